@@ -1,0 +1,3 @@
+from viber_gh.cli.main import run
+
+run()

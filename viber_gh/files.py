@@ -1,0 +1,55 @@
+"""Reads and writes local files: whole or not at all, and never outside their folder."""
+
+import os
+import shutil
+from pathlib import Path
+
+from viber_gh.errors import BadInput
+
+SCRATCH = Path(".temp", "viber")
+
+
+def is_inside(root: Path, path: Path) -> bool:
+    """A pull request can commit a symlink, so the test is on where the path really leads."""
+    return Path(os.path.realpath(path)).is_relative_to(os.path.realpath(root))
+
+
+def inside(root: Path, path: Path) -> Path:
+    if not is_inside(root, path):
+        raise BadInput(f"{path} leads outside {root}.", "Remove the symbolic link and run this again.")
+    return path
+
+
+def read_text(path: Path, *, limit: int) -> str | None:
+    """The text of a file that a person may have edited, or None when there is no such file."""
+    if not path.exists():
+        return None
+    if path.stat().st_size > limit:
+        raise BadInput(f"{path} is larger than the limit of {limit:,} bytes.", "Shorten it.")
+    try:
+        return path.read_text(encoding="utf-8-sig")
+    except UnicodeDecodeError as error:
+        raise BadInput(f"{path} is not UTF-8 text.", "Save it as UTF-8 and run this again.") from error
+
+
+def write_bytes(path: Path, content: bytes) -> None:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    draft = path.with_name(f".{path.name}.{os.urandom(4).hex()}.tmp")
+    try:
+        with draft.open("xb") as file:
+            file.write(content)
+        if path.exists():
+            shutil.copymode(path, draft)
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+def write_text(path: Path, text: str) -> None:
+    write_bytes(path, text.encode(errors="replace"))
+
+
+def hide_scratch_from_git(root: Path) -> None:
+    ignore = inside(root, root / SCRATCH / ".gitignore")
+    if not ignore.exists():
+        write_text(ignore, "*\n")

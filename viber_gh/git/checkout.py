@@ -1,0 +1,178 @@
+"""Facts about the local clone. Nothing here changes it."""
+
+import io
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+from viber_gh import files
+from viber_gh.git.command import GitFailed, decode, encode, git
+
+FILE_SIZE_LIMIT = 5_000_000
+
+
+@dataclass(frozen=True)
+class Remote:
+    name: str
+    urls: tuple[str, ...]
+    """As git would use it, then as it is written: `insteadOf` can lead to GitHub or away from it."""
+    is_gh_default: bool
+
+
+@dataclass(frozen=True)
+class Upstream:
+    remote: str
+    ref: str
+
+
+class Checkout:
+    """Commits are passed as full hashes and paths go after `--`, so neither can be read as an option."""
+
+    def __init__(self, root: Path) -> None:
+        self.root = root
+
+    @classmethod
+    def around(cls, directory: Path) -> "Checkout | None":
+        try:
+            return cls(Path(decode(git(directory, "rev-parse", "--show-toplevel")).removesuffix("\n")))
+        except GitFailed:
+            return None
+
+    def _text(self, *arguments: str, stdin: Iterable[str] = ()) -> str:
+        """Exit code 1 is git's way to say that it found nothing."""
+        lines = encode("".join(f"{line}\n" for line in stdin))
+        return decode(git(self.root, *arguments, stdin=lines, ok=(0, 1))).removesuffix("\n")
+
+    @cached_property
+    def _settings(self) -> list[tuple[str, str]]:
+        entries = self._text("config", "-z", "--get-regexp", r"^(remote|branch|url)\.").split("\0")
+        return [(entry.partition("\n")[0], entry.partition("\n")[2]) for entry in entries if entry]
+
+    def _setting(self, key: str) -> str | None:
+        return dict(self._settings).get(key)
+
+    @cached_property
+    def branch(self) -> str | None:
+        return self._text("symbolic-ref", "-q", "HEAD").removeprefix("refs/heads/") or None
+
+    @cached_property
+    def head(self) -> str | None:
+        return self.commit_of("HEAD")
+
+    def commit_of(self, ref: str) -> str | None:
+        return self._text("rev-parse", "-q", "--verify", "--end-of-options", f"{ref}^{{commit}}") or None
+
+    @cached_property
+    def remotes(self) -> list[Remote]:
+        remotes = []
+        for key, url in self._settings:
+            if key.startswith("remote.") and key.endswith(".url"):
+                name = key.removeprefix("remote.").removesuffix(".url")
+                is_default = self._setting(f"remote.{name}.gh-resolved") == "base"
+                remotes.append(Remote(name, (self._rewritten(url), url), is_default))
+        return remotes
+
+    def _rewritten(self, url: str) -> str:
+        rules = [
+            (old, key) for key, old in self._settings if key.endswith(".insteadof") and url.startswith(old)
+        ]
+        if not rules:
+            return url
+        old, key = max(rules, key=lambda rule: len(rule[0]))
+        return key.removeprefix("url.").removesuffix(".insteadof") + url.removeprefix(old)
+
+    def upstream(self, branch: str) -> Upstream | None:
+        remote, ref = self._setting(f"branch.{branch}.remote"), self._setting(f"branch.{branch}.merge")
+        return Upstream(remote, ref) if remote and ref else None
+
+    def head_parents(self) -> list[str]:
+        """Read from the commit itself, because a shallow clone hides parents from `rev-list`."""
+        header = self._text("cat-file", "commit", "HEAD").partition("\n\n")[0] if self.head else ""
+        return [line.removeprefix("parent ") for line in header.split("\n") if line.startswith("parent ")]
+
+    def present(self, commits: Sequence[str]) -> list[str]:
+        return [
+            commit for commit, size in zip(commits, self._sizes(commits), strict=True) if size is not None
+        ]
+
+    def missing_from(self, tip: str, commits: Sequence[str]) -> set[str]:
+        """Those of `commits` that are not in the history of `tip`."""
+        present = self.present(commits)
+        outside = self._text("rev-list", "--stdin", stdin=[*present, f"^{tip}"]).split()
+        return set(commits) - set(present) | set(commits) & set(outside)
+
+    def commits_beyond(self, tip: str, known: Sequence[str], remote_branch: str = "*") -> list[str]:
+        """Commits of `tip` that neither `known` nor a remote-tracking branch of that name holds."""
+        revisions = [tip, *(f"^{commit}" for commit in self.present(known))]
+        pushed = f"--remotes=*/{remote_branch}"
+        return self._text("rev-list", "--stdin", "--not", pushed, stdin=revisions).split()
+
+    def uncommitted_paths(self) -> set[str]:
+        entries = self._text("status", "--porcelain", "-z", "--no-renames", "-uno").split("\0")
+        return {entry[3:] for entry in entries if entry}
+
+    def _sizes(self, names: Sequence[str], kind: str = "commit") -> list[int | None]:
+        if not names:
+            return []
+        answers = self._text("cat-file", "--batch-check=%(objectsize) %(objecttype)", stdin=names).split("\n")
+        sizes = [answer.removesuffix(f" {kind}") for answer in answers]
+        return [int(size) if size.isdecimal() else None for size in sizes]
+
+    def read_committed(self, wanted: Iterable[tuple[str, str]]) -> dict[tuple[str, str], bytes | None]:
+        """The content of each (commit, path) that exists; None for a file over the size limit."""
+        names = {f"{commit}:{path}": (commit, path) for commit, path in wanted if _is_plain_path(path)}
+        sizes = dict(zip(names, self._sizes(list(names), "blob"), strict=True))
+        contents: dict[tuple[str, str], bytes | None] = {
+            names[name]: None for name, size in sizes.items() if size is not None
+        }
+        small = [name for name, size in sizes.items() if size is not None and size <= FILE_SIZE_LIMIT]
+        if small:
+            stream = io.BytesIO(git(self.root, "cat-file", "--batch", stdin=encode("\n".join(small) + "\n")))
+            for name in small:
+                contents[names[name]] = stream.read(int(stream.readline().split()[2]))
+                stream.readline()
+        return contents
+
+    def read_working(self, paths: Iterable[str]) -> dict[str, bytes | None]:
+        """The content of each path that exists; None for a link, a folder or a file over the size limit."""
+        contents: dict[str, bytes | None] = {}
+        for path in filter(_is_plain_path, paths):
+            file = self.root / path
+            if file.is_symlink() or not files.is_inside(self.root, file) or file.is_dir():
+                contents[path] = None
+            elif file.is_file():
+                contents[path] = file.read_bytes() if file.stat().st_size <= FILE_SIZE_LIMIT else None
+        return contents
+
+    def renames(self, since: str, until: str | None) -> dict[str, str]:
+        """Old path to new, from a commit to another or, with no `until`, to the working tree."""
+        options = ["-z", "-M", "--diff-filter=R", "--name-status"]
+        tip = until or "HEAD"
+        # Commit by commit first: a file renamed and later rewritten looks new in one big diff.
+        steps = self._text(
+            "log", "--reverse", "--no-show-signature", "--format=", *options, f"{since}..{tip}", "--"
+        )
+        if until is None:
+            steps += self._text("diff", *options, "HEAD", "--")
+        origins: dict[str, list[str]] = {}
+        for old, new in _rename_pairs(steps):
+            origins[new] = [*origins.pop(old, []), old]
+        at_once = _rename_pairs(self._text("diff", *options, since, *filter(None, [until]), "--"))
+        return dict(at_once) | {old: new for new, olds in origins.items() for old in olds}
+
+    def files_holding(self, texts: Iterable[str], commit: str | None) -> list[str]:
+        """Text files that hold any of `texts`, at a commit or in the working tree."""
+        where = [commit] if commit else ["--untracked"]
+        found = self._text("grep", "-z", "-l", "-I", "-F", "--no-color", "-f", "-", *where, "--", stdin=texts)
+        return [name.removeprefix(f"{commit}:") for name in found.split("\0") if name]
+
+
+def _is_plain_path(path: str) -> bool:
+    parts = path.lower().replace("\\", "/").split("/")
+    return not {"", ".", "..", ".git"} & set(parts) and not {"\n", "\r", "\0"} & set(path)
+
+
+def _rename_pairs(name_status: str) -> list[tuple[str, str]]:
+    fields = name_status.split("\0")
+    return list(zip(fields[1::3], fields[2::3], strict=False))

@@ -1,0 +1,62 @@
+"""Compares and merges texts with git's own diff, outside any repository."""
+
+import re
+import tempfile
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from viber_gh.git.command import decode, encode, git
+
+_HEADER = re.compile(r"^diff --git a/old/(\d+) |^@@ -(\d+)(?:,(\d+))? \+(\d+)(?:,(\d+))? @@", re.MULTILINE)
+# Each option undoes a setting that users may have, which would change the output.
+_DIFF = (
+    *("diff", "--no-index", "--no-ext-diff", "--no-textconv", "--no-color", "--no-renames", "--text"),
+    *("--src-prefix=a/", "--dst-prefix=b/", "--unified=0", "--inter-hunk-context=0"),
+    *("--histogram", "--ignore-all-space"),
+)
+
+
+@dataclass(frozen=True)
+class Change:
+    """Old lines that became new lines, both counted from 0. One side may be empty."""
+
+    old: range
+    new: range
+
+
+def changes(pairs: Sequence[tuple[Sequence[str], Sequence[str]]]) -> list[list[Change]]:
+    """The changes from the old lines to the new of each pair, in one run of git. Spacing is ignored."""
+    found: list[list[Change]] = [[] for _ in pairs]
+    differing = [(index, pair) for index, pair in enumerate(pairs) if pair[0] != pair[1]]
+    if not differing:
+        return found
+    with tempfile.TemporaryDirectory() as directory:
+        for side, name in enumerate(("old", "new")):
+            Path(directory, name).mkdir()
+            for index, pair in differing:
+                Path(directory, name, str(index)).write_bytes(encode("\n".join([*pair[side], ""])))
+        diff = decode(git(Path(directory), *_DIFF, "old", "new", ok=(0, 1)))
+    current: list[Change] = []
+    for match in _HEADER.finditer(diff):
+        if match[1]:
+            current = found[int(match[1])]
+        else:
+            current.append(Change(_lines(match[2], match[3]), _lines(match[4], match[5])))
+    return found
+
+
+def _lines(start: str, count: str | None) -> range:
+    size = int(count or 1)
+    # For an empty side, git names the line before the gap.
+    first = int(start) - 1 if size else int(start)
+    return range(first, first + size)
+
+
+def merge(base: str, edited: str, fresh: str) -> str:
+    """Both sets of changes to `base`. Where they clash, both versions are kept."""
+    with tempfile.TemporaryDirectory() as directory:
+        texts = {"edited": edited, "base": base, "fresh": fresh}
+        for name, text in texts.items():
+            Path(directory, name).write_bytes(encode(text))
+        return decode(git(Path(directory), "merge-file", "--stdout", "--union", *texts))

@@ -1,0 +1,49 @@
+"""The ways in which a request fails, named for what the caller may conclude."""
+
+from datetime import datetime, timedelta
+
+from viber_gh.errors import ViberError
+
+
+class Refused(ViberError):
+    """GitHub understood and said no, so nothing was changed."""
+
+    def __init__(
+        self, reason: str, *, lacks_permission: bool = False, accepted_permissions: str = ""
+    ) -> None:
+        remedy = "Check that the token has access to this repository." if lacks_permission else ""
+        super().__init__(f"GitHub refused: {reason.rstrip('.')}.", remedy)
+        self.lacks_permission = lacks_permission
+        self.accepted_permissions = accepted_permissions
+
+
+class NotFound(Refused):
+    """It does not exist, or the token may not see it: GitHub does not say which."""
+
+
+class RateLimited(ViberError):
+    def __init__(self, wait: float) -> None:
+        until = datetime.now().astimezone() + timedelta(seconds=wait + 59)
+        super().__init__("GitHub's rate limit was reached.", f"Run this again after {until:%H:%M %Z}.")
+        self.wait = wait
+
+
+class ServerFault(ViberError):
+    """A write that ends this way may have been applied."""
+
+    def __init__(self, cause: str) -> None:
+        super().__init__(cause, "Try again in a minute; a rerun repeats nothing.")
+
+
+class TimedOut(ViberError):
+    """A write that ends this way may still be on its way."""
+
+    def __init__(self, host: str, seconds: float) -> None:
+        super().__init__(
+            f"{host} did not answer within {seconds:g} s.",
+            "Check your connection and try again, or allow more seconds with VIBER_GH_TIMEOUT.",
+        )
+
+
+class Unreachable(ViberError):
+    """No connection was made, so nothing was sent."""

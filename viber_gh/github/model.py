@@ -1,0 +1,113 @@
+"""What GitHub says about a pull request, as plain typed facts."""
+
+from dataclasses import dataclass
+from datetime import datetime
+
+
+@dataclass(frozen=True)
+class Repo:
+    owner: str
+    name: str
+
+    def __str__(self) -> str:
+        return f"{self.owner}/{self.name}"
+
+    def same_as(self, other: "Repo | None") -> bool:
+        return str(self).lower() == str(other).lower()
+
+
+@dataclass(frozen=True)
+class Author:
+    login: str
+    """Without the `[bot]` ending, which only some of GitHub's answers carry."""
+    is_bot: bool = False
+
+    @classmethod
+    def named(cls, login: str, *, is_bot: bool = False) -> "Author":
+        return cls(login.removesuffix("[bot]"), is_bot or login.endswith("[bot]"))
+
+    @property
+    def rest_login(self) -> str:
+        return f"{self.login}[bot]" if self.is_bot else self.login
+
+    def same_as(self, other: "Author") -> bool:
+        """Two deleted accounts look alike, but need not be one person."""
+        return self != GHOST and self.rest_login.lower() == other.rest_login.lower()
+
+
+GHOST = Author("ghost")
+
+
+@dataclass(frozen=True, slots=True)
+class Comment:
+    id: int
+    author: Author
+    body: str
+    created_at: datetime
+    url: str
+    hidden: bool = False
+
+
+@dataclass(frozen=True)
+class Review:
+    comment: Comment
+    state: str
+
+
+@dataclass(frozen=True)
+class Anchor:
+    """Where a thread was opened, and where GitHub shows it at the pull request's head."""
+
+    path: str
+    whole_file: bool
+    on_old_side: bool
+    starts_on_old_side: bool
+    hunk: str
+    original_commit: str | None
+    original_line: int | None
+    original_start_line: int | None
+    line: int | None
+    start_line: int | None
+
+
+@dataclass(frozen=True)
+class Thread:
+    node_id: str
+    resolved: bool
+    outdated: bool
+    can_resolve: bool
+    anchor: Anchor
+    comments: tuple[Comment, ...]
+
+
+@dataclass(frozen=True)
+class Commit:
+    sha: str
+    message: str
+    authored_at: datetime
+    committed_at: datetime
+
+
+@dataclass(frozen=True)
+class PullRequest:
+    repo: Repo
+    number: int
+    url: str
+    title: str
+    state: str
+    author: Author
+    base_branch: str
+    head_branch: str
+    head_repo: Repo | None
+    head_sha: str
+    merge_sha: str | None
+    viewer: Author
+    viewer_has_draft: bool
+    threads: tuple[Thread, ...]
+    conversation: tuple[Comment, ...]
+    reviews: tuple[Review, ...]
+    commits: tuple[Commit, ...]
+
+    @property
+    def name(self) -> str:
+        return f"{self.repo}#{self.number}"

@@ -1,0 +1,185 @@
+"""Reads a pull request and all of its feedback, across every page."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from datetime import datetime
+
+from viber_gh.errors import BadInput
+from viber_gh.github.client import PAGE_SIZE, Client, Json
+from viber_gh.github.failures import ServerFault
+from viber_gh.github.model import GHOST, Anchor, Author, Comment, Commit, PullRequest, Repo, Review, Thread
+from viber_gh.markdown import normalise
+
+_LISTS = ("reviewThreads", "comments", "reviews", "commits")
+_SMALL_PAGE = 25
+
+
+class NoSuchPull(BadInput):
+    def __init__(self, repo: Repo, number: int, parent: Repo | None) -> None:
+        super().__init__(
+            f"{repo} has no pull request #{number}.",
+            "Check the number (it may be an issue's), or name another repository with --repo.",
+        )
+        self.parent = parent
+
+
+def read_pull(client: Client, repo: Repo, number: int) -> PullRequest:
+    threads: list[Thread] = []
+    conversation: list[Comment] = []
+    reviews: list[Review] = []
+    commits: list[Commit] = []
+    for answer in _pages(client, repo, number, _LISTS):
+        pull = answer["repository"]["pullRequest"]
+        # A resolved thread owes nothing, so its further pages are not worth a request.
+        threads += (
+            _thread(client, node, page_on=not node["isResolved"]) for node in nodes(pull, "reviewThreads")
+        )
+        conversation += map(_comment, nodes(pull, "comments"))
+        reviews += (Review(_comment(node), node["state"]) for node in _published(nodes(pull, "reviews")))
+        commits += (_commit(node["commit"]) for node in nodes(pull, "commits"))
+    viewer = Author.named(answer["viewer"]["login"])
+    return PullRequest(
+        repo=repo_of(answer["repository"]) or repo,
+        number=number,
+        url=pull["url"],
+        title=pull["title"],
+        state=pull["state"],
+        author=_author(pull),
+        base_branch=pull["baseRefName"],
+        head_branch=pull["headRefName"],
+        head_repo=repo_of(pull["headRepository"]),
+        head_sha=pull["headRefOid"],
+        merge_sha=(pull["mergeCommit"] or {}).get("oid"),
+        viewer=viewer,
+        viewer_has_draft=any(
+            node["state"] == "PENDING" and _author(node).same_as(viewer) for node in nodes(pull, "drafts")
+        ),
+        threads=tuple(thread for thread in threads if thread.comments),
+        conversation=tuple(conversation),
+        reviews=tuple(reviews),
+        commits=tuple(commits),
+    )
+
+
+def read_conversation(client: Client, repo: Repo, number: int) -> list[Comment]:
+    pages = _pages(client, repo, number, ["comments"])
+    return [_comment(node) for page in pages for node in nodes(page["repository"]["pullRequest"], "comments")]
+
+
+def read_thread(client: Client, node_id: str) -> Thread | None:
+    node = client.query("thread", id=node_id).get("node")
+    return _thread(client, node, page_on=True) if node else None
+
+
+def repository_in(answer: Json, repo: Repo) -> Json:
+    repository: Json | None = answer.get("repository")
+    if not repository:
+        raise BadInput(
+            f"The repository {repo} was not found.", "Check its name, and that the token has access to it."
+        )
+    return repository
+
+
+def repo_of(node: Json | None) -> Repo | None:
+    return Repo(*node["nameWithOwner"].split("/", 1)) if node else None
+
+
+def nodes(parent: Json | None, connection: str) -> list[Json]:
+    """GraphQL may give null for a list, and for any item in it."""
+    return [node for node in ((parent or {}).get(connection) or {}).get("nodes") or [] if node]
+
+
+def _pages(client: Client, repo: Repo, number: int, lists: Sequence[str]) -> Iterator[Json]:
+    cursors: dict[str, str | None] = dict.fromkeys(lists)
+    threads_per_page = PAGE_SIZE
+    while cursors:
+        try:
+            answer = client.query(
+                "pull_request",
+                owner=repo.owner,
+                name=repo.name,
+                number=number,
+                threadsPerPage=threads_per_page,
+                **{name: name in cursors for name in _LISTS},
+                **{f"{name}After": cursor for name, cursor in cursors.items()},
+            )
+        except ServerFault:
+            # GitHub gives up on a query after 10 s, and a page of long threads can take longer.
+            if threads_per_page == _SMALL_PAGE or "reviewThreads" not in cursors:
+                raise
+            threads_per_page = _SMALL_PAGE
+            continue
+        repository = repository_in(answer, repo)
+        if not (pull := repository["pullRequest"]):
+            raise NoSuchPull(repo, number, repo_of(repository["parent"]))
+        yield answer
+        cursors = {name: cursor for name in cursors if (cursor := _next_cursor(pull[name]))}
+
+
+def _next_cursor(connection: Json | None) -> str | None:
+    has_more = connection and connection["pageInfo"]["hasNextPage"]
+    return connection["pageInfo"]["endCursor"] if connection and has_more else None
+
+
+def _published(comments: list[Json]) -> list[Json]:
+    """A person's token also sees the review that they have not sent yet."""
+    return [node for node in comments if node["state"] != "PENDING"]
+
+
+def _thread(client: Client, node: Json, *, page_on: bool) -> Thread:
+    comments = nodes(node, "comments")
+    page = node
+    while page_on and page and (cursor := _next_cursor(page["comments"])):
+        page = client.query("thread", id=node["id"], after=cursor).get("node") or {}
+        comments += nodes(page, "comments")
+    return Thread(
+        node_id=node["id"],
+        resolved=node["isResolved"],
+        outdated=node["isOutdated"],
+        can_resolve=node["viewerCanResolve"],
+        anchor=_anchor(node),
+        comments=tuple(map(_comment, _published(comments))),
+    )
+
+
+def _anchor(node: Json) -> Anchor:
+    opening = next(iter(nodes(node, "opening")), {})
+    anchor = Anchor(
+        path=node["path"],
+        whole_file=node["subjectType"] == "FILE",
+        on_old_side=node["diffSide"] == "LEFT",
+        starts_on_old_side=node["startDiffSide"] == "LEFT",
+        hunk="" if node["isResolved"] else opening.get("diffHunk") or "",
+        original_commit=(opening.get("originalCommit") or {}).get("oid"),
+        original_line=node["originalLine"],
+        original_start_line=node["originalStartLine"],
+        line=node["line"],
+        start_line=node["startLine"],
+    )
+    # GitHub may report line 1 for a comment on a whole file.
+    return replace(anchor, line=None, original_line=None) if anchor.whole_file else anchor
+
+
+def _author(node: Json) -> Author:
+    author = node["author"]
+    return Author.named(author["login"], is_bot=author["__typename"] == "Bot") if author else GHOST
+
+
+def _comment(node: Json) -> Comment:
+    return Comment(
+        id=int(node["fullDatabaseId"]),
+        author=_author(node),
+        body=normalise(node["body"]),
+        created_at=datetime.fromisoformat(node["createdAt"]),
+        url=node["url"],
+        hidden=node.get("isMinimized", False),
+    )
+
+
+def _commit(node: Json) -> Commit:
+    return Commit(
+        sha=node["oid"],
+        message=normalise(node["message"]),
+        authored_at=datetime.fromisoformat(node["authoredDate"]),
+        committed_at=datetime.fromisoformat(node["committedDate"]),
+    )

@@ -1,0 +1,44 @@
+"""Decides whose markers count. Otherwise any passer-by could hide a review by pasting one."""
+
+from urllib.parse import quote
+
+from viber_gh.github.client import Client
+from viber_gh.github.failures import NotFound, Refused
+from viber_gh.github.model import GHOST, Author, Comment, PullRequest
+
+
+def first_line(body: str) -> str:
+    return body.partition("\n")[0].rstrip()
+
+
+class MarkerTrust:
+    def __init__(self, client: Client, pull: PullRequest) -> None:
+        self._client = client
+        self._pull = pull
+        self._can_write: dict[Author, bool] = {GHOST: False}
+
+    def marks(self, comment: Comment, marker: str) -> bool:
+        return first_line(comment.body) == marker and self._trusts(comment.author)
+
+    def _trusts(self, author: Author) -> bool:
+        if author.is_bot or author.same_as(self._pull.viewer) or author.same_as(self._pull.author):
+            return True
+        if author not in self._can_write:
+            self._can_write[author] = self._ask_permission(author)
+        return self._can_write[author]
+
+    def _ask_permission(self, author: Author) -> bool:
+        """`author_association` would save this request, but it does not tell who can write."""
+        try:
+            answer = self._client.get(
+                f"/repos/{self._pull.repo}/collaborators/{quote(author.login)}/permission"
+            )
+        except NotFound:
+            return False
+        except Refused:
+            self._client.notify(
+                f"This token may not check whether {author.login} has write access, "
+                "so items that they marked as answered are listed as open."
+            )
+            return False
+        return answer["permission"] in ("admin", "write")

@@ -1,0 +1,159 @@
+"""The one place where writes reach GitHub: in order, paced, and each at most once."""
+
+import hashlib
+import time
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass, replace
+from enum import StrEnum
+
+from viber_gh.errors import NotAuthenticated, ViberError
+from viber_gh.github.client import Client
+from viber_gh.github.failures import RateLimited, Refused, ServerFault, TimedOut, Unreachable
+from viber_gh.github.trust import MarkerTrust
+from viber_gh.github.writes import BODY_LIMIT, Posted, Sighting, Write
+from viber_gh.redact import redact
+
+_ATTEMPTS = 5
+_LONGEST_WAIT = 120
+_FAULTS_BEFORE_STOPPING = 3
+_STAND_IN_RESULT = Posted(0, "(the new issue's URL)")
+
+
+class Status(StrEnum):
+    PLANNED = "planned"
+    DONE = "done"
+    ALREADY = "already there"
+    SKIPPED = "skipped"
+    FAILED = "failed"
+
+
+@dataclass(frozen=True)
+class Outcome:
+    write: Write
+    status: Status
+    url: str | None = None
+    note: str = ""
+    error: ViberError | None = None
+
+
+def preview(writes: Iterable[Write]) -> Iterator[Outcome]:
+    for write in writes:
+        yield Outcome(_cleared(write), Status.PLANNED)
+        if sequel := write.sequel(_STAND_IN_RESULT):
+            yield from preview([sequel])
+
+
+def _cleared(write: Write) -> Write:
+    return replace(write, body=redact(write.body))
+
+
+class Writer:
+    def __init__(self, client: Client, trust: MarkerTrust, *, interval: float) -> None:
+        self._client = client
+        self._trust = trust
+        self._interval = interval
+        self._last_sent = float("-inf")
+        self._faults_in_a_row = 0
+        self._stopped = False
+
+    def apply(self, writes: Iterable[Write], *, subject: str) -> Iterator[Outcome]:
+        """A failed write does not stop the others, unless they are bound to fail the same way."""
+        with self._lock(subject):
+            for write in writes:
+                yield from self._apply(_cleared(write))
+
+    @contextmanager
+    def _lock(self, subject: str) -> Iterator[None]:
+        """Runs on one machine take turns. The system frees the lock of a run that is killed."""
+        import filelock
+        import platformdirs
+
+        name = hashlib.sha256(f"{self._client.host.rest_url} {subject}".lower().encode()).hexdigest()[:16]
+        lock = filelock.FileLock(platformdirs.user_cache_path("viber-gh") / "locks" / name)
+        try:
+            lock.acquire(blocking=False)
+        except filelock.Timeout:
+            self._client.notify(f"Another run is writing to {subject}; waiting for it to end.")
+            lock.acquire()
+        try:
+            yield
+        finally:
+            lock.release()
+
+    def _apply(self, write: Write) -> Iterator[Outcome]:
+        if self._stopped:
+            yield Outcome(write, Status.SKIPPED, note="not tried after the failure above")
+            return
+        try:
+            sighting, sent, tried = self._deliver(write)
+        except ViberError as error:
+            yield self._failure(write, error)
+            return
+        self._faults_in_a_row = 0
+        if not sighting.copies:
+            yield Outcome(write, Status.SKIPPED, note=sighting.obstacle)
+            return
+
+        kept, *later = sighting.copies
+        ours = kept.id == sent.id if sent else tried and kept.by_viewer
+        yield Outcome(write, Status.DONE if ours else Status.ALREADY, kept.url, kept.dropped if ours else "")
+        # GitHub has no lock, so a run on another machine can post between our look and our send.
+        for copy in later:
+            is_ours = (sent and copy.id == sent.id) or (
+                copy.by_viewer and copy.body in (kept.body, write.body)
+            )
+            if is_ours and (retraction := write.retraction(copy)):
+                yield from self._apply(retraction)
+        if sequel := write.sequel(kept):
+            yield from self._apply(_cleared(sequel))
+
+    def _deliver(self, write: Write) -> tuple[Sighting, Posted | None, bool]:
+        """Look, send, and look again. Returns what is there now, what we sent, and whether we tried."""
+        if len(write.body) > BODY_LIMIT:
+            raise ViberError(f"The text is over GitHub's limit of {BODY_LIMIT:,} characters.", "Shorten it.")
+        failure: ViberError | None = None
+        for attempt in range(_ATTEMPTS + 1):
+            self._client.sleep(max(self._last_sent + self._interval - time.monotonic(), 0))
+            sighting = write.look(self._client, self._trust)
+            if sighting.copies or sighting.obstacle:
+                return sighting, None, failure is not None
+            # A write that timed out may yet be applied, so this run never sends it again.
+            if failure and (attempt == _ATTEMPTS or isinstance(failure, TimedOut)):
+                raise failure
+            try:
+                sent = self._send(write)
+            except RateLimited as limit:
+                if limit.wait > _LONGEST_WAIT:
+                    raise
+                failure = limit
+                self._client.wait_out(limit)
+            except (ServerFault, TimedOut) as fault:
+                failure = fault
+                self._client.sleep(self._interval * 2**attempt)
+            else:
+                return self._confirm(write, sent), sent, True
+        raise AssertionError("the last attempt returns or raises")
+
+    def _send(self, write: Write) -> Posted:
+        try:
+            return write.send(self._client)
+        finally:
+            self._last_sent = time.monotonic()
+
+    def _confirm(self, write: Write, sent: Posted) -> Sighting:
+        """GitHub's answer already proves delivery; this look is for a rival's copy."""
+        copies: tuple[Posted, ...] = ()
+        with suppress(ViberError):
+            copies = write.look(self._client, self._trust).copies if write.body else ()
+        return Sighting(copies if sent.id in {copy.id for copy in copies} else (*copies, sent))
+
+    def _failure(self, write: Write, error: ViberError) -> Outcome:
+        self._faults_in_a_row = self._faults_in_a_row + 1 if isinstance(error, ServerFault) else 0
+        self._stopped = self._faults_in_a_row == _FAULTS_BEFORE_STOPPING or isinstance(
+            error, NotAuthenticated | RateLimited | TimedOut | Unreachable
+        )
+        note = str(error)
+        if isinstance(error, Refused) and error.lacks_permission:
+            note = f"{error.cause} The token needs {error.accepted_permissions or write.permission}."
+        return Outcome(write, Status.FAILED, note=note, error=error)

@@ -1,0 +1,239 @@
+"""The changes that a job can ask for. Each can tell, by reading GitHub, whether it was already made."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterable
+from contextlib import suppress
+from dataclasses import dataclass
+from datetime import datetime
+from typing import ClassVar
+
+from viber_gh.errors import ViberError
+from viber_gh.github.client import Client, Json
+from viber_gh.github.failures import NotFound, Refused
+from viber_gh.github.model import Comment, PullRequest, Thread
+from viber_gh.github.pulls import read_conversation, read_thread
+from viber_gh.github.trust import MarkerTrust, first_line
+from viber_gh.markdown import normalise
+
+BODY_LIMIT = 65_536
+TITLE_LIMIT = 256
+
+
+@dataclass(frozen=True)
+class Posted:
+    """What a write left on GitHub."""
+
+    id: int
+    url: str
+    body: str = ""
+    by_viewer: bool = True
+    dropped: str = ""
+    """What GitHub left out without saying so."""
+
+
+@dataclass(frozen=True)
+class Sighting:
+    copies: tuple[Posted, ...] = ()
+    """Oldest first. More than one means that two runs raced."""
+    obstacle: str = ""
+    """Why the write no longer fits what is on GitHub."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Write(ABC):
+    action: ClassVar[str]
+    permission: ClassVar[str]
+
+    pull: PullRequest
+    key: str
+    body: str = ""
+    """Line 1 is the marker by which the write is found again."""
+
+    @abstractmethod
+    def look(self, client: Client, trust: MarkerTrust) -> Sighting: ...
+
+    @abstractmethod
+    def send(self, client: Client) -> Posted: ...
+
+    def retraction(self, copy: Posted) -> "Write | None":
+        """The write that takes a surplus copy back."""
+        return None
+
+    def sequel(self, posted: Posted) -> "Write | None":
+        """The write that needs this one's result."""
+        return None
+
+    def _marked(self, comments: Iterable[Comment], trust: MarkerTrust) -> tuple[Posted, ...]:
+        marker = first_line(self.body)
+        return tuple(
+            Posted(comment.id, comment.url, comment.body, comment.author.same_as(self.pull.viewer))
+            for comment in comments
+            if trust.marks(comment, marker)
+        )
+
+
+@dataclass(frozen=True, kw_only=True)
+class ReplyInThread(Write):
+    action = "reply"
+    permission = "pull-requests: write"
+
+    thread: Thread
+
+    def look(self, client: Client, trust: MarkerTrust) -> Sighting:
+        now = read_thread(client, self.thread.node_id)
+        if now is None:
+            return Sighting(obstacle="the thread was deleted")
+        known = {comment.id for comment in self.thread.comments}
+        new = [comment for comment in now.comments if comment.id not in known]
+        if copies := self._marked(new, trust):
+            return Sighting(copies)
+        if now.resolved:
+            return Sighting(obstacle="the thread was resolved meanwhile")
+        if new:
+            raise ViberError(
+                f"{new[-1].author.login} has just added a comment.", "Read it, then run this again."
+            )
+        return Sighting()
+
+    def send(self, client: Client) -> Posted:
+        # REST, because a GraphQL reply joins an open draft review and still reports success.
+        path = (
+            f"/repos/{self.pull.repo}/pulls/{self.pull.number}/comments/{self.thread.comments[0].id}/replies"
+        )
+        answer = client.send("POST", path, {"body": self.body})
+        return Posted(answer["id"], answer["html_url"], self.body)
+
+    def retraction(self, copy: Posted) -> Write:
+        return DeleteDuplicate(pull=self.pull, key=self.key, copy=copy, in_thread=True)
+
+
+@dataclass(frozen=True, kw_only=True)
+class ReplyInConversation(Write):
+    action = "reply"
+    permission = "pull-requests: write"
+
+    def look(self, client: Client, trust: MarkerTrust) -> Sighting:
+        return Sighting(self._marked(read_conversation(client, self.pull.repo, self.pull.number), trust))
+
+    def send(self, client: Client) -> Posted:
+        answer = client.send(
+            "POST", f"/repos/{self.pull.repo}/issues/{self.pull.number}/comments", {"body": self.body}
+        )
+        return Posted(answer["id"], answer["html_url"], self.body)
+
+    def retraction(self, copy: Posted) -> Write:
+        return DeleteDuplicate(pull=self.pull, key=self.key, copy=copy, in_thread=False)
+
+
+@dataclass(frozen=True, kw_only=True)
+class ResolveThread(Write):
+    action = "resolve"
+    permission = "pull-requests: write and contents: write"
+
+    thread: Thread
+    marker: str
+
+    def look(self, client: Client, trust: MarkerTrust) -> Sighting:
+        now = read_thread(client, self.thread.node_id)
+        if now is None or not now.comments:
+            return Sighting(obstacle="the thread was deleted")
+        if now.resolved:
+            return Sighting((self._result(),))
+        if not trust.marks(now.comments[-1], self.marker):
+            return Sighting(obstacle="the thread's last comment is not a reply from us")
+        if not now.can_resolve:
+            raise Refused("this token may not resolve the thread", lacks_permission=True)
+        return Sighting()
+
+    def send(self, client: Client) -> Posted:
+        answer = client.mutate("resolve_thread", id=self.thread.node_id)
+        if not ((answer.get("resolveReviewThread") or {}).get("thread") or {}).get("isResolved"):
+            raise Refused("the thread is still unresolved", lacks_permission=True)
+        return self._result()
+
+    def _result(self) -> Posted:
+        return Posted(self.thread.comments[0].id, self.thread.comments[0].url)
+
+
+@dataclass(frozen=True, kw_only=True)
+class OpenIssue(Write):
+    action = "open issue"
+    permission = "issues: write"
+
+    title: str
+    labels: tuple[str, ...]
+    not_before: datetime
+    """No copy can be older than this, which keeps the search short."""
+    then: Callable[[str], Write]
+    """Makes the next write from the issue's URL."""
+
+    def look(self, client: Client, trust: MarkerTrust) -> Sighting:
+        # The list is up to date at once, and the search index is not.
+        issues = client.get_all(
+            f"/repos/{self.pull.repo}/issues",
+            creator=self.pull.viewer.rest_login,
+            state="all",
+            since=f"{self.not_before:%Y-%m-%dT%H:%M:%SZ}",
+        )
+        copies = [self._posted(issue) for issue in issues if self._is_copy(issue)]
+        return Sighting(tuple(sorted(copies, key=lambda copy: copy.id)))
+
+    def _is_copy(self, issue: Json) -> bool:
+        return (
+            first_line(normalise(issue.get("body") or "")) == first_line(self.body)
+            and (issue.get("user") or {}).get("login") == self.pull.viewer.rest_login
+            and issue.get("state_reason") != "duplicate"
+        )
+
+    def send(self, client: Client) -> Posted:
+        request = {"title": self.title, "body": self.body} | ({"labels": self.labels} if self.labels else {})
+        return self._posted(client.send("POST", f"/repos/{self.pull.repo}/issues", request))
+
+    def _posted(self, issue: Json) -> Posted:
+        kept = {label["name"].lower() for label in issue.get("labels") or []}
+        missing = [label for label in self.labels if label.lower() not in kept]
+        dropped = f"GitHub dropped the labels {', '.join(missing)}: setting labels needs push access."
+        return Posted(
+            issue["number"], issue["html_url"], normalise(issue["body"]), dropped=dropped if missing else ""
+        )
+
+    def retraction(self, copy: Posted) -> Write:
+        return CloseDuplicate(pull=self.pull, key=self.key, copy=copy)
+
+    def sequel(self, posted: Posted) -> Write:
+        return self.then(posted.url)
+
+
+@dataclass(frozen=True, kw_only=True)
+class _Retraction(Write):
+    """Sending one twice does no harm, so there is nothing to look for."""
+
+    copy: Posted
+
+    def look(self, client: Client, trust: MarkerTrust) -> Sighting:
+        return Sighting()
+
+
+@dataclass(frozen=True, kw_only=True)
+class DeleteDuplicate(_Retraction):
+    action = "delete duplicate reply"
+    permission = "pull-requests: write"
+
+    in_thread: bool
+
+    def send(self, client: Client) -> Posted:
+        kind = "pulls" if self.in_thread else "issues"
+        with suppress(NotFound):
+            client.send("DELETE", f"/repos/{self.pull.repo}/{kind}/comments/{self.copy.id}")
+        return self.copy
+
+
+@dataclass(frozen=True, kw_only=True)
+class CloseDuplicate(_Retraction):
+    action = "close duplicate issue"
+    permission = "issues: write"
+
+    def send(self, client: Client) -> Posted:
+        closing = {"state": "closed", "state_reason": "duplicate"}
+        client.send("PATCH", f"/repos/{self.pull.repo}/issues/{self.copy.id}", closing)
+        return self.copy

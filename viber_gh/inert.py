@@ -1,0 +1,108 @@
+"""Makes other people's text safe to repeat: it stays readable, and nothing in it comes alive."""
+
+import re
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from viber_gh import markdown
+from viber_gh.redact import redact
+
+if TYPE_CHECKING:
+    from markdown_it.token import Token
+
+_ZERO_WIDTH_SPACE = "\u200b"
+# Terminal escapes, the line breaks that only some readers honour, and bidirectional overrides.
+_CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069]")
+_WORKFLOW_COMMAND = re.compile(r"^([^\S\n]*:)(?=:)|(#)(?=#\[)", re.MULTILINE)
+# A backslash does not stop GitHub from linking a mention or a reference, but an invisible break does.
+_LIVE = re.compile(
+    r"@(?=\w)|#(?=\d)|\bGH-(?=\d)|^/(?=\w)|/(?:issues|pull|discussions)/(?=\d)", re.IGNORECASE | re.MULTILINE
+)
+_PUNCTUATION = re.compile(r"[\\`*\[\]~|$]|(?<![^\W_])_|_(?![^\W_])")
+_BLOCK_START = re.compile(r"^(\d{1,9}(?=[.)](?:\s|$))|(?=[#>+=-]))", re.MULTILINE)
+_ENTITY_START = re.compile(r"&(?=#?\w+;)")
+
+
+def printable(text: str) -> str:
+    """For a file or a screen: no secrets and no control characters."""
+    return _CONTROL.sub("\ufffd", redact(markdown.normalise(text)))
+
+
+def for_terminal(text: str) -> str:
+    """The terminal may be a workflow's log, which obeys lines such as `::error::`."""
+    return _WORKFLOW_COMMAND.sub(lambda match: match[0] + _ZERO_WIDTH_SPACE, printable(text))
+
+
+def one_line(text: str) -> str:
+    return " ".join(printable(text).split())
+
+
+def unlinked(text: str) -> str:
+    """For plain-text places, such as titles: no mention, reference or slash command."""
+    return _LIVE.sub(lambda match: match[0] + _ZERO_WIDTH_SPACE, text)
+
+
+def line(text: str) -> str:
+    """One line of Markdown that keeps the text's words and code spans, and nothing else."""
+    [inline] = markdown.inline_tokens(one_line(text))
+    return _inline(inline.children or [])
+
+
+def prose(text: str) -> str:
+    """Markdown that keeps the text's paragraphs, lists, quotes and code, and nothing else."""
+    blocks = []
+    quotes = 0
+    bullet = ""
+    for token in markdown.tokens(printable(text), inline=True):
+        if token.tag == "blockquote":
+            quotes += token.nesting
+        elif token.type == "list_item_open":
+            bullet = f"{token.info}. " if token.info else "- "
+        elif block := _block(token):
+            block = bullet + block if token.type == "inline" else block
+            for _ in range(quotes):
+                block = markdown.quote(block)
+            blocks.append(block)
+            bullet = ""
+    return "\n\n".join(blocks)
+
+
+def _block(token: "Token") -> str:
+    match token.type:
+        case "inline":
+            return _inline(token.children or [])
+        case "fence" | "code_block":
+            # A live `suggestion` block would offer a commit in our name.
+            language = token.info if token.info.isalnum() and token.info.lower() != "suggestion" else ""
+            return markdown.fenced(token.content, language)
+        case "html_block":
+            return _literal("\n".join(each.strip() for each in token.content.splitlines()))
+    return ""
+
+
+def _inline(children: "Sequence[Token]") -> str:
+    pieces: list[str] = []
+    text = ""
+    link_target = ""
+    for child in children:
+        if child.type == "code_inline":
+            # Two spans that touch would merge their backticks.
+            pieces += [_literal(text) or (" " if pieces else ""), markdown.code_span(child.content)]
+            text = ""
+        elif child.type == "link_open":
+            link_target = "" if child.markup == "autolink" else f" ({child.attrGet('href')})"
+        elif child.type == "link_close":
+            text += link_target
+        elif child.type == "image":
+            text += f"{child.content or 'image'} ({child.attrGet('src')})"
+        else:
+            text += "\n" if child.tag == "br" else child.content
+    return "".join(pieces) + _literal(text)
+
+
+def _literal(text: str) -> str:
+    # Entities were decoded by the parser, and may have spelled a secret, a line break or an escape.
+    text = re.sub(r"\n\s*", "\n", printable(text))
+    text = _PUNCTUATION.sub(r"\\\g<0>", unlinked(text))
+    text = _ENTITY_START.sub("&amp;", text).replace("<", "&lt;")
+    return _BLOCK_START.sub(r"\1\\", text)

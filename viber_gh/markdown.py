@@ -1,0 +1,133 @@
+"""The one Markdown scanner: it tells code from prose, as GitHub does."""
+
+import re
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from functools import cache
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from markdown_it import MarkdownIt
+    from markdown_it.token import Token
+
+_BACKTICKS = re.compile(r"`+")
+# NUL cannot be in the text (see `normalise`), so it can stand for the code that was taken out.
+_HELD_CODE = re.compile(r"\0(\d+)\0")
+
+
+@dataclass(frozen=True)
+class Fence:
+    language: str
+    code: str
+    lines: range
+    quoted: bool
+
+
+def normalise(text: str) -> str:
+    return text.replace("\r\n", "\n").replace("\r", "\n").replace("\0", "\ufffd")
+
+
+@cache
+def _parser(*, inline: bool) -> "MarkdownIt":
+    from markdown_it import MarkdownIt
+
+    parser = MarkdownIt("commonmark")
+    return parser if inline else parser.disable("inline")
+
+
+def tokens(text: str, *, inline: bool = False) -> "list[Token]":
+    return _parser(inline=inline).parse(text)
+
+
+def inline_tokens(text: str) -> "list[Token]":
+    return _parser(inline=True).parseInline(text)
+
+
+def fences(text: str) -> list[Fence]:
+    if "```" not in text and "~~~" not in text:
+        return []
+    found = []
+    quote_depth = 0
+    for token in tokens(text):
+        if token.tag == "blockquote":
+            quote_depth += token.nesting
+        elif token.type == "fence" and token.map:
+            language = next(iter(token.info.split()), "").lower()
+            found.append(Fence(language, token.content, range(*token.map), quote_depth > 0))
+    return found
+
+
+def blocks(text: str) -> list[str]:
+    """The top-level paragraphs, lists and fences, which together are the whole text."""
+    lines = text.split("\n")
+    starts = [token.map[0] for token in tokens(text) if token.level == 0 and token.map][1:]
+    return ["\n".join(lines[start:end]) for start, end in zip([0, *starts], [*starts, None], strict=True)]
+
+
+def edit_prose(text: str, edit: Callable[[str], str], *, keep: Callable[[str], str] = str) -> str:
+    """Apply `edit` to all but fences and code spans. Those that it leaves in come back through `keep`."""
+    held: list[str] = []
+
+    def hold(code: str) -> str:
+        held.append(code)
+        return f"\0{len(held) - 1}\0"
+
+    lines = text.split("\n")
+    pieces: list[str] = []
+    position = 0
+    for fence in fences(text):
+        pieces.extend(_hold_spans(line, hold) for line in lines[position : fence.lines.start])
+        pieces.append(hold("\n".join(lines[fence.lines.start : fence.lines.stop])))
+        position = fence.lines.stop
+    pieces.extend(_hold_spans(line, hold) for line in lines[position:])
+    return _HELD_CODE.sub(lambda match: keep(held[int(match[1])]), edit("\n".join(pieces)))
+
+
+def _hold_spans(line: str, hold: Callable[[str], str]) -> str:
+    if "`" not in line:
+        return line
+    runs = list(_BACKTICKS.finditer(line))
+    next_of_length: dict[str, re.Match[str]] = {}
+    closers: dict[int, re.Match[str] | None] = {}
+    for run in reversed(runs):
+        closers[run.start()] = next_of_length.get(run[0])
+        next_of_length[run[0]] = run
+    pieces = []
+    position = 0
+    for run in runs:
+        if run.start() >= position and (closer := closers[run.start()]):
+            pieces += [line[position : run.start()], hold(line[run.start() : closer.end()])]
+            position = closer.end()
+    return "".join(pieces) + line[position:]
+
+
+def _ticks_around(code: str, at_least: int) -> str:
+    return "`" * max([at_least, *(len(run) + 1 for run in _BACKTICKS.findall(code))])
+
+
+def fenced(code: str, language: str = "") -> str:
+    ticks = _ticks_around(code, 3)
+    ending = "" if code.endswith("\n") or not code else "\n"
+    return f"{ticks}{language}\n{code}{ending}{ticks}"
+
+
+def code_span(code: str) -> str:
+    code = " ".join(code.splitlines())
+    ticks = _ticks_around(code, 1)
+    padding = " " if "`" in code else ""
+    return f"{ticks}{padding}{code}{padding}{ticks}"
+
+
+def quote(text: str) -> str:
+    return "\n".join(f"> {line}" if line else ">" for line in text.splitlines())
+
+
+def fit(items: Iterable[str], limit: int, separator: str = "\n") -> tuple[str, int]:
+    """Join as many whole items as the limit allows, and count those left out."""
+    every = list(items)
+    size = -len(separator)
+    for count, item in enumerate(every):
+        size += len(separator) + len(item)
+        if size > limit:
+            return separator.join(every[:count]), len(every) - count
+    return separator.join(every), 0

@@ -1,0 +1,44 @@
+"""Takes credentials out of text before it is posted, stored or logged."""
+
+import re
+
+REDACTED = "[redacted]"
+
+# Only shapes that name their issuer: a rule for "long and random" would also hit commit hashes.
+_SECRET = re.compile(
+    r"""
+      -----BEGIN\ [A-Z ]{0,30}PRIVATE\ KEY(?:\ BLOCK)?-----
+      (?:(?:(?!-----).)*+-----END\ [A-Z ]{0,30}PRIVATE\ KEY(?:\ BLOCK)?-----|(?:\s+[A-Za-z0-9+/=]{40,})+)
+    | (?<![A-Za-z0-9])(?:
+        ghs_\d+_[\w-]{8,}(?:\.[\w-]+){0,2}  # an installation token may hold a JWT
+      | gh[pousr]_[A-Za-z0-9_]{20,}
+      | github_pat_[A-Za-z0-9_]{20,}
+      | glpat-[\w-]{20,}
+      | (?:AKIA|ASIA)[A-Z0-9]{16}\b
+      | AIza[\w-]{35}
+      | sk-(?:ant|proj|svcacct)-[\w-]{20,}
+      | sk-[A-Za-z0-9]{32,}
+      | [rs]k_live_[A-Za-z0-9]{16,}
+      | xox[abeprs]-[A-Za-z0-9-]{10,}
+      | npm_[A-Za-z0-9]{36}
+      | pypi-AgE[\w-]{40,}
+      | hf_[A-Za-z0-9]{34,}
+    )
+    | (?<![\w-])eyJ[\w-]{10,}+\.eyJ[\w-]{10,}+\.[\w-]{10,}
+    """,
+    re.VERBOSE | re.DOTALL | re.ASCII,
+)
+_SHORTEST_TOKEN = 8
+_known: set[str] = set()
+
+
+def remember(secret: str) -> None:
+    """Redact this exact value too: older Enterprise Server tokens have no telling prefix."""
+    if len(secret) >= _SHORTEST_TOKEN:
+        _known.add(secret)
+
+
+def redact(text: str) -> str:
+    for secret in _known:
+        text = text.replace(secret, REDACTED)
+    return _SECRET.sub(REDACTED, text)
