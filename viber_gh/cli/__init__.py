@@ -1,0 +1,1 @@
+"""The command line: it parses input, calls a job and shows the result."""

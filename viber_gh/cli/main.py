@@ -1,0 +1,27 @@
+"""The `viber-gh` command. Only click is imported until a command runs, which keeps `--help` quick."""
+
+import click
+
+from viber_gh import __version__
+from viber_gh.cli.pr_feedback import pr_feedback
+
+
+@click.group(
+    commands=[pr_feedback],
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+    epilog="""\b
+Examples:
+  viber-gh pr-feedback           what this branch's reviewers still wait for
+  viber-gh pr-feedback --reply   answer them, once the fixes are pushed
+
+\b
+The token comes from GH_TOKEN, GITHUB_TOKEN or `gh auth token`.
+Shell completion: eval "$(_VIBER_GH_COMPLETE=bash_source viber-gh)", or zsh_source.""",
+)
+@click.version_option(__version__, message="viber-gh %(version)s")
+def main() -> None:
+    """Carry a change through GitHub."""
+
+
+def run() -> None:
+    main(prog_name="viber-gh")

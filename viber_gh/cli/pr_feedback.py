@@ -1,0 +1,55 @@
+"""`viber-gh pr-feedback`: its flags and help."""
+
+import sys
+from typing import Any
+
+import click
+
+from viber_gh.cli.options import shared_options
+
+
+@click.command(
+    "pr-feedback",
+    short_help="Turn review threads into plan tasks, and post the replies.",
+    epilog="""\b
+Examples:
+  viber-gh pr-feedback                      list this branch's feedback, and write the plan
+  viber-gh pr-feedback 12 --pick 1,3-5      plan only these items of pull request 12
+  viber-gh pr-feedback --apply-suggestions  put reviewers' suggestions into the working tree
+  git commit -m "Round once" --trailer "Addresses: 5512" && git push
+  viber-gh pr-feedback --reply              answer each item that has a commit or a reply file
+  viber-gh pr-feedback --defer 5512         open an issue for an item, and reply with its link""",
+)
+@click.argument("reference", metavar="[PR]", required=False)
+@click.option(
+    "--pick",
+    metavar="ITEMS",
+    multiple=True,
+    help="Numbers from the list (1,3-5), keys, or: all, problems, questions, none.",
+)
+@click.option("--apply-suggestions", is_flag=True, help="Apply suggestion blocks to the working tree.")
+@click.option("--reply", is_flag=True, help="Post the replies that are ready, each once.")
+@click.option("--resolve", is_flag=True, help="Resolve the threads that are answered.")
+@click.option("--defer", metavar="KEY", multiple=True, help="Turn an item into a linked issue. Repeatable.")
+@shared_options
+def pr_feedback(
+    reference: str | None,
+    pick: tuple[str, ...],
+    apply_suggestions: bool,
+    reply: bool,
+    resolve: bool,
+    defer: tuple[str, ...],
+    **shared: Any,
+) -> None:
+    """List what a pull request's reviewers still wait for, write it as a plan, and answer each of them once.
+
+    PR is a number or a URL. Without it, the current branch's pull request is used.
+    """
+    from viber_gh.cli.pr_feedback_run import Options, run
+    from viber_gh.cli.session import Session
+
+    session = Session(**shared)
+    options = Options(reference, ",".join(pick) if pick else None, apply_suggestions, reply, resolve, defer)
+    with session.reporting_errors():
+        exit_code = run(session, options)
+    sys.exit(exit_code)

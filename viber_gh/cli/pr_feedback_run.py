@@ -1,0 +1,108 @@
+"""`viber-gh pr-feedback`: reads, asks, and calls the job."""
+
+import os
+from dataclasses import dataclass
+
+from viber_gh.cli import pr_feedback_json as as_json
+from viber_gh.cli import pr_feedback_view as view
+from viber_gh.cli import terminal
+from viber_gh.cli.session import Session
+from viber_gh.errors import BadInput
+from viber_gh.feedback import entries, standing
+from viber_gh.feedback.collect import collect
+from viber_gh.feedback.entries import Entry
+from viber_gh.feedback.planning import set_aside
+from viber_gh.feedback.respond import Request, record, respond
+from viber_gh.feedback.review import Review, read_review
+from viber_gh.feedback.suggestions import Verdict
+from viber_gh.github import target
+from viber_gh.github.find_pull import find_pull
+from viber_gh.github.trust import MarkerTrust
+from viber_gh.github.writer import Writer, preview
+
+
+@dataclass(frozen=True)
+class Options:
+    reference: str | None
+    pick: str | None
+    apply_suggestions: bool
+    reply: bool
+    resolve: bool
+    defer: tuple[str, ...]
+
+    @property
+    def responds(self) -> bool:
+        return self.reply or self.resolve or bool(self.defer)
+
+
+def run(session: Session, options: Options) -> int:
+    if options.apply_suggestions and options.responds:
+        raise BadInput(
+            "--apply-suggestions cannot be combined with --reply, --resolve or --defer.",
+            "Apply them, commit and push; then reply.",
+        )
+    wanted = target.resolve(options.reference, session.repo, os.environ, session.checkout)
+    config = session.config.feedback
+    with session.client(wanted.host) as client:
+        pull = find_pull(client, wanted, session.checkout, os.environ)
+        trust = MarkerTrust(client, pull)
+        review = read_review(pull, trust.marks, session.checkout, session.root, config)
+        for warning in review.drafts.warnings:
+            terminal.warn(warning)
+        if options.responds:
+            return _respond(session, options, review, Writer(client, trust, interval=session.write_interval))
+    return _collect(session, options, review)
+
+
+def _collect(session: Session, options: Options, review: Review) -> int:
+    if review.entries and (caveat := standing.caveat(review.today, review.pull)):
+        terminal.warn(caveat)
+    if options.pick is not None:
+        picked = entries.pick(review.entries, options.pick, review.keys)
+    else:
+        picked = _ask(review) if review.entries and session.may_prompt else entries.owed(review.entries)
+    collected = collect(review, picked, with_suggestions=options.apply_suggestions, dry_run=session.dry_run)
+    for notice in collected.notices:
+        terminal.warn(notice)
+    if session.as_json:
+        terminal.print_json(as_json.collected(collected))
+    else:
+        view.collected(collected, session, options.reference, with_suggestions=options.apply_suggestions)
+    return int(any(each.verdict is Verdict.REFUSED for each in collected.suggestions))
+
+
+def _ask(review: Review) -> list[Entry]:
+    ticked = {entry.key for entry in entries.owed(review.entries)} - set_aside(review.workspace.state())
+    choices = [(view.choice(entry), entry.key in ticked) for entry in review.entries]
+    return [review.entries[index] for index in terminal.choose("Which items go into the plan?", choices)]
+
+
+def _respond(session: Session, options: Options, review: Review, writer: Writer) -> int:
+    only = None if options.pick is None else entries.pick(review.entries, options.pick, review.keys)
+    response = respond(review, Request(options.reply, options.resolve, options.defer, only))
+    for warning in response.warnings:
+        terminal.warn(warning)
+
+    outcomes = list(preview(response.writes))
+    if outcomes and not session.as_json and (session.dry_run or not session.yes):
+        view.previewed(outcomes, review)
+    if outcomes and not session.dry_run:
+        session.confirm(f"Send this to {review.pull.name} as {review.pull.viewer.rest_login}?")
+        outcomes = []
+        for outcome in writer.apply(response.writes, subject=review.pull.name):
+            outcomes.append(outcome)
+            record(review, outcome)
+            view.outcome(outcome, review, to_stderr=session.as_json)
+
+    problems = [
+        (entry, problem)
+        for entry in response.unanswered
+        if (problem := review.drafts.by_key[entry.key].problem)
+    ]
+    for entry, problem in problems:
+        terminal.say(f"not posted: reply to {entry.key}. {problem}", "red", err=True)
+    if session.as_json:
+        terminal.print_json(as_json.responded(review, outcomes))
+    else:
+        view.responded(review, response, outcomes, session, options.reference)
+    return max([int(bool(problems)), *(each.error.exit_code for each in outcomes if each.error)])

@@ -1,0 +1,106 @@
+"""What one run of a command works with, found only when it is needed."""
+
+import math
+import os
+import sys
+import traceback
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+import click
+
+from viber_gh import config
+from viber_gh.cli import terminal
+from viber_gh.errors import BadInput, ViberError
+from viber_gh.git.checkout import Checkout
+from viber_gh.github.client import Client
+from viber_gh.github.host import Host, find_token
+
+_INTERRUPTED = 130
+
+
+@dataclass
+class Session:
+    repo: str | None
+    yes: bool
+    dry_run: bool
+    as_json: bool
+    debug: bool
+
+    @cached_property
+    def checkout(self) -> Checkout | None:
+        return Checkout.around(Path.cwd())
+
+    @property
+    def root(self) -> Path:
+        return self.checkout.root if self.checkout else Path.cwd()
+
+    @cached_property
+    def config(self) -> config.Config:
+        return config.load(self.root)
+
+    @property
+    def may_prompt(self) -> bool:
+        return not self.yes and not self.as_json and terminal.is_interactive()
+
+    @property
+    def write_interval(self) -> float:
+        return _seconds("VIBER_GH_WRITE_INTERVAL", 1)
+
+    def client(self, host: Host) -> Client:
+        timeout = _seconds("VIBER_GH_TIMEOUT", 0) or 15
+        return Client(host, find_token(host, os.environ), timeout=timeout, notify=terminal.warn)
+
+    def confirm(self, question: str) -> None:
+        if self.yes:
+            return
+        if not self.may_prompt:
+            raise BadInput(
+                "Nothing was posted, because there is no terminal to ask in.", "Add --yes to post."
+            )
+        if not click.confirm(question, err=True):
+            raise ViberError("Nothing was posted.")
+
+    @contextmanager
+    def reporting_errors(self) -> Iterator[None]:
+        try:
+            yield
+        except (KeyboardInterrupt, click.Abort):
+            terminal.warn("Stopped. A rerun repeats nothing.")
+            sys.exit(_INTERRUPTED)
+        except BrokenPipeError:
+            raise  # click ends quietly when the reader has gone.
+        except Exception as failure:
+            error = _as_viber_error(failure)
+            if self.debug:
+                terminal.note(traceback.format_exc())
+            terminal.fail(error)
+            if self.as_json:
+                terminal.print_json({"error": error.cause, "remedy": error.remedy})
+            sys.exit(error.exit_code)
+
+
+def _as_viber_error(failure: Exception) -> ViberError:
+    if isinstance(failure, ViberError):
+        return failure
+    if isinstance(failure, OSError) and failure.filename:
+        return ViberError(f"{failure.filename}: {failure.strerror}.", "Mend that and run this again.")
+    return ViberError(
+        f"Unexpected {type(failure).__name__}: {failure}", "Add --debug, and report the traceback."
+    )
+
+
+def _seconds(variable: str, default: float) -> float:
+    text = os.environ.get(variable, "").strip()
+    try:
+        seconds = float(text or default)
+    except ValueError:
+        seconds = math.nan
+    if not 0 <= seconds <= 3600:
+        raise BadInput(
+            f"{variable} is not a number of seconds from 0 to 3600: {text}", "Set it like 1 or 0.5."
+        )
+    return seconds

@@ -1,0 +1,99 @@
+"""All output passes through here, where other people's text loses its power over a terminal or a log."""
+
+import json
+import os
+import shutil
+import sys
+from collections.abc import Mapping, Sequence
+
+import click
+from rich.cells import cell_len, set_cell_size
+
+from viber_gh import inert
+from viber_gh.errors import ViberError
+from viber_gh.redact import redact
+
+Cell = tuple[str, str | None]
+"""Text, and its colour."""
+
+_NARROWEST_LAST_COLUMN = 24
+
+
+def is_interactive() -> bool:
+    return sys.stdin.isatty() and sys.stdout.isatty()
+
+
+def _styled(text: str, colour: str | None) -> str:
+    if colour is None or os.environ.get("NO_COLOR"):
+        return text
+    return click.style(text, bold=True) if colour == "bold" else click.style(text, fg=colour)
+
+
+def _echo(text: str, *, err: bool) -> None:
+    encoding = (sys.stderr if err else sys.stdout).encoding
+    click.echo(text.encode(encoding, errors="replace").decode(encoding), err=err)
+
+
+def say(text: str = "", colour: str | None = None, *, err: bool = False) -> None:
+    _echo(_styled(inert.for_terminal(text), colour), err=err)
+
+
+def note(text: str) -> None:
+    say(text, err=True)
+
+
+def warn(text: str) -> None:
+    say(inert.one_line(text), "yellow", err=True)
+
+
+def fail(error: ViberError) -> None:
+    say(f"error: {inert.one_line(error.cause)}", "red", err=True)
+    if error.remedy:
+        note(inert.one_line(error.remedy))
+
+
+def print_json(document: Mapping[str, object]) -> None:
+    # A workflow's log obeys "##[" anywhere in a line; the escape means the same to a JSON reader.
+    click.echo(redact(json.dumps(document, indent=2)).replace("##[", "#\\u0023["))
+
+
+def table(rows: Sequence[Sequence[Cell]]) -> None:
+    """Aligned columns. In a terminal the last one is cut to fit, or goes below when there is no room."""
+    cells = [[(inert.for_terminal(inert.one_line(text)), colour) for text, colour in row] for row in rows]
+    widths = [max(cell_len(text) for text, _ in column) for column in zip(*cells, strict=True)][:-1]
+    columns = shutil.get_terminal_size().columns if sys.stdout.isatty() else sys.maxsize
+    room = columns - sum(width + 2 for width in widths if width)
+    indent = " " * (widths[0] + 2) if widths else ""
+    lines = []
+    for *first, (last, last_colour) in cells:
+        padded = (
+            _styled(set_cell_size(text, width), colour)
+            for (text, colour), width in zip(first, widths, strict=True)
+            if width
+        )
+        start = "  ".join(padded)
+        if room >= _NARROWEST_LAST_COLUMN:
+            lines.append(f"{start}  {_styled(_cut(last, room), last_colour)}")
+        else:
+            lines += [start.rstrip(), indent + _styled(_cut(last, columns - len(indent)), last_colour)]
+    _echo("\n".join(lines), err=False)
+
+
+def _cut(text: str, width: int) -> str:
+    return text if cell_len(text) <= width else set_cell_size(text, width - 1) + "…"
+
+
+def choose(question: str, options: Sequence[tuple[str, bool]]) -> list[int]:
+    """The indexes that the user leaves ticked."""
+    import questionary
+
+    width = shutil.get_terminal_size().columns - 6
+    choices = [
+        questionary.Choice(_cut(inert.one_line(text), width), value=index, checked=ticked)
+        for index, (text, ticked) in enumerate(options)
+    ]
+    instruction = "(space ticks, a ticks all, enter goes on)"
+    chosen: list[int] = questionary.checkbox(
+        question, choices, instruction=instruction, erase_when_done=True
+    ).unsafe_ask()
+    return chosen

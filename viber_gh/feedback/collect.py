@@ -1,0 +1,58 @@
+"""Collecting: the picked items become a plan."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from viber_gh.feedback import documents, standing
+from viber_gh.feedback.entries import Entry, survey
+from viber_gh.feedback.planning import Planned, replan
+from viber_gh.feedback.review import Review
+from viber_gh.feedback.suggestions import Suggested, Verdict, apply_suggestions
+from viber_gh.plans import progress
+
+
+@dataclass(frozen=True)
+class Collected:
+    review: Review
+    picked: list[Entry]
+    planned: Planned
+    suggestions: list[Suggested]
+    plan: Path | None
+    """None when nothing was written."""
+    notices: list[str]
+
+
+def collect(review: Review, picked: Sequence[Entry], *, with_suggestions: bool, dry_run: bool) -> Collected:
+    workspace = review.workspace
+    planned = replan(review.feedback, review.entries, picked, workspace.state(), workspace.progress())
+    suggestions = apply_suggestions(picked, review.today, dry_run=dry_run) if with_suggestions else []
+    if not dry_run and any(each.verdict is Verdict.APPLIED for each in suggestions):
+        review = _with_fresh_places(review)
+    picked = [review.entries[entry.number - 1] for entry in picked]
+    if dry_run:
+        return Collected(review, picked, planned, suggestions, None, [])
+    notices = _write_files(review, picked, planned)
+    return Collected(review, picked, planned, suggestions, workspace.path("plan.md"), notices)
+
+
+def _with_fresh_places(review: Review) -> Review:
+    today = standing.find_today(review.checkout, review.pull)
+    return replace(review, today=today, entries=survey(review.feedback, today))
+
+
+def _write_files(review: Review, picked: Sequence[Entry], planned: Planned) -> list[str]:
+    pull, workspace, tasks = review.pull, review.workspace, planned.state.tasks
+    caveat = standing.caveat(review.today, pull)
+    plan = documents.plan(
+        pull, tasks, picked, review.drafts.by_key, workspace, verify=review.config.verify, caveat=caveat
+    )
+    notices = [
+        workspace.refresh("plan.md", plan),
+        workspace.refresh("review.md", documents.review(pull, picked, workspace)),
+        workspace.refresh("threads.md", documents.threads(review.entries)),
+    ]
+    workspace.path("replies").mkdir(exist_ok=True)
+    workspace.write("status.md", progress.dump(planned.progress, len(tasks)))
+    workspace.save_state(planned.state)
+    return list(filter(None, notices))

@@ -1,0 +1,129 @@
+"""Puts the items into words: plan.md, review.md and threads.md."""
+
+import re
+from collections.abc import Mapping, Sequence
+from pathlib import PurePosixPath
+
+from viber_gh import inert, markdown
+from viber_gh.feedback.classify import Class
+from viber_gh.feedback.drafts import Draft
+from viber_gh.feedback.entries import Entry
+from viber_gh.feedback.place import Excerpt, Fate
+from viber_gh.feedback.planning import NOT_PICKED
+from viber_gh.feedback.workspace import TaskRecord, Workspace
+from viber_gh.github.model import PullRequest
+from viber_gh.plans.tasks import Task, in_file_order
+from viber_gh.render import render
+
+_EXCERPT_LINES = 40
+_EXCERPT_WIDTH = 240
+# A task's title becomes a commit's subject, where viber allows no prefix such as "fix:".
+_LABEL = re.compile(r"[A-Za-z-]{1,12}(?:[ ]?\([\w ,-]{1,24}\))?!?: +(?=\S)")
+_THREADS_HEADING = re.compile(r"^(?=## \d+ - |### \S+ - \d|comment-id:)", re.MULTILINE)
+
+
+def plan(
+    pull: PullRequest,
+    records: Sequence[TaskRecord],
+    picked: Sequence[Entry],
+    drafts: Mapping[str, Draft],
+    workspace: Workspace,
+    *,
+    verify: str,
+    caveat: str | None,
+) -> str:
+    entries = {entry.key: entry for entry in picked}
+    tasks = in_file_order(
+        _task(record, entries[record.key], pull, drafts[record.key], workspace, verify)
+        if record.key in entries
+        else _closed_task(record)
+        for record in records
+    )
+    paths = dict.fromkeys(path for task in tasks for path in task.files)
+    return render(
+        "feedback/plan.md", pull=pull, tasks=tasks, paths=paths, caveat=caveat, folder=workspace.shown("")
+    )
+
+
+def review(pull: PullRequest, picked: Sequence[Entry], workspace: Workspace) -> str:
+    return render("feedback/review.md", pull=pull, entries=picked, replies=workspace.folder / "replies")
+
+
+def threads(entries: Sequence[Entry]) -> str:
+    def whole(body: str) -> str:
+        return _THREADS_HEADING.sub(" ", inert.printable(body).strip("\n"))
+
+    return render("feedback/threads.md", entries=entries, whole=whole)
+
+
+def _title(headline: str) -> str:
+    label = _LABEL.match(headline)
+    text = headline[label.end() :] if label else headline
+    return markdown.edit_prose(text, lambda prose: inert.unlinked(prose).replace("<", "&lt;"))
+
+
+def _task(
+    record: TaskRecord, entry: Entry, pull: PullRequest, draft: Draft, workspace: Workspace, verify: str
+) -> Task:
+    place = entry.place
+    reply_file = workspace.shown(f"replies/{entry.key}.md")
+    reviewer = entry.item.opening.author.login
+    trailer = f"a pushed commit has the trailer `Addresses: {entry.key}`"
+    if entry.planned_class is Class.PROBLEM:
+        delivers = f"The change that {reviewer} asks for, or the reason against it."
+        verification = (
+            f"{inert.one_line(verify)} -> passes" if verify else "git diff --check HEAD -> prints nothing"
+        )
+        done_when = (
+            "every point in the conversation is dealt with",
+            f"{trailer}, or `{reply_file}` holds the reply",
+        )
+    else:
+        delivers = f"An answer to {reviewer}."
+        verification = f"test -s {reply_file} -> succeeds"
+        done_when = ("every question in the conversation is answered", f"`{reply_file}` holds the reply")
+    language = PurePosixPath(place.path).suffix[1:] if place else ""
+    notes = render(
+        "feedback/task.md",
+        entry=entry,
+        pull=pull,
+        draft=draft,
+        listing=lambda excerpt: markdown.fenced(_listing(excerpt), language if language.isalnum() else ""),
+    )
+    return Task(
+        id=record.id,
+        title=_title(entry.headline),
+        delivers=delivers,
+        verification=verification,
+        done_when=done_when,
+        covers=("AC1",),
+        files=(inert.one_line(place.path),) if place and place.fate is not Fate.FILE_GONE else (),
+        addresses=entry.key,
+        notes=notes.strip(),
+    )
+
+
+def _closed_task(record: TaskRecord) -> Task:
+    return Task(
+        id=record.id,
+        title=_title(record.title),
+        delivers=f"Nothing, because {record.closed_as or NOT_PICKED}.",
+        verification="true -> nothing to check",
+        done_when=("nothing is left to do",),
+        covers=("AC1",),
+        addresses=record.key,
+    )
+
+
+def _listing(excerpt: Excerpt) -> str:
+    """Numbered, so that no line of code can pass for one of the plan's own."""
+    width = len(str(excerpt.first_line + len(excerpt.lines)))
+    rows = []
+    for number, line in enumerate(excerpt.lines, excerpt.first_line):
+        code = inert.printable(line).replace("\n", " ")
+        code = code if len(code) <= _EXCERPT_WIDTH else code[:_EXCERPT_WIDTH] + "…"
+        rows.append(f"{'>' if number in excerpt.marked else ' '} {number:>{width}} | {code}".rstrip())
+    if len(rows) > _EXCERPT_LINES:
+        half = _EXCERPT_LINES // 2
+        rows[half:-half] = [f"  … {len(rows) - _EXCERPT_LINES} more lines"]
+    return "\n".join(rows)

@@ -1,0 +1,107 @@
+"""An open item with all that was worked out about it, and the user's choice among them."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+from viber_gh import inert, markdown
+from viber_gh.errors import BadInput
+from viber_gh.feedback.classify import Class, Turn, classify, whose_turn
+from viber_gh.feedback.headline import headline
+from viber_gh.feedback.items import Feedback, Item
+from viber_gh.feedback.keys import Keys
+from viber_gh.feedback.locate import locate
+from viber_gh.feedback.place import Place
+from viber_gh.feedback.today import Today
+
+_RANGE = re.compile(r"(\d{1,9})(?:(?:-|–|\.\.)(\d{1,9}))?")
+_GROUPS = {
+    "all": {Class.PROBLEM, Class.QUESTION},
+    "problems": {Class.PROBLEM},
+    "questions": {Class.QUESTION},
+    "none": set(),
+}
+
+
+@dataclass(frozen=True)
+class Entry:
+    number: int
+    item: Item
+    item_class: Class
+    turn: Turn
+    place: Place | None
+    """None for a remark, which is about no line."""
+    pull_author_login: str
+
+    @property
+    def key(self) -> str:
+        return self.item.key
+
+    @property
+    def planned_class(self) -> Class:
+        """An item that is picked needs at least an answer."""
+        return Class.QUESTION if self.item_class is Class.NO_ACTION else self.item_class
+
+    @cached_property
+    def headline(self) -> str:
+        """What the current round opens with."""
+        said = [each for each in self.item.round if each.text] or self.item.messages
+        by_reviewers = [each for each in said if each.comment.author.login != self.pull_author_login]
+        return headline((by_reviewers if self.item.replies and by_reviewers else said)[0].text)
+
+    @property
+    def where(self) -> str:
+        if self.place is None:
+            return self.item.kind
+        path = inert.one_line(self.place.path)
+        return f"{path}:{self.place.line}" if self.place.line else path
+
+    @cached_property
+    def suggestions(self) -> tuple[str, ...]:
+        """The suggestion blocks of the last comment in this round that has any."""
+        for message in reversed(self.item.round if self.item.thread else ()):
+            if "suggestion" in message.comment.body.lower():
+                fences = markdown.fences(message.comment.body)
+                if found := [
+                    each.code for each in fences if each.language == "suggestion" and not each.quoted
+                ]:
+                    return tuple(found)
+        return ()
+
+
+def survey(feedback: Feedback, today: Today | None) -> list[Entry]:
+    pull = feedback.pull
+    anchors = {item.key: item.thread.anchor for item in feedback.open if item.thread}
+    places = dict(zip(anchors, locate(list(anchors.values()), today, pull.head_sha), strict=True))
+    entries = []
+    for number, item in enumerate(feedback.open, 1):
+        item_class = classify(item, pull)
+        turn = whose_turn(item, item_class, pull)
+        entries.append(Entry(number, item, item_class, turn, places.get(item.key), pull.author.login))
+    return entries
+
+
+def owed(entries: Sequence[Entry]) -> list[Entry]:
+    return [entry for entry in entries if entry.item_class is not Class.NO_ACTION]
+
+
+def pick(entries: Sequence[Entry], choice: str, keys: Keys) -> list[Entry]:
+    """A word of `choice` is a key, a link, a number or range of the list, or the name of a group."""
+    by_key = {entry.key: entry for entry in entries}
+    numbers: set[int] = set()
+    words = re.sub(r"(?<=\d) *(-|–) *(?=\d)", r"\1", choice).replace(",", " ").replace(";", " ").split()
+    for word in words or [""]:
+        span = _RANGE.fullmatch(word)
+        if span and 1 <= int(span[1]) <= int(span[2] or span[1]) <= len(entries):
+            numbers.update(range(int(span[1]), int(span[2] or span[1]) + 1))
+        elif word.lower() in _GROUPS:
+            numbers.update(entry.number for entry in entries if entry.item_class in _GROUPS[word.lower()])
+        elif (key := keys.named_by(word)) in by_key:
+            numbers.add(by_key[key].number)
+        elif key is None:
+            hint = f"numbers from 1 to {len(entries)}, keys, or " if entries else ""
+            raise BadInput(
+                f"--pick: `{word}` is not in the list.", f"Give {hint}one of: {', '.join(_GROUPS)}."
+            )
+    return [entry for entry in entries if entry.number in numbers]

@@ -1,0 +1,43 @@
+"""A comment's gist, for the list and for task titles."""
+
+import re
+
+from viber_gh import inert, markdown
+
+_WIDTH = 72
+_ENOUGH_WORDS = 4
+_READ_CHARACTERS = 4000
+# A line that only grades the finding: "_Nitpick_ | _Trivial_", "[critical]".
+_GRADE = re.compile(r"(?:_[^_\n]{1,40}_[ |]*)+|\[\w[\w -]{0,20}\]")
+_LINK = re.compile(r"!?\[([^\[\]]*+)\]\([^()\s]*+\)")
+_DECORATION = re.compile(
+    r"\*\*|^[ \t]*+(?:#{1,6}|[-*+]|\d+\.)[ \t]+|</?(?:details|summary|b|p|sub)>", re.MULTILINE
+)
+_SENTENCE_END = re.compile(r"(?<=[.!?])(?<!e\.g\.)(?<!i\.e\.) (?=\S)")
+
+
+def headline(text: str) -> str:
+    def plain(prose: str) -> str:
+        return _DECORATION.sub("", _LINK.sub(r"\1", prose))
+
+    text = inert.printable(text)[:_READ_CHARACTERS]
+    prose = markdown.edit_prose(text, plain, keep=lambda code: "\n" if "\n" in code else code)
+    lines = [line for line in map(str.strip, prose.split("\n")) if not _GRADE.fullmatch(line)]
+    own = [line for line in lines if not line.startswith(">")]
+    paragraphs = "\n".join(own if any(own) else (line.lstrip("> ") for line in lines)).split("\n\n")
+    words: list[str] = []
+    for sentence in (part for paragraph in paragraphs for part in _SENTENCE_END.split(paragraph)):
+        if len(words) < _ENOUGH_WORDS:
+            words += sentence.split()
+    if not words:
+        has_suggestion = any(fence.language == "suggestion" for fence in markdown.fences(text))
+        return "Suggested change" if has_suggestion else "Comment without words"
+    return _shorten(" ".join(words))
+
+
+def _shorten(text: str) -> str:
+    if len(text) <= _WIDTH:
+        return text
+    cut = text[:_WIDTH]
+    cut = cut.rpartition(" ")[0] if " " in cut[_WIDTH // 2 :] else cut[:-1]
+    return cut.rstrip(" ,;:-") + "…" + "`" * (cut.count("`") % 2)

@@ -1,0 +1,142 @@
+"""Decides which threads and remarks are still owed a reply."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from enum import StrEnum
+from functools import cached_property
+
+from viber_gh.feedback import phrases
+from viber_gh.feedback.boilerplate import fold
+from viber_gh.feedback.markers import REPLY_PREFIX, reply_marker
+from viber_gh.github.model import Author, Comment, PullRequest, Thread
+from viber_gh.github.trust import first_line
+
+Marks = Callable[[Comment, str], bool]
+"""Whether a comment bears a marker, from someone whose markers count."""
+
+
+class Kind(StrEnum):
+    THREAD = "thread"
+    CONVERSATION = "conversation"
+    REVIEW = "review"
+
+
+@dataclass(frozen=True)
+class Message:
+    comment: Comment
+    text: str
+    """The body without boilerplate."""
+    is_reply: bool
+    """One of the marked replies that end a round."""
+
+
+@dataclass(frozen=True)
+class Item:
+    kind: Kind
+    key: str
+    comments: tuple[Comment, ...]
+    replies: tuple[Comment, ...]
+    thread: Thread | None = None
+    review_state: str | None = None
+
+    @property
+    def opening(self) -> Comment:
+        return self.comments[0]
+
+    @property
+    def answered(self) -> bool:
+        return bool(self.replies) and (self.thread is None or self.replies[-1].id == self.comments[-1].id)
+
+    @cached_property
+    def messages(self) -> tuple[Message, ...]:
+        reply_ids = {reply.id for reply in self.replies}
+        return tuple(
+            Message(comment, fold(comment.body, by_bot=comment.author.is_bot), comment.id in reply_ids)
+            for comment in self.comments
+        )
+
+    @cached_property
+    def round(self) -> tuple[Message, ...]:
+        """What was said since the last reply."""
+        start = max((index + 1 for index, each in enumerate(self.messages) if each.is_reply), default=0)
+        return self.messages[start:]
+
+
+@dataclass(frozen=True)
+class Feedback:
+    pull: PullRequest
+    open: tuple[Item, ...]
+    answered: tuple[Item, ...]
+    resolved: tuple[Item, ...]
+    passed_over: int
+    """Remarks that are not feedback: the author's own, a bot's notices, and hidden or ignored ones."""
+
+    @property
+    def skipped(self) -> int:
+        return len(self.answered) + self.passed_over
+
+
+def sort_out(pull: PullRequest, marks: Marks, ignored_logins: Sequence[str]) -> Feedback:
+    ignored = {Author.named(login.removeprefix("@").lower()).login for login in ignored_logins}
+    threads = [_thread_item(thread, marks) for thread in pull.threads]
+    resolved = [item for item in threads if item.thread and item.thread.resolved]
+    unresolved = [item for item in threads if item.thread and not item.thread.resolved]
+    candidates = [*unresolved, *_remarks(pull, marks)]
+    wanted = [
+        item
+        for item in candidates
+        if not all(each.author.login.lower() in ignored for each in _written_by_others(item))
+        and (item.thread or _is_feedback(item, pull.author))
+    ]
+    return Feedback(
+        pull,
+        open=tuple(item for item in wanted if not item.answered),
+        answered=tuple(item for item in wanted if item.answered),
+        resolved=tuple(resolved),
+        passed_over=len(candidates) - len(wanted),
+    )
+
+
+def _written_by_others(item: Item) -> list[Comment]:
+    """A person who joins an ignored bot's thread must still be heard."""
+    return [item.opening, *(each for each in item.comments if not each.body.startswith(REPLY_PREFIX))]
+
+
+def _thread_item(thread: Thread, marks: Marks) -> Item:
+    key = str(thread.comments[0].id)
+    replies = (
+        () if thread.resolved else tuple(each for each in thread.comments if marks(each, reply_marker(key)))
+    )
+    return Item(Kind.THREAD, key, thread.comments, replies, thread=thread)
+
+
+def _remarks(pull: PullRequest, marks: Marks) -> Iterator[Item]:
+    marked: dict[str, list[Comment]] = defaultdict(list)
+    for comment in pull.conversation:
+        marked[first_line(comment.body)].append(comment)
+
+    def remark(kind: Kind, key: str, comment: Comment, state: str | None = None) -> Item:
+        marker = reply_marker(key)
+        replies = tuple(each for each in marked.get(marker, []) if marks(each, marker))
+        return Item(kind, key, (comment,), replies, review_state=state)
+
+    for comment in pull.conversation:
+        if comment.body.strip() and not comment.body.startswith(REPLY_PREFIX):
+            yield remark(Kind.CONVERSATION, f"comment-{comment.id}", comment)
+    for review in pull.reviews:
+        if review.comment.body.strip():
+            yield remark(Kind.REVIEW, f"review-{review.comment.id}", review.comment, review.state)
+
+
+def _is_feedback(remark: Item, pull_author: Author) -> bool:
+    comment = remark.opening
+    if comment.hidden or comment.author.same_as(pull_author):
+        return False
+    text = remark.messages[0].text
+    if comment.author.is_bot and remark.kind is Kind.CONVERSATION:
+        headings = "\n".join(line for line in text.lower().split("\n") if line.startswith(("#", "**")))
+        return bool(phrases.pattern("bot_review_heading").search(headings)) and not comment.body.startswith(
+            ("<!-- viber", "<!-- This is an auto-generated comment")
+        )
+    return bool(text)

@@ -1,0 +1,116 @@
+"""Reads one comment's wording. The phrases themselves are in rules/phrases.toml."""
+
+import re
+import tomllib
+from enum import Enum, auto
+from functools import cache
+from pathlib import Path
+
+from viber_gh import markdown
+
+_QUOTED_LINE = re.compile(r"^ {0,3}>.*$", re.MULTILINE)
+_LINK = re.compile(r"https?://\S+")
+_ASIDE = re.compile(
+    r"(?<!\w)@[\w/-]+|#(?:resolved|closed|pending|wontfix|bydesign)\b|\b(?=[a-f]*+\d)[0-9a-f]{7,40}\b"
+)
+_BOT_COMMAND = re.compile(
+    r"(?:/(?:lgtm|approve|retest|ok-to-test|assign|cc|viber\S*|gemini|review)|@\S+ review)\b.{0,40}"
+)
+_WORD = re.compile(r"[^\W\d_]+(?:'[^\W\d_]+)?")
+_INTERJECTION = re.compile(r"a+h+a*|o+h+|(?:ha)+|lol")
+_DOUBT = re.compile(r"[?？👎❌🤔😕⚠]|(?<!\w)-1\b|:-1:")
+_QUESTION_MARK = re.compile(r"[?？؟](?![\w=])")
+_SENTENCE_END = re.compile(r"(?<=[.!?。？])\s+|\n{2,}")
+_CODE_BLOCK = " codeblock "
+_LONGEST_PREAMBLE = 30
+
+
+class Tone(Enum):
+    EMPTY = auto()
+    FRIENDLY = auto()
+    """Praise, thanks or assent, and nothing else."""
+    WITHDRAWN = auto()
+    QUESTION = auto()
+    REQUEST = auto()
+    """Also whatever the rules cannot place."""
+
+
+@cache
+def _table() -> dict[str, str]:
+    return tomllib.loads((Path(__file__).parent / "rules" / "phrases.toml").read_text(encoding="utf-8"))
+
+
+@cache
+def pattern(name: str) -> re.Pattern[str]:
+    return re.compile(rf"(?<![^\W_])(?:{_table()[name]})(?![^\W_])", re.VERBOSE | re.MULTILINE)
+
+
+@cache
+def _harmless_words() -> frozenset[str]:
+    return frozenset(_table()["harmless"].split())
+
+
+def own_words(text: str) -> str:
+    """Lower case, without what is quoted, and with one plain word in place of each piece of code."""
+
+    def mask(code: str) -> str:
+        return _CODE_BLOCK if "\n" in code else "identifier"
+
+    unquoted = markdown.edit_prose(text, lambda prose: _QUOTED_LINE.sub("", prose), keep=mask)
+    # A comment that is all quotation still says something.
+    words = unquoted if unquoted.strip() else markdown.edit_prose(text, str, keep=mask)
+    return _ASIDE.sub(" ", _LINK.sub("hyperlink", words.lower().replace("’", "'"))).strip()
+
+
+def says(name: str, text: str) -> bool:
+    return bool(pattern(name).search(own_words(text)))
+
+
+def tone(text: str) -> Tone:
+    if not text or _BOT_COMMAND.fullmatch(text.lower()):
+        return Tone.EMPTY
+    words = own_words(text)
+    if _CODE_BLOCK.strip() in words:
+        return Tone.REQUEST
+    if _is_only_friendly(words):
+        return Tone.FRIENDLY
+    rest, withdrawals = pattern("withdrawal").subn(" ", words)
+    if withdrawals and not _DOUBT.search(rest) and not pattern("request").search(rest.strip(" ,.!")):
+        return Tone.WITHDRAWN
+    return Tone.QUESTION if _is_only_question(words) else Tone.REQUEST
+
+
+def accepts(text: str) -> bool:
+    """Assent among other words, none of which asks for anything."""
+    words = own_words(text)
+    rest, assents = pattern("acceptance").subn(" ", words)
+    hedged = (
+        _DOUBT.search(words) or pattern("request").search(rest.strip(" ,.!")) or _CODE_BLOCK.strip() in words
+    )
+    return bool(assents) and not hedged
+
+
+def _is_only_friendly(words: str) -> bool:
+    if _DOUBT.search(words):
+        return False
+    rest, praises = pattern("praise").subn(" ", words)
+    rest, assents = pattern("acceptance").subn(" ", rest)
+    return (
+        praises + assents > 0
+        and all(word in _harmless_words() or _INTERJECTION.fullmatch(word) for word in _WORD.findall(rest))
+        and not pattern("wish").search(words)
+    )
+
+
+def _is_only_question(words: str) -> bool:
+    words, asks_to_explain = pattern("asks_to_explain").subn(" ", words)
+    if pattern("request").search(words):
+        return False
+    sentences = _SENTENCE_END.split(words)
+    statements = [
+        sentence
+        for sentence in sentences
+        if not _QUESTION_MARK.search(sentence) and not pattern("question_opening").match(sentence)
+    ]
+    asks = asks_to_explain or len(statements) < len(sentences)
+    return bool(asks) and sum(len(sentence.split()) for sentence in statements) <= _LONGEST_PREAMBLE

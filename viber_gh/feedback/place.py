@@ -1,0 +1,45 @@
+"""Where a comment's code is today."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+
+class Fate(StrEnum):
+    SAME = "same"
+    EDITED = "edited"
+    GONE = "gone"
+    REMOVED = "removed by the pull request"
+    WHOLE_FILE = "whole file"
+    FILE_GONE = "file gone"
+    UNCHECKED = "unchecked"
+
+
+@dataclass(frozen=True)
+class Excerpt:
+    first_line: int = 1
+    lines: tuple[str, ...] = ()
+    marked: range = range(0)
+    """The numbers of the commented lines."""
+
+    @property
+    def marked_lines(self) -> tuple[str, ...]:
+        return (
+            self.lines[self.marked.start - self.first_line : self.marked.stop - self.first_line]
+            if self.marked
+            else ()
+        )
+
+
+@dataclass(frozen=True)
+class Place:
+    path: str
+    fate: Fate
+    lines: range = range(0)
+    """Counted from 1, and empty unless the code is there today."""
+    certain: bool = True
+    today: Excerpt = Excerpt()
+    reviewed: Excerpt = Excerpt()
+
+    @property
+    def line(self) -> int | None:
+        return self.lines[-1] if self.lines else None

@@ -1,0 +1,50 @@
+"""Everything that both halves of the job start from."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+from viber_gh.config import FeedbackConfig
+from viber_gh.feedback import drafts, standing
+from viber_gh.feedback.drafts import Drafts
+from viber_gh.feedback.entries import Entry, survey
+from viber_gh.feedback.items import Feedback, Marks, sort_out
+from viber_gh.feedback.keys import Keys
+from viber_gh.feedback.today import Today
+from viber_gh.feedback.workspace import Workspace
+from viber_gh.git.checkout import Checkout
+from viber_gh.github.model import PullRequest
+
+
+@dataclass(frozen=True)
+class Review:
+    feedback: Feedback
+    entries: list[Entry]
+    keys: Keys
+    drafts: Drafts
+    checkout: Checkout | None
+    today: Today | None
+    workspace: Workspace
+    config: FeedbackConfig
+
+    @property
+    def pull(self) -> PullRequest:
+        return self.feedback.pull
+
+    @cached_property
+    def _entries_by_key(self) -> dict[str, Entry]:
+        return {entry.key: entry for entry in self.entries}
+
+    def entry(self, key: str) -> Entry | None:
+        return self._entries_by_key.get(key)
+
+
+def read_review(
+    pull: PullRequest, marks: Marks, checkout: Checkout | None, root: Path, config: FeedbackConfig
+) -> Review:
+    feedback = sort_out(pull, marks, config.ignore)
+    today = standing.find_today(checkout, pull)
+    keys = Keys(pull, [*feedback.open, *feedback.answered, *feedback.resolved])
+    workspace = Workspace(root, pull)
+    found = drafts.gather(feedback, keys, workspace)
+    return Review(feedback, survey(feedback, today), keys, found, checkout, today, workspace, config)

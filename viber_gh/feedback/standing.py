@@ -1,0 +1,94 @@
+"""How the local clone stands to the pull request."""
+
+from viber_gh.errors import ViberError
+from viber_gh.feedback.today import Today
+from viber_gh.git.checkout import Checkout
+from viber_gh.github.model import PullRequest
+from viber_gh.github.target import remote_address
+
+
+def find_today(checkout: Checkout | None, pull: PullRequest) -> Today | None:
+    if checkout is None or checkout.head is None:
+        return None
+    if _holds_pull(checkout, checkout.head, pull):
+        return Today(checkout, None)
+    return Today(checkout, pull.head_sha) if checkout.present([pull.head_sha]) else None
+
+
+def caveat(today: Today | None, pull: PullRequest) -> str | None:
+    """What the reader must know about the code that places refer to."""
+    remedy = (
+        f"Check it out with `git fetch REMOTE pull/{pull.number}/head` or `gh pr checkout {pull.number}`."
+    )
+    if today is None:
+        return f"The pull request's code is not here, so lines are GitHub's and were not checked. {remedy}"
+    if today.commit:
+        return (
+            f"The pull request is not checked out, so lines refer to its head, {today.commit[:7]}. {remedy}"
+        )
+    head = today.checkout.head
+    if head and head != pull.head_sha and pull.state == "OPEN" and head in _commits(pull):
+        return "This checkout is behind the pull request, and lines refer to the checkout. Run `git pull`."
+    return None
+
+
+def require_all_pushed(checkout: Checkout | None, pull: PullRequest) -> None:
+    """A reply says that the work is there to see."""
+    if checkout is None or checkout.head is None:
+        return
+    known = _commits(pull)
+    unpushed: set[str] = set()
+    branches = [
+        name
+        for name in {checkout.branch, pull.head_branch}
+        if name and _is_pulls_branch(checkout, name, pull)
+    ]
+    for branch in branches:
+        if tip := checkout.commit_of(f"refs/heads/{branch}"):
+            # After a merge the fix may rightly be on any branch.
+            unpushed.update(
+                checkout.commits_beyond(tip, known, pull.head_branch if pull.state == "OPEN" else "*")
+            )
+    if (
+        checkout.branch not in branches
+        and _holds_pull(checkout, checkout.head, pull)
+        and not _is_test_merge(checkout, pull)
+    ):
+        unpushed.update(checkout.commits_beyond(checkout.head, known))
+    if unpushed:
+        count = f"{len(unpushed)} local commits are" if len(unpushed) > 1 else "1 local commit is"
+        raise ViberError(
+            f"{count} not pushed to {pull.name}, so reviewers could not see the work. Nothing was posted.",
+            "Run `git push`, then run this again.",
+        )
+
+
+def _commits(pull: PullRequest) -> list[str]:
+    return list(dict.fromkeys([pull.head_sha, *(commit.sha for commit in pull.commits)]))
+
+
+def _holds_pull(checkout: Checkout, head: str, pull: PullRequest) -> bool:
+    if head == pull.head_sha or (checkout.branch and _is_pulls_branch(checkout, checkout.branch, pull)):
+        return True
+    # A squash or a rebase leaves none of the pull request's commits in the history.
+    work = [*_commits(pull), *filter(None, [pull.merge_sha])]
+    return len(checkout.missing_from(head, work)) < len(set(work)) or _is_test_merge(checkout, pull)
+
+
+def _is_test_merge(checkout: Checkout, pull: PullRequest) -> bool:
+    """The commit that a workflow checks out: made by GitHub, and on no branch."""
+    return checkout.branch is None and any(parent in _commits(pull) for parent in checkout.head_parents()[1:])
+
+
+def _is_pulls_branch(checkout: Checkout, branch: str, pull: PullRequest) -> bool:
+    upstream = checkout.upstream(branch)
+    if upstream and upstream.ref == f"refs/pull/{pull.number}/head":
+        return True
+    if branch != pull.head_branch and not (upstream and upstream.ref == f"refs/heads/{pull.head_branch}"):
+        return False
+    repos = {remote.name: address.repo for remote in checkout.remotes if (address := remote_address(remote))}
+    if repos and not any(repo.same_as(pull.repo) or repo.same_as(pull.head_repo) for repo in repos.values()):
+        return False
+    # A fork's `main` is not the maintainer's `main`.
+    tracked = repos.get(upstream.remote) if upstream else None
+    return pull.head_branch != pull.base_branch or (tracked is not None and tracked.same_as(pull.head_repo))

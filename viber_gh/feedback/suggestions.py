@@ -1,0 +1,126 @@
+"""Applies reviewers' suggestion blocks to the working tree."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+from enum import StrEnum
+from itertools import combinations
+
+from viber_gh import files
+from viber_gh.errors import ViberError
+from viber_gh.feedback.entries import Entry
+from viber_gh.feedback.place import Fate, Place
+from viber_gh.feedback.today import Today
+from viber_gh.git.command import decode, encode
+
+_BOM = "\ufeff"
+
+
+class Verdict(StrEnum):
+    APPLIED = "applied"
+    ALREADY = "already applied"
+    REFUSED = "refused"
+
+
+@dataclass(frozen=True)
+class Suggested:
+    entry: Entry
+    verdict: Verdict
+    reason: str = ""
+
+
+@dataclass(frozen=True)
+class _Edit:
+    lines: range
+    """Counted from 1."""
+    replacement: tuple[str, ...]
+
+
+def apply_suggestions(entries: Sequence[Entry], today: Today | None, *, dry_run: bool) -> list[Suggested]:
+    if today is None or today.commit:
+        raise ViberError(
+            "The pull request is not checked out here.", "Check out its branch and run this again."
+        )
+    results: dict[str, Suggested] = {}
+    edits: dict[str, list[tuple[Entry, _Edit]]] = defaultdict(list)
+    for entry in entries:
+        if entry.place and entry.suggestions:
+            text = today.text(entry.place.path)
+            decision = _decide(entry, entry.place, text.lines if text else None)
+            if isinstance(decision, _Edit):
+                edits[entry.place.path].append((entry, decision))
+                decision = Suggested(entry, Verdict.APPLIED)
+            results[entry.key] = decision
+
+    for path, wanted in edits.items():
+        # Neither of two rival suggestions has the better claim, so the user chooses.
+        for (one, edit), (other, rival) in combinations(wanted, 2):
+            if edit != rival and edit.lines.start < rival.lines.stop and rival.lines.start < edit.lines.stop:
+                for entry, against in ((one, other), (other, one)):
+                    reason = f"it overlaps item {against.number}; choose one with --pick"
+                    results[entry.key] = Suggested(entry, Verdict.REFUSED, reason)
+        accepted = {edit for entry, edit in wanted if results[entry.key].verdict is Verdict.APPLIED}
+        if accepted and not dry_run:
+            file = files.inside(today.checkout.root, today.checkout.root / path)
+            files.write_bytes(file, encode(_edited(decode(file.read_bytes()), accepted)))
+    return list(results.values())
+
+
+def _decide(entry: Entry, place: Place, lines: Sequence[str] | None) -> _Edit | Suggested:
+    def refuse(reason: str) -> Suggested:
+        return Suggested(entry, Verdict.REFUSED, reason)
+
+    if len(set(entry.suggestions)) > 1:
+        return refuse("the comment offers several suggestions; apply one by hand")
+    if place.fate is Fate.FILE_GONE:
+        return refuse("its file is gone")
+    if place.fate in (Fate.WHOLE_FILE, Fate.REMOVED):
+        return refuse("it is not on a line of the new code")
+    if lines is None or place.fate is Fate.UNCHECKED:
+        return refuse("the lines that it replaces could not be read")
+    replacement = tuple(entry.suggestions[0].split("\n")[:-1])
+    unchanged = place.fate is Fate.SAME and place.today.marked_lines == place.reviewed.marked_lines
+    if _is_applied(place, replacement, lines, unchanged):
+        return Suggested(entry, Verdict.ALREADY)
+    if not unchanged:
+        return refuse("its lines have changed since the review")
+    if not place.certain:
+        return refuse("its lines could not be placed for certain")
+    return _Edit(place.lines, replacement)
+
+
+def _is_applied(place: Place, replacement: tuple[str, ...], lines: Sequence[str], unchanged: bool) -> bool:
+    reviewed = place.reviewed
+    original = reviewed.marked_lines
+    before = reviewed.lines[: reviewed.marked.start - reviewed.first_line]
+    after = reviewed.lines[reviewed.marked.stop - reviewed.first_line :]
+    start = (place.lines or place.today.marked).start - 1
+
+    def is_near(run: tuple[str, ...], reach: int) -> bool:
+        starts = range(max(start - reach, 0), start + reach + 1)
+        return any(tuple(lines[first : first + len(run)]) == run for first in starts)
+
+    if not unchanged:
+        return (
+            is_near(replacement, len(replacement) + len(original)) if replacement else place.fate is Fate.GONE
+        )
+    if len(replacement) >= len(original):
+        # A suggestion that only adds lines leaves the reviewed ones in place.
+        return is_near(replacement, len(replacement) - len(original))
+    # When one of two equal lines was deleted, the other passes for it. Only their neighbours can tell.
+    reach = len(reviewed.lines)
+    return is_near((*before, *replacement, *after), reach) and not is_near(reviewed.lines, reach)
+
+
+def _edited(text: str, edits: set[_Edit]) -> str:
+    """Each replacement takes the line ending of what it replaces, and all other bytes stay as they are."""
+    bom = _BOM if text.startswith(_BOM) else ""
+    text = text.removeprefix(bom)
+    usual = "\r" if 2 * text.count("\r\n") > text.count("\n") else ""
+    ends_open = not text.endswith("\n")
+    lines = (text + usual if ends_open else text[:-1]).split("\n")
+    for edit in sorted(edits, key=lambda edit: edit.lines.start, reverse=True):
+        ending = "\r" if lines[edit.lines.start - 1].endswith("\r") else ""
+        lines[edit.lines.start - 1 : edit.lines.stop - 1] = [line + ending for line in edit.replacement]
+    result = "".join(f"{line}\n" for line in lines)
+    return bom + (result.removesuffix("\n").removesuffix("\r") if ends_open else result)

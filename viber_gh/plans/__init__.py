@@ -1,0 +1,1 @@
+"""The plan format: tasks in plan.md, and progress in status.md beside it."""

@@ -1,0 +1,60 @@
+"""status.md. People and other tools write in it too, so lines that are not ours stay as they are."""
+
+import re
+from dataclasses import dataclass
+
+_OUR_LINE = re.compile(r"[\s*+•-]*(progress|done|skipped)[\s*]*[:=](.*)", re.IGNORECASE)
+_TASK_IDS = re.compile(r"\bT0*(\d{1,5})(?:\s*(?:-|–|\.\.)\s*T0*(\d{1,5}))?\b", re.IGNORECASE)
+_FILLER = re.compile(r"\b(?:none|and)\b|[\s,;.*`\[\]-]", re.IGNORECASE)
+_BULLET_OF_IDS = re.compile(r"\s*[*+•-]\s+(?=T\d)(.*)", re.IGNORECASE)
+_NEW_FILE_TAIL = ("unreviewed: none", "deferred: none", "closed: none")
+
+
+class UnreadableProgress(ValueError):
+    def __init__(self, line: int, text: str) -> None:
+        super().__init__(f"{line}: `{text}` is not a list of task ids.")
+
+
+@dataclass(frozen=True)
+class Progress:
+    done: tuple[str, ...] = ()
+    skipped: tuple[str, ...] = ()
+    other_lines: tuple[str, ...] = _NEW_FILE_TAIL
+
+
+def parse(text: str) -> Progress:
+    lists: dict[str, dict[str, None]] = {"done": {}, "skipped": {}}
+    other_lines = []
+    current = ""
+    for number, line in enumerate(text.splitlines(), 1):
+        if ours := _OUR_LINE.fullmatch(line):
+            current, value = ours[1].lower(), ours[2]
+        elif current in lists and (bullet := _BULLET_OF_IDS.fullmatch(line)):
+            value = bullet[1]
+        else:
+            if line.strip() and line.strip().lower() != "# status":
+                other_lines.append(line)
+                current = ""
+            continue
+        if current in lists:
+            lists[current] |= dict.fromkeys(_task_ids(value, number))
+    return Progress(tuple(lists["done"]), tuple(lists["skipped"]), tuple(other_lines))
+
+
+def _task_ids(value: str, line: int) -> list[str]:
+    if _FILLER.sub("", _TASK_IDS.sub("", value)):
+        raise UnreadableProgress(line, value.strip())
+    spans = _TASK_IDS.findall(value)
+    return [f"T{number}" for first, last in spans for number in range(int(first), int(last or first) + 1)]
+
+
+def dump(progress: Progress, total: int) -> str:
+    lines = [
+        "# status",
+        "",
+        f"progress: {len(progress.done)}/{total}",
+        f"done: {' '.join(progress.done) or 'none'}",
+        f"skipped: {' '.join(progress.skipped) or 'none'}",
+        *progress.other_lines,
+    ]
+    return "\n".join(lines) + "\n"
