@@ -1,0 +1,65 @@
+import pytest
+
+from tests.standin.developer import Developer
+from tests.standin.server import StandIn
+
+CART = """\
+def total(items):
+    prices = [round(item.price, 2) for item in items]
+    subtotal = sum(prices)
+    return subtotal
+
+
+def discount(cart, code):
+    rate = RATES.get(code, 0)
+    reduced = total(cart.items) * (1 - rate)
+    return max(reduced, 0)
+
+
+def describe(cart):
+    names = ", ".join(item.name for item in cart.items)
+    return f"{len(cart.items)} items: {names}"
+"""
+FOLDER = ".temp/viber/pr-feedback/9"
+
+
+@pytest.fixture
+def github(tmp_path):
+    with StandIn(tmp_path / "github") as stand_in:
+        yield stand_in
+    assert stand_in.complaints == []
+
+
+@pytest.fixture
+def shop(github):
+    return github.world.create_repo("acme/shop", roles={"ada": "write", "mira": "maintain", "tom": "triage"})
+
+
+@pytest.fixture
+def ada(github, shop, tmp_path):
+    """The author, on her pushed branch."""
+    developer = Developer(github, tmp_path / "ada").clone(shop)
+    developer.git("symbolic-ref", "HEAD", "refs/heads/main")
+    developer.commit("Start the shop", {"README.md": "# Shop\n"})
+    developer.push()
+    developer.git("switch", "-q", "-c", "totals")
+    developer.commit("Add the cart", {"shop/cart.py": CART})
+    developer.push()
+    return developer
+
+
+@pytest.fixture
+def pull(shop, ada):
+    return shop.open_pull("totals", number=9)
+
+
+@pytest.fixture
+def someone(github, tmp_path):
+    """Makes a developer on another machine, in an empty folder."""
+    made = []
+
+    def make(login, **token_facts):
+        made.append(Developer(github, tmp_path / f"machine-{len(made)}", login, **token_facts))
+        return made[-1]
+
+    return make

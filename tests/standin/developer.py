@@ -1,0 +1,108 @@
+"""A person at a terminal: a clone, a token, and the installed command."""
+
+import json
+import os
+import shutil
+import subprocess
+import sys
+from dataclasses import dataclass
+from pathlib import Path
+
+from tests.standin.world import GIT_ENVIRONMENT, git
+
+COMMAND = shutil.which("viber-gh", path=Path(sys.executable).parent)
+# Port 9 refuses at once, so a request that would leave loopback fails here.
+NOWHERE = "http://127.0.0.1:9"
+
+
+@dataclass
+class Run:
+    code: int
+    out: str
+    err: str
+
+    @property
+    def json(self):
+        return json.loads(self.out)
+
+    @property
+    def items(self):
+        return {item["key"]: item for item in self.json["items"]}
+
+
+class Developer:
+    def __init__(self, github, folder, login="ada", **token_facts):
+        self.root = folder / "clone"
+        self.root.mkdir(parents=True)
+        self.command = COMMAND
+        # No gh on the path, so that nothing can find the real user's token.
+        programs = folder / "bin"
+        programs.mkdir()
+        (programs / "git").symlink_to(shutil.which("git"))
+        self.programs = programs
+        self.environment = GIT_ENVIRONMENT | {
+            "PATH": str(programs),
+            "HOME": str(folder),
+            "GIT_CEILING_DIRECTORIES": str(folder),
+            "GH_TOKEN": github.world.token(login, **token_facts),
+            "GITHUB_API_URL": f"{github.url}/api/v3",
+            "VIBER_GH_WRITE_INTERVAL": "0",
+            "http_proxy": NOWHERE,
+            "https_proxy": NOWHERE,
+            "no_proxy": "127.0.0.1",
+        }
+        self.environment |= {
+            name: os.environ[name]
+            for name in ("LD_LIBRARY_PATH", "COVERAGE_PROCESS_CONFIG")
+            if name in os.environ
+        }
+
+    def git(self, *arguments, **environment):
+        return git(self.root, *arguments, **environment)
+
+    def clone(self, repo, *options):
+        self.git("clone", "-q", "--template=", *options, f"{repo.url}.git", ".")
+        return self
+
+    def write(self, path, content):
+        file = self.root / path
+        file.parent.mkdir(parents=True, exist_ok=True)
+        file.write_bytes(content if isinstance(content, bytes) else content.encode())
+
+    def read(self, path):
+        return (self.root / path).read_bytes().decode()
+
+    def commit(self, message, files=None, **environment):
+        for path, content in (files or {}).items():
+            self.write(path, content)
+        self.git("add", "-A")
+        self.git("commit", "-q", "--allow-empty", "--cleanup=whitespace", "-m", message, **environment)
+        return self.git("rev-parse", "HEAD")
+
+    def push(self, *options):
+        self.git("push", "-q", "-u", *options, "origin", "HEAD")
+
+    def env(self, changes=None):
+        return {
+            name: value for name, value in (self.environment | (changes or {})).items() if value is not None
+        }
+
+    def start(self, *arguments, env=None, cwd=None):
+        return subprocess.Popen(
+            [self.command, *map(str, arguments)],
+            cwd=cwd or self.root,
+            env=self.env(env),
+            stdin=subprocess.DEVNULL,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.PIPE,
+            encoding="utf-8",
+        )
+
+    def run(self, *arguments, code=0, **options):
+        process = self.start(*arguments, **options)
+        out, err = process.communicate(timeout=300)
+        assert code is None or process.returncode == code, f"exit {process.returncode}\n{out}\n{err}"
+        return Run(process.returncode, out, err)
+
+    def feedback(self, *arguments, **options):
+        return self.run("pr-feedback", *arguments, **options)

@@ -1,0 +1,219 @@
+"""Executes GraphQL against GitHub's schema, with the limits and oddities that the schema cannot state."""
+
+from functools import cache
+
+from graphql import GraphQLError, NoDeprecatedCustomRule, execute, parse, specified_rules, validate
+
+from tests.standin.schemas import graphql_schema
+
+NODE_LIMIT = 500_000
+
+
+class TypedError(Exception):
+    def __init__(self, kind, message):
+        super().__init__(message)
+        self.kind = kind
+
+
+def connection(items, convert):
+    def resolve(info, first=None, after=None, **unsupported):
+        assert not unsupported, f"the stand-in has no {unsupported}"
+        if first is None or not 1 <= first <= 100:
+            raise TypedError("EXCESSIVE_PAGINATION", "`first` must be from 1 to 100.")
+        start = int(after or 0)
+        page = items[start : start + first]
+        return {
+            "nodes": [convert(item) for item in page],
+            "totalCount": len(items),
+            "pageInfo": {
+                "hasNextPage": start + first < len(items),
+                "endCursor": str(start + len(page)) if page else None,
+            },
+        }
+
+    return resolve
+
+
+def actor(login):
+    """A bot is `name[bot]` in REST and as the viewer, but plain `name` here."""
+    if login is None:
+        return None
+    return {"__typename": "Bot" if login.endswith("[bot]") else "User", "login": login.removesuffix("[bot]")}
+
+
+def commit(sha):
+    return {"oid": sha} if sha else None
+
+
+class Root:
+    def __init__(self, world, viewer):
+        self.world, self.identity = world, viewer
+        self.viewer = {"login": viewer.login}
+
+    def repository(self, info, owner, name, **defaults):
+        repo = self.world.repos.get(f"{owner}/{name}".lower())
+        if repo is None:
+            raise TypedError(
+                "NOT_FOUND", f"Could not resolve to a Repository with the name '{owner}/{name}'."
+            )
+        return self._repo(repo)
+
+    def node(self, info, id):
+        thread = self.world.threads.get(id)
+        if thread is None or thread not in thread.pull.threads:
+            raise TypedError("NOT_FOUND", f"Could not resolve to a node with the global id of '{id}'")
+        return self._thread(thread)
+
+    def resolveReviewThread(self, info, input):  # noqa: N802
+        thread = self.world.threads[input["threadId"]]
+        if not self._can_resolve(thread) or "contents" not in self.identity.permissions:
+            raise TypedError("FORBIDDEN", "Resource not accessible by integration")
+        thread.resolved = True
+        return {"thread": self._thread(thread)}
+
+    def _can_resolve(self, thread):
+        return thread.pull.repo.can_push(self.identity.login) or thread.pull.author == self.identity.login
+
+    def _visible(self, comments):
+        return [each for each in comments if each.visible_to(self.identity)]
+
+    def _repo(self, repo):
+        if repo is None:
+            return None
+
+        def pull_request(info, number):
+            if number not in repo.pulls:
+                raise TypedError(
+                    "NOT_FOUND", f"Could not resolve to a PullRequest with the number of {number}."
+                )
+            return self._pull(repo.pulls[number])
+
+        def pull_requests(info, headRefName, orderBy, **paging):  # noqa: N803
+            pulls = [pull for pull in repo.pulls.values() if pull.head_branch == headRefName]
+            return connection(pulls[:: -1 if orderBy["direction"] == "DESC" else 1], self._pull)(
+                info, **paging
+            )
+
+        def git_object(info, oid):
+            pulls = [pull for pull in repo.pulls.values() if any(oid == each[0] for each in pull.commits)]
+            return (
+                {"__typename": "Commit", "associatedPullRequests": connection(pulls, self._pull)}
+                if pulls
+                else None
+            )
+
+        return {
+            "nameWithOwner": repo.name,
+            "parent": lambda info: self._repo(repo.parent),
+            "pullRequest": pull_request,
+            "pullRequests": pull_requests,
+            "object": git_object,
+        }
+
+    def _pull(self, pull):
+        def reviews(info, states=None, **paging):
+            wanted = [each for each in self._visible(pull.reviews) if not states or each.state in states]
+            return connection(
+                wanted, lambda each: self._comment(each, f"{pull.url}#pullrequestreview-{each.id}")
+            )(info, **paging)
+
+        def pull_commit(facts):
+            return {
+                "commit": dict(zip(("oid", "authoredDate", "committedDate", "message"), facts, strict=True))
+            }
+
+        return {
+            "number": pull.number,
+            "url": pull.url,
+            "title": pull.title,
+            "state": pull.state,
+            "author": actor(pull.author),
+            "baseRefName": pull.base_branch,
+            "headRefName": pull.head_branch,
+            "headRefOid": pull.head,
+            "mergeCommit": commit(pull.merge_commit),
+            "repository": self._repo(pull.repo),
+            "headRepository": self._repo(pull.head_repo),
+            "reviewThreads": connection(
+                [each for each in pull.threads if self._visible(each.comments)], self._thread
+            ),
+            "comments": connection(
+                pull.conversation, lambda each: self._comment(each, f"{pull.url}#issuecomment-{each.id}")
+            ),
+            "reviews": reviews,
+            "commits": connection(pull.commits[:250], pull_commit),
+        }
+
+    def _thread(self, thread):
+        def review_comment(comment):
+            return self._comment(comment, thread.url_of(comment)) | {
+                "diffHunk": thread.hunk,
+                "originalCommit": commit(thread.original_commit),
+            }
+
+        return {
+            "__typename": "PullRequestReviewThread",
+            "id": thread.node_id,
+            "isResolved": thread.resolved,
+            "isOutdated": thread.outdated,
+            "viewerCanResolve": self._can_resolve(thread) and not thread.resolved,
+            "path": thread.path,
+            "subjectType": "FILE" if thread.whole_file else "LINE",
+            "diffSide": thread.side,
+            "startDiffSide": thread.side if thread.original_start_line else None,
+            "line": thread.line,
+            "startLine": thread.start_line,
+            "originalLine": thread.original_line,
+            "originalStartLine": thread.original_start_line,
+            "comments": connection(self._visible(thread.comments), review_comment),
+        }
+
+    def _comment(self, comment, url):
+        return {
+            "fullDatabaseId": str(comment.id),
+            "author": actor(comment.author),
+            "body": comment.body,
+            "createdAt": comment.created_at,
+            "url": url,
+            "state": comment.state,
+            "isMinimized": comment.minimized,
+        }
+
+
+def possible_nodes(selections, fragments, variables, multiplier=1):
+    total = 0
+    for selection in selections:
+        inner = fragments[selection.name.value] if selection.kind == "fragment_spread" else selection
+        size = multiplier
+        for argument in getattr(selection, "arguments", None) or ():
+            if argument.name.value == "first":
+                value = argument.value
+                size *= variables[value.name.value] if value.kind == "variable" else int(value.value)
+                total += size
+        if inner.selection_set:
+            total += possible_nodes(inner.selection_set.selections, fragments, variables, size)
+    return total
+
+
+@cache
+def checked(query):
+    document = parse(query)
+    return document, validate(graphql_schema(), document, [*specified_rules, NoDeprecatedCustomRule])
+
+
+def answer(world, viewer, request, complain):
+    variables = request.get("variables") or {}
+    document, errors = checked(request["query"])
+    fragments = {each.name.value: each for each in document.definitions if each.kind == "fragment_definition"}
+    [operation] = [each for each in document.definitions if each.kind == "operation_definition"]
+    data = None
+    if not errors and possible_nodes(operation.selection_set.selections, fragments, variables) > NODE_LIMIT:
+        errors = [GraphQLError(f"This query may return more than {NODE_LIMIT} nodes.")]
+    if not errors:
+        result = execute(graphql_schema(), document, Root(world, viewer), variable_values=variables)
+        data, errors = result.data, result.errors or []
+    formatted = [error.formatted | {"type": getattr(error.original_error, "kind", None)} for error in errors]
+    for error in formatted:
+        if error["type"] not in ("NOT_FOUND", "FORBIDDEN"):
+            complain(error["message"])
+    return {"data": data} | ({"errors": formatted} if formatted else {})

@@ -1,0 +1,153 @@
+"""The REST routes, under their names in GitHub's description, which judges each request."""
+
+from dataclasses import dataclass, field
+from urllib.parse import unquote
+
+from tests.standin.schemas import path_pattern, request_faults
+from tests.standin.world import Issue, now
+
+BODY_LIMIT = 65_536
+ROUTES = []
+
+
+@dataclass
+class Answer:
+    status: int
+    body: object = None
+    headers: dict = field(default_factory=dict)
+
+
+def refusal(status, message, *errors, **headers):
+    body = {"message": message} | ({"errors": list(errors)} if errors else {})
+    return Answer(status, body, {name.replace("_", "-"): str(value) for name, value in headers.items()})
+
+
+def route(method, path, needs=None):
+    def register(handler):
+        template = "/repos/{owner}/{repo}" + path
+        ROUTES.append((method, template, path_pattern(template), needs, handler))
+        return handler
+
+    return register
+
+
+def answer(world, viewer, method, path, query, body, complain):
+    for route_method, template, pattern, needs, handler in ROUTES:
+        if route_method == method and (match := pattern.fullmatch(path)):
+            if faults := request_faults(method, template, query, body):
+                complain(f"{method} {template}: {faults}")
+                return refusal(422, "Invalid request.")
+            parts = {name: unquote(value) for name, value in match.groupdict().items()}
+            repo = world.repos.get(f"{parts.pop('owner')}/{parts.pop('repo')}".lower())
+            if repo is None:
+                return refusal(404, "Not Found")
+            if needs and needs not in viewer.permissions:
+                return refusal(
+                    403,
+                    "Resource not accessible by integration",
+                    x_accepted_github_permissions=f"{needs}=write",
+                )
+            if len((body or {}).get("body", "")) > BODY_LIMIT or len((body or {}).get("title", "")) > 256:
+                return refusal(422, "Validation Failed", {"code": "custom", "message": "is too long"})
+            return handler(repo, viewer, body or query, **parts)
+    complain(f"no route for {method} {path}")
+    return refusal(404, "Not Found")
+
+
+@route("POST", "/pulls/{pull_number}/comments/{comment_id}/replies", needs="pull_requests")
+def reply_in_thread(repo, viewer, given, pull_number, comment_id):
+    pull = repo.pulls[int(pull_number)]
+    thread = next((each for each in pull.threads if each.key == comment_id), None)
+    if thread is None:
+        return refusal(404, "Not Found")
+    if any(review.state == "PENDING" and review.author == viewer.login for review in pull.reviews):
+        error = {"field": "user_id", "message": "user_id can only have one pending review per pull request"}
+        return refusal(422, "Validation Failed", error)
+    comment = thread.say(viewer.login, given["body"])
+    # Each reply gets an empty review of its own.
+    pull.review(viewer.login, "")
+    return Answer(201, {"id": comment.id, "html_url": thread.url_of(comment), "body": comment.body})
+
+
+@route("POST", "/issues/{issue_number}/comments", needs="pull_requests")
+def comment_in_conversation(repo, viewer, given, issue_number):
+    pull = repo.pulls[int(issue_number)]
+    comment = pull.comment(viewer.login, given["body"])
+    return Answer(
+        201, {"id": comment.id, "html_url": f"{pull.url}#issuecomment-{comment.id}", "body": comment.body}
+    )
+
+
+def delete_from(lists, viewer, comment_id):
+    for comments in lists:
+        for comment in comments:
+            if comment.id == int(comment_id) and comment.author == viewer.login:
+                comments.remove(comment)
+                return Answer(204)
+    return refusal(404, "Not Found")
+
+
+@route("DELETE", "/pulls/comments/{comment_id}", needs="pull_requests")
+def delete_review_comment(repo, viewer, given, comment_id):
+    return delete_from(
+        [thread.comments for pull in repo.pulls.values() for thread in pull.threads], viewer, comment_id
+    )
+
+
+@route("DELETE", "/issues/comments/{comment_id}", needs="pull_requests")
+def delete_issue_comment(repo, viewer, given, comment_id):
+    return delete_from([pull.conversation for pull in repo.pulls.values()], viewer, comment_id)
+
+
+@route("GET", "/collaborators/{username}/permission")
+def permission(repo, viewer, given, username):
+    if not repo.can_push(viewer.login):
+        return refusal(403, "Must have push access to view collaborator permission.")
+    role = repo.roles.get(username, "read")
+    return Answer(
+        200, {"permission": {"maintain": "write", "triage": "read"}.get(role, role), "role_name": role}
+    )
+
+
+def issue_json(issue):
+    return {
+        "number": issue.number,
+        "html_url": issue.url,
+        "user": {"login": issue.author},
+        "title": issue.title,
+        "body": issue.body,
+        "labels": [{"name": label} for label in issue.labels],
+        "state": issue.state,
+        "state_reason": issue.state_reason,
+    }
+
+
+@route("GET", "/issues")
+def list_issues(repo, viewer, given):
+    issues = [
+        issue
+        for issue in reversed(repo.issues.values())
+        if given.get("creator", issue.author) == issue.author
+        and given.get("state", "open") in ("all", issue.state)
+        and issue.updated_at >= given.get("since", "")
+    ]
+    size, page = min(int(given.get("per_page", 30)), 100), int(given.get("page", 1))
+    return Answer(200, [issue_json(issue) for issue in issues[(page - 1) * size : page * size]])
+
+
+@route("POST", "/issues", needs="issues")
+def create_issue(repo, viewer, given):
+    if not repo.has_issues:
+        return refusal(410, "Issues has been disabled in this repository.")
+    # Without push access the labels are dropped, and the call still succeeds.
+    labels = given.get("labels", []) if repo.can_push(viewer.login) else []
+    issue = Issue(repo, repo.next_number(), viewer.login, given["title"], given.get("body"), labels)
+    repo.issues[issue.number] = issue
+    return Answer(201, issue_json(issue))
+
+
+@route("PATCH", "/issues/{issue_number}", needs="issues")
+def update_issue(repo, viewer, given, issue_number):
+    issue = repo.issues[int(issue_number)]
+    issue.state, issue.state_reason, issue.updated_at = given["state"], given.get("state_reason"), now()
+    return Answer(200, issue_json(issue))

@@ -1,0 +1,176 @@
+"""The HTTP side: authentication, git over HTTP, a log of requests, and faults."""
+
+import gzip
+import json
+import os
+import random
+import subprocess
+import threading
+import traceback
+from contextlib import suppress
+from dataclasses import dataclass
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from urllib.parse import parse_qsl, urlsplit
+
+from tests.standin import graph, rest
+from tests.standin.rest import Answer, refusal
+from tests.standin.world import GIT_ENVIRONMENT, World
+
+BAD_GATEWAY = Answer(502, "<html>Bad Gateway</html>")
+HANG_UP = Answer(0)
+
+
+@dataclass
+class Request:
+    method: str
+    path: str
+    query: dict
+    body: object
+    authorization: str
+
+    @property
+    def is_write(self):
+        if self.path.endswith("/graphql"):
+            return "mutation " in self.body["query"]
+        return self.method != "GET"
+
+
+def flaky(share, seed):
+    """Answers this share of writes with 502, half of them after applying the write."""
+    dice = random.Random(seed)
+
+    def fault(request, serve):
+        roll = dice.random() if request.is_write else 1
+        if roll >= share:
+            return serve()
+        if roll < share / 2:
+            serve()
+        return BAD_GATEWAY
+
+    return fault
+
+
+class StandIn:
+    """Set `fault` to a function of the request and of `serve`, which gives the honest answer."""
+
+    def __init__(self, folder):
+        self.requests = []
+        self.complaints = []
+        """Requests that break GitHub's schemas, and the stand-in's own crashes."""
+        self.fault = None
+        self.closing = threading.Event()
+        self._lock = threading.Lock()
+        self._server = ThreadingHTTPServer(("127.0.0.1", 0), Handler)
+        self._server.stand_in = self
+        self.url = f"http://127.0.0.1:{self._server.server_port}"
+        folder.mkdir(parents=True, exist_ok=True)
+        self.world = World(folder, self.url)
+
+    def __enter__(self):
+        threading.Thread(target=self._server.serve_forever, args=[0.01], daemon=True).start()
+        return self
+
+    def __exit__(self, *_):
+        self.closing.set()
+        self._server.shutdown()
+        self._server.server_close()
+
+    @property
+    def writes(self):
+        return [request for request in self.requests if request.is_write]
+
+    def handle(self, request):
+        self.requests.append(request)
+        try:
+            return self.fault(request, lambda: self._serve(request)) if self.fault else self._serve(request)
+        except Exception:
+            self.complaints.append(traceback.format_exc())
+            return Answer(500)
+
+    def _serve(self, request):
+        viewer = self.world.identities.get(request.authorization.rpartition(" ")[2])
+        if viewer is None:
+            return refusal(401, "Bad credentials")
+        with self._lock:
+            if request.path == "/api/graphql":
+                return Answer(200, graph.answer(self.world, viewer, request.body, self.complaints.append))
+            path = request.path.removeprefix("/api/v3")
+            return rest.answer(
+                self.world, viewer, request.method, path, request.query, request.body, self.complaints.append
+            )
+
+    def serve_git(self, method, url, headers, content):
+        environment = os.environ | GIT_ENVIRONMENT
+        environment |= {
+            "GIT_PROJECT_ROOT": str(self.world.folder),
+            "GIT_HTTP_EXPORT_ALL": "1",
+            "REMOTE_USER": "anyone",
+            "REQUEST_METHOD": method,
+            "PATH_INFO": url.path,
+            "QUERY_STRING": url.query,
+            "CONTENT_TYPE": headers.get("Content-Type", ""),
+        }
+        content = gzip.decompress(content) if headers.get("Content-Encoding") == "gzip" else content
+        output = subprocess.run(
+            ["git", "http-backend"], input=content, env=environment, capture_output=True
+        ).stdout
+        if url.path.endswith("/git-receive-pack"):
+            with self._lock:
+                for repo in self.world.repos.values():
+                    for pull in repo.pulls.values():
+                        pull.sync()
+        head, _, body = output.partition(b"\r\n\r\n")
+        fields = dict(line.split(": ", 1) for line in head.decode().splitlines())
+        return Answer(int(fields.pop("Status", "200")[:3]), body, fields)
+
+
+class Handler(BaseHTTPRequestHandler):
+    protocol_version = "HTTP/1.1"
+    disable_nagle_algorithm = True
+
+    def respond(self):
+        url = urlsplit(self.path)
+        content = self.read_content()
+        if ".git/" in url.path:
+            answer = self.server.stand_in.serve_git(self.command, url, self.headers, content)
+        else:
+            body = json.loads(content) if content else None
+            request = Request(
+                self.command,
+                url.path,
+                dict(parse_qsl(url.query)),
+                body,
+                self.headers.get("Authorization", ""),
+            )
+            answer = self.server.stand_in.handle(request)
+        if answer is HANG_UP:
+            self.close_connection = True
+            return
+        body = answer.body or b"" if not isinstance(answer.body, dict | list) else json.dumps(answer.body)
+        payload = body.encode() if isinstance(body, str) else body
+        self.send_response(answer.status)
+        for name, value in (
+            {"Content-Type": "application/json"} | answer.headers | {"Content-Length": len(payload)}
+        ).items():
+            self.send_header(name, str(value))
+        self.end_headers()
+        self.wfile.write(payload)
+
+    do_GET = do_POST = do_PATCH = do_DELETE = respond  # noqa: N815
+
+    def read_content(self):
+        if self.headers.get("Transfer-Encoding") != "chunked":
+            return self.rfile.read(int(self.headers.get("Content-Length", 0)))
+        chunks = []
+        while size := int(self.rfile.readline(), 16):
+            chunks.append(self.rfile.read(size + 2)[:-2])
+        self.rfile.readline()
+        return b"".join(chunks)
+
+    def handle(self):
+        # Tests kill clients in mid-request.
+        with suppress(ConnectionError):
+            super().handle()
+
+    def log_message(self, *_):
+        pass

@@ -1,0 +1,228 @@
+"""What the stand-in remembers. Tests arrange it directly, and the server reads and changes it."""
+
+import itertools
+import os
+import subprocess
+from dataclasses import dataclass, field
+from datetime import UTC, datetime
+from pathlib import Path
+
+GIT_ENVIRONMENT = {
+    "GIT_CONFIG_GLOBAL": os.devnull,
+    "GIT_CONFIG_NOSYSTEM": "1",
+    "GIT_AUTHOR_NAME": "Test",
+    "GIT_AUTHOR_EMAIL": "test@example.invalid",
+    "GIT_COMMITTER_NAME": "Test",
+    "GIT_COMMITTER_EMAIL": "test@example.invalid",
+    "no_proxy": "*",
+}
+
+
+def git(directory, *arguments, check=True, **environment):
+    env = os.environ | GIT_ENVIRONMENT | environment
+    result = subprocess.run(["git", *arguments], cwd=directory, env=env, capture_output=True)
+    assert result.returncode == 0 or not check, result.stderr.decode()
+    return result.stdout.decode(errors="replace").removesuffix("\n")
+
+
+def now():
+    return f"{datetime.now(UTC):%Y-%m-%dT%H:%M:%SZ}"
+
+
+@dataclass
+class Identity:
+    login: str
+    permissions: frozenset = frozenset({"pull_requests", "issues", "contents"})
+    """What the token may write."""
+
+
+@dataclass(eq=False)
+class Comment:
+    id: int
+    author: str | None
+    body: str
+    created_at: str = field(default_factory=now)
+    state: str = "SUBMITTED"
+    minimized: bool = False
+
+    def visible_to(self, viewer):
+        return self.state != "PENDING" or self.author == viewer.login
+
+
+@dataclass(eq=False)
+class Thread:
+    pull: "Pull" = field(repr=False)
+    path: str
+    comments: list
+    original_line: int | None = None
+    original_start_line: int | None = None
+    original_commit: str | None = None
+    line: int | None = None
+    start_line: int | None = None
+    hunk: str = ""
+    side: str = "RIGHT"
+    whole_file: bool = False
+    resolved: bool = False
+    outdated: bool = False
+
+    def __post_init__(self):
+        self.key = str(self.comments[0].id)
+        self.node_id = f"PRRT_{self.key}"
+        self.url = self.url_of(self.comments[0])
+
+    def url_of(self, comment):
+        return f"{self.pull.url}#discussion_r{comment.id}"
+
+    def say(self, author, body, **facts):
+        self.comments.append(self.pull.repo.world.comment(author, body, **facts))
+        return self.comments[-1]
+
+    @property
+    def replies(self):
+        """The bodies of the comments that bear a marker."""
+        return [each.body for each in self.comments if each.body.startswith("<!-- viber:pr-feedback")]
+
+
+@dataclass(eq=False)
+class Issue:
+    repo: "Repo" = field(repr=False)
+    number: int
+    author: str
+    title: str
+    body: str
+    labels: list = field(default_factory=list)
+    state: str = "open"
+    state_reason: str | None = None
+    updated_at: str = field(default_factory=now)
+
+    @property
+    def url(self):
+        return f"{self.repo.url}/issues/{self.number}"
+
+
+@dataclass(eq=False)
+class Pull:
+    repo: "Repo" = field(repr=False)
+    number: int
+    author: str | None
+    head_branch: str
+    head_repo: "Repo | None" = field(repr=False)
+    title: str = "Round cart totals once"
+    base_branch: str = "main"
+    state: str = "OPEN"
+    merge_commit: str | None = None
+    head: str = ""
+    commits: list = field(default_factory=list)
+    threads: list = field(default_factory=list)
+    conversation: list = field(default_factory=list)
+    reviews: list = field(default_factory=list)
+
+    @property
+    def url(self):
+        return f"{self.repo.url}/pull/{self.number}"
+
+    def sync(self):
+        """Follow the head branch, as GitHub does after a push."""
+        if self.state != "OPEN" or self.head_repo is None:
+            return
+        ref = f"refs/pull/{self.number}/head"
+        git(self.repo.path, "fetch", "-q", str(self.head_repo.path), f"+refs/heads/{self.head_branch}:{ref}")
+        previous, self.head = self.head, git(self.repo.path, "rev-parse", ref)
+        log = git(
+            self.repo.path,
+            "log",
+            "-z",
+            "--reverse",
+            "--format=%H%n%aI%n%cI%n%B",
+            f"{self.base_branch}..{ref}",
+        )
+        self.commits = [entry.rstrip("\n").split("\n", 3) for entry in log.split("\0") if entry]
+        if previous:
+            changed = git(
+                self.repo.path, "diff", "-z", "--name-only", "--no-renames", previous, self.head
+            ).split("\0")
+            # Coarser than GitHub, which looks at the hunk and not at the file.
+            for thread in self.threads:
+                if thread.path in changed:
+                    thread.outdated, thread.line, thread.start_line = True, None, None
+
+    def thread(self, body, path="shop/cart.py", line=2, *, start_line=None, author="mira", **facts):
+        """Open a thread at the head, with the hunk that GitHub would store."""
+        if line and "hunk" not in facts:
+            lines = git(self.repo.path, "show", f"{self.head}:{path}").split("\n")
+            first = max((start_line or line) - 3, 1)
+            shown = [f"+{each}" for each in lines[first - 1 : line]]
+            facts["hunk"] = "\n".join([f"@@ -0,0 +{first},{len(lines) - first + 1} @@", *shown])
+        opening = self.repo.world.comment(author, body, state=facts.pop("state", "SUBMITTED"))
+        defaults = {"original_line": line, "original_start_line": start_line, "original_commit": self.head}
+        current = {} if facts.get("outdated") else {"line": line, "start_line": start_line}
+        return self.add(Thread(self, path, [opening], whole_file=line is None, **defaults | current | facts))
+
+    def add(self, thread):
+        self.threads.append(thread)
+        self.repo.world.threads[thread.node_id] = thread
+        return thread
+
+    def comment(self, author, body, **facts):
+        self.conversation.append(self.repo.world.comment(author, body, **facts))
+        return self.conversation[-1]
+
+    def review(self, author, body, state="COMMENTED"):
+        self.reviews.append(self.repo.world.comment(author, body, state=state))
+        return self.reviews[-1]
+
+
+@dataclass(eq=False)
+class Repo:
+    world: "World" = field(repr=False)
+    name: str
+    parent: "Repo | None" = None
+    roles: dict = field(default_factory=dict)
+    has_issues: bool = True
+    pulls: dict = field(default_factory=dict)
+    issues: dict = field(default_factory=dict)
+
+    @property
+    def url(self):
+        return f"{self.world.url}/{self.name}"
+
+    @property
+    def path(self):
+        return self.world.folder / f"{self.name}.git"
+
+    def next_number(self):
+        return max([*self.pulls, *self.issues], default=0) + 1
+
+    def can_push(self, login):
+        return self.roles.get(login) in ("write", "maintain", "admin") or login.endswith("[bot]")
+
+    def open_pull(self, head_branch, *, author="ada", number=None, head_repo=None, **facts):
+        pull = Pull(self, number or self.next_number(), author, head_branch, head_repo or self, **facts)
+        self.pulls[pull.number] = pull
+        pull.sync()
+        return pull
+
+
+class World:
+    def __init__(self, folder: Path, url: str):
+        self.folder, self.url = folder, url
+        self.repos, self.threads, self.identities = {}, {}, {}
+        # Real ids no longer fit 32 bits.
+        self.ids = itertools.count(4_300_000_001)
+
+    def comment(self, author, body, **facts):
+        return Comment(next(self.ids), author, body, **facts)
+
+    def token(self, login, **facts):
+        token = f"stand-in-token-{len(self.identities)}-of-{login}"
+        self.identities[token] = Identity(login, **facts)
+        return token
+
+    def create_repo(self, name, **facts):
+        repo = self.repos[name.lower()] = Repo(self, name, **facts)
+        repo.path.parent.mkdir(parents=True, exist_ok=True)
+        if repo.parent:
+            git(self.folder, "clone", "-q", "--bare", str(repo.parent.path), str(repo.path))
+        else:
+            git(self.folder, "init", "-q", "--bare", "--template=", "-b", "main", str(repo.path))
+        return repo
