@@ -2,6 +2,7 @@
 
 import os
 import shutil
+from contextlib import suppress
 from pathlib import Path
 
 from viber_gh.errors import BadInput
@@ -47,6 +48,16 @@ def write_bytes(path: Path, content: bytes) -> None:
 
 def write_text(path: Path, text: str) -> None:
     write_bytes(path, text.encode(errors="replace"))
+
+
+def cache_folder(name: str) -> Path | None:
+    """A folder in the user's cache, or None where there is none to write in, as in some containers."""
+    import platformdirs
+
+    folder = platformdirs.user_cache_path("viber-gh") / name
+    with suppress(OSError):
+        folder.mkdir(parents=True, exist_ok=True)
+    return folder if os.access(folder, os.W_OK) else None
 
 
 def hide_scratch_from_git(root: Path) -> None:

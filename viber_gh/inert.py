@@ -45,7 +45,7 @@ def unlinked(text: str) -> str:
 def line(text: str) -> str:
     """One line of Markdown that keeps the text's words and code spans, and nothing else."""
     [inline] = markdown.inline_tokens(one_line(text))
-    return _inline(inline.children or [])
+    return " ".join(_inline(inline.children or []).splitlines())
 
 
 def prose(text: str) -> str:

@@ -3,7 +3,7 @@
 from functools import cache
 from pathlib import Path
 
-from jinja2 import Environment, PackageLoader, StrictUndefined, TemplateSyntaxError
+from jinja2 import Environment, FileSystemBytecodeCache, PackageLoader, StrictUndefined, TemplateSyntaxError
 
 from viber_gh import files, inert, markdown
 from viber_gh.errors import BadInput
@@ -31,12 +31,17 @@ def _environment(kind: type[Environment], loader: PackageLoader | None) -> Envir
 
 
 @cache
-def _packaged() -> Environment:
-    return _environment(Environment, PackageLoader("viber_gh_templates", ""))
+def _packaged(*, cached_on_disk: bool) -> Environment:
+    environment = _environment(Environment, PackageLoader("viber_gh_templates", ""))
+    environment.auto_reload = False
+    # Compiling the templates takes longer than filling them for fifty threads.
+    if cached_on_disk and (folder := files.cache_folder("templates")):
+        environment.bytecode_cache = FileSystemBytecodeCache(str(folder))
+    return environment
 
 
 def render(name: str, **values: object) -> str:
-    return _packaged().get_template(f"{name}.j2").render(values)
+    return _packaged(cached_on_disk=True).get_template(f"{name}.j2").render(values)
 
 
 def render_comment(name: str, root: Path, **values: object) -> str:
@@ -44,7 +49,8 @@ def render_comment(name: str, root: Path, **values: object) -> str:
     override = files.inside(root, root / OVERRIDES / f"{name}.j2")
     source = files.read_text(override, limit=_OVERRIDE_LIMIT)
     if source is None:
-        return render(f"comments/{name}", **values).strip()
+        # A dry run previews comments, and may not even write a cache.
+        return _packaged(cached_on_disk=False).get_template(f"comments/{name}.j2").render(values).strip()
 
     from jinja2.sandbox import ImmutableSandboxedEnvironment
 

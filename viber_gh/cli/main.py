@@ -1,5 +1,7 @@
 """The `viber-gh` command. Only click is imported until a command runs, which keeps `--help` quick."""
 
+import gc
+
 import click
 
 from viber_gh import __version__
@@ -24,4 +26,10 @@ def main() -> None:
 
 
 def run() -> None:
-    main(prog_name="viber-gh")
+    # Most objects here come from imports and live to the end. Scanning them for cycles, again and again
+    # and once more at exit, would take a fifth of a typical run.
+    gc.set_threshold(100_000)
+    try:
+        main(prog_name="viber-gh")
+    finally:
+        gc.freeze()

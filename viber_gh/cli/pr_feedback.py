@@ -25,7 +25,7 @@ Examples:
     "--pick",
     metavar="ITEMS",
     multiple=True,
-    help="Numbers from the list (1,3-5), keys, or: all, problems, questions, none.",
+    help="Numbers from the list (1,3-5), keys, task ids, or: all, problems, questions, none.",
 )
 @click.option("--apply-suggestions", is_flag=True, help="Apply suggestion blocks to the working tree.")
 @click.option("--reply", is_flag=True, help="Post the replies that are ready, each once.")

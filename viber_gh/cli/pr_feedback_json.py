@@ -22,7 +22,7 @@ def collected(result: Collected) -> dict[str, object]:
 
 def responded(review: Review, outcomes: Sequence[Outcome]) -> dict[str, object]:
     plan = review.workspace.path("plan.md")
-    tasks = {task.key: task.id for task in review.workspace.state().tasks if not task.closed_as}
+    tasks = {task.key: task.id for task in review.state.tasks if not task.closed_as}
     writes = [
         {
             "key": each.write.key,

@@ -8,10 +8,9 @@ from viber_gh.cli import pr_feedback_view as view
 from viber_gh.cli import terminal
 from viber_gh.cli.session import Session
 from viber_gh.errors import BadInput
-from viber_gh.feedback import entries, standing
+from viber_gh.feedback import picking, standing
 from viber_gh.feedback.collect import collect
 from viber_gh.feedback.entries import Entry
-from viber_gh.feedback.planning import set_aside
 from viber_gh.feedback.respond import Request, record, respond
 from viber_gh.feedback.review import Review, read_review
 from viber_gh.feedback.suggestions import Verdict
@@ -58,9 +57,9 @@ def _collect(session: Session, options: Options, review: Review) -> int:
     if review.entries and (caveat := standing.caveat(review.today, review.pull)):
         terminal.warn(caveat)
     if options.pick is not None:
-        picked = entries.pick(review.entries, options.pick, review.keys)
+        picked = picking.pick(review, options.pick)
     else:
-        picked = _ask(review) if review.entries and session.may_prompt else entries.owed(review.entries)
+        picked = _ask(review) if review.entries and session.may_prompt else picking.by_default(review)
     collected = collect(review, picked, with_suggestions=options.apply_suggestions, dry_run=session.dry_run)
     for notice in collected.notices:
         terminal.warn(notice)
@@ -72,13 +71,13 @@ def _collect(session: Session, options: Options, review: Review) -> int:
 
 
 def _ask(review: Review) -> list[Entry]:
-    ticked = {entry.key for entry in entries.owed(review.entries)} - set_aside(review.workspace.state())
+    ticked = {entry.key for entry in picking.to_offer(review)}
     choices = [(view.choice(entry), entry.key in ticked) for entry in review.entries]
     return [review.entries[index] for index in terminal.choose("Which items go into the plan?", choices)]
 
 
 def _respond(session: Session, options: Options, review: Review, writer: Writer) -> int:
-    only = None if options.pick is None else entries.pick(review.entries, options.pick, review.keys)
+    only = None if options.pick is None else picking.pick(review, options.pick, from_last_list=True)
     response = respond(review, Request(options.reply, options.resolve, options.defer, only))
     for warning in response.warnings:
         terminal.warn(warning)

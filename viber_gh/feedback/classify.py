@@ -21,13 +21,10 @@ class Turn(StrEnum):
     NOBODY = "nobody"
 
 
-_OWED_FOR = {Tone.REQUEST: Class.PROBLEM, Tone.QUESTION: Class.QUESTION}
-
-
 def classify(item: Item, pull: PullRequest) -> Class:
     if item.review_state == "CHANGES_REQUESTED":
         return Class.PROBLEM
-    if item.kind is not Kind.THREAD and _is_bot_overview(item.messages[0], pull):
+    if item.kind is not Kind.THREAD and _is_bot_overview(item.messages[0], item.kind, pull):
         return Class.NO_ACTION
     return _weigh(item.round, pull.author, after_reply=bool(item.replies))
 
@@ -53,22 +50,22 @@ def _weigh(messages: Sequence[Message], pull_author: Author, *, after_reply: boo
             # The author's own second thoughts about a settled thread are owed too.
             if not owed and tone is Tone.REQUEST and phrases.says("future", message.text):
                 owed[speaker] = Class.PROBLEM
-        elif tone is Tone.WITHDRAWN or _bot_confirms(message):
+        elif _bot_confirms(message) or (tone is Tone.WITHDRAWN and (speaker in owed or after_reply)):
             owed.pop(speaker, None)
-        elif tone is Tone.FRIENDLY or (speaker in owed and phrases.accepts(message.text)):
-            # "Thanks" after "will do" settles nothing, and "I see" settles only a question.
-            if answered or (owed.get(speaker) is Class.QUESTION and not promised and _sees(message)):
+        elif owed.get(speaker) is Class.QUESTION and not promised and phrases.ends_in_assent(message.text):
+            del owed[speaker]
+        elif tone is Tone.FRIENDLY:
+            # "Thanks" after "will do" settles nothing.
+            if answered:
                 owed.pop(speaker, None)
-        elif tone in _OWED_FOR:
-            owed[speaker] = Class.PROBLEM if owed.get(speaker) is Class.PROBLEM else _OWED_FOR[tone]
+        elif tone is not Tone.EMPTY:
+            # With nothing to withdraw, "ignore this" is a request.
+            only_asks = tone is Tone.QUESTION and owed.get(speaker) is not Class.PROBLEM
+            owed[speaker] = Class.QUESTION if only_asks else Class.PROBLEM
             answered = False
     if Class.PROBLEM in owed.values():
         return Class.PROBLEM
     return Class.QUESTION if owed else Class.NO_ACTION
-
-
-def _sees(message: Message) -> bool:
-    return phrases.says("acceptance", message.text)
 
 
 def _promises(text: str) -> bool:
@@ -84,13 +81,15 @@ def _bot_confirms(message: Message) -> bool:
     )
 
 
-def _is_bot_overview(message: Message, pull: PullRequest) -> bool:
+def _is_bot_overview(message: Message, kind: Kind, pull: PullRequest) -> bool:
     author = message.comment.author
     if not author.is_bot:
         return False
     text = message.text.lower()
     start = next((index for index, character in enumerate(text) if character.isalnum()), 0)
-    if not phrases.pattern("bot_overview").match(text, start) or phrases.pattern("bot_finding").search(text):
+    if not phrases.pattern("bot_overview").match(text, start):
         return False
-    has_threads = any(thread.comments[0].author == author for thread in pull.threads)
-    return has_threads or not phrases.says("request", message.text)
+    if phrases.pattern("bot_finding").search(text) or phrases.pattern("bot_advice").search(text):
+        return False
+    has_threads = kind is Kind.REVIEW and any(each.comments[0].author == author for each in pull.threads)
+    return has_threads or bool(phrases.pattern("bot_all_clear").search(text))

@@ -25,7 +25,7 @@ class Collected:
 
 def collect(review: Review, picked: Sequence[Entry], *, with_suggestions: bool, dry_run: bool) -> Collected:
     workspace = review.workspace
-    planned = replan(review.feedback, review.entries, picked, workspace.state(), workspace.progress())
+    planned = replan(review.feedback, review.entries, picked, review.state, workspace.progress())
     suggestions = apply_suggestions(picked, review.today, dry_run=dry_run) if with_suggestions else []
     if not dry_run and any(each.verdict is Verdict.APPLIED for each in suggestions):
         review = _with_fresh_places(review)

@@ -1,7 +1,7 @@
 """Gathers what each open item would be answered with: written words, pushed commits, or both."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from viber_gh import markdown
@@ -40,7 +40,7 @@ class Drafts:
     warnings: list[str]
 
 
-def gather(feedback: Feedback, keys: Keys, workspace: Workspace) -> Drafts:
+def gather(feedback: Feedback, keys: Keys, workspace: Workspace, last_seen: Mapping[str, int]) -> Drafts:
     pull = feedback.pull
     trailers = read_trailers(pull.commits, keys)
     warnings = list(trailers.mistakes)
@@ -53,7 +53,6 @@ def gather(feedback: Feedback, keys: Keys, workspace: Workspace) -> Drafts:
                 f"{workspace.shown(name)} is named for no item. Name it <key>.md, as the plan says."
             )
 
-    last_seen = workspace.state().last_seen
     by_key = {}
     for item in feedback.open:
         addressing = trailers.commits_by_key.get(item.key, [])
@@ -82,6 +81,8 @@ def _draft(
     workspace: Workspace,
     last_seen: int | None,
 ) -> Draft:
+    if not written and not addressing:
+        return Draft()
     words = _unsent_words(item, written, workspace)
     commits = _unsent_commits(item, addressing, pull)
     asks = [each for each in item.round if _asks_something(each, pull)]
@@ -112,7 +113,7 @@ def _draft(
         return Draft(
             note=f"{login} commented after {commits[-1].sha[:7]} was made: write a reply, or add a commit"
         )
-    if not commits and (written or addressing):
+    if not commits:
         return Draft(note="its reply was sent in an earlier round: write a new one, or add a commit")
     return Draft(commits=tuple(commits))
 

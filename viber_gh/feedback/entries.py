@@ -1,27 +1,16 @@
-"""An open item with all that was worked out about it, and the user's choice among them."""
+"""An open item with all that was worked out about it."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
 from viber_gh import inert, markdown
-from viber_gh.errors import BadInput
 from viber_gh.feedback.classify import Class, Turn, classify, whose_turn
 from viber_gh.feedback.headline import headline
 from viber_gh.feedback.items import Feedback, Item
-from viber_gh.feedback.keys import Keys
 from viber_gh.feedback.locate import locate
 from viber_gh.feedback.place import Place
 from viber_gh.feedback.today import Today
-
-_RANGE = re.compile(r"(\d{1,9})(?:(?:-|–|\.\.)(\d{1,9}))?")
-_GROUPS = {
-    "all": {Class.PROBLEM, Class.QUESTION},
-    "problems": {Class.PROBLEM},
-    "questions": {Class.QUESTION},
-    "none": set(),
-}
 
 
 @dataclass(frozen=True)
@@ -84,24 +73,3 @@ def survey(feedback: Feedback, today: Today | None) -> list[Entry]:
 
 def owed(entries: Sequence[Entry]) -> list[Entry]:
     return [entry for entry in entries if entry.item_class is not Class.NO_ACTION]
-
-
-def pick(entries: Sequence[Entry], choice: str, keys: Keys) -> list[Entry]:
-    """A word of `choice` is a key, a link, a number or range of the list, or the name of a group."""
-    by_key = {entry.key: entry for entry in entries}
-    numbers: set[int] = set()
-    words = re.sub(r"(?<=\d) *(-|–) *(?=\d)", r"\1", choice).replace(",", " ").replace(";", " ").split()
-    for word in words or [""]:
-        span = _RANGE.fullmatch(word)
-        if span and 1 <= int(span[1]) <= int(span[2] or span[1]) <= len(entries):
-            numbers.update(range(int(span[1]), int(span[2] or span[1]) + 1))
-        elif word.lower() in _GROUPS:
-            numbers.update(entry.number for entry in entries if entry.item_class in _GROUPS[word.lower()])
-        elif (key := keys.named_by(word)) in by_key:
-            numbers.add(by_key[key].number)
-        elif key is None:
-            hint = f"numbers from 1 to {len(entries)}, keys, or " if entries else ""
-            raise BadInput(
-                f"--pick: `{word}` is not in the list.", f"Give {hint}one of: {', '.join(_GROUPS)}."
-            )
-    return [entry for entry in entries if entry.number in numbers]

@@ -29,10 +29,11 @@ def headline(text: str) -> str:
     for sentence in (part for paragraph in paragraphs for part in _SENTENCE_END.split(paragraph)):
         if len(words) < _ENOUGH_WORDS:
             words += sentence.split()
-    if not words:
-        has_suggestion = any(fence.language == "suggestion" for fence in markdown.fences(text))
-        return "Suggested change" if has_suggestion else "Comment without words"
-    return _shorten(" ".join(words))
+    if len(words) < _ENOUGH_WORDS and (fence := next(iter(markdown.fences(text)), None)):
+        code = next(filter(None, map(str.strip, fence.code.split("\n"))), "")
+        opening = " ".join(words) or ("Suggested:" if fence.language == "suggestion" else "Code:")
+        return _shorten(f"{opening} {markdown.code_span(code) if code else 'delete it'}")
+    return _shorten(" ".join(words) or "Comment without words")
 
 
 def _shorten(text: str) -> str:

@@ -4,15 +4,16 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from viber_gh.feedback import hunks
-from viber_gh.feedback.follow import Diff, Landing, Text, by_context, is_distinctive, squeezed
+from viber_gh.feedback.follow import Diff, Landing, by_context
 from viber_gh.feedback.place import Excerpt, Fate, Place
+from viber_gh.feedback.text import Text, is_distinctive, squeezed
 from viber_gh.feedback.today import Today, split_lines
 from viber_gh.git.compare import changes
 from viber_gh.github.model import Anchor
 
 _AROUND = 3
 _CANDIDATE_FILES = 20
-_SURE_OF_ANOTHER_FILE = 1.5
+_SURE_OF_ANOTHER_FILE = 0.7
 
 Version = tuple[str, str]
 """A commit and a path."""
@@ -154,7 +155,7 @@ def _todays_path(anchor: Anchor, origin: _Origin | None, today: Today, head: str
     candidates = today.checkout.files_holding([origin.fragment[origin.span[-1]].strip()], today.commit)
     today.load(candidates[:_CANDIDATE_FILES])
     scores = {
-        path: by_context(origin.fragment, origin.span[-1], text)[1]
+        path: by_context(origin.fragment, origin.span[-1], text).agreement
         for path in candidates[:_CANDIDATE_FILES]
         if (text := today.text(path))
     }
@@ -167,9 +168,7 @@ def _place(path: str, origin: _Origin, text: Text, diff: Diff | None) -> Place:
         if diff:
             return diff.follow(index)
         return (
-            by_context(origin.fragment, index, text)[0]
-            if index in origin.fragment
-            else Landing(0, found=False)
+            by_context(origin.fragment, index, text) if index in origin.fragment else Landing(0, found=False)
         )
 
     span = origin.span

@@ -74,20 +74,28 @@ def tone(text: str) -> Tone:
         return Tone.REQUEST
     if _is_only_friendly(words):
         return Tone.FRIENDLY
-    rest, withdrawals = pattern("withdrawal").subn(" ", words)
-    if withdrawals and not _DOUBT.search(rest) and not pattern("request").search(rest.strip(" ,.!")):
+    if _withdraws(words):
         return Tone.WITHDRAWN
     return Tone.QUESTION if _is_only_question(words) else Tone.REQUEST
 
 
-def accepts(text: str) -> bool:
-    """Assent among other words, none of which asks for anything."""
+def ends_in_assent(text: str) -> bool:
+    """Such as "Ah, it is the page size. Got it", with nothing before it that asks for anything."""
     words = own_words(text)
-    rest, assents = pattern("acceptance").subn(" ", words)
-    hedged = (
-        _DOUBT.search(words) or pattern("request").search(rest.strip(" ,.!")) or _CODE_BLOCK.strip() in words
+    return _is_only_friendly(_SENTENCE_END.split(words)[-1]) and _is_plain(words, besides="acceptance")
+
+
+def _withdraws(words: str) -> bool:
+    """The reason may share the withdrawal's sentence. Any other sentence could be a new request."""
+    others = [each for each in _SENTENCE_END.split(words) if not pattern("withdrawal").search(each)]
+    return _is_plain(words, besides="withdrawal") and all(map(_is_only_friendly, others))
+
+
+def _is_plain(words: str, *, besides: str) -> bool:
+    rest, found = pattern(besides).subn("said", words)
+    return bool(found) and not (
+        _DOUBT.search(rest) or pattern("request").search(rest) or _CODE_BLOCK.strip() in rest
     )
-    return bool(assents) and not hedged
 
 
 def _is_only_friendly(words: str) -> bool:

@@ -22,12 +22,16 @@ class Excerpt:
     """The numbers of the commented lines."""
 
     @property
+    def before(self) -> tuple[str, ...]:
+        return self.lines[: self.marked.start - self.first_line]
+
+    @property
     def marked_lines(self) -> tuple[str, ...]:
-        return (
-            self.lines[self.marked.start - self.first_line : self.marked.stop - self.first_line]
-            if self.marked
-            else ()
-        )
+        return self.lines[len(self.before) :][: len(self.marked)]
+
+    @property
+    def after(self) -> tuple[str, ...]:
+        return self.lines[len(self.before) + len(self.marked) :]
 
 
 @dataclass(frozen=True)

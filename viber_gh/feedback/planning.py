@@ -24,12 +24,6 @@ class Planned:
     reopened: tuple[str, ...]
 
 
-def set_aside(state: State) -> set[str]:
-    """The keys that were on the last list, but not picked."""
-    planned = {task.key for task in state.tasks if task.closed_as != NOT_PICKED}
-    return set(state.last_seen) - planned
-
-
 def replan(
     feedback: Feedback, entries: Sequence[Entry], picked: Sequence[Entry], state: State, progress: Progress
 ) -> Planned:
@@ -82,7 +76,7 @@ def replan(
         *(each for each in done if each not in progress.done),
     )
     return Planned(
-        State(feedback.pull.url, tasks, last_seen),
+        State(feedback.pull.url, tasks, last_seen, list(listed)),
         replace(progress, done=in_order, skipped=tuple(skipped)),
         tuple(reopened),
     )

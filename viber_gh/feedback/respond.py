@@ -89,10 +89,10 @@ def _to_defer(review: Review, words: Sequence[str]) -> tuple[list[Entry], list[I
     """List numbers are not accepted: they shift once an item is answered, so a rerun would defer another."""
     keys = []
     for word in (part for each in words for part in each.replace(",", " ").split() or [""]):
-        if (key := review.keys.named_by(word)) is None:
+        if (key := review.key_named_by(word)) is None:
             raise BadInput(
                 f"--defer: `{word}` is not the key of an item in {review.pull.name}.",
-                f"`viber-gh pr-feedback {review.pull.number}` lists the keys; a comment's URL also works.",
+                f"`viber-gh pr-feedback {review.pull.number}` lists the keys; a task id or a URL also works.",
             )
         keys.append(key)
     closed = (*review.feedback.answered, *review.feedback.resolved)

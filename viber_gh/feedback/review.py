@@ -11,7 +11,7 @@ from viber_gh.feedback.entries import Entry, survey
 from viber_gh.feedback.items import Feedback, Marks, sort_out
 from viber_gh.feedback.keys import Keys
 from viber_gh.feedback.today import Today
-from viber_gh.feedback.workspace import Workspace
+from viber_gh.feedback.workspace import State, Workspace
 from viber_gh.git.checkout import Checkout
 from viber_gh.github.model import PullRequest
 
@@ -25,6 +25,7 @@ class Review:
     checkout: Checkout | None
     today: Today | None
     workspace: Workspace
+    state: State
     config: FeedbackConfig
 
     @property
@@ -38,6 +39,11 @@ class Review:
     def entry(self, key: str) -> Entry | None:
         return self._entries_by_key.get(key)
 
+    def key_named_by(self, word: str) -> str | None:
+        """A key, a link, or the id of a task in the plan."""
+        by_task = (task.key for task in self.state.tasks if task.id == word.upper())
+        return self.keys.named_by(word) or next(by_task, None)
+
 
 def read_review(
     pull: PullRequest, marks: Marks, checkout: Checkout | None, root: Path, config: FeedbackConfig
@@ -46,5 +52,6 @@ def read_review(
     today = standing.find_today(checkout, pull)
     keys = Keys(pull, [*feedback.open, *feedback.answered, *feedback.resolved])
     workspace = Workspace(root, pull)
-    found = drafts.gather(feedback, keys, workspace)
-    return Review(feedback, survey(feedback, today), keys, found, checkout, today, workspace, config)
+    state = workspace.state()
+    found = drafts.gather(feedback, keys, workspace, state.last_seen)
+    return Review(feedback, survey(feedback, today), keys, found, checkout, today, workspace, state, config)

@@ -10,6 +10,7 @@ from viber_gh import files
 from viber_gh.errors import ViberError
 from viber_gh.feedback.entries import Entry
 from viber_gh.feedback.place import Fate, Place
+from viber_gh.feedback.text import is_distinctive
 from viber_gh.feedback.today import Today
 from viber_gh.git.command import decode, encode
 
@@ -84,32 +85,39 @@ def _decide(entry: Entry, place: Place, lines: Sequence[str] | None) -> _Edit | 
         return Suggested(entry, Verdict.ALREADY)
     if not unchanged:
         return refuse("its lines have changed since the review")
-    if not place.certain:
+    if not place.certain or (len(replacement) < len(place.lines) and _may_be_the_twin(place)):
         return refuse("its lines could not be placed for certain")
     return _Edit(place.lines, replacement)
 
 
 def _is_applied(place: Place, replacement: tuple[str, ...], lines: Sequence[str], unchanged: bool) -> bool:
-    reviewed = place.reviewed
-    original = reviewed.marked_lines
-    before = reviewed.lines[: reviewed.marked.start - reviewed.first_line]
-    after = reviewed.lines[reviewed.marked.stop - reviewed.first_line :]
+    original, reviewed = place.reviewed.marked_lines, place.reviewed
     start = (place.lines or place.today.marked).start - 1
 
-    def is_near(run: tuple[str, ...], reach: int) -> bool:
+    def is_near(run: tuple[str, ...], reach: int = len(replacement) + len(original) + 1) -> bool:
         starts = range(max(start - reach, 0), start + reach + 1)
         return any(tuple(lines[first : first + len(run)]) == run for first in starts)
 
-    if not unchanged:
-        return (
-            is_near(replacement, len(replacement) + len(original)) if replacement else place.fate is Fate.GONE
-        )
-    if len(replacement) >= len(original):
+    if unchanged and len(replacement) >= len(original):
         # A suggestion that only adds lines leaves the reviewed ones in place.
         return is_near(replacement, len(replacement) - len(original))
-    # When one of two equal lines was deleted, the other passes for it. Only their neighbours can tell.
-    reach = len(reviewed.lines)
-    return is_near((*before, *replacement, *after), reach) and not is_near(reviewed.lines, reach)
+    in_place = bool(reviewed.after) and is_near((*reviewed.before[-1:], *replacement, *reviewed.after[:1]))
+    if unchanged:
+        return in_place and _may_be_the_twin(place)
+    brings_a_line = any(is_distinctive(line) and line not in reviewed.lines for line in replacement)
+    return in_place or place.today.marked_lines == replacement or (brings_a_line and is_near(replacement))
+
+
+def _may_be_the_twin(place: Place) -> bool:
+    """Once one of two equal lines is deleted, the other passes for it. Only their neighbours can tell."""
+    reviewed, today = place.reviewed, place.today
+    edges = {reviewed.marked_lines[0], reviewed.marked_lines[-1]}
+    size = len(place.lines)
+    if not reviewed.after and edges & set(today.after[:size]):
+        return True  # A hunk does not show what followed.
+    had_twin = edges & {*reviewed.before[-size:], *reviewed.after[:size]}
+    after_agrees = not reviewed.after or today.after[:size] == reviewed.after[:size]
+    return bool(had_twin) and not (after_agrees and today.before[-size:] == reviewed.before[-size:])
 
 
 def _edited(text: str, edits: set[_Edit]) -> str:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from viber_gh.feedback.follow import Text
+from viber_gh.feedback.text import Text
 from viber_gh.git.checkout import Checkout
 from viber_gh.git.command import decode
 

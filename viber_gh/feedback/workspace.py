@@ -33,6 +33,8 @@ class State:
     tasks: list[TaskRecord] = field(default_factory=list)
     last_seen: dict[str, int] = field(default_factory=dict)
     """The newest comment of each item that was listed."""
+    listed: list[str] = field(default_factory=list)
+    """The keys of the last list, in its order."""
 
 
 class Workspace:
@@ -74,7 +76,7 @@ class Workspace:
             if stored["version"] > _STATE_VERSION:
                 raise BadInput(f"{self.shown('state.json')} is from a newer viber-gh.", "Upgrade viber-gh.")
             tasks = [TaskRecord(**task) for task in stored["tasks"]]
-            return State(stored["pull_request"], tasks, dict(stored["last_seen"]))
+            return State(stored["pull_request"], tasks, dict(stored["last_seen"]), list(stored["listed"]))
         except (ValueError, KeyError, TypeError) as error:
             raise BadInput(
                 f"{self.shown('state.json')} is damaged.",

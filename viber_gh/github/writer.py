@@ -1,12 +1,15 @@
 """The one place where writes reach GitHub: in order, paced, and each at most once."""
 
 import hashlib
+import tempfile
 import time
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
 from enum import StrEnum
+from pathlib import Path
 
+from viber_gh import files
 from viber_gh.errors import NotAuthenticated, ViberError
 from viber_gh.github.client import Client
 from viber_gh.github.failures import RateLimited, Refused, ServerFault, TimedOut, Unreachable
@@ -67,10 +70,11 @@ class Writer:
     def _lock(self, subject: str) -> Iterator[None]:
         """Runs on one machine take turns. The system frees the lock of a run that is killed."""
         import filelock
-        import platformdirs
 
         name = hashlib.sha256(f"{self._client.host.rest_url} {subject}".lower().encode()).hexdigest()[:16]
-        lock = filelock.FileLock(platformdirs.user_cache_path("viber-gh") / "locks" / name)
+        lock = filelock.FileLock(
+            (files.cache_folder("locks") or Path(tempfile.gettempdir())) / f"viber-gh-{name}"
+        )
         try:
             lock.acquire(blocking=False)
         except filelock.Timeout:
