@@ -57,8 +57,8 @@ class Developer:
             if name in os.environ
         }
 
-    def git(self, *arguments, **environment):
-        return git(self.root, *arguments, **environment)
+    def git(self, *arguments, **options):
+        return git(self.root, *arguments, **options)
 
     def clone(self, repo, *options):
         self.git("clone", "-q", "--template=", *options, f"{repo.url}.git", ".")

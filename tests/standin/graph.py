@@ -16,12 +16,12 @@ class TypedError(Exception):
 
 
 def connection(items, convert):
-    def resolve(info, first=None, after=None, **unsupported):
+    def resolve(info, first=None, after=None, orderBy=None, **unsupported):  # noqa: N803
         assert not unsupported, f"the stand-in has no {unsupported}"
         if first is None or not 1 <= first <= 100:
             raise TypedError("EXCESSIVE_PAGINATION", "`first` must be from 1 to 100.")
         start = int(after or 0)
-        page = items[start : start + first]
+        page = (items[::-1] if orderBy and orderBy["direction"] == "DESC" else items)[start : start + first]
         return {
             "nodes": [convert(item) for item in page],
             "totalCount": len(items),
@@ -88,11 +88,9 @@ class Root:
                 )
             return self._pull(repo.pulls[number])
 
-        def pull_requests(info, headRefName, orderBy, **paging):  # noqa: N803
+        def pull_requests(info, headRefName, **paging):  # noqa: N803
             pulls = [pull for pull in repo.pulls.values() if pull.head_branch == headRefName]
-            return connection(pulls[:: -1 if orderBy["direction"] == "DESC" else 1], self._pull)(
-                info, **paging
-            )
+            return connection(pulls, self._pull)(info, **paging)
 
         def git_object(info, oid):
             pulls = [pull for pull in repo.pulls.values() if any(oid == each[0] for each in pull.commits)]

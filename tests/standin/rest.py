@@ -151,3 +151,11 @@ def update_issue(repo, viewer, given, issue_number):
     issue = repo.issues[int(issue_number)]
     issue.state, issue.state_reason, issue.updated_at = given["state"], given.get("state_reason"), now()
     return Answer(200, issue_json(issue))
+
+
+@route("POST", "/pulls/{pull_number}/comments", needs="pull_requests")
+def open_thread(repo, viewer, given, pull_number):
+    thread = repo.pulls[int(pull_number)].thread(
+        given["body"], given["path"], given.get("line"), author=viewer.login
+    )
+    return Answer(201, {"id": int(thread.key), "html_url": thread.url})

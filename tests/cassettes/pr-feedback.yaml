@@ -1,0 +1,478 @@
+interactions:
+- request:
+    body: '{"query":"# uses: thread_facts thread_comments\n# The four lists page side
+      by side, and each drops out of the query when it ends.\nquery PullRequest(\n  $owner:
+      String!, $name: String!, $number: Int!, $threadsPerPage: Int!\n  $reviewThreads:
+      Boolean!, $reviewThreadsAfter: String\n  $comments: Boolean!, $commentsAfter:
+      String\n  $reviews: Boolean!, $reviewsAfter: String\n  $commits: Boolean!, $commitsAfter:
+      String\n) {\n  viewer { login }\n  repository(owner: $owner, name: $name) {\n    nameWithOwner\n    parent
+      { nameWithOwner }\n    pullRequest(number: $number) {\n      url\n      title\n      state\n      author
+      { __typename login }\n      baseRefName\n      headRefName\n      headRefOid\n      mergeCommit
+      { oid }\n      headRepository { nameWithOwner }\n      drafts: reviews(states:
+      [PENDING], first: 10) {\n        nodes { state author { __typename login } }\n      }\n      reviewThreads(first:
+      $threadsPerPage, after: $reviewThreadsAfter) @include(if: $reviewThreads) {\n        pageInfo
+      { hasNextPage endCursor }\n        nodes {\n          ...ThreadFacts\n          comments(first:
+      100) { ...ThreadComments }\n        }\n      }\n      comments(first: 100, after:
+      $commentsAfter) @include(if: $comments) {\n        pageInfo { hasNextPage endCursor
+      }\n        nodes { fullDatabaseId author { __typename login } body createdAt
+      url isMinimized }\n      }\n      reviews(first: 100, after: $reviewsAfter)
+      @include(if: $reviews) {\n        pageInfo { hasNextPage endCursor }\n        nodes
+      { fullDatabaseId author { __typename login } body createdAt url state isMinimized
+      }\n      }\n      commits(first: 100, after: $commitsAfter) @include(if: $commits)
+      {\n        pageInfo { hasNextPage endCursor }\n        nodes { commit { oid
+      message authoredDate committedDate } }\n      }\n    }\n  }\n}\n\nfragment ThreadFacts
+      on PullRequestReviewThread {\n  id\n  isResolved\n  isOutdated\n  viewerCanResolve\n  path\n  subjectType\n  diffSide\n  startDiffSide\n  line\n  startLine\n  originalLine\n  originalStartLine\n  #
+      Every reply repeats the hunk, which can be a whole file, so only the first is
+      asked for it.\n  opening: comments(first: 1) {\n    nodes { diffHunk originalCommit
+      { oid } }\n  }\n}\n\nfragment ThreadComments on PullRequestReviewCommentConnection
+      {\n  pageInfo { hasNextPage endCursor }\n  nodes {\n    fullDatabaseId\n    author
+      { __typename login }\n    body\n    createdAt\n    url\n    state\n  }\n}\n","variables":{"owner":"acme","name":"shop","number":9,"threadsPerPage":100,"reviewThreads":true,"comments":true,"reviews":true,"commits":true,"reviewThreadsAfter":null,"commentsAfter":null,"reviewsAfter":null,"commitsAfter":null}}'
+    headers:
+      accept:
+      - application/vnd.github+json
+      accept-encoding:
+      - gzip, deflate
+      cache-control:
+      - no-cache
+      connection:
+      - keep-alive
+      content-length:
+      - '2664'
+      content-type:
+      - application/json
+      host:
+      - 127.0.0.1:38697
+    method: POST
+    uri: http://127.0.0.1:38697/api/graphql
+  response:
+    body:
+      string: '{"data": {"viewer": {"login": "ada"}, "repository": {"nameWithOwner":
+        "acme/shop", "parent": null, "pullRequest": {"url": "http://127.0.0.1:38697/acme/shop/pull/9",
+        "title": "Round cart totals once", "state": "OPEN", "author": {"__typename":
+        "User", "login": "ada"}, "baseRefName": "main", "headRefName": "totals", "headRefOid":
+        "d60ef382993f95b4966949cdbf804a951fa0bdc8", "mergeCommit": null, "headRepository":
+        {"nameWithOwner": "acme/shop"}, "drafts": {"nodes": []}, "reviewThreads":
+        {"pageInfo": {"hasNextPage": false, "endCursor": "1"}, "nodes": [{"id": "PRRT_4300000001",
+        "isResolved": false, "isOutdated": false, "viewerCanResolve": true, "path":
+        "shop/cart.py", "subjectType": "FILE", "diffSide": "RIGHT", "startDiffSide":
+        null, "line": null, "startLine": null, "originalLine": null, "originalStartLine":
+        null, "opening": {"nodes": [{"diffHunk": "", "originalCommit": {"oid": "d60ef382993f95b4966949cdbf804a951fa0bdc8"}}]},
+        "comments": {"pageInfo": {"hasNextPage": false, "endCursor": "1"}, "nodes":
+        [{"fullDatabaseId": "4300000001", "author": {"__typename": "User", "login":
+        "ada"}, "body": "Please split this file.", "createdAt": "2026-12-25T21:25:04Z",
+        "url": "http://127.0.0.1:38697/acme/shop/pull/9#discussion_r4300000001", "state":
+        "SUBMITTED"}]}}]}, "comments": {"pageInfo": {"hasNextPage": false, "endCursor":
+        null}, "nodes": []}, "reviews": {"pageInfo": {"hasNextPage": false, "endCursor":
+        null}, "nodes": []}, "commits": {"pageInfo": {"hasNextPage": false, "endCursor":
+        "1"}, "nodes": [{"commit": {"oid": "d60ef382993f95b4966949cdbf804a951fa0bdc8",
+        "message": "Add the cart", "authoredDate": "2026-12-25T21:25:04+00:00", "committedDate":
+        "2026-12-25T21:25:04+00:00"}}]}}}}}'
+    headers:
+      content-length:
+      - '1690'
+      content-type:
+      - application/json
+      date:
+      - Fri, 25 Dec 2026 21:25:05 GMT
+      server:
+      - BaseHTTP/0.6 Python/3.11.7
+    status:
+      code: 200
+      message: OK
+- request:
+    body: '{"query":"# uses: thread_facts thread_comments\n# The four lists page side
+      by side, and each drops out of the query when it ends.\nquery PullRequest(\n  $owner:
+      String!, $name: String!, $number: Int!, $threadsPerPage: Int!\n  $reviewThreads:
+      Boolean!, $reviewThreadsAfter: String\n  $comments: Boolean!, $commentsAfter:
+      String\n  $reviews: Boolean!, $reviewsAfter: String\n  $commits: Boolean!, $commitsAfter:
+      String\n) {\n  viewer { login }\n  repository(owner: $owner, name: $name) {\n    nameWithOwner\n    parent
+      { nameWithOwner }\n    pullRequest(number: $number) {\n      url\n      title\n      state\n      author
+      { __typename login }\n      baseRefName\n      headRefName\n      headRefOid\n      mergeCommit
+      { oid }\n      headRepository { nameWithOwner }\n      drafts: reviews(states:
+      [PENDING], first: 10) {\n        nodes { state author { __typename login } }\n      }\n      reviewThreads(first:
+      $threadsPerPage, after: $reviewThreadsAfter) @include(if: $reviewThreads) {\n        pageInfo
+      { hasNextPage endCursor }\n        nodes {\n          ...ThreadFacts\n          comments(first:
+      100) { ...ThreadComments }\n        }\n      }\n      comments(first: 100, after:
+      $commentsAfter) @include(if: $comments) {\n        pageInfo { hasNextPage endCursor
+      }\n        nodes { fullDatabaseId author { __typename login } body createdAt
+      url isMinimized }\n      }\n      reviews(first: 100, after: $reviewsAfter)
+      @include(if: $reviews) {\n        pageInfo { hasNextPage endCursor }\n        nodes
+      { fullDatabaseId author { __typename login } body createdAt url state isMinimized
+      }\n      }\n      commits(first: 100, after: $commitsAfter) @include(if: $commits)
+      {\n        pageInfo { hasNextPage endCursor }\n        nodes { commit { oid
+      message authoredDate committedDate } }\n      }\n    }\n  }\n}\n\nfragment ThreadFacts
+      on PullRequestReviewThread {\n  id\n  isResolved\n  isOutdated\n  viewerCanResolve\n  path\n  subjectType\n  diffSide\n  startDiffSide\n  line\n  startLine\n  originalLine\n  originalStartLine\n  #
+      Every reply repeats the hunk, which can be a whole file, so only the first is
+      asked for it.\n  opening: comments(first: 1) {\n    nodes { diffHunk originalCommit
+      { oid } }\n  }\n}\n\nfragment ThreadComments on PullRequestReviewCommentConnection
+      {\n  pageInfo { hasNextPage endCursor }\n  nodes {\n    fullDatabaseId\n    author
+      { __typename login }\n    body\n    createdAt\n    url\n    state\n  }\n}\n","variables":{"owner":"acme","name":"shop","number":9,"threadsPerPage":100,"reviewThreads":true,"comments":true,"reviews":true,"commits":true,"reviewThreadsAfter":null,"commentsAfter":null,"reviewsAfter":null,"commitsAfter":null}}'
+    headers:
+      accept:
+      - application/vnd.github+json
+      accept-encoding:
+      - gzip, deflate
+      cache-control:
+      - no-cache
+      connection:
+      - keep-alive
+      content-length:
+      - '2664'
+      content-type:
+      - application/json
+      host:
+      - 127.0.0.1:38697
+    method: POST
+    uri: http://127.0.0.1:38697/api/graphql
+  response:
+    body:
+      string: '{"data": {"viewer": {"login": "ada"}, "repository": {"nameWithOwner":
+        "acme/shop", "parent": null, "pullRequest": {"url": "http://127.0.0.1:38697/acme/shop/pull/9",
+        "title": "Round cart totals once", "state": "OPEN", "author": {"__typename":
+        "User", "login": "ada"}, "baseRefName": "main", "headRefName": "totals", "headRefOid":
+        "d60ef382993f95b4966949cdbf804a951fa0bdc8", "mergeCommit": null, "headRepository":
+        {"nameWithOwner": "acme/shop"}, "drafts": {"nodes": []}, "reviewThreads":
+        {"pageInfo": {"hasNextPage": false, "endCursor": "1"}, "nodes": [{"id": "PRRT_4300000001",
+        "isResolved": false, "isOutdated": false, "viewerCanResolve": true, "path":
+        "shop/cart.py", "subjectType": "FILE", "diffSide": "RIGHT", "startDiffSide":
+        null, "line": null, "startLine": null, "originalLine": null, "originalStartLine":
+        null, "opening": {"nodes": [{"diffHunk": "", "originalCommit": {"oid": "d60ef382993f95b4966949cdbf804a951fa0bdc8"}}]},
+        "comments": {"pageInfo": {"hasNextPage": false, "endCursor": "1"}, "nodes":
+        [{"fullDatabaseId": "4300000001", "author": {"__typename": "User", "login":
+        "ada"}, "body": "Please split this file.", "createdAt": "2026-12-25T21:25:04Z",
+        "url": "http://127.0.0.1:38697/acme/shop/pull/9#discussion_r4300000001", "state":
+        "SUBMITTED"}]}}]}, "comments": {"pageInfo": {"hasNextPage": false, "endCursor":
+        null}, "nodes": []}, "reviews": {"pageInfo": {"hasNextPage": false, "endCursor":
+        null}, "nodes": []}, "commits": {"pageInfo": {"hasNextPage": false, "endCursor":
+        "1"}, "nodes": [{"commit": {"oid": "d60ef382993f95b4966949cdbf804a951fa0bdc8",
+        "message": "Add the cart", "authoredDate": "2026-12-25T21:25:04+00:00", "committedDate":
+        "2026-12-25T21:25:04+00:00"}}]}}}}}'
+    headers:
+      content-length:
+      - '1690'
+      content-type:
+      - application/json
+      date:
+      - Fri, 25 Dec 2026 21:25:05 GMT
+      server:
+      - BaseHTTP/0.6 Python/3.11.7
+    status:
+      code: 200
+      message: OK
+- request:
+    body: '{"query":"# uses: thread_facts thread_comments\nquery Thread($id: ID!,
+      $after: String) {\n  node(id: $id) {\n    ... on PullRequestReviewThread {\n      ...ThreadFacts\n      comments(first:
+      100, after: $after) { ...ThreadComments }\n    }\n  }\n}\n\nfragment ThreadFacts
+      on PullRequestReviewThread {\n  id\n  isResolved\n  isOutdated\n  viewerCanResolve\n  path\n  subjectType\n  diffSide\n  startDiffSide\n  line\n  startLine\n  originalLine\n  originalStartLine\n  #
+      Every reply repeats the hunk, which can be a whole file, so only the first is
+      asked for it.\n  opening: comments(first: 1) {\n    nodes { diffHunk originalCommit
+      { oid } }\n  }\n}\n\nfragment ThreadComments on PullRequestReviewCommentConnection
+      {\n  pageInfo { hasNextPage endCursor }\n  nodes {\n    fullDatabaseId\n    author
+      { __typename login }\n    body\n    createdAt\n    url\n    state\n  }\n}\n","variables":{"id":"PRRT_4300000001"}}'
+    headers:
+      accept:
+      - application/vnd.github+json
+      accept-encoding:
+      - gzip, deflate
+      cache-control:
+      - no-cache
+      connection:
+      - keep-alive
+      content-length:
+      - '912'
+      content-type:
+      - application/json
+      host:
+      - 127.0.0.1:38697
+    method: POST
+    uri: http://127.0.0.1:38697/api/graphql
+  response:
+    body:
+      string: '{"data": {"node": {"id": "PRRT_4300000001", "isResolved": false, "isOutdated":
+        false, "viewerCanResolve": true, "path": "shop/cart.py", "subjectType": "FILE",
+        "diffSide": "RIGHT", "startDiffSide": null, "line": null, "startLine": null,
+        "originalLine": null, "originalStartLine": null, "opening": {"nodes": [{"diffHunk":
+        "", "originalCommit": {"oid": "d60ef382993f95b4966949cdbf804a951fa0bdc8"}}]},
+        "comments": {"pageInfo": {"hasNextPage": false, "endCursor": "1"}, "nodes":
+        [{"fullDatabaseId": "4300000001", "author": {"__typename": "User", "login":
+        "ada"}, "body": "Please split this file.", "createdAt": "2026-12-25T21:25:04Z",
+        "url": "http://127.0.0.1:38697/acme/shop/pull/9#discussion_r4300000001", "state":
+        "SUBMITTED"}]}}}}'
+    headers:
+      content-length:
+      - '729'
+      content-type:
+      - application/json
+      date:
+      - Fri, 25 Dec 2026 21:25:05 GMT
+      server:
+      - BaseHTTP/0.6 Python/3.11.7
+    status:
+      code: 200
+      message: OK
+- request:
+    body: '{"body":"<!-- viber:pr-feedback 4300000001 -->\n\nIt stays one file for
+      now."}'
+    headers:
+      accept:
+      - application/vnd.github+json
+      accept-encoding:
+      - gzip, deflate
+      cache-control:
+      - no-cache
+      connection:
+      - keep-alive
+      content-length:
+      - '78'
+      content-type:
+      - application/json
+      host:
+      - 127.0.0.1:38697
+    method: POST
+    uri: http://127.0.0.1:38697/api/v3/repos/acme/shop/pulls/9/comments/4300000001/replies
+  response:
+    body:
+      string: '{"id": 4300000002, "html_url": "http://127.0.0.1:38697/acme/shop/pull/9#discussion_r4300000002",
+        "body": "<!-- viber:pr-feedback 4300000001 -->\n\nIt stays one file for now."}'
+    headers:
+      content-length:
+      - '175'
+      content-type:
+      - application/json
+      date:
+      - Fri, 25 Dec 2026 21:25:05 GMT
+      server:
+      - BaseHTTP/0.6 Python/3.11.7
+    status:
+      code: 201
+      message: Created
+- request:
+    body: '{"query":"# uses: thread_facts thread_comments\nquery Thread($id: ID!,
+      $after: String) {\n  node(id: $id) {\n    ... on PullRequestReviewThread {\n      ...ThreadFacts\n      comments(first:
+      100, after: $after) { ...ThreadComments }\n    }\n  }\n}\n\nfragment ThreadFacts
+      on PullRequestReviewThread {\n  id\n  isResolved\n  isOutdated\n  viewerCanResolve\n  path\n  subjectType\n  diffSide\n  startDiffSide\n  line\n  startLine\n  originalLine\n  originalStartLine\n  #
+      Every reply repeats the hunk, which can be a whole file, so only the first is
+      asked for it.\n  opening: comments(first: 1) {\n    nodes { diffHunk originalCommit
+      { oid } }\n  }\n}\n\nfragment ThreadComments on PullRequestReviewCommentConnection
+      {\n  pageInfo { hasNextPage endCursor }\n  nodes {\n    fullDatabaseId\n    author
+      { __typename login }\n    body\n    createdAt\n    url\n    state\n  }\n}\n","variables":{"id":"PRRT_4300000001"}}'
+    headers:
+      accept:
+      - application/vnd.github+json
+      accept-encoding:
+      - gzip, deflate
+      cache-control:
+      - no-cache
+      connection:
+      - keep-alive
+      content-length:
+      - '912'
+      content-type:
+      - application/json
+      host:
+      - 127.0.0.1:38697
+    method: POST
+    uri: http://127.0.0.1:38697/api/graphql
+  response:
+    body:
+      string: '{"data": {"node": {"id": "PRRT_4300000001", "isResolved": false, "isOutdated":
+        false, "viewerCanResolve": true, "path": "shop/cart.py", "subjectType": "FILE",
+        "diffSide": "RIGHT", "startDiffSide": null, "line": null, "startLine": null,
+        "originalLine": null, "originalStartLine": null, "opening": {"nodes": [{"diffHunk":
+        "", "originalCommit": {"oid": "d60ef382993f95b4966949cdbf804a951fa0bdc8"}}]},
+        "comments": {"pageInfo": {"hasNextPage": false, "endCursor": "2"}, "nodes":
+        [{"fullDatabaseId": "4300000001", "author": {"__typename": "User", "login":
+        "ada"}, "body": "Please split this file.", "createdAt": "2026-12-25T21:25:04Z",
+        "url": "http://127.0.0.1:38697/acme/shop/pull/9#discussion_r4300000001", "state":
+        "SUBMITTED"}, {"fullDatabaseId": "4300000002", "author": {"__typename": "User",
+        "login": "ada"}, "body": "<!-- viber:pr-feedback 4300000001 -->\n\nIt stays
+        one file for now.", "createdAt": "2026-12-25T21:25:05Z", "url": "http://127.0.0.1:38697/acme/shop/pull/9#discussion_r4300000002",
+        "state": "SUBMITTED"}]}}}}'
+    headers:
+      content-length:
+      - '1024'
+      content-type:
+      - application/json
+      date:
+      - Fri, 25 Dec 2026 21:25:05 GMT
+      server:
+      - BaseHTTP/0.6 Python/3.11.7
+    status:
+      code: 200
+      message: OK
+- request:
+    body: '{"query":"# uses: thread_facts thread_comments\nquery Thread($id: ID!,
+      $after: String) {\n  node(id: $id) {\n    ... on PullRequestReviewThread {\n      ...ThreadFacts\n      comments(first:
+      100, after: $after) { ...ThreadComments }\n    }\n  }\n}\n\nfragment ThreadFacts
+      on PullRequestReviewThread {\n  id\n  isResolved\n  isOutdated\n  viewerCanResolve\n  path\n  subjectType\n  diffSide\n  startDiffSide\n  line\n  startLine\n  originalLine\n  originalStartLine\n  #
+      Every reply repeats the hunk, which can be a whole file, so only the first is
+      asked for it.\n  opening: comments(first: 1) {\n    nodes { diffHunk originalCommit
+      { oid } }\n  }\n}\n\nfragment ThreadComments on PullRequestReviewCommentConnection
+      {\n  pageInfo { hasNextPage endCursor }\n  nodes {\n    fullDatabaseId\n    author
+      { __typename login }\n    body\n    createdAt\n    url\n    state\n  }\n}\n","variables":{"id":"PRRT_4300000001"}}'
+    headers:
+      accept:
+      - application/vnd.github+json
+      accept-encoding:
+      - gzip, deflate
+      cache-control:
+      - no-cache
+      connection:
+      - keep-alive
+      content-length:
+      - '912'
+      content-type:
+      - application/json
+      host:
+      - 127.0.0.1:38697
+    method: POST
+    uri: http://127.0.0.1:38697/api/graphql
+  response:
+    body:
+      string: '{"data": {"node": {"id": "PRRT_4300000001", "isResolved": false, "isOutdated":
+        false, "viewerCanResolve": true, "path": "shop/cart.py", "subjectType": "FILE",
+        "diffSide": "RIGHT", "startDiffSide": null, "line": null, "startLine": null,
+        "originalLine": null, "originalStartLine": null, "opening": {"nodes": [{"diffHunk":
+        "", "originalCommit": {"oid": "d60ef382993f95b4966949cdbf804a951fa0bdc8"}}]},
+        "comments": {"pageInfo": {"hasNextPage": false, "endCursor": "2"}, "nodes":
+        [{"fullDatabaseId": "4300000001", "author": {"__typename": "User", "login":
+        "ada"}, "body": "Please split this file.", "createdAt": "2026-12-25T21:25:04Z",
+        "url": "http://127.0.0.1:38697/acme/shop/pull/9#discussion_r4300000001", "state":
+        "SUBMITTED"}, {"fullDatabaseId": "4300000002", "author": {"__typename": "User",
+        "login": "ada"}, "body": "<!-- viber:pr-feedback 4300000001 -->\n\nIt stays
+        one file for now.", "createdAt": "2026-12-25T21:25:05Z", "url": "http://127.0.0.1:38697/acme/shop/pull/9#discussion_r4300000002",
+        "state": "SUBMITTED"}]}}}}'
+    headers:
+      content-length:
+      - '1024'
+      content-type:
+      - application/json
+      date:
+      - Fri, 25 Dec 2026 21:25:06 GMT
+      server:
+      - BaseHTTP/0.6 Python/3.11.7
+    status:
+      code: 200
+      message: OK
+- request:
+    body: '{"query":"mutation ResolveThread($id: ID!) {\n  resolveReviewThread(input:
+      { threadId: $id }) {\n    thread { isResolved }\n  }\n}\n","variables":{"id":"PRRT_4300000001"}}'
+    headers:
+      accept:
+      - application/vnd.github+json
+      accept-encoding:
+      - gzip, deflate
+      cache-control:
+      - no-cache
+      connection:
+      - keep-alive
+      content-length:
+      - '171'
+      content-type:
+      - application/json
+      host:
+      - 127.0.0.1:38697
+    method: POST
+    uri: http://127.0.0.1:38697/api/graphql
+  response:
+    body:
+      string: '{"data": {"resolveReviewThread": {"thread": {"isResolved": true}}}}'
+    headers:
+      content-length:
+      - '67'
+      content-type:
+      - application/json
+      date:
+      - Fri, 25 Dec 2026 21:25:06 GMT
+      server:
+      - BaseHTTP/0.6 Python/3.11.7
+    status:
+      code: 200
+      message: OK
+- request:
+    body: '{"query":"# uses: thread_facts thread_comments\n# The four lists page side
+      by side, and each drops out of the query when it ends.\nquery PullRequest(\n  $owner:
+      String!, $name: String!, $number: Int!, $threadsPerPage: Int!\n  $reviewThreads:
+      Boolean!, $reviewThreadsAfter: String\n  $comments: Boolean!, $commentsAfter:
+      String\n  $reviews: Boolean!, $reviewsAfter: String\n  $commits: Boolean!, $commitsAfter:
+      String\n) {\n  viewer { login }\n  repository(owner: $owner, name: $name) {\n    nameWithOwner\n    parent
+      { nameWithOwner }\n    pullRequest(number: $number) {\n      url\n      title\n      state\n      author
+      { __typename login }\n      baseRefName\n      headRefName\n      headRefOid\n      mergeCommit
+      { oid }\n      headRepository { nameWithOwner }\n      drafts: reviews(states:
+      [PENDING], first: 10) {\n        nodes { state author { __typename login } }\n      }\n      reviewThreads(first:
+      $threadsPerPage, after: $reviewThreadsAfter) @include(if: $reviewThreads) {\n        pageInfo
+      { hasNextPage endCursor }\n        nodes {\n          ...ThreadFacts\n          comments(first:
+      100) { ...ThreadComments }\n        }\n      }\n      comments(first: 100, after:
+      $commentsAfter) @include(if: $comments) {\n        pageInfo { hasNextPage endCursor
+      }\n        nodes { fullDatabaseId author { __typename login } body createdAt
+      url isMinimized }\n      }\n      reviews(first: 100, after: $reviewsAfter)
+      @include(if: $reviews) {\n        pageInfo { hasNextPage endCursor }\n        nodes
+      { fullDatabaseId author { __typename login } body createdAt url state isMinimized
+      }\n      }\n      commits(first: 100, after: $commitsAfter) @include(if: $commits)
+      {\n        pageInfo { hasNextPage endCursor }\n        nodes { commit { oid
+      message authoredDate committedDate } }\n      }\n    }\n  }\n}\n\nfragment ThreadFacts
+      on PullRequestReviewThread {\n  id\n  isResolved\n  isOutdated\n  viewerCanResolve\n  path\n  subjectType\n  diffSide\n  startDiffSide\n  line\n  startLine\n  originalLine\n  originalStartLine\n  #
+      Every reply repeats the hunk, which can be a whole file, so only the first is
+      asked for it.\n  opening: comments(first: 1) {\n    nodes { diffHunk originalCommit
+      { oid } }\n  }\n}\n\nfragment ThreadComments on PullRequestReviewCommentConnection
+      {\n  pageInfo { hasNextPage endCursor }\n  nodes {\n    fullDatabaseId\n    author
+      { __typename login }\n    body\n    createdAt\n    url\n    state\n  }\n}\n","variables":{"owner":"acme","name":"shop","number":9,"threadsPerPage":100,"reviewThreads":true,"comments":true,"reviews":true,"commits":true,"reviewThreadsAfter":null,"commentsAfter":null,"reviewsAfter":null,"commitsAfter":null}}'
+    headers:
+      accept:
+      - application/vnd.github+json
+      accept-encoding:
+      - gzip, deflate
+      cache-control:
+      - no-cache
+      connection:
+      - keep-alive
+      content-length:
+      - '2664'
+      content-type:
+      - application/json
+      host:
+      - 127.0.0.1:38697
+    method: POST
+    uri: http://127.0.0.1:38697/api/graphql
+  response:
+    body:
+      string: '{"data": {"viewer": {"login": "ada"}, "repository": {"nameWithOwner":
+        "acme/shop", "parent": null, "pullRequest": {"url": "http://127.0.0.1:38697/acme/shop/pull/9",
+        "title": "Round cart totals once", "state": "OPEN", "author": {"__typename":
+        "User", "login": "ada"}, "baseRefName": "main", "headRefName": "totals", "headRefOid":
+        "d60ef382993f95b4966949cdbf804a951fa0bdc8", "mergeCommit": null, "headRepository":
+        {"nameWithOwner": "acme/shop"}, "drafts": {"nodes": []}, "reviewThreads":
+        {"pageInfo": {"hasNextPage": false, "endCursor": "1"}, "nodes": [{"id": "PRRT_4300000001",
+        "isResolved": true, "isOutdated": false, "viewerCanResolve": false, "path":
+        "shop/cart.py", "subjectType": "FILE", "diffSide": "RIGHT", "startDiffSide":
+        null, "line": null, "startLine": null, "originalLine": null, "originalStartLine":
+        null, "opening": {"nodes": [{"diffHunk": "", "originalCommit": {"oid": "d60ef382993f95b4966949cdbf804a951fa0bdc8"}}]},
+        "comments": {"pageInfo": {"hasNextPage": false, "endCursor": "2"}, "nodes":
+        [{"fullDatabaseId": "4300000001", "author": {"__typename": "User", "login":
+        "ada"}, "body": "Please split this file.", "createdAt": "2026-12-25T21:25:04Z",
+        "url": "http://127.0.0.1:38697/acme/shop/pull/9#discussion_r4300000001", "state":
+        "SUBMITTED"}, {"fullDatabaseId": "4300000002", "author": {"__typename": "User",
+        "login": "ada"}, "body": "<!-- viber:pr-feedback 4300000001 -->\n\nIt stays
+        one file for now.", "createdAt": "2026-12-25T21:25:05Z", "url": "http://127.0.0.1:38697/acme/shop/pull/9#discussion_r4300000002",
+        "state": "SUBMITTED"}]}}]}, "comments": {"pageInfo": {"hasNextPage": false,
+        "endCursor": null}, "nodes": []}, "reviews": {"pageInfo": {"hasNextPage":
+        false, "endCursor": "1"}, "nodes": [{"fullDatabaseId": "4300000003", "author":
+        {"__typename": "User", "login": "ada"}, "body": "", "createdAt": "2026-12-25T21:25:05Z",
+        "url": "http://127.0.0.1:38697/acme/shop/pull/9#pullrequestreview-4300000003",
+        "state": "COMMENTED", "isMinimized": false}]}, "commits": {"pageInfo": {"hasNextPage":
+        false, "endCursor": "1"}, "nodes": [{"commit": {"oid": "d60ef382993f95b4966949cdbf804a951fa0bdc8",
+        "message": "Add the cart", "authoredDate": "2026-12-25T21:25:04+00:00", "committedDate":
+        "2026-12-25T21:25:04+00:00"}}]}}}}}'
+    headers:
+      content-length:
+      - '2238'
+      content-type:
+      - application/json
+      date:
+      - Fri, 25 Dec 2026 21:25:06 GMT
+      server:
+      - BaseHTTP/0.6 Python/3.11.7
+    status:
+      code: 200
+      message: OK
+version: 1
