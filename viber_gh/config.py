@@ -55,6 +55,7 @@ def load(root: Path) -> Config:
 def parse(text: str, name: str) -> Config:
     import yaml
 
+    text = text.replace("\xa0", " ")  # As pasted from a web page.
     lines: dict[tuple[str, ...], int] = {}
     try:
         _refuse_aliases_and_depth(text, name)
@@ -62,7 +63,9 @@ def parse(text: str, name: str) -> Config:
         document = yaml.compose(text, yaml.BaseLoader)
     except yaml.MarkedYAMLError as error:
         line = error.problem_mark.line + 1 if error.problem_mark else 1
-        raise BadInput(f"{name}:{line}: {error.problem}.", "Mend the YAML there.") from error
+        raise BadInput(
+            f"{name}:{line}: {error.problem}.", "Mend the YAML there; it is indented with spaces, not tabs."
+        ) from error
     except yaml.YAMLError as error:
         raise BadInput(f"{name} holds a character that YAML does not allow.", "Remove it.") from error
     try:

@@ -18,9 +18,15 @@ _WORKFLOW_COMMAND = re.compile(r"^([^\S\n]*:)(?=:)|(#)(?=#\[)", re.MULTILINE)
 _LIVE = re.compile(
     r"@(?=\w)|#(?=\d)|\bGH-(?=\d)|^/(?=\w)|/(?:issues|pull|discussions)/(?=\d)", re.IGNORECASE | re.MULTILINE
 )
+# Some bots read commands line by line, and so also inside code.
+_COMMAND_LINE = re.compile(r"^/(?=[\w-]++(?:\s|$))", re.MULTILINE)
 _PUNCTUATION = re.compile(r"[\\`*\[\]~|$]|(?<![^\W_])_|_(?![^\W_])")
 _BLOCK_START = re.compile(r"^(\d{1,9}(?=[.)](?:\s|$))|(?=[#>+=-]))", re.MULTILINE)
 _ENTITY_START = re.compile(r"&(?=#?\w+;)")
+
+
+def _broken(pattern: re.Pattern[str], text: str) -> str:
+    return pattern.sub(lambda match: match[0] + _ZERO_WIDTH_SPACE, text)
 
 
 def printable(text: str) -> str:
@@ -30,7 +36,7 @@ def printable(text: str) -> str:
 
 def for_terminal(text: str) -> str:
     """The terminal may be a workflow's log, which obeys lines such as `::error::`."""
-    return _WORKFLOW_COMMAND.sub(lambda match: match[0] + _ZERO_WIDTH_SPACE, printable(text))
+    return _broken(_WORKFLOW_COMMAND, printable(text))
 
 
 def one_line(text: str) -> str:
@@ -39,7 +45,7 @@ def one_line(text: str) -> str:
 
 def unlinked(text: str) -> str:
     """For plain-text places, such as titles: no mention, reference or slash command."""
-    return _LIVE.sub(lambda match: match[0] + _ZERO_WIDTH_SPACE, text)
+    return _broken(_LIVE, text)
 
 
 def line(text: str) -> str:
@@ -74,7 +80,7 @@ def _block(token: "Token") -> str:
         case "fence" | "code_block":
             # A live `suggestion` block would offer a commit in our name.
             language = token.info if token.info.isalnum() and token.info.lower() != "suggestion" else ""
-            return markdown.fenced(token.content, language)
+            return markdown.fenced(_broken(_COMMAND_LINE, token.content), language)
         case "html_block":
             return _literal("\n".join(each.strip() for each in token.content.splitlines()))
     return ""

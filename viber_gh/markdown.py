@@ -21,6 +21,7 @@ class Fence:
     code: str
     lines: range
     quoted: bool
+    closed: bool
 
 
 def normalise(text: str) -> str:
@@ -53,7 +54,9 @@ def fences(text: str) -> list[Fence]:
             quote_depth += token.nesting
         elif token.type == "fence" and token.map:
             language = next(iter(token.info.split()), "").lower()
-            found.append(Fence(language, token.content, range(*token.map), quote_depth > 0))
+            lines = range(*token.map)
+            closed = token.content.count("\n") == len(lines) - 2 and token.content[-1:] in ("", "\n")
+            found.append(Fence(language, token.content, lines, quote_depth > 0, closed))
     return found
 
 

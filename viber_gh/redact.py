@@ -8,7 +8,8 @@ REDACTED = "[redacted]"
 _SECRET = re.compile(
     r"""
       -----BEGIN\ [A-Z ]{0,30}PRIVATE\ KEY(?:\ BLOCK)?-----
-      (?:(?:(?!-----).)*+-----END\ [A-Z ]{0,30}PRIVATE\ KEY(?:\ BLOCK)?-----|(?:\s+[A-Za-z0-9+/=]{40,})+)
+      (?:(?:(?!-----)[\w\s+/=\\:,>"#-])*+-----END\ [A-Z ]{0,30}PRIVATE\ KEY(?:\ BLOCK)?-----
+        |(?:\s+[A-Za-z0-9+/=]{40,})+)
     | (?<![A-Za-z0-9])(?:
         ghs_\d+_[\w-]{8,}(?:\.[\w-]+){0,2}  # an installation token may hold a JWT
       | gh[pousr]_[A-Za-z0-9_]{20,}

@@ -26,7 +26,7 @@ interactions:
       asked for it.\n  opening: comments(first: 1) {\n    nodes { diffHunk originalCommit
       { oid } }\n  }\n}\n\nfragment ThreadComments on PullRequestReviewCommentConnection
       {\n  pageInfo { hasNextPage endCursor }\n  nodes {\n    fullDatabaseId\n    author
-      { __typename login }\n    body\n    createdAt\n    url\n    state\n  }\n}\n","variables":{"owner":"acme","name":"shop","number":9,"threadsPerPage":100,"reviewThreads":true,"comments":true,"reviews":true,"commits":true,"reviewThreadsAfter":null,"commentsAfter":null,"reviewsAfter":null,"commitsAfter":null}}'
+      { __typename login }\n    body\n    createdAt\n    publishedAt\n    url\n    state\n  }\n}\n","variables":{"owner":"acme","name":"shop","number":9,"threadsPerPage":100,"reviewThreads":true,"comments":true,"reviews":true,"commits":true,"reviewThreadsAfter":null,"commentsAfter":null,"reviewsAfter":null,"commitsAfter":null}}'
     headers:
       accept:
       - application/vnd.github+json
@@ -37,43 +37,43 @@ interactions:
       connection:
       - keep-alive
       content-length:
-      - '2664'
+      - '2681'
       content-type:
       - application/json
       host:
-      - 127.0.0.1:38697
+      - 127.0.0.1:37133
     method: POST
-    uri: http://127.0.0.1:38697/api/graphql
+    uri: http://127.0.0.1:37133/api/graphql
   response:
     body:
       string: '{"data": {"viewer": {"login": "ada"}, "repository": {"nameWithOwner":
-        "acme/shop", "parent": null, "pullRequest": {"url": "http://127.0.0.1:38697/acme/shop/pull/9",
+        "acme/shop", "parent": null, "pullRequest": {"url": "http://127.0.0.1:37133/acme/shop/pull/9",
         "title": "Round cart totals once", "state": "OPEN", "author": {"__typename":
         "User", "login": "ada"}, "baseRefName": "main", "headRefName": "totals", "headRefOid":
-        "d60ef382993f95b4966949cdbf804a951fa0bdc8", "mergeCommit": null, "headRepository":
+        "dd2ac650e2fa856d5be2956c0a25c7da0ce5817e", "mergeCommit": null, "headRepository":
         {"nameWithOwner": "acme/shop"}, "drafts": {"nodes": []}, "reviewThreads":
         {"pageInfo": {"hasNextPage": false, "endCursor": "1"}, "nodes": [{"id": "PRRT_4300000001",
         "isResolved": false, "isOutdated": false, "viewerCanResolve": true, "path":
         "shop/cart.py", "subjectType": "FILE", "diffSide": "RIGHT", "startDiffSide":
         null, "line": null, "startLine": null, "originalLine": null, "originalStartLine":
-        null, "opening": {"nodes": [{"diffHunk": "", "originalCommit": {"oid": "d60ef382993f95b4966949cdbf804a951fa0bdc8"}}]},
+        null, "opening": {"nodes": [{"diffHunk": "", "originalCommit": {"oid": "dd2ac650e2fa856d5be2956c0a25c7da0ce5817e"}}]},
         "comments": {"pageInfo": {"hasNextPage": false, "endCursor": "1"}, "nodes":
         [{"fullDatabaseId": "4300000001", "author": {"__typename": "User", "login":
-        "ada"}, "body": "Please split this file.", "createdAt": "2026-12-25T21:25:04Z",
-        "url": "http://127.0.0.1:38697/acme/shop/pull/9#discussion_r4300000001", "state":
-        "SUBMITTED"}]}}]}, "comments": {"pageInfo": {"hasNextPage": false, "endCursor":
-        null}, "nodes": []}, "reviews": {"pageInfo": {"hasNextPage": false, "endCursor":
-        null}, "nodes": []}, "commits": {"pageInfo": {"hasNextPage": false, "endCursor":
-        "1"}, "nodes": [{"commit": {"oid": "d60ef382993f95b4966949cdbf804a951fa0bdc8",
-        "message": "Add the cart", "authoredDate": "2026-12-25T21:25:04+00:00", "committedDate":
-        "2026-12-25T21:25:04+00:00"}}]}}}}}'
+        "ada"}, "body": "Please split this file.", "createdAt": "2026-12-25T21:58:50Z",
+        "publishedAt": "2026-12-25T21:58:50Z", "url": "http://127.0.0.1:37133/acme/shop/pull/9#discussion_r4300000001",
+        "state": "SUBMITTED"}]}}]}, "comments": {"pageInfo": {"hasNextPage": false,
+        "endCursor": null}, "nodes": []}, "reviews": {"pageInfo": {"hasNextPage":
+        false, "endCursor": null}, "nodes": []}, "commits": {"pageInfo": {"hasNextPage":
+        false, "endCursor": "1"}, "nodes": [{"commit": {"oid": "dd2ac650e2fa856d5be2956c0a25c7da0ce5817e",
+        "message": "Add the cart", "authoredDate": "2026-12-25T21:58:49+00:00", "committedDate":
+        "2026-12-25T21:58:49+00:00"}}]}}}}}'
     headers:
       content-length:
-      - '1690'
+      - '1729'
       content-type:
       - application/json
       date:
-      - Fri, 25 Dec 2026 21:25:05 GMT
+      - Fri, 25 Dec 2026 21:58:51 GMT
       server:
       - BaseHTTP/0.6 Python/3.11.7
     status:
@@ -106,7 +106,7 @@ interactions:
       asked for it.\n  opening: comments(first: 1) {\n    nodes { diffHunk originalCommit
       { oid } }\n  }\n}\n\nfragment ThreadComments on PullRequestReviewCommentConnection
       {\n  pageInfo { hasNextPage endCursor }\n  nodes {\n    fullDatabaseId\n    author
-      { __typename login }\n    body\n    createdAt\n    url\n    state\n  }\n}\n","variables":{"owner":"acme","name":"shop","number":9,"threadsPerPage":100,"reviewThreads":true,"comments":true,"reviews":true,"commits":true,"reviewThreadsAfter":null,"commentsAfter":null,"reviewsAfter":null,"commitsAfter":null}}'
+      { __typename login }\n    body\n    createdAt\n    publishedAt\n    url\n    state\n  }\n}\n","variables":{"owner":"acme","name":"shop","number":9,"threadsPerPage":100,"reviewThreads":true,"comments":true,"reviews":true,"commits":true,"reviewThreadsAfter":null,"commentsAfter":null,"reviewsAfter":null,"commitsAfter":null}}'
     headers:
       accept:
       - application/vnd.github+json
@@ -117,43 +117,43 @@ interactions:
       connection:
       - keep-alive
       content-length:
-      - '2664'
+      - '2681'
       content-type:
       - application/json
       host:
-      - 127.0.0.1:38697
+      - 127.0.0.1:37133
     method: POST
-    uri: http://127.0.0.1:38697/api/graphql
+    uri: http://127.0.0.1:37133/api/graphql
   response:
     body:
       string: '{"data": {"viewer": {"login": "ada"}, "repository": {"nameWithOwner":
-        "acme/shop", "parent": null, "pullRequest": {"url": "http://127.0.0.1:38697/acme/shop/pull/9",
+        "acme/shop", "parent": null, "pullRequest": {"url": "http://127.0.0.1:37133/acme/shop/pull/9",
         "title": "Round cart totals once", "state": "OPEN", "author": {"__typename":
         "User", "login": "ada"}, "baseRefName": "main", "headRefName": "totals", "headRefOid":
-        "d60ef382993f95b4966949cdbf804a951fa0bdc8", "mergeCommit": null, "headRepository":
+        "dd2ac650e2fa856d5be2956c0a25c7da0ce5817e", "mergeCommit": null, "headRepository":
         {"nameWithOwner": "acme/shop"}, "drafts": {"nodes": []}, "reviewThreads":
         {"pageInfo": {"hasNextPage": false, "endCursor": "1"}, "nodes": [{"id": "PRRT_4300000001",
         "isResolved": false, "isOutdated": false, "viewerCanResolve": true, "path":
         "shop/cart.py", "subjectType": "FILE", "diffSide": "RIGHT", "startDiffSide":
         null, "line": null, "startLine": null, "originalLine": null, "originalStartLine":
-        null, "opening": {"nodes": [{"diffHunk": "", "originalCommit": {"oid": "d60ef382993f95b4966949cdbf804a951fa0bdc8"}}]},
+        null, "opening": {"nodes": [{"diffHunk": "", "originalCommit": {"oid": "dd2ac650e2fa856d5be2956c0a25c7da0ce5817e"}}]},
         "comments": {"pageInfo": {"hasNextPage": false, "endCursor": "1"}, "nodes":
         [{"fullDatabaseId": "4300000001", "author": {"__typename": "User", "login":
-        "ada"}, "body": "Please split this file.", "createdAt": "2026-12-25T21:25:04Z",
-        "url": "http://127.0.0.1:38697/acme/shop/pull/9#discussion_r4300000001", "state":
-        "SUBMITTED"}]}}]}, "comments": {"pageInfo": {"hasNextPage": false, "endCursor":
-        null}, "nodes": []}, "reviews": {"pageInfo": {"hasNextPage": false, "endCursor":
-        null}, "nodes": []}, "commits": {"pageInfo": {"hasNextPage": false, "endCursor":
-        "1"}, "nodes": [{"commit": {"oid": "d60ef382993f95b4966949cdbf804a951fa0bdc8",
-        "message": "Add the cart", "authoredDate": "2026-12-25T21:25:04+00:00", "committedDate":
-        "2026-12-25T21:25:04+00:00"}}]}}}}}'
+        "ada"}, "body": "Please split this file.", "createdAt": "2026-12-25T21:58:50Z",
+        "publishedAt": "2026-12-25T21:58:50Z", "url": "http://127.0.0.1:37133/acme/shop/pull/9#discussion_r4300000001",
+        "state": "SUBMITTED"}]}}]}, "comments": {"pageInfo": {"hasNextPage": false,
+        "endCursor": null}, "nodes": []}, "reviews": {"pageInfo": {"hasNextPage":
+        false, "endCursor": null}, "nodes": []}, "commits": {"pageInfo": {"hasNextPage":
+        false, "endCursor": "1"}, "nodes": [{"commit": {"oid": "dd2ac650e2fa856d5be2956c0a25c7da0ce5817e",
+        "message": "Add the cart", "authoredDate": "2026-12-25T21:58:49+00:00", "committedDate":
+        "2026-12-25T21:58:49+00:00"}}]}}}}}'
     headers:
       content-length:
-      - '1690'
+      - '1729'
       content-type:
       - application/json
       date:
-      - Fri, 25 Dec 2026 21:25:05 GMT
+      - Fri, 25 Dec 2026 21:58:51 GMT
       server:
       - BaseHTTP/0.6 Python/3.11.7
     status:
@@ -168,7 +168,7 @@ interactions:
       asked for it.\n  opening: comments(first: 1) {\n    nodes { diffHunk originalCommit
       { oid } }\n  }\n}\n\nfragment ThreadComments on PullRequestReviewCommentConnection
       {\n  pageInfo { hasNextPage endCursor }\n  nodes {\n    fullDatabaseId\n    author
-      { __typename login }\n    body\n    createdAt\n    url\n    state\n  }\n}\n","variables":{"id":"PRRT_4300000001"}}'
+      { __typename login }\n    body\n    createdAt\n    publishedAt\n    url\n    state\n  }\n}\n","variables":{"id":"PRRT_4300000001"}}'
     headers:
       accept:
       - application/vnd.github+json
@@ -179,32 +179,32 @@ interactions:
       connection:
       - keep-alive
       content-length:
-      - '912'
+      - '929'
       content-type:
       - application/json
       host:
-      - 127.0.0.1:38697
+      - 127.0.0.1:37133
     method: POST
-    uri: http://127.0.0.1:38697/api/graphql
+    uri: http://127.0.0.1:37133/api/graphql
   response:
     body:
       string: '{"data": {"node": {"id": "PRRT_4300000001", "isResolved": false, "isOutdated":
         false, "viewerCanResolve": true, "path": "shop/cart.py", "subjectType": "FILE",
         "diffSide": "RIGHT", "startDiffSide": null, "line": null, "startLine": null,
         "originalLine": null, "originalStartLine": null, "opening": {"nodes": [{"diffHunk":
-        "", "originalCommit": {"oid": "d60ef382993f95b4966949cdbf804a951fa0bdc8"}}]},
+        "", "originalCommit": {"oid": "dd2ac650e2fa856d5be2956c0a25c7da0ce5817e"}}]},
         "comments": {"pageInfo": {"hasNextPage": false, "endCursor": "1"}, "nodes":
         [{"fullDatabaseId": "4300000001", "author": {"__typename": "User", "login":
-        "ada"}, "body": "Please split this file.", "createdAt": "2026-12-25T21:25:04Z",
-        "url": "http://127.0.0.1:38697/acme/shop/pull/9#discussion_r4300000001", "state":
-        "SUBMITTED"}]}}}}'
+        "ada"}, "body": "Please split this file.", "createdAt": "2026-12-25T21:58:50Z",
+        "publishedAt": "2026-12-25T21:58:50Z", "url": "http://127.0.0.1:37133/acme/shop/pull/9#discussion_r4300000001",
+        "state": "SUBMITTED"}]}}}}'
     headers:
       content-length:
-      - '729'
+      - '768'
       content-type:
       - application/json
       date:
-      - Fri, 25 Dec 2026 21:25:05 GMT
+      - Fri, 25 Dec 2026 21:58:51 GMT
       server:
       - BaseHTTP/0.6 Python/3.11.7
     status:
@@ -227,12 +227,12 @@ interactions:
       content-type:
       - application/json
       host:
-      - 127.0.0.1:38697
+      - 127.0.0.1:37133
     method: POST
-    uri: http://127.0.0.1:38697/api/v3/repos/acme/shop/pulls/9/comments/4300000001/replies
+    uri: http://127.0.0.1:37133/api/v3/repos/acme/shop/pulls/9/comments/4300000001/replies
   response:
     body:
-      string: '{"id": 4300000002, "html_url": "http://127.0.0.1:38697/acme/shop/pull/9#discussion_r4300000002",
+      string: '{"id": 4300000002, "html_url": "http://127.0.0.1:37133/acme/shop/pull/9#discussion_r4300000002",
         "body": "<!-- viber:pr-feedback 4300000001 -->\n\nIt stays one file for now."}'
     headers:
       content-length:
@@ -240,7 +240,7 @@ interactions:
       content-type:
       - application/json
       date:
-      - Fri, 25 Dec 2026 21:25:05 GMT
+      - Fri, 25 Dec 2026 21:58:51 GMT
       server:
       - BaseHTTP/0.6 Python/3.11.7
     status:
@@ -255,7 +255,7 @@ interactions:
       asked for it.\n  opening: comments(first: 1) {\n    nodes { diffHunk originalCommit
       { oid } }\n  }\n}\n\nfragment ThreadComments on PullRequestReviewCommentConnection
       {\n  pageInfo { hasNextPage endCursor }\n  nodes {\n    fullDatabaseId\n    author
-      { __typename login }\n    body\n    createdAt\n    url\n    state\n  }\n}\n","variables":{"id":"PRRT_4300000001"}}'
+      { __typename login }\n    body\n    createdAt\n    publishedAt\n    url\n    state\n  }\n}\n","variables":{"id":"PRRT_4300000001"}}'
     headers:
       accept:
       - application/vnd.github+json
@@ -266,35 +266,36 @@ interactions:
       connection:
       - keep-alive
       content-length:
-      - '912'
+      - '929'
       content-type:
       - application/json
       host:
-      - 127.0.0.1:38697
+      - 127.0.0.1:37133
     method: POST
-    uri: http://127.0.0.1:38697/api/graphql
+    uri: http://127.0.0.1:37133/api/graphql
   response:
     body:
       string: '{"data": {"node": {"id": "PRRT_4300000001", "isResolved": false, "isOutdated":
         false, "viewerCanResolve": true, "path": "shop/cart.py", "subjectType": "FILE",
         "diffSide": "RIGHT", "startDiffSide": null, "line": null, "startLine": null,
         "originalLine": null, "originalStartLine": null, "opening": {"nodes": [{"diffHunk":
-        "", "originalCommit": {"oid": "d60ef382993f95b4966949cdbf804a951fa0bdc8"}}]},
+        "", "originalCommit": {"oid": "dd2ac650e2fa856d5be2956c0a25c7da0ce5817e"}}]},
         "comments": {"pageInfo": {"hasNextPage": false, "endCursor": "2"}, "nodes":
         [{"fullDatabaseId": "4300000001", "author": {"__typename": "User", "login":
-        "ada"}, "body": "Please split this file.", "createdAt": "2026-12-25T21:25:04Z",
-        "url": "http://127.0.0.1:38697/acme/shop/pull/9#discussion_r4300000001", "state":
-        "SUBMITTED"}, {"fullDatabaseId": "4300000002", "author": {"__typename": "User",
-        "login": "ada"}, "body": "<!-- viber:pr-feedback 4300000001 -->\n\nIt stays
-        one file for now.", "createdAt": "2026-12-25T21:25:05Z", "url": "http://127.0.0.1:38697/acme/shop/pull/9#discussion_r4300000002",
+        "ada"}, "body": "Please split this file.", "createdAt": "2026-12-25T21:58:50Z",
+        "publishedAt": "2026-12-25T21:58:50Z", "url": "http://127.0.0.1:37133/acme/shop/pull/9#discussion_r4300000001",
+        "state": "SUBMITTED"}, {"fullDatabaseId": "4300000002", "author": {"__typename":
+        "User", "login": "ada"}, "body": "<!-- viber:pr-feedback 4300000001 -->\n\nIt
+        stays one file for now.", "createdAt": "2026-12-25T21:58:51Z", "publishedAt":
+        "2026-12-25T21:58:51Z", "url": "http://127.0.0.1:37133/acme/shop/pull/9#discussion_r4300000002",
         "state": "SUBMITTED"}]}}}}'
     headers:
       content-length:
-      - '1024'
+      - '1102'
       content-type:
       - application/json
       date:
-      - Fri, 25 Dec 2026 21:25:05 GMT
+      - Fri, 25 Dec 2026 21:58:51 GMT
       server:
       - BaseHTTP/0.6 Python/3.11.7
     status:
@@ -309,7 +310,7 @@ interactions:
       asked for it.\n  opening: comments(first: 1) {\n    nodes { diffHunk originalCommit
       { oid } }\n  }\n}\n\nfragment ThreadComments on PullRequestReviewCommentConnection
       {\n  pageInfo { hasNextPage endCursor }\n  nodes {\n    fullDatabaseId\n    author
-      { __typename login }\n    body\n    createdAt\n    url\n    state\n  }\n}\n","variables":{"id":"PRRT_4300000001"}}'
+      { __typename login }\n    body\n    createdAt\n    publishedAt\n    url\n    state\n  }\n}\n","variables":{"id":"PRRT_4300000001"}}'
     headers:
       accept:
       - application/vnd.github+json
@@ -320,35 +321,36 @@ interactions:
       connection:
       - keep-alive
       content-length:
-      - '912'
+      - '929'
       content-type:
       - application/json
       host:
-      - 127.0.0.1:38697
+      - 127.0.0.1:37133
     method: POST
-    uri: http://127.0.0.1:38697/api/graphql
+    uri: http://127.0.0.1:37133/api/graphql
   response:
     body:
       string: '{"data": {"node": {"id": "PRRT_4300000001", "isResolved": false, "isOutdated":
         false, "viewerCanResolve": true, "path": "shop/cart.py", "subjectType": "FILE",
         "diffSide": "RIGHT", "startDiffSide": null, "line": null, "startLine": null,
         "originalLine": null, "originalStartLine": null, "opening": {"nodes": [{"diffHunk":
-        "", "originalCommit": {"oid": "d60ef382993f95b4966949cdbf804a951fa0bdc8"}}]},
+        "", "originalCommit": {"oid": "dd2ac650e2fa856d5be2956c0a25c7da0ce5817e"}}]},
         "comments": {"pageInfo": {"hasNextPage": false, "endCursor": "2"}, "nodes":
         [{"fullDatabaseId": "4300000001", "author": {"__typename": "User", "login":
-        "ada"}, "body": "Please split this file.", "createdAt": "2026-12-25T21:25:04Z",
-        "url": "http://127.0.0.1:38697/acme/shop/pull/9#discussion_r4300000001", "state":
-        "SUBMITTED"}, {"fullDatabaseId": "4300000002", "author": {"__typename": "User",
-        "login": "ada"}, "body": "<!-- viber:pr-feedback 4300000001 -->\n\nIt stays
-        one file for now.", "createdAt": "2026-12-25T21:25:05Z", "url": "http://127.0.0.1:38697/acme/shop/pull/9#discussion_r4300000002",
+        "ada"}, "body": "Please split this file.", "createdAt": "2026-12-25T21:58:50Z",
+        "publishedAt": "2026-12-25T21:58:50Z", "url": "http://127.0.0.1:37133/acme/shop/pull/9#discussion_r4300000001",
+        "state": "SUBMITTED"}, {"fullDatabaseId": "4300000002", "author": {"__typename":
+        "User", "login": "ada"}, "body": "<!-- viber:pr-feedback 4300000001 -->\n\nIt
+        stays one file for now.", "createdAt": "2026-12-25T21:58:51Z", "publishedAt":
+        "2026-12-25T21:58:51Z", "url": "http://127.0.0.1:37133/acme/shop/pull/9#discussion_r4300000002",
         "state": "SUBMITTED"}]}}}}'
     headers:
       content-length:
-      - '1024'
+      - '1102'
       content-type:
       - application/json
       date:
-      - Fri, 25 Dec 2026 21:25:06 GMT
+      - Fri, 25 Dec 2026 21:58:52 GMT
       server:
       - BaseHTTP/0.6 Python/3.11.7
     status:
@@ -371,9 +373,9 @@ interactions:
       content-type:
       - application/json
       host:
-      - 127.0.0.1:38697
+      - 127.0.0.1:37133
     method: POST
-    uri: http://127.0.0.1:38697/api/graphql
+    uri: http://127.0.0.1:37133/api/graphql
   response:
     body:
       string: '{"data": {"resolveReviewThread": {"thread": {"isResolved": true}}}}'
@@ -383,7 +385,7 @@ interactions:
       content-type:
       - application/json
       date:
-      - Fri, 25 Dec 2026 21:25:06 GMT
+      - Fri, 25 Dec 2026 21:58:52 GMT
       server:
       - BaseHTTP/0.6 Python/3.11.7
     status:
@@ -416,7 +418,7 @@ interactions:
       asked for it.\n  opening: comments(first: 1) {\n    nodes { diffHunk originalCommit
       { oid } }\n  }\n}\n\nfragment ThreadComments on PullRequestReviewCommentConnection
       {\n  pageInfo { hasNextPage endCursor }\n  nodes {\n    fullDatabaseId\n    author
-      { __typename login }\n    body\n    createdAt\n    url\n    state\n  }\n}\n","variables":{"owner":"acme","name":"shop","number":9,"threadsPerPage":100,"reviewThreads":true,"comments":true,"reviews":true,"commits":true,"reviewThreadsAfter":null,"commentsAfter":null,"reviewsAfter":null,"commitsAfter":null}}'
+      { __typename login }\n    body\n    createdAt\n    publishedAt\n    url\n    state\n  }\n}\n","variables":{"owner":"acme","name":"shop","number":9,"threadsPerPage":100,"reviewThreads":true,"comments":true,"reviews":true,"commits":true,"reviewThreadsAfter":null,"commentsAfter":null,"reviewsAfter":null,"commitsAfter":null}}'
     headers:
       accept:
       - application/vnd.github+json
@@ -427,49 +429,50 @@ interactions:
       connection:
       - keep-alive
       content-length:
-      - '2664'
+      - '2681'
       content-type:
       - application/json
       host:
-      - 127.0.0.1:38697
+      - 127.0.0.1:37133
     method: POST
-    uri: http://127.0.0.1:38697/api/graphql
+    uri: http://127.0.0.1:37133/api/graphql
   response:
     body:
       string: '{"data": {"viewer": {"login": "ada"}, "repository": {"nameWithOwner":
-        "acme/shop", "parent": null, "pullRequest": {"url": "http://127.0.0.1:38697/acme/shop/pull/9",
+        "acme/shop", "parent": null, "pullRequest": {"url": "http://127.0.0.1:37133/acme/shop/pull/9",
         "title": "Round cart totals once", "state": "OPEN", "author": {"__typename":
         "User", "login": "ada"}, "baseRefName": "main", "headRefName": "totals", "headRefOid":
-        "d60ef382993f95b4966949cdbf804a951fa0bdc8", "mergeCommit": null, "headRepository":
+        "dd2ac650e2fa856d5be2956c0a25c7da0ce5817e", "mergeCommit": null, "headRepository":
         {"nameWithOwner": "acme/shop"}, "drafts": {"nodes": []}, "reviewThreads":
         {"pageInfo": {"hasNextPage": false, "endCursor": "1"}, "nodes": [{"id": "PRRT_4300000001",
         "isResolved": true, "isOutdated": false, "viewerCanResolve": false, "path":
         "shop/cart.py", "subjectType": "FILE", "diffSide": "RIGHT", "startDiffSide":
         null, "line": null, "startLine": null, "originalLine": null, "originalStartLine":
-        null, "opening": {"nodes": [{"diffHunk": "", "originalCommit": {"oid": "d60ef382993f95b4966949cdbf804a951fa0bdc8"}}]},
+        null, "opening": {"nodes": [{"diffHunk": "", "originalCommit": {"oid": "dd2ac650e2fa856d5be2956c0a25c7da0ce5817e"}}]},
         "comments": {"pageInfo": {"hasNextPage": false, "endCursor": "2"}, "nodes":
         [{"fullDatabaseId": "4300000001", "author": {"__typename": "User", "login":
-        "ada"}, "body": "Please split this file.", "createdAt": "2026-12-25T21:25:04Z",
-        "url": "http://127.0.0.1:38697/acme/shop/pull/9#discussion_r4300000001", "state":
-        "SUBMITTED"}, {"fullDatabaseId": "4300000002", "author": {"__typename": "User",
-        "login": "ada"}, "body": "<!-- viber:pr-feedback 4300000001 -->\n\nIt stays
-        one file for now.", "createdAt": "2026-12-25T21:25:05Z", "url": "http://127.0.0.1:38697/acme/shop/pull/9#discussion_r4300000002",
+        "ada"}, "body": "Please split this file.", "createdAt": "2026-12-25T21:58:50Z",
+        "publishedAt": "2026-12-25T21:58:50Z", "url": "http://127.0.0.1:37133/acme/shop/pull/9#discussion_r4300000001",
+        "state": "SUBMITTED"}, {"fullDatabaseId": "4300000002", "author": {"__typename":
+        "User", "login": "ada"}, "body": "<!-- viber:pr-feedback 4300000001 -->\n\nIt
+        stays one file for now.", "createdAt": "2026-12-25T21:58:51Z", "publishedAt":
+        "2026-12-25T21:58:51Z", "url": "http://127.0.0.1:37133/acme/shop/pull/9#discussion_r4300000002",
         "state": "SUBMITTED"}]}}]}, "comments": {"pageInfo": {"hasNextPage": false,
         "endCursor": null}, "nodes": []}, "reviews": {"pageInfo": {"hasNextPage":
         false, "endCursor": "1"}, "nodes": [{"fullDatabaseId": "4300000003", "author":
-        {"__typename": "User", "login": "ada"}, "body": "", "createdAt": "2026-12-25T21:25:05Z",
-        "url": "http://127.0.0.1:38697/acme/shop/pull/9#pullrequestreview-4300000003",
+        {"__typename": "User", "login": "ada"}, "body": "", "createdAt": "2026-12-25T21:58:51Z",
+        "url": "http://127.0.0.1:37133/acme/shop/pull/9#pullrequestreview-4300000003",
         "state": "COMMENTED", "isMinimized": false}]}, "commits": {"pageInfo": {"hasNextPage":
-        false, "endCursor": "1"}, "nodes": [{"commit": {"oid": "d60ef382993f95b4966949cdbf804a951fa0bdc8",
-        "message": "Add the cart", "authoredDate": "2026-12-25T21:25:04+00:00", "committedDate":
-        "2026-12-25T21:25:04+00:00"}}]}}}}}'
+        false, "endCursor": "1"}, "nodes": [{"commit": {"oid": "dd2ac650e2fa856d5be2956c0a25c7da0ce5817e",
+        "message": "Add the cart", "authoredDate": "2026-12-25T21:58:49+00:00", "committedDate":
+        "2026-12-25T21:58:49+00:00"}}]}}}}}'
     headers:
       content-length:
-      - '2238'
+      - '2316'
       content-type:
       - application/json
       date:
-      - Fri, 25 Dec 2026 21:25:06 GMT
+      - Fri, 25 Dec 2026 21:58:52 GMT
       server:
       - BaseHTTP/0.6 Python/3.11.7
     status:

@@ -63,15 +63,17 @@ def test_a_reply_is_previewed_and_waits_for_a_yes(pull, ada, answer, posted):
 
 
 def test_the_list_fits_a_narrow_terminal_and_colour_follows_no_color(pull, ada):
-    pull.thread("这里需要改一下" * 12)
+    pull.thread("这里需要改一下" * 12, "packages/storefront/src/checkout/CartSummaryPanel.tsx", None)
+    pull.comment("mira", "Add a test.")
 
     coloured = finish(in_terminal(ada, "-y", columns=80))
     plain = finish(in_terminal(ada, "-y", columns=80, NO_COLOR="1"))
 
     assert "\x1b[31m" in coloured
     assert "\x1b" not in plain
-    [row] = [line for line in plain.splitlines() if "这" in line]
-    assert len(row) + sum(character > "\u2e80" for character in row) <= 80
+    rows = plain.split("\r\n\r\n")[1].splitlines()
+    assert "这" in rows[-4]
+    assert max(len(row) + sum(character > "\u2e80" for character in row) for row in rows) <= 80
 
 
 def test_output_survives_a_locale_that_is_not_utf_8(pull, ada):

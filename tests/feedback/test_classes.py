@@ -19,6 +19,12 @@ PROBLEMS = [
     "nit: spacing",
     "Same here.",
     "ignore this",
+    "Great, now the tests.",
+    "Thanks. Documentation and tests here.",
+    "LGTM\n- [ ] tests",
+    "LGTM\n\n> remember to bump the version",
+    "/lgtm but fix the typo first",
+    "@ada review the null case here",
     "这里需要改一下",
     "Bitte umbenennen.",
     "Never mind the style, but this leaks.",
@@ -44,6 +50,8 @@ NO_ACTION = [
     "Looks good to me, thank you",
     "Nice catch",
     "TIL",
+    "Thanks for adding this!",
+    "Nice use of a comprehension here.",
     "/lgtm",
 ]
 # Each is what mira (m), the author (a) and tom (t) said, with the class and the turn.
@@ -66,6 +74,15 @@ THREADS = [
         "problem",
         "author",
     ),
+    (["m Use Decimal.", "m Also add a test.", "m Ignore my last comment"], "problem", "author"),
+    (["m Use Decimal.", "m Is there a test?", "m nvm, found it"], "problem", "author"),
+    (["m Add a guard.", "m Never mind the guard, the real problem is the rounding"], "problem", "author"),
+    (["m Rename it to total.", "m My bad, I meant net_total"], "problem", "author"),
+    (["m Use Decimal, and test it.", "a Changed. The test is missing.", "m Thanks"], "problem", "author"),
+    (["m Use Decimal.", "a Early on Monday.", "m Great, thanks"], "problem", "author"),
+    (["m Why zero?", "a Hm, that's wrong actually", "m ok"], "question", "author"),
+    (["m Use Decimal.", "a The API only takes floats.", "m Fair enough."], "no action", "nobody"),
+    (["a Note for reviewers: this came from utils.py"], "no action", "nobody"),
     (["a TODO: handle refunds here."], "problem", "author"),
     (["m Why zero?", "a No refunds."], "question", "reviewer"),
     (["m Why zero?", "a No refunds.", "m Got it, thanks."], "no action", "nobody"),
@@ -210,3 +227,12 @@ def test_findings_in_a_bots_review_body_become_tasks_and_its_overviews_do_not(pu
     }
     assert listed.json["skipped"] == 1
     assert "The lock is never released." in ada.read(f"{FOLDER}/plan.md")
+
+
+def test_a_request_that_a_bot_makes_only_in_prose_is_not_taken_for_an_overview_or_a_notice(pull, ada):
+    pull.thread("Rename this.", author="overview[bot]")
+    pull.review("overview[bot]", "## Code Review\n\nI left a comment. It has no tests; please add some.")
+    pull.comment("assistant[bot]", "I found two bugs:\n\n1. `RATES` is undefined.")
+    pull.comment("scanner[bot]", "No issues found.")
+
+    assert [item["class"] for item in ada.feedback("--json").json["items"]] == ["problem"] * 3

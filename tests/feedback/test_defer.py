@@ -1,3 +1,4 @@
+from tests.conftest import FOLDER
 from tests.standin.server import BAD_GATEWAY
 
 
@@ -84,3 +85,16 @@ def test_a_task_id_names_an_item_and_a_list_number_does_not(pull, ada, github):
     assert github.writes == []
     ada.feedback("--defer", "t1", "-y")
     assert len(thread.replies) == 1
+
+
+def test_a_written_reply_goes_with_the_deferral(pull, ada):
+    thread = pull.thread("Split this.")
+    ada.write(f"{FOLDER}/replies/{thread.key}.md", "Too big for now.")
+
+    ada.feedback("--defer", thread.key, "-y")
+    thread.say("mira", "No, please do it here.")
+    ada.feedback("--reply", "-y")
+    ada.feedback("--defer", thread.key, "-y")
+
+    [posted] = thread.replies
+    assert "Too big for now.\n\nDeferred to " in posted

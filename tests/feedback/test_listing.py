@@ -241,3 +241,18 @@ def test_the_list_shows_class_turn_and_place_and_names_the_next_command(pull, ad
     assert lines[3].split()[:7] == ["1", thread.key, "question", "reviewer", "T1", "shop/cart.py:2", "mira:"]
     assert lines[-1].endswith("viber-gh pr-feedback --reply")
     assert ada.git("status", "--porcelain") == ""
+
+
+def test_a_fork_that_the_token_may_not_see_does_not_stop_the_listing(pull, ada, github):
+    pull.thread("Rename this.")
+
+    def forbidding(request, serve):
+        answer = serve()
+        answer.body["data"]["repository"]["pullRequest"]["headRepository"] = None
+        path = ["repository", "pullRequest", "headRepository"]
+        answer.body["errors"] = [{"type": "FORBIDDEN", "path": path, "message": "Resource not accessible"}]
+        return answer
+
+    github.fault = forbidding
+
+    assert len(ada.feedback(9, "--json").items) == 1

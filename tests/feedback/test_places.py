@@ -138,3 +138,10 @@ def test_no_file_outside_the_clone_is_read(pull, ada):
 
     assert len(ada.feedback("--json").items) == 4
     assert "private text" not in ada.read(f"{FOLDER}/plan.md")
+
+
+def test_a_file_that_a_sparse_checkout_leaves_out_is_not_gone(pull, ada):
+    thread = pull.thread("Rename this.")
+    ada.git("sparse-checkout", "set", "docs")
+
+    assert place(ada, thread) == ("shop/cart.py", 2, "unchecked")

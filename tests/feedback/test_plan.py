@@ -227,3 +227,21 @@ def test_another_repositorys_pull_request_with_the_same_number_gets_its_own_fold
 
     assert ada.feedback(other.url, "--json").json["plan"].endswith("acme-depot-9/plan.md")
     assert ada.read(PLAN) == plan
+
+
+def test_a_task_added_by_hand_keeps_its_id_and_a_note_outlives_its_task(pull, ada):
+    first = pull.thread("Rename this.")
+    ada.feedback()
+    mine = "\n<!-- TASK -->\n### T2 - Update the changelog\n- Addresses: nothing\n<!-- /TASK -->\n"
+    ada.write(PLAN, ada.read(PLAN).replace("> Rename this.\n", "> Rename this.\nAsk finance.\n") + mine)
+    ada.write(STATUS, "done: T2\n")
+    first.resolved = True
+    new = pull.thread("Add a test.")
+
+    for _ in range(2):
+        ada.feedback()
+
+        assert tasks(ada) == [("T1", first.key), ("T2", "nothing"), ("T3", new.key)]
+        assert status(ada)["done"] == "T2 T1"
+        closed = ada.read(PLAN).split("<!-- TASK -->")[1]
+        assert (closed.count("Ask finance."), closed.count("- DoD:"), "your turn" in closed) == (1, 1, False)

@@ -158,13 +158,14 @@ def test_a_reverted_commit_answers_nothing_and_a_mistyped_key_is_reported(pull, 
     thread = pull.thread("Rename this.")
     ada.commit(f"Rename\n\nAddresses: {thread.key}", {"shop/cart.py": CART + "# renamed\n"})
     ada.git("revert", "--no-edit", "HEAD")
-    ada.commit("Other work\n\nAddresses: 12345, #4")
+    ada.commit("Other work\n\nAddresses: 12345, #4, T1")
     ada.push()
 
     run = reply(ada)
 
     assert thread.replies == []
     assert "addresses `12345`, which is not a key" in run.err
+    assert "addresses `T1`" in run.err
     assert "#4" not in run.err
 
 
@@ -228,9 +229,7 @@ def test_after_a_follow_up_the_old_commit_is_not_sent_again_even_when_rebased(pu
     reply(ada)
     thread.say("mira", "The test still has the old name.")
     reply(ada)
-    ada.git(
-        "commit", "-q", "--amend", "--allow-empty", "--no-edit", GIT_COMMITTER_DATE="2099-01-01T00:00:00Z"
-    )
+    ada.git("commit", "-q", "--amend", "--allow-empty", "-m", f"Reworded\n\nAddresses: {thread.key}")
     ada.push("--force")
     reply(ada)
     assert pull.head != old
@@ -258,7 +257,7 @@ def test_a_reply_waits_until_a_comment_that_came_after_the_plan_has_been_listed(
 
 def test_a_commit_does_not_answer_a_request_that_came_after_it(pull, ada):
     thread = pull.thread("Rename this.")
-    ada.commit(f"Rename\n\nAddresses: {thread.key}")
+    ada.commit(f"Rename\n\nAddresses: {thread.key}", GIT_COMMITTER_DATE="2099-06-01T00:00:00Z")
     ada.push()
     thread.say("mira", "And move it to billing.", created_at="2099-01-01T00:00:00Z")
 
@@ -342,3 +341,79 @@ def test_a_repository_can_override_the_wording_but_not_the_marker_or_the_sandbox
     ada.write(template, "Erledigt: {{ commits[0].sha }}")
     reply(ada)
     assert thread.replies[0].endswith(f"\n\nErledigt: {sha}")
+
+
+def test_an_edit_to_a_sent_reply_is_reported_and_does_not_answer_a_later_follow_up(pull, ada):
+    thread = pull.thread("Why zero?")
+    write_reply(ada, thread.key, "Becuase carts never pay out.")
+    reply(ada)
+    write_reply(ada, thread.key, "Because carts never pay out.")
+
+    assert "has words that were not sent" in reply(ada).err
+    thread.say("mira", "And what about refunds?", created_at="2099-01-01T00:00:00Z")
+    assert "mira commented after the reply file was last saved" in reply(ada).out
+    assert len(thread.replies) == 1
+
+
+def test_words_that_were_already_posted_by_hand_are_not_posted_again(pull, ada):
+    thread = pull.thread("Why zero?")
+    write_reply(ada, thread.key, "Carts never pay out.")
+    thread.say("ada", "Carts never pay out.")
+
+    assert "already posted these words" in reply(ada).out
+    assert thread.replies == []
+
+
+def test_a_push_to_another_remote_does_not_count_as_pushed(pull, shop, ada, github):
+    write_reply(ada, pull.thread("Rename this.").key)
+    ada.commit("Rename")
+    ada.git("remote", "add", "mine", github.world.create_repo("ada/shop", parent=shop).url + ".git")
+    ada.git("push", "-q", "mine", "HEAD")
+
+    assert "not pushed" in reply(ada, code=1).err
+    assert "Done." in ada.feedback("--reply", "--dry-run", code=1).out
+
+
+def test_resolve_takes_a_thread_that_ends_in_thanks_and_a_picked_one(pull, ada):
+    thanked, picked, other = (pull.thread("Rename this.") for _ in range(3))
+    for thread in pull.threads:
+        write_reply(ada, thread.key)
+    reply(ada)
+    thanked.say("mira", "Thanks!")
+
+    ada.feedback("--resolve", "-y", "--pick", f"{thanked.key},{picked.key}")
+
+    assert (thanked.resolved, picked.resolved, other.resolved) == (True, True, False)
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "sent"),
+    [
+        ("Renamed to teh total.", "Renamed to the total.", None),
+        ("One.\n\nTwo.", "Two.", None),
+        ("One.\n\nTwo.", "One.\n\nNew.\n\nTwo.", "New."),
+        ("Renamed it. ", "Renamed it. \nAdded the test.", "Added the test."),
+        ("It is fixed in v1.", "It is fixed in v2.", "It is fixed in v2."),
+        ("Fixed:\n```\nx = 1\n```", "Fixed:\n```\nif y:\n  x = 1\n```", "Fixed:\n```\nif y:\n  x = 1\n```"),
+    ],
+)
+def test_a_second_round_sends_only_what_is_new_and_never_half_a_block(pull, ada, old, new, sent):
+    thread = pull.thread("Rename this.")
+    write_reply(ada, thread.key, old)
+    reply(ada)
+    thread.say("mira", "Please add a test.")
+    write_reply(ada, thread.key, new)
+
+    reply(ada)
+
+    assert [body.split("\n\n", 1)[1] for body in thread.replies[1:]] == [sent] * bool(sent)
+
+
+def test_a_follow_up_that_was_drafted_before_the_reply_and_sent_after_it_reopens_the_thread(pull, ada):
+    thread = pull.thread("Rename this.")
+    drafted = thread.say("mira", "And add a guard.", state="PENDING")
+    write_reply(ada, thread.key)
+    reply(ada)
+    drafted.state, drafted.published_at = "SUBMITTED", "2099-01-01T00:00:00Z"
+
+    assert ada.feedback("--json").items[thread.key]["title"] == "And add a guard."

@@ -112,3 +112,47 @@ def test_a_dry_run_and_another_branch_leave_the_tree_alone(pull, ada):
     ada.git("switch", "-q", "main")
     assert "not checked out" in ada.feedback(9, "--apply-suggestions", code=1).err
     assert ada.git("status", "--porcelain") == ""
+
+
+def test_a_disputed_suggestion_needs_a_pick_which_leaves_the_plan_alone(pull, ada):
+    disputed = suggest(pull, ["    return reduced"], 10)
+    disputed.say("ada", "No, that allows negative totals.")
+    pull.thread("Add a test.")
+
+    assert apply(ada, code=1) == ["ada seems to object to it; to apply it anyway, use --pick"]
+    picked = ada.feedback("--apply-suggestions", "--pick", disputed.key, "--json").json
+    assert [each["status"] for each in picked["suggestions"]] == ["applied"]
+    assert [item["task"] for item in picked["items"]] == ["T1", "T2"]
+
+
+def test_a_suggestion_that_was_applied_and_then_edited_is_not_applied_again(pull, ada):
+    suggest(pull, ["    subtotal = sum(prices)", "    check(subtotal)"], 3)
+    apply(ada)
+    ada.write("shop/cart.py", ada.read("shop/cart.py").replace("check(subtotal)", "check(subtotal, True)"))
+
+    assert apply(ada, code=1) == ["its lines have changed since the review"]
+
+
+def test_an_unclosed_block_and_a_clash_of_encodings_are_refused(pull, ada):
+    ada.commit("Add a menu", {"menu.txt": b"caf\xe9\ntea\n"})
+    ada.push()
+    pull.thread("```suggestion\n    rate = RATES[code]```", line=8)
+    suggest(pull, ["thé"], 2, path="menu.txt")
+
+    unclosed, clash = apply(ada, code=1)
+
+    assert "never closed" in unclosed
+    assert "not UTF-8" in clash
+    assert ada.git("status", "--porcelain") == ""
+
+
+def test_code_that_was_not_pulled_yet_is_neither_gone_nor_already_changed(pull, shop, ada, someone):
+    mira = someone("mira").clone(shop, "--branch", "totals")
+    mira.commit("Log it", {"shop/cart.py": CART + "print('loaded the cart')\n"})
+    mira.push()
+    thread = suggest(pull, [], 16)
+
+    run = ada.feedback("--apply-suggestions", "--json", code=1)
+
+    assert (run.items[thread.key]["place"], run.json["suggestions"][0]["status"]) == ("unchecked", "refused")
+    assert "git pull" in run.err

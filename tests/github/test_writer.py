@@ -230,3 +230,16 @@ def test_a_thread_that_changes_during_the_run_is_not_answered_or_resolved(pull, 
     assert "mira has just added a comment" in ada.run(*REPLY, "--resolve", code=1).err
     assert reply_counts(pull) == [1, 0, 0, 1]
     assert (first.resolved, continued.resolved) == (False, False)
+
+
+def test_a_comment_that_slips_in_just_before_the_reply_is_pointed_out_and_stops_the_resolve(
+    pull, ada, github, fixed
+):
+    fixed(1)
+    [thread] = pull.threads
+    github.fault = on_write(1, lambda serve: thread.say("mira", "And add a guard.") and serve())
+
+    run = ada.run(*REPLY, "--resolve", code=1)
+
+    assert "mira commented just before this reply" in run.out
+    assert not thread.resolved

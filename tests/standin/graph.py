@@ -172,6 +172,7 @@ class Root:
             "author": actor(comment.author),
             "body": comment.body,
             "createdAt": comment.created_at,
+            "publishedAt": comment.published_at or comment.created_at,
             "url": url,
             "state": comment.state,
             "isMinimized": comment.minimized,

@@ -44,6 +44,7 @@ class Comment:
     created_at: str = field(default_factory=now)
     state: str = "SUBMITTED"
     minimized: bool = False
+    published_at: str | None = None
 
     def visible_to(self, viewer):
         return self.state != "PENDING" or self.author == viewer.login

@@ -70,7 +70,7 @@ def _item(entry: Entry, review: Review, task: str | None) -> dict[str, object]:
         "original_path": thread.anchor.path if thread else None,
         "original_line": thread.anchor.original_line if thread else None,
         "outdated": thread.outdated if thread else False,
-        "suggestion": bool(entry.suggestions),
+        "suggestion": entry.suggestion is not None,
         "task": task,
         "reply_file": str(review.workspace.folder / "replies" / f"{entry.key}.md"),
         "reply_ready": draft.ready,

@@ -11,7 +11,7 @@ from viber_gh.errors import BadInput
 from viber_gh.feedback import picking, standing
 from viber_gh.feedback.collect import collect
 from viber_gh.feedback.entries import Entry
-from viber_gh.feedback.respond import Request, record, respond
+from viber_gh.feedback.respond import Request, check_may_post, record, respond
 from viber_gh.feedback.review import Review, read_review
 from viber_gh.feedback.suggestions import Verdict
 from viber_gh.github import target
@@ -56,11 +56,14 @@ def run(session: Session, options: Options) -> int:
 def _collect(session: Session, options: Options, review: Review) -> int:
     if review.entries and (caveat := standing.caveat(review.today, review.pull)):
         terminal.warn(caveat)
-    if options.pick is not None:
+    to_apply = picking.to_apply(review, options.pick) if options.apply_suggestions else None
+    if to_apply:
+        picked = picking.to_offer(review)  # Choosing among suggestions leaves the plan's tasks alone.
+    elif options.pick is not None:
         picked = picking.pick(review, options.pick)
     else:
         picked = _ask(review) if review.entries and session.may_prompt else picking.by_default(review)
-    collected = collect(review, picked, with_suggestions=options.apply_suggestions, dry_run=session.dry_run)
+    collected = collect(review, picked, to_apply=to_apply, dry_run=session.dry_run)
     for notice in collected.notices:
         terminal.warn(notice)
     if session.as_json:
@@ -77,15 +80,19 @@ def _ask(review: Review) -> list[Entry]:
 
 
 def _respond(session: Session, options: Options, review: Review, writer: Writer) -> int:
-    only = None if options.pick is None else picking.pick(review, options.pick, from_last_list=True)
-    response = respond(review, Request(options.reply, options.resolve, options.defer, only))
+    only = None if options.pick is None else picking.keys_of(review, options.pick, from_last_list=True)
+    request = Request(options.reply, options.resolve, options.defer, only)
+    response = respond(review, request)
+    if session.dry_run and response.writes and not session.as_json:
+        view.previewed(list(preview(response.writes)), review)  # Worth seeing even before the push.
+    check_may_post(review, request)
     for warning in response.warnings:
         terminal.warn(warning)
 
     outcomes = list(preview(response.writes))
-    if outcomes and not session.as_json and (session.dry_run or not session.yes):
-        view.previewed(outcomes, review)
     if outcomes and not session.dry_run:
+        if not session.yes and not session.as_json:
+            view.previewed(outcomes, review)
         session.confirm(f"Send this to {review.pull.name} as {review.pull.viewer.rest_login}?")
         outcomes = []
         for outcome in writer.apply(response.writes, subject=review.pull.name):

@@ -71,7 +71,9 @@ def collected(result: Collected, session: Session, reference: str | None, *, wit
         terminal.say(
             f"Plan with {_counted(len(result.picked), 'task')}: {os.path.relpath(result.plan, Path.cwd())}"
         )
-        if not with_suggestions and any(entry.suggestions for entry in result.picked):
+        if not with_suggestions and any(
+            each.suggestion and each.place and each.place.fate is Fate.SAME for each in result.picked
+        ):
             terminal.say(
                 f"To apply reviewers' suggestions: {_command(session, reference, '--apply-suggestions')}"
             )

@@ -54,28 +54,37 @@ def fail(error: ViberError) -> None:
 
 def print_json(document: Mapping[str, object]) -> None:
     # A workflow's log obeys "##[" anywhere in a line; the escape means the same to a JSON reader.
-    click.echo(redact(json.dumps(document, indent=2)).replace("##[", "#\\u0023["))
+    click.echo(json.dumps(_redacted(document), indent=2).replace("##[", "#\\u0023["))
+
+
+def _redacted(value: object) -> object:
+    if isinstance(value, Mapping):
+        return {key: _redacted(each) for key, each in value.items()}
+    if isinstance(value, list):
+        return [_redacted(each) for each in value]
+    return redact(value) if isinstance(value, str) else value
 
 
 def table(rows: Sequence[Sequence[Cell]]) -> None:
-    """Aligned columns. In a terminal the last one is cut to fit, or goes below when there is no room."""
+    """Aligned columns. In a terminal the last is cut to fit, and with no room the last two go below."""
     cells = [[(inert.for_terminal(inert.one_line(text)), colour) for text, colour in row] for row in rows]
-    widths = [max(cell_len(text) for text, _ in column) for column in zip(*cells, strict=True)][:-1]
+    widths = [max(cell_len(text) for text, _ in column) for column in zip(*cells, strict=True)]
     columns = shutil.get_terminal_size().columns if sys.stdout.isatty() else sys.maxsize
-    room = columns - sum(width + 2 for width in widths if width)
-    indent = " " * (widths[0] + 2) if widths else ""
+    room = columns - sum(width + 2 for width in widths[:-1])
+    indent = widths[0] + 2
     lines = []
-    for *first, (last, last_colour) in cells:
-        padded = (
+    for row in cells:
+        padded = [
             _styled(set_cell_size(text, width), colour)
-            for (text, colour), width in zip(first, widths, strict=True)
-            if width
-        )
-        start = "  ".join(padded)
+            for (text, colour), width in zip(row, widths, strict=True)
+        ]
         if room >= _NARROWEST_LAST_COLUMN:
-            lines.append(f"{start}  {_styled(_cut(last, room), last_colour)}")
+            lines.append("  ".join([*padded[:-1], _styled(_cut(row[-1][0], room), row[-1][1])]))
         else:
-            lines += [start.rstrip(), indent + _styled(_cut(last, columns - len(indent)), last_colour)]
+            lines.append("  ".join(padded[:-2]).rstrip())
+            lines += (
+                " " * indent + _styled(_cut(text, columns - indent), colour) for text, colour in row[-2:]
+            )
     _echo("\n".join(lines), err=False)
 
 

@@ -1,7 +1,8 @@
 """Classes an item from its whole thread. `no action` needs proof; anything unsure is a problem."""
 
+from collections import defaultdict
 from collections.abc import Sequence
-from enum import StrEnum
+from enum import Enum, StrEnum, auto
 
 from viber_gh.feedback import phrases
 from viber_gh.feedback.items import Item, Kind, Message
@@ -38,34 +39,56 @@ def whose_turn(item: Item, item_class: Class, pull: PullRequest) -> Turn:
     return Turn.REVIEWER if by_author and reviewer_spoke and not _promises(last.text) else Turn.AUTHOR
 
 
+class _Answer(Enum):
+    """Where the author's last word leaves the thread."""
+
+    OPEN = auto()
+    EXPLAINED = auto()
+    DONE = auto()
+
+
 def _weigh(messages: Sequence[Message], pull_author: Author, *, after_reply: bool) -> Class:
-    """Walk the round, keeping what each person is still owed. Only they can let it go."""
-    owed: dict[Author, Class] = {}
-    answered = promised = False
+    """Walk the round, keeping what each person has asked for. Only they can let it go."""
+    asked: dict[Author, list[Class]] = defaultdict(list)
+    answer, promised = _Answer.OPEN, False
     for index, message in enumerate(messages):
-        speaker, tone = message.comment.author, phrases.tone(message.text)
-        if speaker.same_as(pull_author) and (index or after_reply):
-            promised = _promises(message.text) or (promised and not phrases.says("report", message.text))
-            answered = not promised and "?" not in phrases.own_words(message.text)
+        speaker, text, tone = message.comment.author, message.text, phrases.tone(message.text)
+        theirs, by_author = asked[speaker], speaker.same_as(pull_author)
+        if by_author and (index or after_reply):
+            promised = _promises(text) or (promised and not phrases.says("report", text))
+            answer = _Answer.OPEN if promised else _answer_in(text)
             # The author's own second thoughts about a settled thread are owed too.
-            if not owed and tone is Tone.REQUEST and phrases.says("future", message.text):
-                owed[speaker] = Class.PROBLEM
-        elif _bot_confirms(message) or (tone is Tone.WITHDRAWN and (speaker in owed or after_reply)):
-            owed.pop(speaker, None)
-        elif owed.get(speaker) is Class.QUESTION and not promised and phrases.ends_in_assent(message.text):
-            del owed[speaker]
+            if not any(asked.values()) and tone is Tone.REQUEST and phrases.says("future", text):
+                theirs.append(Class.PROBLEM)
+        elif by_author and phrases.is_note(text):
+            continue
+        elif _bot_confirms(message):
+            theirs.clear()
+        elif tone is Tone.WITHDRAWN and (theirs or after_reply):
+            del theirs[-1:]
+        elif set(theirs) == {Class.QUESTION} and not promised and phrases.ends_in_assent(text):
+            del theirs[0 if answer is not _Answer.OPEN else -1 :]
         elif tone is Tone.FRIENDLY:
-            # "Thanks" after "will do" settles nothing.
-            if answered:
-                owed.pop(speaker, None)
+            # "Thanks" settles work that was reported. Work that was argued against takes a plain yielding.
+            yields = Class.PROBLEM not in theirs or phrases.says("yielding", text)
+            if answer is _Answer.DONE or (answer is _Answer.EXPLAINED and yields):
+                theirs.clear()
         elif tone is not Tone.EMPTY:
             # With nothing to withdraw, "ignore this" is a request.
-            only_asks = tone is Tone.QUESTION and owed.get(speaker) is not Class.PROBLEM
-            owed[speaker] = Class.QUESTION if only_asks else Class.PROBLEM
-            answered = False
-    if Class.PROBLEM in owed.values():
-        return Class.PROBLEM
-    return Class.QUESTION if owed else Class.NO_ACTION
+            theirs.append(Class.QUESTION if tone is Tone.QUESTION else Class.PROBLEM)
+            answer = _Answer.OPEN
+    owed = {each for asks in asked.values() for each in asks}
+    return next((each for each in (Class.PROBLEM, Class.QUESTION) if each in owed), Class.NO_ACTION)
+
+
+def _answer_in(text: str) -> _Answer:
+    if "?" in phrases.own_words(text):
+        return _Answer.OPEN
+    return (
+        _Answer.DONE
+        if phrases.says("report", text) and not phrases.says("request", text)
+        else _Answer.EXPLAINED
+    )
 
 
 def _promises(text: str) -> bool:
@@ -89,7 +112,7 @@ def _is_bot_overview(message: Message, kind: Kind, pull: PullRequest) -> bool:
     start = next((index for index, character in enumerate(text) if character.isalnum()), 0)
     if not phrases.pattern("bot_overview").match(text, start):
         return False
-    if phrases.pattern("bot_finding").search(text) or phrases.pattern("bot_advice").search(text):
+    if any(phrases.pattern(name).search(text) for name in ("bot_finding", "bot_advice", "bot_demand")):
         return False
     has_threads = kind is Kind.REVIEW and any(each.comments[0].author == author for each in pull.threads)
-    return has_threads or bool(phrases.pattern("bot_all_clear").search(text))
+    return has_threads or bool(phrases.pattern("bot_all_clear").search(message.comment.body.lower()))

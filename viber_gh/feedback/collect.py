@@ -8,7 +8,7 @@ from viber_gh.feedback import documents, standing
 from viber_gh.feedback.entries import Entry, survey
 from viber_gh.feedback.planning import Planned, replan
 from viber_gh.feedback.review import Review
-from viber_gh.feedback.suggestions import Suggested, Verdict, apply_suggestions
+from viber_gh.feedback.suggestions import Suggested, Suggesting, Verdict, apply_suggestions
 from viber_gh.plans import progress
 
 
@@ -23,10 +23,14 @@ class Collected:
     notices: list[str]
 
 
-def collect(review: Review, picked: Sequence[Entry], *, with_suggestions: bool, dry_run: bool) -> Collected:
+def collect(
+    review: Review, picked: Sequence[Entry], *, to_apply: Suggesting | None, dry_run: bool
+) -> Collected:
     workspace = review.workspace
-    planned = replan(review.feedback, review.entries, picked, review.state, workspace.progress())
-    suggestions = apply_suggestions(picked, review.today, dry_run=dry_run) if with_suggestions else []
+    planned = replan(
+        review.feedback, review.entries, picked, review.state, workspace.progress(), workspace.ids_in_use()
+    )
+    suggestions = apply_suggestions(to_apply, review.today, dry_run=dry_run) if to_apply else []
     if not dry_run and any(each.verdict is Verdict.APPLIED for each in suggestions):
         review = _with_fresh_places(review)
     picked = [review.entries[entry.number - 1] for entry in picked]
@@ -47,12 +51,13 @@ def _write_files(review: Review, picked: Sequence[Entry], planned: Planned) -> l
     plan = documents.plan(
         pull, tasks, picked, review.drafts.by_key, workspace, verify=review.config.verify, caveat=caveat
     )
+    # The ids go first: after a crash, a plan with ids that are not recorded would pass for the user's work.
+    workspace.write("status.md", progress.dump(planned.progress, len(tasks)))
+    workspace.save_state(planned.state)
     notices = [
         workspace.refresh("plan.md", plan),
         workspace.refresh("review.md", documents.review(pull, picked, workspace)),
         workspace.refresh("threads.md", documents.threads(review.entries)),
     ]
     workspace.path("replies").mkdir(exist_ok=True)
-    workspace.write("status.md", progress.dump(planned.progress, len(tasks)))
-    workspace.save_state(planned.state)
     return list(filter(None, notices))

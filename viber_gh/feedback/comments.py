@@ -26,8 +26,9 @@ def reply(item: Item, draft: Draft, pull: PullRequest, root: Path) -> str:
     return "\n\n".join(filter(None, parts))
 
 
-def deferral_reply(item: Item, issue_url: str, root: Path) -> str:
-    return "\n\n".join([*_opening(item), render_comment("deferred.md", root, issue_url=issue_url)])
+def deferral_reply(item: Item, draft: Draft, issue_url: str, root: Path) -> str:
+    deferred = render_comment("deferred.md", root, issue_url=issue_url)
+    return "\n\n".join(filter(None, [*_opening(item), draft.words, deferred]))
 
 
 def _opening(item: Item) -> list[str]:

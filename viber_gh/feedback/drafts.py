@@ -2,14 +2,14 @@
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 
 from viber_gh import markdown
 from viber_gh.errors import BadInput
-from viber_gh.feedback import markers, phrases
-from viber_gh.feedback.items import Feedback, Item, Message
+from viber_gh.feedback import markers, rounds
+from viber_gh.feedback.items import Feedback, Item
 from viber_gh.feedback.keys import Keys
-from viber_gh.feedback.phrases import Tone
 from viber_gh.feedback.trailers import read_trailers
 from viber_gh.feedback.workspace import Workspace
 from viber_gh.github.model import Commit, PullRequest
@@ -57,10 +57,18 @@ def gather(feedback: Feedback, keys: Keys, workspace: Workspace, last_seen: Mapp
     for item in feedback.open:
         addressing = trailers.commits_by_key.get(item.key, [])
         try:
-            written = _written(names_by_key[item.key], workspace)
-            by_key[item.key] = _draft(item, pull, written, addressing, workspace, last_seen.get(item.key))
+            by_key[item.key] = _draft(
+                item, pull, names_by_key[item.key], addressing, workspace, last_seen.get(item.key)
+            )
         except BadInput as error:
             by_key[item.key] = Draft(problem=str(error))
+    for item in feedback.answered:
+        with suppress(BadInput):
+            if _unsent(item, _written(names_by_key[item.key], workspace), workspace):
+                warnings.append(
+                    f"{workspace.shown(names_by_key[item.key][0])} has words that were not sent, because "
+                    f"this round already has a reply. To add them, edit {item.replies[-1].url}"
+                )
     return Drafts(by_key, warnings)
 
 
@@ -76,52 +84,57 @@ def _written(names: Sequence[str], workspace: Workspace) -> str:
 def _draft(
     item: Item,
     pull: PullRequest,
-    written: str,
+    names: Sequence[str],
     addressing: Sequence[Commit],
     workspace: Workspace,
     last_seen: int | None,
 ) -> Draft:
+    written = _written(names, workspace)
     if not written and not addressing:
         return Draft()
-    words = _unsent_words(item, written, workspace)
-    commits = _unsent_commits(item, addressing, pull)
-    asks = [each for each in item.round if _asks_something(each, pull)]
-    if words:
-        # Once answered, a thread leaves the list, and a comment that nobody read would go with it.
-        ids = [each.comment.id for each in item.round]
-        unread = (
-            [each for each in asks if ids.index(each.comment.id) > ids.index(last_seen)]
-            if last_seen in ids
-            else []
-        )
-        if unread:
-            login = unread[-1].comment.author.login
-            raise BadInput(
-                f"{login} added a comment after your plan was written.",
-                f"Read it with `viber-gh pr-feedback {pull.number}`, then reply.",
-            )
-        fitted = _fitted(words)
-        return Draft(fitted, tuple(commits), was_cut=fitted != words)
+    words, note = _unsent(item, written, workspace), "its reply was sent in an earlier round"
+    if words and _was_typed_on_github(words, item, pull):
+        words, note = "", "you have already posted these words by hand"
+    elif words and item.replies and (later := rounds.request_after(workspace.saved_at(names[0]), item, pull)):
+        words, note = "", f"{later.comment.author.login} commented after the reply file was last saved"
+
+    commits = rounds.unsent_commits(item, addressing, pull)
+    # The author's date, because a rebase renews the other.
     if (
         commits
-        and asks
-        and item.opening.created_at
-        <= max(each.committed_at for each in commits)
-        < asks[-1].comment.created_at
+        and not words
+        and (later := rounds.request_after(max(each.authored_at for each in commits), item, pull))
     ):
-        login = asks[-1].comment.author.login
-        return Draft(
-            note=f"{login} commented after {commits[-1].sha[:7]} was made: write a reply, or add a commit"
+        commits, note = (
+            [],
+            f"{later.comment.author.login} commented after {commits[-1].sha[:7]} was first made",
         )
-    if not commits:
-        return Draft(note="its reply was sent in an earlier round: write a new one, or add a commit")
-    return Draft(commits=tuple(commits))
+    if not words and not commits:
+        return Draft(note=f"{note}: write a new reply, or add a new commit")
+
+    # Once answered, a thread leaves the list, and a comment that nobody read would go with it.
+    if unread := rounds.unread_request(item, pull, last_seen):
+        raise BadInput(
+            f"{unread.comment.author.login} added a comment after your plan was written.",
+            f"Read it with `viber-gh pr-feedback {pull.number}`, then reply.",
+        )
+    fitted = _fitted(words)
+    return Draft(fitted, tuple(commits), was_cut=fitted != words)
 
 
-def _asks_something(message: Message, pull: PullRequest) -> bool:
-    speaker = message.comment.author
-    ours = speaker.same_as(pull.author) or speaker.same_as(pull.viewer)
-    return not ours and phrases.tone(message.text) in (Tone.REQUEST, Tone.QUESTION)
+def _unsent(item: Item, written: str, workspace: Workspace) -> str:
+    if not written or not item.replies:
+        return written
+    # Our own copy still matches the file after the reply was edited on GitHub.
+    bodies = [*(reply.body for reply in item.replies), workspace.last_posted(item.key) or ""]
+    was_sent_cut = len(written) > WORDS_LIMIT and not rounds.unsent_words(_fitted(written), bodies)
+    return "" if was_sent_cut else rounds.unsent_words(written, bodies)
+
+
+def _was_typed_on_github(words: str, item: Item, pull: PullRequest) -> bool:
+    # "Done." elsewhere in the conversation may answer another remark, so only a thread can tell.
+    last = item.comments[-1]
+    return last.author.same_as(pull.viewer) and last.body.split() == words.split()
 
 
 def _fitted(words: str) -> str:
@@ -131,28 +144,3 @@ def _fitted(words: str) -> str:
     if not kept:
         raise BadInput(f"The reply's first paragraph is over {WORDS_LIMIT:,} characters.", "Shorten it.")
     return f"{kept.rstrip()}\n\n_Cut to fit GitHub's size limit. Paragraphs left out: {cut}._"
-
-
-def _unsent_words(item: Item, written: str, workspace: Workspace) -> str:
-    if not written or not item.replies:
-        return written
-    # Our own copy still matches the file after the reply was edited on GitHub.
-    bodies = [*(reply.body for reply in item.replies), workspace.last_posted(item.key) or ""]
-    for sent in filter(None, map(markers.written_words, bodies)):
-        if _fitted(written).split() == sent.split():
-            return ""
-        # People add the new answer below the old one, or above it.
-        if written.startswith(f"{sent}\n"):
-            written = written.removeprefix(sent).strip("\n")
-        elif written.endswith(f"\n{sent}"):
-            written = written.removesuffix(sent).rstrip()
-    return written
-
-
-def _unsent_commits(item: Item, commits: Sequence[Commit], pull: PullRequest) -> list[Commit]:
-    if not item.replies or not commits:
-        return list(commits)
-    cited = {sha: mark for reply in item.replies for sha, mark in markers.cited_commits(reply.body).items()}
-    current = {commit.sha for commit in pull.commits}
-    rebased = {mark for sha, mark in cited.items() if sha not in current}
-    return [each for each in commits if each.sha not in cited and markers.fingerprint(each) not in rebased]

@@ -5,12 +5,19 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from viber_gh import inert, markdown
+from viber_gh.feedback import phrases
 from viber_gh.feedback.classify import Class, Turn, classify, whose_turn
 from viber_gh.feedback.headline import headline
 from viber_gh.feedback.items import Feedback, Item
 from viber_gh.feedback.locate import locate
 from viber_gh.feedback.place import Place
 from viber_gh.feedback.today import Today
+
+
+@dataclass(frozen=True)
+class Suggestion:
+    blocks: tuple[markdown.Fence, ...]
+    disputed_by: str | None
 
 
 @dataclass(frozen=True)
@@ -47,16 +54,17 @@ class Entry:
         return f"{path}:{self.place.line}" if self.place.line else path
 
     @cached_property
-    def suggestions(self) -> tuple[str, ...]:
-        """The suggestion blocks of the last comment in this round that has any."""
-        for message in reversed(self.item.round if self.item.thread else ()):
-            if "suggestion" in message.comment.body.lower():
-                fences = markdown.fences(message.comment.body)
-                if found := [
-                    each.code for each in fences if each.language == "suggestion" and not each.quoted
-                ]:
-                    return tuple(found)
-        return ()
+    def suggestion(self) -> Suggestion | None:
+        """From the last comment in this round that has one."""
+        said = self.item.round if self.item.thread else ()
+        for index, message in reversed(list(enumerate(said))):
+            fences = (
+                markdown.fences(message.comment.body) if "suggestion" in message.comment.body.lower() else []
+            )
+            if blocks := tuple(each for each in fences if each.language == "suggestion" and not each.quoted):
+                objections = (each for each in said[index + 1 :] if phrases.says("objection", each.text))
+                return Suggestion(blocks, next((each.comment.author.login for each in objections), None))
+        return None
 
 
 def survey(feedback: Feedback, today: Today | None) -> list[Entry]:

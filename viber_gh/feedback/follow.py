@@ -64,7 +64,7 @@ class Diff:
                 return Landing(moved, found=True, certain=False)
             if edited is not None:
                 return Landing(edited, found=True)
-        if len(change.old) == len(change.new):
+        if len(change.old) == len(change.new) or len(change.old) == 1 <= len(change.new):
             return Landing(expected, found=True)
         # A diff shows a block that moved as deleted here and added there.
         elsewhere = by_context(self._around(index), index, self._new)

@@ -7,8 +7,10 @@ from viber_gh import inert, markdown
 _WIDTH = 72
 _ENOUGH_WORDS = 4
 _READ_CHARACTERS = 4000
-# A line that only grades the finding: "_Nitpick_ | _Trivial_", "[critical]".
-_GRADE = re.compile(r"(?:_[^_\n]{1,40}_[ |]*)+|\[\w[\w -]{0,20}\]")
+# A line that only grades or heads the finding: "_Nitpick_ | _Trivial_", "[critical]", "Summary".
+_GRADE = re.compile(
+    r"(?:_[^_\n]{1,40}_[ |]*)+|\[\w[\w -]{0,20}\]|Code Review|Pull Request Overview|Summary", re.IGNORECASE
+)
 _LINK = re.compile(r"!?\[([^\[\]]*+)\]\([^()\s]*+\)")
 _DECORATION = re.compile(
     r"\*\*|^[ \t]*+(?:#{1,6}|[-*+]|\d+\.)[ \t]+|</?(?:details|summary|b|p|sub)>", re.MULTILINE
@@ -28,11 +30,12 @@ def headline(text: str) -> str:
     words: list[str] = []
     for sentence in (part for paragraph in paragraphs for part in _SENTENCE_END.split(paragraph)):
         if len(words) < _ENOUGH_WORDS:
+            words += [] if not words or words[-1][-1] in ".!?:" or not sentence.strip() else ["–"]
             words += sentence.split()
     if len(words) < _ENOUGH_WORDS and (fence := next(iter(markdown.fences(text)), None)):
         code = next(filter(None, map(str.strip, fence.code.split("\n"))), "")
         opening = " ".join(words) or ("Suggested:" if fence.language == "suggestion" else "Code:")
-        return _shorten(f"{opening} {markdown.code_span(code) if code else 'delete it'}")
+        return _shorten(f"{opening} {markdown.code_span(code) if code else '(delete the line)'}")
     return _shorten(" ".join(words) or "Comment without words")
 
 

@@ -136,7 +136,7 @@ def _is_feedback(remark: Item, pull_author: Author) -> bool:
     text = remark.messages[0].text
     if comment.author.is_bot and remark.kind is Kind.CONVERSATION:
         headings = "\n".join(line for line in text.lower().split("\n") if line.startswith(("#", "**")))
-        return bool(phrases.pattern("bot_review_heading").search(headings)) and not comment.body.startswith(
-            ("<!-- viber", "<!-- This is an auto-generated comment")
-        )
+        reviews = phrases.pattern("bot_review_heading").search(headings) or phrases.says("bot_demand", text)
+        is_notice = comment.body.startswith(("<!-- viber", "<!-- This is an auto-generated comment"))
+        return bool(reviews) and not is_notice
     return bool(text)

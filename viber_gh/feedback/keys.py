@@ -35,5 +35,7 @@ class Keys:
 
     def is_mistaken(self, word: str) -> bool:
         """Meant for this pull request, but naming nothing in it."""
+        if re.fullmatch(r"T\d+", word, re.IGNORECASE):
+            return True  # A task's id means nothing on another machine.
         spelled = _spelled_key(word)
         return spelled is not None and spelled[1] in (None, self._number) and spelled[0] not in self._keys

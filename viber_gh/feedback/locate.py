@@ -79,7 +79,13 @@ def locate(anchors: Sequence[Anchor], today: Today | None, head: str) -> list[Pl
             places.append(replace(_as_github_has_it(anchor), path=path))
         else:
             places.append(_place(path, origin, text, diffs[origin.version, path] if origin.version else None))
-    return places
+    # Code that has not arrived yet is not gone.
+    return [
+        replace(_as_github_has_it(anchor), lines=range(0))
+        if anchor.original_commit in today.not_pulled and place.fate is not Fate.SAME
+        else place
+        for anchor, place in zip(anchors, places, strict=True)
+    ]
 
 
 def _as_github_has_it(anchor: Anchor) -> Place:

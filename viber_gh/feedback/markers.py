@@ -1,6 +1,5 @@
 """The hidden lines by which a reply is recognised. They are stored on GitHub, so they must not change."""
 
-import hashlib
 import re
 from collections.abc import Iterable
 
@@ -19,8 +18,8 @@ def deferral_marker(pull_number: int, key: str) -> str:
 
 
 def fingerprint(commit: Commit) -> str:
-    """The same before and after a rebase, unlike the hash."""
-    return hashlib.sha256(f"{commit.authored_at.timestamp():.0f}\n{commit.message}".encode()).hexdigest()[:12]
+    """When it was first made, which a rebase, an amendment and a squash all keep."""
+    return f"{max(int(commit.authored_at.timestamp()), 0):x}"
 
 
 def commits_marker(commits: Iterable[Commit]) -> str:

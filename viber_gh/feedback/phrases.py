@@ -3,7 +3,7 @@
 import re
 import tomllib
 from enum import Enum, auto
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 
 from viber_gh import markdown
@@ -14,11 +14,12 @@ _ASIDE = re.compile(
     r"(?<!\w)@[\w/-]+|#(?:resolved|closed|pending|wontfix|bydesign)\b|\b(?=[a-f]*+\d)[0-9a-f]{7,40}\b"
 )
 _BOT_COMMAND = re.compile(
-    r"(?:/(?:lgtm|approve|retest|ok-to-test|assign|cc|viber\S*|gemini|review)|@\S+ review)\b.{0,40}"
+    r"(?:(?:/(?:lgtm|approve|retest|ok-to-test|assign|cc|viber\S*|gemini|review)|@\S+(?= review))"
+    r"(?: (?:@\S+|review|summary|feedback|reply|triage|help))*+\s*+)++"
 )
+_GREETING = re.compile(r"\W*+(?:(?:hi|hey|hello|yes|yeah|yep|sure|a+h+a*|o+h+|(?:ha)+|lol)\W*+)*+")
 _WORD = re.compile(r"[^\W\d_]+(?:'[^\W\d_]+)?")
-_INTERJECTION = re.compile(r"a+h+a*|o+h+|(?:ha)+|lol")
-_DOUBT = re.compile(r"[?？👎❌🤔😕⚠]|(?<!\w)-1\b|:-1:")
+_DOUBT = re.compile(r"[?？👎❌🤔😕⚠]|(?<!\w)-1\b|:-1:|\[ \]")
 _QUESTION_MARK = re.compile(r"[?？؟](?![\w=])")
 _SENTENCE_END = re.compile(r"(?<=[.!?。？])\s+|\n{2,}")
 _CODE_BLOCK = " codeblock "
@@ -50,15 +51,25 @@ def _harmless_words() -> frozenset[str]:
     return frozenset(_table()["harmless"].split())
 
 
+@lru_cache(maxsize=16)
 def own_words(text: str) -> str:
     """Lower case, without what is quoted, and with one plain word in place of each piece of code."""
 
     def mask(code: str) -> str:
         return _CODE_BLOCK if "\n" in code else "identifier"
 
-    unquoted = markdown.edit_prose(text, lambda prose: _QUOTED_LINE.sub("", prose), keep=mask)
-    # A comment that is all quotation still says something.
-    words = unquoted if unquoted.strip() else markdown.edit_prose(text, str, keep=mask)
+    def drop_quotes(prose: str) -> str:
+        # A quotation that nothing answers is there to be read.
+        lines = prose.split("\n")
+        end = max(
+            (index for index, line in enumerate(lines) if line.strip() and not _QUOTED_LINE.match(line)),
+            default=0,
+        )
+        return "\n".join(
+            line for index, line in enumerate(lines) if index >= end or not _QUOTED_LINE.match(line)
+        )
+
+    words = markdown.edit_prose(text, drop_quotes, keep=mask)
     return _ASIDE.sub(" ", _LINK.sub("hyperlink", words.lower().replace("’", "'"))).strip()
 
 
@@ -82,31 +93,40 @@ def tone(text: str) -> Tone:
 def ends_in_assent(text: str) -> bool:
     """Such as "Ah, it is the page size. Got it", with nothing before it that asks for anything."""
     words = own_words(text)
-    return _is_only_friendly(_SENTENCE_END.split(words)[-1]) and _is_plain(words, besides="acceptance")
+    rest, assents = pattern("acceptance").subn("assent", words)
+    hedged = _DOUBT.search(rest) or pattern("request").search(rest) or _CODE_BLOCK.strip() in rest
+    return bool(assents) and not hedged and _is_only_friendly(_SENTENCE_END.split(words)[-1])
+
+
+def is_note(text: str) -> bool:
+    rest, labels = pattern("note").subn("label", own_words(text))
+    return bool(labels) and not pattern("request").search(rest) and not _DOUBT.search(rest)
 
 
 def _withdraws(words: str) -> bool:
-    """The reason may share the withdrawal's sentence. Any other sentence could be a new request."""
-    others = [each for each in _SENTENCE_END.split(words) if not pattern("withdrawal").search(each)]
-    return _is_plain(words, besides="withdrawal") and all(map(_is_only_friendly, others))
-
-
-def _is_plain(words: str, *, besides: str) -> bool:
-    rest, found = pattern(besides).subn("said", words)
-    return bool(found) and not (
-        _DOUBT.search(rest) or pattern("request").search(rest) or _CODE_BLOCK.strip() in rest
+    """Only with one of the usual reasons: "Never mind the guard, fix the rounding" withdraws nothing."""
+    rest, withdrawals = pattern("withdrawal").subn(" ", words)
+    rest = pattern("withdrawal_reason").sub(" ", rest)
+    return (
+        bool(withdrawals)
+        and bool(_GREETING.fullmatch(rest) or _is_only_friendly(rest))
+        and not _DOUBT.search(words)
     )
 
 
 def _is_only_friendly(words: str) -> bool:
-    if _DOUBT.search(words):
+    if _DOUBT.search(words) or pattern("wish").search(words):
         return False
-    rest, praises = pattern("praise").subn(" ", words)
+    sentences = [part for line in words.split("\n") for part in _SENTENCE_END.split(line)]
+    others = [sentence for sentence in sentences if not _is_friendly_sentence(sentence)]
+    return len(others) < len(sentences) and all(map(_GREETING.fullmatch, others))
+
+
+def _is_friendly_sentence(sentence: str) -> bool:
+    rest, praises = pattern("praise").subn(" ", sentence)
     rest, assents = pattern("acceptance").subn(" ", rest)
-    return (
-        praises + assents > 0
-        and all(word in _harmless_words() or _INTERJECTION.fullmatch(word) for word in _WORD.findall(rest))
-        and not pattern("wish").search(words)
+    return praises + assents > 0 and all(
+        word in _harmless_words() or _GREETING.fullmatch(word) for word in _WORD.findall(rest)
     )
 
 

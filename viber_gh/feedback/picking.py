@@ -6,6 +6,7 @@ from viber_gh.errors import BadInput
 from viber_gh.feedback.classify import Class
 from viber_gh.feedback.entries import Entry
 from viber_gh.feedback.review import Review
+from viber_gh.feedback.suggestions import Suggesting
 
 _RANGE = re.compile(r"(\d{1,9})(?:(?:-|–|\.\.)(\d{1,9}))?")
 _GROUPS = {
@@ -40,7 +41,20 @@ def _in_plan(review: Review) -> set[str]:
     return {task.key for task in review.state.tasks if not task.closed_as}
 
 
-def pick(review: Review, choice: str, *, from_last_list: bool = False) -> list[Entry]:
+def pick(review: Review, choice: str) -> list[Entry]:
+    keys = keys_of(review, choice)
+    return [entry for entry in review.entries if entry.key in keys]
+
+
+def to_apply(review: Review, choice: str | None) -> Suggesting:
+    if choice is not None:
+        return Suggesting(pick(review, choice), insist=True)
+    skipped = set(review.workspace.progress().skipped)
+    declined = {task.key for task in review.state.tasks if task.id in skipped}
+    return Suggesting([entry for entry in to_offer(review) if entry.key not in declined], insist=False)
+
+
+def keys_of(review: Review, choice: str, *, from_last_list: bool = False) -> set[str]:
     """Numbers shift as items are answered, so a run that posts reads them from the list that the user saw."""
     numbered = (from_last_list and review.state.listed) or [entry.key for entry in review.entries]
     keys: set[str] = set()
@@ -57,4 +71,4 @@ def pick(review: Review, choice: str, *, from_last_list: bool = False) -> list[E
             raise BadInput(
                 f"--pick: `{word}` is not in the list.", f"Give {hint}one of: {', '.join(_GROUPS)}."
             )
-    return [entry for entry in review.entries if entry.key in keys]
+    return keys

@@ -25,7 +25,12 @@ class Planned:
 
 
 def replan(
-    feedback: Feedback, entries: Sequence[Entry], picked: Sequence[Entry], state: State, progress: Progress
+    feedback: Feedback,
+    entries: Sequence[Entry],
+    picked: Sequence[Entry],
+    state: State,
+    progress: Progress,
+    ids_in_use: Sequence[str],
 ) -> Planned:
     """Ids are never reused or left out: a task that is no longer owed stays, closed."""
     listed = {entry.key: entry for entry in entries}
@@ -66,9 +71,12 @@ def replan(
 
     known = {task.key for task in tasks}
     new = [entry for entry in picked if entry.key not in known]
-    tasks += (
-        TaskRecord(f"T{number}", each.key, each.headline) for number, each in enumerate(new, len(tasks) + 1)
-    )
+    first = max((int(each[1:]) for each in [*ids_in_use, *(task.id for task in tasks)]), default=0) + 1
+    for number, entry in enumerate(new, first):
+        tasks.append(TaskRecord(f"T{number}", entry.key, entry.headline))
+        # An id that was marked before it had a task says nothing about this one.
+        done.pop(f"T{number}", None)
+        skipped.pop(f"T{number}", None)
     last_seen = state.last_seen | {key: entry.item.comments[-1].id for key, entry in listed.items()}
     # The user's order is the order of completion.
     in_order = (

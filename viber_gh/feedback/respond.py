@@ -1,11 +1,13 @@
 """Responding: decides the replies, deferrals and resolutions that the writer is to make."""
 
-from collections.abc import Iterator, Sequence
+import re
+from collections.abc import Iterator, Sequence, Set
 from dataclasses import dataclass
 from itertools import pairwise
 
 from viber_gh.errors import BadInput, ViberError
 from viber_gh.feedback import comments, markers, standing
+from viber_gh.feedback.classify import Class
 from viber_gh.feedback.entries import Entry
 from viber_gh.feedback.items import Item
 from viber_gh.feedback.review import Review
@@ -27,8 +29,12 @@ class Request:
     reply: bool
     resolve: bool
     defer: Sequence[str]
-    only: Sequence[Entry] | None
-    """The items that the user picked, if they did."""
+    only: Set[str] | None
+    """The keys that the user picked, if they did."""
+
+    @property
+    def speaks_of_code(self) -> bool:
+        return self.reply or (self.resolve and not self.defer)
 
 
 @dataclass(frozen=True)
@@ -39,34 +45,55 @@ class Response:
     warnings: list[str]
 
 
-def respond(review: Review, request: Request) -> Response:
-    pull, drafts = review.pull, review.drafts.by_key
-    deferred, deferred_before = _to_defer(review, request.defer)
-    if request.reply or deferred:
-        _require_no_draft_review(pull)
-    if request.reply or (request.resolve and not request.defer):
+def check_may_post(review: Review, request: Request) -> None:
+    pull = review.pull
+    if pull.viewer_has_draft and (request.reply or request.defer):
+        raise ViberError(
+            f"Nothing was posted: your pending (draft) review on {pull.name} would swallow the replies.",
+            f"Submit or discard it at {pull.url}/files, then run this again.",
+        )
+    if request.speaks_of_code:
         standing.require_all_pushed(review.checkout, pull)
 
-    scope = (review.entries if request.only is None else request.only) if request.reply else []
-    scope = [entry for entry in scope if entry.key not in {each.key for each in deferred}]
-    ready = [entry for entry in scope if drafts[entry.key].ready]
-    covers_all = request.only is None and (request.reply or not request.defer)
-    earlier = review.feedback.answered if covers_all else deferred_before
+
+def respond(review: Review, request: Request) -> Response:
+    pull, drafts, root = review.pull, review.drafts.by_key, review.workspace.root
+    to_defer = _keys_to_defer(review, request.defer)
+
+    def in_scope(key: str) -> bool:
+        return (
+            request.speaks_of_code and key not in to_defer and (request.only is None or key in request.only)
+        )
+
+    deferred = [entry for entry in review.entries if entry.key in to_defer]
+    to_answer = [entry for entry in review.entries if request.reply and in_scope(entry.key)]
+    ready = [entry for entry in to_answer if drafts[entry.key].ready]
+    answered = [item for item in review.feedback.answered if in_scope(item.key) or item.key in to_defer]
 
     writes = [_deferral(entry, review) for entry in deferred]
     writes += (
-        _reply(entry.item, pull, comments.reply(entry.item, drafts[entry.key], pull, review.workspace.root))
-        for entry in ready
+        _reply(each.item, pull, comments.reply(each.item, drafts[each.key], pull, root)) for each in ready
     )
-    writes += (write for item in earlier for write in _duplicates(item, pull))
+    writes += (write for item in answered for write in _duplicates(item, pull))
     if request.resolve:
-        writes += _resolutions([*(entry.item for entry in (*deferred, *ready)), *earlier], pull)
+        thanked = [
+            each
+            for each in review.entries
+            if each.item.replies and each.item_class is Class.NO_ACTION and in_scope(each.key)
+        ]
+        replying = {entry.key for entry in (*deferred, *ready)}
+        writes += _resolutions([*(entry.item for entry in (*deferred, *ready)), *answered], pull)
+        writes += _resolutions(
+            [each.item for each in thanked if each.key not in replying], pull, settled=True
+        )
+
     warnings = [
-        f"{item.key} is already answered or resolved, so no issue was opened for it."
-        for item in deferred_before
+        f"{key} is already answered or resolved, so no issue was opened for it."
+        for key in to_defer
+        if review.entry(key) is None
     ]
-    warnings += _warnings(review, ready)
-    return Response(writes, [entry for entry in scope if not drafts[entry.key].ready], warnings)
+    unanswered = [entry for entry in to_answer if not drafts[entry.key].ready]
+    return Response(writes, unanswered, warnings + _warnings(review, ready))
 
 
 def record(review: Review, outcome: Outcome) -> None:
@@ -77,15 +104,7 @@ def record(review: Review, outcome: Outcome) -> None:
         review.workspace.write(f"posted/{write.key}.md", write.body + "\n")
 
 
-def _require_no_draft_review(pull: PullRequest) -> None:
-    if pull.viewer_has_draft:
-        raise ViberError(
-            f"Nothing was posted: your pending (draft) review on {pull.name} would swallow the replies.",
-            f"Submit or discard it at {pull.url}/files, then run this again.",
-        )
-
-
-def _to_defer(review: Review, words: Sequence[str]) -> tuple[list[Entry], list[Item]]:
+def _keys_to_defer(review: Review, words: Sequence[str]) -> list[str]:
     """List numbers are not accepted: they shift once an item is answered, so a rerun would defer another."""
     keys = []
     for word in (part for each in words for part in each.replace(",", " ").split() or [""]):
@@ -94,11 +113,10 @@ def _to_defer(review: Review, words: Sequence[str]) -> tuple[list[Entry], list[I
                 f"--defer: `{word}` is not the key of an item in {review.pull.name}.",
                 f"`viber-gh pr-feedback {review.pull.number}` lists the keys; a task id or a URL also works.",
             )
+        if review.entry(key) and (problem := review.drafts.by_key[key].problem):
+            raise BadInput(problem)
         keys.append(key)
-    closed = (*review.feedback.answered, *review.feedback.resolved)
-    return [each for each in review.entries if each.key in keys], [
-        item for item in closed if item.key in keys
-    ]
+    return keys
 
 
 def _reply(item: Item, pull: PullRequest, body: str) -> Write:
@@ -108,7 +126,15 @@ def _reply(item: Item, pull: PullRequest, body: str) -> Write:
 
 
 def _deferral(entry: Entry, review: Review) -> Write:
-    pull, root = review.pull, review.workspace.root
+    pull, root, draft = review.pull, review.workspace.root, review.drafts.by_key[entry.key]
+
+    def announce(url: str) -> Write | None:
+        """The same link is no answer to a follow-up, unless it comes with new words."""
+        was_announced = any(re.search(rf"{re.escape(url)}\b", reply.body) for reply in entry.item.replies)
+        if was_announced and not draft.words:
+            return None
+        return _reply(entry.item, pull, comments.deferral_reply(entry.item, draft, url, root))
+
     return OpenIssue(
         pull=pull,
         key=entry.key,
@@ -116,7 +142,7 @@ def _deferral(entry: Entry, review: Review) -> Write:
         body=comments.issue_body(entry, pull, root),
         labels=review.config.defer_labels,
         not_before=entry.item.opening.created_at,
-        then=lambda url: _reply(entry.item, pull, comments.deferral_reply(entry.item, url, root)),
+        then=announce,
     )
 
 
@@ -129,9 +155,15 @@ def _duplicates(item: Item, pull: PullRequest) -> Iterator[Write]:
             yield DeleteDuplicate(pull=pull, key=item.key, copy=copy, in_thread=item.thread is not None)
 
 
-def _resolutions(items: Sequence[Item], pull: PullRequest) -> list[Write]:
+def _resolutions(items: Sequence[Item], pull: PullRequest, *, settled: bool = False) -> list[Write]:
     return [
-        ResolveThread(pull=pull, key=item.key, thread=item.thread, marker=markers.reply_marker(item.key))
+        ResolveThread(
+            pull=pull,
+            key=item.key,
+            thread=item.thread,
+            marker=markers.reply_marker(item.key),
+            settled=settled,
+        )
         for item in items
         if item.thread and not item.thread.resolved
     ]

@@ -1,5 +1,7 @@
 """How the local clone stands to the pull request."""
 
+from itertools import takewhile
+
 from viber_gh.errors import ViberError
 from viber_gh.feedback.today import Today
 from viber_gh.git.checkout import Checkout
@@ -11,7 +13,7 @@ def find_today(checkout: Checkout | None, pull: PullRequest) -> Today | None:
     if checkout is None or checkout.head is None:
         return None
     if _holds_pull(checkout, checkout.head, pull):
-        return Today(checkout, None)
+        return Today(checkout, None, _not_pulled(checkout, checkout.head, pull))
     return Today(checkout, pull.head_sha) if checkout.present([pull.head_sha]) else None
 
 
@@ -26,8 +28,7 @@ def caveat(today: Today | None, pull: PullRequest) -> str | None:
         return (
             f"The pull request is not checked out, so lines refer to its head, {today.commit[:7]}. {remedy}"
         )
-    head = today.checkout.head
-    if head and head != pull.head_sha and pull.state == "OPEN" and head in _commits(pull):
+    if today.not_pulled:
         return "This checkout is behind the pull request, and lines refer to the checkout. Run `git pull`."
     return None
 
@@ -46,21 +47,41 @@ def require_all_pushed(checkout: Checkout | None, pull: PullRequest) -> None:
     for branch in branches:
         if tip := checkout.commit_of(f"refs/heads/{branch}"):
             # After a merge the fix may rightly be on any branch.
-            unpushed.update(
-                checkout.commits_beyond(tip, known, pull.head_branch if pull.state == "OPEN" else "*")
-            )
+            pushed = [*known, *_pushed_refs(checkout, pull)]
+            unpushed.update(checkout.commits_beyond(tip, pushed, or_any_remote=pull.state != "OPEN"))
     if (
         checkout.branch not in branches
         and _holds_pull(checkout, checkout.head, pull)
         and not _is_test_merge(checkout, pull)
     ):
-        unpushed.update(checkout.commits_beyond(checkout.head, known))
+        unpushed.update(checkout.commits_beyond(checkout.head, known, or_any_remote=True))
     if unpushed:
         count = f"{len(unpushed)} local commits are" if len(unpushed) > 1 else "1 local commit is"
         raise ViberError(
             f"{count} not pushed to {pull.name}, so reviewers could not see the work. Nothing was posted.",
-            "Run `git push`, then run this again.",
+            "Run `git push` (after `git pull --rebase`, if the branch has moved on), then run this again.",
         )
+
+
+def _not_pulled(checkout: Checkout, head: str, pull: PullRequest) -> set[str]:
+    shas = [commit.sha for commit in pull.commits]
+    if head == pull.head_sha or pull.state != "OPEN":
+        return set()
+    if head in shas:
+        return set(shas[shas.index(head) + 1 :])
+    # With local commits on top, only a commit that was never fetched is surely someone else's.
+    present = set(checkout.present(shas))
+    return set(takewhile(lambda sha: sha not in present, reversed(shas))) if present else set()
+
+
+def _pushed_refs(checkout: Checkout, pull: PullRequest) -> list[str]:
+    """The remote-tracking branches that feed the pull request."""
+    addresses = {remote.name: remote_address(remote) for remote in checkout.remotes}
+    return [
+        f"refs/remotes/{name}/{pull.head_branch}"
+        for name, address in addresses.items()
+        if address is None or address.repo.same_as(pull.head_repo)
+    ]
 
 
 def _commits(pull: PullRequest) -> list[str]:

@@ -1,5 +1,6 @@
 """Applies reviewers' suggestion blocks to the working tree."""
 
+import re
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -8,19 +9,28 @@ from itertools import combinations
 
 from viber_gh import files
 from viber_gh.errors import ViberError
-from viber_gh.feedback.entries import Entry
+from viber_gh.feedback.entries import Entry, Suggestion
 from viber_gh.feedback.place import Fate, Place
-from viber_gh.feedback.text import is_distinctive
+from viber_gh.feedback.text import is_distinctive, most_alike
 from viber_gh.feedback.today import Today
 from viber_gh.git.command import decode, encode
 
 _BOM = "\ufeff"
+_NOT_UTF_8 = re.compile("[\udc80-\udcff]")
+_ALIKE = 0.6
 
 
 class Verdict(StrEnum):
     APPLIED = "applied"
     ALREADY = "already applied"
     REFUSED = "refused"
+
+
+@dataclass(frozen=True)
+class Suggesting:
+    entries: Sequence[Entry]
+    insist: bool
+    """The user named these items, so an objection in the thread does not hold one back."""
 
 
 @dataclass(frozen=True)
@@ -37,17 +47,19 @@ class _Edit:
     replacement: tuple[str, ...]
 
 
-def apply_suggestions(entries: Sequence[Entry], today: Today | None, *, dry_run: bool) -> list[Suggested]:
+def apply_suggestions(wish: Suggesting, today: Today | None, *, dry_run: bool) -> list[Suggested]:
     if today is None or today.commit:
         raise ViberError(
             "The pull request is not checked out here.", "Check out its branch and run this again."
         )
     results: dict[str, Suggested] = {}
     edits: dict[str, list[tuple[Entry, _Edit]]] = defaultdict(list)
-    for entry in entries:
-        if entry.place and entry.suggestions:
+    for entry in wish.entries:
+        if entry.place and entry.suggestion:
             text = today.text(entry.place.path)
-            decision = _decide(entry, entry.place, text.lines if text else None)
+            decision = _decide(
+                entry, entry.suggestion, entry.place, text.lines if text else None, wish.insist
+            )
             if isinstance(decision, _Edit):
                 edits[entry.place.path].append((entry, decision))
                 decision = Suggested(entry, Verdict.APPLIED)
@@ -67,11 +79,15 @@ def apply_suggestions(entries: Sequence[Entry], today: Today | None, *, dry_run:
     return list(results.values())
 
 
-def _decide(entry: Entry, place: Place, lines: Sequence[str] | None) -> _Edit | Suggested:
+def _decide(
+    entry: Entry, suggestion: Suggestion, place: Place, lines: Sequence[str] | None, insist: bool
+) -> _Edit | Suggested:
     def refuse(reason: str) -> Suggested:
         return Suggested(entry, Verdict.REFUSED, reason)
 
-    if len(set(entry.suggestions)) > 1:
+    if not all(block.closed for block in suggestion.blocks):
+        return refuse("its block is never closed; apply it by hand")
+    if len({block.code for block in suggestion.blocks}) > 1:
         return refuse("the comment offers several suggestions; apply one by hand")
     if place.fate is Fate.FILE_GONE:
         return refuse("its file is gone")
@@ -79,14 +95,18 @@ def _decide(entry: Entry, place: Place, lines: Sequence[str] | None) -> _Edit | 
         return refuse("it is not on a line of the new code")
     if lines is None or place.fate is Fate.UNCHECKED:
         return refuse("the lines that it replaces could not be read")
-    replacement = tuple(entry.suggestions[0].split("\n")[:-1])
+    replacement = tuple(suggestion.blocks[0].code.split("\n")[:-1])
     unchanged = place.fate is Fate.SAME and place.today.marked_lines == place.reviewed.marked_lines
     if _is_applied(place, replacement, lines, unchanged):
         return Suggested(entry, Verdict.ALREADY)
-    if not unchanged:
+    if not unchanged or _was_applied_and_edited(place, replacement):
         return refuse("its lines have changed since the review")
     if not place.certain or (len(replacement) < len(place.lines) and _may_be_the_twin(place)):
         return refuse("its lines could not be placed for certain")
+    if suggestion.disputed_by and not insist:
+        return refuse(f"{suggestion.disputed_by} seems to object to it; to apply it anyway, use --pick")
+    if not "".join(replacement).isascii() and any(map(_NOT_UTF_8.search, lines)):
+        return refuse("the file is not UTF-8, and the suggestion is not plain ASCII")
     return _Edit(place.lines, replacement)
 
 
@@ -101,11 +121,26 @@ def _is_applied(place: Place, replacement: tuple[str, ...], lines: Sequence[str]
     if unchanged and len(replacement) >= len(original):
         # A suggestion that only adds lines leaves the reviewed ones in place.
         return is_near(replacement, len(replacement) - len(original))
-    in_place = bool(reviewed.after) and is_near((*reviewed.before[-1:], *replacement, *reviewed.after[:1]))
+    # A shorter text also matches the start of lines that were changed in some other way.
+    conclusive = bool(reviewed.after) or len(replacement) >= len(original)
+    in_place = conclusive and is_near((*reviewed.before[-1:], *replacement, *reviewed.after[:1]))
     if unchanged:
         return in_place and _may_be_the_twin(place)
     brings_a_line = any(is_distinctive(line) and line not in reviewed.lines for line in replacement)
     return in_place or place.today.marked_lines == replacement or (brings_a_line and is_near(replacement))
+
+
+def _was_applied_and_edited(place: Place, replacement: tuple[str, ...]) -> bool:
+    """The reviewed lines are untouched, but something like the added ones now stands beside them."""
+    if not set(place.reviewed.marked_lines) <= set(replacement):
+        return False
+    beside = [
+        line
+        for line in (*place.today.before[-1:], *place.today.after[:1])
+        if line not in place.reviewed.lines
+    ]
+    added = [line for line in replacement if is_distinctive(line) and line not in place.reviewed.marked_lines]
+    return any(most_alike(line, beside, range(len(beside)), 0, _ALIKE) is not None for line in added)
 
 
 def _may_be_the_twin(place: Place) -> bool:

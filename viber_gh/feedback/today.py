@@ -1,6 +1,6 @@
 """Today's code: the working tree when it holds the pull request, else the pull request's head commit."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Set
 
 from viber_gh.feedback.text import Text
 from viber_gh.git.checkout import Checkout
@@ -16,10 +16,12 @@ def split_lines(content: bytes) -> list[str]:
 
 
 class Today:
-    def __init__(self, checkout: Checkout, commit: str | None) -> None:
+    def __init__(self, checkout: Checkout, commit: str | None, not_pulled: Set[str] = frozenset()) -> None:
         self.checkout = checkout
         self.commit = commit
         """None for the working tree."""
+        self.not_pulled = not_pulled
+        """The pull request's commits that the working tree is still to get."""
         self._asked: set[str] = set()
         self._texts: dict[str, Text | None] = {}
         self._renames: dict[str, dict[str, str]] = {}

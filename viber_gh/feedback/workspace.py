@@ -3,14 +3,14 @@
 import json
 from collections.abc import Iterator
 from dataclasses import asdict, dataclass, field
+from datetime import UTC, datetime
 from itertools import count
 from pathlib import Path
 
 from viber_gh import files
 from viber_gh.errors import BadInput
-from viber_gh.git.compare import merge
 from viber_gh.github.model import PullRequest
-from viber_gh.plans import progress
+from viber_gh.plans import edits, progress
 
 _STATE_VERSION = 1
 _REPLY_LIMIT = 1_000_000
@@ -93,6 +93,10 @@ class Workspace:
         except progress.UnreadableProgress as error:
             raise BadInput(f"{self.shown('status.md')}:{error}", "Write it like `done: T1 T3`.") from error
 
+    def ids_in_use(self) -> list[str]:
+        """The user may have added tasks of their own."""
+        return edits.task_ids(self._read("plan.md") or "") if self.path(".generated/plan.md").exists() else []
+
     def refresh(self, name: str, fresh: str) -> str | None:
         """Rewrite a generated file, keeping what was typed into it. Returns a notice, if one is due."""
         current, generated = self._read(name), self._read(f".generated/{name}")
@@ -100,7 +104,7 @@ class Workspace:
         if current in (None, generated, fresh):
             self.write(name, fresh)
         elif generated is not None and current is not None:
-            self.write(name, merge(generated, current, fresh))
+            self.write(name, edits.carry_over(generated, current, fresh))
         else:
             stem = name.removesuffix(".md")
             copy = next(each for n in count(1) if not self.path(each := f"{stem}.old-{n}.md").exists())
@@ -123,6 +127,9 @@ class Workspace:
         return (
             files.read_text(files.inside(self.path("replies"), self.folder / name), limit=_REPLY_LIMIT) or ""
         )
+
+    def saved_at(self, name: str) -> datetime:
+        return datetime.fromtimestamp(self.path(name).stat().st_mtime, UTC)
 
     def last_posted(self, key: str) -> str | None:
         return self._read(f"posted/{key}.md")

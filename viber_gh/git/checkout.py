@@ -102,11 +102,11 @@ class Checkout:
         outside = self._text("rev-list", "--stdin", stdin=[*present, f"^{tip}"]).split()
         return set(commits) - set(present) | set(commits) & set(outside)
 
-    def commits_beyond(self, tip: str, known: Sequence[str], remote_branch: str = "*") -> list[str]:
-        """Commits of `tip` that neither `known` nor a remote-tracking branch of that name holds."""
+    def commits_beyond(self, tip: str, known: Sequence[str], *, or_any_remote: bool) -> list[str]:
+        """Commits of `tip` that none of `known` holds. Those are hashes or full refs, and may be missing."""
         revisions = [tip, *(f"^{commit}" for commit in self.present(known))]
-        pushed = f"--remotes=*/{remote_branch}"
-        return self._text("rev-list", "--stdin", "--not", pushed, stdin=revisions).split()
+        remotes = ["--not", "--remotes"] if or_any_remote else []
+        return self._text("rev-list", "--stdin", *remotes, stdin=revisions).split()
 
     def uncommitted_paths(self) -> set[str]:
         entries = self._text("status", "--porcelain", "-z", "--no-renames", "-uno").split("\0")
@@ -135,15 +135,20 @@ class Checkout:
         return contents
 
     def read_working(self, paths: Iterable[str]) -> dict[str, bytes | None]:
-        """The content of each path that exists; None for a link, a folder or a file over the size limit."""
+        """The content of each path that exists; None for what is not a plain file within the size limit."""
         contents: dict[str, bytes | None] = {}
+        missing = []
         for path in filter(_is_plain_path, paths):
             file = self.root / path
             if file.is_symlink() or not files.is_inside(self.root, file) or file.is_dir():
                 contents[path] = None
             elif file.is_file():
                 contents[path] = file.read_bytes() if file.stat().st_size <= FILE_SIZE_LIMIT else None
-        return contents
+            else:
+                missing.append(path)
+        # A sparse checkout leaves files out without deleting them.
+        tagged = self._text("ls-files", "-z", "-t", "--", *missing).split("\0") if missing else []
+        return contents | dict.fromkeys(entry[2:] for entry in tagged if entry.startswith("S "))
 
     def renames(self, since: str, until: str | None) -> dict[str, str]:
         """Old path to new, from a commit to another or, with no `until`, to the working tree."""

@@ -10,10 +10,11 @@ from viber_gh.git.command import decode, encode, git
 
 _HEADER = re.compile(r"^diff --git a/old/(\d+) |^@@ -(\d+)(?:,(\d+))? \+(\d+)(?:,(\d+))? @@", re.MULTILINE)
 # Each option undoes a setting that users may have, which would change the output.
+# The histogram algorithm takes quadratic time on a large file with many edits.
 _DIFF = (
     *("diff", "--no-index", "--no-ext-diff", "--no-textconv", "--no-color", "--no-renames", "--text"),
     *("--src-prefix=a/", "--dst-prefix=b/", "--unified=0", "--inter-hunk-context=0"),
-    *("--histogram", "--ignore-all-space"),
+    *("--patience", "--ignore-all-space"),
 )
 
 
@@ -53,10 +54,13 @@ def _lines(start: str, count: str | None) -> range:
     return range(first, first + size)
 
 
-def merge(base: str, edited: str, fresh: str) -> str:
-    """Both sets of changes to `base`. Where they clash, both versions are kept."""
+def merge(base: str, edited: str, fresh: str) -> str | None:
+    """Both sets of changes to `base`, or None if they clash."""
     with tempfile.TemporaryDirectory() as directory:
         texts = {"edited": edited, "base": base, "fresh": fresh}
         for name, text in texts.items():
             Path(directory, name).write_bytes(encode(text))
-        return decode(git(Path(directory), "merge-file", "--stdout", "--union", *texts))
+        ours, theirs = (
+            git(Path(directory), "merge-file", "--stdout", side, *texts) for side in ("--ours", "--theirs")
+        )
+    return decode(ours) if ours == theirs else None

@@ -24,6 +24,7 @@ PAGE_SIZE = 100
 _READ_PAUSES = (0.5, 1.5)
 _LONGEST_READ_WAIT = 10
 _UNSTATED_WAIT = 60
+_OTHER_REPOSITORIES = {"parent", "headRepository"}
 
 
 @cache
@@ -114,9 +115,12 @@ class Client:
             kind, message = error.get("type"), error.get("message", "")
             if kind in ("RATE_LIMITED", "RATE_LIMIT") or "rate limit" in message.lower():
                 raise RateLimited(_rate_limit_wait(response.headers))
-            if kind is None and message.startswith("Something went wrong"):
+            if kind == "RESOURCE_LIMITS_EXCEEDED" or (
+                kind is None and message.startswith("Something went wrong")
+            ):
                 raise ServerFault(f"{self._api_name} could not finish the request.")
-            if kind != tolerated:
+            # A token for one repository may not see the fork or the parent beside it.
+            if kind != tolerated and not _OTHER_REPOSITORIES & set(error.get("path") or ()):
                 raise Refused(message, lacks_permission=kind in ("FORBIDDEN", "INSUFFICIENT_SCOPES"))
         if not isinstance(data := answer.get("data"), dict) and not answer.get("errors"):
             raise ServerFault(f"{self._api_name} sent an answer with no data.")

@@ -138,8 +138,21 @@ def _thread(client: Client, node: Json, *, page_on: bool) -> Thread:
         outdated=node["isOutdated"],
         can_resolve=node["viewerCanResolve"],
         anchor=_anchor(node),
-        comments=tuple(map(_comment, _published(comments))),
+        comments=_in_order_of_publication(_published(comments)),
     )
+
+
+def _in_order_of_publication(comments: list[Json]) -> tuple[Comment, ...]:
+    """A follow-up can be drafted before our reply, and sent with its review after it."""
+    latest = ""
+    ranked = []
+    for index, node in enumerate(comments):
+        latest = max(latest, node["createdAt"])
+        published = node["publishedAt"] if index and node["publishedAt"] else node["createdAt"]
+        ranked.append(
+            (max(latest, published), index, _comment(node | {"createdAt": max(published, node["createdAt"])}))
+        )
+    return tuple(comment for *_, comment in sorted(ranked))
 
 
 def _anchor(node: Json) -> Anchor:

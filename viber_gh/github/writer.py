@@ -101,7 +101,7 @@ class Writer:
 
         kept, *later = sighting.copies
         ours = kept.id == sent.id if sent else tried and kept.by_viewer
-        yield Outcome(write, Status.DONE if ours else Status.ALREADY, kept.url, kept.dropped if ours else "")
+        yield Outcome(write, Status.DONE if ours else Status.ALREADY, kept.url, kept.warning if ours else "")
         # GitHub has no lock, so a run on another machine can post between our look and our send.
         for copy in later:
             is_ours = (sent and copy.id == sent.id) or (

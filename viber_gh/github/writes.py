@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
 from typing import ClassVar
 
@@ -27,8 +27,8 @@ class Posted:
     url: str
     body: str = ""
     by_viewer: bool = True
-    dropped: str = ""
-    """What GitHub left out without saying so."""
+    warning: str = ""
+    """Such as what GitHub left out without saying so."""
 
 
 @dataclass(frozen=True)
@@ -72,6 +72,22 @@ class Write(ABC):
         )
 
 
+def _added(before: Thread, now: Thread) -> list[Comment]:
+    known = {comment.id for comment in before.comments}
+    return [comment for comment in now.comments if comment.id not in known]
+
+
+def _require_nothing_new(comments: list[Comment]) -> None:
+    if comments:
+        raise ViberError(
+            f"{comments[-1].author.login} has just added a comment.", "Read it, then run this again."
+        )
+
+
+def _after_news(reply: Posted, news: Comment) -> Posted:
+    return replace(reply, warning=f"{news.author.login} commented just before this reply: read {news.url}")
+
+
 @dataclass(frozen=True, kw_only=True)
 class ReplyInThread(Write):
     action = "reply"
@@ -83,16 +99,14 @@ class ReplyInThread(Write):
         now = read_thread(client, self.thread.node_id)
         if now is None:
             return Sighting(obstacle="the thread was deleted")
-        known = {comment.id for comment in self.thread.comments}
-        new = [comment for comment in now.comments if comment.id not in known]
+        new = _added(self.thread, now)
         if copies := self._marked(new, trust):
-            return Sighting(copies)
+            return Sighting(
+                copies if copies[0].id == new[0].id else (_after_news(copies[0], new[0]), *copies[1:])
+            )
         if now.resolved:
             return Sighting(obstacle="the thread was resolved meanwhile")
-        if new:
-            raise ViberError(
-                f"{new[-1].author.login} has just added a comment.", "Read it, then run this again."
-            )
+        _require_nothing_new(new)
         return Sighting()
 
     def send(self, client: Client) -> Posted:
@@ -132,6 +146,8 @@ class ResolveThread(Write):
 
     thread: Thread
     marker: str
+    settled: bool
+    """The thread has its reply, and all that came after it asks for nothing."""
 
     def look(self, client: Client, trust: MarkerTrust) -> Sighting:
         now = read_thread(client, self.thread.node_id)
@@ -139,8 +155,11 @@ class ResolveThread(Write):
             return Sighting(obstacle="the thread was deleted")
         if now.resolved:
             return Sighting((self._result(),))
-        if not trust.marks(now.comments[-1], self.marker):
-            return Sighting(obstacle="the thread's last comment is not a reply from us")
+        _require_nothing_new(
+            [each for each in _added(self.thread, now) if not trust.marks(each, self.marker)]
+        )
+        if not self.settled and not trust.marks(now.comments[-1], self.marker):
+            return Sighting(obstacle="the thread has no reply")
         if not now.can_resolve:
             raise Refused("this token may not resolve the thread", lacks_permission=True)
         return Sighting()
@@ -164,7 +183,7 @@ class OpenIssue(Write):
     labels: tuple[str, ...]
     not_before: datetime
     """No copy can be older than this, which keeps the search short."""
-    then: Callable[[str], Write]
+    then: Callable[[str], Write | None]
     """Makes the next write from the issue's URL."""
 
     def look(self, client: Client, trust: MarkerTrust) -> Sighting:
@@ -194,13 +213,13 @@ class OpenIssue(Write):
         missing = [label for label in self.labels if label.lower() not in kept]
         dropped = f"GitHub dropped the labels {', '.join(missing)}: setting labels needs push access."
         return Posted(
-            issue["number"], issue["html_url"], normalise(issue["body"]), dropped=dropped if missing else ""
+            issue["number"], issue["html_url"], normalise(issue["body"]), warning=dropped if missing else ""
         )
 
     def retraction(self, copy: Posted) -> Write:
         return CloseDuplicate(pull=self.pull, key=self.key, copy=copy)
 
-    def sequel(self, posted: Posted) -> Write:
+    def sequel(self, posted: Posted) -> Write | None:
         return self.then(posted.url)
 
 
