@@ -107,6 +107,12 @@ def measure_review(size, runs):
             f"{sum(server_seconds):.2f}",
         )
         print("|", " | ".join(map(str, figures)), "|")
+        if size <= 100:
+            github.fault = None
+            base, ours, _ = against(
+                "import githubkit", [developer.command, "pr-feedback"], developer, runs, forget
+            )
+            print(f"| {size}, stand-in's time included | {requests} | {ours:.2f} | {ours / base:.2f} | | |")
 
 
 def main():

@@ -347,7 +347,7 @@ def test_an_edit_to_a_sent_reply_is_reported_and_does_not_answer_a_later_follow_
     thread = pull.thread("Why zero?")
     write_reply(ada, thread.key, "Becuase carts never pay out.")
     reply(ada)
-    write_reply(ada, thread.key, "Because carts never pay out.")
+    write_reply(ada, thread.key, "Because a cart never pays out.")
 
     assert "has words that were not sent" in reply(ada).err
     thread.say("mira", "And what about refunds?", created_at="2099-01-01T00:00:00Z")

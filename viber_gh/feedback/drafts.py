@@ -93,7 +93,9 @@ def _draft(
     if not written and not addressing:
         return Draft()
     words, note = _unsent(item, written, workspace), "its reply was sent in an earlier round"
-    if words and _was_typed_on_github(words, item, pull):
+    if any(rounds.is_retouched(words, reply.body) for reply in item.replies):
+        words = ""
+    elif words and _was_typed_on_github(words, item, pull):
         words, note = "", "you have already posted these words by hand"
     elif words and item.replies and (later := rounds.request_after(workspace.saved_at(names[0]), item, pull)):
         words, note = "", f"{later.comment.author.login} commented after the reply file was last saved"

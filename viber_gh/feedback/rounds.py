@@ -22,7 +22,7 @@ def unsent_words(written: str, sent_bodies: Iterable[str]) -> str:
     for sent in filter(None, map(markers.written_words, sent_bodies)):
         ours, theirs = markdown.blocks(written), {block.strip() for block in markdown.blocks(sent)}
         present = {block.strip() for block in ours}
-        if present <= theirs or _is_retouched(written, sent):
+        if present <= theirs:
             return ""
         if theirs <= present:
             written = "\n".join(block for block in ours if block.strip() not in theirs)
@@ -32,9 +32,9 @@ def unsent_words(written: str, sent_bodies: Iterable[str]) -> str:
     return written
 
 
-def _is_retouched(written: str, sent: str) -> bool:
+def is_retouched(written: str, sent_body: str) -> bool:
     """The same words but for a slip of the pen."""
-    new, old = written.split(), sent.split()
+    new, old = written.split(), markers.written_words(sent_body).split()
     if len(new) != len(old):
         return False
     slips = [(one, other) for one, other in zip(new, old, strict=True) if one != other]
