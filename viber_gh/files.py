@@ -8,6 +8,7 @@ from pathlib import Path
 from viber_gh.errors import BadInput
 
 SCRATCH = Path(".temp", "viber")
+CONFIG_PATHS = (Path(".github", "viber-gh.yml"), Path(".github", "viber-gh.yaml"))
 
 
 def is_inside(root: Path, path: Path) -> bool:
@@ -50,13 +51,14 @@ def write_text(path: Path, text: str) -> None:
     write_bytes(path, text.encode(errors="replace"))
 
 
-def cache_folder(name: str) -> Path | None:
+def cache_folder(name: str, *, create: bool = True) -> Path | None:
     """A folder in the user's cache, or None where there is none to write in, as in some containers."""
     import platformdirs
 
     folder = platformdirs.user_cache_path("viber-gh") / name
-    with suppress(OSError):
-        folder.mkdir(parents=True, exist_ok=True)
+    if create:
+        with suppress(OSError):
+            folder.mkdir(parents=True, exist_ok=True)
     return folder if os.access(folder, os.W_OK) else None
 
 

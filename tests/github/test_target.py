@@ -5,7 +5,7 @@ import pytest
 from viber_gh.errors import BadInput, NotAuthenticated
 from viber_gh.git.checkout import Checkout
 from viber_gh.github.host import find_token
-from viber_gh.github.target import parse_pull_reference, resolve
+from viber_gh.github.target import parse_reference, resolve
 
 
 @pytest.fixture
@@ -122,7 +122,7 @@ def test_any_text_is_either_a_reference_that_is_safe_in_a_path_or_a_clear_refusa
         for _ in range(dice.randrange(3)):
             parts[dice.randrange(len(parts))] = dice.choice(pieces)
         try:
-            address, number = parse_pull_reference("".join(parts))
+            address, number = parse_reference("".join(parts))
         except BadInput:
             continue
         accepted += 1

@@ -92,15 +92,15 @@ class Developer:
             [self.command, *map(str, arguments)],
             cwd=cwd or self.root,
             env=self.env(env),
-            stdin=subprocess.DEVNULL,
+            stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.PIPE,
             encoding="utf-8",
         )
 
-    def run(self, *arguments, code=0, **options):
+    def run(self, *arguments, code=0, stdin="", **options):
         process = self.start(*arguments, **options)
-        out, err = process.communicate(timeout=300)
+        out, err = process.communicate(stdin, timeout=300)
         assert code is None or process.returncode == code, f"exit {process.returncode}\n{out}\n{err}"
         return Run(process.returncode, out, err)
 

@@ -5,6 +5,7 @@ from functools import cache
 from graphql import GraphQLError, NoDeprecatedCustomRule, execute, parse, specified_rules, validate
 
 from tests.standin.schemas import graphql_schema
+from tests.standin.world import git
 
 NODE_LIMIT = 500_000
 
@@ -64,6 +65,40 @@ class Root:
             raise TypedError("NOT_FOUND", f"Could not resolve to a node with the global id of '{id}'")
         return self._thread(thread)
 
+    def search(self, info, query, type, **paging):
+        scope, kind, terms = query.split(" ", 2)
+        words = [word.strip('"').lower() for word in terms.split(" OR ")]
+        assert (type, kind) == ("ISSUE", "is:issue")
+        assert len(terms) <= 256 and len(words) <= 6, "GitHub allows 256 characters and five operators"
+        issues = self.world.repos[scope.removeprefix("repo:").lower()].issues.values()
+        scored = [
+            (sum(word in f"{each.title} {each.body}".lower() for word in words), each) for each in issues
+        ]
+        return connection(
+            [each for score, each in sorted(scored, key=lambda pair: -pair[0]) if score], self._issue
+        )(info, **paging)
+
+    def _issue(self, issue):
+        def timeline(info, itemTypes, **paging):  # noqa: N803
+            events = [{"__typename": "UnlabeledEvent", "label": {"name": name}} for name in issue.unlabelled]
+            return connection(events, dict)(info, **paging)
+
+        return {
+            "__typename": "Issue",
+            "number": issue.number,
+            "url": issue.url,
+            "title": issue.title,
+            "body": issue.body or "",
+            "author": actor(issue.author),
+            "state": issue.state.upper(),
+            "stateReason": issue.state_reason and issue.state_reason.upper(),
+            "labels": connection(issue.labels, lambda name: {"name": name}),
+            "comments": connection(
+                issue.conversation, lambda each: self._comment(each, f"{issue.url}#issuecomment-{each.id}")
+            ),
+            "timelineItems": timeline,
+        }
+
     def resolveReviewThread(self, info, input):  # noqa: N802
         thread = self.world.threads[input["threadId"]]
         if not self._can_resolve(thread) or "contents" not in self.identity.permissions:
@@ -94,11 +129,17 @@ class Root:
 
         def git_object(info, oid):
             pulls = [pull for pull in repo.pulls.values() if any(oid == each[0] for each in pull.commits)]
-            return (
-                {"__typename": "Commit", "associatedPullRequests": connection(pulls, self._pull)}
-                if pulls
-                else None
-            )
+            found = {
+                "__typename": "Commit",
+                "oid": oid,
+                "associatedPullRequests": connection(pulls, self._pull),
+            }
+            return found if git(repo.path, "cat-file", "-t", oid, check=False) == "commit" else None
+
+        def issue(info, number):
+            if number not in repo.issues:
+                raise TypedError("NOT_FOUND", f"Could not resolve to an Issue with the number of {number}.")
+            return self._issue(repo.issues[number])
 
         return {
             "nameWithOwner": repo.name,
@@ -106,6 +147,9 @@ class Root:
             "pullRequest": pull_request,
             "pullRequests": pull_requests,
             "object": git_object,
+            "issue": issue,
+            "issues": connection(list(repo.issues.values()), self._issue),
+            "labels": connection(repo.labels, lambda name: {"name": name}),
         }
 
     def _pull(self, pull):

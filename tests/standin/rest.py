@@ -69,9 +69,9 @@ def reply_in_thread(repo, viewer, given, pull_number, comment_id):
     return Answer(201, {"id": comment.id, "html_url": thread.url_of(comment), "body": comment.body})
 
 
-@route("POST", "/issues/{issue_number}/comments", needs="pull_requests")
+@route("POST", "/issues/{issue_number}/comments", needs="issues")
 def comment_in_conversation(repo, viewer, given, issue_number):
-    pull = repo.pulls[int(issue_number)]
+    pull = (repo.pulls | repo.issues)[int(issue_number)]
     comment = pull.comment(viewer.login, given["body"])
     return Answer(
         201, {"id": comment.id, "html_url": f"{pull.url}#issuecomment-{comment.id}", "body": comment.body}
@@ -96,7 +96,9 @@ def delete_review_comment(repo, viewer, given, comment_id):
 
 @route("DELETE", "/issues/comments/{comment_id}", needs="pull_requests")
 def delete_issue_comment(repo, viewer, given, comment_id):
-    return delete_from([pull.conversation for pull in repo.pulls.values()], viewer, comment_id)
+    return delete_from(
+        [each.conversation for each in (repo.pulls | repo.issues).values()], viewer, comment_id
+    )
 
 
 @route("GET", "/collaborators/{username}/permission")
@@ -159,3 +161,21 @@ def open_thread(repo, viewer, given, pull_number):
         given["body"], given["path"], given.get("line"), author=viewer.login
     )
     return Answer(201, {"id": int(thread.key), "html_url": thread.url})
+
+
+@route("PATCH", "/issues/comments/{comment_id}", needs="issues")
+def edit_comment(repo, viewer, given, comment_id):
+    [comment] = [
+        each for issue in repo.issues.values() for each in issue.conversation if each.id == int(comment_id)
+    ]
+    comment.body = given["body"]
+    return Answer(200, {"id": comment.id, "body": comment.body})
+
+
+@route("POST", "/issues/{issue_number}/labels", needs="issues")
+def add_labels(repo, viewer, given, issue_number):
+    if not repo.can_push(viewer.login):
+        return refusal(403, "Must have admin rights to Repository.")
+    issue = repo.issues[int(issue_number)]
+    issue.labels = list(dict.fromkeys([*issue.labels, *given["labels"]]))
+    return Answer(200, [{"name": label} for label in issue.labels])

@@ -90,7 +90,9 @@ def request_faults(method, template, query, body):
         schema = resolved(operation["requestBody"]["content"]["application/json"]["schema"])
         validator = OAS30Validator({**schema, "components": openapi()["components"]})
         faults += [error.message for error in validator.iter_errors(body)]
-        faults += [f"unknown field {name}" for name in body or {} if name not in schema["properties"]]
+        shapes = schema.get("oneOf", [schema])
+        fields = {name for shape in shapes for name in shape.get("properties", {})}
+        faults += [f"unknown field {name}" for name in body or {} if name not in fields]
     return faults
 
 

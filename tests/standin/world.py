@@ -95,6 +95,12 @@ class Issue:
     state: str = "open"
     state_reason: str | None = None
     updated_at: str = field(default_factory=now)
+    conversation: list = field(default_factory=list)
+    unlabelled: list = field(default_factory=list)
+
+    def comment(self, author, body, **facts):
+        self.conversation.append(self.repo.world.comment(author, body, **facts))
+        return self.conversation[-1]
 
     @property
     def url(self):
@@ -180,6 +186,7 @@ class Repo:
     parent: "Repo | None" = None
     roles: dict = field(default_factory=dict)
     has_issues: bool = True
+    labels: list = field(default_factory=list)
     pulls: dict = field(default_factory=dict)
     issues: dict = field(default_factory=dict)
 
@@ -196,6 +203,11 @@ class Repo:
 
     def can_push(self, login):
         return self.roles.get(login) in ("write", "maintain", "admin") or login.endswith("[bot]")
+
+    def open_issue(self, title, body="", *, author="kim", **facts):
+        issue = Issue(self, self.next_number(), author, title, body, **facts)
+        self.issues[issue.number] = issue
+        return issue
 
     def open_pull(self, head_branch, *, author="ada", number=None, head_repo=None, **facts):
         pull = Pull(self, number or self.next_number(), author, head_branch, head_repo or self, **facts)

@@ -153,11 +153,8 @@ def _subject(write: Write, review: Review) -> str:
 def previewed(outcomes: Sequence[Outcome], review: Review) -> None:
     for each in outcomes:
         terminal.say(f"To send: {_subject(each.write, review)}", "bold")
-        title = [f"Title: {each.write.title}", ""] if isinstance(each.write, OpenIssue) else []
-        body = each.write.body.replace("\n\n<!-- viber-gh:commits", "\n<!-- viber-gh:commits")
-        shown = "\n".join(line for line in body.split("\n") if not line.startswith("<!-- viber")).strip("\n")
-        if shown:
-            terminal.say("\n".join(f"  | {line}".rstrip() for line in [*title, *shown.split("\n")]))
+        title = f"Title: {each.write.title}\n\n" if isinstance(each.write, OpenIssue) else ""
+        terminal.body(title + each.write.body)
     terminal.say()
 
 

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import shutil
 import sys
 from collections.abc import Mapping, Sequence
@@ -55,6 +56,12 @@ def fail(error: ViberError) -> None:
 def print_json(document: Mapping[str, object]) -> None:
     # A workflow's log obeys "##[" anywhere in a line; the escape means the same to a JSON reader.
     click.echo(json.dumps(_redacted(document), indent=2).replace("##[", "#\\u0023["))
+
+
+def body(text: str) -> None:
+    """A comment as it will read, without the hidden lines."""
+    if shown := re.sub(r"^<!-- /?viber.*\n*", "", text, flags=re.MULTILINE).strip("\n"):
+        say("\n".join(f"  | {line}".rstrip() for line in shown.split("\n")))
 
 
 def _redacted(value: object) -> object:

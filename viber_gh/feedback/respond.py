@@ -121,8 +121,8 @@ def _keys_to_defer(review: Review, words: Sequence[str]) -> list[str]:
 
 def _reply(item: Item, pull: PullRequest, body: str) -> Write:
     if item.thread:
-        return ReplyInThread(pull=pull, key=item.key, body=body, thread=item.thread)
-    return ReplyInConversation(pull=pull, key=item.key, body=body)
+        return ReplyInThread(subject=pull, key=item.key, body=body, thread=item.thread)
+    return ReplyInConversation(subject=pull, key=item.key, body=body)
 
 
 def _deferral(entry: Entry, review: Review) -> Write:
@@ -136,7 +136,7 @@ def _deferral(entry: Entry, review: Review) -> Write:
         return _reply(entry.item, pull, comments.deferral_reply(entry.item, draft, url, root))
 
     return OpenIssue(
-        pull=pull,
+        subject=pull,
         key=entry.key,
         title=comments.issue_title(entry),
         body=comments.issue_body(entry, pull, root),
@@ -152,13 +152,13 @@ def _duplicates(item: Item, pull: PullRequest) -> Iterator[Write]:
         twins = first.body == second.body and first in item.replies and second in item.replies
         if twins and second.author.same_as(pull.viewer):
             copy = Posted(second.id, second.url)
-            yield DeleteDuplicate(pull=pull, key=item.key, copy=copy, in_thread=item.thread is not None)
+            yield DeleteDuplicate(subject=pull, key=item.key, copy=copy, in_thread=item.thread is not None)
 
 
 def _resolutions(items: Sequence[Item], pull: PullRequest, *, settled: bool = False) -> list[Write]:
     return [
         ResolveThread(
-            pull=pull,
+            subject=pull,
             key=item.key,
             thread=item.thread,
             marker=markers.reply_marker(item.key),

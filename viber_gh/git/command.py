@@ -2,26 +2,33 @@
 
 import os
 import subprocess
-from collections.abc import Container
+import tempfile
+from collections.abc import Callable, Container
 from pathlib import Path
 
 from viber_gh.errors import ViberError
 
-_ENVIRONMENT = {"GIT_TERMINAL_PROMPT": "0", "GIT_OPTIONAL_LOCKS": "0", "GIT_LITERAL_PATHSPECS": "1"}
+_ENVIRONMENT = {"GIT_TERMINAL_PROMPT": "0", "GIT_OPTIONAL_LOCKS": "0"}
 
 
 class GitFailed(ViberError):
     pass
 
 
-def git(directory: Path, *arguments: str, stdin: bytes = b"", ok: Container[int] = (0,)) -> bytes:
+def git(
+    directory: Path,
+    *arguments: str,
+    stdin: bytes = b"",
+    ok: Container[int] = (0,),
+    literal_paths: bool = True,
+) -> bytes:
     try:
         result = subprocess.run(
             ["git", *arguments],
             cwd=directory,
             input=stdin,
             capture_output=True,
-            env=os.environ | _ENVIRONMENT,
+            env=os.environ | _ENVIRONMENT | {"GIT_LITERAL_PATHSPECS": str(int(literal_paths))},
         )
     except FileNotFoundError as error:
         raise GitFailed("git is not installed.", "Install it and run this again.") from error
@@ -38,3 +45,25 @@ def decode(output: bytes) -> str:
 
 def encode(text: str) -> bytes:
     return text.encode(errors="surrogateescape")
+
+
+def start_git(directory: Path, *arguments: str) -> Callable[[], bytes]:
+    """Runs on another core until its output is asked for. If git fails, that is whatever it had printed."""
+    output = tempfile.TemporaryFile()  # noqa: SIM115 - A pipe would fill up and make git wait.
+    environment = os.environ | _ENVIRONMENT | {"GIT_LITERAL_PATHSPECS": "0"}
+    process = subprocess.Popen(
+        ["git", *arguments],
+        cwd=directory,
+        stdin=subprocess.DEVNULL,
+        stdout=output,
+        stderr=subprocess.DEVNULL,
+        env=environment,
+    )
+
+    def result() -> bytes:
+        with output:
+            process.wait()
+            output.seek(0)
+            return output.read()
+
+    return result

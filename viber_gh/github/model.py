@@ -1,4 +1,4 @@
-"""What GitHub says about a pull request, as plain typed facts."""
+"""What GitHub says about issues and pull requests, as plain typed facts."""
 
 from dataclasses import dataclass
 from datetime import datetime
@@ -89,25 +89,52 @@ class Commit:
 
 
 @dataclass(frozen=True)
-class PullRequest:
+class Subject:
+    """An issue or a pull request, as one account sees it."""
+
     repo: Repo
     number: int
     url: str
     title: str
-    state: str
     author: Author
+    viewer: Author
+
+    @property
+    def name(self) -> str:
+        return f"{self.repo}#{self.number}"
+
+
+@dataclass(frozen=True)
+class Issue(Subject):
+    body: str
+    labels: tuple[str, ...]
+    removed_labels: frozenset[str]
+    repository_labels: tuple[str, ...]
+    comments: tuple[Comment, ...]
+    knows_commit: bool
+    """Whether GitHub has the commit that was asked about, so that links to it work."""
+
+
+@dataclass(frozen=True)
+class OtherIssue:
+    number: int
+    url: str
+    title: str
+    body: str
+    state: str
+    """`open`, `closed as completed`, `closed as not planned` or `closed as a duplicate`."""
+
+
+@dataclass(frozen=True)
+class PullRequest(Subject):
+    state: str
     base_branch: str
     head_branch: str
     head_repo: Repo | None
     head_sha: str
     merge_sha: str | None
-    viewer: Author
     viewer_has_draft: bool
     threads: tuple[Thread, ...]
     conversation: tuple[Comment, ...]
     reviews: tuple[Review, ...]
     commits: tuple[Commit, ...]
-
-    @property
-    def name(self) -> str:
-        return f"{self.repo}#{self.number}"

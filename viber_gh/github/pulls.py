@@ -34,8 +34,8 @@ def read_pull(client: Client, repo: Repo, number: int) -> PullRequest:
         threads += (
             _thread(client, node, page_on=not node["isResolved"]) for node in nodes(pull, "reviewThreads")
         )
-        conversation += map(_comment, nodes(pull, "comments"))
-        reviews += (Review(_comment(node), node["state"]) for node in _published(nodes(pull, "reviews")))
+        conversation += map(comment_of, nodes(pull, "comments"))
+        reviews += (Review(comment_of(node), node["state"]) for node in _published(nodes(pull, "reviews")))
         commits += (_commit(node["commit"]) for node in nodes(pull, "commits"))
     viewer = Author.named(answer["viewer"]["login"])
     return PullRequest(
@@ -44,7 +44,7 @@ def read_pull(client: Client, repo: Repo, number: int) -> PullRequest:
         url=pull["url"],
         title=pull["title"],
         state=pull["state"],
-        author=_author(pull),
+        author=author_of(pull),
         base_branch=pull["baseRefName"],
         head_branch=pull["headRefName"],
         head_repo=repo_of(pull["headRepository"]),
@@ -52,7 +52,7 @@ def read_pull(client: Client, repo: Repo, number: int) -> PullRequest:
         merge_sha=(pull["mergeCommit"] or {}).get("oid"),
         viewer=viewer,
         viewer_has_draft=any(
-            node["state"] == "PENDING" and _author(node).same_as(viewer) for node in nodes(pull, "drafts")
+            node["state"] == "PENDING" and author_of(node).same_as(viewer) for node in nodes(pull, "drafts")
         ),
         threads=tuple(thread for thread in threads if thread.comments),
         conversation=tuple(conversation),
@@ -63,7 +63,9 @@ def read_pull(client: Client, repo: Repo, number: int) -> PullRequest:
 
 def read_conversation(client: Client, repo: Repo, number: int) -> list[Comment]:
     pages = _pages(client, repo, number, ["comments"])
-    return [_comment(node) for page in pages for node in nodes(page["repository"]["pullRequest"], "comments")]
+    return [
+        comment_of(node) for page in pages for node in nodes(page["repository"]["pullRequest"], "comments")
+    ]
 
 
 def read_thread(client: Client, node_id: str) -> Thread | None:
@@ -113,10 +115,10 @@ def _pages(client: Client, repo: Repo, number: int, lists: Sequence[str]) -> Ite
         if not (pull := repository["pullRequest"]):
             raise NoSuchPull(repo, number, repo_of(repository["parent"]))
         yield answer
-        cursors = {name: cursor for name in cursors if (cursor := _next_cursor(pull[name]))}
+        cursors = {name: cursor for name in cursors if (cursor := next_cursor(pull[name]))}
 
 
-def _next_cursor(connection: Json | None) -> str | None:
+def next_cursor(connection: Json | None) -> str | None:
     has_more = connection and connection["pageInfo"]["hasNextPage"]
     return connection["pageInfo"]["endCursor"] if connection and has_more else None
 
@@ -129,7 +131,7 @@ def _published(comments: list[Json]) -> list[Json]:
 def _thread(client: Client, node: Json, *, page_on: bool) -> Thread:
     comments = nodes(node, "comments")
     page = node
-    while page_on and page and (cursor := _next_cursor(page["comments"])):
+    while page_on and page and (cursor := next_cursor(page["comments"])):
         page = client.query("thread", id=node["id"], after=cursor).get("node") or {}
         comments += nodes(page, "comments")
     return Thread(
@@ -150,7 +152,11 @@ def _in_order_of_publication(comments: list[Json]) -> tuple[Comment, ...]:
         latest = max(latest, node["createdAt"])
         published = node["publishedAt"] if index and node["publishedAt"] else node["createdAt"]
         ranked.append(
-            (max(latest, published), index, _comment(node | {"createdAt": max(published, node["createdAt"])}))
+            (
+                max(latest, published),
+                index,
+                comment_of(node | {"createdAt": max(published, node["createdAt"])}),
+            )
         )
     return tuple(comment for *_, comment in sorted(ranked))
 
@@ -173,15 +179,15 @@ def _anchor(node: Json) -> Anchor:
     return replace(anchor, line=None, original_line=None) if anchor.whole_file else anchor
 
 
-def _author(node: Json) -> Author:
+def author_of(node: Json) -> Author:
     author = node["author"]
     return Author.named(author["login"], is_bot=author["__typename"] == "Bot") if author else GHOST
 
 
-def _comment(node: Json) -> Comment:
+def comment_of(node: Json) -> Comment:
     return Comment(
         id=int(node["fullDatabaseId"]),
-        author=_author(node),
+        author=author_of(node),
         body=normalise(node["body"]),
         created_at=datetime.fromisoformat(node["createdAt"]),
         url=node["url"],

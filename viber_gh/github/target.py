@@ -4,6 +4,7 @@ import re
 import subprocess
 from collections.abc import Mapping
 from dataclasses import dataclass
+from typing import Literal
 
 from viber_gh.errors import BadInput
 from viber_gh.git.checkout import Checkout, Remote
@@ -22,6 +23,8 @@ _HTTP_REMOTE = re.compile(rf"(?:https?|git)://(?:[^@/]+@)?{_HOST}/{_REPO}(?:\.gi
 _SSH_REMOTE = re.compile(
     rf"(?P<scheme>ssh://)?(?:[^@/]+@)?(?P<host>\w[\w.-]+)(?(scheme)(?::\d+)?/|:/?){_REPO}(?:\.git)?/?", _FLAGS
 )
+_NOUNS = {"pull": "a pull request", "issues": "an issue"}
+Kind = Literal["pull", "issues"]
 _REMOTE_ORDER = ("upstream", "github", "origin")
 
 
@@ -48,14 +51,14 @@ def _address(match: re.Match[str]) -> Address:
     return Address(Repo(match["owner"], match["name"]), host or None)
 
 
-def parse_pull_reference(text: str) -> tuple[Address | None, int]:
+def parse_reference(text: str, kind: Kind = "pull") -> tuple[Address | None, int]:
     text = text.strip()
     match = _SHORT_REFERENCE.fullmatch(text) or _LINK.fullmatch(text)
     if not match:
-        raise BadInput(f"`{text}` is not a pull request.", "Give its number, such as 12, or its URL.")
-    if (match.groupdict().get("kind") or "").lower() == "issues":
+        raise BadInput(f"`{text}` is not {_NOUNS[kind]}.", "Give its number, such as 12, or its URL.")
+    if (found := (match.groupdict().get("kind") or kind).lower()) != kind:
         raise BadInput(
-            f"{text} is an issue, not a pull request.", "Give the pull request's URL, which has /pull/ in it."
+            f"{text} is {_NOUNS[found]}, not {_NOUNS[kind]}.", f"Give a URL that has /{kind}/ in it."
         )
     return (_address(match) if match["owner"] else None), int(match["number"])
 
@@ -104,9 +107,13 @@ def _named_repository(option: str | None, environ: Mapping[str, str]) -> Address
 
 
 def resolve(
-    reference: str | None, repo_option: str | None, environ: Mapping[str, str], checkout: Checkout | None
+    reference: str | None,
+    repo_option: str | None,
+    environ: Mapping[str, str],
+    checkout: Checkout | None,
+    kind: Kind = "pull",
 ) -> Target:
-    address, number = parse_pull_reference(reference) if reference is not None else (None, None)
+    address, number = parse_reference(reference, kind) if reference is not None else (None, None)
     address = address or _named_repository(repo_option, environ)
     configured = hosts.from_environment(environ)
     remotes = _remote_addresses(checkout)
@@ -145,6 +152,6 @@ def _best_remote(remotes: list[Address], configured: Host | None) -> Address:
         where = f" on {configured.name}" if configured and remotes else ""
         raise BadInput(
             f"No git remote here names a repository{where}.",
-            "Run this in a clone, or give the pull request's URL or --repo OWNER/NAME.",
+            "Run this in a clone, or give a full URL or --repo OWNER/NAME.",
         )
     return usable[0]

@@ -4,7 +4,7 @@ from urllib.parse import quote
 
 from viber_gh.github.client import Client
 from viber_gh.github.failures import NotFound, Refused
-from viber_gh.github.model import GHOST, Author, Comment, PullRequest
+from viber_gh.github.model import GHOST, Author, Comment, Subject
 
 
 def first_line(body: str) -> str:
@@ -12,16 +12,16 @@ def first_line(body: str) -> str:
 
 
 class MarkerTrust:
-    def __init__(self, client: Client, pull: PullRequest) -> None:
+    def __init__(self, client: Client, subject: Subject) -> None:
         self._client = client
-        self._pull = pull
+        self._subject = subject
         self._can_write: dict[Author, bool] = {GHOST: False}
 
     def marks(self, comment: Comment, marker: str) -> bool:
         return first_line(comment.body) == marker and self._trusts(comment.author)
 
     def _trusts(self, author: Author) -> bool:
-        if author.is_bot or author.same_as(self._pull.viewer) or author.same_as(self._pull.author):
+        if author.is_bot or author.same_as(self._subject.viewer) or author.same_as(self._subject.author):
             return True
         if author not in self._can_write:
             self._can_write[author] = self._ask_permission(author)
@@ -31,7 +31,7 @@ class MarkerTrust:
         """`author_association` would save this request, but it does not tell who can write."""
         try:
             answer = self._client.get(
-                f"/repos/{self._pull.repo}/collaborators/{quote(author.login)}/permission"
+                f"/repos/{self._subject.repo}/collaborators/{quote(author.login)}/permission"
             )
         except NotFound:
             return False

@@ -10,7 +10,7 @@ from typing import ClassVar
 from viber_gh.errors import ViberError
 from viber_gh.github.client import Client, Json
 from viber_gh.github.failures import NotFound, Refused
-from viber_gh.github.model import Comment, PullRequest, Thread
+from viber_gh.github.model import Comment, Subject, Thread
 from viber_gh.github.pulls import read_conversation, read_thread
 from viber_gh.github.trust import MarkerTrust, first_line
 from viber_gh.markdown import normalise
@@ -44,7 +44,7 @@ class Write(ABC):
     action: ClassVar[str]
     permission: ClassVar[str]
 
-    pull: PullRequest
+    subject: Subject
     key: str
     body: str = ""
     """Line 1 is the marker by which the write is found again."""
@@ -66,7 +66,7 @@ class Write(ABC):
     def _marked(self, comments: Iterable[Comment], trust: MarkerTrust) -> tuple[Posted, ...]:
         marker = first_line(self.body)
         return tuple(
-            Posted(comment.id, comment.url, comment.body, comment.author.same_as(self.pull.viewer))
+            Posted(comment.id, comment.url, comment.body, comment.author.same_as(self.subject.viewer))
             for comment in comments
             if trust.marks(comment, marker)
         )
@@ -111,14 +111,13 @@ class ReplyInThread(Write):
 
     def send(self, client: Client) -> Posted:
         # REST, because a GraphQL reply joins an open draft review and still reports success.
-        path = (
-            f"/repos/{self.pull.repo}/pulls/{self.pull.number}/comments/{self.thread.comments[0].id}/replies"
-        )
+        comments = f"/repos/{self.subject.repo}/pulls/{self.subject.number}/comments"
+        path = f"{comments}/{self.thread.comments[0].id}/replies"
         answer = client.send("POST", path, {"body": self.body})
         return Posted(answer["id"], answer["html_url"], self.body)
 
     def retraction(self, copy: Posted) -> Write:
-        return DeleteDuplicate(pull=self.pull, key=self.key, copy=copy, in_thread=True)
+        return DeleteDuplicate(subject=self.subject, key=self.key, copy=copy, in_thread=True)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -127,16 +126,18 @@ class ReplyInConversation(Write):
     permission = "pull-requests: write"
 
     def look(self, client: Client, trust: MarkerTrust) -> Sighting:
-        return Sighting(self._marked(read_conversation(client, self.pull.repo, self.pull.number), trust))
+        return Sighting(
+            self._marked(read_conversation(client, self.subject.repo, self.subject.number), trust)
+        )
 
     def send(self, client: Client) -> Posted:
         answer = client.send(
-            "POST", f"/repos/{self.pull.repo}/issues/{self.pull.number}/comments", {"body": self.body}
+            "POST", f"/repos/{self.subject.repo}/issues/{self.subject.number}/comments", {"body": self.body}
         )
         return Posted(answer["id"], answer["html_url"], self.body)
 
     def retraction(self, copy: Posted) -> Write:
-        return DeleteDuplicate(pull=self.pull, key=self.key, copy=copy, in_thread=False)
+        return DeleteDuplicate(subject=self.subject, key=self.key, copy=copy, in_thread=False)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -189,8 +190,8 @@ class OpenIssue(Write):
     def look(self, client: Client, trust: MarkerTrust) -> Sighting:
         # The list is up to date at once, and the search index is not.
         issues = client.get_all(
-            f"/repos/{self.pull.repo}/issues",
-            creator=self.pull.viewer.rest_login,
+            f"/repos/{self.subject.repo}/issues",
+            creator=self.subject.viewer.rest_login,
             state="all",
             since=f"{self.not_before:%Y-%m-%dT%H:%M:%SZ}",
         )
@@ -200,13 +201,13 @@ class OpenIssue(Write):
     def _is_copy(self, issue: Json) -> bool:
         return (
             first_line(normalise(issue.get("body") or "")) == first_line(self.body)
-            and (issue.get("user") or {}).get("login") == self.pull.viewer.rest_login
+            and (issue.get("user") or {}).get("login") == self.subject.viewer.rest_login
             and issue.get("state_reason") != "duplicate"
         )
 
     def send(self, client: Client) -> Posted:
         request = {"title": self.title, "body": self.body} | ({"labels": self.labels} if self.labels else {})
-        return self._posted(client.send("POST", f"/repos/{self.pull.repo}/issues", request))
+        return self._posted(client.send("POST", f"/repos/{self.subject.repo}/issues", request))
 
     def _posted(self, issue: Json) -> Posted:
         kept = {label["name"].lower() for label in issue.get("labels") or []}
@@ -217,7 +218,7 @@ class OpenIssue(Write):
         )
 
     def retraction(self, copy: Posted) -> Write:
-        return CloseDuplicate(pull=self.pull, key=self.key, copy=copy)
+        return CloseDuplicate(subject=self.subject, key=self.key, copy=copy)
 
     def sequel(self, posted: Posted) -> Write | None:
         return self.then(posted.url)
@@ -243,7 +244,7 @@ class DeleteDuplicate(_Retraction):
     def send(self, client: Client) -> Posted:
         kind = "pulls" if self.in_thread else "issues"
         with suppress(NotFound):
-            client.send("DELETE", f"/repos/{self.pull.repo}/{kind}/comments/{self.copy.id}")
+            client.send("DELETE", f"/repos/{self.subject.repo}/{kind}/comments/{self.copy.id}")
         return self.copy
 
 
@@ -254,5 +255,5 @@ class CloseDuplicate(_Retraction):
 
     def send(self, client: Client) -> Posted:
         closing = {"state": "closed", "state_reason": "duplicate"}
-        client.send("PATCH", f"/repos/{self.pull.repo}/issues/{self.copy.id}", closing)
+        client.send("PATCH", f"/repos/{self.subject.repo}/issues/{self.copy.id}", closing)
         return self.copy

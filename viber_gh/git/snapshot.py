@@ -1,0 +1,115 @@
+"""One commit and its ancestors. Nothing here looks at the working tree, so a bare clone will do."""
+
+import io
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+from viber_gh.errors import BadInput
+from viber_gh.git.command import GitFailed, decode, encode, git, start_git
+
+SIZE_LIMIT = 2_000_000
+_LOG = ("log", "-z", "--no-merges", "--no-renames", "--no-show-signature", "--no-follow", "--no-notes")
+
+
+@dataclass(frozen=True)
+class LogEntry:
+    sha: str
+    date: str
+    subject: str
+    paths: tuple[str, ...]
+
+
+class Snapshot:
+    def __init__(self, directory: Path, commit: str) -> None:
+        self.directory = directory
+        self.commit = commit
+
+    @classmethod
+    def of(cls, directory: Path, revision: str | None) -> "Snapshot":
+        name = f"{revision or 'HEAD'}^{{commit}}"
+        try:
+            found = git(directory, "rev-parse", "-q", "--verify", "--end-of-options", name, ok=(0, 1))
+        except GitFailed as error:
+            if "not a git repository" not in error.cause:
+                raise
+            raise BadInput(
+                "This folder is not a git repository.", "Run this in a clone of the code."
+            ) from error
+        if not found.strip().isalnum():
+            if revision:
+                raise BadInput(
+                    f"This clone has no commit `{revision}`.", "Check the name, or run `git fetch`."
+                )
+            raise BadInput("This repository has no commits yet.", "Commit the code first.")
+        return cls(directory, decode(found).strip())
+
+    @cached_property
+    def files(self) -> Mapping[str, str]:
+        """The hash of each plain file. Symbolic links and submodules are left out."""
+        listing = decode(git(self.directory, "ls-tree", "-r", "-z", "--full-tree", self.commit))
+        entries = (entry.partition("\t") for entry in listing.split("\0") if entry.startswith("100"))
+        return {path: facts[len("100644 blob ") :] for facts, _, path in entries}
+
+    def sizes(self, paths: Sequence[str]) -> dict[str, int]:
+        """Of the files whose content the clone has."""
+        answers = self._objects(paths, "--batch-check=%(objectsize)").splitlines()
+        return {path: int(answer) for path, answer in zip(paths, answers, strict=True) if answer.isdigit()}
+
+    def read(self, paths: Sequence[str]) -> dict[str, bytes]:
+        """For files whose size is known to be within the limit."""
+        stream = io.BytesIO(self._objects(paths, "--batch=%(objectsize)"))
+        contents = {}
+        for path in paths:
+            size = stream.readline().strip()
+            contents[path] = stream.read(int(size) + 1)[:-1] if size.isdigit() else b""
+        return contents
+
+    def texts(self, paths: Sequence[str]) -> dict[str, str]:
+        """Of those paths that are files within the size limit."""
+        sizes = self.sizes([path for path in paths if path in self.files])
+        contents = self.read([path for path, size in sizes.items() if size <= SIZE_LIMIT])
+        return {path: content.decode("utf-8-sig", errors="replace") for path, content in contents.items()}
+
+    def _objects(self, paths: Sequence[str], mode: str) -> bytes:
+        hashes = "".join(f"{self.files[path]}\n" for path in paths)
+        return git(self.directory, "cat-file", mode, "--buffer", stdin=hashes.encode()) if paths else b""
+
+    def holding(self, texts: Sequence[str], folder: str) -> list[str]:
+        """The files in a folder that hold any of the texts."""
+        patterns = encode("\n".join(texts) + "\n")
+        options = (
+            "-z",
+            "-l",
+            "-I",
+            "-F",
+            "--no-color",
+            "--full-name",
+            "-f",
+            "-",
+            self.commit,
+            "--",
+            f":(top,literal){folder}",
+        )
+        found = decode(git(self.directory, "grep", *options, stdin=patterns, ok=(0, 1), literal_paths=False))
+        return [name.removeprefix(f"{self.commit}:") for name in found.split("\0") if name]
+
+    def start_log(self, limit: int, path: str | None = None) -> Callable[[], list[LogEntry]]:
+        """Newest first. With a path, only the commits that changed it."""
+        scope = [f":(top,literal){path}"] if path else []
+        shape = ("--no-relative", "--no-color", "--name-only", "--format=%x01%H %cs %P%x02%s")
+        output = start_git(self.directory, *_LOG, *shape, f"-{limit}", self.commit, "--", *scope)
+        return lambda: _log_entries(decode(output()))
+
+
+def _log_entries(log: str) -> list[LogEntry]:
+    entries = []
+    for record in log.split("\x01")[1:]:
+        header, _, names = record.partition("\0")
+        facts, found, subject = header.partition("\x02")
+        # The oldest commit of a shallow clone has no parent, and only seems to add every file.
+        if found and len(facts.split()) > 2:
+            sha, date, *_ = facts.split()
+            entries.append(LogEntry(sha, date, subject, tuple(filter(None, names.lstrip("\n").split("\0")))))
+    return entries

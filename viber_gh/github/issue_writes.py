@@ -1,0 +1,86 @@
+"""Writes to an issue: a comment that is kept up to date, and labels."""
+
+from dataclasses import dataclass
+
+from viber_gh.errors import ViberError
+from viber_gh.github.client import Client
+from viber_gh.github.issues import read_issue
+from viber_gh.github.model import Comment, Issue
+from viber_gh.github.trust import MarkerTrust, first_line
+from viber_gh.github.writes import DeleteDuplicate, Posted, Sighting, Write
+
+
+def own_comments(issue: Issue, marker: str) -> list[Comment]:
+    """Anyone can paste a marker, so the author must match too."""
+    return [
+        each
+        for each in issue.comments
+        if first_line(each.body) == marker and each.author.same_as(issue.viewer)
+    ]
+
+
+@dataclass(frozen=True, kw_only=True)
+class PostComment(Write):
+    action = "post comment"
+    permission = "issues: write"
+
+    def look(self, client: Client, trust: MarkerTrust) -> Sighting:
+        ours = own_comments(read_issue(client, self.subject.repo, self.subject.number), first_line(self.body))
+        return Sighting(tuple(Posted(each.id, each.url, each.body) for each in ours))
+
+    def send(self, client: Client) -> Posted:
+        path = f"/repos/{self.subject.repo}/issues/{self.subject.number}/comments"
+        answer = client.send("POST", path, {"body": self.body})
+        return Posted(answer["id"], answer["html_url"], self.body)
+
+    def retraction(self, copy: Posted) -> Write:
+        return DeleteDuplicate(subject=self.subject, key=self.key, copy=copy, in_thread=False)
+
+
+@dataclass(frozen=True, kw_only=True)
+class EditComment(Write):
+    action = "update comment"
+    permission = "issues: write"
+
+    comment: Comment
+
+    def look(self, client: Client, trust: MarkerTrust) -> Sighting:
+        comments = read_issue(client, self.subject.repo, self.subject.number).comments
+        now = next((each.body for each in comments if each.id == self.comment.id), None)
+        if now == self.body:
+            return Sighting((Posted(self.comment.id, self.comment.url, self.body),))
+        if now != self.comment.body:
+            raise ViberError("The comment was changed or deleted meanwhile.", "Run this again.")
+        return Sighting()
+
+    def send(self, client: Client) -> Posted:
+        client.send(
+            "PATCH", f"/repos/{self.subject.repo}/issues/comments/{self.comment.id}", {"body": self.body}
+        )
+        return Posted(self.comment.id, self.comment.url, self.body)
+
+
+@dataclass(frozen=True, kw_only=True)
+class AddLabels(Write):
+    action = "add labels"
+    permission = "issues: write"
+
+    labels: tuple[str, ...]
+
+    def look(self, client: Client, trust: MarkerTrust) -> Sighting:
+        now = read_issue(client, self.subject.repo, self.subject.number, for_labels=True)
+        if set(self.labels) <= set(now.labels):
+            return Sighting((Posted(now.number, now.url),))
+        return Sighting(
+            obstacle="someone has just removed one" if now.removed_labels & set(self.labels) else ""
+        )
+
+    def send(self, client: Client) -> Posted:
+        # POST adds, where PUT and PATCH would replace the whole set.
+        path = f"/repos/{self.subject.repo}/issues/{self.subject.number}/labels"
+        kept = {label["name"] for label in client.send("POST", path, {"labels": self.labels})}
+        if missing := [label for label in self.labels if label not in kept]:
+            raise ViberError(
+                f"GitHub dropped the labels {', '.join(missing)}.", "Labelling needs triage access."
+            )
+        return Posted(self.subject.number, self.subject.url)
