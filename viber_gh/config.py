@@ -3,7 +3,7 @@
 import difflib
 from collections.abc import Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Literal
+from typing import TYPE_CHECKING, Annotated, Literal, get_args
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
 
@@ -13,7 +13,6 @@ from viber_gh.errors import BadInput
 if TYPE_CHECKING:
     import yaml
 
-PATHS = (Path(".github", "viber-gh.yml"), Path(".github", "viber-gh.yaml"))
 _SIZE_LIMIT = 100_000
 _DEPTH_LIMIT = 20
 
@@ -37,15 +36,33 @@ class FeedbackConfig(_Section):
     defer_labels: Names = Field((), alias="defer-labels", description="Labels for issues made by --defer.")
 
 
+class TriageConfig(_Section):
+    labels: Names = Field((), description="The labels that triage may add.")
+
+
+class ModelConfig(_Section):
+    model: str = Field(description="The model's name.")
+    provider: str = Field("openai", description="A provider's name in pydantic-ai.")
+    base_url: str = Field("", alias="base-url", description="The address of an OpenAI-compatible server.")
+
+
+class ModelsConfig(_Section):
+    default: ModelConfig | None = None
+    fast: ModelConfig | None = None
+    smart: ModelConfig | None = None
+
+
 class Config(_Section):
     model_config = ConfigDict(title="viber-gh configuration")
 
     version: Annotated[Literal[1], BeforeValidator(lambda value: 1 if value == "1" else value)] = 1
     feedback: FeedbackConfig = Field(default_factory=FeedbackConfig.model_construct)
+    triage: TriageConfig = Field(default_factory=TriageConfig.model_construct)
+    models: ModelsConfig = Field(default_factory=ModelsConfig.model_construct)
 
 
 def load(root: Path) -> Config:
-    for name in PATHS:
+    for name in files.CONFIG_PATHS:
         text = files.read_text(files.inside(root, root / name), limit=_SIZE_LIMIT)
         if text is not None:
             return parse(text, name.as_posix())
@@ -76,6 +93,10 @@ def parse(text: str, name: str) -> Config:
         where = f"{name}:{lines.get(keys, 1)}"
         if first["type"] == "extra_forbidden":
             raise BadInput(f"{where}: unknown key `{'.'.join(keys)}`.", _suggestion(keys)) from error
+        if first["type"] == "missing":
+            raise BadInput(
+                f"{name}:{lines.get(keys[:-1], 1)}: `{'.'.join(keys)}` is missing.", "Add it."
+            ) from error
         if keys == ("version",):
             raise BadInput(f"{where}: this release reads `version: 1`.", "Set it, or upgrade.") from error
         expected = {"model_type": "keys and values", "tuple_type": "a list"}.get(first["type"], "text")
@@ -121,13 +142,14 @@ def _key_paths(model: type[BaseModel], prefix: str = "") -> list[str]:
     paths = []
     for name, field in model.model_fields.items():
         paths.append(prefix + (field.alias or name))
-        if isinstance(field.annotation, type) and issubclass(field.annotation, BaseModel):
-            paths += _key_paths(field.annotation, f"{paths[-1]}.")
+        for section in get_args(field.annotation) or [field.annotation]:
+            if isinstance(section, type) and issubclass(section, BaseModel):
+                paths += _key_paths(section, f"{paths[-1]}.")
     return paths
 
 
 def _suggestion(keys: Sequence[str]) -> str:
-    by_last_part = {path.rpartition(".")[2]: path for path in _key_paths(Config)}
+    by_last_part = {path.rpartition(".")[2]: path for path in reversed(_key_paths(Config))}
     if near := difflib.get_close_matches(keys[-1], by_last_part, n=1):
         return f"Did you mean `{by_last_part[near[0]]}`?"
     return f"The keys are: {', '.join(by_last_part.values())}."

@@ -9,15 +9,19 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
-from viber_gh import config
+from viber_gh import files
 from viber_gh.cli import terminal
 from viber_gh.errors import BadInput, ViberError
 from viber_gh.git.checkout import Checkout
-from viber_gh.github.client import Client
 from viber_gh.github.host import Host, find_token
+
+if TYPE_CHECKING:
+    from viber_gh.config import Config
+    from viber_gh.github.client import Client
 
 _INTERRUPTED = 130
 
@@ -39,8 +43,15 @@ class Session:
         return self.checkout.root if self.checkout else Path.cwd()
 
     @cached_property
-    def config(self) -> config.Config:
+    def config(self) -> "Config":
+        from viber_gh import config
+
         return config.load(self.root)
+
+    @property
+    def has_config(self) -> bool:
+        """Loading pydantic for the defaults alone would take a fifth of a triage."""
+        return any((self.root / name).exists() for name in files.CONFIG_PATHS)
 
     @property
     def may_prompt(self) -> bool:
@@ -50,7 +61,13 @@ class Session:
     def write_interval(self) -> float:
         return _seconds("VIBER_GH_WRITE_INTERVAL", 1)
 
-    def client(self, host: Host) -> Client:
+    @property
+    def model_timeout(self) -> float:
+        return _seconds("VIBER_GH_MODEL_TIMEOUT", 0) or 60
+
+    def client(self, host: Host) -> "Client":
+        from viber_gh.github.client import Client
+
         timeout = _seconds("VIBER_GH_TIMEOUT", 0) or 15
         return Client(host, find_token(host, os.environ), timeout=timeout, notify=terminal.warn)
 

@@ -1,0 +1,151 @@
+import re
+
+import pytest
+
+from tests.standin.rest import refusal
+from tests.standin.server import BAD_GATEWAY
+from tests.triage.conftest import CODE, TRACE, paths
+
+TITLE, BODY = TRACE.split("\n", 1)
+
+
+def post(developer, issue, *arguments, **options):
+    return developer.run("triage", issue.number, "--post", "-y", *arguments, **options)
+
+
+def test_peoples_comments_amend_the_issue_and_bots_comments_do_not(mira, shop):
+    issue = shop.open_issue("It stops")
+    for n in range(120):
+        issue.comment("helper[bot]", f"Look at `send_receipt` in shop/mail.py, says bot {n}.")
+    assert mira.run("triage", issue.url, "--json").json["confidence"] == "low"
+    issue.comment("kim", BODY)
+
+    assert paths(mira.run("triage", issue.number, "--json").json)[0] == "shop/tax.py"
+
+
+def test_duplicates_come_with_state_and_reason_and_a_fixed_one_is_a_regression(mira, shop):
+    fixed = shop.open_issue(
+        "Checkout crash for Swiss customers", BODY, state="closed", state_reason="completed"
+    )
+    for n in range(310):
+        shop.open_issue(f"Wish number {n}", "A nicer page.")
+    shop.open_issue("Checkout is slow for customers", "It takes a minute in 2.1.")
+    declined = shop.open_issue(TITLE, BODY, state="closed", state_reason="not_planned")
+    issue = shop.open_issue(TITLE, BODY)
+
+    report = mira.run("triage", issue.number, "--json").json
+
+    assert {each["number"]: (each["state"], each["regression"]) for each in report["duplicates"]} == {
+        declined.number: ("closed as not planned", False),
+        fixed.number: ("closed as completed", True),
+    }
+    assert all(each["reason"] for each in report["duplicates"])
+    assert report["next_step"].startswith("gh issue view ")
+
+
+def test_a_shared_form_or_a_numbered_series_makes_no_duplicate(mira, shop):
+    form = (
+        "### What happened?\n\n{}\n\n### Version\n\n2.1\n\n"
+        "- [x] I searched the existing issues and read the guide"
+    )
+    shop.open_issue("[Bug]: Mail is late", form.format("Receipts arrive after a day."))
+    shop.open_issue("Upgrade the payment library to 4.1", "Keep the payment library current.")
+
+    for title, body in (
+        ("[Bug]: Login fails", form.format("My password is refused.")),
+        ("Upgrade the payment library to 4.2", "Keep the payment library current."),
+    ):
+        assert mira.run("triage", shop.open_issue(title, body).number, "--json").json["duplicates"] == []
+
+
+def test_when_other_issues_cannot_be_read_the_report_says_so(mira, shop, github):
+    issue = shop.open_issue(TITLE, BODY)
+    github.fault = lambda request, serve: (
+        refusal(403, "No") if "RecentIssues" in request.body["query"] else serve()
+    )
+
+    run = mira.run("triage", issue.number, "--json")
+
+    assert (run.json["duplicates_checked"], paths(run.json)[0]) == (False, "shop/tax.py")
+    assert "not checked for duplicates" in run.err
+
+
+def test_post_keeps_one_comment_up_to_date_and_a_rerun_sends_nothing(mira, shop, github):
+    issue = shop.open_issue(TITLE, BODY)
+    forged = issue.comment("stranger", "<!-- viber-gh:triage -->\n\nMine.")
+    github.fault = lambda request, serve: serve() and BAD_GATEWAY if request.is_write else serve()
+
+    post(mira, issue)
+    post(mira, issue)
+    assert len(github.writes) == 1
+    issue.conversation[1].body += "\n\nI will take this."
+    head = mira.commit("Move it", {"shop/tax.py": "\n" + CODE["shop/tax.py"]})
+    mira.push()
+    post(mira, issue)
+
+    _, ours = issue.conversation
+    assert f"[`shop/tax.py:6`]({shop.url}/blob/{head}/shop/tax.py#L6) in `vat_for`" in ours.body
+    assert ours.body.endswith("\n\nI will take this.")
+    assert [write.method for write in github.writes] == ["POST", "PATCH"]
+    assert (forged.body.endswith("Mine."), issue.state, issue.labels) == (True, "open", [])
+
+
+def test_a_comment_that_was_edited_by_hand_is_not_overwritten(mira, shop):
+    issue = shop.open_issue(TITLE, BODY)
+    post(mira, issue)
+    edited = issue.conversation[0].body = issue.conversation[0].body.replace("Size S", "Size M, I think")
+
+    assert "edited by hand" in post(mira, issue, code=1).err
+    assert [comment.body for comment in issue.conversation] == [edited]
+
+
+def test_nothing_in_the_comment_mentions_anyone_or_comes_alive(mira, shop):
+    token = "ghp_" + "a1" * 18
+    issue = shop.open_issue(f"[bug] @acme/team </details> {token}", f"{BODY}\n@kim Fixes #1 {token}")
+
+    post(mira, issue)
+
+    body = issue.conversation[0].body
+    assert "Owners: `mira`, `acme/finance`" in body
+    assert not re.search(r"@\w|#\d|ghp_", body)
+    assert body.count("</details>") == body.count("<details>") == 1
+
+
+def test_with_nothing_to_say_it_says_nothing(mira, shop, github):
+    assert "Nothing to post" in post(mira, shop.open_issue("Hello", "Greetings from Lisbon to the team.")).out
+    assert github.writes == []
+
+
+def test_post_waits_for_a_yes_and_for_a_commit_that_github_has(mira, shop, github):
+    issue = shop.open_issue(TITLE, BODY)
+
+    assert "Where to look" in mira.run("triage", issue.number, "--post", "--dry-run").out
+    assert "--yes" in mira.run("triage", issue.number, "--post", code=2).err
+    mira.commit("Not pushed")
+    assert "links would not work" in post(mira, issue, code=1).err
+    assert mira.run("triage", issue.number, "--json").json["files"][0]["url"] is None
+    assert github.writes == []
+
+
+@pytest.mark.parametrize(
+    ("allowed", "has", "removed", "ends_with"),
+    [
+        ("Type: Bug, size/S, question", [], [], ["type: bug", "size/S"]),
+        ("size/S, bug", ["urgent"], [], ["urgent", "size/S"]),
+        ("type: bug, size/S", [], ["type: bug"], ["size/S"]),
+        ("type: bug, size/S", ["question", "size/XL"], [], ["question", "size/XL"]),
+    ],
+)
+def test_labels_are_only_added_from_the_allowed_ones_and_never_put_back(
+    mira, shop, github, allowed, has, removed, ends_with
+):
+    shop.labels = [*(f"area {n}" for n in range(150)), "type: bug", "question", "size/S", "size/XL", "urgent"]
+    mira.write(".github/viber-gh.yml", f"triage:\n  labels: '{allowed}'\n")
+    issue = shop.open_issue(TITLE, BODY, labels=has, unlabelled=["area 1"] * 120 + removed)
+
+    post(mira, issue)
+    github.requests.clear()
+    post(mira, issue)
+
+    assert issue.labels == ends_with
+    assert not any(write.path.endswith("/labels") for write in github.writes)

@@ -1,0 +1,156 @@
+"""`viber-gh triage`: reads the issue or the text, calls the job, and posts."""
+
+import os
+import sys
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from viber_gh import files, markdown
+from viber_gh.cli import terminal
+from viber_gh.cli import triage_view as view
+from viber_gh.cli.session import Session
+from viber_gh.errors import BadInput, ViberError
+from viber_gh.git.checkout import Checkout
+from viber_gh.git.snapshot import Snapshot
+from viber_gh.github import target
+from viber_gh.github.model import Issue, OtherIssue
+from viber_gh.triage import duplicates
+from viber_gh.triage.job import TEXT_LIMIT, IssueText, triage
+from viber_gh.triage.report import Report
+
+if TYPE_CHECKING:
+    from viber_gh.github.client import Client
+
+_BYTE_LIMIT = 4 * TEXT_LIMIT
+_TITLE_LIMIT = 256
+
+
+@dataclass(frozen=True)
+class Options:
+    reference: str | None
+    text: str | None
+    revision: str | None
+    post: bool
+    use_model: bool
+
+
+def run(session: Session, options: Options) -> int:
+    if (options.reference is None) == (options.text is None):
+        raise BadInput(
+            "Give either an issue or --text.",
+            "For example: viber-gh triage 12, or viber-gh triage --text FILE",
+        )
+    if options.text is None:
+        return _triage_issue(session, options, Snapshot.of(Path.cwd(), options.revision))
+    if options.post:
+        raise BadInput("--post needs an issue to post on.", "Give its number instead of --text.")
+    snapshot = Snapshot.of(Path.cwd(), options.revision)
+    text = _pasted(options.text)
+    report = triage(text, snapshot, _repository_url(session), None, may_write=not session.dry_run)
+    view.show(_advised(report, text, snapshot, session, options), None, [], session, options.text)
+    return 0
+
+
+def _pasted(name: str) -> IssueText:
+    if name == "-":
+        if sys.stdin.isatty():
+            terminal.note("Paste the issue, title first, and end with Ctrl-D.")
+        content: str | None = sys.stdin.buffer.read(_BYTE_LIMIT + 1).decode("utf-8-sig", errors="replace")
+    elif Path(name).is_dir() or (content := files.read_text(Path(name), limit=_BYTE_LIMIT)) is None:
+        raise BadInput(f"There is no file {name}.", "Give a file, or - to read standard input.")
+    if content is None or len(content) > TEXT_LIMIT:
+        raise BadInput(
+            f"The text is longer than the limit of {TEXT_LIMIT:,} characters.", "Shorten its logs."
+        )
+    if content.count("\0") > len(content) // 10:
+        raise BadInput("The text is not UTF-8.", "Save it as UTF-8 and run this again.")
+    first, _, body = markdown.normalise(content).strip().partition("\n")
+    if not first:
+        raise BadInput(
+            "The text is empty.", "Give the title on the first line, and the description below it."
+        )
+    title = first.lstrip("# ")
+    return IssueText(title[:_TITLE_LIMIT], body if len(title) <= _TITLE_LIMIT else f"{title}\n{body}")
+
+
+def _clone(session: Session) -> Checkout:
+    """A bare clone has no working tree, but it has remotes."""
+    return session.checkout or Checkout(Path.cwd())
+
+
+def _repository_url(session: Session) -> str | None:
+    """With no remote on GitHub the report simply has no links."""
+    with suppress(*([] if session.repo else [BadInput])):
+        wanted = target.resolve(None, session.repo, os.environ, _clone(session))
+        return f"https://{wanted.host.name}/{wanted.repo}"
+    return None
+
+
+def _advised(
+    report: Report, text: IssueText, snapshot: Snapshot, session: Session, options: Options
+) -> Report:
+    models = session.config.models if session.has_config else None
+    model = models and (models.default or models.smart or models.fast)
+    if not (model and options.use_model and report.ranking):
+        return report
+    from viber_gh.llm.ask import ModelFailed
+    from viber_gh.triage.advice import with_advice
+
+    try:
+        return with_advice(report, text.amended, snapshot, model, session.model_timeout)
+    except ModelFailed as failure:
+        terminal.warn(f"This report is without a model's opinion. {failure}")
+        return report
+
+
+def _triage_issue(session: Session, options: Options, snapshot: Snapshot) -> int:
+    from viber_gh.github.issues import read_issue
+    from viber_gh.github.trust import MarkerTrust
+    from viber_gh.github.writer import Writer, preview
+    from viber_gh.triage.posting import writes_for
+
+    wanted = target.resolve(options.reference, session.repo, os.environ, _clone(session), "issues")
+    labels = session.config.triage.labels
+    with session.client(wanted.host) as client:
+        issue = read_issue(
+            client,
+            wanted.repo,
+            wanted.number or 0,
+            commit=snapshot.commit,
+            for_labels=options.post and bool(labels),
+            or_in_parent=wanted.may_be_in_parent,
+        )
+        if not issue.knows_commit and not options.post:
+            terminal.warn(
+                f"{issue.repo} on GitHub does not have {snapshot.commit[:7]}, so this report has no links."
+            )
+        text, url = IssueText.of(issue), issue.url.rpartition("/issues/")[0] if issue.knows_commit else None
+        report = triage(text, snapshot, url, _other_issues(client, issue), may_write=not session.dry_run)
+        report = _advised(report, text, snapshot, session, options)
+        writes = writes_for(report, issue, labels, session.root) if options.post else []
+        outcomes = list(preview(writes))
+        if writes and not session.dry_run:
+            if not session.yes and not session.as_json:
+                view.previewed(outcomes)
+            session.confirm(f"Send this to {issue.name} as {issue.viewer.rest_login}?")
+            writer = Writer(client, MarkerTrust(client, issue), interval=session.write_interval)
+            outcomes = list(writer.apply(writes, subject=issue.name))
+    view.show(report, issue, outcomes if options.post else None, session, options.reference or "")
+    return max((each.error.exit_code for each in outcomes if each.error), default=0)
+
+
+def _other_issues(client: "Client", issue: Issue) -> list[OtherIssue] | None:
+    from viber_gh.github.issues import recent_issues, search_issues
+
+    others: list[OtherIssue] | None = None
+    try:
+        others, has_older = recent_issues(client, issue.repo)
+        if has_older:
+            others += search_issues(client, issue, duplicates.search_words(issue.title, others))
+    except ViberError as error:
+        terminal.warn(
+            f"{'Older issues' if others else 'Other issues'} were not checked for duplicates. {error.cause}"
+        )
+    return others and list({each.number: each for each in others if each.number != issue.number}.values())

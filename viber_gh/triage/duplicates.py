@@ -1,0 +1,100 @@
+"""Finds other issues that say the same. A wrong match costs more than a missed one, so the bar is high."""
+
+import math
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from functools import lru_cache
+
+from viber_gh import inert, markdown
+from viber_gh.github.model import OtherIssue
+from viber_gh.triage import words
+from viber_gh.triage.clues import own_words
+from viber_gh.triage.report import Duplicate
+
+THRESHOLD = 0.6
+"""Set on public duplicate reports by benchmarks/triage_duplicates.py."""
+_SHOWN = 3
+_READ_CHARACTERS = 3000
+_FEW_TERMS = 2
+# Keeps rarity sensible in a repository that has only a handful of issues.
+_IMAGINED_ISSUES = 30
+
+
+@lru_cache(maxsize=5000)
+def _terms(title: str, body: str) -> tuple[Counter[str], Counter[str]]:
+    heading = words.telling_terms(title)
+    return heading, heading + words.telling_terms(own_words(body[: 4 * _READ_CHARACTERS])[:_READ_CHARACTERS])
+
+
+def _cosine(one: Counter[str], other: Counter[str], rarity: Mapping[str, float]) -> float:
+    def weight(terms: Counter[str], term: str) -> float:
+        return (1 + math.log(terms[term])) * rarity[term]
+
+    shared = math.fsum(weight(one, term) * weight(other, term) for term in one.keys() & other.keys())
+    lengths = (
+        [math.hypot(*(weight(terms, term) for term in terms)) for terms in (one, other)] if shared else [1, 1]
+    )
+    return shared / (lengths[0] * lengths[1])
+
+
+def _rarity(title: str, body: str, others: Sequence[OtherIssue]) -> dict[str, float]:
+    holders = Counter(_terms(title, body)[1].keys())
+    for other in others:
+        holders.update(_terms(other.title, other.body)[1].keys())
+    return {term: math.log((len(others) + _IMAGINED_ISSUES) / count) for term, count in holders.items()}
+
+
+def search_words(title: str, others: Sequence[OtherIssue]) -> list[str]:
+    """The title's words, rarest first."""
+    rarity = _rarity(title, "", others)
+    names = [name for name in words.names(title.encode(errors="replace")) if not words.is_stopword(name)]
+    weights = {name: rarity[words.terms_of[name][-1]] for name in names if words.terms_of[name]}
+    unspaced = [term for term in rarity if not term.isascii() and term in title]
+    return [*sorted(weights, key=lambda name: -weights[name]), *unspaced]
+
+
+def find(
+    title: str, body: str, others: Sequence[OtherIssue], threshold: float = THRESHOLD
+) -> list[Duplicate]:
+    heading, everything = _terms(title, body)
+    rarity = _rarity(title, body, others)
+    found = []
+    for other in others:
+        their_heading, theirs = _terms(other.title, other.body)
+        if len(shared := everything.keys() & theirs.keys()) <= _FEW_TERMS or _is_next_in_a_series(
+            title, other.title
+        ):
+            continue
+        likeness = (_cosine(heading, their_heading, rarity) + _cosine(everything, theirs, rarity)) / 2
+        if likeness >= threshold:
+            found.append(
+                Duplicate(
+                    other, likeness, _reason(title, body, other, {term: rarity[term] for term in shared})
+                )
+            )
+    return sorted(found, key=lambda each: (-each.likeness, each.issue.number))[:_SHOWN]
+
+
+def _is_next_in_a_series(title: str, other: str) -> bool:
+    """`Upgrade X to 2.1` and `Upgrade X to 2.2` are two tasks, and so are the same task for X and for Y."""
+    ours, theirs = (set(each.lower().split()) for each in (title, other))
+    if not (ours - theirs and theirs - ours):
+        return False
+    numbered = all(any(map(str.isdigit, "".join(side))) for side in (ours - theirs, theirs - ours))
+    ours, theirs = (
+        set(filter(words.looks_like_code, words.names(each.encode(errors="replace"))))
+        for each in (title, other)
+    )
+    return numbered or bool(ours - theirs and theirs - ours)
+
+
+def _reason(title: str, body: str, other: OtherIssue, shared: Mapping[str, float]) -> str:
+    if title.lower().split() == other.title.lower().split():
+        return "the same title"
+    said = [*words.names(f"{title} {own_words(body)[:_READ_CHARACTERS]}".encode(errors="replace"))]
+    spellings = {term: term for term in shared if not term.isascii()}
+    spellings |= {
+        terms[-1]: name for name in reversed(said) if (terms := words.terms_of[name]) and terms[-1] in shared
+    }
+    rarest = sorted(spellings, key=lambda term: (-shared[term], spellings[term] not in title, term))[:5]
+    return "both say " + ", ".join(markdown.code_span(inert.one_line(spellings[term])) for term in rarest)

@@ -1,0 +1,109 @@
+"""Checks an issue's text against the code at one commit."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from viber_gh.git.snapshot import Snapshot
+from viber_gh.github.model import Issue, OtherIssue
+from viber_gh.triage import assess, clues, duplicates, evidence, ranking, related
+from viber_gh.triage.clues import Clues
+from viber_gh.triage.ranking import Model, Search
+from viber_gh.triage.report import AffectedFile, Confidence, Kind, Report
+
+TEXT_LIMIT = 200_000
+_RANKED = 10
+_SHOWN = 5
+_WORTH_SHOWING = 0.08
+"""Of the leading file's belief."""
+
+
+@dataclass(frozen=True)
+class IssueText:
+    title: str
+    body: str
+    comments: str = ""
+    labels: Sequence[str] = ()
+
+    @classmethod
+    def of(cls, issue: Issue) -> "IssueText":
+        """People's comments amend an issue. Bots' comments, our own reports and commands do not."""
+        said = [
+            comment.body
+            for comment in issue.comments
+            if not (comment.author.is_bot or comment.hidden or comment.body.startswith(("<!-- viber", "/")))
+        ]
+        return cls(issue.title, issue.body, "\n\n".join(said)[: TEXT_LIMIT - len(issue.body)], issue.labels)
+
+    @property
+    def amended(self) -> str:
+        return f"{self.body}\n\n{self.comments}"
+
+
+def triage(
+    text: IssueText,
+    snapshot: Snapshot,
+    repository_url: str | None,
+    others: Sequence[OtherIssue] | None,
+    *,
+    may_write: bool,
+) -> Report:
+    found = clues.read(text.title, text.amended)
+    search = ranking.search(snapshot, found, may_write=may_write)
+    ranked, confidence = _rank(search, found)
+    shown = related.with_relations(_worth_showing(ranked, confidence), snapshot, search)
+    kind, kind_reason, kind_is_sure = assess.kind_of(text.title, text.body, text.labels, found)
+    size, size_reason = assess.size_of(text.title, text.body, kind, ranked)
+    alike = [
+        replace(each, is_regression=kind is Kind.BUG and each.issue.state == "closed as completed")
+        for each in (duplicates.find(text.title, text.body, others) if others else [])
+    ]
+    detailed = {file.path: file for file in shown}
+    return Report(
+        title=text.title,
+        commit=snapshot.commit,
+        repository_url=repository_url,
+        kind=kind,
+        kind_reason=kind_reason,
+        kind_is_sure=kind_is_sure,
+        size=size,
+        size_reason=size_reason,
+        confidence=confidence,
+        ranking=tuple(detailed.get(file.path, file) for file in ranked),
+        shown=tuple(shown),
+        duplicates=None if others is None else tuple(alike),
+        specs=related.past_specs(snapshot, shown),
+        missing=tuple(assess.missing_from(text.amended, kind, found)),
+        newly_read=search.index.newly_read,
+    )
+
+
+def _rank(search: Search, found: Clues) -> tuple[list[AffectedFile], Confidence]:
+    model = Model.load()
+    beliefs = list(model.beliefs(search.features).items())[:_RANKED]
+    sources = [evidence.describe(path, belief, search, found) for path, belief in beliefs]
+    confidence = evidence.confidence(sources, search, found, model)
+    # A document or a test leads only when the issue is about it, or when no source file fits.
+    named = {
+        file.path: (file, leads or confidence is Confidence.LOW)
+        for file, leads in evidence.named_side_files(search, found)
+    }
+    leading = [replace(file, belief=1) for file, leads in named.values() if leads][:_SHOWN]
+    if leading:
+        sources = [replace(file, belief=0) for file in sources] if confidence is Confidence.LOW else sources
+        confidence = Confidence.MEDIUM
+    trailing = [file for file, leads in named.values() if not leads][:2]
+    return [*leading, *sources][: _RANKED - len(trailing)] + trailing, confidence
+
+
+def _worth_showing(ranked: Sequence[AffectedFile], confidence: Confidence) -> list[AffectedFile]:
+    if confidence is Confidence.LOW:
+        return []
+    return [
+        file
+        for place, file in enumerate(ranked[:_SHOWN])
+        if file.evidence
+        and (
+            file.belief >= _WORTH_SHOWING * ranked[0].belief
+            or (place < 3 and any(each.is_direct for each in file.evidence))
+        )
+    ]

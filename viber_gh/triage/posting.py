@@ -1,0 +1,133 @@
+"""Decides what --post writes: one comment, and labels that are allowed and were never taken off."""
+
+import hashlib
+import re
+from collections.abc import Sequence
+from pathlib import Path
+
+from viber_gh import inert, markdown
+from viber_gh.errors import ViberError
+from viber_gh.github.issue_writes import AddLabels, EditComment, PostComment, own_comments
+from viber_gh.github.model import Issue
+from viber_gh.github.writes import Write
+from viber_gh.redact import redact
+from viber_gh.render import render_comment
+from viber_gh.triage import assess
+from viber_gh.triage.report import AffectedFile, Claim, Report, Size
+
+MARKER = "<!-- viber-gh:triage -->"
+_END = re.compile(r"\n\n<!-- /viber-gh:triage ([0-9a-f]{12}) -->")
+_SIZE_LABEL = re.compile(r"(?:size|effort)\s*[:/ -]+\s*(\w+)")
+_SIZE_NAMES = {"s": Size.S, "small": Size.S, "m": Size.M, "medium": Size.M, "l": Size.L, "large": Size.L}
+_FILES = 3
+_NAMES = 3
+
+
+def writes_for(report: Report, issue: Issue, allowed_labels: Sequence[str], root: Path) -> list[Write]:
+    if not issue.knows_commit:
+        raise ViberError(
+            f"{issue.repo} does not have {report.commit[:7]}, so the comment's links would not work.",
+            "Push it, or name a pushed commit, as in --at origin/HEAD.",
+        )
+    writes: list[Write] = []
+    text = redact(f"{MARKER}\n\n{_comment(report, root)}")
+    body = f"{text}\n\n<!-- /viber-gh:triage {_digest(text)} -->"
+    if ours := own_comments(issue, MARKER):
+        old, digest, addition = [*_END.split(ours[0].body, maxsplit=1), "", ""][:3]
+        if digest != _digest(old):
+            raise ViberError(
+                f"The triage comment was edited by hand, so it was left as it is: {ours[0].url}",
+                "Delete it, or its first line, to get a new one. Text below its last line is always kept.",
+            )
+        if old != text:
+            writes.append(EditComment(subject=issue, key="triage", body=body + addition, comment=ours[0]))
+    elif report.shown or report.duplicates or report.missing or report.kind_is_sure:
+        writes.append(PostComment(subject=issue, key="triage", body=body))
+    if labels := _labels(report, issue, allowed_labels):
+        writes.append(AddLabels(subject=issue, key="triage", labels=labels))
+    return writes
+
+
+def _digest(text: str) -> str:
+    """Blind to spacing, which GitHub's editor changes on any save."""
+    return hashlib.sha256("".join(text.split()).encode(errors="replace")).hexdigest()[:12]
+
+
+def _size_named_by(label: str) -> Size | str | None:
+    match = _SIZE_LABEL.fullmatch(assess.bare_label(label))
+    return _SIZE_NAMES.get(match[1], match[1]) if match else None
+
+
+def _labels(report: Report, issue: Issue, allowed: Sequence[str]) -> tuple[str, ...]:
+    names = {name.lower() for name in allowed}
+    usable = [label for label in issue.repository_labels if label.lower() in names]
+    wanted = []
+    for meaning, verdict, sure in (
+        (assess.kind_named_by, report.kind, report.kind_is_sure),
+        (_size_named_by, report.size, bool(report.shown)),
+    ):
+        # A label of the same sort, now or before, is someone's decision.
+        decided = any(map(meaning, issue.labels)) or any(
+            meaning(each) == verdict for each in issue.removed_labels
+        )
+        if sure and not decided:
+            wanted += [label for label in usable if meaning(label) == verdict][:1]
+    return tuple(wanted)
+
+
+def _comment(report: Report, root: Path) -> str:
+    def code(text: str) -> str:
+        return markdown.code_span(inert.one_line(text))
+
+    def link(path: str, line: int | None = None, view: str = "blob") -> str:
+        return f"[{code(f'{path}:{line}' if line else path)}]({report.link(path, line, view=view)})"
+
+    def file_facts(file: AffectedFile) -> dict[str, object]:
+        return {
+            "link": link(file.path, file.line),
+            "symbol": code(file.symbol) if file.symbol else None,
+            "evidence": [each.text for each in file.evidence[:2]],
+            "tests": [link(path) for path in file.tests[:2]],
+            "imported_by": [link(path) for path in file.imported_by[:_NAMES]],
+            "more_importers": max(len(file.imported_by) - _NAMES, 0),
+            "owners": [code(owner.removeprefix("@")) for owner in file.owners[:10]],
+            "commits": [
+                f"[`{each.sha[:7]}`]({report.repository_url}/commit/{each.sha}) "
+                f"{inert.line(inert.one_line(each.subject)[:80])} ({each.date})"
+                for each in file.commits[:2]
+            ],
+        }
+
+    def claim(each: Claim) -> str:
+        return inert.line(each.text) + (f" ({link(each.path, each.line)})" if each.path else "")
+
+    advice = report.advice
+    return render_comment(
+        "triage.md",
+        root,
+        kind=report.kind,
+        kind_reason=report.kind_reason,
+        size=report.size,
+        size_reason=report.size_reason,
+        confidence=report.confidence,
+        commit=report.commit,
+        files=[file_facts(file) for file in report.shown[:_FILES]],
+        duplicates=[
+            {
+                "number": each.issue.number,
+                "state": each.issue.state,
+                "reason": each.reason,
+                "regression": each.is_regression,
+            }
+            for each in report.duplicates or ()
+        ],
+        specs=[link(path, view="tree") for path in report.specs],
+        missing=report.missing,
+        model=advice
+        and {
+            "name": code(advice.model),
+            "feasibility": advice.feasibility,
+            "approach": [claim(each) for each in advice.approach],
+            "risks": [claim(each) for each in advice.risks],
+        },
+    )

@@ -1,0 +1,104 @@
+"""What triage has to say about an issue."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+from urllib.parse import quote
+
+from viber_gh.git.snapshot import LogEntry
+from viber_gh.github.model import OtherIssue
+
+
+class Kind(StrEnum):
+    BUG = "bug"
+    FEATURE = "feature request"
+    QUESTION = "question"
+    OTHER = "other"
+
+
+class Size(StrEnum):
+    S = "S"
+    M = "M"
+    L = "L"
+
+
+class Confidence(StrEnum):
+    HIGH = "high"
+    MEDIUM = "medium"
+    LOW = "low"
+
+
+@dataclass(frozen=True)
+class Evidence:
+    text: str
+    """Markdown, in which all that came from the issue or the code is in code spans."""
+    is_direct: bool
+    """The issue points at the file, and does not merely share words with it."""
+
+
+@dataclass(frozen=True)
+class AffectedFile:
+    path: str
+    line: int | None
+    symbol: str | None
+    evidence: tuple[Evidence, ...]
+    belief: float = 0
+    tests: tuple[str, ...] = ()
+    imported_by: tuple[str, ...] = ()
+    owners: tuple[str, ...] = ()
+    commits: tuple[LogEntry, ...] = ()
+
+
+@dataclass(frozen=True)
+class Duplicate:
+    issue: OtherIssue
+    likeness: float
+    reason: str
+    is_regression: bool = False
+
+
+@dataclass(frozen=True)
+class Claim:
+    """Something that a model said, whose citations were found at the commit."""
+
+    text: str
+    path: str | None
+    line: int | None
+    symbol: str | None
+
+
+@dataclass(frozen=True)
+class Advice:
+    model: str
+    feasibility: str
+    approach: tuple[Claim, ...]
+    risks: tuple[Claim, ...]
+    order: tuple[str, ...]
+    dropped: int
+
+
+@dataclass(frozen=True)
+class Report:
+    title: str
+    commit: str
+    repository_url: str | None
+    kind: Kind
+    kind_reason: str
+    kind_is_sure: bool
+    size: Size
+    size_reason: str
+    confidence: Confidence
+    ranking: tuple[AffectedFile, ...]
+    shown: tuple[AffectedFile, ...]
+    """The head of the ranking that is worth a reader's time; empty when the issue could not be placed."""
+    duplicates: tuple[Duplicate, ...] | None
+    """None when they were not looked for."""
+    specs: tuple[str, ...]
+    missing: tuple[str, ...]
+    newly_read: int
+    advice: Advice | None = None
+
+    def link(self, path: str, line: int | None = None, *, view: str = "blob") -> str | None:
+        if self.repository_url is None:
+            return None
+        quoted = quote(path, errors="surrogateescape")
+        return f"{self.repository_url}/{view}/{self.commit}/{quoted}" + (f"#L{line}" if line else "")

@@ -1,0 +1,97 @@
+"""Cuts code and prose into the same terms: identifiers are split into words, and words are stemmed."""
+
+import re
+from collections import Counter
+from functools import cache
+from itertools import pairwise
+from pathlib import Path
+
+import Stemmer
+
+RULES = Path(__file__).parent / "rules"
+_LONGEST_NAME = 80
+# `bytes.translate` and `split` are several times faster than a regular expression.
+_SEPARATORS = bytes(
+    byte if chr(byte).isascii() and (chr(byte).isalnum() or byte == 95) else 32 for byte in range(256)
+)
+_ASCII_TO_SPACE = b" " * 128 + bytes(range(128, 256))
+_PART = re.compile(r"[A-Z]?[a-z]+\d*|[A-Z]+\d*(?![a-z])|\d{3,}")
+_UNSPACED = "\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"
+_NON_LATIN = re.compile(f"([{_UNSPACED}]+)|[\u0370-\u06ff]{{3,}}")
+_stemmer = Stemmer.Stemmer("english", 0)
+
+
+def names(content: bytes) -> list[str]:
+    """Identifiers and words, as they are spelled."""
+    return content.translate(_SEPARATORS).decode("ascii").split()
+
+
+class _Terms(dict[str, tuple[str, ...]]):
+    def __missing__(self, name: str) -> tuple[str, ...]:
+        if len(name) > _LONGEST_NAME:
+            return ()
+        terms: tuple[str, ...]
+        if name.isalpha() and name.islower():
+            terms = (_stemmer.stemWord(name),) if len(name) > 1 else ()
+        else:
+            parts = " ".join(_PART.findall(name)).lower().split()
+            terms = tuple([self[part][0] if part.isalpha() else part for part in parts if len(part) > 1])
+            # The whole name is a term too, and `fooBar` is the same one as `foo_bar`.
+            terms += ("".join(parts),) if len(parts) > 1 else ()
+        self[name] = terms
+        return terms
+
+
+terms_of = _Terms()
+
+
+def non_latin_terms(text: str) -> list[str]:
+    """Chinese, Japanese and Korean need no dictionary if they are matched two characters at a time."""
+    terms: list[str] = []
+    for match in _NON_LATIN.finditer(text):
+        run = match[0].lower()
+        terms += (run[index : index + 2] for index in range(max(len(run) - 1, 1))) if match[1] else [run]
+    return terms
+
+
+def count_terms(content: bytes) -> dict[str, int]:
+    counts: dict[str, int] = {}
+    so_far = counts.get
+    for name, count in Counter(names(content)).items():
+        for term in terms_of[name]:
+            counts[term] = so_far(term, 0) + count
+    if not content.isascii():
+        counts |= Counter(
+            non_latin_terms(b" ".join(content.translate(_ASCII_TO_SPACE).split()).decode(errors="replace"))
+        )
+    return counts
+
+
+@cache
+def _stopwords() -> frozenset[str]:
+    return frozenset((RULES / "stopwords.txt").read_text(encoding="utf-8").split())
+
+
+def is_stopword(name: str) -> bool:
+    return name.lower() in _stopwords()
+
+
+def telling_terms(text: str) -> Counter[str]:
+    words = (name for name in names(text.encode(errors="replace")) if not is_stopword(name))
+    return Counter([*(term for name in words for term in terms_of[name]), *non_latin_terms(text)])
+
+
+def joined_pairs(text: str) -> Counter[str]:
+    """People write "foreign key" where the code has `ForeignKey`."""
+    said = [name.lower() for name in names(text.encode(errors="replace"))]
+    pairs = (
+        pair for pair in pairwise(said) if all(each.isalpha() and not is_stopword(each) for each in pair)
+    )
+    return Counter(
+        each for first, second in pairs for each in {first + second, first + second.removesuffix("s")}
+    )
+
+
+def looks_like_code(name: str) -> bool:
+    """Not something that a person would write as a plain word."""
+    return len(name) > 2 and ("_" in name or not (name[1:].islower() or name.isupper() or name.isdecimal()))
