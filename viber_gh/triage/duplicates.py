@@ -3,6 +3,7 @@
 import math
 from collections import Counter
 from collections.abc import Mapping, Sequence
+from difflib import SequenceMatcher
 from functools import lru_cache
 
 from viber_gh import inert, markdown
@@ -16,6 +17,9 @@ THRESHOLD = 0.6
 _SHOWN = 3
 _READ_CHARACTERS = 3000
 _FEW_TERMS = 2
+_SAME_SENTENCE = 0.6
+_VAGUE_WORDS = """add allow break broken bug bump crash error exception fail failure fix incorrect issue
+    problem raise support throw update upgrade wrong"""
 # Keeps rarity sensible in a repository that has only a handful of issues.
 _IMAGINED_ISSUES = 30
 
@@ -61,12 +65,10 @@ def find(
     found = []
     for other in others:
         their_heading, theirs = _terms(other.title, other.body)
-        if len(shared := everything.keys() & theirs.keys()) <= _FEW_TERMS or _is_next_in_a_series(
-            title, other.title
-        ):
+        if len(shared := everything.keys() & theirs.keys()) <= _FEW_TERMS:
             continue
         likeness = (_cosine(heading, their_heading, rarity) + _cosine(everything, theirs, rarity)) / 2
-        if likeness >= threshold:
+        if likeness >= threshold and not _is_next_in_a_series(title, body, other):
             found.append(
                 Duplicate(
                     other, likeness, _reason(title, body, other, {term: rarity[term] for term in shared})
@@ -75,17 +77,28 @@ def find(
     return sorted(found, key=lambda each: (-each.likeness, each.issue.number))[:_SHOWN]
 
 
-def _is_next_in_a_series(title: str, other: str) -> bool:
+def _is_next_in_a_series(title: str, body: str, other: OtherIssue) -> bool:
     """`Upgrade X to 2.1` and `Upgrade X to 2.2` are two tasks, and so are the same task for X and for Y."""
-    ours, theirs = (set(each.lower().split()) for each in (title, other))
+    ours, theirs = (set(each.lower().split()) for each in (title, other.title))
     if not (ours - theirs and theirs - ours):
         return False
-    numbered = all(any(map(str.isdigit, "".join(side))) for side in (ours - theirs, theirs - ours))
-    ours, theirs = (
-        set(filter(words.looks_like_code, words.names(each.encode(errors="replace"))))
-        for each in (title, other)
+    if all(any(map(str.isdigit, "".join(side))) for side in (ours - theirs, theirs - ours)):
+        return True
+    spelled = [words.names(each.encode(errors="replace")) for each in (title, other.title)]
+    ours, theirs = ({name for name in names if words.looks_like_code(name)} for names in spelled)
+    if ours - theirs and theirs - ours:
+        return True
+    # One sentence with another subject put in. A paraphrase changes the sentence, or only its verb.
+    first, second = (
+        [words.terms_of[name] for name in names if not words.is_stopword(name)] for names in spelled
     )
-    return numbered or bool(ours - theirs and theirs - ours)
+    if SequenceMatcher(None, first, second, autojunk=False).ratio() < _SAME_SENTENCE:
+        return False
+    (heading, everything), (their_heading, their_text) = _terms(title, body), _terms(other.title, other.body)
+    vague = words.telling_terms(_VAGUE_WORDS).keys()
+    return bool(
+        heading.keys() - their_text.keys() - vague and their_heading.keys() - everything.keys() - vague
+    )
 
 
 def _reason(title: str, body: str, other: OtherIssue, shared: Mapping[str, float]) -> str:
