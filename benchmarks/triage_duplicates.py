@@ -8,10 +8,11 @@ from pathlib import Path
 
 from tests.standin.world import git
 from viber_gh.github.model import OtherIssue
-from viber_gh.triage import duplicates, words
+from viber_gh.triage import assess, clues, duplicates, words
+from viber_gh.triage.report import Kind
 
 PROJECTS = {"Hadoop": "hadoop/hadoop_bugs", "SeaMonkey": "seamonkey/SeaMonkey_bugs"}
-THRESHOLDS = (0.4, 0.5, 0.6, 0.7, 0.8)
+LABELS = Path(__file__).parent / "labels" / "duplicates.tsv"
 RECENT, SEARCHED = 300, 50
 
 
@@ -41,7 +42,9 @@ def best_matches(issues):
         wanted = [word.lower() for word in duplicates.search_words(issue.title, recent)[:6]]
         hits = Counter(each for word in wanted for each in holders[word] if each < place - RECENT)
         others = recent + [issues[each] for each, _ in hits.most_common(SEARCHED)]
-        yield issue, next(iter(duplicates.find(issue.title, issue.body, others, THRESHOLDS[0])), None)
+        kind = assess.kind_of(issue.title, issue.body, [], clues.read(issue.title, issue.body))[0]
+        found = duplicates.find(issue.title, issue.body, issue.number, others, is_bug=kind is Kind.BUG)
+        yield issue, next(iter(found), None)
         for word in set(words.names(f"{issue.title} {issue.body}".lower().encode())):
             holders[word].append(place)
 
@@ -49,9 +52,11 @@ def best_matches(issues):
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("gitbugs", type=Path, help="a clone of av9ash/gitbugs")
-    parser.add_argument("--show", type=float, help="list the unlinked matches above this likeness")
     arguments = parser.parse_args()
-    print("| Project | Threshold | Flagged | Linked as duplicates | Recall |\n|---|--:|--:|--:|--:|")
+    labelled = csv.DictReader(LABELS.read_text().splitlines(), delimiter="\t")
+    labels = {(int(row["issue"]), int(row["other"])): row["label"] for row in labelled}
+    print("| Project | Flagged | Linked in the tracker | Linked, or labelled the same | Links found |")
+    print("|---|--:|--:|--:|--:|")
     for project, stem in PROJECTS.items():
         reports = sorted(rows(arguments.gitbugs, f"{stem}.csv"), key=lambda row: int(row["Issue id"]))
         issues = [
@@ -65,19 +70,15 @@ def main():
         repeats = sum(
             any(other < issue.number for other in group[issue.number] & numbers) for issue in issues
         )
-        matches = [(issue, match) for issue, match in best_matches(issues) if match]
-        for threshold in THRESHOLDS:
-            linked = [
-                match.issue.number in group[issue.number]
-                for issue, match in matches
-                if match.likeness >= threshold
-            ]
-            precision = f"{sum(linked)} ({sum(linked) / max(len(linked), 1):.0%})"
-            flagged, recall = f"{len(linked)} of {len(issues)}", f"{sum(linked)} of {repeats}"
-            print(f"| {project} | {threshold} | {flagged} | {precision} | {recall} |")
-        for issue, match in matches if arguments.show else []:
-            if match.likeness >= arguments.show and match.issue.number not in group[issue.number]:
-                print(f"{match.likeness:.2f} {issue.title[:90]} || {match.issue.title[:90]}")
+        matches = [(issue, match.issue) for issue, match in best_matches(issues) if match]
+        unlinked = [(issue, other) for issue, other in matches if other.number not in group[issue.number]]
+        linked = len(matches) - len(unlinked)
+        right = linked + sum(labels.get((issue.number, other.number)) == "same" for issue, other in unlinked)
+        flagged, precision = f"{len(matches)} of {len(issues):,}", f"{right} ({right / len(matches):.0%})"
+        print(f"| {project} | {flagged} | {linked} | {precision} | {linked} of {repeats} |")
+        for issue, other in unlinked:
+            if (issue.number, other.number) not in labels:
+                print(f"Not labelled: {issue.number} {other.number} {issue.title} || {other.title}")
 
 
 if __name__ == "__main__":

@@ -58,6 +58,57 @@ def test_a_shared_form_or_a_numbered_series_makes_no_duplicate(mira, shop):
         assert mira.run("triage", shop.open_issue(title, body).number, "--json").json["duplicates"] == []
 
 
+@pytest.mark.parametrize(
+    ("earlier", "later", "is_duplicate"),
+    [
+        (TRACE, f"Cannot pay from Zurich\n{BODY}", True),
+        (
+            TRACE,
+            "ValueError at checkout\nSwiss address: ValueError: no tax rate is known for this country",
+            True,
+        ),
+        ("Add dark mode\nIt would be nice.", "Dark mode support\nPlease add dark mode.", True),
+        ("CSV export fails on 2.1\nUmlauts break it.", "CSV export fails on 2.2\nUmlauts break it.", True),
+        ("Remove unused imports in billing\n", "Remove unused imports in shipping\n", False),
+        ("支持微信支付\n希望结算页面支持微信支付", "支持支付宝支付\n希望结算页面支持支付宝支付", False),
+    ],
+)
+def test_a_duplicate_may_be_reworded_but_has_the_same_subject(mira, shop, earlier, later, is_duplicate):
+    shop.open_issue(*earlier.split("\n", 1))
+    issue = shop.open_issue(*later.split("\n", 1))
+
+    assert len(mira.run("triage", issue.number, "--json").json["duplicates"]) == is_duplicate
+
+
+def test_an_issue_is_no_regression_of_a_later_one(mira, shop):
+    issue = shop.open_issue(TITLE, BODY)
+    shop.open_issue(TITLE, BODY, state="closed", state_reason="completed")
+
+    [duplicate] = mira.run("triage", issue.number, "--json").json["duplicates"]
+
+    assert duplicate["regression"] is False
+
+
+def test_its_own_comment_and_label_never_become_evidence(mira, shop, github):
+    shop.labels = ["bug"]
+    mira.write(".github/viber-gh.yml", "triage:\n  labels: bug\n")
+    issue = shop.open_issue(TITLE, BODY)
+    post(mira, issue)
+    issue.comment("kim", "\n".join(f"> {line}" for line in issue.conversation[0].body.split("\n")))
+
+    post(mira, issue)
+
+    assert (issue.labels, [write.method for write in github.writes]) == (["bug"], ["POST", "POST"])
+
+
+def test_a_comment_that_starts_with_a_path_or_a_command_is_still_read(mira, shop):
+    for start in ("", "/viber triage\n"):
+        issue = shop.open_issue("It stops")
+        issue.comment("kim", f"{start}/srv/app/shop/tax.py:6: in vat_for")
+
+        assert mira.run("triage", issue.number, "--json").json["files"][0]["line"] == 6
+
+
 def test_when_other_issues_cannot_be_read_the_report_says_so(mira, shop, github):
     issue = shop.open_issue(TITLE, BODY)
     github.fault = lambda request, serve: (

@@ -51,6 +51,9 @@ def test_pasted_text_needs_no_token_or_network_and_each_claim_can_be_checked(mir
         ("Receipts are not delivered to the address", "shop/mail.py", "shares the terms"),
         ("下单报错\n提示“库存数量不足，无法预留商品”，但是还有货。", "shop/stock.py", "exact error text"),
         ("パスワードの有効期限が切れてもエラーにならない", "shop/login.py", "パスワード"),
+        ("问题出在shop/tax.py文件中", "shop/tax.py", "named in"),
+        ("Dates\n- [ ] Change shop/tax.py to take a date", "shop/tax.py", "named in"),
+        ("Dates\n**The rates in shop/tax.py need a start date.**", "shop/tax.py", "named in"),
         ("Typo in README.md", "README.md", "named in"),
     ],
 )
@@ -91,6 +94,10 @@ def test_weak_evidence_shows_no_list_and_json_keeps_the_ranking(mira, text):
         ),
         ("How do I change the tax rate?\nI looked everywhere.", "question", "S", []),
         ("Rewrite the shop in Rust\nFor fun.", "other", "L", []),
+        ("When I add an item the cart crashes\nIn 2.1 I see `KeyError` after a click.", "bug", "S", []),
+        ("Add to cart button crashes\nIn 2.1 I see `KeyError` after a click.", "bug", "S", []),
+        ("Receipt is not sent\n### Steps to reproduce\n\nBuy a book in 2.1.", "bug", "S", []),
+        ("添加商品时崩溃\n添加商品到购物车时崩溃 2.1，提示“无效”", "bug", "S", []),
         ("希望增加导出功能", "feature request", "S", ["a description"]),
         ("ログインできない\n2.1 でボタンを押すと止まります。", "bug", "S", []),
     ],
@@ -106,6 +113,29 @@ def test_a_frame_from_another_version_is_linked_to_its_function_and_not_to_its_o
     best = triage(mira, 'Crash\nFile "shop/tax.py", line 1, in vat_for')["files"][0]
 
     assert (best["line"], best["symbol"]) == (4, "vat_for")
+
+
+@pytest.mark.parametrize(
+    "frame",
+    [
+        'File "/home/me/blog/tax.py", line 2, in show_post',
+        'File "/usr/lib/python3/site-packages/ledger/tax.py", line 6, in vat_for',
+        "at java.base/java.util.Optional.get(Optional.java:1)",
+    ],
+)
+def test_a_frame_of_other_code_is_not_ours_for_having_a_files_name(mira, frame):
+    mira.commit("Add", {"src/com/acme/Optional.java": "class Optional {\n  int get() {\n    return 1;\n}}\n"})
+
+    evidence = [each for file in triage(mira, f"Crash\n{frame}")["files"] for each in file["evidence"]]
+
+    assert evidence
+    assert not [each for each in evidence if each.startswith(("stack frame", "named in"))]
+
+
+def test_words_that_any_issue_has_place_nothing(mira):
+    mira.commit("Add", {"shop/log.py": "def run(error):\n    print(error.message)\n"})
+
+    assert triage(mira, "Error\nI get an error message from run()")["confidence"] == "low"
 
 
 def test_generated_vendored_and_bundled_copies_are_left_out(mira):

@@ -21,6 +21,8 @@ _SLUG_WORDS = 6
 
 def next_step(report: Report, issue: Issue | None, source: str) -> tuple[str, str]:
     """What to do, and the command that does it."""
+    if issue and not issue.is_open:
+        return "see why it was closed", shlex.join(["gh", "issue", "view", issue.url, "--comments"])
     if report.duplicates and issue:
         other = report.duplicates[0].issue
         return f"compare it with #{other.number}", shlex.join(["gh", "issue", "view", other.url])

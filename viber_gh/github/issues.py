@@ -59,6 +59,7 @@ def read_issue(
         author=author_of(issue),
         viewer=Author.named(answer["viewer"]["login"]),
         body=normalise(issue["body"]),
+        is_open=issue["state"] == "OPEN",
         labels=tuple(label["name"] for label in nodes(issue, "ownLabels")),
         removed_labels=frozenset(removed),
         repository_labels=tuple(offered),

@@ -107,6 +107,7 @@ class Subject:
 @dataclass(frozen=True)
 class Issue(Subject):
     body: str
+    is_open: bool
     labels: tuple[str, ...]
     removed_labels: frozenset[str]
     repository_labels: tuple[str, ...]

@@ -45,10 +45,16 @@ def kind_named_by(name: str) -> Kind | None:
 
 def kind_of(title: str, body: str, labels: Sequence[str], clues: Clues) -> tuple[Kind, str, bool]:
     """The kind, the reason, and whether it is sure enough to label by."""
+    by_text = _kind_by_text(title, body, clues)
     named = [(kind, label) for label in labels if (kind := kind_named_by(label))]
-    if named:
-        kind, label = min(named, key=lambda each: list(Kind).index(each[0]))
-        return kind, f"it is labelled {_code(label)}", True
+    if not named:
+        return by_text
+    kind, label = min(named, key=lambda each: list(Kind).index(each[0]))
+    # The label may be our own, which is no reason.
+    return by_text if by_text[0] is kind and by_text[2] else (kind, f"it is labelled {_code(label)}", True)
+
+
+def _kind_by_text(title: str, body: str, clues: Clues) -> tuple[Kind, str, bool]:
     if (tag := _TAG.match(title)) and (tagged := kind_named_by(tag[1] or tag[2])):
         return tagged, f"its title starts with {_code(tag[0])}", True
 
@@ -57,11 +63,11 @@ def kind_of(title: str, body: str, labels: Sequence[str], clues: Clues) -> tuple
     )
     votes: dict[Kind, float] = {}
     reasons: dict[Kind, str] = {}
+    is_fault = _pattern("signs", "fault_as_verb").search(heading)
     for kind in (Kind.BUG, Kind.FEATURE, Kind.QUESTION):
-        in_title = _pattern("phrases", kind).findall(heading)
+        in_title = [] if is_fault and kind is Kind.FEATURE else _pattern("phrases", kind).findall(heading)
         in_body = list(dict.fromkeys(_pattern("phrases", kind).findall(text)))
-        # "Add a retry when it fails" asks for something, whatever else it mentions.
-        opens = bool(kind is not Kind.BUG and _pattern("phrases", kind).match(heading))
+        opens = bool(kind is not Kind.BUG and in_title and _pattern("phrases", kind).match(heading))
         votes[kind] = 3 * bool(in_title) + 3 * opens + min(len(in_body), 3)
         if in_title or in_body:
             reasons[kind] = f"{'its title' if in_title else 'it'} says {_code((in_title or in_body)[0])}"
@@ -112,7 +118,9 @@ def missing_from(body: str, kind: Kind, clues: Clues) -> list[str]:
         return []
     shows_code = bool(clues.code_terms or clues.frames) or "http" in text
     lacks = {
-        "steps to reproduce it": not shows_code and not _pattern("signs", "steps").search(text),
+        "steps to reproduce it": not shows_code
+        and not _pattern("signs", "steps").search(text)
+        and not _pattern("signs", "answered_steps").search(everything),
         "the error message or stack trace": not shows_code
         and _pattern("signs", "claims_an_error").search(text)
         and not _pattern("signs", "shows_an_error").search(text),

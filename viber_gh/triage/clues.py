@@ -14,15 +14,17 @@ _OPENING_WORDS = 40
 _HIDDEN = re.compile(r"<!--.*?(?:-->|\Z)", re.DOTALL)
 # A form's headings, its ticked promises, and dumps of versions say nothing about this issue.
 _BOILERPLATE = re.compile(
-    r"^[ \t]*+(?:#{2,6} .{0,80}|\*\*[^*\n]{1,80}\*\*:?|[-*] \[[ xX]\] .*|_No response_"
+    r"^[ \t]*+(?:#{2,6} .{0,80}|\*\*(?:[^*\s]++ ?){1,5}+\*\*:?|\*\*[^*\n]{1,80}(?:[:?]\*\*|\*\*:)"
+    r"|_No response_|[-*] \[[ xX]\] "
+    r"(?=.*?\b(?i:i|my|you|yes|searched|checked|read|agree|confirm\w*|latest)\b).*"
     r"|[-*]? ?[\w./() -]{1,40}?(?:==|:| {2})[ \t]*+(?:v?\d+\.\d\S*.{0,60}|None))[ \t]*$",
     re.MULTILINE,
 )
 _LINK = re.compile(r"https?://[^\s)>\]]+")
 _LINKED_FILE = re.compile(r"/(?:blob|blame|tree|raw)/[^/\s]+/([^\s#?]+)(?:[^\s#]*#L(\d{1,7}))?")
-_PATH = re.compile(r"(?<![\w./\\-])[\w./\\-]++")
-_QUALIFIED = re.compile(r"(?<![\w.:])[A-Za-z_]\w*+(?:(?:\.|::|#|->)[A-Za-z_]\w*+)++")
-_CALLED = re.compile(r"(?<!\w)\w++(?=\()")
+_PATH = r"(?<![\w./\\-])[\w./\\-]++"
+_QUALIFIED = re.compile(r"(?<![\w.:])[A-Za-z_]\w*+(?:(?:\.|::|#|->)[A-Za-z_]\w*+)++", re.ASCII)
+_CALLED = re.compile(r"(?<!\w)\w++(?=\()", re.ASCII)
 _ERROR_LINE = re.compile(
     r"error|exception|panic|fail|fatal|warn|invalid|cannot|错误|异常|失败|エラー|失敗", re.IGNORECASE
 )
@@ -70,7 +72,9 @@ def _names(text: str) -> list[str]:
 
 
 def _paths(text: str) -> list[str]:
-    found = (each.rstrip(".").replace("\\", "/") for each in _PATH.findall(text))
+    # Chinese and Japanese put no space around a path, but a path may also be written in them.
+    spelled = [*re.findall(_PATH, text, re.ASCII), *re.findall(_PATH, text)]
+    found = (each.rstrip(".").replace("\\", "/") for each in spelled)
     return [each for each in found if "." in each or "/" in each]
 
 

@@ -1,6 +1,7 @@
 """Says why a file was ranked, and where in it to look. Each statement can be checked at the commit."""
 
 import math
+import re
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 
@@ -22,6 +23,9 @@ _TELLING_NAME = 0.3
 _LONG_QUOTE = 6
 _WELL_COVERED = 0.5
 _COVERED = 0.3
+_COMMENT = re.compile(rb"[ \t]*(?:# |//|/?\*|--)")
+# Words are compared without punctuation, so the run may start at the call that the message is given to.
+_CALL_AROUND = re.compile(r"^[\w .:]+\(\w?[\"'`]")
 
 
 def _code(text: str) -> str:
@@ -46,9 +50,15 @@ def describe(path: str, belief: float, search: Search, clues: Clues) -> Affected
         within = f" in {_code(frame.function)}" if frame.function else ""
         reasons.append((Evidence(f"stack frame {_code(where)}{within}", is_direct=True), line))
     if (quote := reading.quote) and (quote.is_error or len(quote.text.split()) >= _LONG_QUOTE - 1):
-        label = "exact error text" if quote.is_error else "exact text"
+        in_comment = _COMMENT.match(reading.content, reading.content.rfind(b"\n", 0, quote.offset) + 1)
+        label = "exact error text" if quote.is_error and not in_comment else "exact text"
         direct = quote.is_error or len(quote.text.split()) >= _LONG_QUOTE
-        reasons.append((Evidence(f"{label} {_code(quote.text)}", direct), _line_at(reading, quote.offset)))
+        reasons.append(
+            (
+                Evidence(f"{label} {_code(_CALL_AROUND.sub('', quote.text))}", direct),
+                _line_at(reading, quote.offset),
+            )
+        )
     if mention := found.mentions.get(path):
         spelled, line = mention
         fits = line and line <= _line_at(reading, len(reading.content) - 1)
@@ -60,7 +70,11 @@ def describe(path: str, belief: float, search: Search, clues: Clues) -> Affected
         reverse=True,
     )
     if names := [name for _, name in telling[:_SHOWN_NAMES] if name in by_name]:
-        direct = any(name in clues.code_names or words.looks_like_code(name) for name in names)
+        direct = any(
+            (name in clues.code_names or words.looks_like_code(name))
+            and not words.vague_terms().issuperset(words.terms_of[name] or [name])
+            for name in names
+        )
         # Inside a class that the issue names, the passage that fits says more than the class's first line.
         inside = names[0] in _names_around(reading, _line_at(reading, reading.best_offset))
         line = None if inside or not direct else _line_at(reading, by_name[names[0]].offset)
@@ -80,12 +94,12 @@ def named_side_files(search: Search, clues: Clues) -> Iterator[tuple[AffectedFil
     traced = {frame.path for frame in clues.frames}
     for spelled in clues.paths:
         files, depth = paths.ending_like(spelled)
-        whole = (
-            len(files) == 1
-            and spelled not in traced
-            and depth >= min(spelled.count("/"), files[0].count("/")) + 1
-        )
-        if whole and search.index.roles[files[0]] is not Role.SOURCE and (depth > 1 or "/" not in files[0]):
+        if len(files) != 1 or depth <= min(spelled.count("/"), files[0].count("/")):
+            continue
+        role = search.index.roles[files[0]]
+        # A test in a trace is where the fault showed, and not where it is.
+        fits = role is Role.SIDE or (role is Role.TEST and spelled not in traced)
+        if fits and (depth > 1 or ("/" not in files[0] and spelled not in traced)):
             evidence = Evidence(f"named in the issue as {_code(spelled)}", is_direct=True)
             yield AffectedFile(files[0], None, None, (evidence,)), spelled in clues.title_paths
 
@@ -109,10 +123,16 @@ def _coverage(path: str, search: Search, clues: Clues) -> float:
     """How much of what the issue says is in the file. A word that the repository lacks counts against it."""
     unknown = rarity(1, len(search.index.sources) + 1)
     held = _terms_in(path, search)
+    # `macOS` gives three terms, and is still one word.
+    said = [words.terms_of[name] for name in {*clues.title_names, *clues.body_names}]
+    parts = {term for terms in said for term in terms} - {terms[-1] for terms in said if terms}
     best = 0.0
     for terms in (clues.title_terms, clues.title_terms + clues.prose_terms):
-        weights = {term: search.findings.rarity.get(term, unknown) for term in terms}
-        if len(shared := held & weights.keys()) > 1:
+        weights = {
+            term: search.findings.rarity.get(term, unknown) for term in terms.keys() - words.vague_terms()
+        }
+        shared = held & weights.keys()
+        if len(shared - parts) > 1:
             best = max(best, math.fsum(weights[term] for term in shared) / math.fsum(weights.values()))
     return best
 

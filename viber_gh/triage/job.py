@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
+from viber_gh import slash
 from viber_gh.git.snapshot import Snapshot
 from viber_gh.github.model import Issue, OtherIssue
 from viber_gh.triage import assess, clues, duplicates, evidence, ranking, related
@@ -23,16 +24,21 @@ class IssueText:
     body: str
     comments: str = ""
     labels: Sequence[str] = ()
+    number: int = 0
 
     @classmethod
     def of(cls, issue: Issue) -> "IssueText":
         """People's comments amend an issue. Bots' comments, our own reports and commands do not."""
-        said = [
-            comment.body
-            for comment in issue.comments
-            if not (comment.author.is_bot or comment.hidden or comment.body.startswith(("<!-- viber", "/")))
-        ]
-        return cls(issue.title, issue.body, "\n\n".join(said)[: TEXT_LIMIT - len(issue.body)], issue.labels)
+        ours = [each for each in issue.comments if each.body.startswith("<!-- viber")]
+        quoted = {f"> {line}".strip() for each in ours for line in each.body.split("\n")}
+        said = "\n\n".join(
+            slash.without_commands(each.body)
+            for each in issue.comments
+            if not (each.author.is_bot or each.hidden or each in ours)
+        )
+        # A reply that quotes our report must not make our guess the reporter's word.
+        said = "\n".join(line for line in said.split("\n") if line.strip() not in quoted)
+        return cls(issue.title, issue.body, said[: TEXT_LIMIT - len(issue.body)], issue.labels, issue.number)
 
     @property
     def amended(self) -> str:
@@ -53,10 +59,7 @@ def triage(
     shown = related.with_relations(_worth_showing(ranked, confidence), snapshot, search)
     kind, kind_reason, kind_is_sure = assess.kind_of(text.title, text.body, text.labels, found)
     size, size_reason = assess.size_of(text.title, text.body, kind, ranked)
-    alike = [
-        replace(each, is_regression=kind is Kind.BUG and each.issue.state == "closed as completed")
-        for each in (duplicates.find(text.title, text.body, others) if others else [])
-    ]
+    alike = duplicates.find(text.title, text.body, text.number, others or (), is_bug=kind is Kind.BUG)
     detailed = {file.path: file for file in shown}
     return Report(
         title=text.title,

@@ -13,6 +13,7 @@ from viber_gh.triage.signals import Findings, damped
 from viber_gh.triage.symbols import Definition
 
 _PASSAGE_BYTES = 5000
+_TELLING_CHARACTERS = 3
 
 
 @dataclass(frozen=True)
@@ -175,5 +176,6 @@ def _unspaced_quote(content: bytes, clues: Clues) -> Quote | None:
             if phrase[start:end].encode() in content:
                 while end < len(phrase) and phrase[start : end + 1].encode() in content:
                     end += 1
-                return Quote(phrase[start:end], content.index(phrase[start:end].encode()), is_error=True)
+                if len(words.without_grammar(shared := phrase[start:end])) >= _TELLING_CHARACTERS:
+                    return Quote(shared, content.index(shared.encode()), is_error=True)
     return None

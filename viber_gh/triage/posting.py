@@ -13,7 +13,7 @@ from viber_gh.github.writes import Write
 from viber_gh.redact import redact
 from viber_gh.render import render_comment
 from viber_gh.triage import assess
-from viber_gh.triage.report import AffectedFile, Claim, Report, Size
+from viber_gh.triage.report import AffectedFile, Claim, Confidence, Kind, Report, Size
 
 MARKER = "<!-- viber-gh:triage -->"
 _END = re.compile(r"\n\n<!-- /viber-gh:triage ([0-9a-f]{12}) -->")
@@ -61,10 +61,12 @@ def _size_named_by(label: str) -> Size | str | None:
 def _labels(report: Report, issue: Issue, allowed: Sequence[str]) -> tuple[str, ...]:
     names = {name.lower() for name in allowed}
     usable = [label for label in issue.repository_labels if label.lower() in names]
+    is_placed_bug = report.kind is Kind.BUG and report.confidence is Confidence.HIGH
     wanted = []
     for meaning, verdict, sure in (
         (assess.kind_named_by, report.kind, report.kind_is_sure),
-        (_size_named_by, report.size, bool(report.shown)),
+        # S is only the absence of signs, which says enough for a fault that is well placed.
+        (_size_named_by, report.size, report.size is not Size.S or is_placed_bug),
     ):
         # A label of the same sort, now or before, is someone's decision.
         decided = any(map(meaning, issue.labels)) or any(

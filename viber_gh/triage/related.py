@@ -10,7 +10,7 @@ from viber_gh.git.snapshot import Snapshot
 from viber_gh.triage.paths import is_import_of, module_of
 from viber_gh.triage.ranking import Search
 from viber_gh.triage.report import AffectedFile
-from viber_gh.triage.roles import path_matcher
+from viber_gh.triage.roles import is_named_as_test, path_matcher
 from viber_gh.triage.signals import terms_of_path
 
 _SHOWN = 3
@@ -70,11 +70,18 @@ def _tests(file: AffectedFile, search: Search) -> tuple[str, ...]:
             module_of(test.path)[-1:]
         ) | {"".join(module_of(test.path)[-1].lower().split("test"))}
         imports = _imports(test.imports, test.path, file.path)
-        if imports or (named and any(f" {each} " in test.names for each in source.defines[:200])):
+        # Some projects name a test for the function, as in `res.sendFile.js`.
+        for_symbol = bool(symbols) and symbols[-1].strip() in test.path.rpartition("/")[2]
+        if (
+            imports
+            or (for_symbol and symbols[-1] in test.names)
+            or (named and any(f" {each} " in test.names for each in source.defines[:200]))
+        ):
             beside = posixpath.dirname(test.path) == posixpath.dirname(file.path)
-            scored.append(
-                (-(2 * named + imports + beside + sum(each in test.names for each in symbols)), test.path)
-            )
+            uses = sum(each in test.names for each in symbols)
+            # A file among the tests that is not named as one is often a fixture.
+            fit = 2 * (named + for_symbol + is_named_as_test(test.path)) + imports + beside + uses
+            scored.append((-fit, test.path))
     return tuple(path for _, path in sorted(scored)[:_SHOWN])
 
 

@@ -48,6 +48,10 @@ def is_tooling(path: str) -> bool:
     return "/" in path and bool(_pattern("tooling_folders").fullmatch(path.partition("/")[0]))
 
 
+def is_named_as_test(path: str) -> bool:
+    return bool(_pattern("test_names").fullmatch(path.rpartition("/")[2]))
+
+
 def roles_by_path(snapshot: Snapshot) -> dict[str, Role]:
     marked = _marked_by_attributes(snapshot)
     binary = endings("binary")
@@ -63,7 +67,7 @@ def roles_by_path(snapshot: Snapshot) -> dict[str, Role]:
         elif _pattern("generated_names").fullmatch(name):
             roles[path] = Role.LEFT_OUT
         else:
-            roles[path] = Role.TEST if _pattern("test_names").fullmatch(name) else Role.SOURCE
+            roles[path] = Role.TEST if is_named_as_test(name) else Role.SOURCE
 
     holding_tests: set[str] = set()
     for path in (path for path, role in roles.items() if role is Role.TEST):

@@ -8,7 +8,7 @@ from itertools import pairwise
 
 from viber_gh.triage import words
 from viber_gh.triage.clues import Clues
-from viber_gh.triage.index import Index
+from viber_gh.triage.index import Index, Source
 from viber_gh.triage.paths import Paths, module_of
 from viber_gh.triage.traces import Frame
 
@@ -56,7 +56,7 @@ def gather(clues: Clues, index: Index) -> Findings:
     paths = Paths(index.sources)
     _shared_terms(found, clues, index)
     _path_terms(found, clues, index)
-    _frames(found, clues, paths, Paths(index.roles))
+    _frames(found, clues, paths, index)
     _mentions(found, clues, paths, len(index.sources))
     _definitions(found, clues, index)
     return found
@@ -126,17 +126,14 @@ def _path_terms(found: Findings, clues: Clues, index: Index) -> None:
             found.scores["name_covered"][path] = said / math.fsum(weight[term] for term in name)
 
 
-def _frames(found: Findings, clues: Clues, sources: Paths, everything: Paths) -> None:
+def _frames(found: Findings, clues: Clues, sources: Paths, index: Index) -> None:
+    everything = Paths(index.roles)
     position = 0
     for frame in clues.frames:
         files, depth = sources.ending_like(frame.path)
-        # A library's `utils.py` is not ours, and neither is a test's.
-        foreign = (
-            depth == 1
-            and any(sign in frame.path for sign in _ELSEWHERE)
-            and not frame.path.endswith(tuple(f"/{each}" for each in files))
-        )
-        if files and not foreign and depth >= everything.ending_like(frame.path)[1]:
+        files = [path for path in files if depth > 1 or not _is_namesake(frame, index.sources[path])]
+        # A test's `utils.py` is not the source's.
+        if files and depth >= everything.ending_like(frame.path)[1]:
             for path in files:
                 found.frames.setdefault(path, frame)
                 found.raise_to("in_trace", path, 1 / len(files))
@@ -144,12 +141,25 @@ def _frames(found: Findings, clues: Clues, sources: Paths, everything: Paths) ->
             position += 1
 
 
+def _is_namesake(frame: Frame, source: Source) -> bool:
+    """For a frame that has the file's name, and not its folder."""
+    if "/" not in source.path or "/" not in frame.path.lstrip("./"):
+        return False
+    lacks_function = frame.function and source.defines and frame.function not in source.defines
+    # In Java the folder is the package, which the frame spells out.
+    return (
+        bool(lacks_function) or frame.path.endswith(".java") or any(map(frame.path.__contains__, _ELSEWHERE))
+    )
+
+
 def _mentions(found: Findings, clues: Clues, paths: Paths, total: int) -> None:
-    traced = {frame.path for frame in clues.frames}
+    traced = {frame.path.rpartition("/")[2] for frame in clues.frames}
     for spelled, line in clues.paths.items():
         files, depth = paths.ending_like(spelled)
-        for path in files if not any(each.endswith(spelled) for each in traced) else ():
-            found.mentions.setdefault(path, (spelled, line))
+        for path in files if spelled.rpartition("/")[2] not in traced or line else ():
+            # `blog/views.py` hints at `flask/views.py`, but does not name it.
+            if depth > 1 or "/" not in path or "/" not in spelled.lstrip("./"):
+                found.mentions.setdefault(path, (spelled, line))
             found.raise_to("path_named" if depth > 1 else "file_named", path, 1 / len(files))
             # Every project has a `settings.py`, and the reporter may mean their own.
             stem = words.terms_of[module_of(path)[-1]]

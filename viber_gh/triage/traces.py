@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 
 _LONGEST_LINE = 600
-_PATH = r"(?P<path>(?:[A-Za-z]:)?[^\s:()\"'<>`]*\.[A-Za-z]\w{0,5})"
+_PATH = r"(?P<path>(?:[A-Za-z]:)?(?:/\([\w-]+\)(?=/)|[^\s:()\"'<>`])*\.[A-Za-z]\w{0,5})"
 _LINE = r"(?P<line>\d{1,7})\b"
 # Python lists the innermost call last; the others list it first.
 _OUTERMOST_FIRST = re.compile(

@@ -18,6 +18,7 @@ _ASCII_TO_SPACE = b" " * 128 + bytes(range(128, 256))
 _PART = re.compile(r"[A-Z]?[a-z]+\d*|[A-Z]+\d*(?![a-z])|\d{3,}")
 _UNSPACED = "\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"
 _NON_LATIN = re.compile(f"([{_UNSPACED}]+)|[\u0370-\u06ff]{{3,}}")
+_HIRAGANA = re.compile("[\u3040-\u309f]")
 _stemmer = Stemmer.Stemmer("english", 0)
 
 
@@ -76,9 +77,21 @@ def is_stopword(name: str) -> bool:
     return name.lower() in _stopwords()
 
 
+@cache
+def vague_terms() -> frozenset[str]:
+    """Any issue may say them. They help to rank files, but prove nothing."""
+    return frozenset(telling_terms((RULES / "vague.txt").read_text(encoding="utf-8")))
+
+
 def telling_terms(text: str) -> Counter[str]:
     words = (name for name in names(text.encode(errors="replace")) if not is_stopword(name))
-    return Counter([*(term for name in words for term in terms_of[name]), *non_latin_terms(text)])
+    others = (term for term in non_latin_terms(text) if without_grammar(term))
+    return Counter([*(term for name in words for term in terms_of[name]), *others])
+
+
+def without_grammar(text: str) -> str:
+    """In Japanese, hiragana mostly spell endings and particles."""
+    return _HIRAGANA.sub("", text)
 
 
 def joined_pairs(text: str) -> Counter[str]:
