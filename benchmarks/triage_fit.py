@@ -14,8 +14,8 @@ from viber_gh.triage.words import RULES
 
 # Evidence may never count against a file. Only these traits of a file may.
 MAY_BE_NEGATIVE = {"header", "length", "style_file", "tooling", "widely_imported", "defines_little", "depth"}
-# Few issues here quote an error or a trace. A reader still expects such a file to lead.
-FLOORS = {"error_text": 0.7, "in_trace": 0.2}
+# Few issues here quote an error or a trace, or name the file. A reader still expects such a file to lead.
+FLOORS = {"error_text": 0.7, "in_trace": 0.2, "file_in_title": 2, "rare_name_in_title": 2}
 PRIOR, PULL = 0.5, 5
 # Some fixes lie where nothing in the issue points. This loss gives up on those instead of bending for them.
 TOLERANCE = 0.3

@@ -3,7 +3,7 @@
 import os
 import subprocess
 import tempfile
-from collections.abc import Callable, Container
+from collections.abc import Callable, Container, Mapping
 from pathlib import Path
 
 from viber_gh.errors import ViberError
@@ -21,21 +21,29 @@ def git(
     stdin: bytes = b"",
     ok: Container[int] = (0,),
     literal_paths: bool = True,
+    environment: Mapping[str, str] | None = None,
 ) -> bytes:
-    try:
-        result = subprocess.run(
-            ["git", *arguments],
-            cwd=directory,
-            input=stdin,
-            capture_output=True,
-            env=os.environ | _ENVIRONMENT | {"GIT_LITERAL_PATHSPECS": str(int(literal_paths))},
-        )
-    except FileNotFoundError as error:
-        raise GitFailed("git is not installed.", "Install it and run this again.") from error
-    if result.returncode not in ok:
-        reason = next(iter(decode(result.stderr).splitlines()), f"exit code {result.returncode}")
-        raise GitFailed(f"`git {arguments[0]}` failed: {reason}", "Check the repository with `git status`.")
-    return result.stdout
+    settings = _ENVIRONMENT | {"GIT_LITERAL_PATHSPECS": str(int(literal_paths)), **(environment or {})}
+    # Through a pipe, the two processes would take turns for every few kilobytes.
+    with tempfile.TemporaryFile() as output:
+        try:
+            result = subprocess.run(
+                ["git", *arguments],
+                cwd=directory,
+                input=stdin,
+                stdout=output,
+                stderr=subprocess.PIPE,
+                env=os.environ | settings,
+            )
+        except FileNotFoundError as error:
+            raise GitFailed("git is not installed.", "Install it and run this again.") from error
+        if result.returncode not in ok:
+            reason = next(iter(decode(result.stderr).splitlines()), f"exit code {result.returncode}")
+            raise GitFailed(
+                f"`git {arguments[0]}` failed: {reason}", "Check the repository with `git status`."
+            )
+        output.seek(0)
+        return output.read()
 
 
 def decode(output: bytes) -> str:

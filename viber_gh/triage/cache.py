@@ -9,7 +9,7 @@ from pathlib import Path
 
 from viber_gh import __version__, files
 
-# Raise the last number when the same file would give another record.
+# Raise the last number when the same file would get another record or role.
 _NAME = f"{__version__}-{sys.implementation.cache_tag}-2.sqlite"
 _CACHE_LIMIT = 1_000_000_000
 

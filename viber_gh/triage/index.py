@@ -2,6 +2,7 @@
 
 import marshal
 import os
+import re
 import sys
 import threading
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -20,6 +21,7 @@ _KEYS_PER_QUERY = 900
 _BUNDLE_NAMES = 60
 _BUNDLE_SHARE = 0.5
 _BUNDLE_PARTS = 5
+_UNTELLING = re.compile(r" (?:test_[^ ]*+|[0-9]++(?= ))")
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,10 +52,8 @@ class Index:
     newly_read: int
 
 
-def _telling_names(content: bytes) -> list[str]:
-    return [
-        name for name in set(words.names(content)) if not name.startswith("test_") and not name.isdecimal()
-    ]
+def _telling_names(content: bytes) -> str:
+    return _UNTELLING.sub("", f" {' '.join(set(words.names(content)))} ")
 
 
 def _record(content: bytes, path: str, is_test: bool) -> list[object] | None:
@@ -62,7 +62,7 @@ def _record(content: bytes, path: str, is_test: bool) -> list[object] | None:
     ending = ending_of(path)
     imports = " ".join([*symbols.imports(content, ending), ""])
     if is_test:
-        return [f" {' '.join(_telling_names(content))} ", imports]
+        return [_telling_names(content), imports]
     counts = words.count_terms(content)
     return [sum(counts.values()), counts, sorted(symbols.defined_names(content, ending)), imports]
 
@@ -113,8 +113,22 @@ def _read_all(batches: Sequence[_Batch]) -> Iterator[dict[str, bytes]]:
         yield from pool.map(_read_batch, batches)
 
 
-def build(snapshot: Snapshot, terms: Iterable[str], *, may_write: bool) -> Index:
+def _roles(snapshot: Snapshot, cache: Cache) -> dict[str, Role]:
+    key, by_value = f"roles of {snapshot.commit}", {role.value: role for role in Role}
+    if stored := cache.load([key]).get(key):
+        return dict(zip(snapshot.files, map(by_value.__getitem__, stored), strict=True))
     roles = roles_by_path(snapshot)
+    cache.store({key: bytes(role.value for role in roles.values())})
+    return roles
+
+
+def build(snapshot: Snapshot, terms: Iterable[str], *, may_write: bool) -> Index:
+    with closing(Cache(may_write=may_write)) as cache:
+        return _build(snapshot, frozenset(terms), cache)
+
+
+def _build(snapshot: Snapshot, wanted: frozenset[str], cache: Cache) -> Index:
+    roles = _roles(snapshot, cache)
     if Role.SOURCE not in roles.values():
         # A repository of documents or settings is still worth searching.
         roles = {path: Role.SOURCE if role is Role.SIDE else role for path, role in roles.items()}
@@ -123,7 +137,6 @@ def build(snapshot: Snapshot, terms: Iterable[str], *, may_write: bool) -> Index
         for path, role in roles.items()
         if role is Role.SOURCE or (role is Role.TEST and ending_of(path) not in endings("style"))
     }
-    wanted = frozenset(terms)
     sources: dict[str, Source] = {}
     tests: list[Test] = []
 
@@ -140,22 +153,21 @@ def build(snapshot: Snapshot, terms: Iterable[str], *, may_write: bool) -> Index
             )
 
     missing = []
-    with closing(Cache(may_write=may_write)) as cache:
-        paths = list(keys)
-        for start in range(0, len(paths), _KEYS_PER_QUERY):
-            some = paths[start : start + _KEYS_PER_QUERY]
-            stored = cache.load([keys[path] for path in some])
-            for path in some:
-                if keys[path] in stored:
-                    add(path, stored[keys[path]])
-                else:
-                    missing.append(path)
-        sizes = snapshot.sizes(missing)
-        roles |= {path: Role.LEFT_OUT for path in missing if sizes.get(path, SIZE_LIMIT + 1) > SIZE_LIMIT}
-        for records in _read_all(list(_batches(snapshot, roles, sizes))):
-            cache.store({keys[path]: record for path, record in records.items()})
-            for path, record in records.items():
-                add(path, record)
+    paths = list(keys)
+    for start in range(0, len(paths), _KEYS_PER_QUERY):
+        some = paths[start : start + _KEYS_PER_QUERY]
+        stored = cache.load([keys[path] for path in some])
+        for path in some:
+            if keys[path] in stored:
+                add(path, stored[keys[path]])
+            else:
+                missing.append(path)
+    sizes = snapshot.sizes(missing)
+    roles |= {path: Role.LEFT_OUT for path in missing if sizes.get(path, SIZE_LIMIT + 1) > SIZE_LIMIT}
+    for records in _read_all(list(_batches(snapshot, roles, sizes))):
+        cache.store({keys[path]: record for path, record in records.items()})
+        for path, record in records.items():
+            add(path, record)
 
     for path in _bundles(sources):
         del sources[path]

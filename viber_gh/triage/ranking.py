@@ -32,7 +32,7 @@ _ROUGH_WEIGHTS = {
     "folder_in_title": 0.3, "folder_in_body": 1, "in_trace": 0.7, "innermost_frame": 1, "path_named": 1.5,
     "rare_file_named": 1.5, "module_named": 0.5, "defines_member": 0.5, "defines_title_name": 1,
     "defines_repeated": 1.5, "like_a_commit": 1, "like_commits": 0.5, "changes": 0.8,
-    "opening": 0.7, "joined": 0.3,
+    "opening": 0.7, "joined": 0.3, "rare_name_in_title": 2, "rarest_in_title": 1,
 }  # fmt: skip
 
 Features = dict[str, float]

@@ -94,6 +94,10 @@ def _shared_terms(found: Findings, clues: Clues, index: Index) -> None:
     for source in sources:
         shares = (found.rarity[term] * source.counts.get(term, 0) / total for term, total in totals.items())
         found.scores["title_share"][source.path] = math.fsum(shares)
+        # An error code, say, that hardly another file has.
+        found.scores["rarest_in_title"][source.path] = max(
+            (1 / holders[term] for term in totals if term in source.counts), default=0
+        )
 
 
 def terms_of_path(parts: Sequence[str]) -> set[str]:
@@ -112,7 +116,7 @@ def _path_terms(found: Findings, clues: Clues, index: Index) -> None:
         term for path, module in modules.items() for term in of_name[path] | by_folder[module[:-1]]
     )
     weight = {term: rarity(count, len(modules)) for term, count in holders.items()}
-    title = clues.title_terms.keys()
+    title, rarest = clues.title_terms.keys(), rarity(1, len(modules) + 1)
     body = damped(clues.prose_terms + clues.code_terms + clues.joined_terms)
     for path, module in modules.items():
         name, folder = of_name[path], by_folder[module[:-1]] - of_name[path]
@@ -121,6 +125,9 @@ def _path_terms(found: Findings, clues: Clues, index: Index) -> None:
             found.scores[f"{part}_in_body"][path] = math.fsum(
                 weight[term] * body[term] for term in terms & body.keys()
             )
+        if (stem := module[-1]) in clues.title_names and (spelled := words.terms_of[stem]):
+            rare = found.rarity.get(spelled[-1], rarest) / rarest
+            found.scores["rare_name_in_title"][path] = rare**2 / holders[spelled[-1]]
         if name:
             said = math.fsum(weight[term] for term in name if term in body or term in clues.title_terms)
             found.scores["name_covered"][path] = said / math.fsum(weight[term] for term in name)
@@ -167,6 +174,7 @@ def _mentions(found: Findings, clues: Clues, paths: Paths, total: int) -> None:
             found.raise_to(
                 "rare_file_named", path, telling / len(files) * (2 if spelled in clues.title_paths else 1)
             )
+            found.raise_to("file_in_title", path, (spelled in clues.title_paths) / len(files))
             found.raise_to("line_linked", path, float(line is not None))
     for parts in [*clues.qualified, *(tuple(each.split("/")) for each in clues.paths if "/" in each)]:
         # The longest start of a dotted name that is a module.

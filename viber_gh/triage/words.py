@@ -58,8 +58,9 @@ def non_latin_terms(text: str) -> list[str]:
 def count_terms(content: bytes) -> dict[str, int]:
     counts: dict[str, int] = {}
     so_far = counts.get
-    for name, count in Counter(names(content)).items():
-        for term in terms_of[name]:
+    spelled = Counter(names(content))
+    for terms, count in zip(map(terms_of.__getitem__, spelled), spelled.values(), strict=True):
+        for term in terms:
             counts[term] = so_far(term, 0) + count
     if not content.isascii():
         counts |= Counter(
