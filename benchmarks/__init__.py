@@ -1,1 +1,1 @@
-"""Measurements of the real command against the stand-in. docs/benchmarks.md has the figures."""
+"""Measurements of the real command. The benchmarks pages in docs/ have the figures."""

@@ -54,6 +54,7 @@ def test_pasted_text_needs_no_token_or_network_and_each_claim_can_be_checked(mir
         ("问题出在shop/tax.py文件中", "shop/tax.py", "named in"),
         ("Dates\n- [ ] Change shop/tax.py to take a date", "shop/tax.py", "named in"),
         ("Dates\n**The rates in shop/tax.py need a start date.**", "shop/tax.py", "named in"),
+        ("Crash\n\x1b[31mshop/tax.py\x1b[0m:6: in vat_for", "shop/tax.py", "stack frame"),
         ("Typo in README.md", "README.md", "named in"),
     ],
 )

@@ -1,6 +1,7 @@
 """What an issue's text offers to a search: terms, names, paths, stack frames and runs of exact words."""
 
 import re
+import unicodedata
 from collections import Counter
 from collections.abc import Mapping, Sequence, Set
 from dataclasses import dataclass
@@ -11,6 +12,7 @@ from viber_gh.triage.traces import Frame
 
 PHRASE_WORDS = 4
 _OPENING_WORDS = 40
+_COLOUR = re.compile(r"\x1b\[[\d;]*+m")
 _HIDDEN = re.compile(r"<!--.*?(?:-->|\Z)", re.DOTALL)
 # A form's headings, its ticked promises, and dumps of versions say nothing about this issue.
 _BOILERPLATE = re.compile(
@@ -57,6 +59,11 @@ class Clues:
     @property
     def terms(self) -> set[str]:
         return {*self.title_terms, *self.prose_terms, *self.code_terms, *self.joined_terms}
+
+
+def plain(text: str) -> str:
+    """Without a pasted log's colours, and with accents spelled in one way."""
+    return unicodedata.normalize("NFC", _COLOUR.sub("", text))
 
 
 def visible(body: str) -> str:

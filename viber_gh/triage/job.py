@@ -53,6 +53,9 @@ def triage(
     *,
     may_write: bool,
 ) -> Report:
+    text = replace(
+        text, title=clues.plain(text.title), body=clues.plain(text.body), comments=clues.plain(text.comments)
+    )
     found = clues.read(text.title, text.amended)
     search = ranking.search(snapshot, found, may_write=may_write)
     ranked, confidence = _rank(search, found)
