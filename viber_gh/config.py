@@ -15,6 +15,12 @@ if TYPE_CHECKING:
 
 _SIZE_LIMIT = 100_000
 _DEPTH_LIMIT = 20
+_EXPECTED = {
+    "model_type": "keys and values",
+    "tuple_type": "a list",
+    "bool_parsing": "true or false",
+    "bool_type": "true or false",
+}
 
 
 def _split_commas(value: object) -> object:
@@ -34,10 +40,34 @@ class FeedbackConfig(_Section):
     ignore: Names = Field((), description="Logins whose feedback is never listed.")
     verify: str = Field("", description="The command that a task's Verification line names.")
     defer_labels: Names = Field((), alias="defer-labels", description="Labels for issues made by --defer.")
+    reply_on_push: bool = Field(
+        True, alias="reply-on-push", description="Whether the Action posts replies for `Addresses:` commits."
+    )
+    status: bool = Field(False, description="Whether the Action sets a commit status.")
 
 
 class TriageConfig(_Section):
+    on_open: bool = Field(False, alias="on-open", description="Whether the Action triages each new issue.")
     labels: Names = Field((), description="The labels that triage may add.")
+
+
+LeastRole = Annotated[
+    Literal["read", "triage", "write", "maintain", "admin", "off"],
+    BeforeValidator(lambda value: value.lower() if isinstance(value, str) else value),
+]
+
+
+class CommandsConfig(_Section):
+    """The least role for each slash command."""
+
+    triage: LeastRole = "triage"
+    feedback: LeastRole = "triage"
+    reply: LeastRole = "write"
+    defer: LeastRole = "write"
+    help: LeastRole = "read"
+    for_authors: bool = Field(
+        True, alias="for-authors", description="Whether an author needs no role for `triage` and `feedback`."
+    )
 
 
 class ModelConfig(_Section):
@@ -58,6 +88,7 @@ class Config(_Section):
     version: Annotated[Literal[1], BeforeValidator(lambda value: 1 if value == "1" else value)] = 1
     feedback: FeedbackConfig = Field(default_factory=FeedbackConfig.model_construct)
     triage: TriageConfig = Field(default_factory=TriageConfig.model_construct)
+    commands: CommandsConfig = Field(default_factory=CommandsConfig.model_construct)
     models: ModelsConfig = Field(default_factory=ModelsConfig.model_construct)
 
 
@@ -99,7 +130,7 @@ def parse(text: str, name: str) -> Config:
             ) from error
         if keys == ("version",):
             raise BadInput(f"{where}: this release reads `version: 1`.", "Set it, or upgrade.") from error
-        expected = {"model_type": "keys and values", "tuple_type": "a list"}.get(first["type"], "text")
+        expected = _EXPECTED.get(first["type"]) or first.get("ctx", {}).get("expected", "text")
         raise BadInput(
             f"{where}: `{'.'.join(keys) or 'the file'}` must hold {expected}.", "See docs/configuration.md."
         ) from error

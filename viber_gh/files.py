@@ -1,5 +1,6 @@
 """Reads and writes local files: whole or not at all, and never outside their folder."""
 
+import io
 import os
 import shutil
 from contextlib import suppress
@@ -28,10 +29,14 @@ def read_text(path: Path, *, limit: int) -> str | None:
         return None
     if path.stat().st_size > limit:
         raise BadInput(f"{path} is larger than the limit of {limit:,} bytes.", "Shorten it.")
+    return decoded(path.read_bytes(), str(path))
+
+
+def decoded(content: bytes, name: str) -> str:
     try:
-        return path.read_text(encoding="utf-8-sig")
+        return io.TextIOWrapper(io.BytesIO(content), encoding="utf-8-sig").read()
     except UnicodeDecodeError as error:
-        raise BadInput(f"{path} is not UTF-8 text.", "Save it as UTF-8 and run this again.") from error
+        raise BadInput(f"{name} is not UTF-8 text.", "Save it as UTF-8 and run this again.") from error
 
 
 def write_bytes(path: Path, content: bytes) -> None:

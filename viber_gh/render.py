@@ -44,13 +44,29 @@ def render(name: str, **values: object) -> str:
     return _packaged(cached_on_disk=True).get_template(f"{name}.j2").render(values)
 
 
+def render_uncached(name: str, **values: object) -> str:
+    """For what a dry run shows, since it may not even write a cache."""
+    return _packaged(cached_on_disk=False).get_template(f"{name}.j2").render(values)
+
+
+def comment_templates() -> set[str]:
+    names = _packaged(cached_on_disk=False).list_templates()
+    return {name.removeprefix("comments/") for name in names if name.startswith("comments/")}
+
+
+def check_syntax(source: str, name: str) -> None:
+    try:
+        _environment(Environment, None).compile(source)
+    except TemplateSyntaxError as error:
+        raise BadInput(f"{name}:{error.lineno}: {error.message}", "Mend it, or delete it.") from error
+
+
 def render_comment(name: str, root: Path, **values: object) -> str:
     """Values that hold other people's words must be inert already, so that no override can revive them."""
-    override = files.inside(root, root / OVERRIDES / f"{name}.j2")
-    source = files.read_text(override, limit=_OVERRIDE_LIMIT)
+    override = (OVERRIDES / f"{name}.j2").as_posix()
+    source = files.read_text(files.inside(root, root / override), limit=_OVERRIDE_LIMIT)
     if source is None:
-        # A dry run previews comments, and may not even write a cache.
-        return _packaged(cached_on_disk=False).get_template(f"comments/{name}.j2").render(values).strip()
+        return render_uncached(f"comments/{name}", **values).strip()
 
     from jinja2.sandbox import ImmutableSandboxedEnvironment
 

@@ -26,13 +26,11 @@ def _command(line: str) -> Command | None:
 
 def commands(body: str) -> list[Command]:
     text = markdown.normalise(body).removeprefix("\ufeff")
-    # A bullet, a heading sign or a backslash before a command is gone after parsing, but not here.
-    typed = {command.name for line in text.split("\n") if (command := _command(line))}
-    found = map(_command, _spoken_lines(text)) if typed else ()
-    return list(dict.fromkeys(each for each in found if each and each.name in typed))
+    return list(dict.fromkeys(_spoken(text))) if "/viber" in text.lower() else []
 
 
-def _spoken_lines(text: str) -> Iterator[str]:
+def _spoken(text: str) -> Iterator[Command]:
+    lines = text.split("\n")
     quotes = tags = 0
     for token in markdown.tokens(text, inline=True):
         quotes += token.nesting * (token.tag == "blockquote")
@@ -47,7 +45,11 @@ def _spoken_lines(text: str) -> Iterator[str]:
                 pieces.append(f"`{child.content}`")
             elif child.type == "text" and not quotes and not tags:
                 pieces.append(child.content)
-        yield from "".join(pieces).split("\n")
+        if pieces and token.map:
+            # A bullet, a heading sign or a backslash before a command is gone after parsing, but not here.
+            typed = {each.name for each in map(_command, lines[slice(*token.map)]) if each}
+            parsed = map(_command, "".join(pieces).split("\n"))
+            yield from (each for each in parsed if each and each.name in typed)
 
 
 def is_only_commands(body: str) -> bool:

@@ -136,6 +136,10 @@ class Root:
             }
             return found if git(repo.path, "cat-file", "-t", oid, check=False) == "commit" else None
 
+        def default_branch(info):
+            head = git(repo.path, "rev-parse", "-q", "--verify", "HEAD", check=False)
+            return {"target": {"__typename": "Commit", "oid": head}} if head else None
+
         def issue(info, number):
             if number not in repo.issues:
                 raise TypedError("NOT_FOUND", f"Could not resolve to an Issue with the number of {number}.")
@@ -144,6 +148,7 @@ class Root:
         return {
             "nameWithOwner": repo.name,
             "parent": lambda info: self._repo(repo.parent),
+            "defaultBranchRef": default_branch,
             "pullRequest": pull_request,
             "pullRequests": pull_requests,
             "object": git_object,

@@ -1,12 +1,15 @@
 """The REST routes, under their names in GitHub's description, which judges each request."""
 
+from base64 import encodebytes
 from dataclasses import dataclass, field
+from functools import partial
 from urllib.parse import unquote
 
 from tests.standin.schemas import path_pattern, request_faults
-from tests.standin.world import Issue, now
+from tests.standin.world import Issue, git, now
 
 BODY_LIMIT = 65_536
+EITHER = "issues or pull_requests"
 ROUTES = []
 
 
@@ -23,6 +26,8 @@ def refusal(status, message, *errors, **headers):
 
 
 def route(method, path, needs=None):
+    """`needs` is the permission, or for a conversation either of two."""
+
     def register(handler):
         template = "/repos/{owner}/{repo}" + path
         ROUTES.append((method, template, path_pattern(template), needs, handler))
@@ -32,6 +37,9 @@ def route(method, path, needs=None):
 
 
 def answer(world, viewer, method, path, query, body, complain):
+    if (method, path) == ("GET", "/rate_limit"):
+        budget = {"limit": 5000, "remaining": world.requests_left, "reset": 1_900_000_000}
+        return Answer(200, {"resources": {"core": budget, "graphql": budget}})
     for route_method, template, pattern, needs, handler in ROUTES:
         if route_method == method and (match := pattern.fullmatch(path)):
             if faults := request_faults(method, template, query, body):
@@ -41,11 +49,11 @@ def answer(world, viewer, method, path, query, body, complain):
             repo = world.repos.get(f"{parts.pop('owner')}/{parts.pop('repo')}".lower())
             if repo is None:
                 return refusal(404, "Not Found")
-            if needs and needs not in viewer.permissions:
+            if needs and not viewer.permissions & set(needs.split(" or ")):
                 return refusal(
                     403,
                     "Resource not accessible by integration",
-                    x_accepted_github_permissions=f"{needs}=write",
+                    x_accepted_github_permissions="; ".join(f"{each}=write" for each in needs.split(" or ")),
                 )
             if len((body or {}).get("body", "")) > BODY_LIMIT or len((body or {}).get("title", "")) > 256:
                 return refusal(422, "Validation Failed", {"code": "custom", "message": "is too long"})
@@ -69,9 +77,11 @@ def reply_in_thread(repo, viewer, given, pull_number, comment_id):
     return Answer(201, {"id": comment.id, "html_url": thread.url_of(comment), "body": comment.body})
 
 
-@route("POST", "/issues/{issue_number}/comments", needs="issues")
+@route("POST", "/issues/{issue_number}/comments", needs=EITHER)
 def comment_in_conversation(repo, viewer, given, issue_number):
     pull = (repo.pulls | repo.issues)[int(issue_number)]
+    if ("issues" if isinstance(pull, Issue) else "pull_requests") not in viewer.permissions:
+        return refusal(403, "Resource not accessible by integration")
     comment = pull.comment(viewer.login, given["body"])
     return Answer(
         201, {"id": comment.id, "html_url": f"{pull.url}#issuecomment-{comment.id}", "body": comment.body}
@@ -94,7 +104,7 @@ def delete_review_comment(repo, viewer, given, comment_id):
     )
 
 
-@route("DELETE", "/issues/comments/{comment_id}", needs="pull_requests")
+@route("DELETE", "/issues/comments/{comment_id}", needs=EITHER)
 def delete_issue_comment(repo, viewer, given, comment_id):
     return delete_from(
         [each.conversation for each in (repo.pulls | repo.issues).values()], viewer, comment_id
@@ -163,11 +173,15 @@ def open_thread(repo, viewer, given, pull_number):
     return Answer(201, {"id": int(thread.key), "html_url": thread.url})
 
 
-@route("PATCH", "/issues/comments/{comment_id}", needs="issues")
+def find_comment(repo, comment_id, *, in_thread=False):
+    threads = [thread.comments for pull in repo.pulls.values() for thread in pull.threads]
+    lists = threads if in_thread else [each.conversation for each in (repo.pulls | repo.issues).values()]
+    return next((each for comments in lists for each in comments if each.id == int(comment_id)), None)
+
+
+@route("PATCH", "/issues/comments/{comment_id}", needs=EITHER)
 def edit_comment(repo, viewer, given, comment_id):
-    [comment] = [
-        each for issue in repo.issues.values() for each in issue.conversation if each.id == int(comment_id)
-    ]
+    comment = find_comment(repo, comment_id)
     comment.body = given["body"]
     return Answer(200, {"id": comment.id, "body": comment.body})
 
@@ -179,3 +193,63 @@ def add_labels(repo, viewer, given, issue_number):
     issue = repo.issues[int(issue_number)]
     issue.labels = list(dict.fromkeys([*issue.labels, *given["labels"]]))
     return Answer(200, [{"name": label} for label in issue.labels])
+
+
+def reactions(repo, viewer, given, comment_id, *, in_thread, adds):
+    if not (comment := find_comment(repo, comment_id, in_thread=in_thread)):
+        return refusal(404, "Not Found")
+    if adds and (viewer.login, given["content"]) not in comment.reactions:
+        comment.reactions.append((viewer.login, given["content"]))
+    found = [
+        {"id": number, "user": {"login": login}, "content": content}
+        for number, (login, content) in enumerate(comment.reactions)
+        if content == given["content"]
+    ]
+    return Answer(201, found[-1]) if adds else Answer(200, found)
+
+
+for kind, needs in (("issues", EITHER), ("pulls", "pull_requests")):
+    where, handler = (
+        f"/{kind}/comments/{{comment_id}}/reactions",
+        partial(reactions, in_thread=kind == "pulls"),
+    )
+    route("GET", where)(partial(handler, adds=False))
+    route("POST", where, needs)(partial(handler, adds=True))
+
+
+@route("POST", "/statuses/{sha}", needs="statuses")
+def set_status(repo, viewer, given, sha):
+    repo.statuses.append(given | {"id": len(repo.statuses), "sha": sha})
+    return Answer(201, repo.statuses[-1])
+
+
+@route("GET", "/commits/{ref}/status")
+def combined_status(repo, viewer, given, ref):
+    latest = {each["context"]: each for each in repo.statuses if each["sha"] == ref}
+    return Answer(200, {"statuses": list(latest.values())})
+
+
+@route("GET", "/contents/{path}")
+def contents(repo, viewer, given, path):
+    name = f"{given.get('ref', 'HEAD')}:{path}"
+    kind = git(repo.path, "cat-file", "-t", name, check=False)
+    if kind == "tree":
+        return Answer(
+            200, [{"name": each} for each in git(repo.path, "ls-tree", "--name-only", name).split("\n")]
+        )
+    if kind != "blob":
+        return refusal(404, "Not Found")
+    content = f"{git(repo.path, 'cat-file', 'blob', name)}\n".encode()
+    return Answer(200, {"type": "file", "size": len(content), "content": encodebytes(content).decode()})
+
+
+@route("GET", "")
+def repository(repo, viewer, given):
+    facts = {"private": False, "archived": False, "has_issues": repo.has_issues}
+    headers = {} if viewer.scopes is None else {"x-oauth-scopes": viewer.scopes}
+    return Answer(200, facts | {"permissions": {"push": repo.can_push(viewer.login)}}, headers)
+
+
+@route("GET", "/pulls")
+def list_pulls(repo, viewer, given):
+    return Answer(200, [{"number": number} for number in repo.pulls][: int(given["per_page"])])

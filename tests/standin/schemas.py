@@ -1,4 +1,4 @@
-"""GitHub's own GraphQL schema and REST description. Run this module to download them."""
+"""GitHub's own GraphQL schema, REST description and example payloads. Run this module to download them."""
 
 import base64
 import hashlib
@@ -18,7 +18,12 @@ from openapi_schema_validator import OAS30Validator
 FOLDER = Path(__file__).parents[2] / ".cache" / "schemas"
 GRAPHQL = "@octokit/graphql-schema@16.0.0"
 OPENAPI = "@octokit/openapi@24.0.0"
+EXAMPLES = "@octokit/webhooks-examples@7.6.1"
 SOURCES = {
+    EXAMPLES: (
+        "package/api.github.com/index.json",
+        "De6U3XB6O3DtCa7bKgCMzTHdeopqqZ6SNivMYJnK65ierKL1AnNIA0tkRYCRS7lwGT792d+Ps1WbfHlso6MynQ==",
+    ),
     GRAPHQL: (
         "package/schema.json",
         "PBlyNm5nXoz69XMBygjaotDtUQiv+ekLfDB4ixrpc+8KZ3zLyi8rlTmkx0EQhsTyYJZVKMBAu4+wxPssnvRRHQ==",
@@ -78,7 +83,7 @@ def resolved(node):
 
 
 def path_pattern(template):
-    return re.compile(re.sub(r"\{(\w+)\}", r"(?P<\1>[^/]+)", template))
+    return re.compile(re.sub(r"\{(\w+)\}", r"(?P<\1>[^/]+)", template).replace("<path>[^/]", "<path>."))
 
 
 def request_faults(method, template, query, body):

@@ -57,6 +57,7 @@ class StandIn:
         self.requests = []
         self.complaints = []
         """Requests that break GitHub's schemas, and the stand-in's own crashes."""
+        self.git_authorizations = []
         self.fault = None
         self.closing = threading.Event()
         self._lock = threading.Lock()
@@ -100,10 +101,13 @@ class StandIn:
             )
 
     def serve_git(self, method, url, headers, content):
+        self.git_authorizations.append(headers.get("Authorization"))
         environment = os.environ | GIT_ENVIRONMENT
         environment |= {
             "GIT_PROJECT_ROOT": str(self.world.folder),
             "GIT_HTTP_EXPORT_ALL": "1",
+            "GIT_PROTOCOL": headers.get("Git-Protocol", ""),
+            "GIT_CONFIG_PARAMETERS": "'uploadpack.allowFilter=true'",
             "REMOTE_USER": "anyone",
             "REQUEST_METHOD": method,
             "PATH_INFO": url.path,

@@ -32,8 +32,10 @@ def now():
 @dataclass
 class Identity:
     login: str
-    permissions: frozenset = frozenset({"pull_requests", "issues", "contents"})
+    permissions: frozenset = frozenset({"pull_requests", "issues", "contents", "statuses"})
     """What the token may write."""
+    scopes: str | None = None
+    """Those of a classic token."""
 
 
 @dataclass(eq=False)
@@ -45,6 +47,7 @@ class Comment:
     state: str = "SUBMITTED"
     minimized: bool = False
     published_at: str | None = None
+    reactions: list = field(default_factory=list)
 
     def visible_to(self, viewer):
         return self.state != "PENDING" or self.author == viewer.login
@@ -189,6 +192,7 @@ class Repo:
     labels: list = field(default_factory=list)
     pulls: dict = field(default_factory=dict)
     issues: dict = field(default_factory=dict)
+    statuses: list = field(default_factory=list)
 
     @property
     def url(self):
@@ -220,6 +224,7 @@ class World:
     def __init__(self, folder: Path, url: str):
         self.folder, self.url = folder, url
         self.repos, self.threads, self.identities = {}, {}, {}
+        self.requests_left = 5000
         # Real ids no longer fit 32 bits.
         self.ids = itertools.count(4_300_000_001)
 

@@ -5,18 +5,22 @@ import gc
 import click
 
 from viber_gh import __version__
+from viber_gh.cli.doctor import doctor
+from viber_gh.cli.event import event
 from viber_gh.cli.pr_feedback import pr_feedback
+from viber_gh.cli.setup import setup
 from viber_gh.cli.triage import triage
 
 
 @click.group(
-    commands=[pr_feedback, triage],
+    commands=[doctor, event, pr_feedback, setup, triage],
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
     epilog="""\b
 Examples:
   viber-gh triage 12             check an issue against the code
   viber-gh pr-feedback           what this branch's reviewers still wait for
   viber-gh pr-feedback --reply   answer them, once the fixes are pushed
+  viber-gh setup                 let a workflow do both
 
 \b
 The token comes from GH_TOKEN, GITHUB_TOKEN or `gh auth token`.

@@ -4,7 +4,7 @@ import math
 import os
 import sys
 import traceback
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cached_property
@@ -65,11 +65,11 @@ class Session:
     def model_timeout(self) -> float:
         return _seconds("VIBER_GH_MODEL_TIMEOUT", 0) or 60
 
-    def client(self, host: Host) -> "Client":
+    def client(self, host: Host, notify: Callable[[str], None] = terminal.warn) -> "Client":
         from viber_gh.github.client import Client
 
         timeout = _seconds("VIBER_GH_TIMEOUT", 0) or 15
-        return Client(host, find_token(host, os.environ), timeout=timeout, notify=terminal.warn)
+        return Client(host, find_token(host, os.environ), timeout=timeout, notify=notify)
 
     def confirm(self, question: str) -> None:
         if self.yes:

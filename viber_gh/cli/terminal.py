@@ -39,6 +39,11 @@ def say(text: str = "", colour: str | None = None, *, err: bool = False) -> None
     _echo(_styled(inert.for_terminal(text), colour), err=err)
 
 
+def to_runner(command: str, *, err: bool) -> None:
+    """A workflow command of our own, whose message is inert already."""
+    _echo(command, err=err)
+
+
 def note(text: str) -> None:
     say(text, err=True)
 

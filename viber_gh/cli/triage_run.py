@@ -5,23 +5,16 @@ import sys
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from viber_gh import files, markdown
 from viber_gh.cli import terminal
 from viber_gh.cli import triage_view as view
 from viber_gh.cli.session import Session
-from viber_gh.errors import BadInput, ViberError
+from viber_gh.errors import BadInput
 from viber_gh.git.checkout import Checkout
 from viber_gh.git.snapshot import Snapshot
 from viber_gh.github import target
-from viber_gh.github.model import Issue, OtherIssue
-from viber_gh.triage import duplicates
-from viber_gh.triage.job import TEXT_LIMIT, IssueText, triage
-from viber_gh.triage.report import Report
-
-if TYPE_CHECKING:
-    from viber_gh.github.client import Client
+from viber_gh.triage.job import TEXT_LIMIT, Adviser, IssueText, triage
 
 _BYTE_LIMIT = 4 * TEXT_LIMIT
 _TITLE_LIMIT = 256
@@ -48,8 +41,9 @@ def run(session: Session, options: Options) -> int:
         raise BadInput("--post needs an issue to post on.", "Give its number instead of --text.")
     snapshot = Snapshot.of(Path.cwd(), options.revision)
     text = _pasted(options.text)
-    report = triage(text, snapshot, _repository_url(session), None, may_write=not session.dry_run)
-    view.show(_advised(report, text, snapshot, session, options), None, [], session, options.text)
+    url, adviser = _repository_url(session), _adviser(session, options)
+    report = triage(text, snapshot, url, None, adviser, may_write=not session.dry_run)
+    view.show(report, None, [], session, options.text)
     return 0
 
 
@@ -88,27 +82,17 @@ def _repository_url(session: Session) -> str | None:
     return None
 
 
-def _advised(
-    report: Report, text: IssueText, snapshot: Snapshot, session: Session, options: Options
-) -> Report:
-    models = session.config.models if session.has_config else None
-    model = models and (models.default or models.smart or models.fast)
-    if not (model and options.use_model and report.ranking):
-        return report
-    from viber_gh.llm.ask import ModelFailed
-    from viber_gh.triage.advice import with_advice
-
-    try:
-        return with_advice(report, text.amended, snapshot, model, session.model_timeout)
-    except ModelFailed as failure:
-        terminal.warn(f"This report is without a model's opinion. {failure}")
-        return report
+def _adviser(session: Session, options: Options) -> Adviser | None:
+    if not (options.use_model and session.has_config):
+        return None
+    return Adviser.of(session.config.models, session.model_timeout, terminal.warn)
 
 
 def _triage_issue(session: Session, options: Options, snapshot: Snapshot) -> int:
     from viber_gh.github.issues import read_issue
     from viber_gh.github.trust import MarkerTrust
     from viber_gh.github.writer import Writer, preview
+    from viber_gh.triage.on_github import triage_issue
     from viber_gh.triage.posting import writes_for
 
     wanted = target.resolve(options.reference, session.repo, os.environ, _clone(session), "issues")
@@ -126,9 +110,9 @@ def _triage_issue(session: Session, options: Options, snapshot: Snapshot) -> int
             terminal.warn(
                 f"{issue.repo} on GitHub does not have {snapshot.commit[:7]}, so this report has no links."
             )
-        text, url = IssueText.of(issue), issue.url.rpartition("/issues/")[0] if issue.knows_commit else None
-        report = triage(text, snapshot, url, _other_issues(client, issue), may_write=not session.dry_run)
-        report = _advised(report, text, snapshot, session, options)
+        report = triage_issue(
+            client, issue, snapshot, _adviser(session, options), may_write=not session.dry_run
+        )
         writes = writes_for(report, issue, labels, session.root) if options.post else []
         outcomes = list(preview(writes))
         if writes and not session.dry_run:
@@ -139,18 +123,3 @@ def _triage_issue(session: Session, options: Options, snapshot: Snapshot) -> int
             outcomes = list(writer.apply(writes, subject=issue.name))
     view.show(report, issue, outcomes if options.post else None, session, options.reference or "")
     return max((each.error.exit_code for each in outcomes if each.error), default=0)
-
-
-def _other_issues(client: "Client", issue: Issue) -> list[OtherIssue] | None:
-    from viber_gh.github.issues import recent_issues, search_issues
-
-    others: list[OtherIssue] | None = None
-    try:
-        others, has_older = recent_issues(client, issue.repo)
-        if has_older:
-            others += search_issues(client, issue, duplicates.search_words(issue.title, others))
-    except ViberError as error:
-        terminal.warn(
-            f"{'Older issues' if others else 'Other issues'} were not checked for duplicates. {error.cause}"
-        )
-    return others and list({each.number: each for each in others if each.number != issue.number}.values())

@@ -28,7 +28,9 @@ def reply(item: Item, draft: Draft, pull: PullRequest, root: Path) -> str:
 
 def deferral_reply(item: Item, draft: Draft, issue_url: str, root: Path) -> str:
     deferred = render_comment("deferred.md", root, issue_url=issue_url)
-    return "\n\n".join(filter(None, [*_opening(item), draft.words, deferred]))
+    return "\n\n".join(
+        filter(None, [*_opening(item), draft.words, markers.deferred_to_marker(issue_url), deferred])
+    )
 
 
 def _opening(item: Item) -> list[str]:

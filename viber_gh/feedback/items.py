@@ -6,9 +6,10 @@ from dataclasses import dataclass
 from enum import StrEnum
 from functools import cached_property
 
+from viber_gh import slash
 from viber_gh.feedback import phrases
 from viber_gh.feedback.boilerplate import fold
-from viber_gh.feedback.markers import REPLY_PREFIX, reply_marker
+from viber_gh.feedback.markers import REPLY_PREFIX, is_notice, reply_marker
 from viber_gh.github.model import Author, Comment, PullRequest, Thread
 from viber_gh.github.trust import first_line
 
@@ -103,12 +104,20 @@ def _written_by_others(item: Item) -> list[Comment]:
     return [item.opening, *(each for each in item.comments if not each.body.startswith(REPLY_PREFIX))]
 
 
+def _is_about_commands(comment: Comment, marks: Marks) -> bool:
+    """A slash command, our answer to one, or our list: none of them asks for or answers anything."""
+    marker = first_line(comment.body)
+    return slash.is_only_commands(comment.body) or (is_notice(marker) and marks(comment, marker))
+
+
 def _thread_item(thread: Thread, marks: Marks) -> Item:
-    key = str(thread.comments[0].id)
-    replies = (
-        () if thread.resolved else tuple(each for each in thread.comments if marks(each, reply_marker(key)))
-    )
-    return Item(Kind.THREAD, key, thread.comments, replies, thread=thread)
+    opening, *later = thread.comments
+    key = str(opening.id)
+    if thread.resolved:
+        return Item(Kind.THREAD, key, thread.comments, (), thread=thread)
+    comments = (opening, *(each for each in later if not _is_about_commands(each, marks)))
+    replies = tuple(each for each in comments if marks(each, reply_marker(key)))
+    return Item(Kind.THREAD, key, comments, replies, thread=thread)
 
 
 def _remarks(pull: PullRequest, marks: Marks) -> Iterator[Item]:
@@ -122,10 +131,11 @@ def _remarks(pull: PullRequest, marks: Marks) -> Iterator[Item]:
         return Item(kind, key, (comment,), replies, review_state=state)
 
     for comment in pull.conversation:
-        if comment.body.strip() and not comment.body.startswith(REPLY_PREFIX):
+        is_ours = comment.body.startswith(REPLY_PREFIX) or _is_about_commands(comment, marks)
+        if comment.body.strip() and not is_ours:
             yield remark(Kind.CONVERSATION, f"comment-{comment.id}", comment)
     for review in pull.reviews:
-        if review.comment.body.strip():
+        if review.comment.body.strip() and not slash.is_only_commands(review.comment.body):
             yield remark(Kind.REVIEW, f"review-{review.comment.id}", review.comment, review.state)
 
 
@@ -137,6 +147,6 @@ def _is_feedback(remark: Item, pull_author: Author) -> bool:
     if comment.author.is_bot and remark.kind is Kind.CONVERSATION:
         headings = "\n".join(line for line in text.lower().split("\n") if line.startswith(("#", "**")))
         reviews = phrases.pattern("bot_review_heading").search(headings) or phrases.says("bot_demand", text)
-        is_notice = comment.body.startswith(("<!-- viber", "<!-- This is an auto-generated comment"))
-        return bool(reviews) and not is_notice
+        is_automatic = comment.body.startswith(("<!-- viber", "<!-- This is an auto-generated comment"))
+        return bool(reviews) and not is_automatic
     return bool(text)

@@ -27,7 +27,7 @@ class Keys:
         self._keys: dict[str, str] = {}
         for item in items:
             # A link to any comment of a thread names the thread.
-            names = [str(comment.id) for comment in item.comments] if item.thread else [item.key]
+            names = [str(comment.id) for comment in item.thread.comments] if item.thread else [item.key]
             self._keys |= dict.fromkeys(names, item.key)
 
     def named_by(self, word: str) -> str | None:

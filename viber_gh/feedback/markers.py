@@ -6,6 +6,9 @@ from collections.abc import Iterable
 from viber_gh.github.model import Commit
 
 REPLY_PREFIX = "<!-- viber:pr-feedback "
+TASK_LIST = "feedback"
+_NOTICE = re.compile(rf"<!-- viber-gh:(?:{TASK_LIST}|answer [0-9a-f]{{12}}) -->")
+_DEFERRED_TO = re.compile(r"^<!-- viber-gh:deferred-to (\d{1,9}) -->$", re.MULTILINE)
 _COMMITS = re.compile(r"^<!-- viber-gh:commits ((?:[0-9a-f]+:[0-9a-f]+ )+)-->$", re.MULTILINE)
 
 
@@ -15,6 +18,24 @@ def reply_marker(key: str) -> str:
 
 def deferral_marker(pull_number: int, key: str) -> str:
     return f"<!-- viber-gh:deferred {pull_number} {key} -->"
+
+
+def deferred_to_marker(issue_url: str) -> str:
+    return f"<!-- viber-gh:deferred-to {issue_url.rpartition('/')[2]} -->"
+
+
+def deferred_to(reply: str) -> int | None:
+    match = _DEFERRED_TO.search(reply)
+    return int(match[1]) if match else None
+
+
+def answer_marker(digest: str) -> str:
+    """Of our answer to a slash command."""
+    return f"<!-- viber-gh:answer {digest} -->"
+
+
+def is_notice(first_line: str) -> bool:
+    return bool(_NOTICE.fullmatch(first_line))
 
 
 def fingerprint(commit: Commit) -> str:

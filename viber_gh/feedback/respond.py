@@ -162,7 +162,8 @@ def _resolutions(items: Sequence[Item], pull: PullRequest, *, settled: bool = Fa
             key=item.key,
             thread=item.thread,
             marker=markers.reply_marker(item.key),
-            settled=settled,
+            # A slash command may have followed the reply.
+            settled=settled or (item.answered and item.comments[-1] != item.thread.comments[-1]),
         )
         for item in items
         if item.thread and not item.thread.resolved

@@ -49,7 +49,7 @@ class Client:
         self.host = host
         self.notify = notify
         self.sleep = sleep
-        self._token = token
+        self.token = token
         self._timeout = timeout
         self._api_name = urlsplit(host.rest_url).netloc
         self._open = ExitStack()
@@ -76,6 +76,10 @@ class Client:
 
     def get(self, path: str, **parameters: str | int) -> Any:
         return self._with_retries(lambda: self._json(self._request("GET", path, parameters=parameters)))
+
+    def get_with_headers(self, path: str) -> tuple[Any, Mapping[str, str]]:
+        response = self._with_retries(lambda: self._request("GET", path))
+        return self._json(response), response.headers
 
     def get_all(self, path: str, **parameters: str | int) -> Iterator[Json]:
         for page in count(1):
@@ -160,7 +164,7 @@ class Client:
             return ServerFault(f"{self._api_name} answered {status} {response.reason_phrase}.")
         if status == httpx.codes.UNAUTHORIZED:
             return NotAuthenticated(
-                f"GitHub did not accept the token from {self._token.source}: it is wrong or has expired.",
+                f"GitHub did not accept the token from {self.token.source}: it is wrong or has expired.",
                 f"Set {self.host.token_variables[0]} to a valid token, or unset it and run `gh auth login`.",
             )
         # A secondary limit may show in the message alone, and one on new content comes as a 422.

@@ -2,7 +2,7 @@
 
 from datetime import datetime, timedelta
 
-from viber_gh.errors import ViberError
+from viber_gh.errors import BadInput, ViberError
 
 
 class Refused(ViberError):
@@ -19,6 +19,14 @@ class Refused(ViberError):
 
 class NotFound(Refused):
     """It does not exist, or the token may not see it: GitHub does not say which."""
+
+
+class Gone(BadInput):
+    """The repository has no such issue or pull request."""
+
+
+class Overtaken(ViberError):
+    """What the write was decided on has changed since."""
 
 
 class RateLimited(ViberError):

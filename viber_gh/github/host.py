@@ -9,6 +9,7 @@ from urllib.parse import urlsplit
 
 from viber_gh import redact
 from viber_gh.errors import BadInput, NotAuthenticated
+from viber_gh.github.model import Repo
 
 GITHUB_COM = "github.com"
 _HOST_NAME = re.compile(r"[a-z0-9][a-z0-9.-]*(:\d{1,5})?")
@@ -24,6 +25,10 @@ class Host:
     graphql_url: str
     token_variables: tuple[str, ...]
     aliases: frozenset[str] = frozenset()
+
+    def clone_url(self, repo: Repo) -> str:
+        is_plain = self.rest_url.startswith(f"http://{self.name}/") or self.rest_url == f"http://{self.name}"
+        return f"{'http' if is_plain else 'https'}://{self.name}/{repo}.git"
 
     def serves(self, name: str) -> bool:
         return name == self.name or name in self.aliases

@@ -1,31 +1,38 @@
-"""Writes to an issue: a comment that is kept up to date, and labels."""
+"""Writes to an issue, or to a pull request's conversation: comments and labels."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from viber_gh.errors import ViberError
 from viber_gh.github.client import Client
+from viber_gh.github.failures import Overtaken
 from viber_gh.github.issues import read_issue
-from viber_gh.github.model import Comment, Issue
+from viber_gh.github.model import Author, Comment, PullRequest, Subject
+from viber_gh.github.pulls import read_conversation
 from viber_gh.github.trust import MarkerTrust, first_line
 from viber_gh.github.writes import DeleteDuplicate, Posted, Sighting, Write
 
+_TO_COMMENT = "issues: write, or pull-requests: write on a pull request"
 
-def own_comments(issue: Issue, marker: str) -> list[Comment]:
+
+def own_comments(comments: Sequence[Comment], viewer: Author, marker: str) -> list[Comment]:
     """Anyone can paste a marker, so the author must match too."""
-    return [
-        each
-        for each in issue.comments
-        if first_line(each.body) == marker and each.author.same_as(issue.viewer)
-    ]
+    return [each for each in comments if first_line(each.body) == marker and each.author.same_as(viewer)]
+
+
+def _comments_now(client: Client, subject: Subject) -> Sequence[Comment]:
+    if isinstance(subject, PullRequest):
+        return read_conversation(client, subject.repo, subject.number)
+    return read_issue(client, subject.repo, subject.number).comments
 
 
 @dataclass(frozen=True, kw_only=True)
 class PostComment(Write):
     action = "post comment"
-    permission = "issues: write"
+    permission = _TO_COMMENT
 
     def look(self, client: Client, trust: MarkerTrust) -> Sighting:
-        ours = own_comments(read_issue(client, self.subject.repo, self.subject.number), first_line(self.body))
+        ours = own_comments(_comments_now(client, self.subject), self.subject.viewer, first_line(self.body))
         return Sighting(tuple(Posted(each.id, each.url, each.body) for each in ours))
 
     def send(self, client: Client) -> Posted:
@@ -40,17 +47,17 @@ class PostComment(Write):
 @dataclass(frozen=True, kw_only=True)
 class EditComment(Write):
     action = "update comment"
-    permission = "issues: write"
+    permission = _TO_COMMENT
 
     comment: Comment
 
     def look(self, client: Client, trust: MarkerTrust) -> Sighting:
-        comments = read_issue(client, self.subject.repo, self.subject.number).comments
+        comments = _comments_now(client, self.subject)
         now = next((each.body for each in comments if each.id == self.comment.id), None)
         if now == self.body:
             return Sighting((Posted(self.comment.id, self.comment.url, self.body),))
         if now != self.comment.body:
-            raise ViberError("The comment was changed or deleted meanwhile.", "Run this again.")
+            raise Overtaken("The comment was changed or deleted meanwhile.", "Run this again.")
         return Sighting()
 
     def send(self, client: Client) -> Posted:
@@ -58,6 +65,12 @@ class EditComment(Write):
             "PATCH", f"/repos/{self.subject.repo}/issues/comments/{self.comment.id}", {"body": self.body}
         )
         return Posted(self.comment.id, self.comment.url, self.body)
+
+
+@dataclass(frozen=True, kw_only=True)
+class DeleteComment(DeleteDuplicate):
+    action = "delete comment"
+    permission = _TO_COMMENT
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from viber_gh.errors import BadInput
 from viber_gh.github.client import Client, Json
+from viber_gh.github.failures import Gone
 from viber_gh.github.model import Author, Comment, Issue, OtherIssue, Repo, Subject
 from viber_gh.github.pulls import author_of, comment_of, next_cursor, nodes, repo_of, repository_in
 from viber_gh.markdown import normalise
@@ -43,7 +43,7 @@ def read_issue(
         if not (issue := repository["issue"]):
             if or_in_parent and (parent := repo_of(repository["parent"])):
                 return read_issue(client, parent, number, commit=commit, for_labels=for_labels)
-            raise BadInput(
+            raise Gone(
                 f"{repo} has no issue #{number}.",
                 "Check the number (it may be a pull request's), or name another repository with --repo.",
             )
@@ -64,6 +64,7 @@ def read_issue(
         removed_labels=frozenset(removed),
         repository_labels=tuple(offered),
         comments=tuple(comments),
+        default_head=((repository["defaultBranchRef"] or {}).get("target") or {}).get("oid"),
         knows_commit=repository["object"] is not None,
     )
 

@@ -112,6 +112,7 @@ class Issue(Subject):
     removed_labels: frozenset[str]
     repository_labels: tuple[str, ...]
     comments: tuple[Comment, ...]
+    default_head: str | None
     knows_commit: bool
     """Whether GitHub has the commit that was asked about, so that links to it work."""
 

@@ -6,7 +6,7 @@ from datetime import datetime
 
 from viber_gh.errors import BadInput
 from viber_gh.github.client import PAGE_SIZE, Client, Json
-from viber_gh.github.failures import ServerFault
+from viber_gh.github.failures import Gone, ServerFault
 from viber_gh.github.model import GHOST, Anchor, Author, Comment, Commit, PullRequest, Repo, Review, Thread
 from viber_gh.markdown import normalise
 
@@ -14,7 +14,7 @@ _LISTS = ("reviewThreads", "comments", "reviews", "commits")
 _SMALL_PAGE = 25
 
 
-class NoSuchPull(BadInput):
+class NoSuchPull(Gone):
     def __init__(self, repo: Repo, number: int, parent: Repo | None) -> None:
         super().__init__(
             f"{repo} has no pull request #{number}.",

@@ -1,10 +1,9 @@
 """Decides whose markers count. Otherwise any passer-by could hide a review by pasting one."""
 
-from urllib.parse import quote
-
 from viber_gh.github.client import Client
-from viber_gh.github.failures import NotFound, Refused
+from viber_gh.github.failures import Refused
 from viber_gh.github.model import GHOST, Author, Comment, Subject
+from viber_gh.github.roles import Role, role_of
 
 
 def first_line(body: str) -> str:
@@ -28,17 +27,11 @@ class MarkerTrust:
         return self._can_write[author]
 
     def _ask_permission(self, author: Author) -> bool:
-        """`author_association` would save this request, but it does not tell who can write."""
         try:
-            answer = self._client.get(
-                f"/repos/{self._subject.repo}/collaborators/{quote(author.login)}/permission"
-            )
-        except NotFound:
-            return False
+            return role_of(self._client, self._subject.repo, author) >= Role.write
         except Refused:
             self._client.notify(
                 f"This token may not check whether {author.login} has write access, "
                 "so items that they marked as answered are listed as open."
             )
             return False
-        return answer["permission"] in ("admin", "write")

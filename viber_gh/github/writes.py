@@ -7,9 +7,8 @@ from dataclasses import dataclass, replace
 from datetime import datetime
 from typing import ClassVar
 
-from viber_gh.errors import ViberError
 from viber_gh.github.client import Client, Json
-from viber_gh.github.failures import NotFound, Refused
+from viber_gh.github.failures import NotFound, Overtaken, Refused
 from viber_gh.github.model import Comment, Subject, Thread
 from viber_gh.github.pulls import read_conversation, read_thread
 from viber_gh.github.trust import MarkerTrust, first_line
@@ -79,7 +78,7 @@ def _added(before: Thread, now: Thread) -> list[Comment]:
 
 def _require_nothing_new(comments: list[Comment]) -> None:
     if comments:
-        raise ViberError(
+        raise Overtaken(
             f"{comments[-1].author.login} has just added a comment.", "Read it, then run this again."
         )
 

@@ -1,7 +1,8 @@
 """Checks an issue's text against the code at one commit."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING
 
 from viber_gh import slash
 from viber_gh.git.snapshot import Snapshot
@@ -10,6 +11,9 @@ from viber_gh.triage import assess, clues, duplicates, evidence, ranking, relate
 from viber_gh.triage.clues import Clues
 from viber_gh.triage.ranking import Model, Search
 from viber_gh.triage.report import AffectedFile, Confidence, Kind, Report
+
+if TYPE_CHECKING:
+    from viber_gh.config import ModelConfig, ModelsConfig
 
 TEXT_LIMIT = 200_000
 _RANKED = 10
@@ -45,11 +49,34 @@ class IssueText:
         return f"{self.body}\n\n{self.comments}"
 
 
+@dataclass(frozen=True)
+class Adviser:
+    model: "ModelConfig"
+    timeout: float
+    warn: Callable[[str], None]
+
+    @classmethod
+    def of(cls, models: "ModelsConfig", timeout: float, warn: Callable[[str], None]) -> "Adviser | None":
+        model = models.default or models.smart or models.fast
+        return cls(model, timeout, warn) if model else None
+
+    def advise(self, report: Report, text: IssueText, snapshot: Snapshot) -> Report:
+        from viber_gh.llm.ask import ModelFailed
+        from viber_gh.triage.advice import with_advice
+
+        try:
+            return with_advice(report, text.amended, snapshot, self.model, self.timeout)
+        except ModelFailed as failure:
+            self.warn(f"This report is without a model's opinion. {failure}")
+            return report
+
+
 def triage(
     text: IssueText,
     snapshot: Snapshot,
     repository_url: str | None,
     others: Sequence[OtherIssue] | None,
+    adviser: Adviser | None,
     *,
     may_write: bool,
 ) -> Report:
@@ -64,7 +91,7 @@ def triage(
     size, size_reason = assess.size_of(text.title, text.body, kind, ranked)
     alike = duplicates.find(text.title, text.body, text.number, others or (), is_bug=kind is Kind.BUG)
     detailed = {file.path: file for file in shown}
-    return Report(
+    report = Report(
         title=text.title,
         commit=snapshot.commit,
         repository_url=repository_url,
@@ -81,6 +108,7 @@ def triage(
         missing=tuple(assess.missing_from(text.amended, kind, found)),
         newly_read=search.index.newly_read,
     )
+    return adviser.advise(report, text, snapshot) if adviser and ranked else report
 
 
 def _rank(search: Search, found: Clues) -> tuple[list[AffectedFile], Confidence]:

@@ -1,56 +1,40 @@
 """Decides what --post writes: one comment, and labels that are allowed and were never taken off."""
 
-import hashlib
 import re
 from collections.abc import Sequence
 from pathlib import Path
 
 from viber_gh import inert, markdown
 from viber_gh.errors import ViberError
-from viber_gh.github.issue_writes import AddLabels, EditComment, PostComment, own_comments
+from viber_gh.github import sticky
+from viber_gh.github.issue_writes import AddLabels
 from viber_gh.github.model import Issue
 from viber_gh.github.writes import Write
-from viber_gh.redact import redact
 from viber_gh.render import render_comment
 from viber_gh.triage import assess
 from viber_gh.triage.report import AffectedFile, Claim, Confidence, Kind, Report, Size
 
-MARKER = "<!-- viber-gh:triage -->"
-_END = re.compile(r"\n\n<!-- /viber-gh:triage ([0-9a-f]{12}) -->")
 _SIZE_LABEL = re.compile(r"(?:size|effort)\s*[:/ -]+\s*(\w+)")
 _SIZE_NAMES = {"s": Size.S, "small": Size.S, "m": Size.M, "medium": Size.M, "l": Size.L, "large": Size.L}
 _FILES = 3
 _NAMES = 3
 
 
-def writes_for(report: Report, issue: Issue, allowed_labels: Sequence[str], root: Path) -> list[Write]:
+def writes_for(
+    report: Report, issue: Issue, allowed_labels: Sequence[str], root: Path, *, was_asked: bool = False
+) -> list[Write]:
     if not issue.knows_commit:
         raise ViberError(
             f"{issue.repo} does not have {report.commit[:7]}, so the comment's links would not work.",
             "Push it, or name a pushed commit, as in --at origin/HEAD.",
         )
-    writes: list[Write] = []
-    text = redact(f"{MARKER}\n\n{_comment(report, root)}")
-    body = f"{text}\n\n<!-- /viber-gh:triage {_digest(text)} -->"
-    if ours := own_comments(issue, MARKER):
-        old, digest, addition = [*_END.split(ours[0].body, maxsplit=1), "", ""][:3]
-        if digest != _digest(old):
-            raise ViberError(
-                f"The triage comment was edited by hand, so it was left as it is: {ours[0].url}",
-                "Delete it, or its first line, to get a new one. Text below its last line is always kept.",
-            )
-        if old != text:
-            writes.append(EditComment(subject=issue, key="triage", body=body + addition, comment=ours[0]))
-    elif report.shown or report.duplicates or report.missing or report.kind_is_sure:
-        writes.append(PostComment(subject=issue, key="triage", body=body))
+    has_news = bool(report.shown or report.duplicates or report.missing or report.kind_is_sure)
+    writes = sticky.upsert(
+        issue, issue.comments, "triage", comment(report, root), create=has_news or was_asked
+    )
     if labels := _labels(report, issue, allowed_labels):
         writes.append(AddLabels(subject=issue, key="triage", labels=labels))
     return writes
-
-
-def _digest(text: str) -> str:
-    """Blind to spacing, which GitHub's editor changes on any save."""
-    return hashlib.sha256("".join(text.split()).encode(errors="replace")).hexdigest()[:12]
 
 
 def _size_named_by(label: str) -> Size | str | None:
@@ -77,7 +61,7 @@ def _labels(report: Report, issue: Issue, allowed: Sequence[str]) -> tuple[str, 
     return tuple(wanted)
 
 
-def _comment(report: Report, root: Path) -> str:
+def comment(report: Report, root: Path) -> str:
     def code(text: str) -> str:
         return markdown.code_span(inert.one_line(text))
 

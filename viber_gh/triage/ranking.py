@@ -19,7 +19,7 @@ from viber_gh.triage.words import RULES
 
 _SHORTLIST = 30
 _LEADERS = 5
-_HISTORY = 1000
+HISTORY = 1000
 # These grow with the length of the issue, so each is measured against the best file's.
 _RELATIVE = (
     *("title", "prose", "code", "opening", "title_share", "title_in_names", "name_in_title", "name_in_body"),
@@ -76,7 +76,7 @@ class Model:
 
 
 def search(snapshot: Snapshot, clues: Clues, *, may_write: bool) -> Search:
-    history = snapshot.start_log(_HISTORY)
+    history = snapshot.start_log(HISTORY)
     index = indexing.build(snapshot, clues.terms, may_write=may_write)
     found = signals.gather(clues, index)
     tests = surroundings.closest_tests(clues, index, found)

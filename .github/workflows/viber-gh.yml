@@ -1,0 +1,79 @@
+# Written by `viber-gh setup`. Run that again to upgrade this file; it shows a diff before it replaces your edits.
+# No job runs a pull request's code.
+name: viber-gh
+
+on:
+  issues:
+    types: [opened]
+  issue_comment:
+    types: [created, edited]
+  pull_request:
+    types: [opened, reopened, synchronize]
+  pull_request_review:
+    types: [submitted, edited, dismissed]
+  pull_request_review_comment:
+    types: [created, edited, deleted]
+
+permissions: {}
+
+jobs:
+  triage:
+    name: Triage
+    if: >-
+      github.event.issue && !github.event.issue.pull_request && github.event.sender.type != 'Bot'
+      && (github.event_name == 'issues' || contains(github.event.comment.body, '/viber'))
+    permissions:
+      contents: read # the config and the code
+      issues: write # the comment, labels and reactions
+    runs-on: ubuntu-latest
+    timeout-minutes: 20
+    steps:
+      - uses: actions/checkout@3d3c42e5aac5ba805825da76410c181273ba90b1 # v7.0.1
+        with:
+          ref: ${{ github.event.repository.default_branch }}
+          persist-credentials: false
+      - uses: ./
+
+  feedback:
+    name: Review feedback
+    if: >-
+      github.event.pull_request && (github.event.sender.type == 'Bot'
+      || !contains(github.event.comment.body || github.event.review.body, '/viber'))
+    # A waiting run is replaced by the next, which loses nothing: each reads the pull request as it is then.
+    concurrency:
+      group: viber-gh-feedback-${{ github.event.pull_request.number }}
+      cancel-in-progress: false
+    permissions:
+      contents: read # the config and the commits
+      pull-requests: write # the list and the replies
+      statuses: write # feedback.status in the config
+    runs-on: ubuntu-latest
+    timeout-minutes: 20
+    steps:
+      - uses: actions/checkout@3d3c42e5aac5ba805825da76410c181273ba90b1 # v7.0.1
+        with:
+          ref: ${{ github.event.repository.default_branch }}
+          persist-credentials: false
+      - uses: ./
+
+  # Commands are in no concurrency group, because a group drops waiting runs.
+  command:
+    name: Command
+    if: >-
+      (github.event.pull_request || github.event.issue.pull_request) && github.event.sender.type != 'Bot'
+      && contains(github.event.comment.body || github.event.review.body, '/viber')
+    permissions:
+      contents: read # the config and the commits
+      issues: write # /viber defer
+      pull-requests: write # the list, replies and reactions
+      statuses: write # feedback.status in the config
+    runs-on: ubuntu-latest
+    timeout-minutes: 20
+    steps:
+      - uses: actions/checkout@3d3c42e5aac5ba805825da76410c181273ba90b1 # v7.0.1
+        with:
+          ref: ${{ github.event.repository.default_branch }}
+          persist-credentials: false
+      - uses: ./
+
+# viber-gh:setup 78801af32708

@@ -1,0 +1,86 @@
+name: viber-gh
+description: Triages issues against the code, lists a pull request's review feedback, and answers each reviewer once.
+branding:
+  icon: message-circle
+  color: purple
+
+inputs:
+  token:
+    description: The token that reads and posts.
+    default: ${{ github.token }}
+  config:
+    description: The config file's path on the default branch, if it is not .github/viber-gh.yml.
+    default: ""
+  dry-run:
+    description: With `true`, the job summary shows what would be sent, and nothing is.
+    default: "false"
+  extras:
+    description: Optional parts to install. `llm` is needed for a model.
+    default: ""
+  cache:
+    description: With `false`, the dependencies are downloaded in each run.
+    default: "true"
+
+outputs:
+  jobs:
+    description: The jobs and commands that ran, as a JSON list.
+    value: ${{ steps.event.outputs.jobs }}
+  writes:
+    description: How many writes GitHub accepted.
+    value: ${{ steps.event.outputs.writes }}
+  read-only:
+    description: "`true` when the token could post nothing."
+    value: ${{ steps.event.outputs.read-only }}
+  comment-url:
+    description: The triage comment or the feedback list, if this run posted or changed it.
+    value: ${{ steps.event.outputs.comment-url }}
+  open:
+    description: How many items of review feedback are open.
+    value: ${{ steps.event.outputs.open }}
+  problems:
+    description: How many problems are unanswered.
+    value: ${{ steps.event.outputs.problems }}
+  kind:
+    description: The triaged issue's kind.
+    value: ${{ steps.event.outputs.kind }}
+  size:
+    description: Its size, S, M or L.
+    value: ${{ steps.event.outputs.size }}
+  confidence:
+    description: How sure its placing is, high, medium or low.
+    value: ${{ steps.event.outputs.confidence }}
+  files:
+    description: The files that it points at, as a JSON list.
+    value: ${{ steps.event.outputs.files }}
+
+runs:
+  using: composite
+  steps:
+    - name: Name the cache
+      id: cache
+      shell: bash
+      env:
+        VIBER_GH_EXTRAS: ${{ inputs.extras }}
+      run: bash "$GITHUB_ACTION_PATH/scripts/action" cache-key
+
+    - name: Cache the dependencies
+      if: inputs.cache == 'true'
+      uses: actions/cache@27d5ce7f107fe9357f9df03efb73ab90386fccae # v5.0.5
+      with:
+        path: ${{ runner.temp }}/viber-gh/cache
+        key: viber-gh-${{ runner.os }}-${{ runner.arch }}-${{ steps.cache.outputs.key }}
+
+    - name: Install
+      shell: bash
+      env:
+        VIBER_GH_EXTRAS: ${{ inputs.extras }}
+      run: bash "$GITHUB_ACTION_PATH/scripts/action" install
+
+    - name: Handle the event
+      id: event
+      shell: bash
+      env:
+        GH_TOKEN: ${{ inputs.token }}
+        VIBER_GH_CONFIG: ${{ inputs.config }}
+        VIBER_GH_DRY_RUN: ${{ inputs.dry-run }}
+      run: bash "$GITHUB_ACTION_PATH/scripts/action" event

@@ -1,0 +1,98 @@
+import os
+import re
+import shutil
+import subprocess
+import sys
+
+import pytest
+import yaml
+
+from tests.action.tools import PROJECT, WHEELS, program, require
+from viber_gh.events.table import CARRY_COMMANDS, JOBS
+
+USES = "acme/viber-gh@" + "5a" * 20
+WORKFLOW = ".github/workflows/viber-gh.yml"
+EVERYTHING_ON = "feedback:\n  status: true\nmodels:\n  default:\n    model: small\n"
+ISOLATED = ["unshare", "--net", "--map-root-user"]
+
+
+def load(text):
+    return yaml.load(text, yaml.BaseLoader)
+
+
+def assert_linters_pass(root, *more):
+    path = f"{program('shellcheck').parent}{os.pathsep}{os.environ['PATH']}"
+    for command in (
+        [program("actionlint")],
+        [program("zizmor"), "--offline", "--strict-collection", ".github", *more],
+    ):
+        run = subprocess.run(
+            command, cwd=root, env=os.environ | {"PATH": path}, capture_output=True, text=True
+        )
+        assert run.returncode == 0, run.stdout + run.stderr
+
+
+def test_the_linters_pass_our_workflows_action_and_scripts():
+    assert_linters_pass(PROJECT, "action.yml")
+    assert subprocess.run([program("shellcheck"), PROJECT / "scripts" / "action"]).returncode == 0
+
+
+@pytest.mark.parametrize("config", ["", EVERYTHING_ON])
+def test_the_linters_pass_what_setup_writes(ada, config):
+    ada.write(".github/viber-gh.yml", config)
+    ada.run("setup", "--uses", USES)
+
+    assert_linters_pass(ada.root)
+
+
+def test_the_workflow_hears_what_the_table_handles_and_drops_no_command(ada):
+    ada.run("setup", "--uses", USES)
+    workflow = load(ada.read(WORKFLOW))
+
+    handled = {
+        name: {*JOBS.get(name, ()), *CARRY_COMMANDS.get(name, ())} for name in {*JOBS, *CARRY_COMMANDS}
+    }
+    # One is no trigger of workflows, and the other is the user's choice.
+    del handled["pull_request_review_thread"], handled["pull_request_target"]
+    assert {name: set(trigger["types"]) for name, trigger in workflow["on"].items()} == handled
+    assert "concurrency" not in workflow
+    assert [name for name, job in workflow["jobs"].items() if "concurrency" in job] == ["feedback"]
+
+
+def test_no_expression_reaches_a_shell_line():
+    steps = load((PROJECT / "action.yml").read_text())["runs"]["steps"]
+
+    assert ["${{" in step["run"] for step in steps if "run" in step] == [False] * 3
+
+
+def test_our_own_workflow_and_the_manuals_are_what_setup_writes(ada):
+    shutil.copytree(PROJECT / ".github", ada.root / ".github")
+    assert ada.run("setup", "--json").json["files"][0]["status"] == "up to date"
+
+    shutil.rmtree(ada.root / ".github")
+    ada.run("setup", "--uses", "OWNER/viber-gh@COMMIT")
+    manual = re.search(
+        r"```yaml\n(name: viber-gh\n.*?)```", (PROJECT / "docs/action.md").read_text(), re.DOTALL
+    )
+    assert load(manual[1]) == load(ada.read(WORKFLOW))
+
+
+def test_the_actions_locks_have_the_versions_that_are_tested():
+    def pins(name):
+        return set(re.findall(r"^[\w.-]+==\S+", (PROJECT / name).read_text(), re.MULTILINE))
+
+    assert set() < pins("locks/action.txt") < pins("locks/action-llm.txt") < pins("requirements-dev.txt")
+
+
+def test_under_act(tmp_path):
+    """act calls out when it starts, so it and the stand-in run where there is only loopback."""
+    program("act")
+    require((WHEELS / "complete").exists(), "The wheels are missing: run scripts/test.")
+    can_isolate = shutil.which("unshare") and subprocess.run([*ISOLATED, "true"]).returncode == 0
+    require(can_isolate, "This system does not allow a network namespace.")
+
+    options = ["-q", "-p", "no:cacheprovider", "--basetemp", tmp_path / "act"]
+    command = [*ISOLATED, sys.executable, "-m", "pytest", *options, "tests/action/under_act.py"]
+    run = subprocess.run(command, cwd=PROJECT, capture_output=True, text=True)
+
+    assert run.returncode == 0, run.stdout + run.stderr

@@ -1,0 +1,45 @@
+"""The programs that judge the Action, and the wheels that it installs offline. Run this module to get them."""
+
+import hashlib
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+PROJECT = Path(__file__).parents[2]
+PACKAGES = ("act=0.2.87", "actionlint=1.7.12", "shellcheck=0.11.0", "zizmor>=1.23")
+LOCKS = [PROJECT / "locks" / name for name in ("action.txt", "action-llm.txt", "uv.txt")]
+
+
+def _folder(name, content):
+    return PROJECT / ".cache" / f"{name}-{hashlib.sha256(content).hexdigest()[:8]}"
+
+
+PROGRAMS = _folder("programs", " ".join(PACKAGES).encode())
+WHEELS = _folder("wheels", b"".join(lock.read_bytes() for lock in LOCKS))
+
+
+def require(condition, reason):
+    if not condition:
+        (pytest.fail if os.environ.get("CI") == "true" else pytest.skip)(reason)
+
+
+def program(name):
+    require(
+        (PROGRAMS / "bin" / name).exists(), f"{name} is missing: install micromamba, and run scripts/test."
+    )
+    return PROGRAMS / "bin" / name
+
+
+if __name__ == "__main__" and shutil.which("micromamba"):
+    if not (PROGRAMS / "bin" / "zizmor").exists():
+        channel = ("--override-channels", "--channel", "conda-forge")
+        subprocess.run(["micromamba", "create", "-qy", "--prefix", PROGRAMS, *channel, *PACKAGES], check=True)
+    if not (WHEELS / "complete").exists():
+        for lock in LOCKS:
+            options = ("--quiet", "--only-binary=:all:", "--dest", WHEELS, "--requirement", lock)
+            subprocess.run([sys.executable, "-m", "pip", "download", *options], check=True)
+        (WHEELS / "complete").touch()

@@ -1,0 +1,170 @@
+"""Runs setup's workflow and the real action.yml with act. test_workflows.py starts this without a network."""
+
+import fcntl
+import json
+import os
+import shutil
+import socket
+import struct
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+import yaml
+
+from tests.action.test_workflows import USES, WORKFLOW
+from tests.action.tools import PROJECT, WHEELS, program
+from tests.events.conftest import BOT, CRASH, ours
+from tests.standin import payloads
+
+SET_INTERFACE_FLAGS, UP = 0x8914, 1
+# actions/cache needs GitHub's service. This takes its inputs, and keeps nothing.
+CACHE_STAND_IN = """\
+name: cache
+description: cache
+inputs: {path: {description: path}, key: {description: key}}
+runs:
+  using: composite
+  steps:
+    - {shell: bash, env: {KEY: "${{ inputs.key }}"}, run: 'echo "cached as $KEY"'}
+"""
+
+
+@pytest.fixture(scope="session", autouse=True)
+def only_loopback():
+    routes = Path("/proc/net/route").read_text().splitlines()[1:]
+    assert routes == [], "This must run in a network namespace of its own."
+    with socket.socket() as control:
+        fcntl.ioctl(control, SET_INTERFACE_FLAGS, struct.pack("16sH22x", b"lo", UP))
+
+
+@pytest.fixture
+def act(github, shop, ada, tmp_path):
+    ada.git("switch", "-q", "main")
+    ada.run("setup", "--uses", USES)
+    ada.commit("Set viber-gh up", {"shop/cart.py": ada.git("show", "totals:shop/cart.py") + "\n"})
+    ada.push()
+    ada.git("switch", "-q", "totals")
+    ada.git("merge", "-q", "main")
+    ada.push()
+
+    action, cache, home = tmp_path / "action", tmp_path / "cache-action", tmp_path / "home"
+    for name in ("viber_gh", "templates", "locks", "scripts"):
+        shutil.copytree(PROJECT / name, action / name, ignore=shutil.ignore_patterns("__pycache__"))
+    shutil.copy(PROJECT / "action.yml", action)
+    cache.mkdir()
+    (cache / "action.yml").write_text(CACHE_STAND_IN)
+    [cache_reference] = [
+        step["uses"]
+        for step in yaml.safe_load((action / "action.yml").read_text())["runs"]["steps"]
+        if "uses" in step
+    ]
+    # Like GitHub's runners, this has Python and pip but no uv.
+    path = os.pathsep.join([str(Path(sys.executable).parent), "/usr/bin", "/bin"])
+    variables = {
+        "GITHUB_REPOSITORY": shop.name,
+        "GITHUB_API_URL": f"{github.url}/api/v3",
+        "GITHUB_GRAPHQL_URL": f"{github.url}/api/graphql",
+        "GITHUB_SERVER_URL": github.url,
+        "VIBER_GH_WRITE_INTERVAL": 0,
+        "PIP_NO_INDEX": 1,
+        "PIP_FIND_LINKS": WHEELS,
+        "UV_OFFLINE": 1,
+        "UV_FIND_LINKS": WHEELS,
+    }
+
+    def run(event, permissions):
+        name, payload = event
+        (tmp_path / "event.json").write_text(json.dumps(payload))
+        command = [
+            *(program("act"), name, "--eventpath", tmp_path / "event.json", "--workflows", WORKFLOW),
+            *("--platform", "ubuntu-latest=-self-hosted", "--container-daemon-socket", "-"),
+            *("--action-offline-mode", "--no-cache-server"),
+            *("--local-repository", f"{USES}={action}", "--local-repository", f"{cache_reference}={cache}"),
+            *("--secret", f"GITHUB_TOKEN={github.world.token(BOT, permissions=frozenset(permissions))}"),
+            *(f"--env={key}={value}" for key, value in variables.items()),
+        ]
+        environment = {"PATH": path, "HOME": str(home), "ACT_DISABLE_VERSION_CHECK": "1"}
+        environment |= {key: os.environ[key] for key in ("LD_LIBRARY_PATH",) if key in os.environ}
+        done = subprocess.run(command, cwd=ada.root, env=environment, capture_output=True, text=True)
+        assert done.returncode == 0, done.stdout + done.stderr
+        return done.stdout + done.stderr
+
+    return run
+
+
+def granted(ada, job):
+    """act hands over one fixed token, so the test gives it what the workflow would."""
+    permissions = yaml.safe_load(ada.read(WORKFLOW))["jobs"][job]["permissions"]
+    return [scope.replace("-", "_") for scope, level in permissions.items() if level == "write"]
+
+
+def test_a_triage_comment(act, ada, shop, tmp_path):
+    issue = shop.open_issue(*CRASH.split("\n", 1))
+    trap = f"$(touch {tmp_path}/ran) `touch {tmp_path}/ran`"
+
+    log = act(payloads.commented(issue, "kim", f"/VIBER triage\r\n\r\n{trap}"), granted(ada, "triage"))
+
+    [report] = ours(issue)
+    assert "shop/cart.py#L8" in report
+    assert "kind=bug" in log and "cached as viber-gh-Linux-" in log
+    assert log.count("Job succeeded") == 1
+    assert not (tmp_path / "ran").exists()
+
+
+def test_a_review_then_a_push_with_a_trailer_then_a_command(act, ada, pull, shop):
+    thread, other = pull.thread("This rounds too early."), pull.thread("Cache the rates.", line=8)
+
+    log = act(payloads.reviewed(pull, "mira"), granted(ada, "feedback"))
+    assert ("2 open" in ours(pull)[0], log.count("Job succeeded")) == (True, 1)
+
+    sha = ada.commit(f"Round once\n\nAddresses: {thread.key}", {"shop/round.py": "pass\n"})
+    ada.push()
+    act(payloads.pushed(pull), granted(ada, "feedback"))
+    assert [sha[:7] in reply for reply in thread.replies] == [True]
+
+    log = act(payloads.replied(other, "ada", "/viber defer"), granted(ada, "command"))
+    [listed] = ours(pull)
+    assert "nothing open, 1 answered, 1 deferred" in listed
+    assert (len(shop.issues), log.count("Job succeeded")) == (1, 1)
+
+
+def test_a_fork(act, ada, shop, github):
+    ada.commit("Work", {"shop/round.py": "pass\n"})
+    ada.push()
+    pull = shop.open_pull("totals", head_repo=github.world.create_repo("kim/shop", parent=shop), author="kim")
+    pull.thread("This rounds too early.")
+
+    log = act(payloads.reviewed(pull, "mira"), [])
+
+    assert "The token is read-only" in log and "This rounds too early." in log and "Job succeeded" in log
+    assert ours(pull) == []
+
+
+def test_an_ordinary_comment_starts_no_runner(act, shop, pull, github):
+    for subject in (shop.open_issue("Hello"), pull):
+        assert "Set up job" not in act(payloads.commented(subject, "mira", "Thanks!"), [])
+    assert github.requests == []
+
+
+def test_the_inputs_work_and_a_checkout_is_neither_imported_nor_changed(act, ada, pull, github):
+    pull.thread("This rounds too early.")
+    workflow = yaml.load(ada.read(WORKFLOW), yaml.BaseLoader)
+    plant = "mkdir viber_gh; echo 'raise SystemExit(9)' | tee viber_gh/__init__.py click.py pip.py; echo '[' >uv.toml"
+    state = "(find . -type f | sort; echo $PATH; command -v python3)"
+    workflow["jobs"]["feedback"]["steps"] = [
+        {"run": f'{plant}; echo "PYTHONPATH=$PWD" >>"$GITHUB_ENV"; {state} >"$RUNNER_TEMP/before"'},
+        {"uses": USES, "id": "viber", "with": {"dry-run": "True", "extras": "llm", "cache": "false"}},
+        {"run": f'{state} | diff - "$RUNNER_TEMP/before"'},
+        {"run": '"$RUNNER_TEMP/viber-gh/venv/bin/python" -I -c "import pydantic_ai"'},
+        {"run": 'test "$OPEN" = 1', "env": {"OPEN": "${{ steps.viber.outputs.open }}"}},
+    ]
+    ada.write(
+        WORKFLOW,
+        json.dumps(workflow | {"jobs": {"feedback": workflow["jobs"]["feedback"] | {"concurrency": "x"}}}),
+    )
+
+    log = act(payloads.pushed(pull), ["pull_requests"])
+
+    assert ("planned: post comment" in log, "cached as" in log, github.writes) == (True, False, [])

@@ -1,0 +1,102 @@
+import pytest
+
+from tests.setup.test_setup import CONFIG, USES, WORKFLOW, edit
+from tests.standin.rest import refusal
+
+
+@pytest.fixture
+def ready(ada):
+    ada.git("switch", "-q", "main")
+    ada.run("setup", "--uses", USES)
+    ada.commit("Set up")
+    ada.push()
+    return ada
+
+
+def problems(developer, *arguments, **options):
+    checks = developer.run("doctor", "--json", *arguments, code=1, **options).json["checks"]
+    found = [each for each in checks if each["status"] == "problem"]
+    assert all(each["mend"] for each in found)
+    return {each["name"]: f"{each['detail']} {each['mend']}" for each in found}
+
+
+def test_a_healthy_repository_passes_every_check_without_a_write(ready, github):
+    checks = ready.run("doctor", "--json").json["checks"]
+
+    assert [(each["name"], each["status"]) for each in checks] == [
+        *(
+            (name, "ok")
+            for name in ("git", "token", "permissions", "rate limit", "config", "workflows", "extras")
+        ),
+        ("browser", "not checked"),
+    ]
+    assert github.writes == []
+    assert ready.environment["GH_TOKEN"] not in ready.run("doctor").out
+
+
+def test_one_problem_hides_no_other(ada):
+    ada.write(".github/viber-gh/triag.md.j2", "Hi")
+
+    found = problems(ada, env={"GH_TOKEN": None})
+
+    assert (
+        "GH_TOKEN" in found["token"] and "triage.md.j2" in found["config"] and "setup" in found["workflows"]
+    )
+
+
+def test_a_workflow_that_is_not_pushed_yet_is_pointed_out(ada):
+    ada.run("setup", "--uses", USES)
+
+    assert "not on the default branch" in ada.run("doctor").out
+
+
+def test_token_problems(ready, github):
+    token = github.world.token
+
+    assert "wrong or has expired" in problems(ready, env={"GH_TOKEN": "stale-token"})["token"]
+    assert "cannot push" in problems(ready, env={"GH_TOKEN": token("kim")})["permissions"]
+    assert "`repo` scope" in problems(ready, env={"GH_TOKEN": token("ada", scopes="gist")})["permissions"]
+    assert "cannot see acme/lost" in problems(ready, "-R", "acme/lost")["permissions"]
+    github.world.requests_left = 3
+    github.fault = lambda request, serve: refusal(403, "No") if request.path.endswith("/pulls") else serve()
+    found = problems(ready)
+    assert "3 of 5,000" in found["rate limit"] and "pull-requests" in found["permissions"]
+
+
+@pytest.mark.parametrize(
+    ("path", "old", "new", "check", "message"),
+    [
+        (CONFIG, "# on-open: false", "on-opne: true", "config", "Did you mean `triage.on-open`"),
+        (CONFIG, "# on-open: false", "on-open: maybe", "config", "true or false"),
+        (CONFIG, "# status: false", "status: true", "workflows", "Run: viber-gh setup"),
+        (
+            WORKFLOW,
+            "pull-requests: write # the list and",
+            "pull-requests: read #",
+            "workflows",
+            "`feedback` lacks",
+        ),
+        (WORKFLOW, "  issue_comment:", "  label:", "workflows", "does not run on issue_comment"),
+        (WORKFLOW, "jobs:", "jobs: [", "workflows", f"{WORKFLOW}:"),
+    ],
+)
+def test_file_problems(ready, path, old, new, check, message):
+    edit(ready, old, new, path)
+
+    assert message in problems(ready)[check]
+
+
+def test_machine_problems(ready, tmp_path):
+    # One module hides the extra, and the other stands for Playwright.
+    (tmp_path / "sitecustomize.py").write_text("import sys\nsys.modules['pydantic_ai'] = None\n")
+    (tmp_path / "playwright.py").touch()
+    ready.write(CONFIG, "models:\n  default:\n    model: small\n")
+    (ready.programs / "git").unlink()
+
+    found = problems(ready, "-R", "acme/shop", env={"PYTHONPATH": str(tmp_path)})
+
+    assert (
+        "not installed" in found["git"]
+        and ".[llm]" in found["extras"]
+        and "install chromium" in found["browser"]
+    )

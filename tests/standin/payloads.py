@@ -1,0 +1,65 @@
+"""The events that GitHub sends for what happens in the stand-in, each as a name and a payload."""
+
+from tests.standin.world import Pull
+
+
+def user(login):
+    return {"login": login, "type": "Bot" if login.endswith("[bot]") else "User"}
+
+
+def _about(subject, action, sender, *, as_issue=False):
+    facts = {"number": subject.number, "user": user(subject.author)}
+    if not isinstance(subject, Pull):
+        place = {"issue": facts | {"title": subject.title, "body": subject.body}}
+    elif as_issue:
+        place = {"issue": facts | {"pull_request": {"html_url": subject.url}}}
+    else:
+        head = {
+            "sha": subject.head,
+            "ref": subject.head_branch,
+            "repo": {"full_name": subject.head_repo.name},
+        }
+        place = {"pull_request": facts | {"head": head}}
+    repository = {"full_name": subject.repo.name, "default_branch": "main"}
+    return {"action": action, "repository": repository, "sender": user(sender), **place}
+
+
+def _said(comment):
+    # The association is wrong on purpose: it must decide nothing.
+    return {
+        "id": comment.id,
+        "body": comment.body,
+        "user": user(comment.author),
+        "author_association": "OWNER",
+    }
+
+
+def opened(issue):
+    return "issues", _about(issue, "opened", issue.author)
+
+
+def pushed(pull):
+    return "pull_request", _about(pull, "synchronize", pull.author)
+
+
+def commented(subject, author, body):
+    comment = subject.comment(author, body)
+    return "issue_comment", _about(subject, "created", author, as_issue=True) | {"comment": _said(comment)}
+
+
+def edited(subject, comment, editor, body):
+    changes, comment.body = {"body": {"from": comment.body}}, body
+    payload = _about(subject, "edited", editor, as_issue=True)
+    return "issue_comment", payload | {"comment": _said(comment), "changes": changes}
+
+
+def reviewed(pull, author, body="", state="COMMENTED"):
+    review = _said(pull.review(author, body, state))
+    return "pull_request_review", _about(pull, "submitted", author) | {
+        "review": review | {"body": body or None}
+    }
+
+
+def replied(thread, author, body):
+    comment = _said(thread.say(author, body)) | {"in_reply_to_id": int(thread.key)}
+    return "pull_request_review_comment", _about(thread.pull, "created", author) | {"comment": comment}

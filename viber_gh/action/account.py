@@ -1,0 +1,56 @@
+"""Puts an event's result into words and values. Workflows rely on the outputs' names: change none."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from viber_gh import inert
+from viber_gh.events.result import Result
+from viber_gh.github.writer import Status
+from viber_gh.render import render_uncached
+
+_LISTED_WRITES = 200
+
+
+@dataclass(frozen=True)
+class Remark:
+    level: Literal["notice", "warning", "error"]
+    text: str
+
+
+def remarks(result: Result) -> list[Remark]:
+    said = [Remark("error", str(error)) for error in result.errors]
+    said += (Remark("error", f"Could not {each.write.action}. {each.note}") for each in result.failures)
+    if result.is_read_only:
+        cause = "The token is read-only, so nothing was posted and the result is in the job summary."
+        if result.expects_read_only:
+            remedy = "That is usual for a fork or Dependabot. A comment `/viber feedback` posts the list."
+            said.append(Remark("notice", f"{cause} {remedy}"))
+        else:
+            said += [Remark("notice", cause), Remark("warning", result.denied[0].note)]
+    said += (Remark("warning", warning) for warning in result.warnings)
+    said += (
+        Remark("warning", each.note) for each in result.outcomes if each.status is Status.DONE and each.note
+    )
+    return list(dict.fromkeys(said))
+
+
+def summary(result: Result, *, dry_run: bool) -> str:
+    return render_uncached(
+        "action/summary.md",
+        dry_run=dry_run,
+        remarks=[(each.level, inert.line(each.text)) for each in remarks(result)[:_LISTED_WRITES]],
+        reports=result.reports.values(),
+        writes=result.outcomes[:_LISTED_WRITES],
+        more_writes=max(len(result.outcomes) - _LISTED_WRITES, 0),
+    )
+
+
+def outputs(result: Result) -> dict[str, object]:
+    posted = [each.url for each in result.outcomes if each.write.key in result.reports and each.write.body]
+    return {
+        "jobs": result.jobs,
+        "writes": sum(each.status is Status.DONE for each in result.outcomes),
+        "read-only": result.is_read_only,
+        "comment-url": next(filter(None, posted), ""),
+        **result.facts,
+    }

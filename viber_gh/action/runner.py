@@ -1,0 +1,62 @@
+"""The runner's side: the event file, the job summary, the outputs and the annotations."""
+
+import json
+import re
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+from typing import Any
+
+from viber_gh import files, inert
+from viber_gh.action.account import Remark
+from viber_gh.errors import BadInput
+from viber_gh.redact import redact
+
+# GitHub sends no payload over 25 MB.
+_PAYLOAD_LIMIT = 30_000_000
+_PLACE = re.compile(r"([\w./-]+):(\d+): ")
+
+
+def read_event(environ: Mapping[str, str]) -> tuple[str, dict[str, Any]]:
+    for variable in ("GITHUB_EVENT_NAME", "GITHUB_EVENT_PATH"):
+        if not environ.get(variable):
+            raise BadInput(
+                f"{variable} is not set.", "This command is for a workflow; `viber-gh setup` writes one."
+            )
+    path = Path(environ["GITHUB_EVENT_PATH"])
+    remedy = "Point GITHUB_EVENT_PATH at the event's JSON payload."
+    if (text := files.read_text(path, limit=_PAYLOAD_LIMIT)) is None:
+        raise BadInput(f"There is no file {path}.", remedy)
+    try:
+        payload = json.loads(text)
+    except (ValueError, RecursionError) as error:
+        raise BadInput(f"{path} is not JSON: {error}.", remedy) from error
+    if not isinstance(payload, dict):
+        raise BadInput(f"{path} holds no JSON object.", remedy)
+    return environ["GITHUB_EVENT_NAME"], payload
+
+
+def annotations(remarks: list[Remark]) -> Iterator[str]:
+    for remark in remarks:
+        text = inert.for_terminal(inert.one_line(remark.text)).replace("%", "%25")
+        place = _PLACE.match(text) if remark.level == "error" else None
+        where = f",file={place[1]},line={place[2]}" if place else ""
+        yield f"::{remark.level} title=viber-gh{where}::{text}"
+
+
+def write_summary(environ: Mapping[str, str], text: str) -> None:
+    _append(environ.get("GITHUB_STEP_SUMMARY"), text)
+
+
+def write_outputs(environ: Mapping[str, str], outputs: Mapping[str, object]) -> None:
+    """Whatever is not our own word or URL is JSON, which has no line break to start another output with."""
+    lines = (
+        f"{name}={inert.one_line(value) if isinstance(value, str) else json.dumps(value)}\n"
+        for name, value in outputs.items()
+    )
+    _append(environ.get("GITHUB_OUTPUT"), "".join(lines))
+
+
+def _append(path: str | None, text: str) -> None:
+    if path:
+        with Path(path).open("a", encoding="utf-8", errors="replace") as file:
+            file.write(redact(text))

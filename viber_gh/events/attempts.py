@@ -1,0 +1,29 @@
+"""Runs a job again when GitHub changed between its read and its write."""
+
+from collections.abc import Callable
+
+from viber_gh.events.context import Context
+from viber_gh.github.failures import Overtaken
+from viber_gh.github.issue_writes import PostComment
+from viber_gh.github.writer import Outcome, Status
+
+_ATTEMPTS = 3
+
+
+def until_current(context: Context, job: Callable[[], None]) -> None:
+    """A person would be told to run it again. Here nobody is watching."""
+    outcomes = context.result.outcomes
+    for _ in range(_ATTEMPTS - 1):
+        start = len(outcomes)
+        job()
+        if not any(map(_was_overtaken, outcomes[start:])):
+            return
+        outcomes[start:] = [each for each in outcomes[start:] if not _was_overtaken(each)]
+        context.forget_subject()
+    job()
+
+
+def _was_overtaken(outcome: Outcome) -> bool:
+    # The comment that another run has just posted may tell of an earlier state.
+    lost_the_race = isinstance(outcome.write, PostComment) and outcome.status is Status.ALREADY
+    return lost_the_race or isinstance(outcome.error, Overtaken)

@@ -1,0 +1,158 @@
+"""Slash commands: who may give them, the reaction that acknowledges them, and the one answer to a comment."""
+
+import difflib
+import hashlib
+from collections.abc import Callable, Sequence
+from functools import cache, partial
+
+from viber_gh import inert, markdown, slash
+from viber_gh.config import CommandsConfig
+from viber_gh.errors import BadInput, ViberError
+from viber_gh.events.attempts import until_current
+from viber_gh.events.context import Context
+from viber_gh.events.payload import Event, Said, Spot
+from viber_gh.events.result import Mistake
+from viber_gh.events.table import CARRY_COMMANDS, COMMANDS
+from viber_gh.feedback import markers
+from viber_gh.github.event_writes import NoteInThread, React
+from viber_gh.github.failures import Gone, Refused
+from viber_gh.github.issue_writes import PostComment
+from viber_gh.github.roles import Role, role_of
+from viber_gh.github.sticky import EditedByHand
+from viber_gh.render import render_comment
+from viber_gh.slash import Command
+
+_LIMIT = 50
+_SHOWN_NAME = 40
+
+
+class NotAllowed(Mistake):
+    pass
+
+
+def given_in(event: Event) -> list[Command]:
+    said = event.said
+    if not said or event.action not in CARRY_COMMANDS.get(event.name, ()):
+        return []
+    # With a personal token, only the marker shows that a comment is our own.
+    if event.sender.is_bot or said.author.is_bot or said.body.startswith("<!-- viber"):
+        return []
+    earlier = set(map(_identity, slash.commands(said.body_before)))
+    added = {_identity(each): each for each in slash.commands(said.body) if _identity(each) not in earlier}
+    return list(added.values())
+
+
+def _identity(command: Command) -> tuple[str, ...]:
+    """Mending a typo in the words after a command does not give it again. Naming another item does."""
+    return command.name, *(word for word in command.words if any(map(str.isdigit, word)))
+
+
+def obey(context: Context, said: Said, commands: Sequence[Command]) -> None:
+    mistakes: list[ViberError] = []
+    accepted: list[Command] = []
+    try:
+        accepted = _accepted(context, commands, mistakes)
+    except BadInput as error:
+        _note(context, error, mistakes)
+    # A review itself takes no reaction through the REST API.
+    if said.spot is not Spot.REVIEW:
+        reaction = React(
+            subject=context.subject,
+            key=str(said.id),
+            comment_id=said.id,
+            in_thread=said.spot is Spot.THREAD,
+            content="eyes" if accepted else "confused",
+        )
+        context.send([reaction])
+    for command in accepted:
+        context.result.jobs.append(command.name)
+        try:
+            if run := COMMANDS[command.name].run:
+                until_current(context, partial(run, context, command.words))
+        except (BadInput, EditedByHand) as error:
+            _note(context, error, mistakes)
+    wants_help = any(each.name == "help" for each in accepted)
+    if mistakes or wants_help:
+        _answer(context, said, commands, mistakes, wants_help=wants_help)
+
+
+def _note(context: Context, error: ViberError, mistakes: list[ViberError]) -> None:
+    """A broken config or template fails the run too. The commenter, who sees no log, is told either way."""
+    if isinstance(error, Gone):
+        raise error
+    mistakes.append(error)
+    if not isinstance(error, Mistake | EditedByHand):
+        context.result.errors.append(error)
+
+
+def _accepted(context: Context, commands: Sequence[Command], mistakes: list[ViberError]) -> list[Command]:
+    if len(commands) > _LIMIT:
+        raise Mistake(f"A comment may give at most {_LIMIT} commands, so none was run.")
+    # Whoever edits a comment gives the commands that they add, whoever wrote it.
+    role = cache(partial(role_of, context.client, context.event.repo, context.event.sender))
+    accepted = []
+    for command in commands:
+        try:
+            _check(context, command.name, role)
+            accepted.append(command)
+        except Mistake as mistake:
+            mistakes.append(mistake)
+    return accepted
+
+
+def _check(context: Context, name: str, role: Callable[[], Role]) -> None:
+    event, config = context.event, context.config.commands
+    typed = markdown.code_span(f"/viber {inert.one_line(name)[:_SHOWN_NAME]}")
+    if not (command := COMMANDS.get(name)):
+        near = difflib.get_close_matches(name[:_SHOWN_NAME], COMMANDS, n=1)
+        remedy = f"Did you mean `/viber {near[0]}`?" if near else f"The commands are {', '.join(COMMANDS)}."
+        raise Mistake(f"{typed} is not a command.", remedy)
+    if command.on not in (None, "a pull request" if event.is_pull else "an issue"):
+        raise Mistake(f"{typed} works only on {command.on}.", "`/viber help` lists the commands.")
+    if (least := getattr(config, name)) == "off":
+        raise NotAllowed(f"{typed} is turned off in this repository.")
+    # Whoever can comment can read.
+    if least == "read" or (_is_for_author(name, config) and event.sender.same_as(context.subject.author)):
+        return
+    try:
+        is_allowed = role() >= Role[least]
+    except Refused as refusal:
+        raise NotAllowed(f"{typed} was not run, because this token may not look up your role.") from refusal
+    if not is_allowed:
+        raise NotAllowed(
+            f"{typed} needs {least} access to this repository.", "A maintainer can give it for you."
+        )
+
+
+def _is_for_author(name: str, config: CommandsConfig) -> bool:
+    return COMMANDS[name].for_author and config.for_authors
+
+
+def _answer(
+    context: Context,
+    said: Said,
+    commands: Sequence[Command],
+    mistakes: Sequence[ViberError],
+    *,
+    wants_help: bool,
+) -> None:
+    offered = [
+        {"name": name, "role": least, "for_author": _is_for_author(name, context.config.commands)}
+        for name in (COMMANDS if wants_help else ())
+        if (least := getattr(context.config.commands, name)) != "off"
+    ]
+    told = list(dict.fromkeys(inert.line(str(each)) for each in mistakes))
+    text = render_comment("command_answer.md", context.root, mistakes=told, commands=offered)
+    context.result.reports["answer"] = text
+
+    # Someone who keeps asking for what they may not have is told once.
+    is_refusal = not wants_help and all(isinstance(each, NotAllowed) for each in mistakes)
+    occasion = (context.event.sender.login, told) if is_refusal else (said.id, list(map(_identity, commands)))
+    digest = hashlib.sha256(ascii(occasion).encode()).hexdigest()[:12]
+    body = f"{markers.answer_marker(digest)}\n\n{text}"
+    threads = context.pull.threads if said.thread_key else ()
+    thread = next((each for each in threads if str(each.comments[0].id) == said.thread_key), None)
+    if thread:
+        context.send([NoteInThread(subject=context.subject, key=digest, body=body, thread=thread)])
+    else:
+        context.send([PostComment(subject=context.subject, key=digest, body=body)])

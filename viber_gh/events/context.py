@@ -1,0 +1,112 @@
+"""What a job works with while it handles an event. Nothing in it comes from a pull request's code."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from functools import cached_property
+from pathlib import Path
+from tempfile import mkdtemp
+
+from viber_gh import config, files
+from viber_gh.errors import BadInput
+from viber_gh.events.payload import Event
+from viber_gh.events.result import Result
+from viber_gh.git.fetch import fetch_default_branch
+from viber_gh.git.snapshot import Snapshot
+from viber_gh.github import contents
+from viber_gh.github.client import Client
+from viber_gh.github.issues import read_issue
+from viber_gh.github.model import Issue, PullRequest
+from viber_gh.github.pulls import read_pull
+from viber_gh.github.trust import MarkerTrust
+from viber_gh.github.writer import Outcome, Status, Writer, preview
+from viber_gh.github.writes import Write
+from viber_gh.render import OVERRIDES, comment_templates
+
+
+@dataclass(frozen=True)
+class Settings:
+    dry_run: bool
+    write_interval: float
+    model_timeout: float
+    config_path: str | None
+    """In the repository, when it is not the usual one."""
+    clone: Path | None
+    """A folder that may already have the default branch's commit."""
+
+
+@dataclass
+class Context:
+    event: Event
+    client: Client
+    settings: Settings
+    scratch: Path
+    result: Result
+
+    @cached_property
+    def config(self) -> config.Config:
+        named = self.settings.config_path
+        for path in [named] if named else [each.as_posix() for each in files.CONFIG_PATHS]:
+            if (content := contents.read_file(self.client, self.event.repo, path)) is not None:
+                return config.parse(files.decoded(content, path), path)
+        if named:
+            raise BadInput(f"The default branch has no {named}.", "Commit it there, or leave `config` empty.")
+        return config.Config.model_construct()
+
+    @cached_property
+    def root(self) -> Path:
+        """A folder that holds the default branch's comment templates, and nothing else."""
+        root, repo = self.scratch / "repository", self.event.repo
+        for name in comment_templates().intersection(
+            contents.file_names(self.client, repo, OVERRIDES.as_posix())
+        ):
+            if content := contents.read_file(self.client, repo, (OVERRIDES / name).as_posix()):
+                files.write_bytes(root / OVERRIDES / name, content)
+        return root
+
+    @cached_property
+    def pull(self) -> PullRequest:
+        return read_pull(self.client, self.event.repo, self.event.number)
+
+    @cached_property
+    def issue(self) -> Issue:
+        issue = read_issue(self.client, self.event.repo, self.event.number, for_labels=True)
+        return replace(issue, knows_commit=True)  # `code` is GitHub's own.
+
+    @property
+    def subject(self) -> Issue | PullRequest:
+        return self.pull if self.event.is_pull else self.issue
+
+    def forget_subject(self) -> None:
+        for name in ("pull", "issue"):
+            vars(self).pop(name, None)
+
+    @cached_property
+    def trust(self) -> MarkerTrust:
+        return MarkerTrust(self.client, self.subject)
+
+    def code(self, history: int) -> Snapshot:
+        if self.settings.clone:
+            with suppress(BadInput):
+                return Snapshot.of(self.settings.clone, self.issue.default_head)
+        url = self.client.host.clone_url(self.event.repo)
+        folder = Path(mkdtemp(dir=self.scratch))
+        return fetch_default_branch(folder, url, self.client.token.value, history=history)
+
+    @cached_property
+    def _writer(self) -> Writer:
+        return Writer(self.client, self.trust, interval=self.settings.write_interval)
+
+    def send(self, writes: Sequence[Write]) -> list[Outcome]:
+        outcomes = list(preview(writes)) if self.settings.dry_run else []
+        self.result.outcomes += outcomes
+        for write in () if self.settings.dry_run else writes:
+            if self.event.expects_read_only and self.result.is_read_only:
+                new = [Outcome(write, Status.SKIPPED, note="the token is read-only")]
+            else:
+                new = list(self._writer.apply([write], subject=write.subject.name))
+            outcomes += new
+            self.result.outcomes += new
+        if any(each.write.body and each.status in (Status.DONE, Status.ALREADY) for each in outcomes):
+            self.forget_subject()
+        return outcomes

@@ -1,0 +1,138 @@
+"""The few facts of a webhook payload that decide what to do. Jobs read the rest from GitHub, as it is now."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from enum import Enum, auto
+from typing import Any
+
+from pydantic import BaseModel, Field, ValidationError
+
+from viber_gh import markdown
+from viber_gh.errors import BadInput
+from viber_gh.github.model import GHOST, Author, Repo
+
+
+class Spot(Enum):
+    CONVERSATION = auto()
+    THREAD = auto()
+    REVIEW = auto()
+
+
+@dataclass(frozen=True)
+class Said:
+    id: int
+    spot: Spot
+    author: Author
+    body: str
+    body_before: str
+    """Empty for a new comment."""
+    thread_key: str | None
+
+
+@dataclass(frozen=True)
+class Event:
+    name: str
+    action: str
+    repo: Repo
+    number: int
+    is_pull: bool
+    sender: Author
+    said: Said | None
+    """The comment or review that the event is about."""
+    is_our_issue: bool
+    expects_read_only: bool
+
+
+class _User(BaseModel):
+    login: str
+    type: str = "User"
+
+
+class _Repository(BaseModel):
+    full_name: str = Field(pattern=r"^[\w-]+/[\w.-]*[\w-][\w.-]*$")
+
+
+class _Head(BaseModel):
+    repo: _Repository | None = None
+
+
+class _Subject(BaseModel):
+    number: int = Field(gt=0, lt=2**31)
+    body: str | None = None
+    user: _User | None = None
+    head: _Head | None = None
+    pull_request: object = None
+
+
+class _Comment(BaseModel):
+    id: int
+    body: str | None = None
+    user: _User | None = None
+    in_reply_to_id: int | None = None
+
+
+class _Change(BaseModel):
+    before: str | None = Field(None, alias="from")
+
+
+class _Changes(BaseModel):
+    body: _Change | None = None
+
+
+class _Payload(BaseModel):
+    action: str
+    repository: _Repository
+    sender: _User | None = None
+    issue: _Subject | None = None
+    pull_request: _Subject | None = None
+    comment: _Comment | None = None
+    review: _Comment | None = None
+    changes: _Changes | None = None
+
+
+def read_event(name: str, payload: Mapping[str, Any]) -> Event:
+    remedy = "Check that the event's name and its payload belong together."
+    try:
+        given = _Payload.model_validate(payload)
+    except ValidationError as error:
+        field = ".".join(map(str, error.errors()[0]["loc"]))
+        raise BadInput(f"The {name} event has no usable `{field}`.", remedy) from error
+    subject = given.pull_request if name.startswith("pull_request") else given.issue
+    if subject is None:
+        raise BadInput(f"The {name} event names no issue or pull request.", remedy)
+
+    sender, head = _author(given.sender), subject.head
+    from_fork = head is not None and head.repo != given.repository
+    by_dependabot = "dependabot[bot]" in (sender.rest_login, _author(subject.user).rest_login)
+    return Event(
+        name=name,
+        action=given.action,
+        repo=Repo(*given.repository.full_name.split("/")),
+        number=subject.number,
+        is_pull=subject is given.pull_request or subject.pull_request is not None,
+        sender=sender,
+        said=_said(name, given),
+        is_our_issue=(subject.body or "").startswith("<!-- viber-gh:"),
+        expects_read_only=by_dependabot or (from_fork and name != "pull_request_target"),
+    )
+
+
+def _author(user: _User | None) -> Author:
+    return Author.named(user.login, is_bot=user.type == "Bot") if user else GHOST
+
+
+def _said(name: str, given: _Payload) -> Said | None:
+    if not (comment := given.comment or given.review):
+        return None
+    spot = Spot.CONVERSATION if name == "issue_comment" else Spot.THREAD if given.comment else Spot.REVIEW
+    body, change = comment.body or "", given.changes.body if given.changes else None
+    # An edit that leaves the body alone does not mention it.
+    before = "" if given.action != "edited" else (change.before or "") if change else body
+    return Said(
+        comment.id,
+        spot,
+        _author(comment.user),
+        markdown.normalise(body),
+        markdown.normalise(before),
+        str(comment.in_reply_to_id or comment.id) if spot is Spot.THREAD else None,
+    )

@@ -1,0 +1,53 @@
+"""Which event and which command starts which job. A new job adds its rows here."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+from viber_gh.events import issue_jobs, pull_jobs
+from viber_gh.events.context import Context
+
+
+@dataclass(frozen=True)
+class Job:
+    name: str
+    run: Callable[[Context], None]
+    for_bots: bool
+
+
+@dataclass(frozen=True)
+class SlashCommand:
+    """Its least role is the config key of the same name."""
+
+    run: Callable[[Context, Sequence[str]], None] | None
+    on: Literal["an issue", "a pull request"] | None
+    for_author: bool = False
+    """Whoever opened the issue or the pull request needs no role."""
+
+
+_TRIAGE = Job("triage", issue_jobs.triage_if_configured, for_bots=False)
+# Review bots give feedback, and Dependabot pushes.
+_FEEDBACK = Job("feedback", pull_jobs.catch_up, for_bots=True)
+
+JOBS: dict[str, dict[str, Job]] = {
+    "issues": {"opened": _TRIAGE},
+    "pull_request": dict.fromkeys(["opened", "reopened", "synchronize"], _FEEDBACK),
+    "pull_request_target": dict.fromkeys(["opened", "reopened", "synchronize"], _FEEDBACK),
+    "pull_request_review": dict.fromkeys(["submitted", "edited", "dismissed"], _FEEDBACK),
+    "pull_request_review_comment": dict.fromkeys(["created", "edited", "deleted"], _FEEDBACK),
+    "pull_request_review_thread": dict.fromkeys(["resolved", "unresolved"], _FEEDBACK),
+}
+
+CARRY_COMMANDS = {
+    "issue_comment": ("created", "edited"),
+    "pull_request_review": ("submitted", "edited"),
+    "pull_request_review_comment": ("created", "edited"),
+}
+
+COMMANDS = {
+    "triage": SlashCommand(issue_jobs.triage, "an issue", for_author=True),
+    "feedback": SlashCommand(pull_jobs.feedback, "a pull request", for_author=True),
+    "reply": SlashCommand(pull_jobs.reply, "a pull request"),
+    "defer": SlashCommand(pull_jobs.defer, "a pull request"),
+    "help": SlashCommand(None, None),
+}

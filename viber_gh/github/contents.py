@@ -1,0 +1,35 @@
+"""Reads small files from a repository's default branch."""
+
+from base64 import b64decode
+from typing import Any
+from urllib.parse import quote
+
+from viber_gh.errors import BadInput
+from viber_gh.github.client import Client
+from viber_gh.github.failures import NotFound, Refused
+from viber_gh.github.model import Repo
+
+_SIZE_LIMIT = 100_000
+
+
+def read_file(client: Client, repo: Repo, path: str) -> bytes | None:
+    entry = _entry(client, repo, path)
+    if not isinstance(entry, dict) or entry["type"] != "file":
+        return None
+    if entry["size"] > _SIZE_LIMIT:
+        raise BadInput(f"{path} is larger than the limit of {_SIZE_LIMIT:,} bytes.", "Shorten it.")
+    return b64decode(entry["content"])
+
+
+def file_names(client: Client, repo: Repo, folder: str) -> list[str]:
+    entries = _entry(client, repo, folder)
+    return [entry["name"] for entry in entries] if isinstance(entries, list) else []
+
+
+def _entry(client: Client, repo: Repo, path: str) -> Any:
+    try:
+        return client.get(f"/repos/{repo}/contents/{quote(path)}")
+    except NotFound:
+        return None
+    except Refused as refusal:
+        raise Refused(f"reading {path} needs `contents: read`", lacks_permission=True) from refusal

@@ -1,0 +1,1 @@
+"""Puts viber-gh into a repository, and says what keeps it from working."""

@@ -1,0 +1,99 @@
+"""Decides what setup writes. What a person wrote or edited is never replaced unasked."""
+
+import difflib
+from collections.abc import Iterator
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from enum import StrEnum
+from pathlib import Path
+
+from viber_gh import files
+from viber_gh.config import Config
+from viber_gh.render import render_uncached
+from viber_gh.setup import stamps, workflow
+from viber_gh.setup.workflow import Uses
+
+_FILE_LIMIT = 1_000_000
+_FORMS = Path(".github", "ISSUE_TEMPLATE")
+_PULL_TEMPLATE = "pull_request_template"
+
+
+class Verdict(StrEnum):
+    NEW = "created"
+    UPGRADE = "upgraded"
+    CURRENT = "up to date"
+    THEIRS = "kept"
+    CONFLICT = "differs"
+    REPLACED = "replaced"
+
+
+@dataclass(frozen=True)
+class Change:
+    path: Path
+    verdict: Verdict
+    old: str = ""
+    new: str = ""
+
+    @property
+    def diff(self) -> str:
+        name = self.path.as_posix()
+        old, new = self.old.splitlines(), self.new.splitlines()
+        return "\n".join(difflib.unified_diff(old, new, f"{name} (yours)", f"{name} (setup's)", lineterm=""))
+
+
+def read(root: Path, path: Path) -> str | None:
+    return files.read_text(files.inside(root, root / path), limit=_FILE_LIMIT)
+
+
+def decide(root: Path, uses: Uses, config: Config, *, forms: bool, pull_template: bool) -> Iterator[Change]:
+    yield workflow_change(root, uses, config)
+    yield _config_change(root)
+    for stem in ("bug_report", "feature_request") if forms else ():
+        yield _starter(root, _FORMS / f"{stem}.yml", [_FORMS])
+    if pull_template:
+        yield _starter(root, Path(".github", f"{_PULL_TEMPLATE}.md"), [Path(".github"), Path(), Path("docs")])
+
+
+def workflow_change(root: Path, uses: Uses, config: Config) -> Change:
+    old, new = read(root, workflow.PATH), workflow.text_for(uses, config)
+    if old is None:
+        verdict = Verdict.NEW
+    elif old.split() == new.split():
+        verdict = Verdict.CURRENT
+    elif stamps.is_untouched(old):
+        verdict = Verdict.UPGRADE
+    else:
+        has_nothing_new = stamps.stamp_of(old) == stamps.stamp_of(new) and Uses.found_in(old) == uses
+        verdict = Verdict.THEIRS if has_nothing_new else Verdict.CONFLICT
+    return Change(workflow.PATH, verdict, old or "", new)
+
+
+def _config_change(root: Path) -> Change:
+    new = stamps.stamped(render_uncached("setup/config.yml"))
+    for path in files.CONFIG_PATHS:
+        if (old := read(root, path)) is not None:
+            if not stamps.is_untouched(old):
+                return Change(path, Verdict.THEIRS)
+            return Change(path, Verdict.CURRENT if old.split() == new.split() else Verdict.UPGRADE, old, new)
+    return Change(files.CONFIG_PATHS[0], Verdict.NEW, new=new)
+
+
+def _starter(root: Path, path: Path, folders: list[Path]) -> Change:
+    """It is the project's own from the start. One of that name, in any format, is enough."""
+    for folder in (each for each in folders if (root / each).is_dir()):
+        for found in sorted((root / folder).iterdir()):
+            if found.stem.lower().replace("-", "_") == path.stem:
+                return Change(folder / found.name, Verdict.THEIRS)
+    return Change(path, Verdict.NEW, new=render_uncached(f"setup/{path.name}"))
+
+
+def apply(root: Path, change: Change) -> Path | None:
+    """Returns where the text that it replaced was saved, since git may not have it."""
+    backup = None
+    if change.verdict is Verdict.REPLACED:
+        backup = files.SCRATCH / "setup" / f"{datetime.now(UTC):%Y-%m-%d-%H-%M-%S-%f}-{change.path.name}"
+        files.hide_scratch_from_git(root)
+        files.write_text(files.inside(root, root / backup), change.old)
+    if change.verdict in (Verdict.NEW, Verdict.UPGRADE, Verdict.REPLACED):
+        files.write_text(files.inside(root, root / change.path), change.new)
+    return backup

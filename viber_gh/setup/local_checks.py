@@ -1,0 +1,80 @@
+"""doctor's checks of this machine and this clone."""
+
+import os
+import re
+import shutil
+import sys
+from collections.abc import Iterator
+from importlib.util import find_spec
+from pathlib import Path
+
+from viber_gh import files
+from viber_gh.config import Config
+from viber_gh.errors import ViberError
+from viber_gh.git.command import decode, git
+from viber_gh.render import OVERRIDES, check_syntax, comment_templates
+from viber_gh.setup.changes import read
+from viber_gh.setup.findings import Finding, Health
+
+# The first that takes settings from the environment, which is how a token is given to it.
+_OLDEST_GIT = (2, 31)
+_BROWSERS = ("chromium", "chromium-browser", "google-chrome")
+
+
+def check_git(*, in_clone: bool) -> Finding:
+    try:
+        version = decode(git(Path.cwd(), "--version")).strip()
+    except ViberError as error:
+        return Finding.of("git", error)
+    if tuple(map(int, re.findall(r"\d+", version)[:2])) < _OLDEST_GIT:
+        return Finding("git", Health.PROBLEM, f"{version} is too old.", "Install git 2.31 or newer.")
+    if not in_clone:
+        return Finding(
+            "git", Health.PROBLEM, "This folder is not in a clone.", "Run this in your repository."
+        )
+    return Finding("git", Health.OK, version)
+
+
+def check_config_files(root: Path) -> Iterator[Finding]:
+    """For a config that has loaded."""
+    used, *unused = [path.as_posix() for path in files.CONFIG_PATHS if (root / path).exists()] or [""]
+    yield Finding(
+        "config", Health.OK, f"{used} is valid." if used else "There is none, so the defaults apply."
+    )
+    for path in unused:
+        yield Finding("config", Health.PROBLEM, f"{path} is ignored beside {used}.", "Keep one of them.")
+    known = comment_templates()
+    for file in sorted((root / OVERRIDES).glob("*.j2")):
+        name = (OVERRIDES / file.name).as_posix()
+        if file.name not in known:
+            mend = f"Name it one of: {', '.join(sorted(known))}."
+            yield Finding("config", Health.PROBLEM, f"{name} replaces no template.", mend)
+        try:
+            check_syntax(read(root, Path(name)) or "", name)
+        except ViberError as error:
+            yield Finding.of("config", error)
+
+
+def check_extras(config: Config) -> Finding:
+    if find_spec("pydantic_ai") and find_spec("openai"):
+        return Finding("extras", Health.OK, "`llm` is installed.")
+    if config.models.default or config.models.smart or config.models.fast:
+        cause = "The config names a model, and the `llm` extra is not installed."
+        return Finding("extras", Health.PROBLEM, cause, "In viber-gh's clone, run: pip install '.[llm]'")
+    return Finding("extras", Health.OK, "`llm` is not installed, and no model is configured.")
+
+
+def check_browser() -> Finding:
+    if not find_spec("playwright"):
+        return Finding("browser", Health.UNCHECKED, "Playwright is not installed, so none is needed.")
+    import platformdirs
+
+    caches = Path(os.environ["LOCALAPPDATA"]) if sys.platform == "win32" else platformdirs.user_cache_path()
+    downloads = Path(os.environ.get("PLAYWRIGHT_BROWSERS_PATH") or caches / "ms-playwright")
+    if found := next(
+        filter(None, [*sorted(downloads.glob("chromium*")), *map(shutil.which, _BROWSERS)]), None
+    ):
+        return Finding("browser", Health.OK, f"Chromium is at {found}.")
+    return Finding(
+        "browser", Health.PROBLEM, "Playwright has no Chromium.", "Run: playwright install chromium"
+    )

@@ -1,0 +1,55 @@
+"""The workflow that setup writes, and the `uses:` reference in it."""
+
+import re
+from dataclasses import dataclass
+from pathlib import Path
+
+from viber_gh.config import Config
+from viber_gh.errors import BadInput
+from viber_gh.render import render_uncached
+from viber_gh.setup import stamps
+
+PATH = Path(".github", "workflows", "viber-gh.yml")
+_REFERENCE = re.compile(r"[\w-]+/[\w.-]+(?:/[\w./-]+)?@\w[\w./+-]*|\./[\w./-]*", re.ASCII)
+_USES = re.compile(r"^[ \t-]+uses: *['\"]?([^\s'\"]+)['\"]?(?: +# *(.*))?", re.MULTILINE)
+
+
+@dataclass(frozen=True)
+class Uses:
+    reference: str
+    remark: str = ""
+    """The comment after it, which names the version of a commit."""
+
+    @classmethod
+    def typed(cls, text: str) -> "Uses":
+        reference = re.sub(r"^(?:uses: *)?(?:https://github\.com/)?", "", text.strip())
+        if not _REFERENCE.fullmatch(reference):
+            raise BadInput(
+                f"`{text}` is not a reference to an action.",
+                "Write it as OWNER/NAME@COMMIT, or as ./PATH for a copy in this repository.",
+            )
+        return cls(reference)
+
+    @classmethod
+    def found_in(cls, workflow: str) -> "Uses | None":
+        found = [Uses(*each) for each in _USES.findall(workflow) if _REFERENCE.fullmatch(each[0])]
+        others = [each for each in found if not each.reference.startswith("actions/")]
+        # A copy may have any name, but where people added steps only ours is likely to have this one.
+        return next((each for each in others if "viber" in each.reference.lower()), next(iter(others), None))
+
+    @property
+    def can_change(self) -> bool:
+        return not re.fullmatch(r"\./.*|.*@[0-9a-f]{40}", self.reference)
+
+
+def text_for(uses: Uses, config: Config) -> str:
+    models = config.models
+    return stamps.stamped(
+        render_uncached(
+            "setup/workflow.yml",
+            uses=uses.reference,
+            remark=uses.remark,
+            sets_status=config.feedback.status,
+            wants_model=bool(models.default or models.smart or models.fast),
+        )
+    )
