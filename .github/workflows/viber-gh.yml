@@ -5,7 +5,8 @@ name: viber-gh
 on:
   issues:
     types: [opened]
-  issue_comment:
+  # Safe here: a comment is never put into a shell line, and no pull request is checked out.
+  issue_comment: # zizmor: ignore[dangerous-triggers]
     types: [created, edited]
   pull_request:
     types: [opened, reopened, synchronize]
@@ -32,7 +33,8 @@ jobs:
         with:
           ref: ${{ github.event.repository.default_branch }}
           persist-credentials: false
-      - uses: ./
+      # zizmor prefers `$/`, which actionlint does not know yet.
+      - uses: ./ # zizmor: ignore[self-repository]
 
   feedback:
     name: Review feedback
@@ -54,7 +56,8 @@ jobs:
         with:
           ref: ${{ github.event.repository.default_branch }}
           persist-credentials: false
-      - uses: ./
+      # zizmor prefers `$/`, which actionlint does not know yet.
+      - uses: ./ # zizmor: ignore[self-repository]
 
   # Commands are in no concurrency group, because a group drops waiting runs.
   command:
@@ -74,6 +77,7 @@ jobs:
         with:
           ref: ${{ github.event.repository.default_branch }}
           persist-credentials: false
-      - uses: ./
+      # zizmor prefers `$/`, which actionlint does not know yet.
+      - uses: ./ # zizmor: ignore[self-repository]
 
-# viber-gh:setup 78801af32708
+# viber-gh:setup 9c99e8164fbf

@@ -3,6 +3,7 @@ import re
 import shutil
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 import yaml
@@ -24,7 +25,7 @@ def assert_linters_pass(root, *more):
     path = f"{program('shellcheck').parent}{os.pathsep}{os.environ['PATH']}"
     for command in (
         [program("actionlint")],
-        [program("zizmor"), "--offline", "--strict-collection", ".github", *more],
+        [Path(sys.executable).with_name("zizmor"), "--offline", "--strict-collection", ".github", *more],
     ):
         run = subprocess.run(
             command, cwd=root, env=os.environ | {"PATH": path}, capture_output=True, text=True
@@ -37,10 +38,12 @@ def test_the_linters_pass_our_workflows_action_and_scripts():
     assert subprocess.run([program("shellcheck"), PROJECT / "scripts" / "action"]).returncode == 0
 
 
-@pytest.mark.parametrize("config", ["", EVERYTHING_ON])
-def test_the_linters_pass_what_setup_writes(ada, config):
+@pytest.mark.parametrize(
+    ("config", "uses"), [("", USES), (EVERYTHING_ON, USES), (EVERYTHING_ON, "./tools/gh")]
+)
+def test_the_linters_pass_what_setup_writes(ada, config, uses):
     ada.write(".github/viber-gh.yml", config)
-    ada.run("setup", "--uses", USES)
+    ada.run("setup", "--uses", uses)
 
     assert_linters_pass(ada.root)
 

@@ -1,4 +1,4 @@
-"""The programs that judge the Action, and the wheels that it installs offline. Run this module to get them."""
+"""The programs that judge the Action, and the wheels that it installs offline. Run this to get them."""
 
 import hashlib
 import os
@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 
 PROJECT = Path(__file__).parents[2]
-PACKAGES = ("act=0.2.87", "actionlint=1.7.12", "shellcheck=0.11.0", "zizmor>=1.23")
+PACKAGES = ("act=0.2.87", "actionlint=1.7.12", "shellcheck=0.11.0")
 LOCKS = [PROJECT / "locks" / name for name in ("action.txt", "action-llm.txt", "uv.txt")]
 
 
@@ -35,11 +35,11 @@ def program(name):
 
 
 if __name__ == "__main__" and shutil.which("micromamba"):
-    if not (PROGRAMS / "bin" / "zizmor").exists():
+    if not (PROGRAMS / "bin" / "act").exists():
         channel = ("--override-channels", "--channel", "conda-forge")
         subprocess.run(["micromamba", "create", "-qy", "--prefix", PROGRAMS, *channel, *PACKAGES], check=True)
     if not (WHEELS / "complete").exists():
         for lock in LOCKS:
-            options = ("--quiet", "--only-binary=:all:", "--dest", WHEELS, "--requirement", lock)
+            options = ("-qq", "--only-binary=:all:", "--dest", WHEELS, "--requirement", lock)
             subprocess.run([sys.executable, "-m", "pip", "download", *options], check=True)
         (WHEELS / "complete").touch()

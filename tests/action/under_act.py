@@ -150,20 +150,18 @@ def test_an_ordinary_comment_starts_no_runner(act, shop, pull, github):
 
 def test_the_inputs_work_and_a_checkout_is_neither_imported_nor_changed(act, ada, pull, github):
     pull.thread("This rounds too early.")
-    workflow = yaml.load(ada.read(WORKFLOW), yaml.BaseLoader)
-    plant = "mkdir viber_gh; echo 'raise SystemExit(9)' | tee viber_gh/__init__.py click.py pip.py; echo '[' >uv.toml"
+    trap = "echo 'raise SystemExit(9)' | tee viber_gh/__init__.py click.py pip.py"
+    plant = f"mkdir viber_gh; {trap}; echo '[' >uv.toml"
     state = "(find . -type f | sort; echo $PATH; command -v python3)"
-    workflow["jobs"]["feedback"]["steps"] = [
+    steps = [
         {"run": f'{plant}; echo "PYTHONPATH=$PWD" >>"$GITHUB_ENV"; {state} >"$RUNNER_TEMP/before"'},
         {"uses": USES, "id": "viber", "with": {"dry-run": "True", "extras": "llm", "cache": "false"}},
         {"run": f'{state} | diff - "$RUNNER_TEMP/before"'},
         {"run": '"$RUNNER_TEMP/viber-gh/venv/bin/python" -I -c "import pydantic_ai"'},
         {"run": 'test "$OPEN" = 1', "env": {"OPEN": "${{ steps.viber.outputs.open }}"}},
     ]
-    ada.write(
-        WORKFLOW,
-        json.dumps(workflow | {"jobs": {"feedback": workflow["jobs"]["feedback"] | {"concurrency": "x"}}}),
-    )
+    job = {"runs-on": "ubuntu-latest", "steps": steps}
+    ada.write(WORKFLOW, json.dumps({"on": "pull_request", "jobs": {"own": job}}))
 
     log = act(payloads.pushed(pull), ["pull_requests"])
 

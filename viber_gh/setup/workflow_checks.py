@@ -65,16 +65,15 @@ def _check(root: Path, path: Path, text: str, config: Config) -> list[Finding]:
     findings = []
     for key, job in jobs.items():
         granted = job.get("permissions", document.get("permissions"))
-        needed = model["jobs"].get(key, {}).get("permissions") or _needed_for(document.get("on"), config)
+        needed = model["jobs"].get(key, {}).get("permissions") or _needed_for(_events(document), config)
         if lacking := [
             f"`{scope}: {level}`" for scope, level in needed.items() if not _grants(granted, scope, level)
         ]:
             findings.append(
                 problem(f"the job `{key}` lacks {', '.join(lacking)}.", "Add that to its `permissions`.")
             )
-    if unheard := [
-        each for each in model["on"] if path == workflow.PATH and each not in (document.get("on") or ())
-    ]:
+    heard = {each.removesuffix("_target") for each in _events(document)}
+    if path == workflow.PATH and (unheard := [each for each in _events(model) if each not in heard]):
         findings.append(problem(f"it does not run on {', '.join(unheard)}.", "Add that under `on`."))
     return findings or [Finding("workflows", Health.OK, f"{name} has the permissions that its jobs need.")]
 
@@ -84,15 +83,17 @@ def _runs(job: object, action: str) -> bool:
     return any(action in str(step.get("uses")) or "viber-gh event" in str(step.get("run")) for step in steps)
 
 
-def _needed_for(triggers: object, config: Config) -> dict[str, str]:
+def _events(document: dict[str, Any]) -> list[str]:
+    triggers = document.get("on") or ()
+    return [triggers] if isinstance(triggers, str) else [*map(str, triggers)]
+
+
+def _needed_for(events: list[str], config: Config) -> dict[str, str]:
     """For a job of the user's own, which may be meant for any of its workflow's events."""
-    events = (
-        [triggers] if isinstance(triggers, str) else [*triggers] if isinstance(triggers, list | dict) else []
-    )
     needed = {"contents": "read"}
-    if events and all(str(each).startswith("pull_request") for each in events):
+    if events and all(each.startswith("pull_request") for each in events):
         return needed | {"pull-requests": "write"} | ({"statuses": "write"} if config.feedback.status else {})
-    return needed | ({"issues": "write"} if all(str(each).startswith("issue") for each in events) else {})
+    return needed | ({"issues": "write"} if all(each.startswith("issue") for each in events) else {})
 
 
 def _grants(granted: object, scope: str, level: str) -> bool:
