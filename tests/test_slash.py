@@ -14,6 +14,8 @@ FIRES = [
     "> quoted\n\n/viber triage",
     "<!-- note -->\n/viber triage",
     "```\ncode\n```\n/viber triage",
+    "Vec<Q> is wrong\n\n/viber triage",
+    '<img src="a.png">\n/viber triage',
 ]
 SILENT = [
     "Try /viber triage",
@@ -33,6 +35,7 @@ SILENT = [
     "<blockquote>\n\n/viber triage\n\n</blockquote>",
     "Type <code>\n/viber triage\n</code>",
     "\\/viber triage",
+    "<details>\n<!--\n\n/viber triage\n\n-->",
     "- /viber triage",
     "# /viber triage",
 ]

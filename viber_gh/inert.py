@@ -18,8 +18,8 @@ _WORKFLOW_COMMAND = re.compile(r"^([^\S\n]*:)(?=:)|(#)(?=#\[)", re.MULTILINE)
 _LIVE = re.compile(
     r"@(?=\w)|#(?=\d)|\bGH-(?=\d)|^/(?=\w)|/(?:issues|pull|discussions)/(?=\d)", re.IGNORECASE | re.MULTILINE
 )
-# Some bots read commands line by line, and so also inside code.
-_COMMAND_LINE = re.compile(r"^/(?=[\w-]++(?:\s|$))", re.MULTILINE)
+# Commands and markers are read line by line, and so also inside code.
+_COMMAND_LINE = re.compile(r"^/(?=[\w-]++(?:\s|$))|<!--(?= /?viber)", re.MULTILINE)
 _PUNCTUATION = re.compile(r"[\\`*\[\]~|$]|(?<![^\W_])_|_(?![^\W_])")
 _BLOCK_START = re.compile(r"^(\d{1,9}(?=[.)](?:\s|$))|(?=[#>+=-]))", re.MULTILINE)
 _ENTITY_START = re.compile(r"&(?=#?\w+;)")

@@ -7,7 +7,8 @@ from dataclasses import dataclass
 from viber_gh import markdown
 
 _COMMAND = re.compile(r"[ \t\xa0]*+/viber(?:-gh)?(?::|(?=\s)|$)(.*)", re.IGNORECASE)
-_QUOTING_TAG = re.compile(r"<(/?)(?:blockquote|code|pre|kbd|samp|tt|q)(?=[\s>])", re.IGNORECASE)
+_QUOTING_TAG = re.compile(r"<(/?)(blockquote|code|pre|kbd|samp|tt|q|script|style)(?=[\s>])", re.IGNORECASE)
+_HTML_COMMENT = re.compile(r"<!--.*?(?:-->|(\Z))", re.DOTALL)
 
 
 @dataclass(frozen=True)
@@ -31,15 +32,26 @@ def commands(body: str) -> list[Command]:
 
 def _spoken(text: str) -> Iterator[Command]:
     lines = text.split("\n")
+    # `Use <code> tags` and `Vec<Q>` quote nothing.
+    paired = {name.lower() for closes, name in _QUOTING_TAG.findall(text) if closes}
     quotes = tags = 0
+    in_comment = False
     for token in markdown.tokens(text, inline=True):
         quotes += token.nesting * (token.tag == "blockquote")
+        if in_comment:
+            in_comment = "-->" not in token.content
+            continue
         pieces = []
         for child in token.children or [token]:
             if child.type.startswith("html"):
-                for closes in _QUOTING_TAG.findall(child.content):
-                    tags = max(tags + (-1 if closes else 1), 0)
-            if child.tag == "br":
+                in_comment = any(each[1] is not None for each in _HTML_COMMENT.finditer(child.content))
+                # An HTML block runs to the next blank line, so it holds what is typed below a pasted image.
+                for line in _HTML_COMMENT.sub("", child.content).split("\n"):
+                    if child.type == "html_block" and not quotes and not tags:
+                        pieces.append(f"{line}\n")
+                    for closes, name in _QUOTING_TAG.findall(line):
+                        tags = max(tags + (-1 if closes else name.lower() in paired), 0)
+            elif child.tag == "br":
                 pieces.append("\n")
             elif child.type == "code_inline":
                 pieces.append(f"`{child.content}`")
@@ -52,10 +64,15 @@ def _spoken(text: str) -> Iterator[Command]:
             yield from (each for each in parsed if each and each.name in typed)
 
 
+def without_command_lines(body: str) -> str:
+    if not (given := {each.name for each in commands(body)}):
+        return body
+    lines = ((line, _command(line)) for line in body.split("\n"))
+    return "\n".join(line for line, command in lines if not (command and command.name in given)).strip()
+
+
 def is_only_commands(body: str) -> bool:
-    """More than one word after a command is somebody saying something."""
-    lines = [_command(line) for line in body.split("\n") if line.strip()] if "/" in body[:20] else []
-    return bool(lines) and all(command and len(command.words) <= 1 for command in lines)
+    return bool(body) and not without_command_lines(body)
 
 
 def without_commands(body: str) -> str:

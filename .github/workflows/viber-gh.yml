@@ -80,4 +80,4 @@ jobs:
       # zizmor prefers `$/`, which actionlint does not know yet.
       - uses: ./ # zizmor: ignore[self-repository]
 
-# viber-gh:setup 9c99e8164fbf
+# viber-gh:setup 2d35ea9213b9

@@ -13,7 +13,8 @@ def test_an_item_becomes_one_issue_and_its_reply_links_it(pull, shop, ada, githu
     assert issue.title == "Refunds need their own total."
     for text in (thread.url, "on #9", f"/blob/{pull.head}/shop/cart.py#L2", "> if a < b: refund()"):
         assert text in issue.body
-    assert thread.replies == [f"<!-- viber:pr-feedback {thread.key} -->\n\nDeferred to {issue.url}"]
+    markers = f"<!-- viber:pr-feedback {thread.key} -->\n\n<!-- viber-gh:deferred-to 10 -->"
+    assert thread.replies == [f"{markers}\n\nDeferred to {issue.url}"]
     assert "already answered" in again.err
     assert (len(github.writes), thread.resolved) == (2, False)
 
@@ -41,8 +42,11 @@ def test_the_reviewers_words_stay_text_in_the_issue(pull, shop, ada):
     ada.feedback("--defer", thread.key, "-y")
 
     [issue] = shop.issues.values()
-    for alive in ("@acme", "@mira", "#1", "> /viber", "</details", "<img", "ghs_", "c2lnbmF0"):
+    for alive in ("@acme", "@mira", "#1", "> /viber", "ghs_", "c2lnbmF0"):
         assert alive not in issue.title + issue.body
+    # GitHub shows a title as plain text.
+    for tag in ("</details", "<img"):
+        assert tag not in issue.body
     assert "@acme/all Fixes #1" in issue.body.replace("\u200b", "")
 
 
@@ -97,4 +101,4 @@ def test_a_written_reply_goes_with_the_deferral(pull, ada):
     ada.feedback("--defer", thread.key, "-y")
 
     [posted] = thread.replies
-    assert "Too big for now.\n\nDeferred to " in posted
+    assert "Too big for now.\n\n<!-- viber-gh:deferred-to 10 -->\n\nDeferred to " in posted

@@ -69,6 +69,15 @@ def test_token_problems(ready, github):
         (CONFIG, "# on-open: false", "on-opne: true", "config", "Did you mean `triage.on-open`"),
         (CONFIG, "# on-open: false", "on-open: maybe", "config", "true or false"),
         (CONFIG, "# status: false", "status: true", "workflows", "Run: viber-gh setup"),
+        (WORKFLOW, "[opened, reopened, synchronize]", "[closed]", "workflows", "pull_request (opened, "),
+        (
+            WORKFLOW,
+            USES,
+            USES + "\n        with: {config: ci/v.yml}",
+            "workflows",
+            "ci/v.yml, does not exist",
+        ),
+        (WORKFLOW, USES, "OWNER/viber-gh@COMMIT", "workflows", "setup"),
         (
             WORKFLOW,
             "pull-requests: write # the list and",

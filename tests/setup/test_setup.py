@@ -139,3 +139,24 @@ def test_any_reference_that_is_accepted_is_one_yaml_value_and_is_found_again():
         assert (yaml.safe_load(text), Uses.found_in(text)) == ([{"uses": uses.reference}], uses)
         assert stamps.is_untouched(text) and not stamps.is_untouched(f"{text}- run: more\n")
     assert 50 < accepted < 450
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [(USES, USES + " # do not bump"), (USES, USES[:-2] + "00"), ("    runs-on", "   runs-on")],
+)
+def test_one_jobs_version_remark_or_indentation_is_an_edit(ada, old, new):
+    setup(ada, "--uses", USES)
+    mine = new.join(ada.read(WORKFLOW).rsplit(old, 1))
+    ada.write(WORKFLOW, mine)
+
+    assert setup(ada)[WORKFLOW] == "kept"
+    assert ada.read(WORKFLOW) == mine
+    assert setup(ada, "--force")[WORKFLOW] == "replaced"
+
+
+def test_a_renamed_workflow_gets_no_twin(ada):
+    setup(ada, "--uses", USES)
+    (ada.root / WORKFLOW).rename(ada.root / ".github/workflows/bot.yaml")
+
+    assert setup(ada) == {".github/workflows/bot.yaml": "up to date", CONFIG: "up to date"}

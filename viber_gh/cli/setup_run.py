@@ -7,7 +7,7 @@ import click
 from viber_gh.cli import terminal
 from viber_gh.cli.session import Session
 from viber_gh.errors import BadInput
-from viber_gh.setup import changes, workflow
+from viber_gh.setup import changes
 from viber_gh.setup.changes import Change, Verdict
 from viber_gh.setup.workflow import Uses
 
@@ -50,7 +50,7 @@ def run(session: Session, options: Options) -> int:
 
 
 def _uses(session: Session, typed: str | None) -> Uses:
-    known = Uses.found_in(changes.read(session.root, workflow.PATH) or "")
+    known = Uses.found_in(changes.read(session.root, changes.workflow_path(session.root)) or "")
     if typed is not None:
         wanted = Uses.typed(typed)
         return known if known and known.reference == wanted.reference else wanted

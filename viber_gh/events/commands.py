@@ -71,6 +71,11 @@ def obey(context: Context, said: Said, commands: Sequence[Command]) -> None:
                 until_current(context, partial(run, context, command.words))
         except (BadInput, EditedByHand) as error:
             _note(context, error, mistakes)
+    mistakes += (
+        ViberError(f"Could not {each.write.action}.", each.note)
+        for each in context.result.failures
+        if isinstance(each.error, Refused)
+    )
     wants_help = any(each.name == "help" for each in accepted)
     if mistakes or wants_help:
         _answer(context, said, commands, mistakes, wants_help=wants_help)

@@ -2,9 +2,11 @@
 
 from collections.abc import Sequence
 
+from viber_gh import inert, markdown
 from viber_gh.events.context import Context
 from viber_gh.events.result import Mistake
 from viber_gh.feedback import markers
+from viber_gh.feedback.keys import Keys
 from viber_gh.feedback.respond import Request, check_may_post, respond
 from viber_gh.feedback.review import Review, read_review
 from viber_gh.feedback.task_list import TaskList
@@ -18,17 +20,27 @@ STATUS = "viber-gh/feedback"
 _COMMENT_LIMIT = BODY_LIMIT - 5_000
 # A job summary may have 1 MiB, and a character up to four bytes.
 _REPORT_LIMIT = 250_000
+_SHOWN_KEY = 100
 _REPLY = Request(reply=True, resolve=False, defer=(), only=None)
 
 
 def catch_up(context: Context) -> None:
     """Works from the pull request as it is now, so one run stands for any number of events."""
-    if context.config.feedback.reply_on_push:
+    event = context.event
+    took_reply_back = (
+        event.action == "deleted" and event.said and event.said.body.startswith(markers.REPLY_PREFIX)
+    )
+    if context.config.feedback.reply_on_push and not took_reply_back:
         _respond(context, _REPLY)
-    feedback(context)
+    _update_list(context)
 
 
-def feedback(context: Context, words: Sequence[str] = ()) -> None:
+def feedback(context: Context, words: Sequence[str]) -> None:
+    if edited := _update_list(context):
+        raise edited
+
+
+def _update_list(context: Context) -> sticky.EditedByHand | None:
     review, result = _review(context), context.result
     pull, tasks = review.pull, TaskList.of(review)
     for warning in review.drafts.warnings:
@@ -37,13 +49,15 @@ def feedback(context: Context, words: Sequence[str] = ()) -> None:
     result.facts |= {"open": len(tasks.open), "problems": tasks.unanswered_problems}
 
     writes: list[Write] = []
+    edited = None
     try:
-        keep = bool(tasks or review.feedback.resolved)
+        keep = bool(tasks or pull.threads)
         text = tasks.text(_COMMENT_LIMIT)
         writes += sticky.upsert(
             pull, pull.conversation, markers.TASK_LIST, text, create=bool(tasks), keep=keep
         )
-    except sticky.EditedByHand as edited:
+    except sticky.EditedByHand as error:
+        edited = error
         result.warn(str(edited))
     if context.config.feedback.status:
         count = tasks.unanswered_problems
@@ -57,34 +71,67 @@ def feedback(context: Context, words: Sequence[str] = ()) -> None:
             )
         )
     context.send(writes)
+    return edited
 
 
 def reply(context: Context, words: Sequence[str]) -> None:
     review = _respond(context, _REPLY)
-    feedback(context)
-    if not read_trailers(review.pull.commits, review.keys).commits_by_key:
+    _update_list(context)
+    # An item that is answered by now needs no word, which keeps a second delivery silent.
+    waiting = {entry.key for entry in review.entries if not review.drafts.by_key[entry.key].ready}
+    if read_trailers(review.pull.commits, review.keys).commits_by_key.keys() <= waiting:
         raise Mistake(
-            "No commit here addresses an item, so there is no reply to post.",
+            "No new commit here addresses an item, so there is no reply to post.",
             "Push one whose message has the line `Addresses: KEY`, with a key from the feedback list.",
         )
 
 
 def defer(context: Context, words: Sequence[str]) -> None:
-    review, said = _review(context), context.event.said
-    # In a thread, any words after the command are the reason.
-    named = [said.thread_key] if said and said.thread_key else [word.strip(",") for word in words]
-    keys = list(dict.fromkeys(filter(None, map(review.keys.named_by, named))))
+    review, event = _review(context), context.event
+    keys, why = _keys_and_reason(review.keys, words, event.said.thread_key if event.said else None)
+    reason = why and f"**{inert.line(event.sender.login)}** deferred it:\n\n> {inert.line(why)}"
+    _respond(context, Request(reply=False, resolve=False, defer=keys, only=None, reason=reason))
+    _update_list(context)
+    after = _review(context)
+    for item in (*review.feedback.answered, *review.feedback.resolved, *review.feedback.open):
+        if item.key not in keys:
+            continue
+        issue = next(
+            filter(None, (markers.deferred_to(each.body) for each in (*item.comments, *item.replies))), None
+        )
+        if issue and after.entry(item.key):
+            raise Mistake(
+                f"`{item.key}` is already deferred to issue {issue}, and has had a comment since.",
+                "Answer that comment, or resolve the thread.",
+            )
+        if not issue and not review.entry(item.key):
+            raise Mistake(f"`{item.key}` is already answered or resolved, so no issue was opened for it.")
+
+
+def _keys_and_reason(known: Keys, words: Sequence[str], thread_key: str | None) -> tuple[list[str], str]:
+    """Keys come first, and whatever follows is the reason."""
+    keys: list[str] = []
+    rest = list(words)
+    while rest:
+        parts = rest[0].replace(",", " ").split()
+        # In a thread no key is needed, so a number may start the reason.
+        if (mistaken := next(filter(known.is_mistaken, parts), None)) and (keys or not thread_key):
+            raise Mistake(
+                f"{markdown.code_span(mistaken[:_SHOWN_KEY])} is no item's key, so nothing was deferred.",
+                "The feedback list shows the keys.",
+            )
+        if not all(named := [known.named_by(part) for part in parts]):
+            break
+        keys += filter(None, named)
+        del rest[0]
+    if not keys and thread_key and (own := known.named_by(thread_key)):
+        keys = [own]
     if not keys:
         raise Mistake(
             "`/viber defer` needs to know what to defer.",
             "Write it as a reply in the review thread, or follow it with an item's key or link.",
         )
-    closed = [item for item in (*review.feedback.answered, *review.feedback.resolved) if item.key in keys]
-    _respond(context, Request(reply=False, resolve=False, defer=keys, only=None))
-    feedback(context)
-    for item in closed:
-        if not any(markers.deferred_to(each.body) for each in (*item.comments, *item.replies)):
-            raise Mistake(f"`{item.key}` is already answered or resolved, so no issue was opened for it.")
+    return list(dict.fromkeys(keys)), " ".join(rest)
 
 
 def _review(context: Context) -> Review:

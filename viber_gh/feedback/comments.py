@@ -69,14 +69,14 @@ def issue_title(entry: Entry) -> str:
     return inert.unlinked(entry.headline)[:TITLE_LIMIT]
 
 
-def issue_body(entry: Entry, pull: PullRequest, root: Path) -> str:
+def issue_body(entry: Entry, pull: PullRequest, root: Path, reason: str) -> str:
     said = [
         f"**{inert.line(each.comment.author.login)}** [wrote]({each.comment.url}):\n\n"
         + markdown.quote(inert.prose(each.text))
         for each in entry.item.messages
         if each.text
     ]
-    conversation, left_out = markdown.fit(said, BODY_LIMIT - 5_000, "\n\n")
+    conversation, left_out = markdown.fit(filter(None, [*said, reason]), BODY_LIMIT - 5_000, "\n\n")
     anchor = entry.item.thread.anchor if entry.item.thread else None
     code_url = None
     # The reviewed commit and line belong together; today's line may be in work that is not pushed.

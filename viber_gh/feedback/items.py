@@ -9,7 +9,7 @@ from functools import cached_property
 from viber_gh import slash
 from viber_gh.feedback import phrases
 from viber_gh.feedback.boilerplate import fold
-from viber_gh.feedback.markers import REPLY_PREFIX, is_notice, reply_marker
+from viber_gh.feedback.markers import REPLY_PREFIX, ends_a_list, is_notice, reply_marker
 from viber_gh.github.model import Author, Comment, PullRequest, Thread
 from viber_gh.github.trust import first_line
 
@@ -27,7 +27,7 @@ class Kind(StrEnum):
 class Message:
     comment: Comment
     text: str
-    """The body without boilerplate."""
+    """The body without boilerplate and slash commands."""
     is_reply: bool
     """One of the marked replies that end a round."""
 
@@ -53,7 +53,11 @@ class Item:
     def messages(self) -> tuple[Message, ...]:
         reply_ids = {reply.id for reply in self.replies}
         return tuple(
-            Message(comment, fold(comment.body, by_bot=comment.author.is_bot), comment.id in reply_ids)
+            Message(
+                comment,
+                fold(slash.without_command_lines(comment.body), by_bot=comment.author.is_bot),
+                comment.id in reply_ids,
+            )
             for comment in self.comments
         )
 
@@ -132,7 +136,8 @@ def _remarks(pull: PullRequest, marks: Marks) -> Iterator[Item]:
 
     for comment in pull.conversation:
         is_ours = comment.body.startswith(REPLY_PREFIX) or _is_about_commands(comment, marks)
-        if comment.body.strip() and not is_ours:
+        is_old_list = ends_a_list(comment.body) and comment.author.same_as(pull.viewer)
+        if comment.body.strip() and not is_ours and not is_old_list:
             yield remark(Kind.CONVERSATION, f"comment-{comment.id}", comment)
     for review in pull.reviews:
         if review.comment.body.strip() and not slash.is_only_commands(review.comment.body):
@@ -148,5 +153,5 @@ def _is_feedback(remark: Item, pull_author: Author) -> bool:
         headings = "\n".join(line for line in text.lower().split("\n") if line.startswith(("#", "**")))
         reviews = phrases.pattern("bot_review_heading").search(headings) or phrases.says("bot_demand", text)
         is_automatic = comment.body.startswith(("<!-- viber", "<!-- This is an auto-generated comment"))
-        return bool(reviews) and not is_automatic
+        return bool(reviews) and not is_automatic and not ends_a_list(comment.body)
     return bool(text)

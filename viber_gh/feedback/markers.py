@@ -38,6 +38,11 @@ def is_notice(first_line: str) -> bool:
     return bool(_NOTICE.fullmatch(first_line))
 
 
+def ends_a_list(body: str) -> bool:
+    """True also of a list whose first line was deleted to get a new one."""
+    return f"\n<!-- /viber-gh:{TASK_LIST} " in body
+
+
 def fingerprint(commit: Commit) -> str:
     """When it was first made, which a rebase, an amendment and a squash all keep."""
     return f"{max(int(commit.authored_at.timestamp()), 0):x}"

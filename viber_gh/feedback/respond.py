@@ -31,6 +31,8 @@ class Request:
     defer: Sequence[str]
     only: Set[str] | None
     """The keys that the user picked, if they did."""
+    reason: str = ""
+    """Why the items are deferred, as inert Markdown."""
 
     @property
     def speaks_of_code(self) -> bool:
@@ -70,7 +72,7 @@ def respond(review: Review, request: Request) -> Response:
     ready = [entry for entry in to_answer if drafts[entry.key].ready]
     answered = [item for item in review.feedback.answered if in_scope(item.key) or item.key in to_defer]
 
-    writes = [_deferral(entry, review) for entry in deferred]
+    writes = [_deferral(entry, review, request.reason) for entry in deferred]
     writes += (
         _reply(each.item, pull, comments.reply(each.item, drafts[each.key], pull, root)) for each in ready
     )
@@ -125,7 +127,7 @@ def _reply(item: Item, pull: PullRequest, body: str) -> Write:
     return ReplyInConversation(subject=pull, key=item.key, body=body)
 
 
-def _deferral(entry: Entry, review: Review) -> Write:
+def _deferral(entry: Entry, review: Review, reason: str) -> Write:
     pull, root, draft = review.pull, review.workspace.root, review.drafts.by_key[entry.key]
 
     def announce(url: str) -> Write | None:
@@ -139,7 +141,7 @@ def _deferral(entry: Entry, review: Review) -> Write:
         subject=pull,
         key=entry.key,
         title=comments.issue_title(entry),
-        body=comments.issue_body(entry, pull, root),
+        body=comments.issue_body(entry, pull, root, reason),
         labels=review.config.defer_labels,
         not_before=entry.item.opening.created_at,
         then=announce,

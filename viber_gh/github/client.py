@@ -172,9 +172,11 @@ class Client:
         exhausted = status == httpx.codes.FORBIDDEN and headers.get("x-ratelimit-remaining") == "0"
         if status == httpx.codes.TOO_MANY_REQUESTS or limited or exhausted:
             return RateLimited(_rate_limit_wait(headers))
+        is_closed_to_all = "is locked" in reason or "was archived" in reason
         return (NotFound if status == httpx.codes.NOT_FOUND else Refused)(
             reason,
-            lacks_permission=status in (httpx.codes.FORBIDDEN, httpx.codes.NOT_FOUND),
+            lacks_permission=status in (httpx.codes.FORBIDDEN, httpx.codes.NOT_FOUND)
+            and not is_closed_to_all,
             accepted_permissions=headers.get("x-accepted-github-permissions", ""),
         )
 

@@ -54,18 +54,26 @@ def decide(root: Path, uses: Uses, config: Config, *, forms: bool, pull_template
         yield _starter(root, Path(".github", f"{_PULL_TEMPLATE}.md"), [Path(".github"), Path(), Path("docs")])
 
 
+def workflow_path(root: Path) -> Path:
+    """Ours is known by its stamp, whatever it was renamed to. A second one would hear every event too."""
+    others = (file.relative_to(root) for file in sorted((root / workflow.PATH.parent).glob("*.y*ml")))
+    stamped = (path for path in others if stamps.stamp_of(read(root, path) or ""))
+    return workflow.PATH if (root / workflow.PATH).exists() else next(stamped, workflow.PATH)
+
+
 def workflow_change(root: Path, uses: Uses, config: Config) -> Change:
-    old, new = read(root, workflow.PATH), workflow.text_for(uses, config)
+    path = workflow_path(root)
+    old, new = read(root, path), workflow.text_for(uses, config)
     if old is None:
         verdict = Verdict.NEW
-    elif old.split() == new.split():
+    elif stamps.lines_of(old) == stamps.lines_of(new):
         verdict = Verdict.CURRENT
     elif stamps.is_untouched(old):
         verdict = Verdict.UPGRADE
     else:
         has_nothing_new = stamps.stamp_of(old) == stamps.stamp_of(new) and Uses.found_in(old) == uses
         verdict = Verdict.THEIRS if has_nothing_new else Verdict.CONFLICT
-    return Change(workflow.PATH, verdict, old or "", new)
+    return Change(path, verdict, old or "", new)
 
 
 def _config_change(root: Path) -> Change:

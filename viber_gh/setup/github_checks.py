@@ -9,7 +9,6 @@ from viber_gh.github import contents
 from viber_gh.github.client import Client
 from viber_gh.github.failures import NotFound, Refused
 from viber_gh.github.model import Repo
-from viber_gh.setup import workflow
 from viber_gh.setup.findings import Finding, Health
 
 _FEW_REQUESTS = 50
@@ -77,10 +76,10 @@ def check_rate_limit(client: Client) -> Finding:
     return Finding("rate limit", Health.OK, f"{detail}.")
 
 
-def check_workflow_is_live(client: Client, repo: Repo) -> Iterator[Finding]:
+def check_workflow_is_live(client: Client, repo: Repo, path: str) -> Iterator[Finding]:
     try:
-        if contents.read_file(client, repo, workflow.PATH.as_posix()) is None:
-            detail = f"{workflow.PATH.as_posix()} is not on the default branch of {repo} yet."
+        if contents.read_file(client, repo, path) is None:
+            detail = f"{path} is not on the default branch of {repo} yet."
             yield Finding(
                 "workflows", Health.NOTE, detail, "Commands work once it is pushed or merged there."
             )

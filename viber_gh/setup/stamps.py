@@ -5,12 +5,17 @@ import re
 
 _STAMP = re.compile(r"^# viber-gh:setup ([0-9a-f]{12})[ \t]*$\n?", re.MULTILINE)
 # Dependabot moves these on, and that is no edit of a person's.
-_PINNED_VERSION = re.compile(r"(uses: *[^\s@]+)@.*")
+_PINNED_VERSION = re.compile(r"(uses: *[^\s@]+)(@\S+(?: +# *v?\d[\w.+-]*[ \t]*$)?)", re.MULTILINE)
+
+
+def lines_of(text: str) -> list[str]:
+    """Indentation counts in YAML. Blank lines and line ends do not."""
+    return [line.rstrip() for line in text.split("\n") if line.strip()]
 
 
 def digest(text: str) -> str:
-    words = _PINNED_VERSION.sub(r"\1", _STAMP.sub("", text)).split()
-    return hashlib.sha256(" ".join(words).encode()).hexdigest()[:12]
+    lines = lines_of(_PINNED_VERSION.sub(r"\1", _STAMP.sub("", text)))
+    return hashlib.sha256("\n".join(lines).encode()).hexdigest()[:12]
 
 
 def stamped(text: str) -> str:
@@ -23,4 +28,6 @@ def stamp_of(text: str) -> str | None:
 
 
 def is_untouched(text: str) -> bool:
-    return stamp_of(text) == digest(text)
+    pins = {(action, version.rstrip()) for action, version in _PINNED_VERSION.findall(text)}
+    # One job with a version of its own is a person's doing.
+    return stamp_of(text) == digest(text) and len(pins) == len(dict(pins))

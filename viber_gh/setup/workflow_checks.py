@@ -7,8 +7,9 @@ from typing import Any
 import yaml
 
 from viber_gh.config import Config
+from viber_gh.config import parse as parse_config
 from viber_gh.errors import BadInput, ViberError
-from viber_gh.setup import changes, workflow
+from viber_gh.setup import changes, stamps, workflow
 from viber_gh.setup.changes import Verdict
 from viber_gh.setup.findings import Finding, Health
 from viber_gh.setup.workflow import Uses
@@ -37,7 +38,9 @@ def _parsed(text: str, name: str) -> dict[str, Any]:
     except (yaml.YAMLError, RecursionError) as error:
         line = mark.line + 1 if (mark := getattr(error, "problem_mark", None)) else 1
         problem = getattr(error, "problem", "this is not YAML")
-        raise BadInput(f"{name}:{line}: {problem}.", "Mend the YAML there, or run: viber-gh setup") from error
+        raise BadInput(
+            f"{name}:{line}: {problem}.", "Mend the YAML there, or replace it: viber-gh setup --force"
+        ) from error
 
 
 def _mapping(value: object) -> dict[str, Any]:
@@ -47,40 +50,69 @@ def _mapping(value: object) -> dict[str, Any]:
 def _check(root: Path, path: Path, text: str, config: Config) -> list[Finding]:
     name, uses = path.as_posix(), Uses.found_in(text)
     document = _parsed(text, name)
-    ours = uses.reference if uses and path == workflow.PATH else "viber-gh"
-    jobs = {key: job for key, job in _mapping(document.get("jobs")).items() if _runs(job, ours)}
-    if not jobs:
+    is_setups = path == workflow.PATH or stamps.stamp_of(text) is not None
+    ours = uses.reference if uses and is_setups else "viber-gh"
+    steps = {key: _our_steps(job, ours) for key, job in _mapping(document.get("jobs")).items()}
+    if not any(steps.values()):
         return []
 
     def problem(detail: str, mend: str) -> Finding:
         return Finding("workflows", Health.PROBLEM, f"{name}: {detail}", mend)
 
-    if (
-        uses
-        and path == workflow.PATH
-        and changes.workflow_change(root, uses, config).verdict is Verdict.UPGRADE
-    ):
+    if uses and is_setups and changes.workflow_change(root, uses, config).verdict is Verdict.UPGRADE:
         return [problem("it was written for another config or release.", _RUN_SETUP)]
     model = _parsed(workflow.text_for(uses or Uses("./"), config), name)
-    findings = []
-    for key, job in jobs.items():
+    faults = []
+    for key in filter(steps.get, steps):
+        job = document["jobs"][key]
         granted = job.get("permissions", document.get("permissions"))
-        needed = model["jobs"].get(key, {}).get("permissions") or _needed_for(_events(document), config)
+        needed = _model_job(model, key, job).get("permissions") or _needed_for(_events(document), config)
         if lacking := [
             f"`{scope}: {level}`" for scope, level in needed.items() if not _grants(granted, scope, level)
         ]:
-            findings.append(
-                problem(f"the job `{key}` lacks {', '.join(lacking)}.", "Add that to its `permissions`.")
-            )
-    heard = {each.removesuffix("_target") for each in _events(document)}
-    if path == workflow.PATH and (unheard := [each for each in _events(model) if each not in heard]):
-        findings.append(problem(f"it does not run on {', '.join(unheard)}.", "Add that under `on`."))
-    return findings or [Finding("workflows", Health.OK, f"{name} has the permissions that its jobs need.")]
+            faults.append((f"the job `{key}` lacks {', '.join(lacking)}.", "Add that to its `permissions`."))
+        faults += (fault for step in steps[key] for fault in _step_faults(root, step))
+    if is_setups and (unheard := list(_unheard(document, model))):
+        faults.append((f"it does not run on {', '.join(unheard)}.", "Add that under `on`."))
+    return [problem(*each) for each in dict.fromkeys(faults)] or [
+        Finding("workflows", Health.OK, f"{name} has the permissions that its jobs need.")
+    ]
 
 
-def _runs(job: object, action: str) -> bool:
+def _model_job(model: dict[str, Any], key: str, job: dict[str, Any]) -> dict[str, Any]:
+    """A renamed job is still known by its condition."""
+    alike = (each for each in model["jobs"].values() if each["if"].split() == str(job.get("if")).split())
+    return _mapping(next(alike, model["jobs"].get(key)))
+
+
+def _step_faults(root: Path, step: dict[str, Any]) -> Iterator[tuple[str, str]]:
+    reference, mend = str(step.get("uses")), "Name your copy: viber-gh setup --uses OWNER/NAME@COMMIT"
+    if reference.startswith("OWNER/") or reference.endswith("@COMMIT"):
+        yield f"{reference} is only the manual's example.", mend
+    if reference.startswith("./") and not any((root / reference).glob("action.y*ml")):
+        yield f"there is no action in {reference}.", mend
+    if (named := str(_mapping(step.get("with")).get("config", "")).strip()) and "${{" not in named:
+        if (text := changes.read(root, Path(named))) is None:
+            yield f"its config, {named}, does not exist.", "Commit it, or remove the input."
+        else:
+            parse_config(text, named)
+
+
+def _unheard(document: dict[str, Any], model: dict[str, Any]) -> Iterator[str]:
+    filters = _mapping(document.get("on"))
+    heard = {each.removesuffix("_target"): _mapping(filters.get(each)) for each in _events(document)}
+    for event, wanted in model["on"].items():
+        if event not in heard:
+            yield event
+        elif missing := [each for each in wanted["types"] if each not in heard[event].get("types", [each])]:
+            yield f"{event} ({', '.join(missing)})"
+
+
+def _our_steps(job: object, action: str) -> list[dict[str, Any]]:
     steps = map(_mapping, _mapping(job).get("steps") or ())
-    return any(action in str(step.get("uses")) or "viber-gh event" in str(step.get("run")) for step in steps)
+    return [
+        step for step in steps if action in str(step.get("uses")) or "viber-gh event" in str(step.get("run"))
+    ]
 
 
 def _events(document: dict[str, Any]) -> list[str]:
