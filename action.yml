@@ -52,6 +52,15 @@ outputs:
   files:
     description: The files that it points at, as a JSON list.
     value: ${{ steps.event.outputs.files }}
+  template:
+    description: The file name of the form that the issue came from.
+    value: ${{ steps.event.outputs.template }}
+  answers:
+    description: Its answers, as a JSON object by field key.
+    value: ${{ steps.event.outputs.answers }}
+  missing:
+    description: The keys of the required answers that it lacks, as a JSON list.
+    value: ${{ steps.event.outputs.missing }}
 
 runs:
   using: composite

@@ -20,6 +20,7 @@ def describe(cart):
     names = ", ".join(item.name for item in cart.items)
     return f"{len(cart.items)} items: {names}"
 """
+ALIAS_BOMB = "a0: &a0 [x]\n" + "".join(f"a{n + 1}: &a{n + 1} [{f'*a{n}, ' * 9}]\n" for n in range(30))
 FOLDER = ".temp/viber/pr-feedback/9"
 
 
@@ -51,6 +52,14 @@ def ada(github, shop, tmp_path):
 @pytest.fixture
 def pull(shop, ada):
     return shop.open_pull("totals", number=9)
+
+
+@pytest.fixture
+def in_an_empty_folder(tmp_path, monkeypatch):
+    """For a command that runs in the test's own process."""
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
+    monkeypatch.setenv("no_proxy", "127.0.0.1")
 
 
 @pytest.fixture

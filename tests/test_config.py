@@ -4,6 +4,7 @@ from pathlib import Path
 
 import pytest
 
+from tests.conftest import ALIAS_BOMB
 from viber_gh.config import Config, parse
 from viber_gh.errors import BadInput
 
@@ -39,7 +40,7 @@ def test_a_config_means_the_same_however_it_is_typed(text):
         ("feedback:\n\tignore: a\n", "viber-gh.yml:2:"),
         ("feedback:\n  verify: [a]\n", "viber-gh.yml:2: `feedback.verify` must hold text"),
         ("feedback:\n  verify: a\n  verify: b\n", "viber-gh.yml:3: `verify` is given twice"),
-        ("a: &a [x, x]\nb: [*a, *a]\n", "viber-gh.yml:2: YAML aliases"),
+        (ALIAS_BOMB, "YAML aliases expand past the limit"),
         ("a: " + "[" * 5000, "nested more than 20 deep"),
         ("#" * 100_001, "larger than the limit"),
     ],
@@ -74,6 +75,6 @@ def test_the_published_schema_and_the_manual_match_the_model():
     schema = Config.model_json_schema()
 
     assert json.loads((DOCS / "config.schema.json").read_bytes()) == schema
-    for section in ("feedback", "triage", "commands"):
+    for section in ("feedback", "triage", "issues", "pulls", "commands"):
         for key in schema["$defs"][f"{section.title()}Config"]["properties"]:
             assert f"`{section}.{key}`" in (DOCS / "configuration.md").read_text(encoding="utf-8")

@@ -3,20 +3,18 @@
 import difflib
 from collections.abc import Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Literal, get_args
+from typing import Annotated, Literal, get_args, get_origin
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
 
-from viber_gh import files
+from viber_gh import files, yamltree
 from viber_gh.errors import BadInput
 
-if TYPE_CHECKING:
-    import yaml
-
 _SIZE_LIMIT = 100_000
-_DEPTH_LIMIT = 20
+_DEEPEST_KEY = 10
 _EXPECTED = {
     "model_type": "keys and values",
+    "dict_type": "keys and values",
     "tuple_type": "a list",
     "bool_parsing": "true or false",
     "bool_type": "true or false",
@@ -70,6 +68,27 @@ class CommandsConfig(_Section):
     )
 
 
+class IssuesConfig(_Section):
+    title: str = Field("", description="The pattern of a new issue's title.")
+
+
+class PullsConfig(_Section):
+    title: str = Field("", description="The pattern of a new pull request's title.")
+    draft: bool = Field(False, description="Whether new pull requests are drafts.")
+    labels: Names = Field((), description="Labels for each new pull request.")
+    reviewers: Names = Field((), description="Logins or ORG/TEAM names to ask for a review.")
+
+
+class WorkConfig(_Section):
+    name: str = Field(description="The pattern of such a branch's name.")
+    base: str = Field("", description="The branch that it starts from.")
+    target: str = Field("", description="The branch that its pull request goes into, if not its base.")
+
+
+class BranchingConfig(_Section):
+    work: dict[str, WorkConfig] = Field({}, description="The kinds of branch, by a name of your choice.")
+
+
 class ModelConfig(_Section):
     model: str = Field(description="The model's name.")
     provider: str = Field("openai", description="A provider's name in pydantic-ai.")
@@ -88,6 +107,9 @@ class Config(_Section):
     version: Annotated[Literal[1], BeforeValidator(lambda value: 1 if value == "1" else value)] = 1
     feedback: FeedbackConfig = Field(default_factory=FeedbackConfig.model_construct)
     triage: TriageConfig = Field(default_factory=TriageConfig.model_construct)
+    issues: IssuesConfig = Field(default_factory=IssuesConfig.model_construct)
+    pulls: PullsConfig = Field(default_factory=PullsConfig.model_construct)
+    branching: BranchingConfig = Field(default_factory=BranchingConfig.model_construct)
     commands: CommandsConfig = Field(default_factory=CommandsConfig.model_construct)
     models: ModelsConfig = Field(default_factory=ModelsConfig.model_construct)
 
@@ -101,21 +123,8 @@ def load(root: Path) -> Config:
 
 
 def parse(text: str, name: str) -> Config:
-    import yaml
-
-    text = text.replace("\xa0", " ")  # As pasted from a web page.
+    document = yamltree.load(text.replace("\xa0", " "), name)  # As pasted from a web page.
     lines: dict[tuple[str, ...], int] = {}
-    try:
-        _refuse_aliases_and_depth(text, name)
-        # BaseLoader keeps each scalar as it was typed: `no` and `3.10` stay text.
-        document = yaml.compose(text, yaml.BaseLoader)
-    except yaml.MarkedYAMLError as error:
-        line = error.problem_mark.line + 1 if error.problem_mark else 1
-        raise BadInput(
-            f"{name}:{line}: {error.problem}.", "Mend the YAML there; it is indented with spaces, not tabs."
-        ) from error
-    except yaml.YAMLError as error:
-        raise BadInput(f"{name} holds a character that YAML does not allow.", "Remove it.") from error
     try:
         return Config.model_validate((_plain(document, (), lines, name) if document else None) or {})
     except ValidationError as error:
@@ -136,34 +145,22 @@ def parse(text: str, name: str) -> Config:
         ) from error
 
 
-def _refuse_aliases_and_depth(text: str, name: str) -> None:
-    import yaml
-
-    depth = 0
-    for event in yaml.parse(text, yaml.BaseLoader):
-        depth += isinstance(event, yaml.CollectionStartEvent) - isinstance(event, yaml.CollectionEndEvent)
-        where = f"{name}:{event.start_mark.line + 1 if event.start_mark else 1}"
-        if isinstance(event, yaml.AliasEvent):
-            raise BadInput(f"{where}: YAML aliases are not supported.", "Write the value out.")
-        if depth > _DEPTH_LIMIT:
-            raise BadInput(f"{where}: nested more than {_DEPTH_LIMIT} deep.", "See docs/configuration.md.")
-
-
-def _plain(node: "yaml.Node", keys: tuple[str, ...], lines: dict[tuple[str, ...], int], name: str) -> object:
+def _plain(
+    node: yamltree.Node, keys: tuple[str, ...], lines: dict[tuple[str, ...], int], name: str
+) -> object:
     """The node as plain data, with each key's line noted in `lines`."""
-    import yaml
-
-    if isinstance(node, yaml.SequenceNode):
-        return [value for item in node.value if (value := _plain(item, keys, {}, name)) is not None]
-    if isinstance(node, yaml.ScalarNode):
-        return None if not node.style and node.value in ("", "~", "null") else node.value
+    if isinstance(node, yamltree.Scalar):
+        return None if node.is_null else node.text
+    if len(keys) > _DEEPEST_KEY:
+        return {}
+    if isinstance(node, yamltree.Items):
+        return [value for item in node.nodes if (value := _plain(item, (*keys, ""), {}, name)) is not None]
     mapping = {}
-    for key_node, value_node in node.value:
-        key = str(key_node.value).lower().replace("_", "-")
-        line = key_node.start_mark.line + 1
+    for key_node, value_node in node.pairs:
+        key = key_node.text.lower().replace("_", "-")
         if (*keys, key) in lines:
-            raise BadInput(f"{name}:{line}: `{key}` is given twice.", "Keep one.")
-        lines[*keys, key] = line
+            raise BadInput(f"{name}:{key_node.line}: `{key}` is given twice.", "Keep one.")
+        lines[*keys, key] = key_node.line
         if (value := _plain(value_node, (*keys, key), lines, name)) is not None:
             mapping[key] = value
     return mapping
@@ -173,14 +170,17 @@ def _key_paths(model: type[BaseModel], prefix: str = "") -> list[str]:
     paths = []
     for name, field in model.model_fields.items():
         paths.append(prefix + (field.alias or name))
+        inner = f"{paths[-1]}.NAME." if get_origin(field.annotation) is dict else f"{paths[-1]}."
         for section in get_args(field.annotation) or [field.annotation]:
             if isinstance(section, type) and issubclass(section, BaseModel):
-                paths += _key_paths(section, f"{paths[-1]}.")
+                paths += _key_paths(section, inner)
     return paths
 
 
 def _suggestion(keys: Sequence[str]) -> str:
-    by_last_part = {path.rpartition(".")[2]: path for path in reversed(_key_paths(Config))}
+    # Several sections have `labels`, and the one that is being typed in should win.
+    paths = sorted(_key_paths(Config), key=lambda path: not path.startswith(f"{keys[0]}."))
+    by_last_part = {path.rpartition(".")[2]: path for path in reversed(paths)}
     if near := difflib.get_close_matches(keys[-1], by_last_part, n=1):
         return f"Did you mean `{by_last_part[near[0]]}`?"
-    return f"The keys are: {', '.join(by_last_part.values())}."
+    return "docs/configuration.md lists the keys."

@@ -1,5 +1,7 @@
 """Failures that a user can act on. Each has a cause, a remedy and an exit code."""
 
+from collections.abc import Sequence
+
 
 class ViberError(Exception):
     exit_code = 1
@@ -12,6 +14,15 @@ class ViberError(Exception):
 
 class BadInput(ViberError):
     exit_code = 2
+
+
+class Mistakes(BadInput):
+    """All that is wrong with the input, so that one more try is enough."""
+
+    def __init__(self, mistakes: Sequence[str], remedy: str) -> None:
+        count = f"{len(mistakes)} things need" if len(mistakes) > 1 else "one thing needs"
+        super().__init__(f"Nothing was sent, because {count} mending.", remedy)
+        self.mistakes = list(mistakes)
 
 
 class NotAuthenticated(ViberError):

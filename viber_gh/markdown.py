@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import cache
+from itertools import pairwise
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
@@ -13,6 +14,7 @@ if TYPE_CHECKING:
 _BACKTICKS = re.compile(r"`+")
 # NUL cannot be in the text (see `normalise`), so it can stand for the code that was taken out.
 _HELD_CODE = re.compile(r"\0(\d+)\0")
+_COMMENT_OR_SPAN = re.compile(r"(<!--|-->|`<!--[^`]*+`)")
 
 
 @dataclass(frozen=True)
@@ -22,6 +24,13 @@ class Fence:
     lines: range
     quoted: bool
     closed: bool
+
+
+@dataclass(frozen=True)
+class Heading:
+    level: int
+    text: str
+    lines: range
 
 
 def normalise(text: str) -> str:
@@ -58,6 +67,36 @@ def fences(text: str) -> list[Fence]:
             closed = token.content.count("\n") == len(lines) - 2 and token.content[-1:] in ("", "\n")
             found.append(Fence(language, token.content, lines, quote_depth > 0, closed))
     return found
+
+
+def headings(text: str) -> list[Heading]:
+    """Those at the top level, and so not in a quote, a list or code."""
+    return [
+        Heading(int(token.tag[1]), inline.content, range(*token.map))
+        for token, inline in pairwise(tokens(text))
+        if token.type == "heading_open" and token.level == 0 and token.map
+    ]
+
+
+def without_comments(text: str) -> str:
+    """A comment may hold a fence and a fence a comment, so whichever starts first wins."""
+    lines = text.split("\n")
+    code = {number for fence in fences(text) for number in fence.lines}
+    kept: list[str] = []
+    in_comment = False
+    for number, line in enumerate(lines):
+        if not in_comment and (number in code or "<!--" not in line):
+            kept.append(line)
+            continue
+        pieces = []
+        for piece in _COMMENT_OR_SPAN.split(line):
+            if in_comment or piece == "<!--":
+                in_comment = "-->" not in piece
+            else:
+                pieces.append(piece)
+        if rest := "".join(pieces).rstrip():
+            kept.append(rest)
+    return "\n".join(kept)
 
 
 def blocks(text: str) -> list[str]:

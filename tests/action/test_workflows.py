@@ -57,6 +57,8 @@ def test_the_workflow_hears_what_the_table_handles_and_drops_no_command(ada):
     }
     # One is no trigger of workflows, and the other is the user's choice.
     del handled["pull_request_review_thread"], handled["pull_request_target"]
+    # These only give outputs, for workflows of the user's own.
+    handled["issues"] -= {"edited", "reopened", "labeled"}
     assert {name: set(trigger["types"]) for name, trigger in workflow["on"].items()} == handled
     assert "concurrency" not in workflow
     assert [name for name, job in workflow["jobs"].items() if "concurrency" in job] == ["feedback"]

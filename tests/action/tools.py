@@ -1,4 +1,4 @@
-"""The programs that judge the Action, and the wheels that it installs offline. Run this to get them."""
+"""The programs that judge our work, and the wheels that the Action installs offline. Run this to get them."""
 
 import hashlib
 import os
@@ -10,7 +10,9 @@ from pathlib import Path
 import pytest
 
 PROJECT = Path(__file__).parents[2]
-PACKAGES = ("act=0.2.87", "actionlint=1.7.12", "shellcheck=0.11.0")
+PACKAGES = ("act=0.2.87", "actionlint=1.7.12", "shellcheck=0.11.0", "nodejs=24.9.0")
+# The newest `emulate` on npm is another project.
+EMULATE = "emulate@0.12.2"
 LOCKS = [PROJECT / "locks" / name for name in ("action.txt", "action-llm.txt", "uv.txt")]
 
 
@@ -19,6 +21,7 @@ def _folder(name, content):
 
 
 PROGRAMS = _folder("programs", " ".join(PACKAGES).encode())
+EMULATOR = _folder("emulate", EMULATE.encode()) / "node_modules/emulate/dist/index.js"
 WHEELS = _folder("wheels", b"".join(lock.read_bytes() for lock in LOCKS))
 
 
@@ -38,6 +41,10 @@ if __name__ == "__main__" and shutil.which("micromamba"):
     if not (PROGRAMS / "bin" / "act").exists():
         channel = ("--override-channels", "--channel", "conda-forge")
         subprocess.run(["micromamba", "create", "-qy", "--prefix", PROGRAMS, *channel, *PACKAGES], check=True)
+    if not EMULATOR.exists():
+        install = [PROGRAMS / "bin" / "npm", "install", "--silent", "--ignore-scripts", "--prefix"]
+        path = f"{PROGRAMS / 'bin'}{os.pathsep}{os.environ['PATH']}"
+        subprocess.run([*install, EMULATOR.parents[3], EMULATE], check=True, env=os.environ | {"PATH": path})
     if not (WHEELS / "complete").exists():
         for lock in LOCKS:
             options = ("-qq", "--only-binary=:all:", "--dest", WHEELS, "--requirement", lock)

@@ -2,29 +2,14 @@ import re
 import subprocess
 import sys
 
-import pexpect
 import pytest
 
 from tests.conftest import FOLDER
+from tests.standin.developer import finish
 
 
-def in_terminal(developer, *arguments, columns=120, **env):
-    environment = developer.env({"TERM": "xterm", "PROMPT_TOOLKIT_NO_CPR": "1"} | env)
-    return pexpect.spawn(
-        developer.command,
-        ["pr-feedback", *arguments],
-        cwd=developer.root,
-        env=environment,
-        encoding="utf-8",
-        timeout=60,
-        dimensions=(40, columns),
-    )
-
-
-def finish(terminal):
-    output = terminal.read()
-    terminal.close()
-    return output
+def in_terminal(developer, *arguments, **options):
+    return developer.in_terminal("pr-feedback", *arguments, **options)
 
 
 def test_the_user_picks_in_a_terminal_and_the_choice_is_offered_again(pull, ada):

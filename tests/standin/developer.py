@@ -8,6 +8,8 @@ import sys
 from dataclasses import dataclass
 from pathlib import Path
 
+import pexpect
+
 from tests.standin.world import GIT_ENVIRONMENT, git
 
 COMMAND = shutil.which("viber-gh", path=Path(sys.executable).parent)
@@ -28,6 +30,12 @@ class Run:
     @property
     def items(self):
         return {item["key"]: item for item in self.json["items"]}
+
+
+def finish(terminal):
+    output = terminal.read()
+    terminal.close()
+    return output
 
 
 class Developer:
@@ -82,6 +90,12 @@ class Developer:
     def push(self, *options):
         self.git("push", "-q", "-u", *options, "origin", "HEAD")
 
+    def publish(self, repo, files):
+        """Gives an empty repository its first commit."""
+        self.clone(repo).git("symbolic-ref", "HEAD", "refs/heads/main")
+        self.commit("Start", files)
+        self.push()
+
     def env(self, changes=None):
         return {
             name: value for name, value in (self.environment | (changes or {})).items() if value is not None
@@ -103,6 +117,17 @@ class Developer:
         out, err = process.communicate(stdin, timeout=300)
         assert code is None or process.returncode == code, f"exit {process.returncode}\n{out}\n{err}"
         return Run(process.returncode, out, err)
+
+    def in_terminal(self, *arguments, columns=120, **env):
+        return pexpect.spawn(
+            self.command,
+            list(arguments),
+            cwd=self.root,
+            env=self.env({"TERM": "xterm", "PROMPT_TOOLKIT_NO_CPR": "1"} | env),
+            encoding="utf-8",
+            timeout=60,
+            dimensions=(40, columns),
+        )
 
     def feedback(self, *arguments, **options):
         return self.run("pr-feedback", *arguments, **options)

@@ -17,7 +17,7 @@ class TypedError(Exception):
 
 
 def connection(items, convert):
-    def resolve(info, first=None, after=None, orderBy=None, **unsupported):  # noqa: N803
+    def resolve(info, first=None, after=None, orderBy=None, includeArchived=True, **unsupported):  # noqa: N803
         assert not unsupported, f"the stand-in has no {unsupported}"
         if first is None or not 1 <= first <= 100:
             raise TypedError("EXCESSIVE_PAGINATION", "`first` must be from 1 to 100.")
@@ -97,7 +97,24 @@ class Root:
                 issue.conversation, lambda each: self._comment(each, f"{issue.url}#issuecomment-{each.id}")
             ),
             "timelineItems": timeline,
+            "id": f"{issue.repo.name} {issue.number}",
+            "projectItems": connection(issue.projects, lambda name: {"project": {"id": name}}),
         }
+
+    def repositoryOwner(self, info, login):  # noqa: N802
+        def project(info, number):
+            if f"{login}/{number}" not in self.world.projects:
+                raise TypedError("NOT_FOUND", f"Could not resolve to a ProjectV2 with the number {number}.")
+            return {"id": f"{login}/{number}"}
+
+        return {"__typename": "Organization", "projectV2": project}
+
+    def addProjectV2ItemById(self, info, input):  # noqa: N802
+        if self.identity.login not in self.world.projects[input["projectId"]]:
+            raise TypedError("FORBIDDEN", f"{self.identity.login} does not have the correct permissions.")
+        name, number = input["contentId"].split()
+        self.world.repos[name.lower()].issues[int(number)].projects.append(input["projectId"])
+        return {"item": {"id": "item"}}
 
     def resolveReviewThread(self, info, input):  # noqa: N802
         thread = self.world.threads[input["threadId"]]

@@ -40,6 +40,13 @@ def answer(world, viewer, method, path, query, body, complain):
     if (method, path) == ("GET", "/rate_limit"):
         budget = {"limit": 5000, "remaining": world.requests_left, "reset": 1_900_000_000}
         return Answer(200, {"resources": {"core": budget, "graphql": budget}})
+    if (method, path) == ("GET", "/user"):
+        is_app = viewer.login.endswith("[bot]")
+        return (
+            refusal(403, "Resource not accessible by integration")
+            if is_app
+            else Answer(200, {"login": viewer.login})
+        )
     for route_method, template, pattern, needs, handler in ROUTES:
         if route_method == method and (match := pattern.fullmatch(path)):
             if faults := request_faults(method, template, query, body):
@@ -122,40 +129,38 @@ def permission(repo, viewer, given, username):
 
 
 def issue_json(issue):
+    is_pull = not isinstance(issue, Issue)
     return {
+        "id": getattr(issue, "id", issue.number),
         "number": issue.number,
         "html_url": issue.url,
         "user": {"login": issue.author},
         "title": issue.title,
         "body": issue.body,
         "labels": [{"name": label} for label in issue.labels],
-        "state": issue.state,
-        "state_reason": issue.state_reason,
-    }
+        "assignees": [{"login": login} for login in issue.assignees],
+        "type": None if is_pull or not issue.type else {"name": issue.type},
+        "state": "open" if issue.state.lower() == "open" else "closed",
+        "state_reason": getattr(issue, "state_reason", None),
+    } | ({"pull_request": {"html_url": issue.url}} if is_pull else {})
+
+
+def page_of(items, given):
+    size, page = min(int(given.get("per_page", 30)), 100), int(given.get("page", 1))
+    return Answer(200, items[(page - 1) * size : page * size])
 
 
 @route("GET", "/issues")
 def list_issues(repo, viewer, given):
+    """Pull requests are listed too."""
     issues = [
-        issue
-        for issue in reversed(repo.issues.values())
+        issue_json(issue)
+        for _, issue in sorted((repo.issues | repo.pulls).items(), reverse=True)
         if given.get("creator", issue.author) == issue.author
-        and given.get("state", "open") in ("all", issue.state)
-        and issue.updated_at >= given.get("since", "")
+        and given.get("state", "open") in ("all", issue.state.lower())
+        and getattr(issue, "updated_at", now()) >= given.get("since", "")
     ]
-    size, page = min(int(given.get("per_page", 30)), 100), int(given.get("page", 1))
-    return Answer(200, [issue_json(issue) for issue in issues[(page - 1) * size : page * size]])
-
-
-@route("POST", "/issues", needs="issues")
-def create_issue(repo, viewer, given):
-    if not repo.has_issues:
-        return refusal(410, "Issues has been disabled in this repository.")
-    # Without push access the labels are dropped, and the call still succeeds.
-    labels = given.get("labels", []) if repo.can_push(viewer.login) else []
-    issue = Issue(repo, repo.next_number(), viewer.login, given["title"], given.get("body"), labels)
-    repo.issues[issue.number] = issue
-    return Answer(201, issue_json(issue))
+    return page_of(issues, given)
 
 
 @route("PATCH", "/issues/{issue_number}", needs="issues")
@@ -186,11 +191,11 @@ def edit_comment(repo, viewer, given, comment_id):
     return Answer(200, {"id": comment.id, "body": comment.body})
 
 
-@route("POST", "/issues/{issue_number}/labels", needs="issues")
+@route("POST", "/issues/{issue_number}/labels", needs=EITHER)
 def add_labels(repo, viewer, given, issue_number):
     if not repo.can_push(viewer.login):
         return refusal(403, "Must have admin rights to Repository.")
-    issue = repo.issues[int(issue_number)]
+    issue = (repo.issues | repo.pulls)[int(issue_number)]
     issue.labels = list(dict.fromkeys([*issue.labels, *given["labels"]]))
     return Answer(200, [{"name": label} for label in issue.labels])
 
@@ -235,7 +240,11 @@ def contents(repo, viewer, given, path):
     kind = git(repo.path, "cat-file", "-t", name, check=False)
     if kind == "tree":
         return Answer(
-            200, [{"name": each} for each in git(repo.path, "ls-tree", "--name-only", name).split("\n")]
+            200,
+            [
+                {"name": each}
+                for each in git(repo.path, "ls-tree", "-z", "--name-only", name).split("\0")[:-1]
+            ],
         )
     if kind != "blob":
         return refusal(404, "Not Found")
@@ -246,10 +255,8 @@ def contents(repo, viewer, given, path):
 @route("GET", "")
 def repository(repo, viewer, given):
     facts = {"private": False, "archived": False, "has_issues": repo.has_issues}
+    facts |= {"full_name": repo.name, "html_url": repo.url}
+    facts["default_branch"] = git(repo.path, "symbolic-ref", "--short", "HEAD")
+    facts |= {"parent": {"full_name": repo.parent.name}} if repo.parent else {}
     headers = {} if viewer.scopes is None else {"x-oauth-scopes": viewer.scopes}
     return Answer(200, facts | {"permissions": {"push": repo.can_push(viewer.login)}}, headers)
-
-
-@route("GET", "/pulls")
-def list_pulls(repo, viewer, given):
-    return Answer(200, [{"number": number} for number in repo.pulls][: int(given["per_page"])])

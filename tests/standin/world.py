@@ -100,6 +100,15 @@ class Issue:
     updated_at: str = field(default_factory=now)
     conversation: list = field(default_factory=list)
     unlabelled: list = field(default_factory=list)
+    assignees: list = field(default_factory=list)
+    type: str | None = None
+    sub_issues: list = field(default_factory=list)
+    projects: list = field(default_factory=list)
+
+    @property
+    def id(self):
+        """Not its number, which is the slip that the sub-issue call invites."""
+        return 5_000_000_000 + 100_000 * list(self.repo.world.repos.values()).index(self.repo) + self.number
 
     def comment(self, author, body, **facts):
         self.conversation.append(self.repo.world.comment(author, body, **facts))
@@ -126,6 +135,11 @@ class Pull:
     threads: list = field(default_factory=list)
     conversation: list = field(default_factory=list)
     reviews: list = field(default_factory=list)
+    body: str = ""
+    draft: bool = False
+    labels: list = field(default_factory=list)
+    assignees: list = field(default_factory=list)
+    reviewers: list = field(default_factory=list)
 
     @property
     def url(self):
@@ -193,6 +207,7 @@ class Repo:
     pulls: dict = field(default_factory=dict)
     issues: dict = field(default_factory=dict)
     statuses: list = field(default_factory=list)
+    issue_types: list = field(default_factory=list)
 
     @property
     def url(self):
@@ -224,6 +239,8 @@ class World:
     def __init__(self, folder: Path, url: str):
         self.folder, self.url = folder, url
         self.repos, self.threads, self.identities = {}, {}, {}
+        self.projects = {}
+        """The logins that may write to each OWNER/NUMBER."""
         self.requests_left = 5000
         # Real ids no longer fit 32 bits.
         self.ids = itertools.count(4_300_000_001)

@@ -5,6 +5,7 @@ from typing import Literal
 
 from viber_gh import inert
 from viber_gh.events.result import Result
+from viber_gh.forms.model import Finding
 from viber_gh.github.writer import Status
 from viber_gh.render import render_uncached
 
@@ -15,11 +16,18 @@ _LISTED_WRITES = 200
 class Remark:
     level: Literal["notice", "warning", "error"]
     text: str
+    path: str | None = None
+    line: int | None = None
+
+    @classmethod
+    def of(cls, finding: Finding) -> "Remark":
+        return cls(finding.level, str(finding), finding.path, finding.line)
 
 
 def remarks(result: Result) -> list[Remark]:
     said = [Remark("error", str(error)) for error in result.errors]
     said += (Remark("error", f"Could not {each.write.action}. {each.note}") for each in result.failures)
+    said += map(Remark.of, result.findings)
     if result.is_read_only:
         cause = "The token is read-only, so nothing was posted and the result is in the job summary."
         if result.expects_read_only:

@@ -39,8 +39,13 @@ def annotations(remarks: list[Remark]) -> Iterator[str]:
     for remark in remarks:
         text = inert.for_terminal(inert.one_line(remark.text)).replace("%", "%25")
         place = _PLACE.match(text) if remark.level == "error" else None
-        where = f",file={place[1]},line={place[2]}" if place else ""
+        path, line = place.groups() if place and not remark.path else (remark.path, remark.line)
+        where = f",file={_property(path)},line={line}" if path else ""
         yield f"::{remark.level} title=viber-gh{where}::{text}"
+
+
+def _property(text: str) -> str:
+    return re.sub(r"[%,:\r\n]", lambda match: f"%{ord(match[0]):02X}", inert.for_terminal(text))
 
 
 def write_summary(environ: Mapping[str, str], text: str) -> None:

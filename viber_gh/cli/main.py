@@ -7,20 +7,25 @@ import click
 from viber_gh import __version__
 from viber_gh.cli.doctor import doctor
 from viber_gh.cli.event import event
+from viber_gh.cli.forms import forms
+from viber_gh.cli.issue_create import issue_create
+from viber_gh.cli.pr_create import pr_create
 from viber_gh.cli.pr_feedback import pr_feedback
 from viber_gh.cli.setup import setup
 from viber_gh.cli.triage import triage
 
 
 @click.group(
-    commands=[doctor, event, pr_feedback, setup, triage],
+    commands=[doctor, event, forms, issue_create, pr_create, pr_feedback, setup, triage],
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
     epilog="""\b
 Examples:
+  viber-gh issue-create          fill in one of the repository's issue forms
   viber-gh triage 12             check an issue against the code
+  viber-gh pr-create             open a pull request, with its template filled in
   viber-gh pr-feedback           what this branch's reviewers still wait for
   viber-gh pr-feedback --reply   answer them, once the fixes are pushed
-  viber-gh setup                 let a workflow do both
+  viber-gh setup                 let a workflow triage issues and list feedback
 
 \b
 The token comes from GH_TOKEN, GITHUB_TOKEN or `gh auth token`.

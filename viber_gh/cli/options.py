@@ -19,3 +19,29 @@ def shared_options(command: Command) -> Command:
     for option in reversed(options):
         command = option(command)
     return command
+
+
+def answer_options(command: Command) -> Command:
+    options = [
+        click.option("-T", "--template", metavar="NAME", help="The template's file name, or its `name`."),
+        click.option("-t", "--title", metavar="TEXT", help="The title."),
+        click.option("-f", "--field", "fields", multiple=True, metavar="KEY=VALUE", help="Answer a field."),
+        click.option(
+            "--field-file",
+            "field_files",
+            multiple=True,
+            metavar="KEY=FILE",
+            help="Answer it with a file's text.",
+        ),
+        click.option("--answers", metavar="FILE|-", help="Answers by key, in YAML or JSON."),
+        click.option("-b", "--body", metavar="TEXT", help="The whole body, where there is no form."),
+        click.option("-F", "--body-file", metavar="FILE|-", help="The same, from a file."),
+    ]
+    for option in reversed(options):
+        command = option(command)
+    return command
+
+
+def names(_context: click.Context, _option: click.Parameter, typed: tuple[str, ...]) -> tuple[str, ...]:
+    """As with gh, the flag may be repeated or hold commas."""
+    return tuple(name for each in typed for part in each.split(",") if (name := part.strip()))

@@ -6,21 +6,22 @@ import sys
 import traceback
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import click
 
 from viber_gh import files
 from viber_gh.cli import terminal
-from viber_gh.errors import BadInput, ViberError
+from viber_gh.errors import BadInput, Mistakes, ViberError
 from viber_gh.git.checkout import Checkout
 from viber_gh.github.host import Host, find_token
 
 if TYPE_CHECKING:
     from viber_gh.config import Config
+    from viber_gh.conventions import Conventions
     from viber_gh.github.client import Client
 
 _INTERRUPTED = 130
@@ -33,6 +34,11 @@ class Session:
     dry_run: bool
     as_json: bool
     debug: bool
+
+    @classmethod
+    def taken_from(cls, options: dict[str, Any]) -> "Session":
+        """Removes the shared flags from `options`."""
+        return cls(*(options.pop(each.name) for each in fields(cls)))
 
     @cached_property
     def checkout(self) -> Checkout | None:
@@ -52,6 +58,12 @@ class Session:
     def has_config(self) -> bool:
         """Loading pydantic for the defaults alone would take a fifth of a triage."""
         return any((self.root / name).exists() for name in files.CONFIG_PATHS)
+
+    @cached_property
+    def conventions(self) -> "Conventions":
+        from viber_gh import conventions
+
+        return conventions.load(self.root, self.config if self.has_config else None)
 
     @property
     def may_prompt(self) -> bool:
@@ -96,7 +108,8 @@ class Session:
                 terminal.note(traceback.format_exc())
             terminal.fail(error)
             if self.as_json:
-                terminal.print_json({"error": error.cause, "remedy": error.remedy})
+                listed = {"mistakes": error.mistakes} if isinstance(error, Mistakes) else {}
+                terminal.print_json({"error": error.cause, "remedy": error.remedy, **listed})
             sys.exit(error.exit_code)
 
 

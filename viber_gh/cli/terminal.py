@@ -11,7 +11,7 @@ import click
 from rich.cells import cell_len, set_cell_size
 
 from viber_gh import inert
-from viber_gh.errors import ViberError
+from viber_gh.errors import Mistakes, ViberError
 from viber_gh.redact import redact
 
 Cell = tuple[str, str | None]
@@ -54,6 +54,8 @@ def warn(text: str) -> None:
 
 def fail(error: ViberError) -> None:
     say(f"error: {inert.one_line(error.cause)}", "red", err=True)
+    for mistake in error.mistakes if isinstance(error, Mistakes) else ():
+        note(f"  - {inert.one_line(mistake)}")
     if error.remedy:
         note(inert.one_line(error.remedy))
 
@@ -65,8 +67,21 @@ def print_json(document: Mapping[str, object]) -> None:
 
 def body(text: str) -> None:
     """A comment as it will read, without the hidden lines."""
-    if shown := re.sub(r"^<!-- /?viber.*\n*", "", text, flags=re.MULTILINE).strip("\n"):
-        say("\n".join(f"  | {line}".rstrip() for line in shown.split("\n")))
+    quoted(re.sub(r"^<!-- /?viber.*\n*", "", text, flags=re.MULTILINE).strip("\n"))
+
+
+def quoted(text: str) -> None:
+    if text:
+        say("\n".join(f"  | {line}".rstrip() for line in text.split("\n")))
+
+
+def preview(title: str, facts: Mapping[str, str], text: str) -> None:
+    """An issue or a pull request, before it is made."""
+    say(f"\n{inert.one_line(title)}", "bold")
+    for name, value in facts.items():
+        if value:
+            say(inert.one_line(f"{name}: {value}"))
+    quoted(text)
 
 
 def _redacted(value: object) -> object:
@@ -91,16 +106,16 @@ def table(rows: Sequence[Sequence[Cell]]) -> None:
             for (text, colour), width in zip(row, widths, strict=True)
         ]
         if room >= _NARROWEST_LAST_COLUMN:
-            lines.append("  ".join([*padded[:-1], _styled(_cut(row[-1][0], room), row[-1][1])]))
+            lines.append("  ".join([*padded[:-1], _styled(cut(row[-1][0], room), row[-1][1])]))
         else:
             lines.append("  ".join(padded[:-2]).rstrip())
             lines += (
-                " " * indent + _styled(_cut(text, columns - indent), colour) for text, colour in row[-2:]
+                " " * indent + _styled(cut(text, columns - indent), colour) for text, colour in row[-2:]
             )
     _echo("\n".join(lines), err=False)
 
 
-def _cut(text: str, width: int) -> str:
+def cut(text: str, width: int) -> str:
     return text if cell_len(text) <= width else set_cell_size(text, width - 1) + "…"
 
 
@@ -110,7 +125,7 @@ def choose(question: str, options: Sequence[tuple[str, bool]]) -> list[int]:
 
     width = shutil.get_terminal_size().columns - 6
     choices = [
-        questionary.Choice(_cut(inert.one_line(text), width), value=index, checked=ticked)
+        questionary.Choice(cut(inert.one_line(text), width), value=index, checked=ticked)
         for index, (text, ticked) in enumerate(options)
     ]
     instruction = "(space ticks, a ticks all, enter goes on)"

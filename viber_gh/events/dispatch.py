@@ -1,6 +1,7 @@
-"""Handles one event: the commands in its comment, then the job that the table gives it."""
+"""Handles one event: the commands in its comment, then the jobs that the table gives it."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -24,32 +25,42 @@ def handle(name: str, payload: Mapping[str, Any], connect: Connect, settings: Se
     if action not in table.JOBS.get(name, ()) and action not in table.CARRY_COMMANDS.get(name, ()):
         return Result()
     event = read_event(name, payload)
-    job, given = _job_for(event), commands.given_in(event)
-    if not job and not given:
+    jobs, given = _jobs_for(event), commands.given_in(event)
+    if not jobs and not given:
         return Result()
 
     result = Result(expects_read_only=event.expects_read_only)
     with connect(result.warn) as client, TemporaryDirectory(prefix="viber-gh-") as scratch:
         context = Context(event, client, settings, Path(scratch), result)
-        try:
-            if event.said and given:
+        if event.said and given:
+            with _recording(result):
                 commands.obey(context, event.said, given)
-            if job and not result.errors:
+        for job in [] if result.errors else jobs:
+            if result.is_gone:
+                break
+            with _recording(result):
                 until_current(context, partial(job.run, context))
-                result.jobs += (
-                    [job.name] if job.name in result.reports and job.name not in result.jobs else []
-                )
-        except Gone as gone:
-            result.warn(f"{gone.cause} It may have been deleted or moved since the event.")
-        except ViberError as error:
-            result.errors.append(error)
+                if job.name in result.reports and job.name not in result.jobs:
+                    result.jobs.append(job.name)
     return result
 
 
-def _job_for(event: Event) -> table.Job | None:
-    job = table.JOBS.get(event.name, {}).get(event.action)
-    if job is None or (not job.for_bots and (event.sender.is_bot or event.is_our_issue)):
-        return None
+@contextmanager
+def _recording(result: Result) -> Iterator[None]:
+    try:
+        yield
+    except Gone as gone:
+        result.is_gone = True
+        result.warn(f"{gone.cause} It may have been deleted or moved since the event.")
+    except ViberError as error:
+        result.errors.append(error)
+
+
+def _jobs_for(event: Event) -> list[table.Job]:
     # The run that posted a reply has brought the list up to date.
     is_our_reply = event.sender.is_bot and event.said and event.said.body.startswith("<!-- viber")
-    return None if is_our_reply and event.action == "created" else job
+    if is_our_reply and event.action == "created":
+        return []
+    is_automatic = event.sender.is_bot or event.is_our_issue
+    jobs = table.JOBS.get(event.name, {}).get(event.action, ())
+    return [job for job in jobs if job.is_for(event) and (job.for_bots or not is_automatic)]

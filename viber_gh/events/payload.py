@@ -40,6 +40,8 @@ class Event:
     said: Said | None
     """The comment or review that the event is about."""
     is_our_issue: bool
+    has_headings: bool
+    """Only such a body can have come from a form."""
     expects_read_only: bool
 
 
@@ -113,6 +115,7 @@ def read_event(name: str, payload: Mapping[str, Any]) -> Event:
         sender=sender,
         said=_said(name, given),
         is_our_issue=(subject.body or "").startswith("<!-- viber-gh:"),
+        has_headings="### " in (subject.body or ""),
         expects_read_only=by_dependabot or (from_fork and name != "pull_request_target"),
     )
 

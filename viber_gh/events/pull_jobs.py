@@ -13,7 +13,8 @@ from viber_gh.feedback.task_list import TaskList
 from viber_gh.feedback.trailers import read_trailers
 from viber_gh.github import sticky
 from viber_gh.github.event_writes import SetStatus
-from viber_gh.github.writes import BODY_LIMIT, Write
+from viber_gh.github.model import BODY_LIMIT
+from viber_gh.github.writes import Write
 
 STATUS = "viber-gh/feedback"
 # The rest is left for the markers, and for what people add below the list.

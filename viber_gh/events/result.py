@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 
 from viber_gh.errors import BadInput, ViberError
+from viber_gh.forms.model import Finding
 from viber_gh.github.event_writes import React
 from viber_gh.github.failures import Refused
 from viber_gh.github.writer import Outcome, Status
@@ -21,7 +22,10 @@ class Result:
     outcomes: list[Outcome] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
     errors: list[ViberError] = field(default_factory=list)
+    findings: list[Finding] = field(default_factory=list)
+    """About lines of a pull request's files."""
     expects_read_only: bool = False
+    is_gone: bool = False
 
     def warn(self, text: str) -> None:
         if text not in self.warnings:
@@ -55,4 +59,5 @@ class Result:
     @property
     def exit_code(self) -> int:
         errors = [*self.errors, *(each.error for each in self.failures if each.error)]
-        return max((error.exit_code for error in errors), default=0)
+        has_defects = any(each.level == "error" for each in self.findings)
+        return max([int(has_defects), *(error.exit_code for error in errors)])

@@ -4,8 +4,9 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
-from viber_gh.events import issue_jobs, pull_jobs
+from viber_gh.events import form_jobs, issue_jobs, pull_jobs
 from viber_gh.events.context import Context
+from viber_gh.events.payload import Event
 
 
 @dataclass(frozen=True)
@@ -13,6 +14,7 @@ class Job:
     name: str
     run: Callable[[Context], None]
     for_bots: bool
+    is_for: Callable[[Event], bool] = lambda _: True
 
 
 @dataclass(frozen=True)
@@ -29,13 +31,21 @@ _TRIAGE = Job("triage", issue_jobs.triage_if_configured, for_bots=False)
 # Review bots give feedback, and Dependabot pushes.
 _FEEDBACK = Job("feedback", pull_jobs.catch_up, for_bots=True)
 
-JOBS: dict[str, dict[str, Job]] = {
-    "issues": {"opened": _TRIAGE},
-    "pull_request": dict.fromkeys(["opened", "reopened", "synchronize"], _FEEDBACK),
-    "pull_request_target": dict.fromkeys(["opened", "reopened", "synchronize"], _FEEDBACK),
-    "pull_request_review": dict.fromkeys(["submitted", "edited", "dismissed"], _FEEDBACK),
-    "pull_request_review_comment": dict.fromkeys(["created", "edited", "deleted"], _FEEDBACK),
-    "pull_request_review_thread": dict.fromkeys(["resolved", "unresolved"], _FEEDBACK),
+_ANSWERS = Job("answers", form_jobs.parse_answers, for_bots=True, is_for=lambda event: event.has_headings)
+_LINT = Job("lint", form_jobs.lint_changed, for_bots=True)
+
+JOBS: dict[str, dict[str, tuple[Job, ...]]] = {
+    "issues": {
+        "opened": (_TRIAGE, _ANSWERS),
+        "edited": (_ANSWERS,),
+        "reopened": (_ANSWERS,),
+        "labeled": (_ANSWERS,),
+    },
+    "pull_request": dict.fromkeys(["opened", "reopened", "synchronize"], (_FEEDBACK, _LINT)),
+    "pull_request_target": dict.fromkeys(["opened", "reopened", "synchronize"], (_FEEDBACK, _LINT)),
+    "pull_request_review": dict.fromkeys(["submitted", "edited", "dismissed"], (_FEEDBACK,)),
+    "pull_request_review_comment": dict.fromkeys(["created", "edited", "deleted"], (_FEEDBACK,)),
+    "pull_request_review_thread": dict.fromkeys(["resolved", "unresolved"], (_FEEDBACK,)),
 }
 
 CARRY_COMMANDS = {

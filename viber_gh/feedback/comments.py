@@ -10,8 +10,7 @@ from viber_gh.feedback.drafts import WORDS_LIMIT, Draft
 from viber_gh.feedback.entries import Entry
 from viber_gh.feedback.items import Item
 from viber_gh.feedback.trailers import subject_and_explanation
-from viber_gh.github.model import Commit, PullRequest
-from viber_gh.github.writes import BODY_LIMIT, TITLE_LIMIT
+from viber_gh.github.model import BODY_LIMIT, TITLE_LIMIT, Commit, PullRequest
 from viber_gh.render import render_comment
 
 _QUOTED_WIDTH = 300

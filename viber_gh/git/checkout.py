@@ -49,7 +49,7 @@ class Checkout:
         entries = self._text("config", "-z", "--get-regexp", r"^(remote|branch|url)\.").split("\0")
         return [(entry.partition("\n")[0], entry.partition("\n")[2]) for entry in entries if entry]
 
-    def _setting(self, key: str) -> str | None:
+    def setting(self, key: str) -> str | None:
         return dict(self._settings).get(key)
 
     @cached_property
@@ -69,7 +69,7 @@ class Checkout:
         for key, url in self._settings:
             if key.startswith("remote.") and key.endswith(".url"):
                 name = key.removeprefix("remote.").removesuffix(".url")
-                is_default = self._setting(f"remote.{name}.gh-resolved") == "base"
+                is_default = self.setting(f"remote.{name}.gh-resolved") == "base"
                 remotes.append(Remote(name, (self._rewritten(url), url), is_default))
         return remotes
 
@@ -83,7 +83,7 @@ class Checkout:
         return key.removeprefix("url.").removesuffix(".insteadof") + url.removeprefix(old)
 
     def upstream(self, branch: str) -> Upstream | None:
-        remote, ref = self._setting(f"branch.{branch}.remote"), self._setting(f"branch.{branch}.merge")
+        remote, ref = self.setting(f"branch.{branch}.remote"), self.setting(f"branch.{branch}.merge")
         return Upstream(remote, ref) if remote and ref else None
 
     def head_parents(self) -> list[str]:

@@ -178,15 +178,27 @@ class Client:
             lacks_permission=status in (httpx.codes.FORBIDDEN, httpx.codes.NOT_FOUND)
             and not is_closed_to_all,
             accepted_permissions=headers.get("x-accepted-github-permissions", ""),
+            invalid_fields=frozenset(each["field"] for each in _errors(response) if each.get("field")),
         )
 
 
-def _reason(response: httpx.Response) -> str:
+def _errors(response: httpx.Response) -> list[Json]:
     try:
-        body = response.json()
-        details = [each if isinstance(each, str) else each.get("message") for each in body.get("errors", [])]
-        return ": ".join(filter(None, [body["message"], *details]))
-    except (ValueError, KeyError, AttributeError):
+        return [
+            {"message": each} if isinstance(each, str) else dict(each) for each in response.json()["errors"]
+        ]
+    except (ValueError, KeyError, TypeError):
+        return []
+
+
+def _reason(response: httpx.Response) -> str:
+    details = (
+        each.get("message") or (each.get("field") and f"{each['field']} is {each.get('code', 'invalid')}")
+        for each in _errors(response)
+    )
+    try:
+        return ": ".join(filter(None, [response.json()["message"], *details]))
+    except (ValueError, KeyError, TypeError):
         return f"{response.status_code} {response.reason_phrase}"
 
 

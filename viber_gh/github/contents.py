@@ -1,4 +1,4 @@
-"""Reads small files from a repository's default branch."""
+"""Reads small files from a repository: from its default branch, unless a commit is named."""
 
 from base64 import b64decode
 from typing import Any
@@ -12,12 +12,14 @@ from viber_gh.github.model import Repo
 _SIZE_LIMIT = 100_000
 
 
-def read_file(client: Client, repo: Repo, path: str) -> bytes | None:
-    entry = _entry(client, repo, path)
+def read_file(
+    client: Client, repo: Repo, path: str, *, commit: str | None = None, limit: int = _SIZE_LIMIT
+) -> bytes | None:
+    entry = _entry(client, repo, path, **({"ref": commit} if commit else {}))
     if not isinstance(entry, dict) or entry["type"] != "file":
         return None
-    if entry["size"] > _SIZE_LIMIT:
-        raise BadInput(f"{path} is larger than the limit of {_SIZE_LIMIT:,} bytes.", "Shorten it.")
+    if entry["size"] > limit:
+        raise BadInput(f"{path} is larger than the limit of {limit:,} bytes.", "Shorten it.")
     return b64decode(entry["content"])
 
 
@@ -26,9 +28,9 @@ def file_names(client: Client, repo: Repo, folder: str) -> list[str]:
     return [entry["name"] for entry in entries] if isinstance(entries, list) else []
 
 
-def _entry(client: Client, repo: Repo, path: str) -> Any:
+def _entry(client: Client, repo: Repo, path: str, **parameters: str) -> Any:
     try:
-        return client.get(f"/repos/{repo}/contents/{quote(path)}")
+        return client.get(f"/repos/{repo}/contents/{quote(path)}", **parameters)
     except NotFound:
         return None
     except Refused as refusal:

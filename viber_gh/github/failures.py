@@ -9,12 +9,18 @@ class Refused(ViberError):
     """GitHub understood and said no, so nothing was changed."""
 
     def __init__(
-        self, reason: str, *, lacks_permission: bool = False, accepted_permissions: str = ""
+        self,
+        reason: str,
+        *,
+        lacks_permission: bool = False,
+        accepted_permissions: str = "",
+        invalid_fields: frozenset[str] = frozenset(),
     ) -> None:
         remedy = "Check that the token has access to this repository." if lacks_permission else ""
         super().__init__(f"GitHub refused: {reason.rstrip('.')}.", remedy)
         self.lacks_permission = lacks_permission
         self.accepted_permissions = accepted_permissions
+        self.invalid_fields = invalid_fields
 
 
 class NotFound(Refused):

@@ -3,6 +3,9 @@
 from dataclasses import dataclass
 from datetime import datetime
 
+BODY_LIMIT = 65_536
+TITLE_LIMIT = 256
+
 
 @dataclass(frozen=True)
 class Repo:

@@ -13,8 +13,9 @@ from viber_gh import files
 from viber_gh.errors import NotAuthenticated, ViberError
 from viber_gh.github.client import Client
 from viber_gh.github.failures import RateLimited, Refused, ServerFault, TimedOut, Unreachable
+from viber_gh.github.model import BODY_LIMIT
 from viber_gh.github.trust import MarkerTrust
-from viber_gh.github.writes import BODY_LIMIT, Posted, Sighting, Write
+from viber_gh.github.writes import Posted, Sighting, Write
 from viber_gh.redact import redact
 
 _ATTEMPTS = 5
@@ -38,6 +39,12 @@ class Outcome:
     url: str | None = None
     note: str = ""
     error: ViberError | None = None
+    posted: Posted | None = None
+
+    @property
+    def is_final(self) -> bool:
+        """It failed, and another try with this token would too."""
+        return isinstance(self.error, Refused)
 
 
 def preview(writes: Iterable[Write]) -> Iterator[Outcome]:
@@ -101,7 +108,8 @@ class Writer:
 
         kept, *later = sighting.copies
         ours = kept.id == sent.id if sent else tried and kept.by_viewer
-        yield Outcome(write, Status.DONE if ours else Status.ALREADY, kept.url, kept.warning if ours else "")
+        status, note = (Status.DONE, kept.warning) if ours else (Status.ALREADY, "")
+        yield Outcome(write, status, kept.url, note, posted=kept)
         # GitHub has no lock, so a run on another machine can post between our look and our send.
         for copy in later:
             is_ours = (sent and copy.id == sent.id) or (

@@ -14,9 +14,6 @@ from viber_gh.github.pulls import read_conversation, read_thread
 from viber_gh.github.trust import MarkerTrust, first_line
 from viber_gh.markdown import normalise
 
-BODY_LIMIT = 65_536
-TITLE_LIMIT = 256
-
 
 @dataclass(frozen=True)
 class Posted:

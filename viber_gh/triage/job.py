@@ -6,14 +6,15 @@ from typing import TYPE_CHECKING
 
 from viber_gh import slash
 from viber_gh.git.snapshot import Snapshot
-from viber_gh.github.model import Issue, OtherIssue
-from viber_gh.triage import assess, clues, duplicates, evidence, ranking, related
+from viber_gh.github.model import Issue, OtherIssue, Repo
+from viber_gh.triage import assess, clues, duplicates, evidence, form_answers, ranking, related
 from viber_gh.triage.clues import Clues
 from viber_gh.triage.ranking import Model, Search
 from viber_gh.triage.report import AffectedFile, Confidence, Kind, Report
 
 if TYPE_CHECKING:
     from viber_gh.config import ModelConfig, ModelsConfig
+    from viber_gh.github.client import Client
 
 TEXT_LIMIT = 200_000
 _RANKED = 10
@@ -79,7 +80,12 @@ def triage(
     adviser: Adviser | None,
     *,
     may_write: bool,
+    home: "tuple[Client, Repo] | None" = None,
 ) -> Report:
+    """With a `home`, the owner's default forms are known too."""
+    filled = form_answers.read(text.title, text.body, text.labels, snapshot, home)
+    as_written = clues.plain(text.body)
+    text = replace(text, body=filled.text) if filled else text
     text = replace(
         text, title=clues.plain(text.title), body=clues.plain(text.body), comments=clues.plain(text.comments)
     )
@@ -88,8 +94,14 @@ def triage(
     ranked, confidence = _rank(search, found)
     shown = related.with_relations(_worth_showing(ranked, confidence), snapshot, search)
     kind, kind_reason, kind_is_sure = assess.kind_of(text.title, text.body, text.labels, found)
+    if filled and filled.kind and not any(map(assess.kind_named_by, text.labels)):
+        kind, kind_reason, kind_is_sure = filled.kind, filled.kind_reason, True
     size, size_reason = assess.size_of(text.title, text.body, kind, ranked)
-    alike = duplicates.find(text.title, text.body, text.number, others or (), is_bug=kind is Kind.BUG)
+    alike = duplicates.find(text.title, as_written, text.number, others or (), is_bug=kind is Kind.BUG)
+    # A form that requires anything knows better than we do what this project needs.
+    missing = (
+        filled.missing if filled and filled.has_demands else assess.missing_from(text.amended, kind, found)
+    )
     detailed = {file.path: file for file in shown}
     report = Report(
         title=text.title,
@@ -105,7 +117,7 @@ def triage(
         shown=tuple(shown),
         duplicates=None if others is None else tuple(alike),
         specs=related.past_specs(snapshot, shown),
-        missing=tuple(assess.missing_from(text.amended, kind, found)),
+        missing=tuple(missing),
         newly_read=search.index.newly_read,
     )
     return adviser.advise(report, text, snapshot) if adviser and ranked else report

@@ -1,0 +1,146 @@
+import json
+
+import pytest
+
+from tests.conftest import ALIAS_BOMB
+from tests.forms.samples import BODY, BUG, FIELDS, FOLDER, GUIDE, IDEA, form_with
+from tests.issues.conftest import BUG_REPORT
+
+ANSWERS = (
+    "what: |\n  Größe\n\n  合計\nCafé version: 1.10\npython: No\nsystems: [Windows, 'BSD, any']\nterms: [1]\n"
+)
+
+
+def dry(person, *arguments, **options):
+    return person.run(*arguments, "--dry-run", "--json", env={"GH_TOKEN": None}, **options).json
+
+
+def test_a_dry_run_gives_the_web_forms_body_with_no_token_request_or_file(ada, github):
+    issue = dry(ada, *BUG_REPORT)
+
+    assert (issue["title"], issue["body"]) == ("[Bug]: Totals are off", BODY)
+    assert (issue["labels"], issue["assignees"], issue["type"], issue["url"]) == (
+        ["bug", "triage"],
+        [],
+        None,
+        None,
+    )
+    assert github.requests == []
+    assert not (ada.root / ".temp").exists()
+
+
+def test_every_mistake_is_listed_at_once(ada, github):
+    fields = ("pyton=3.9", "python=3.1", "systems=Linux, Amiga", "Café version=a\nb", "logs", "terms=2")
+
+    run = ada.run("issue-create", "-y", *(f"--field={each}" for each in fields), code=2)
+
+    for words in (
+        "title is missing",
+        "no field `pyton`. Did you mean `python`?",
+        "no option `3.1`. Choose from `3.9`, `3.10`, `No`",
+        "no option `Amiga`",
+        "takes one line",
+        "write `logs` as KEY=VALUE",
+        "`what` (What happened?) is required",
+        'requires box 1. Tick it only if it is true: "I have read the guide."',
+    ):
+        assert words in run.err
+    assert github.requests == []
+
+
+@pytest.mark.parametrize(
+    "saved",
+    [
+        ANSWERS,
+        "\ufeff" + ANSWERS.replace("\n", "\r\n"),
+        "---\nWhat happened?: |\n      Größe\n\n      合計\n\ncafe\u0301_version:\xa01.10\nPython: no\n"
+        "systems: bsd, any, windows\nlogs:\n"
+        "terms:\n  I have read the guide: yes\n  I can send a fix.: false\n",
+        '{\n\t"what": "Gr\\u00f6\\u00dfe\\r\\n\\r\\n合計", "Café version": 1.10, "python": "No",\n'
+        f'\t"systems": ["BSD, any", "Windows"], "logs": null, "terms": {json.dumps([GUIDE])}}}',
+    ],
+    ids=["clean", "windows", "loosely typed", "json"],
+)
+def test_answers_mean_the_same_however_they_are_saved_and_keep_their_spelling(ada, saved):
+    ada.write("answers", saved)
+
+    body = dry(ada, "issue-create", "-t", "Totals", "--answers", "answers")["body"]
+
+    expected = {"The total is a cent off.": "Größe\n\n合計", "_No response_": "1.10", "3.10": "No"}
+    text = BODY.replace("None", "BSD, any, Windows")
+    for old, new in expected.items():
+        text = text.replace(old, new)
+    assert body == text
+
+
+@pytest.mark.parametrize(
+    ("saved", "reason"),
+    [
+        (ALIAS_BOMB, "aliases expand past the limit"),
+        ("a" * 1_000_001, "larger than the limit"),
+        ("[" * 100_000, "nested more than"),
+        ("what: Broken since #12 was merged\n", "answers:1: YAML drops the text from `#12` on"),
+        ("python: 3.9\nwhat: Error: no total\n", "answers:2: not valid YAML"),
+        ("what: a\nwhat: b\n", "answers:2: `what` is answered twice"),
+        ("Just words", "holds no answers"),
+    ],
+    ids=lambda value: value[:12],
+)
+def test_a_file_that_would_be_misread_is_refused(ada, saved, reason):
+    ada.write("answers", saved)
+
+    assert reason in ada.run("issue-create", "-t", "Totals", "--answers", "answers", "-y", code=2).err
+
+
+def test_flags_amend_a_file_and_a_file_may_give_the_title(ada):
+    ada.write("crash.log", "```\r\nKeyError\r\n```\r\n")
+    arguments = ("issue-create", "--answers", "-", "-f", "python=3.9", "--field-file", "logs=crash.log")
+
+    issue = dry(ada, *arguments, stdin=f"title: '[bug] Totals'\n{ANSWERS}")
+
+    assert issue["title"] == "[Bug]: Totals"
+    assert "### Python\n\n3.9\n" in issue["body"]
+    assert "````shell\n```\nKeyError\n```\n````" in issue["body"]
+
+
+def test_defaults_apply_as_on_the_web_and_untouched_text_is_pointed_out(ada):
+    steps = "{type: textarea, attributes: {label: Steps, value: '1. ...'}, validations: {required: true}}"
+    area = "{type: dropdown, attributes: {label: Area, options: [Cart, Tax], default: 0}}"
+    header = "name: Task\ndescription: Work.\ntitle: Your task's title\n"
+    ada.write(f"{FOLDER}/task.yml", form_with(steps, area, header=header))
+
+    issue = dry(ada, "issue-create", "-T", "task", "-t", "Round once")
+
+    assert (issue["title"], issue["body"]) == ("Round once", "### Steps\n\n1. ...\n\n### Area\n\nCart")
+    assert issue["warnings"] == ["`Steps` holds only the template's own text."]
+
+
+def test_an_ambiguous_answer_a_secret_and_a_long_body_are_caught(ada):
+    odd = dry(ada, *BUG_REPORT, "-f", "Café version=_No response_", "-f", f"logs=ghp_{'a1' * 18}")
+    long = dry(ada, *BUG_REPORT, "-f", f"logs={'x' * 70_000}", code=2)
+
+    assert ["misread `Café version`" in odd["warnings"][0], "secret" in odd["warnings"][1]] == [True, True]
+    assert "GitHub allows 65,536" in long["mistakes"][0]
+
+
+def test_markdown_templates_blank_issues_and_the_chooser(ada):
+    ada.write(f"{FOLDER}/idea.md", IDEA)
+    blank = ("issue-create", "-t", "Hello", "--body", "Words")
+
+    idea = dry(ada, *blank, "-T", "Idea")
+    assert (idea["body"], idea["labels"]) == ("Words", ["enhancement", "triage"])
+    assert dry(ada, *blank[:3], "-T", "idea.md")["body"] == "**Why?**"
+    assert (dry(ada, *blank)["labels"], dry(ada, *blank)["body"]) == ([], "Words")
+    assert "bug.yml, idea.md, blank" in dry(ada, *blank[:3], code=2)["remedy"]
+    assert "takes no body" in dry(ada, *blank, "-T", "bug.yml", code=2)["error"]
+    ada.write(f"{FOLDER}/config.yml", "blank_issues_enabled: false\n")
+    assert "turned off" in dry(ada, *blank, code=2)["error"]
+
+
+def test_the_title_follows_our_pattern_else_vibers(ada):
+    ada.write(f"{FOLDER}/bug.yml", f"type: Defect\n{BUG}")
+    ada.write(".claude/viber.yml", "github:\n  issue-title: {type} - {summary} # ours\n  issue-title: x\n")
+    assert dry(ada, *BUG_REPORT)["title"] == "Defect - Totals are off"
+
+    ada.write(".github/viber-gh.yml", "issues:\n  title: '{summary} ({type})'\n")
+    assert dry(ada, "issue-create", "-t", "{type}", *FIELDS)["title"] == "{type} (Defect)"

@@ -1,0 +1,205 @@
+import random
+
+import pytest
+
+from tests.forms.samples import form_with
+from viber_gh import markdown
+
+TEMPLATE = """\
+<!-- Thanks!
+## Hidden
+- [ ] hidden
+-->
+## Description
+
+Please describe your change.
+
+Fixes #<issue number>
+
+## Why?
+
+## How was it tested?
+
+## Screenshots
+
+## Checklist
+
+- [x] I wrote this without AI
+- [ ] Linked, e.g. fixes #1
+
+```html
+<!-- kept -->
+```
+"""
+RUN = "docs/_specs/2026-03-02-09-00-00_round-once"
+PLAN = "---\nissue: {issue}\nbranch: totals\n---\n\n# Round totals once\n\n## Goal\n\nNo lost cents.\n"
+
+
+def dry(person, *arguments, **options):
+    return person.run("pr-create", "--dry-run", "--json", *arguments, **options).json
+
+
+def test_a_template_is_filled_by_heading_and_no_box_is_ticked(ada, shop):
+    shop.open_issue("Unrelated")
+    shop.open_issue("Totals are off")
+    ada.write(".github/pull_request_template.md", TEMPLATE.replace("\n", "\r\n"))
+    reason = "Each price was rounded before the sum was taken, which cost large carts\na cent."
+    ada.commit(
+        f"Round once\n\n{reason}\n\nTested: by hand\n\nFixes #2\nSigned-off-by: A <a@b.invalid>",
+        {"tests/a.py": ""},
+    )
+
+    run = ada.run("pr-create", "--dry-run", "--json")
+
+    assert run.json["title"] == "Totals are off"
+    assert run.json["body"] == (
+        "## Description\n\n- Add the cart\n- Round once\n\nCloses #2\n\n"
+        "## Why?\n\nEach price was rounded before the sum was taken, which cost large carts a cent.\n\n"
+        "## How was it tested?\n\nby hand\n\nTest files changed: `tests/a.py`.\n\n"
+        "## Screenshots\n\n_No response_\n\n"
+        "## Checklist\n\n- [ ] I wrote this without AI\n- [ ] Linked, e.g. fixes #\u200b1\n\n"
+        "```html\n<!-- kept -->\n```"
+    )
+    assert "Left for you: Screenshots" in run.err
+    assert "## Screenshots\n\nNone needed." in dry(ada, "-f", "screenshots=None needed.")["body"]
+
+
+@pytest.mark.parametrize(
+    "path",
+    ["pull_request_template.txt", "docs/Pull_Request_Template.md", ".github/PULL_REQUEST_TEMPLATE/a.md"],
+)
+def test_a_template_is_found_in_each_of_githubs_places(ada, path):
+    ada.write(path, "\ufeff**What does it do?**\n\n**Risk**\n")
+
+    assert dry(ada)["body"] == "**What does it do?**\n\nAdd the cart\n\n**Risk**\n\n_No response_"
+
+
+def test_the_owners_default_template_applies(ada, github, someone):
+    someone("mira").publish(
+        github.world.create_repo("acme/.github"), {"pull_request_template.md": "## Overview"}
+    )
+
+    assert dry(ada)["body"] == "## Overview\n\nAdd the cart"
+
+
+def test_a_template_of_comments_still_gives_a_useful_body_with_no_token(ada, github):
+    ada.write(".github/pull_request_template.md", "<!-- Say what you did. -->\n")
+    ada.git("switch", "-qc", "fix/12-totals")
+    ada.commit("Round once\n\nIt lost a cent.")
+    ada.commit("fixup! Round once")
+
+    pull = dry(ada, env={"GH_TOKEN": None})
+
+    changes = "## Changes\n\n- Add the cart\n- Round once\n\n  It lost a cent."
+    assert pull["body"] == f"## Summary\n\nAdd the cart\n\n{changes}\n\nCloses #12"
+    assert (pull["push"], github.requests) == (True, [])
+
+
+def test_among_several_templates_one_must_be_named_or_be_the_default(ada):
+    for name in ("docs", "fix"):
+        ada.write(f".github/PULL_REQUEST_TEMPLATE/{name}.md", f"## Summary of the {name}")
+
+    assert "docs.md, fix.md" in dry(ada, code=2)["remedy"]
+    assert dry(ada, "--template", "fix")["body"].startswith("## Summary of the fix")
+    ada.write("pull_request_template.md", "## Summary")
+    assert dry(ada)["template"] == "pull_request_template.md"
+
+
+def test_a_form_is_prefilled_and_validated_like_an_issues(ada, shop):
+    summary = "{type: textarea, attributes: {label: Summary}, validations: {required: true}}"
+    risk = "{type: dropdown, attributes: {label: Risk, options: [Low, High]}, validations: {required: true}}"
+    header = "name: Change\ndescription: Any.\ntitle: 'Shop: '\nlabels: [change]\n"
+    ada.write(".github/PULL_REQUEST_TEMPLATE/change.yml", form_with(summary, risk, header=header))
+    shop.open_issue("Carts")
+
+    assert "`Risk` is required" in dry(ada, code=2)["mistakes"][0]
+    pull = dry(ada, "-f", "risk=low", "--issue", "1")
+    assert pull["body"] == "### Summary\n\nAdd the cart\n\n### Risk\n\nLow\n\nCloses #1"
+    assert (pull["title"], pull["labels"]) == ("Shop: Add the cart", ["change"])
+
+
+def test_the_branchs_spec_gives_the_title_the_goal_and_the_issue(ada, shop):
+    ada.commit("T1 - Round", {f"{RUN}/plan.md": PLAN.format(issue=shop.open_issue("Totals").url)})
+
+    pull = dry(ada)
+
+    assert pull["title"] == "Round totals once"
+    assert pull["body"].startswith("## Summary\n\nNo lost cents.\n\nSpec: [docs/\\_specs/")
+    assert pull["body"].endswith("Closes #1")
+
+
+def test_base_title_and_template_follow_the_branching_config(ada, shop):
+    shop.open_issue("Totals")
+    ada.git("push", "-q", "origin", "main:next")
+    ada.git("switch", "-qc", "fix/round.1")
+    entry = "branching:\n  mode: allowed\n  work:\n    small:\n      base: main\n      target: next\n"
+    ada.write(".claude/viber.yml", f"{entry}      name: '{{type}}/{{slug}}.{{issue-number}}'\n")
+    ada.write(
+        ".github/viber-gh.yml", "pulls:\n  title: '[{issue-number}] {type}: {summary}'\n  draft: true\n"
+    )
+    for name in ("small", "large"):
+        ada.write(f".github/PULL_REQUEST_TEMPLATE/{name}.md", f"## Summary ({{entry}})\n\nA {name} change.")
+
+    pull = dry(ada)
+
+    assert (pull["base"], pull["title"], pull["draft"]) == ("next", "[1] fix: Add the cart", True)
+    assert pull["body"] == "## Summary (small)\n\nAdd the cart\n\nA small change.\n\nRefs #1"
+    assert dry(ada, "--no-issue")["title"] == "fix: Add the cart"
+    assert dry(ada, "--base", "origin/main")["body"].endswith("Closes #1")
+
+
+@pytest.mark.parametrize(
+    ("branch", "said", "lines"),
+    [
+        ("a", "Fixes #1, #2 and acme/docs#3", "Closes #1\nCloses #2\nCloses acme/docs#3"),
+        ("a", "Refs: #2\nSee #1", "Refs #1\nCloses #2"),
+        ("1-totals", "This does not fix #1.", "Refs #1"),
+        ("a", "Write `Fixes #1` there.", None),
+        ("release/2026-03", "", None),
+        ("utf-8-names", "", None),
+        ("ada/issue-4", "", "Closes #4"),
+    ],
+)
+def test_only_what_is_meant_to_close_an_issue_closes_it(ada, branch, said, lines):
+    ada.git("switch", "-qc", branch)
+    ada.commit(f"Round once\n\n{said}")
+
+    last = dry(ada, env={"GH_TOKEN": None})["body"].rpartition("\n\n")[2]
+
+    assert last == lines if lines else not last.startswith(("Closes", "Refs"))
+
+
+def test_a_number_in_the_branchs_name_that_is_no_open_issue_is_not_linked(ada):
+    ada.git("switch", "-qc", "404-page")
+
+    assert "#404 is not linked" in ada.run("pr-create", "--dry-run").err
+    assert "has no issue #7" in dry(ada, "--issue", "7", code=2)["error"]
+
+
+def test_a_strangers_words_stay_text(ada, shop):
+    shop.open_issue("Fixes #7 @acme/all <img src=x>")
+    ada.write("pull_request_template.md", "## Summary\n\n## Motivation")
+    ada.commit("Thank @mira <!-- viber:qa -->\n\nCloses #1")
+
+    pull = dry(ada)
+
+    for alive in ("#7", "@acme", "@mira"):
+        assert alive not in pull["title"] + pull["body"]
+    assert "<" not in pull["body"]
+
+
+def test_comments_go_and_all_else_stays():
+    dice = random.Random(1)
+    kept = ["words", "`<!-- span -->`", "```\n<!-- code -->\n```", "a --> b", "- [ ] box"]
+    hidden = [
+        "<!-- SECRET -->",
+        "<!--\n```\nSECRET\n```\n-->",
+        "<!-- SECRET\n\n# SECRET -->",
+        "<!--\n```SECRET\n-->",
+    ]
+    for _ in range(300):
+        blocks = dice.choices(kept + hidden, k=6)
+
+        text = markdown.without_comments("\n\n".join(blocks))
+
+        assert text.split() == " ".join(each for each in blocks if each in kept).split()

@@ -1,0 +1,82 @@
+"""The answers that come from flags and files."""
+
+import sys
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+from viber_gh import files
+from viber_gh.errors import BadInput
+from viber_gh.forms.answer_file import SIZE_LIMIT, read_answers
+from viber_gh.forms.answers import Given, Sheet
+
+
+def text_of(name: str, limit: int = SIZE_LIMIT) -> str:
+    """Of a file, or of standard input for `-`."""
+    if name != "-" and (not Path(name).exists() or Path(name).is_dir()):
+        raise BadInput(f"There is no file {name}.", "Give a file, or - to read standard input.")
+    # A pipe, such as `<(command)`, has no size to ask for.
+    with sys.stdin.buffer if name == "-" else Path(name).open("rb") as stream:
+        content = stream.read(limit + 1)
+    shown = "Standard input" if name == "-" else name
+    if len(content) > limit:
+        raise BadInput(f"{shown} is larger than the limit of {limit:,} bytes.", "Shorten it.")
+    return files.decoded(content, shown)
+
+
+@dataclass(frozen=True)
+class Flags:
+    template: str | None
+    title: str | None
+    fields: tuple[str, ...]
+    field_files: tuple[str, ...]
+    answers: str | None
+    body: str | None
+    body_file: str | None
+
+    def __post_init__(self) -> None:
+        if self.body is not None and self.body_file:
+            raise BadInput("--body and --body-file are both given.", "Keep one.")
+        if [self.answers, self.body_file, *(each.rpartition("=")[2] for each in self.field_files)].count(
+            "-"
+        ) > 1:
+            raise BadInput("Two flags ask for standard input.", "Give a file to one of them.")
+
+    @property
+    def has_answers(self) -> bool:
+        return bool(self.fields or self.field_files or self.answers)
+
+    @cached_property
+    def text(self) -> str | None:
+        return text_of(self.body_file) if self.body_file else self.body
+
+    @cached_property
+    def _file(self) -> tuple[list[Given], str | None]:
+        return read_answers(text_of(self.answers), self.answers) if self.answers else ([], None)
+
+    @property
+    def template_name(self) -> str | None:
+        return self.template or self._file[1]
+
+    def fill(self, sheet: Sheet) -> str | None:
+        """Returns the title, which a file of answers may give if no field has that key."""
+        in_file = self._file[0]
+        title = next((each for each in in_file if each.key.lower() == "title"), None)
+        if title and (not isinstance(title.value, str) or sheet.fields_named(title.key)):
+            title = None
+        sheet.take(each for each in in_file if each is not title)
+        sheet.take(self._typed(sheet))
+        return self.title or (str(title.value) if title else None)
+
+    def _typed(self, sheet: Sheet) -> Iterator[Given]:
+        for flag, pairs in (("--field", self.fields), ("--field-file", self.field_files)):
+            for pair in pairs:
+                if "=" not in pair:
+                    sheet.mistakes.append(f"{flag}: write `{pair[:100]}` as KEY=VALUE.")
+                    continue
+                # A label that serves as a key may hold `=` itself.
+                keys = (each.key for each in sheet.template.fields if pair.startswith(f"{each.key}="))
+                key = max(keys, key=len, default=pair.partition("=")[0])
+                value = pair[len(key) + 1 :].encode(errors="replace").decode()
+                yield Given(key, value if flag == "--field" else text_of(value), flag)

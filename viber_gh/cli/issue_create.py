@@ -1,0 +1,70 @@
+"""`viber-gh issue-create`: its flags and help."""
+
+import sys
+from typing import Any
+
+import click
+
+from viber_gh.cli.options import answer_options, names, shared_options
+
+
+@click.command(
+    "issue-create",
+    short_help="Create an issue from a form or a template.",
+    epilog="""\b
+Examples:
+  viber-gh issue-create                     choose a form, and answer its questions
+  viber-gh forms list --json                each form's keys and options
+  viber-gh issue-create --template bug_report.yml --title "Total is a cent off" \\
+      --field version=3.10 --field-file logs=crash.log --dry-run
+  viber-gh issue-create -R acme/shop --template "Bug report" --answers bug.yml --yes""",
+)
+@answer_options
+@click.option("-l", "--label", "labels", multiple=True, callback=names, metavar="NAME", help="Add a label.")
+@click.option(
+    "-a",
+    "--assignee",
+    "assignees",
+    multiple=True,
+    callback=names,
+    metavar="LOGIN",
+    help="Assign a person, or @me.",
+)
+@click.option(
+    "-p",
+    "--project",
+    "projects",
+    multiple=True,
+    callback=names,
+    metavar="OWNER/NUMBER",
+    help="Add it to a project.",
+)
+@click.option("--type", "kind", default="", metavar="NAME", help="The issue's type, if not the form's.")
+@click.option("--parent", default="", metavar="ISSUE", help="Make it a sub-issue of this one.")
+@click.option("--resume", metavar="DRAFT", help="Go on with a saved draft. Other flags amend it.")
+@click.option("--force", is_flag=True, help="Resume although a newer issue of yours resembles the draft.")
+@shared_options
+def issue_create(
+    labels: tuple[str, ...],
+    assignees: tuple[str, ...],
+    projects: tuple[str, ...],
+    kind: str,
+    parent: str,
+    resume: str | None,
+    force: bool,
+    **others: Any,
+) -> None:
+    """Fill in one of the repository's issue forms, check the answers, and create the issue.
+
+    In a terminal it asks for what the flags leave open. A checkbox is named by its text or its number.
+    """
+    from viber_gh.cli.given import Flags
+    from viber_gh.cli.issue_create_run import Options, run
+    from viber_gh.cli.session import Session
+    from viber_gh.issues.compose import Extras
+
+    session = Session.taken_from(others)
+    with session.reporting_errors():
+        extras = Extras(labels, assignees, projects, kind.strip(), parent)
+        exit_code = run(session, Options(Flags(**others), extras, resume, force))
+    sys.exit(exit_code)

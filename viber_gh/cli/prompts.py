@@ -1,0 +1,117 @@
+"""Asks for a form's answers in a terminal."""
+
+import os
+import shutil
+from collections.abc import Callable, Sequence
+
+import click
+import questionary
+
+from viber_gh import inert, markdown
+from viber_gh.cli import terminal
+from viber_gh.forms.answers import Sheet
+from viber_gh.forms.choices import as_shown
+from viber_gh.forms.model import Answer, Field, trimmed
+
+_OPEN_EDITOR = "e"
+_NO_CHOICE = "(none)"
+
+
+def _option(text: str) -> str:
+    return terminal.cut(inert.one_line(as_shown(text)), shutil.get_terminal_size().columns - 6)
+
+
+def select(question: str, options: Sequence[str], default: int = 0) -> int:
+    choices = [questionary.Choice(_option(text), value=index) for index, text in enumerate(options)]
+    chosen: int = questionary.select(inert.one_line(question), choices, default=choices[default]).unsafe_ask()
+    return chosen
+
+
+def line(question: str, default: str, is_enough: Callable[[str], object]) -> str:
+    def check(text: str) -> bool | str:
+        if "\n" in text.strip():
+            return "This takes one line."
+        return bool(is_enough(text.strip())) or "This needs an answer."
+
+    prompt = questionary.text(inert.one_line(question), default=inert.printable(default), validate=check)
+    return str(prompt.unsafe_ask()).strip()
+
+
+def edit(text: str) -> str:
+    try:
+        edited = click.edit(
+            text, editor=os.environ.get("GH_EDITOR") or None, extension=".md", require_save=False
+        )
+    except click.ClickException as failure:
+        terminal.warn(f"{failure.message}. Set EDITOR to an editor that waits, such as `code --wait`.")
+        return text
+    return trimmed(markdown.normalise(edited or ""))
+
+
+def approve(question: str) -> bool | None:
+    """None means that the user wants to change something first."""
+    while True:
+        reply = click.prompt(
+            f"{inert.one_line(question)} [y/N, or e to edit]", "n", show_default=False, err=True
+        )
+        if (word := reply.strip().lower()) in ("y", "yes", "n", "no", _OPEN_EDITOR):
+            return None if word == _OPEN_EDITOR else word.startswith("y")
+
+
+def ask(sheet: Sheet, field: Field) -> None:
+    terminal.say()
+    if field.introduction:
+        terminal.say(f"{field.introduction}\n")
+    terminal.say(field.name + ("" if field.required else " (optional)"), "bold")
+    for hint in filter(None, [field.description, field.placeholder and f"For example: {field.placeholder}"]):
+        terminal.say(hint)
+    answer = sheet.answer_to(field)
+    if field.takes_list:
+        answer = _several(field, answer)
+    elif field.options:
+        options = [*([] if field.required else [""]), *field.options]
+        default = options.index(str(answer)) if answer in options else 0
+        answer = options[select("Choose one", [each or _NO_CHOICE for each in options], default)]
+    elif field.type == "textarea":
+        answer = _long_text(field, str(answer))
+    else:
+        question = (
+            "Link to the file, since the API takes no uploads:" if field.type == "upload" else "Answer:"
+        )
+        answer = line(question, str(answer), field.is_satisfied_by)
+    sheet.given[field.key] = answer
+
+
+def _several(field: Field, earlier: Answer) -> list[str]:
+    marked = [f"{'(required) ' * (each in field.required_options)}{as_shown(each)}" for each in field.options]
+    # Nobody should vouch for a sentence that the list has cut short.
+    for text in marked:
+        if _option(text) != inert.one_line(text):
+            terminal.say(f"- {text}")
+
+    chosen: list[str] = list(earlier)
+    while True:
+        choices = [
+            questionary.Choice(_option(text), value=option, checked=option in chosen)
+            for option, text in zip(field.options, marked, strict=True)
+        ]
+        chosen = questionary.checkbox(
+            "Tick", choices, instruction="(space ticks, enter goes on)"
+        ).unsafe_ask()
+        if field.is_satisfied_by(chosen):
+            return list(chosen)
+        demand = "Tick the required boxes if they are true, or stop with Ctrl-C."
+        terminal.warn(demand if field.required_options else "Choose at least one.")
+
+
+def _long_text(field: Field, text: str) -> str:
+    while True:
+        must_edit = (field.required and not text) or field.is_boilerplate(text)
+        otherwise = "Enter keeps the text" if text else "Enter skips"
+        ways = "Enter opens the editor" if must_edit else f"{_OPEN_EDITOR} opens the editor; {otherwise}"
+        typed = trimmed(markdown.normalise(questionary.text(f"Type a line ({ways}):").unsafe_ask()))
+        if typed.strip() == _OPEN_EDITOR or (must_edit and not typed):
+            typed = text = edit(text)
+        if field.is_satisfied_by(typed or text):
+            return typed or text
+        terminal.warn("This needs an answer.")

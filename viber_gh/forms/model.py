@@ -1,0 +1,116 @@
+"""A form or a Markdown template, and the answers to it."""
+
+import unicodedata
+from collections.abc import Mapping
+from dataclasses import dataclass
+from posixpath import basename
+from typing import Literal
+
+Answer = str | list[str]
+Answers = Mapping[str, Answer]
+"""By field key."""
+
+BODY = "body"
+"""The key of a Markdown template's only field."""
+
+
+def folded(text: str) -> str:
+    """The same for texts that a reader would call the same."""
+    return " ".join(unicodedata.normalize("NFKC", text).casefold().replace("’", "'").split())
+
+
+def trimmed(text: str) -> str:
+    """The first line keeps its indentation, which may make it code."""
+    text = text.rstrip()
+    return text[text.rfind("\n", 0, len(text) - len(text.lstrip())) + 1 :]
+
+
+@dataclass(frozen=True)
+class Field:
+    key: str
+    type: str
+    label: str
+    """Empty for the checkboxes of old forms, which have no heading."""
+    required: bool = False
+    description: str = ""
+    placeholder: str = ""
+    prefilled: str = ""
+    """A text field's `value`, or the option that a dropdown's `default` points at."""
+    render: str = ""
+    options: tuple[str, ...] = ()
+    required_options: tuple[str, ...] = ()
+    multiple: bool = False
+    introduction: str = ""
+    """The `markdown` elements above it."""
+
+    @property
+    def name(self) -> str:
+        return self.label or self.key
+
+    @property
+    def takes_list(self) -> bool:
+        return self.type == "checkboxes" or self.multiple
+
+    @property
+    def empty(self) -> Answer:
+        return [] if self.takes_list else ""
+
+    @property
+    def untouched(self) -> Answer:
+        """What the web form sends if nobody types here."""
+        return [self.prefilled] if self.prefilled and self.takes_list else self.prefilled or self.empty
+
+    def is_satisfied_by(self, answer: Answer) -> bool:
+        return (bool(answer) or not self.required) and all(each in answer for each in self.required_options)
+
+    def is_boilerplate(self, answer: Answer) -> bool:
+        """A short prefilled value, such as `latest`, can be a real answer."""
+        is_text = self.type == "textarea" and isinstance(answer, str)
+        return is_text and bool(answer) and folded(str(answer)) == folded(self.prefilled)
+
+
+@dataclass(frozen=True)
+class Template:
+    path: str
+    kind: Literal["form", "markdown"]
+    name: str
+    fields: tuple[Field, ...]
+    description: str = ""
+    title: str = ""
+    labels: tuple[str, ...] = ()
+    assignees: tuple[str, ...] = ()
+    projects: tuple[str, ...] = ()
+    type: str = ""
+
+    @property
+    def file(self) -> str:
+        return basename(self.path)
+
+
+BLANK = Template("blank", "markdown", "Blank issue", (Field(BODY, "textarea", "Body"),), "Start from nothing")
+
+
+@dataclass(frozen=True)
+class ContactLink:
+    name: str
+    url: str
+    about: str
+
+
+@dataclass(frozen=True)
+class Chooser:
+    """`config.yml`."""
+
+    allows_blank: bool = True
+    links: tuple[ContactLink, ...] = ()
+
+
+@dataclass(frozen=True)
+class Finding:
+    path: str
+    line: int
+    level: Literal["error", "warning"]
+    message: str
+
+    def __str__(self) -> str:
+        return f"{self.path}:{self.line}: {self.message}"

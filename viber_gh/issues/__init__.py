@@ -1,0 +1,1 @@
+"""Creates an issue from a form, once."""

@@ -1,0 +1,84 @@
+"""Makes the issue that a filled form stands for. Nothing here talks to GitHub."""
+
+import re
+from dataclasses import dataclass
+
+from viber_gh import conventions
+from viber_gh.forms import body, checks, titles
+from viber_gh.forms.answers import Sheet
+from viber_gh.github.labels import unique
+from viber_gh.redact import redact
+
+_PROJECT = re.compile(r"[\w-]+/\d{1,9}", re.ASCII)
+_MOST_ASSIGNEES = 10
+
+
+@dataclass(frozen=True)
+class Extras:
+    """What the user adds to the template's own settings."""
+
+    labels: tuple[str, ...] = ()
+    assignees: tuple[str, ...] = ()
+    projects: tuple[str, ...] = ()
+    type: str = ""
+    parent: str = ""
+
+    def over(self, earlier: "Extras") -> "Extras":
+        return Extras(
+            *(new or old for new, old in zip(vars(self).values(), vars(earlier).values(), strict=True))
+        )
+
+
+@dataclass(frozen=True)
+class NewIssue:
+    title: str
+    body: str
+    labels: tuple[str, ...]
+    assignees: tuple[str, ...]
+    projects: tuple[str, ...]
+    type: str
+    mistakes: tuple[str, ...]
+    warnings: tuple[str, ...]
+
+
+def compose(sheet: Sheet, summary: str, extras: Extras, title_pattern: str) -> NewIssue:
+    template = sheet.template
+    kind = extras.type or template.type
+    prefix = titles.prefix_of(template)
+    bare = titles.without_prefix(template, summary)
+    values = {
+        "template-title": prefix,
+        "type": kind,
+        "summary": bare if "{template-title}" in title_pattern else summary.strip(),
+    }
+    title, text = conventions.fill(title_pattern, values), body.render(template, sheet.answers)
+    assignees = unique(
+        *(name if name == "@me" else name.lstrip("@") for name in (*template.assignees, *extras.assignees))
+    )
+    projects = unique(*template.projects, *extras.projects)
+
+    mistakes = [] if bare else ["The title is missing. Give it with --title."]
+    mistakes += checks.mistakes(sheet, title, text)
+    mistakes += (
+        f"--project: write `{each}` as OWNER/NUMBER."
+        for each in extras.projects
+        if not _PROJECT.fullmatch(each)
+    )
+    if len(assignees) > _MOST_ASSIGNEES:
+        mistakes.append(f"--assignee: GitHub allows {_MOST_ASSIGNEES} at most.")
+    warnings = checks.warnings(sheet, title, text)
+    warnings += (
+        f"The project `{each}` is left out: it is not OWNER/NUMBER."
+        for each in template.projects
+        if not _PROJECT.fullmatch(each)
+    )
+    return NewIssue(
+        title=redact(title),
+        body=redact(text),
+        labels=unique(*template.labels, *extras.labels),
+        assignees=assignees,
+        projects=tuple(filter(_PROJECT.fullmatch, projects)),
+        type=kind,
+        mistakes=tuple(mistakes),
+        warnings=tuple(warnings),
+    )

@@ -1,0 +1,63 @@
+"""What the user has written, kept until the issue is known to exist."""
+
+import hashlib
+import json
+from dataclasses import asdict, dataclass, field
+from pathlib import Path
+
+from pydantic import TypeAdapter, ValidationError
+
+from viber_gh import files
+from viber_gh.errors import BadInput
+from viber_gh.forms.model import Answer
+from viber_gh.github.creating import Attempt
+from viber_gh.issues.compose import Extras
+from viber_gh.redact import redact
+
+_FOLDER = files.SCRATCH / "issue-create"
+_SIZE_LIMIT = 10_000_000
+_VERSION = 1
+
+
+@dataclass
+class Draft:
+    version: int = _VERSION
+    repo: str = ""
+    """As --repo takes it. Empty for the clone's own."""
+    template: str = ""
+    title: str = ""
+    answers: dict[str, Answer] = field(default_factory=dict)
+    extras: Extras = field(default_factory=Extras)
+    attempts: tuple[Attempt, ...] = ()
+
+    def path_in(self, root: Path) -> Path:
+        """Named by its content, so that the same command run again finds its earlier attempts."""
+        content = json.dumps([self.repo, self.template, self.title, self.answers], sort_keys=True)
+        name = hashlib.sha256(content.encode()).hexdigest()[:10]
+        return files.inside(root, root / _FOLDER / f"{name}.json")
+
+    def save(self, path: Path, root: Path) -> None:
+        files.hide_scratch_from_git(root)
+        document = asdict(self) | {
+            "title": redact(self.title),
+            "answers": {
+                key: redact(each) if isinstance(each, str) else each for key, each in self.answers.items()
+            },
+        }
+        files.write_text(path, json.dumps(document, indent=2, ensure_ascii=False) + "\n")
+
+
+def load(path: Path) -> Draft | None:
+    if (text := files.read_text(path, limit=_SIZE_LIMIT)) is None:
+        return None
+    try:
+        draft = TypeAdapter(Draft).validate_json(text)
+    except ValidationError as error:
+        first = error.errors()[0]
+        where = ".".join(map(str, first["loc"][:2]))
+        raise BadInput(f"{path} is not a draft. {where} {first['msg']}.", "Mend that in the file.") from error
+    if draft.version > _VERSION:
+        raise BadInput(f"{path} is from a later release.", "Upgrade viber-gh.")
+    if not draft.template:
+        raise BadInput(f"{path} is not a draft.", "A file of answers goes with --answers.")
+    return draft

@@ -1,0 +1,129 @@
+"""Fills a pull request's template. Boxes, and questions that only the author can answer, are left open."""
+
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+
+from viber_gh import inert, markdown
+from viber_gh.forms import body as form_body
+from viber_gh.forms.answers import Sheet
+from viber_gh.forms.model import Field, Template
+from viber_gh.pulls import layout, links, wording
+from viber_gh.pulls.layout import Section
+from viber_gh.pulls.story import Story
+
+_BUILT_IN = "## Summary\n\n## Changes\n\n## Testing"
+_STUB = re.compile(
+    rf"^(?P<start>[ ]*+(?:[-*+][ ](?P<box>\[[ ]\][ ])?)?)[*_]*{links.KEYWORD}[*_]*:?[*_]*"
+    rf"[ ]?(?:{wording.pattern('stub')})\.?[ ]*$",
+    re.IGNORECASE | re.MULTILINE | re.VERBOSE,
+)
+_EXAMPLE = re.compile(rf"\b{links.KEYWORD}:? +{links.REFERENCE}", re.IGNORECASE)
+_PLACEHOLDER = re.compile(r"\{(type|summary|issue-number|entry)\}")
+
+
+@dataclass(frozen=True)
+class Body:
+    text: str
+    unanswered: tuple[str, ...] = ()
+
+
+def as_form(template: Template | None, story: Story) -> tuple[Template, list[Section]]:
+    """A form whose fields are prefilled. A Markdown template gives one field for each heading."""
+    if template and template.kind == "form":
+        return _prefilled(template, story), []
+    text = template.fields[0].prefilled if template else ""
+    is_built_in = not markdown.without_comments(text).strip()
+    found = layout.sections(_BUILT_IN if is_built_in else text)
+    if is_built_in and len(story.messages) == 1:
+        found = [each for each in found if each.role != "changes"]
+    roles = [each.role for each in found]
+    # With no heading for it, the summary goes on top, unless a kindred heading can take it.
+    home = next((roles.index(role) for role in ("summary", "changes", "motivation") if role in roles), 0)
+    roles[home] = "summary"
+    parts = story.parts(roles)
+    keys: list[str] = []
+    for section in found:
+        name = section.name or "top"
+        keys.append(name if name not in keys else f"{name} ({len(keys)})")
+    fields = tuple(
+        Field(key, "textarea", section.name, prefilled=parts.pop(role or "", ""))
+        for key, section, role in zip(keys, found, roles, strict=True)
+    )
+    path = template.path if template else "the built-in template"
+    if is_built_in:
+        found = [replace(each, is_optional=True) for each in found]
+    return Template(path, "markdown", path, fields), found
+
+
+def _prefilled(form: Template, story: Story) -> Template:
+    roles = [
+        wording.role_of(each.name) if each.type in ("textarea", "input") and not each.render else None
+        for each in form.fields
+    ]
+    if "summary" not in roles and "changes" in roles:
+        roles[roles.index("changes")] = "summary"
+    parts = story.parts(roles) | {"issues": "\n".join(story.closing_lines())}
+    fields = []
+    for field, role in zip(form.fields, roles, strict=True):
+        # A list of files does not answer a required "How did you test it?".
+        text = "" if field.required and role == "testing" else parts.pop(role or "", "")
+        if field.type == "input":
+            text = text.replace("\n", ", ") if role == "issues" else "" if "\n" in text else text
+        fields.append(replace(field, prefilled=text) if text else field)
+    return replace(form, fields=tuple(fields))
+
+
+def body_of(sheet: Sheet, sections: Sequence[Section], story: Story) -> Body:
+    if sheet.template.kind == "form":
+        return Body(with_links(form_body.render(sheet.template, sheet.answers), story))
+    answers = [str(answer) for answer in sheet.answers.values()]
+    closing = _unlinked_yet("\n\n".join(answers), story)
+    values = {name: inert.line(value) for name, value in story.placeholders.items()}
+    has_stub = any(_STUB.search(each.text) for each in sections)
+    blocks, unanswered = [], []
+    for section, answer in zip(sections, answers, strict=True):
+        text = _own_text(section.text, values, closing, is_answered=bool(answer and section.heading))
+        if section.role == "issues" and closing and not has_stub:
+            answer = "\n\n".join(filter(None, [answer, "\n".join(closing)]))
+            text, closing = _own_text(section.text, values, [], is_answered=True), []
+        if section.heading and not (answer or text or section.has_subsections):
+            if section.is_optional:
+                continue
+            unanswered.append(section.name)
+            answer = form_body.NO_RESPONSE
+        blocks += [_own_text(section.heading, values, [], is_answered=False), answer, text]
+    return Body(with_links("\n\n".join(filter(None, blocks)), story), tuple(unanswered))
+
+
+def _own_text(text: str, values: Mapping[str, str], closing: list[str], *, is_answered: bool) -> str:
+    """The template's own lines. The first stub such as `Fixes #` takes the closing lines out of `closing`."""
+
+    def replace_stub(stub: re.Match[str]) -> str:
+        lines, closing[:] = closing[:], []
+        if stub["box"]:
+            return stub["start"] + ", ".join(lines) if lines else inert.unlinked(stub[0])
+        return "\n".join(stub["start"] + line for line in lines)
+
+    def edit(prose: str) -> str:
+        prose = "\n".join(
+            line for line in prose.split("\n") if not (is_answered and wording.is_placeholder(line))
+        )
+        pieces = _STUB.sub(lambda stub: f"\1{replace_stub(stub)}\1", prose.replace("\1", "")).split("\1")
+        # An example such as "e.g. Fixes #123" would really close that issue.
+        pieces[::2] = [_EXAMPLE.sub(lambda example: inert.unlinked(example[0]), each) for each in pieces[::2]]
+        prose = _PLACEHOLDER.sub(lambda name: values[name[1]], "".join(pieces))
+        return re.sub(r"\n\s*\n", "\n\n", prose)
+
+    return markdown.edit_prose(text, edit).strip("\n").rstrip()
+
+
+def _unlinked_yet(text: str, story: Story) -> list[str]:
+    present = {(str(each.repo).lower(), each.number) for each in links.in_text(text, story.base.repo, "")}
+    return story.closing_lines(
+        [each for each in story.links if (str(each.repo).lower(), each.number) not in present]
+    )
+
+
+def with_links(text: str, story: Story) -> str:
+    return "\n\n".join(filter(None, [text, "\n".join(_unlinked_yet(text, story))]))

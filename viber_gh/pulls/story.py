@@ -1,0 +1,160 @@
+"""What there is to say about a branch. It repeats the commits, the issues and the spec, and adds no claim."""
+
+import re
+import textwrap
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, replace
+from urllib.parse import quote
+
+from viber_gh import conventions, inert, markdown
+from viber_gh.conventions import Work
+from viber_gh.git.branch import Message
+from viber_gh.github.model import TITLE_LIMIT
+from viber_gh.pulls.links import KEYWORD, REFERENCE, Link
+from viber_gh.pulls.route import Base
+from viber_gh.runs.of_branch import Spec
+
+_TRAILER = re.compile(
+    rf"^(?:(?:[\w-]+-by|change-id|addresses): .*|(?:{KEYWORD}|refs?):? +(?:{REFERENCE}[,. ]*)+)$\n?",
+    re.IGNORECASE | re.MULTILINE,
+)
+_TESTED = re.compile(r"(?:tested|testing|tests?|test plan):\s+(.*)", re.IGNORECASE | re.DOTALL)
+_CONVENTIONAL = re.compile(
+    r"(feat|fix|docs|chore|refactor|perf|test|build|ci|style|revert)(?:\([^()]*\))?!?: +"
+)
+_TEST_FILE = re.compile(
+    r"(?:^|/)(?:tests?|__tests__|e2e)/|(?:^|/)test_[^/]*$|[._](?:test|spec)\.\w+$|Tests?\.\w+$"
+)
+_NO_NEWS = ("fixup! ", "squash! ", "amend! ", "chore(viber): ", "docs(viber): ")
+_WRAPPED = re.compile(r"^(?=[^\s>#|].{49,}$)(.*)\n(?=[^\W\d]|[`(\"\0])", re.MULTILINE)
+_PART_LIMIT = 15_000
+_COMMITS_TOLD_IN_FULL = 10
+_LISTED_TESTS = 10
+
+
+@dataclass(frozen=True)
+class Story:
+    branch: str
+    base: Base
+    messages: Sequence[Message]
+    paths: Sequence[str]
+    links: Sequence[Link]
+    spec: Spec | None
+    work: Work | None
+    files_url: str
+    """Where the pushed commit's files are shown."""
+
+    @property
+    def _commits(self) -> Sequence[Message]:
+        return [each for each in self.messages if not each.subject.startswith(_NO_NEWS)] or self.messages
+
+    @property
+    def placeholders(self) -> dict[str, str]:
+        closing = [each for each in self.links if each.closes and each.repo.same_as(self.base.repo)]
+        first = self._commits[0].subject
+        issue_title = closing[0].title if closing else ""
+        by_issue = issue_title if len(closing) == 1 and len(self._commits) > 1 else ""
+        tag = _CONVENTIONAL.match(first)
+        is_fix = self.branch.startswith(("fix/", "hotfix/", "bugfix/")) or first.lower().startswith("fix")
+        return {
+            "type": tag[1] if tag else "fix" if is_fix else "feat",
+            "summary": (self.spec and self.spec.title) or by_issue or first,
+            "issue-number": str(closing[0].number) if closing else "",
+            "issue-title": issue_title,
+            "entry": self.work.key if self.work else "",
+            "branch": self.branch,
+        }
+
+    def title(self, pattern: str) -> str:
+        values = self.placeholders
+        if "{type}" in pattern and (tag := _CONVENTIONAL.match(values["summary"])):
+            values["summary"] = values["summary"][tag.end() :]
+        # An issue's title is a stranger's text, and a squash puts ours where closing keywords count.
+        for key in ("summary", "issue-title"):
+            values[key] = inert.unlinked(values[key]) if values[key] == values["issue-title"] else values[key]
+        return inert.one_line(conventions.fill(pattern, values))[:TITLE_LIMIT]
+
+    def closing_lines(self, links: Sequence[Link] | None = None) -> list[str]:
+        """GitHub closes an issue only when the pull request goes into the default branch."""
+        return [
+            f"{'Closes' if each.closes and self.base.is_default else 'Refs'} {each.reference(self.base.repo)}"
+            for each in (self.links if links is None else links)
+        ]
+
+    def parts(self, roles: Collection[str | None]) -> dict[str, str]:
+        """Markdown by role. What the template has no heading for joins the summary."""
+        if "testing" in roles and (untold := [_without_testing(each) for each in self.messages]) != list(
+            self.messages
+        ):
+            return replace(self, messages=untold).parts(roles) | {"testing": self._testing()}
+        only = self._commits[0] if len(self._commits) == 1 else None
+        goal, why = self._from_spec("goal"), self._from_spec("problem") or self._from_spec("root cause")
+        told = markdown.fit(
+            filter(None, map(_told, self._commits[:_COMMITS_TOLD_IN_FULL])), _PART_LIMIT, "\n\n"
+        )[0]
+        # A commit's body gives its reasons. It is told once: as the motivation, the summary or a change.
+        if "motivation" in roles and not why:
+            why, told = told, ""
+        elif only and not goal:
+            goal, told = told, ""
+        changes = self._changes(with_bodies=bool(told))
+        is_listed_here = "changes" not in roles and (not only or bool(told))
+        headline = "" if is_listed_here else inert.line(self.placeholders["summary"])
+        summary = [goal or headline, "" if "motivation" in roles else why, changes * is_listed_here]
+        titles = [
+            f"- {each.reference(self.base.repo)}: {inert.line(each.title)}"
+            for each in self.links
+            if each.title
+        ]
+        if self.spec:
+            summary.append(f"Spec: [{inert.line(self.spec.path)}]({self.files_url}/{quote(self.spec.path)})")
+        return {
+            "summary": "\n\n".join(filter(None, summary)),
+            "changes": changes,
+            "motivation": why or "\n".join(titles),
+            "testing": self._testing(),
+        }
+
+    def _from_spec(self, heading: str) -> str:
+        return _prose(self.spec.sections.get(heading, "")) if self.spec else ""
+
+    def _changes(self, *, with_bodies: bool) -> str:
+        in_full = with_bodies and len(self._commits) <= _COMMITS_TOLD_IN_FULL
+        items = [
+            f"- {inert.line(each.subject)}"
+            + (f"\n\n{textwrap.indent(told, '  ')}" if in_full and (told := _told(each)) else "")
+            for each in self._commits
+        ]
+        text, left_out = markdown.fit(items, 2 * _PART_LIMIT)
+        return f"{text}\n- … and {left_out} more commits" if left_out else text
+
+    def _testing(self) -> str:
+        blocks = (
+            block.strip() for each in self._commits for block in markdown.blocks(_TRAILER.sub("", each.body))
+        )
+        said = [_prose(match[1]) for block in blocks if (match := _TESTED.fullmatch(block))]
+        if tests := [
+            markdown.code_span(inert.one_line(path)) for path in self.paths if _TEST_FILE.search(path)
+        ]:
+            more = f" and {len(tests) - _LISTED_TESTS} more" if len(tests) > _LISTED_TESTS else ""
+            said.append(f"Test files changed: {', '.join(tests[:_LISTED_TESTS])}{more}.")
+        return markdown.fit(dict.fromkeys(said), _PART_LIMIT, "\n\n")[0]
+
+
+def _without_testing(message: Message) -> Message:
+    blocks = markdown.blocks(_TRAILER.sub("", message.body))
+    kept = [block for block in blocks if not _TESTED.fullmatch(block.strip())]
+    return message if kept == blocks else replace(message, body="\n".join(kept))
+
+
+def _told(message: Message) -> str:
+    return _prose(_TRAILER.sub("", message.body))
+
+
+def _prose(text: str) -> str:
+    # GitHub shows every line break, and commit messages are wrapped at 72 columns.
+    text = markdown.edit_prose(
+        markdown.without_comments(markdown.normalise(text)), lambda prose: _WRAPPED.sub(r"\1 ", prose)
+    )
+    kept, left_out = markdown.fit(markdown.blocks(inert.prose(text)), _PART_LIMIT)
+    return f"{kept}\n\n_The rest is cut._".strip() if left_out else kept

@@ -1,0 +1,30 @@
+"""The rules in rules/template.toml, as questions."""
+
+import re
+import tomllib
+from functools import cache
+from pathlib import Path
+
+from viber_gh.forms.model import folded
+
+
+@cache
+def _rules() -> dict[str, dict[str, str]]:
+    return tomllib.loads((Path(__file__).parent / "rules" / "template.toml").read_text(encoding="utf-8"))
+
+
+def pattern(name: str) -> str:
+    return _rules()["lines"][name]
+
+
+def role_of(heading: str) -> str | None:
+    words = re.sub(r"^\W+|\W+$|[*_`]", "", folded(re.sub(r":\w+:", "", heading[:200])))
+    role = next(
+        (name for name, rule in _rules()["roles"].items() if re.search(rule, words, re.VERBOSE)), None
+    )
+    return role and role.removesuffix("_too")
+
+
+def is_placeholder(line: str) -> bool:
+    text = folded(line[:500]).lstrip("> ")
+    return bool(re.fullmatch(pattern("placeholder"), text.strip("*_ ") or text, re.VERBOSE))

@@ -1,0 +1,1 @@
+"""Runs: the folders that hold a change's spec and plan."""

@@ -1,0 +1,179 @@
+"""Reads YAML that people type. Scalars stay as written (`no`, `3.10`), and each node knows its line."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
+
+from viber_gh.errors import BadInput
+
+if TYPE_CHECKING:
+    import yaml
+
+_DEPTH_LIMIT = 20
+_ALIAS_LIMIT = 500_000
+"""On the characters that aliases may add."""
+_NODE_WEIGHT = 20
+
+
+class BadYaml(BadInput):
+    def __init__(self, name: str, line: int, problem: str, remedy: str) -> None:
+        super().__init__(f"{name}:{line}: {problem}", remedy)
+        self.line = line
+        self.problem = problem
+
+
+@dataclass(frozen=True)
+class Scalar:
+    line: int
+    text: str
+    is_bare: bool
+    """Without quotes, so that other readers may take it for a number or a boolean."""
+
+    @property
+    def is_null(self) -> bool:
+        return self.is_bare and self.text in ("", "~", "null", "Null", "NULL")
+
+
+@dataclass(frozen=True)
+class Items:
+    line: int
+    nodes: list["Node"] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
+class Table:
+    line: int
+    pairs: list[tuple[Scalar, "Node"]] = field(default_factory=list)
+
+    def get(self, key: str) -> "Node | None":
+        """The last of a repeated key wins, and a null is no value."""
+        node = next((value for name, value in reversed(self.pairs) if name.text == key), None)
+        return None if isinstance(node, Scalar) and node.is_null else node
+
+    def text(self, key: str) -> str:
+        node = self.get(key)
+        return node.text if isinstance(node, Scalar) else ""
+
+    def table(self, key: str) -> "Table":
+        node = self.get(key)
+        return node if isinstance(node, Table) else Table(self.line)
+
+    def items(self, key: str) -> list["Node"]:
+        node = self.get(key)
+        return node.nodes if isinstance(node, Items) else []
+
+    def line_of(self, key: str) -> int:
+        return next((name.line for name, _ in reversed(self.pairs) if name.text == key), self.line)
+
+
+Node = Scalar | Items | Table
+
+
+def load(text: str, name: str) -> Node | None:
+    """None for a file that holds nothing."""
+    import yaml
+
+    try:
+        documents = list(_Builder(yaml.parse(text, yaml.CBaseLoader), name).documents())
+    except yaml.MarkedYAMLError as error:
+        raise _explained(error, text, name) from error
+    except (yaml.YAMLError, UnicodeError) as error:
+        found = yaml.reader.Reader.NON_PRINTABLE.search(text)
+        line = text.count("\n", 0, found.start() if found else 0) + 1
+        raise BadYaml(name, line, "holds a character that YAML does not allow.", "Remove it.") from error
+    if len(documents) > 1:
+        raise BadYaml(name, documents[1].line, "a second document starts here.", "Remove the `---` above it.")
+    return documents[0] if documents else None
+
+
+def _too_deep(name: str, line: int) -> BadYaml:
+    return BadYaml(name, line, f"nested more than {_DEPTH_LIMIT} deep.", "Flatten it.")
+
+
+def _explained(error: "yaml.MarkedYAMLError", text: str, name: str) -> BadYaml:
+    lines = text.rstrip("\n").split("\n")
+    # An unclosed quote or a key without a colon is noticed only further down.
+    began_earlier = (error.context or "").endswith(("quoted scalar", "simple key"))
+    mark = error.context_mark if began_earlier else error.problem_mark
+    number = min(mark.line + 1 if mark else 1, len(lines))
+    line = lines[number - 1]
+    if "nesting depth" in (error.problem or ""):
+        return _too_deep(name, number)
+    if "\t" in line[: len(line) - len(line.lstrip())]:
+        return BadYaml(name, number, "this line is indented with a tab.", "YAML needs spaces.")
+    if "\xa0" in line:
+        return BadYaml(name, number, "this line has a no-break space.", "Type a plain space instead.")
+    remedy = "Check the indentation, and put quotes around text that holds `: ` or starts with a symbol."
+    return BadYaml(name, number, f"not valid YAML: {error.problem}.", remedy)
+
+
+class _Builder:
+    """Works on events, so that a bomb or deep nesting is refused before anything is built from it."""
+
+    def __init__(self, events: "Iterator[yaml.Event]", name: str) -> None:
+        self._events = events
+        self._name = name
+        self._anchors: dict[str, tuple[Node, int]] = {}
+        self._weight = self._weight_of_aliases = 0
+
+    def documents(self) -> Iterator[Node]:
+        import yaml
+
+        for event in self._events:
+            if isinstance(event, yaml.NodeEvent):
+                node = self._node(event, 0)
+                if not (isinstance(node, Scalar) and node.is_null):
+                    yield node
+
+    def _node(self, event: "yaml.NodeEvent", depth: int) -> Node:
+        import yaml
+
+        line, weight_before = event.start_mark.line + 1 if event.start_mark else 1, self._weight
+        if depth > _DEPTH_LIMIT:
+            raise _too_deep(self._name, line)
+        if isinstance(event, yaml.AliasEvent):
+            return self._alias(str(event.anchor), line)
+        self._weight += _NODE_WEIGHT
+        node: Node
+        if isinstance(event, yaml.ScalarEvent):
+            self._weight += len(event.value)
+            node = Scalar(line, event.value, not event.style and not event.tag)
+        else:
+            children = []
+            while isinstance(child := next(self._events), yaml.NodeEvent):
+                children.append(self._node(child, depth + 1))
+            is_list = isinstance(event, yaml.SequenceStartEvent)
+            node = Items(line, children) if is_list else self._table(line, children)
+        if event.anchor:
+            self._anchors[event.anchor] = node, self._weight - weight_before
+        return node
+
+    def _alias(self, anchor: str, line: int) -> Node:
+        if anchor not in self._anchors:
+            raise BadYaml(
+                self._name,
+                line,
+                f"`*{anchor}` names no anchor.",
+                "Put quotes around text that starts with *.",
+            )
+        node, weight = self._anchors[anchor]
+        self._weight += weight
+        self._weight_of_aliases += weight
+        if self._weight_of_aliases > _ALIAS_LIMIT:
+            problem = f"YAML aliases expand past the limit of {_ALIAS_LIMIT:,} characters."
+            raise BadYaml(self._name, line, problem, "Write the values out.")
+        return node
+
+    def _table(self, line: int, children: list[Node]) -> Table:
+        merged, own = [], []
+        for key, value in zip(children[::2], children[1::2], strict=True):
+            if not isinstance(key, Scalar):
+                raise BadYaml(
+                    self._name, key.line, "a key must be text.", "Put quotes around the line's text."
+                )
+            if key.text == "<<" and isinstance(value, Table):
+                merged += value.pairs
+            else:
+                own.append((key, value))
+        given = {key.text for key, _ in own}
+        return Table(line, [*(pair for pair in merged if pair[0].text not in given), *own])
