@@ -20,7 +20,7 @@ def parsed(person, body, *arguments, **options):
         BODY.replace("[x]", "[X]")
         .replace("None", "_No response_")
         .replace("```shell\n\n```", "_No response_"),
-        BODY.replace("\n\n", "\n").replace("- [", "* ["),
+        BODY.replace("\n\n", "\n").replace("- [", "* [").replace(" ", "\xa0", 1),
         "### ".join(["", *(f"{each.strip()}\n\n" for each in reversed(BODY.split("### ")[1:]))]),
     ],
     ids=["current", "windows", "older", "squeezed", "reordered"],

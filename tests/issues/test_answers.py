@@ -52,6 +52,7 @@ def test_every_mistake_is_listed_at_once(ada, github):
     "saved",
     [
         ANSWERS,
+        f"```yaml\n{ANSWERS}```\n",
         "\ufeff" + ANSWERS.replace("\n", "\r\n"),
         "---\nWhat happened?: |\n      Größe\n\n      合計\n\ncafe\u0301_version:\xa01.10\nPython: no\n"
         "systems: bsd, any, windows\nlogs:\n"
@@ -59,7 +60,7 @@ def test_every_mistake_is_listed_at_once(ada, github):
         '{\n\t"what": "Gr\\u00f6\\u00dfe\\r\\n\\r\\n合計", "Café version": 1.10, "python": "No",\n'
         f'\t"systems": ["BSD, any", "Windows"], "logs": null, "terms": {json.dumps([GUIDE])}}}',
     ],
-    ids=["clean", "windows", "loosely typed", "json"],
+    ids=["clean", "fenced", "windows", "loosely typed", "json"],
 )
 def test_answers_mean_the_same_however_they_are_saved_and_keep_their_spelling(ada, saved):
     ada.write("answers", saved)

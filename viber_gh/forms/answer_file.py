@@ -11,12 +11,15 @@ from viber_gh.yamltree import Items, Node, Scalar, Table
 
 SIZE_LIMIT = 1_000_000
 _JSON_DEPTH = 5
+# As copied from a chat.
+_FENCED = re.compile(r"\A```\w*\n(.*\n)```\s*\Z", re.DOTALL)
 # As pasted from a web page, where YAML needs a plain space.
 _NO_BREAK_SPACE = re.compile(r"^(?:[ \xa0]*+-\xa0|[^\s:][^\n:]*+:\xa0|[ \xa0]++)", re.MULTILINE)
 
 
 def read_answers(text: str, name: str) -> tuple[list[Given], str | None]:
     """The answers, and the template's name if the file is what `forms parse --json` printed."""
+    text = _FENCED.sub(r"\n\1", text)
     document = _json(text) or yamltree.load(
         _NO_BREAK_SPACE.sub(lambda match: match[0].replace("\xa0", " "), text), name
     )

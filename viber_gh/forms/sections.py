@@ -10,9 +10,9 @@ from itertools import accumulate, pairwise
 from viber_gh.forms.body import NO_RESPONSE
 from viber_gh.forms.model import Field, folded
 
-BOX = re.compile(r"\s*+[-*+] \[([ xX]?)\]\s*+(.*)")
+BOX = re.compile(r"\s*+[-*+]\s\[([\sxX]?)\]\s*+(.*)")
 FENCE = re.compile(r" {0,3}(`{3,}+(?!.*`)|~{3,}+)(.*)")
-_HEADING = re.compile(r" {0,3}###[ \t]++(.*)")
+_HEADING = re.compile(r" {0,3}###\s++(.*)")
 
 # The best reading has the most points. Cutting a closed fence leaves two open ones, which costs more than
 # a heading earns; one unclosed fence costs less, so it cannot swallow the fields below it.
