@@ -84,8 +84,9 @@ def without_comments(text: str) -> str:
     code = {number for fence in fences(text) for number in fence.lines}
     kept: list[str] = []
     in_comment = False
+    last_end = max((number for number, line in enumerate(lines) if "-->" in line), default=-1)
     for number, line in enumerate(lines):
-        if not in_comment and (number in code or "<!--" not in line):
+        if not in_comment and (number in code or number > last_end or "<!--" not in line):
             kept.append(line)
             continue
         pieces = []

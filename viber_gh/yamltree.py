@@ -28,6 +28,8 @@ class Scalar:
     text: str
     is_bare: bool
     """Without quotes, so that other readers may take it for a number or a boolean."""
+    end: tuple[int, int] = (0, 0)
+    """The line and the column after it, from 0."""
 
     @property
     def is_null(self) -> bool:
@@ -137,7 +139,11 @@ class _Builder:
         node: Node
         if isinstance(event, yaml.ScalarEvent):
             self._weight += len(event.value)
-            node = Scalar(line, event.value, not event.style and not event.tag)
+            if event.tag and not event.tag.startswith("tag:yaml.org"):
+                problem = f"YAML takes `{event.tag}` for a tag."
+                raise BadYaml(self._name, line, problem, "Put quotes around text that starts with !.")
+            end = (event.end_mark.line, event.end_mark.column) if event.end_mark else (0, 0)
+            node = Scalar(line, event.value, not event.style and not event.tag, end)
         else:
             children = []
             while isinstance(child := next(self._events), yaml.NodeEvent):

@@ -37,6 +37,12 @@ REJECTED = [
         4,
         "true or false",
     ),
+    (form_with(NAME, "{type: input, id: name, attributes: {label: Who}}"), 5, "already used"),
+    (
+        form_with(NAME, "{type: checkboxes, attributes: {label: A, options: [label: Name]}}"),
+        5,
+        "labelled `Name` too",
+    ),
     (form_with(dropdown("options: [Yes, Maybe]")), 4, 'Write "Yes"'),
     (form_with(dropdown("options: [a, a]")), 4, "given twice"),
     (form_with(dropdown("options: [a, None]")), 4, "keeps the option `None`"),
@@ -63,7 +69,7 @@ def test_each_of_githubs_rules_is_reported_with_its_line(kim):
     for number, (text, _, _) in enumerate(REJECTED):
         kim.write(f"{FOLDER}/{number}.yml", text)
 
-    findings = kim.run("forms", "lint", "--json", code=1).json["findings"]
+    findings = kim.run("forms", "lint", ".github", "--json", code=1).json["findings"]
 
     for number, (_, line, words) in enumerate(REJECTED):
         errors = [

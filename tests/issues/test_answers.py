@@ -83,6 +83,8 @@ def test_answers_mean_the_same_however_they_are_saved_and_keep_their_spelling(ad
         ("what: Broken since #12 was merged\n", "answers:1: YAML drops the text from `#12` on"),
         ("python: 3.9\nwhat: Error: no total\n", "answers:2: not valid YAML"),
         ("what: a\nwhat: b\n", "answers:2: `what` is answered twice"),
+        ("python: 3.9 # mine\nlogs: #0 in main\n", "answers:2: YAML drops the text from `#0` on"),
+        ("what: !important thing\n", "takes `!important` for a tag"),
         ("Just words", "holds no answers"),
     ],
     ids=lambda value: value[:12],
@@ -114,6 +116,25 @@ def test_defaults_apply_as_on_the_web_and_untouched_text_is_pointed_out(ada):
 
     assert (issue["title"], issue["body"]) == ("Round once", "### Steps\n\n1. ...\n\n### Area\n\nCart")
     assert issue["warnings"] == ["`Steps` holds only the template's own text."]
+
+
+@pytest.mark.parametrize(
+    ("preset", "prefix"),
+    [
+        ("Bug: [short description]", "Bug: "),
+        ("🐛 [UI] <title>", "🐛 [UI] "),
+        ("fix(cart): ", "fix(cart): "),
+        ("Question - ", "Question - "),
+        ("【不具合】", "【不具合】"),
+        ("(short issue description)", ""),
+        ("[DATE]: [FEATURE NAME]", ""),
+        ("Please enter a title!", ""),
+    ],
+)
+def test_a_forms_title_is_kept_as_far_as_it_is_a_prefix(ada, preset, prefix):
+    ada.write(f"{FOLDER}/bug.yml", BUG.replace("[Bug]: ", preset))
+
+    assert dry(ada, *BUG_REPORT)["title"] == f"{prefix}Totals are off"
 
 
 def test_an_ambiguous_answer_a_secret_and_a_long_body_are_caught(ada):

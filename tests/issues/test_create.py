@@ -194,3 +194,16 @@ def test_with_no_token_the_draft_is_kept(ada, shop):
     ada.run(*resume_command(failed), "-y")
 
     assert shop.issues[1].body == BODY
+
+
+def test_running_the_command_again_counts_as_resuming(ada, shop, github):
+    ada.run(*BUG_REPORT, "-y", code=4, env={"GH_TOKEN": None})
+    go_dark_at_creation(github, applied=True)
+    ada.run(*BUG_REPORT, "-y", code=1)
+    github.fault, shop.issues[1].state = None, "closed"
+
+    ada.run(*BUG_REPORT, "-y", "-f", "logs=more")
+    ada.run(*BUG_REPORT, "-y")
+
+    assert len(shop.issues) == 1
+    assert ["more" in path.read_text(encoding="utf-8") for path in drafts(ada)] == [True]

@@ -1,3 +1,4 @@
+import signal
 import sys
 
 from tests.forms.samples import BODY, FIELDS, FOLDER, IDEA
@@ -101,3 +102,13 @@ def test_a_contact_link_creates_nothing_and_its_text_has_no_power(ada, github):
 
     assert "https://chat.invalid" in finish(terminal)
     assert ["Blank issue" in shown, "\x1b[2J" in shown, github.writes] == [False, False, []]
+
+
+def test_closing_the_terminal_keeps_what_was_typed(ada):
+    terminal = ada.in_terminal("issue-create", "-T", "bug.yml", "-t", "Totals")
+    converse(terminal, ("Enter opens the editor", "My words\r"), ("Answer:", ""))
+
+    terminal.kill(signal.SIGHUP)
+    finish(terminal)
+
+    assert "My words" in drafts(ada)[0].read_text(encoding="utf-8")

@@ -68,6 +68,29 @@ def test_it_refuses_clearly_with_or_without_a_token(ada, github, switch, reason)
     assert github.writes == []
 
 
+@pytest.mark.parametrize("tracks", ["refs/heads/totals", "refs/pull/9/head"])
+def test_a_pull_request_is_found_under_another_local_name(ada, pull, shop, tracks):
+    ada.git("branch", "-m", "mine")
+    ada.git("config", "branch.mine.merge", tracks)
+
+    assert ada.run("pr-create", "-y").out == f"{pull.url}\n"
+    assert is_on(shop, "mine") == ""
+
+
+@pytest.mark.parametrize("token", [{}, {"GH_TOKEN": None}])
+def test_a_stale_copy_of_the_base_does_not_bring_in_other_peoples_commits(ada, shop, github, someone, token):
+    fork = github.world.create_repo("kim/shop", parent=shop)
+    kim = someone("kim").clone(fork)
+    kim.git("remote", "add", "-f", "upstream", f"{shop.url}.git")
+    ada.git("push", "-q", "origin", "totals:main")
+    ada.git("push", "-q", f"{fork.url}.git", "totals:main")
+    kim.git("pull", "-q")
+    kim.git("switch", "-qc", "typo")
+    kim.commit("Mend a typo")
+
+    assert kim.run("pr-create", "--dry-run", "--json", env=token).json["body"] == "## Summary\n\nMend a typo"
+
+
 def test_it_never_pushes_by_force(ada, shop):
     before = is_on(shop, "totals")
     ada.git("commit", "-q", "--amend", "-m", "Add a cart")
@@ -154,7 +177,12 @@ def test_in_a_terminal_a_form_asks_as_an_issues_does(ada, shop):
     ada.write(".github/PULL_REQUEST_TEMPLATE/change.yml", form_with(summary, terms))
     terminal = ada.in_terminal("pr-create")
 
-    converse(terminal, ("Enter keeps the text", "\r"), ("Mine", " \r"), ("Open this pull request", "y\r"))
+    converse(terminal, ("Enter keeps the text", "\r"), ("Mine", "\x03"))
+    resume = shlex.split(re.search(r"To go on: viber-gh (.*)", finish(terminal))[1])
+    assert "requires box 1" in ada.run(*resume, "-y", code=2).err
+
+    terminal = ada.in_terminal(*resume)
+    converse(terminal, ("Mine", " \r"), ("Open this pull request", "y\r"))
     finish(terminal)
 
     assert shop.pulls[1].body == "### Summary\n\nAdd the cart\n\n### Terms\n\n- [x] Mine"

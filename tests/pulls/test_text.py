@@ -155,6 +155,9 @@ def test_base_title_and_template_follow_the_branching_config(ada, shop):
         ("a", "Refs: #2\nSee #1", "Refs #1\nCloses #2"),
         ("1-totals", "This does not fix #1.", "Refs #1"),
         ("a", "Write `Fixes #1` there.", None),
+        ("a", "Fixes #3, #4 is still open", "Closes #3"),
+        ("a", "A follow-up will fix #7. We need to resolve #8.", "Refs #7\nRefs #8"),
+        ("a", "Part of #5.\n\nRefs: #5", "Refs #5"),
         ("release/2026-03", "", None),
         ("utf-8-names", "", None),
         ("ada/issue-4", "", "Closes #4"),
@@ -174,6 +177,54 @@ def test_a_number_in_the_branchs_name_that_is_no_open_issue_is_not_linked(ada):
 
     assert "#404 is not linked" in ada.run("pr-create", "--dry-run").err
     assert "has no issue #7" in dry(ada, "--issue", "7", code=2)["error"]
+
+
+def test_a_revert_and_a_number_that_is_part_of_a_word_close_nothing(ada, shop):
+    for title in ("Totals are off", "Login hangs", "Cart is slow"):
+        shop.open_issue(title)
+    ada.git("switch", "-qc", "feature/2-factor-auth")
+    ada.commit('Revert "Fixes #1"\n\nA <!-- in it was cut.\n\nThe flag is gone.')
+
+    run = ada.run("pr-create", "--dry-run", "--json")
+
+    assert run.json["body"].endswith("The flag is gone.\n\nRefs #1\nRefs #2")
+    assert "add --issue 2" in run.err
+    assert dry(ada, "-i", "2", "--body", "See #2.")["body"] == "See #2.\n\nRefs #1\nCloses #2"
+    ada.git("switch", "-qc", "3-carts")
+    assert dry(ada)["body"].endswith("Closes #3")
+
+
+@pytest.mark.parametrize(
+    ("template", "body"),
+    [
+        ("# PR description\n\n## Summary", "# PR description\n\n## Summary\n\nAdd the cart\n\nCloses #1"),
+        (
+            "*Issue #, if any:*\n\n*Description:*",
+            "*Issue #, if any:*\n\nCloses #1\n\n*Description:*\n\nAdd the cart",
+        ),
+        (
+            "# Thanks\n\nSummary:\n\n**Known issues**\n\n**Link to issue**",
+            "# Thanks\n\nSummary:\n\nAdd the cart\n\n**Known issues**\n\n_No response_\n\n"
+            "**Link to issue**\n\nCloses #1",
+        ),
+        ("## Describe the issue", "## Describe the issue\n\nAdd the cart\n\nCloses #1"),
+    ],
+)
+def test_other_styles_of_heading(ada, template, body):
+    ada.write("pull_request_template.md", template)
+
+    assert dry(ada, "--issue", "1", env={"GH_TOKEN": None})["body"] == body
+
+
+def test_an_agent_finds_the_headings_and_ticks_a_box_in_place(ada):
+    ada.write("pull_request_template.md", "## Checks\n\n- [ ] Tests **pass**\n- [ ] Docs")
+
+    [template] = ada.run("forms", "list", "--json").json["pull_request_templates"]
+
+    assert [each["key"] for each in template["fields"]] == ["top", "Checks"]
+    assert dry(ada, "-f", "Checks=- [x] Tests pass")["body"].endswith(
+        "Checks\n\n- [x] Tests **pass**\n- [ ] Docs"
+    )
 
 
 def test_a_strangers_words_stay_text(ada, shop):

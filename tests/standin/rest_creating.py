@@ -63,6 +63,12 @@ def add_sub_issue(repo, viewer, given, issue_number):
     return Answer(201, issue_json(parent))
 
 
+@route("GET", "/branches/{branch}")
+def get_branch(repo, viewer, given, branch):
+    sha = git(repo.path, "rev-parse", "-q", "--verify", f"refs/heads/{branch}", check=False)
+    return Answer(200, {"commit": {"sha": sha}}) if sha else refusal(404, "Branch not found")
+
+
 def pull_json(pull):
     head = {"ref": pull.head_branch, "repo": pull.head_repo and {"full_name": pull.head_repo.name}}
     return issue_json(pull) | {

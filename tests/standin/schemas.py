@@ -83,7 +83,11 @@ def resolved(node):
 
 
 def path_pattern(template):
-    return re.compile(re.sub(r"\{(\w+)\}", r"(?P<\1>[^/]+)", template).replace("<path>[^/]+", "<path>.*"))
+    return re.compile(
+        re.sub(r"\{(\w+)\}", r"(?P<\1>[^/]+)", template)
+        .replace("<path>[^/]+", "<path>.*")
+        .replace("<branch>[^/]", "<branch>.")
+    )
 
 
 def request_faults(method, template, query, body):

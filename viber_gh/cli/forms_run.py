@@ -18,6 +18,7 @@ from viber_gh.forms.catalog import Catalog
 from viber_gh.forms.model import Template
 from viber_gh.forms.sources import Folder, OnGitHub, Source
 from viber_gh.github.model import BODY_LIMIT, Repo
+from viber_gh.pulls.layout import with_a_field_for_each_heading
 
 
 def _existing(finder: Finder) -> Repo:
@@ -35,6 +36,7 @@ def list_templates(session: Session, name: str | None) -> None:
     with Finder(session) as finder:
         issues = finder.find(catalog.issue_templates, lambda: _existing(finder), may_be_offline=True)
         pulls = catalog.pull_templates(_own_source(session, finder))
+    pulls.templates = list(map(with_a_field_for_each_heading, pulls.templates))
     if name:
         both = replace(issues, templates=issues.templates + pulls.templates)
         chosen = both.named(name)
@@ -69,6 +71,7 @@ def lint(session: Session, paths: Sequence[str]) -> int:
 def _at(path: Path) -> Iterator[Catalog]:
     if not path.exists():
         raise BadInput(f"There is no file {path}.", "Give a template, or a folder that holds some.")
+    path = path.parent if path.name == ".github" else path
     root = path if path.is_dir() else path.parent
     source = Folder(root)
     if path.is_dir() and (path / ".github").is_dir():

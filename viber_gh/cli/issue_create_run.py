@@ -151,8 +151,9 @@ class _Creation:
         client, repo = self._finder.client, self._repository.repo
         self._draft.repo = f"{client.host.name}/{repo}"
         attempt = Attempt(newest_number(client, repo), prepared.issue.title, prepared.issue.body)
-        saved = draft.load(self._path_for(sheet))
-        earlier = saved.attempts if saved and not self._options.force else ()
+        kin = self._kin(sheet)
+        tries = {each for other in (self._draft, *kin.values()) for each in other.attempts}
+        earlier = [] if self._options.force else sorted(tries, key=lambda each: each.newest_number)
         self._draft.attempts = (*earlier, attempt)
         path = self._save(sheet)
         created = create.create(client, prepared, self._draft.attempts, session.write_interval)
@@ -161,7 +162,11 @@ class _Creation:
         if created.failures:
             self._tell_how_to_resume(path)
         if not is_needed:
-            path.unlink(missing_ok=True)
+            for spent in (
+                path,
+                *(each for each, other in kin.items() if other.has_the_words_of(self._draft)),
+            ):
+                spent.unlink(missing_ok=True)
         return max((each.error.exit_code if each.error else 1 for each in created.failures), default=0)
 
     def _approved(self, sheet: Sheet) -> create.Prepared:
@@ -188,18 +193,18 @@ class _Creation:
             else:
                 self._ask_title(sheet.template)
 
-    def _path_for(self, sheet: Sheet) -> Path:
+    def _kin(self, sheet: Sheet) -> dict[Path, draft.Draft]:
         self._draft.template, self._draft.answers = sheet.template.file, dict(sheet.given)
         self._draft.repo = self._draft.repo or self._session.repo or ""
-        self._path = self._path or self._draft.path_in(self._session.root)
-        return self._path
+        return draft.kin_of(self._draft, self._session.root)
 
     def _save(self, sheet: Sheet) -> Path:
-        path = self._path_for(sheet)
-        if not self._draft.attempts and (saved := draft.load(path)):
-            self._draft.attempts = saved.attempts
-        self._draft.save(path, self._session.root)
-        return path
+        for path, other in self._kin(sheet).items():
+            if other.has_the_words_of(self._draft) and not self._path:
+                self._path, self._draft.attempts = path, self._draft.attempts or other.attempts
+        self._path = self._path or draft.new_path(self._session.root)
+        self._draft.save(self._path, self._session.root)
+        return self._path
 
     def _tell_how_to_resume(self, path: Path) -> None:
         command = f"viber-gh issue-create --resume {shlex.quote(os.path.relpath(path))}"

@@ -1,6 +1,7 @@
 """The `viber-gh` command. Only click is imported until a command runs, which keeps `--help` quick."""
 
 import gc
+import signal
 
 import click
 
@@ -40,6 +41,10 @@ def run() -> None:
     # Most objects here come from imports and live to the end. Scanning them for cycles, again and again
     # and once more at exit, would take a fifth of a typical run.
     gc.set_threshold(100_000)
+    # As with Ctrl-C, drafts are then saved and apps stopped when a terminal closes or a job is cancelled.
+    for name in ("SIGTERM", "SIGHUP"):
+        if (number := getattr(signal, name, None)) and signal.getsignal(number) == signal.SIG_DFL:
+            signal.signal(number, signal.default_int_handler)
     try:
         main(prog_name="viber-gh")
     finally:

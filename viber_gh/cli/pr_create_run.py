@@ -1,10 +1,12 @@
 """`viber-gh pr-create`: surveys the branch, previews, and on a yes pushes and opens the pull request."""
 
+import json
 import os
 import shlex
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from viber_gh import files
 from viber_gh.cli import pr_create_view as view
 from viber_gh.cli import terminal
 from viber_gh.cli.given import Flags
@@ -140,6 +142,8 @@ class _Proposal:
             self._text.require_valid()
             if not session.as_json and (session.dry_run or not session.yes):
                 view.preview(self._pull, self._found.story)
+            else:
+                view.issues_of(self._found.story)
             for warning in (*self._found.warnings, *self._labels.skipped, *self._text.warnings()):
                 terminal.warn(warning)
             if session.dry_run or not self._online:
@@ -174,17 +178,24 @@ class _Proposal:
         view.result(pull, self._found.story, self._text.template, opened, must_push, session.as_json)
         if opened.record and all(each.is_final for each in opened.failures):
             path.unlink(missing_ok=True)
+            path.with_suffix(".json").unlink(missing_ok=True)
         else:
             self._tell_how_to_resume(path)
         return max((each.error.exit_code if each.error else 1 for each in opened.failures), default=0)
 
     def _tell_how_to_resume(self, path: Path) -> None:
         pull, session = self._pull, self._session
-        flags = [
-            f"--title={pull.title}",
-            f"--body-file={os.path.relpath(path)}",
-            f"--base={pull.base.branch}",
-        ]
+        flags = [f"--title={pull.title}", f"--base={pull.base.branch}"]
+        if self._text.sheet.template.kind == "form":
+            # As answers, so that the form still demands what it lacks.
+            answers = path.with_suffix(".json")
+            files.write_text(
+                answers, redact(json.dumps(self._text.sheet.given, indent=2, ensure_ascii=False))
+            )
+            flags += [f"--template={self._text.sheet.template.path}", f"--answers={os.path.relpath(answers)}"]
+            flags += (f"--issue={each}" for each in self._options.issues or ())
+        else:
+            flags.append(f"--body-file={os.path.relpath(path)}")
         flags += [f"--repo={session.repo}"] if session.repo else []
         flags += ["--draft" if pull.is_draft else "--no-draft"] * (self._options.draft is not None)
         flags += ["--no-issue"] * (self._options.issues is None)

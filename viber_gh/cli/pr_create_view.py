@@ -1,5 +1,6 @@
 """What `viber-gh pr-create` prints."""
 
+from viber_gh import inert
 from viber_gh.cli import terminal
 from viber_gh.forms.model import Template
 from viber_gh.github.repos import Record
@@ -22,6 +23,12 @@ def preview(pull: NewPull, story: Story) -> None:
         "Reviewers": ", ".join(pull.reviewers),
     }
     terminal.preview(pull.title, facts, pull.body)
+
+
+def issues_of(story: Story) -> None:
+    """For a run with no preview."""
+    for link, line in zip(story.links, story.closing_lines(), strict=True):
+        terminal.note(inert.one_line(f"{line} {link.title} (from {link.source})"))
 
 
 def _document(pull: NewPull, story: Story, template: Template | None, push: bool) -> dict[str, object]:
@@ -59,7 +66,7 @@ def existing(record: Record, is_pushed: bool, as_json: bool) -> None:
     else:
         terminal.say(record.url)
     terminal.note(f"This branch already has pull request #{record.id}, which was left as it is.")
-    terminal.note(_NEXT if is_pushed else "It lacks your latest commits. Next: git push")
+    terminal.note(_NEXT if is_pushed else "It may lack your latest commits. Next: git push")
 
 
 def result(
@@ -82,8 +89,8 @@ def result(
         terminal.say(record.url)
     if record and not opened.is_new:
         terminal.note(f"This branch already had pull request #{record.id}, whose text was left as it is.")
-    for each in opened.dropped:
-        terminal.warn(f"It is not assigned to you. {each.note}")
+    if opened.dropped:
+        terminal.warn("It is not assigned to you: GitHub allows that only with triage access.")
     for each in opened.failures:
         terminal.say(f"error: {unmet[each.write.key]}", "red", err=True)
     if record:

@@ -11,6 +11,7 @@ from viber_gh.yamltree import Items, Node, Scalar, Table
 
 SIZE_LIMIT = 1_000_000
 _JSON_DEPTH = 5
+_FALSE_COMMENT = re.compile(r"\s*+(#(?: ?\d+|\S+))")
 # As copied from a chat.
 _FENCED = re.compile(r"\A```\w*\n(.*\n)```\s*\Z", re.DOTALL)
 # As pasted from a web page, where YAML needs a plain space.
@@ -28,20 +29,20 @@ def read_answers(text: str, name: str) -> tuple[list[Given], str | None]:
     template = None
     if isinstance(wrapped := document.get("answers"), Table) and document.text("template"):
         document, template = wrapped, document.text("template")
-    given = []
+    given, lines = [], text.split("\n")
     for key, node in document.pairs:
         source = f"{name}:{key.line}" if key.line else name
+        _require_whole(node, lines, source)
         if not (isinstance(node, Scalar) and node.is_null):
-            _require_whole(node, text, source)
             given.append(Given(key.text, _value(node, source), source))
     return given, template
 
 
-def _require_whole(node: Node, text: str, source: str) -> None:
+def _require_whole(node: Node, lines: list[str], source: str) -> None:
     """YAML takes ` #12` for a comment, and would drop the rest of the answer without a word."""
     if isinstance(node, Scalar) and node.is_bare and node.line:
-        last_word = node.text.rpartition(" ")[2]
-        if cut := re.search(rf"{re.escape(last_word)}[ \t]+(#\w+)", text):
+        line, column = node.end
+        if cut := _FALSE_COMMENT.match("".join(lines[line : line + 1]), column):
             raise BadInput(
                 f"{source}: YAML drops the text from `{cut[1]}` on.", "Put quotes around the answer."
             )

@@ -85,6 +85,8 @@ class Linter:
                 self._say(
                     document.line_of(key), f"`{key}` must be a list of names. Quote one that holds `: `."
                 )
+            elif document.text(key).isspace():
+                self._text(document, key, required=False)
         for project in read.names(document, "projects"):
             if not _PROJECT.fullmatch(project):
                 self._say(document.line_of("projects"), f"Write `{project}` as OWNER/NUMBER.", "warning")
@@ -106,6 +108,8 @@ class Linter:
             self._say(line, f"`{key}` must be text. Put quotes around it.")
         elif required and not table.text(key).strip():
             self._say(line, f"`{key}` is missing." if node is None else f"`{key}` is blank.")
+        elif node and node.text and not node.text.strip():
+            self._say(line, f"`{key}` is only spaces, which GitHub may reject. Remove it.", "warning")
         elif node and _is_boolean(node):
             self._say(line, f'YAML reads `{node.text}` as a boolean. Write "{node.text}".')
         elif node and node.is_bare and _NUMBER.fullmatch(node.text):
@@ -188,21 +192,29 @@ class Linter:
             self._say(option.line, message, "warning")
 
     def _told_apart(self, fields: list[Table]) -> None:
-        """GitHub names a field by its id, else by a slug of its label."""
-        first_lines: dict[tuple[bool, str], int] = {}
+        """GitHub names a field by its id, else by a slug of its label, and a checkbox likewise."""
+        first_lines: dict[str, int] = {}
         for field in fields:
             identifier, attributes = field.text("id"), field.table("attributes")
             label = attributes.text("label").strip()
-            name = bool(identifier), identifier or " ".join(re.findall(r"[\w-]+", folded(label))) or label
             line = field.line_of("id") if identifier else attributes.line_of("label")
-            if name in first_lines and identifier:
+            if (name := identifier or _slug(label)) in first_lines and identifier:
                 self._say(line, f"The id `{identifier}` is already used on line {first_lines[name]}.")
             elif name in first_lines and label:
-                message = (
-                    f"The label `{label}` is too like that on line {first_lines[name]}. Give each an `id`."
+                self._say(
+                    line, f"The label `{label}` is too like that on line {first_lines[name]}. Add an `id`."
                 )
-                self._say(line, message)
             first_lines.setdefault(name, line)
+        unnamed = [each for each in fields if not each.text("id")]
+        labels = {each.table("attributes").text("label").strip(): each for each in unnamed}
+        for field in (each for each in unnamed if each.text("type") == "checkboxes"):
+            for option in field.table("attributes").items("options"):
+                if (text := read.option_text(option)) and labels.get(text, field) is not field:
+                    self._say(option.line, f"Another field is labelled `{text}` too. Give one an `id`.")
+
+
+def _slug(label: str) -> str:
+    return "-".join(re.findall(r"[\w-]+", folded(label))) or label
 
 
 def _is_boolean(node: Node) -> bool:

@@ -4,19 +4,24 @@ import re
 
 from viber_gh.forms.model import Template, folded
 
-_PLACEHOLDER = re.compile(r"<[^<>]*+>\s*+$")
-_SENTENCE_IN_BRACKETS = re.compile(r"\[(?:[^\s\]]++\s++){3}|\[[^\]]*?\btitle\b", re.IGNORECASE)
-_UP_TO_COLON = re.compile(r"[^:：]{1,30}[:：]\s*")
-_TAG = re.compile(r"\[[ -Z^-~]{1,30}\]\s+")
+# Emoji, then any short tags in brackets, then perhaps a word or two and a colon or a dash.
+_PREFIX = re.compile(
+    r"(?:[^\w\[【<({\"'.…]++|:\w++:)*+(?P<tags>(?:[\[【](?:[^\s\]】]++ ?){1,3}[\]】] ?)*+)"
+    r"(?:(?:[\w/&-]++ ?){0,3}+(?:\([\w ]*+\))?[:：]|(?:\w++ ){0,2}[-–|](?= |$))?"
+)
+_TO_BE_REPLACED = re.compile(
+    r"[\[【][^\]】]*?(?:\b(?:title|name|description|summary|date|here|your)\b|名称|标题|タイトル)",
+    re.IGNORECASE,
+)
 
 
 def prefix_of(template: Template) -> str:
-    preset = _PLACEHOLDER.sub("", template.title).lstrip()
-    preset = _SENTENCE_IN_BRACKETS.split(preset)[0]
-    if preset[-1:].isalnum() or preset.rstrip().endswith((".", "…")):
-        tag = _UP_TO_COLON.match(preset) or _TAG.match(preset)
-        preset = tag[0] if tag else ""
-    return preset if not preset or preset.endswith(("：", "】")) else f"{preset.rstrip()} "
+    preset = _TO_BE_REPLACED.split(template.title[:300])[0].strip()
+    prefix = match[0].strip() if (match := _PREFIX.match(preset)) else ""
+    # A lone word with a space after it is waiting for the rest.
+    if not prefix and template.title == f"{preset} " and " " not in preset:
+        prefix = preset
+    return prefix if not prefix or prefix.endswith(("：", "】")) else f"{prefix} "
 
 
 def without_prefix(template: Template, title: str) -> str:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from urllib.parse import quote
 
 from viber_gh.errors import BadInput
 from viber_gh.github.client import Client, Json
@@ -96,6 +97,13 @@ def read_record(client: Client, repo: Repo, number: int) -> Record | None:
     try:
         return Record.of(client.get(f"/repos/{repo}/issues/{number}"))
     except NotFound:
+        return None
+
+
+def read_tip(client: Client, repo: Repo, branch: str) -> str | None:
+    try:
+        return str(client.get(f"/repos/{repo}/branches/{quote(branch)}")["commit"]["sha"])
+    except Refused:
         return None
 
 

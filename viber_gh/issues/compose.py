@@ -4,9 +4,11 @@ import re
 from dataclasses import dataclass
 
 from viber_gh import conventions
+from viber_gh.errors import BadInput
 from viber_gh.forms import body, checks, titles
 from viber_gh.forms.answers import Sheet
 from viber_gh.github.labels import unique
+from viber_gh.github.target import parse_reference
 from viber_gh.redact import redact
 
 _PROJECT = re.compile(r"[\w-]+/\d{1,9}", re.ASCII)
@@ -64,6 +66,10 @@ def compose(sheet: Sheet, summary: str, extras: Extras, title_pattern: str) -> N
         for each in extras.projects
         if not _PROJECT.fullmatch(each)
     )
+    try:
+        parse_reference(extras.parent or "1", "issues")
+    except BadInput as error:
+        mistakes.append(f"--parent: {error}")
     if len(assignees) > _MOST_ASSIGNEES:
         mistakes.append(f"--assignee: GitHub allows {_MOST_ASSIGNEES} at most.")
     warnings = checks.warnings(sheet, title, text)

@@ -1,7 +1,8 @@
 """What the user has written, kept until the issue is known to exist."""
 
-import hashlib
 import json
+import os
+from contextlib import suppress
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 
@@ -30,11 +31,8 @@ class Draft:
     extras: Extras = field(default_factory=Extras)
     attempts: tuple[Attempt, ...] = ()
 
-    def path_in(self, root: Path) -> Path:
-        """Named by its content, so that the same command run again finds its earlier attempts."""
-        content = json.dumps([self.repo, self.template, self.title, self.answers], sort_keys=True)
-        name = hashlib.sha256(content.encode()).hexdigest()[:10]
-        return files.inside(root, root / _FOLDER / f"{name}.json")
+    def has_the_words_of(self, other: "Draft") -> bool:
+        return (self.template, self.title, self.answers) == (other.template, other.title, other.answers)
 
     def save(self, path: Path, root: Path) -> None:
         files.hide_scratch_from_git(root)
@@ -45,6 +43,21 @@ class Draft:
             },
         }
         files.write_text(path, json.dumps(document, indent=2, ensure_ascii=False) + "\n")
+
+
+def new_path(root: Path) -> Path:
+    return files.inside(root, root / _FOLDER / f"{os.urandom(4).hex()}.json")
+
+
+def kin_of(draft: Draft, root: Path) -> dict[Path, Draft]:
+    """The saved drafts of what may be the same issue. People rerun a command as often as they resume."""
+    found: dict[Path, Draft] = {}
+    for path in sorted((root / _FOLDER).glob("*.json")):
+        with suppress(BadInput, OSError):
+            if (other := load(path)) and other.title == draft.title:
+                names = sorted((f"/{draft.repo}".lower(), f"/{other.repo}".lower()), key=len)
+                found |= {path: other} if names[1].endswith(names[0].rstrip("/")) else {}
+    return found
 
 
 def load(path: Path) -> Draft | None:

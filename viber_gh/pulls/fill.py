@@ -7,12 +7,13 @@ from dataclasses import dataclass, replace
 from viber_gh import inert, markdown
 from viber_gh.forms import body as form_body
 from viber_gh.forms.answers import Sheet
-from viber_gh.forms.model import Field, Template
+from viber_gh.forms.choices import Choices
+from viber_gh.forms.model import Template
+from viber_gh.forms.sections import BOX
 from viber_gh.pulls import layout, links, wording
 from viber_gh.pulls.layout import Section
 from viber_gh.pulls.story import Story
 
-_BUILT_IN = "## Summary\n\n## Changes\n\n## Testing"
 _STUB = re.compile(
     rf"^(?P<start>[ ]*+(?:[-*+][ ](?P<box>\[[ ]\][ ])?)?)[*_]*{links.KEYWORD}[*_]*:?[*_]*"
     rf"[ ]?(?:{wording.pattern('stub')})\.?[ ]*$",
@@ -32,27 +33,23 @@ def as_form(template: Template | None, story: Story) -> tuple[Template, list[Sec
     """A form whose fields are prefilled. A Markdown template gives one field for each heading."""
     if template and template.kind == "form":
         return _prefilled(template, story), []
-    text = template.fields[0].prefilled if template else ""
-    is_built_in = not markdown.without_comments(text).strip()
-    found = layout.sections(_BUILT_IN if is_built_in else text)
-    if is_built_in and len(story.messages) == 1:
-        found = [each for each in found if each.role != "changes"]
+    found = layout.sections(template.fields[0].prefilled if template else "")
+    if len(story.messages) == 1:
+        found = [each for each in found if not (each.is_optional and each.role == "changes")]
     roles = [each.role for each in found]
+    # A title such as "Pull request description" yields to a heading below it that asks the same.
+    roles = [
+        None if found[n].has_subsections and role in roles[n + 1 :] else role for n, role in enumerate(roles)
+    ]
     # With no heading for it, the summary goes on top, unless a kindred heading can take it.
     home = next((roles.index(role) for role in ("summary", "changes", "motivation") if role in roles), 0)
     roles[home] = "summary"
     parts = story.parts(roles)
-    keys: list[str] = []
-    for section in found:
-        name = section.name or "top"
-        keys.append(name if name not in keys else f"{name} ({len(keys)})")
     fields = tuple(
-        Field(key, "textarea", section.name, prefilled=parts.pop(role or "", ""))
-        for key, section, role in zip(keys, found, roles, strict=True)
+        replace(field, prefilled=parts.pop(role or "", ""))
+        for field, role in zip(layout.fields_of(found), roles, strict=True)
     )
     path = template.path if template else "the built-in template"
-    if is_built_in:
-        found = [replace(each, is_optional=True) for each in found]
     return Template(path, "markdown", path, fields), found
 
 
@@ -84,6 +81,7 @@ def body_of(sheet: Sheet, sections: Sequence[Section], story: Story) -> Body:
     blocks, unanswered = [], []
     for section, answer in zip(sections, answers, strict=True):
         text = _own_text(section.text, values, closing, is_answered=bool(answer and section.heading))
+        answer, text = _with_ticks(answer, text)
         if section.role == "issues" and closing and not has_stub:
             answer = "\n\n".join(filter(None, [answer, "\n".join(closing)]))
             text, closing = _own_text(section.text, values, [], is_answered=True), []
@@ -94,6 +92,19 @@ def body_of(sheet: Sheet, sections: Sequence[Section], story: Story) -> Body:
             answer = form_body.NO_RESPONSE
         blocks += [_own_text(section.heading, values, [], is_answered=False), answer, text]
     return Body(with_links("\n\n".join(filter(None, blocks)), story), tuple(unanswered))
+
+
+def _with_ticks(answer: str, text: str) -> tuple[str, str]:
+    """A line of the user's that ticks one of the template's boxes does so in place."""
+    lines = text.split("\n")
+    places = {box[2]: number for number, line in enumerate(lines) if (box := BOX.fullmatch(line))}
+    choices, rest = Choices(list(places)), []
+    for line in answer.split("\n"):
+        if (box := BOX.fullmatch(line)) and (label := choices.match(box[2])):
+            lines[places[label]] = lines[places[label]].replace("[ ]", "[x]" if box[1].strip() else "[ ]", 1)
+        else:
+            rest.append(line)
+    return "\n".join(rest).strip("\n"), "\n".join(lines)
 
 
 def _own_text(text: str, values: Mapping[str, str], closing: list[str], *, is_answered: bool) -> str:
@@ -119,10 +130,10 @@ def _own_text(text: str, values: Mapping[str, str], closing: list[str], *, is_an
 
 
 def _unlinked_yet(text: str, story: Story) -> list[str]:
-    present = {(str(each.repo).lower(), each.number) for each in links.in_text(text, story.base.repo, "")}
-    return story.closing_lines(
-        [each for each in story.links if (str(each.repo).lower(), each.number) not in present]
-    )
+    said = links.merged(links.in_text(text, story.base.repo, ""))
+    closes = {each.issue: each.closes or not story.base.is_default for each in said}
+    lacking = [each for each in story.links if each.issue not in closes or each.closes > closes[each.issue]]
+    return story.closing_lines(lacking)
 
 
 def with_links(text: str, story: Story) -> str:

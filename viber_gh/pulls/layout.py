@@ -1,12 +1,17 @@
 """Reads a Markdown template as sections, each of which can take an answer."""
 
 import re
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
 
 from viber_gh import markdown
+from viber_gh.forms.model import Field, Template
 from viber_gh.pulls import wording
 
 _BOLD_LINE = re.compile(r"\*\*(?![\[(<])([^*]{1,100})\*\*:?\s*")
+_LABEL_LINE = re.compile(r"[*_]?(\w[^*_:\0]{1,60})(?::[*_]?|[*_]:|\?[*_]?)\s*")
+_BELOW_ALL_HEADINGS = 7
+_BUILT_IN = "## Summary\n\n## Changes\n\n## Testing"
 _TICKED = re.compile(r"^([ \t>]*+(?:[-*+]|\d+[.)]) +\[)[xX](?=\])", re.MULTILINE)
 _BOX = re.compile(r"\s*+(?:[-*+]|\d+[.)]) +\[ \]")
 
@@ -30,14 +35,10 @@ class Section:
 
 def sections(template: str) -> list[Section]:
     """Without comments, which speak to the author, and with no box ticked."""
-    text = markdown.edit_prose(markdown.without_comments(template), lambda prose: _TICKED.sub(r"\1 ", prose))
+    own = markdown.without_comments(template)
+    text = markdown.edit_prose(own, lambda prose: _TICKED.sub(r"\1 ", prose)) if own.strip() else _BUILT_IN
     lines = text.split("\n")
-    found = markdown.headings(text) or [
-        markdown.Heading(2, bold[1], range(token.map[0], token.map[0] + 1))
-        for token in markdown.tokens(text)
-        if token.level == 0 and token.type == "paragraph_open" and token.map
-        if (bold := _BOLD_LINE.fullmatch(lines[token.map[0]]))
-    ]
+    found = sorted([*markdown.headings(text), *_labels(text)], key=lambda each: each.lines.start)
     starts = [*(each.lines.start for each in found), len(lines)]
     levels = [*(each.level for each in found), 0]
 
@@ -50,6 +51,37 @@ def sections(template: str) -> list[Section]:
             each.text.strip(" :*"),
             between(each.lines.stop, end),
             has_subsections=next_level > each.level,
+            is_optional=not own.strip(),
         )
         for each, end, next_level in zip(found, starts[1:], levels[1:], strict=True)
     ]
+
+
+def _labels(text: str) -> Iterator[markdown.Heading]:
+    """Lines such as `**Why**` and `Description:`, which serve as headings."""
+    lines = text.split("\n")
+    for token in markdown.tokens(text):
+        for number in (
+            range(*token.map) if token.level == 0 and token.type == "paragraph_open" and token.map else ()
+        ):
+            bold, plain = _BOLD_LINE.fullmatch(lines[number]), _LABEL_LINE.fullmatch(lines[number])
+            is_known = (
+                plain and wording.role_of(plain[1]) not in (None, "personal") and len(plain[1].split()) < 7
+            )
+            if label := bold or (plain if is_known else None):
+                yield markdown.Heading(_BELOW_ALL_HEADINGS, label[1], range(number, number + 1))
+
+
+def fields_of(found: Sequence[Section]) -> tuple[Field, ...]:
+    fields: dict[str, Field] = {}
+    for section in found:
+        name = section.name or "top"
+        key = name if name not in fields else f"{name} ({len(fields)})"
+        fields[key] = Field(key, "textarea", section.name, description=section.text)
+    return tuple(fields.values())
+
+
+def with_a_field_for_each_heading(template: Template) -> Template:
+    if template.kind == "form":
+        return template
+    return replace(template, fields=fields_of(sections(template.fields[0].prefilled)))

@@ -19,12 +19,18 @@ KEYWORD = r"(?:close[sd]?|fix(?:e[sd])?|resolve[sd]?)"
 REFERENCE = (
     r"(?:(?<![\w/.-])(?:[\w-]++/[\w.-]++)?#\d{1,9}\b|https?://[\w.:-]++/[\w-]++/[\w.-]++/issues/\d{1,9}\b)"
 )
-_LIST = rf"{REFERENCE}(?:(?:, ?| and | ){REFERENCE})*+"
+# In "Fixes #3, #4 is still open" the list ends at #3.
+_LIST = rf"{REFERENCE}(?:(?:(?:, ?|,? and | ){REFERENCE})++(?! +\w))?"
 # viber marks a commit's issue with the trailer `Refs:`, and closes that issue with the pull request.
 _MENTION = re.compile(
-    rf"(?:\b(?P<closes>{KEYWORD}:?|^refs:)|\b(?:refs?|see(?: also)?|part[ -]of|relate[sd](?:[ -]to)?):?)"
+    rf"(?:\b(?P<closes>{KEYWORD}:?)|(?P<trailer>^refs:)"
+    r"|\b(?:refs?|see(?: also)?|part[ -]of|relate[sd](?:[ -]to)?):?)"
     rf" +(?P<issues>{_LIST})",
     re.IGNORECASE | re.MULTILINE,
+)
+# What may stand before a keyword that is meant: not "will", "to" or "does not".
+_MEANT = re.compile(
+    r"(?:^|[^\w\s\"']|\b(?:and|also|this|it|which|that|should|commit|change|patch|pr))\s*\Z", re.I | re.M
 )
 _DENIAL = re.compile(r"(?:\bnot|n['’]t|\bpartially|\bpartly)(?: \w+)? $", re.IGNORECASE)
 # `12-totals`, `fix/12-totals` or `totals-issue-12`, but no date or version.
@@ -43,7 +49,14 @@ class Link:
     source: str
     """Where it was found, for the user to judge by."""
     is_guess: bool = False
+    must_echo: str = ""
+    """`2-factor-auth` is about issue 2 only if that issue's title shares a word with this text."""
+    is_trailer: bool = False
     title: str = ""
+
+    @property
+    def issue(self) -> tuple[int, str]:
+        return self.number, str(self.repo).lower()
 
     def reference(self, home: Repo) -> str:
         return f"{'' if self.repo.same_as(home) else self.repo}#{self.number}"
@@ -57,33 +70,48 @@ def named(reference: str, home: Repo, source: str, *, closes: bool = True) -> Li
 def in_text(text: str, home: Repo, source: str) -> Iterator[Link]:
     prose = markdown.edit_prose(markdown.normalise(text), str, keep=lambda _: "`")
     for mention in _MENTION.finditer(prose):
-        is_denied = _DENIAL.search(prose[max(mention.start() - 40, 0) : mention.start()])
+        before = prose[max(mention.start() - 40, 0) : mention.start()]
+        # "Round totals fixes #1" is meant too, as the verb's ending shows.
+        is_meant = _MEANT.search(before) or (mention["closes"] or "").lower().endswith("es")
+        closes = bool(mention["trailer"] or (mention["closes"] and is_meant and not _DENIAL.search(before)))
         for reference in re.findall(REFERENCE, mention["issues"]):
             with suppress(BadInput):
-                yield named(reference, home, source, closes=bool(mention["closes"]) and not is_denied)
+                yield replace(
+                    named(reference, home, source, closes=closes), is_trailer=bool(mention["trailer"])
+                )
 
 
 def found(
     messages: Sequence[Message], spec_issue: str, branch: str, work: Sequence[Work], home: Repo
 ) -> list[Link]:
     links = [
-        link for each in messages for link in in_text(f"{each.subject}\n\n{each.body}", home, "a commit")
+        replace(link, closes=link.closes and not each.subject.startswith("Revert "))
+        for each in messages
+        for link in in_text(f"{each.subject}\n\n{each.body}", home, "a commit")
     ]
+    only_referred_to = {each.issue for each in links if not each.closes}
+    links = [each for each in links if not (each.is_trailer and each.issue in only_referred_to)]
     with suppress(BadInput):
         links.append(named(spec_issue, home, "the spec"))
     by_pattern = (match.groupdict().get("issue") for each in work if (match := each.match(branch)))
     guess = None if branch.startswith(("release", "version")) else _IN_BRANCH.search(branch)
-    number = next(filter(None, by_pattern), None) or (guess and (guess[1] or guess[2]))
+    by_name = next(filter(None, by_pattern), None) or (guess and guess[2])
+    number = by_name or (guess and guess[1])
     # A commit that only refers to the issue knows better than the branch's name.
     if number and not any(each.number == int(number) and each.repo.same_as(home) for each in links):
-        links.append(Link(home, int(number), True, "the branch's name", is_guess=True))
+        said = (
+            ""
+            if by_name or branch.endswith(number)
+            else " ".join([branch, *(each.subject for each in messages)])
+        )
+        links.append(Link(home, int(number), True, "the branch's name", is_guess=True, must_echo=said))
     return links
 
 
 def merged(links: Iterable[Link]) -> list[Link]:
     by_issue: dict[tuple[int, str], Link] = {}
     for link in sorted(links, key=lambda each: not each.closes):
-        by_issue.setdefault((link.number, str(link.repo).lower()), link)
+        by_issue.setdefault(link.issue, link)
     return [link for _, link in sorted(by_issue.items(), key=lambda pair: pair[0])]
 
 
@@ -99,5 +127,16 @@ def checked(client: Client, links: Sequence[Link]) -> tuple[list[Link], list[Lin
         if record is None or (link.is_guess and (record.is_pull or not record.is_open)):
             false.append(link)
         else:
-            real.append(replace(link, title=record.title, closes=link.closes and not record.is_pull))
+            fits = not link.must_echo or bool(_stems(link.must_echo) & _stems(record.title))
+            real.append(replace(link, title=record.title, closes=link.closes and fits and not record.is_pull))
     return [*real, *links[_MOST_LOOKED_UP:]], false
+
+
+def _stems(text: str) -> set[str]:
+    return {word[:4] for word in re.findall(r"[^\W\d_]{3,}", text.lower())} - {
+        "the",
+        "and",
+        "for",
+        "with",
+        "fix",
+    }

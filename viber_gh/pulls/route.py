@@ -1,7 +1,9 @@
 """From which branch of which repository a pull request goes, and into which."""
 
+import re
+from collections.abc import Collection
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 from viber_gh.conventions import Conventions, Work
@@ -61,6 +63,23 @@ def head_of(checkout: Checkout, branch: str, repo: Repo, on_github: tuple[Reposi
     return Head(remote, repos[remote], branch)
 
 
+def tracked_by(checkout: Checkout, branch: str, bases: Collection[str]) -> Head | int | None:
+    """The pull request's number or the remote branch, of another name, that this branch continues."""
+    upstream, repos = checkout.upstream(branch), _repos_by_remote(checkout)
+    if upstream and (pull := re.fullmatch(r"refs/pull/(\d+)/head", upstream.ref)):
+        return int(pull[1])
+    name = upstream.ref.removeprefix("refs/heads/") if upstream else branch
+    # With a local branch of that name, this one is stacked on it.
+    if (
+        not upstream
+        or upstream.remote not in repos
+        or name in bases
+        or checkout.commit_of(f"refs/heads/{name}")
+    ):
+        return None
+    return Head(upstream.remote, repos[upstream.remote], name)
+
+
 def work_of(conventions: Conventions, branch: str, named: str) -> list[Work]:
     """The kinds of branch that fit: the one that the spec names, else those whose pattern matches."""
     by_name = [each for each in conventions.work if each.key == named.lower()]
@@ -94,6 +113,19 @@ def base_of(checkout: Checkout, repo: Repo, default: str, asked: str | None, wor
     if not (commit := _commit_of(checkout, repo, name)):
         raise BadInput(f"This clone has no branch {name}.", "Check the base's name, or run `git fetch`.")
     return Base(repo, name, commit, name == default)
+
+
+def where_it_parted(checkout: Checkout, base: Base, tip_on_github: str | None) -> Base:
+    """Against a stale copy of the base, other people's commits would pass for this branch's."""
+    if tip_on_github and checkout.present([tip_on_github]):
+        return replace(base, commit=tip_on_github)
+    repos = _repos_by_remote(checkout)
+    refs = [f"refs/remotes/{remote}/{base.branch}" for remote in repos]
+    refs += [] if any(map(base.repo.same_as, repos.values())) else [f"refs/heads/{base.branch}"]
+    copies = [base.commit, *filter(None, map(checkout.commit_of, refs))]
+    head = checkout.head or ""
+    nearest = min(copies, key=lambda each: len(checkout.commits_beyond(head, [each], or_any_remote=False)))
+    return replace(base, commit=nearest)
 
 
 def _remotes_for(checkout: Checkout, repo: Repo) -> list[str]:

@@ -116,7 +116,7 @@ class Story:
         }
 
     def _from_spec(self, heading: str) -> str:
-        return _prose(self.spec.sections.get(heading, "")) if self.spec else ""
+        return _prose(markdown.without_comments(self.spec.sections.get(heading, ""))) if self.spec else ""
 
     def _changes(self, *, with_bodies: bool) -> str:
         in_full = with_bodies and len(self._commits) <= _COMMITS_TOLD_IN_FULL
@@ -153,8 +153,6 @@ def _told(message: Message) -> str:
 
 def _prose(text: str) -> str:
     # GitHub shows every line break, and commit messages are wrapped at 72 columns.
-    text = markdown.edit_prose(
-        markdown.without_comments(markdown.normalise(text)), lambda prose: _WRAPPED.sub(r"\1 ", prose)
-    )
+    text = markdown.edit_prose(markdown.normalise(text), lambda prose: _WRAPPED.sub(r"\1 ", prose))
     kept, left_out = markdown.fit(markdown.blocks(inert.prose(text)), _PART_LIMIT)
     return f"{kept}\n\n_The rest is cut._".strip() if left_out else kept

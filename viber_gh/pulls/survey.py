@@ -9,7 +9,15 @@ from viber_gh.git import branch as branches
 from viber_gh.git.checkout import Checkout
 from viber_gh.github.client import Client
 from viber_gh.github.model import Author
-from viber_gh.github.repos import Record, Repository, open_pull, read_repository, read_viewer
+from viber_gh.github.repos import (
+    Record,
+    Repository,
+    open_pull,
+    read_record,
+    read_repository,
+    read_tip,
+    read_viewer,
+)
 from viber_gh.github.target import Target
 from viber_gh.pulls import links, route
 from viber_gh.pulls.story import Story
@@ -33,6 +41,17 @@ class Online:
         ):
             repository = read_repository(client, repository.parent)
         return cls(client, repository, read_viewer(client))
+
+    def pull_of(self, heads: Sequence[route.Head | int | None], base: str | None) -> Record | None:
+        repo = self.repository.repo
+        for head in filter(None, heads):
+            if isinstance(head, int):
+                record = read_record(self.client, repo, head)
+            else:
+                record = open_pull(self.client, repo, head.repo, head.branch, base)
+            if record and record.is_open:
+                return record
+        return None
 
 
 @dataclass(frozen=True)
@@ -59,8 +78,13 @@ def survey(
     planned = spec_of(root, conventions, branch, ())
     work = route.work_of(conventions, branch, planned.work if planned else "")
     base = route.base_of(checkout, repo, default, base_name, work)
-    into = base.branch if base_name else None
-    existing = open_pull(online.client, repo, head.repo, branch, into) if online else None
+    base = route.where_it_parted(
+        checkout, base, read_tip(online.client, repo, base.branch) if online else None
+    )
+    tracked = route.tracked_by(
+        checkout, branch, (default, base.branch, *(each.base for each in conventions.work))
+    )
+    existing = online.pull_of([head, tracked], base.branch if base_name else None) if online else None
     if not (messages := branches.messages(root, base.commit, tip)) and not existing:
         raise BadInput(f"{branch} has no commits that {base.branch} lacks.", "Commit your change first.")
 
@@ -79,6 +103,11 @@ def survey(
         f"{each.reference(repo)} is not linked: {each.source} names it, but it is no open issue."
         for each in false
     ]
+    warnings += (
+        f"#{each.number} ({each.title}) reads like another matter. To close it, add --issue {each.number}."
+        for each in linked
+        if each.is_guess and not each.closes
+    )
     if uncommitted := checkout.uncommitted_paths():
         warnings.append(
             f"Changes that are not committed stay out of it: {', '.join(sorted(uncommitted)[:3])}"
