@@ -20,8 +20,17 @@ inputs:
   cache:
     description: With `false`, the dependencies are downloaded in each run.
     default: "true"
+  job:
+    description: "`event` handles the event. `e2e` checks and runs the QA scenarios' tests, and `e2e-comment` posts their results."
+    default: event
+  e2e-results:
+    description: For `e2e-comment`, the output of the same name.
+    default: ""
 
 outputs:
+  e2e-results:
+    description: After `e2e`, the results, for `e2e-comment`.
+    value: ${{ steps.e2e.outputs.e2e-results }}
   jobs:
     description: The jobs and commands that ran, as a JSON list.
     value: ${{ steps.event.outputs.jobs }}
@@ -70,6 +79,7 @@ runs:
       shell: bash
       env:
         VIBER_GH_EXTRAS: ${{ inputs.extras }}
+        VIBER_GH_JOB: ${{ inputs.job }}
       run: bash "$GITHUB_ACTION_PATH/scripts/action" cache-key
 
     - name: Cache the dependencies
@@ -83,13 +93,24 @@ runs:
       shell: bash
       env:
         VIBER_GH_EXTRAS: ${{ inputs.extras }}
+        VIBER_GH_JOB: ${{ inputs.job }}
       run: bash "$GITHUB_ACTION_PATH/scripts/action" install
+
+    # This step runs the checkout's code, so it is given no token.
+    - name: Check and run the QA scenarios
+      id: e2e
+      if: inputs.job == 'e2e'
+      shell: bash
+      run: bash "$GITHUB_ACTION_PATH/scripts/action" e2e
 
     - name: Handle the event
       id: event
+      if: inputs.job != 'e2e'
       shell: bash
       env:
         GH_TOKEN: ${{ inputs.token }}
         VIBER_GH_CONFIG: ${{ inputs.config }}
+        VIBER_GH_JOB: ${{ inputs.job }}
+        VIBER_GH_E2E_RESULTS: ${{ inputs.e2e-results }}
         VIBER_GH_DRY_RUN: ${{ inputs.dry-run }}
       run: bash "$GITHUB_ACTION_PATH/scripts/action" event

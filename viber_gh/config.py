@@ -15,6 +15,9 @@ _DEEPEST_KEY = 10
 _EXPECTED = {
     "model_type": "keys and values",
     "dict_type": "keys and values",
+    "int_parsing": "a whole number",
+    "greater_than": "a number above 0",
+    "greater_than_equal": "a number from 0",
     "tuple_type": "a list",
     "bool_parsing": "true or false",
     "bool_type": "true or false",
@@ -62,6 +65,7 @@ class CommandsConfig(_Section):
     feedback: LeastRole = "triage"
     reply: LeastRole = "write"
     defer: LeastRole = "write"
+    e2e: LeastRole = "write"
     help: LeastRole = "read"
     for_authors: bool = Field(
         True, alias="for-authors", description="Whether an author needs no role for `triage` and `feedback`."
@@ -89,6 +93,22 @@ class BranchingConfig(_Section):
     work: dict[str, WorkConfig] = Field({}, description="The kinds of branch, by a name of your choice.")
 
 
+class E2eConfig(_Section):
+    base_url: str = Field("", alias="base-url", description="Where the app is.")
+    launch: str = Field("", description="The command that starts the app.")
+    health: str = Field("", description="A path that answers once the app is ready.")
+    start_timeout: int = Field(120, alias="start-timeout", gt=0, description="Seconds to wait for that.")
+    reset: str = Field("", description="A command that puts the app's data back, before each pass.")
+    throwaway_passwords: Names = Field(
+        (), alias="throwaway-passwords", description="Variables that get a random value if they are unset."
+    )
+    scenarios: str = Field("e2e", description="The folder of the project's scenarios.")
+    phrases: str = Field("e2e/phrases.yml", description="The file of the project's phrases.")
+    tests: str = Field("e2e/tests", description="The folder of the generated tests.")
+    lang: Literal["python", "ts"] | None = Field(None, description="The tests' language.")
+    workers: int = Field(0, ge=0, description="How many tests run at once. 0 is up to one for each core.")
+
+
 class ModelConfig(_Section):
     model: str = Field(description="The model's name.")
     provider: str = Field("openai", description="A provider's name in pydantic-ai.")
@@ -110,6 +130,7 @@ class Config(_Section):
     issues: IssuesConfig = Field(default_factory=IssuesConfig.model_construct)
     pulls: PullsConfig = Field(default_factory=PullsConfig.model_construct)
     branching: BranchingConfig = Field(default_factory=BranchingConfig.model_construct)
+    e2e: E2eConfig = Field(default_factory=E2eConfig.model_construct)
     commands: CommandsConfig = Field(default_factory=CommandsConfig.model_construct)
     models: ModelsConfig = Field(default_factory=ModelsConfig.model_construct)
 

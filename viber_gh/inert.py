@@ -73,6 +73,16 @@ def prose(text: str) -> str:
     return "\n\n".join(blocks)
 
 
+def document(text: str) -> str:
+    """A whole file, which keeps its headings, tables and boxes, and loses its HTML and what would notify."""
+    text = markdown.without_comments(printable(text))
+
+    def edit(prose: str) -> str:
+        return _ENTITY_START.sub("&amp;", unlinked(prose)).replace("<", "&lt;")
+
+    return markdown.edit_prose(text, edit, keep=lambda code: _broken(_COMMAND_LINE, code))
+
+
 def _block(token: "Token") -> str:
     match token.type:
         case "inline":

@@ -39,6 +39,10 @@ def remember(secret: str) -> None:
         _known.add(secret)
 
 
+def holds_known_secret(text: str) -> bool:
+    return any(secret in text for secret in _known)
+
+
 def redact(text: str) -> str:
     for secret in _known:
         text = text.replace(secret, REDACTED)

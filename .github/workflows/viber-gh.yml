@@ -66,6 +66,7 @@ jobs:
       (github.event.pull_request || github.event.issue.pull_request) && github.event.sender.type != 'Bot'
       && contains(github.event.comment.body || github.event.review.body, '/viber')
     permissions:
+      actions: write # /viber e2e
       contents: read # the config and the commits
       issues: write # /viber defer
       pull-requests: write # the list, replies and reactions
@@ -80,4 +81,4 @@ jobs:
       # zizmor prefers `$/`, which actionlint does not know yet.
       - uses: ./ # zizmor: ignore[self-repository]
 
-# viber-gh:setup 2d35ea9213b9
+# viber-gh:setup d7b0556067ca

@@ -13,7 +13,9 @@ from viber_gh.events.table import CARRY_COMMANDS, JOBS
 
 USES = "acme/viber-gh@" + "5a" * 20
 WORKFLOW = ".github/workflows/viber-gh.yml"
-EVERYTHING_ON = "feedback:\n  status: true\nmodels:\n  default:\n    model: small\n"
+EVERYTHING_ON = (
+    "e2e:\n  launch: make\n  lang: ts\nfeedback:\n  status: true\nmodels:\n  default:\n    model: small\n"
+)
 ISOLATED = ["unshare", "--net", "--map-root-user"]
 
 

@@ -12,8 +12,8 @@ import pytest
 PROJECT = Path(__file__).parents[2]
 PACKAGES = ("act=0.2.87", "actionlint=1.7.12", "shellcheck=0.11.0", "nodejs=24.9.0")
 # The newest `emulate` on npm is another project.
-EMULATE = "emulate@0.12.2"
-LOCKS = [PROJECT / "locks" / name for name in ("action.txt", "action-llm.txt", "uv.txt")]
+NPM_PACKAGES = ("emulate@0.12.2", "@playwright/test@1.66.1")
+LOCKS = [PROJECT / "locks" / name for name in ("action.txt", "action-e2e.txt", "action-llm.txt", "uv.txt")]
 
 
 def _folder(name, content):
@@ -21,7 +21,8 @@ def _folder(name, content):
 
 
 PROGRAMS = _folder("programs", " ".join(PACKAGES).encode())
-EMULATOR = _folder("emulate", EMULATE.encode()) / "node_modules/emulate/dist/index.js"
+NODE_MODULES = _folder("npm", " ".join(NPM_PACKAGES).encode()) / "node_modules"
+EMULATOR = NODE_MODULES / "emulate/dist/index.js"
 WHEELS = _folder("wheels", b"".join(lock.read_bytes() for lock in LOCKS))
 
 
@@ -44,7 +45,9 @@ if __name__ == "__main__" and shutil.which("micromamba"):
     if not EMULATOR.exists():
         install = [PROGRAMS / "bin" / "npm", "install", "--silent", "--ignore-scripts", "--prefix"]
         path = f"{PROGRAMS / 'bin'}{os.pathsep}{os.environ['PATH']}"
-        subprocess.run([*install, EMULATOR.parents[3], EMULATE], check=True, env=os.environ | {"PATH": path})
+        subprocess.run(
+            [*install, NODE_MODULES.parent, *NPM_PACKAGES], check=True, env=os.environ | {"PATH": path}
+        )
     if not (WHEELS / "complete").exists():
         for lock in LOCKS:
             options = ("-qq", "--only-binary=:all:", "--dest", WHEELS, "--requirement", lock)

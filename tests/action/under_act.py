@@ -16,6 +16,7 @@ import yaml
 from tests.action.test_workflows import USES, WORKFLOW
 from tests.action.tools import PROJECT, WHEELS, program
 from tests.events.conftest import BOT, CRASH, ours
+from tests.qa.conftest import copy_the_sample
 from tests.standin import payloads
 
 SET_INTERFACE_FLAGS, UP = 0x8914, 1
@@ -28,6 +29,16 @@ runs:
   using: composite
   steps:
     - {shell: bash, env: {KEY: "${{ inputs.key }}"}, run: 'echo "cached as $KEY"'}
+"""
+UPLOAD = "actions/upload-artifact@043fb46d1a93c77aae656e7c1c64a875d1fc6a0a"
+UPLOAD_STAND_IN = """\
+name: upload
+description: upload
+inputs: {name: {description: a}, path: {description: b}}
+runs:
+  using: composite
+  steps:
+    - {shell: bash, env: {FOLDER: "${{ inputs.path }}"}, run: 'echo uploaded $(ls "$FOLDER")'}
 """
 
 
@@ -74,14 +85,19 @@ def act(github, shop, ada, tmp_path):
         "UV_FIND_LINKS": WHEELS,
     }
 
-    def run(event, permissions):
+    upload = tmp_path / "upload-action"
+    upload.mkdir()
+    (upload / "action.yml").write_text(UPLOAD_STAND_IN)
+
+    def run(event, permissions, workflow=WORKFLOW):
         name, payload = event
         (tmp_path / "event.json").write_text(json.dumps(payload))
         command = [
-            *(program("act"), name, "--eventpath", tmp_path / "event.json", "--workflows", WORKFLOW),
+            *(program("act"), name, "--eventpath", tmp_path / "event.json", "--workflows", workflow),
             *("--platform", "ubuntu-latest=-self-hosted", "--container-daemon-socket", "-"),
             *("--action-offline-mode", "--no-cache-server"),
             *("--local-repository", f"{USES}={action}", "--local-repository", f"{cache_reference}={cache}"),
+            *("--local-repository", f"{UPLOAD}={upload}"),
             *("--secret", f"GITHUB_TOKEN={github.world.token(BOT, permissions=frozenset(permissions))}"),
             *(f"--env={key}={value}" for key, value in variables.items()),
         ]
@@ -166,3 +182,16 @@ def test_the_inputs_work_and_a_checkout_is_neither_imported_nor_changed(act, ada
     log = act(payloads.pushed(pull), ["pull_requests"])
 
     assert ("planned: post comment" in log, "cached as" in log, github.writes) == (True, False, [])
+
+
+def test_the_sample_scenarios_run_and_their_results_are_posted(act, ada, pull):
+    copy_the_sample(ada.root, port=8642)
+    ada.run("setup")
+    ada.commit("Add scenarios")
+    ada.push()
+
+    log = act(payloads.pushed(pull), ["issues", "pull_requests"], ".github/workflows/viber-gh-e2e.yml")
+
+    [comment] = ours(pull)
+    assert "**QA scenarios:** 11 passed, 1 manual." in comment
+    assert ("uploaded junit.xml report.html" in log, log.count("Job succeeded")) == (True, 2)

@@ -29,6 +29,7 @@ def _said(comment):
     return {
         "id": comment.id,
         "body": comment.body,
+        "updated_at": comment.created_at,
         "user": user(comment.author),
         "author_association": "OWNER",
     }

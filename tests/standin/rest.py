@@ -260,3 +260,24 @@ def repository(repo, viewer, given):
     facts |= {"parent": {"full_name": repo.parent.name}} if repo.parent else {}
     headers = {} if viewer.scopes is None else {"x-oauth-scopes": viewer.scopes}
     return Answer(200, facts | {"permissions": {"push": repo.can_push(viewer.login)}}, headers)
+
+
+@route("GET", "/actions/workflows/{workflow_id}/runs")
+def list_runs(repo, viewer, given, workflow_id):
+    if workflow_id not in repo.workflow_runs:
+        return refusal(404, "Not Found")
+    runs = [each for each in repo.workflow_runs[workflow_id] if each["head_sha"] == given["head_sha"]]
+    return Answer(200, {"workflow_runs": runs[::-1]})
+
+
+@route("GET", "/actions/runs/{run_id}")
+def get_run(repo, viewer, given, run_id):
+    return Answer(
+        200, next(each for runs in repo.workflow_runs.values() for each in runs if each["id"] == int(run_id))
+    )
+
+
+@route("POST", "/actions/runs/{run_id}/rerun", needs="actions")
+def run_again(repo, viewer, given, run_id):
+    get_run(repo, viewer, given, run_id).body.update(status="queued", run_started_at=now())
+    return Answer(201, {})

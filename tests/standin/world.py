@@ -207,6 +207,7 @@ class Repo:
     pulls: dict = field(default_factory=dict)
     issues: dict = field(default_factory=dict)
     statuses: list = field(default_factory=list)
+    workflow_runs: dict = field(default_factory=dict)
     issue_types: list = field(default_factory=list)
 
     @property

@@ -7,6 +7,7 @@ import click
 
 from viber_gh import __version__
 from viber_gh.cli.doctor import doctor
+from viber_gh.cli.e2e import e2e
 from viber_gh.cli.event import event
 from viber_gh.cli.forms import forms
 from viber_gh.cli.issue_create import issue_create
@@ -17,13 +18,14 @@ from viber_gh.cli.triage import triage
 
 
 @click.group(
-    commands=[doctor, event, forms, issue_create, pr_create, pr_feedback, setup, triage],
+    commands=[doctor, e2e, event, forms, issue_create, pr_create, pr_feedback, setup, triage],
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
     epilog="""\b
 Examples:
   viber-gh issue-create          fill in one of the repository's issue forms
   viber-gh triage 12             check an issue against the code
   viber-gh pr-create             open a pull request, with its template filled in
+  viber-gh e2e generate          turn QA scenarios into Playwright tests
   viber-gh pr-feedback           what this branch's reviewers still wait for
   viber-gh pr-feedback --reply   answer them, once the fixes are pushed
   viber-gh setup                 let a workflow triage issues and list feedback

@@ -20,6 +20,7 @@ class Options:
     uses: str | None
     forms: bool
     pull_template: bool
+    e2e: bool
     force: bool
 
 
@@ -31,7 +32,9 @@ def run(session: Session, options: Options) -> int:
     root, config = session.root, session.config
     uses = _uses(session, options.uses)
     proposed = list(
-        changes.decide(root, uses, config, forms=options.forms, pull_template=options.pull_template)
+        changes.decide(
+            root, uses, config, forms=options.forms, pull_template=options.pull_template, e2e=options.e2e
+        )
     )
     decided = [_settled(each, session, options) for each in proposed]
     for change in () if session.dry_run else decided:

@@ -33,6 +33,9 @@ class Settings:
     """In the repository, when it is not the usual one."""
     clone: Path | None
     """A folder that may already have the default branch's commit."""
+    e2e_results: str | None = None
+    """Given only to the job that reports on the QA scenarios. Empty if they did not get to run."""
+    run_id: str = ""
 
 
 @dataclass

@@ -26,6 +26,8 @@ def handle(name: str, payload: Mapping[str, Any], connect: Connect, settings: Se
         return Result()
     event = read_event(name, payload)
     jobs, given = _jobs_for(event), commands.given_in(event)
+    if settings.e2e_results is not None:
+        jobs, given = list(table.AFTER_E2E) if event.head_sha else [], []
     if not jobs and not given:
         return Result()
 

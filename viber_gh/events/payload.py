@@ -2,10 +2,11 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from datetime import UTC, datetime
 from enum import Enum, auto
 from typing import Any
 
-from pydantic import BaseModel, Field, ValidationError
+from pydantic import AwareDatetime, BaseModel, Field, ValidationError
 
 from viber_gh import markdown
 from viber_gh.errors import BadInput
@@ -27,6 +28,7 @@ class Said:
     body_before: str
     """Empty for a new comment."""
     thread_key: str | None
+    at: datetime
 
 
 @dataclass(frozen=True)
@@ -40,6 +42,7 @@ class Event:
     said: Said | None
     """The comment or review that the event is about."""
     is_our_issue: bool
+    head_sha: str | None
     has_headings: bool
     """Only such a body can have come from a form."""
     expects_read_only: bool
@@ -55,6 +58,7 @@ class _Repository(BaseModel):
 
 
 class _Head(BaseModel):
+    sha: str | None = Field(None, pattern=r"^[0-9a-f]+$")
     repo: _Repository | None = None
 
 
@@ -71,6 +75,8 @@ class _Comment(BaseModel):
     body: str | None = None
     user: _User | None = None
     in_reply_to_id: int | None = None
+    updated_at: AwareDatetime | None = None
+    submitted_at: AwareDatetime | None = None
 
 
 class _Change(BaseModel):
@@ -115,6 +121,7 @@ def read_event(name: str, payload: Mapping[str, Any]) -> Event:
         sender=sender,
         said=_said(name, given),
         is_our_issue=(subject.body or "").startswith("<!-- viber-gh:"),
+        head_sha=head.sha if head else None,
         has_headings="### " in (subject.body or ""),
         expects_read_only=by_dependabot or (from_fork and name != "pull_request_target"),
     )
@@ -138,4 +145,5 @@ def _said(name: str, given: _Payload) -> Said | None:
         markdown.normalise(body),
         markdown.normalise(before),
         str(comment.in_reply_to_id or comment.id) if spot is Spot.THREAD else None,
+        comment.updated_at or comment.submitted_at or datetime.now(UTC),
     )

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
-from viber_gh.events import form_jobs, issue_jobs, pull_jobs
+from viber_gh.events import form_jobs, issue_jobs, pull_jobs, qa_jobs
 from viber_gh.events.context import Context
 from viber_gh.events.payload import Event
 
@@ -48,6 +48,8 @@ JOBS: dict[str, dict[str, tuple[Job, ...]]] = {
     "pull_request_review_thread": dict.fromkeys(["resolved", "unresolved"], (_FEEDBACK,)),
 }
 
+AFTER_E2E = (Job("e2e", qa_jobs.report, for_bots=True), Job("qa", qa_jobs.post_qa_documents, for_bots=True))
+
 CARRY_COMMANDS = {
     "issue_comment": ("created", "edited"),
     "pull_request_review": ("submitted", "edited"),
@@ -59,5 +61,6 @@ COMMANDS = {
     "feedback": SlashCommand(pull_jobs.feedback, "a pull request", for_author=True),
     "reply": SlashCommand(pull_jobs.reply, "a pull request"),
     "defer": SlashCommand(pull_jobs.defer, "a pull request"),
+    "e2e": SlashCommand(qa_jobs.run_again, "a pull request"),
     "help": SlashCommand(None, None),
 }

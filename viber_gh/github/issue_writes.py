@@ -20,7 +20,7 @@ def own_comments(comments: Sequence[Comment], viewer: Author, marker: str) -> li
     return [each for each in comments if first_line(each.body) == marker and each.author.same_as(viewer)]
 
 
-def _comments_now(client: Client, subject: Subject) -> Sequence[Comment]:
+def comments_now(client: Client, subject: Subject) -> Sequence[Comment]:
     if isinstance(subject, PullRequest):
         return read_conversation(client, subject.repo, subject.number)
     return read_issue(client, subject.repo, subject.number).comments
@@ -32,7 +32,7 @@ class PostComment(Write):
     permission = _TO_COMMENT
 
     def look(self, client: Client, trust: MarkerTrust) -> Sighting:
-        ours = own_comments(_comments_now(client, self.subject), self.subject.viewer, first_line(self.body))
+        ours = own_comments(comments_now(client, self.subject), self.subject.viewer, first_line(self.body))
         return Sighting(tuple(Posted(each.id, each.url, each.body) for each in ours))
 
     def send(self, client: Client) -> Posted:
@@ -52,7 +52,7 @@ class EditComment(Write):
     comment: Comment
 
     def look(self, client: Client, trust: MarkerTrust) -> Sighting:
-        comments = _comments_now(client, self.subject)
+        comments = comments_now(client, self.subject)
         now = next((each.body for each in comments if each.id == self.comment.id), None)
         if now == self.body:
             return Sighting((Posted(self.comment.id, self.comment.url, self.body),))

@@ -17,9 +17,9 @@ class MarkerTrust:
         self._can_write: dict[Author, bool] = {GHOST: False}
 
     def marks(self, comment: Comment, marker: str) -> bool:
-        return first_line(comment.body) == marker and self._trusts(comment.author)
+        return first_line(comment.body) == marker and self.trusts(comment.author)
 
-    def _trusts(self, author: Author) -> bool:
+    def trusts(self, author: Author) -> bool:
         if author.is_bot or author.same_as(self._subject.viewer) or author.same_as(self._subject.author):
             return True
         if author not in self._can_write:

@@ -24,7 +24,7 @@ class Spec:
 def spec_of(root: Path, conventions: Conventions, branch: str, changed_paths: Iterable[str]) -> Spec | None:
     """The open run that names the branch, else the newest run whose spec the branch changes."""
     plans = sorted((root / conventions.runs).glob("*/plan.md"))
-    named = [plan.parent for plan in plans if _header(_text(root, plan)).get("branch") == branch]
+    named = [plan.parent for plan in plans if header_of(_text(root, plan)).get("branch") == branch]
     homes = (Path(conventions.runs), Path(conventions.archive))
     touched = (Path(path) for path in changed_paths if path.endswith("/spec.md"))
     folders = named or [root / path.parent for path in touched if path.parent.parent in homes]
@@ -40,7 +40,7 @@ def _split(text: str) -> tuple[str, str]:
     return (header, rest) if found and text.startswith("---\n") else ("", text)
 
 
-def _header(text: str) -> dict[str, str]:
+def header_of(text: str) -> dict[str, str]:
     """One generation of viber has front matter, and the other has lines such as `Issue:` under the title."""
     header, rest = _split(text)
     return {keys[0]: value for keys, value in settings(f"{header}\n{rest.partition('## ')[0]}").items()}
@@ -50,7 +50,7 @@ def _read(root: Path, folder: Path) -> Spec | None:
     plan, spec = _text(root, folder / "plan.md"), _text(root, folder / "spec.md")
     if not (plan or spec):
         return None
-    header, text = _header(spec) | _header(plan), _split(spec or plan)[1]
+    header, text = header_of(spec) | header_of(plan), _split(spec or plan)[1]
     lines, headings = text.split("\n"), [each for each in markdown.headings(text) if each.level <= 2]
     ends = [*(each.lines.start for each in headings[1:]), len(lines)]
     return Spec(

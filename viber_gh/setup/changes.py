@@ -45,8 +45,13 @@ def read(root: Path, path: Path) -> str | None:
     return files.read_text(files.inside(root, root / path), limit=_FILE_LIMIT)
 
 
-def decide(root: Path, uses: Uses, config: Config, *, forms: bool, pull_template: bool) -> Iterator[Change]:
-    yield workflow_change(root, uses, config)
+def decide(
+    root: Path, uses: Uses, config: Config, *, forms: bool, pull_template: bool, e2e: bool
+) -> Iterator[Change]:
+    has_e2e = e2e or has_scenarios(root, config)
+    yield workflow_change(root, uses, config, has_e2e=has_e2e)
+    if has_e2e:
+        yield _workflow_change(root, workflow.E2E_PATH, uses, workflow.e2e_text_for(uses, config))
     yield _config_change(root)
     for stem in ("bug_report", "feature_request") if forms else ():
         yield _starter(root, _FORMS / f"{stem}.yml", [_FORMS])
@@ -57,13 +62,24 @@ def decide(root: Path, uses: Uses, config: Config, *, forms: bool, pull_template
 def workflow_path(root: Path) -> Path:
     """Ours is known by its stamp, whatever it was renamed to. A second one would hear every event too."""
     others = (file.relative_to(root) for file in sorted((root / workflow.PATH.parent).glob("*.y*ml")))
-    stamped = (path for path in others if stamps.stamp_of(read(root, path) or ""))
+    stamped = (
+        path
+        for path in others
+        if stamps.stamp_of(text := read(root, path) or "") and not workflow.is_for_e2e(text)
+    )
     return workflow.PATH if (root / workflow.PATH).exists() else next(stamped, workflow.PATH)
 
 
-def workflow_change(root: Path, uses: Uses, config: Config) -> Change:
-    path = workflow_path(root)
-    old, new = read(root, path), workflow.text_for(uses, config)
+def has_scenarios(root: Path, config: Config) -> bool:
+    return bool(config.e2e.base_url or config.e2e.launch) or (root / workflow.E2E_PATH).exists()
+
+
+def workflow_change(root: Path, uses: Uses, config: Config, *, has_e2e: bool) -> Change:
+    return _workflow_change(root, workflow_path(root), uses, workflow.text_for(uses, config, has_e2e=has_e2e))
+
+
+def _workflow_change(root: Path, path: Path, uses: Uses, new: str) -> Change:
+    old = read(root, path)
     if old is None:
         verdict = Verdict.NEW
     elif stamps.lines_of(old) == stamps.lines_of(new):

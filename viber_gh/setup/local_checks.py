@@ -1,14 +1,11 @@
 """doctor's checks of this machine and this clone."""
 
-import os
 import re
-import shutil
-import sys
 from collections.abc import Iterator
 from importlib.util import find_spec
 from pathlib import Path
 
-from viber_gh import files
+from viber_gh import browser, files
 from viber_gh.config import Config
 from viber_gh.errors import ViberError
 from viber_gh.git.command import decode, git
@@ -18,7 +15,6 @@ from viber_gh.setup.findings import Finding, Health
 
 # The first that takes settings from the environment, which is how a token is given to it.
 _OLDEST_GIT = (2, 31)
-_BROWSERS = ("chromium", "chromium-browser", "google-chrome")
 
 
 def check_git(*, in_clone: bool) -> Finding:
@@ -67,14 +63,7 @@ def check_extras(config: Config) -> Finding:
 def check_browser() -> Finding:
     if not find_spec("playwright"):
         return Finding("browser", Health.UNCHECKED, "Playwright is not installed, so none is needed.")
-    import platformdirs
-
-    caches = Path(os.environ["LOCALAPPDATA"]) if sys.platform == "win32" else platformdirs.user_cache_path()
-    downloads = Path(os.environ.get("PLAYWRIGHT_BROWSERS_PATH") or caches / "ms-playwright")
-    if found := next(
-        filter(None, [*sorted(downloads.glob("chromium*")), *map(shutil.which, _BROWSERS)]), None
-    ):
-        return Finding("browser", Health.OK, f"Chromium is at {found}.")
-    return Finding(
-        "browser", Health.PROBLEM, "Playwright has no Chromium.", "Run: playwright install chromium"
-    )
+    try:
+        return Finding("browser", Health.OK, f"Chromium is at {browser.find()}.")
+    except ViberError as error:
+        return Finding.of("browser", error)

@@ -10,6 +10,7 @@ from viber_gh.render import render_uncached
 from viber_gh.setup import stamps
 
 PATH = Path(".github", "workflows", "viber-gh.yml")
+E2E_PATH = PATH.with_name("viber-gh-e2e.yml")
 _REFERENCE = re.compile(r"[\w-]+/[\w.-]+(?:/[\w./-]+)?@\w[\w./+-]*|\./[\w./-]*", re.ASCII)
 _USES = re.compile(r"^[ \t-]+uses: *['\"]?([^\s'\"]+)['\"]?(?: +# *(.*))?", re.MULTILINE)
 
@@ -42,13 +43,23 @@ class Uses:
         return not re.fullmatch(r"\./.*|.*@[0-9a-f]{40}", self.reference)
 
 
-def text_for(uses: Uses, config: Config) -> str:
+def is_for_e2e(workflow: str) -> bool:
+    return bool(re.search(r"^ +job: *['\"]?e2e\b", workflow, re.MULTILINE))
+
+
+def e2e_text_for(uses: Uses, config: Config) -> str:
+    values = {"uses": uses.reference, "remark": uses.remark, "is_typescript": config.e2e.lang == "ts"}
+    return stamps.stamped(render_uncached("setup/e2e.yml", **values))
+
+
+def text_for(uses: Uses, config: Config, *, has_e2e: bool) -> str:
     models = config.models
     return stamps.stamped(
         render_uncached(
             "setup/workflow.yml",
             uses=uses.reference,
             remark=uses.remark,
+            has_e2e=has_e2e,
             sets_status=config.feedback.status,
             wants_model=bool(models.default or models.smart or models.fast),
         )

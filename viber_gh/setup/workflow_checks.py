@@ -24,7 +24,9 @@ def check_workflows(root: Path, config: Config) -> Iterator[Finding]:
         path = file.relative_to(root)
         try:
             text = changes.read(root, path) or ""
-            if path == workflow.PATH or "viber-gh" in text:
+            if workflow.is_for_e2e(text):
+                _parsed(text, path.as_posix())
+            elif path == workflow.PATH or "viber-gh" in text:
                 findings += _check(root, path, text, config)
         except ViberError as error:
             findings.append(Finding.of("workflows", error))
@@ -59,9 +61,14 @@ def _check(root: Path, path: Path, text: str, config: Config) -> list[Finding]:
     def problem(detail: str, mend: str) -> Finding:
         return Finding("workflows", Health.PROBLEM, f"{name}: {detail}", mend)
 
-    if uses and is_setups and changes.workflow_change(root, uses, config).verdict is Verdict.UPGRADE:
+    has_e2e = changes.has_scenarios(root, config)
+    if (
+        uses
+        and is_setups
+        and changes.workflow_change(root, uses, config, has_e2e=has_e2e).verdict is Verdict.UPGRADE
+    ):
         return [problem("it was written for another config or release.", _RUN_SETUP)]
-    model = _parsed(workflow.text_for(uses or Uses("./"), config), name)
+    model = _parsed(workflow.text_for(uses or Uses("./"), config, has_e2e=has_e2e), name)
     faults = []
     for key in filter(steps.get, steps):
         job = document["jobs"][key]

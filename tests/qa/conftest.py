@@ -1,0 +1,74 @@
+import os
+import shutil
+import socket
+import sys
+from pathlib import Path
+
+import pytest
+
+from tests.action.tools import PROJECT, require
+from viber_gh import browser
+
+
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as free:
+        return free.getsockname()[1]
+
+
+def is_listening(port):
+    with socket.socket() as probe:
+        return probe.connect_ex(("127.0.0.1", port)) == 0
+
+
+def copy_the_sample(root, port):
+    shutil.copytree(PROJECT / "e2e", root / "e2e", ignore=shutil.ignore_patterns("__pycache__", "ruff.toml"))
+    (root / ".github").mkdir(exist_ok=True)
+    (root / ".github/viber-gh.yml").write_text(
+        f"e2e:\n  base-url: http://127.0.0.1:{port}\n  launch: python3 e2e/app/shop.py {port}\n"
+        "  throwaway-passwords: [SHOP_PASSWORD]\n"
+    )
+
+
+def plan(*scenarios):
+    """Each is a list of steps, in which an expectation starts with `=`."""
+
+    def line(step):
+        return f"   - expect: {step[1:]}" if step.startswith("=") else f"1. {step}"
+
+    return "\n".join(
+        f"## Case {n}\n\nSteps:\n" + "\n".join(map(line, each)) + "\n" for n, each in enumerate(scenarios)
+    )
+
+
+@pytest.fixture
+def tester(someone):
+    """In a folder with no git and no token, and with a browser."""
+    require(browser.system_chromium(), "Chromium is missing: install it, or run .ci/run.")
+    person = someone("tester")
+    person.port = free_port()
+    person.environment["PATH"] = os.pathsep.join([str(Path(sys.executable).parent), "/usr/bin", "/bin"])
+    person.environment["CHROMIUM_PATH"] = browser.system_chromium()
+    del person.environment["GH_TOKEN"]
+    return person
+
+
+@pytest.fixture
+def sample(tester):
+    copy_the_sample(tester.root, tester.port)
+    return tester
+
+
+@pytest.fixture
+def site(tester):
+    """Serves the folder `site`, and gives a function that generates from a page and some scenarios."""
+    launch = f"python3 -m http.server {tester.port} --bind 127.0.0.1 -d site"
+    tester.write(
+        ".github/viber-gh.yml", f"e2e:\n  base-url: http://127.0.0.1:{tester.port}\n  launch: {launch}\n"
+    )
+
+    def generate(page, *scenarios, arguments=("--no-confirm",), **options):
+        tester.write("site/index.html", f"<!doctype html><meta charset=utf-8><title>Sample</title>{page}")
+        tester.write("e2e/plan.md", plan(*scenarios))
+        return tester.run("e2e", "generate", "--json", *arguments, code=None, **options).json["scenarios"]
+
+    return generate

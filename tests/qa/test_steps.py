@@ -1,0 +1,164 @@
+"""The built-in wordings, on one page that has a little of everything."""
+
+PAGE = """
+<style>.bad { color: rgb(200, 0, 0) } tr button { display: none } tr:hover button { display: inline }</style>
+<nav><a href="#a" aria-current="page">Orders</a> <a href="#b">Refunds</a></nav>
+<h1>Your orders</h1>
+<p id="badge-count">11 items</p>
+<dl><dt>Subtotal<dd>5<dt>Total<dd>15.50</dl>
+<p class="bad">Card declined</p>
+<p hidden>Secret offer</p>
+<form onsubmit="event.preventDefault(); out.textContent = [who.value, size.value, gift.checked].join('|')">
+  <label>Your name <input id="who" value="Kim"></label>
+  <label for="size">Size</label> <select id="size"><option>Small<option>Large</select>
+  <label><input type="checkbox" id="gift"> Gift wrap</label>
+  <button>Save and continue</button> <button type="button" disabled>Save a copy</button>
+</form>
+<table><thead><tr><th>Name<th>Count<th></thead><tbody>
+  <tr><td>Task 1<td>2<td><button onclick="this.closest('tr').remove()">Delete</button>
+  <tr><td>Task 10<td>3<td><button onclick="this.closest('tr').remove()">Delete</button>
+</tbody></table>
+<button onclick="out.textContent = prompt('Why?')">Ask</button>
+<button ondblclick="out.textContent = 'twice'">Poke</button>
+<button onclick="setTimeout(() => out.textContent = 'Out of stock', 400)">Order</button>
+<section aria-label="Left"><button onclick="out.textContent = 'left'">More</button></section>
+<section aria-label="Right"><button onclick="out.textContent = 'right'">More</button></section>
+<input aria-label="Code" onkeydown="if (event.ctrlKey && event.key == 'k') out.textContent = 'shortcut'">
+<p id="out"></p>
+"""
+TRUE = [
+    [
+        "Enter Ada Lovelace in the Your name field, pick Large from Size and tick Gift wrap",
+        "Click Save and continue",
+        '=I see "Ada Lovelace|Large|true"',
+    ],
+    [
+        'I fill in "Your name" with "a \\"b\\" and c"',
+        'I press "Save and continue"',
+        "='a \"b\" and c|Small|false' is shown",
+    ],
+    [
+        "The user sets Size to “Large”, then clears the name field",
+        "=Size is Large, and the Your name field is empty",
+    ],
+    ['Delete "Task 1"', '="Task 1" is gone and "Task 10" remains', "=The table has 1 row"],
+    ["Hover over the second row and click its Delete button", '="Task 10" should not be visible'],
+    ['Click Ask, then type "because" into the prompt', '=The page shows "because"'],
+    ["Double-click Poke", '=The text "twice" appears'],
+    ["In the Right section, click More", '=I should see "right"'],
+    ["Click the Code field and press Ctrl+k", '=The Code field has focus, and "shortcut" is displayed'],
+    ["Click Order", '=Verify that "Out of stock" appears within 3 seconds'],
+    [
+        '=The counter shows "11 items"',
+        "=The total is 15.50",
+        "=The count of Task 10 is 3",
+        '=The title is "Sample"',
+    ],
+    [
+        '=The "Orders" link is selected',
+        "=The Save a copy button is disabled",
+        '=A red error "Card declined" is shown',
+    ],
+    ["=I am on the Your orders page", "=Gift wrap is not ticked", '=There is no "Secret offer"'],
+]
+FALSE = [
+    'The counter shows "1 item"',
+    'I see "1 items"',
+    "The total is 5",
+    "The total is 15.5",
+    "The count of Task 1 is 3",
+    'I should see "Secret offer"',
+    'I should see "card declined"',
+    'A "Save" button is visible',
+    "The table has 3 rows",
+    'Only "Task 1" is listed',
+    'The "Refunds" link is selected',
+    'The name field has the value "Ki"',
+    'I should not see option "Large" in selector "Size"',
+    "Gift wrap is ticked",
+    "The Save a copy button is enabled",
+    'The URL is "/orders"',
+    'The heading is "Orders"',
+    '"Task 1" is shown and "Task 10" is not shown',
+    "I should see an alert",
+]
+UNCHECKABLE = [
+    '"Task 1" is shown in bold',
+    '"Task 1" is shown twice',
+    '"Task 1" is shown (and "Task 7" too)',
+    '"Task 1" is shown, and the layout is tidy',
+    '"Task 1" is shown if it is due',
+    'A green error "Card declined" is shown',
+    'The discount shows "11 items"',
+    "The spinner is gone",
+    "Everything works correctly",
+]
+
+
+def test_what_is_true_passes_in_the_walk_and_in_the_test(site):
+    results = site(PAGE, *TRUE, arguments=())
+
+    assert [(each["failing_step"], each["reason"]) for each in results if each["status"] != "passed"] == []
+
+
+def test_what_is_false_fails_and_keeps_its_test(site):
+    results = site(PAGE, *([f"={each}"] for each in FALSE))
+
+    assert [
+        (text, each["status"])
+        for text, each in zip(FALSE, results, strict=True)
+        if each["status"] != "failed" or not each["file"]
+    ] == []
+
+
+def test_an_expectation_that_cannot_be_checked_in_full_is_not_checked_in_part(site):
+    results = site(PAGE, *([f"={each}"] for each in UNCHECKABLE), ["Click Poke"])
+
+    assert [(each["status"], each["file"]) for each in results] == [("unresolved", None)] * (
+        len(UNCHECKABLE) + 1
+    )
+    assert "expects nothing" in results[-1]["reason"]
+
+
+def test_it_does_not_choose_between_two_matches_and_says_how_to_go_on(site, tester):
+    two, typo, fine = site(PAGE, ["Click More", '=I see "left"'], ['Click "Ordr"', '=I see "x"'], TRUE[6])
+
+    assert [each["status"] for each in (two, typo, fine)] == ["unresolved", "unresolved", "passed"]
+    assert [step["status"] for step in two["steps"]] == ["unresolved", "not reached"]
+    out = tester.run("e2e", "generate", "--no-confirm", code=1).out
+    for words in (
+        'e2e/plan.md:10: Click "Ordr"',
+        'Nearest on the page: button "Order"',
+        'Reword it, as in: Click the "Order" button',
+    ):
+        assert words in out
+    tester.write("e2e/phrases.yml", typo["steps"][0]["suggestion"].split("means:\n")[1])
+    assert (
+        tester.run("e2e", "generate", "--no-confirm", "--json", code=1).json["scenarios"][1]["steps"][0][
+            "status"
+        ]
+        == "passed"
+    )
+
+
+def test_an_expectation_that_held_before_the_action_is_flagged(site):
+    [result] = site(PAGE, ["Double-click Poke", '="Card declined" is shown', '="twice" is shown'])
+
+    assert [step["held_before"] for step in result["steps"]] == [False, True, False]
+
+
+def test_an_absence_is_not_asserted_before_the_page_has_caught_up(site, tester):
+    tester.write("site/late.txt", "Overdue")
+    late = (
+        "<script>fetch('late.txt').then(r => r.text()).then(t => setTimeout(() "
+        "=> out.textContent = t, 150))</script>"
+    )
+
+    results = site(
+        PAGE + late,
+        ["Open the app", '=I should not see "Overdue"'],
+        ["Click Order", '=I should not see "Out of stock"'],
+        arguments=(),
+    )
+
+    assert [(each["status"], each["flaky"]) for each in results] == [("failed", False)] * 2

@@ -1,0 +1,29 @@
+"""Finds a Chromium, without starting Playwright."""
+
+import os
+import shutil
+import sys
+from pathlib import Path
+
+from viber_gh.errors import ViberError
+
+VARIABLE = "CHROMIUM_PATH"
+PROGRAMS = ("chromium", "chromium-browser", "google-chrome")
+REMEDY = f"Run `playwright install chromium`, install your system's Chromium, or set {VARIABLE}."
+
+
+def system_chromium() -> str | None:
+    if (named := os.environ.get(VARIABLE)) and not shutil.which(named):
+        raise ViberError(f"{VARIABLE} is {named}, which is no program.", "Mend it, or unset it.")
+    return next(filter(None, map(shutil.which, [named] if named else PROGRAMS)), None)
+
+
+def find() -> str:
+    """The system's, else the folder of Playwright's own."""
+    import platformdirs
+
+    caches = Path(os.environ["LOCALAPPDATA"]) if sys.platform == "win32" else platformdirs.user_cache_path()
+    downloads = Path(os.environ.get("PLAYWRIGHT_BROWSERS_PATH") or caches / "ms-playwright")
+    if not (found := system_chromium() or next(iter(sorted(downloads.glob("chromium*"))), None)):
+        raise ViberError("No Chromium was found.", REMEDY)
+    return str(found)

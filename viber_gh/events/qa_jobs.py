@@ -1,0 +1,76 @@
+"""What the Action does for QA. The tests themselves run in a job that can write nothing."""
+
+import re
+from collections.abc import Sequence
+from contextlib import suppress
+from pathlib import PurePosixPath
+
+from viber_gh import files, inert, markdown
+from viber_gh.errors import BadInput
+from viber_gh.events.context import Context
+from viber_gh.events.result import Mistake
+from viber_gh.github import contents, sticky
+from viber_gh.github.failures import NotFound
+from viber_gh.github.issues import read_issue
+from viber_gh.github.model import BODY_LIMIT, Subject
+from viber_gh.github.qa_writes import PostQaDocument, RunAgain, latest_run
+from viber_gh.github.repos import changed_paths
+from viber_gh.github.target import parse_reference
+from viber_gh.qa import summary
+from viber_gh.runs.of_branch import header_of
+from viber_gh.setup.workflow import E2E_PATH
+
+_QA_DOCUMENT = re.compile(r"docs/[\w.-]+/[\d-]{19}_[\w.-]+/qa\.md")
+_MOST_DOCUMENTS = 5
+_SIZE_LIMIT = 1_000_000
+
+
+def report(context: Context) -> None:
+    settings, pull, commit = context.settings, context.pull, context.event.head_sha
+    results = summary.Summary.read(settings.e2e_results) if settings.e2e_results else None
+    run_url = settings.run_id and f"{pull.url.rpartition('/pull/')[0]}/actions/runs/{settings.run_id}"
+    context.result.reports["e2e"] = text = summary.text(results, commit, run_url, context.root)
+    # The results of an older commit must not replace a newer one's.
+    if commit == pull.head_sha:
+        context.send(sticky.upsert(pull, pull.conversation, "e2e", text, create=True))
+
+
+def post_qa_documents(context: Context) -> None:
+    client, pull = context.client, context.pull
+    paths = list(filter(_QA_DOCUMENT.fullmatch, changed_paths(client, pull.repo, pull.number)))
+
+    def read(path: PurePosixPath) -> str:
+        content = contents.read_file(client, pull.repo, str(path), commit=pull.head_sha, limit=_SIZE_LIMIT)
+        return files.decoded(content or b"", str(path))
+
+    for path in map(PurePosixPath, paths[:_MOST_DOCUMENTS]):
+        issue = header_of(read(path.with_name("plan.md")) or read(path.with_name("spec.md"))).get("issue", "")
+        text, left_out = markdown.fit(markdown.blocks(inert.document(read(path))), BODY_LIMIT - 2_000)
+        cut = "\n\n_The rest is in the file._" * bool(left_out)
+        body = f"<!-- viber:qa {path} -->\nQA document: `{path}`\n\n{text.strip()}{cut}"
+        context.send([PostQaDocument(subject=_home(context, issue), key=path.parent.name, body=body)])
+
+
+def _home(context: Context, reference: str) -> Subject:
+    repo = context.event.repo
+    with suppress(BadInput):
+        address, number = parse_reference(reference, "issues")
+        if not address or address.repo.same_as(repo):
+            return read_issue(context.client, repo, number)
+    return context.pull
+
+
+def run_again(context: Context, words: Sequence[str]) -> None:
+    pull, said = context.pull, context.event.said
+    try:
+        run = latest_run(context.client, pull, E2E_PATH.name)
+    except NotFound as missing:
+        raise Mistake(
+            "There is no workflow for QA scenarios here.", "`viber-gh setup --e2e` adds it."
+        ) from missing
+    if not run or not said:
+        raise Mistake(
+            f"The QA scenarios have not run for {pull.head_sha[:7]}, so there is no run to repeat.",
+            "A push starts one.",
+        )
+    context.send([RunAgain(subject=pull, key="e2e", run_id=run["id"], asked_at=said.at)])

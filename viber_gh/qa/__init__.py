@@ -1,0 +1,1 @@
+"""Turns QA scenarios into Playwright tests, and runs them."""

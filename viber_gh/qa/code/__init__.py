@@ -1,0 +1,1 @@
+"""Writes typed statements as Python or TypeScript."""

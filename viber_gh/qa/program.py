@@ -1,0 +1,153 @@
+"""The typed statements of a test. The same ones are run against the app and written out as code."""
+
+import re
+from dataclasses import dataclass, field, replace
+from typing import Literal
+
+_SPECIAL = re.compile(r"[\\.*+?^${}()|\[\]]")
+_QUOTES = {**dict.fromkeys('"“”', '["“”]'), **dict.fromkeys("'‘’", "['‘’]")}
+
+
+@dataclass(frozen=True)
+class Pattern:
+    """A regular expression that means the same in Python and in JavaScript."""
+
+    source: str
+    ignore_case: bool = False
+
+    def compiled(self) -> re.Pattern[str]:
+        return re.compile(self.source, re.IGNORECASE if self.ignore_case else 0)
+
+
+@dataclass(frozen=True)
+class Secret:
+    """An environment variable, whose value is never written anywhere."""
+
+    variable: str
+    prefix: str = ""
+
+
+@dataclass(frozen=True)
+class File:
+    path: str
+    """From the repository's root."""
+
+
+@dataclass(frozen=True)
+class Script:
+    """JavaScript of our own, never made from a step's words."""
+
+    source: str
+
+
+@dataclass(frozen=True)
+class Call:
+    name: str
+    """Playwright's name in Python, or `[]` for an index."""
+    arguments: tuple[object, ...] = ()
+    options: tuple[tuple[str, object], ...] = ()
+    alias: str = field(default="", compare=False)
+    """A name for the chain up to here."""
+
+
+PROPERTIES = {"first", "last", "content_frame", "keyboard", "request", "context", "status", "headers"}
+
+
+@dataclass(frozen=True)
+class Chain:
+    root: Literal["page", "response", "dialogs"] = "page"
+    calls: tuple[Call, ...] = ()
+
+    def then(self, method: str, /, *arguments: object, **options: object) -> "Chain":
+        return replace(self, calls=(*self.calls, Call(method, arguments, tuple(options.items()))))
+
+    def called(self, alias: str) -> "Chain":
+        return replace(self, calls=(*self.calls[:-1], replace(self.calls[-1], alias=alias)))
+
+
+PAGE, RESPONSE, DIALOGS = Chain("page"), Chain("response"), Chain("dialogs")
+
+
+@dataclass(frozen=True)
+class DialogAnswer:
+    accepts: bool
+    text: str | None = None
+
+
+@dataclass(frozen=True)
+class Do:
+    chain: Chain
+    dialog: DialogAnswer | None = None
+    """For the browser's dialog that this opens."""
+    awaits: Literal["change", "data", None] = None
+    """The request that it sends in the background, if the next statement must not overtake that."""
+
+    @property
+    def is_request(self) -> bool:
+        return self.chain.calls[0].name == "request"
+
+
+@dataclass(frozen=True)
+class Expect:
+    """A web-first assertion, which waits."""
+
+    subject: Chain
+    matcher: str
+    arguments: tuple[object, ...] = ()
+    negated: bool = False
+    seconds: float | None = None
+
+
+@dataclass(frozen=True)
+class Compare:
+    """An assertion on a value that is already there, such as a response."""
+
+    subject: Chain
+    relation: Literal["equals", "contains", "has_key", "has_length"]
+    value: object
+    negated: bool = False
+
+
+@dataclass(frozen=True)
+class Helper:
+    """A Python function of the project's, which is given the page."""
+
+    module: str
+    function: str
+    options: tuple[tuple[str, object], ...]
+
+
+@dataclass(frozen=True)
+class Unfinished:
+    """Stands for a step that an earlier failure kept out of reach, so that the test cannot pass."""
+
+
+Check = Expect | Compare
+Statement = Do | Check | Helper | Unfinished
+
+
+def expect(subject: Chain, matcher: str, *arguments: object, negated: bool = False) -> Expect:
+    return Expect(subject, matcher, arguments, negated)
+
+
+def escaped(text: str) -> str:
+    text = _SPECIAL.sub(r"\\\g<0>", text)
+    return "".join(
+        each if each.isprintable() or ord(each) > 0xFFFF else f"\\u{ord(each):04x}" for each in text
+    )
+
+
+def loosely(text: str) -> str:
+    """Whatever its spacing, and with straight or curly quotes."""
+    return r"\s+".join("".join(_QUOTES.get(each, escaped(each)) for each in word) for word in text.split())
+
+
+def bounded(text: str, *, ignore_case: bool = False) -> Pattern:
+    """`1 item` is not in `11 items`, nor `5` in `5.50` or `-5`, nor `Active` in `Inactive`."""
+    text = text.strip()
+    first, last = text[:1], text[-1:]
+    # The texts of neighbouring elements are joined without a space, so a capital may follow any letter.
+    is_mid_word = first.isascii() and first.isalpha() and (first.islower() or ignore_case)
+    start = r"(?<![\d-])(?<!\d[.,])" if first.isdigit() else "(?<![a-zA-Z])" * is_mid_word
+    end = r"(?![.,]?\d)" if last.isdigit() else "(?![a-z])" * (last.isascii() and last.isalpha())
+    return Pattern(start + loosely(text) + end, ignore_case)

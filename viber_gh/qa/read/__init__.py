@@ -1,0 +1,1 @@
+"""Reads each format of scenario into one model."""

@@ -1,0 +1,82 @@
+"""A scenario, whichever format it was written in."""
+
+import re
+import unicodedata
+from dataclasses import dataclass, field
+from typing import Literal
+
+Kind = Literal["action", "expectation", "given"]
+"""A `given` is done if it can be, and else checked."""
+
+_LETTERS = str.maketrans({"ł": "l", "ø": "o", "đ": "d", "ß": "ss", "æ": "ae", "œ": "oe"})
+_NOTHING = re.compile(r"(?:none|n/?a|no|nothing|unknown|[-–—])?\.?", re.IGNORECASE)
+
+
+@dataclass(frozen=True)
+class Step:
+    text: str
+    kind: Kind
+    line: int
+    table: tuple[tuple[str, ...], ...] = ()
+    block: str | None = None
+    """A doc string, or a request's body."""
+
+
+@dataclass(frozen=True)
+class Account:
+    role: str
+    login: str
+    password_variable: str
+
+
+@dataclass(frozen=True)
+class Scenario:
+    id: str
+    title: str
+    source: str
+    """The file, from the repository's root."""
+    line: int
+    steps: tuple[Step, ...]
+    covers: str = ""
+    manual: str = ""
+    """Why it cannot be automated, if so."""
+    route: str = ""
+    accounts: tuple[Account, ...] = ()
+
+    @property
+    def key(self) -> tuple[str, str]:
+        return self.source, self.id
+
+    @property
+    def name(self) -> str:
+        """With the id, unless that was made from the title."""
+        ending = self.id.removeprefix(slug(self.title))
+        return (
+            f"{self.id} {self.title}"
+            if ending == self.id != self.title
+            else f"{self.title} ({ending[1:]})"
+            if ending and ending != self.id
+            else self.title
+        )
+
+
+@dataclass
+class Suite:
+    source: str
+    scenarios: list[Scenario] = field(default_factory=list)
+    base_url: str = ""
+    launch: str = ""
+    keeps_automation: bool = False
+    """It is a `qa.e2e.md`, whose `## Automation` section is ours to update."""
+
+
+def slug(title: str) -> str:
+    """As viber makes them, but a title with no Latin letter keeps its own."""
+    plain = unicodedata.normalize("NFKD", title.lower().translate(_LETTERS))
+    words = re.findall(r"[a-z0-9]+", "".join(each for each in plain if not unicodedata.combining(each)))
+    own = re.findall(r"[^\W_]+", unicodedata.normalize("NFKC", title.lower()))
+    return "-".join(words if any(map(str.isalpha, "".join(words))) else own)[:60].strip("-")
+
+
+def is_nothing(value: str) -> bool:
+    return bool(_NOTHING.fullmatch(value.strip(" `*_")))

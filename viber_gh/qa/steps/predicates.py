@@ -1,0 +1,169 @@
+"""What follows "is" or "appears": a state, a place, or a new text."""
+
+import re
+from functools import partial
+
+from viber_gh.qa.page.simulate import select
+from viber_gh.qa.program import Check, Pattern, escaped, expect
+from viber_gh.qa.steps import groups, lists, states
+from viber_gh.qa.steps.contents import Contents, page_check
+from viber_gh.qa.steps.find import first_that_works
+from viber_gh.qa.steps.presence import Presence, anywhere
+from viber_gh.qa.steps.stage import Stage
+from viber_gh.qa.steps.words import (
+    LITERAL,
+    LITERALS,
+    Unresolved,
+    entry_for,
+    matches,
+    without_article,
+)
+
+_CHANGED = r"(?:updated|changed|saved|added|renamed|set|stored) (?:to|as)"
+PERSON = r"(?:i|you|we|(?:the )?(?:user|tester|visitor)|)"
+
+
+def unresolved() -> list[Check]:
+    raise Unresolved
+
+
+def has_focus(stage: Stage, subject: str, rest: str, negated: bool) -> list[Check]:
+    return predicate(stage, subject, "focused", negated) if matches(r"(?:the )?focus", rest) else unresolved()
+
+
+def predicate(stage: Stage, subject: str, rest: str, negated: bool) -> list[Check]:
+    if headed := matches(r"(?:headed|titled) (.+)", rest):
+        return (
+            Contents(stage, negated, is_exact=True).of("heading", headed[1])
+            if "page" in subject
+            else unresolved()
+        )
+    if (changed := matches(rf"{_CHANGED} (.+)", rest)) and not matches(r"added to .*", rest):
+        return renamed(stage, subject, changed[1], negated) or Contents(stage, negated, is_exact=True).of(
+            subject, changed[1]
+        )
+    rest = re.sub(r"(?i)^(?:(?:marked|shown|displayed) as |marked |all |both )", "", rest)
+    said = matches(
+        r"(?P<state>[a-z/ -]+?)(?: (?P<preposition>in|on|from|to|inside|under|below|above|next to"
+        r"|beside|near|for) (?P<place>.+?))?(?: with (?P<with>.+))?",
+        rest,
+    )
+    if not (
+        said
+        and (found := [state for word in said["state"].split("/") if (state := entry_for("states", word))])
+    ):
+        place = matches(r"(in|inside|on|among) (.+)", rest)
+        return (
+            Presence(stage, negated).at(subject, "in", place[2])
+            if place
+            else Contents(stage, negated, is_exact=True).of(subject, rest)
+        )
+    if found[0] not in ("visible", "gone"):
+        return (
+            unresolved()
+            if said["with"]
+            else first_that_works(
+                *(
+                    partial(
+                        _state,
+                        stage,
+                        f"{subject} {said['preposition']} {said['place']}" if said["place"] else subject,
+                        each,
+                        negated,
+                    )
+                    for each in found
+                )
+            )
+        )
+    presence = Presence(stage, negated != (found[0] == "gone"))
+    if matches(r"(?:the |an? )?.+ (?:page|screen)", subject) and not said["place"]:
+        checks = page_check(stage, subject, presence.negated)
+        return [*checks, *(Presence(stage, is_seen=True).of(said["with"]) if said["with"] else ())]
+    if said["state"].lower() == "added" and (none := matches(r"(?:no|nothing)(?: new)?(?: (\w+))?", subject)):
+        return _count_is_unchanged(stage, none[1] or "")
+    phrase = f"{subject} with {said['with']}" if said["with"] else subject
+    return (
+        presence.at(phrase, said["preposition"].lower(), said["place"])
+        if said["place"]
+        else presence.of(phrase)
+    )
+
+
+def _state(stage: Stage, subject: str, state: str, negated: bool) -> list[Check]:
+    def one(phrase: str) -> list[Check]:
+        item = lists.item_named(stage.view, phrase) if state in ("checked", "unchecked", "struck") else None
+        listed = matches(r"(?:the )?(?:([\w-]+) )?(?:list|table)", phrase)
+        if item and " ".join(item.split()) in stage.memory.items and not matches(lists.PRONOUN, phrase):
+            found = lists.row_or_its_place(stage.view, item)
+        else:
+            found = groups.collection(stage, listed[1] or "") if listed else anywhere(stage, phrase)
+        return states.of_one(stage, found, state, negated)
+
+    def each() -> list[Check]:
+        names = re.split(
+            r"(?i),? and |, ", re.sub(r"(?i)^both | (?:fields|checkboxes|boxes|buttons)$", "", subject)
+        )
+        return [check for name in names for check in one(name)] if len(names) > 1 else unresolved()
+
+    def only() -> list[Check]:
+        if not (named := matches(rf"only ({LITERALS})", subject)):
+            raise Unresolved
+        rows = lists.rows_of(groups.collection(stage, ""))
+        count = groups.Group(rows, len(names := re.findall(LITERAL, named[1])), is_all=False)
+        return [*(check for name in names for check in one(name)), *states.of_several(count, state, negated)]
+
+    return first_that_works(
+        lambda: states.of_several(groups.group(stage, subject), state, negated),
+        only,
+        partial(one, subject),
+        each,
+    )
+
+
+def renamed(stage: Stage, subject: str, rest: str, negated: bool) -> list[Check]:
+    """`The item is saved as "Tea"`: a row has exactly that text, and the text that it had is gone."""
+    noun = re.sub(r"(?i) ?(?:text|name|title)$", "", without_article(subject))
+    new = matches(
+        rf"(?:the )?(?:original |previous )?({LITERAL})"
+        r"(?P<trimmed> without (?:any )?(?:leading|trailing|surrounding|extra)[a-z ]*"
+        r" (?:whitespace|spaces))?",
+        rest,
+    )
+    if (
+        negated
+        or not new
+        or not stage.memory.items
+        or not (noun == "" or lists.is_item_noun(stage.view, noun))
+    ):
+        return []
+    text, memory = stage.words.text(new[1]), stage.memory
+    row = lists.row_or_its_place(stage.view, text)
+    checks: list[Check] = [
+        expect(
+            row.locator.then(
+                "get_by_text",
+                Pattern(f"^{escaped(text)}$") if new["trimmed"] else text,
+                **({} if new["trimmed"] else {"exact": True}),
+            ),
+            "to_be_visible",
+        )
+    ]
+    others = {
+        " ".join(each.split()) for each in (memory.renamed_from, memory.typed) if memory.renamed_from
+    } - {" ".join(text.split()), ""}
+    return [
+        *checks,
+        *(
+            expect(lists.row_or_its_place(stage.view, each).locator, "to_be_hidden")
+            for each in sorted(others)
+        ),
+    ]
+
+
+def _count_is_unchanged(stage: Stage, noun: str) -> list[Check]:
+    rows = lists.rows_of(groups.collection(stage, noun))
+    return (
+        [expect(rows, "to_have_count", len(select(stage.history[-1], rows)))]
+        if stage.history
+        else unresolved()
+    )

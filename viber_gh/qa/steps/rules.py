@@ -1,0 +1,38 @@
+"""A table of wordings, each with the function that carries it out."""
+
+import re
+from collections.abc import Callable
+from functools import partial
+from typing import Generic, TypeVar
+
+from viber_gh.qa.steps.find import first_that_works
+from viber_gh.qa.steps.stage import Stage
+from viber_gh.qa.steps.words import matches
+
+Result = TypeVar("Result")
+
+
+class Rules(Generic[Result]):
+    def __init__(self) -> None:
+        self._rules: list[tuple[str, Callable[[Stage, re.Match[str]], Result]]] = []
+
+    def __call__(
+        self, *wordings: str
+    ) -> Callable[[Callable[[Stage, re.Match[str]], Result]], Callable[[Stage, re.Match[str]], Result]]:
+        def register(
+            function: Callable[[Stage, re.Match[str]], Result],
+        ) -> Callable[[Stage, re.Match[str]], Result]:
+            self._rules += ((wording, function) for wording in wordings)
+            return function
+
+        return register
+
+    def readings(self, stage: Stage, clause: str) -> list[Callable[[], Result]]:
+        return [
+            partial(function, stage, match)
+            for wording, function in self._rules
+            if (match := matches(wording, clause))
+        ]
+
+    def apply(self, stage: Stage, clause: str) -> Result:
+        return first_that_works(*self.readings(stage, clause))

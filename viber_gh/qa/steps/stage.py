@@ -1,0 +1,169 @@
+"""Where a scenario stands: the page, the pages before it, and what "it" means."""
+
+import re
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import TYPE_CHECKING
+from urllib.parse import urlsplit
+
+from viber_gh.qa.page.locate import Locators
+from viber_gh.qa.page.snapshot import Element, Snapshot
+from viber_gh.qa.program import PAGE, Chain, Do, Helper, Pattern, Secret, Statement, escaped
+from viber_gh.qa.scenario import Scenario, Step
+from viber_gh.qa.steps.words import Words
+
+if TYPE_CHECKING:
+    from viber_gh.qa.page.live import Live
+
+
+@dataclass(frozen=True)
+class Found:
+    locator: Chain
+    element: Element | None = None
+    """None for what the words describe and the page does not have."""
+    item: str = ""
+    """The text that its row is known by, if it is a row or is in one."""
+
+
+@dataclass
+class Memory:
+    subject: Found | None = None
+    """What was last acted on."""
+    text_field: Found | None = None
+    typed: str = ""
+    item: str = ""
+    items: list[str] = field(default_factory=list)
+    """Those that the scenario put into a list."""
+    nouns: set[str] = field(default_factory=set)
+    """What it calls them."""
+    renamed_from: str = ""
+    passwords: dict[str, str | Secret] = field(default_factory=dict)
+    """Of the accounts that the scenario has made or used."""
+    was_request: bool = False
+    dialogs_seen: int = 0
+
+
+@dataclass(frozen=True)
+class View:
+    """All that is needed to find something on one snapshot."""
+
+    page: Snapshot
+    memory: Memory
+    words: Words
+    locators: Locators
+
+
+@dataclass(frozen=True)
+class Action:
+    """Where an action's statement is, and what it set going."""
+
+    statements: list[Statement]
+    place: int
+    traffic: list[str]
+
+
+class Stage:
+    def __init__(self, live: "Live", scenario: Scenario, root: Path, bases: tuple[str, ...]) -> None:
+        self.live, self.scenario, self.root = live, scenario, root
+        self.bases = bases
+        """The app's address, then any that the scenario's file knows it by."""
+        self.words, self.memory = Words(), Memory()
+        self.history: list[Snapshot] = []
+        """The page before each action."""
+        self.frame = PAGE
+        self.step = Step("", "action", 0)
+        self.statements: list[Statement] = []
+        self.notes: list[str] = []
+        self.following = ""
+        """The clause after this one."""
+        self._page: Snapshot | None = None
+        self.last_action: Action | None = None
+        """Until a check has shown that the page has caught up with it."""
+        self.has_page = False
+        self.actions = 0
+        """How many the steps have asked for."""
+
+    @property
+    def page(self) -> Snapshot:
+        return self.settle()
+
+    def settle(self) -> Snapshot:
+        """Waits for the page to come to rest, and so for any dialog."""
+        self.open_app()
+        if self._page is None:
+            self._page = self.live.snapshot(self.frame)
+            self._notice_new_item(self._page)
+        return self._page
+
+    def open_app(self) -> None:
+        """A scenario that does not say where it starts does so at the base URL."""
+        if not self.has_page:
+            self.has_page = True
+            self.do(PAGE.then("goto", ""))
+            self.actions -= 1
+
+    def look_again(self) -> None:
+        self._page = None
+
+    @property
+    def view(self) -> View:
+        return View(self.page, self.memory, self.words, Locators(self.page, self.live.count))
+
+    def views(self) -> list[View]:
+        """Newest first. What is gone now is still known from when it was there."""
+        earlier = (page for page in reversed(self.history[-8:]) if page.root == self.frame)
+        return [self.view, *(View(page, self.memory, self.words, Locators(page, None)) for page in earlier)]
+
+    def note(self, text: str) -> None:
+        self.notes += [text] if text not in self.notes else []
+
+    def act(self, target: Found, method: str, /, *arguments: object, **options: object) -> None:
+        self.memory.subject = target
+        self.memory.item = target.item or self.memory.item
+        self.do(target.locator.then(method, *arguments, **options))
+
+    def fill(self, target: Found, value: str | Secret, method: str = "fill") -> None:
+        self.memory.text_field, self.memory.typed = target, value if isinstance(value, str) else ""
+        is_inline = target.element and target.element.row and target.element.value.strip() == self.memory.item
+        self.memory.renamed_from = self.memory.item if is_inline else self.memory.renamed_from
+        self.act(target, method, value)
+
+    def do(self, chain: Chain) -> None:
+        self.run(Do(chain))
+
+    def run(self, statement: Do | Helper) -> None:
+        opened, sent, url = len(self.live.dialogs), len(self.live.traffic), self._page and self._page.url
+        self.history += [self._page] if self._page else []
+        self.statements.append(statement)
+        self.actions += 1
+        self.memory.was_request = isinstance(statement, Do) and statement.is_request
+        self.look_again()
+        self.live.run(statement)
+        if isinstance(statement, Do) and not statement.is_request:
+            page = self.settle()
+            answer = next(iter(self.live.answers[opened:]), None)
+            traffic = self.live.traffic[sent:]
+            saves = traffic[:1] == ["change"]
+            self.statements[-1] = Do(statement.chain, answer, "change" if saves else None)
+            self.last_action = Action(self.statements, len(self.statements) - 1, traffic)
+            if saves and url and urlsplit(page.url).path != urlsplit(url).path:
+                path = re.sub(r"[\w-]*\d[\w-]*", "[^/]+", escaped(urlsplit(page.url).path))
+                self.statements.append(
+                    Do(PAGE.then("wait_for_url", Pattern(rf"^https?://[^/]+{path}([?#]|$)")))
+                )
+
+    def _notice_new_item(self, page: Snapshot) -> None:
+        """What was typed and then shows up in a row of its own is from then on "the item"."""
+        memory, text = self.memory, " ".join(self.memory.typed.split())
+
+        def rows_with_it(snapshot: Snapshot) -> int:
+            return sum(
+                each.visible and each.own_text == text and bool(each.row) for each in snapshot.elements
+            )
+
+        if text and self.history and rows_with_it(page) > rows_with_it(self.history[-1]):
+            if memory.renamed_from in memory.items:
+                memory.items[memory.items.index(memory.renamed_from)] = text
+            elif text not in memory.items:
+                memory.items.append(text)
+            memory.item = text

@@ -1,0 +1,106 @@
+"""Assertions that a text is shown, or is not."""
+
+import colorsys
+import re
+
+from viber_gh.qa.page.simulate import select
+from viber_gh.qa.page.snapshot import Element, tidy
+from viber_gh.qa.program import Chain, Check, Pattern, bounded, escaped, expect, loosely
+from viber_gh.qa.steps.stage import View
+from viber_gh.qa.steps.words import NotFound, Unresolved
+
+_HUES = {"red": (-20, 15), "orange": (15, 45), "yellow": (45, 70), "green": (70, 170), "blue": (185, 260)}
+COLOUR = f"(?:{'|'.join(_HUES)})"
+
+
+def _shown(view: View, chain: Chain) -> list[Element]:
+    return [each for each in select(view.page, chain) if each.visible]
+
+
+def wanted(text: str, elements: list[Element], *, is_quoted: bool = True) -> Pattern:
+    """Letter case counts, unless the step has no quotes or the page's style changes it."""
+    if not text.strip():
+        raise Unresolved("An empty text is on every page.")
+    loose = bounded(text, ignore_case=True)
+    if any(bounded(text).compiled().search(each.raw_text) for each in elements):
+        return bounded(text)
+    holders = [
+        one for each in elements for one in (each, *each.descendants) if loose.compiled().search(one.raw_text)
+    ]
+    is_styled = any(each.styles["text-transform"] != "none" for each in holders)
+    return loose if holders and (is_styled or not is_quoted) else bounded(text)
+
+
+def locator(view: View, scope: Chain, text: str, *, is_quoted: bool = True) -> Chain:
+    exact = scope.then("get_by_text", tidy(text), exact=True)
+    if text.strip() and _shown(view, exact):
+        return exact
+    # A sentence is too long to be part of another by chance.
+    if len(text.split()) > 2 and not re.search(r"^\d|\d$|[\"'“”‘’]", text):
+        plain = scope.then("get_by_text", tidy(text))
+        if _shown(view, plain) == _shown(
+            view, scope.then("get_by_text", wanted(text, select(view.page, scope), is_quoted=is_quoted))
+        ):
+            return plain
+    return scope.then("get_by_text", wanted(text, select(view.page, scope), is_quoted=is_quoted))
+
+
+def any_visible(view: View, chain: Chain) -> Chain:
+    return chain if len(select(view.page, chain)) < 2 else chain.then("filter", visible=True).then("first")
+
+
+def is_shown(view: View, scope: Chain, text: str, *, is_quoted: bool = True) -> Check:
+    return expect(any_visible(view, locator(view, scope, text, is_quoted=is_quoted)), "to_be_visible")
+
+
+def is_on_the_page(view: View, text: str) -> bool:
+    return bool(_shown(view, view.page.root.then("get_by_text", bounded(text, ignore_case=True))))
+
+
+def is_absent(view: View, scope: Chain, text: str) -> Check:
+    """In any letter case, and also as part of a longer text, but not of a longer word or number."""
+    pattern = Pattern(wanted(text, []).source, ignore_case=True)
+    needs_bounds = _shown(view, scope.then("get_by_text", text)) or re.search(r"""["'“”‘’]""", text)
+    return expect(
+        scope.then("get_by_text", pattern if needs_bounds else text).then("filter", visible=True),
+        "to_have_count",
+        0,
+    )
+
+
+def beside_label(view: View, scope: Chain, label: str, value: str) -> Check:
+    """`the total reads 5` for `Total: $5`, and for a term or a header with the value in the next cell."""
+    start = re.compile(rf"(?i){loosely(label)}\b")
+    labels = [
+        each
+        for one in select(view.page, scope)
+        for each in (one, *one.descendants)
+        if each.visible and each.role != "columnheader"
+    ]
+    spellings = {
+        match[0]
+        for each in labels
+        if (match := start.match(each.own_text)) and not each.own_text[match.end() :].strip()[:1].isalpha()
+    }
+    if len(spellings) != 1:
+        raise NotFound(f'Nothing on the page is labelled "{label}".')
+    ending = bounded(value).source.rpartition(loosely(value))[2]
+    pattern = Pattern(rf"^\s*{escaped(spellings.pop())}[\s:$€£¥#]*{loosely(value)}{ending}")
+    return expect(any_visible(view, scope.then("get_by_text", pattern)), "to_be_visible")
+
+
+def is_coloured(view: View, chain: Chain, colour: str) -> list[Check]:
+    """The shade that it has now, if that is the colour named."""
+    low, high = _HUES[colour.lower()]
+    for element in _shown(view, chain)[:1]:
+        for name in ("background-color", "color"):
+            numbers = [float(each) for each in re.findall(r"[\d.]+", element.styles[name])]
+            hue, _, saturation = colorsys.rgb_to_hls(*(each / 255 for each in numbers[:3]))
+            if (
+                numbers[3:] != [0]
+                and saturation > 0.25
+                and (low <= hue * 360 < high or low <= hue * 360 - 360)
+            ):
+                return [expect(chain, "to_have_css", name, element.styles[name])]
+        raise NotFound(f"Neither its text nor its own background is {colour}.")
+    return []
