@@ -4,8 +4,9 @@
 
 import re
 
-import shop_steps
 from playwright.sync_api import Page, expect
+
+import shop_steps
 
 
 def test_a_wrong_password(page: Page) -> None:
@@ -21,8 +22,7 @@ def test_a_wrong_password(page: Page) -> None:
     page.get_by_label("Password", exact=True).fill("not the password")
 
     # I press "Log in"
-    with page.expect_response(lambda each: each.request.method != "GET"):
-        page.get_by_role("button", name="Log in", exact=True).click()
+    page.get_by_role("button", name="Log in", exact=True).click()
 
     # I should see "Wrong email or password."
     expect(page.get_by_text("Wrong email or password.", exact=True)).to_be_visible()
@@ -31,4 +31,4 @@ def test_a_wrong_password(page: Page) -> None:
     expect(page).to_have_url(re.compile(r"/login$"))
 
 
-# viber-gh:e2e e2e/scenarios/cart.feature a-wrong-password scenario=b837f740a0 code=4996a9568f
+# viber-gh:e2e e2e/scenarios/cart.feature a-wrong-password scenario=b837f740a0 code=9f967c5a68

@@ -19,4 +19,4 @@ def test_an_order_needs_a_name(page: Page) -> None:
     expect(page.get_by_text("Thank you").filter(visible=True)).to_have_count(0)
 
 
-# viber-gh:e2e e2e/scenarios/checkout.md an-order-needs-a-name scenario=08ef57da26 code=ed331d5ece
+# viber-gh:e2e e2e/scenarios/checkout.md an-order-needs-a-name scenario=08ef57da26 code=940df6a9d3

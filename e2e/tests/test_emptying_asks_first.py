@@ -4,8 +4,9 @@
 
 import re
 
-import shop_steps
 from playwright.sync_api import Page, expect
+
+import shop_steps
 
 
 def test_emptying_asks_first(page: Page) -> None:
@@ -30,7 +31,7 @@ def test_emptying_asks_first(page: Page) -> None:
     expect(table_rows).to_have_count(0)
 
     # the total is 0.00
-    expect(page.get_by_text(re.compile(r"^\s*Total[\s:$€£¥#]*(?<![\d-])(?<!\d[.,])0\.00(?![.,]?\d)"))).to_be_visible()
+    expect(page.get_by_text(re.compile(r"^\s*Total[\s:$€£¥#]*0\.00(?![.,]?\d)"))).to_be_visible()
 
 
-# viber-gh:e2e e2e/scenarios/cart.feature emptying-asks-first scenario=795e88b761 code=a482672c57
+# viber-gh:e2e e2e/scenarios/cart.feature emptying-asks-first scenario=795e88b761 code=78e97d902a

@@ -31,4 +31,4 @@ def test_placing_an_order(page: Page) -> None:
     expect(page.get_by_text("Thank you, Zoë O'Neil. It goes to Japan by express post. We enclose note.txt.", exact=True)).to_be_visible()
 
 
-# viber-gh:e2e e2e/scenarios/checkout.md placing-an-order scenario=02d44e0f01 code=6d7075c9ed
+# viber-gh:e2e e2e/scenarios/checkout.md placing-an-order scenario=02d44e0f01 code=976885c92b

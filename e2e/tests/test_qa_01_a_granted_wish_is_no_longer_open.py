@@ -33,4 +33,4 @@ def test_a_granted_wish_is_no_longer_open(page: Page) -> None:
     expect(cups_item.get_by_role("checkbox")).not_to_be_checked()
 
 
-# viber-gh:e2e e2e/scenarios/wishes/qa.md QA-01 scenario=638fa38836 code=e5298b502a
+# viber-gh:e2e e2e/scenarios/wishes/qa.md QA-01 scenario=638fa38836 code=b635d4fffd

@@ -40,4 +40,4 @@ def test_total_of_three_items(page: Page) -> None:
     expect(page.get_by_text("Signed in as buyer@example.test", exact=True)).to_be_visible()
 
 
-# viber-gh:e2e e2e/scenarios/qa.e2e.md QA-01 scenario=8e265babc1 code=8e7ca02006
+# viber-gh:e2e e2e/scenarios/qa.e2e.md QA-01 scenario=8e265babc1 code=cfe98a3123

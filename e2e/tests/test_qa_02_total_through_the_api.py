@@ -15,4 +15,4 @@ def test_total_through_the_api(page: Page) -> None:
     assert response.json()["total"] == "1.01"
 
 
-# viber-gh:e2e e2e/scenarios/qa.e2e.md QA-02 scenario=770b508634 code=bae4bd7b28
+# viber-gh:e2e e2e/scenarios/qa.e2e.md QA-02 scenario=770b508634 code=066c89bf4b

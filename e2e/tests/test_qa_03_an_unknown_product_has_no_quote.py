@@ -14,4 +14,4 @@ def test_an_unknown_product_has_no_quote(page: Page) -> None:
     assert response.json()["error"] == "no such product"
 
 
-# viber-gh:e2e e2e/scenarios/qa.e2e.md QA-03 scenario=21e4da61f2 code=c9890af58c
+# viber-gh:e2e e2e/scenarios/qa.e2e.md QA-03 scenario=21e4da61f2 code=5fe9007758

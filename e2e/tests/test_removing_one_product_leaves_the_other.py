@@ -3,8 +3,9 @@
 # Removing one product leaves the other
 # Covers: AC3
 
-import shop_steps
 from playwright.sync_api import Page, expect
+
+import shop_steps
 
 
 def test_removing_one_product_leaves_the_other(page: Page) -> None:
@@ -14,8 +15,7 @@ def test_removing_one_product_leaves_the_other(page: Page) -> None:
 
     # I add "Teapot" to the cart
     teapot_row = page.get_by_role("row").filter(has=page.get_by_text("Teapot", exact=True))
-    with page.expect_response(lambda each: each.request.method != "GET"):
-        teapot_row.get_by_role("button", name="Add to cart", exact=True).click()
+    teapot_row.get_by_role("button", name="Add to cart", exact=True).click()
 
     # I should see "Added Teapot to the cart."
     expect(page.get_by_text("Added Teapot to the cart.", exact=True)).to_be_visible()
@@ -24,8 +24,7 @@ def test_removing_one_product_leaves_the_other(page: Page) -> None:
     page.get_by_role("link", name="Cart", exact=True).click()
 
     # I click Remove in the row of "Teapot"
-    with page.expect_response(lambda each: each.request.method != "GET"):
-        teapot_row.get_by_role("button", name="Remove", exact=True).click()
+    teapot_row.get_by_role("button", name="Remove", exact=True).click()
 
     # I should not see "Teapot"
     expect(page.get_by_text("Teapot").filter(visible=True)).to_have_count(0)
@@ -35,4 +34,4 @@ def test_removing_one_product_leaves_the_other(page: Page) -> None:
     expect(tea_row.get_by_role("cell").nth(1)).to_have_text("2")
 
 
-# viber-gh:e2e e2e/scenarios/cart.feature removing-one-product-leaves-the-other scenario=d85bba1074 code=30eab3e5aa
+# viber-gh:e2e e2e/scenarios/cart.feature removing-one-product-leaves-the-other scenario=d85bba1074 code=1e5f671276

@@ -2,8 +2,9 @@
 # If you edit it, it is never overwritten.
 # Searching (1)
 
-import shop_steps
 from playwright.sync_api import Page, expect
+
+import shop_steps
 
 
 def test_searching(page: Page) -> None:
@@ -20,4 +21,4 @@ def test_searching(page: Page) -> None:
     expect(table_rows).to_have_count(1)
 
 
-# viber-gh:e2e e2e/scenarios/cart.feature searching-1 scenario=2d9f357cae code=fe3ccfc61b
+# viber-gh:e2e e2e/scenarios/cart.feature searching-1 scenario=2d9f357cae code=8d43d83160

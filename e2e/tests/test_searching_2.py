@@ -2,8 +2,9 @@
 # If you edit it, it is never overwritten.
 # Searching (2)
 
-import shop_steps
 from playwright.sync_api import Page, expect
+
+import shop_steps
 
 
 def test_searching(page: Page) -> None:
@@ -20,4 +21,4 @@ def test_searching(page: Page) -> None:
     expect(table_rows).to_have_count(0)
 
 
-# viber-gh:e2e e2e/scenarios/cart.feature searching-2 scenario=5ca8ac8c26 code=779a3943ef
+# viber-gh:e2e e2e/scenarios/cart.feature searching-2 scenario=5ca8ac8c26 code=7963e41a70

@@ -84,6 +84,6 @@ def parts_of(cell: str) -> Iterator[str]:
 
 def id_and_title(heading: str) -> tuple[str, str]:
     match = _ID.fullmatch(heading)
-    if not match:
+    if not match or (not match[2] and match[1][0].isdigit()):
         return "", re.sub(r"(?i)^(?:test case|test|scenario):\s*", "", heading)
     return match[1].upper(), match[2] or heading
