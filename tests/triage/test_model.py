@@ -1,9 +1,8 @@
 import json
-import threading
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 
+from tests.standin.model import scripted_model
 from tests.triage.conftest import TRACE, paths, triage
 
 
@@ -29,38 +28,8 @@ OPINION = {
 
 @pytest.fixture
 def model(mira):
-    """A scripted OpenAI-compatible server."""
-
-    class Handler(BaseHTTPRequestHandler):
-        def do_POST(self):
-            body = self.rfile.read(int(self.headers["Content-Length"])).decode()
-            server.received.append(f"{self.headers}{body}")
-            if server.answer is None:
-                stop.wait()
-                return
-            message = {"role": "assistant", "content": server.answer}
-            choice = {"index": 0, "finish_reason": "stop", "message": message}
-            payload = json.dumps(
-                {"id": "1", "object": "chat.completion", "created": 1, "model": "m", "choices": [choice]}
-            )
-            self.send_response(server.status)
-            self.send_header("Content-Type", "application/json")
-            self.end_headers()
-            self.wfile.write(payload.encode())
-
-        def log_message(self, *_):
-            pass
-
-    stop = threading.Event()
-    server = ThreadingHTTPServer(("127.0.0.1", 0), Handler)
-    server.received, server.answer, server.status = [], json.dumps(OPINION), 200
-    threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
-    address = f"http://127.0.0.1:{server.server_port}/v1"
-    mira.write(".github/viber-gh.yml", f"models:\n  default:\n    model: scripted\n    base-url: {address}\n")
-    yield server
-    stop.set()
-    server.shutdown()
-    server.server_close()
+    with scripted_model(mira, OPINION) as server:
+        yield server
 
 
 def test_a_model_reorders_and_advises_and_whatever_it_invents_is_dropped(mira, model):

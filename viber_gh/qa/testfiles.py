@@ -34,7 +34,7 @@ def _digest(text: str) -> str:
 
 
 def _code_digest(code: str) -> str:
-    """Blind to what a formatter changes: spacing, brackets, commas, the kind of quotes, the order of imports."""
+    """Blind to what a formatter changes: spacing, brackets, commas, quotes, the order of imports."""
     lines = _STAMP.sub("", code).split("\n")
     imports = sorted(each for each in lines if each.startswith(("import ", "from ")))
     text = "".join([*imports, *(each for each in lines if each not in imports)])

@@ -9,6 +9,7 @@ from viber_gh.qa.program import Call, Chain, Expect, Pattern
 
 _SIMPLE = re.compile(r'([a-z][a-z\d]*)?(?:#([\w-]+)|((?:\.[\w-]+)+)|\[([\w-]+)="(.*)"\]|(:checked))?')
 BODY_ROWS = "tbody tr"
+NEXT = ":scope + *"
 
 
 def fits(wanted: object, text: str, *, exact: bool) -> bool:
@@ -26,6 +27,8 @@ def select(page: Snapshot, chain: Chain, within: Element | None = None) -> list[
         if call.name in ("first", "last", "nth"):
             index = call.arguments[0] if call.arguments else -(call.name == "last")
             found = found[index:][:1] if isinstance(index, int) else []
+        elif call.arguments == (NEXT,):
+            found = [one for each in found if (one := each.next_sibling)]
         elif call.name == "filter":
             found = [each for each in found if _passes(page, each, options)]
         else:

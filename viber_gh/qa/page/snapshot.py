@@ -79,6 +79,11 @@ class Element:
             element = element.parent
 
     @property
+    def next_sibling(self) -> "Element | None":
+        siblings = self.parent.children if self.parent else [self]
+        return next(iter(siblings[siblings.index(self) + 1 :]), None)
+
+    @property
     def row(self) -> "Element | None":
         return next((each for each in (self, *self.ancestors) if each.role in ROWS), None)
 

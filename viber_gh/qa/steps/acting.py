@@ -12,7 +12,7 @@ from viber_gh.qa.steps.words import LITERAL, Ambiguous, Unresolved, among, match
 
 _VERBS = among("verbs")
 _JOINT = re.compile(
-    rf"(?i)((?:[,;.]|,? and|,? but)(?: then)? |,? then |\s(?:→|->|>)\s)(?=(?:i )?(?:{_VERBS})\b)"
+    rf"(?i)((?:[,;.]|,? and|,? but)(?: then)? |,? then |\s(?:→|->|>)\s)(?=(?:i )?(?:{_VERBS})(?:e?s)?\b)"
 )
 _OPENING = re.compile(
     r"(?i)^(?:(?:i|we|you|(?:the )?(?:user|tester)|then|and|now|next|first|finally|please|quickly),? )+(?=\S)"

@@ -41,6 +41,8 @@ class Contents:
 
     def of(self, subject: str, phrase: str) -> list[Check]:
         subject = without_article(subject)
+        if matches(r"(?:[\w-]+ )?(?:list|table)", subject):
+            return self._holds(subject, phrase)
         readings = (
             self._url,
             self._title,

@@ -3,7 +3,7 @@
 import colorsys
 import re
 
-from viber_gh.qa.page.simulate import select
+from viber_gh.qa.page.simulate import NEXT, select
 from viber_gh.qa.page.snapshot import Element, tidy
 from viber_gh.qa.program import Chain, Check, Pattern, bounded, escaped, expect, loosely
 from viber_gh.qa.steps.stage import View
@@ -84,6 +84,11 @@ def beside_label(view: View, scope: Chain, label: str, value: str) -> Check:
     }
     if len(spellings) != 1:
         raise NotFound(f'Nothing on the page is labelled "{label}".')
+    terms = [each for each in labels if each.text.rstrip(": ") in spellings and each.own_text]
+    if len(terms) == 1 and terms[0].next_sibling and terms[0].parent and not terms[0].parent.own_text:
+        return is_shown(
+            view, scope.then("get_by_text", terms[0].text, exact=True).then("locator", NEXT), value
+        )
     ending = bounded(value).source.rpartition(loosely(value))[2]
     pattern = Pattern(rf"^\s*{escaped(spellings.pop())}[\s:$€£¥#]*{loosely(value)}{ending}")
     return expect(any_visible(view, scope.then("get_by_text", pattern)), "to_be_visible")
