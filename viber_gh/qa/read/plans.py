@@ -22,7 +22,7 @@ _CRITERION = re.compile(r"(?:#|AC|R)\d+\b")
 _ARROW = re.compile(r"\s+(?:→|->|=>|⇒)\s+|(?<=[.;,])\s+(?i:expect(?:ed)?(?: result)?):\s+")
 _AFTER_STEP = re.compile(
     r"(?i)(?:after|at|in|on|following) step (\d{1,3})\b[,:]?\s*"
-    r"|\s*\((?:after |in )?step (\d{1,3})\)|(?<=^step) (\d{1,3})(?= )"
+    r"|\s*\((?:after |in )?step (\d{1,3})\)|^(?=step (\d{1,3}) )"
 )
 
 

@@ -24,7 +24,7 @@ _NO_NEWS = re.compile(
 )
 _WHEREABOUTS = re.compile(
     r"(?i) (?:(?:at|in|on) the (?:top|bottom|left|right)"
-    r"(?:[ -](?:left|right|corner|side|hand))*(?: of .+?)?|(?:above|below) the \w+)(?= |$)"
+    r"(?:[ -](?:left|right|corner|side|hand))*(?: of [\w ]+$)?|(?:above|below) the \w+)(?= |$)"
 )
 _REMARK = re.compile(r" ?\(([^()]*)\)")
 _PURPOSE = re.compile(r"(?i) (?:in order )?to (?!the |an? )[a-z]+(?: [\w -]+)?$")

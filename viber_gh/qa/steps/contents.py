@@ -114,7 +114,7 @@ class Contents:
             if matches(LITERAL, phrase) and not matches("value|element", subject):
                 return Presence(self.stage, self.negated).of(f"{message['colour'] or ''} text {phrase}")
             raise Unresolved
-        if not matches(rf"(?:same |current |confirmation )?{among('wholes')}|search|step", subject):
+        if not matches(rf"(?:same |current |confirmation )?{among('wholes')}|search|step \d+", subject):
             raise Unresolved
         return Presence(self.stage, self.negated, is_seen=True).of(phrase)
 
@@ -312,7 +312,7 @@ def page_check(stage: Stage, phrase: str, negated: bool) -> list[Check]:
     last = page.url.partition("?")[0].rstrip("/").rpartition("/")[2]
     if naming.stems(last.removesuffix(".html")) == wanted:
         return [expect(PAGE, "to_have_url", Pattern(rf"/{escaped(last)}/?(\?.*)?$"))]
-    if re.search(LITERAL, phrase):
+    if matches(rf"{LITERAL}(?: (?:page|screen|view))?", phrase):
         return [expect(page.root.then("get_by_role", "heading", name=name, exact=True), "to_be_visible")]
     raise NotFound(
         f"Neither a heading, the title nor the address says “{name}”.",

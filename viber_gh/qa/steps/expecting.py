@@ -10,7 +10,7 @@ from viber_gh.qa.program import Check, Expect
 from viber_gh.qa.steps import http
 from viber_gh.qa.steps.contents import Contents, page_check
 from viber_gh.qa.steps.find import first_that_works
-from viber_gh.qa.steps.idioms import idioms
+from viber_gh.qa.steps.idioms import REPORTED, idioms
 from viber_gh.qa.steps.predicates import PERSON, has_focus, predicate, renamed, unresolved
 from viber_gh.qa.steps.presence import Presence
 from viber_gh.qa.steps.stage import Stage
@@ -68,7 +68,7 @@ def checks_for(stage: Stage, sentence: str) -> list[Check]:
         sentence, seconds = within[1], min(number_of(within[2]), 600)
     remarks = [each for each in _REMARK.findall(sentence) if not _CLAIM.search(each)]
     bare = _REMARK.sub(lambda each: "" if each[1] in remarks else each[0], sentence)
-    if hedge := _HEDGE.search(bare):
+    if (hedge := _HEDGE.search(bare)) and not matches(REPORTED, bare):
         raise Ambiguous(f"“{hedge[0]}” leaves open what should be seen.")
     checks = _Sentence(stage).checks(bare)
     for remark in remarks:
@@ -127,6 +127,8 @@ class _Sentence:
     def _after(self, first: str, second: str) -> list[Check]:
         """The second half may lack the subject, or the verb as well."""
         verb = _VERB.search(first)
+        if verb and matches(r".+ (?:is|are)(?: not|n['’]t)?", second):
+            return self.checks(f"{second} {first[verb.end() :]}")
         readings = [partial(self.checks, second)] if (own := _VERB.search(second)) and own.start() else []
         if verb and own and not own.start():
             readings.append(partial(self.checks, f"{first[: verb.start()]} {second}"))
@@ -178,7 +180,7 @@ def _clause(stage: Stage, subject: str, verb: re.Match[str], rest: str) -> list[
         and (place := matches(rf"{_ARRIVED} (.+)", rest))
     ):
         return page_check(stage, place[1], negated)
-    if not subject or verb["see"]:
+    if not subject or verb["see"] or (verb["be"] and not rest):
         raise Unresolved
     if verb["end"]:
         return Contents(stage, negated).of(subject, f"ending with {rest}")

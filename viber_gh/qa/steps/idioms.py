@@ -21,6 +21,10 @@ from viber_gh.qa.steps.words import (
 )
 
 idioms = Rules[list[Check]]()
+REPORTED = (
+    rf"(?:(?:there is|with|you see) )?(?:an?|the) (?:(?:success|error|confirmation) )?{among('texts')}"
+    r" (?:says|saying|states|stating|that)(?: that)? (?P<words>.+ .+ .+)"
+)
 
 
 @idioms(
@@ -103,10 +107,7 @@ def _lands_on(stage: Stage, match: re.Match[str]) -> list[Check]:
     return page_check(stage, match[1], False)
 
 
-@idioms(
-    rf"(?:(?:there is|with|you see) )?(?:an?|the) (?:(?:success|error|confirmation) )?{among('texts')}"
-    r" (?:says|saying|states|stating|that)(?: that)? (?P<words>.+ .+ .+)"
-)
+@idioms(REPORTED)
 def _reported(stage: Stage, match: re.Match[str]) -> list[Check]:
     """Reported speech counts only if the page has those very words."""
     words = (loosely(each) for each in stage.words.text(match["words"]).split())

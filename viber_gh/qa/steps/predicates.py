@@ -76,7 +76,10 @@ def predicate(stage: Stage, subject: str, rest: str, negated: bool) -> list[Chec
             )
         )
     presence = Presence(stage, negated != (found[0] == "gone"))
-    if matches(r"(?:the |an? )?.+ (?:page|screen)", subject) and not said["place"]:
+    if (
+        matches(r"(?:the |an? )?.+ (?:page|screen)|(?:the )?(?-i:[A-Z])\w+ \w+ form", subject)
+        and not said["place"]
+    ):
         checks = page_check(stage, subject, presence.negated)
         return [*checks, *(Presence(stage, is_seen=True).of(said["with"]) if said["with"] else ())]
     if said["state"].lower() == "added" and (none := matches(r"(?:no|nothing)(?: new)?(?: (\w+))?", subject)):

@@ -53,6 +53,8 @@ def of_one(stage: Stage, found: Found, state: str, negated: bool) -> list[Check]
         return [
             expect(locator, _MATCHERS.get(state, "to_be_editable"), negated=negated != (state == "readonly"))
         ]
+    if state == "required" and element and "required" not in element.attributes and not negated:
+        raise NotFound("It has no `required` attribute. If the page marks it in another way, say how.")
     if state in _ATTRIBUTES:
         return [expect(locator, "to_have_attribute", *_ATTRIBUTES[state], negated=negated)]
     if state == "struck":
