@@ -28,7 +28,7 @@ def test_a_wrong_password(page: Page) -> None:
     expect(page.get_by_text("Wrong email or password.", exact=True)).to_be_visible()
 
     # the URL should end with "/login"
-    expect(page).to_have_url(re.compile(r"/login$"))
+    expect(page).to_have_url(re.compile(r"^[^?]*/login$"))
 
 
-# viber-gh:e2e e2e/scenarios/cart.feature a-wrong-password scenario=b837f740a0 code=9f967c5a68
+# viber-gh:e2e e2e/scenarios/cart.feature a-wrong-password scenario=b837f740a0 code=4f62b84135

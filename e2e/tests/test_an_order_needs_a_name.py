@@ -16,7 +16,7 @@ def test_an_order_needs_a_name(page: Page) -> None:
 
     # The error "Please give your name." appears, and "Thank you" does not appear
     expect(page.get_by_text("Please give your name.", exact=True)).to_be_visible()
-    expect(page.get_by_text("Thank you").filter(visible=True)).to_have_count(0)
+    expect(page.get_by_text("Thank you").filter(visible=True)).to_have_count(0, timeout=1000)
 
 
-# viber-gh:e2e e2e/scenarios/checkout.md an-order-needs-a-name scenario=08ef57da26 code=940df6a9d3
+# viber-gh:e2e e2e/scenarios/checkout.md an-order-needs-a-name scenario=08ef57da26 code=f7b5d4a99d

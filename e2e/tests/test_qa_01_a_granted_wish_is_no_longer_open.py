@@ -30,7 +30,7 @@ def test_a_granted_wish_is_no_longer_open(page: Page) -> None:
 
     # The counter reads "1 open" and "Cups" is unticked
     expect(page.locator("#counter").filter(visible=True)).to_have_text("1 open")
-    expect(cups_item.get_by_role("checkbox")).not_to_be_checked()
+    expect(cups_item.get_by_role("checkbox")).not_to_be_checked(timeout=1000)
 
 
-# viber-gh:e2e e2e/scenarios/wishes/qa.md QA-01 scenario=638fa38836 code=b635d4fffd
+# viber-gh:e2e e2e/scenarios/wishes/qa.md QA-01 scenario=638fa38836 code=64b7424977

@@ -149,7 +149,7 @@ def test_the_automation_section_has_one_line_for_each_id_and_no_other_byte_chang
     text = ("\ufeff" + HANDOFF + section).replace("\n", "\r\n")
     paying = read(tmp_path, text, "qa.e2e.md").scenarios[0]
 
-    automation.update(tmp_path / "qa.e2e.md", [Result(paying, "passed", "z.py")])
+    automation.update(tmp_path / "qa.e2e.md", [Result(paying, "passed", "z.py")], tmp_path)
 
     assert (tmp_path / "qa.e2e.md").read_bytes().decode() == text.replace(
         "blocked - old", "file z.py"

@@ -9,7 +9,7 @@ PAGE = """
 <p class="bad">Card declined</p>
 <p hidden>Secret offer</p>
 <form onsubmit="event.preventDefault(); out.textContent = [who.value, size.value, gift.checked].join('|')">
-  <label>Your name <input id="who" value="Kim"></label>
+  <label>Your name <input id="who" value="Kim" required></label>
   <label for="size">Size</label> <select id="size"><option>Small<option>Large</select>
   <label><input type="checkbox" id="gift"> Gift wrap</label>
   <button>Save and continue</button> <button type="button" disabled>Save a copy</button>
@@ -24,7 +24,14 @@ PAGE = """
 <section aria-label="Left"><button onclick="out.textContent = 'left'">More</button></section>
 <section aria-label="Right"><button onclick="out.textContent = 'right'">More</button></section>
 <input aria-label="Code" onkeydown="if (event.ctrlKey && event.key == 'k') out.textContent = 'shortcut'">
+<p style="opacity: 0">Faded</p>
+<div id="rooms"><div class="card"><b>Single</b> <i>Free</i> <span>Not paid</span></div>
+  <div class="card"><b>Suite</b> <i>Sold out</i> <span></span></div></div>
 <p id="out"></p>
+"""
+TOAST = """
+<button onclick="out.textContent = 'Error'; setTimeout(() => out.textContent = '', 4500)">Sync</button>
+<button onclick="setTimeout(() => { throw Error('late') }, 300)">Crash</button>
 """
 TRUE = [
     [
@@ -46,7 +53,7 @@ TRUE = [
     ['Click Ask, then type "because" into the prompt', '=The page shows "because"'],
     ["Double-click Poke", '=The text "twice" appears'],
     ["In the Right section, click More", '=I should see "right"'],
-    ["Click the Code field and press Ctrl+k", '=The Code field has focus, and "shortcut" is displayed'],
+    ["Click the Code field and press Ctrl+K", '=The Code field has focus, and "shortcut" is displayed'],
     ["Click Order", '=Verify that "Out of stock" appears within 3 seconds'],
     [
         '=The counter shows "11 items"',
@@ -61,17 +68,33 @@ TRUE = [
     ],
     ["=I am on the Your orders page", "=Gift wrap is not ticked", '=There is no "Secret offer"'],
 ]
+TRUE += [
+    ["=Your name is required", '=The Size dropdown contains "Small" and "Large"', "=The total is 15.5"],
+    [
+        "=There are 2 cards",
+        '=The "Single" card shows "Free"',
+        '="Task 10" is shown with "3"',
+        '"Suite" is shown',
+    ],
+]
 FALSE = [
     'The counter shows "1 item"',
     'I see "1 items"',
     "The total is 5",
-    "The total is 15.5",
+    "The total is 15",
+    "The total is not 15.5",
+    '"Faded" is shown',
+    "Code is required",
+    "Your name is optional",
+    'The Suite card shows "Free"',
+    "There are 3 cards",
+    'The URL ends with "/index"',
     "The count of Task 1 is 3",
     'I should see "Secret offer"',
     'I should see "card declined"',
     'A "Save" button is visible',
     "The table has 3 rows",
-    'Only "Task 1" is listed',
+    'Only "Task 1" is in the table',
     'The "Refunds" link is selected',
     'The name field has the value "Ki"',
     'I should not see option "Large" in selector "Size"',
@@ -81,6 +104,8 @@ FALSE = [
     'The heading is "Orders"',
     '"Task 1" is shown and "Task 10" is not shown',
     "I should see an alert",
+    "Suite is available",
+    "Paid is shown",
 ]
 UNCHECKABLE = [
     '"Task 1" is shown in bold',
@@ -91,6 +116,9 @@ UNCHECKABLE = [
     'A green error "Card declined" is shown',
     'The discount shows "11 items"',
     "The spinner is gone",
+    "Paid is visible, in green",
+    "Gift wrap is enabled",
+    "The Save a copy button is visible (enabled)",
     "Everything works correctly",
 ]
 
@@ -155,10 +183,41 @@ def test_an_absence_is_not_asserted_before_the_page_has_caught_up(site, tester):
     )
 
     results = site(
-        PAGE + late,
+        PAGE + late + TOAST,
         ["Open the app", '=I should not see "Overdue"'],
         ["Click Order", '=I should not see "Out of stock"'],
+        ["Click Sync", '=I should not see "Error"'],
+        ["Click Crash", "=No JavaScript errors"],
         arguments=(),
     )
 
-    assert [(each["status"], each["flaky"]) for each in results] == [("failed", False)] * 2
+    assert [(each["status"], each["flaky"]) for each in results] == [("failed", False)] * 4
+
+
+def test_a_table_or_text_below_a_step_is_checked_or_leaves_it_unresolved(site, tester):
+    site(PAGE, TRUE[6])
+    steps = [
+        "the table should contain:\n | Name | Count |\n | Task 10 | 3 |",
+        "the table should contain:\n | Task 10 | 2 |",
+        'I should see "Task 1"\n | Nobody |',
+        'I should see:\n """\n Card accepted\n """',
+    ]
+    tester.write("a.feature", "Feature: F\n" + "".join(f" Scenario: S\n  Then {each}\n" for each in steps))
+
+    results = tester.run("e2e", "generate", "a.feature", "--no-confirm", "--json", code=1).json["scenarios"]
+
+    assert [each["status"] for each in results] == ["passed", "failed", "unresolved", "failed"]
+
+
+def test_a_description_is_not_typed_and_nothing_is_absent_from_an_error_page(site):
+    shown = '="Card declined" is shown'
+
+    results = site(
+        PAGE + "<button>Do not subscribe</button>",
+        ["Enter 50 characters in Code", shown],
+        ["Click Subscribe", shown],
+        ["Type $UNSET_PASSWORD into Code", shown],
+        ["Go to /nothing", '=I should not see "Secret"'],
+    )
+
+    assert [each["status"] for each in results] == ["unresolved"] * 4

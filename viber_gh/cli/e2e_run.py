@@ -98,7 +98,7 @@ def generate(session: Session, options: Options) -> int:
             if each.scenario.source == suite.source and (is_run or each.steps or not each.file)
         ]
         if suite.keeps_automation:
-            automation.update(project.root / suite.source, known)
+            automation.update(project.root / suite.source, known, project.root)
     view.generated(results, project, session, is_run=is_run)
     return int(not all_is_well(results))
 

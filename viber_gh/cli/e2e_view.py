@@ -36,8 +36,8 @@ def _mends(step: StepResult, phrases: str) -> list[str]:
     is_field = role in ("textbox", "searchbox", "spinbutton", "combobox")
     if not step.is_action:
         example = f'"{name or "TEXT"}" is visible'
-    elif is_field:
-        example = f'Type "TEXT" into "{name}"'
+    elif is_field or re.match(r"(?i)(?:i )?(?:enter|type|fill|set)\b", step.text):
+        example = f'Type "TEXT" into "{name if is_field else "FIELD"}"'
     else:
         example = f'Click the "{name or "NAME"}" {role if role in ("link", "checkbox", "tab") else "button"}'
     if len(step.nearest) > 1 and (row := re.search(r" in the row of “(.*)”", step.nearest[0])):
@@ -57,7 +57,8 @@ def _scenario(result: Result, phrases: str) -> None:
     terminal.say(f"{result.status:<10}  {inert.one_line(scenario.name)}{file}", _COLOURS[result.status])
     faulty = [each for each in result.steps if each.status in ("failed", "unresolved")]
     if result.status not in ("passed", "manual") and not faulty:
-        _say(f"  {scenario.source}:{scenario.line}: {result.failing_step or scenario.title}")
+        lines = (each.line for each in scenario.steps if each.text.split() == result.failing_step.split())
+        _say(f"  {scenario.source}:{next(lines, scenario.line)}: {result.failing_step or scenario.title}")
         _say(f"    {_brief(result.reason)}")
     for step in result.steps:
         told = [

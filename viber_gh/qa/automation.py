@@ -20,7 +20,19 @@ def _line(result: Result) -> str | None:
     return None
 
 
-def update(path: Path, results: Sequence[Result]) -> None:
+def _names_another_test(state: str, root: Path) -> bool:
+    """One that a person or viber wrote."""
+    kind, _, name = state.strip().partition(" ")
+    path = root / name.strip("` ")
+    return (
+        kind == "file"
+        and files.is_inside(root, path)
+        and path.is_file()
+        and b"viber-gh:e2e" not in path.read_bytes()
+    )
+
+
+def update(path: Path, results: Sequence[Result], root: Path) -> None:
     """Every other byte of the file stays as it is."""
     original = path.read_bytes().decode()
     ending = "\r\n" if "\r\n" in original else "\n"
@@ -37,6 +49,9 @@ def update(path: Path, results: Sequence[Result]) -> None:
     for line in lines[start:end]:
         if not (entry := _ENTRY.match(line)) or entry[1].upper() not in known:
             section.append(line)
+        elif _names_another_test(line[entry.end() :], root):
+            section.append(line)
+            new.pop(entry[1].upper(), None)
         elif text := new.pop(entry[1].upper(), None):
             section.append(text + ending)
     place = max((n + 1 for n, line in enumerate(section) if line.strip()), default=0)

@@ -122,8 +122,15 @@ class Unfinished:
     """Stands for a step that an earlier failure kept out of reach, so that the test cannot pass."""
 
 
+@dataclass(frozen=True)
+class Elapse:
+    """Runs the page's timers forward, which takes no time."""
+
+    seconds: float
+
+
 Check = Expect | Compare
-Statement = Do | Check | Helper | Unfinished
+Statement = Do | Check | Helper | Elapse | Unfinished
 
 
 def expect(subject: Chain, matcher: str, *arguments: object, negated: bool = False) -> Expect:

@@ -3,23 +3,34 @@
 import re
 import time
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from playwright.sync_api import Page
 
-from viber_gh.errors import BadInput, ViberError
+from viber_gh.errors import ViberError
 from viber_gh.qa.page.live import ELEMENT_LIMIT, AppFault, Live
 from viber_gh.qa.page.simulate import holds
 from viber_gh.qa.program import Check, Compare, DialogAnswer, Expect, Helper, Statement, Unfinished
 from viber_gh.qa.results import StepResult
 from viber_gh.qa.scenario import Kind, Scenario, Step
-from viber_gh.qa.steps import acting, expecting, going, pacing
+from viber_gh.qa.steps import acting, expecting, going, naming, pacing
 from viber_gh.qa.steps.find import SELECTOR
 from viber_gh.qa.steps.phrases import Phrase
 from viber_gh.qa.steps.stage import Stage
-from viber_gh.qa.steps.words import LITERAL, Ambiguous, NotFound, Unresolved, Words, matches
+from viber_gh.qa.steps.words import (
+    LITERAL,
+    NUMBER,
+    Ambiguous,
+    NotFound,
+    Unresolved,
+    Words,
+    among,
+    matches,
+    number_of,
+)
 
 if TYPE_CHECKING:
     from viber_gh.qa.steps.advice import Adviser
@@ -68,26 +79,25 @@ class Walker:
 
     def walk(self) -> Walked:
         stage, walked, is_lost = self._stage, Walked(), False
-        page_before = None
         for number, step in enumerate(self._scenario.steps):
             stage.step, stage.statements, stage.notes, self._faults = step, [], [], []
             self._ahead = [
                 stage.words.read(each.text[:_STEP_LIMIT]) for each in self._scenario.steps[number + 1 :][:5]
             ]
-            moment = len(stage.history)
+            stage.has_read_attachment, moment = False, len(stage.history)
             result = StepResult(step.text, step.line, "not reached")
             if not is_lost:
                 result, is_lost = self._take(step)
             if len(stage.history) > moment:
-                page_before = stage.history[moment]
+                stage.page_before = stage.history[moment]
             checks = [each for each in stage.statements if isinstance(each, Expect)]
             if (
                 result.status == "passed"
-                and page_before
+                and stage.page_before
                 and len(stage.history) == moment
                 and checks
                 and not any(isinstance(each, Compare) for each in stage.statements)
-                and all(holds(page_before, each) for each in checks)
+                and all(holds(stage.page_before, each) for each in checks)
             ):
                 result.held_before = True
             if self._has_failed and result.status in ("unresolved", "not reached"):
@@ -107,6 +117,8 @@ class Walker:
                     f"A step may have {_WORD_LIMIT} words and {_STEP_LIMIT:,} characters. Split it."
                 )
             self._step(held, step.kind, 0)
+            if (step.table or step.block is not None) and not stage.has_read_attachment:
+                raise Ambiguous("No rule for these words takes the table or the text below them.")
         except Unresolved as failure:
             result.status, result.reason, result.nearest = "unresolved", failure.reason, list(failure.nearest)
             result.is_action = step.kind != "expectation" and not matches(
@@ -118,6 +130,11 @@ class Walker:
             result.is_action = True
         if self._faults:
             self._has_failed, result.status, result.reason = True, "failed", self._faults[0]
+            with suppress(AppFault):
+                sought = " ".join(stage.words.each(stage.words.read(step.text))) or step.text
+                result.nearest = (
+                    list(naming.nearest(stage.page.elements, sought)[:3]) if stage.has_page else []
+                )
         return result, result.is_action
 
     def _step(self, held: str, kind: Kind, depth: int) -> None:
@@ -152,6 +169,9 @@ class Walker:
         stage = self._stage
         if matches(acting.CHECKING, acting.plain(clause)):
             return self._expect(clause)
+        if pause := matches(rf"(?:i )?wait(?: for)? ({NUMBER}) seconds?", clause):
+            stage.settle()
+            return stage.statements.extend(pacing.wait(stage, number_of(pause[1])))
         if waiting := matches(
             r"(?:i )?wait for (?!the page)(.+?)(?: to (?:appear|show|be visible))?", clause
         ):
@@ -161,7 +181,12 @@ class Walker:
         except Unresolved as failure:
             if isinstance(failure, Ambiguous):
                 raise
-            if kind == "given" or matches(r"(?:check|confirm|start with) .*", acting.plain(clause)):
+            is_statement = matches(r"(?:check|confirm|start with) .*", acting.plain(clause)) or not matches(
+                rf"{among('verbs')}\b.*", acting.plain(clause)
+            )
+            if (kind == "given" or is_statement) and (
+                expecting.has_verb(clause) or clause.lower().startswith("start with")
+            ):
                 try:
                     return self._expect(
                         re.sub(r"(?i)^start with an? empty (.+?)(?: \(.*\))?$", r"the \1 is empty", clause),
@@ -200,7 +225,7 @@ class Walker:
         deadline = None
 
         def understand() -> None:
-            checks[:] = expecting.checks_for(stage, sentence)
+            checks[:] = pacing.brief(stage, expecting.checks_for(stage, sentence))
 
         while True:
             try:
@@ -223,7 +248,7 @@ class Walker:
             ):
                 break
             stage.look_again()
-        stage.statements += [*pacing.watch(stage, checks), *pacing.before(stage, checks), *checks]
+        stage.statements += [*pacing.before(stage, checks), *pacing.watch(stage, checks), *checks]
         self._faults += filter(None, (stage.live.fault_in(each, 0.25) for each in checks))
 
     def _phrase_for(self, clause: str) -> tuple[Phrase, dict[str, str]] | None:
@@ -265,7 +290,7 @@ class Walker:
                         ),
                     )
                 )
-            except (AppFault, BadInput):
+            except (AppFault, Unresolved):
                 raise
             except Exception as error:  # It is the project's code, and can fail in any way.
                 raise Ambiguous(

@@ -6,7 +6,19 @@ from pathlib import Path
 
 from viber_gh.qa import program
 from viber_gh.qa.code.literals import Names, comment, string
-from viber_gh.qa.program import Chain, Compare, Do, Expect, File, Helper, Pattern, Script, Secret, Statement
+from viber_gh.qa.program import (
+    Chain,
+    Compare,
+    Do,
+    Elapse,
+    Expect,
+    File,
+    Helper,
+    Pattern,
+    Script,
+    Secret,
+    Statement,
+)
 from viber_gh.qa.scenario import Scenario, slug
 
 _RESPONSES = {
@@ -37,6 +49,8 @@ class PythonWriter:
             ]
             for words, statements in steps
         ]
+        if any(isinstance(each, Elapse) for _, statements in steps for each in statements):
+            blocks.insert(0, ["page.clock.install()"])
         if self._reads_dialogs:
             blocks.insert(
                 0, ["dialogs = []", 'page.on("dialog", lambda dialog: dialogs.append(dialog.message))']
@@ -92,6 +106,8 @@ class PythonWriter:
             case Helper(module, function, options_given):
                 self._helpers.add(f"import {module}")
                 yield f"{module}.{function}({self._arguments([program.PAGE], options_given)})"
+            case Elapse(seconds):
+                yield f"page.clock.run_for({round(seconds * 1000)})"
             case _:
                 self._imports.add("import pytest")
                 yield (

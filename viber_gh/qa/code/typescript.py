@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from viber_gh.qa.code.literals import Names, comment, string
-from viber_gh.qa.program import Chain, Compare, Do, Expect, File, Pattern, Script, Secret, Statement
+from viber_gh.qa.program import Chain, Compare, Do, Elapse, Expect, File, Pattern, Script, Secret, Statement
 from viber_gh.qa.scenario import Scenario
 
 _PROPERTIES = {"keyboard", "request"}
@@ -25,7 +25,12 @@ _MATCHERS = {
 
 
 def _camel(name: str) -> str:
-    return re.sub(r"_(\w)", lambda match: match[1].upper(), name).replace("Url", "URL").replace("Css", "CSS")
+    return (
+        re.sub(r"_(\w)", lambda match: match[1].upper(), name)
+        .replace("Url", "URL")
+        .replace("Css", "CSS")
+        .replace("Js", "JS")
+    )
 
 
 class TypeScriptWriter:
@@ -42,6 +47,8 @@ class TypeScriptWriter:
             ]
             for words, statements in steps
         ]
+        if any(isinstance(each, Elapse) for _, statements in steps for each in statements):
+            blocks.insert(0, ["await page.clock.install();"])
         if self._reads_dialogs:
             blocks.insert(
                 0,
@@ -91,6 +98,8 @@ class TypeScriptWriter:
             case Compare(subject, relation, value, negated):
                 wanted = self._value([value] if relation == "has_key" else value)
                 yield f"expect({self._value(subject)}){'.not' * negated}.{_MATCHERS[relation]}({wanted});"
+            case Elapse(seconds):
+                yield f"await page.clock.runFor({round(seconds * 1000)});"
             case _:
                 yield 'expect(false, "An earlier failure kept this step from being generated.").toBe(true);'
 

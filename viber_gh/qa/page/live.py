@@ -10,13 +10,13 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
 
-from playwright.sync_api import Dialog, Error, Page, Request, expect
+from playwright.sync_api import Dialog, Error, Page, Request, Response, expect
 
 from viber_gh import redact
-from viber_gh.errors import BadInput
 from viber_gh.qa import program
 from viber_gh.qa.page.snapshot import Snapshot
 from viber_gh.qa.program import Chain, Check, Compare, DialogAnswer, Do, File, Helper, Pattern, Script, Secret
+from viber_gh.qa.steps.words import Ambiguous
 
 ELEMENT_LIMIT = 30_000
 _TWO_FRAMES = "() => new Promise(done => requestAnimationFrame(() => requestAnimationFrame(done)))"
@@ -40,6 +40,8 @@ class Live:
         self._page, self._root, self._selectors, self._answer = page, root, list(selectors), answer
         self._loading: set[Request] = set()
         self.response: Any = None
+        self.status = 200
+        """Of the page itself."""
         self.traffic: list[str] = []
         """What the app has asked its own host for: a `page`, `data` or a `change`."""
         self.dialogs: list[str] = []
@@ -47,6 +49,7 @@ class Live:
         page.add_init_script(_script("timers.js"))
         page.on("dialog", self._on_dialog)
         page.on("request", self._on_request)
+        page.on("response", self._on_response)
         page.on("requestfinished", lambda request: self._loading.discard(request))
         page.on("requestfailed", lambda request: self._loading.discard(request))
 
@@ -59,6 +62,10 @@ class Live:
             and urlsplit(request.url).hostname == urlsplit(self._page.url).hostname
         ):
             self.traffic.append("data" if request.method == "GET" else "change")
+
+    def _on_response(self, response: Response) -> None:
+        if response.request.resource_type == "document" and response.frame == self._page.main_frame:
+            self.status = response.status
 
     def _on_dialog(self, dialog: Dialog) -> None:
         answer = self._answer()
@@ -161,8 +168,8 @@ class Live:
                 return given.compiled()
             case Secret(variable, prefix):
                 if not (secret := os.environ.get(variable)):
-                    raise BadInput(
-                        f"{variable} is not set.", "Set it, or list it under e2e.throwaway-passwords."
+                    raise Ambiguous(
+                        f"{variable} is not set. Set it, or list it under e2e.throwaway-passwords."
                     )
                 redact.remember(secret)
                 return prefix + secret

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
 from viber_gh.qa.page.simulate import select
-from viber_gh.qa.page.snapshot import ROWS, Element, Snapshot
+from viber_gh.qa.page.snapshot import Element, Snapshot
 from viber_gh.qa.program import Chain, Pattern, bounded, escaped
 
 # A count in a name changes with the data, and the test should not.
@@ -61,7 +61,12 @@ class Locators:
         return select(self.page, chain) == [element] and (not self.count or self.count(chain) == 1)
 
     def row_with(self, row: Element, text: str, scope: Chain) -> Chain:
-        root, rows = self.page.root, scope.then("get_by_role", row.role)
+        root = self.page.root
+        rows = (
+            scope.then("locator", f".{row.card_class}")
+            if row.card_class
+            else scope.then("get_by_role", row.role)
+        )
         exact = rows.then("filter", has=root.then("get_by_text", text, exact=True))
         chain = exact if row in select(self.page, exact) else rows.then("filter", has_text=bounded(text))
         return chain.called(f"{text} {'row' if row.role == 'row' else 'item'}")
@@ -90,7 +95,7 @@ class Locators:
     def _scopes(self, element: Element, scope: Chain) -> Iterator[Chain]:
         for ancestor in element.ancestors:
             chains = [*_named(ancestor, scope, False), *_by_markup(ancestor, scope, with_tag=False)]
-            if ancestor.role in ROWS:
+            if ancestor.row is ancestor:
                 texts = (
                     each.own_text for each in (ancestor, *ancestor.descendants) if not element.holds(each)
                 )

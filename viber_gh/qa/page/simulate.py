@@ -9,6 +9,7 @@ from viber_gh.qa.program import Call, Chain, Expect, Pattern
 
 _SIMPLE = re.compile(r'([a-z][a-z\d]*)?(?:#([\w-]+)|((?:\.[\w-]+)+)|\[([\w-]+)="(.*)"\]|(:checked))?')
 BODY_ROWS = "tbody tr"
+PARENT = ".."
 NEXT = ":scope + *"
 
 
@@ -27,6 +28,8 @@ def select(page: Snapshot, chain: Chain, within: Element | None = None) -> list[
         if call.name in ("first", "last", "nth"):
             index = call.arguments[0] if call.arguments else -(call.name == "last")
             found = found[index:][:1] if isinstance(index, int) else []
+        elif call.arguments == (PARENT,):
+            found = list(dict.fromkeys(each.parent for each in found if each.parent))
         elif call.arguments == (NEXT,):
             found = [one for each in found if (one := each.next_sibling)]
         elif call.name == "filter":
@@ -122,6 +125,7 @@ def holds(page: Snapshot, check: Expect) -> bool:
             element.value == wanted
             or (isinstance(wanted, Pattern) and fits(wanted, element.value, exact=True))
         ),
+        "to_have_js_property": lambda: (name in element.attributes) == wanted,
         "to_contain_class": lambda: wanted in element.get("class").split(),
         "to_have_attribute": lambda: (
             name in element.attributes and fits(wanted, element.get(name), exact=True)

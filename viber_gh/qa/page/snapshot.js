@@ -101,7 +101,7 @@
       checked: element.checked === true || element.selected === true || element.ariaChecked === "true",
       disabled: element.matches(":disabled") || element.ariaDisabled === "true",
       focused: element.getRootNode().activeElement === element && element.localName !== "body",
-      styles: { color: style.color, "background-color": style.backgroundColor, "text-decoration-line": style.textDecorationLine, "text-transform": style.textTransform },
+      styles: { opacity: style.opacity, color: style.color, "background-color": style.backgroundColor, "text-decoration-line": style.textDecorationLine, "text-transform": style.textTransform },
       selectors: selectors.filter((selector) => matches(element, selector)),
       parts: [],
     };

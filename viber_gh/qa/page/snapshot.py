@@ -14,6 +14,7 @@ TEXT_FIELDS = ("textbox", "searchbox", "spinbutton")
 CHOICE_FIELDS = ("combobox", "listbox")
 TICKABLE = ("checkbox", "radio", "switch", "menuitemcheckbox", "menuitemradio")
 CLICKABLE = ("button", "link", "tab", "menuitem", "treeitem")
+_CARD = re.compile(r"(?!(?:form|nav|menu|grid|flex|col)-)(?:[a-z]+[-_])?(?:card|tile|item|result)")
 _WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+")
 
 
@@ -71,6 +72,16 @@ class Element:
         names = " ".join(map(self.get, ("id", "class", "name", "data-testid")))
         return [word.lower() for word in _WORD.findall(names)]
 
+    @cached_property
+    def card_class(self) -> str:
+        """Lists are often made of boxes with no role."""
+        classes = (
+            self.get("class").split()
+            if self.tag in ("div", "section") and not self.role and self.children
+            else []
+        )
+        return next(filter(_CARD.fullmatch, classes), "")
+
     @property
     def ancestors(self) -> Iterator["Element"]:
         element = self.parent
@@ -85,7 +96,7 @@ class Element:
 
     @property
     def row(self) -> "Element | None":
-        return next((each for each in (self, *self.ancestors) if each.role in ROWS), None)
+        return next((each for each in (self, *self.ancestors) if each.role in ROWS or each.card_class), None)
 
     @property
     def is_text_field(self) -> bool:

@@ -12,7 +12,8 @@ _PARTS: dict[Kind, re.Pattern[str]] = {
         r"(?:test |repro\w* )?(?:steps?|actions?|procedure|instructions?)(?: to \w+| description)?|when"
     ),
     "expectation": re.compile(
-        r"expect\w*(?: (?:results?|outcomes?|behaviou?r|output))?(?:\(s\))?|assert\w*|then|results?"
+        r"expect\w*(?: (?:results?|outcomes?|behaviou?r|output))?(?:\(s\))?"
+        r"|assert\w*|then|results?|post-? ?conditions?"
     ),
     "given": re.compile(r"pre-? ?(?:conditions?|requisites?)|given|set ?up"),
 }
@@ -83,9 +84,7 @@ class _Case:
                 self.part = kind or "given"
             for part in parts_of(value):
                 self._add(part, kind or "given", number)
-        elif re.fullmatch(
-            r"notes?|priority|status|file|seed|tags?|actual.*|comments?|description|post-?conditions?", name
-        ):
+        elif re.fullmatch(r"notes?|priority|status|file|seed|tags?|actual.*|comments?|description", name):
             self.part = self.part if is_nested else None
         else:
             return False
@@ -177,11 +176,15 @@ def read(source: str, found: list[Section]) -> Suite:
 
 def _cases(source: str, found: list[Section], *, any_list: bool) -> list[_Case]:
     cases: list[_Case] = []
+    part_level = 0
     for section in found:
         if cases and (kind := _kind_of(section.title)) and section.level > cases[-1].section.level:
             cases[-1].part, cases[-1].is_labelled = kind, cases[-1].is_labelled or kind != "given"
-        else:
+            part_level = section.level
+        # A heading under "Expected results" only groups them.
+        elif not part_level or section.level <= part_level:
             cases.append(_Case(section, source))
+            part_level = 0
         is_list_open = any_list
         for line in section.lines:
             # Gauge's tear-down steps tidy the browser, and each test gets a fresh one.

@@ -12,7 +12,7 @@ from viber_gh.qa.steps.words import LITERAL, Ambiguous, Unresolved, among, match
 
 _VERBS = among("verbs")
 _JOINT = re.compile(
-    rf"(?i)((?:[,;.]|,? and|,? but)(?: then)? |,? then |\s(?:→|->|>)\s)(?=(?:i )?(?:{_VERBS})(?:e?s)?\b)"
+    rf"(?i)((?:[,;.]|,? and|,? but)(?: then)? |,? then |\s(?:→|->)\s)(?=(?:i )?(?:{_VERBS})(?:e?s)?\b)"
 )
 _OPENING = re.compile(
     r"(?i)^(?:(?:i|we|you|(?:the )?(?:user|tester)|then|and|now|next|first|finally|please|quickly),? )+(?=\S)"
@@ -31,7 +31,7 @@ _PURPOSE = re.compile(r"(?i) (?:in order )?to (?!the |an? )[a-z]+(?: [\w -]+)?$"
 _FRONTED = re.compile(r"(?i)((?:in|on|from|under|next to|for) [^,]+), (.+)")
 _IDLE = (
     r"(?:do not|don['’]t) (?:type|enter|change|fill in|select|touch) anything.*"
-    r"|(?:read|look at) the [\w ]+|wait(?: for the page to load| a moment| \S+ seconds?)?"
+    r"|(?:read|look at) the [\w ]+|wait(?: for the page to load| a moment)?"
 )
 CHECKING = (
     r"(?:verify|ensure|expect|assert|make sure|observe|wait until"
@@ -51,6 +51,8 @@ def plain(clause: str) -> str:
 def clauses(step: str) -> list[str]:
     """Clauses at the even places, and between them the words that joined them."""
     pieces = _JOINT.split(step)
+    if pieces[0].lower().startswith("without "):
+        pieces[:3] = ["".join(pieces[:3])]
     # "In the sidebar, click Users" is one clause.
     while len(pieces) > 2 and pieces[1] == ", " and _FRONTED.fullmatch("".join(pieces[:3])):
         pieces[:3] = ["".join(pieces[:3])]
@@ -104,6 +106,7 @@ def _wordings(clause: str) -> Iterator[str]:
     bare = (
         _WHEREABOUTS.sub("", bare) if not matches(r"(?:type|enter) [^\U000f0000-\U000ffffd]*", bare) else bare
     )
+    bare = re.sub(r"(?i)^without (?:logging|signing) in, ", "", bare)
     if fronted := _FRONTED.fullmatch(bare):
         # A place that is a whole page, and so narrows nothing, may be left out.
         yield f"{plain(fronted[2])} {fronted[1]}"
@@ -112,6 +115,10 @@ def _wordings(clause: str) -> Iterator[str]:
         bare = plain(fronted[2])
     is_value = matches(r"(?:type|enter|fill|set|change|write)\b.*", clause)
     # Without quotes, what looks like a remark may be part of the value.
-    yield from [clause] if is_value and not re.search(LITERAL, clause) and not fronted else [bare, clause]
+    yield from (
+        [clause]
+        if is_value and not re.search(LITERAL, clause) and not fronted
+        else ([clause, bare] if "/ " in clause else [bare, clause])
+    )
     if not is_value or re.search(rf"{LITERAL}[^=]* to [a-z]", bare):
         yield _NO_NEWS.sub("", _PURPOSE.sub("", bare))

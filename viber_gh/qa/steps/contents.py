@@ -3,14 +3,15 @@
 import re
 from dataclasses import dataclass, replace
 from functools import partial
-from urllib.parse import unquote, urljoin
 
 from viber_gh.qa.page.snapshot import Element
-from viber_gh.qa.program import PAGE, Check, Pattern, bounded, escaped, expect
+from viber_gh.qa.program import PAGE, Check, bounded, expect
 from viber_gh.qa.steps import groups, lists, naming, texts
-from viber_gh.qa.steps.find import PLACE, first_that_works
-from viber_gh.qa.steps.going import address
-from viber_gh.qa.steps.presence import Presence, anywhere, finder
+from viber_gh.qa.steps.find import first_that_works
+from viber_gh.qa.steps.lookup import anywhere, finder
+from viber_gh.qa.steps.pages import url_check
+from viber_gh.qa.steps.presence import Presence
+from viber_gh.qa.steps.references import PLACE
 from viber_gh.qa.steps.stage import Found, Stage
 from viber_gh.qa.steps.words import (
     LITERAL,
@@ -28,7 +29,7 @@ _URL = r"(?:(?:browser|page|current)(?:['’]s)? )?(?:url|address(?: bar)?|path|
 _TITLE = r"(?:(?:browser|page|tab|document|window)(?:['’]s)? )+title|title"
 _VALUE = (
     r"(?:the )?(?:(?:current|original|same|exact|new) )?"
-    rf"(?:(?:text|value|message|word|number)(?: of)?:? )?({LITERAL}|[-+$€£]?\d[\d.,:/%]*(?: [a-z]+){{0,2}})"
+    rf"(?:(?:text|value|message|word|number)(?: of)?:? )?({LITERAL}|[-+$€£]?\d[\d.,:/%-]*(?: [a-z]+){{0,2}})"
 )
 
 
@@ -38,6 +39,8 @@ class Contents:
     negated: bool = False
     is_exact: bool = False
     """The verb was "is" or "reads", and not "contains"."""
+    offers: bool = False
+    """It was "contains" or "lists", which of a dropdown is about its options."""
 
     def of(self, subject: str, phrase: str) -> list[Check]:
         subject = without_article(subject)
@@ -59,7 +62,12 @@ class Contents:
     def _text(self, phrase: str) -> str:
         if value := matches(_VALUE, phrase):
             if all(map(lists.is_plain_word, value[1].split()[1:])) or value[1].endswith(" left"):
-                return self.stage.words.text(value[1])
+                is_number = value[1][0].isdigit() and self.stage.has_page
+                return (
+                    texts.as_spelled(self.stage.view, value[1])
+                    if is_number
+                    else self.stage.words.text(value[1])
+                )
         elif matches(
             r"(?-i:[A-Z])[^\s,\U000f0000-\U000ffffd]*(?: (?!and |or )[\w.!'-]+){0,5}|\S+@\S+|\w*[\d_]\w*",
             phrase,
@@ -76,7 +84,9 @@ class Contents:
         return [
             url_check(
                 self.stage,
-                self._text(ending[1] if ending else phrase),
+                self.stage.words.text(said)
+                if matches(r"\S+", said := ending[1] if ending else phrase)
+                else self._text(said),
                 self.is_exact,
                 bool(ending),
                 self.negated,
@@ -209,6 +219,17 @@ class Contents:
                 and naming.plain(element.text) == naming.plain(stage.words.text(subject))
             ):
                 raise Unresolved
+            if element and (
+                element.tag in ("iframe", "img")
+                or (self.negated and not element.is_field and not element.text)
+            ):
+                raise Unresolved
+            if (
+                element
+                and element.is_field
+                and matches(r"(?:the |an? )?(?:error|message|warning|hint)\b.*", phrase)
+            ):
+                raise Unresolved
             if whole and not (element and (element.is_field or element.label)):
                 raise Unresolved
             return self._shows(found, text)
@@ -217,16 +238,19 @@ class Contents:
             place = PLACE.search(subject)
             within = finder(stage.view).place(subject[place.end() + 1 :]) if place else None
             label = stage.words.text(subject[: place.start()] if place else subject)
-            if self.negated:
-                raise Unresolved
-            return [
-                texts.beside_label(stage.view, within.locator if within else stage.page.root, label, text)
-            ]
+            scope = within.locator if within else stage.page.root
+            return texts.beside_label(stage.view, scope, label, text, self.negated)
 
         return first_that_works(partial(named, whole=True), labelled, partial(named, whole=False))
 
     def _shows(self, found: Found, text: str) -> list[Check]:
         element, view = found.element, self.stage.view
+        if element and element.tag == "select" and self.offers:
+            option = found.locator.then("get_by_role", "option", name=text, exact=True)
+            return [
+                expect(found.locator, "to_be_visible"),
+                expect(option, "to_have_count", int(not self.negated)),
+            ]
         if element and element.tag == "select":
             return [
                 expect(
@@ -263,7 +287,11 @@ class Contents:
             found = anywhere(stage, subject)
             return [expect(found.locator, "to_be_empty", negated=not self.negated)]
         if chosen := matches(rf"({LITERAL}) selected", phrase):
-            return self._value(subject, chosen[1])
+            return replace(self, offers=False)._value(subject, chosen[1])
+        if matches(r"(?:the |an? )?(?:error|message|warning|hint)\b.*", phrase) and matches(
+            r".* (?:field|box|input)", subject
+        ):
+            return Presence(stage, self.negated, is_seen=True).at(phrase, "near", subject)
         if self.is_exact and not matches(LITERALS, phrase):
             raise Unresolved
         return Presence(stage, self.negated, is_seen=True).at(phrase, "in", subject)
@@ -271,50 +299,3 @@ class Contents:
 
 def _is_all_shown(element: Element) -> bool:
     return all(each.visible or not each.text for each in element.descendants)
-
-
-def url_check(stage: Stage, text: str, is_exact: bool, is_ending: bool, negated: bool) -> Check:
-    """The host comes from outside, so only what follows it is compared."""
-    url = address(stage, text)
-    if url is not None and re.match(r"https?://", url) and is_exact:
-        return expect(PAGE, "to_have_url", url, negated=negated)
-    wanted = text if url is None else url
-    if wanted not in stage.page.url and wanted in unquote(stage.page.url):
-        wanted = urljoin("", wanted.replace(" ", "%20"))
-    is_fragment = wanted.startswith("#")
-    start = r"^https?://[^/]+" if is_exact and wanted.startswith("/") else ""
-    end = "$" if is_ending or is_fragment or (is_exact and not start) else r"/?(\?.*)?$" * is_exact
-    body = escaped(wanted.removesuffix("/") if end.startswith("\\") else wanted)
-    return expect(PAGE, "to_have_url", Pattern(start + body + end), negated=negated)
-
-
-def page_check(stage: Stage, phrase: str, negated: bool) -> list[Check]:
-    """That the browser is on a page, given by its address or by what it is called."""
-    phrase = without_article(phrase)
-    if (quoted := matches(rf"(?:[\w -]+ )?({LITERAL})(?: page)?", phrase)) and address(
-        stage, text := stage.words.text(quoted[1])
-    ) is not None:
-        return [url_check(stage, text, True, False, negated)]
-    name = stage.words.text(re.sub(r"(?i) (?:page|screen|view|form)$", "", phrase))
-    wanted, page = naming.stems(name), stage.page
-    if not wanted or negated or re.search(rf"{LITERAL}.* .*{LITERAL}", phrase):
-        raise Unresolved
-    headings = [each for each in page.elements if each.visible and each.tag in ("h1", "h2")]
-    fitting = [each for each in headings if naming.stems(each.text) == wanted]
-    fitting = fitting or [
-        each for each in headings if each.tag == "h1" and set(wanted) <= set(naming.stems(each.text))
-    ]
-    if fitting and (locator := stage.view.locators.of(fitting[0])):
-        return [expect(locator, "to_be_visible")]
-    for part in re.split(r" [|·–—-] ", page.title):
-        if naming.stems(part) == wanted:
-            return [expect(PAGE, "to_have_title", bounded(part))]
-    last = page.url.partition("?")[0].rstrip("/").rpartition("/")[2]
-    if naming.stems(last.removesuffix(".html")) == wanted:
-        return [expect(PAGE, "to_have_url", Pattern(rf"/{escaped(last)}/?(\?.*)?$"))]
-    if matches(rf"{LITERAL}(?: (?:page|screen|view))?", phrase):
-        return [expect(page.root.then("get_by_role", "heading", name=name, exact=True), "to_be_visible")]
-    raise NotFound(
-        f"Neither a heading, the title nor the address says “{name}”.",
-        (*map(str, headings[:3]), f'title "{page.title}"'),
-    )

@@ -11,7 +11,8 @@ from viber_gh.qa.page.simulate import select
 from viber_gh.qa.page.snapshot import CHOICE_FIELDS, CLICKABLE, TICKABLE, Element
 from viber_gh.qa.program import File, Script, Secret
 from viber_gh.qa.steps import lists, naming
-from viber_gh.qa.steps.find import Finder, first_that_works, kind_in
+from viber_gh.qa.steps.find import Finder, first_that_works
+from viber_gh.qa.steps.references import kind_in
 from viber_gh.qa.steps.rules import Rules
 from viber_gh.qa.steps.stage import Found, Stage
 from viber_gh.qa.steps.words import (
@@ -21,6 +22,7 @@ from viber_gh.qa.steps.words import (
     Ambiguous,
     NotFound,
     Unresolved,
+    among,
     matches,
     without_article,
 )
@@ -50,9 +52,14 @@ def _value(stage: Stage, phrase: str) -> str | Secret:
         return secret
     if quoted := matches(rf"(?:only )?(?:[\w-]+:? ){{0,4}}({LITERAL})", phrase):
         return stage.words.value(quoted[1])
-    if re.search(LITERAL, phrase) or matches(
-        r"(?:an?|the|some|any|its|your|my|valid|invalid|random|nothing|anything)\b.*", phrase
-    ):
+    if matches(r"blank|empty|nothing", phrase):
+        return ""
+    is_described = matches(
+        r"(?:an?|the|some|any|its|your|my|valid|invalid|random|anything)(?: .*)?"
+        rf"|(?:.* )?(?-i:{among('descriptions')})(?: .*)?",
+        phrase,
+    )
+    if re.search(LITERAL, phrase) or is_described:
         raise Unresolved("The step does not say exactly what to type. Put it in quotes.")
     return phrase
 
@@ -103,6 +110,13 @@ def enter(stage: Stage, target: Found, value: str | Secret) -> None:
     element = target.element
     if element and element.tag == "select":
         return _pick(stage, target, str(value))
+    if (
+        element
+        and element.get("type") == "number"
+        and isinstance(value, str)
+        and not re.fullmatch(r"[-+\d.e]*", value)
+    ):
+        return stage.fill(target, value, "press_sequentially")
     is_calendar = element and element.get("type") in ("date", "time", "datetime-local", "month")
     # Such a field is filled in ISO form, and typed into in the browser's own.
     is_typed = (
@@ -122,7 +136,7 @@ def _fill(stage: Stage, match: re.Match[str]) -> None:
     r"(?: (?:form|following|fields|details|values))*(?: (?:with|as follows))?"
 )
 def _fill_from_table(stage: Stage, match: re.Match[str]) -> None:
-    table = stage.step.table
+    table = stage.table()
     if not table:
         raise Unresolved
     is_pairs = len(table[0]) == 2
@@ -140,9 +154,9 @@ def _fill_from_table(stage: Stage, match: re.Match[str]) -> None:
 
 @rules(rf"{_TYPE} (?P<place>.+) with", rf"{_TYPE} (?:the following |this )?(?:in|into) (?P<place>.+)")
 def _fill_from_block(stage: Stage, match: re.Match[str]) -> None:
-    if stage.step.block is None:
+    if (block := stage.block()) is None:
         raise Unresolved
-    enter(stage, field(stage, match["place"]), stage.step.block)
+    enter(stage, field(stage, match["place"]), block)
 
 
 @rules(

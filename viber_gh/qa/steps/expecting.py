@@ -7,11 +7,12 @@ from functools import partial
 
 from viber_gh.qa.page.simulate import holds
 from viber_gh.qa.program import Check, Expect
-from viber_gh.qa.steps import http
-from viber_gh.qa.steps.contents import Contents, page_check
+from viber_gh.qa.steps import http, texts
+from viber_gh.qa.steps.contents import Contents
 from viber_gh.qa.steps.find import first_that_works
 from viber_gh.qa.steps.idioms import REPORTED, idioms
-from viber_gh.qa.steps.predicates import PERSON, has_focus, predicate, renamed, unresolved
+from viber_gh.qa.steps.pages import page_check
+from viber_gh.qa.steps.predicates import PERSON, attached, has_focus, predicate, renamed, unresolved
 from viber_gh.qa.steps.presence import Presence
 from viber_gh.qa.steps.stage import Stage
 from viber_gh.qa.steps.words import (
@@ -20,6 +21,7 @@ from viber_gh.qa.steps.words import (
     Ambiguous,
     Unresolved,
     among,
+    entry_for,
     matches,
     number_of,
 )
@@ -33,12 +35,11 @@ _SHOW = (
 )
 _READ = (
     r"reads?|says?|states?|equals?|match(?:es)?"
-    r"|(?:changes?|updates?|reverts?|returns?|goes|drops|rises) (?:back )?to"
+    r"|(?:changes?|defaults?|updates?|reverts?|returns?|goes|drops|rises) (?:back )?to"
 )
-_ADVERB = r"(?: (?:still|now|also|again|then|already|only(?= (?:shows?|lists?|contains?))))?"
 _VERB = re.compile(
-    r"(?:^| )(?:(?:should|must|will|shall|can|do|does|did)(?P<contracted>n['’]t|not)?"
-    rf" )?{_ADVERB.replace('(?: (', '(?:(').replace('))?', ') )?')}"
+    r"(?:^| )(?:(?:should|must|will|shall|can|do|does|did)(?P<contracted>n['’]t|not)? )?"
+    r"(?:(?:still|now|also|again|then|already|only(?= (?:shows?|lists?|contains?))) )?"
     r"(?P<before>(?:not|no longer|never) )?"
     rf"(?:(?P<be>{_BE})|(?P<appear>{_APPEAR})|(?P<vanish>{_VANISH})|(?P<show>{_SHOW})"
     rf"|(?P<read>{_READ})"
@@ -59,23 +60,36 @@ _MOST_JOINTS = 6
 def checks_for(stage: Stage, sentence: str) -> list[Check]:
     sentence = re.sub(
         r"(?i)^(?:i )?(?:verify|check|confirm|ensure|expect|assert|make sure"
-        r"|observe|note|wait until)(?: that)?:? ",
+        r"|observe|note|wait until)(?: that)?:? (?!is |are |should )",
         "",
         sentence,
     )
     seconds = None
     if within := matches(rf"(.+) within ({NUMBER}) seconds?", sentence):
         sentence, seconds = within[1], min(number_of(within[2]), 600)
-    remarks = [each for each in _REMARK.findall(sentence) if not _CLAIM.search(each)]
+    remarks = [
+        each
+        for each in _REMARK.findall(sentence)
+        if not _CLAIM.search(each) and not entry_for("states", each)
+    ]
     bare = _REMARK.sub(lambda each: "" if each[1] in remarks else each[0], sentence)
     if (hedge := _HEDGE.search(bare)) and not matches(REPORTED, bare):
         raise Ambiguous(f"“{hedge[0]}” leaves open what should be seen.")
     checks = _Sentence(stage).checks(bare)
+    checks = (
+        [*checks, *(extra for each in checks for extra in texts.not_transparent(stage.view, each))]
+        if stage.has_page
+        else checks
+    )
     for remark in remarks:
         stage.note(f"“({stage.words.shown(remark)})” is taken as a remark, and is not checked.")
     return [
         replace(each, seconds=seconds) if isinstance(each, Expect) else each for each in dict.fromkeys(checks)
     ]
+
+
+def has_verb(sentence: str) -> bool:
+    return bool(_VERB.search(sentence))
 
 
 class _Sentence:
@@ -122,6 +136,8 @@ class _Sentence:
             for each in re.finditer(r" or ", text)
         ]
         verbless = [] if verbs else [partial(Presence(stage).of, text)]
+        if not verbs and (page := matches(r"(?:back (?:at|on) )?([\w -]+ (?:page|form|screen))", text)):
+            verbless.insert(0, partial(page_check, stage, page[1], False))
         return [*idioms.readings(stage, text), *simple, *both, *either[:2], *verbless]
 
     def _after(self, first: str, second: str) -> list[Check]:
@@ -164,13 +180,13 @@ def _is_negated(verb: re.Match[str]) -> bool:
 
 def _clause(stage: Stage, subject: str, verb: re.Match[str], rest: str) -> list[Check]:
     negated, is_person = _is_negated(verb), matches(PERSON, subject)
+    if (verb["see"] or verb["show"]) and matches(r"|(?:the following|these)(?: \w+)?", rest):
+        return attached(stage, "" if is_person else subject, negated)
     if (
         (is_person and verb["see"])
         or (subject.lower() == "there" and verb["be"])
         or (not subject and verb["show"])
     ):
-        table = " and ".join(stage.words.hold(row[0]) for row in stage.step.table[1:] if len(row) == 1)
-        rest = re.sub(r"(?i)^(?:the following|these)\b.*", "", rest) or table
         if that := matches(r"that (.+)", rest):
             return checks_for(stage, that[1]) if not negated else unresolved()
         return Presence(stage, negated, is_seen=True).of(rest)
@@ -180,17 +196,22 @@ def _clause(stage: Stage, subject: str, verb: re.Match[str], rest: str) -> list[
         and (place := matches(rf"{_ARRIVED} (.+)", rest))
     ):
         return page_check(stage, place[1], negated)
-    if not subject or verb["see"] or (verb["be"] and not rest):
+    if (
+        not subject
+        or verb["see"]
+        or (verb["be"] and not rest and not matches(r"remains?|stays?", verb["be"]))
+    ):
         raise Unresolved
     if verb["end"]:
         return Contents(stage, negated).of(subject, f"ending with {rest}")
     if verb["read"] and (checks := renamed(stage, subject, rest, negated)):
         return checks
     if (verb["show"] or verb["read"]) and rest:
+        offers = matches(r"(?:contain|include|list|offer)s?|has|have", verb["show"] or "")
         only = "only " if " only " in verb[0] else ""
         return first_that_works(
             partial(has_focus, stage, subject, rest, negated),
-            partial(Contents(stage, negated, is_exact=bool(verb["read"])).of, subject, only + rest),
+            partial(Contents(stage, negated, bool(verb["read"]), bool(offers)).of, subject, only + rest),
         )
     if verb["be"] or (
         verb["appear"]

@@ -8,9 +8,10 @@ from functools import partial
 from typing import TypeVar
 
 from viber_gh.qa.page.locate import are_twins, by_attribute
-from viber_gh.qa.page.simulate import select
+from viber_gh.qa.page.simulate import PARENT, select
 from viber_gh.qa.page.snapshot import CLICKABLE, TICKABLE, Element
 from viber_gh.qa.steps import lists, naming
+from viber_gh.qa.steps.references import PLACE, Reference, is_of_kind, references_in
 from viber_gh.qa.steps.stage import Found, View
 from viber_gh.qa.steps.words import (
     LITERAL,
@@ -19,22 +20,13 @@ from viber_gh.qa.steps.words import (
     NotFound,
     Unresolved,
     among,
-    index_of,
     matches,
-    vocabulary,
     without_article,
 )
 
 Result = TypeVar("Result")
 Test = Callable[[Element], bool]
-PLACE = re.compile(
-    r"(?i) (in|inside|within|on|from|of|for|next to|beside|near|by|under|below|beneath|above)(?= )"
-)
 _NEARNESS = ("for", "next to", "beside", "near", "by", "under", "below", "beneath", "above")
-_INTRODUCES_A_NAME = (
-    r"(?:labell?ed|named|called|titled|saying|reading|that says|that reads"
-    r"|with (?:the )?(?:text|label|name|title))"
-)
 SELECTOR = re.compile(r"(?:[a-z]*[#.][a-zA-Z_]|[a-z]*\[[\w-]+[\]=~^$*]).*", re.DOTALL)
 
 
@@ -48,60 +40,6 @@ def first_that_works(*readings: Callable[[], Result]) -> Result:
         except Unresolved as failure:
             failures.append(failure)
     raise max(failures, key=lambda each: (each.rank, bool(each.nearest), each.reason != failures[0].reason))
-
-
-@dataclass(frozen=True)
-class Reference:
-    name: str = ""
-    is_quoted: bool = False
-    kind: tuple[str, ...] = ()
-    index: int | None = None
-    is_whole: bool = False
-    """It may be a name only because all of the phrase is one, so no part of a name may fit it."""
-
-
-def kind_in(words: str) -> tuple[tuple[str, ...], str]:
-    """The roles that the phrase's last or first words call for, and its other words."""
-    tokens = words.split()
-    ends = [(tokens[-n:], tokens[:-n]) for n in (2, 1)] + [(tokens[:n], tokens[n:]) for n in (2, 1)]
-    for kind, rest in ends:
-        for names, roles in vocabulary()["kinds"].items():
-            if " ".join(kind).lower() in names.split("|"):
-                return tuple(roles), " ".join(rest)
-    return (), words
-
-
-def _references(view: View, phrase: str) -> Iterator[Reference]:
-    nth = matches(rf"({ORDINAL}) (.+)", phrase)
-    if not re.search(LITERAL, phrase):
-        yield Reference(phrase, is_whole=True)
-    words, index = (nth[2], index_of(nth[1])) if nth else (phrase, None)
-    if quoted := matches(rf"(.*?)(?: ?{_INTRODUCES_A_NAME})?:? ?({LITERAL})(.*)", words):
-        kind, rest = kind_in(quoted[3])
-        kind, rest = (kind, f"{quoted[1]} {rest}") if kind else kind_in(f"{quoted[3]} {quoted[1]}")
-        if (
-            len(rest.split()) <= 3
-            and all(map(lists.is_plain_word, rest.split()))
-            and not re.search(LITERAL, rest)
-        ):
-            yield Reference(view.words.text(quoted[2]), True, kind, index)
-        return
-    for name, position in dict.fromkeys([(phrase, None), (words, index)]):
-        kind, rest = kind_in(name)
-        rest = re.sub(rf"(?i)^{_INTRODUCES_A_NAME} ", "", rest)
-        is_whole = bool(PLACE.search(f"{rest} ")) or " and " in rest
-        yield Reference(rest, False, kind, position, is_whole)
-        # In "the Active filter link", both words say what it is.
-        if kind and (inner := kind_in(rest))[0]:
-            yield Reference(inner[1], False, kind, position, is_whole)
-
-
-def is_of_kind(element: Element, kind: Sequence[str]) -> bool:
-    return (
-        element.role in kind
-        or f"<{element.tag}>" in kind
-        or any(f".{word}" in kind for word in element.hints)
-    )
 
 
 def is_control(element: Element) -> bool:
@@ -135,7 +73,8 @@ class Finder:
                 self.view, nth[1]
             )
             readings.insert(
-                0 if is_nth_row else len(readings), partial(lists.item, self.view, phrase, within)
+                0 if is_nth_row or matches(r".+ (?:row|card|tile)", phrase) else len(readings),
+                partial(lists.item, self.view, phrase, within),
             )
         return first_that_works(*readings)
 
@@ -155,7 +94,17 @@ class Finder:
             r"(?:([\w -]+) )?(?:list|table)|(?:list|table) of ([\w -]+)|(?:search )?results?", phrase
         )
         return first_that_works(
-            *([partial(lists.collection, self.view, listed[1] or listed[2] or "")] if listed else []),
+            *(
+                [
+                    partial(
+                        lists.collection,
+                        self.view,
+                        (listed[1] or listed[2] or "") + " table" * phrase.endswith("table"),
+                    )
+                ]
+                if listed
+                else []
+            ),
             *(
                 [partial(lists.item, self.view, phrase)]
                 if re.search(rf"(?i)\b{among('items')}\b", phrase)
@@ -185,7 +134,7 @@ class Finder:
     def around(self, anchor: Found, height: int) -> Iterator[Found]:
         """The anchor, then the boxes around it, as far as they hold no other thing of its kind."""
         yield anchor
-        element = anchor.element
+        element, climbed = anchor.element, anchor.locator
         for box in list(element.ancestors)[:height] if element and not lists.is_row(anchor) else ():
             peers = [
                 each
@@ -198,8 +147,8 @@ class Finder:
                 and (element.role or element.get("class") == peers[0].get("class") == peers[1].get("class"))
             ):
                 return
-            if locator := self.view.locators.of(box):
-                yield Found(locator, box, anchor.item)
+            climbed = climbed.then("locator", PARENT)
+            yield Found(self.view.locators.of(box, by_content=False) or climbed, box, anchor.item)
 
     def _by_markup(self, phrase: str) -> Found:
         view = self.view
@@ -237,7 +186,7 @@ class Finder:
                         Reference(name),
                         held,
                     )
-        references = list(_references(view, phrase))
+        references = list(references_in(view, phrase))
         for reference in references:
             if found := self._fitting(pool, reference):
                 return self._chosen(found, reference, within)
@@ -264,6 +213,8 @@ class Finder:
             if each.visible or (each.tag == "option" and each.announced and "option" in reference.kind)
         ]
         whole = reference.is_whole or (self.exact_names and reference.is_quoted)
+        # "Paid is shown" is not satisfied by "Not paid", though "the name field" may be "Your name".
+        by_hints_only = self.exact_names and not reference.kind
         for pool in (shown, everything) if self.with_hidden else (shown,):
             preferred = list(filter(self.prefers, pool))
             pools = [preferred, *([] if self.only_preferred else [list(pool)])]
@@ -284,7 +235,11 @@ class Finder:
             for is_whole in dict.fromkeys([True, whole]):
                 for each in pools:
                     if found := naming.best(
-                        each, reference.name, is_quoted=reference.is_quoted, whole=is_whole
+                        each,
+                        reference.name,
+                        is_quoted=reference.is_quoted,
+                        whole=is_whole,
+                        in_part=not by_hints_only,
                     ):
                         return found
         return []

@@ -140,6 +140,7 @@ _WHERE = (
 
 
 @rules(
+    rf"{_LOG_IN}{_WHERE} \((?P<login>\S+) / (?P<password>\S+)\)",
     rf"{_LOG_IN}{_WHERE} (?:as|with|using)"
     r" (?:the )?(?:(?:user ?name|user|email|login):? )?(?P<login>\S+?),? ?"
     r"(?:/|and|with|using|\(|(?=password)) ?(?:the )?(?:password:? )?"

@@ -6,7 +6,8 @@ from functools import partial
 from viber_gh.qa.page.simulate import select
 from viber_gh.qa.program import Chain
 from viber_gh.qa.steps import lists
-from viber_gh.qa.steps.find import first_that_works, kind_in
+from viber_gh.qa.steps.find import first_that_works
+from viber_gh.qa.steps.references import kind_in
 from viber_gh.qa.steps.stage import Found, Stage
 from viber_gh.qa.steps.words import NUMBER, Unresolved, matches, number_of
 

@@ -44,7 +44,7 @@ def _request(stage: Stage, match: re.Match[str]) -> None:
     if (url := address(stage, stage.words.text(match["url"]))) is None:
         raise Unresolved
     options: dict[str, object] = {}
-    if (body := stage.words.text(match["body"]) if match["body"] else stage.step.block) is not None:
+    if (body := stage.words.text(match["body"]) if match["body"] else stage.block()) is not None:
         try:
             options["data"] = json.loads(body, parse_constant=lambda name: json.loads(f"[{name}"))
         except (ValueError, RecursionError) as error:
@@ -129,8 +129,9 @@ def _length(stage: Stage, match: re.Match[str]) -> list[Check]:
 
 
 @checks(
+    rf"(?:{_RESPONSE} )?has (?P<not>no) (?:(?P<key>\S+) (?:field|key)|(?:field|key) (?P<name>\S+))",
     rf"(?:{_RESPONSE} )?(?:should )?(?P<not>does not |not )?(?:has|have|includes?|contains?)"
-    r" (?:an? |the )?(?:(?P<key>\S+) (?:field|key|property)|(?:field|key|property) (?P<name>\S+))"
+    r" (?:an? |the )?(?:(?P<key>\S+) (?:field|key|property)|(?:field|key|property) (?P<name>\S+))",
 )
 def _has_key(stage: Stage, match: re.Match[str]) -> list[Check]:
     return [
@@ -166,6 +167,8 @@ def _equals(stage: Stage, match: re.Match[str]) -> list[Check]:
     if not matches(LITERAL, match["value"]) and actual != text:
         if matches(r"-?(?:0|[1-9]\d*)(?:\.\d+)?|true|false|null", text):
             wanted = json.loads(text.lower())
-        elif actual is None or matches(r"\w+(?:ed|ent|id|ect)|set|ok|right|there", text):
+            if isinstance(wanted, bool) != isinstance(actual, bool) and wanted == actual:
+                raise Ambiguous(f"It is {json.dumps(actual)}, which Python would take for {text}.")
+        elif not isinstance(actual, str) or matches(r"\w+(?:ed|ent|id|ect)|set|ok|right|there", text):
             raise Unresolved("Put the expected value in quotes.")
     return [Compare(chain, "equals", wanted, bool(match["not"]))]

@@ -5,10 +5,10 @@ import re
 from viber_gh.qa.page.simulate import select
 from viber_gh.qa.program import DIALOGS, PAGE, Check, Compare, Pattern, expect, loosely
 from viber_gh.qa.steps import groups, lists, states, texts
-from viber_gh.qa.steps.contents import page_check
 from viber_gh.qa.steps.going import NATIVE_DIALOG
+from viber_gh.qa.steps.lookup import finder
+from viber_gh.qa.steps.pages import page_check
 from viber_gh.qa.steps.predicates import PERSON, renamed, unresolved
-from viber_gh.qa.steps.presence import finder
 from viber_gh.qa.steps.rules import Rules
 from viber_gh.qa.steps.stage import Found, Stage
 from viber_gh.qa.steps.words import (

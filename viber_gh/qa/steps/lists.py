@@ -3,7 +3,7 @@
 import re
 
 from viber_gh.qa.page.simulate import BODY_ROWS, select
-from viber_gh.qa.page.snapshot import ROWS, Element
+from viber_gh.qa.page.snapshot import Element
 from viber_gh.qa.program import Chain, bounded
 from viber_gh.qa.steps import naming
 from viber_gh.qa.steps.stage import Found, View
@@ -40,7 +40,12 @@ def _collections(view: View) -> list[Element]:
         ) == element.text.replace(" ", "")
         return is_chrome or (element.role == "list" and is_links and not element.name)
 
-    return [each for each in view.page.elements if each.role in _COLLECTIONS and not is_menu(each)]
+    def is_one(element: Element) -> bool:
+        return element.role in _COLLECTIONS or (
+            not element.row and any(each.card_class for each in element.children)
+        )
+
+    return [each for each in view.page.elements if is_one(each) and not is_menu(each)]
 
 
 def _is_called(view: View, collection: Element, noun: str) -> bool:
@@ -67,13 +72,19 @@ def is_item_noun(view: View, noun: str) -> bool:
 
 def collection(view: View, noun: str = "") -> Found:
     every = _collections(view)
+    if matches(r"(?:.* )?(?:table|rows?)", noun):
+        every = [each for each in every if each.role in ("table", "grid")] or every
+        noun = noun.removesuffix("table").strip()
     shown = [each for each in every if each.visible] or every
     specific = " ".join(word for word in noun.split() if not matches(rf"{among('items')}s?|entries", word))
     items = set(view.memory.items)
     for fitting in (
         [each for each in every if _is_called(view, each, specific)],
+        [each for each in every if matches(r"cards?|tiles?", noun) and each.role not in _COLLECTIONS],
         [each for each in every if items & {one.own_text for one in each.descendants}],
-        [each for each in shown if each.role != "list"] if not specific or is_item_noun(view, noun) else [],
+        [each for each in shown if each.role in ("table", "grid")]
+        if not specific or is_item_noun(view, noun)
+        else [],
         shown if not specific or is_item_noun(view, noun) else [],
     ):
         if len(fitting) > 1:
@@ -89,6 +100,11 @@ def rows_of(found: Found) -> Chain:
     role = found.element.role if found.element else "list"
     if found.element and found.element.tag == "table":
         return found.locator.then("locator", BODY_ROWS).then("filter", visible=True).called("table rows")
+    if card := next(
+        (each.card_class for each in (found.element.children if found.element else ()) if each.card_class),
+        None,
+    ):
+        return found.locator.then("locator", f".{card}").then("filter", visible=True).called("list cards")
     name = "listitem" if role == "list" else "option" if role == "listbox" else "row"
     return found.locator.then("get_by_role", name).called("list items")
 
@@ -192,4 +208,4 @@ def in_row(view: View, found: Found, roles: tuple[str, ...]) -> Found:
 
 
 def is_row(found: Found) -> bool:
-    return found.element.role in ROWS if found.element else bool(found.item)
+    return found.element.row is found.element if found.element else bool(found.item)

@@ -12,6 +12,7 @@ from viber_gh.qa.steps.words import among, matches, vocabulary
 
 _SMALL_WORDS = {"the", "a", "an"}
 _PHRASAL = re.compile(r"\b(log|sign)[ -](in|out|on|off)\b")
+_REVERSING = {"not", "no", "never", "don", "without", "all", "everything", "undo", "cancel", "stop"}
 _SHORTEST_STEM = 4
 
 
@@ -61,7 +62,9 @@ def _names(element: Element) -> list[str]:
     return [each for each in names if each]
 
 
-def best(pool: Sequence[Element], name: str, *, is_quoted: bool, whole: bool) -> list[Element]:
+def best(
+    pool: Sequence[Element], name: str, *, is_quoted: bool, whole: bool, in_part: bool = True
+) -> list[Element]:
     """With `whole`, a part of a name will not do."""
     wanted, words = plain(name), stems(name)
     own_words = stems(name, with_synonyms=False)
@@ -87,16 +90,19 @@ def best(pool: Sequence[Element], name: str, *, is_quoted: bool, whole: bool) ->
     if not is_quoted:
         tiers.append(by_name(lambda each: bool(words) and stems(each) == words))
     whole = whole or all(matches(among("weighty"), each) for each in name.split())
-    if not whole:
-        tiers.append(
-            by_name(
-                lambda each: (
-                    bool(words) and len(each) < 80 and set(own_words) <= set(stems(each, with_synonyms=False))
-                )
-            )
+
+    def is_part_of(own: str, *, with_synonyms: bool) -> bool:
+        """`Delete` is no part of `Delete all`, nor `Subscribe` of `Do not subscribe`."""
+        theirs, ours = (
+            set(stems(own, with_synonyms=with_synonyms)),
+            set(words if with_synonyms else own_words),
         )
+        return bool(ours) and len(own) < 80 and ours <= theirs and not (theirs - ours) & _REVERSING
+
+    if not whole and in_part:
+        tiers.append(by_name(lambda each: is_part_of(each, with_synonyms=False)))
+        tiers += [] if is_quoted else [by_name(lambda each: is_part_of(each, with_synonyms=True))]
     if not whole and not is_quoted:
-        tiers.append(by_name(lambda each: bool(words) and len(each) < 80 and set(words) <= set(stems(each))))
         tiers.append(lambda each: is_hinted(each, name))
     found = next(filter(None, (list(filter(test, pool)) for test in tiers)), [])
     return [each for each in found if name.strip() in _names(each)] or found

@@ -8,46 +8,81 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from viber_gh.qa.page.simulate import holds
-from viber_gh.qa.page.snapshot import Snapshot
-from viber_gh.qa.program import PAGE, Check, Do, Expect, Statement
+from viber_gh.qa.program import PAGE, Check, Compare, Do, Elapse, Expect, Statement, expect
 from viber_gh.qa.steps.stage import Stage
+from viber_gh.qa.steps.words import Ambiguous
 
 _LONGEST_WATCH = 1.5
+_BRIEFLY = 1
+_LONGEST_WAIT = 60
+
+
+def _is_absence(check: Check) -> bool:
+    if isinstance(check, Compare):
+        return check.subject.root == "page"
+    return check.negated or check.matcher == "to_be_hidden" or check.arguments[-1:] in ((0,), ("",))
 
 
 def _is_passive(stage: Stage, check: Check) -> bool:
     """It could hold before the page has caught up."""
-    if not isinstance(check, Expect) or not stage.last_action:
+    if not stage.last_action:
         return False
-    is_absence = check.negated or check.matcher == "to_be_hidden" or check.arguments[-1:] in ((0,), ("",))
-    is_new_page = "page" in stage.last_action.traffic or not stage.history
-    return is_absence if is_new_page else holds(stage.history[-1], check)
+    if isinstance(check, Compare) or "page" in stage.last_action.traffic or not stage.history:
+        return _is_absence(check)
+    return holds(stage.history[-1], check)
+
+
+def brief(stage: Stage, checks: Sequence[Check]) -> list[Check]:
+    """What was not there before the action must not come. Given five seconds, a toast would fade and pass."""
+
+    def is_for_what_never_was(check: Expect) -> bool:
+        return (
+            not check.seconds
+            and _is_absence(check)
+            and bool(stage.page_before and holds(stage.page_before, check))
+        )
+
+    return [
+        replace(each, seconds=_BRIEFLY) if isinstance(each, Expect) and is_for_what_never_was(each) else each
+        for each in checks
+    ]
+
+
+def wait(stage: Stage, seconds: float) -> list[Statement]:
+    """Here the timers run out in earnest, and in the test they are run forward."""
+    start, seconds = time.monotonic(), min(seconds, _LONGEST_WAIT)
+    has_waited = False
+    while (left := start + seconds - time.monotonic()) > 0 and stage.live.may_still_change(
+        left, only_timers=True
+    ):
+        has_waited = True
+    if has_waited:
+        stage.look_again()
+    return [Elapse(seconds)] if has_waited else []
 
 
 def watch(stage: Stage, checks: Sequence[Check]) -> list[Statement]:
-    """Waits out the page's timers. If one brings something new, the test waits for that too."""
-    if not checks or not _is_passive(stage, checks[0]):
-        return []
-    before, deadline = stage.page, time.monotonic() + _LONGEST_WATCH
-    waited = False
-    while (left := deadline - time.monotonic()) > 0 and stage.live.may_still_change(left, only_timers=True):
-        waited = True
-    if not waited:
-        return []
-    stage.look_again()
-    known = _texts(before)
-    # A text with a figure in it may be a clock.
-    late = (
+    return wait(stage, _LONGEST_WATCH) if checks and _is_passive(stage, checks[0]) else []
+
+
+def _landmark(stage: Stage) -> list[Statement]:
+    """Nothing is on an error page either, so the test first makes sure of the page."""
+    if stage.live.status == 404 or stage.live.status >= 500:
+        raise Ambiguous(f"The page answered {stage.live.status}, and anything is absent from an error page.")
+    page = stage.page
+    # A figure in a name may change with the data.
+    headings = (
         each
-        for each in stage.page.elements
-        if each.visible and each.own_text not in known and not any(map(str.isdigit, each.own_text))
+        for each in page.elements
+        if each.visible and each.tag == "h1" and not any(map(str.isdigit, each.text))
     )
-    locator = next(filter(None, map(stage.view.locators.of, late)), None)
-    return [Do(locator.then("wait_for"))] if locator else []
-
-
-def _texts(page: Snapshot) -> set[str]:
-    return {"", *(each.own_text for each in page.elements if each.visible)}
+    if locator := next(filter(None, map(stage.view.locators.of, headings)), None):
+        return [Do(locator.then("wait_for"))]
+    return (
+        [expect(PAGE, "to_have_title", page.title)]
+        if page.title and page.title.replace(" ", "").isalpha()
+        else []
+    )
 
 
 def before(stage: Stage, checks: Sequence[Check]) -> list[Statement]:
@@ -64,9 +99,10 @@ def before(stage: Stage, checks: Sequence[Check]) -> list[Statement]:
         is_last = action.statements is stage.statements or action.place == len(action.statements) - 1
         if isinstance(checks[0], Expect) and is_last:
             action.statements[action.place] = replace(statement, awaits=None)
-    elif "page" in action.traffic and action.traffic[-1] != "page":
-        stage.last_action = replace(action, traffic=["page"])
-        return [Do(PAGE.then("wait_for_load_state", "networkidle"))]
+    elif "page" in action.traffic:
+        stage.last_action = replace(action, traffic=[])
+        is_loading = action.traffic[-1] != "page"
+        return [*[Do(PAGE.then("wait_for_load_state", "networkidle"))] * is_loading, *_landmark(stage)]
     elif action.traffic[:1] == ["data"]:
         action.statements[action.place] = replace(statement, awaits="data")
     return []

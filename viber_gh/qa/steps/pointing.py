@@ -9,7 +9,8 @@ from viber_gh.qa.page.simulate import select
 from viber_gh.qa.page.snapshot import CLICKABLE, TICKABLE, Element
 from viber_gh.qa.program import PAGE
 from viber_gh.qa.steps import lists, naming
-from viber_gh.qa.steps.find import PLACE, Finder, first_that_works
+from viber_gh.qa.steps.find import Finder, first_that_works
+from viber_gh.qa.steps.references import PLACE, kind_in
 from viber_gh.qa.steps.rules import Rules
 from viber_gh.qa.steps.stage import Found, Stage
 from viber_gh.qa.steps.words import (
@@ -38,11 +39,13 @@ def _key(text: str) -> str | None:
         entry_for("keys", each) or (each if matches(r"[!-~]|f\d{1,2}", each) else None)
         for each in re.split(r" ?\+ ?(?=.)", text)
     ]
-    return (
-        "+".join(each.upper() if each[1:].isdigit() else each for each in parts if each)
-        if all(parts)
-        else None
-    )
+    # With Ctrl, "K" is the key and not the capital.
+    keys = [
+        each.upper() if each[1:].isdigit() else each.lower() if len(each) == 1 < len(parts) else each
+        for each in parts
+        if each
+    ]
+    return "+".join(keys) if all(parts) else None
 
 
 def _times(match: re.Match[str]) -> int:
@@ -127,7 +130,8 @@ def _click(stage: Stage, match: re.Match[str]) -> None:
     if (
         target.element
         and not set(naming.stems(target.element.name)) <= set(said)
-        and re.search(LITERAL, match["place"])
+        and match["place"].lower() != "it"
+        and not kind_in(without_article(match["place"]))[0]
         and not target.item
     ):
         stage.note(f"It clicks {target.element}, the only thing that fits.")
@@ -135,9 +139,15 @@ def _click(stage: Stage, match: re.Match[str]) -> None:
         stage.act(target, "click")
 
 
+@rules(r"(?:(?:go to|open|click|choose|select) )?(?P<path>[^>›]+(?: [>›] [^>›]+)+)")
+def _along_a_path(stage: Stage, match: re.Match[str]) -> None:
+    """`Settings > Profile`."""
+    for name in re.split(r" [>›] ", match["path"]):
+        stage.act(Finder(stage.view, only_preferred=True).one(name), "click")
+
+
 def _listed(stage: Stage, names: str | None) -> list[str]:
-    column = [row[0] for row in stage.step.table if len(row) == 1]
-    return stage.words.each(names) if names else column[1:]
+    return stage.words.each(names) if names else [row[0] for row in stage.table()[1:] if len(row) == 1]
 
 
 def _rows(stage: Stage, phrase: str) -> list[str]:

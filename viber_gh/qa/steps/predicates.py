@@ -4,15 +4,20 @@ import re
 from functools import partial
 
 from viber_gh.qa.page.simulate import select
+from viber_gh.qa.page.snapshot import TICKABLE
 from viber_gh.qa.program import Check, Pattern, escaped, expect
-from viber_gh.qa.steps import groups, lists, states
-from viber_gh.qa.steps.contents import Contents, page_check
+from viber_gh.qa.steps import groups, lists, naming, states, texts
+from viber_gh.qa.steps.contents import Contents
 from viber_gh.qa.steps.find import first_that_works
-from viber_gh.qa.steps.presence import Presence, anywhere
+from viber_gh.qa.steps.lookup import anywhere
+from viber_gh.qa.steps.pages import page_check
+from viber_gh.qa.steps.presence import Presence
+from viber_gh.qa.steps.references import kind_in
 from viber_gh.qa.steps.stage import Stage
 from viber_gh.qa.steps.words import (
     LITERAL,
     LITERALS,
+    Ambiguous,
     Unresolved,
     entry_for,
     matches,
@@ -75,6 +80,15 @@ def predicate(stage: Stage, subject: str, rest: str, negated: bool) -> list[Chec
                 )
             )
         )
+    # Of a room or a ticket, these are words of its own.
+    if matches(r"available|open(?:ed)?|closed|missing|back|kept", said["state"]) and not (
+        kind_in(re.sub(LITERAL, "", without_article(subject)))[0] or matches(r".* (?:page|screen)", subject)
+    ):
+        return (
+            Contents(stage, negated, is_exact=True).of(subject, stage.words.hold(said["state"].capitalize()))
+            if not said["place"]
+            else unresolved()
+        )
     presence = Presence(stage, negated != (found[0] == "gone"))
     if (
         matches(r"(?:the |an? )?.+ (?:page|screen)|(?:the )?(?-i:[A-Z])\w+ \w+ form", subject)
@@ -94,12 +108,24 @@ def predicate(stage: Stage, subject: str, rest: str, negated: bool) -> list[Chec
 
 def _state(stage: Stage, subject: str, state: str, negated: bool) -> list[Check]:
     def one(phrase: str) -> list[Check]:
+        is_of_a_field = state in ("required", "optional", "editable", "readonly", "invalid", "masked")
+        if is_of_a_field and not kind_in(without_article(phrase))[0]:
+            phrase += " field"
         item = lists.item_named(stage.view, phrase) if state in ("checked", "unchecked", "struck") else None
         listed = matches(r"(?:the )?(?:([\w-]+) )?(?:list|table)", phrase)
         if item and " ".join(item.split()) in stage.memory.items and not matches(lists.PRONOUN, phrase):
             found = lists.row_or_its_place(stage.view, item)
         else:
             found = groups.collection(stage, listed[1] or "") if listed else anywhere(stage, phrase)
+        if (
+            state in ("enabled", "disabled")
+            and found.element
+            and found.element.role in TICKABLE
+            and not matches(r".*\b(?:check ?box|radio)\b.*", phrase)
+        ):
+            raise Ambiguous(
+                f"“{state}” may mean either that it is ticked or that it can be clicked. Say which."
+            )
         return states.of_one(stage, found, state, negated)
 
     def each() -> list[Check]:
@@ -170,3 +196,30 @@ def _count_is_unchanged(stage: Stage, noun: str) -> list[Check]:
         if stage.history
         else unresolved()
     )
+
+
+def attached(stage: Stage, subject: str, negated: bool) -> list[Check]:
+    """The doc string, or each row of the table, below the step."""
+    hold = stage.words.hold
+
+    def shown(text: str) -> list[Check]:
+        return Contents(stage, negated).of(subject or "the page", hold(text))
+
+    if (block := stage.block()) is not None:
+        return shown(block)
+    rows = list(stage.table())
+    headers = {naming.plain(each.text) for each in stage.page.elements if each.role == "columnheader"}
+    # Gauge's tables always have a header, and Gherkin's may.
+    if rows and (
+        stage.scenario.source.endswith((".spec", ".spec.md")) or {*map(naming.plain, rows[0])} <= headers
+    ):
+        del rows[0]
+    if not rows or (negated and len(rows[0]) > 1) or (len(rows[0]) > 1 and not headers):
+        raise Unresolved
+    if len(rows[0]) == 1:
+        return [check for row in rows for check in shown(row[0])]
+    checks: list[Check] = []
+    for first, *others in rows:
+        place = lists.row_or_its_place(stage.view, first).locator
+        checks += (texts.is_shown(stage.view, place, cell) for cell in others if cell)
+    return checks

@@ -9,8 +9,10 @@ from viber_gh.qa.page.locate import by_attribute
 from viber_gh.qa.page.simulate import select
 from viber_gh.qa.program import Chain, Check, Pattern, bounded, expect, loosely
 from viber_gh.qa.steps import groups, lists, texts
-from viber_gh.qa.steps.find import PLACE, Finder, first_that_works, kind_in
-from viber_gh.qa.steps.stage import Found, Stage, View
+from viber_gh.qa.steps.find import first_that_works
+from viber_gh.qa.steps.lookup import anywhere, finder, messages
+from viber_gh.qa.steps.references import PLACE, kind_in
+from viber_gh.qa.steps.stage import Found, Stage
 from viber_gh.qa.steps.words import (
     LITERAL,
     LITERALS,
@@ -29,20 +31,6 @@ _MESSAGE = (
 )
 _AND = re.compile(r"(?i),? (?:and|or|nor) |, ")
 _REMEMBERED = r"(?:(?:typed|entered|new|updated|edited|changed) )?text"
-
-
-def finder(view: View, **options: bool) -> Finder:
-    return replace(Finder(view, exact_names=True), **options)  # type: ignore[arg-type]
-
-
-def anywhere(stage: Stage, phrase: str, within: Found | None = None, **options: bool) -> Found:
-    """Shown now, else shown earlier, else hidden. Its element is the one that is there now."""
-    views = stage.views()
-    finders = [finder(view, **options) for view in views] + [finder(views[0], **options, with_hidden=True)]
-    found = first_that_works(
-        *(partial(each.one, phrase, each.again(within) if within else None) for each in finders)
-    )
-    return finders[0].again(found)
 
 
 @dataclass(frozen=True)
@@ -64,6 +52,7 @@ class Presence:
             self._several_rows,
             self._only,
             self._none,
+            self._any_message,
             self._quoted,
             self._element,
             self._placed,
@@ -88,6 +77,15 @@ class Presence:
             and preposition not in ("in", "inside", "within", "on", "from", "of", "to")
         ):
             *_, found = finder(stage.view).around(found, 3)
+        # `"Kim" with "Paid"` is about Kim's row, since a name holds no other text.
+        elif (
+            found
+            and found.element
+            and found.element.row
+            and found.element.own_text
+            and not found.element.children
+        ):
+            found = lists.row(stage.view, found.element.text)
         return replace(self, within=found).of(phrase)
 
     def _in_field(self, phrase: str, found: Found) -> list[Check]:
@@ -159,7 +157,10 @@ class Presence:
             raise Unresolved
         count = [expect(group.rows, "to_have_count", 0 if self.negated else group.count)]
         if group.is_all and not group.is_controls and not self.negated and len(memory.items) == group.count:
-            return [*count, *self._items(memory.items)]
+            # The list may have had rows before the scenario added its own.
+            has_others = len(select(self.stage.history[0], group.rows)) > 0 if self.stage.history else False
+            is_own = not has_others and memory.items_fill_the_list
+            return [*count * is_own, *self._items(memory.items)]
         return list(count)
 
     def _only(self, phrase: str) -> list[Check]:
@@ -176,6 +177,14 @@ class Presence:
         if self.negated or not (none := matches(r"(?:no|neither|none of) (.+)", phrase)):
             raise Unresolved
         return replace(self, negated=True).of(none[1])
+
+    def _any_message(self, phrase: str) -> list[Check]:
+        said = matches(
+            r"(?:an?|any|the)? ?(?:validation |form )?(error|warning|success)(?:s| messages?)?", phrase
+        )
+        if not said:
+            raise Unresolved
+        return [self._visibility(messages(self.stage, self._scope, said[1].lower()))]
 
     def _items(self, names: list[str]) -> list[Check]:
         stage = self.stage
@@ -317,6 +326,7 @@ class Presence:
             (self.is_seen or text != phrase)
             and re.match(r"[A-Z\d$€£]", text)
             and not _AND.search(text)
+            and not matches(r"\d+ [a-z]+s", text)
             and not PLACE.search(text)
         )
         if not was_shown and not looks_like_it:

@@ -31,6 +31,7 @@ def _opener(stage: Stage, noun: str) -> Found:
 
 @rules(
     rf"(?:open|go to) the (?:form|page) (?:for adding|to add) {ARTICLE}?(?:new )?(?P<noun>[a-z]+)",
+    rf"go to add {ARTICLE}?(?:new )?(?P<noun>[a-z]+)",
     rf"start adding {ARTICLE}?(?:new )?(?P<noun>[a-z]+)(?: (?:named|called) (?P<name>{LITERAL}))?",
 )
 def _start(stage: Stage, match: re.Match[str]) -> None:
@@ -83,7 +84,8 @@ def _create(stage: Stage, match: re.Match[str]) -> None:
         stage.memory.typed = ""
         stage.act(target, "press", "Enter")
         stage.memory.nouns.update(naming.stems(match["noun"], with_synonyms=False))
-        stage.memory.item = name
+        stage.memory.item, stage.memory.subject, stage.memory.items_fill_the_list = name, None, False
+        stage.memory.items.append(name)
 
 
 def _has_opener(stage: Stage, noun: str) -> bool:

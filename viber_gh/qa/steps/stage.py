@@ -34,6 +34,7 @@ class Memory:
     item: str = ""
     items: list[str] = field(default_factory=list)
     """Those that the scenario put into a list."""
+    items_fill_the_list: bool = True
     nouns: set[str] = field(default_factory=set)
     """What it calls them."""
     renamed_from: str = ""
@@ -70,6 +71,8 @@ class Stage:
         self.words, self.memory = Words(), Memory()
         self.history: list[Snapshot] = []
         """The page before each action."""
+        self.page_before: Snapshot | None = None
+        """The page before the last step that did something."""
         self.frame = PAGE
         self.step = Step("", "action", 0)
         self.statements: list[Statement] = []
@@ -79,6 +82,7 @@ class Stage:
         self._page: Snapshot | None = None
         self.last_action: Action | None = None
         """Until a check has shown that the page has caught up with it."""
+        self.has_read_attachment = False
         self.has_page = False
         self.actions = 0
         """How many the steps have asked for."""
@@ -94,6 +98,14 @@ class Stage:
             self._page = self.live.snapshot(self.frame)
             self._notice_new_item(self._page)
         return self._page
+
+    def table(self) -> tuple[tuple[str, ...], ...]:
+        self.has_read_attachment |= bool(self.step.table) and self.step.block is None
+        return self.step.table
+
+    def block(self) -> str | None:
+        self.has_read_attachment |= self.step.block is not None and not self.step.table
+        return self.step.block
 
     def open_app(self) -> None:
         """A scenario that does not say where it starts does so at the base URL."""

@@ -15,7 +15,6 @@ _MATCHERS = {
     "editable": "to_be_editable",
 }
 _ATTRIBUTES = {
-    "required": ("required", Pattern("")),
     "invalid": ("aria-invalid", "true"),
     "masked": ("type", "password"),
     "expanded": ("aria-expanded", "true"),
@@ -41,6 +40,8 @@ def of_one(stage: Stage, found: Found, state: str, negated: bool) -> list[Check]
         return _selected(stage, found, element, negated)
     if state == "empty" and element and element.role in ("list", "table", "grid", "listbox"):
         return [expect(lists.rows_of(found), "to_have_count", 0, negated=negated)]
+    if state == "empty" and element and element.children and not element.is_field:
+        raise Unresolved("Say which fields or rows should be empty.")
     if state == "empty":
         return [
             expect(
@@ -53,8 +54,18 @@ def of_one(stage: Stage, found: Found, state: str, negated: bool) -> list[Check]
         return [
             expect(locator, _MATCHERS.get(state, "to_be_editable"), negated=negated != (state == "readonly"))
         ]
-    if state == "required" and element and "required" not in element.attributes and not negated:
-        raise NotFound("It has no `required` attribute. If the page marks it in another way, say how.")
+    if state in ("required", "optional"):
+        if element and element.get("aria-required") == "true":
+            return [
+                expect(
+                    locator,
+                    "to_have_attribute",
+                    "aria-required",
+                    "true",
+                    negated=negated != (state == "optional"),
+                )
+            ]
+        return [expect(locator, "to_have_js_property", "required", negated == (state == "optional"))]
     if state in _ATTRIBUTES:
         return [expect(locator, "to_have_attribute", *_ATTRIBUTES[state], negated=negated)]
     if state == "struck":

@@ -2,10 +2,11 @@
 
 import colorsys
 import re
+from decimal import Decimal
 
-from viber_gh.qa.page.simulate import NEXT, select
+from viber_gh.qa.page.simulate import NEXT, PARENT, select
 from viber_gh.qa.page.snapshot import Element, tidy
-from viber_gh.qa.program import Chain, Check, Pattern, bounded, escaped, expect, loosely
+from viber_gh.qa.program import Chain, Check, Expect, Pattern, bounded, escaped, expect, loosely
 from viber_gh.qa.steps.stage import View
 from viber_gh.qa.steps.words import NotFound, Unresolved
 
@@ -28,7 +29,8 @@ def wanted(text: str, elements: list[Element], *, is_quoted: bool = True) -> Pat
         one for each in elements for one in (each, *each.descendants) if loose.compiled().search(one.raw_text)
     ]
     is_styled = any(each.styles["text-transform"] != "none" for each in holders)
-    return loose if holders and (is_styled or not is_quoted) else bounded(text)
+    is_whole = not is_quoted and any(each.text.lower().startswith(text.lower()) for each in holders)
+    return loose if is_styled or is_whole else bounded(text)
 
 
 def locator(view: View, scope: Chain, text: str, *, is_quoted: bool = True) -> Chain:
@@ -68,7 +70,7 @@ def is_absent(view: View, scope: Chain, text: str) -> Check:
     )
 
 
-def beside_label(view: View, scope: Chain, label: str, value: str) -> Check:
+def beside_label(view: View, scope: Chain, label: str, value: str, negated: bool) -> list[Check]:
     """`the total reads 5` for `Total: $5`, and for a term or a header with the value in the next cell."""
     start = re.compile(rf"(?i){loosely(label)}\b")
     labels = [
@@ -85,13 +87,53 @@ def beside_label(view: View, scope: Chain, label: str, value: str) -> Check:
     if len(spellings) != 1:
         raise NotFound(f'Nothing on the page is labelled "{label}".')
     terms = [each for each in labels if each.text.rstrip(": ") in spellings and each.own_text]
-    if len(terms) == 1 and terms[0].next_sibling and terms[0].parent and not terms[0].parent.own_text:
-        return is_shown(
-            view, scope.then("get_by_text", terms[0].text, exact=True).then("locator", NEXT), value
+    if len(terms) == 1 and (parent := terms[0].parent) and terms[0].next_sibling and not parent.own_text:
+        term = scope.then("get_by_text", terms[0].text, exact=True)
+        # A row's first cell is its name, and the value may be in any other.
+        is_name = terms[0].tag not in ("dt", "th") and len(parent.children) > 2 and parent.row is parent
+        place = term.then("locator", PARENT if is_name else NEXT)
+        return (
+            [expect(term, "to_be_visible"), is_absent(view, place, value)]
+            if negated
+            else [is_shown(view, place, value)]
         )
+    label = rf"^\s*{escaped(spellings.pop())}[\s:$€£¥#]*"
     ending = bounded(value).source.rpartition(loosely(value))[2]
-    pattern = Pattern(rf"^\s*{escaped(spellings.pop())}[\s:$€£¥#]*{loosely(value)}{ending}")
-    return expect(any_visible(view, scope.then("get_by_text", pattern)), "to_be_visible")
+    chain = scope.then("get_by_text", Pattern(f"{label}{loosely(value)}{ending}"))
+    if negated:
+        return [
+            expect(any_visible(view, scope.then("get_by_text", Pattern(label))), "to_be_visible"),
+            expect(chain, "to_have_count", 0),
+        ]
+    return [expect(any_visible(view, chain), "to_be_visible")]
+
+
+def as_spelled(view: View, number: str) -> str:
+    """`1250` and `100.5`, as the page has them: `1,250` and `100.50`."""
+    if not re.fullmatch(r"\d+(?:\.\d+)?", number):
+        return number
+    shown = re.findall(
+        r"\d{1,3}(?:,\d{3})+(?:\.\d+)?|\d+(?:\.\d+)?",
+        " ".join(each.own_text for each in view.page.elements if each.visible),
+    )
+    same = [each for each in shown if Decimal(each.replace(",", "")) == Decimal(number)]
+    return number if number in same or not same else same[0]
+
+
+def not_transparent(view: View, check: Check) -> list[Check]:
+    """Playwright calls a text visible that has faded out."""
+    if (
+        not isinstance(check, Expect)
+        or check.matcher != "to_be_visible"
+        or check.subject.calls[-1].name != "get_by_text"
+    ):
+        return []
+    chain = check.subject
+    for element in (one for each in select(view.page, chain) for one in (each, *each.ancestors)):
+        if element.styles["opacity"] == "0":
+            return [expect(chain, "to_have_css", "opacity", "0", negated=True)]
+        chain = chain.then("locator", PARENT)
+    return []
 
 
 def is_coloured(view: View, chain: Chain, colour: str) -> list[Check]:

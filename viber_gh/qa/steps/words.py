@@ -43,7 +43,8 @@ _QUOTED = re.compile(
     | (?P<private>[\U000f0000-\U000ffffd]))""",
     re.VERBOSE | re.DOTALL,
 )
-_VARIABLE = re.compile(r"\$\{?([A-Z][A-Z0-9_]+)\}?")
+# In quotes, "$USD" is text and "$SHOP_PASSWORD" is not.
+_VARIABLE = re.compile(r"\$(?:\{|(?=\w*(?:_|PASS|TOKEN|SECRET|KEY)))([A-Z][A-Z0-9_]+)\}?")
 
 
 class Unresolved(Exception):
@@ -117,6 +118,8 @@ class Words:
             text = match[str(match.lastgroup)]
             if match.lastgroup == "bold" and (inner := _QUOTED.fullmatch(text)):
                 return hold(inner)
+            if match.lastgroup == "variable":
+                return self.hold(f"${{{text.strip('${}')}}}")
             if match.lastgroup == "address" and text == "/" and match.string[match.end() :].strip(". "):
                 return text
             return self.hold(re.sub(r'\\"(.*?)\\"', r'"\1"', text) if match.lastgroup == "double" else text)
