@@ -69,7 +69,7 @@ def test_the_workflow_hears_what_the_table_handles_and_drops_no_command(ada):
 def test_no_expression_reaches_a_shell_line():
     steps = load((PROJECT / "action.yml").read_text())["runs"]["steps"]
 
-    assert ["${{" in step["run"] for step in steps if "run" in step] == [False] * 3
+    assert ["${{" in step["run"] for step in steps if "run" in step] == [False] * 4
 
 
 def test_our_own_workflow_and_the_manuals_are_what_setup_writes(ada):
@@ -89,6 +89,7 @@ def test_the_actions_locks_have_the_versions_that_are_tested():
         return set(re.findall(r"^[\w.-]+==\S+", (PROJECT / name).read_text(), re.MULTILINE))
 
     assert set() < pins("locks/action.txt") < pins("locks/action-llm.txt") < pins("requirements-dev.txt")
+    assert pins("locks/action.txt") < pins("locks/action-e2e.txt") < pins("requirements-dev.txt")
 
 
 def test_under_act(tmp_path):

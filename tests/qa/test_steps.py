@@ -30,7 +30,7 @@ PAGE = """
 <p id="out"></p>
 """
 TOAST = """
-<button onclick="out.textContent = 'Error'; setTimeout(() => out.textContent = '', 4500)">Sync</button>
+<button onclick="this.textContent = 'Error'; setTimeout(() => this.textContent = '', 4500)">Sync</button>
 <button onclick="setTimeout(() => { throw Error('late') }, 300)">Crash</button>
 """
 TRUE = [

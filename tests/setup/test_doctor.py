@@ -4,6 +4,12 @@ from tests.setup.test_setup import CONFIG, USES, WORKFLOW, edit
 from tests.standin.rest import refusal
 
 
+@pytest.fixture(autouse=True)
+def with_a_browser(ada):
+    """doctor only looks for it."""
+    (ada.programs / "chromium").touch(0o755)
+
+
 @pytest.fixture
 def ready(ada):
     ada.git("switch", "-q", "main")
