@@ -27,7 +27,7 @@ FALSIFIERS = [
     (r"\bdisappears\b", "appears"),
     (r"\bappears\b", "disappears"),
     (r"\b(un)(checked)\b", r"\2"),
-    (r"\b(is|are) (?!not)", r"\1 not "),
+    (r"^([^\"]*?\b(?:is|are)) (?!not)", r"\1 not "),
     (r"\bthree\b", "four"),
     (r"(?<=\w)(['\"])(?=\W*$)", r"zz\1"),
 ]

@@ -129,6 +129,14 @@ def test_what_is_true_passes_in_the_walk_and_in_the_test(site):
     assert [(each["failing_step"], each["reason"]) for each in results if each["status"] != "passed"] == []
 
 
+def test_an_open_alert_is_seen(site):
+    [result] = site(
+        "<script>alert('Sure?')</script>", ["Open the app", '=I should not see an alert with text "Sure?"']
+    )
+
+    assert result["status"] == "failed"
+
+
 def test_what_is_false_fails_and_keeps_its_test(site):
     results = site(PAGE, *([f"={each}"] for each in FALSE))
 

@@ -90,7 +90,11 @@ def _dialog(stage: Stage, match: re.Match[str]) -> list[Check]:
     if opened == seen and (has_own or not (opened or "alert" in match[0].lower())):
         raise Unresolved
     if match["not"] or match["no"]:
-        return [Compare(DIALOGS, "has_length", seen)] if not match["text"] else unresolved()
+        if match["text"] and opened > seen:
+            return [
+                Compare(DIALOGS.then("[]", seen), "contains", stage.words.text(match["text"]), negated=True)
+            ]
+        return [Compare(DIALOGS, "has_length", seen)]
     text = (
         [Compare(DIALOGS.then("[]", seen), "contains", stage.words.text(match["text"]))]
         if match["text"]
