@@ -48,14 +48,16 @@ def _edit_mode(stage: Stage, match: re.Match[str]) -> list[Check]:
     r"(?: in the (?:\w+ )?(?:list|table))? in (?:this|that|the) order(?: (?:they were )?added)?"
 )
 def _in_order(stage: Stage, match: re.Match[str]) -> list[Check]:
-    is_named = matches(LITERALS, match["subject"])
-    names = stage.words.each(match["subject"]) if is_named else stage.memory.items
-    rows = (
-        lists.rows_of(groups.collection(stage, ""))
-        if is_named
-        else groups.group(stage, match["subject"]).rows
-    )
-    return [expect(rows, "to_contain_text", tuple(names))] if names else unresolved()
+    if matches(LITERALS, match["subject"]):
+        names, rows = stage.words.each(match["subject"]), lists.rows_of(groups.collection(stage, ""))
+        return [expect(rows, "to_contain_text", tuple(names))]
+    group, names = groups.group(stage, match["subject"]), stage.memory.items
+    if not names:
+        raise Unresolved
+    return [
+        expect(group.rows, "to_have_count", group.count),
+        expect(group.rows, "to_contain_text", tuple(names)),
+    ]
 
 
 @idioms(r"(?:the )?(?P<noun>\w+) (?:appears|is shown|is displayed) exactly as (?:typed|entered)")

@@ -63,6 +63,8 @@ def predicate(stage: Stage, subject: str, rest: str, negated: bool) -> list[Chec
             if place
             else Contents(stage, negated, is_exact=True).of(subject, rest)
         )
+    if len(found) <= said["state"].count("/"):
+        raise Unresolved
     if found[0] not in ("visible", "gone"):
         return (
             unresolved()
@@ -97,7 +99,7 @@ def predicate(stage: Stage, subject: str, rest: str, negated: bool) -> list[Chec
         checks = page_check(stage, subject, presence.negated)
         return [*checks, *(Presence(stage, is_seen=True).of(said["with"]) if said["with"] else ())]
     if said["state"].lower() == "added" and (none := matches(r"(?:no|nothing)(?: new)?(?: (\w+))?", subject)):
-        return _count_is_unchanged(stage, none[1] or "")
+        return unresolved() if negated else _count_is_unchanged(stage, none[1] or "")
     phrase = f"{subject} with {said['with']}" if said["with"] else subject
     return (
         presence.at(phrase, said["preposition"].lower(), said["place"])
@@ -167,6 +169,8 @@ def renamed(stage: Stage, subject: str, rest: str, negated: bool) -> list[Check]
         return []
     text, memory = stage.words.text(new[1]), stage.memory
     row = lists.row_or_its_place(stage.view, text)
+    if negated:
+        return [expect(row.locator, "to_be_hidden")]
     checks: list[Check] = [
         expect(
             row.locator.then(
