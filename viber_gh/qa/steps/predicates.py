@@ -160,12 +160,7 @@ def renamed(stage: Stage, subject: str, rest: str, negated: bool) -> list[Check]
         r" (?:whitespace|spaces))?",
         rest,
     )
-    if (
-        negated
-        or not new
-        or not stage.memory.items
-        or not (noun == "" or lists.is_item_noun(stage.view, noun))
-    ):
+    if not new or not stage.memory.items or not (noun == "" or lists.is_item_noun(stage.view, noun)):
         return []
     text, memory = stage.words.text(new[1]), stage.memory
     row = lists.row_or_its_place(stage.view, text)
