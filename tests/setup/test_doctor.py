@@ -34,7 +34,7 @@ def test_a_healthy_repository_passes_every_check_without_a_write(ready, github):
             (name, "ok")
             for name in ("git", "token", "permissions", "rate limit", "config", "workflows", "extras")
         ),
-        ("browser", "not checked"),
+        ("browser", "ok"),
     ]
     assert github.writes == []
     assert ready.environment["GH_TOKEN"] not in ready.run("doctor").out
@@ -102,6 +102,7 @@ def test_file_problems(ready, path, old, new, check, message):
 
 
 def test_machine_problems(ready, tmp_path):
+    (ada.programs / "chromium").unlink()
     # One module hides the extra, and the other stands for Playwright.
     (tmp_path / "sitecustomize.py").write_text("import sys\nsys.modules['pydantic_ai'] = None\n")
     (tmp_path / "playwright.py").touch()
