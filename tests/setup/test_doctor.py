@@ -102,10 +102,9 @@ def test_file_problems(ready, path, old, new, check, message):
 
 
 def test_machine_problems(ready, tmp_path):
-    (ada.programs / "chromium").unlink()
-    # One module hides the extra, and the other stands for Playwright.
+    (ready.programs / "chromium").unlink()
+    # This hides the extra.
     (tmp_path / "sitecustomize.py").write_text("import sys\nsys.modules['pydantic_ai'] = None\n")
-    (tmp_path / "playwright.py").touch()
     ready.write(CONFIG, "models:\n  default:\n    model: small\n")
     (ready.programs / "git").unlink()
 
