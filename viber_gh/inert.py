@@ -13,6 +13,7 @@ if TYPE_CHECKING:
 _ZERO_WIDTH_SPACE = "\u200b"
 # Terminal escapes, the line breaks that only some readers honour, and bidirectional overrides.
 _CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069]")
+_COLOUR = re.compile(r"\x1b\[[\d;]*+m")
 _WORKFLOW_COMMAND = re.compile(r"^([^\S\n]*:)(?=:)|(#)(?=#\[)", re.MULTILINE)
 # A backslash does not stop GitHub from linking a mention or a reference, but an invisible break does.
 _LIVE = re.compile(
@@ -29,6 +30,10 @@ def _broken(pattern: re.Pattern[str], text: str) -> str:
     return pattern.sub(lambda match: match[0] + _ZERO_WIDTH_SPACE, text)
 
 
+def uncoloured(text: str) -> str:
+    return _COLOUR.sub("", text)
+
+
 def printable(text: str) -> str:
     """For a file or a screen: no secrets and no control characters."""
     return _CONTROL.sub("\ufffd", redact(markdown.normalise(text)))
@@ -43,6 +48,11 @@ def one_line(text: str) -> str:
     return " ".join(printable(text).split())
 
 
+def code(text: str, width: int | None = None) -> str:
+    """A code span of one line."""
+    return markdown.code_span(one_line(text)[:width])
+
+
 def unlinked(text: str) -> str:
     """For plain-text places, such as titles: no mention, reference or slash command."""
     return _broken(_LIVE, text)
@@ -52,6 +62,11 @@ def line(text: str) -> str:
     """One line of Markdown that keeps the text's words and code spans, and nothing else."""
     [inline] = markdown.inline_tokens(one_line(text))
     return " ".join(_inline(inline.children or []).splitlines())
+
+
+def cell(text: str) -> str:
+    """In a table, a bar ends the cell even inside a code span."""
+    return re.sub(r"\\?\|", r"\\|", line(text))
 
 
 def prose(text: str) -> str:

@@ -5,7 +5,7 @@ from typing import Literal
 
 from viber_gh import inert
 from viber_gh.events.result import Result
-from viber_gh.forms.model import Finding
+from viber_gh.findings import Finding
 from viber_gh.github.writer import Status
 from viber_gh.render import render_uncached
 

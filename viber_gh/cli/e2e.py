@@ -7,7 +7,7 @@ from typing import Any
 
 import click
 
-from viber_gh.cli.options import Command, shared_options
+from viber_gh.cli.options import Command, shared_options, with_options
 
 
 @click.group(
@@ -45,9 +45,7 @@ def _project_options(command: Command) -> Command:
             help="For pytest, or for @playwright/test.",
         ),
     ]
-    for option in reversed(options):
-        command = option(command)
-    return command
+    return with_options(command, options)
 
 
 _workers = click.option(

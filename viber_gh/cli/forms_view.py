@@ -4,8 +4,9 @@ from collections.abc import Sequence
 
 from viber_gh import inert
 from viber_gh.cli import terminal
+from viber_gh.findings import Finding
 from viber_gh.forms.catalog import Catalog
-from viber_gh.forms.model import Field, Finding, Template
+from viber_gh.forms.model import Field, Template
 from viber_gh.forms.parse import Parsed
 
 

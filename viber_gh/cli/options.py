@@ -1,11 +1,17 @@
 """The flags that every command shares."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import TypeVar
 
 import click
 
 Command = TypeVar("Command", bound=Callable[..., None])
+
+
+def with_options(command: Command, options: Sequence[Callable[[Command], Command]]) -> Command:
+    for option in reversed(options):
+        command = option(command)
+    return command
 
 
 def shared_options(command: Command) -> Command:
@@ -16,9 +22,7 @@ def shared_options(command: Command) -> Command:
         click.option("--json", "as_json", is_flag=True, help="Print one JSON object."),
         click.option("--debug", is_flag=True, help="Show the traceback of an error."),
     ]
-    for option in reversed(options):
-        command = option(command)
-    return command
+    return with_options(command, options)
 
 
 def answer_options(command: Command) -> Command:
@@ -37,9 +41,7 @@ def answer_options(command: Command) -> Command:
         click.option("-b", "--body", metavar="TEXT", help="The whole body, where there is no form."),
         click.option("-F", "--body-file", metavar="FILE|-", help="The same, from a file."),
     ]
-    for option in reversed(options):
-        command = option(command)
-    return command
+    return with_options(command, options)
 
 
 def names(_context: click.Context, _option: click.Parameter, typed: tuple[str, ...]) -> tuple[str, ...]:

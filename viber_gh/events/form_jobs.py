@@ -1,6 +1,6 @@
 """What events do with forms: parse a new issue, and lint the forms that a pull request changes."""
 
-from viber_gh import inert, markdown
+from viber_gh import inert
 from viber_gh.events.context import Context
 from viber_gh.forms import catalog, parse
 from viber_gh.forms.sources import OnGitHub
@@ -19,8 +19,10 @@ def parse_answers(context: Context) -> None:
         "answers": reading.answers,
         "missing": missing,
     }
-    lacks = f"It lacks {', '.join(map(_code, missing))}." if missing else "It has every required answer."
-    context.result.reports["answers"] = f"The issue uses the form {_code(reading.template.file)}. {lacks}"
+    lacks = f"It lacks {', '.join(map(inert.code, missing))}." if missing else "It has every required answer."
+    context.result.reports["answers"] = (
+        f"The issue uses the form {inert.code(reading.template.file)}. {lacks}"
+    )
 
 
 def lint_changed(context: Context) -> None:
@@ -34,7 +36,3 @@ def lint_changed(context: Context) -> None:
     context.result.reports["lint"] = (
         f"Changed templates: {len(found.paths)} checked, {len(rejected)} with errors."
     )
-
-
-def _code(text: str) -> str:
-    return markdown.code_span(inert.one_line(text))

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 
 from viber_gh.errors import BadInput, ViberError
-from viber_gh.forms.model import Finding
+from viber_gh.findings import Finding
 from viber_gh.github.event_writes import React
 from viber_gh.github.failures import Refused
 from viber_gh.github.writer import Outcome, Status

@@ -87,7 +87,7 @@ def issue_body(entry: Entry, pull: PullRequest, root: Path, reason: str) -> str:
         root,
         pull_number=pull.number,
         comment_url=entry.item.opening.url,
-        path=markdown.code_span(inert.one_line(anchor.path)) if anchor else None,
+        path=inert.code(anchor.path) if anchor else None,
         code_url=code_url,
         conversation=conversation,
         left_out=left_out,

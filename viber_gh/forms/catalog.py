@@ -10,9 +10,10 @@ from posixpath import join
 
 from viber_gh import files, yamltree
 from viber_gh.errors import BadInput
+from viber_gh.findings import Finding
 from viber_gh.forms import read
 from viber_gh.forms.lint import Linter
-from viber_gh.forms.model import Chooser, Finding, Template, folded
+from viber_gh.forms.model import Chooser, Template, folded
 from viber_gh.forms.sources import Source
 
 _PLACES = (".github", "", "docs")

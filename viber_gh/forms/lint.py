@@ -5,8 +5,9 @@ import re
 from collections.abc import Collection
 from typing import Literal
 
+from viber_gh.findings import Finding
 from viber_gh.forms import read
-from viber_gh.forms.model import Finding, folded
+from viber_gh.forms.model import PROJECT, folded
 from viber_gh.yamltree import Items, Node, Scalar, Table
 
 _SHARED_KEYS = ("name", "title", "labels", "assignees", "projects", "type")
@@ -22,7 +23,6 @@ _ATTRIBUTES = {
 _ID = re.compile(r"[\w-]+", re.ASCII)
 _NUMBER = re.compile(r"[-+]?(?:\d+\.?\d*|\.\d+)", re.ASCII)
 _RESPELLED_NUMBER = re.compile(r"0\d+|\d+\.\d+0", re.ASCII)
-_PROJECT = re.compile(r"[\w-]+/\d+", re.ASCII)
 _FORBIDDEN_WORD = re.compile(r"\bpasswords?\b", re.IGNORECASE)
 _SHORTEST_NAME = 4
 
@@ -88,7 +88,7 @@ class Linter:
             elif document.text(key).isspace():
                 self._text(document, key, required=False)
         for project in read.names(document, "projects"):
-            if not _PROJECT.fullmatch(project):
+            if not PROJECT.fullmatch(project):
                 self._say(document.line_of("projects"), f"Write `{project}` as OWNER/NUMBER.", "warning")
 
     def _keys(

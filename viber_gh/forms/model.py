@@ -1,5 +1,6 @@
 """A form or a Markdown template, and the answers to it."""
 
+import re
 import unicodedata
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -10,6 +11,7 @@ Answer = str | list[str]
 Answers = Mapping[str, Answer]
 """By field key."""
 
+PROJECT = re.compile(r"[\w-]+/\d{1,9}", re.ASCII)
 BODY = "body"
 """The key of a Markdown template's only field."""
 
@@ -103,14 +105,3 @@ class Chooser:
 
     allows_blank: bool = True
     links: tuple[ContactLink, ...] = ()
-
-
-@dataclass(frozen=True)
-class Finding:
-    path: str
-    line: int
-    level: Literal["error", "warning"]
-    message: str
-
-    def __str__(self) -> str:
-        return f"{self.path}:{self.line}: {self.message}"

@@ -1,17 +1,16 @@
 """Makes the issue that a filled form stands for. Nothing here talks to GitHub."""
 
-import re
 from dataclasses import dataclass
 
 from viber_gh import conventions
 from viber_gh.errors import BadInput
 from viber_gh.forms import body, checks, titles
 from viber_gh.forms.answers import Sheet
+from viber_gh.forms.model import PROJECT
 from viber_gh.github.labels import unique
 from viber_gh.github.target import parse_reference
 from viber_gh.redact import redact
 
-_PROJECT = re.compile(r"[\w-]+/\d{1,9}", re.ASCII)
 _MOST_ASSIGNEES = 10
 
 
@@ -64,7 +63,7 @@ def compose(sheet: Sheet, summary: str, extras: Extras, title_pattern: str) -> N
     mistakes += (
         f"--project: write `{each}` as OWNER/NUMBER."
         for each in extras.projects
-        if not _PROJECT.fullmatch(each)
+        if not PROJECT.fullmatch(each)
     )
     try:
         parse_reference(extras.parent or "1", "issues")
@@ -76,14 +75,14 @@ def compose(sheet: Sheet, summary: str, extras: Extras, title_pattern: str) -> N
     warnings += (
         f"The project `{each}` is left out: it is not OWNER/NUMBER."
         for each in template.projects
-        if not _PROJECT.fullmatch(each)
+        if not PROJECT.fullmatch(each)
     )
     return NewIssue(
         title=redact(title),
         body=redact(text),
         labels=unique(*template.labels, *extras.labels),
         assignees=assignees,
-        projects=tuple(filter(_PROJECT.fullmatch, projects)),
+        projects=tuple(filter(PROJECT.fullmatch, projects)),
         type=kind,
         mistakes=tuple(mistakes),
         warnings=tuple(warnings),

@@ -133,9 +133,7 @@ class Story:
             block.strip() for each in self._commits for block in markdown.blocks(_TRAILER.sub("", each.body))
         )
         said = [_prose(match[1]) for block in blocks if (match := _TESTED.fullmatch(block))]
-        if tests := [
-            markdown.code_span(inert.one_line(path)) for path in self.paths if _TEST_FILE.search(path)
-        ]:
+        if tests := [inert.code(path) for path in self.paths if _TEST_FILE.search(path)]:
             more = f" and {len(tests) - _LISTED_TESTS} more" if len(tests) > _LISTED_TESTS else ""
             said.append(f"Test files changed: {', '.join(tests[:_LISTED_TESTS])}{more}.")
         return markdown.fit(dict.fromkeys(said), _PART_LIMIT, "\n\n")[0]

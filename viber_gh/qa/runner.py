@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import Any
 from xml.etree import ElementTree
 
-from viber_gh import browser
+from viber_gh import browser, inert
 from viber_gh.errors import ViberError
 from viber_gh.qa import app, evidence
 from viber_gh.qa.results import Result
@@ -21,7 +21,6 @@ from viber_gh.qa.settings import App, Project
 from viber_gh.qa.testfiles import TestFile, TestFolder
 
 _TESTS_FOR_A_WORKER = 3
-_COLOUR = re.compile(r"\x1b\[[\d;]*m")
 
 
 @dataclass(frozen=True)
@@ -77,7 +76,7 @@ def _result(
         secrets = evidence.secrets_of(test.text)
         result.status = "flaky" if second and second.has_passed else "failed"
         result.reason = (
-            evidence.without(secrets, _COLOUR.sub("", first.message).encode(errors="replace"))
+            evidence.without(secrets, inert.uncoloured(first.message).encode(errors="replace"))
             .decode()
             .strip()
         )

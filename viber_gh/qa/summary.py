@@ -59,11 +59,7 @@ def text(summary: Summary | None, commit: str | None, run_url: str | None, root:
     values = {
         "counts": counted(summary.counts) if summary else "",
         "scenarios": [
-            {
-                key: inert.line(value).replace("|", "\\|").replace("\\\\|", "\\|")
-                for key, value in each.model_dump().items()
-            }
-            for each in entries
+            {key: inert.cell(value) for key, value in each.model_dump().items()} for each in entries
         ],
         "left_out": max(sum(summary.counts.values()) - len(entries), 0) if summary else 0,
         "commit": commit,

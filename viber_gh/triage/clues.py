@@ -6,13 +6,12 @@ from collections import Counter
 from collections.abc import Mapping, Sequence, Set
 from dataclasses import dataclass
 
-from viber_gh import markdown
+from viber_gh import inert, markdown
 from viber_gh.triage import traces, words
 from viber_gh.triage.traces import Frame
 
 PHRASE_WORDS = 4
 _OPENING_WORDS = 40
-_COLOUR = re.compile(r"\x1b\[[\d;]*+m")
 _HIDDEN = re.compile(r"<!--.*?(?:-->|\Z)", re.DOTALL)
 # A form's headings, its ticked promises, and dumps of versions say nothing about this issue.
 _BOILERPLATE = re.compile(
@@ -63,7 +62,7 @@ class Clues:
 
 def plain(text: str) -> str:
     """Without a pasted log's colours, and with accents spelled in one way."""
-    return unicodedata.normalize("NFC", _COLOUR.sub("", text))
+    return unicodedata.normalize("NFC", inert.uncoloured(text))
 
 
 def visible(body: str) -> str:

@@ -84,4 +84,4 @@ def _request(field: "Field") -> str:
 
 
 def _code(text: str) -> str:
-    return markdown.code_span(inert.one_line(text)[:100])
+    return inert.code(text, 100)

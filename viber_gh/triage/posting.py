@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from pathlib import Path
 
-from viber_gh import inert, markdown
+from viber_gh import inert
 from viber_gh.errors import ViberError
 from viber_gh.github import sticky
 from viber_gh.github.issue_writes import AddLabels
@@ -62,21 +62,18 @@ def _labels(report: Report, issue: Issue, allowed: Sequence[str]) -> tuple[str, 
 
 
 def comment(report: Report, root: Path) -> str:
-    def code(text: str) -> str:
-        return markdown.code_span(inert.one_line(text))
-
     def link(path: str, line: int | None = None, view: str = "blob") -> str:
-        return f"[{code(f'{path}:{line}' if line else path)}]({report.link(path, line, view=view)})"
+        return f"[{inert.code(f'{path}:{line}' if line else path)}]({report.link(path, line, view=view)})"
 
     def file_facts(file: AffectedFile) -> dict[str, object]:
         return {
             "link": link(file.path, file.line),
-            "symbol": code(file.symbol) if file.symbol else None,
+            "symbol": inert.code(file.symbol) if file.symbol else None,
             "evidence": [each.text for each in file.evidence[:2]],
             "tests": [link(path) for path in file.tests[:2]],
             "imported_by": [link(path) for path in file.imported_by[:_NAMES]],
             "more_importers": max(len(file.imported_by) - _NAMES, 0),
-            "owners": [code(owner.removeprefix("@")) for owner in file.owners[:10]],
+            "owners": [inert.code(owner.removeprefix("@")) for owner in file.owners[:10]],
             "commits": [
                 f"[`{each.sha[:7]}`]({report.repository_url}/commit/{each.sha}) "
                 f"{inert.line(inert.one_line(each.subject)[:80])} ({each.date})"
@@ -111,7 +108,7 @@ def comment(report: Report, root: Path) -> str:
         missing=report.missing,
         model=advice
         and {
-            "name": code(advice.model),
+            "name": inert.code(advice.model),
             "feasibility": advice.feasibility,
             "approach": [claim(each) for each in advice.approach],
             "risks": [claim(each) for each in advice.risks],

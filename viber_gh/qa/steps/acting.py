@@ -8,7 +8,7 @@ from viber_gh.qa.page.snapshot import CLICKABLE
 from viber_gh.qa.steps import entering, going, http, naming, pointing, records
 from viber_gh.qa.steps.find import first_that_works
 from viber_gh.qa.steps.stage import Stage
-from viber_gh.qa.steps.words import LITERAL, Ambiguous, Unresolved, among, matches
+from viber_gh.qa.steps.words import LITERAL, REMARK, Ambiguous, Unresolved, among, matches
 
 _VERBS = among("verbs")
 _JOINT = re.compile(
@@ -26,7 +26,6 @@ _WHEREABOUTS = re.compile(
     r"(?i) (?:(?:at|in|on) the (?:top|bottom|left|right)"
     r"(?:[ -](?:left|right|corner|side|hand))*(?: of [\w ]+$)?|(?:above|below) the \w+)(?= |$)"
 )
-_REMARK = re.compile(r" ?\(([^()]*)\)")
 _PURPOSE = re.compile(r"(?i) (?:in order )?to (?!the |an? )[a-z]+(?: [\w -]+)?$")
 _FRONTED = re.compile(r"(?i)((?:in|on|from|under|next to|for) [^,]+), (.+)")
 _IDLE = (
@@ -102,7 +101,7 @@ def act(stage: Stage, clause: str) -> None:
 
 def _wordings(clause: str) -> Iterator[str]:
     """The clause as it is, then without what only explains it."""
-    bare = _NO_NEWS.sub("", _REMARK.sub(lambda each: each[0] if re.search(LITERAL, each[1]) else "", clause))
+    bare = _NO_NEWS.sub("", REMARK.sub(lambda each: each[0] if re.search(LITERAL, each[1]) else "", clause))
     bare = (
         _WHEREABOUTS.sub("", bare) if not matches(r"(?:type|enter) [^\U000f0000-\U000ffffd]*", bare) else bare
     )

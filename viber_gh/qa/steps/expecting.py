@@ -18,6 +18,7 @@ from viber_gh.qa.steps.stage import Stage
 from viber_gh.qa.steps.words import (
     LITERAL,
     NUMBER,
+    REMARK,
     Ambiguous,
     Unresolved,
     among,
@@ -51,7 +52,6 @@ _JOINT = re.compile(r"(?i)[.;] |,? (?:and|but|while) |, (?:with )?| with ")
 _HEDGE = re.compile(
     r"(?i)\b(?:may|might|could|if|unless|either|etc|e\.g|correctly|properly|appropriate\w*|as expected)\b"
 )
-_REMARK = re.compile(r" ?\(([^()]*)\)")
 _CLAIM = re.compile(rf"(?i){LITERAL}|\d|^and\b|\b(?:is|are|not|no|should|must|shows?|but|only|never)\b")
 _ARRIVED = r"(?:(?:taken|redirected|sent|returned|brought|directed)(?: back)? to|(?:back |still )?(?:on|at))"
 _MOST_JOINTS = 6
@@ -68,11 +68,9 @@ def checks_for(stage: Stage, sentence: str) -> list[Check]:
     if within := matches(rf"(.+) within ({NUMBER}) seconds?", sentence):
         sentence, seconds = within[1], min(number_of(within[2]), 600)
     remarks = [
-        each
-        for each in _REMARK.findall(sentence)
-        if not _CLAIM.search(each) and not entry_for("states", each)
+        each for each in REMARK.findall(sentence) if not _CLAIM.search(each) and not entry_for("states", each)
     ]
-    bare = _REMARK.sub(lambda each: "" if each[1] in remarks else each[0], sentence)
+    bare = REMARK.sub(lambda each: "" if each[1] in remarks else each[0], sentence)
     if (hedge := _HEDGE.search(bare)) and not matches(REPORTED, bare):
         raise Ambiguous(f"“{hedge[0]}” leaves open what should be seen.")
     checks = _Sentence(stage).checks(bare)

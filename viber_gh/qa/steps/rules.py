@@ -5,7 +5,6 @@ from collections.abc import Callable
 from functools import partial
 from typing import Generic, TypeVar
 
-from viber_gh.qa.steps.find import first_that_works
 from viber_gh.qa.steps.stage import Stage
 from viber_gh.qa.steps.words import matches
 
@@ -33,6 +32,3 @@ class Rules(Generic[Result]):
             for wording, function in self._rules
             if (match := matches(wording, clause))
         ]
-
-    def apply(self, stage: Stage, clause: str) -> Result:
-        return first_that_works(*self.readings(stage, clause))

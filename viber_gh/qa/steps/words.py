@@ -13,6 +13,7 @@ _FIRST = 0xF0000
 LITERAL = "[\U000f0000-\U000ffffd]"
 """One private character stands for each quoted part."""
 LITERALS = rf"{LITERAL}(?:(?:,? and |, ?){LITERAL})*"
+REMARK = re.compile(r" ?\(([^()]*)\)")
 ARTICLE = r"(?:(?:the|a|an|my|your) )"
 _NUMBERS = [
     "zero",
