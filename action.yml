@@ -21,7 +21,7 @@ inputs:
     description: With `false`, the dependencies are downloaded in each run.
     default: "true"
   job:
-    description: "`event` handles the event. `e2e` checks and runs the QA scenarios' tests, and `e2e-comment` posts their results."
+    description: "`event` handles the event. `specs` only checks the changed plans and runs. `e2e` checks and runs the QA scenarios' tests, and `e2e-comment` posts their results."
     default: event
   e2e-results:
     description: For `e2e-comment`, the output of the same name.

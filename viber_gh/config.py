@@ -5,7 +5,8 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Annotated, Literal, get_args, get_origin
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
+from pydantic_core import PydanticCustomError
 
 from viber_gh import files, yamltree
 from viber_gh.errors import BadInput
@@ -18,6 +19,7 @@ _EXPECTED = {
     "int_parsing": "a whole number",
     "greater_than": "a number above 0",
     "greater_than_equal": "a number from 0",
+    "folder": "a folder inside the repository, such as docs/specs",
     "tuple_type": "a list",
     "bool_parsing": "true or false",
     "bool_type": "true or false",
@@ -52,10 +54,8 @@ class TriageConfig(_Section):
     labels: Names = Field((), description="The labels that triage may add.")
 
 
-LeastRole = Annotated[
-    Literal["read", "triage", "write", "maintain", "admin", "off"],
-    BeforeValidator(lambda value: value.lower() if isinstance(value, str) else value),
-]
+_ANY_CASE = BeforeValidator(lambda value: value.lower() if isinstance(value, str) else value)
+LeastRole = Annotated[Literal["read", "triage", "write", "maintain", "admin", "off"], _ANY_CASE]
 
 
 class CommandsConfig(_Section):
@@ -66,6 +66,7 @@ class CommandsConfig(_Section):
     reply: LeastRole = "write"
     defer: LeastRole = "write"
     e2e: LeastRole = "write"
+    archive: LeastRole = "write"
     help: LeastRole = "read"
     for_authors: bool = Field(
         True, alias="for-authors", description="Whether an author needs no role for `triage` and `feedback`."
@@ -90,7 +91,40 @@ class WorkConfig(_Section):
 
 
 class BranchingConfig(_Section):
+    mode: Annotated[Literal["off", "allowed", "required"], _ANY_CASE] | None = Field(
+        None, description="With `required`, `spec new` makes a branch."
+    )
     work: dict[str, WorkConfig] = Field({}, description="The kinds of branch, by a name of your choice.")
+
+
+def _in_the_repository(folder: str) -> str:
+    parts = [part for part in folder.replace("\\", "/").split("/") if part not in ("", ".")]
+    if (
+        not parts
+        or folder.startswith("/")
+        or ":" in folder
+        or {"..", ".git"} & {each.lower() for each in parts}
+    ):
+        raise PydanticCustomError("folder", "It is not a folder in the repository.")
+    return "/".join(parts)
+
+
+FolderName = Annotated[str, AfterValidator(_in_the_repository)]
+
+
+class SpecsConfig(_Section):
+    runs: FolderName | None = Field(None, description="The folder of open runs.")
+    archive: FolderName | None = Field(None, description="The folder of archived runs.")
+    on_merge: Annotated[Literal["pull-request", "commit", "off"], _ANY_CASE] = Field(
+        "pull-request",
+        alias="on-merge",
+        description="How the Action archives a run whose pull request merges.",
+    )
+    require_archived: bool = Field(
+        False,
+        alias="require-archived",
+        description="Whether a finished run that is not archived fails the check.",
+    )
 
 
 class E2eConfig(_Section):
@@ -130,6 +164,7 @@ class Config(_Section):
     issues: IssuesConfig = Field(default_factory=IssuesConfig.model_construct)
     pulls: PullsConfig = Field(default_factory=PullsConfig.model_construct)
     branching: BranchingConfig = Field(default_factory=BranchingConfig.model_construct)
+    specs: SpecsConfig = Field(default_factory=SpecsConfig.model_construct)
     e2e: E2eConfig = Field(default_factory=E2eConfig.model_construct)
     commands: CommandsConfig = Field(default_factory=CommandsConfig.model_construct)
     models: ModelsConfig = Field(default_factory=ModelsConfig.model_construct)

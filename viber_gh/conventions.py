@@ -1,8 +1,8 @@
 """A team's titles, folders and branches: from our config, else from viber's `.claude/viber.yml`."""
 
 import re
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -43,11 +43,16 @@ class Conventions:
     runs: str = "docs/_specs"
     archive: str = "docs/specs"
     work: tuple[Work, ...] = ()
+    needs_branch: bool = False
+    work_by_issue_type: Mapping[str, str] = field(default_factory=dict)
 
 
 def load(root: Path, config: "Config | None") -> Conventions:
-    text = files.read_text(files.inside(root, root / VIBER_CONFIG), limit=_SIZE_LIMIT)
-    viber, usual = settings(text or ""), Conventions()
+    return of(files.read_text(files.inside(root, root / VIBER_CONFIG), limit=_SIZE_LIMIT) or "", config)
+
+
+def of(vibers_config: str, config: "Config | None") -> Conventions:
+    viber, usual = settings(vibers_config), Conventions()
     ours = (
         [
             Work(key, each.name, each.base, each.target or each.base)
@@ -61,15 +66,38 @@ def load(root: Path, config: "Config | None") -> Conventions:
         name = viber.get(("directories", key), "")
         return f"docs/{name}" if _FOLDER.fullmatch(name) else default
 
+    runs = (config and config.specs.runs) or folder("runs", usual.runs)
+    archive = (config and config.specs.archive) or folder("specifications", usual.archive)
+    if f"{archive}/".startswith(f"{runs}/"):
+        raise BadInput(
+            f"The archive, {archive}, lies in the folder of open runs.", "Give each its own folder."
+        )
+    mode = (config and config.branching.mode) or viber.get(("branching", "mode"), "")
     return Conventions(
         issue_title=(config and config.issues.title)
         or viber.get(("github", "issue-title"))
         or usual.issue_title,
         pull_title=(config and config.pulls.title) or viber.get(("github", "pr-title")) or usual.pull_title,
-        runs=folder("runs", usual.runs),
-        archive=folder("specifications", usual.archive),
+        runs=runs,
+        archive=archive,
+        needs_branch=mode.lower() == "required",
+        work_by_issue_type={
+            keys[-1]: value.lower()
+            for keys, value in viber.items()
+            if keys[:-1] == ("branching", "issue-type-mappings")
+        },
         work=tuple(ours or _vibers_work(viber)),
     )
+
+
+def archive_named_in(configs: Iterable[str]) -> str:
+    """For a job that only looks at the archive, and should not wait for the config to be validated."""
+    for found in map(settings, configs):
+        if ours := found.get(("specs", "archive")):
+            return ours.removeprefix("./").strip("/")
+        if _FOLDER.fullmatch(vibers := found.get(("directories", "specifications"), "")):
+            return f"docs/{vibers}"
+    return Conventions.archive
 
 
 def settings(text: str) -> dict[tuple[str, ...], str]:

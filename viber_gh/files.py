@@ -1,5 +1,6 @@
 """Reads and writes local files: whole or not at all, and never outside their folder."""
 
+import glob
 import io
 import os
 import shutil
@@ -50,6 +51,12 @@ def write_bytes(path: Path, content: bytes) -> None:
         draft.replace(path)
     finally:
         draft.unlink(missing_ok=True)
+
+
+def remove_drafts(path: Path) -> None:
+    """Those that a killed `write_bytes` left. The caller must know that no other is under way."""
+    for draft in path.parent.glob(f".{glob.escape(path.name)}.{'[0-9a-f]' * 8}.tmp"):
+        draft.unlink()
 
 
 def write_text(path: Path, text: str) -> None:

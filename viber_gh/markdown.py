@@ -3,14 +3,17 @@
 import re
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, lru_cache
 from itertools import pairwise
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from markdown_it import MarkdownIt
     from markdown_it.token import Token
 
+LINE = re.compile(r"[^\r\n]*(?:\r\n|\r|\n)|[^\r\n]+")
+"""With its ending. Unlike `splitlines`, it counts lines as Markdown does."""
+_TAG = re.compile(r"""<[A-Za-z](?:[^<>"']|"[^"<]*+"|'[^'<]*+')*+>""")
 _BACKTICKS = re.compile(r"`+")
 # NUL cannot be in the text (see `normalise`), so it can stand for the code that was taken out.
 _HELD_CODE = re.compile(r"\0(\d+)\0")
@@ -45,8 +48,23 @@ def _parser(*, inline: bool) -> "MarkdownIt":
     return parser if inline else parser.disable("inline")
 
 
+@lru_cache(maxsize=1)  # A reader often wants the headings and the fences of one text.
 def tokens(text: str, *, inline: bool = False) -> "list[Token]":
     return _parser(inline=inline).parse(text)
+
+
+def link_targets(text: str) -> list[str]:
+    """Of links, images and link definitions, and whole HTML tags outside comments."""
+    found: dict[str, Any] = {}
+    blocks = _parser(inline=True).parse(text, found)
+    every = [each for token in blocks for each in (token, *(token.children or ()))]
+    html = (without_comments(each.content) for each in every if each.type.startswith("html_"))
+    definitions = [*found.get("references", {}).values(), *found.get("duplicate_refs", ())]
+    return [
+        *(str(each.attrs[name]) for each in every for name in ("href", "src") if name in each.attrs),
+        *(each["href"] for each in definitions),
+        *(tag for each in html for tag in _TAG.findall(each)),
+    ]
 
 
 def inline_tokens(text: str) -> "list[Token]":
@@ -159,6 +177,22 @@ def code_span(code: str) -> str:
     ticks = _ticks_around(code, 1)
     padding = " " if "`" in code else ""
     return f"{ticks}{padding}{code}{padding}{ticks}"
+
+
+def appended(text: str, addition: str) -> str:
+    """Keeps every byte of the text and its kind of line ending, and closes a fence that it left open."""
+    plain = normalise(text.encode(errors="replace").decode())
+    last = fences(plain)[-1:]
+    is_open = last and not last[0].closed and not last[0].quoted and last[0].lines.stop >= plain.count("\n")
+    opening = re.match(r"[`~]+", plain.split("\n")[last[0].lines.start]) if is_open else None
+    gap = "\n" * (not plain.endswith("\n")) + (f"{opening[0]}\n" if opening else "")
+    gap += "\n" * (not (plain + gap).endswith("\n\n"))
+    return text + (gap + addition).replace("\n", "\r\n" if "\r\n" in text else "\n")
+
+
+def naming(paths: Iterable[str]) -> re.Pattern[str]:
+    """Finds any of the paths in a text, but not as part of another path."""
+    return re.compile(rf"(?<![\w-])(?<![\w-]/)(?:{'|'.join(map(re.escape, paths))})(?:(?<=/)|(?![\w-]|\.\w))")
 
 
 def quote(text: str) -> str:

@@ -22,6 +22,7 @@ def _environment(kind: type[Environment], loader: PackageLoader | None) -> Envir
     )
     environment.filters.update(
         code_span=markdown.code_span,
+        code=inert.code,
         fenced=markdown.fenced,
         quote=markdown.quote,
         one_line=inert.one_line,

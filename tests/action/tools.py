@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 
 PROJECT = Path(__file__).parents[2]
-PACKAGES = ("act=0.2.87", "actionlint=1.7.12", "shellcheck=0.11.0", "nodejs=24.9.0")
+PACKAGES = ("act=0.2.87", "actionlint=1.7.12", "shellcheck=0.11.0", "lychee=0.23.0", "nodejs=24.9.0")
 # The newest `emulate` on npm is another project.
 NPM_PACKAGES = ("emulate@0.12.2", "@playwright/test@1.66.1")
 LOCKS = [PROJECT / "locks" / name for name in ("action.txt", "action-e2e.txt", "action-llm.txt", "uv.txt")]

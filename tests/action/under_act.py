@@ -17,6 +17,7 @@ from tests.action.test_workflows import USES, WORKFLOW
 from tests.action.tools import PROJECT, WHEELS, program
 from tests.events.conftest import BOT, CRASH, ours
 from tests.qa.conftest import copy_the_sample
+from tests.specs.samples import ARCHIVE, old_run
 from tests.standin import payloads
 
 SET_INTERFACE_FLAGS, UP = 0x8914, 1
@@ -144,6 +145,16 @@ def test_a_review_then_a_push_with_a_trailer_then_a_command(act, ada, pull, shop
     [listed] = ours(pull)
     assert "nothing open, 1 answered, 1 deferred" in listed
     assert (len(shop.issues), log.count("Job succeeded")) == (1, 1)
+
+
+def test_a_merge_archives_its_run(act, ada, pull, shop):
+    ada.commit("Finish the run", old_run())
+    ada.push()
+
+    log = act(payloads.closed(pull.merge()), granted(ada, "archive"))
+
+    [link] = ours(pull)
+    assert (ARCHIVE in link, shop.pulls[10].url in link, log.count("Job succeeded")) == (True, True, 1)
 
 
 def test_a_fork(act, ada, shop, github):

@@ -4,7 +4,7 @@ import pytest
 
 from tests.forms.samples import BUG, FOLDER, IDEA, form_with
 from viber_gh.forms import catalog
-from viber_gh.forms.sources import Folder
+from viber_gh.sources import Folder
 
 NAME = "{type: input, attributes: {label: Name}}"
 

@@ -145,7 +145,11 @@ class Root:
             return connection(pulls, self._pull)(info, **paging)
 
         def git_object(info, oid):
-            pulls = [pull for pull in repo.pulls.values() if any(oid == each[0] for each in pull.commits)]
+            pulls = [
+                pull
+                for pull in repo.pulls.values()
+                if oid in (pull.merge_commit, *(each[0] for each in pull.commits))
+            ]
             found = {
                 "__typename": "Commit",
                 "oid": oid,

@@ -19,7 +19,7 @@ def _about(subject, action, sender, *, as_issue=False):
             "ref": subject.head_branch,
             "repo": {"full_name": subject.head_repo.name},
         }
-        place = {"pull_request": facts | {"head": head}}
+        place = {"pull_request": facts | {"head": head, "merged": subject.state == "MERGED"}}
     repository = {"full_name": subject.repo.name, "default_branch": "main"}
     return {"action": action, "repository": repository, "sender": user(sender), **place}
 
@@ -41,6 +41,20 @@ def opened(issue):
 
 def pushed(pull):
     return "pull_request", _about(pull, "synchronize", pull.author)
+
+
+def closed(pull, sender="mira"):
+    return "pull_request", _about(pull, "closed", sender)
+
+
+def queued(pull):
+    group = {
+        "head_sha": pull.head,
+        "head_ref": f"refs/heads/gh-readonly-queue/main/pr-{pull.number}-{'a' * 40}",
+    }
+    payload = _about(pull, "checks_requested", "github-merge-queue[bot]")
+    del payload["pull_request"]
+    return "merge_group", payload | {"merge_group": group}
 
 
 def commented(subject, author, body):

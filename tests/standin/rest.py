@@ -1,5 +1,6 @@
 """The REST routes, under their names in GitHub's description, which judges each request."""
 
+import subprocess
 from base64 import encodebytes
 from dataclasses import dataclass, field
 from functools import partial
@@ -248,7 +249,7 @@ def contents(repo, viewer, given, path):
         )
     if kind != "blob":
         return refusal(404, "Not Found")
-    content = f"{git(repo.path, 'cat-file', 'blob', name)}\n".encode()
+    content = subprocess.run(["git", "cat-file", "blob", name], cwd=repo.path, capture_output=True).stdout
     return Answer(200, {"type": "file", "size": len(content), "content": encodebytes(content).decode()})
 
 

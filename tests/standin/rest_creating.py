@@ -82,7 +82,9 @@ def pull_json(pull):
 @route("GET", "/pulls")
 def list_pulls(repo, viewer, given):
     pulls = [
-        pull for pull in repo.pulls.values() if given.get("state", "open") in ("all", pull.state.lower())
+        pull
+        for pull in repo.pulls.values()
+        if given.get("state", "open") in ("all", issue_json(pull)["state"])
     ]
     if head := given.get("head"):
         pulls = [each for each in pulls if head == f"{each.head_repo.name.split('/')[0]}:{each.head_branch}"]
@@ -91,6 +93,8 @@ def list_pulls(repo, viewer, given):
 
 @route("POST", "/pulls", needs="pull_requests")
 def create_pull(repo, viewer, given):
+    if viewer.login == "github-actions[bot]" and not repo.lets_actions_open_pulls:
+        return refusal(403, "GitHub Actions is not permitted to create or approve pull requests.")
     owner, _, branch = given["head"].rpartition(":")
     forks = [
         each
@@ -119,7 +123,7 @@ def changed_files(repo, viewer, given, pull_number):
     pull = repo.pulls.get(int(pull_number))
     if pull is None:
         return refusal(404, "Not Found")
-    span = f"{pull.base_branch}...{pull.head}"
+    span = f"{pull.merged_onto or pull.base_branch}...{pull.head}"
     fields = git(repo.path, "diff", "-z", "--name-status", "--no-renames", span, check=False).split("\0")
     changes = zip(fields[::2], fields[1::2], strict=False)
     return page_of(

@@ -87,6 +87,7 @@ def path_pattern(template):
         re.sub(r"\{(\w+)\}", r"(?P<\1>[^/]+)", template)
         .replace("<path>[^/]+", "<path>.*")
         .replace("<branch>[^/]", "<branch>.")
+        .replace("<ref>[^/]", "<ref>.")
     )
 
 

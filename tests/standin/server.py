@@ -12,7 +12,7 @@ from dataclasses import dataclass
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from urllib.parse import parse_qsl, urlsplit
 
-from tests.standin import graph, rest, rest_creating  # noqa: F401 - It registers routes.
+from tests.standin import graph, rest, rest_creating, rest_git  # noqa: F401 - They register routes.
 from tests.standin.rest import Answer, refusal
 from tests.standin.world import GIT_ENVIRONMENT, World
 

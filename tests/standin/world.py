@@ -18,9 +18,9 @@ GIT_ENVIRONMENT = {
 }
 
 
-def git(directory, *arguments, check=True, **environment):
+def git(directory, *arguments, check=True, stdin=None, **environment):
     env = os.environ | GIT_ENVIRONMENT | environment
-    result = subprocess.run(["git", *arguments], cwd=directory, env=env, capture_output=True)
+    result = subprocess.run(["git", *arguments], cwd=directory, env=env, input=stdin, capture_output=True)
     assert result.returncode == 0 or not check, result.stderr.decode()
     return result.stdout.decode(errors="replace").removesuffix("\n")
 
@@ -130,6 +130,7 @@ class Pull:
     base_branch: str = "main"
     state: str = "OPEN"
     merge_commit: str | None = None
+    merged_onto: str | None = None
     head: str = ""
     commits: list = field(default_factory=list)
     threads: list = field(default_factory=list)
@@ -144,6 +145,16 @@ class Pull:
     @property
     def url(self):
         return f"{self.repo.url}/pull/{self.number}"
+
+    def merge(self, *, squash=False):
+        path, base = self.repo.path, f"refs/heads/{self.base_branch}"
+        self.merged_onto = git(path, "rev-parse", base)
+        tree = git(path, "merge-tree", "--write-tree", base, self.head)
+        message = f"{self.title} (#{self.number})" if squash else f"Merge pull request #{self.number} from x"
+        parents = ["-p", base, *([] if squash else ["-p", self.head])]
+        self.merge_commit, self.state = git(path, "commit-tree", tree, *parents, "-m", message), "MERGED"
+        git(path, "update-ref", base, self.merge_commit)
+        return self
 
     def sync(self):
         """Follow the head branch, as GitHub does after a push."""
@@ -209,6 +220,8 @@ class Repo:
     statuses: list = field(default_factory=list)
     workflow_runs: dict = field(default_factory=dict)
     issue_types: list = field(default_factory=list)
+    protected: tuple = ()
+    lets_actions_open_pulls: bool = True
 
     @property
     def url(self):

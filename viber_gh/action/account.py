@@ -6,6 +6,7 @@ from typing import Literal
 from viber_gh import inert
 from viber_gh.events.result import Result
 from viber_gh.findings import Finding
+from viber_gh.github.git_writes import PushCommit
 from viber_gh.github.writer import Status
 from viber_gh.render import render_uncached
 
@@ -32,6 +33,8 @@ def remarks(result: Result) -> list[Remark]:
         cause = "The token is read-only, so nothing was posted and the result is in the job summary."
         if result.expects_read_only:
             remedy = "That is usual for a fork or Dependabot. A comment `/viber feedback` posts the list."
+            if any(isinstance(each.write, PushCommit) for each in result.denied):
+                remedy = "That is usual for a fork. A comment `/viber archive` archives the run."
             said.append(Remark("notice", f"{cause} {remedy}"))
         else:
             said += [Remark("notice", cause), Remark("warning", result.denied[0].note)]

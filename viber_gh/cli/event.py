@@ -16,11 +16,14 @@ Example:
 @click.option(
     "--e2e-results", metavar="JSON", help="Only post these results of `e2e run`, and any new qa.md."
 )
+@click.option("--only-specs", is_flag=True, help="Only check the plans and runs that were changed.")
 @click.option("--dry-run", is_flag=True, help="Show what would be sent, and send nothing.")
 @click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
 @click.option("--debug", is_flag=True, help="Show the traceback of an error.")
 @click.option("-y", "--yes", is_flag=True, hidden=True, expose_value=False)
-def event(config: str | None, e2e_results: str | None, dry_run: bool, as_json: bool, debug: bool) -> None:
+def event(
+    config: str | None, e2e_results: str | None, only_specs: bool, dry_run: bool, as_json: bool, debug: bool
+) -> None:
     """Run the jobs and slash commands that an event calls for. It never asks before it posts.
 
     The event is named by GITHUB_EVENT_NAME, and its payload is the file GITHUB_EVENT_PATH.
@@ -30,5 +33,5 @@ def event(config: str | None, e2e_results: str | None, dry_run: bool, as_json: b
 
     session = Session(repo=None, yes=True, dry_run=dry_run, as_json=as_json, debug=debug)
     with session.reporting_errors():
-        exit_code = run(session, config, e2e_results)
+        exit_code = run(session, config, e2e_results, only_specs)
     sys.exit(exit_code)

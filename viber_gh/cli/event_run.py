@@ -14,7 +14,7 @@ from viber_gh.events.result import Result
 from viber_gh.github import host as hosts
 
 
-def run(session: Session, config_path: str | None, e2e_results: str | None) -> int:
+def run(session: Session, config_path: str | None, e2e_results: str | None, only_specs: bool) -> int:
     name, payload = runner.read_event(os.environ)
     host = hosts.from_environment(os.environ) or hosts.named(hosts.GITHUB_COM)
     workspace = Path(os.environ.get("GITHUB_WORKSPACE") or Path.cwd())
@@ -26,6 +26,7 @@ def run(session: Session, config_path: str | None, e2e_results: str | None) -> i
             config_path=_in_repository(config_path) if config_path else None,
             clone=workspace if workspace.is_dir() else None,
             e2e_results=e2e_results,
+            only_specs=only_specs,
             run_id=run_id if (run_id := os.environ.get("GITHUB_RUN_ID", "")).isdecimal() else "",
         )
         result = handle(name, payload, partial(session.client, host), settings)

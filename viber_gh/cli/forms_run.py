@@ -1,13 +1,12 @@
 """`viber-gh forms list`, `lint` and `parse`."""
 
-import os
 import shlex
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
+from viber_gh.cli import findings_view, terminal
 from viber_gh.cli import forms_view as view
-from viber_gh.cli import terminal
 from viber_gh.cli.given import text_of
 from viber_gh.cli.session import Session
 from viber_gh.cli.templates import Finder, warn_of_unreadable
@@ -16,9 +15,9 @@ from viber_gh.forms import catalog
 from viber_gh.forms import parse as parsing
 from viber_gh.forms.catalog import Catalog
 from viber_gh.forms.model import Template
-from viber_gh.forms.sources import Folder, OnGitHub, Source
 from viber_gh.github.model import BODY_LIMIT, Repo
 from viber_gh.pulls.layout import with_a_field_for_each_heading
+from viber_gh.sources import Folder, OnGitHub, Source
 
 
 def _existing(finder: Finder) -> Repo:
@@ -59,13 +58,8 @@ def lint(session: Session, paths: Sequence[str]) -> int:
             source = _own_source(session, finder)
             catalogs = [catalog.issue_templates(source), catalog.pull_templates(source)]
     findings = [each for found in catalogs for each in (*found.findings, *found.shared_names())]
-    view.findings(findings, sum(len(each.paths) for each in catalogs), session.as_json)
-    if os.environ.get("GITHUB_ACTIONS") == "true" and findings:
-        from viber_gh.action import account, runner
-
-        for line in runner.annotations(list(map(account.Remark.of, findings))):
-            terminal.to_runner(line, err=session.as_json)
-    return int(any(each.level == "error" for each in findings))
+    count = sum(len(each.paths) for each in catalogs)
+    return findings_view.report(findings, count, "file", "viber-gh issue-create", wants_json=session.as_json)
 
 
 def _at(path: Path) -> Iterator[Catalog]:

@@ -1,10 +1,7 @@
 """What `viber-gh forms` prints."""
 
-from collections.abc import Sequence
-
 from viber_gh import inert
-from viber_gh.cli import terminal
-from viber_gh.findings import Finding
+from viber_gh.cli import findings_view, terminal
 from viber_gh.forms.catalog import Catalog
 from viber_gh.forms.model import Field, Template
 from viber_gh.forms.parse import Parsed
@@ -43,10 +40,6 @@ def _template(template: Template) -> dict[str, object]:
     }
 
 
-def _finding(finding: Finding) -> dict[str, object]:
-    return {"file": finding.path, "line": finding.line, "level": finding.level, "message": finding.message}
-
-
 def listing(issues: Catalog, pulls: Catalog, as_json: bool, *, with_fields: bool) -> None:
     errors = [each for each in (*issues.findings, *pulls.findings) if each.level == "error"]
     if as_json:
@@ -57,7 +50,7 @@ def listing(issues: Catalog, pulls: Catalog, as_json: bool, *, with_fields: bool
                 "pull_request_templates": list(map(_template, pulls.templates)),
                 "blank_issues_enabled": issues.chooser.allows_blank,
                 "contact_links": [vars(link) for link in issues.chooser.links],
-                "errors": list(map(_finding, errors)),
+                "errors": list(map(findings_view.as_json, errors)),
             }
         )
     elif with_fields:
@@ -101,20 +94,6 @@ def _fields(template: Template) -> None:
             terminal.say(
                 f"  {mark} {inert.one_line(option)}{' (required)' * (option in field.required_options)}"
             )
-
-
-def findings(found: Sequence[Finding], file_count: int, as_json: bool) -> None:
-    errors = sum(each.level == "error" for each in found)
-    if as_json:
-        terminal.print_json({"files": file_count, "errors": errors, "findings": list(map(_finding, found))})
-        return
-    for each in found:
-        text = inert.one_line(f"{each.path}:{each.line}: {each.level}: {each.message}")
-        terminal.say(text, "red" if each.level == "error" else "yellow")
-    counts = {"file": file_count, "error": errors, "warning": len(found) - errors}
-    files, *results = (f"{count} {noun}{'s' * (count != 1)}" for noun, count in counts.items())
-    step = "Mend them, and run this again." if errors else "Next: viber-gh issue-create"
-    terminal.say(f"Checked {files}: {', '.join(results)}. {step}")
 
 
 def parsed(reading: Parsed, as_json: bool) -> None:

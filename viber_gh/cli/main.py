@@ -11,23 +11,27 @@ from viber_gh.cli.e2e import e2e
 from viber_gh.cli.event import event
 from viber_gh.cli.forms import forms
 from viber_gh.cli.issue_create import issue_create
+from viber_gh.cli.plan import plan
 from viber_gh.cli.pr_create import pr_create
 from viber_gh.cli.pr_feedback import pr_feedback
 from viber_gh.cli.setup import setup
+from viber_gh.cli.spec import spec
 from viber_gh.cli.triage import triage
 
 
 @click.group(
-    commands=[doctor, e2e, event, forms, issue_create, pr_create, pr_feedback, setup, triage],
+    commands=[doctor, e2e, event, forms, issue_create, plan, pr_create, pr_feedback, setup, spec, triage],
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
     epilog="""\b
 Examples:
   viber-gh issue-create          fill in one of the repository's issue forms
   viber-gh triage 12             check an issue against the code
+  viber-gh spec new 12           start a spec and a plan from it
   viber-gh pr-create             open a pull request, with its template filled in
   viber-gh e2e generate          turn QA scenarios into Playwright tests
   viber-gh pr-feedback           what this branch's reviewers still wait for
   viber-gh pr-feedback --reply   answer them, once the fixes are pushed
+  viber-gh spec archive          move the finished spec to docs/specs
   viber-gh setup                 let a workflow triage issues and list feedback
 
 \b

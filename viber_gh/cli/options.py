@@ -1,7 +1,9 @@
 """The flags that every command shares."""
 
+import sys
 from collections.abc import Callable, Sequence
-from typing import TypeVar
+from importlib import import_module
+from typing import Any, NoReturn, TypeVar
 
 import click
 
@@ -23,6 +25,16 @@ def shared_options(command: Command) -> Command:
         click.option("--debug", is_flag=True, help="Show the traceback of an error."),
     ]
     return with_options(command, options)
+
+
+def run_in_session(module: str, function: str, options: dict[str, Any]) -> NoReturn:
+    """Imports the command's code only now, which keeps `--help` quick. The function returns the exit code."""
+    from viber_gh.cli.session import Session
+
+    session = Session.taken_from(options)
+    with session.reporting_errors():
+        exit_code = getattr(import_module(module), function)(session, **options)
+    sys.exit(exit_code)
 
 
 def answer_options(command: Command) -> Command:

@@ -15,7 +15,6 @@ from viber_gh.cli.session import Session
 from viber_gh.cli.templates import Finder, warn_of_unreadable
 from viber_gh.errors import BadInput, NotAuthenticated, ViberError
 from viber_gh.forms import catalog
-from viber_gh.forms.sources import Folder, OnGitHub
 from viber_gh.git import branch as branches
 from viber_gh.git.checkout import Checkout
 from viber_gh.github.failures import TimedOut, Unreachable
@@ -24,6 +23,7 @@ from viber_gh.pulls import create, route
 from viber_gh.pulls.create import NewPull
 from viber_gh.pulls.survey import Online, Survey, survey
 from viber_gh.redact import redact
+from viber_gh.sources import Folder, OnGitHub
 
 
 @dataclass(frozen=True)

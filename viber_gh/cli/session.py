@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from viber_gh import files
+from viber_gh import files, inert
 from viber_gh.cli import terminal
 from viber_gh.errors import BadInput, Mistakes, ViberError
 from viber_gh.git.checkout import Checkout
@@ -83,15 +83,14 @@ class Session:
         timeout = _seconds("VIBER_GH_TIMEOUT", 0) or 15
         return Client(host, find_token(host, os.environ), timeout=timeout, notify=notify)
 
-    def confirm(self, question: str) -> None:
+    def confirm(self, question: str, verb: str = "post") -> None:
         if self.yes:
             return
+        nothing = f"Nothing was {verb.removesuffix('e')}ed"
         if not self.may_prompt:
-            raise BadInput(
-                "Nothing was posted, because there is no terminal to ask in.", "Add --yes to post."
-            )
-        if not click.confirm(question, err=True):
-            raise ViberError("Nothing was posted.")
+            raise BadInput(f"{nothing}, because there is no terminal to ask in.", f"Add --yes to {verb}.")
+        if not click.confirm(inert.one_line(question), err=True):
+            raise ViberError(f"{nothing}.")
 
     @contextmanager
     def reporting_errors(self) -> Iterator[None]:

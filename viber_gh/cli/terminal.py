@@ -5,7 +5,7 @@ import os
 import re
 import shutil
 import sys
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
 import click
 from rich.cells import cell_len, set_cell_size
@@ -113,6 +113,14 @@ def table(rows: Sequence[Sequence[Cell]]) -> None:
                 " " * indent + _styled(cut(text, columns - indent), colour) for text, colour in row[-2:]
             )
     _echo("\n".join(lines), err=False)
+
+
+def plain_table(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+    table([[(each, "bold") for each in headings], *([(str(each), None) for each in row] for row in rows)])
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count} {noun}{'s' * (count != 1)}"
 
 
 def cut(text: str, width: int) -> str:

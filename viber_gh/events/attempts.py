@@ -7,7 +7,8 @@ from viber_gh.github.failures import Overtaken
 from viber_gh.github.issue_writes import PostComment
 from viber_gh.github.writer import Outcome, Status
 
-_ATTEMPTS = 3
+# Of the runs that race for one branch, each round lets one through.
+_ATTEMPTS = 10
 
 
 def until_current(context: Context, job: Callable[[], None]) -> None:

@@ -7,21 +7,24 @@ from functools import cached_property
 from pathlib import Path
 from tempfile import mkdtemp
 
-from viber_gh import config, files
+from viber_gh import config, conventions, files
 from viber_gh.errors import BadInput
 from viber_gh.events.payload import Event
 from viber_gh.events.result import Result
-from viber_gh.git.fetch import fetch_default_branch
+from viber_gh.git.fetch import fetch_branch
 from viber_gh.git.snapshot import Snapshot
 from viber_gh.github import contents
 from viber_gh.github.client import Client
 from viber_gh.github.issues import read_issue
 from viber_gh.github.model import Issue, PullRequest
 from viber_gh.github.pulls import read_pull
+from viber_gh.github.repos import changed_paths
+from viber_gh.github.target import parse_reference
 from viber_gh.github.trust import MarkerTrust
 from viber_gh.github.writer import Outcome, Status, Writer, preview
 from viber_gh.github.writes import Write
 from viber_gh.render import OVERRIDES, comment_templates
+from viber_gh.sources import OnGitHub, text_of
 
 
 @dataclass(frozen=True)
@@ -36,6 +39,7 @@ class Settings:
     e2e_results: str | None = None
     """Given only to the job that reports on the QA scenarios. Empty if they did not get to run."""
     run_id: str = ""
+    only_specs: bool = False
 
 
 @dataclass
@@ -55,6 +59,15 @@ class Context:
         if named:
             raise BadInput(f"The default branch has no {named}.", "Commit it there, or leave `config` empty.")
         return config.Config.model_construct()
+
+    @cached_property
+    def conventions(self) -> conventions.Conventions:
+        vibers = text_of(OnGitHub(self.client, self.event.repo), conventions.VIBER_CONFIG.as_posix())
+        return conventions.of(vibers or "", self.config)
+
+    @cached_property
+    def changed_paths(self) -> list[str]:
+        return changed_paths(self.client, self.event.repo, self.event.number)
 
     @cached_property
     def root(self) -> Path:
@@ -80,6 +93,14 @@ class Context:
     def subject(self) -> Issue | PullRequest:
         return self.pull if self.event.is_pull else self.issue
 
+    def issue_named(self, reference: str) -> Issue | None:
+        """If it is one of this repository's."""
+        with suppress(BadInput):
+            address, number = parse_reference(reference, "issues")
+            if not address or address.repo.same_as(self.event.repo):
+                return read_issue(self.client, self.event.repo, number)
+        return None
+
     def forget_subject(self) -> None:
         for name in ("pull", "issue"):
             vars(self).pop(name, None)
@@ -92,9 +113,12 @@ class Context:
         if self.settings.clone:
             with suppress(BadInput):
                 return Snapshot.of(self.settings.clone, self.issue.default_head)
+        return self.fetch(None, history)
+
+    def fetch(self, branch: str | None, history: int) -> Snapshot:
         url = self.client.host.clone_url(self.event.repo)
         folder = Path(mkdtemp(dir=self.scratch))
-        return fetch_default_branch(folder, url, self.client.token.value, history=history)
+        return fetch_branch(folder, url, self.client.token.value, history=history, branch=branch)
 
     @cached_property
     def _writer(self) -> Writer:

@@ -28,6 +28,8 @@ def handle(name: str, payload: Mapping[str, Any], connect: Connect, settings: Se
     jobs, given = _jobs_for(event), commands.given_in(event)
     if settings.e2e_results is not None:
         jobs, given = list(table.AFTER_E2E) if event.head_sha else [], []
+    if settings.only_specs:
+        jobs, given = [job for job in jobs if job is table.SPECS], []
     if not jobs and not given:
         return Result()
 

@@ -3,8 +3,7 @@
 from viber_gh import inert
 from viber_gh.events.context import Context
 from viber_gh.forms import catalog, parse
-from viber_gh.forms.sources import OnGitHub
-from viber_gh.github.repos import changed_paths
+from viber_gh.sources import OnGitHub
 
 
 def parse_answers(context: Context) -> None:
@@ -28,7 +27,7 @@ def parse_answers(context: Context) -> None:
 def lint_changed(context: Context) -> None:
     """The files are read as data, at the head, and nothing in them is obeyed."""
     client, event = context.client, context.event
-    if not (paths := list(filter(catalog.is_linted, changed_paths(client, event.repo, event.number)))):
+    if not (paths := list(filter(catalog.is_linted, context.changed_paths))):
         return
     found = catalog.of_files(OnGitHub(client, event.repo, context.pull.head_sha), paths)
     context.result.findings += found.findings

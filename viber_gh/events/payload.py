@@ -1,5 +1,6 @@
 """The few facts of a webhook payload that decide what to do. Jobs read the rest from GitHub, as it is now."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import UTC, datetime
@@ -38,6 +39,7 @@ class Event:
     repo: Repo
     number: int
     is_pull: bool
+    is_merged: bool
     sender: Author
     said: Said | None
     """The comment or review that the event is about."""
@@ -68,6 +70,12 @@ class _Subject(BaseModel):
     user: _User | None = None
     head: _Head | None = None
     pull_request: object = None
+    merged: bool | None = None
+
+
+class _MergeGroup(BaseModel):
+    head_sha: str = Field(pattern=r"^[0-9a-f]+$")
+    head_ref: str
 
 
 class _Comment(BaseModel):
@@ -96,6 +104,7 @@ class _Payload(BaseModel):
     comment: _Comment | None = None
     review: _Comment | None = None
     changes: _Changes | None = None
+    merge_group: _MergeGroup | None = None
 
 
 def read_event(name: str, payload: Mapping[str, Any]) -> Event:
@@ -106,6 +115,10 @@ def read_event(name: str, payload: Mapping[str, Any]) -> Event:
         field = ".".join(map(str, error.errors()[0]["loc"]))
         raise BadInput(f"The {name} event has no usable `{field}`.", remedy) from error
     subject = given.pull_request if name.startswith("pull_request") else given.issue
+    # A queue's branch is named for the pull request that it tries last.
+    if given.merge_group and (queued := re.search(r"/pr-([1-9]\d{0,8})-\w+$", given.merge_group.head_ref)):
+        queue = _Head(sha=given.merge_group.head_sha, repo=given.repository)
+        subject = given.pull_request = _Subject(number=int(queued[1]), head=queue)
     if subject is None:
         raise BadInput(f"The {name} event names no issue or pull request.", remedy)
 
@@ -118,6 +131,7 @@ def read_event(name: str, payload: Mapping[str, Any]) -> Event:
         repo=Repo(*given.repository.full_name.split("/")),
         number=subject.number,
         is_pull=subject is given.pull_request or subject.pull_request is not None,
+        is_merged=bool(subject.merged),
         sender=sender,
         said=_said(name, given),
         is_our_issue=(subject.body or "").startswith("<!-- viber-gh:"),

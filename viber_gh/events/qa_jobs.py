@@ -2,25 +2,20 @@
 
 import re
 from collections.abc import Sequence
-from contextlib import suppress
 from pathlib import PurePosixPath
 
 from viber_gh import files, inert, markdown
-from viber_gh.errors import BadInput
 from viber_gh.events.context import Context
 from viber_gh.events.result import Mistake
 from viber_gh.github import contents, sticky
 from viber_gh.github.failures import NotFound
-from viber_gh.github.issues import read_issue
-from viber_gh.github.model import BODY_LIMIT, Subject
+from viber_gh.github.model import BODY_LIMIT
 from viber_gh.github.qa_writes import PostQaDocument, RunAgain, latest_run
-from viber_gh.github.repos import changed_paths
-from viber_gh.github.target import parse_reference
+from viber_gh.plans.header import header_of
 from viber_gh.qa import summary
-from viber_gh.runs.of_branch import header_of
 from viber_gh.setup.workflow import E2E_PATH
 
-_QA_DOCUMENT = re.compile(r"docs/[\w.-]+/[\d-]{19}_[\w.-]+/qa\.md")
+_QA_DOCUMENT = re.compile(r"(.+)/[\d-]{19}_[^\s/`<>]+/qa\.md")
 _MOST_DOCUMENTS = 5
 _SIZE_LIMIT = 1_000_000
 
@@ -28,7 +23,7 @@ _SIZE_LIMIT = 1_000_000
 def report(context: Context) -> None:
     settings, pull, commit = context.settings, context.pull, context.event.head_sha
     results = summary.Summary.read(settings.e2e_results) if settings.e2e_results else None
-    run_url = settings.run_id and f"{pull.url.rpartition('/pull/')[0]}/actions/runs/{settings.run_id}"
+    run_url = settings.run_id and f"{pull.repository_url}/actions/runs/{settings.run_id}"
     context.result.reports["e2e"] = text = summary.text(results, commit, run_url, context.root)
     # The results of an older commit must not replace a newer one's.
     if commit == pull.head_sha:
@@ -37,7 +32,12 @@ def report(context: Context) -> None:
 
 def post_qa_documents(context: Context) -> None:
     client, pull = context.client, context.pull
-    paths = list(filter(_QA_DOCUMENT.fullmatch, changed_paths(client, pull.repo, pull.number)))
+    homes = (context.conventions.runs, context.conventions.archive)
+    paths = [
+        path
+        for path in context.changed_paths
+        if (match := _QA_DOCUMENT.fullmatch(path)) and match[1] in homes
+    ]
 
     def read(path: PurePosixPath) -> str:
         content = contents.read_file(client, pull.repo, str(path), commit=pull.head_sha, limit=_SIZE_LIMIT)
@@ -48,16 +48,9 @@ def post_qa_documents(context: Context) -> None:
         text, left_out = markdown.fit(markdown.blocks(inert.document(read(path))), BODY_LIMIT - 2_000)
         cut = "\n\n_The rest is in the file._" * bool(left_out)
         body = f"<!-- viber:qa {path} -->\nQA document: `{path}`\n\n{text.strip()}{cut}"
-        context.send([PostQaDocument(subject=_home(context, issue), key=path.parent.name, body=body)])
-
-
-def _home(context: Context, reference: str) -> Subject:
-    repo = context.event.repo
-    with suppress(BadInput):
-        address, number = parse_reference(reference, "issues")
-        if not address or address.repo.same_as(repo):
-            return read_issue(context.client, repo, number)
-    return context.pull
+        context.send(
+            [PostQaDocument(subject=context.issue_named(issue) or pull, key=path.parent.name, body=body)]
+        )
 
 
 def run_again(context: Context, words: Sequence[str]) -> None:

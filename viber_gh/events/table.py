@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
-from viber_gh.events import form_jobs, issue_jobs, pull_jobs, qa_jobs
+from viber_gh.events import form_jobs, issue_jobs, pull_jobs, qa_jobs, spec_jobs
 from viber_gh.events.context import Context
 from viber_gh.events.payload import Event
 
@@ -33,6 +33,14 @@ _FEEDBACK = Job("feedback", pull_jobs.catch_up, for_bots=True)
 
 _ANSWERS = Job("answers", form_jobs.parse_answers, for_bots=True, is_for=lambda event: event.has_headings)
 _LINT = Job("lint", form_jobs.lint_changed, for_bots=True)
+SPECS = Job("specs", spec_jobs.check_changed, for_bots=True)
+# A merge queue and auto-merge are bots.
+_ARCHIVE = Job("archive", spec_jobs.archive_on_merge, for_bots=True, is_for=lambda event: event.is_merged)
+
+_ON_PULL: dict[str, tuple[Job, ...]] = {
+    **dict.fromkeys(["opened", "reopened", "synchronize"], (_FEEDBACK, _LINT, SPECS)),
+    "closed": (_ARCHIVE,),
+}
 
 JOBS: dict[str, dict[str, tuple[Job, ...]]] = {
     "issues": {
@@ -41,8 +49,9 @@ JOBS: dict[str, dict[str, tuple[Job, ...]]] = {
         "reopened": (_ANSWERS,),
         "labeled": (_ANSWERS,),
     },
-    "pull_request": dict.fromkeys(["opened", "reopened", "synchronize"], (_FEEDBACK, _LINT)),
-    "pull_request_target": dict.fromkeys(["opened", "reopened", "synchronize"], (_FEEDBACK, _LINT)),
+    "pull_request": _ON_PULL,
+    "pull_request_target": _ON_PULL,
+    "merge_group": {"checks_requested": (SPECS,)},
     "pull_request_review": dict.fromkeys(["submitted", "edited", "dismissed"], (_FEEDBACK,)),
     "pull_request_review_comment": dict.fromkeys(["created", "edited", "deleted"], (_FEEDBACK,)),
     "pull_request_review_thread": dict.fromkeys(["resolved", "unresolved"], (_FEEDBACK,)),
@@ -62,5 +71,6 @@ COMMANDS = {
     "reply": SlashCommand(pull_jobs.reply, "a pull request"),
     "defer": SlashCommand(pull_jobs.defer, "a pull request"),
     "e2e": SlashCommand(qa_jobs.run_again, "a pull request"),
+    "archive": SlashCommand(spec_jobs.archive, "a pull request"),
     "help": SlashCommand(None, None),
 }

@@ -14,7 +14,7 @@ from viber_gh.findings import Finding
 from viber_gh.forms import read
 from viber_gh.forms.lint import Linter
 from viber_gh.forms.model import Chooser, Template, folded
-from viber_gh.forms.sources import Source
+from viber_gh.sources import Source
 
 _PLACES = (".github", "", "docs")
 _ISSUES = "issue_template"

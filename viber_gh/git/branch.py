@@ -1,4 +1,4 @@
-"""A branch's own commits, and pushing it."""
+"""A branch's own commits, making it, and pushing it."""
 
 import os
 import subprocess
@@ -29,11 +29,14 @@ def messages(root: Path, base: str, head: str) -> list[Message]:
     return [Message(subject.strip(), body.strip()) for subject, _, body in entries if subject]
 
 
-def changed_paths(root: Path, base: str, head: str) -> list[str]:
+def changed_paths(root: Path, base: str, head: str, *, or_directly: bool = False) -> list[str]:
     # A shallow clone may not reach back to where the two parted.
-    with suppress(GitFailed):
-        names = _text(root, "diff", "-z", "--name-only", "--diff-filter=d", f"{base}...{head}", "--")
-        return list(filter(None, names.split("\0")))
+    for dots in ("...", "..") if or_directly else ("...",):
+        with suppress(GitFailed):
+            names = decode(
+                git(root, "diff", "-z", "--name-only", "--diff-filter=d", f"{base}{dots}{head}", "--")
+            )
+            return list(filter(None, names.split("\0")))
     return []
 
 
@@ -64,3 +67,13 @@ def push(root: Path, remote: str, branch: str, *, may_prompt: bool) -> None:
             f"The push to {remote} failed, so no pull request was made: {reason}",
             "If you may not push there, fork it and add the fork as a remote.",
         )
+
+
+def is_valid_name(root: Path, branch: str) -> bool:
+    found = git(root, "check-ref-format", "--normalize", f"refs/heads/{branch}", ok=(0, 1))
+    return not branch.startswith("-") and decode(found).strip() == f"refs/heads/{branch}"
+
+
+def switch(root: Path, branch: str, start: str | None) -> None:
+    """With a `start`, the branch is new."""
+    git(root, "switch", "--quiet", *(["--no-track", "--create", branch, start] if start else [branch]))

@@ -166,10 +166,12 @@ class Checkout:
         at_once = _rename_pairs(self._text("diff", *options, since, *filter(None, [until]), "--"))
         return dict(at_once) | {old: new for new, olds in origins.items() for old in olds}
 
-    def files_holding(self, texts: Iterable[str], commit: str | None) -> list[str]:
+    def files_holding(self, texts: Iterable[str], commit: str | None, *pathspecs: str) -> list[str]:
         """Text files that hold any of `texts`, at a commit or in the working tree."""
         where = [commit] if commit else ["--untracked"]
-        found = self._text("grep", "-z", "-l", "-I", "-F", "--no-color", "-f", "-", *where, "--", stdin=texts)
+        options = ("-z", "-l", "-I", "-F", "--no-color", "-f", "-", *where, "--", *pathspecs)
+        patterns = encode("".join(f"{text}\n" for text in texts))
+        found = decode(git(self.root, "grep", *options, stdin=patterns, ok=(0, 1), literal_paths=False))
         return [name.removeprefix(f"{commit}:") for name in found.split("\0") if name]
 
 

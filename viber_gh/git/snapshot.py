@@ -5,11 +5,13 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
+from typing import NamedTuple
 
 from viber_gh.errors import BadInput
 from viber_gh.git.command import GitFailed, decode, encode, git, start_git
 
 SIZE_LIMIT = 2_000_000
+FILE, LINK, SUBMODULE = "100644", "120000", "160000"
 _LOG = ("log", "-z", "--no-merges", "--no-renames", "--no-show-signature", "--no-follow", "--no-notes")
 
 
@@ -21,7 +23,14 @@ class LogEntry:
     paths: tuple[str, ...]
 
 
+class Entry(NamedTuple):
+    mode: str
+    sha: str
+
+
 class Snapshot:
+    """All but the log also works when `commit` is a tree."""
+
     def __init__(self, directory: Path, commit: str) -> None:
         self.directory = directory
         self.commit = commit
@@ -52,6 +61,12 @@ class Snapshot:
         entries = (entry.partition("\t") for entry in listing.split("\0") if entry.startswith("100"))
         return {path: facts[len("100644 blob ") :] for facts, _, path in entries}
 
+    @cached_property
+    def entries(self) -> Mapping[str, Entry]:
+        listing = decode(git(self.directory, "ls-tree", "-r", "-z", "--full-tree", self.commit))
+        found = (entry.partition("\t") for entry in listing.split("\0") if entry)
+        return {path: Entry(facts[:6], facts.rpartition(" ")[2]) for facts, _, path in found}
+
     def sizes(self, paths: Sequence[str]) -> dict[str, int]:
         """Of the files whose content the clone has."""
         answers = self._objects(paths, "--batch-check=%(objectsize)").splitlines()
@@ -76,8 +91,8 @@ class Snapshot:
         hashes = "".join(f"{self.files[path]}\n" for path in paths)
         return git(self.directory, "cat-file", mode, "--buffer", stdin=hashes.encode()) if paths else b""
 
-    def holding(self, texts: Sequence[str], folder: str) -> list[str]:
-        """The files in a folder that hold any of the texts."""
+    def holding(self, texts: Sequence[str], *pathspecs: str) -> list[str]:
+        """The files that hold any of the texts."""
         patterns = encode("\n".join(texts) + "\n")
         options = (
             "-z",
@@ -90,7 +105,7 @@ class Snapshot:
             "-",
             self.commit,
             "--",
-            f":(top,literal){folder}",
+            *pathspecs,
         )
         found = decode(git(self.directory, "grep", *options, stdin=patterns, ok=(0, 1), literal_paths=False))
         return [name.removeprefix(f"{self.commit}:") for name in found.split("\0") if name]

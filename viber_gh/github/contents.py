@@ -15,7 +15,7 @@ _SIZE_LIMIT = 100_000
 def read_file(
     client: Client, repo: Repo, path: str, *, commit: str | None = None, limit: int = _SIZE_LIMIT
 ) -> bytes | None:
-    entry = _entry(client, repo, path, **({"ref": commit} if commit else {}))
+    entry = _entry(client, repo, path, commit)
     if not isinstance(entry, dict) or entry["type"] != "file":
         return None
     if entry["size"] > limit:
@@ -23,14 +23,14 @@ def read_file(
     return b64decode(entry["content"])
 
 
-def file_names(client: Client, repo: Repo, folder: str) -> list[str]:
-    entries = _entry(client, repo, folder)
+def file_names(client: Client, repo: Repo, folder: str, *, commit: str | None = None) -> list[str]:
+    entries = _entry(client, repo, folder, commit)
     return [entry["name"] for entry in entries] if isinstance(entries, list) else []
 
 
-def _entry(client: Client, repo: Repo, path: str, **parameters: str) -> Any:
+def _entry(client: Client, repo: Repo, path: str, commit: str | None) -> Any:
     try:
-        return client.get(f"/repos/{repo}/contents/{quote(path)}", **parameters)
+        return client.get(f"/repos/{repo}/contents/{quote(path)}", **({"ref": commit} if commit else {}))
     except NotFound:
         return None
     except Refused as refusal:

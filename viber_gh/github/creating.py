@@ -106,4 +106,11 @@ class CreatePull(Write):
             request["maintainer_can_modify"] = (
                 self.head_repo.owner.lower() == self.subject.viewer.login.lower()
             )
-        return Record.of(client.send("POST", f"/repos/{repo}/pulls", request | {"draft": self.is_draft}))
+        try:
+            return Record.of(client.send("POST", f"/repos/{repo}/pulls", request | {"draft": self.is_draft}))
+        except Refused as refusal:
+            if "already exists" in refusal.cause:
+                raise Overtaken(
+                    "The branch has just been given a pull request.", "Run this again."
+                ) from refusal
+            raise

@@ -8,7 +8,7 @@ from viber_gh.github.client import Client, Json
 from viber_gh.github.failures import Refused
 from viber_gh.github.model import Repo
 from viber_gh.github.pulls import nodes
-from viber_gh.github.repos import Record, absent
+from viber_gh.github.repos import Record, absent, read_record
 from viber_gh.github.trust import MarkerTrust
 from viber_gh.github.writes import Posted, Sighting, Write
 
@@ -107,6 +107,21 @@ class AddToParent(_Finish):
 
     def send(self, client: Client) -> Posted:
         client.send("POST", self._path, {"sub_issue_id": self.child.database_id})
+        return self._posted()
+
+
+@dataclass(frozen=True, kw_only=True)
+class CloseAsDone(_Finish):
+    action = "close as completed"
+    permission = "issues: write"
+
+    def look(self, client: Client, trust: MarkerTrust) -> Sighting:
+        now = read_record(client, self.subject.repo, self.subject.number)
+        return self._seen(now is not None and not now.is_open)
+
+    def send(self, client: Client) -> Posted:
+        closing = {"state": "closed", "state_reason": "completed"}
+        client.send("PATCH", f"/repos/{self.subject.repo}/issues/{self.subject.number}", closing)
         return self._posted()
 
 

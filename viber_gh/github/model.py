@@ -106,6 +106,10 @@ class Subject:
     def name(self) -> str:
         return f"{self.repo}#{self.number}"
 
+    @property
+    def repository_url(self) -> str:
+        return self.url.rsplit("/", 2)[0]
+
 
 @dataclass(frozen=True)
 class Issue(Subject):

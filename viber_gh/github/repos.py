@@ -1,6 +1,6 @@
 """What creating an issue or a pull request needs to know first. All of it comes over REST."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from urllib.parse import quote
 
@@ -117,12 +117,25 @@ def changed_paths(client: Client, repo: Repo, number: int) -> list[str]:
     return [each["filename"] for each in changes if each["status"] != "removed"]
 
 
-def open_pull(client: Client, repo: Repo, head_repo: Repo, branch: str, base: str | None) -> Record | None:
-    """With no `base`, one into any branch."""
-    for pull in client.get_all(f"/repos/{repo}/pulls", head=f"{head_repo.owner}:{branch}", state="open"):
+def pulls_from(
+    client: Client,
+    repo: Repo,
+    head_repo: Repo,
+    *,
+    branch: str | None = None,
+    base: str | None = None,
+    state: str = "open",
+) -> Iterator[tuple[str, Record]]:
+    """Each with the name of its branch."""
+    head = {"head": f"{head_repo.owner}:{branch}"} if branch else {}
+    for pull in client.get_all(f"/repos/{repo}/pulls", **head, state=state):
         # GitHub ignores a `head` that it cannot resolve, and then lists them all.
         source = (pull["head"].get("repo") or {}).get("full_name", "")
-        is_ours = pull["head"]["ref"] == branch and source.lower() == str(head_repo).lower()
+        is_ours = branch in (None, pull["head"]["ref"]) and source.lower() == str(head_repo).lower()
         if is_ours and base in (None, pull["base"]["ref"]):
-            return Record.of(pull)
-    return None
+            yield pull["head"]["ref"], Record.of(pull)
+
+
+def open_pull(client: Client, repo: Repo, head_repo: Repo, branch: str, base: str | None) -> Record | None:
+    """With no `base`, one into any branch."""
+    return next((pull for _, pull in pulls_from(client, repo, head_repo, branch=branch, base=base)), None)

@@ -1,1 +1,1 @@
-"""The plan format: tasks in plan.md, and progress in status.md beside it."""
+"""Plans in any of their layouts: reading them, their rules, their order and their progress."""

@@ -1,12 +1,15 @@
 """status.md. People and other tools write in it too, so lines that are not ours stay as they are."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import islice
 
 _OUR_LINE = re.compile(r"[\s*+•-]*(progress|done|skipped)[\s*]*[:=](.*)", re.IGNORECASE)
 _TASK_IDS = re.compile(r"\bT0*(\d{1,5})(?:\s*(?:-|–|\.\.)\s*T0*(\d{1,5}))?\b", re.IGNORECASE)
 _FILLER = re.compile(r"\b(?:none|and)\b|[\s,;.*`\[\]-]", re.IGNORECASE)
 _BULLET_OF_IDS = re.compile(r"\s*[*+•-]\s+(?=T\d)(.*)", re.IGNORECASE)
+_MOST_IDS = 100_000
 _NEW_FILE_TAIL = ("unreviewed: none", "deferred: none", "closed: none")
 
 
@@ -44,8 +47,12 @@ def parse(text: str) -> Progress:
 def _task_ids(value: str, line: int) -> list[str]:
     if _FILLER.sub("", _TASK_IDS.sub("", value)):
         raise UnreadableProgress(line, value.strip())
-    spans = _TASK_IDS.findall(value)
-    return [f"T{number}" for first, last in spans for number in range(int(first), int(last or first) + 1)]
+    return list(islice(ids_in(value), _MOST_IDS))
+
+
+def ids_in(text: str) -> Iterator[str]:
+    for first, last in _TASK_IDS.findall(text):
+        yield from (f"T{number}" for number in range(int(first), int(last or first) + 1))
 
 
 def dump(progress: Progress, total: int) -> str:

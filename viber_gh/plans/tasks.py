@@ -1,23 +1,83 @@
-"""A plan's tasks, with the fields of viber's format."""
+"""The one plan model. viber's tasks, VIPER's typed steps and plain numbered steps are all tasks."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field, replace
+from enum import StrEnum
+
+from viber_gh.findings import Finding
+
+UNWRITTEN = "TODO"
+"""Starts what `spec new` left for a person to write."""
+
+
+class Layout(StrEnum):
+    VIBER_0 = "viber 0.x"
+    VIBER_1 = "viber 1.0"
+    VIPER = "VIPER"
+    PLAIN = "plain"
+
+
+class StepType(StrEnum):
+    EXPLORE = "Explore"
+    PROPOSE = "Propose"
+    IMPLEMENT = "Implement"
+    VERIFY = "Verify"
+    REVIEW = "Review"
+    PAUSE = "Pause"
 
 
 @dataclass(frozen=True, kw_only=True)
 class Task:
     id: str
+    """A step's is T and its place, so that every layout records progress alike."""
     title: str
-    delivers: str
-    verification: str
-    done_when: tuple[str, ...]
-    covers: tuple[str, ...]
+    delivers: str = ""
+    verification: str = ""
+    done_when: tuple[str, ...] = ()
+    covers: tuple[str, ...] = ()
     files: tuple[str, ...] = ()
     depends_on: tuple[str, ...] = ()
     addresses: str | None = None
     """The key of the review item that the task answers."""
     notes: str = ""
     """Markdown below the fields."""
+    uses: tuple[str, ...] = ()
+    type: StepType | None = None
+    wave: int | None = None
+    is_ticked: bool = False
+    line: int = 0
+    field_lines: Mapping[str, int] = field(default_factory=dict)
+
+    def line_of(self, name: str) -> int:
+        return self.field_lines.get(name, self.line)
+
+
+@dataclass(frozen=True)
+class Criterion:
+    id: str
+    text: str
+    path: str
+    line: int
+
+
+@dataclass(frozen=True, kw_only=True)
+class Plan:
+    path: str
+    layout: Layout
+    title: str
+    header: Mapping[str, str] = field(default_factory=dict)
+    tasks: tuple[Task, ...]
+    unnamed: tuple[Task, ...] = ()
+    """Tasks without an id, which can never be marked as done."""
+    criteria: tuple[Criterion, ...] = ()
+    contracts: tuple[str, ...] = ()
+    flaws: tuple[Finding, ...] = ()
+    """What could not be read, or was not there."""
+
+    @property
+    def has_steps(self) -> bool:
+        """Steps run in the order in which they are written."""
+        return self.layout in (Layout.VIPER, Layout.PLAIN)
 
 
 def in_file_order(tasks: Iterable[Task]) -> list[Task]:

@@ -10,6 +10,8 @@ from viber_gh import conventions, inert, markdown
 from viber_gh.conventions import Work
 from viber_gh.git.branch import Message
 from viber_gh.github.model import TITLE_LIMIT
+from viber_gh.plans.standing import State
+from viber_gh.plans.tasks import UNWRITTEN
 from viber_gh.pulls.links import KEYWORD, REFERENCE, Link
 from viber_gh.pulls.route import Base
 from viber_gh.runs.of_branch import Spec
@@ -28,6 +30,7 @@ _TEST_FILE = re.compile(
 _NO_NEWS = ("fixup! ", "squash! ", "amend! ", "chore(viber): ", "docs(viber): ")
 _WRAPPED = re.compile(r"^(?=[^\s>#|].{49,}$)(.*)\n(?=[^\W\d]|[`(\"\0])", re.MULTILINE)
 _PART_LIMIT = 15_000
+_LIST_LIMIT = 4_000
 _COMMITS_TOLD_IN_FULL = 10
 _LISTED_TESTS = 10
 
@@ -74,10 +77,17 @@ class Story:
             values[key] = inert.unlinked(values[key]) if values[key] == values["issue-title"] else values[key]
         return inert.one_line(conventions.fill(pattern, values))[:TITLE_LIMIT]
 
+    @property
+    def _is_part_of_a_run(self) -> bool:
+        """A run with nothing marked as done may just not keep track."""
+        standing = self.spec and self.spec.standing
+        return bool(standing and standing.having(State.DONE) and standing.having(State.OPEN))
+
     def closing_lines(self, links: Sequence[Link] | None = None) -> list[str]:
         """GitHub closes an issue only when the pull request goes into the default branch."""
+        may_close = self.base.is_default and not self._is_part_of_a_run
         return [
-            f"{'Closes' if each.closes and self.base.is_default else 'Refs'} {each.reference(self.base.repo)}"
+            f"{'Closes' if each.closes and may_close else 'Refs'} {each.reference(self.base.repo)}"
             for each in (self.links if links is None else links)
         ]
 
@@ -107,6 +117,7 @@ class Story:
             if each.title
         ]
         if self.spec:
+            summary.append(self._tasks())
             summary.append(f"Spec: [{inert.line(self.spec.path)}]({self.files_url}/{quote(self.spec.path)})")
         return {
             "summary": "\n\n".join(filter(None, summary)),
@@ -116,7 +127,33 @@ class Story:
         }
 
     def _from_spec(self, heading: str) -> str:
-        return _prose(markdown.without_comments(self.spec.sections.get(heading, ""))) if self.spec else ""
+        text = self.spec.sections.get(heading, "") if self.spec else ""
+        return "" if text.startswith(UNWRITTEN) else _prose(markdown.without_comments(text))
+
+    def _tasks(self) -> str:
+        if not (standing := self.spec and self.spec.standing):
+            return ""
+        lines = (
+            f"- {task.id}: {inert.line(task.title)} ({standing.state_of(task)})"
+            for task in standing.plan.tasks
+        )
+        text, left_out = markdown.fit(lines, _LIST_LIMIT)
+        return text and f"The plan's tasks:\n\n{text}" + f"\n- … and {left_out} more" * bool(left_out)
+
+    def _criteria(self) -> str:
+        """Only what the run's own files record."""
+        if not (self.spec and self.spec.standing):
+            return ""
+        lines = []
+        for each in self.spec.standing.plan.criteria:
+            results = (f"{one.id}: {one.result}" for one in self.spec.qa_results if each.id in one.covers)
+            if not each.text.startswith(UNWRITTEN):
+                lines.append(
+                    f"- {each.id}: {inert.line(each.text)} "
+                    f"({inert.line('; '.join(results)) or 'no QA scenario'})"
+                )
+        text, left_out = markdown.fit(lines, _LIST_LIMIT)
+        return text + f"\n- … and {left_out} more" * bool(left_out)
 
     def _changes(self, *, with_bodies: bool) -> str:
         in_full = with_bodies and len(self._commits) <= _COMMITS_TOLD_IN_FULL
@@ -136,7 +173,7 @@ class Story:
         if tests := [inert.code(path) for path in self.paths if _TEST_FILE.search(path)]:
             more = f" and {len(tests) - _LISTED_TESTS} more" if len(tests) > _LISTED_TESTS else ""
             said.append(f"Test files changed: {', '.join(tests[:_LISTED_TESTS])}{more}.")
-        return markdown.fit(dict.fromkeys(said), _PART_LIMIT, "\n\n")[0]
+        return markdown.fit(dict.fromkeys(filter(None, [*said, self._criteria()])), _PART_LIMIT, "\n\n")[0]
 
 
 def _without_testing(message: Message) -> Message:

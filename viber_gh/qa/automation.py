@@ -36,7 +36,7 @@ def update(path: Path, results: Sequence[Result], root: Path) -> None:
     """Every other byte of the file stays as it is."""
     original = path.read_bytes().decode()
     ending = "\r\n" if "\r\n" in original else "\n"
-    lines = re.findall(r"[^\r\n]*(?:\r\n|\r|\n)|[^\r\n]+", original)
+    lines = markdown.LINE.findall(original)
     headings = markdown.headings(markdown.normalise(original).removeprefix("\ufeff"))
     ours = next((each for each in headings if each.text.lower() == "automation"), None)
     new = {each.scenario.id: _line(each) for each in results}

@@ -1,14 +1,14 @@
 """A scenario, whichever format it was written in."""
 
 import re
-import unicodedata
 from dataclasses import dataclass, field
 from typing import Literal
+
+from viber_gh.slugs import slug
 
 Kind = Literal["action", "expectation", "given"]
 """A `given` is done if it can be, and else checked."""
 
-_LETTERS = str.maketrans({"ł": "l", "ø": "o", "đ": "d", "ß": "ss", "æ": "ae", "œ": "oe"})
 _NOTHING = re.compile(r"(?:none|n/?a|no|nothing|unknown|[-–—])?\.?", re.IGNORECASE)
 
 
@@ -68,14 +68,6 @@ class Suite:
     launch: str = ""
     keeps_automation: bool = False
     """It is a `qa.e2e.md`, whose `## Automation` section is ours to update."""
-
-
-def slug(title: str) -> str:
-    """As viber makes them, but a title with no Latin letter keeps its own."""
-    plain = unicodedata.normalize("NFKD", title.lower().translate(_LETTERS))
-    words = re.findall(r"[a-z0-9]+", "".join(each for each in plain if not unicodedata.combining(each)))
-    own = re.findall(r"[^\W_]+", unicodedata.normalize("NFKC", title.lower()))
-    return "-".join(words if any(map(str.isalpha, "".join(words))) else own)[:60].strip("-")
 
 
 def is_nothing(value: str) -> bool:

@@ -15,10 +15,11 @@ from viber_gh.qa.code.literals import comment, string
 from viber_gh.qa.code.python import PythonWriter
 from viber_gh.qa.code.typescript import TypeScriptWriter
 from viber_gh.qa.program import Statement
-from viber_gh.qa.scenario import Scenario, slug
+from viber_gh.qa.scenario import Scenario
 from viber_gh.qa.settings import Project
 from viber_gh.qa.steps import phrases
 from viber_gh.render import render_uncached
+from viber_gh.slugs import slug
 
 _SIZE_LIMIT = 5_000_000
 _STAMP = re.compile(

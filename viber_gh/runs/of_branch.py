@@ -1,13 +1,19 @@
 """Finds the spec that a branch carries."""
 
 from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-from viber_gh import files, markdown
-from viber_gh.conventions import Conventions, settings
-
-_SIZE_LIMIT = 2_000_000
+from viber_gh import markdown
+from viber_gh.conventions import Conventions
+from viber_gh.errors import BadInput
+from viber_gh.plans import header
+from viber_gh.plans.read import SIZE_LIMIT
+from viber_gh.plans.standing import Standing
+from viber_gh.runs.qa_results import QaResult, read_results
+from viber_gh.runs.run import keys_in, read_run
+from viber_gh.sources import Folder, text_of
 
 
 @dataclass(frozen=True)
@@ -19,47 +25,60 @@ class Spec:
     work: str
     sections: dict[str, str]
     """By heading, in lower case."""
+    standing: Standing | None
+    qa_results: list[QaResult]
+
+
+def run_naming(root: Path, conventions: Conventions, branch: str) -> str | None:
+    """The folder of the newest open run that names the branch as its own."""
+    plans = sorted((root / conventions.runs).glob("*/plan.md"), reverse=True)
+    paths = (plan.relative_to(root).as_posix() for plan in plans)
+    naming = (path for path in paths if header.header_of(_text(root, path)).get("branch") == branch)
+    return next(naming, "").removesuffix("/plan.md") or None
 
 
 def spec_of(root: Path, conventions: Conventions, branch: str, changed_paths: Iterable[str]) -> Spec | None:
-    """The open run that names the branch, else the newest run whose spec the branch changes."""
-    plans = sorted((root / conventions.runs).glob("*/plan.md"))
-    named = [plan.parent for plan in plans if header_of(_text(root, plan)).get("branch") == branch]
-    homes = (Path(conventions.runs), Path(conventions.archive))
-    touched = (Path(path) for path in changed_paths if path.endswith("/spec.md"))
-    folders = named or [root / path.parent for path in touched if path.parent.parent in homes]
-    return _read(root, max(folders, key=lambda folder: folder.name)) if folders else None
+    """The open run that names the branch, else the newest whose spec, plan or progress the branch changes."""
+    paths = list(changed_paths)
+    touched = [f"{conventions.runs}/{key}" for key in keys_in(conventions.runs, filter(_is_progress, paths))]
+    specs = [path for path in paths if path.endswith("/spec.md")]
+    touched += (
+        f"{home}/{key}" for home in (conventions.runs, conventions.archive) for key in keys_in(home, specs)
+    )
+    newest = max(touched, key=lambda folder: folder.rpartition("/")[2], default=None)
+    return _read(root, folder) if (folder := run_naming(root, conventions, branch) or newest) else None
 
 
-def _text(root: Path, path: Path) -> str:
-    return (files.is_inside(root, path) and files.read_text(path, limit=_SIZE_LIMIT)) or ""
+def _is_progress(path: str) -> bool:
+    return path.endswith(("/plan.md", "/status.md", "/state.json"))
 
 
-def _split(text: str) -> tuple[str, str]:
-    header, found, rest = text.removeprefix("---\n").partition("\n---\n")
-    return (header, rest) if found and text.startswith("---\n") else ("", text)
+def _text(root: Path, path: str) -> str:
+    with suppress(BadInput):
+        return text_of(Folder(root, limit=SIZE_LIMIT), path) or ""
+    return ""
 
 
-def header_of(text: str) -> dict[str, str]:
-    """One generation of viber has front matter, and the other has lines such as `Issue:` under the title."""
-    header, rest = _split(text)
-    return {keys[0]: value for keys, value in settings(f"{header}\n{rest.partition('## ')[0]}").items()}
-
-
-def _read(root: Path, folder: Path) -> Spec | None:
-    plan, spec = _text(root, folder / "plan.md"), _text(root, folder / "spec.md")
+def _read(root: Path, folder: str) -> Spec | None:
+    plan, spec = _text(root, f"{folder}/plan.md"), _text(root, f"{folder}/spec.md")
     if not (plan or spec):
         return None
-    header, text = header_of(spec) | header_of(plan), _split(spec or plan)[1]
+    facts, text = header.header_of(spec) | header.header_of(plan), header.split(spec or plan)[1]
     lines, headings = text.split("\n"), [each for each in markdown.headings(text) if each.level <= 2]
     ends = [*(each.lines.start for each in headings[1:]), len(lines)]
+    source, run, results = Folder(root, limit=SIZE_LIMIT), None, []
+    # `spec check` reports progress that cannot be read. It should not stop a pull request.
+    with suppress(BadInput):
+        run, results = read_run(source, folder), read_results(source, folder)
     return Spec(
-        path=(folder / ("spec.md" if spec else "plan.md")).relative_to(root).as_posix(),
-        title=next((each.text for each in headings if each.level == 1), ""),
-        issue=header.get("issue", ""),
-        work=header.get("work", ""),
+        path=f"{folder}/{'spec.md' if spec else 'plan.md'}",
+        title=header.title_of(text),
+        issue=facts.get("issue", ""),
+        work=facts.get("work", ""),
         sections={
             each.text.lower(): "\n".join(lines[each.lines.stop : end]).strip()
             for each, end in zip(headings, ends, strict=False)
         },
+        standing=run.standing if run else None,
+        qa_results=results,
     )

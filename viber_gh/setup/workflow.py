@@ -60,6 +60,9 @@ def text_for(uses: Uses, config: Config, *, has_e2e: bool) -> str:
             uses=uses.reference,
             remark=uses.remark,
             has_e2e=has_e2e,
+            archives=config.specs.on_merge != "off",
+            has_archive_command=config.commands.archive != "off",
+            gates=config.specs.require_archived,
             sets_status=config.feedback.status,
             wants_model=bool(models.default or models.smart or models.fast),
         )

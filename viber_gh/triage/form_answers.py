@@ -33,7 +33,8 @@ def read(
     if "### " not in body:
         return None
     # Most issues have no form, and should not wait for these imports.
-    from viber_gh.forms import catalog, parse, sources
+    from viber_gh import sources
+    from viber_gh.forms import catalog, parse
 
     defaults = [sources.OnGitHub(*home).owners_defaults] if home else []
     readings: list[Parsed] = []

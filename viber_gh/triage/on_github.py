@@ -15,7 +15,7 @@ from viber_gh.triage.report import Duplicate, Kind, Report
 def triage_issue(
     client: Client, issue: Issue, snapshot: Snapshot, adviser: Adviser | None, *, may_write: bool
 ) -> Report:
-    url = issue.url.rpartition("/issues/")[0] if issue.knows_commit else None
+    url = issue.repository_url if issue.knows_commit else None
     others, text = other_issues(client, issue), IssueText.of(issue)
     return triage(text, snapshot, url, others, adviser, may_write=may_write, home=(client, issue.repo))
 

@@ -6,6 +6,9 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import cache
 
+from viber_gh import markdown
+from viber_gh.conventions import VIBER_CONFIG, archive_named_in
+from viber_gh.files import CONFIG_PATHS
 from viber_gh.git.snapshot import Snapshot
 from viber_gh.triage.paths import is_import_of, module_of
 from viber_gh.triage.ranking import Search
@@ -15,8 +18,6 @@ from viber_gh.triage.signals import terms_of_path
 
 _SHOWN = 3
 _CODEOWNERS = (".github/CODEOWNERS", "CODEOWNERS", "docs/CODEOWNERS")
-_VIBER_CONFIG = ".claude/viber.yml"
-_SPECS_SETTING = re.compile(r"^[ \t]+specifications: *['\"]?(\w[\w.-]*)", re.MULTILINE)
 
 
 def with_relations(files: Sequence[AffectedFile], snapshot: Snapshot, search: Search) -> list[AffectedFile]:
@@ -111,15 +112,15 @@ def _owners(path: str, rules: Sequence[tuple[str, list[str]]]) -> tuple[str, ...
 
 def past_specs(snapshot: Snapshot, files: Sequence[AffectedFile]) -> tuple[str, ...]:
     """The archived specs that name any of the files, newest first."""
-    setting = _SPECS_SETTING.search(snapshot.texts([_VIBER_CONFIG]).get(_VIBER_CONFIG, ""))
-    folder = f"docs/{setting[1] if setting else 'specs'}/"
+    texts = snapshot.texts([each.as_posix() for each in (*CONFIG_PATHS, VIBER_CONFIG)])
+    folder = f"{archive_named_in(texts.values())}/"
     paths = [file.path for file in files if "\n" not in file.path]
     if not paths or not any(path.startswith(folder) for path in snapshot.files):
         return ()
-    whole_path = re.compile(rf"(?<![\w-])(?<![\w-]/)(?:{'|'.join(map(re.escape, paths))})(?![\w-]|\.\w)")
+    whole_path = markdown.naming(paths)
     naming = (
         each
-        for each, text in snapshot.texts(snapshot.holding(paths, folder)).items()
+        for each, text in snapshot.texts(snapshot.holding(paths, f":(top,literal){folder}")).items()
         if whole_path.search(text)
     )
     return tuple(

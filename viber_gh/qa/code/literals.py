@@ -6,7 +6,7 @@ import textwrap
 
 from viber_gh import inert
 from viber_gh.qa.program import Chain
-from viber_gh.qa.scenario import slug
+from viber_gh.slugs import slug
 
 _ESCAPES = {"\\": "\\\\", "\n": "\\n", "\r": "\\r", "\t": "\\t"}
 

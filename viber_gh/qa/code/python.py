@@ -19,7 +19,8 @@ from viber_gh.qa.program import (
     Secret,
     Statement,
 )
-from viber_gh.qa.scenario import Scenario, slug
+from viber_gh.qa.scenario import Scenario
+from viber_gh.slugs import slug
 
 _RESPONSES = {
     "change": 'each.request.method != "GET"',

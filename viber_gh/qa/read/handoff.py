@@ -3,7 +3,8 @@
 import re
 from collections.abc import Iterator
 
-from viber_gh.qa.read.lines import ITEM, Line, Section, id_and_title, labelled
+from viber_gh.outline import ITEM, Line, Section, labelled
+from viber_gh.qa.read.lines import id_and_title
 from viber_gh.qa.scenario import Account, Scenario, Step, Suite, is_nothing
 
 _FIELDS = {

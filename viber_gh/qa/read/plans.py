@@ -4,7 +4,8 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 
-from viber_gh.qa.read.lines import ITEM, Line, Section, cells, id_and_title, labelled, parts_of
+from viber_gh.outline import ITEM, Line, Section, cells, labelled
+from viber_gh.qa.read.lines import id_and_title, parts_of
 from viber_gh.qa.scenario import Kind, Scenario, Step, Suite, is_nothing
 
 _PARTS: dict[Kind, re.Pattern[str]] = {

@@ -7,10 +7,11 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from viber_gh import files
+from viber_gh import files, outline
 from viber_gh.errors import BadInput
-from viber_gh.qa.read import features, handoff, lines, plans
-from viber_gh.qa.scenario import Suite, is_nothing, slug
+from viber_gh.qa.read import features, handoff, plans
+from viber_gh.qa.scenario import Suite, is_nothing
+from viber_gh.slugs import slug
 
 _SIZE_LIMIT = 1_000_000
 _SCENARIO_LIMIT = 2_000
@@ -50,7 +51,7 @@ def read(path: Path, root: Path) -> Suite:
     if source.lower().endswith((".feature", ".feature.md")):
         suite = features.read(source, text)
     else:
-        found = lines.sections(text)
+        found = outline.sections(text)
         suite = (handoff if handoff.is_handoff(source, found) else plans).read(source, found)
         _read_header(suite, found)
     if len(suite.scenarios) > _SCENARIO_LIMIT:
@@ -68,12 +69,12 @@ def read(path: Path, root: Path) -> Suite:
     return suite
 
 
-def _read_header(suite: Suite, found: list[lines.Section]) -> None:
+def _read_header(suite: Suite, found: list[outline.Section]) -> None:
     first = min((each.line for each in suite.scenarios), default=0)
     is_vibers = any(each.id.startswith("QA-") for each in suite.scenarios)
     for line in (line for section in found for line in section.lines if line.number < first):
-        item = lines.ITEM.fullmatch(line.text)
-        name, value = lines.labelled(item["text"] if item else line.text) or ("", "")
+        item = outline.ITEM.fullmatch(line.text)
+        name, value = outline.labelled(item["text"] if item else line.text) or ("", "")
         if name == "launch" and not is_nothing(value):
             suite.launch = quoted[1] if (quoted := re.match(r"`([^`]+)`", value)) else value
         elif (name in _BASE_LABELS or (name and is_vibers)) and (url := _URL.match(value.lstrip("`<"))):

@@ -1,4 +1,4 @@
-"""The places that templates are read from."""
+"""The places that a repository's files are read from: a folder, a commit, or GitHub."""
 
 from dataclasses import dataclass
 from pathlib import Path
@@ -25,15 +25,21 @@ class Source(Protocol):
         """None for what is not a file."""
 
 
-def _require_small(path: str, size: int) -> None:
-    if size > SIZE_LIMIT:
-        raise BadInput(f"{path} is larger than the limit of {SIZE_LIMIT:,} bytes.", "Shorten it.")
+def text_of(source: Source, path: str) -> str | None:
+    content = source.read(path)
+    return None if content is None else files.decoded(content, path)
+
+
+def _require_small(path: str, size: int, limit: int) -> None:
+    if size > limit:
+        raise BadInput(f"{path} is larger than the limit of {limit:,} bytes.", "Shorten it.")
 
 
 @dataclass(frozen=True)
 class Folder:
     root: Path
     name: str = "this folder"
+    limit: int = SIZE_LIMIT
 
     def names(self, folder: str) -> list[str]:
         path = self.root / folder
@@ -44,7 +50,7 @@ class Folder:
             raise BadInput(f"{path} leads outside the repository.", "Replace the symbolic link with a file.")
         if not file.is_file():
             return None
-        _require_small(path, file.stat().st_size)
+        _require_small(path, file.stat().st_size, self.limit)
         return file.read_bytes()
 
 
@@ -52,6 +58,7 @@ class Folder:
 class Committed:
     snapshot: Snapshot
     name: str = "this commit"
+    limit: int = SIZE_LIMIT
 
     def names(self, folder: str) -> list[str]:
         start = f"{folder}/".lstrip("/")
@@ -61,7 +68,7 @@ class Committed:
     def read(self, path: str) -> bytes | None:
         if path not in self.snapshot.files or (size := self.snapshot.sizes([path]).get(path)) is None:
             return None
-        _require_small(path, size)
+        _require_small(path, size, self.limit)
         return self.snapshot.read([path])[path]
 
 
@@ -71,6 +78,7 @@ class OnGitHub:
     repo: Repo
     commit: str | None = None
     """The default branch's, if none is given."""
+    limit: int = SIZE_LIMIT
 
     @property
     def name(self) -> str:
@@ -83,9 +91,9 @@ class OnGitHub:
     def names(self, folder: str) -> list[str]:
         from viber_gh.github import contents
 
-        return contents.file_names(self.client, self.repo, folder)
+        return contents.file_names(self.client, self.repo, folder, commit=self.commit)
 
     def read(self, path: str) -> bytes | None:
         from viber_gh.github import contents
 
-        return contents.read_file(self.client, self.repo, path, commit=self.commit, limit=SIZE_LIMIT)
+        return contents.read_file(self.client, self.repo, path, commit=self.commit, limit=self.limit)

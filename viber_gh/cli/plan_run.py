@@ -1,0 +1,120 @@
+"""`viber-gh plan`: finds the plans, and lints, shows, opens or deletes them."""
+
+import os
+import shlex
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+import click
+
+from viber_gh import files
+from viber_gh.cli import choosing, findings_view, plan_view, terminal
+from viber_gh.cli.session import Session
+from viber_gh.errors import BadInput, ViberError
+from viber_gh.findings import Finding
+from viber_gh.plans import homes
+from viber_gh.plans.lint import lint as lint_plan
+from viber_gh.plans.read import SIZE_LIMIT, read_plan
+from viber_gh.plans.standing import VIBER_1_STATE, Standing, read_standing, status_path
+from viber_gh.sources import Folder
+from viber_gh.specs.trees import Working
+
+
+@dataclass(frozen=True)
+class _Anywhere(Folder):
+    """A plan that the user names may lie outside the repository. One that is in it may not lead out."""
+
+    def read(self, path: str) -> bytes | None:
+        if not path.startswith("../"):
+            return super().read(path)
+        file = self.root / path
+        return Folder(file.parent, limit=self.limit).read(file.name)
+
+
+def _standing(session: Session, path: str) -> Standing:
+    source = _Anywhere(session.root, limit=SIZE_LIMIT)
+    if not (plan := read_plan(source, path)):
+        raise BadInput(f"There is no file {path}.", "`viber-gh plan list` shows the plans.")
+    return read_standing(source, plan)
+
+
+def lint(session: Session, names: Sequence[str]) -> int:
+    paths = [choosing.plan_path(session, name) for name in names] or homes.every_plan(
+        session.root, session.conventions
+    )
+    found: list[Finding] = []
+    for path in paths:
+        try:
+            found += lint_plan(_standing(session, path).plan)
+        except BadInput as error:
+            if names:
+                raise
+            found.append(Finding.of(error, path))
+    step = f"viber-gh plan show {shlex.join(names[:1])}".rstrip() if paths else "viber-gh spec new"
+    return findings_view.report(found, len(paths), "plan", step, wants_json=session.as_json)
+
+
+def list_plans(session: Session) -> int:
+    standings = []
+    for path in homes.every_plan(session.root, session.conventions):
+        try:
+            standings.append(_standing(session, path))
+        except BadInput as error:
+            terminal.warn(str(error))
+    plan_view.listed(standings, session.as_json)
+    return 0
+
+
+def show(session: Session, name: str | None) -> int:
+    standing = _standing(session, choosing.plan_path(session, name))
+    is_run = standing.plan.path.startswith(f"{session.conventions.runs}/")
+    plan_view.shown(standing, lint_plan(standing.plan), session.as_json, is_run=is_run)
+    return 0
+
+
+def open_plan(session: Session, name: str | None) -> int:
+    path = choosing.plan_path(session, name)
+    editor = next(filter(None, map(os.environ.get, ("GH_EDITOR", "VISUAL", "EDITOR"))), None)
+    if session.dry_run:
+        plan_view.acted("would open", [path], session.as_json)
+        return 0
+    if not editor and not terminal.is_interactive():
+        raise BadInput("There is no terminal to open an editor in.", f"Set EDITOR, or open {path} yourself.")
+    try:
+        click.edit(filename=str(session.root / path), editor=editor)
+    except click.ClickException as failure:
+        raise ViberError(
+            f"{failure.message}.", "Set EDITOR to your editor, such as `code --wait`."
+        ) from failure
+    lint(session, [os.path.relpath(session.root / path)])
+    return 0
+
+
+def delete(session: Session, name: str | None) -> int:
+    root, path = session.root, choosing.plan_path(session, name)
+    folder = files.inside(root, (root / path).parent)
+    if folder.resolve() != (root.resolve() / path).parent:
+        raise BadInput(f"{path} is reached through a symbolic link.", "Name the plan where it really is.")
+    if not homes.is_plan(path, session.conventions) and not _standing(session, path).plan.tasks:
+        raise BadInput(
+            f"{path} is not a plan, so it was not deleted.", "`viber-gh plan list` shows the plans."
+        )
+    tree, home = Working(root), path.rpartition("/")[0]
+    beside = [status_path(path), *([f"{home}/{VIBER_1_STATE}"] if path.endswith("/plan.md") else [])]
+    # A VIPER plan is its folder. A run's folder also holds its spec, which stays.
+    is_vipers = home.rpartition("/")[0] == homes.VIPER_PLANS and path.endswith("/plan.md")
+    own = (each for each in beside if files.is_inside(folder, (root / each).parent) and tree.mode_of(each))
+    doomed = [each for each in tree.under(home) if tree.mode_of(each)] if is_vipers else [path, *own]
+    if session.dry_run:
+        plan_view.acted("would delete", doomed, session.as_json)
+        return 0
+    session.confirm(f"Delete {', '.join(doomed)}?", verb="delete")
+    for each in doomed:
+        (root / each).unlink()
+    for emptied in sorted({(root / each).parent for each in doomed} - {root}, reverse=True):
+        with suppress(OSError):
+            Path.rmdir(emptied)
+    plan_view.acted("deleted", doomed, session.as_json)
+    return 0

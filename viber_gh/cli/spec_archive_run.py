@@ -1,0 +1,124 @@
+"""`viber-gh spec archive`: gathers the trail, archives in the clone, and says what moved."""
+
+import os
+import shlex
+from collections.abc import Sequence
+from contextlib import nullcontext, suppress
+
+from viber_gh.cli import terminal
+from viber_gh.cli.session import Session
+from viber_gh.cli.spec_run import chosen_run
+from viber_gh.errors import BadInput, ViberError
+from viber_gh.git.snapshot import Snapshot
+from viber_gh.github import host as hosts
+from viber_gh.github import target
+from viber_gh.github.target import Target
+from viber_gh.specs import packing
+from viber_gh.specs.commits import History, read_history
+from viber_gh.specs.in_clone import Archiver, Done
+from viber_gh.specs.move import OUTCOME, Move
+from viber_gh.specs.trail import Reviewed, trail
+from viber_gh.specs.trees import Working
+
+
+def archive(session: Session, name: str | None, force: bool, offline: bool) -> int:
+    head, archiver, tree = Snapshot.of(session.root, None), Archiver(session.root), Working(session.root)
+    with nullcontext() if session.dry_run else archiver.lock():
+        if journal := archiver.unfinished():
+            terminal.note(f"Archiving {journal.move.key} was interrupted, so that is completed first.")
+            if session.dry_run:
+                return _show(session, journal.move, None, [], [])
+            done = archiver.finish(journal)
+            if not name or name.lower() in journal.move.source.lower() or journal.move.key in name:
+                return _show(session, done.move, done, done.repaired, [])
+            head = Snapshot.of(session.root, None)
+        if move := _archived_already(session, name):
+            return _show(session, move, None, [], [], is_old=True)
+
+        run = chosen_run(session, name)
+        move = packing.require_archivable(tree, run, session.conventions, force=force)
+        history, home = read_history(head, run), _home(session)
+        reviews = _reviews(session, home, history) if home and not offline else None
+        text = trail(tree, run, history, reviews, f"https://{home.host.name}/{home.repo}" if home else None)
+        packed = packing.pack(tree, run, move, text)
+        if session.dry_run:
+            repaired = [
+                path for path in packing.around(tree, packed.move, "") if packing.is_repair(path, move)
+            ]
+            if not session.as_json:
+                terminal.body(text)
+            return _show(session, move, None, repaired, packed.dropped)
+        done = archiver.finish(archiver.start(packed))
+    return _show(session, move, done, done.repaired, packed.dropped)
+
+
+def _archived_already(session: Session, name: str | None) -> Move | None:
+    """So that a rerun succeeds, whether or not the first run got to say that it had."""
+    conventions, key = session.conventions, (name or "").rstrip("/").rpartition("/")[2]
+    move = Move(f"{conventions.runs}/{key}", f"{conventions.archive}/{key}", is_viber_1=False)
+    is_gone = key not in ("", ".", "..") and not os.path.lexists(session.root / move.source)
+    return move if is_gone and (session.root / move.destination).is_dir() else None
+
+
+def _home(session: Session) -> Target | None:
+    with suppress(*([] if session.repo else [BadInput])):
+        return target.resolve(None, session.repo, os.environ, session.checkout)
+    return None
+
+
+def _reviews(session: Session, home: Target, history: History) -> list[Reviewed] | None:
+    try:
+        hosts.find_token(home.host, os.environ)  # Without one, nothing need wait for the client's imports.
+
+        from viber_gh.github.find_pull import find_pull
+        from viber_gh.specs.reviews import read_reviews
+
+        with session.client(home.host) as client:
+            known = []
+            with suppress(BadInput):
+                known = [find_pull(client, home, session.checkout, os.environ)]
+            known = [each for each in known if each.state == "OPEN" and each.head_branch != each.base_branch]
+            return read_reviews(client, known[0].repo if known else home.repo, history, known)
+    except ViberError as error:
+        terminal.warn(f"The trail has only what the repository knows. {error.cause}")
+        return None
+
+
+def _show(
+    session: Session,
+    move: Move,
+    done: Done | None,
+    repaired: Sequence[str],
+    dropped: Sequence[str],
+    *,
+    is_old: bool = False,
+) -> int:
+    if session.as_json:
+        terminal.print_json(
+            {
+                "key": move.key,
+                "archive": move.destination,
+                "commit": done and done.commit,
+                "dropped": list(dropped),
+                "repaired": list(repaired),
+                "saved": done and done.saved_in,
+            }
+        )
+        return 0
+    verb = "is archived already in" if is_old else "is archived in" if done else "would be archived in"
+    terminal.say(f"{move.key} {verb} {move.destination}")
+    names = {path.removeprefix(f"{move.source}/").partition("/") for path in dropped}
+    facts = {
+        "dropped": ", ".join(sorted({name + slash for name, slash, _ in names})),
+        "links in": ", ".join(repaired),
+        "saved": done and done.saved_in and f"what git did not hold, in {done.saved_in}",
+        "trail": done and f"{move.destination}/{OUTCOME}",
+        "commit": done and f"{done.commit[:7]} {move.subject}",
+    }
+    for label, text in facts.items():
+        if text:
+            terminal.say(f"  {label:<10}{text}")
+    terminal.say(
+        "Next: git push" if done or is_old else f"Next: viber-gh spec archive {shlex.quote(move.key)}"
+    )
+    return 0

@@ -1,0 +1,87 @@
+"""`viber-gh spec issues`: previews the roadmap's sub-issues, and opens them on a yes."""
+
+import os
+from collections.abc import Sequence
+
+from viber_gh import inert
+from viber_gh.cli import terminal
+from viber_gh.cli.session import Session
+from viber_gh.cli.spec_run import chosen_run
+from viber_gh.errors import BadInput
+from viber_gh.github import target
+from viber_gh.github.issues import read_issue
+from viber_gh.github.trust import MarkerTrust
+from viber_gh.github.writer import Outcome, Status, Writer
+from viber_gh.specs import sub_issues
+from viber_gh.specs.roadmap import read_roadmap
+from viber_gh.specs.sub_issues import Wanted
+from viber_gh.specs.trees import Working
+
+
+def issues(session: Session, name: str | None, parent: str | None) -> int:
+    root, run = session.root, chosen_run(session, name)
+    roadmap = read_roadmap(Working(root), run.folder)
+    if not (reference := parent or run.issue):
+        raise BadInput(f"{run.key} names no issue to be the parent.", "Give one with --parent.")
+    home = target.resolve(reference, session.repo, os.environ, session.checkout, "issues")
+    with session.client(home.host) as client:
+        issue = read_issue(client, home.repo, home.number or 0, or_in_parent=home.may_be_in_parent)
+        wanted = sub_issues.survey(client, issue, run, roadmap, root)
+        results: list[tuple[Wanted, list[Outcome]]] = [(each, []) for each in wanted]
+        due = [each for each in wanted if each.needs_writes]
+        if not session.as_json and (session.dry_run or not session.yes):
+            _preview(due)
+        if not session.dry_run:
+            if due:
+                session.confirm(
+                    f"Put {terminal.counted(len(due), 'issue')} under "
+                    f"{issue.name} as {issue.viewer.rest_login}?"
+                )
+            writer = Writer(client, MarkerTrust(client, issue), interval=session.write_interval)
+            results = list(sub_issues.carry_out(client, writer, issue, wanted, run, root))
+
+    parts = [
+        {
+            "title": each.part.title,
+            "url": each.record.url if each.record else each.part.issue or None,
+            "status": _status(each, outcomes),
+        }
+        for each, outcomes in results
+    ]
+    failures = [one for _, outcomes in results for one in outcomes if one.error]
+    for failure in failures:
+        terminal.warn(f"Could not {failure.write.action}. {failure.note}")
+    if session.as_json:
+        terminal.print_json({"parent": issue.url, "roadmap": roadmap.path, "parts": parts})
+    else:
+        terminal.plain_table(
+            ("STATUS", "ISSUE", "PART"),
+            [(each["status"], each["url"] or "-", each["title"]) for each in parts],
+        )
+        step = (
+            "run this again"
+            if failures
+            else "run this without --dry-run"
+            if session.dry_run
+            else f"commit {roadmap.path}"
+        )
+        terminal.say(f"\nNext: {step}")
+    return max((each.error.exit_code for each in failures if each.error), default=0)
+
+
+def _preview(due: Sequence[Wanted]) -> None:
+    for each in due:
+        if each.opening:
+            terminal.preview(
+                each.opening.title, {"State": "closed, since it is built" * each.part.is_built}, ""
+            )
+            terminal.body(each.opening.body)
+        else:
+            terminal.say(inert.one_line(f"{each.part.title}: {each.part.issue} becomes a sub-issue."))
+
+
+def _status(wanted: Wanted, outcomes: Sequence[Outcome]) -> str:
+    statuses = {each.status for each in outcomes} or {
+        Status.PLANNED if wanted.needs_writes else Status.ALREADY
+    }
+    return next(each for each in (Status.FAILED, Status.SKIPPED, Status.DONE, *Status) if each in statuses)

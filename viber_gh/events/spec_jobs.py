@@ -1,0 +1,258 @@
+"""What events and commands do with plans and runs: check them, archive them, and link the archive."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from urllib.parse import quote
+
+from viber_gh import inert
+from viber_gh.errors import BadInput, ViberError
+from viber_gh.events.context import Context
+from viber_gh.events.result import Mistake
+from viber_gh.findings import Finding
+from viber_gh.git.snapshot import Snapshot
+from viber_gh.github.creating import CreatePull
+from viber_gh.github.failures import Refused
+from viber_gh.github.git_writes import PushCommit
+from viber_gh.github.issue_writes import PostComment, own_comments
+from viber_gh.github.model import PullRequest
+from viber_gh.github.pulls import read_pull
+from viber_gh.github.repos import read_repository
+from viber_gh.github.writer import Status
+from viber_gh.github.writes import Posted, Write
+from viber_gh.plans import homes
+from viber_gh.plans.lint import lint
+from viber_gh.plans.read import SIZE_LIMIT, read_plan
+from viber_gh.render import render_comment
+from viber_gh.runs.run import Run, keys_in, read_run
+from viber_gh.sources import OnGitHub, Source
+from viber_gh.specs import commits, on_github
+from viber_gh.specs.check import check_run
+from viber_gh.specs.index import read_archive
+from viber_gh.specs.move import OUTCOME
+from viber_gh.specs.trees import Stored
+
+_MOST_RUNS = 50
+_IF_NO_PULL = (
+    "Turn on “Allow GitHub Actions to create and approve pull requests” in the repository's settings, "
+    "and comment `/viber archive`. Or set `specs.on-merge: commit`."
+)
+_IF_NO_COMMIT = (
+    "If the branch is protected, set `specs.on-merge: pull-request`, and comment `/viber archive`."
+)
+
+
+def _at(context: Context, commit: str | None) -> OnGitHub:
+    return OnGitHub(context.client, context.event.repo, commit, SIZE_LIMIT)
+
+
+def _carried(context: Context) -> list[str]:
+    keys = keys_in(context.conventions.runs, context.changed_paths)
+    if len(keys) > _MOST_RUNS:
+        raise BadInput(
+            f"The pull request changes more than {_MOST_RUNS} runs.", "Use `viber-gh spec` in a clone."
+        )
+    return keys
+
+
+def check_changed(context: Context) -> None:
+    """The files are read as data, and nothing in them is obeyed."""
+    if not any(path.endswith((".md", ".json")) for path in context.changed_paths):
+        return
+    event, conventions, result = context.event, context.conventions, context.result
+    source = _at(context, event.head_sha if event.name == "merge_group" else context.pull.head_sha)
+    folders = [f"{conventions.runs}/{key}" for key in _carried(context)]
+    plans = [
+        path
+        for path in context.changed_paths
+        if homes.is_plan(path, conventions) and not path.startswith(f"{conventions.runs}/")
+    ][:_MOST_RUNS]
+    found = []
+    for folder in folders:
+        found += check_run(source, folder, must_be_archived=context.config.specs.require_archived)[1]
+    for path in plans:
+        try:
+            found += lint(plan) if (plan := read_plan(source, path)) else []
+        except BadInput as error:
+            found.append(Finding.of(error, path))
+    result.findings += found
+    if folders or plans:
+        errors = sum(each.level == "error" for each in found)
+        result.reports["specs"] = (
+            f"Changed plans: {len(folders) + len(plans)} checked, "
+            f"with {errors or 'no'} error{'s' * (errors != 1)}."
+        )
+
+
+def archive_on_merge(context: Context) -> None:
+    conventions = context.conventions
+    homes = (f"{conventions.runs}/", f"{conventions.archive}/")
+    is_wanted = context.config.specs.on_merge != "off" and context.pull.state == "MERGED"
+    if is_wanted and any(path.startswith(homes) for path in context.changed_paths) and _is_final(context):
+        _after_merge(context, was_asked=False)
+
+
+def _is_final(context: Context) -> bool:
+    """A pull request that is stacked on another leaves its run to that one."""
+    targets = {each.target for each in context.conventions.work}
+    return context.pull.base_branch in (
+        *targets,
+        read_repository(context.client, context.event.repo).default_branch,
+    )
+
+
+def archive(context: Context, words: Sequence[str]) -> None:
+    pull = context.pull
+    if pull.state == "MERGED":
+        if not _after_merge(context, was_asked=True):
+            raise _nothing_to_archive(_runs(context, _at(context, pull.merge_sha)))
+        return
+    if pull.state != "OPEN":
+        raise Mistake("This pull request was closed without merging, so nothing was archived.")
+    if not pull.repo.same_as(pull.head_repo):
+        remedy = "Run `viber-gh spec archive` in a clone of it, or comment again after the merge."
+        raise Mistake("This branch is in a fork, which the token cannot write to.", remedy)
+
+    base = context.fetch(pull.head_branch, commits.DEPTH)
+    runs = _runs(context, Stored(base))
+    finished = {run.key: pull for run in runs if not run.why_unfinished}
+    places = dict.fromkeys(_archived_by(context, base), base.commit)
+    if not finished and not places:
+        raise _nothing_to_archive(runs)
+    if finished:
+        if not (posted := _sent(context, _commit(context, base, finished, pull.head_branch))):
+            return
+        places |= dict.fromkeys(finished, posted.body)
+    _link(context, places, None, {})
+
+
+def _nothing_to_archive(runs: Sequence[Run]) -> Mistake:
+    if not (waiting := [run for run in runs if run.why_unfinished]):
+        return Mistake("This pull request changes no open run, so there is nothing to archive.")
+    remedy = "Finish it, or run `viber-gh spec archive --force` in a clone."
+    return Mistake(" ".join(f"{run.key} is not finished: {run.why_unfinished}." for run in waiting), remedy)
+
+
+def _runs(context: Context, source: Source) -> list[Run]:
+    return list(
+        filter(None, (read_run(source, f"{context.conventions.runs}/{key}") for key in _carried(context)))
+    )
+
+
+def _archived_by(context: Context, snapshot: Snapshot) -> list[str]:
+    """The runs that were archived on the pull request's own branch."""
+    home = context.conventions.archive
+    keys = keys_in(home, (path for path in context.changed_paths if path.endswith(f"/{OUTCOME}")))
+    return [each.key for each in read_archive(Stored(snapshot), home, keys) if context.pull.url in each.pulls]
+
+
+def _after_merge(context: Context, *, was_asked: bool) -> bool:
+    """Works from the base branch as it is now, so that a second delivery finds nothing left to do."""
+    pull, conventions, result = context.pull, context.conventions, context.result
+    # A run that spans several pull requests belongs to the one that finished it.
+    carried = _runs(context, _at(context, pull.merge_sha))
+    if waiting := [
+        inert.line(f"{run.key} waits: {run.why_unfinished}.") for run in carried if run.why_unfinished
+    ]:
+        result.reports |= {"archive": "", "waiting": "\n\n".join(waiting)}
+    finished = [run.key for run in carried if not run.why_unfinished]
+    base = context.fetch(pull.base_branch, commits.DEPTH)
+    archive = keys_in(conventions.archive, base.entries)
+    done = [
+        key
+        for key in (*finished, *_archived_by(context, base))
+        if key in archive and not _is_due(context, base, key)
+    ]
+    # A maintainer who closed the proposal has said no.
+    due = {
+        key: pull
+        for key in finished
+        if _is_due(context, base, key)
+        and (was_asked or not own_comments(pull.conversation, pull.viewer, _marker(key)))
+    }
+    issues = {each.key: each.issue for each in read_archive(Stored(base), conventions.archive, done)}
+    issues |= {run.key: run.issue for run in carried}
+    _link(context, dict.fromkeys(done, base.commit), None, issues)
+    if context.config.specs.on_merge != "commit":
+        _propose(context, base, due, len(archive), issues)
+    elif due and (posted := _sent(context, _commit(context, base, due, pull.base_branch), _IF_NO_COMMIT)):
+        _link(context, dict.fromkeys(due, posted.body), None, issues)
+    return bool(due or done)
+
+
+def _is_due(context: Context, base: Snapshot, key: str) -> bool:
+    run = read_run(Stored(base), f"{context.conventions.runs}/{key}")
+    return run is not None and not run.why_unfinished
+
+
+def _propose(
+    context: Context,
+    base: Snapshot,
+    due: Mapping[str, PullRequest],
+    archive_size: int,
+    issues: Mapping[str, str],
+) -> None:
+    client, pull = context.client, context.pull
+    proposal, taken_over = on_github.find_proposals(client, pull, archive_size)
+    due = {key: each for key, each in due.items() if key not in taken_over}
+    earlier = {
+        key: number for key, number in proposal.runs.items() if key not in due and _is_due(context, base, key)
+    }
+    if not (
+        runs := {**due, **{key: read_pull(client, pull.repo, number) for key, number in earlier.items()}}
+    ):
+        return
+    sha = proposal.head.sha if proposal.head else ""
+    if commit := on_github.proposed(_commit(context, base, runs, proposal.branch), base, proposal, runs):
+        if not (posted := _sent(context, commit)):
+            return
+        sha = posted.body
+    opening = CreatePull(
+        subject=replace(pull, title="docs(viber): archive finished runs"),
+        key="archive-pull",
+        body=render_comment("archive_pull.md", context.root, archive=inert.code(context.conventions.archive)),
+        head_repo=pull.repo,
+        head=proposal.branch,
+        base=pull.base_branch,
+        is_draft=False,
+    )
+    if opened := _sent(context, opening, _IF_NO_PULL):
+        _link(context, dict.fromkeys(due, sha), opened.url, issues)
+
+
+def _commit(context: Context, base: Snapshot, runs: Mapping[str, PullRequest], branch: str) -> PushCommit:
+    try:
+        return on_github.archiving(context.client, base, context.conventions, runs, branch)
+    except ViberError as error:
+        # What stands in the way is in the repository, so whoever asked is told.
+        raise BadInput(error.cause, error.remedy) if type(error) is ViberError else error from error
+
+
+def _sent(context: Context, write: Write, if_refused: str = "") -> Posted | None:
+    outcome, *_ = context.send([write])
+    if if_refused and isinstance(outcome.error, Refused) and not context.event.expects_read_only:
+        context.result.warn(if_refused)
+    context.result.reports["archive"] = "The pull request carries a finished run."
+    return Posted(0, "(the new pull request)", "HEAD") if outcome.status is Status.PLANNED else outcome.posted
+
+
+def _marker(key: str) -> str:
+    return f"<!-- viber-gh:archive {quote(key)} -->"
+
+
+def _link(
+    context: Context, commits_by_key: Mapping[str, str], proposal_url: str | None, issues: Mapping[str, str]
+) -> None:
+    """The link names a commit, so that it outlives the branch."""
+    pull, told = context.pull, []
+    for key, commit in commits_by_key.items():
+        folder = f"{context.conventions.archive}/{key}"
+        url = f"{pull.repository_url}/tree/{commit}/{quote(folder)}"
+        told.append(
+            render_comment(
+                "archive.md", context.root, folder=inert.code(folder), url=url, proposal_url=proposal_url
+            )
+        )
+        for subject in filter(None, [pull, context.issue_named(issues.get(key, ""))]):
+            context.send([PostComment(subject=subject, key="archive", body=f"{_marker(key)}\n\n{told[-1]}")])
+    if told:
+        context.result.reports["archive"] = "\n\n".join(told)

@@ -1,0 +1,67 @@
+"""A run: a folder with a change's spec, plan and progress."""
+
+import posixpath
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+
+from viber_gh.plans.header import header_of, title_of
+from viber_gh.plans.read import read_plan
+from viber_gh.plans.standing import Standing, read_standing
+from viber_gh.plans.tasks import Layout
+from viber_gh.sources import Source, text_of
+
+STAMP = "%Y-%m-%d-%H-%M-%S"
+_NAMED_TASKS = 10
+
+
+@dataclass(frozen=True)
+class Run:
+    folder: str
+    title: str
+    header: Mapping[str, str]
+    standing: Standing | None
+    """None where there is no plan."""
+
+    @property
+    def key(self) -> str:
+        return posixpath.basename(self.folder)
+
+    @property
+    def issue(self) -> str:
+        """A URL or a number, as written."""
+        return self.header.get("issue", "")
+
+    @property
+    def is_viber_1(self) -> bool:
+        return self.standing is not None and self.standing.plan.layout is Layout.VIBER_1
+
+    @property
+    def why_unfinished(self) -> str:
+        """Empty for a finished run."""
+        if not self.standing or not self.standing.plan.tasks:
+            return "it has no plan with tasks"
+        names = [f"{task.id} ({task.title})" if task.id else task.title for task in self.standing.unfinished]
+        more = f" and {len(names) - _NAMED_TASKS} more" * (len(names) > _NAMED_TASKS)
+        return (
+            f"{', '.join(names[:_NAMED_TASKS])}{more} {'are' if names[1:] else 'is'} not done"
+            if names
+            else ""
+        )
+
+
+def read_run(source: Source, folder: str) -> Run | None:
+    plan, spec = read_plan(source, f"{folder}/plan.md"), text_of(source, f"{folder}/spec.md")
+    if not plan and spec is None:
+        return None
+    return Run(
+        folder,
+        title_of(spec or "") or (plan.title if plan else "") or posixpath.basename(folder),
+        header_of(spec or "") | dict(plan.header if plan else {}),
+        read_standing(source, plan) if plan else None,
+    )
+
+
+def keys_in(home: str, paths: Iterable[str]) -> list[str]:
+    """The runs in a folder that the paths belong to."""
+    below = (path.removeprefix(f"{home}/").partition("/") for path in paths if path.startswith(f"{home}/"))
+    return sorted({key for key, slash, _ in below if slash})

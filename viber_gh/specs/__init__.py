@@ -1,0 +1,1 @@
+"""Starts runs, lists and checks them, and moves them to the archive."""

@@ -1,0 +1,98 @@
+"""What git knows of a run: the commits of each task, and the pull requests that they came by."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from datetime import UTC, datetime, timedelta
+
+from viber_gh.git import history
+from viber_gh.git.snapshot import Snapshot
+from viber_gh.plans.standing import VIBER_1_STATE
+from viber_gh.plans.tasks import Task
+from viber_gh.runs.run import STAMP, Run
+
+DEPTH = 5_000
+_NAMED = re.compile(r"(?:\w+(?:\([^()]*\))?!?: +)?(?:\[?(T\d+)\b\]?[\s:.–—-]*)?(.*?)(?: \(#\d+\))?")
+_PULL = re.compile(r"^Merge pull request #(\d{1,9})\b|\(#(\d{1,9})\)$")
+# A run's stamp has no time zone.
+_ZONES = timedelta(hours=14)
+
+
+@dataclass(frozen=True)
+class History:
+    by_task: Mapping[str, Sequence[str]]
+    """Oldest first."""
+    paths: Mapping[str, Sequence[str]]
+    """By commit."""
+    milestones: Sequence[str]
+    """The commits that brought the run's plan or progress to this branch, newest first."""
+    pulls: Sequence[int]
+
+
+def read_history(snapshot: Snapshot, run: Run) -> History:
+    tasks = run.standing.plan.tasks if run.standing else ()
+    progress = [f"{run.folder}/{name}" for name in ("plan.md", "status.md", VIBER_1_STATE)]
+    everything, of_run = history.log(snapshot, DEPTH), history.log(snapshot, DEPTH, run.folder)
+    first = next(
+        (place for place, each in enumerate(everything) if of_run and each.sha == of_run[-1].sha), -1
+    )
+    started = started_at(run).timestamp()
+    # Every run has a T1, so older commits cannot be this one's.
+    recent = [each for place, each in enumerate(everything) if place <= first or each.committed_at >= started]
+    exact, loose = matches(tasks, ((each.sha, each.message) for each in reversed(recent) if each.parents < 2))
+    paths = history.paths_changed(
+        snapshot, list({sha for found in (exact, loose) for each in found.values() for sha in each})
+    )
+
+    def belongs(sha: str, task: Task) -> bool:
+        return any(path in task.files or path.startswith(f"{run.folder}/") for path in paths[sha])
+
+    by_task = {
+        task.id: exact[task.id] or [sha for sha in loose[task.id] if belongs(sha, task)] for task in tasks
+    }
+    # The oldest commit of a shallow clone only seems to add the run.
+    milestones = [each for each in history.log(snapshot, DEPTH, *progress, first_parent=True) if each.parents]
+    of_tasks = {sha for each in by_task.values() for sha in each}
+    subjects = (
+        each.message.partition("\n")[0]
+        for each in (*milestones, *(one for one in recent if one.sha in of_tasks))
+    )
+    pulls = {int(match[1] or match[2]) for subject in subjects if (match := _PULL.search(subject))}
+    return History(by_task, paths, [each.sha for each in milestones], sorted(pulls))
+
+
+def started_at(run: Run) -> datetime:
+    """The earliest that its stamp can mean."""
+    started = datetime.now(UTC)
+    with suppress(ValueError):
+        started = min(started, datetime.strptime(run.key[:19], STAMP).replace(tzinfo=UTC))
+    return max(started, datetime(1971, 1, 1, tzinfo=UTC)) - _ZONES
+
+
+def matches(
+    tasks: Sequence[Task], commits: Iterable[tuple[str, str]]
+) -> tuple[dict[str, list[str]], dict[str, list[str]]]:
+    """By task, the commits that bear its title, and those that bear only its id."""
+    by_title = defaultdict(list)
+    for task in tasks:
+        by_title[_folded(task.title)].append(task.id)
+    known = {task.id for task in tasks}
+    exact: dict[str, list[str]] = defaultdict(list)
+    loose: dict[str, list[str]] = defaultdict(list)
+    for sha, message in commits:
+        subject, *body = message.split("\n")
+        # GitHub lists the squashed commits' subjects as bullets.
+        for line in dict.fromkeys([subject, *(each[2:] for each in body if each.startswith("* "))]):
+            name, title = named.groups() if (named := _NAMED.fullmatch(line.strip()[:300])) else (None, "")
+            titled = [each for each in by_title.get(_folded(title), ()) if name in (None, each)]
+            if len(titled) == 1 and sha not in exact[titled[0]]:
+                exact[titled[0]].append(sha)
+            elif not titled and name in known:
+                loose[name].append(sha)
+    return exact, loose
+
+
+def _folded(title: str) -> str:
+    return " ".join(title.replace("`", "").casefold().split()).rstrip(".")

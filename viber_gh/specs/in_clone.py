@@ -1,0 +1,167 @@
+"""Archives a run in a working tree, in steps that a rerun can take up after any of them.
+
+The archive is built aside and renamed into place. Before that rename nothing has changed. After it, the
+journal says what is left to do, and every step can be done twice.
+"""
+
+import hashlib
+import json
+import os
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import asdict, dataclass
+from itertools import count
+from pathlib import Path
+
+from viber_gh import files
+from viber_gh.git import staging
+from viber_gh.git.command import GitFailed
+from viber_gh.git.snapshot import Snapshot
+from viber_gh.git.staging import Index
+from viber_gh.specs import packing
+from viber_gh.specs.in_git import table_of, tidy
+from viber_gh.specs.move import Move
+from viber_gh.specs.packing import Packed
+from viber_gh.specs.trees import Working
+
+_ASIDE = files.SCRATCH / "archiving"
+_SAVED = files.SCRATCH / "dropped"
+
+
+@dataclass(frozen=True)
+class Journal:
+    move: Move
+    committed: list[str]
+    """The archive's files, less those that git ignored in the run."""
+    expendable: dict[str, str]
+    """The digest of each file of the run that the archive or git holds."""
+
+
+@dataclass(frozen=True)
+class Done:
+    move: Move
+    commit: str
+    repaired: list[str]
+    saved_in: str | None
+
+
+class Archiver:
+    def __init__(self, root: Path) -> None:
+        self._root, self._tree = root, Working(root)
+        self._journal = staging.git_folder(root) / "viber-gh-archive.json"
+
+    @contextmanager
+    def lock(self) -> Iterator[None]:
+        import filelock
+
+        with filelock.FileLock(self._journal.with_suffix(".lock")):
+            yield
+
+    def unfinished(self) -> Journal | None:
+        if not self._journal.exists():
+            return None
+        stored = json.loads(self._journal.read_bytes())
+        move = Move(**stored["move"] | {"spared": tuple(stored["move"]["spared"])})
+        is_in_place = not (self._root / _ASIDE).exists() and (self._root / move.destination).is_dir()
+        return Journal(move, stored["committed"], stored["expendable"]) if is_in_place else None
+
+    def not_in_git(self, packed: Packed) -> list[str]:
+        # The clone's own index can be told to overlook a change.
+        with Index.private(Snapshot.of(self._root, None)) as index:
+            unheld = index.listed(packed.move.source, "--modified", "--others")
+        return [path for path in packed.dropped if path in unheld]
+
+    def start(self, packed: Packed) -> Journal:
+        root, move = self._root, packed.move
+        staging.require_ready_to_commit(root)
+        self._journal.unlink(missing_ok=True)
+        files.hide_scratch_from_git(root)
+        if (aside := files.inside(root / files.SCRATCH, root / _ASIDE)).exists():
+            shutil.rmtree(aside)
+
+        held = {*packed.kept, *packed.dropped} - set(self.not_in_git(packed))
+        expendable = {path: _digest(root / path) for path in sorted(held)}
+        for old, new in packed.kept.items():
+            copy = aside / Path(new).relative_to(move.destination)
+            copy.parent.mkdir(parents=True, exist_ok=True)
+            shutil.copy2(root / old, copy, follow_symlinks=False)
+        for path, content in packed.written.items():
+            files.write_bytes(aside / Path(path).relative_to(move.destination), content)
+        ignored = Index(root).listed(move.source, "--others", "--ignored", "--exclude-standard")
+        committed = {*packed.kept.values(), *packed.written} - {packed.kept.get(path) for path in ignored}
+
+        journal = Journal(move, sorted(committed), expendable)
+        files.write_text(self._journal, json.dumps(asdict(journal)))
+        (root / move.destination).parent.mkdir(parents=True, exist_ok=True)
+        _remove_empty(root / move.destination)
+        aside.rename(root / move.destination)
+        return journal
+
+    def finish(self, journal: Journal) -> Done:
+        root, move = self._root, journal.move
+        staging.require_ready_to_commit(root)
+        self._clear(journal)
+        head, own = Snapshot.of(root, None), Index(root)
+        # The user's edits to a page, staged or not, stay out of the commit, so each version is repaired.
+        with Index.private(head) as private:
+            for index in (private, own):
+                index.remove(index.listed(move.source))
+                index.add(journal.committed)
+            moved = private.snapshot()
+            table = table_of(moved, move)
+            edits = tidy(private, moved, move, table)
+            if (staged := own.snapshot()).commit == moved.commit:
+                own.write(edits, moved.entries)
+            else:
+                tidy(own, staged, move, table)
+            for path, content in (working := packing.around(self._tree, move, table)).items():
+                files.remove_drafts(files.inside(root, root / path))
+                files.write_bytes(root / path, content)
+            if private.snapshot().commit != staging.tree_of(head):
+                _commit(private, move)
+        self._journal.unlink()
+        saved = _SAVED / move.key
+        return Done(
+            move,
+            Snapshot.of(root, None).commit,
+            sorted(path for path in {*edits, *working} if packing.is_repair(path, move)),
+            saved.as_posix() if (root / saved).exists() else None,
+        )
+
+    def _clear(self, journal: Journal) -> None:
+        root, source = self._root, journal.move.source
+        if Path(os.path.realpath(root / source)) != Path(os.path.realpath(root), source):
+            return
+        for path in self._tree.under(source):
+            if journal.expendable.get(path) == _digest(root / path):
+                (root / path).unlink()
+                continue
+            files.hide_scratch_from_git(root)
+            wanted = root / _SAVED / journal.move.key / Path(path).relative_to(source)
+            files.inside(root, wanted.parent).mkdir(parents=True, exist_ok=True)
+            names = (wanted.with_stem(f"{wanted.stem}.{number}") if number else wanted for number in count())
+            (root / path).rename(next(each for each in names if not os.path.lexists(each)))
+        _remove_empty(root / source)
+        with suppress(OSError):
+            (root / source).parent.rmdir()
+
+
+def _commit(index: Index, move: Move) -> None:
+    try:
+        index.commit(move.subject)
+    except GitFailed as failure:
+        remedy = "The run is moved, but not committed. Mend that, then run: viber-gh spec archive"
+        raise GitFailed(failure.cause, remedy) from failure
+
+
+def _digest(file: Path) -> str:
+    if file.is_symlink() or not file.is_file():
+        return f"-> {file.readlink()}" if file.is_symlink() else ""
+    with file.open("rb") as content:
+        return hashlib.file_digest(content, "sha256").hexdigest()
+
+
+def _remove_empty(folder: Path) -> None:
+    for parent, _, _ in os.walk(folder, topdown=False):
+        Path(parent).rmdir()

@@ -1,0 +1,34 @@
+"""Archives a run in git's objects alone, so that nothing of the repository is checked out."""
+
+import posixpath
+
+from viber_gh.git.snapshot import Snapshot
+from viber_gh.git.staging import Index
+from viber_gh.runs.run import keys_in
+from viber_gh.specs import index, packing
+from viber_gh.specs.move import Move
+from viber_gh.specs.packing import Packed
+from viber_gh.specs.trees import Stored
+
+
+def archived(snapshot: Snapshot, packed: Packed) -> Snapshot:
+    """The tree that results."""
+    with Index.private(snapshot) as private:
+        moved = {new: snapshot.entries[old] for old, new in packed.kept.items()}
+        private.remove([*packed.kept, *packed.dropped])
+        private.place(moved)
+        private.write(packed.written, moved)
+        halfway = private.snapshot()
+        tidy(private, halfway, packed.move, table_of(halfway, packed.move))
+        return private.snapshot()
+
+
+def table_of(snapshot: Snapshot, move: Move) -> str:
+    home = posixpath.dirname(move.destination)
+    return index.table(index.read_archive(Stored(snapshot), home, keys_in(home, snapshot.entries)))
+
+
+def tidy(staged: Index, snapshot: Snapshot, move: Move, table: str) -> dict[str, bytes]:
+    edits = packing.around(Stored(snapshot), move, table)
+    staged.write(edits, snapshot.entries)
+    return edits

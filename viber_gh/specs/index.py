@@ -1,0 +1,104 @@
+"""The archive's README.md. Its table depends on the archived files alone."""
+
+import posixpath
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from urllib.parse import quote
+
+from viber_gh import inert, markdown
+from viber_gh.git.command import decode, encode
+from viber_gh.plans.header import header_of, title_of
+from viber_gh.specs.move import OUTCOME
+from viber_gh.specs.trees import Tree
+
+TRAIL_MARKER = "<!-- viber-gh:trail -->"
+_START, _END = "<!-- viber-gh:index -->", "<!-- /viber-gh:index -->"
+_OURS = re.compile(rf"\s*(?:\|.*|{_START}|{_END}|[<=>]{{7}}.*)?\s*")
+_ADDRESS = re.compile(r"(?:https?://[\w.:/-]+/(?:issues|pull)/|#?)(\d{1,9})", re.ASCII)
+_IN_TRAIL = re.compile(r"^- (Issue|Pull request): (\S+)", re.MULTILINE)
+_TASK = re.compile(r"^- (T\d+) - .*: (done|skipped|not delivered|held|todo)\b", re.MULTILINE)
+_DATE = re.compile(r"\d{4}-\d\d-\d\d")
+
+
+@dataclass(frozen=True)
+class Archived:
+    folder: str
+    title: str
+    page: str
+    """The file to read first, if it has one."""
+    issue: str
+    pulls: tuple[str, ...]
+    done: int
+    total: int
+
+    @property
+    def key(self) -> str:
+        return posixpath.basename(self.folder)
+
+
+def outcome_title(title: str) -> str:
+    return f"# Outcome: {inert.line(title)}\n"
+
+
+def read_archive(tree: Tree, home: str, keys: Iterable[str]) -> list[Archived]:
+    """Oldest first. A folder with neither a spec nor an outcome is someone's own."""
+    folders = [f"{home}/{key}" for key in sorted(keys)]
+    contents = tree.contents([f"{folder}/{name}" for folder in folders for name in ("spec.md", OUTCOME)])
+    texts = {path: markdown.normalise(each.decode("utf-8-sig", "replace")) for path, each in contents.items()}
+    return [
+        _archived(folder, texts.get(f"{folder}/spec.md"), texts.get(f"{folder}/{OUTCOME}", ""))
+        for folder in folders
+        if f"{folder}/spec.md" in texts or f"{folder}/{OUTCOME}" in texts
+    ]
+
+
+def _archived(folder: str, spec: str | None, outcome: str) -> Archived:
+    _, marker, trail = outcome.rpartition(TRAIL_MARKER)
+    named = _IN_TRAIL.findall(trail.partition("\n### ")[0]) if marker else []
+    states = dict(_TASK.findall(trail))
+    issue = next((value for name, value in named if name == "Issue"), None)
+    return Archived(
+        folder=folder,
+        title=title_of(spec or "") or title_of(outcome) or posixpath.basename(folder),
+        page=OUTCOME if spec is None else "spec.md",
+        issue=issue or header_of(spec or "").get("issue", ""),
+        pulls=tuple(value for name, value in named if name != "Issue"),
+        done=sum(state == "done" for state in states.values()),
+        total=len(states),
+    )
+
+
+def _reference(address: str) -> str:
+    if not (match := _ADDRESS.fullmatch(address)):
+        return ""
+    return f"[#{match[1]}]({address})" if "/" in address else f"#{match[1]}"
+
+
+def table(archive: Sequence[Archived]) -> str:
+    rows = ["| Started | Spec | Issue | Pull request |", "|---|---|---|---|"]
+    for each in reversed(archive):
+        link = f"[{inert.cell(each.title)}]({quote(each.key, errors='surrogateescape')}/{each.page})"
+        date = match[0] if (match := _DATE.match(each.key)) else ""
+        pulls = ", ".join(filter(None, map(_reference, each.pulls)))
+        rows.append(f"| {date} | {link} | {_reference(each.issue)} | {pulls} |")
+    return "\n".join(rows)
+
+
+def with_table(readme: bytes, rows: str) -> bytes:
+    """What a person wrote stays, even between the markers. A merge conflict in the table does not."""
+    text, ours = decode(readme), f"{_START}\n{rows}\n\n{_END}\n"
+    if _START not in text:
+        return encode(markdown.appended(text or "# Specs\n", ours))
+    before, _, rest = text.partition(_START)
+    between, closed, after = rest.rpartition(_END) if _END in rest else (rest, "", "")
+    lines = markdown.LINE.findall(between)
+    if closed:
+        theirs = "".join(line for line in lines if not _OURS.fullmatch(line))
+    else:
+        theirs = "".join(
+            lines[next((n for n, line in enumerate(lines) if not _OURS.fullmatch(line)), len(lines)) :]
+        )
+    ours += "\n" * bool(theirs)
+    ours = ours.replace("\n", "\r\n") if "\r\n" in text else ours
+    return encode(before + ours + theirs + after.removeprefix("\r").removeprefix("\n"))

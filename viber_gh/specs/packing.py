@@ -1,0 +1,120 @@
+"""Decides what the archive holds, and what changes around it. The same for a clone and for the Action."""
+
+import posixpath
+import re
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass, replace
+
+from viber_gh import markdown
+from viber_gh.conventions import Conventions
+from viber_gh.errors import ViberError
+from viber_gh.git.command import decode, encode
+from viber_gh.plans import header
+from viber_gh.runs.run import Run
+from viber_gh.sources import text_of
+from viber_gh.specs import index, links
+from viber_gh.specs.move import OUTCOME, Move, obstacles
+from viber_gh.specs.trees import Tree, is_document
+
+_PICTURES = (".png", ".jpg", ".jpeg", ".gif", ".svg", ".webp", ".avif")
+_ATTACHMENTS = re.compile(r"^## Attachments[ \t]*\r?$.*", re.MULTILINE | re.DOTALL | re.IGNORECASE)
+_STEPS = re.compile(r"(?i)(?:tasks|steps|step types)\W*|(?:step ?|T)\d.*")
+
+
+@dataclass(frozen=True)
+class Packed:
+    move: Move
+    kept: Mapping[str, str]
+    """The new path of each file that stays."""
+    dropped: tuple[str, ...]
+    written: Mapping[str, bytes]
+    """By new path, the files that change or are new."""
+
+
+def require_archivable(tree: Tree, run: Run, conventions: Conventions, *, force: bool) -> Move:
+    move = Move.of(run, conventions)
+    if obstacle := next(obstacles(tree, move), None):
+        raise obstacle
+    if run.why_unfinished and not force:
+        remedy = "Finish it first, or add --force to record that as not delivered."
+        raise ViberError(f"{run.key} is not finished: {run.why_unfinished}.", remedy)
+    return move
+
+
+def pack(tree: Tree, run: Run, move: Move, trail: str) -> Packed:
+    inside = tree.under(move.source)
+    pages = tree.contents([path for path in inside if is_document(path) and not move.drops(path)])
+    if (spec := f"{move.source}/spec.md") not in inside and run.standing:
+        pages[spec] = _spec_in(text_of(tree, run.standing.plan.path) or "", run).encode()
+    if pictures := {path for path in inside if move.drops(path) and path.lower().endswith(_PICTURES)}:
+        shown = _linked(pages | _pages_around(tree, move), pictures.__contains__)
+        move = replace(move, spared=tuple(sorted(set(shown))))
+
+    kept = {path: move.where_now(path)[0] for path in inside if not move.drops(path)}
+    written = {}
+    for path, content in pages.items():
+        new = links.repaired(content, path, move.where_now(path)[0], move.where_now)
+        new = _with_attachments_moved(new, move) if path == spec else new
+        if new != content or path not in inside:
+            written[move.where_now(path)[0]] = new
+    outcome = f"{move.destination}/{OUTCOME}"
+    earlier = written.get(outcome) or pages.get(f"{move.source}/{OUTCOME}", b"")
+    written[outcome] = encode(markdown.appended(decode(earlier) or index.outcome_title(run.title), trail))
+    return Packed(move, kept, tuple(filter(move.drops, inside)), written)
+
+
+def around(tree: Tree, move: Move, table: str) -> dict[str, bytes]:
+    """The files outside the archived run that change, once it has moved. Doing it twice changes nothing."""
+    pages = _pages_around(tree, move)
+    new = {path: links.repaired(content, path, path, move.where_now) for path, content in pages.items()}
+    pages |= tree.contents([move.index])
+    new[move.index] = index.with_table((pages | new).get(move.index, b""), table)
+    # git keeps no empty folder, and a link to it would break.
+    runs = posixpath.dirname(move.source)
+    if not any(not move.holds(path) for path in tree.under(runs)) and any(_linked(new, runs.__eq__)):
+        new[f"{runs}/.gitkeep"] = b""
+    return {path: content for path, content in new.items() if content != pages.get(path)}
+
+
+def is_repair(path: str, move: Move) -> bool:
+    return is_document(path) and path != move.index
+
+
+def _pages_around(tree: Tree, move: Move) -> dict[str, bytes]:
+    # A link spells out the run's folder or the one above it, whatever it does to spaces and accents.
+    names = move.source.split("/")[-2:]
+    words = [max(re.findall(r"[A-Za-z0-9-]+", name), key=len, default="") for name in names]
+    ours = (f"{move.source}/", f"{move.destination}/")
+    return tree.contents([path for path in tree.holding(words) if not path.startswith(ours)])
+
+
+def _linked(pages: Mapping[str, bytes], is_wanted: Callable[[str], bool]) -> Iterator[str]:
+    for path, content in pages.items():
+        yield from (
+            link.target for link in links.find(decode(content), path, lambda link: is_wanted(link.target))
+        )
+
+
+def _with_attachments_moved(spec: bytes, move: Move) -> bytes:
+    """viber lists them as bare paths from the repository's root."""
+    listed = re.compile(rf"^((?:[-*+] +)?){re.escape(move.source)}/", re.MULTILINE)
+    return encode(
+        _ATTACHMENTS.sub(
+            lambda section: listed.sub(lambda line: f"{line[1]}{move.destination}/", section[0]), decode(spec)
+        )
+    )
+
+
+def _spec_in(plan: str, run: Run) -> str:
+    """A run that has only a plan keeps all of it but the tasks, which the trail lists."""
+    text = header.split(plan)[1]
+    lines, headings = text.split("\n"), markdown.headings(text)
+    level = None
+    for heading, following in zip(headings, [*headings[1:], None], strict=False):
+        if level is None or heading.level <= level:
+            level = heading.level if heading.level > 1 and _STEPS.fullmatch(heading.text) else None
+        if level:
+            end = following.lines.start if following else len(lines)
+            lines[heading.lines.start : end] = ["\0"] * (end - heading.lines.start)
+    front = f"---\nissue: {run.issue}\n---\n\n" if run.issue else ""
+    return front + "\n".join(line for line in lines if line != "\0").strip("\n") + "\n"

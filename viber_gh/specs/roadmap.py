@@ -1,0 +1,87 @@
+"""The parts of a change that is split over several runs, and the issue that each has."""
+
+import re
+from collections import Counter
+from dataclasses import dataclass
+
+from viber_gh import markdown, outline
+from viber_gh.errors import BadInput
+from viber_gh.git.command import decode, encode
+from viber_gh.plans import header
+from viber_gh.slugs import slug
+from viber_gh.sources import Source, text_of
+
+_FILES = ("roadmap.md", "phases.md", "plan.md", "spec.md")
+_STATE = re.compile(r"\((built|this plan|this phase)\)[\s*_.]*$", re.IGNORECASE)
+# GitHub allows an issue this many sub-issues.
+_PART_LIMIT = 100
+
+
+@dataclass(frozen=True)
+class Part:
+    key: str
+    """Its name, which unlike its number survives a new part above it."""
+    title: str
+    is_built: bool
+    issue: str
+    notes: tuple[str, ...]
+    last_line: int
+    """Of its title."""
+
+
+@dataclass(frozen=True)
+class Roadmap:
+    path: str
+    parts: list[Part]
+
+
+def read_roadmap(source: Source, folder: str) -> Roadmap:
+    for path in (f"{folder}/{name}" for name in _FILES):
+        sections = outline.sections(header.split(text_of(source, path) or "")[1])
+        lines = outline.section_lines(sections, "roadmap", "phases")
+        if not lines and path.endswith(_FILES[:2]):
+            lines = [line for section in sections for line in section.lines]
+        if items := outline.items(lines):
+            if len(items) > _PART_LIMIT:
+                raise BadInput(
+                    f"{path} has more than the {_PART_LIMIT} parts that GitHub allows.", "Join some."
+                )
+            seen: Counter[str] = Counter()
+            return Roadmap(path, [_part(item, seen) for item in items])
+    raise BadInput(
+        f"{folder} has no roadmap.", "Number its parts under `## Roadmap`, in roadmap.md or the plan."
+    )
+
+
+def _part(item: outline.Item, seen: Counter[str]) -> Part:
+    state = _STATE.search(item.text)
+    title = (item.text[: state.start()] if state else item.text).replace("**", "").strip()
+    seen[name := slug(title)] += 1
+    issue, notes = "", []
+    for line in item.below:
+        text = bullet["text"] if (bullet := outline.ITEM.fullmatch(line.text)) else line.text.strip()
+        if (label := outline.labelled(text)) and label[0] == "issue":
+            address = re.search(r"https?://[^\s<>()]+|#?\d+\b", label[1].rpartition("](")[2])
+            issue = issue or (address[0] if address else "")
+        elif text:
+            notes.append(text)
+    return Part(
+        key=name if seen[name] == 1 else f"{name}~{seen[name]}",
+        title=title,
+        is_built=item.is_ticked or bool(state and state[1].lower() == "built"),
+        issue=issue,
+        notes=tuple(notes),
+        last_line=item.last_line,
+    )
+
+
+def with_issue(content: bytes, part: Part, url: str) -> bytes:
+    """Every other byte stays."""
+    text = decode(content)
+    lines, ending = markdown.LINE.findall(text), "\r\n" if "\r\n" in text else "\n"
+    above = (outline.ITEM.fullmatch(line.rstrip()) for line in reversed(lines[: part.last_line]))
+    marker = re.match(r"\s*\S+\s+", next(filter(None, above))[0])
+    if not lines[part.last_line - 1].endswith(("\n", "\r")):
+        lines[part.last_line - 1] += ending
+    lines.insert(part.last_line, f"{' ' * len(marker[0] if marker else '')}- Issue: {url}{ending}")
+    return encode("".join(lines))
