@@ -22,6 +22,7 @@ _LIVE = re.compile(
 # Commands and markers are read line by line, and so also inside code.
 _COMMAND_LINE = re.compile(r"^/(?=[\w-]++(?:\s|$))|<!--(?= /?viber)", re.MULTILINE)
 _PUNCTUATION = re.compile(r"[\\`*\[\]~|$]|(?<![^\W_])_|_(?![^\W_])")
+_MARKUP = re.compile(r"[\\`*_\[<&]")
 _BLOCK_START = re.compile(r"^(\d{1,9}(?=[.)](?:\s|$))|(?=[#>+=-]))", re.MULTILINE)
 _ENTITY_START = re.compile(r"&(?=#?\w+;)")
 
@@ -60,7 +61,9 @@ def unlinked(text: str) -> str:
 
 def line(text: str) -> str:
     """One line of Markdown that keeps the text's words and code spans, and nothing else."""
-    [inline] = markdown.inline_tokens(one_line(text))
+    if not _MARKUP.search(text := one_line(text)):
+        return _literal(text)
+    [inline] = markdown.inline_tokens(text)
     return " ".join(_inline(inline.children or []).splitlines())
 
 

@@ -1,6 +1,5 @@
 """Finds the plan or the run that the user means."""
 
-import os
 import posixpath
 from collections.abc import Sequence
 from pathlib import Path
@@ -11,11 +10,6 @@ from viber_gh.plans import homes
 from viber_gh.runs.of_branch import run_naming
 
 _NAMED = 8
-
-
-def from_root(session: Session, typed: str) -> str:
-    """No symbolic link in it is followed."""
-    return Path(os.path.relpath(typed, session.root)).as_posix()
 
 
 def branch_run(session: Session) -> str | None:
@@ -46,7 +40,7 @@ def plan_path(session: Session, typed: str | None) -> str:
     """From the repository's root."""
     if typed and (given := Path(typed)).exists():
         if (given / "plan.md" if given.is_dir() else given).is_file():
-            return posixpath.normpath(from_root(session, typed) + "/plan.md" * given.is_dir())
+            return posixpath.normpath(session.from_root(typed) + "/plan.md" * given.is_dir())
         raise BadInput(f"{typed} holds no plan.md.", "Give the plan's file.")
     if not typed and (folder := branch_run(session)):
         return f"{folder}/plan.md"

@@ -2,6 +2,7 @@
 
 import math
 import os
+import re
 import sys
 import traceback
 from collections.abc import Callable, Iterator
@@ -25,6 +26,8 @@ if TYPE_CHECKING:
     from viber_gh.github.client import Client
 
 _INTERRUPTED = 130
+_CONFIG_LIMIT = 100_000
+_NAMES_FOLDER = re.compile(r"^[^#\n]*\b(?:runs|archive)\W*:", re.IGNORECASE | re.MULTILINE)
 
 
 @dataclass
@@ -48,6 +51,10 @@ class Session:
     def root(self) -> Path:
         return self.checkout.root if self.checkout else Path.cwd()
 
+    def from_root(self, typed: str) -> str:
+        """No symbolic link in the path is followed."""
+        return Path(os.path.relpath(typed, self.root)).as_posix()
+
     @cached_property
     def config(self) -> "Config":
         from viber_gh import config
@@ -64,6 +71,17 @@ class Session:
         from viber_gh import conventions
 
         return conventions.load(self.root, self.config if self.has_config else None)
+
+    @cached_property
+    def folders(self) -> "Conventions":
+        """For a command that needs only to know where runs are, which the config seldom says."""
+        from viber_gh import conventions
+
+        paths = (self.root / name for name in files.CONFIG_PATHS)
+        texts = (files.read_text(files.inside(self.root, path), limit=_CONFIG_LIMIT) or "" for path in paths)
+        return (
+            self.conventions if any(map(_NAMES_FOLDER.search, texts)) else conventions.load(self.root, None)
+        )
 
     @property
     def may_prompt(self) -> bool:

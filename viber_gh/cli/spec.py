@@ -54,7 +54,7 @@ def new(**options: Any) -> None:
 @shared_options
 def list_runs(**options: Any) -> None:
     """List the runs with their progress, or those that touched a file or a folder."""
-    run_in_session("viber_gh.cli.spec_run", "list_runs", options)
+    run_in_session("viber_gh.cli.spec_list_run", "list_runs", options)
 
 
 @spec.command("check", epilog="\b\nExample:\n  viber-gh spec check --require-archived --base origin/main")

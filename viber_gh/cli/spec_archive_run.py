@@ -28,7 +28,7 @@ def archive(session: Session, name: str | None, force: bool, offline: bool) -> i
             terminal.note(f"Archiving {journal.move.key} was interrupted, so that is completed first.")
             if session.dry_run:
                 return _show(session, journal.move, None, [], [])
-            done = archiver.finish(journal)
+            done = archiver.finish(journal, packing.suspects(tree, journal.move))
             if not name or name.lower() in journal.move.source.lower() or journal.move.key in name:
                 return _show(session, done.move, done, done.repaired, [])
             head = Snapshot.of(session.root, None)
@@ -42,13 +42,12 @@ def archive(session: Session, name: str | None, force: bool, offline: bool) -> i
         text = trail(tree, run, history, reviews, f"https://{home.host.name}/{home.repo}" if home else None)
         packed = packing.pack(tree, run, move, text)
         if session.dry_run:
-            repaired = [
-                path for path in packing.around(tree, packed.move, "") if packing.is_repair(path, move)
-            ]
+            edits = packing.around(tree, packed.move, packed.linking, "")
+            repaired = [path for path in edits if packing.is_repair(path, move)]
             if not session.as_json:
                 terminal.body(text)
             return _show(session, move, None, repaired, packed.dropped)
-        done = archiver.finish(archiver.start(packed))
+        done = archiver.finish(archiver.start(packed), packed.linking)
     return _show(session, move, done, done.repaired, packed.dropped)
 
 

@@ -1,9 +1,7 @@
-"""`viber-gh spec list`, `check` and `index`, and the choice of a run."""
+"""`viber-gh spec check` and `index`, and the choice of a run."""
 
 import os
 from collections.abc import Sequence
-from contextlib import suppress
-from dataclasses import asdict
 
 from viber_gh import files
 from viber_gh.cli import choosing, findings_view, terminal
@@ -28,7 +26,7 @@ def run_folder(session: Session, typed: str | None) -> str:
         return choosing.branch_run(session) or choosing.one_of(folders, None, "open run", _START_ONE)
     if not (os.sep in typed or "/" in typed or typed in (".", "..")):
         return choosing.one_of(folders, typed, "open run", _START_ONE)
-    for path in (choosing.from_root(session, typed), typed.rstrip("/")):
+    for path in (session.from_root(typed), typed.rstrip("/")):
         folder = path.removesuffix("/plan.md").removesuffix("/spec.md")
         if folder in folders:
             return folder
@@ -40,37 +38,6 @@ def chosen_run(session: Session, typed: str | None) -> Run:
     if not (run := read_run(Working(session.root), folder)):
         raise BadInput(f"{folder} has no plan.md or spec.md that is a file.", _START_ONE)
     return run
-
-
-def list_runs(
-    session: Session, paths: Sequence[str], more_paths: Sequence[str], only_open: bool | None
-) -> int:
-    tree = Working(session.root)
-    every = listing.every_run(tree, session.conventions)
-    runs = [each for each in every if only_open in (None, each.state != "archived")]
-    if wanted := [choosing.from_root(session, path.replace("\\", "/")) for path in (*paths, *more_paths)]:
-        if outside := next((path for path in wanted if path.split("/")[0] == ".."), None):
-            raise BadInput(f"{outside} is outside the repository.", "Give a file or a folder in it.")
-        snapshot = None
-        with suppress(BadInput):
-            snapshot = Snapshot.of(session.root, None)
-        runs = runs if "." in wanted else listing.touching(tree, snapshot, runs, wanted)
-    if session.as_json:
-        terminal.print_json({"runs": list(map(asdict, runs))})
-        return 0
-    if runs:
-        rows = [
-            (each.state, f"{each.done}/{each.total}" if each.total else "-", each.key, each.title)
-            for each in runs
-        ]
-        terminal.plain_table(("STATE", "DONE", "RUN", "TITLE"), rows)
-    states = [each.state for each in runs]
-    steps = {"unreadable": "spec check", "finished": "spec archive", "open": "plan show"}
-    step = next((step for state, step in steps.items() if state in states), "spec new ISSUE")
-    counts = f"{len(runs) - states.count('archived')} open, {states.count('archived')} archived"
-    summary = f"\n{counts}" if runs else "No run fits" if every else "There are no runs"
-    terminal.say(f"{summary}. Next: viber-gh {step}")
-    return 0
 
 
 def check(session: Session, names: Sequence[str], require_archived: bool, base: str | None) -> int:

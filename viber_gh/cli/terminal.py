@@ -6,6 +6,7 @@ import re
 import shutil
 import sys
 from collections.abc import Iterable, Mapping, Sequence
+from functools import lru_cache
 
 import click
 from rich.cells import cell_len, set_cell_size
@@ -94,7 +95,7 @@ def _redacted(value: object) -> object:
 
 def table(rows: Sequence[Sequence[Cell]]) -> None:
     """Aligned columns. In a terminal the last is cut to fit, and with no room the last two go below."""
-    cells = [[(inert.for_terminal(inert.one_line(text)), colour) for text, colour in row] for row in rows]
+    cells = [[(_in_a_cell(text), colour) for text, colour in row] for row in rows]
     widths = [max(cell_len(text) for text, _ in column) for column in zip(*cells, strict=True)]
     columns = shutil.get_terminal_size().columns if sys.stdout.isatty() else sys.maxsize
     room = columns - sum(width + 2 for width in widths[:-1])
@@ -113,6 +114,11 @@ def table(rows: Sequence[Sequence[Cell]]) -> None:
                 " " * indent + _styled(cut(text, columns - indent), colour) for text, colour in row[-2:]
             )
     _echo("\n".join(lines), err=False)
+
+
+@lru_cache(maxsize=256)  # Most columns repeat a few words.
+def _in_a_cell(text: str) -> str:
+    return inert.for_terminal(inert.one_line(text))
 
 
 def plain_table(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> None:

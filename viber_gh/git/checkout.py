@@ -8,6 +8,7 @@ from pathlib import Path
 
 from viber_gh import files
 from viber_gh.git.command import GitFailed, decode, encode, git
+from viber_gh.git.search import WORKING_TREE, grep
 
 FILE_SIZE_LIMIT = 5_000_000
 
@@ -166,13 +167,13 @@ class Checkout:
         at_once = _rename_pairs(self._text("diff", *options, since, *filter(None, [until]), "--"))
         return dict(at_once) | {old: new for new, olds in origins.items() for old in olds}
 
-    def files_holding(self, texts: Iterable[str], commit: str | None, *pathspecs: str) -> list[str]:
+    def files_holding(self, texts: Iterable[str], commit: str | None) -> list[str]:
         """Text files that hold any of `texts`, at a commit or in the working tree."""
-        where = [commit] if commit else ["--untracked"]
-        options = ("-z", "-l", "-I", "-F", "--no-color", "-f", "-", *where, "--", *pathspecs)
-        patterns = encode("".join(f"{text}\n" for text in texts))
-        found = decode(git(self.root, "grep", *options, stdin=patterns, ok=(0, 1), literal_paths=False))
-        return [name.removeprefix(f"{commit}:") for name in found.split("\0") if name]
+        return grep(self.root, commit or WORKING_TREE, texts)
+
+    @property
+    def is_sparse(self) -> bool:
+        return self._text("config", "--bool", "core.sparseCheckout") == "true"
 
 
 def _is_plain_path(path: str) -> bool:

@@ -8,7 +8,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from viber_gh.errors import BadInput
-from viber_gh.git.command import GitFailed, decode, encode, git, start_git
+from viber_gh.git.command import GitFailed, decode, git, start_git
+from viber_gh.git.search import grep
 
 SIZE_LIMIT = 2_000_000
 FILE, LINK, SUBMODULE = "100644", "120000", "160000"
@@ -55,16 +56,18 @@ class Snapshot:
         return cls(directory, decode(found).strip())
 
     @cached_property
+    def _listing(self) -> list[str]:
+        return decode(git(self.directory, "ls-tree", "-r", "-z", "--full-tree", self.commit)).split("\0")
+
+    @cached_property
     def files(self) -> Mapping[str, str]:
         """The hash of each plain file. Symbolic links and submodules are left out."""
-        listing = decode(git(self.directory, "ls-tree", "-r", "-z", "--full-tree", self.commit))
-        entries = (entry.partition("\t") for entry in listing.split("\0") if entry.startswith("100"))
+        entries = (entry.partition("\t") for entry in self._listing if entry.startswith("100"))
         return {path: facts[len("100644 blob ") :] for facts, _, path in entries}
 
     @cached_property
     def entries(self) -> Mapping[str, Entry]:
-        listing = decode(git(self.directory, "ls-tree", "-r", "-z", "--full-tree", self.commit))
-        found = (entry.partition("\t") for entry in listing.split("\0") if entry)
+        found = (entry.partition("\t") for entry in self._listing if entry)
         return {path: Entry(facts[:6], facts.rpartition(" ")[2]) for facts, _, path in found}
 
     def sizes(self, paths: Sequence[str]) -> dict[str, int]:
@@ -91,24 +94,9 @@ class Snapshot:
         hashes = "".join(f"{self.files[path]}\n" for path in paths)
         return git(self.directory, "cat-file", mode, "--buffer", stdin=hashes.encode()) if paths else b""
 
-    def holding(self, texts: Sequence[str], *pathspecs: str) -> list[str]:
-        """The files that hold any of the texts."""
-        patterns = encode("\n".join(texts) + "\n")
-        options = (
-            "-z",
-            "-l",
-            "-I",
-            "-F",
-            "--no-color",
-            "--full-name",
-            "-f",
-            "-",
-            self.commit,
-            "--",
-            *pathspecs,
-        )
-        found = decode(git(self.directory, "grep", *options, stdin=patterns, ok=(0, 1), literal_paths=False))
-        return [name.removeprefix(f"{self.commit}:") for name in found.split("\0") if name]
+    def holding(self, texts: Sequence[str], folder: str) -> list[str]:
+        """The files in a folder that hold any of the texts."""
+        return grep(self.directory, self.commit, texts, [f":(top,literal){folder}"])
 
     def start_log(self, limit: int, path: str | None = None) -> Callable[[], list[LogEntry]]:
         """Newest first. With a path, only the commits that changed it."""

@@ -8,7 +8,7 @@ import hashlib
 import json
 import os
 import shutil
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import asdict, dataclass
 from itertools import count
@@ -16,14 +16,15 @@ from pathlib import Path
 
 from viber_gh import files
 from viber_gh.git import staging
+from viber_gh.git.checkout import Checkout
 from viber_gh.git.command import GitFailed
 from viber_gh.git.snapshot import Snapshot
 from viber_gh.git.staging import Index
 from viber_gh.specs import packing
-from viber_gh.specs.in_git import table_of, tidy
+from viber_gh.specs.in_git import table_of
 from viber_gh.specs.move import Move
 from viber_gh.specs.packing import Packed
-from viber_gh.specs.trees import Working
+from viber_gh.specs.trees import CheckedOut, Stored, Working, is_document
 
 _ASIDE = files.SCRATCH / "archiving"
 _SAVED = files.SCRATCH / "dropped"
@@ -67,10 +68,16 @@ class Archiver:
         return Journal(move, stored["committed"], stored["expendable"]) if is_in_place else None
 
     def not_in_git(self, packed: Packed) -> list[str]:
-        # The clone's own index can be told to overlook a change.
-        with Index.private(Snapshot.of(self._root, None)) as index:
-            unheld = index.listed(packed.move.source, "--modified", "--others")
-        return [path for path in packed.dropped if path in unheld]
+        """By their content, since git can be told to overlook a change."""
+        checkout = Checkout(self._root)
+        head, working = checkout.head or "", checkout.read_working(packed.dropped)
+        held = checkout.read_committed((head, path) for path in packed.dropped)
+
+        def is_held(path: str) -> bool:
+            old, new = held.get((head, path)), working.get(path)
+            return new is not None and old in (new, new.replace(b"\r\n", b"\n"))
+
+        return [path for path in packed.dropped if not is_held(path)]
 
     def start(self, packed: Packed) -> Journal:
         root, move = self._root, packed.move
@@ -98,24 +105,31 @@ class Archiver:
         aside.rename(root / move.destination)
         return journal
 
-    def finish(self, journal: Journal) -> Done:
+    def finish(self, journal: Journal, suspects: Sequence[str]) -> Done:
         root, move = self._root, journal.move
         staging.require_ready_to_commit(root)
         self._clear(journal)
         head, own = Snapshot.of(root, None), Index(root)
+        checkout = Checkout(root)
+        changed = checkout.uncommitted_paths()
+        linking = [
+            *suspects,
+            *(packing.suspects(Stored(head), move) if checkout.is_sparse else ()),
+            *(path for path in changed if is_document(path) and not path.startswith(f"{move.destination}/")),
+        ]
         # The user's edits to a page, staged or not, stay out of the commit, so each version is repaired.
         with Index.private(head) as private:
             for index in (private, own):
                 index.remove(index.listed(move.source))
                 index.add(journal.committed)
-            moved = private.snapshot()
-            table = table_of(moved, move)
-            edits = tidy(private, moved, move, table)
-            if (staged := own.snapshot()).commit == moved.commit:
+            moved, staged = private.snapshot(), own.snapshot()
+            table = table_of(CheckedOut(moved, changed=changed), move)
+            private.write(edits := packing.around(Stored(moved), move, linking, table), moved.entries)
+            if staged.commit == moved.commit:
                 own.write(edits, moved.entries)
             else:
-                tidy(own, staged, move, table)
-            for path, content in (working := packing.around(self._tree, move, table)).items():
+                own.write(packing.around(Stored(staged), move, linking, table), staged.entries)
+            for path, content in (working := packing.around(self._tree, move, linking, table)).items():
                 files.remove_drafts(files.inside(root, root / path))
                 files.write_bytes(root / path, content)
             if private.snapshot().commit != staging.tree_of(head):

@@ -18,17 +18,12 @@ def archived(snapshot: Snapshot, packed: Packed) -> Snapshot:
         private.remove([*packed.kept, *packed.dropped])
         private.place(moved)
         private.write(packed.written, moved)
-        halfway = private.snapshot()
-        tidy(private, halfway, packed.move, table_of(halfway, packed.move))
+        halfway, move = Stored(private.snapshot()), packed.move
+        edits = packing.around(halfway, move, packed.linking, table_of(halfway, move))
+        private.write(edits, halfway.snapshot.entries)
         return private.snapshot()
 
 
-def table_of(snapshot: Snapshot, move: Move) -> str:
+def table_of(tree: Stored, move: Move) -> str:
     home = posixpath.dirname(move.destination)
-    return index.table(index.read_archive(Stored(snapshot), home, keys_in(home, snapshot.entries)))
-
-
-def tidy(staged: Index, snapshot: Snapshot, move: Move, table: str) -> dict[str, bytes]:
-    edits = packing.around(Stored(snapshot), move, table)
-    staged.write(edits, snapshot.entries)
-    return edits
+    return index.table(index.read_archive(tree, home, keys_in(home, tree.snapshot.entries)))

@@ -2,7 +2,7 @@
 
 import posixpath
 import re
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from viber_gh import markdown
@@ -29,6 +29,8 @@ class Packed:
     dropped: tuple[str, ...]
     written: Mapping[str, bytes]
     """By new path, the files that change or are new."""
+    linking: Sequence[str]
+    """The other pages that may need repair."""
 
 
 def require_archivable(tree: Tree, run: Run, conventions: Conventions, *, force: bool) -> Move:
@@ -42,12 +44,12 @@ def require_archivable(tree: Tree, run: Run, conventions: Conventions, *, force:
 
 
 def pack(tree: Tree, run: Run, move: Move, trail: str) -> Packed:
-    inside = tree.under(move.source)
+    inside, linking = tree.under(move.source), suspects(tree, move)
     pages = tree.contents([path for path in inside if is_document(path) and not move.drops(path)])
     if (spec := f"{move.source}/spec.md") not in inside and run.standing:
         pages[spec] = _spec_in(text_of(tree, run.standing.plan.path) or "", run).encode()
     if pictures := {path for path in inside if move.drops(path) and path.lower().endswith(_PICTURES)}:
-        shown = _linked(pages | _pages_around(tree, move), pictures.__contains__)
+        shown = _linked(pages | tree.contents(linking), pictures.__contains__)
         move = replace(move, spared=tuple(sorted(set(shown))))
 
     kept = {path: move.where_now(path)[0] for path in inside if not move.drops(path)}
@@ -60,12 +62,12 @@ def pack(tree: Tree, run: Run, move: Move, trail: str) -> Packed:
     outcome = f"{move.destination}/{OUTCOME}"
     earlier = written.get(outcome) or pages.get(f"{move.source}/{OUTCOME}", b"")
     written[outcome] = encode(markdown.appended(decode(earlier) or index.outcome_title(run.title), trail))
-    return Packed(move, kept, tuple(filter(move.drops, inside)), written)
+    return Packed(move, kept, tuple(filter(move.drops, inside)), written, linking)
 
 
-def around(tree: Tree, move: Move, table: str) -> dict[str, bytes]:
+def around(tree: Tree, move: Move, linking: Sequence[str], table: str) -> dict[str, bytes]:
     """The files outside the archived run that change, once it has moved. Doing it twice changes nothing."""
-    pages = _pages_around(tree, move)
+    pages = tree.contents(linking)
     new = {path: links.repaired(content, path, path, move.where_now) for path, content in pages.items()}
     pages |= tree.contents([move.index])
     new[move.index] = index.with_table((pages | new).get(move.index, b""), table)
@@ -80,12 +82,14 @@ def is_repair(path: str, move: Move) -> bool:
     return is_document(path) and path != move.index
 
 
-def _pages_around(tree: Tree, move: Move) -> dict[str, bytes]:
-    # A link spells out the run's folder or the one above it, whatever it does to spaces and accents.
-    names = move.source.split("/")[-2:]
-    words = [max(re.findall(r"[A-Za-z0-9-]+", name), key=len, default="") for name in names]
-    ours = (f"{move.source}/", f"{move.destination}/")
-    return tree.contents([path for path in tree.holding(words) if not path.startswith(ours)])
+def suspects(tree: Tree, move: Move) -> list[str]:
+    """The pages that may link into the run, or to the folder above it."""
+    # Whatever a link does to spaces, accents and underscores, it spells out the rest of a name.
+    above, key = (
+        max(re.findall(r"_?[A-Za-z0-9-]+", name), key=len, default="") for name in move.source.split("/")[-2:]
+    )
+    found = tree.matching(f"{key.lstrip('_')}|{above}/?([)>\"'#?[:space:]]|$)" if key else ".")
+    return [path for path in found if not path.startswith((f"{move.source}/", f"{move.destination}/"))]
 
 
 def _linked(pages: Mapping[str, bytes], is_wanted: Callable[[str], bool]) -> Iterator[str]:

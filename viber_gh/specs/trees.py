@@ -1,11 +1,15 @@
 """A repository's files as archiving sees them, in the working tree or in git."""
 
+import io
 import os
-from collections.abc import Sequence
+import stat
+from collections.abc import Container, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 
-from viber_gh.git.checkout import Checkout
+from viber_gh.git.search import WORKING_TREE, grep
 from viber_gh.git.snapshot import FILE, LINK, SUBMODULE
 from viber_gh.plans.read import SIZE_LIMIT
 from viber_gh.sources import Committed, Folder
@@ -41,13 +45,29 @@ class Working(Folder):
             }
         return dict(sorted(found.items()))
 
-    def holding(self, words: Sequence[str]) -> list[str]:
-        return Checkout(self.root).files_holding(words, None, *_DOCUMENTS)
+    def matching(self, pattern: str) -> list[str]:
+        return grep(self.root, WORKING_TREE, [pattern], _DOCUMENTS, literally=False)
 
     def contents(self, paths: Sequence[str]) -> dict[str, bytes]:
-        """Of those that are plain files within the size limit."""
-        found = Checkout(self.root).read_working(paths)
-        return {path: content for path, content in found.items() if content is not None}
+        """Of the plain files within the size limit. There are thousands, and `Path` is slow to make."""
+        root, is_link = str(self.root), os.path.islink
+
+        @cache
+        def is_real(folder: str) -> bool:
+            return not folder or (is_real(folder.rpartition("/")[0]) and not is_link(f"{root}/{folder}"))
+
+        found = {}
+        for path in paths:
+            with suppress(FileNotFoundError, NotADirectoryError):
+                facts = os.lstat(f"{root}/{path}")
+                if (
+                    stat.S_ISREG(facts.st_mode)
+                    and facts.st_size <= self.limit
+                    and is_real(path.rpartition("/")[0])
+                ):
+                    with io.FileIO(f"{root}/{path}") as file:
+                        found[path] = file.readall()
+        return found
 
 
 @dataclass(frozen=True)
@@ -61,12 +81,26 @@ class Stored(Committed):
         start = f"{folder}/"
         return {path: entry.mode for path, entry in self.snapshot.entries.items() if path.startswith(start)}
 
-    def holding(self, words: Sequence[str]) -> list[str]:
-        return self.snapshot.holding(words, *_DOCUMENTS)
+    def matching(self, pattern: str) -> list[str]:
+        return grep(self.snapshot.directory, self.snapshot.commit, [pattern], _DOCUMENTS, literally=False)
 
     def contents(self, paths: Sequence[str]) -> dict[str, bytes]:
         sizes = self.snapshot.sizes([path for path in paths if path in self.snapshot.files])
         return self.snapshot.read([path for path, size in sizes.items() if size <= self.limit])
+
+
+@dataclass(frozen=True, kw_only=True)
+class CheckedOut(Stored):
+    """Files that the working tree has unchanged are read there, which is quicker than unpacking them."""
+
+    changed: Container[str]
+
+    def contents(self, paths: Sequence[str]) -> dict[str, bytes]:
+        same = [path for path in paths if path in self.snapshot.entries and path not in self.changed]
+        found = Working(self.snapshot.directory).contents(same)
+        return found | super().contents(
+            [path for path in paths if path in self.snapshot.entries and path not in found]
+        )
 
 
 Tree = Working | Stored

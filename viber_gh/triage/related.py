@@ -120,7 +120,7 @@ def past_specs(snapshot: Snapshot, files: Sequence[AffectedFile]) -> tuple[str, 
     whole_path = markdown.naming(paths)
     naming = (
         each
-        for each, text in snapshot.texts(snapshot.holding(paths, f":(top,literal){folder}")).items()
+        for each, text in snapshot.texts(snapshot.holding(paths, folder)).items()
         if whole_path.search(text)
     )
     return tuple(
