@@ -9,7 +9,7 @@ on:
   issue_comment: # zizmor: ignore[dangerous-triggers]
     types: [created, edited]
   pull_request:
-    types: [opened, reopened, synchronize]
+    types: [opened, reopened, synchronize, closed]
   pull_request_review:
     types: [submitted, edited, dismissed]
   pull_request_review_comment:
@@ -39,7 +39,7 @@ jobs:
   feedback:
     name: Review feedback
     if: >-
-      github.event.pull_request && (github.event.sender.type == 'Bot'
+      github.event.pull_request && github.event.action != 'closed' && (github.event.sender.type == 'Bot'
       || !contains(github.event.comment.body || github.event.review.body, '/viber'))
     # A waiting run is replaced by the next, which loses nothing: each reads the pull request as it is then.
     concurrency:
@@ -67,7 +67,7 @@ jobs:
       && contains(github.event.comment.body || github.event.review.body, '/viber')
     permissions:
       actions: write # /viber e2e
-      contents: read # the config and the commits
+      contents: write # /viber archive
       issues: write # /viber defer
       pull-requests: write # the list, replies and reactions
       statuses: write # feedback.status in the config
@@ -81,4 +81,22 @@ jobs:
       # zizmor prefers `$/`, which actionlint does not know yet.
       - uses: ./ # zizmor: ignore[self-repository]
 
-# viber-gh:setup d7b0556067ca
+  # Two merges at once need no group either: GitHub refuses the later commit, which is then made again.
+  archive:
+    name: Archive
+    if: github.event.action == 'closed' && github.event.pull_request.merged
+    permissions:
+      contents: write # the archive's commit
+      issues: write # its link on the issue
+      pull-requests: write # its pull request, and its link
+    runs-on: ubuntu-latest
+    timeout-minutes: 20
+    steps:
+      - uses: actions/checkout@3d3c42e5aac5ba805825da76410c181273ba90b1 # v7.0.1
+        with:
+          ref: ${{ github.event.repository.default_branch }}
+          persist-credentials: false
+      # zizmor prefers `$/`, which actionlint does not know yet.
+      - uses: ./ # zizmor: ignore[self-repository]
+
+# viber-gh:setup eb48fddc67fe

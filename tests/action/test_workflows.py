@@ -14,6 +14,7 @@ from viber_gh.events.table import CARRY_COMMANDS, JOBS
 USES = "acme/viber-gh@" + "5a" * 20
 WORKFLOW = ".github/workflows/viber-gh.yml"
 EVERYTHING_ON = (
+    "specs:\n  require-archived: true\n"
     "e2e:\n  launch: make\n  lang: ts\nfeedback:\n  status: true\nmodels:\n  default:\n    model: small\n"
 )
 ISOLATED = ["unshare", "--net", "--map-root-user"]
@@ -51,6 +52,7 @@ def test_the_linters_pass_what_setup_writes(ada, config, uses):
 
 
 def test_the_workflow_hears_what_the_table_handles_and_drops_no_command(ada):
+    ada.write(".github/viber-gh.yml", EVERYTHING_ON)
     ada.run("setup", "--uses", USES)
     workflow = load(ada.read(WORKFLOW))
 

@@ -3,7 +3,7 @@
 import os
 import subprocess
 import tempfile
-from collections.abc import Callable, Container, Mapping
+from collections.abc import Callable, Container, Mapping, Sequence
 from pathlib import Path
 
 from viber_gh.errors import ViberError
@@ -22,13 +22,14 @@ def git(
     ok: Container[int] = (0,),
     literal_paths: bool = True,
     environment: Mapping[str, str] | None = None,
+    config: Sequence[str] = (),
 ) -> bytes:
     settings = _ENVIRONMENT | {"GIT_LITERAL_PATHSPECS": str(int(literal_paths)), **(environment or {})}
     # Through a pipe, the two processes would take turns for every few kilobytes.
     with tempfile.TemporaryFile() as output:
         try:
             result = subprocess.run(
-                ["git", *arguments],
+                ["git", *(word for each in config for word in ("-c", each)), *arguments],
                 cwd=directory,
                 input=stdin,
                 stdout=output,

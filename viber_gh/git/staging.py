@@ -88,6 +88,7 @@ class Index:
             *("commit", "--quiet", "--cleanup=whitespace", "--file=-"),
             stdin=encode(message),
             literal_paths=False,
+            config=["maintenance.auto=false"],
             environment=self._environment,
         )
 
