@@ -3,6 +3,8 @@ import pytest
 from tests.standin.developer import Developer
 from tests.standin.server import StandIn
 
+Developer.forks = True
+
 CART = """\
 def total(items):
     prices = [round(item.price, 2) for item in items]

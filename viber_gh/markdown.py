@@ -190,6 +190,15 @@ def appended(text: str, addition: str) -> str:
     return text + (gap + addition).replace("\n", "\r\n" if "\r\n" in text else "\n")
 
 
+def unescaped(text: str) -> str:
+    """One line of Markdown, for a place that shows plain text."""
+    if "\\" not in text and "&" not in text:
+        return text
+    from markdown_it.common.utils import unescapeAll
+
+    return edit_prose(normalise(text), unescapeAll)
+
+
 def naming(paths: Iterable[str]) -> re.Pattern[str]:
     """Finds any of the paths in a text, but not as part of another path."""
     return re.compile(rf"(?<![\w-])(?<![\w-]/)(?:{'|'.join(map(re.escape, paths))})(?:(?<=/)|(?![\w-]|\.\w))")

@@ -55,7 +55,7 @@ class Section:
 
 def sections(text: str) -> list[Section]:
     """The first is what comes before any heading."""
-    text = re.sub(r"(?m)^(#+|\s*[-*+]|\s*\d+[.)])\xa0", r"\1 ", text)
+    text = re.sub(r"(?m)^(#++|[ \t]*+[-*+]|[ \t]*+\d++[.)])\xa0", r"\1 ", text)
     raw = text.split("\n")
     headings = {each.lines.start: each for each in markdown.headings(text)}
     fences = {each.lines.start: each for each in markdown.fences(text)}
@@ -86,11 +86,14 @@ def section_lines(found: Sequence[Section], *titles: str) -> list[Line]:
 
 
 def items(lines: Sequence[Line]) -> list[Item]:
-    """The outermost items of the lists. Where any is numbered, bullets belong to the one above."""
+    """The lists' outermost items. Where any is numbered, bullets without a box belong to the one above."""
     matches = {line.number: match for line in lines if (match := ITEM.fullmatch(line.text))}
     margin = min((len(match[1]) for match in matches.values()), default=0)
     outer = {number: match for number, match in matches.items() if len(match[1]) <= margin + 1}
-    starts = {number: match for number, match in outer.items() if match["number"]} or outer
+    is_numbered = any(match["number"] for match in outer.values())
+    starts = {
+        number: match for number, match in outer.items() if match["number"] or _box(match) or not is_numbered
+    }
     groups: list[list[Line]] = []
     for line in lines:
         if line.number in starts:
@@ -98,6 +101,10 @@ def items(lines: Sequence[Line]) -> list[Item]:
         elif groups:
             groups[-1].append(line)
     return [_item(starts[first.number], first.number, rest) for first, *rest in groups]
+
+
+def _box(item: re.Match[str]) -> str:
+    return item.string[: item.start("text")].partition("[")[2][:1].lower()
 
 
 def _item(match: re.Match[str], number: int, rest: Sequence[Line]) -> Item:
@@ -111,7 +118,7 @@ def _item(match: re.Match[str], number: int, rest: Sequence[Line]) -> Item:
         number + len(wrapped),
         int(re.sub(r"\D", "", match["number"])) if match["number"] else None,
         " ".join([match["text"], *wrapped]),
-        "[x]" in match.string[: match.start("text")].lower(),
+        _box(match) == "x",
         tuple(rest[len(wrapped) :]),
     )
 

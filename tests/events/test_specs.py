@@ -122,7 +122,7 @@ def test_a_proposal_that_a_person_changed_or_closed_is_left_alone(runner, shop, 
     theirs = ada.commit("Add a word", {f"{ARCHIVE}/outcome.md": "Mine.\n"})
     ada.push()
 
-    second = payloads.closed(propose("export", new_run()).merge())
+    second = payloads.closed(declined := propose("export", new_run()).merge())
     runner.deliver(second)
     other = proposals(shop)[1]
     assert (proposal.head, f"{RUN}/plan.md" in paths_on(shop, other.head)) == (theirs, True)
@@ -130,6 +130,18 @@ def test_a_proposal_that_a_person_changed_or_closed_is_left_alone(runner, shop, 
     other.state, count = "CLOSED", len(github.writes)
     runner.deliver(second)
     assert len(github.writes) == count
+    runner.deliver(payloads.commented(declined, "ada", "/viber archive"))
+    assert proposals(shop)[2].url in ours(declined)[1]
+
+
+def test_a_proposal_follows_new_links_and_an_unreadable_run_holds_up_no_other(runner, shop, propose):
+    broken = old_run("docs/_specs/2026-01-01-00-00-00_other", done="T1 (mostly)")
+    runner.deliver(payloads.closed(propose("round", old_run() | broken).merge()), code=1)
+    runner.deliver(payloads.closed(propose("link", {"a.md": f"[x]({RUN}/spec.md)"}).merge()))
+
+    [proposal] = proposals(shop)
+    proposal.merge()
+    assert git(shop.path, "show", "main:a.md") == f"[x]({ARCHIVE}/spec.md)"
 
 
 def test_what_github_refuses_is_explained_and_a_command_takes_it_up(runner, read_only, shop, github, propose):

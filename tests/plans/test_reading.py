@@ -93,7 +93,22 @@ def test_a_plan_reads_the_same_however_it_is_typed(text):
     [
         ("### T2", "### T1", 36, "T1 is also the task at line 20.", "T2"),
         ("### T2", "### T4", 36, "T4 comes where T2 is due.", "from T1"),
-        ("### T2 - ", "### ", 36, "The task `Handle the empty cart` has no id.", "T2"),
+        ("### T2 - ", "### ", 36, "No task or step is read from `Handle the empty cart`.", "heading"),
+        (
+            "### T2 - ",
+            "### T1.1 - ",
+            36,
+            "No task or step is read from `T1.1 - Handle the empty cart`.",
+            "heading",
+        ),
+        ("### T2 - ", "###T2 - ", 38, "No task or step is read from the fields at line 38.", "heading"),
+        (
+            "example\n```",
+            "example\n",
+            31,
+            "No task or step is read from the rest, after an unclosed fence.",
+            "fence",
+        ),
         ("Covers: AC2", "Covers: AC1", 15, "No task covers AC2.", "Add AC2"),
         ("Covers: AC2", "Covers: #2, AC3", 38, "T2 covers AC3, which is no criterion.", "AC1 to AC2"),
         (
@@ -131,6 +146,13 @@ def test_each_fault_has_its_line_and_its_mend(old, new, line, message, mend):
     assert [(each.line, each.level, mend in each.mend) for each in found if each.message == message] == [
         (line, "error", True)
     ], found
+
+
+def test_a_plain_plan_keeps_its_layout_and_every_step():
+    plan = parse(
+        f"{PLAIN}\n### T5 is slow\n\n### Step 2 may fail\n\n## Steps (later)\n\n3. Tune\n- [ ] Migrate\n", "p"
+    )
+    assert (plan.layout, [each.title for each in plan.tasks[2:]]) == ("plain", ["Tune", "Migrate"])
 
 
 def test_cycles_and_shared_files_agree_with_a_plain_search():

@@ -75,7 +75,13 @@ def test_token_problems(ready, github):
         (CONFIG, "# on-open: false", "on-opne: true", "config", "Did you mean `triage.on-open`"),
         (CONFIG, "# on-open: false", "on-open: maybe", "config", "true or false"),
         (CONFIG, "# status: false", "status: true", "workflows", "Run: viber-gh setup"),
-        (WORKFLOW, "[opened, reopened, synchronize]", "[closed]", "workflows", "pull_request (opened, "),
+        (
+            WORKFLOW,
+            "[opened, reopened, synchronize, closed]",
+            "[closed]",
+            "workflows",
+            "pull_request (opened, ",
+        ),
         (
             WORKFLOW,
             USES,

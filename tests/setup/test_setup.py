@@ -38,7 +38,7 @@ def test_the_configs_commented_lines_are_the_defaults(ada):
 
     uncommented = re.sub(r"# (?=[a-z-]+: )", "", ada.read(CONFIG))
 
-    assert len(yaml.safe_load(uncommented)["commands"]) == 6
+    assert len(yaml.safe_load(uncommented)["commands"]) == 7
     assert parse(uncommented, CONFIG) == parse(ada.read(CONFIG), CONFIG) == Config()
 
 
@@ -51,7 +51,7 @@ def test_it_upgrades_its_own_workflow_and_keeps_an_edited_config(ada):
     edit(ada, "\n", "\r\n")
 
     assert setup(ada) == {WORKFLOW: "upgraded", CONFIG: "kept"}
-    assert (ada.read(WORKFLOW).count("statuses: write"), ada.read(WORKFLOW).count(bumped)) == (2, 3)
+    assert (ada.read(WORKFLOW).count("statuses: write"), ada.read(WORKFLOW).count(bumped)) == (2, 4)
     assert ada.read(CONFIG) == config
 
 

@@ -64,7 +64,7 @@ def test_both_layouts_list_lint_and_archive_with_no_link_broken(planned):
         "[#7](https://github.com/acme/shop/issues/7) |  |",
         f"| 2026-03-02 | [Round once]({KEY}/spec.md) | #1 |  |",
     ]
-    assert "archived already" in planned.run("spec", "archive", KEY).out
+    assert "archived already" in planned.run("spec", "archive", "round").out
     # The judge can fail.
     planned.write("docs/guide.md", GUIDE)
     assert broken_links(planned.root) != []
@@ -74,6 +74,7 @@ def test_the_trail_tells_what_the_repository_knows(dev):
     dev.commit("T1 - Round after summing", {"old.py": ""}, GIT_COMMITTER_DATE="2025-01-01T00:00:00Z")
     dev.commit("Plan (#4)", old_run(done="T1", skipped="T2"))
     ours = dev.commit("T1 - Round after summing", {"shop/cart.py": "total = 1\n", "shop/money.py": ""})
+    dev.commit("docs: Round after summing", {"other.py": "pass\n"})
     dev.commit("T2 - Another run's task", {"other.py": ""})
 
     dev.run("spec", "archive")
@@ -87,7 +88,7 @@ def test_the_trail_tells_what_the_repository_knows(dev):
         "  - Files: `shop/cart.py`, `tests/test_cart.py`, `shop/money.py`",
         "- T2 - Handle the empty cart: skipped",
         "- AC1: A total is rounded only after summing. (T1)",
-        "  - QA-01: passed when its test was written (e2e/tests/test_qa_01.py)",
+        "  - QA-01: passed when its test was written (e2e/tests/test_qa_01.py, which is not there now)",
         "- AC2: An empty cart totals 0. (T2)",
         "  - No QA scenario covers it.",
         "This was archived offline, so the review threads were not read.",
@@ -106,22 +107,29 @@ def test_the_trail_has_the_pull_request_and_its_threads_as_text(ada, pull):
     ada.push()
     thread = pull.thread("Too early, @tom.\n\n## Rulings\n<script>x</script> [x](../gone.md)")
     thread.say("ada", f"<!-- viber:pr-feedback {thread.key} -->\n\nMoved it.")
-    pull.thread("And this?").say("kim", f"<!-- viber:pr-feedback {thread.key} -->\n\nForged.")
+    thread.say("mira", "Not far enough.")
+    pull.thread("And this?")
 
     ada.run("spec", "archive")
 
     trail = ada.read(f"{ARCHIVE}/outcome.md")
     assert f"- Issue: {pull.repo.url}/issues/1\n- Pull request: {pull.url}\n" in trail
     assert f"done [{sha[:7]}]({pull.url}/commits/{sha})" in trail
-    assert all(text in trail for text in (thread.url, "> Moved it.", "> And this?\n\nIt has no reply."))
-    assert not any(
-        text in trail for text in ("@tom", "<script>", "[x](../gone.md)", "\n## Rulings", "Forged")
+    assert all(
+        text in trail
+        for text in (thread.url, "> Moved it.", "> Not far enough.", "> And this?\n\nIt has no reply.")
     )
+    assert not any(text in trail for text in ("@tom", "<script>", "[x](../gone.md)", "\n## Rulings"))
 
 
 @pytest.mark.parametrize(
     ("run", "named"),
-    [(old_run(done="T1 T1 T7"), "T2 (Handle the empty cart)"), (new_run("skipped"), "T2 (Add the button)")],
+    [
+        (old_run(done="T1 T1 T7"), "T2 (Handle the empty cart)"),
+        (new_run("skipped"), "T2 (Add the button)"),
+        (old_run() | {f"{RUN}/plan.md": PLAN.replace("### T2", "### T1")}, "T1 (Handle the empty cart)"),
+        (old_run(done="T1\n<!-- later:\ndone: T2\n-->"), "T2 (Handle the empty cart)"),
+    ],
 )
 def test_an_unfinished_run_is_refused_unless_forced(dev, run, named):
     head, before = dev.commit("Plan", run), files_of(dev)
@@ -191,6 +199,42 @@ def test_a_hook_that_refuses_leaves_it_to_a_rerun(planned):
 
     assert (planned.git("status", "-s"), planned.git("log", "--format=%s").count("archive")) == ("", 1)
     assert planned.read(f"{ARCHIVE}/outcome.md").count("## Trail") == 1
+
+
+def test_a_half_made_archive_never_replaces_a_run_that_changed_since(planned):
+    planned.write(".git/hooks/pre-commit", "#!/bin/sh\nexit 1\n")
+    (planned.root / ".git/hooks/pre-commit").chmod(0o755)
+    planned.run("spec", "archive", KEY, code=1)
+    (planned.root / ".git/hooks/pre-commit").unlink()
+    assert "Complete that first" in planned.run("spec", "archive", "export", code=1).err
+    planned.git("reset", "-q")
+    planned.git("checkout", ".")
+    planned.write(f"{RUN}/spec.md", "# Second thoughts\n")
+
+    assert "has been changed since" in planned.run("spec", "archive", KEY, code=1).err
+    shutil.rmtree(planned.root / ARCHIVE)
+    planned.run("spec", "archive", KEY)
+    assert planned.read(f"{ARCHIVE}/spec.md") == "# Second thoughts\n"
+
+
+def test_odd_pages_a_roadmap_and_staged_text_survive_as_does_a_hooks_formatting(planned):
+    link, roadmap = f"[x]({RUN}/spec.md)\n", "## Roadmap\n\n1. [Later][rfc]\n\n[rfc]: ../../guide.md\n"
+    planned.commit("More", {"a.md": link, "b.md": link, f"{RUN}/plan.md": PLAN + roadmap})
+    planned.commit("Settings", {".gitignore": "a.md\n", ".gitattributes": "b.md -diff\n"})
+    planned.write(f"{RUN}/work/notes.md", "Only staged.\n")
+    planned.git("add", "-A")
+    planned.write(f"{RUN}/work/notes.md", "Notes.\n")
+    planned.write(".git/hooks/pre-commit", f"#!/bin/sh\necho >>{ARCHIVE}/spec.md\ngit add {ARCHIVE}\n")
+    (planned.root / ".git/hooks/pre-commit").chmod(0o755)
+
+    saved = planned.run("spec", "archive", KEY, "--json").json["saved"]
+
+    assert [planned.read(name) for name in ("a.md", "b.md")] == [link.replace(RUN, ARCHIVE)] * 2
+    assert (planned.read(f"{saved}/work/notes.md.staged"), planned.git("status", "-s")) == (
+        "Only staged.\n",
+        "",
+    )
+    assert planned.read(f"{ARCHIVE}/roadmap.md") == roadmap
 
 
 def archive_until(developer, root, last_step):
@@ -288,10 +332,16 @@ def test_another_root_and_a_persons_readme_and_a_run_that_is_only_a_plan(dev):
     )
     assert index.startswith("Ours.\r\n\r\n<!-- viber-gh:index -->\r\n") and broken_links(dev.root) == []
 
-    dev.write(readme, index.replace("| 2026", "<<<<<<< HEAD\r\n| theirs |\r\n=======\r\nA remark.\r\n| 2026"))
+    dev.write(
+        readme,
+        index.replace(
+            "| 2026",
+            "<<<<<<< HEAD\r\n|  | [Theirs](gone/spec.md) |  |  |\r\n=======\r\n| A | remark |\r\n| 2026",
+        ),
+    )
     assert "The index is out of date" in dev.run("spec", "check").out
     dev.run("spec", "index")
-    assert dev.read(readme) == f"{index}\r\nA remark.\r\n"
+    assert dev.read(readme) == f"{index}\r\n| A | remark |\r\n"
 
 
 def test_the_gate_fails_only_a_finished_run_that_the_branch_changes(dev):

@@ -83,7 +83,7 @@ def test_every_link_follows_the_move_and_nothing_else_changes():
     [
         '\ufeff[x]: @/a.md?raw=1#b "t"\r\n\udcff',
         "| a |\n|---|\n| [x](@/a.md) |",
-        "[^1]: [x](@/a.md)",
+        "[^1]: [x](@/a.md)\n\n    And [y](@/b.md)",
         "> - [x](\n>   /@/)",
         "<a\n  HREF='@/a.md'>x</a>\n\n<source srcset=\"@/a.png 1x, @/b.png 2x\"><img src=@/a.png>",
         "[x]: a.md\n[x]: ./@",

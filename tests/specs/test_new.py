@@ -27,7 +27,11 @@ Part 2 of 4 - Round
    - Keep floats, says @tom
 3. Round once, after summing
 4. Tell the users
-   - Issue: #2"""
+   - Issue: #2
+
+## Open questions
+
+1. Tax?"""
 
 
 def test_a_run_is_filled_from_the_form_and_the_triage(ada, shop, github):
@@ -141,6 +145,17 @@ def test_each_part_of_a_roadmap_gets_one_sub_issue(ada, shop, github, someone, e
     for developer in (ada, mira):
         developer.run("spec", "issues", "--yes")
     assert (len(github.writes), mira.read(f"{RUN}/roadmap.md")) == (count, ada.read(f"{RUN}/roadmap.md"))
+
+
+@pytest.mark.parametrize("text", ["\ufeff1. API\n2. UI", "# Later\n## Part 1 - API\n- a note\n## Part 2: UI"])
+def test_a_roadmap_as_people_type_it(ada, shop, text):
+    parent = shop.open_issue("Totals")
+    ada.commit("Plan", old_run() | {f"{RUN}/roadmap.md": text})
+
+    ada.run("spec", "issues", "--yes")
+
+    assert [each.title for each in parent.sub_issues] == ["API", "UI"]
+    assert ada.read(f"{RUN}/roadmap.md").count("- Issue: http") == 2
 
 
 def test_a_pull_request_is_filled_from_the_run_and_closes_its_issue_only_with_the_last_task(ada, shop):

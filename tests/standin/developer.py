@@ -10,6 +10,7 @@ from pathlib import Path
 
 import pexpect
 
+from tests.standin import forked
 from tests.standin.world import GIT_ENVIRONMENT, git
 
 COMMAND = shutil.which("viber-gh", path=Path(sys.executable).parent)
@@ -39,6 +40,9 @@ def finish(terminal):
 
 
 class Developer:
+    forks = False
+    """The tests turn this on. Benchmarks must pay for each start."""
+
     def __init__(self, github, folder, login="ada", **token_facts):
         self.root = folder / "clone"
         self.root.mkdir(parents=True)
@@ -112,11 +116,18 @@ class Developer:
             encoding="utf-8",
         )
 
-    def run(self, *arguments, code=0, stdin="", **options):
-        process = self.start(*arguments, **options)
-        out, err = process.communicate(stdin, timeout=300)
-        assert code is None or process.returncode == code, f"exit {process.returncode}\n{out}\n{err}"
-        return Run(process.returncode, out, err)
+    def run(self, *arguments, code=0, stdin="", env=None, cwd=None):
+        # Python reads these as it starts, which is too early for a fork.
+        if self.forks and not any(name.startswith(("PYTHON", "LC_", "COVERAGE")) for name in self.env(env)):
+            run = Run(
+                *forked.run([self.command, *map(str, arguments)], cwd or self.root, self.env(env), stdin)
+            )
+        else:
+            process = self.start(*arguments, env=env, cwd=cwd)
+            out, err = process.communicate(stdin, timeout=300)
+            run = Run(process.returncode, out, err)
+        assert code is None or run.code == code, f"exit {run.code}\n{run.out}\n{run.err}"
+        return run
 
     def in_terminal(self, *arguments, columns=120, **env):
         return pexpect.spawn(

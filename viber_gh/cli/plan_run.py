@@ -18,6 +18,7 @@ from viber_gh.plans import homes
 from viber_gh.plans.lint import lint as lint_plan
 from viber_gh.plans.read import SIZE_LIMIT, read_plan
 from viber_gh.plans.standing import VIBER_1_STATE, Standing, read_standing, status_path
+from viber_gh.plans.tasks import Layout, Plan
 from viber_gh.sources import Folder
 from viber_gh.specs.trees import Working
 
@@ -92,12 +93,17 @@ def open_plan(session: Session, name: str | None) -> int:
     return 0
 
 
+def _is_a_plan(plan: Plan) -> bool:
+    """Any how-to has numbered steps."""
+    return bool(plan.tasks) and (plan.layout is not Layout.PLAIN or "plan" in plan.path.lower())
+
+
 def delete(session: Session, name: str | None) -> int:
     root, path = session.root, choosing.plan_path(session, name)
     folder = files.inside(root, (root / path).parent)
     if folder.resolve() != (root.resolve() / path).parent:
         raise BadInput(f"{path} is reached through a symbolic link.", "Name the plan where it really is.")
-    if not homes.is_plan(path, session.conventions) and not _standing(session, path).plan.tasks:
+    if not homes.is_plan(path, session.conventions) and not _is_a_plan(_standing(session, path).plan):
         raise BadInput(
             f"{path} is not a plan, so it was not deleted.", "`viber-gh plan list` shows the plans."
         )

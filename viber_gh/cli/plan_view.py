@@ -92,9 +92,7 @@ def shown(standing: Standing, findings: Sequence[Finding], as_json: bool, *, is_
 
     path = shlex.quote(plan.path)
     record = (
-        plan.path.removesuffix("plan.md") + VIBER_1_STATE
-        if plan.layout is Layout.VIBER_1
-        else status_path(plan.path)
+        plan.path.removesuffix("plan.md") + VIBER_1_STATE if standing.is_viber_1 else status_path(plan.path)
     )
     if errors:
         terminal.say(f"\nIt has {terminal.counted(errors, 'error')}. Next: viber-gh plan lint {path}")

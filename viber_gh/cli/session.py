@@ -18,12 +18,12 @@ from viber_gh import files, inert
 from viber_gh.cli import terminal
 from viber_gh.errors import BadInput, Mistakes, ViberError
 from viber_gh.git.checkout import Checkout
-from viber_gh.github.host import Host, find_token
 
 if TYPE_CHECKING:
     from viber_gh.config import Config
     from viber_gh.conventions import Conventions
     from viber_gh.github.client import Client
+    from viber_gh.github.host import Host
 
 _INTERRUPTED = 130
 _CONFIG_LIMIT = 100_000
@@ -95,8 +95,9 @@ class Session:
     def model_timeout(self) -> float:
         return _seconds("VIBER_GH_MODEL_TIMEOUT", 0) or 60
 
-    def client(self, host: Host, notify: Callable[[str], None] = terminal.warn) -> "Client":
+    def client(self, host: "Host", notify: Callable[[str], None] = terminal.warn) -> "Client":
         from viber_gh.github.client import Client
+        from viber_gh.github.host import find_token
 
         timeout = _seconds("VIBER_GH_TIMEOUT", 0) or 15
         return Client(host, find_token(host, os.environ), timeout=timeout, notify=notify)

@@ -15,7 +15,7 @@ from viber_gh.github import target
 from viber_gh.github.target import Target
 from viber_gh.specs import packing
 from viber_gh.specs.commits import History, read_history
-from viber_gh.specs.in_clone import Archiver, Done
+from viber_gh.specs.in_clone import Archiver, Done, Journal
 from viber_gh.specs.move import OUTCOME, Move
 from viber_gh.specs.trail import Reviewed, trail
 from viber_gh.specs.trees import Working
@@ -25,13 +25,7 @@ def archive(session: Session, name: str | None, force: bool, offline: bool) -> i
     head, archiver, tree = Snapshot.of(session.root, None), Archiver(session.root), Working(session.root)
     with nullcontext() if session.dry_run else archiver.lock():
         if journal := archiver.unfinished():
-            terminal.note(f"Archiving {journal.move.key} was interrupted, so that is completed first.")
-            if session.dry_run:
-                return _show(session, journal.move, None, [], [])
-            done = archiver.finish(journal, packing.suspects(tree, journal.move))
-            if not name or name.lower() in journal.move.source.lower() or journal.move.key in name:
-                return _show(session, done.move, done, done.repaired, [])
-            head = Snapshot.of(session.root, None)
+            return _complete(session, archiver, journal, name)
         if move := _archived_already(session, name):
             return _show(session, move, None, [], [], is_old=True)
 
@@ -51,12 +45,30 @@ def archive(session: Session, name: str | None, force: bool, offline: bool) -> i
     return _show(session, move, done, done.repaired, packed.dropped)
 
 
+def _complete(session: Session, archiver: Archiver, journal: Journal, name: str | None) -> int:
+    move = journal.move
+    if name and name.lower() not in move.key.lower() and move.key not in name:
+        raise ViberError(
+            f"Archiving {move.key} was interrupted.", "Complete that first: viber-gh spec archive"
+        )
+    if session.dry_run:
+        return _show(session, move, None, [], [])
+    done = archiver.finish(journal, packing.suspects(Working(session.root), move))
+    return _show(session, move, done, done.repaired, [])
+
+
 def _archived_already(session: Session, name: str | None) -> Move | None:
     """So that a rerun succeeds, whether or not the first run got to say that it had."""
-    conventions, key = session.conventions, (name or "").rstrip("/").rpartition("/")[2]
-    move = Move(f"{conventions.runs}/{key}", f"{conventions.archive}/{key}", is_viber_1=False)
-    is_gone = key not in ("", ".", "..") and not os.path.lexists(session.root / move.source)
-    return move if is_gone and (session.root / move.destination).is_dir() else None
+    tree, conventions = Working(session.root), session.conventions
+    word = (name or "").rstrip("/").rpartition("/")[2].lower()
+    if word in ("", ".", "..") or any(word in key.lower() for key in tree.names(conventions.runs)):
+        return None
+    keys = [key for key in tree.names(conventions.archive) if word in key.lower() and not key.endswith(".md")]
+    return (
+        Move(f"{conventions.runs}/{keys[0]}", f"{conventions.archive}/{keys[0]}", False)
+        if len(keys) == 1
+        else None
+    )
 
 
 def _home(session: Session) -> Target | None:
@@ -110,6 +122,7 @@ def _show(
     facts = {
         "dropped": ", ".join(sorted({name + slash for name, slash, _ in names})),
         "links in": ", ".join(repaired),
+        "added": done and ", ".join(path.removeprefix(f"{move.destination}/") for path in done.new_to_git),
         "saved": done and done.saved_in and f"what git did not hold, in {done.saved_in}",
         "trail": done and f"{move.destination}/{OUTCOME}",
         "commit": done and f"{done.commit[:7]} {move.subject}",

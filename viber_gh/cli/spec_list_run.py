@@ -7,6 +7,7 @@ from viber_gh.cli import terminal
 from viber_gh.cli.session import Session
 from viber_gh.errors import BadInput
 from viber_gh.git.snapshot import Snapshot
+from viber_gh.markdown import unescaped
 from viber_gh.specs import listing
 from viber_gh.specs.trees import Working
 
@@ -29,7 +30,7 @@ def list_runs(
         return 0
     if runs:
         rows = [
-            (each.state, f"{each.done}/{each.total}" if each.total else "-", each.key, each.title)
+            (each.state, f"{each.done}/{each.total}" if each.total else "-", each.key, unescaped(each.title))
             for each in runs
         ]
         terminal.plain_table(("STATE", "DONE", "RUN", "TITLE"), rows)

@@ -15,6 +15,7 @@ from viber_gh.git.fetch import fetch_branch
 from viber_gh.git.snapshot import Snapshot
 from viber_gh.github import contents
 from viber_gh.github.client import Client
+from viber_gh.github.failures import Gone, NotFound
 from viber_gh.github.issues import read_issue
 from viber_gh.github.model import Issue, PullRequest
 from viber_gh.github.pulls import read_pull
@@ -67,7 +68,10 @@ class Context:
 
     @cached_property
     def changed_paths(self) -> list[str]:
-        return changed_paths(self.client, self.event.repo, self.event.number)
+        try:
+            return changed_paths(self.client, self.event.repo, self.event.number)
+        except NotFound as missing:
+            raise Gone(f"{self.event.repo} has no pull request #{self.event.number}.") from missing
 
     @cached_property
     def root(self) -> Path:

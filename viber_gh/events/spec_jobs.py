@@ -5,7 +5,7 @@ from dataclasses import replace
 from urllib.parse import quote
 
 from viber_gh import inert
-from viber_gh.errors import BadInput, ViberError
+from viber_gh.errors import BadInput
 from viber_gh.events.context import Context
 from viber_gh.events.result import Mistake
 from viber_gh.findings import Finding
@@ -13,10 +13,11 @@ from viber_gh.git.snapshot import Snapshot
 from viber_gh.github.creating import CreatePull
 from viber_gh.github.failures import Refused
 from viber_gh.github.git_writes import PushCommit
-from viber_gh.github.issue_writes import PostComment, own_comments
-from viber_gh.github.model import PullRequest
+from viber_gh.github.issue_writes import PostComment
+from viber_gh.github.model import Comment, PullRequest
 from viber_gh.github.pulls import read_pull
 from viber_gh.github.repos import read_repository
+from viber_gh.github.trust import first_line
 from viber_gh.github.writer import Status
 from viber_gh.github.writes import Posted, Write
 from viber_gh.plans import homes
@@ -28,10 +29,11 @@ from viber_gh.sources import OnGitHub, Source
 from viber_gh.specs import commits, on_github
 from viber_gh.specs.check import check_run
 from viber_gh.specs.index import read_archive
-from viber_gh.specs.move import OUTCOME
-from viber_gh.specs.trees import Stored
+from viber_gh.specs.move import OUTCOME, ArchiveExists
+from viber_gh.specs.trees import Stored, is_document
 
 _MOST_RUNS = 50
+_WORKFLOWS_ACCOUNT = "github-actions[bot]"
 _IF_NO_PULL = (
     "Turn on “Allow GitHub Actions to create and approve pull requests” in the repository's settings, "
     "and comment `/viber archive`. Or set `specs.on-merge: commit`."
@@ -84,10 +86,15 @@ def check_changed(context: Context) -> None:
 
 
 def archive_on_merge(context: Context) -> None:
-    conventions = context.conventions
+    pull, conventions = context.pull, context.conventions
+    if context.config.specs.on_merge == "off" or pull.state != "MERGED":
+        return
     homes = (f"{conventions.runs}/", f"{conventions.archive}/")
-    is_wanted = context.config.specs.on_merge != "off" and context.pull.state == "MERGED"
-    if is_wanted and any(path.startswith(homes) for path in context.changed_paths) and _is_final(context):
+    # Any page may now link to a run whose archive is proposed already.
+    is_concerned = any(path.startswith(homes) for path in context.changed_paths) or (
+        any(map(is_document, context.changed_paths)) and on_github.open_proposals(context.client, pull)
+    )
+    if is_concerned and _is_final(context):
         _after_merge(context, was_asked=False)
 
 
@@ -133,9 +140,14 @@ def _nothing_to_archive(runs: Sequence[Run]) -> Mistake:
 
 
 def _runs(context: Context, source: Source) -> list[Run]:
-    return list(
-        filter(None, (read_run(source, f"{context.conventions.runs}/{key}") for key in _carried(context)))
-    )
+    """One that cannot be read holds up no other."""
+    runs = []
+    for key in _carried(context):
+        try:
+            runs.append(read_run(source, f"{context.conventions.runs}/{key}"))
+        except BadInput as error:
+            context.result.findings.append(Finding.of(error, f"{context.conventions.runs}/{key}/plan.md"))
+    return list(filter(None, runs))
 
 
 def _archived_by(context: Context, snapshot: Snapshot) -> list[str]:
@@ -166,8 +178,7 @@ def _after_merge(context: Context, *, was_asked: bool) -> bool:
     due = {
         key: pull
         for key in finished
-        if _is_due(context, base, key)
-        and (was_asked or not own_comments(pull.conversation, pull.viewer, _marker(key)))
+        if _is_due(context, base, key) and (was_asked or not _links_to(key, pull.conversation, pull))
     }
     issues = {each.key: each.issue for each in read_archive(Stored(base), conventions.archive, done)}
     issues |= {run.key: run.issue for run in carried}
@@ -197,9 +208,12 @@ def _propose(
     earlier = {
         key: number for key, number in proposal.runs.items() if key not in due and _is_due(context, base, key)
     }
-    if not (
-        runs := {**due, **{key: read_pull(client, pull.repo, number) for key, number in earlier.items()}}
-    ):
+    runs = {**due, **{key: read_pull(client, pull.repo, number) for key, number in earlier.items()}}
+    if not runs:
+        if proposal.runs and proposal.branch in on_github.open_proposals(client, pull):
+            context.result.warn(
+                f"No run on {proposal.branch} is due for the archive any more, so close its pull request."
+            )
         return
     sha = proposal.head.sha if proposal.head else ""
     if commit := on_github.proposed(_commit(context, base, runs, proposal.branch), base, proposal, runs):
@@ -216,15 +230,18 @@ def _propose(
         is_draft=False,
     )
     if opened := _sent(context, opening, _IF_NO_PULL):
+        if commit and pull.viewer.rest_login == _WORKFLOWS_ACCOUNT:
+            context.result.warn(
+                f"GitHub starts no checks by itself on {opened.url}, since the workflow's token made it."
+            )
         _link(context, dict.fromkeys(due, sha), opened.url, issues)
 
 
 def _commit(context: Context, base: Snapshot, runs: Mapping[str, PullRequest], branch: str) -> PushCommit:
     try:
         return on_github.archiving(context.client, base, context.conventions, runs, branch)
-    except ViberError as error:
-        # What stands in the way is in the repository, so whoever asked is told.
-        raise BadInput(error.cause, error.remedy) if type(error) is ViberError else error from error
+    except ArchiveExists as error:
+        raise BadInput(error.cause, error.remedy) from error
 
 
 def _sent(context: Context, write: Write, if_refused: str = "") -> Posted | None:
@@ -235,8 +252,21 @@ def _sent(context: Context, write: Write, if_refused: str = "") -> Posted | None
     return Posted(0, "(the new pull request)", "HEAD") if outcome.status is Status.PLANNED else outcome.posted
 
 
-def _marker(key: str) -> str:
-    return f"<!-- viber-gh:archive {quote(key)} -->"
+def _marker(key: str, proposal_url: str | None) -> str:
+    return " ".join(
+        [
+            "<!-- viber-gh:archive",
+            quote(key),
+            *([proposal_url.rpartition("/")[2]] if proposal_url else []),
+            "-->",
+        ]
+    )
+
+
+def _links_to(key: str, comments: Sequence[Comment], pull: PullRequest) -> list[str]:
+    """The markers of our comments about a run."""
+    lines = (first_line(each.body) for each in comments if each.author.same_as(pull.viewer))
+    return [line for line in lines if line.startswith(_marker(key, None).removesuffix("-->"))]
 
 
 def _link(
@@ -252,7 +282,10 @@ def _link(
                 "archive.md", context.root, folder=inert.code(folder), url=url, proposal_url=proposal_url
             )
         )
-        for subject in filter(None, [pull, context.issue_named(issues.get(key, ""))]):
-            context.send([PostComment(subject=subject, key="archive", body=f"{_marker(key)}\n\n{told[-1]}")])
+        marker, issue = _marker(key, proposal_url), context.issue_named(issues.get(key, ""))
+        for subject, comments in [(pull, pull.conversation), *([(issue, issue.comments)] if issue else [])]:
+            # A link is given again only when a new proposal takes the place of a closed one.
+            if not (earlier := _links_to(key, comments, pull)) or (proposal_url and marker not in earlier):
+                context.send([PostComment(subject=subject, key="archive", body=f"{marker}\n\n{told[-1]}")])
     if told:
         context.result.reports["archive"] = "\n\n".join(told)

@@ -8,18 +8,26 @@ from viber_gh.git.command import decode, encode, git
 WORKING_TREE = "--untracked"
 
 
-def grep(
-    directory: Path,
-    where: str,
-    patterns: Iterable[str],
-    pathspecs: Sequence[str] = (),
-    *,
-    literally: bool = True,
-) -> list[str]:
-    """`where` is a commit, a tree or the working tree."""
-    options = ("-z", "-l", "-I", "-F" if literally else "-E", "--no-color", "--full-name", "-f", "-")
-    stdin = encode("".join(f"{each}\n" for each in patterns))
-    found = git(
-        directory, "grep", *options, where, "--", *pathspecs, stdin=stdin, ok=(0, 1), literal_paths=False
+def grep(directory: Path, where: str, texts: Iterable[str], *pathspecs: str) -> list[str]:
+    """`where` is a commit or the working tree."""
+    return _grep(directory, ["-I", "-F"], [where], texts, pathspecs)
+
+
+def matching(directory: Path, tree: str | None, pattern: str, pathspecs: Sequence[str]) -> list[str]:
+    """Even of the tracked files that git is told to ignore or to take for binary. New files all count."""
+    found = _grep(directory, ["--text", "-E"], [tree] if tree else [], [pattern], pathspecs)
+    if tree:
+        return found
+    new = git(
+        directory, "ls-files", "-z", "--others", "--exclude-standard", "--", *pathspecs, literal_paths=False
     )
-    return [name.removeprefix(f"{where}:") for name in decode(found).split("\0") if name]
+    return [*found, *filter(None, decode(new).split("\0"))]
+
+
+def _grep(
+    directory: Path, kind: list[str], where: list[str], patterns: Iterable[str], pathspecs: Sequence[str]
+) -> list[str]:
+    options = ("-z", "-l", *kind, "--no-color", "--full-name", "-f", "-", *where, "--", *pathspecs)
+    stdin = encode("".join(f"{each}\n" for each in patterns))
+    found = decode(git(directory, "grep", *options, stdin=stdin, ok=(0, 1), literal_paths=False))
+    return [name.removeprefix(f"{''.join(where)}:") for name in found.split("\0") if name]

@@ -96,7 +96,7 @@ class Snapshot:
 
     def holding(self, texts: Sequence[str], folder: str) -> list[str]:
         """The files in a folder that hold any of the texts."""
-        return grep(self.directory, self.commit, texts, [f":(top,literal){folder}"])
+        return grep(self.directory, self.commit, texts, f":(top,literal){folder}")
 
     def start_log(self, limit: int, path: str | None = None) -> Callable[[], list[LogEntry]]:
         """Newest first. With a path, only the commits that changed it."""

@@ -10,6 +10,11 @@ def lint(plan: Plan) -> list[Finding]:
     if not plan.tasks:
         mend = "Head each `### T1 - Title` or `### Step 1 - Explore: …`, or number them under `## Steps`."
         return [Finding(plan.path, 1, "error", "The plan has no tasks or steps.", mend)]
+    mend = "Give it a heading like the others', with a blank line above, and close any fence before it."
+    found += (
+        Finding(plan.path, each.line, "error", f"No task or step is read from {each.title}.", mend)
+        for each in plan.unread
+    )
     if plan.layout is Layout.VIPER:
         found += viper_rules.check(plan)
     elif plan.layout is Layout.PLAIN:

@@ -28,8 +28,12 @@ class Progress:
 def parse(text: str) -> Progress:
     lists: dict[str, dict[str, None]] = {"done": {}, "skipped": {}}
     other_lines = []
-    current = ""
+    current, in_comment = "", False
     for number, line in enumerate(text.splitlines(), 1):
+        if in_comment or line.lstrip().startswith("<!--"):
+            other_lines.append(line)
+            in_comment = "-->" not in line
+            continue
         if ours := _OUR_LINE.fullmatch(line):
             current, value = ours[1].lower(), ours[2]
         elif current in lists and (bullet := _BULLET_OF_IDS.fullmatch(line)):

@@ -1,29 +1,47 @@
 """Tells a plan's layout, and reads it."""
 
 import posixpath
+import re
 from dataclasses import replace
 
-from viber_gh import outline
+from viber_gh import markdown, outline
 from viber_gh.errors import BadInput
 from viber_gh.plans import header, read_steps, read_tasks
-from viber_gh.plans.tasks import Plan
+from viber_gh.plans.tasks import Plan, Task
 from viber_gh.sources import Source, text_of
 
 SIZE_LIMIT = 5_000_000
 _TASK_LIMIT = 5_000
+_SWALLOWED = re.compile(r"^(?:##|\d+[.)] )", re.MULTILINE)
 
 
 def parse(text: str, path: str) -> Plan:
-    sections, title = outline.sections(header.split(text)[1]), header.title_of(text)
-    if any(read_tasks.HEADING.fullmatch(each.title) for each in sections):
+    title, body = header.title_of(text), header.split(text)[1]
+    sections = outline.sections(body)
+    headed = [each for each in sections if read_tasks.HEADING.fullmatch(each.title)]
+    # A plain plan may have a heading such as `T5 is slow` or `Step 2 may fail`.
+    may_be_plain = bool(
+        outline.items([line for each in sections if each.name == "steps" for line in each.lines])
+    )
+    if headed and (not may_be_plain or any(map(read_tasks.has_fields, headed))):
         plan = read_tasks.read(sections, path, title)
-    elif read_steps.is_typed(sections):
+    elif read_steps.is_typed(sections, surely=may_be_plain):
         plan = read_steps.read_typed(sections, path, title)
     else:
         plan = read_steps.read_plain(sections, path, title)
     if len(plan.tasks) > _TASK_LIMIT:
         raise BadInput(f"{path} has more than {_TASK_LIMIT:,} tasks.", "Split it.")
-    return replace(plan, header=header.header_of(text), criteria=read_tasks.criteria(sections, path))
+    swallowed = tuple(
+        Task(id="", title="the rest, after an unclosed fence", line=fence.lines.start + 1)
+        for fence in markdown.fences(body)
+        if not fence.closed and not fence.quoted and _SWALLOWED.search(fence.code)
+    )
+    return replace(
+        plan,
+        unread=plan.unread + swallowed,
+        header=header.header_of(text),
+        criteria=read_tasks.criteria(sections, path),
+    )
 
 
 def read_plan(source: Source, path: str) -> Plan | None:

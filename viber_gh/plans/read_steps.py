@@ -9,15 +9,18 @@ from viber_gh.outline import Section, items, section_lines
 from viber_gh.plans.read_tasks import paths_in
 from viber_gh.plans.tasks import Layout, Plan, StepType, Task
 
-_STEP = re.compile(r"step ?(\d{1,5})\b[\s.:)*–—-]*+(\w*+)[\s.:*–—-]*+(.*)", re.IGNORECASE)
+_STEP = re.compile(r"step ?(\d{1,5})(?:[a-z]|\.\d+)?\b[\s.:)*–—-]*+(\w*+)[\s.:*–—-]*+(.*)", re.IGNORECASE)
 _TYPES = {each.lower(): each for each in StepType}
 _ARROW = re.compile(r"→|->|=>|⟶|➔|➡\ufe0f?")
 _CODE = re.compile(r"`([^`]++)`")
 _PLAIN_SECTIONS = {"Goal": "Say what the plan is for.", "Verification": "Say how the result is checked."}
 
 
-def is_typed(sections: Sequence[Section]) -> bool:
-    return any(each.name == "step types" or _STEP.fullmatch(each.title) for each in sections)
+def is_typed(sections: Sequence[Section], *, surely: bool) -> bool:
+    steps = filter(None, (_STEP.fullmatch(each.title) for each in sections))
+    return any(each.name == "step types" for each in sections) or any(
+        not surely or each[2].lower() in _TYPES for each in steps
+    )
 
 
 def read_typed(sections: Sequence[Section], path: str, title: str) -> Plan:
@@ -44,7 +47,8 @@ def read_typed(sections: Sequence[Section], path: str, title: str) -> Plan:
 
 def read_plain(sections: Sequence[Section], path: str, title: str) -> Plan:
     steps = []
-    for place, item in enumerate(items(section_lines(sections, "steps")), 1):
+    titles = (each.name for each in sections if re.match(r"steps\b(?! to)", each.name))
+    for place, item in enumerate(items(section_lines(sections, *titles)), 1):
         arrows = list(_ARROW.finditer(_CODE.sub(lambda code: "`" * len(code[0]), item.text)))
         action, target = (
             (item.text[: arrows[-1].start()], item.text[arrows[-1].end() :]) if arrows else (item.text, "")

@@ -1,7 +1,7 @@
 """Reads viber's tasks, of either generation, and the criteria that they cover."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from itertools import islice
 
 from viber_gh import markdown
@@ -10,7 +10,8 @@ from viber_gh.outline import ITEM, Line, Section, items, labelled, section_lines
 from viber_gh.plans import progress
 from viber_gh.plans.tasks import Criterion, Layout, Plan, Task
 
-HEADING = re.compile(r"T0*(\d{1,5})(?:\s*[-–—:.)]\s*|\s+|$)(.*)", re.IGNORECASE)
+HEADING = re.compile(r"T(?:ask )?0*(\d{1,5})(?!\.\d)(?:\s*[-–—:.)]\s*|\s+|$)(.*)", re.IGNORECASE)
+_NUMBERED = re.compile(r"T(?:ask)? ?\d", re.IGNORECASE)
 _FIELDS = {
     "delivers": "delivers",
     "verification": "verification",
@@ -25,11 +26,13 @@ _FIELDS = {
     "uses": "uses",
     "tdd": "tdd",
 }
-_OF_VIBER_1 = {"blocked-by", "verify", "seam"}
+_OF_VIBER_1 = {"blocked-by", "seam"}
+_CORE_FIELDS = {"delivers", "verification", "verify", "dod", "covers", "files"}
 _NOTHING = re.compile(r"\W*(?:none|nothing|n/a)?\W*", re.IGNORECASE)
 _CRITERIA = {"acceptance criteria": "AC", "requirements": "R"}
 _CRITERION_ID = re.compile(r"(?<!\w)(AC|R|#)[ -]?0*(\d{1,5})\b", re.IGNORECASE)
-_OWN_ID = re.compile(r"\**(AC|R)[ -]?0*(\d{1,5})\b[*\s:.)–—-]*(.*)", re.IGNORECASE)
+# "R2 buckets are used" starts with no id.
+_OWN_ID = re.compile(r"\**(AC|R(?=[ -]?\d+ ?[*:.)–—-]))[ -]?0*(\d{1,5})\b[*\s:.)–—-]*(.*)", re.IGNORECASE)
 _CONTRACT = re.compile(r"\bC0*(\d{1,5})\b", re.IGNORECASE)
 _WAVE = re.compile(r"\W*wave (\d{1,5})\W(.*)", re.IGNORECASE)
 _MOST_NAMED = 1_000
@@ -56,22 +59,43 @@ def read(sections: Sequence[Section], path: str, title: str) -> Plan:
             flaws.append(
                 Finding(path, tasks[-1].line_of("depends_on"), "error", message, "Write it like T1, T2.")
             )
-    unnamed = (
-        Task(id="", title=each.title, line=each.number)
-        for each in sections
-        if each.level == headed[0][0].level
-        and not HEADING.fullmatch(each.title)
-        and len(_fields(each).keys() & _FIELDS.keys()) > 1
-    )
     return Plan(
         path=path,
         layout=Layout.VIBER_1 if waves or spellings & _OF_VIBER_1 else Layout.VIBER_0,
         title=title,
         tasks=tuple(tasks),
-        unnamed=tuple(unnamed),
+        unread=tuple(_unread(sections, headed[0][0].level)),
         contracts=tuple(f"C{match[1]}" for each in sections if (match := _CONTRACT.match(each.title))),
         flaws=tuple(flaws),
     )
+
+
+def has_fields(section: Section) -> bool:
+    return len(_fields(section).keys() & _CORE_FIELDS) > 1
+
+
+def _unread(sections: Sequence[Section], level: int) -> Iterator[Task]:
+    """What is headed or filled in like a task, and was not read as one."""
+    is_under_tasks = False
+    for section in sections:
+        is_under_tasks = section.name == "tasks" if section.level < level else is_under_tasks
+        if HEADING.fullmatch(section.title):
+            margin = min((line.indent for line in section.lines if line.text), default=0)
+            labels = (
+                (line, labelled(line.text.lstrip(" -*+"))) for line in section.lines if line.indent == margin
+            )
+            seen, repeated = set(), []
+            for line, name in (
+                (line, label[0]) for line, label in labels if label and label[0] in _CORE_FIELDS
+            ):
+                repeated += [line] if name in seen else []
+                seen.add(name)
+            if len(repeated) > 1:
+                yield Task(id="", title=f"the fields at line {repeated[0].number}", line=repeated[0].number)
+        elif (is_under_tasks or section.level == level) and (
+            has_fields(section) or _NUMBERED.match(section.title)
+        ):
+            yield Task(id="", title=f"`{section.title}`", line=section.number)
 
 
 def _fields(section: Section) -> Fields:

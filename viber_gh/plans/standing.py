@@ -5,6 +5,7 @@ import posixpath
 from collections.abc import Mapping
 from dataclasses import dataclass
 from enum import StrEnum
+from functools import cached_property
 
 from viber_gh.errors import BadInput
 from viber_gh.plans import progress
@@ -26,9 +27,22 @@ class Standing:
     recorded: Mapping[str, State]
     """By task id. It may name tasks that the plan does not have."""
     other_lines: tuple[str, ...]
+    is_viber_1: bool
+
+    @cached_property
+    def _first_with(self) -> dict[str, Task]:
+        return {task.id: task for task in reversed(self.plan.tasks)}
 
     def state_of(self, task: Task) -> State:
-        return State.DONE if task.is_ticked else self.recorded.get(task.id, State.OPEN)
+        """An id that is used twice tells of its first task alone."""
+        is_recorded = self._first_with.get(task.id) is task
+        return (
+            State.DONE
+            if task.is_ticked
+            else self.recorded.get(task.id, State.OPEN)
+            if is_recorded
+            else State.OPEN
+        )
 
     def having(self, *states: State) -> list[Task]:
         return [task for task in self.plan.tasks if self.state_of(task) in states]
@@ -36,8 +50,8 @@ class Standing:
     @property
     def unfinished(self) -> list[Task]:
         """viber 1.0 does not count a skipped task as settled, and 0.x does."""
-        unsettled = [State.OPEN, State.SKIPPED] if self.plan.layout is Layout.VIBER_1 else [State.OPEN]
-        return [*self.having(*unsettled), *self.plan.unnamed]
+        unsettled = [State.OPEN, State.SKIPPED] if self.is_viber_1 else [State.OPEN]
+        return [*self.having(*unsettled), *self.plan.unread]
 
 
 def status_path(plan_path: str) -> str:
@@ -51,14 +65,15 @@ def status_path(plan_path: str) -> str:
 def read_standing(source: Source, plan: Plan) -> Standing:
     path = status_path(plan.path)
     try:
-        found = progress.parse(text_of(source, path) or "")
+        found = progress.parse((status := text_of(source, path)) or "")
     except progress.UnreadableProgress as error:
         raise BadInput(f"{path}:{error}", "Write it like `done: T1 T3`.") from error
     state_path = posixpath.join(posixpath.dirname(plan.path), VIBER_1_STATE)
     state = text_of(source, state_path)
     recorded = _recorded_in(state, state_path) if state else {}
     recorded |= dict.fromkeys(found.skipped, State.SKIPPED) | dict.fromkeys(found.done, State.DONE)
-    return Standing(plan, recorded, found.other_lines)
+    is_viber_1 = state is not None if (status is None) != (state is None) else plan.layout is Layout.VIBER_1
+    return Standing(plan, recorded, found.other_lines, is_viber_1)
 
 
 def _recorded_in(text: str, path: str) -> dict[str, State]:

@@ -36,8 +36,6 @@ def _ids(plan: Plan) -> Iterator[Fault]:
     seen: dict[str, Task] = {}
     free = max(int(task.id[1:]) for task in plan.tasks) + 1
     due = 1
-    for task in plan.unnamed:
-        yield task.line, f"The task `{task.title}` has no id.", f"Head it like `### T{free} - Title`."
     for task in plan.tasks:
         if task.id in seen:
             yield (

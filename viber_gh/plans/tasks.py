@@ -67,8 +67,8 @@ class Plan:
     title: str
     header: Mapping[str, str] = field(default_factory=dict)
     tasks: tuple[Task, ...]
-    unnamed: tuple[Task, ...] = ()
-    """Tasks without an id, which can never be marked as done."""
+    unread: tuple[Task, ...] = ()
+    """What looks like a task and has no id. It cannot be marked as done, so it keeps a run unfinished."""
     criteria: tuple[Criterion, ...] = ()
     contracts: tuple[str, ...] = ()
     flaws: tuple[Finding, ...] = ()

@@ -79,9 +79,11 @@ class Story:
 
     @property
     def _is_part_of_a_run(self) -> bool:
-        """A run with nothing marked as done may just not keep track."""
-        standing = self.spec and self.spec.standing
-        return bool(standing and standing.having(State.DONE) and standing.having(State.OPEN))
+        """A run with nothing marked as done may just not keep track, unless the branch has only the run."""
+        if not (standing := self.spec and self.spec.standing) or not standing.having(State.OPEN):
+            return False
+        folder = standing.plan.path.removesuffix("plan.md")
+        return bool(standing.having(State.DONE)) or all(path.startswith(folder) for path in self.paths)
 
     def closing_lines(self, links: Sequence[Link] | None = None) -> list[str]:
         """GitHub closes an issue only when the pull request goes into the default branch."""

@@ -72,7 +72,7 @@ def _read(root: Path, folder: str) -> Spec | None:
         run, results = read_run(source, folder), read_results(source, folder)
     return Spec(
         path=f"{folder}/{'spec.md' if spec else 'plan.md'}",
-        title=header.title_of(text),
+        title=markdown.unescaped(header.title_of(text)),
         issue=facts.get("issue", ""),
         work=facts.get("work", ""),
         sections={

@@ -33,7 +33,7 @@ def read_results(source: Source, folder: str) -> list[QaResult]:
                     said[name]["by hand"] = "ticked as done by hand"
             elif section.name in ("automation", "not automatable"):
                 for listed in filter(None, (_ID.fullmatch(line.text) for line in section.lines)):
-                    said[listed[1].upper()][section.name] = _state(section.name, listed[2])
+                    said[listed[1].upper()][section.name] = _state(source, section.name, listed[2])
     return [
         QaResult(name, ids, ", ".join(said[name].values()) or "no result") for name, ids in covers.items()
     ]
@@ -44,10 +44,12 @@ def _covered(section: outline.Section) -> tuple[str, ...]:
     return next((criteria_in(ids[0]) for label in labels if label and (ids := _COVERS.match(label[1]))), ())
 
 
-def _state(section: str, text: str) -> str:
+def _state(source: Source, section: str, text: str) -> str:
     if section != "automation":
         return "not automatable"
     word, _, rest = text.partition(" ")
     if word.lower() == "file":
-        return f"passed when its test was written ({rest.strip()})"
+        folder, _, name = (path := rest.strip(" `")).rpartition("/")
+        is_there = ".." not in path and not path.startswith("/") and name in source.names(folder)
+        return f"passed when its test was written ({path}{'' if is_there else ', which is not there now'})"
     return f"failed ({rest.strip(' -')})" if word.lower() == "blocked" else text

@@ -7,7 +7,6 @@ from dataclasses import dataclass
 from viber_gh.plans.header import header_of, title_of
 from viber_gh.plans.read import read_plan
 from viber_gh.plans.standing import Standing, read_standing
-from viber_gh.plans.tasks import Layout
 from viber_gh.sources import Source, text_of
 
 STAMP = "%Y-%m-%d-%H-%M-%S"
@@ -33,7 +32,7 @@ class Run:
 
     @property
     def is_viber_1(self) -> bool:
-        return self.standing is not None and self.standing.plan.layout is Layout.VIBER_1
+        return self.standing is not None and self.standing.is_viber_1
 
     @property
     def why_unfinished(self) -> str:

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
+from enum import Enum, auto
 
 from viber_gh.git import history
 from viber_gh.git.snapshot import Snapshot
@@ -18,6 +19,14 @@ _NAMED = re.compile(r"(?:\w+(?:\([^()]*\))?!?: +)?(?:\[?(T\d+)\b\]?[\s:.–—-]
 _PULL = re.compile(r"^Merge pull request #(\d{1,9})\b|\(#(\d{1,9})\)$")
 # A run's stamp has no time zone.
 _ZONES = timedelta(hours=14)
+
+
+class Sign(Enum):
+    """What a commit's subject has of a task."""
+
+    BOTH = auto()
+    TITLE = auto()
+    ID = auto()
 
 
 @dataclass(frozen=True)
@@ -41,17 +50,19 @@ def read_history(snapshot: Snapshot, run: Run) -> History:
     started = started_at(run).timestamp()
     # Every run has a T1, so older commits cannot be this one's.
     recent = [each for place, each in enumerate(everything) if place <= first or each.committed_at >= started]
-    exact, loose = matches(tasks, ((each.sha, each.message) for each in reversed(recent) if each.parents < 2))
-    paths = history.paths_changed(
-        snapshot, list({sha for found in (exact, loose) for each in found.values() for sha in each})
-    )
+    found = matches(tasks, ((each.sha, each.message) for each in reversed(recent) if each.parents < 2))
+    paths = history.paths_changed(snapshot, list({sha for each in found.values() for sha in each}))
 
-    def belongs(sha: str, task: Task) -> bool:
-        return any(path in task.files or path.startswith(f"{run.folder}/") for path in paths[sha])
+    def commits_of(task: Task) -> list[str]:
+        """Another run's task may have the same id, and any commit the same title."""
+        return [sha for sha, sign in found[task.id].items() if sign is Sign.BOTH] or [
+            sha
+            for sha, sign in found[task.id].items()
+            if (sign is Sign.TITLE and not task.files)
+            or any(path in task.files or path.startswith(f"{run.folder}/") for path in paths[sha])
+        ]
 
-    by_task = {
-        task.id: exact[task.id] or [sha for sha in loose[task.id] if belongs(sha, task)] for task in tasks
-    }
+    by_task = {task.id: commits_of(task) for task in tasks}
     # The oldest commit of a shallow clone only seems to add the run.
     milestones = [each for each in history.log(snapshot, DEPTH, *progress, first_parent=True) if each.parents]
     of_tasks = {sha for each in by_task.values() for sha in each}
@@ -71,27 +82,26 @@ def started_at(run: Run) -> datetime:
     return max(started, datetime(1971, 1, 1, tzinfo=UTC)) - _ZONES
 
 
-def matches(
-    tasks: Sequence[Task], commits: Iterable[tuple[str, str]]
-) -> tuple[dict[str, list[str]], dict[str, list[str]]]:
-    """By task, the commits that bear its title, and those that bear only its id."""
+def matches(tasks: Sequence[Task], commits: Iterable[tuple[str, str]]) -> dict[str, dict[str, Sign]]:
+    """By task, the commits that bear its id or its title."""
     by_title = defaultdict(list)
     for task in tasks:
         by_title[_folded(task.title)].append(task.id)
     known = {task.id for task in tasks}
-    exact: dict[str, list[str]] = defaultdict(list)
-    loose: dict[str, list[str]] = defaultdict(list)
+    found: dict[str, dict[str, Sign]] = defaultdict(dict)
     for sha, message in commits:
         subject, *body = message.split("\n")
         # GitHub lists the squashed commits' subjects as bullets.
-        for line in dict.fromkeys([subject, *(each[2:] for each in body if each.startswith("* "))]):
+        for line in [subject, *(each[2:] for each in body if each.startswith("* "))]:
             name, title = named.groups() if (named := _NAMED.fullmatch(line.strip()[:300])) else (None, "")
-            titled = [each for each in by_title.get(_folded(title), ()) if name in (None, each)]
-            if len(titled) == 1 and sha not in exact[titled[0]]:
-                exact[titled[0]].append(sha)
-            elif not titled and name in known:
-                loose[name].append(sha)
-    return exact, loose
+            titled = by_title.get(_folded(title), [])
+            if name in titled:
+                found[name][sha] = Sign.BOTH
+            elif name in known:
+                found[name].setdefault(sha, Sign.ID)
+            elif not name and len(titled) == 1:
+                found[titled[0]].setdefault(sha, Sign.TITLE)
+    return found
 
 
 def _folded(title: str) -> str:

@@ -15,6 +15,7 @@ from itertools import count
 from pathlib import Path
 
 from viber_gh import files
+from viber_gh.errors import ViberError
 from viber_gh.git import staging
 from viber_gh.git.checkout import Checkout
 from viber_gh.git.command import GitFailed
@@ -35,8 +36,11 @@ class Journal:
     move: Move
     committed: list[str]
     """The archive's files, less those that git ignored in the run."""
-    expendable: dict[str, str]
-    """The digest of each file of the run that the archive or git holds."""
+    new_to_git: list[str]
+    digests: dict[str, str]
+    """Of the run's files, as they were archived."""
+    unheld: list[str]
+    """The dropped files that git does not have."""
 
 
 @dataclass(frozen=True)
@@ -44,6 +48,7 @@ class Done:
     move: Move
     commit: str
     repaired: list[str]
+    new_to_git: list[str]
     saved_in: str | None
 
 
@@ -65,19 +70,37 @@ class Archiver:
         stored = json.loads(self._journal.read_bytes())
         move = Move(**stored["move"] | {"spared": tuple(stored["move"]["spared"])})
         is_in_place = not (self._root / _ASIDE).exists() and (self._root / move.destination).is_dir()
-        return Journal(move, stored["committed"], stored["expendable"]) if is_in_place else None
+        if not is_in_place:
+            return None
+        journal = Journal(**stored | {"move": move})
+        if any(
+            journal.digests.get(path) != _digest(self._root / path) for path in self._tree.under(move.source)
+        ):
+            raise ViberError(
+                f"Archiving {move.key} was interrupted, and the run has been changed since.",
+                f"Take what you need from the half-made {move.destination}, delete it, and run this again.",
+            )
+        return journal
 
-    def not_in_git(self, packed: Packed) -> list[str]:
-        """By their content, since git can be told to overlook a change."""
-        checkout = Checkout(self._root)
-        head, working = checkout.head or "", checkout.read_working(packed.dropped)
-        held = checkout.read_committed((head, path) for path in packed.dropped)
+    def _unheld(self, packed: Packed) -> tuple[list[str], dict[str, bytes]]:
+        """The dropped files that HEAD lacks, and the text that only the index has. Both go by content,
+        since git can be told to overlook a change."""
+        checkout, paths = Checkout(self._root), [*packed.dropped, *packed.kept]
+        head, working = checkout.head or "", checkout.read_working(paths)
+        stored = checkout.read_committed((commit, path) for commit in (head, "") for path in paths)
 
-        def is_held(path: str) -> bool:
-            old, new = held.get((head, path)), working.get(path)
+        def is_in(commit: str, path: str) -> bool:
+            old, new = stored.get((commit, path)), working.get(path)
             return new is not None and old in (new, new.replace(b"\r\n", b"\n"))
 
-        return [path for path in packed.dropped if not is_held(path)]
+        staged = {
+            path: content
+            for path in paths
+            if (content := stored.get(("", path)))
+            and content != stored.get((head, path))
+            and not is_in("", path)
+        }
+        return [path for path in packed.dropped if not is_in(head, path)], staged
 
     def start(self, packed: Packed) -> Journal:
         root, move = self._root, packed.move
@@ -87,8 +110,10 @@ class Archiver:
         if (aside := files.inside(root / files.SCRATCH, root / _ASIDE)).exists():
             shutil.rmtree(aside)
 
-        held = {*packed.kept, *packed.dropped} - set(self.not_in_git(packed))
-        expendable = {path: _digest(root / path) for path in sorted(held)}
+        unheld, only_staged = self._unheld(packed)
+        digests = {path: _digest(root / path) for path in (*packed.kept, *packed.dropped)}
+        for path, content in only_staged.items():
+            files.write_bytes(self._free_place(move, f"{path}.staged"), content)
         for old, new in packed.kept.items():
             copy = aside / Path(new).relative_to(move.destination)
             copy.parent.mkdir(parents=True, exist_ok=True)
@@ -98,7 +123,10 @@ class Archiver:
         ignored = Index(root).listed(move.source, "--others", "--ignored", "--exclude-standard")
         committed = {*packed.kept.values(), *packed.written} - {packed.kept.get(path) for path in ignored}
 
-        journal = Journal(move, sorted(committed), expendable)
+        new_to_git = Index(root).listed(move.source, "--others", "--exclude-standard") & packed.kept.keys()
+        journal = Journal(
+            move, sorted(committed), sorted(packed.kept[path] for path in new_to_git), digests, unheld
+        )
         files.write_text(self._journal, json.dumps(asdict(journal)))
         (root / move.destination).parent.mkdir(parents=True, exist_ok=True)
         _remove_empty(root / move.destination)
@@ -132,14 +160,18 @@ class Archiver:
             for path, content in (working := packing.around(self._tree, move, linking, table)).items():
                 files.remove_drafts(files.inside(root, root / path))
                 files.write_bytes(root / path, content)
-            if private.snapshot().commit != staging.tree_of(head):
+            if (planned := private.snapshot()).commit != staging.tree_of(head):
                 _commit(private, move)
+                # A hook may have formatted the files.
+                if (made := private.snapshot()).commit != planned.commit:
+                    own.place(dict(made.entries.items() - planned.entries.items()))
         self._journal.unlink()
         saved = _SAVED / move.key
         return Done(
             move,
             Snapshot.of(root, None).commit,
             sorted(path for path in {*edits, *working} if packing.is_repair(path, move)),
+            journal.new_to_git,
             saved.as_posix() if (root / saved).exists() else None,
         )
 
@@ -148,17 +180,20 @@ class Archiver:
         if Path(os.path.realpath(root / source)) != Path(os.path.realpath(root), source):
             return
         for path in self._tree.under(source):
-            if journal.expendable.get(path) == _digest(root / path):
+            if journal.digests.get(path) == _digest(root / path) and path not in journal.unheld:
                 (root / path).unlink()
-                continue
-            files.hide_scratch_from_git(root)
-            wanted = root / _SAVED / journal.move.key / Path(path).relative_to(source)
-            files.inside(root, wanted.parent).mkdir(parents=True, exist_ok=True)
-            names = (wanted.with_stem(f"{wanted.stem}.{number}") if number else wanted for number in count())
-            (root / path).rename(next(each for each in names if not os.path.lexists(each)))
+            else:
+                (root / path).rename(self._free_place(journal.move, path))
         _remove_empty(root / source)
         with suppress(OSError):
             (root / source).parent.rmdir()
+
+    def _free_place(self, move: Move, path: str) -> Path:
+        files.hide_scratch_from_git(self._root)
+        wanted = self._root / _SAVED / move.key / Path(path).relative_to(move.source)
+        files.inside(self._root, wanted.parent).mkdir(parents=True, exist_ok=True)
+        names = (wanted.with_stem(f"{wanted.stem}.{number}") if number else wanted for number in count())
+        return next(each for each in names if not os.path.lexists(each))
 
 
 def _commit(index: Index, move: Move) -> None:

@@ -14,7 +14,9 @@ from viber_gh.specs.trees import Tree
 
 TRAIL_MARKER = "<!-- viber-gh:trail -->"
 _START, _END = "<!-- viber-gh:index -->", "<!-- /viber-gh:index -->"
-_OURS = re.compile(rf"\s*(?:\|.*|{_START}|{_END}|[<=>]{{7}}.*)?\s*")
+_HEADINGS, _RULE = "| Started | Spec | Issue | Pull request |", "|---|---|---|---|"
+_ROW = re.compile(r"\|[ \d-]*+\| *+\[.*\]\([^\s/]++/(?:spec|outcome)\.md\) *+\|[^|]*+\|[^|]*+\|")
+_CONFLICT = re.compile(r"([<=>|])\1{6}(?: |$)")
 _ADDRESS = re.compile(r"(?:https?://[\w.:/-]+/(?:issues|pull)/|#?)(\d{1,9})", re.ASCII)
 _IN_TRAIL = re.compile(r"^- (Issue|Pull request): (\S+)", re.MULTILINE)
 _TASK = re.compile(r"^- (T\d+) - .*: (done|skipped|not delivered|held|todo)\b", re.MULTILINE)
@@ -76,7 +78,7 @@ def _reference(address: str) -> str:
 
 
 def table(archive: Sequence[Archived]) -> str:
-    rows = ["| Started | Spec | Issue | Pull request |", "|---|---|---|---|"]
+    rows = [_HEADINGS, _RULE]
     for each in reversed(archive):
         link = f"[{inert.cell(each.title)}]({quote(each.key, errors='surrogateescape')}/{each.page})"
         date = match[0] if (match := _DATE.match(each.key)) else ""
@@ -88,17 +90,24 @@ def table(archive: Sequence[Archived]) -> str:
 def with_table(readme: bytes, rows: str) -> bytes:
     """What a person wrote stays, even between the markers. A merge conflict in the table does not."""
     text, ours = decode(readme), f"{_START}\n{rows}\n\n{_END}\n"
-    if _START not in text:
+    lines = markdown.LINE.findall(text)
+    bare = [line.strip("\ufeff \t\r\n") for line in lines]
+    if _START not in bare:
         return encode(markdown.appended(text or "# Specs\n", ours))
-    before, _, rest = text.partition(_START)
-    between, closed, after = rest.rpartition(_END) if _END in rest else (rest, "", "")
-    lines = markdown.LINE.findall(between)
-    if closed:
-        theirs = "".join(line for line in lines if not _OURS.fullmatch(line))
-    else:
-        theirs = "".join(
-            lines[next((n for n, line in enumerate(lines) if not _OURS.fullmatch(line)), len(lines)) :]
+    start = bare.index(_START)
+    end = max((place + 1 for place in range(start, len(bare)) if bare[place] == _END), default=len(bare))
+    has_conflict = any(line.startswith("<<<<<<<") for line in bare[start:end])
+
+    def is_ours(place: int) -> bool:
+        # A formatter may have padded the cells.
+        above, row = (
+            (re.sub(r"[ -]", "", each) for each in bare[place - 1 : place + 1]) if place else ("", "")
         )
-    ours += "\n" * bool(theirs)
-    ours = ours.replace("\n", "\r\n") if "\r\n" in text else ours
-    return encode(before + ours + theirs + after.removeprefix("\r").removeprefix("\n"))
+        is_head = _HEADINGS.replace(" ", "") in (row, above if row == "|||||" else None)
+        is_conflict = has_conflict and bool(_CONFLICT.match(bare[place]))
+        return is_head or is_conflict or bare[place] in (_START, _END) or bool(_ROW.fullmatch(bare[place]))
+
+    theirs = "".join(lines[place] for place in range(start, end) if not is_ours(place)).strip("\r\n")
+    ending = "\r\n" if "\r\n" in text else "\n"
+    kept = f"{ending}{theirs}{ending}" if theirs.strip() else ""
+    return encode("".join([*lines[:start], ours.replace("\n", ending), kept, *lines[end:]]))

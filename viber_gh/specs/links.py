@@ -23,8 +23,9 @@ _IN_SRCSET = re.compile(r"(?:^|(?<=,))\s*+([^\s,]++)")
 _ELSEWHERE = re.compile(r"[a-z][a-z\d+.-]*+:|//", re.IGNORECASE)
 _PATH = re.compile(r"(?:&#\w+;|[^#?])*+")
 _ESCAPE = re.compile(r"\\([!-/:-@\[-`{-~])")
-# GitHub reads these as footnotes, where CommonMark sees a link definition.
+# GitHub reads these as footnotes, which go on as list items do. CommonMark sees a link definition.
 _FOOTNOTE = re.compile(r"^( {0,3})\[\^[^\]\n]++\]:", re.MULTILINE)
+_ATTACHMENTS = re.compile(r"^## Attachments[ \t]*\r?(?:\n(?!#|```|~~~).*)*", re.MULTILINE | re.IGNORECASE)
 # After `<`, a letter would start an HTML tag.
 _PROBE = "0viberghprobe"
 _PROBED = re.compile(rf"{_PROBE}(\d+)x")
@@ -71,7 +72,7 @@ def find(text: str, document: str, is_wanted: Callable[[Link], bool]) -> list[Li
     pieces = (text[start:end] for start, end in zip(starts, [*starts[1:], None], strict=True))
     probe = text[: starts[0]] + "".join(f"{_PROBE}{place}x{piece}" for place, piece in enumerate(pieces))
     probe = markdown.normalise(probe.encode(errors="replace").decode()).removeprefix("\ufeff")
-    targets = markdown.link_targets(_FOOTNOTE.sub(r"\1note", probe))
+    targets = markdown.link_targets(_FOOTNOTE.sub(r"\1-   note", probe))
     real = {place for target in targets for place in _PROBED.findall(target)}
     return [link for place, link in enumerate(wanted) if str(place) in real]
 
@@ -94,6 +95,16 @@ def repaired(content: bytes, was_at: str, is_at: str, where_now: Callable[[str],
             ]
             position = link.start + len(link.written) + len(link.rest if anchor else "")
     return "".join([*pieces, text[position:]]).encode(errors="surrogateescape")
+
+
+def with_attachments_moved(spec: bytes, source: str, destination: str) -> bytes:
+    """viber lists them as bare paths from the repository's root."""
+    listed = re.compile(rf"^((?:[-*+] +)?){re.escape(source)}/", re.MULTILINE)
+
+    def moved(section: re.Match[str]) -> str:
+        return listed.sub(lambda line: f"{line[1]}{destination}/", section[0])
+
+    return _ATTACHMENTS.sub(moved, spec.decode(errors="surrogateescape")).encode(errors="surrogateescape")
 
 
 def _spelled(link: Link, target: str, document: str, *, is_other: bool) -> str:

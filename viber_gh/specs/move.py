@@ -16,6 +16,10 @@ _DROPPED = ("plan.md", "status.md", "tasks", "work")
 _DROPPED_BY_VIBER_1 = ("plan.md", "work")
 
 
+class ArchiveExists(ViberError):
+    pass
+
+
 @dataclass(frozen=True)
 class Move:
     source: str
@@ -73,7 +77,7 @@ def obstacles(tree: Tree, move: Move) -> Iterator[ViberError]:
             return
     if tree.under(move.destination):
         remedy = "An archive is never overwritten. Rename the run, or delete it if it is a leftover."
-        yield ViberError(f"{move.destination} exists already.", remedy)
+        yield ArchiveExists(f"{move.destination} exists already.", remedy)
     inside = tree.under(move.source)
     for path, mode in inside.items():
         if mode == SUBMODULE:

@@ -94,6 +94,12 @@ def proposed(
     )
 
 
+def open_proposals(client: Client, pull: PullRequest) -> list[str]:
+    """Their branches."""
+    found = pulls_from(client, pull.repo, pull.repo, base=pull.base_branch)
+    return sorted(name for name, _ in found if name.startswith(_PREFIX))
+
+
 def find_proposals(client: Client, pull: PullRequest, archive_size: int) -> tuple[Proposal, dict[str, str]]:
     """The branch to add to, and the branch of each run that is proposed where a person has taken over.
 
@@ -102,12 +108,9 @@ def find_proposals(client: Client, pull: PullRequest, archive_size: int) -> tupl
     """
     repo = pull.repo
     taken_over: dict[str, str] = {}
-    open_ones = [
-        name for name, _ in pulls_from(client, repo, repo, base=pull.base_branch) if name.startswith(_PREFIX)
-    ]
     stem = f"{_PREFIX}{pull.base_branch.replace('/', '-')}-{archive_size + 1}"
     usable = []
-    for branch in sorted(open_ones):
+    for branch in open_proposals(client, pull):
         if (head := read_head(client, repo, branch)) and _is_ours(head):
             usable.append(Proposal(branch, head, _runs_in(head.message)))
         elif head:

@@ -9,16 +9,14 @@ from viber_gh import markdown
 from viber_gh.conventions import Conventions
 from viber_gh.errors import ViberError
 from viber_gh.git.command import decode, encode
-from viber_gh.plans import header
 from viber_gh.runs.run import Run
 from viber_gh.sources import text_of
 from viber_gh.specs import index, links
+from viber_gh.specs.from_plan import pages_from_plan
 from viber_gh.specs.move import OUTCOME, Move, obstacles
 from viber_gh.specs.trees import Tree, is_document
 
 _PICTURES = (".png", ".jpg", ".jpeg", ".gif", ".svg", ".webp", ".avif")
-_ATTACHMENTS = re.compile(r"^## Attachments[ \t]*\r?$.*", re.MULTILINE | re.DOTALL | re.IGNORECASE)
-_STEPS = re.compile(r"(?i)(?:tasks|steps|step types)\W*|(?:step ?|T)\d.*")
 
 
 @dataclass(frozen=True)
@@ -46,8 +44,9 @@ def require_archivable(tree: Tree, run: Run, conventions: Conventions, *, force:
 def pack(tree: Tree, run: Run, move: Move, trail: str) -> Packed:
     inside, linking = tree.under(move.source), suspects(tree, move)
     pages = tree.contents([path for path in inside if is_document(path) and not move.drops(path)])
-    if (spec := f"{move.source}/spec.md") not in inside and run.standing:
-        pages[spec] = _spec_in(text_of(tree, run.standing.plan.path) or "", run).encode()
+    if run.standing:
+        made = pages_from_plan(text_of(tree, run.standing.plan.path) or "", run, inside)
+        pages |= {path: text.encode() for path, text in made.items()}
     if pictures := {path for path in inside if move.drops(path) and path.lower().endswith(_PICTURES)}:
         shown = _linked(pages | tree.contents(linking), pictures.__contains__)
         move = replace(move, spared=tuple(sorted(set(shown))))
@@ -56,7 +55,11 @@ def pack(tree: Tree, run: Run, move: Move, trail: str) -> Packed:
     written = {}
     for path, content in pages.items():
         new = links.repaired(content, path, move.where_now(path)[0], move.where_now)
-        new = _with_attachments_moved(new, move) if path == spec else new
+        new = (
+            links.with_attachments_moved(new, move.source, move.destination)
+            if path.endswith("/spec.md")
+            else new
+        )
         if new != content or path not in inside:
             written[move.where_now(path)[0]] = new
     outcome = f"{move.destination}/{OUTCOME}"
@@ -97,28 +100,3 @@ def _linked(pages: Mapping[str, bytes], is_wanted: Callable[[str], bool]) -> Ite
         yield from (
             link.target for link in links.find(decode(content), path, lambda link: is_wanted(link.target))
         )
-
-
-def _with_attachments_moved(spec: bytes, move: Move) -> bytes:
-    """viber lists them as bare paths from the repository's root."""
-    listed = re.compile(rf"^((?:[-*+] +)?){re.escape(move.source)}/", re.MULTILINE)
-    return encode(
-        _ATTACHMENTS.sub(
-            lambda section: listed.sub(lambda line: f"{line[1]}{move.destination}/", section[0]), decode(spec)
-        )
-    )
-
-
-def _spec_in(plan: str, run: Run) -> str:
-    """A run that has only a plan keeps all of it but the tasks, which the trail lists."""
-    text = header.split(plan)[1]
-    lines, headings = text.split("\n"), markdown.headings(text)
-    level = None
-    for heading, following in zip(headings, [*headings[1:], None], strict=False):
-        if level is None or heading.level <= level:
-            level = heading.level if heading.level > 1 and _STEPS.fullmatch(heading.text) else None
-        if level:
-            end = following.lines.start if following else len(lines)
-            lines[heading.lines.start : end] = ["\0"] * (end - heading.lines.start)
-    front = f"---\nissue: {run.issue}\n---\n\n" if run.issue else ""
-    return front + "\n".join(line for line in lines if line != "\0").strip("\n") + "\n"

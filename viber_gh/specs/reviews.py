@@ -1,13 +1,12 @@
 """What GitHub knows of a run: its pull requests, and each review thread with its reply."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from contextlib import suppress
 
-from viber_gh.feedback import markers
 from viber_gh.feedback.items import sort_out
 from viber_gh.github.client import Client
 from viber_gh.github.failures import Gone
-from viber_gh.github.model import Comment, PullRequest, Repo
+from viber_gh.github.model import PullRequest, Repo
 from viber_gh.github.pulls import nodes, read_pull, repo_of, repository_in
 from viber_gh.github.trust import MarkerTrust
 from viber_gh.specs.commits import History
@@ -47,14 +46,8 @@ def read_reviews(
 
 
 def _exchanges(pull: PullRequest, trust: MarkerTrust) -> list[Exchange]:
-    def replies(comments: Sequence[Comment]) -> list[Comment]:
-        marker = markers.reply_marker(str(comments[0].id))
-        return [
-            each for each in comments[1:] if trust.marks(each, marker) or each.author.same_as(pull.author)
-        ]
-
     threads = [
-        Exchange(thread.comments[0], replies(thread.comments), thread.anchor.path, thread.resolved)
+        Exchange(thread.comments[0], thread.comments[1:], thread.anchor.path, thread.resolved)
         for thread in pull.threads
     ]
     answered = sort_out(pull, trust.marks, ()).answered

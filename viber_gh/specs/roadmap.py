@@ -2,7 +2,9 @@
 
 import re
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import takewhile
 
 from viber_gh import markdown, outline
 from viber_gh.errors import BadInput
@@ -13,6 +15,7 @@ from viber_gh.sources import Source, text_of
 
 _FILES = ("roadmap.md", "phases.md", "plan.md", "spec.md")
 _STATE = re.compile(r"\((built|this plan|this phase)\)[\s*_.]*$", re.IGNORECASE)
+_HEADING = re.compile(r"(?:(?:part|phase) ?|P)?\d+ ?[-–—:.)] *(.+)", re.IGNORECASE)
 # GitHub allows an issue this many sub-issues.
 _PART_LIMIT = 100
 
@@ -25,6 +28,7 @@ class Part:
     is_built: bool
     issue: str
     notes: tuple[str, ...]
+    line: int
     last_line: int
     """Of its title."""
 
@@ -38,10 +42,7 @@ class Roadmap:
 def read_roadmap(source: Source, folder: str) -> Roadmap:
     for path in (f"{folder}/{name}" for name in _FILES):
         sections = outline.sections(header.split(text_of(source, path) or "")[1])
-        lines = outline.section_lines(sections, "roadmap", "phases")
-        if not lines and path.endswith(_FILES[:2]):
-            lines = [line for section in sections for line in section.lines]
-        if items := outline.items(lines):
+        if items := _items(sections, is_all_roadmap=path.endswith(_FILES[:2])):
             if len(items) > _PART_LIMIT:
                 raise BadInput(
                     f"{path} has more than the {_PART_LIMIT} parts that GitHub allows.", "Join some."
@@ -51,6 +52,21 @@ def read_roadmap(source: Source, folder: str) -> Roadmap:
     raise BadInput(
         f"{folder} has no roadmap.", "Number its parts under `## Roadmap`, in roadmap.md or the plan."
     )
+
+
+def _items(sections: Sequence[outline.Section], *, is_all_roadmap: bool) -> list[outline.Item]:
+    """Parts are headings, or else the roadmap's first list. Later sections hold risks and questions."""
+    start = next((place for place, each in enumerate(sections) if each.name in ("roadmap", "phases")), None)
+    if start is None and not is_all_roadmap:
+        return []
+    first, *later = sections[start or 0 :]
+    own = [first, *(later if is_all_roadmap else takewhile(lambda each: each.level > first.level, later))]
+    headed = [
+        outline.Item(each.number, each.number, None, match[1], False, tuple(each.lines))
+        for each in own
+        if (match := _HEADING.fullmatch(each.title))
+    ]
+    return headed or next(filter(None, (outline.items(each.lines) for each in own)), [])
 
 
 def _part(item: outline.Item, seen: Counter[str]) -> Part:
@@ -71,6 +87,7 @@ def _part(item: outline.Item, seen: Counter[str]) -> Part:
         is_built=item.is_ticked or bool(state and state[1].lower() == "built"),
         issue=issue,
         notes=tuple(notes),
+        line=item.number,
         last_line=item.last_line,
     )
 
@@ -79,8 +96,7 @@ def with_issue(content: bytes, part: Part, url: str) -> bytes:
     """Every other byte stays."""
     text = decode(content)
     lines, ending = markdown.LINE.findall(text), "\r\n" if "\r\n" in text else "\n"
-    above = (outline.ITEM.fullmatch(line.rstrip()) for line in reversed(lines[: part.last_line]))
-    marker = re.match(r"\s*\S+\s+", next(filter(None, above))[0])
+    marker = re.match(r"\s*(?!#)\S+\s+", lines[part.line - 1].removeprefix("\ufeff"))
     if not lines[part.last_line - 1].endswith(("\n", "\r")):
         lines[part.last_line - 1] += ending
     lines.insert(part.last_line, f"{' ' * len(marker[0] if marker else '')}- Issue: {url}{ending}")

@@ -14,7 +14,7 @@ from viber_gh.runs.qa_results import read_results
 from viber_gh.runs.run import Run
 from viber_gh.sources import Source, text_of
 from viber_gh.specs import commits
-from viber_gh.specs.commits import History
+from viber_gh.specs.commits import History, Sign
 from viber_gh.specs.index import TRAIL_MARKER
 
 _QUOTED_CHARACTERS = 2_000
@@ -89,14 +89,17 @@ def _issue(written: str, url: str | None) -> str:
 def _tasks(standing: Standing, history: History, pulls: Sequence[PullRequest]) -> list[dict[str, object]]:
     """A squash leaves a task's own commit only in its pull request."""
     pushed = [(pull, each) for pull in pulls for each in pull.commits]
-    exact, loose = commits.matches(standing.plan.tasks, ((each.sha, each.message) for _, each in pushed))
+    found = commits.matches(standing.plan.tasks, ((each.sha, each.message) for _, each in pushed))
     urls = {each.sha: f"{pull.url}/commits/{each.sha}" for pull, each in pushed}
     merges = {pull.merge_sha for pull in pulls}
 
     def described(task: Task) -> dict[str, object]:
         state, local = standing.state_of(task), history.by_task.get(task.id, ())
-        own = [*exact[task.id], *(sha for sha in local if not (exact[task.id] and sha in merges))]
-        shas = list(dict.fromkeys(own or loose[task.id]))
+        own = [sha for sha, sign in found[task.id].items() if sign is Sign.BOTH] or [
+            sha for sha, sign in found[task.id].items() if sign is Sign.TITLE
+        ]
+        shas = list(dict.fromkeys([*own, *(sha for sha in local if not (own and sha in merges))]))
+        local = [sha for sha in local if sha in shas]
         changed = (path for sha in local for path in history.paths[sha] if not path.startswith(folder))
         files = list(dict.fromkeys([*task.files, *changed])) if state is State.DONE else []
         return {
@@ -108,7 +111,7 @@ def _tasks(standing: Standing, history: History, pulls: Sequence[PullRequest]) -
         }
 
     folder = standing.plan.path.removesuffix("plan.md")
-    return list(map(described, (*standing.plan.tasks, *standing.plan.unnamed)))
+    return list(map(described, (*standing.plan.tasks, *standing.plan.unread)))
 
 
 def _rulings(source: Source, run: Run) -> list[str]:

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
-from viber_gh.git.search import WORKING_TREE, grep
+from viber_gh.git import search
 from viber_gh.git.snapshot import FILE, LINK, SUBMODULE
 from viber_gh.plans.read import SIZE_LIMIT
 from viber_gh.sources import Committed, Folder
@@ -46,7 +46,7 @@ class Working(Folder):
         return dict(sorted(found.items()))
 
     def matching(self, pattern: str) -> list[str]:
-        return grep(self.root, WORKING_TREE, [pattern], _DOCUMENTS, literally=False)
+        return search.matching(self.root, None, pattern, _DOCUMENTS)
 
     def contents(self, paths: Sequence[str]) -> dict[str, bytes]:
         """Of the plain files within the size limit. There are thousands, and `Path` is slow to make."""
@@ -82,7 +82,7 @@ class Stored(Committed):
         return {path: entry.mode for path, entry in self.snapshot.entries.items() if path.startswith(start)}
 
     def matching(self, pattern: str) -> list[str]:
-        return grep(self.snapshot.directory, self.snapshot.commit, [pattern], _DOCUMENTS, literally=False)
+        return search.matching(self.snapshot.directory, self.snapshot.commit, pattern, _DOCUMENTS)
 
     def contents(self, paths: Sequence[str]) -> dict[str, bytes]:
         sizes = self.snapshot.sizes([path for path in paths if path in self.snapshot.files])
