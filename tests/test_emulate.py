@@ -4,15 +4,19 @@ import json
 import socket
 import subprocess
 import time
+from base64 import b64encode
 from contextlib import suppress
 
 import httpx
 import pytest
 
 from tests.action import tools
+from tests.app.servers import Server, wait_until
+from tests.events.conftest import CRASH
 from tests.forms.samples import ANSWERS, BODY, BUG, FOLDER
 from tests.issues.conftest import BUG_REPORT
-from tests.standin.world import git
+from tests.standin.app import APP_ID, LOGIN, SECRET, pem
+from tests.standin.world import Identity, git
 
 SEED = {
     "tokens": {"token-of-ada": {"login": "ada", "scopes": ["repo", "user"]}},
@@ -27,12 +31,28 @@ SEED = {
 
 
 @pytest.fixture
-def emulator(tmp_path):
-    node = tools.program("node")
+def app_server(github, tmp_path):
+    server = Server(github, tmp_path / "server")
+    yield server
+    server.kill()
+
+
+@pytest.fixture
+def emulator(tmp_path, request):
+    node, apps = tools.program("node"), []
+    if "app_server" in request.fixturenames:
+        hook = f"http://127.0.0.1:{request.getfixturevalue('app_server').port}/webhook"
+        app = {"app_id": APP_ID, "slug": "shopkeeper", "name": "shopkeeper", "private_key": pem()}
+        app |= {
+            "permissions": {"contents": "write", "issues": "write"},
+            "events": ["issues", "issue_comment"],
+        }
+        app["installations"] = [{"installation_id": 100, "account": "acme", "repository_selection": "all"}]
+        apps.append(app | {"webhook_url": hook, "webhook_secret": SECRET})
     with socket.create_server(("127.0.0.1", 0)) as free:
         port = str(free.getsockname()[1])
     url, seed = f"http://127.0.0.1:{port}", tmp_path / "seed.json"
-    seed.write_text(json.dumps(SEED))
+    seed.write_text(json.dumps(SEED | {"github": SEED["github"] | {"apps": apps}}))
     options = (
         "--service",
         "github",
@@ -103,3 +123,33 @@ def test_a_pull_request_is_created_once(emulator, author, shop):
     # It cannot assign a pull request.
     assert "not assigned to you" in first.err
     assert git(shop.path, "rev-parse", "totals") == head
+
+
+def test_an_opened_issue_arrives_as_a_signed_webhook_and_is_triaged_by_the_app(
+    app_server, emulator, github, shop, ada
+):
+    """The stand-in serves the GraphQL and the git that the emulator lacks, to whatever token that minted."""
+    ada.git("push", "-q", "origin", "totals:main")
+    title, body = CRASH.split("\n", 1)
+    shop.open_issue(title, body)
+    tokens = set()
+
+    def trusting(request, serve):
+        tokens.add(token := request.authorization.rpartition(" ")[2])
+        github.world.identities[token] = Identity(LOGIN)
+        return serve()
+
+    github.fault = trusting
+    addresses = {"GITHUB_GRAPHQL_URL": f"{github.url}/api/graphql", "GITHUB_SERVER_URL": github.url}
+    app_server.environment |= addresses | {"GITHUB_API_URL": emulator.environment["GITHUB_API_URL"]}
+    app_server.launch().ready()
+    config = {"message": "Set up", "content": b64encode(b"triage:\n  on-open: true\n").decode()}
+    emulator.put("contents/.github/viber-gh.yml", json=config).raise_for_status()
+
+    emulator.post("issues", json={"title": title, "body": body}).raise_for_status()
+
+    wait_until(lambda: sum(app_server.counts.values()))
+    assert app_server.settle()["parked"] == 0, app_server.deliveries()
+    [comment] = emulator.get("issues/1/comments").json()
+    assert "shop/cart.py#L8" in comment["body"]
+    assert ([each[:4] for each in tokens], comment["user"]["login"], github.writes) == (["ghs_"], LOGIN, [])

@@ -1,6 +1,7 @@
 """Takes credentials out of text before it is posted, stored or logged."""
 
 import re
+from collections import deque
 
 REDACTED = "[redacted]"
 
@@ -31,19 +32,26 @@ _SECRET = re.compile(
 )
 _SHORTEST_TOKEN = 8
 _known: set[str] = set()
+# A server mints tokens for as long as it runs, and each is good for an hour.
+_passing: deque[str] = deque(maxlen=500)
 
 
-def remember(secret: str) -> None:
+def remember(secret: str, *, expires: bool = False) -> None:
     """Redact this exact value too: older Enterprise Server tokens have no telling prefix."""
-    if len(secret) >= _SHORTEST_TOKEN:
-        _known.add(secret)
+    if len(secret) >= _SHORTEST_TOKEN and secret not in _secrets():
+        (_passing.append if expires else _known.add)(secret)
+
+
+def _secrets() -> list[str]:
+    """Copied in one step, since another thread may add to them."""
+    return [*_known.copy(), *_passing.copy()]
 
 
 def holds_known_secret(text: str) -> bool:
-    return any(secret in text for secret in _known)
+    return any(secret in text for secret in _secrets())
 
 
 def redact(text: str) -> str:
-    for secret in _known:
+    for secret in _secrets():
         text = text.replace(secret, REDACTED)
     return _SECRET.sub(REDACTED, text)

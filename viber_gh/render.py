@@ -1,5 +1,12 @@
 """Fills the Jinja templates. A repository may override those under `comments/`."""
 
+import json
+import os
+import subprocess
+import sys
+from collections.abc import Mapping
+from contextlib import suppress
+from contextvars import ContextVar
 from functools import cache
 from pathlib import Path
 
@@ -10,6 +17,10 @@ from viber_gh.errors import BadInput
 
 OVERRIDES = Path(".github", "viber-gh")
 _OVERRIDE_LIMIT = 100_000
+_CONFINED_SECONDS = 20
+_NEEDED_TO_START = ("LD_LIBRARY_PATH", "SYSTEMROOT")
+is_confined = ContextVar("is_confined", default=False)
+"""Set where a repository must not be able to wear the machine out."""
 
 
 def _environment(kind: type[Environment], loader: PackageLoader | None) -> Environment:
@@ -69,12 +80,38 @@ def render_comment(name: str, root: Path, **values: object) -> str:
     if source is None:
         return render_uncached(f"comments/{name}", **values).strip()
 
+    remedy = f"Mend it, or delete it to get the built-in text. It is given: {', '.join(values)}."
+    text, fault = (_fill_confined if is_confined.get() else fill_override)(source, values)
+    if fault:
+        raise BadInput(f"{override}:{fault}", remedy)
+    return text
+
+
+def fill_override(source: str, values: Mapping[str, object]) -> tuple[str, str]:
+    """The text, or else what is wrong."""
     from jinja2.sandbox import ImmutableSandboxedEnvironment
 
-    remedy = f"Mend it, or delete it to get the built-in text. It is given: {', '.join(values)}."
     try:
-        return _environment(ImmutableSandboxedEnvironment, None).from_string(source).render(values).strip()
+        return _environment(ImmutableSandboxedEnvironment, None).from_string(source).render(
+            values
+        ).strip(), ""
     except TemplateSyntaxError as error:
-        raise BadInput(f"{override}:{error.lineno}: {error.message}", remedy) from error
+        return "", f"{error.lineno}: {error.message}"
     except Exception as error:  # A template is a program, and can fail in any way.
-        raise BadInput(f"{override}: {error}", remedy) from error
+        return "", f" {str(error)[:500] or type(error).__name__}"
+
+
+def _fill_confined(source: str, values: Mapping[str, object]) -> tuple[str, str]:
+    """Jinja's sandbox limits what a template can reach, but neither its time nor its memory."""
+    with suppress(subprocess.SubprocessError):
+        answer = subprocess.run(
+            [sys.executable, "-I", "-m", "viber_gh.confined"],
+            input=json.dumps([source, values]).encode(),
+            env={name: os.environ[name] for name in _NEEDED_TO_START if name in os.environ},
+            capture_output=True,
+            timeout=_CONFINED_SECONDS,
+            check=True,
+        )
+        text, fault = json.loads(answer.stdout)
+        return text, fault
+    return "", " it takes too much time or memory."

@@ -57,6 +57,11 @@ def queued(pull):
     return "merge_group", payload | {"merge_group": group}
 
 
+def resolved(thread, sender="mira"):
+    thread.resolved = True
+    return "pull_request_review_thread", _about(thread.pull, "resolved", sender)
+
+
 def commented(subject, author, body):
     comment = subject.comment(author, body)
     return "issue_comment", _about(subject, "created", author, as_issue=True) | {"comment": _said(comment)}

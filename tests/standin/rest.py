@@ -55,7 +55,9 @@ def answer(world, viewer, method, path, query, body, complain):
                 return refusal(422, "Invalid request.")
             parts = {name: unquote(value) for name, value in match.groupdict().items()}
             repo = world.repos.get(f"{parts.pop('owner')}/{parts.pop('repo')}".lower())
-            if repo is None:
+            if repo is None or repo.name.partition("/")[2] not in (
+                viewer.repositories or repo.name.split("/")
+            ):
                 return refusal(404, "Not Found")
             if needs and not viewer.permissions & set(needs.split(" or ")):
                 return refusal(
@@ -233,6 +235,21 @@ def set_status(repo, viewer, given, sha):
 def combined_status(repo, viewer, given, ref):
     latest = {each["context"]: each for each in repo.statuses if each["sha"] == ref}
     return Answer(200, {"statuses": list(latest.values())})
+
+
+@route("POST", "/check-runs", needs="checks")
+def create_check_run(repo, viewer, given):
+    assert len(given["output"].get("annotations", ())) <= 50
+    repo.check_runs.append(given | {"id": next(repo.world.ids), "html_url": repo.url})
+    return Answer(201, repo.check_runs[-1])
+
+
+@route("GET", "/commits/{ref}/check-runs")
+def list_check_runs(repo, viewer, given, ref):
+    runs = [
+        each for each in repo.check_runs if (each["head_sha"], each["name"]) == (ref, given["check_name"])
+    ]
+    return Answer(200, {"check_runs": runs[-1:]})
 
 
 @route("GET", "/contents/{path}")

@@ -13,6 +13,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from urllib.parse import parse_qsl, urlsplit
 
 from tests.standin import graph, rest, rest_creating, rest_git  # noqa: F401 - They register routes.
+from tests.standin.app import App
 from tests.standin.rest import Answer, refusal
 from tests.standin.world import GIT_ENVIRONMENT, World
 
@@ -35,12 +36,12 @@ class Request:
         return self.method != "GET"
 
 
-def flaky(share, seed):
+def flaky(share, seed, *, reads_too=False):
     """Answers this share of writes with 502, half of them after applying the write."""
     dice = random.Random(seed)
 
     def fault(request, serve):
-        roll = dice.random() if request.is_write else 1
+        roll = dice.random() if request.is_write or reads_too else 1
         if roll >= share:
             return serve()
         if roll < share / 2:
@@ -61,11 +62,12 @@ class StandIn:
         self.fault = None
         self.closing = threading.Event()
         self._lock = threading.Lock()
-        self._server = ThreadingHTTPServer(("127.0.0.1", 0), Handler)
+        self._server = Server(("127.0.0.1", 0), Handler)
         self._server.stand_in = self
         self.url = f"http://127.0.0.1:{self._server.server_port}"
         folder.mkdir(parents=True, exist_ok=True)
         self.world = World(folder, self.url)
+        self.app = App(self.world, self.complaints.append)
 
     def __enter__(self):
         threading.Thread(target=self._server.serve_forever, args=[0.01], daemon=True).start()
@@ -89,13 +91,15 @@ class StandIn:
             return Answer(500)
 
     def _serve(self, request):
+        if (path := request.path.removeprefix("/api/v3")).startswith(("/app", "/settings", "/organizations")):
+            with self._lock:
+                return self.app.answer(request, path)
         viewer = self.world.identities.get(request.authorization.rpartition(" ")[2])
         if viewer is None:
             return refusal(401, "Bad credentials")
         with self._lock:
             if request.path == "/api/graphql":
                 return Answer(200, graph.answer(self.world, viewer, request.body, self.complaints.append))
-            path = request.path.removeprefix("/api/v3")
             return rest.answer(
                 self.world, viewer, request.method, path, request.query, request.body, self.complaints.append
             )
@@ -128,6 +132,10 @@ class StandIn:
         return Answer(int(fields.pop("Status", "200")[:3]), body, fields)
 
 
+class Server(ThreadingHTTPServer):
+    request_queue_size = 128
+
+
 class Handler(BaseHTTPRequestHandler):
     protocol_version = "HTTP/1.1"
     disable_nagle_algorithm = True
@@ -138,7 +146,10 @@ class Handler(BaseHTTPRequestHandler):
         if ".git/" in url.path:
             answer = self.server.stand_in.serve_git(self.command, url, self.headers, content)
         else:
-            body = json.loads(content) if content else None
+            is_form = self.headers.get("Content-Type") == "application/x-www-form-urlencoded"
+            if len(content) < int(self.headers.get("Content-Length", 0)):
+                return  # The client was killed.
+            body = dict(parse_qsl(content.decode())) if is_form else json.loads(content) if content else None
             request = Request(
                 self.command,
                 url.path,

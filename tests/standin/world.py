@@ -36,6 +36,8 @@ class Identity:
     """What the token may write."""
     scopes: str | None = None
     """Those of a classic token."""
+    repositories: tuple | None = None
+    """The names that an installation's token is narrowed to."""
 
 
 @dataclass(eq=False)
@@ -220,6 +222,7 @@ class Repo:
     statuses: list = field(default_factory=list)
     workflow_runs: dict = field(default_factory=dict)
     issue_types: list = field(default_factory=list)
+    check_runs: list = field(default_factory=list)
     protected: tuple = ()
     lets_actions_open_pulls: bool = True
 

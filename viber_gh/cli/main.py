@@ -6,6 +6,7 @@ import signal
 import click
 
 from viber_gh import __version__
+from viber_gh.cli.app import app
 from viber_gh.cli.doctor import doctor
 from viber_gh.cli.e2e import e2e
 from viber_gh.cli.event import event
@@ -20,7 +21,20 @@ from viber_gh.cli.triage import triage
 
 
 @click.group(
-    commands=[doctor, e2e, event, forms, issue_create, plan, pr_create, pr_feedback, setup, spec, triage],
+    commands=[
+        app,
+        doctor,
+        e2e,
+        event,
+        forms,
+        issue_create,
+        plan,
+        pr_create,
+        pr_feedback,
+        setup,
+        spec,
+        triage,
+    ],
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
     epilog="""\b
 Examples:

@@ -92,6 +92,10 @@ class Session:
         return _seconds("VIBER_GH_WRITE_INTERVAL", 1)
 
     @property
+    def timeout(self) -> float:
+        return _seconds("VIBER_GH_TIMEOUT", 0) or 15
+
+    @property
     def model_timeout(self) -> float:
         return _seconds("VIBER_GH_MODEL_TIMEOUT", 0) or 60
 
@@ -99,8 +103,7 @@ class Session:
         from viber_gh.github.client import Client
         from viber_gh.github.host import find_token
 
-        timeout = _seconds("VIBER_GH_TIMEOUT", 0) or 15
-        return Client(host, find_token(host, os.environ), timeout=timeout, notify=notify)
+        return Client(host, find_token(host, os.environ), timeout=self.timeout, notify=notify)
 
     def confirm(self, question: str, verb: str = "post") -> None:
         if self.yes:

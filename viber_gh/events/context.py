@@ -1,6 +1,6 @@
 """What a job works with while it handles an event. Nothing in it comes from a pull request's code."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -8,6 +8,7 @@ from pathlib import Path
 from tempfile import mkdtemp
 
 from viber_gh import config, conventions, files
+from viber_gh.config import Config, ModelsConfig
 from viber_gh.errors import BadInput
 from viber_gh.events.payload import Event
 from viber_gh.events.result import Result
@@ -17,7 +18,7 @@ from viber_gh.github import contents
 from viber_gh.github.client import Client
 from viber_gh.github.failures import Gone, NotFound
 from viber_gh.github.issues import read_issue
-from viber_gh.github.model import Issue, PullRequest
+from viber_gh.github.model import Issue, PullRequest, Repo
 from viber_gh.github.pulls import read_pull
 from viber_gh.github.repos import changed_paths
 from viber_gh.github.target import parse_reference
@@ -26,6 +27,17 @@ from viber_gh.github.writer import Outcome, Status, Writer, preview
 from viber_gh.github.writes import Write
 from viber_gh.render import OVERRIDES, comment_templates
 from viber_gh.sources import OnGitHub, text_of
+
+
+@dataclass(frozen=True)
+class Hosted:
+    """What the App does otherwise, since it serves repositories that do not trust each other."""
+
+    fetch: Callable[[Repo, str | None, str | None], Snapshot]
+    """Takes a branch, and its tip if that is known."""
+    owners_config: Callable[[str], bytes | None]
+    """Reads a path in the owner's `.github` repository."""
+    models: ModelsConfig
 
 
 @dataclass(frozen=True)
@@ -41,6 +53,7 @@ class Settings:
     """Given only to the job that reports on the QA scenarios. Empty if they did not get to run."""
     run_id: str = ""
     only_specs: bool = False
+    hosted: Hosted | None = None
 
 
 @dataclass
@@ -52,14 +65,27 @@ class Context:
     result: Result
 
     @cached_property
-    def config(self) -> config.Config:
+    def config(self) -> Config:
+        hosted = self.settings.hosted
+        found = self._own_config() or (self._owners_config(hosted) if hosted else None)
+        found = found or Config.model_construct()
+        return found.model_copy(update={"models": hosted.models}) if hosted else found
+
+    def _owners_config(self, hosted: Hosted) -> Config | None:
+        for path in (each.as_posix() for each in files.CONFIG_PATHS):
+            if (content := hosted.owners_config(path)) is not None:
+                name = f"{self.event.repo.owner}/.github/{path}"
+                return config.parse(files.decoded(content, name), name)
+        return None
+
+    def _own_config(self) -> Config | None:
         named = self.settings.config_path
         for path in [named] if named else [each.as_posix() for each in files.CONFIG_PATHS]:
             if (content := contents.read_file(self.client, self.event.repo, path)) is not None:
                 return config.parse(files.decoded(content, path), path)
         if named:
             raise BadInput(f"The default branch has no {named}.", "Commit it there, or leave `config` empty.")
-        return config.Config.model_construct()
+        return None
 
     @cached_property
     def conventions(self) -> conventions.Conventions:
@@ -117,9 +143,11 @@ class Context:
         if self.settings.clone:
             with suppress(BadInput):
                 return Snapshot.of(self.settings.clone, self.issue.default_head)
-        return self.fetch(None, history)
+        return self.fetch(None, history, self.issue.default_head)
 
-    def fetch(self, branch: str | None, history: int) -> Snapshot:
+    def fetch(self, branch: str | None, history: int, known_tip: str | None = None) -> Snapshot:
+        if self.settings.hosted:
+            return self.settings.hosted.fetch(self.event.repo, branch, known_tip)
         url = self.client.host.clone_url(self.event.repo)
         folder = Path(mkdtemp(dir=self.scratch))
         return fetch_branch(folder, url, self.client.token.value, history=history, branch=branch)

@@ -2,30 +2,41 @@
 
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
 from viber_gh.errors import ViberError
-from viber_gh.events import commands, table
+from viber_gh.events import check_jobs, commands, table
 from viber_gh.events.attempts import until_current
 from viber_gh.events.context import Context, Settings
 from viber_gh.events.payload import Event, read_event
 from viber_gh.events.result import Result
 from viber_gh.github.client import Client
 from viber_gh.github.failures import Gone
+from viber_gh.slash import Command
 
 Connect = Callable[[Callable[[str], None]], Client]
 """Makes a client that sends its warnings to the given function."""
 
 
+def is_heard(name: str, action: object) -> bool:
+    return str(action) in table.JOBS.get(name, ()) or str(action) in table.CARRY_COMMANDS.get(name, ())
+
+
+def work_for(event: Event, *, is_hosted: bool) -> tuple[list[table.Job], list[Command]]:
+    jobs = [job for job in _jobs_for(event) if not (is_hosted and job.only_gives_outputs)]
+    return jobs, commands.given_in(event)
+
+
 def handle(name: str, payload: Mapping[str, Any], connect: Connect, settings: Settings) -> Result:
-    action = str(payload.get("action"))
-    if action not in table.JOBS.get(name, ()) and action not in table.CARRY_COMMANDS.get(name, ()):
+    if not is_heard(name, payload.get("action")):
         return Result()
     event = read_event(name, payload)
-    jobs, given = _jobs_for(event), commands.given_in(event)
+    event = replace(event, expects_read_only=False) if settings.hosted else event
+    jobs, given = work_for(event, is_hosted=bool(settings.hosted))
     if settings.e2e_results is not None:
         jobs, given = list(table.AFTER_E2E) if event.head_sha else [], []
     if settings.only_specs:
@@ -46,6 +57,9 @@ def handle(name: str, payload: Mapping[str, Any], connect: Connect, settings: Se
                 until_current(context, partial(job.run, context))
                 if job.name in result.reports and job.name not in result.jobs:
                     result.jobs.append(job.name)
+        if settings.hosted and event.is_pull and not result.is_gone:
+            with _recording(result):
+                check_jobs.report(context, has_linted=table.SPECS in jobs)
     return result
 
 

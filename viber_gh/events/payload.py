@@ -13,6 +13,8 @@ from viber_gh import markdown
 from viber_gh.errors import BadInput
 from viber_gh.github.model import GHOST, Author, Repo
 
+_REMEDY = "Check that the event's name and its payload belong together."
+
 
 class Spot(Enum):
     CONVERSATION = auto()
@@ -64,12 +66,16 @@ class _Head(BaseModel):
     repo: _Repository | None = None
 
 
+class _Mark(BaseModel):
+    """Only that it is there matters."""
+
+
 class _Subject(BaseModel):
     number: int = Field(gt=0, lt=2**31)
     body: str | None = None
     user: _User | None = None
     head: _Head | None = None
-    pull_request: object = None
+    pull_request: _Mark | None = None
     merged: bool | None = None
 
 
@@ -107,20 +113,28 @@ class _Payload(BaseModel):
     merge_group: _MergeGroup | None = None
 
 
-def read_event(name: str, payload: Mapping[str, Any]) -> Event:
-    remedy = "Check that the event's name and its payload belong together."
+def slimmed(name: str, payload: Mapping[str, Any]) -> dict[str, Any]:
+    """Only what `read_event` looks at."""
+    return _validated(name, payload).model_dump(mode="json", by_alias=True, exclude_none=True)
+
+
+def _validated(name: str, payload: Mapping[str, Any]) -> _Payload:
     try:
-        given = _Payload.model_validate(payload)
+        return _Payload.model_validate(payload)
     except ValidationError as error:
         field = ".".join(map(str, error.errors()[0]["loc"]))
-        raise BadInput(f"The {name} event has no usable `{field}`.", remedy) from error
+        raise BadInput(f"The {name} event has no usable `{field}`.", _REMEDY) from error
+
+
+def read_event(name: str, payload: Mapping[str, Any]) -> Event:
+    given = _validated(name, payload)
     subject = given.pull_request if name.startswith("pull_request") else given.issue
     # A queue's branch is named for the pull request that it tries last.
     if given.merge_group and (queued := re.search(r"/pr-([1-9]\d{0,8})-\w+$", given.merge_group.head_ref)):
         queue = _Head(sha=given.merge_group.head_sha, repo=given.repository)
         subject = given.pull_request = _Subject(number=int(queued[1]), head=queue)
     if subject is None:
-        raise BadInput(f"The {name} event names no issue or pull request.", remedy)
+        raise BadInput(f"The {name} event names no issue or pull request.", _REMEDY)
 
     sender, head = _author(given.sender), subject.head
     from_fork = head is not None and head.repo != given.repository

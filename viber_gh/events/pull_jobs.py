@@ -46,7 +46,7 @@ def _update_list(context: Context) -> sticky.EditedByHand | None:
     pull, tasks = review.pull, TaskList.of(review)
     for warning in review.drafts.warnings:
         result.warn(warning)
-    result.reports["feedback"] = tasks.text(_REPORT_LIMIT)
+    result.reports["feedback"] = tasks.text(_COMMENT_LIMIT if context.settings.hosted else _REPORT_LIMIT)
     result.facts |= {"open": len(tasks.open), "problems": tasks.unanswered_problems}
 
     writes: list[Write] = []

@@ -13,8 +13,8 @@ from viber_gh.git.snapshot import Snapshot
 from viber_gh.github.creating import CreatePull
 from viber_gh.github.failures import Refused
 from viber_gh.github.git_writes import PushCommit
-from viber_gh.github.issue_writes import PostComment
-from viber_gh.github.model import Comment, PullRequest
+from viber_gh.github.issue_writes import PostComment, is_ours
+from viber_gh.github.model import WORKFLOWS, Comment, PullRequest
 from viber_gh.github.pulls import read_pull
 from viber_gh.github.repos import read_repository
 from viber_gh.github.trust import first_line
@@ -33,7 +33,6 @@ from viber_gh.specs.move import OUTCOME, ArchiveExists
 from viber_gh.specs.trees import Stored, is_document
 
 _MOST_RUNS = 50
-_WORKFLOWS_ACCOUNT = "github-actions[bot]"
 _IF_NO_PULL = (
     "Turn on “Allow GitHub Actions to create and approve pull requests” in the repository's settings, "
     "and comment `/viber archive`. Or set `specs.on-merge: commit`."
@@ -230,7 +229,7 @@ def _propose(
         is_draft=False,
     )
     if opened := _sent(context, opening, _IF_NO_PULL):
-        if commit and pull.viewer.rest_login == _WORKFLOWS_ACCOUNT:
+        if commit and pull.viewer.same_as(WORKFLOWS):
             context.result.warn(
                 f"GitHub starts no checks by itself on {opened.url}, since the workflow's token made it."
             )
@@ -265,7 +264,7 @@ def _marker(key: str, proposal_url: str | None) -> str:
 
 def _links_to(key: str, comments: Sequence[Comment], pull: PullRequest) -> list[str]:
     """The markers of our comments about a run."""
-    lines = (first_line(each.body) for each in comments if each.author.same_as(pull.viewer))
+    lines = (first_line(each.body) for each in comments if is_ours(each, pull.viewer))
     return [line for line in lines if line.startswith(_marker(key, None).removesuffix("-->"))]
 
 

@@ -15,6 +15,9 @@ class Job:
     run: Callable[[Context], None]
     for_bots: bool
     is_for: Callable[[Event], bool] = lambda _: True
+    is_refresh: bool = False
+    """It works from the pull request as it is, so one run stands for all the events before it."""
+    only_gives_outputs: bool = False
 
 
 @dataclass(frozen=True)
@@ -29,11 +32,17 @@ class SlashCommand:
 
 _TRIAGE = Job("triage", issue_jobs.triage_if_configured, for_bots=False)
 # Review bots give feedback, and Dependabot pushes.
-_FEEDBACK = Job("feedback", pull_jobs.catch_up, for_bots=True)
+_FEEDBACK = Job("feedback", pull_jobs.catch_up, for_bots=True, is_refresh=True)
 
-_ANSWERS = Job("answers", form_jobs.parse_answers, for_bots=True, is_for=lambda event: event.has_headings)
-_LINT = Job("lint", form_jobs.lint_changed, for_bots=True)
-SPECS = Job("specs", spec_jobs.check_changed, for_bots=True)
+_ANSWERS = Job(
+    "answers",
+    form_jobs.parse_answers,
+    for_bots=True,
+    is_for=lambda event: event.has_headings,
+    only_gives_outputs=True,
+)
+_LINT = Job("lint", form_jobs.lint_changed, for_bots=True, is_refresh=True)
+SPECS = Job("specs", spec_jobs.check_changed, for_bots=True, is_refresh=True)
 # A merge queue and auto-merge are bots.
 _ARCHIVE = Job("archive", spec_jobs.archive_on_merge, for_bots=True, is_for=lambda event: event.is_merged)
 

@@ -10,6 +10,7 @@ from viber_gh import slash
 from viber_gh.feedback import phrases
 from viber_gh.feedback.boilerplate import fold
 from viber_gh.feedback.markers import REPLY_PREFIX, ends_a_list, is_notice, reply_marker
+from viber_gh.github.issue_writes import is_ours
 from viber_gh.github.model import Author, Comment, PullRequest, Thread
 from viber_gh.github.trust import first_line
 
@@ -135,9 +136,9 @@ def _remarks(pull: PullRequest, marks: Marks) -> Iterator[Item]:
         return Item(kind, key, (comment,), replies, review_state=state)
 
     for comment in pull.conversation:
-        is_ours = comment.body.startswith(REPLY_PREFIX) or _is_about_commands(comment, marks)
-        is_old_list = ends_a_list(comment.body) and comment.author.same_as(pull.viewer)
-        if comment.body.strip() and not is_ours and not is_old_list:
+        is_own = comment.body.startswith(REPLY_PREFIX) or _is_about_commands(comment, marks)
+        is_old_list = ends_a_list(comment.body) and is_ours(comment, pull.viewer)
+        if comment.body.strip() and not is_own and not is_old_list:
             yield remark(Kind.CONVERSATION, f"comment-{comment.id}", comment)
     for review in pull.reviews:
         if review.comment.body.strip() and not slash.is_only_commands(review.comment.body):

@@ -1,38 +1,83 @@
-"""Brings a repository's branch into an empty folder, as a bare clone."""
+"""Brings a repository's branch into a bare clone."""
 
 from base64 import b64encode
 from contextlib import suppress
 from pathlib import Path
 
 from viber_gh import redact
-from viber_gh.git.command import GitFailed, git
+from viber_gh.git.command import GitFailed, decode, git
 from viber_gh.git.snapshot import Snapshot
 
+_QUIETLY = ("--quiet", "--no-tags")
+_TIPS = "refs/viber-gh"
 
-def fetch_branch(folder: Path, url: str, token: str, *, history: int, branch: str | None = None) -> Snapshot:
-    """The default one, unless another is named."""
+
+def _environment(url: str, token: str) -> dict[str, str]:
+    """There, the token is neither on disk nor in the list of processes."""
     credentials = b64encode(f"x-access-token:{token}".encode()).decode()
-    redact.remember(credentials)
-    # In the environment, the token is neither on disk nor in the list of processes.
-    settings = {f"http.{url}.extraHeader": f"Authorization: Basic {credentials}", "credential.helper": ""}
+    redact.remember(credentials, expires=True)
+    settings = {
+        f"http.{url}.extraHeader": f"Authorization: Basic {credentials}",
+        "credential.helper": "",
+        "http.lowSpeedLimit": "1000",
+        "http.lowSpeedTime": "120",
+        "gc.autoDetach": "false",
+    }
     environment = {"GIT_CONFIG_COUNT": str(len(settings))}
     for number, (key, value) in enumerate(settings.items()):
         environment |= {f"GIT_CONFIG_KEY_{number}": key, f"GIT_CONFIG_VALUE_{number}": value}
+    return environment
 
-    options = ("--quiet", "--no-tags")
+
+def _ref(branch: str | None) -> str:
+    return f"refs/heads/{branch}" if branch else "HEAD"
+
+
+def _tip(branch: str | None) -> str:
+    """As hex, because `a` and `a/b` cannot both be refs."""
+    return f"{_TIPS}/{_ref(branch).encode(errors='replace').hex()[-200:]}"
+
+
+def fetch_branch(folder: Path, url: str, token: str, *, history: int, branch: str | None = None) -> Snapshot:
+    """Into an empty folder. The default branch, unless another is named."""
+    environment = _environment(url, token)
     shape = ("--bare", "--template=", "--depth=1", *([f"--branch={branch}"] if branch else []))
     try:
-        git(folder, "clone", *options, *shape, "--", url, ".", environment=environment)
+        git(folder, "clone", *_QUIETLY, *shape, "--", url, ".", environment=environment)
     except GitFailed as failure:
         raise GitFailed(failure.cause, "Check that the token has `contents: read`.") from failure
     snapshot = Snapshot.of(folder, None)
     # Earlier commits are wanted for their messages and file names. The code itself can do without them.
     with suppress(GitFailed):
-        deeper = (
-            f"--deepen={history}",
-            "--filter=blob:none",
-            "origin",
-            f"refs/heads/{branch}" if branch else "HEAD",
-        )
-        git(folder, "fetch", *options, "--no-auto-gc", *deeper, environment=environment)
+        deeper = (f"--deepen={history}", "--filter=blob:none", "origin", _ref(branch))
+        git(folder, "fetch", *_QUIETLY, "--no-auto-gc", *deeper, environment=environment)
+    git(folder, "update-ref", _tip(branch), snapshot.commit)
     return snapshot
+
+
+def fetch_again(
+    folder: Path, url: str, token: str, branch: str | None, known_tip: str | None
+) -> Snapshot | None:
+    """Into a folder that `fetch_branch` filled. None means that it is better to start afresh."""
+    # A folder that is no repository must not be taken for part of one above it.
+    environment = _environment(url, token) | {"GIT_DIR": "."}
+    with suppress(GitFailed):
+        tips = git(folder, "for-each-ref", "--format=%(objectname)", _TIPS, environment=environment)
+        if known_tip and known_tip in decode(tips).split():
+            return Snapshot(folder, known_tip)
+        git(
+            folder,
+            "fetch",
+            *_QUIETLY,
+            "--no-filter",
+            "origin",
+            f"+{_ref(branch)}:{_tip(branch)}",
+            environment=environment,
+        )
+        snapshot = Snapshot.of(folder, _tip(branch))
+        # A revert can bring back a file whose content the server believes that we have.
+        listed = git(folder, "rev-list", "--objects", "--missing=print", "--no-walk", snapshot.commit)
+        if b"\n?" not in listed:
+            return snapshot
+        git(folder, "update-ref", "-d", _tip(branch))
+    return None

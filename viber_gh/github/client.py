@@ -36,6 +36,10 @@ def _document(name: str) -> str:
     return "\n".join([text, *map(_document, fragments)])
 
 
+# Making one takes longer than most requests.
+_ssl_context = cache(httpx.create_ssl_context)
+
+
 class Client:
     def __init__(
         self,
@@ -45,7 +49,9 @@ class Client:
         timeout: float,
         notify: Callable[[str], None],
         sleep: Callable[[float], None] = time.sleep,
+        waits_for_limits: bool = True,
     ) -> None:
+        self._waits_for_limits = waits_for_limits
         self.host = host
         self.notify = notify
         self.sleep = sleep
@@ -54,7 +60,7 @@ class Client:
         self._api_name = urlsplit(host.rest_url).netloc
         self._open = ExitStack()
         self._github = GitHub(
-            token.value,
+            ssl_verify=_ssl_context(),
             base_url=host.rest_url,
             user_agent=f"viber-gh/{__version__}",
             timeout=timeout,
@@ -77,8 +83,8 @@ class Client:
     def get(self, path: str, **parameters: str | int) -> Any:
         return self._with_retries(lambda: self._json(self._request("GET", path, parameters=parameters)))
 
-    def get_with_headers(self, path: str) -> tuple[Any, Mapping[str, str]]:
-        response = self._with_retries(lambda: self._request("GET", path))
+    def get_with_headers(self, path: str, **parameters: str | int) -> tuple[Any, Mapping[str, str]]:
+        response = self._with_retries(lambda: self._request("GET", path, parameters=parameters))
         return self._json(response), response.headers
 
     def get_all(self, path: str, **parameters: str | int) -> Iterator[Json]:
@@ -107,6 +113,8 @@ class Client:
         return read()
 
     def wait_out(self, limit: RateLimited) -> None:
+        if not self._waits_for_limits:
+            raise limit
         self.notify(f"GitHub's rate limit was reached; waiting {limit.wait:.0f} s.")
         self.sleep(limit.wait)
 
@@ -139,7 +147,10 @@ class Client:
         body: Json | None = None,
     ) -> httpx.Response:
         try:
-            return self._github.request(method, url, params=parameters, json=body).raw_response
+            headers = {"Authorization": f"Bearer {self.token.value}"} if self.token.value else {}
+            return self._github.request(
+                method, url, params=parameters, json=body, headers=headers
+            ).raw_response
         except RequestFailed as failure:
             raise self._explain(failure.response.raw_response) from failure
         except RequestError as failure:

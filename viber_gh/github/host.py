@@ -25,10 +25,14 @@ class Host:
     graphql_url: str
     token_variables: tuple[str, ...]
     aliases: frozenset[str] = frozenset()
+    scheme: str = "https"
+
+    @property
+    def url(self) -> str:
+        return f"{self.scheme}://{self.name}"
 
     def clone_url(self, repo: Repo) -> str:
-        is_plain = self.rest_url.startswith(f"http://{self.name}/") or self.rest_url == f"http://{self.name}"
-        return f"{'http' if is_plain else 'https'}://{self.name}/{repo}.git"
+        return f"{self.url}/{repo}.git"
 
     def serves(self, name: str) -> bool:
         return name == self.name or name in self.aliases
@@ -49,14 +53,16 @@ def named(name: str, *, chosen_by_user: bool = False) -> Host:
 def from_environment(environ: Mapping[str, str]) -> Host | None:
     if rest_url := _url_setting(environ, "GITHUB_API_URL"):
         api_name = urlsplit(rest_url).netloc.lower()
-        name = urlsplit(_url_setting(environ, "GITHUB_SERVER_URL")).netloc.lower()
+        web = urlsplit(_url_setting(environ, "GITHUB_SERVER_URL"))
+        name = web.netloc.lower() or api_name.removeprefix("api.")
+        scheme = web.scheme or (urlsplit(rest_url).scheme if name == api_name else "https")
         graphql_url = _url_setting(environ, "GITHUB_GRAPHQL_URL") or f"{rest_url.removesuffix('/v3')}/graphql"
         # An API on this machine is a proxy or a test double, and its links are github.com's.
         aliases = frozenset([api_name, GITHUB_COM] if _is_loopback(rest_url) else [])
         variables = (
             _CLOUD_TOKENS if is_cloud(api_name.removeprefix("api.")) else _CLOUD_TOKENS + _SERVER_TOKENS
         )
-        return Host(name or api_name.removeprefix("api."), rest_url, graphql_url, variables, aliases)
+        return Host(name, rest_url, graphql_url, variables, aliases, scheme)
     if name := environ.get("GH_HOST", "").strip().lower().removeprefix("https://").rstrip("/"):
         if not _HOST_NAME.fullmatch(name):
             raise BadInput(f"GH_HOST is not a host name: {name}", "Set it like github.example.com.")

@@ -7,17 +7,25 @@ from viber_gh.errors import ViberError
 from viber_gh.github.client import Client
 from viber_gh.github.failures import Overtaken
 from viber_gh.github.issues import read_issue
-from viber_gh.github.model import Author, Comment, PullRequest, Subject
+from viber_gh.github.model import WORKFLOWS, Author, Comment, PullRequest, Subject
 from viber_gh.github.pulls import read_conversation
 from viber_gh.github.trust import MarkerTrust, first_line
 from viber_gh.github.writes import DeleteDuplicate, Posted, Sighting, Write
 
+APP_SIGN = "\n<!-- viber-gh:app -->"
 _TO_COMMENT = "issues: write, or pull-requests: write on a pull request"
+
+
+def is_ours(comment: Comment, viewer: Author) -> bool:
+    """The Action and the App are one tool under two accounts. An App can have any name, so it signs."""
+    author = comment.author
+    is_twin = author.same_as(WORKFLOWS) or (author.is_bot and APP_SIGN in comment.body)
+    return author.same_as(viewer) or (viewer.is_bot and is_twin)
 
 
 def own_comments(comments: Sequence[Comment], viewer: Author, marker: str) -> list[Comment]:
     """Anyone can paste a marker, so the author must match too."""
-    return [each for each in comments if first_line(each.body) == marker and each.author.same_as(viewer)]
+    return [each for each in comments if first_line(each.body) == marker and is_ours(each, viewer)]
 
 
 def comments_now(client: Client, subject: Subject) -> Sequence[Comment]:
@@ -33,12 +41,17 @@ class PostComment(Write):
 
     def look(self, client: Client, trust: MarkerTrust) -> Sighting:
         ours = own_comments(comments_now(client, self.subject), self.subject.viewer, first_line(self.body))
-        return Sighting(tuple(Posted(each.id, each.url, each.body) for each in ours))
+        viewer = self.subject.viewer
+        return Sighting(
+            tuple(Posted(each.id, each.url, each.body, each.author.same_as(viewer)) for each in ours)
+        )
 
     def send(self, client: Client) -> Posted:
         path = f"/repos/{self.subject.repo}/issues/{self.subject.number}/comments"
-        answer = client.send("POST", path, {"body": self.body})
-        return Posted(answer["id"], answer["html_url"], self.body)
+        viewer = self.subject.viewer
+        body = self.body + APP_SIGN * (viewer.is_bot and not viewer.same_as(WORKFLOWS))
+        answer = client.send("POST", path, {"body": body})
+        return Posted(answer["id"], answer["html_url"], body)
 
     def retraction(self, copy: Posted) -> Write:
         return DeleteDuplicate(subject=self.subject, key=self.key, copy=copy, in_thread=False)

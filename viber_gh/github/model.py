@@ -39,6 +39,7 @@ class Author:
 
 
 GHOST = Author("ghost")
+WORKFLOWS = Author("github-actions", is_bot=True)
 
 
 @dataclass(frozen=True, slots=True)

@@ -5,7 +5,7 @@ import re
 from collections.abc import Sequence
 
 from viber_gh.errors import ViberError
-from viber_gh.github.issue_writes import DeleteComment, EditComment, PostComment, own_comments
+from viber_gh.github.issue_writes import APP_SIGN, DeleteComment, EditComment, PostComment, own_comments
 from viber_gh.github.model import Comment, Subject
 from viber_gh.github.writes import Posted, Write
 from viber_gh.redact import redact
@@ -37,8 +37,10 @@ def upsert(
             "Delete it, or its first line, to get a new one. Text below its last line is always kept.",
         )
     # A run that raced another may have been stopped before it took its copy back.
-    surplus = [each for each in later if each.body == first.body]
-    if not keep and not addition.strip():
+    surplus = [
+        each for each in later if each.body.removesuffix(APP_SIGN) == first.body.removesuffix(APP_SIGN)
+    ]
+    if not keep and not addition.replace(APP_SIGN, "").strip():
         surplus.append(first)
     writes: list[Write] = [
         DeleteComment(subject=subject, key=purpose, copy=Posted(each.id, each.url), in_thread=False)

@@ -1,0 +1,124 @@
+"""The real `app serve`, and a real PostgreSQL for it."""
+
+import json
+import os
+import shutil
+import signal
+import subprocess
+import tempfile
+import time
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+import httpx
+
+from tests.action.tools import require
+from tests.qa.conftest import free_port
+from tests.standin.app import APP_ID, SECRET, pem
+from tests.standin.developer import Developer
+
+
+def wait_until(condition, seconds=90):
+    deadline = time.monotonic() + seconds
+    while not (result := condition()):
+        assert time.monotonic() < deadline, "It did not happen in time."
+        time.sleep(0.05)
+    return result
+
+
+class Server(Developer):
+    def __init__(self, github, folder, *options):
+        super().__init__(github, folder)
+        del self.environment["GH_TOKEN"]
+        self.data, self.log_file, self.port, self.options = (
+            folder / "data",
+            folder / "log",
+            free_port(),
+            options,
+        )
+        self.environment |= {
+            "VIBER_GH_APP_ID": str(APP_ID),
+            "VIBER_GH_PRIVATE_KEY": pem(),
+            "VIBER_GH_WEBHOOK_SECRET": SECRET,
+            "VIBER_GH_DATA_DIR": str(self.data),
+        }
+        self.process = None
+        self.http = httpx.Client(base_url=f"http://127.0.0.1:{self.port}", trust_env=False, timeout=20)
+        github.app.port = self.port
+
+    def launch(self):
+        with self.log_file.open("ab") as log:
+            command = [self.command, "app", "serve", "--port", str(self.port), *self.options]
+            self.process = subprocess.Popen(
+                command, cwd=self.root, env=self.env(), stderr=log, start_new_session=True
+            )
+        return self
+
+    def ready(self):
+        def answers():
+            assert self.process.poll() is None, self.log_file.read_text()
+            with suppress(httpx.TransportError):
+                return self.http.get("/readyz").is_success
+
+        wait_until(answers)
+        return self
+
+    def kill(self):
+        if self.process:
+            with suppress(ProcessLookupError):
+                os.killpg(self.process.pid, signal.SIGKILL)
+            self.process.wait()
+
+    @property
+    def counts(self):
+        lines = (line.split('"') for line in self.http.get("/metrics").text.split("\n"))
+        return {line[1]: int(float(line[2][2:])) for line in lines if line[0] == "viber_gh_deliveries{state="}
+
+    def settle(self, seconds=90):
+        return wait_until(
+            lambda: (counts := self.counts) and not counts["waiting"] + counts["running"] and counts, seconds
+        )
+
+    @property
+    def log(self):
+        return list(map(json.loads, self.log_file.read_text().splitlines()))
+
+    def deliveries(self, *arguments):
+        return self.run("app", "deliveries", "--json", *arguments).json["deliveries"]
+
+
+class Postgres:
+    def __init__(self, folder):
+        found = [
+            *sorted(Path("/usr/lib/postgresql").glob("*/bin/initdb")),
+            *filter(None, [shutil.which("initdb")]),
+        ]
+        require(found, "PostgreSQL is missing: .ci/run installs it.")
+        self.programs, self.folder, self.port = Path(found[-1]).parent, folder, free_port()
+        self.url = f"postgresql://viber:a-database-password@127.0.0.1:{self.port}/postgres"
+        # It refuses to run as root.
+        self.user = "nobody" if os.geteuid() == 0 else None
+        if self.user:
+            shutil.chown(folder, self.user)
+        self._run("initdb", "--no-sync", "--username=viber", "--auth=trust", "--encoding=UTF8")
+
+    def _run(self, program, *arguments, check=True):
+        command = [self.programs / program, "-D", self.folder, *arguments]
+        subprocess.run(command, user=self.user, cwd=self.folder, check=check, stdout=subprocess.DEVNULL)
+
+    def start(self):
+        self._run("pg_ctl", "start", "-l", self.folder / "log", "-o", f"-p {self.port} -h 127.0.0.1 -k ''")
+
+    def stop(self):
+        self._run("pg_ctl", "stop", "-m", "immediate", check=False)
+
+
+@contextmanager
+def running_postgres():
+    with tempfile.TemporaryDirectory() as folder:
+        database = Postgres(Path(folder))
+        database.start()
+        try:
+            yield database
+        finally:
+            database.stop()

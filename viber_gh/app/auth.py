@@ -1,0 +1,78 @@
+"""The App's JWT, and installation tokens that are good for one repository."""
+
+import threading
+import time
+from collections.abc import Callable
+from datetime import datetime
+
+import jwt
+from cryptography.hazmat.primitives.asymmetric.rsa import RSAPrivateKey
+from cryptography.hazmat.primitives.serialization import load_pem_private_key
+
+from viber_gh import redact
+from viber_gh.app import logs
+from viber_gh.app.settings import ServerSettings
+from viber_gh.github.client import Client
+from viber_gh.github.failures import Refused
+from viber_gh.github.host import Token
+
+# A job may use its token for this long.
+_MARGIN = 15 * 60
+_REFUSAL_SECONDS = 5 * 60
+
+
+class Tokens:
+    def __init__(self, settings: ServerSettings) -> None:
+        self._settings = settings
+        key = load_pem_private_key(settings.credentials.private_key.encode(), None)
+        assert isinstance(key, RSAPrivateKey)
+        self._key = key
+        self._lock = threading.Lock()
+        self._known: dict[tuple[int, str, bool], tuple[Token | None, float]] = {}
+
+    def client(self, token: Token, notify: Callable[[str], None] = logs.warning) -> Client:
+        settings = self._settings
+        return Client(settings.host, token, timeout=settings.timeout, notify=notify, waits_for_limits=False)
+
+    def as_app(self) -> Client:
+        # GitHub allows ten minutes, and its clock may differ from ours.
+        claims = {
+            "iat": int(time.time()) - 60,
+            "exp": int(time.time()) + 540,
+            "iss": self._settings.credentials.app_id,
+        }
+        return self.client(Token(jwt.encode(claims, self._key, "RS256"), "the App's id and private key"))
+
+    def for_repository(self, installation: int, name: str) -> Token:
+        token = self._cached((installation, name.lower(), False), name)
+        assert token
+        return token
+
+    def to_read(self, installation: int, name: str) -> Token | None:
+        """None if the installation does not have that repository."""
+        return self._cached((installation, name.lower(), True), name)
+
+    def forget(self, installation: int) -> None:
+        with self._lock:
+            self._known = {key: each for key, each in self._known.items() if key[0] != installation}
+
+    def _cached(self, key: tuple[int, str, bool], name: str) -> Token | None:
+        installation, _, only_reads = key
+        token, until = self._known.get(key, (None, 0))
+        if until > time.time():
+            return token
+        request = {"repositories": [name]} | ({"permissions": {"contents": "read"}} if only_reads else {})
+        try:
+            with self.as_app() as client:
+                answer = client.send("POST", f"/app/installations/{installation}/access_tokens", request)
+            token = Token(answer["token"], "the installation")
+            until = datetime.fromisoformat(answer["expires_at"]).timestamp() - _MARGIN
+            redact.remember(token.value, expires=True)
+        except Refused:
+            if not only_reads:
+                raise
+            token, until = None, time.time() + _REFUSAL_SECONDS
+        with self._lock:
+            self._known = {name: each for name, each in self._known.items() if each[1] > time.time()}
+            self._known[key] = (token, until)
+        return token

@@ -1,0 +1,62 @@
+"""Tells a live worker from a dead one by a lock, which is freed when its holder dies."""
+
+import hashlib
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+import sqlalchemy as sa
+from filelock import FileLock, Timeout
+
+from viber_gh.app.store import engine_for
+
+# A machine that vanishes closes no connection, so PostgreSQL ends a session that is silent for this long.
+_SILENCE = "30s"
+
+
+class OnOneMachine:
+    def __init__(self, url: str, worker: str) -> None:
+        self._folder = Path(sa.make_url(url).database or "").parent / "workers"
+        self._own = FileLock(self._folder / worker, thread_local=False)
+        self._own.acquire()
+
+    def confirm(self) -> None:
+        """A file's lock cannot be lost."""
+
+    @contextmanager
+    def has_died(self, worker: str) -> Iterator[bool]:
+        lock = FileLock(self._folder / worker)
+        with suppress(Timeout):
+            lock.acquire(blocking=False)
+        try:
+            yield lock.is_locked
+        finally:
+            lock.release()
+
+
+class InPostgres:
+    def __init__(self, url: str, worker: str) -> None:
+        self._session = engine_for(url).connect().execution_options(isolation_level="AUTOCOMMIT")
+        self._session.execute(sa.text(f"SET idle_session_timeout = '{_SILENCE}'"))
+        self._call("pg_advisory_lock", worker)
+
+    def confirm(self) -> None:
+        """Raises if the session has ended, since another worker may then be doing our jobs."""
+        self._session.execute(sa.text("SELECT 1"))
+
+    @contextmanager
+    def has_died(self, worker: str) -> Iterator[bool]:
+        is_free = self._call("pg_try_advisory_lock", worker)
+        try:
+            yield is_free
+        finally:
+            if is_free:
+                self._call("pg_advisory_unlock", worker)
+
+    def _call(self, function: str, worker: str) -> bool:
+        key = int.from_bytes(hashlib.sha256(worker.encode()).digest()[:8], signed=True)
+        return bool(self._session.scalar(sa.text(f"SELECT {function}(CAST(:key AS bigint))"), {"key": key}))
+
+
+def announce(url: str, worker: str) -> OnOneMachine | InPostgres:
+    return (OnOneMachine if url.startswith("sqlite") else InPostgres)(url, worker)

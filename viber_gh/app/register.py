@@ -1,0 +1,109 @@
+"""Creates the App through GitHub's manifest flow, from a page on this machine."""
+
+import json
+import secrets
+from dataclasses import dataclass, field
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from pathlib import Path
+from threading import Lock
+from urllib.parse import parse_qs, quote, urlsplit
+
+from viber_gh.app.settings import Credentials
+from viber_gh.errors import ViberError
+from viber_gh.events.table import CARRY_COMMANDS, JOBS
+from viber_gh.github.client import Client
+from viber_gh.render import render_uncached
+
+PERMISSIONS = {
+    "metadata": ("read", "people's roles"),
+    "contents": ("write", "the config, the code, and the commit that archives a spec"),
+    "issues": ("write", "triage comments, labels and deferred issues"),
+    "pull_requests": ("write", "the feedback list and the replies"),
+    "checks": ("write", "results, as check runs"),
+    "statuses": ("write", "the commit status of `feedback.status`"),
+    "actions": ("write", "`/viber e2e`, which runs a workflow again"),
+    "merge_queues": ("read", "checking specs in a merge queue"),
+}
+
+
+@dataclass
+class Registration:
+    client: Client
+    folder: Path
+    webhook_url: str
+    name: str
+    organisation: str | None
+    is_public: bool
+    state: str = field(default_factory=lambda: secrets.token_urlsafe(24))
+    """Also the page's address, so that no other page in the browser can read or forge it."""
+    install_url: str = ""
+    saved_in: Path | None = None
+
+    def manifest(self, own_url: str) -> dict[str, object]:
+        hook = urlsplit(self.webhook_url)
+        return {
+            "name": self.name,
+            "url": f"{hook.scheme}://{hook.netloc}",
+            "hook_attributes": {"url": self.webhook_url},
+            "redirect_url": f"{own_url}/created",
+            "public": self.is_public,
+            "default_permissions": {name: level for name, (level, _) in PERMISSIONS.items()},
+            "default_events": sorted({*JOBS, *CARRY_COMMANDS} - {"pull_request_target"}),
+        }
+
+    def answer(self, target: str, own_url: str) -> tuple[int, str]:
+        url = urlsplit(target)
+        query = {name: values[0] for name, values in parse_qs(url.query).items()}
+        if not secrets.compare_digest(query.get("state", "").encode(), self.state.encode()):
+            return 403, self._page(
+                "failed", error="This is not the address that `viber-gh app register` printed."
+            )
+        if url.path != "/created":
+            owner = f"/organizations/{quote(self.organisation)}" if self.organisation else ""
+            action = f"{self.client.host.url}{owner}/settings/apps/new?state={self.state}"
+            return 200, self._page("start", action=action, manifest=json.dumps(self.manifest(own_url)))
+        try:
+            if not self.saved_in:
+                self._convert(query.get("code", ""))
+        except (ViberError, OSError) as error:
+            return 502, self._page("failed", error=f"{error} Reload this page to try again.")
+        return 200, self._page("done")
+
+    def _convert(self, code: str) -> None:
+        app = self.client.send("POST", f"/app-manifests/{quote(code, safe='')}/conversions")
+        credentials = Credentials(str(app["id"]), app["pem"], app["webhook_secret"], self.client.host.name)
+        self.install_url = f"{app['html_url']}/installations/new"
+        self.saved_in = credentials.save(self.folder)
+
+    def _page(self, step: str, **values: str) -> str:
+        return render_uncached("app/register.html", step=step, app=self, permissions=PERMISSIONS, **values)
+
+
+class Page(ThreadingHTTPServer):
+    """`serve_forever` returns once the App is saved. A browser opens spare connections, hence the threads."""
+
+    def __init__(self, registration: Registration, port: int) -> None:
+        super().__init__(("127.0.0.1", port), _Handler)
+        self.registration, self.turn = registration, Lock()
+        self.origin = f"http://127.0.0.1:{self.server_port}"
+        self.url = f"{self.origin}/?state={registration.state}"
+
+
+class _Handler(BaseHTTPRequestHandler):
+    server: Page
+
+    def do_GET(self) -> None:
+        with self.server.turn:
+            status, page = self.server.registration.answer(self.path, self.server.origin)
+        self.send_response(status)
+        self.send_header("Content-Type", "text/html; charset=utf-8")
+        self.send_header("Content-Length", str(len(page.encode())))
+        self.send_header("Content-Security-Policy", "default-src 'none'; style-src 'unsafe-inline'")
+        self.send_header("Referrer-Policy", "strict-origin")
+        self.end_headers()
+        self.wfile.write(page.encode())
+        if self.server.registration.saved_in and status == 200:
+            self.server.shutdown()
+
+    def log_message(self, *_: object) -> None:
+        """The address holds the code, which is as good as the key."""

@@ -1,0 +1,136 @@
+"""The deliveries in DBOS's database. Nothing here waits for a database that is down."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import asdict, dataclass
+from datetime import UTC, datetime
+from typing import Any
+
+import sqlalchemy as sa
+from dbos import DBOSClient, DBOSPortableJSONSerializer, EnqueueOptions, WorkflowStatus, error
+
+from viber_gh.app.delivery import Delivery
+
+NAME, QUEUE, WORKFLOW = "viber-gh", "deliveries", "deliver"
+# DBOS resumes only the work of its own version. Change it only with the order of a workflow's steps.
+VERSION = "1"
+STATES = {
+    "waiting": ["ENQUEUED", "DELAYED"],
+    "running": ["PENDING"],
+    "done": ["SUCCESS"],
+    "parked": ["ERROR", "MAX_RECOVERY_ATTEMPTS_EXCEEDED", "CANCELLED"],
+}
+_STATE_OF = {status: state for state, statuses in STATES.items() for status in statuses}
+
+
+@dataclass(frozen=True)
+class Stored:
+    id: str
+    state: str
+    event: str
+    subject: str
+    received: str
+    detail: str
+
+
+def engine_for(url: str) -> sa.Engine:
+    if not url.startswith("sqlite"):
+        limits = {"connect_timeout": 3, "tcp_user_timeout": 10_000}
+        return sa.create_engine(
+            url, pool_pre_ping=True, pool_timeout=5, connect_args=limits, hide_parameters=True
+        )
+    engine = sa.create_engine(
+        url, connect_args={"timeout": 5, "isolation_level": "IMMEDIATE"}, hide_parameters=True
+    )
+
+    @sa.event.listens_for(engine, "connect")
+    def prepare(connection: Any, _: object) -> None:
+        # With a log, readers do not hold up a delivery that is being stored.
+        connection.execute("PRAGMA journal_mode=WAL")
+        connection.execute("PRAGMA foreign_keys=ON")
+
+    return engine
+
+
+class Store:
+    def __init__(self, url: str) -> None:
+        self._engine = engine_for(url)
+        self._client = DBOSClient(
+            system_database_engine=self._engine,
+            serializer=DBOSPortableJSONSerializer(),
+            application_name=NAME,
+            lazy=True,
+            retry_connection_errors=False,
+        )
+        # DBOS has no call that counts, and its listing is too slow for every delivery.
+        columns = [sa.column(name, sa.Text) for name in ("workflow_uuid", "status", "name")]
+        self._table = sa.table(
+            "workflow_status", *columns, schema=None if url.startswith("sqlite") else "dbos"
+        )
+
+    def add(self, deliveries: Sequence[Delivery]) -> None:
+        """In one transaction. One that is known already is left as it is, unless it is parked."""
+        with self._engine.begin() as connection:
+            known = self._states(connection, [each.id for each in deliveries])
+            for delivery in (each for each in deliveries if each.id not in known):
+                options: EnqueueOptions = {
+                    "workflow_name": WORKFLOW,
+                    "queue_name": QUEUE,
+                    "workflow_id": delivery.id,
+                    "app_version": VERSION,
+                    "queue_partition_key": delivery.lane,
+                }
+                self._client.enqueue_in_transaction(connection, options, asdict(delivery))
+        self.retry([identifier for identifier, state in known.items() if state == "parked"])
+
+    def states(self, identifiers: Sequence[str]) -> dict[str, str]:
+        with self._engine.connect() as connection:
+            return self._states(connection, identifiers)
+
+    def _states(self, connection: sa.Connection, identifiers: Sequence[str]) -> dict[str, str]:
+        table = self._table.c
+        rows = connection.execute(
+            sa.select(table.workflow_uuid, table.status).where(table.workflow_uuid.in_(identifiers))
+        )
+        return {identifier: _STATE_OF.get(status, "running") for identifier, status in rows}
+
+    def counts(self) -> dict[str, int]:
+        table, counts = self._table.c, dict.fromkeys(STATES, 0)
+        query = sa.select(table.status, sa.func.count()).where(table.name == WORKFLOW).group_by(table.status)
+        with self._engine.connect() as connection:
+            for status, count in connection.execute(query):
+                counts[_STATE_OF.get(status, "running")] += count
+        return counts
+
+    def retry(self, identifiers: Sequence[str]) -> list[str]:
+        """Returns those that were parked."""
+        if not identifiers:
+            return []
+        parked = self._client.list_workflows(
+            workflow_ids=list(identifiers), status=STATES["parked"], load_input=False, load_output=False
+        )
+        for each in parked:
+            with suppress(error.DBOSException):  # Another server was quicker.
+                self._client.rewind_workflow(
+                    each.workflow_id, queue_name=QUEUE, queue_partition_key=each.queue_partition_key
+                )
+        return [each.workflow_id for each in parked]
+
+    def listed(self, state: str | None, limit: int | None) -> list[Stored]:
+        """Newest first."""
+        found = self._client.list_workflows(
+            name=WORKFLOW, status=STATES[state] if state else None, limit=limit, sort_desc=True
+        )
+        return list(map(_stored, found))
+
+
+def _stored(workflow: WorkflowStatus) -> Stored:
+    delivery = Delivery(**workflow.input["args"][0]) if workflow.input else None
+    return Stored(
+        id=workflow.workflow_id,
+        state=_STATE_OF.get(workflow.status, "running"),
+        event=f"{delivery.event}.{delivery.payload['action']}" if delivery else "",
+        subject=delivery.subject if delivery else "",
+        received=f"{datetime.fromtimestamp((workflow.created_at or 0) / 1000, UTC):%Y-%m-%dT%H:%M:%SZ}",
+        detail=str(workflow.error or workflow.output or ""),
+    )

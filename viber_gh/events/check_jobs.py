@@ -1,0 +1,56 @@
+"""Gives a pull request's results as check runs, since the App has no job summary."""
+
+from functools import partial
+
+from viber_gh import inert
+from viber_gh.errors import BadInput
+from viber_gh.events.context import Context
+from viber_gh.github.check_writes import ANNOTATION_LIMIT, ReportCheck
+
+FEEDBACK, FILES = "viber-gh / Review feedback", "viber-gh / Specs and forms"
+
+
+def report(context: Context, *, has_linted: bool) -> None:
+    result, event = context.result, context.event
+    mistakes = [each for each in result.errors if isinstance(each, BadInput)]
+    if result.errors and not mistakes:
+        return  # It will be tried again.
+    commit = event.head_sha if event.name == "merge_group" else context.pull.head_sha
+    check = partial(ReportCheck, subject=context.pull, commit=commit or "")
+    checks = []
+    if mistakes:
+        told = "\n\n".join(inert.line(str(each)) for each in mistakes)
+        checks.append(
+            check(
+                key=FILES if has_linted else FEEDBACK,
+                conclusion="failure",
+                title="Could not run",
+                summary=told,
+            )
+        )
+    elif has_linted:
+        found = sorted(result.findings, key=lambda each: each.level)
+        errors = sum(each.level == "error" for each in found)
+        lines = [result.reports[name] for name in ("lint", "specs") if name in result.reports]
+        lines += [f"Only the first {ANNOTATION_LIMIT} of {len(found)} findings are shown."] * (
+            len(found) > ANNOTATION_LIMIT
+        )
+        checks.append(
+            check(
+                key=FILES,
+                conclusion="failure" if errors else "success",
+                title=f"{errors or 'No'} error{'s' * (errors != 1)}",
+                summary="\n\n".join(lines) or "No plan, run or template was changed.",
+                findings=found,
+            )
+        )
+    if not mistakes and (summary := result.reports.get("feedback")):
+        problems = result.facts["problems"]
+        unanswered = "failure" if context.config.feedback.status else "neutral"
+        title = f"{problems or 'No'} unanswered problem{'s' * (problems != 1)}"
+        checks.append(
+            check(
+                key=FEEDBACK, conclusion=unanswered if problems else "success", title=title, summary=summary
+            )
+        )
+    context.send(checks)

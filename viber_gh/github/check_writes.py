@@ -1,0 +1,62 @@
+"""A check run, which only an App can make."""
+
+import hashlib
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from viber_gh import inert
+from viber_gh.findings import Finding
+from viber_gh.github.client import Client, Json
+from viber_gh.github.trust import MarkerTrust
+from viber_gh.github.writes import Posted, Sighting, Write
+
+ANNOTATION_LIMIT = 50
+
+
+@dataclass(frozen=True, kw_only=True)
+class ReportCheck(Write):
+    """Its `key` is its name. GitHub shows the newest run of a name, so a change is a new run."""
+
+    action = "report check"
+    permission = "checks: write"
+
+    commit: str
+    conclusion: str
+    title: str
+    summary: str
+    findings: Sequence[Finding] = ()
+
+    @property
+    def _output(self) -> Json:
+        annotations = [
+            {
+                "path": each.path,
+                "start_line": each.line,
+                "end_line": each.line,
+                "annotation_level": "failure" if each.level == "error" else "warning",
+                "message": inert.one_line(f"{each.message} {each.mend}")[:2_000],
+            }
+            for each in self.findings[:ANNOTATION_LIMIT]
+        ]
+        # This limit counts bytes.
+        summary = self.summary.encode(errors="replace")[:65_000].decode(errors="ignore")
+        return {"title": self.title, "summary": summary} | (
+            {"annotations": annotations} if annotations else {}
+        )
+
+    @property
+    def _digest(self) -> str:
+        return "viber-gh:" + hashlib.sha256(ascii([self.conclusion, self._output]).encode()).hexdigest()[:16]
+
+    def look(self, client: Client, trust: MarkerTrust) -> Sighting:
+        path = f"/repos/{self.subject.repo}/commits/{self.commit}/check-runs"
+        runs = client.get(path, check_name=self.key)["check_runs"]
+        newest = max(runs, key=lambda run: run["id"], default=None)
+        is_current = newest and newest.get("external_id") == self._digest
+        return Sighting((Posted(newest["id"], newest["html_url"]),) if newest and is_current else ())
+
+    def send(self, client: Client) -> Posted:
+        run = {"name": self.key, "head_sha": self.commit, "external_id": self._digest}
+        run |= {"status": "completed", "conclusion": self.conclusion}
+        answer = client.send("POST", f"/repos/{self.subject.repo}/check-runs", run | {"output": self._output})
+        return Posted(answer["id"], answer["html_url"])
