@@ -1,9 +1,12 @@
 """The deliveries in DBOS's database. Nothing here waits for a database that is down."""
 
+import sqlite3
+import time
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import asdict, dataclass
 from datetime import UTC, datetime
+from itertools import count
 from typing import Any
 
 import sqlalchemy as sa
@@ -20,6 +23,7 @@ STATES = {
     "done": ["SUCCESS"],
     "parked": ["ERROR", "MAX_RECOVERY_ATTEMPTS_EXCEEDED", "CANCELLED"],
 }
+_LOCK_SECONDS = 5
 _STATE_OF = {status: state for state, statuses in STATES.items() for status in statuses}
 
 
@@ -33,14 +37,14 @@ class Stored:
     detail: str
 
 
-def engine_for(url: str) -> sa.Engine:
+def engine_for(url: str, *, is_for_worker: bool = False) -> sa.Engine:
     if not url.startswith("sqlite"):
         limits = {"connect_timeout": 3, "tcp_user_timeout": 10_000}
         return sa.create_engine(
             url, pool_pre_ping=True, pool_timeout=5, connect_args=limits, hide_parameters=True
         )
     engine = sa.create_engine(
-        url, connect_args={"timeout": 5, "isolation_level": "IMMEDIATE"}, hide_parameters=True
+        url, connect_args={"timeout": 30, "isolation_level": "IMMEDIATE"}, hide_parameters=True
     )
 
     @sa.event.listens_for(engine, "connect")
@@ -48,6 +52,8 @@ def engine_for(url: str) -> sa.Engine:
         # With a log, readers do not hold up a delivery that is being stored.
         connection.execute("PRAGMA journal_mode=WAL")
         connection.execute("PRAGMA foreign_keys=ON")
+        # A power cut may cost a job's last steps, which are safe to repeat, but never a delivery.
+        connection.execute(f"PRAGMA synchronous={'NORMAL' if is_for_worker else 'FULL'}")
 
     return engine
 
@@ -63,7 +69,10 @@ class Store:
             retry_connection_errors=False,
         )
         # DBOS has no call that counts, and its listing is too slow for every delivery.
-        columns = [sa.column(name, sa.Text) for name in ("workflow_uuid", "status", "name")]
+        columns = [
+            sa.column(name, sa.Text)
+            for name in ("workflow_uuid", "status", "name", "queue_name", "queue_partition_key", "priority")
+        ]
         self._table = sa.table(
             "workflow_status", *columns, schema=None if url.startswith("sqlite") else "dbos"
         )
@@ -71,7 +80,13 @@ class Store:
     def add(self, deliveries: Sequence[Delivery]) -> None:
         """In one transaction. One that is known already is left as it is, unless it is parked."""
         with self._engine.begin() as connection:
+            if connection.dialect.name == "sqlite":
+                _take_write_lock(connection)
             known = self._states(connection, [each.id for each in deliveries])
+            places = {
+                lane: count(self._last_place(connection, lane) + 1)
+                for lane in {each.lane for each in deliveries}
+            }
             for delivery in (each for each in deliveries if each.id not in known):
                 options: EnqueueOptions = {
                     "workflow_name": WORKFLOW,
@@ -79,9 +94,23 @@ class Store:
                     "workflow_id": delivery.id,
                     "app_version": VERSION,
                     "queue_partition_key": delivery.lane,
+                    "priority": next(places[delivery.lane]),
                 }
                 self._client.enqueue_in_transaction(connection, options, asdict(delivery))
         self.retry([identifier for identifier, state in known.items() if state == "parked"])
+
+    def _last_place(self, connection: sa.Connection, lane: str) -> int:
+        """DBOS orders by priority and then by a clock that can be as coarse as a second, so we count."""
+        table = self._table.c
+        # These words make the database use DBOS's partial index.
+        in_lane = sa.text("status IN ('ENQUEUED', 'PENDING') AND queue_partition_key IS NOT NULL")
+        last = sa.select(sa.func.max(table.priority)).where(
+            in_lane, table.queue_name == QUEUE, table.queue_partition_key == lane
+        )
+        return max(
+            int(connection.scalar(last.where(table.status == status)) or 0)
+            for status in ("ENQUEUED", "PENDING")
+        )
 
     def states(self, identifiers: Sequence[str]) -> dict[str, str]:
         with self._engine.connect() as connection:
@@ -98,8 +127,8 @@ class Store:
         table, counts = self._table.c, dict.fromkeys(STATES, 0)
         query = sa.select(table.status, sa.func.count()).where(table.name == WORKFLOW).group_by(table.status)
         with self._engine.connect() as connection:
-            for status, count in connection.execute(query):
-                counts[_STATE_OF.get(status, "running")] += count
+            for status, number in connection.execute(query):
+                counts[_STATE_OF.get(status, "running")] += number
         return counts
 
     def retry(self, identifiers: Sequence[str]) -> list[str]:
@@ -122,6 +151,23 @@ class Store:
             name=WORKFLOW, status=STATES[state] if state else None, limit=limit, sort_desc=True
         )
         return list(map(_stored, found))
+
+
+def _take_write_lock(connection: sa.Connection) -> None:
+    """SQLite itself would wait ever longer between tries, and so lose to the worker again and again."""
+    driver: Any = connection.connection.driver_connection
+    deadline = time.monotonic() + _LOCK_SECONDS
+    driver.execute("PRAGMA busy_timeout=0")
+    try:
+        while not driver.in_transaction:
+            try:
+                driver.execute("BEGIN IMMEDIATE")
+            except sqlite3.OperationalError as failure:
+                if "locked" not in str(failure) or time.monotonic() > deadline:
+                    raise
+                time.sleep(0.001)
+    finally:
+        driver.execute(f"PRAGMA busy_timeout={_LOCK_SECONDS * 1000}")
 
 
 def _stored(workflow: WorkflowStatus) -> Stored:

@@ -40,11 +40,9 @@ def _define_workflow(jobs: Jobs, threads: ThreadPoolExecutor) -> None:
     @DBOS.step(name="attempt")
     async def attempt(stored: dict[str, Any]) -> dict[str, Any]:
         delivery = Delivery(**stored)
-        if (refreshes := refreshes_of(delivery)) is not None:
+        if refreshes := refreshes_of(delivery):
             if jobs.is_covered(delivery, refreshes):
-                return asdict(
-                    Verdict("done", "An earlier refresh covered it." if refreshes else "Nothing to do.")
-                )
+                return asdict(Verdict("done", "An earlier refresh covered it."))
             await asyncio.sleep(min(delivery.received_at - time.time(), 0) + _SETTLE_SECONDS)
         return asdict(await asyncio.wrap_future(threads.submit(jobs.attempt, delivery)))
 
@@ -55,6 +53,8 @@ def _define_workflow(jobs: Jobs, threads: ThreadPoolExecutor) -> None:
         # The lane is free only once DBOS has recorded the end.
         if task := asyncio.current_task():
             task.add_done_callback(_wake_soon)
+        if refreshes_of(Delivery(**stored)) == []:
+            return "Nothing to do."
         while (verdict := Verdict(**await attempt(stored))).kind != "done":
             failures += verdict.kind == "failed"
             if verdict.kind == "hopeless" or failures == _TRIES:
@@ -99,6 +99,7 @@ def _start(settings: ServerSettings) -> None:
         config={
             "name": store.NAME,
             "system_database_url": settings.database,
+            "system_database_engine": store.engine_for(settings.database, is_for_worker=True),
             "executor_id": name,
             "application_version": store.VERSION,
             "serializer": DBOSPortableJSONSerializer(),
@@ -106,7 +107,6 @@ def _start(settings: ServerSettings) -> None:
             "max_executor_threads": 8,
         }
     )
-    store.engine_for(settings.database).connect().close()
     DBOS.launch()
     DBOS.register_queue(
         store.QUEUE,

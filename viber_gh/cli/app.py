@@ -82,7 +82,7 @@ def register(**options: Any) -> None:
 @click.option(
     "--workers",
     type=click.IntRange(1, 64),
-    default=4,
+    default=8,
     show_default=True,
     metavar="N",
     help="How many jobs run at once.",
