@@ -75,6 +75,16 @@ def test_the_published_schema_and_the_manual_match_the_model():
     schema = Config.model_json_schema()
 
     assert json.loads((DOCS / "config.schema.json").read_bytes()) == schema
-    for section in ("feedback", "triage", "issues", "pulls", "branching", "specs", "e2e", "commands"):
+    for section in (
+        "feedback",
+        "triage",
+        "issues",
+        "pulls",
+        "branching",
+        "plans",
+        "specs",
+        "e2e",
+        "commands",
+    ):
         for key in schema["$defs"][f"{section.capitalize()}Config"]["properties"]:
             assert f"`{section}.{key}`" in (DOCS / "configuration.md").read_text(encoding="utf-8")

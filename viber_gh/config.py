@@ -127,6 +127,26 @@ class SpecsConfig(_Section):
     )
 
 
+class AgentModelsConfig(_Section):
+    fast: str = ""
+    default: str = ""
+    smart: str = ""
+
+
+class PlansConfig(_Section):
+    agent: str = Field(
+        "", description="claude, codex, opencode, or a command that reads its prompt from stdin."
+    )
+    models: AgentModelsConfig = Field(
+        default_factory=AgentModelsConfig.model_construct,
+        description="The agent's name for each role's model.",
+    )
+    tries: int = Field(3, gt=0, description="How often a task is tried before it is set aside.")
+    test: str = Field("", description="The project's tests, with which a run ends.")
+    agent_timeout: int = Field(1800, alias="agent-timeout", gt=0, description="Seconds for one try.")
+    verify_timeout: int = Field(600, alias="verify-timeout", gt=0, description="Seconds for one check.")
+
+
 class E2eConfig(_Section):
     base_url: str = Field("", alias="base-url", description="Where the app is.")
     launch: str = Field("", description="The command that starts the app.")
@@ -164,6 +184,7 @@ class Config(_Section):
     issues: IssuesConfig = Field(default_factory=IssuesConfig.model_construct)
     pulls: PullsConfig = Field(default_factory=PullsConfig.model_construct)
     branching: BranchingConfig = Field(default_factory=BranchingConfig.model_construct)
+    plans: PlansConfig = Field(default_factory=PlansConfig.model_construct)
     specs: SpecsConfig = Field(default_factory=SpecsConfig.model_construct)
     e2e: E2eConfig = Field(default_factory=E2eConfig.model_construct)
     commands: CommandsConfig = Field(default_factory=CommandsConfig.model_construct)

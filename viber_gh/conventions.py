@@ -13,6 +13,9 @@ if TYPE_CHECKING:
     from viber_gh.config import Config
 
 VIBER_CONFIG = Path(".claude", "viber.yml")
+TEST_FILE = re.compile(
+    r"(?:^|/)(?:tests?|__tests__|e2e|spec|testdata)/|(?:^|/)test_[^/]*$|[._](?:test|spec)\.\w+$|Tests?\.\w+$"
+)
 _SIZE_LIMIT = 100_000
 _SETTING = re.compile(r"""(\s*)([\w.-]+)\s*:\s*(?:"(.*?)"|'((?:[^']|'')*)'|(.*?))(?:(?<!\S)#.*|\s+#.*)?""")
 _FOLDER = re.compile(r"(?!\.\.?$)[\w.-]+", re.ASCII)

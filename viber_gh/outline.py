@@ -20,6 +20,7 @@ class Line:
     text: str
     code: str | None = None
     """A whole fenced block, which stands as one line."""
+    language: str = ""
 
     @property
     def indent(self) -> int:
@@ -66,7 +67,7 @@ def sections(text: str) -> list[Section]:
         if heading := headings.get(number):
             found.append(Section(heading.level, " ".join(heading.text.strip("*").split()), number + 1, []))
         elif fence := fences.get(number):
-            found[-1].lines.append(Line(number + 1, "", fence.code.removesuffix("\n")))
+            found[-1].lines.append(Line(number + 1, "", fence.code.removesuffix("\n"), fence.language))
         elif number not in hidden and raw[number].strip():
             found[-1].lines.append(Line(number + 1, raw[number].rstrip().expandtabs(4)))
         block = heading or fences.get(number)

@@ -158,3 +158,23 @@ def test_a_repository_cannot_choose_the_model_or_wear_the_server_out(server, git
     assert [template in each["detail"] for each in server.deliveries("--state", "parked")] == [True] * 4
     assert ["Ours: triage" in each for each in ours(issue)[1:]] == [True]
     assert "The worker ended" not in server.log_file.read_text()
+
+
+def test_an_installation_whose_jobs_hang_leaves_threads_for_another(new_server, github, shop, someone):
+    server = new_server("--workers", "2").launch().ready()
+    github.app.installations[2] = "calm"
+    someone("ada").publish(calm := github.world.create_repo("calm/shop"), {"a": ""})
+    quiet = calm.open_issue("Quiet")
+
+    def hang(request, serve):
+        if "acme" in f"{request.path}{request.body}":
+            wait_until(lambda: ours(quiet))
+        return serve()
+
+    github.fault = hang
+    for number in range(6):
+        github.app.deliver(payloads.commented(shop.open_issue(f"Busy {number}"), "kim", "/viber help"))
+    github.app.deliver(payloads.commented(quiet, "kim", "/viber help"), installation=2)
+
+    assert server.settle()["done"] == 7
+    assert {each["result"] for each in server.log if "result" in each} == {"done"}

@@ -107,3 +107,8 @@ def test_history_is_pruned_but_a_parked_delivery_stays_until_it_is_retried(
     server.run("app", "deliveries", "--retry", "guid-1,guid-9", code=2)
     server.run("app", "deliveries", "--retry", "guid-1")
     assert (server.settle()["done"], len(ours(issue)), len(ours(other))) == (2, 1, 1)
+
+    github.app.deliver(payloads.opened(issue), guid="uninstalled", installation=5)
+    assert server.settle()["parked"] == 1
+    assert server.run("app", "deliveries", "--discard", "uninstalled", "--json").json["counts"]["parked"] == 0
+    assert not any("traceback" in each for each in server.log)

@@ -48,7 +48,7 @@ AS_TYPED = [
 
 def content(text):
     plan = parse(files.decoded(text.encode(), "p"), "p")
-    tasks = [replace(task, line=0, field_lines={}) for task in plan.tasks]
+    tasks = [replace(task, line=0, text="", field_lines={}) for task in plan.tasks]
     return (
         plan.layout,
         plan.title,

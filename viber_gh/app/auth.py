@@ -18,7 +18,7 @@ from viber_gh.github.host import Token
 
 # A job may use its token for this long.
 _MARGIN = 15 * 60
-_REFUSAL_SECONDS = 5 * 60
+_REFUSAL_SECONDS = 30
 
 
 class Tokens:

@@ -50,15 +50,19 @@ class Clones:
     def installations(self) -> set[int]:
         return {int(folder.parent.name) for folder in self._folder.glob("*/*.git")}
 
-    def remove(self, installation: int, repositories: list[str] | None = None) -> None:
-        """All of the installation's, unless some are named."""
+    def remove(self, installation: int, repositories: list[str] | None = None) -> bool:
+        """All of the installation's, unless some are named. Returns whether it may ever have had one."""
+        home = self._folder / str(installation)
         names = {f"{each.replace('/', '+')}.git".lower() for each in repositories or ()}
-        for folder in (self._folder / str(installation)).glob("*.git"):
+        had_any = home.exists() and repositories != []
+        for folder in home.glob("*.git"):
             if repositories is None or folder.name in names:
                 with self._lock(folder):
                     _delete(folder)
-        with suppress(OSError):
-            (self._folder / str(installation)).rmdir()
+        if repositories is None:
+            with suppress(OSError):
+                home.rmdir()
+        return had_any
 
     def _trim(self) -> None:
         clones = []
@@ -80,7 +84,7 @@ def _fetch(folder: Path, url: str, token: str, branch: str | None, known_tip: st
     if not snapshot:
         _delete(folder)
         folder.mkdir(parents=True)
-        snapshot = fetch_branch(folder, url, token, history=DEPTH, branch=branch)
+        snapshot = fetch_branch(folder, url, token, history=DEPTH, branch=branch, needs_history=True)
     size = sum(Path(parent, name).lstat().st_size for parent, _, names in os.walk(folder) for name in names)
     (folder / _SIZE).write_bytes(b"%d" % size)
     return snapshot

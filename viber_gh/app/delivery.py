@@ -12,7 +12,10 @@ from viber_gh.errors import BadInput
 from viber_gh.events import dispatch, payload
 
 LANES = 8
-REMOVALS = {"installation": ("deleted", "suspend"), "installation_repositories": ("removed",)}
+CHANGES_OF_ACCESS = {
+    "installation": ("deleted", "suspend"),
+    "installation_repositories": ("added", "removed"),
+}
 
 
 class _Account(BaseModel):
@@ -50,7 +53,7 @@ class Delivery:
 
 
 def is_heard(event: str, action: object) -> bool:
-    return action in REMOVALS.get(event, ()) or dispatch.is_heard(event, action)
+    return action in CHANGES_OF_ACCESS.get(event, ()) or dispatch.is_heard(event, action)
 
 
 def read(identifier: str, event: str, body: Mapping[str, Any]) -> Delivery:
@@ -60,7 +63,7 @@ def read(identifier: str, event: str, body: Mapping[str, Any]) -> Delivery:
         raise BadInput(
             "The delivery names no installation.", "Use the App's webhook, not a repository's."
         ) from error
-    if event in REMOVALS:
+    if event in CHANGES_OF_ACCESS:
         owner = subject = envelope.installation.account.login if envelope.installation.account else ""
         kept = {
             "action": body["action"],

@@ -12,7 +12,7 @@ from viber_gh import files, render
 from viber_gh.app import logs
 from viber_gh.app.auth import Tokens
 from viber_gh.app.clones import Clones
-from viber_gh.app.delivery import REMOVALS, Delivery
+from viber_gh.app.delivery import CHANGES_OF_ACCESS, Delivery
 from viber_gh.app.settings import ServerSettings
 from viber_gh.config import ModelConfig, ModelsConfig
 from viber_gh.errors import BadInput, NotAuthenticated, ViberError
@@ -22,7 +22,7 @@ from viber_gh.events.payload import read_event
 from viber_gh.events.result import Result
 from viber_gh.github import contents
 from viber_gh.github.event_writes import React
-from viber_gh.github.failures import NotFound, RateLimited, Refused, TimedOut
+from viber_gh.github.failures import RateLimited, Refused, TimedOut
 from viber_gh.github.model import Repo
 from viber_gh.github.writer import Status
 from viber_gh.redact import redact
@@ -41,7 +41,7 @@ class Verdict:
 
 def refreshes_of(delivery: Delivery) -> list[str] | None:
     """Its jobs, if they only bring a pull request up to date. Empty if it has nothing to do at all."""
-    if delivery.event in (*REMOVALS, "merge_group"):
+    if delivery.event in (*CHANGES_OF_ACCESS, "merge_group"):
         return None
     jobs, commands = dispatch.work_for(read_event(delivery.event, delivery.payload), is_hosted=True)
     return [job.name for job in jobs] if all(job.is_refresh for job in jobs) and not commands else None
@@ -68,7 +68,9 @@ class Jobs:
         render.is_confined.set(True)
         started = time.time()
         try:
-            verdict = self._remove(delivery) if delivery.event in REMOVALS else self._handle(delivery)
+            verdict = (
+                self._remove(delivery) if delivery.event in CHANGES_OF_ACCESS else self._handle(delivery)
+            )
         except ViberError as error:
             verdict = self._verdict(delivery, [error])
         except Exception as error:  # One job's fault must not take the others' server down.
@@ -99,21 +101,19 @@ class Jobs:
             delivery.installation,
             delivery.payload["repositories"] if delivery.event != "installation" else None,
         )
-        return Verdict("done", "Removed the clones.")
+        return Verdict("done", "Forgot the tokens, and any clones that it has lost.")
 
     def forget(self, installation: int, repositories: list[str] | None = None) -> None:
         self.tokens.forget(installation)
-        self.clones.remove(installation, repositories)
         # Triage's index holds words of the code, and does not know whose.
-        if index := files.cache_folder("triage", create=False):
+        if self.clones.remove(installation, repositories) and (
+            index := files.cache_folder("triage", create=False)
+        ):
             shutil.rmtree(index, ignore_errors=True)
 
     def _handle(self, delivery: Delivery) -> Verdict:
         repo = read_event(delivery.event, delivery.payload).repo
-        try:
-            token = self.tokens.for_repository(delivery.installation, repo.name)
-        except NotFound:
-            return Verdict("done", "The App is no longer installed there.")
+        token = self.tokens.for_repository(delivery.installation, repo.name)
         with self.clones.lent(delivery.installation, lambda: token.value) as fetch:
             settings = Settings(
                 dry_run=False,
@@ -173,4 +173,7 @@ def _failures(result: Result) -> list[ViberError]:
 
 def _account(result: Result) -> str:
     writes = sum(each.status is Status.DONE for each in result.outcomes)
-    return f"Ran {', '.join(result.jobs) or 'no job'}, with {writes} write{'s' * (writes != 1)}."
+    ran = ", ".join(result.jobs) or ("an answer" if "answer" in result.reports else "no job")
+    return " ".join(
+        [f"Ran {ran}, with {writes} write{'s' * (writes != 1)}.", *result.warnings[: result.is_gone]]
+    )

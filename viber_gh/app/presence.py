@@ -1,8 +1,7 @@
 """Tells a live worker from a dead one by a lock, which is freed when its holder dies."""
 
 import hashlib
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from pathlib import Path
 
 import sqlalchemy as sa
@@ -23,15 +22,10 @@ class OnOneMachine:
     def confirm(self) -> None:
         """A file's lock cannot be lost."""
 
-    @contextmanager
-    def has_died(self, worker: str) -> Iterator[bool]:
-        lock = FileLock(self._folder / worker)
-        with suppress(Timeout):
-            lock.acquire(blocking=False)
-        try:
-            yield lock.is_locked
-        finally:
-            lock.release()
+    def has_died(self, worker: str) -> bool:
+        with suppress(Timeout), FileLock(self._folder / worker).acquire(blocking=False):
+            return True
+        return False
 
 
 class InPostgres:
@@ -44,14 +38,8 @@ class InPostgres:
         """Raises if the session has ended, since another worker may then be doing our jobs."""
         self._session.execute(sa.text("SELECT 1"))
 
-    @contextmanager
-    def has_died(self, worker: str) -> Iterator[bool]:
-        is_free = self._call("pg_try_advisory_lock", worker)
-        try:
-            yield is_free
-        finally:
-            if is_free:
-                self._call("pg_advisory_unlock", worker)
+    def has_died(self, worker: str) -> bool:
+        return self._call("pg_try_advisory_lock", worker) and self._call("pg_advisory_unlock", worker)
 
     def _call(self, function: str, worker: str) -> bool:
         key = int.from_bytes(hashlib.sha256(worker.encode()).digest()[:8], signed=True)

@@ -83,7 +83,12 @@ class Page(ThreadingHTTPServer):
     """`serve_forever` returns once the App is saved. A browser opens spare connections, hence the threads."""
 
     def __init__(self, registration: Registration, port: int) -> None:
-        super().__init__(("127.0.0.1", port), _Handler)
+        try:
+            super().__init__(("127.0.0.1", port), _Handler)
+        except OSError as error:
+            raise ViberError(
+                f"Could not listen on port {port}: {error.strerror}.", "Choose another --port."
+            ) from error
         self.registration, self.turn = registration, Lock()
         self.origin = f"http://127.0.0.1:{self.server_port}"
         self.url = f"{self.origin}/?state={registration.state}"

@@ -5,6 +5,7 @@ import hashlib
 import hmac
 import json
 import re
+import time
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from tempfile import SpooledTemporaryFile
@@ -37,6 +38,8 @@ _HELD_IN_MEMORY = 256 * 1024
 # GitHub gives up after 10 seconds.
 _DATABASE_SECONDS = 7
 _READING_SECONDS = 30
+# A full disk can still be read, so a failed write counts against readiness for this long.
+_DOUBT_SECONDS = 10
 _LARGEST_BATCH = 100
 _SIGNATURE = re.compile(r"sha256=([0-9a-fA-F]{64})")
 _IDENTIFIER = re.compile(r"[\w.:-]{1,100}", re.ASCII)
@@ -56,6 +59,7 @@ class Receiver:
         self._store = Store(settings.database)
         self._writer, self._parser = ThreadPoolExecutor(1), ThreadPoolExecutor(1)
         self._turn = asyncio.Lock()
+        self._unwritable_until = 0.0
         self._unsaved: list[tuple[Delivery, asyncio.Future[None]]] = []
         self._registry = registry = CollectorRegistry()
         self._answers = Counter("viber_gh_webhooks", "Requests to /webhook.", ["status"], registry=registry)
@@ -105,13 +109,15 @@ class Receiver:
         if not delivery:
             return 200, "This event starts no job."
         owners = self._settings.owners
-        if owners and delivery.owner.lower() not in owners and event not in deliveries.REMOVALS:
+        if owners and delivery.owner.lower() not in owners and event not in deliveries.CHANGES_OF_ACCESS:
             raise _Refusal(403, "This server does not work for that owner.")
         try:
             await asyncio.wait_for(self._save(delivery), _DATABASE_SECONDS)
         except Exception as error:
+            self._unwritable_until = time.monotonic() + _DOUBT_SECONDS
             logs.warning("The database failed.", error=_first_line(error))
             raise _Refusal(503, "The delivery could not be stored.") from error
+        self._unwritable_until = 0
         self._wake()
         return 202, "Accepted."
 
@@ -162,7 +168,10 @@ class Receiver:
 
     async def _readiness(self, _: Request) -> Response:
         has_database = await self._ask_database(lambda: self._store.states(["readyz"])) is not None
-        parts = {"database": has_database, "worker": self._is_working()}
+        parts = {
+            "database": has_database and time.monotonic() > self._unwritable_until,
+            "worker": self._is_working(),
+        }
         return JSONResponse(parts, 200 if all(parts.values()) else 503)
 
     async def _metrics(self, _: Request) -> Response:

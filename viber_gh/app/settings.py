@@ -123,7 +123,8 @@ def _key(given: str) -> str:
     except (ValueError, TypeError):
         pass
     raise BadInput(
-        "VIBER_GH_PRIVATE_KEY is not an RSA key in PEM.", "Give the .pem file's path, or its text."
+        "VIBER_GH_PRIVATE_KEY is not an RSA key in PEM, nor a file that holds one.",
+        "Give the .pem file's path, or its text.",
     )
 
 

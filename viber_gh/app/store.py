@@ -132,18 +132,32 @@ class Store:
         return counts
 
     def retry(self, identifiers: Sequence[str]) -> list[str]:
-        """Returns those that were parked."""
+        """They join the end of their lanes, oldest first. Returns those that were parked."""
+        table, parked = self._table.c, self._parked(identifiers)
+        for each in sorted(parked, key=lambda one: one.input["args"][0]["received_at"] if one.input else 0):
+            lane = each.queue_partition_key
+            with self._engine.begin() as connection:
+                place = self._last_place(connection, lane or "") + 1
+                connection.execute(
+                    sa.update(self._table)
+                    .where(table.workflow_uuid == each.workflow_id)
+                    .values(priority=place)
+                )
+            with suppress(error.DBOSException):  # Another server was quicker.
+                self._client.rewind_workflow(each.workflow_id, queue_name=QUEUE, queue_partition_key=lane)
+        return [each.workflow_id for each in parked]
+
+    def discard(self, identifiers: Sequence[str]) -> list[str]:
+        if parked := [each.workflow_id for each in self._parked(identifiers)]:
+            self._client.delete_workflows(parked)
+        return parked
+
+    def _parked(self, identifiers: Sequence[str]) -> list[WorkflowStatus]:
         if not identifiers:
             return []
-        parked = self._client.list_workflows(
-            workflow_ids=list(identifiers), status=STATES["parked"], load_input=False, load_output=False
+        return self._client.list_workflows(
+            workflow_ids=list(identifiers), status=STATES["parked"], load_output=False
         )
-        for each in parked:
-            with suppress(error.DBOSException):  # Another server was quicker.
-                self._client.rewind_workflow(
-                    each.workflow_id, queue_name=QUEUE, queue_partition_key=each.queue_partition_key
-                )
-        return [each.workflow_id for each in parked]
 
     def listed(self, state: str | None, limit: int | None) -> list[Stored]:
         """Newest first."""

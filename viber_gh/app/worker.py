@@ -1,6 +1,7 @@
 """The process that works the deliveries off. DBOS keeps the queue, the order and each job's progress."""
 
 import asyncio
+import logging
 import os
 import random
 import signal
@@ -10,8 +11,10 @@ import tempfile
 import threading
 import time
 import uuid
+from collections import defaultdict
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import asdict
+from functools import partial
 from typing import Any, NoReturn
 
 from dbos import DBOS, DBOSPortableJSONSerializer
@@ -30,13 +33,20 @@ _OPEN_LANES = 1_000
 _POLL_SECONDS = 0.5
 _WATCH_SECONDS = 2
 _GRACE_SECONDS = 8
+# GitHub may apply a dead worker's last write for up to ten seconds more.
+_WRITE_IN_FLIGHT_SECONDS = 10
+_in_hand: set[str] = set()
 
 
 class Parked(Exception):
     pass
 
 
-def _define_workflow(jobs: Jobs, threads: ThreadPoolExecutor) -> None:
+def _define_workflow(jobs: Jobs, workers: int) -> None:
+    threads = ThreadPoolExecutor(workers)
+    # However slow its jobs are, an installation leaves half of the threads to the others.
+    shares: dict[int, asyncio.Semaphore] = defaultdict(lambda: asyncio.Semaphore(max(workers // 2, 1)))
+
     @DBOS.step(name="attempt")
     async def attempt(stored: dict[str, Any]) -> dict[str, Any]:
         delivery = Delivery(**stored)
@@ -44,7 +54,8 @@ def _define_workflow(jobs: Jobs, threads: ThreadPoolExecutor) -> None:
             if jobs.is_covered(delivery, refreshes):
                 return asdict(Verdict("done", "An earlier refresh covered it."))
             await asyncio.sleep(min(delivery.received_at - time.time(), 0) + _SETTLE_SECONDS)
-        return asdict(await asyncio.wrap_future(threads.submit(jobs.attempt, delivery)))
+        async with shares[delivery.installation]:
+            return asdict(await asyncio.wrap_future(threads.submit(jobs.attempt, delivery)))
 
     @DBOS.workflow(name=store.WORKFLOW, max_recovery_attempts=20)
     async def deliver(stored: dict[str, Any]) -> str:
@@ -52,7 +63,8 @@ def _define_workflow(jobs: Jobs, threads: ThreadPoolExecutor) -> None:
         failures = 0
         # The lane is free only once DBOS has recorded the end.
         if task := asyncio.current_task():
-            task.add_done_callback(_wake_soon)
+            _in_hand.add(stored["id"])
+            task.add_done_callback(partial(_ended, stored["id"]))
         if refreshes_of(Delivery(**stored)) == []:
             return "Nothing to do."
         while (verdict := Verdict(**await attempt(stored))).kind != "done":
@@ -64,14 +76,19 @@ def _define_workflow(jobs: Jobs, threads: ThreadPoolExecutor) -> None:
         return verdict.detail
 
 
-def _wake_soon(_: object) -> None:
+def _ended(identifier: str, _: object) -> None:
+    _in_hand.discard(identifier)
     DBOS.wake_queue(store.QUEUE)
 
 
 def run(settings: ServerSettings, line: socket.socket) -> NoReturn:
     """The server sends a byte for each new delivery, gets one when this is ready, and hangs up to stop it."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
+    signal.signal(signal.SIGTERM, lambda *_: line.shutdown(socket.SHUT_RD))
     logs.start(settings.secrets)
+    logging.getLogger("dbos").addFilter(
+        lambda record: not (record.exc_info and isinstance(record.exc_info[1], Parked))
+    )
     try:
         _start(settings)
     except Exception as error:
@@ -94,7 +111,7 @@ def _start(settings: ServerSettings) -> None:
     os.environ["XDG_CACHE_HOME"], tempfile.tempdir = str(settings.folder / "cache"), str(scratch)
     name, jobs = uuid.uuid4().hex, Jobs(settings)
     present = presence.announce(settings.database, name)
-    _define_workflow(jobs, ThreadPoolExecutor(settings.workers))
+    _define_workflow(jobs, settings.workers)
     DBOS(
         config={
             "name": store.NAME,
@@ -119,15 +136,28 @@ def _start(settings: ServerSettings) -> None:
 
 
 def _take_over_forever(present: presence.OnOneMachine | presence.InPostgres, name: str) -> NoReturn:
+    # Of dead workers, and of our own jobs whose end could not be recorded.
+    adrift_since: dict[str, float] = {}
     try:
         while True:
             time.sleep(_WATCH_SECONDS)
             present.confirm()
             running = DBOS.list_workflows(status="PENDING", load_input=False, load_output=False)
-            for other in {each.executor_id for each in running if each.executor_id} - {name}:
-                with present.has_died(other) as is_dead:
-                    if is_dead:
-                        logs.info("Took over from a dead worker.", count=len(DBOS.recover_workflows([other])))
+            own = {
+                each.workflow_id
+                for each in running
+                if (each.executor_id, each.name) == (name, store.WORKFLOW)
+            } - _in_hand
+            others = {each.executor_id for each in running if each.executor_id} - {name}
+            now, dead = time.monotonic(), set(filter(present.has_died, others))
+            adrift_since = {each: adrift_since.get(each, now) for each in own | dead}
+            due = {each for each, since in adrift_since.items() if now - since >= _WRITE_IN_FLIGHT_SECONDS}
+            if due & own:
+                raise RuntimeError("A job has ended, and the database does not know.")
+            if due:
+                logs.info("Took over from a dead worker.", count=len(DBOS.recover_workflows(sorted(due))))
     except Exception as error:
-        logs.warning("The worker lost the database, and stops so that no job runs twice.", error=str(error))
+        logs.warning(
+            "The worker lost the database, and stops so that a new one takes over.", error=str(error)
+        )
     os._exit(1)

@@ -122,6 +122,9 @@ def serve(**options: Any) -> None:
 @click.option("--state", type=click.Choice(["waiting", "running", "done", "parked"]), help="Only these.")
 @click.option("-L", "--limit", type=click.IntRange(1), default=30, show_default=True, metavar="N")
 @click.option("--retry", multiple=True, callback=names, metavar="ID|all", help="Run parked deliveries again.")
+@click.option(
+    "--discard", multiple=True, callback=names, metavar="ID", help="Delete parked deliveries for good."
+)
 @click.option("-y", "--yes", is_flag=True, hidden=True)
 @_database
 @_shared

@@ -3,6 +3,7 @@
 import os
 import re
 import shlex
+import shutil
 import webbrowser
 from collections.abc import Sequence
 from importlib.util import find_spec
@@ -14,6 +15,7 @@ from viber_gh.cli.session import Session
 from viber_gh.errors import BadInput, ViberError
 from viber_gh.github.host import Token
 
+_URL = re.compile(r"https?://[^\s/]+(?:/\S*)?")
 _EXTRA = ("cryptography", "dbos", "jwt", "prometheus_client", "starlette", "uvicorn")
 
 
@@ -37,7 +39,7 @@ def register(
     from viber_gh.app.register import Page, Registration
     from viber_gh.github.client import Client
 
-    if not re.fullmatch(r"https?://[^\s/]+(?:/\S*)?", url):
+    if not _URL.fullmatch(url):
         raise BadInput(f"--url is not a URL: {url}", "Write it like https://viber.example.com.")
     folder = app_settings.data_folder(data_dir)
     if (saved := folder / app_settings.CREDENTIALS_FILE).exists():
@@ -84,6 +86,11 @@ def serve(
     folder = app_settings.data_folder(data_dir)
     credentials = app_settings.take_credentials(os.environ, folder)
     os.environ.pop("VIBER_GH_DATABASE", None)
+    if not shutil.which("git"):
+        raise ViberError("git is not installed.", "Install it and run this again.")
+    if model_url and not (model and _URL.fullmatch(model_url)):
+        raise BadInput("--model-url needs --model, and a URL.", "Write it like http://127.0.0.1:8080/v1.")
+    os.umask(0o077)  # The database and the clones hold private repositories' text.
     settings = app_settings.ServerSettings(
         credentials=credentials,
         host=app_settings.host_of(os.environ, credentials.host),
@@ -112,6 +119,7 @@ def deliveries(
     state: str | None,
     limit: int,
     retry: Sequence[str],
+    discard: Sequence[str],
     database: str | None,
     data_dir: Path | None,
 ) -> int:
@@ -129,23 +137,31 @@ def deliveries(
         wanted = (
             [each.id for each in reversed(store.listed("parked", None))] if "all" in retry else list(retry)
         )
-        if others := sorted(
-            set(wanted) - {name for name, found in store.states(wanted).items() if found == "parked"}
-        ):
+        states = store.states([*wanted, *discard])
+        if others := [each for each in (*wanted, *discard) if states.get(each) != "parked"]:
             raise BadInput(
-                f"Not parked, so nothing was retried: {', '.join(others)}.",
+                f"Not parked, so nothing was done: {', '.join(others)}.",
                 "`--state parked` lists those that are.",
             )
-        retried = store.retry(wanted)
+        discarded, retried = store.discard(discard), store.retry(wanted)
         found, counts = store.listed(state, limit), store.counts()
     except DBAPIError as error:
         raise ViberError(f"The database cannot be read: {str(error.orig).splitlines()[0]}", remedy) from error
 
     if session.as_json:
-        terminal.print_json({"deliveries": list(map(vars, found)), "counts": counts, "retried": retried})
+        terminal.print_json(
+            {
+                "deliveries": list(map(vars, found)),
+                "counts": counts,
+                "retried": retried,
+                "discarded": discarded,
+            }
+        )
         return 0
-    if retry:
-        terminal.say(f"Queued {len(retried)} again. Next: viber-gh app deliveries")
+    if retry or discard:
+        terminal.say(
+            f"Queued {len(retried)} again, and discarded {len(discarded)}. Next: viber-gh app deliveries"
+        )
         return 0
     if found:
         rows = [(each.id, each.received, each.state, each.event, each.subject, each.detail) for each in found]

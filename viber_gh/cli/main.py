@@ -12,6 +12,7 @@ from viber_gh.cli.e2e import e2e
 from viber_gh.cli.event import event
 from viber_gh.cli.forms import forms
 from viber_gh.cli.issue_create import issue_create
+from viber_gh.cli.mcp import mcp
 from viber_gh.cli.plan import plan
 from viber_gh.cli.pr_create import pr_create
 from viber_gh.cli.pr_feedback import pr_feedback
@@ -28,6 +29,7 @@ from viber_gh.cli.triage import triage
         event,
         forms,
         issue_create,
+        mcp,
         plan,
         pr_create,
         pr_feedback,
@@ -44,6 +46,7 @@ Examples:
   viber-gh pr-create             open a pull request, with its template filled in
   viber-gh e2e generate          turn QA scenarios into Playwright tests
   viber-gh pr-feedback           what this branch's reviewers still wait for
+  viber-gh plan run              have your coding agent work that off
   viber-gh pr-feedback --reply   answer them, once the fixes are pushed
   viber-gh spec archive          move the finished spec to docs/specs
   viber-gh setup                 let a workflow triage issues and list feedback

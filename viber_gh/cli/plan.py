@@ -8,15 +8,23 @@ from viber_gh.cli.options import run_in_session, shared_options
 
 _RUN = "viber_gh.cli.plan_run"
 _plan = click.argument("name", metavar="[PLAN]", required=False)
+_WORK = "viber_gh.cli.plan_work_run"
+_task = click.option("--task", metavar="ID", help="Another of the tasks that are ready.")
+_trust = click.option(
+    "--trust", is_flag=True, help="Run the commands of a plan or config from another person."
+)
 
 
 @click.group(
     "plan",
-    short_help="Lint, show, open and delete plans.",
+    short_help="Check a plan, and work it off by hand or with an agent.",
     epilog="""\b
 Examples:
   viber-gh plan lint              check every plan
   viber-gh plan show              progress and order of this branch's plan
+  viber-gh plan next              the next step, with all that it needs
+  viber-gh plan done              check it, record it and commit it
+  viber-gh plan run               let your agent do all the steps
   viber-gh plan open round-cart   edit the plan whose name has these words""",
 )
 def plan() -> None:
@@ -64,3 +72,41 @@ def open_plan(**options: Any) -> None:
 def delete(**options: Any) -> None:
     """Delete a plan and its progress, after asking."""
     run_in_session(_RUN, "delete", options)
+
+
+@plan.command("next", epilog="\b\nExamples:\n  viber-gh plan next\n  viber-gh plan next --task T3 --json")
+@_plan
+@_task
+@click.option("--again", is_flag=True, help="Begin the step afresh, from the files as they are now.")
+@shared_options
+def next_step(**options: Any) -> None:
+    """Begin the next step that is ready, and print all that it needs."""
+    run_in_session(_WORK, "next_step", options)
+
+
+@plan.command(
+    "done", epilog='\b\nExamples:\n  viber-gh plan done\n  viber-gh plan done -m "Sum first, then round."'
+)
+@_plan
+@_task
+@click.option("-m", "--message", default="", metavar="TEXT", help="The body of the commit's message.")
+@click.option("--allow-empty", is_flag=True, help="Accept a task that needed no change.")
+@click.option("--approve", is_flag=True, help="A person has said yes to this Propose or Review.")
+@_trust
+@shared_options
+def done(**options: Any) -> None:
+    """Check the step, record it and commit it. It exits with 1 if the step does not pass."""
+    run_in_session(_WORK, "done", options)
+
+
+@plan.command("run", epilog="\b\nExamples:\n  viber-gh plan run --agent claude\n  viber-gh plan run --retry")
+@_plan
+@click.option(
+    "--agent", metavar="NAME|COMMAND", help="claude, codex, opencode or a command, if not the config's."
+)
+@click.option("--retry", is_flag=True, help="Also try the tasks that were set aside.")
+@_trust
+@shared_options
+def run(**options: Any) -> None:
+    """Have your coding agent do each step, checked as `plan done` checks it. It never pushes."""
+    run_in_session(_WORK, "run", options)

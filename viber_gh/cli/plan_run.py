@@ -34,7 +34,7 @@ class _Anywhere(Folder):
         return Folder(file.parent, limit=self.limit).read(file.name)
 
 
-def _standing(session: Session, path: str) -> Standing:
+def standing_of(session: Session, path: str) -> Standing:
     source = _Anywhere(session.root, limit=SIZE_LIMIT)
     if not (plan := read_plan(source, path)):
         raise BadInput(f"There is no file {path}.", "`viber-gh plan list` shows the plans.")
@@ -48,7 +48,7 @@ def lint(session: Session, names: Sequence[str]) -> int:
     found: list[Finding] = []
     for path in paths:
         try:
-            found += lint_plan(_standing(session, path).plan)
+            found += lint_plan(standing_of(session, path).plan)
         except BadInput as error:
             if names:
                 raise
@@ -61,7 +61,7 @@ def list_plans(session: Session) -> int:
     standings = []
     for path in homes.every_plan(session.root, session.conventions):
         try:
-            standings.append(_standing(session, path))
+            standings.append(standing_of(session, path))
         except BadInput as error:
             terminal.warn(str(error))
     plan_view.listed(standings, session.as_json)
@@ -69,7 +69,7 @@ def list_plans(session: Session) -> int:
 
 
 def show(session: Session, name: str | None) -> int:
-    standing = _standing(session, choosing.plan_path(session, name))
+    standing = standing_of(session, choosing.plan_path(session, name))
     is_run = standing.plan.path.startswith(f"{session.conventions.runs}/")
     plan_view.shown(standing, lint_plan(standing.plan), session.as_json, is_run=is_run)
     return 0
@@ -103,7 +103,7 @@ def delete(session: Session, name: str | None) -> int:
     folder = files.inside(root, (root / path).parent)
     if folder.resolve() != (root.resolve() / path).parent:
         raise BadInput(f"{path} is reached through a symbolic link.", "Name the plan where it really is.")
-    if not homes.is_plan(path, session.conventions) and not _is_a_plan(_standing(session, path).plan):
+    if not homes.is_plan(path, session.conventions) and not _is_a_plan(standing_of(session, path).plan):
         raise BadInput(
             f"{path} is not a plan, so it was not deleted.", "`viber-gh plan list` shows the plans."
         )

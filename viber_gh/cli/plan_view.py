@@ -8,7 +8,7 @@ from viber_gh.cli import terminal
 from viber_gh.findings import Finding
 from viber_gh.plans import homes
 from viber_gh.plans.order import Order
-from viber_gh.plans.standing import VIBER_1_STATE, Standing, State, status_path
+from viber_gh.plans.standing import Standing, State
 from viber_gh.plans.tasks import Layout, Task
 
 _COLOURS = {"done": "green", "skipped": "yellow", "ready": "bold"}
@@ -91,13 +91,10 @@ def shown(standing: Standing, findings: Sequence[Finding], as_json: bool, *, is_
     terminal.table([row[plan.has_steps :] for row in rows])
 
     path = shlex.quote(plan.path)
-    record = (
-        plan.path.removesuffix("plan.md") + VIBER_1_STATE if standing.is_viber_1 else status_path(plan.path)
-    )
     if errors:
         terminal.say(f"\nIt has {terminal.counted(errors, 'error')}. Next: viber-gh plan lint {path}")
     elif ready:
-        terminal.say(f"\nNext: do {ready[0].id}, and mark it as done in {record}")
+        terminal.say(f"\nNext: viber-gh plan next {path}, or viber-gh plan run {path}")
     else:
         step = f"spec archive {shlex.quote(homes.name_of(plan.path))}" if is_run else "pr-create"
         terminal.say(f"\nNo task is open. Next: viber-gh {step}")

@@ -78,7 +78,7 @@ def collected(result: Collected, session: Session, reference: str | None, *, wit
                 f"To apply reviewers' suggestions: {_command(session, reference, '--apply-suggestions')}"
             )
         terminal.say(
-            f"Next: work through the plan and push, then run: {_command(session, reference, '--reply')}"
+            f"Next: viber-gh plan run (or plan next), git push, and {_command(session, reference, '--reply')}"
         )
     elif owed(review.entries):
         terminal.say(f"Nothing was picked. Next: {_command(session, reference, '--pick', 'all')}")

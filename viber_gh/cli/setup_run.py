@@ -9,6 +9,7 @@ from viber_gh.cli.session import Session
 from viber_gh.errors import BadInput
 from viber_gh.setup import changes
 from viber_gh.setup.changes import Change, Verdict
+from viber_gh.setup.mcp_entry import entry_for
 from viber_gh.setup.workflow import Uses
 
 _WRITTEN = (Verdict.NEW, Verdict.UPGRADE, Verdict.REPLACED)
@@ -21,6 +22,7 @@ class Options:
     forms: bool
     pull_template: bool
     e2e: bool
+    mcp: tuple[str, ...]
     force: bool
 
 
@@ -30,25 +32,25 @@ def run(session: Session, options: Options) -> int:
             "This folder is not in a git clone.", "Run this in the repository that is to get viber-gh."
         )
     root, config = session.root, session.config
-    uses = _uses(session, options.uses)
-    proposed = list(
-        changes.decide(
+    proposed = [entry_for(root, client) for client in dict.fromkeys(options.mcp)]
+    is_only_mcp = options.mcp and not (options.uses or options.forms or options.pull_template or options.e2e)
+    if uses := None if is_only_mcp else _uses(session, options.uses):
+        proposed[:0] = changes.decide(
             root, uses, config, forms=options.forms, pull_template=options.pull_template, e2e=options.e2e
         )
-    )
     decided = [_settled(each, session, options) for each in proposed]
     for change in () if session.dry_run else decided:
         if backup := changes.apply(root, change):
             terminal.note(f"Your version is saved as {backup.as_posix()}")
-    if uses.can_change and decided[0].verdict in _WRITTEN:
+    if uses and uses.can_change and decided[0].verdict in _WRITTEN:
         terminal.warn(
             f"{uses.reference} can be moved to other code. A full commit hash after the @ is safer."
         )
 
     if session.as_json:
-        terminal.print_json({"uses": uses.reference, "files": [_as_json(each) for each in decided]})
+        terminal.print_json({"uses": uses and uses.reference, "files": [_as_json(each) for each in decided]})
     else:
-        _report(decided, session.dry_run)
+        _report(decided, session.dry_run, is_only_mcp=uses is None)
     return int(any(each.verdict is Verdict.CONFLICT for each in decided))
 
 
@@ -89,7 +91,7 @@ def _as_json(change: Change) -> dict[str, object]:
     return {"path": change.path.as_posix(), "status": change.verdict, "diff": diff}
 
 
-def _report(decided: list[Change], dry_run: bool) -> None:
+def _report(decided: list[Change], dry_run: bool, *, is_only_mcp: bool) -> None:
     written = [each for each in decided if each.verdict in _WRITTEN]
     for change in decided:
         would = "would be " if dry_run and change in written else ""
@@ -102,6 +104,8 @@ def _report(decided: list[Change], dry_run: bool) -> None:
         terminal.say("Your workflow is unchanged. Take from the diff, or replace it: viber-gh setup --force")
     if dry_run:
         terminal.say("This was a dry run, so nothing was written.")
+    elif is_only_mcp:
+        terminal.say("Next, start your agent again in this folder.")
     elif written:
         terminal.say("Next, commit and push these to the default branch. Then check it all: viber-gh doctor")
     else:

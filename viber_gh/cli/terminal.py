@@ -71,9 +71,9 @@ def body(text: str) -> None:
     quoted(re.sub(r"^<!-- /?viber.*\n*", "", text, flags=re.MULTILINE).strip("\n"))
 
 
-def quoted(text: str) -> None:
+def quoted(text: str, *, err: bool = False) -> None:
     if text:
-        say("\n".join(f"  | {line}".rstrip() for line in text.split("\n")))
+        say("\n".join(f"  | {line}".rstrip() for line in text.split("\n")), err=err)
 
 
 def preview(title: str, facts: Mapping[str, str], text: str) -> None:

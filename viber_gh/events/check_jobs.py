@@ -10,11 +10,12 @@ from viber_gh.github.check_writes import ANNOTATION_LIMIT, ReportCheck
 FEEDBACK, FILES = "viber-gh / Review feedback", "viber-gh / Specs and forms"
 
 
-def report(context: Context, *, has_linted: bool) -> None:
+def report(context: Context, *, has_linted: bool, is_refresh: bool) -> None:
     result, event = context.result, context.event
     mistakes = [each for each in result.errors if isinstance(each, BadInput)]
-    if result.errors and not mistakes:
-        return  # It will be tried again.
+    # Other errors are tried again, and a command's mistake is answered in a comment.
+    if result.errors and not (mistakes and is_refresh):
+        return
     commit = event.head_sha if event.name == "merge_group" else context.pull.head_sha
     check = partial(ReportCheck, subject=context.pull, commit=commit or "")
     checks = []

@@ -59,7 +59,9 @@ def handle(name: str, payload: Mapping[str, Any], connect: Connect, settings: Se
                     result.jobs.append(job.name)
         if settings.hosted and event.is_pull and not result.is_gone:
             with _recording(result):
-                check_jobs.report(context, has_linted=table.SPECS in jobs)
+                check_jobs.report(
+                    context, has_linted=table.SPECS in jobs, is_refresh=any(job.is_refresh for job in jobs)
+                )
     return result
 
 

@@ -38,7 +38,15 @@ def _tip(branch: str | None) -> str:
     return f"{_TIPS}/{_ref(branch).encode(errors='replace').hex()[-200:]}"
 
 
-def fetch_branch(folder: Path, url: str, token: str, *, history: int, branch: str | None = None) -> Snapshot:
+def fetch_branch(
+    folder: Path,
+    url: str,
+    token: str,
+    *,
+    history: int,
+    branch: str | None = None,
+    needs_history: bool = False,
+) -> Snapshot:
     """Into an empty folder. The default branch, unless another is named."""
     environment = _environment(url, token)
     shape = ("--bare", "--template=", "--depth=1", *([f"--branch={branch}"] if branch else []))
@@ -48,7 +56,7 @@ def fetch_branch(folder: Path, url: str, token: str, *, history: int, branch: st
         raise GitFailed(failure.cause, "Check that the token has `contents: read`.") from failure
     snapshot = Snapshot.of(folder, None)
     # Earlier commits are wanted for their messages and file names. The code itself can do without them.
-    with suppress(GitFailed):
+    with suppress(*([] if needs_history else [GitFailed])):
         deeper = (f"--deepen={history}", "--filter=blob:none", "origin", _ref(branch))
         git(folder, "fetch", *_QUIETLY, "--no-auto-gc", *deeper, environment=environment)
     git(folder, "update-ref", _tip(branch), snapshot.commit)
@@ -80,4 +88,6 @@ def fetch_again(
         if b"\n?" not in listed:
             return snapshot
         git(folder, "update-ref", "-d", _tip(branch))
+    # If it is the server that fails, the clone is good and this raises.
+    git(folder.parent, "ls-remote", "--", url, "HEAD", environment=_environment(url, token))
     return None

@@ -1,7 +1,8 @@
 """Builds a commit in an index: the clone's own, or a private one that leaves staged work alone."""
 
+import shutil
 from collections.abc import Iterable, Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -48,6 +49,15 @@ class Index:
             index._git("read-tree", start.commit)
             yield index
 
+    @classmethod
+    @contextmanager
+    def copy_of_own(cls, root: Path) -> "Iterator[Index]":
+        """It knows which files are unchanged, and so need not read them."""
+        with TemporaryDirectory(prefix="viber-gh-") as folder:
+            with suppress(FileNotFoundError):
+                shutil.copy2(git_folder(root) / "index", folder)
+            yield cls(root, Path(folder, "index"))
+
     def _git(self, *arguments: str, records: Iterable[str] = ()) -> str:
         stdin = encode("".join(f"{each}\0" for each in records))
         return decode(git(self._directory, *arguments, stdin=stdin, environment=self._environment))
@@ -81,11 +91,22 @@ class Index:
         """From the working tree, through the repository's filters."""
         self._git("update-index", "--add", "--remove", "-z", "--stdin", records=paths)
 
+    def add_everything(self, leaving_out: Iterable[str]) -> None:
+        """Of new files, not those that match a pattern."""
+        patterns = (f"--exclude={each}" for each in leaving_out)
+        # A repository inside this one is listed with a slash.
+        new = self.listed(".", "--others", "--exclude-standard", *patterns)
+        self._git("add", "--update")
+        self.add(path for path in new if not path.endswith("/"))
+
+    def check_out(self, paths: Iterable[str]) -> None:
+        self._git("checkout-index", "--force", "-z", "--stdin", records=paths)
+
     def commit(self, message: str) -> None:
         """With the user's hooks and signature."""
         git(
             self._directory,
-            *("commit", "--quiet", "--cleanup=whitespace", "--file=-"),
+            *("commit", "--quiet", "--allow-empty", "--cleanup=whitespace", "--file=-"),
             stdin=encode(message),
             literal_paths=False,
             config=["maintenance.auto=false"],

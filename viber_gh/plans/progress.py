@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import islice
 
-_OUR_LINE = re.compile(r"[\s*+•-]*(progress|done|skipped)[\s*]*[:=](.*)", re.IGNORECASE)
+_OUR_LINE = re.compile(r"[\s*+•-]*(progress|done|skipped|set-aside)[\s*]*[:=](.*)", re.IGNORECASE)
 _TASK_IDS = re.compile(r"\bT0*(\d{1,5})(?:\s*(?:-|–|\.\.)\s*T0*(\d{1,5}))?\b", re.IGNORECASE)
 _FILLER = re.compile(r"\b(?:none|and)\b|[\s,;.*`\[\]-]", re.IGNORECASE)
 _BULLET_OF_IDS = re.compile(r"\s*[*+•-]\s+(?=T\d)(.*)", re.IGNORECASE)
@@ -23,10 +23,11 @@ class Progress:
     done: tuple[str, ...] = ()
     skipped: tuple[str, ...] = ()
     other_lines: tuple[str, ...] = _NEW_FILE_TAIL
+    set_aside: tuple[str, ...] = ()
 
 
 def parse(text: str) -> Progress:
-    lists: dict[str, dict[str, None]] = {"done": {}, "skipped": {}}
+    lists: dict[str, dict[str, None]] = {"done": {}, "skipped": {}, "set-aside": {}}
     other_lines = []
     current, in_comment = "", False
     for number, line in enumerate(text.splitlines(), 1):
@@ -45,7 +46,9 @@ def parse(text: str) -> Progress:
             continue
         if current in lists:
             lists[current] |= dict.fromkeys(_task_ids(value, number))
-    return Progress(tuple(lists["done"]), tuple(lists["skipped"]), tuple(other_lines))
+    return Progress(
+        tuple(lists["done"]), tuple(lists["skipped"]), tuple(other_lines), tuple(lists["set-aside"])
+    )
 
 
 def _task_ids(value: str, line: int) -> list[str]:
@@ -66,6 +69,7 @@ def dump(progress: Progress, total: int) -> str:
         f"progress: {len(progress.done)}/{total}",
         f"done: {' '.join(progress.done) or 'none'}",
         f"skipped: {' '.join(progress.skipped) or 'none'}",
+        *([f"set-aside: {' '.join(progress.set_aside)}"] if progress.set_aside else []),
         *progress.other_lines,
     ]
     return "\n".join(lines) + "\n"

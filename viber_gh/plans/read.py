@@ -2,6 +2,8 @@
 
 import posixpath
 import re
+from bisect import bisect_right
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from viber_gh import markdown, outline
@@ -31,6 +33,7 @@ def parse(text: str, path: str) -> Plan:
         plan = read_steps.read_plain(sections, path, title)
     if len(plan.tasks) > _TASK_LIMIT:
         raise BadInput(f"{path} has more than {_TASK_LIMIT:,} tasks.", "Split it.")
+    plan = _with_texts(plan, body, sections)
     swallowed = tuple(
         Task(id="", title="the rest, after an unclosed fence", line=fence.lines.start + 1)
         for fence in markdown.fences(body)
@@ -42,6 +45,24 @@ def parse(text: str, path: str) -> Plan:
         header=header.header_of(text),
         criteria=read_tasks.criteria(sections, path),
     )
+
+
+def _with_texts(plan: Plan, text: str, sections: Sequence[outline.Section]) -> Plan:
+    lines, starts = text.split("\n"), [each.number for each in sections]
+    rest, tasks = dict(enumerate(lines, 1)), []
+    for task, following in zip(plan.tasks, [*plan.tasks[1:], None], strict=False):
+        place, end = bisect_right(starts, task.line), following.line if following else len(lines) + 1
+        below = sections[place : bisect_right(starts, end)]
+        end = next((each.number for each in below if each.level <= sections[place - 1].level), end)
+        own = (rest.pop(number) for number in range(task.line, end))
+        tasks.append(replace(task, text=_without_fences(own)))
+    return replace(plan, tasks=tuple(tasks), preamble=_without_fences(rest.values()))
+
+
+def _without_fences(lines: Iterable[str]) -> str:
+    return "\n".join(
+        line for line in lines if line.strip() not in ("<!-- TASK -->", "<!-- /TASK -->")
+    ).strip()
 
 
 def read_plan(source: Source, path: str) -> Plan | None:

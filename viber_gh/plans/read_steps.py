@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from viber_gh.findings import Finding
 from viber_gh.outline import Section, items, section_lines
-from viber_gh.plans.read_tasks import paths_in
+from viber_gh.plans.read_tasks import files_of, paths_in
 from viber_gh.plans.tasks import Layout, Plan, StepType, Task
 
 _STEP = re.compile(r"step ?(\d{1,5})(?:[a-z]|\.\d+)?\b[\s.:)*–—-]*+(\w*+)[\s.:*–—-]*+(.*)", re.IGNORECASE)
@@ -38,7 +38,9 @@ def read_typed(sections: Sequence[Section], path: str, title: str) -> Plan:
             )
             flaws.append(Finding(path, section.number, "warning", message, "Number them from 1."))
         expected = int(match[1]) + 1
-        steps.append(Task(id=f"T{place}", title=match[3], type=kind, line=section.number))
+        steps.append(
+            Task(id=f"T{place}", title=match[3], type=kind, files=files_of(section), line=section.number)
+        )
     if not any(each.name == "step types" for each in sections):
         mend = "Start with `## Step Types`, and a bullet for each type."
         flaws.append(Finding(path, 1, "warning", "The plan has no legend, which VIPER looks for.", mend))

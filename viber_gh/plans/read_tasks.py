@@ -149,6 +149,7 @@ def _task(name: str, title: str, line: int, fields: Fields, wave: int | None) ->
         depends_on=_task_ids(_text(fields, "depends_on")),
         addresses=_text(fields, "addresses") or None,
         uses=tuple(f"C{number}" for number in _CONTRACT.findall(_text(fields, "uses"))),
+        needs_red_check=bool(re.match(r"(?i)\W*(?:required|yes|true)", _text(fields, "tdd"))),
         wave=wave,
         line=line,
         field_lines={key: lines[0].number for key, lines in fields.items()},
@@ -158,6 +159,13 @@ def _task(name: str, title: str, line: int, fields: Fields, wave: int | None) ->
 def _task_ids(text: str) -> tuple[str, ...]:
     named = re.sub(r"#?(\d+)", r"T\1", text) if re.fullmatch(r"[\d\s,#]+", text) else text
     return tuple(dict.fromkeys(islice(progress.ids_in(named), _MOST_NAMED)))
+
+
+def files_of(section: Section) -> tuple[str, ...]:
+    fields = _fields(section)
+    return tuple(
+        path for name in ("files", "file") for part in _parts(fields, name) for path in paths_in(part)
+    )
 
 
 def paths_in(text: str) -> list[str]:

@@ -13,6 +13,7 @@ from viber_gh.plans.tasks import Layout, Plan, Task
 from viber_gh.sources import Source, text_of
 
 VIBER_1_STATE = "work/state.json"
+HELD = "held"
 
 
 class State(StrEnum):
@@ -28,6 +29,8 @@ class Standing:
     """By task id. It may name tasks that the plan does not have."""
     other_lines: tuple[str, ...]
     is_viber_1: bool
+    set_aside: frozenset[str]
+    """Open tasks that `plan run` has given up on."""
 
     @cached_property
     def _first_with(self) -> dict[str, Task]:
@@ -70,13 +73,15 @@ def read_standing(source: Source, plan: Plan) -> Standing:
         raise BadInput(f"{path}:{error}", "Write it like `done: T1 T3`.") from error
     state_path = posixpath.join(posixpath.dirname(plan.path), VIBER_1_STATE)
     state = text_of(source, state_path)
-    recorded = _recorded_in(state, state_path) if state else {}
+    states = _states_in(state, state_path) if state else {}
+    recorded = {name: State(each) for name, each in states.items() if each in (State.DONE, State.SKIPPED)}
+    set_aside = frozenset([*found.set_aside, *(name for name, each in states.items() if each == HELD)])
     recorded |= dict.fromkeys(found.skipped, State.SKIPPED) | dict.fromkeys(found.done, State.DONE)
     is_viber_1 = state is not None if (status is None) != (state is None) else plan.layout is Layout.VIBER_1
-    return Standing(plan, recorded, found.other_lines, is_viber_1)
+    return Standing(plan, recorded, found.other_lines, is_viber_1, set_aside)
 
 
-def _recorded_in(text: str, path: str) -> dict[str, State]:
+def _states_in(text: str, path: str) -> dict[str, str]:
     try:
         tasks = json.loads(text).get("tasks", {})
         states = {f"T{key.upper().removeprefix('T')}": task["state"].lower() for key, task in tasks.items()}
@@ -86,4 +91,4 @@ def _recorded_in(text: str, path: str) -> dict[str, State]:
         raise BadInput(
             f"{where}: this is not viber's state of tasks.", f"Write it like {example}."
         ) from error
-    return {name: State(state) for name, state in states.items() if state in (State.DONE, State.SKIPPED)}
+    return states

@@ -41,6 +41,9 @@ class Task:
     """The key of the review item that the task answers."""
     notes: str = ""
     """Markdown below the fields."""
+    text: str = ""
+    """All of it, as it is written."""
+    needs_red_check: bool = False
     uses: tuple[str, ...] = ()
     type: StepType | None = None
     wave: int | None = None
@@ -70,6 +73,8 @@ class Plan:
     unread: tuple[Task, ...] = ()
     """What looks like a task and has no id. It cannot be marked as done, so it keeps a run unfinished."""
     criteria: tuple[Criterion, ...] = ()
+    preamble: str = ""
+    """All that is not a task."""
     contracts: tuple[str, ...] = ()
     flaws: tuple[Finding, ...] = ()
     """What could not be read, or was not there."""

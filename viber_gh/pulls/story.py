@@ -24,9 +24,6 @@ _TESTED = re.compile(r"(?:tested|testing|tests?|test plan):\s+(.*)", re.IGNORECA
 _CONVENTIONAL = re.compile(
     r"(feat|fix|docs|chore|refactor|perf|test|build|ci|style|revert)(?:\([^()]*\))?!?: +"
 )
-_TEST_FILE = re.compile(
-    r"(?:^|/)(?:tests?|__tests__|e2e)/|(?:^|/)test_[^/]*$|[._](?:test|spec)\.\w+$|Tests?\.\w+$"
-)
 _NO_NEWS = ("fixup! ", "squash! ", "amend! ", "chore(viber): ", "docs(viber): ")
 _WRAPPED = re.compile(r"^(?=[^\s>#|].{49,}$)(.*)\n(?=[^\W\d]|[`(\"\0])", re.MULTILINE)
 _PART_LIMIT = 15_000
@@ -172,7 +169,7 @@ class Story:
             block.strip() for each in self._commits for block in markdown.blocks(_TRAILER.sub("", each.body))
         )
         said = [_prose(match[1]) for block in blocks if (match := _TESTED.fullmatch(block))]
-        if tests := [inert.code(path) for path in self.paths if _TEST_FILE.search(path)]:
+        if tests := [inert.code(path) for path in self.paths if conventions.TEST_FILE.search(path)]:
             more = f" and {len(tests) - _LISTED_TESTS} more" if len(tests) > _LISTED_TESTS else ""
             said.append(f"Test files changed: {', '.join(tests[:_LISTED_TESTS])}{more}.")
         return markdown.fit(dict.fromkeys(filter(None, [*said, self._criteria()])), _PART_LIMIT, "\n\n")[0]

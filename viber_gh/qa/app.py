@@ -2,15 +2,11 @@
 
 import os
 import secrets
-import signal
-import subprocess
-import sys
 import tempfile
 import time
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import IO
 from urllib.parse import urljoin
 
 import httpx
@@ -18,58 +14,14 @@ import httpx
 from viber_gh import redact
 from viber_gh.config import E2eConfig
 from viber_gh.errors import ViberError
+from viber_gh.processes import last_words, process_group
 from viber_gh.qa.settings import App
-
-_GRACE = 5
-_LAST_LINES = 5
 
 
 def invent_passwords(variables: Sequence[str]) -> None:
     """For an app that makes its test accounts as it starts, so that a workflow needs no secret."""
     for variable in variables:
         redact.remember(os.environ.setdefault(variable, f"Aa1-{secrets.token_hex(12)}"))
-
-
-@contextmanager
-def process_group(
-    command: str | Sequence[str], folder: Path, log: IO[bytes], environment: Mapping[str, str] | None = None
-) -> Iterator["subprocess.Popen[bytes]"]:
-    process = subprocess.Popen(
-        command,
-        shell=isinstance(command, str),
-        cwd=folder,
-        env=environment,
-        stdin=subprocess.DEVNULL,
-        stdout=log,
-        stderr=subprocess.STDOUT,
-        start_new_session=True,
-    )
-    try:
-        yield process
-    finally:
-        _stop(process)
-
-
-def _stop(process: "subprocess.Popen[bytes]") -> None:
-    if sys.platform == "win32":
-        subprocess.run(["taskkill", "/F", "/T", "/PID", str(process.pid)], capture_output=True)
-        return
-    deadline = time.monotonic() + _GRACE
-    # The shell may be gone while the server that it started is not.
-    with suppress(ProcessLookupError, PermissionError):
-        os.killpg(process.pid, signal.SIGTERM)
-        while time.monotonic() < deadline:
-            time.sleep(0.02)
-            process.poll()
-            os.killpg(process.pid, 0)
-        os.killpg(process.pid, signal.SIGKILL)
-    process.wait()
-
-
-def last_words(log: IO[bytes]) -> str:
-    log.seek(max(log.seek(0, os.SEEK_END) - 4000, 0))
-    lines = [line.strip() for line in log.read().decode(errors="replace").splitlines() if line.strip()]
-    return " | ".join(lines[-_LAST_LINES:]) or "nothing"
 
 
 def _status(url: str) -> int | None:

@@ -14,6 +14,7 @@ from xml.etree import ElementTree
 
 from viber_gh import browser, inert
 from viber_gh.errors import ViberError
+from viber_gh.processes import last_words, process_group
 from viber_gh.qa import app, evidence
 from viber_gh.qa.results import Result
 from viber_gh.qa.scenario import Scenario
@@ -101,13 +102,13 @@ def _attempt(
         "PYTHONDONTWRITEBYTECODE": "1",
     }
     with app.running(where, project.config, project.root, say), tempfile.TemporaryFile() as log:
-        with app.process_group(command, project.out, log, environment) as process:
+        with process_group(command, project.out, log, environment) as process:
             process.wait()
         report = scratch / "results"
         found = list((_from_junit if is_python else _from_json)(report, paths)) if report.exists() else []
         if not found:
             raise ViberError(
-                f"The tests could not be run: {app.last_words(log)}",
+                f"The tests could not be run: {last_words(log)}",
                 f"Try them by hand, in {project.shown(project.out)}.",
             )
     # A file may have gained a second test, or lost its only one.

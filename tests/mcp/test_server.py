@@ -1,0 +1,165 @@
+import json
+from contextlib import asynccontextmanager
+
+import anyio
+from mcp import Client, StdioServerParameters
+
+from tests.events.conftest import CRASH, ours
+from tests.forms.samples import ANSWERS, BODY, BUG, FOLDER
+from tests.qa.conftest import copy_the_sample, free_port
+from tests.specs.samples import RUN
+from tests.work.conftest import PLAN, dev, tasks  # noqa: F401 - It is a fixture.
+
+
+@asynccontextmanager
+async def connected(developer):
+    server = StdioServerParameters(
+        command=developer.command, args=["mcp"], env=developer.env(), cwd=developer.root
+    )
+    async with Client(server) as client:
+        yield client
+
+
+def test_the_official_client_drives_every_job(dev, shop, github):  # noqa: F811
+    dev.commit("Form", {f"{FOLDER}/bug.yml": BUG, "viber_gh/__main__.py": "raise SystemExit(9)"})
+    issue = shop.open_issue(*CRASH.split("\n", 1))
+
+    async def drive():
+        async with connected(dev) as client:
+            tools, called = {each.name: each for each in (await client.list_tools()).tools}, set()
+
+            async def call(name, **arguments):
+                """A write to GitHub is previewed first."""
+                called.add(name)
+                count, result = len(github.writes), await client.call_tool(name, arguments)
+                assert not result.is_error and len(github.writes) == count, result
+                if "confirm" in tools[name].input_schema["properties"]:
+                    assert (
+                        "preview" in result.structured_content and not tools[name].annotations.read_only_hint
+                    )
+                    result = await client.call_tool(name, arguments | {"confirm": True})
+                    assert not result.is_error and len(github.writes) > count, result
+                return result.structured_content
+
+            assert (await call("triage", text=CRASH))["files"][0]["path"] == "shop/cart.py"
+            assert (await call("forms_list"))["templates"][0]["file"] == "bug.yml"
+            assert (await call("forms_lint"))["errors"] == 0
+            assert (await call("forms_parse", text=BODY))["answers"] == ANSWERS
+            assert (await call("issue_create", title="--help", template="bug.yml", answers=ANSWERS))[
+                "body"
+            ] == BODY
+            await call("pr_create", title="Round")
+            await call("triage_post", issue=issue.number)
+            pull = shop.pulls[3]
+            fixed, deferred = pull.thread("Round later."), pull.thread("Cache it.", line=8)
+            assert len((await call("pr_feedback"))["items"]) == 2
+            assert (await call("plan_next"))["step"]["addresses"] == fixed.key
+            assert "changed nothing" in (await client.call_tool("plan_done")).structured_content["error"]
+            dev.write("shop/cart.py", "pass\n")
+            assert (await call("plan_done"))["open"] == ["T2"]
+            dev.push()
+            await call("pr_feedback_reply")
+            await call("pr_feedback_defer", keys=[deferred.key])
+            assert (len(fixed.replies), len(deferred.replies), len(ours(issue))) == (1, 1, 1)
+
+            assert (await call("spec_new", title="Export"))["is_new"]
+            dev.commit("Plan", {PLAN: tasks(("a", "true")), f"{RUN}/roadmap.md": "1. API\n"})
+            assert (await call("plan_show", plan=PLAN))["total"] == 1
+            assert (await call("plan_lint"))["errors"] == (await call("spec_check"))["errors"] == 0
+            await call("spec_issues", run="round", parent=issue.number)
+            await call("spec_archive", run="round", force=True)
+            assert [each["state"] for each in (await call("spec_list"))["runs"]] == ["archived", "open"]
+
+            copy_the_sample(dev.root, free_port())
+            for name in ("e2e_generate", "e2e_run"):
+                scenarios = (await call(name, files=["e2e/scenarios/wishes/qa.md"]))["scenarios"]
+                assert [each["status"] for each in scenarios] == ["passed"]
+            assert (await call("e2e_check", files=["e2e/scenarios/wishes/qa.md"]))["exit_code"] == 0
+            assert called == {name for name in tools if not name.startswith("viper-")}
+
+    anyio.run(drive)
+
+
+def test_vipers_tools_give_each_of_its_reasons(ada, tmp_path):
+    home = ada.root / ".opencode/plans"
+
+    async def drive():
+        async with connected(ada) as client:
+
+            async def call(action, **arguments):
+                result = await client.call_tool(f"viper-{action}", arguments)
+                answer = result.structured_content
+                assert result.is_error != answer["success"]
+                return answer.get("reason") or answer
+
+            async def edit(old, new="x", **more):
+                return await call("edit-plan", plan="a", oldString=old, newString=new, **more)
+
+            assert await call("write-plan", plan="..", content=" ") == "empty_content"
+            assert await call("write-plan", plan="../a", content="x") == "invalid_name"
+            assert await call("read-plan", plan="a", artifact="b/c") == "invalid_artifact"
+            assert [await call("read-plan", plan="a"), await edit("one")] == ["not_found"] * 2
+            assert await call("delete-plan", plan="a") == "plan_not_found"
+            ada.write(home / "a/plan.md", "one two\r\none")
+            assert await edit("one") == "must_read_first"
+            assert (await call("read-plan", plan="a"))["content"] == "one two\r\none"
+            assert [await edit("one", "one"), await edit(""), await edit("one")] == [
+                "no_change",
+                "old_string_not_found",
+                "ambiguous_match",
+            ]
+            assert (await edit("one", r"\1$&", replaceAll=True))["replacements"] == 2
+            assert (home / "a/plan.md").read_bytes() == b"\\1$& two\r\n\\1$&"
+            ada.write(home / "a/plan.md", "Mine.")
+            assert await edit("Mine") == "stale_read"
+            assert ada.read((await call("write-plan", plan="a", content="New."))["replaced"]) == "Mine."
+            await call("write-plan", plan="a", artifact="notes.md", content="x")
+
+            (home / "out").symlink_to(tmp_path)
+            (home / "a/dir.md").mkdir()
+            assert [
+                await call("write-plan", plan="out", content="x"),
+                await call("delete-plan", plan="out"),
+            ] == ["unsafe_path"] * 2
+            assert await call("write-plan", plan="a", artifact="dir", content="x") == "io_error"
+            assert (await call("list-plans"))["plans"] == [{"name": "a", "artifacts": ["notes", "plan"]}]
+            await call("delete-plan", plan="a")
+
+    anyio.run(drive)
+    assert [each.name for each in home.iterdir()] == ["out"]
+
+
+def test_nothing_but_protocol_reaches_stdout(ada):
+    process = ada.start("mcp")
+    hello = {
+        "protocolVersion": "2025-06-18",
+        "capabilities": {},
+        "clientInfo": {"name": "test", "version": "1"},
+    }
+    for message in (
+        {"id": 1, "method": "initialize", "params": hello},
+        {"method": "notifications/initialized"},
+        {"id": 2, "method": "tools/call", "params": {"name": "pr_feedback", "arguments": {}}},
+    ):
+        print(json.dumps({"jsonrpc": "2.0"} | message), file=process.stdin, flush=True)
+    answers = [json.loads(process.stdout.readline()) for _ in range(2)]
+
+    assert ([each["id"] for each in answers], answers[1]["result"]["isError"]) == ([1, 2], True)
+    assert process.communicate()[0] == ""
+
+
+def test_setup_adds_the_entry_and_keeps_the_clients_settings(ada):
+    ada.write(".mcp.json", '{\n\t"mcpServers": {"other": {"command": "é"}}\n}')
+    ada.write(".codex/config.toml", '# Mine\nmodel = "x"')
+    flags = ("--mcp", "claude", "--mcp", "codex", "--mcp", "opencode", "--json")
+
+    first, second = ([each["status"] for each in ada.run("setup", *flags).json["files"]] for _ in range(2))
+
+    assert (first, second) == (["upgraded", "upgraded", "created"], ["kept"] * 3)
+    assert json.loads(ada.read(".mcp.json"))["mcpServers"] == {
+        "other": {"command": "é"},
+        "viber-gh": {"command": "viber-gh", "args": ["mcp"]},
+    }
+    assert ada.read(".codex/config.toml").startswith('# Mine\nmodel = "x"\n\n[mcp_servers.viber-gh]')
+    ada.write("opencode.json", "// Mine\n{}")
+    assert "Add by hand" in ada.run("setup", "--mcp", "opencode", code=2).err

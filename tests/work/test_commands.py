@@ -1,0 +1,33 @@
+import random
+
+import pytest
+
+from tests.work.conftest import steps, tasks
+from viber_gh.plans.read import parse
+from viber_gh.work.step import Step
+
+
+def commands(text):
+    plan = parse(text, "p")
+    return [(each.text, each.exit_code) for each in Step(plan, plan.tasks[0]).commands]
+
+
+@pytest.mark.parametrize(
+    ("body", "expected"),
+    [
+        ("Run `pytest -q` and see that `total()` is used in `cart.py`.", ["pytest -q"]),
+        ("- `ruff check`\n- Command: make test → passes", ["ruff check", "make test"]),
+        ("```console\n$ make\nok\n```\n\n```python\nprint(1)\n```", ["make"]),
+        ("Check: the page looks right.", []),
+    ],
+)
+def test_a_verify_step_runs_only_what_is_given_to_be_run(body, expected):
+    assert [text for text, _ in commands(steps(f"Verify: It\n\n{body}"))] == expected
+
+
+def test_a_command_ends_at_its_first_arrow_outside_quotes():
+    dice = random.Random(3)
+    for _ in range(200):
+        command = " ".join(["echo", *dice.choices(["a", "'b -> c'", '"d => e"', "f->g", "|", "$X"], k=4)])
+        assert commands(tasks(("a", dice.choice([command, f"`{command}`"])))) == [(command, 0)]
+    assert commands(tasks(("a", "grep x y => exits 1"))) == [("grep x y", 1)]

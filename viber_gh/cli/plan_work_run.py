@@ -1,0 +1,154 @@
+"""`viber-gh plan next`, `done` and `run`: opens the desk, asks for what needs a yes, and reports."""
+
+import os
+from collections.abc import Callable, Sequence
+from contextlib import nullcontext, suppress
+
+import click
+
+from viber_gh import inert
+from viber_gh.cli import choosing, terminal
+from viber_gh.cli import plan_work_view as view
+from viber_gh.cli.session import Session
+from viber_gh.errors import BadInput, ViberError
+from viber_gh.plans import homes
+from viber_gh.plans.read import SIZE_LIMIT, read_plan
+from viber_gh.plans.standing import State, read_standing
+from viber_gh.plans.tasks import UNWRITTEN
+from viber_gh.sources import Folder
+from viber_gh.work.agent import Agent
+from viber_gh.work.brief import brief
+from viber_gh.work.checks import Rejected
+from viber_gh.work.desk import Desk
+from viber_gh.work.drive import Driver
+from viber_gh.work.record import Record, Records
+from viber_gh.work.step import Command, Step, closing_commands
+from viber_gh.work.trust import Trust
+
+
+def _desk(session: Session, name: str | None, tell: Callable[[str], None] = terminal.note) -> Desk:
+    if not session.checkout:
+        raise BadInput("This folder is not a git repository.", "Run this in a clone of the code.")
+    path = (not name and _plan_at_work(session)) or choosing.plan_path(session, name)
+    is_run = path.startswith(f"{session.conventions.runs}/")
+    return Desk(session.root, path, is_run=is_run, seconds=session.config.plans.verify_timeout, tell=tell)
+
+
+def _plan_at_work(session: Session) -> str | None:
+    """The one with a step in hand, else the branch's own or the only one that has an open task."""
+    if (record := Records(session.root).load()) and (session.root / record.plan).exists():
+        return record.plan
+    source, unfinished = Folder(session.root, limit=SIZE_LIMIT), []
+    for path in homes.every_plan(session.root, session.conventions):
+        with suppress(BadInput):
+            if (plan := read_plan(source, path)) and read_standing(source, plan).having(State.OPEN):
+                unfinished.append(path)
+    own = f"{choosing.branch_run(session)}/plan.md"
+    return own if own in unfinished else choosing.one_of(unfinished, None, "plan", "") if unfinished else None
+
+
+def _require_trusted(session: Session, desk: Desk, commands: Sequence[str], *, is_told_to: bool) -> None:
+    trust = Trust(desk, commands)
+    if not trust.strangers:
+        return
+    who = (
+        f"The plan or the config has changes by {', '.join(trust.strangers)} "
+        "that were neither merged nor made here"
+    )
+    if not (is_told_to or session.yes or session.may_prompt):
+        listed = "; ".join(f"`{each}`" for each in trust.commands)
+        raise BadInput(f"{who}, so these commands need a yes: {listed}", "Read them, and add --trust.")
+    terminal.warn(f"{who}. These commands would run:")
+    for command in trust.commands:
+        terminal.note("  $ " + command.replace("\n", "\n    "))
+    if not (is_told_to or session.yes or click.confirm("Run them?", err=True)):
+        raise ViberError("Nothing was run.")
+    trust.approve()
+
+
+def _asks_yes(session: Session, step: Step) -> bool:
+    return session.yes or (
+        session.may_prompt and click.confirm(f"Do you approve {inert.one_line(step.name)}?", err=True)
+    )
+
+
+def next_step(session: Session, name: str | None, task: str | None, again: bool) -> int:
+    desk = _desk(session, name)
+    with nullcontext() if session.dry_run else desk.alone():
+        step = desk.choose(task)
+        if step and not session.dry_run and (again or not desk.in_hand(step)):
+            desk.begin(step)
+        view.begun(desk, step, brief(desk, step, None, for_agent=False) if step else "", session.as_json)
+    return 0
+
+
+def done(
+    session: Session,
+    name: str | None,
+    task: str | None,
+    message: str,
+    allow_empty: bool,
+    approve: bool,
+    trust: bool,
+) -> int:
+    desk = _desk(session, name)
+    with nullcontext() if session.dry_run else desk.alone():
+        if not (step := desk.choose(task)):
+            view.finished(desk, None, None, session.as_json)
+            return 0
+        if session.dry_run:
+            view.would_run([step], None, [], session.as_json)
+            return 0
+        # A plain plan's one check comes with its last step.
+        closing = closing_commands(step.plan) if len(desk.standing.having(State.OPEN)) == 1 else []
+        _require_trusted(session, desk, [each.text for each in (*step.commands, *closing)], is_told_to=trust)
+        record = desk.in_hand(step) or Record(desk.path, step.task.id, desk.head, desk.head)
+        try:
+            passed = desk.check(step, record, allow_empty=allow_empty)
+            with desk.leaving_no_trace(passed.tree):
+                desk.checker.require_passing(closing)
+        except Rejected as rejection:
+            terminal.quoted(rejection.output, err=True)
+            raise
+        if step.needs_a_yes and not (approve or _asks_yes(session, step)):
+            raise BadInput(f"{step.name} waits for a person's yes.", "Once you have it, add --approve.")
+        view.finished(desk, step, desk.finish(step, record, passed, message), session.as_json)
+    return 0
+
+
+def run(session: Session, name: str | None, agent: str | None, retry: bool, trust: bool) -> int:
+    if os.environ.get("GITHUB_EVENT_NAME"):
+        raise BadInput("`plan run` is never started by an event.", "Run it in a terminal.")
+    config, display = session.config, view.Display()
+    desk, worker = _desk(session, name, display.doing), Agent.of(config, agent)
+    with nullcontext() if session.dry_run else desk.alone():
+        plan = desk.standing.plan
+        steps = [Step(plan, task) for task in desk.standing.having(State.OPEN)]
+        if unwritten := next(
+            (each.task for each in steps if each.task.verification.startswith(UNWRITTEN)), None
+        ):
+            where = f"{plan.path}:{unwritten.line_of('verification')}"
+            raise BadInput(
+                f"{where}: {unwritten.id}'s Verification is not written yet.",
+                "Give the command that checks it.",
+            )
+        project_tests = config.plans.test or config.feedback.verify
+        tests = list(
+            dict.fromkeys([*closing_commands(plan), *([Command(project_tests)] if project_tests else [])])
+        )
+        if session.dry_run:
+            view.would_run(steps, worker, tests, session.as_json)
+            return 0
+        commands = [each.text for step in steps for each in step.commands] + [each.text for each in tests]
+        _require_trusted(session, desk, [*([] if agent else [worker.command]), *commands], is_told_to=trust)
+
+        def approve(step: Step, said: str) -> bool:
+            with display.paused():
+                terminal.quoted(said, err=True)
+                return _asks_yes(session, step)
+
+        driver = Driver(desk, worker, config.plans.tries, display.outcome, approve)
+        with display:
+            has_ended = driver.run(retry=retry)
+            failure = driver.test(tests) if has_ended else None
+        return view.summary(desk, driver.outcomes, tests if has_ended else None, failure, session.as_json)

@@ -1,0 +1,212 @@
+"""What `viber-gh plan next`, `done` and `run` print."""
+
+import shlex
+import sys
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from typing import Self
+
+from rich.console import Console
+from rich.progress import Progress, SpinnerColumn, TextColumn, TimeElapsedColumn
+
+from viber_gh import inert
+from viber_gh.cli import terminal
+from viber_gh.plans import homes
+from viber_gh.plans.standing import State
+from viber_gh.work import ledger
+from viber_gh.work.agent import ROLES, Agent
+from viber_gh.work.checks import Rejected
+from viber_gh.work.desk import Desk
+from viber_gh.work.drive import Outcome
+from viber_gh.work.step import Command, Step
+
+_COLOURS = {"done": "green", "failed": "yellow", "set aside": "red", "halted": "red"}
+_LAST_LINES = 15
+
+
+class Display:
+    """In a terminal, one live line says what is being done and for how long. Results scroll above it."""
+
+    def __init__(self) -> None:
+        columns = (SpinnerColumn("line"), TimeElapsedColumn(), TextColumn("{task.description}", markup=False))
+        self._is_live = sys.stderr.isatty()
+        self._progress = Progress(
+            *columns,
+            console=Console(stderr=True),
+            transient=True,
+            redirect_stdout=False,
+            redirect_stderr=False,
+        )
+        self._line = self._progress.add_task("")
+
+    def __enter__(self) -> Self:
+        if self._is_live:
+            self._progress.start()
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        if self._is_live:
+            self._progress.stop()
+
+    @contextmanager
+    def paused(self) -> Iterator[None]:
+        self.__exit__()
+        yield
+        self.__enter__()
+
+    def doing(self, text: str) -> None:
+        if self._is_live:
+            self._progress.reset(self._line, description=inert.one_line(text))
+        else:
+            terminal.note(f"{'':11}{inert.one_line(text)}")
+
+    def outcome(self, outcome: Outcome) -> None:
+        with self.paused():
+            commit = f" ({outcome.commit[:7]})" if outcome.commit else ""
+            terminal.say(
+                f"{outcome.status:<11}{inert.one_line(outcome.step.name)}{commit}",
+                _COLOURS.get(outcome.status),
+                err=True,
+            )
+            for detail in filter(
+                None, [outcome.reason, outcome.patch and f"Its diff is in {outcome.patch}."]
+            ):
+                terminal.note(f"{'':11}{inert.one_line(detail)}")
+            _end_of(outcome.output)
+
+
+def _end_of(output: str) -> None:
+    terminal.quoted("\n".join(output.split("\n")[-_LAST_LINES:]), err=True)
+
+
+def _facts(step: Step) -> dict[str, object]:
+    return {
+        "id": step.task.id,
+        "title": step.task.title,
+        "type": step.type,
+        "files": list(step.task.files),
+        "commands": [each.text for each in step.commands],
+        "needs_red_check": step.task.needs_red_check,
+        "needs_a_yes": step.needs_a_yes,
+        "addresses": step.task.addresses,
+        "reply_file": step.reply_file,
+    }
+
+
+def _afterwards(desk: Desk) -> str:
+    plan = desk.standing.plan
+    if any(task.addresses for task in plan.tasks):
+        return (
+            "git push, then viber-gh pr-feedback "
+            f"{plan.header.get('pull-request', '').rpartition('/')[2]} --reply"
+        )
+    return "viber-gh pr-create" + (
+        f", or viber-gh spec archive {shlex.quote(homes.name_of(plan.path))}" if desk.is_run else ""
+    )
+
+
+def begun(desk: Desk, step: Step | None, brief: str, as_json: bool) -> None:
+    if as_json:
+        terminal.print_json({"plan": desk.path, "step": _facts(step) if step else None, "brief": brief})
+    else:
+        terminal.say(
+            f"{brief}\n\nNext: do it, then run: viber-gh plan done"
+            if step
+            else f"No task is open. Next: {_afterwards(desk)}"
+        )
+
+
+def finished(desk: Desk, step: Step | None, commit: str | None, as_json: bool) -> None:
+    left = [task.id for task in desk.standing.having(State.OPEN)]
+    if as_json:
+        terminal.print_json(
+            {"plan": desk.path, "step": _facts(step) if step else None, "commit": commit, "open": left}
+        )
+        return
+    if step:
+        unchecked = " It names no command, so none was run." * (
+            step.may_write and not step.commands and not step.is_question
+        )
+        terminal.say(
+            f"Done: {inert.one_line(step.name)}{f' ({commit[:7]})' if commit else ''}.{unchecked}", "green"
+        )
+    terminal.say(
+        f"{len(left)} open. Next: viber-gh plan next {shlex.quote(desk.path)}"
+        if left
+        else f"No task is open. Next: {_afterwards(desk)}"
+    )
+
+
+def would_run(steps: Sequence[Step], agent: Agent | None, tests: Sequence[Command], as_json: bool) -> None:
+    command = agent and agent.command_for(ROLES[0], "PROMPT_FILE")
+    if as_json:
+        terminal.print_json(
+            {"agent": command, "steps": list(map(_facts, steps)), "tests": [each.text for each in tests]}
+        )
+        return
+    for title, commands in (
+        ("The agent", [command] if command else []),
+        *((each.name, [one.text for one in each.commands] or ["(no command)"]) for each in steps),
+        ("At the end", [each.text for each in tests]),
+    ):
+        if commands:
+            terminal.say(inert.one_line(title))
+            terminal.quoted("\n".join(commands))
+    terminal.say("This was a dry run, so nothing was run.")
+
+
+def summary(
+    desk: Desk,
+    outcomes: Sequence[Outcome],
+    tests: Sequence[Command] | None,
+    failure: Rejected | None,
+    as_json: bool,
+) -> int:
+    """`tests` is None if the run stopped before them. Returns the exit code."""
+    standing, path = desk.standing, shlex.quote(desk.path)
+    left = [task.id for task in standing.having(State.OPEN)]
+    aside = [name for name in left if name in standing.set_aside]
+    stop = outcomes[-1].status if tests is None else None
+    tested = (
+        "not reached" if tests is None else "failed" if failure else "passed" if tests else "not configured"
+    )
+    exit_code = int(bool(failure or aside or stop == "halted"))
+    if as_json:
+        steps = [
+            {
+                "id": each.step.task.id,
+                "status": each.status,
+                "reason": each.reason or None,
+                "commit": each.commit,
+                "patch": each.patch,
+            }
+            for each in outcomes
+        ]
+        terminal.print_json(
+            {
+                "plan": desk.path,
+                "steps": steps,
+                "open": left,
+                "set_aside": aside,
+                "stopped": stop,
+                "tests": tested,
+            }
+        )
+        return exit_code
+    if failure:
+        terminal.warn(failure.cause)
+        _end_of(failure.output)
+    counts = [f"{len(standing.having(State.DONE))} of {len(standing.plan.tasks)} done"]
+    counts += [f"set aside: {', '.join(aside)} (see {ledger.rulings_path(standing)})"] * bool(aside)
+    counts += [f"{len(left) - len(aside)} more open"] * (len(left) > len(aside))
+    hint = " (plans.test)" * (tests == [])
+    terminal.say(f"\n{'; '.join(counts)}. The project's tests: {tested}{hint}. Nothing was pushed.")
+    steps_after = {
+        "paused": f"switch models if you want to, then run: viber-gh plan run {path}",
+        "waiting": f"viber-gh plan done --approve, then viber-gh plan run {path}",
+        "halted": f"mend that and commit it, then run: viber-gh plan run {path}",
+    }
+    by_hand = f"viber-gh plan next {path} to do it yourself, or viber-gh plan run {path} --retry"
+    otherwise = by_hand if aside else "mend the tests" if failure else _afterwards(desk)
+    terminal.say(f"Next: {steps_after.get(stop or '', otherwise)}")
+    return exit_code

@@ -1,0 +1,40 @@
+"""Whether a file is as the default branch or this clone's own user left it."""
+
+from viber_gh.git.checkout import Checkout
+from viber_gh.git.command import decode, git
+
+_DEFAULTS = ("HEAD", "main", "master")
+
+
+def _text(checkout: Checkout, *arguments: str) -> list[str]:
+    return decode(git(checkout.root, *arguments, ok=(0, 128))).splitlines()
+
+
+def strangers_to(checkout: Checkout, paths: list[str]) -> list[str]:
+    """The authors of the commits that changed the paths and were neither merged nor made here by this user.
+
+    Anyone can put any name on a commit, so the reflog must show it too.
+    """
+    names = [each.name for each in checkout.remotes]
+    home = next((each for each in ("upstream", "origin") if each in names), None)
+    # Once there is a remote, a local `main` may be a fork's.
+    refs = (
+        [f"refs/remotes/{home}/{each}" for each in _DEFAULTS]
+        if home
+        else [f"refs/heads/{each}" for each in _DEFAULTS[1:]]
+    )
+    merged = next(filter(None, map(checkout.commit_of, refs)), None)
+    span = f"{merged}..HEAD" if merged else "HEAD"
+    commits = _text(checkout, "log", "--no-show-signature", "--format=%H %ae", span, "--", *paths)
+    moves = (
+        line.partition(" ")
+        for line in _text(checkout, "log", "-g", "--no-show-signature", "--format=%H %gs", "HEAD")
+    )
+    made_here = {
+        sha for sha, _, how in moves if how.startswith("commit") or "(pick)" in how.partition(":")[0]
+    }
+    user = "".join(_text(checkout, "var", "GIT_AUTHOR_IDENT")).partition("<")[2].partition(">")[0]
+    authors = (line.partition(" ") for line in commits)
+    return sorted(
+        {author or "someone" for sha, _, author in authors if sha not in made_here or author != user}
+    )

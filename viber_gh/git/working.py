@@ -1,0 +1,87 @@
+"""The working tree as a git tree, so that what a step did can be listed, saved and taken back."""
+
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from viber_gh.git.command import GitFailed, decode, git
+from viber_gh.git.snapshot import Snapshot
+from viber_gh.git.staging import Index
+
+# Running the tests leaves these, also in a repository that forgot to ignore them.
+_LITTER = ("__pycache__/", "*.pyc", "node_modules/", ".DS_Store", "/.temp/viber/")
+
+
+def tree_now(root: Path) -> str:
+    """With the new files that git does not ignore."""
+    with Index.copy_of_own(root) as index:
+        index.add_everything(_LITTER)
+        return index.snapshot().commit
+
+
+def changed(root: Path, old: str, new: str) -> list[str]:
+    names = git(root, "diff-tree", "-r", "-z", "--no-renames", "--name-only", old, new, "--")
+    return list(filter(None, decode(names).split("\0")))
+
+
+def patch(root: Path, old: str, new: str) -> bytes:
+    return git(root, "diff-tree", "-r", "--patch", "--binary", "--no-renames", old, new, "--")
+
+
+def take(index: Index, source: Snapshot, paths: Iterable[str]) -> None:
+    """Gives those paths the state that they have in `source`."""
+    wanted = list(paths)
+    index.remove(path for path in wanted if path not in source.entries)
+    index.place({path: source.entries[path] for path in wanted if path in source.entries})
+
+
+def take_back(root: Path, old: str, new: str) -> None:
+    """Undoes the change from one tree to the other, except in files that have been changed again since."""
+    paths = set(changed(root, old, new)) - set(changed(root, new, tree_now(root)))
+    before = Snapshot(root, old)
+    for path in paths - before.entries.keys():
+        (root / path).unlink(missing_ok=True)
+        with suppress(OSError):
+            for folder in list(Path(path).parents)[:-1]:
+                (root / folder).rmdir()
+    with Index.private(before) as index:
+        index.check_out(paths & before.entries.keys())
+
+
+def undo_commits(root: Path, base: str) -> None:
+    """Their changes stay in the working tree, and the commits in the reflog."""
+    git(root, "reset", "--quiet", "--soft", base, "--")
+
+
+def is_ignored(root: Path, path: str) -> bool:
+    return bool(git(root, "check-ignore", "--", path, ok=(0, 1), literal_paths=False))
+
+
+@contextmanager
+def worktree(root: Path, commit: str) -> Iterator[Path]:
+    """A second one, still empty, in a temporary folder."""
+    with TemporaryDirectory(prefix="viber-gh-red-", ignore_cleanup_errors=True) as scratch:
+        _forget_left_over(root)
+        folder = Path(scratch, root.name)
+        git(root, "worktree", "add", "--quiet", "--detach", "--no-checkout", str(folder), commit)
+        try:
+            yield folder
+        finally:
+            _forget_left_over(root)
+
+
+def _forget_left_over(root: Path) -> None:
+    for line in decode(git(root, "worktree", "list", "--porcelain")).split("\n"):
+        folder = Path(line.removeprefix("worktree "))
+        if (
+            line.startswith("worktree ")
+            and folder.parent.name.startswith("viber-gh-red-")
+            and folder.name == root.name
+        ):
+            with suppress(GitFailed):
+                git(root, "worktree", "remove", "--force", "--force", str(folder))
+
+
+def fill(folder: Path, tree: str) -> None:
+    git(folder, "read-tree", "-u", "--reset", tree)

@@ -1,0 +1,82 @@
+"""Runs other people's programs so that nothing that they start outlives us."""
+
+import os
+import signal
+import subprocess
+import sys
+import time
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import IO
+
+_GRACE = 5
+_LAST_LINES = 5
+
+
+@contextmanager
+def process_group(
+    command: str | Sequence[str],
+    folder: Path,
+    log: IO[bytes],
+    environment: Mapping[str, str] | None = None,
+    stdin: IO[bytes] | None = None,
+) -> Iterator["subprocess.Popen[bytes]"]:
+    process = subprocess.Popen(
+        command,
+        shell=isinstance(command, str),
+        cwd=folder,
+        env=environment,
+        stdin=stdin or subprocess.DEVNULL,
+        stdout=log,
+        stderr=subprocess.STDOUT,
+        start_new_session=True,
+    )
+    try:
+        with _ended_if_we_die(process.pid):
+            yield process
+    finally:
+        _stop(process)
+
+
+@contextmanager
+def _ended_if_we_die(group: int) -> Iterator[None]:
+    """kill -9 runs no `finally`, but it does close our end of a pipe."""
+    if sys.platform == "win32":
+        yield
+        return
+    watch = f"read -r _; kill -s KILL -- -{group}"
+    with subprocess.Popen(
+        watch,
+        shell=True,
+        stdin=subprocess.PIPE,
+        stdout=subprocess.DEVNULL,
+        stderr=subprocess.DEVNULL,
+        start_new_session=True,
+    ) as watcher:
+        try:
+            yield
+        finally:
+            watcher.kill()
+
+
+def _stop(process: "subprocess.Popen[bytes]") -> None:
+    if sys.platform == "win32":
+        subprocess.run(["taskkill", "/F", "/T", "/PID", str(process.pid)], capture_output=True)
+        return
+    deadline = time.monotonic() + _GRACE
+    # The shell may be gone while the server that it started is not.
+    with suppress(ProcessLookupError, PermissionError):
+        os.killpg(process.pid, signal.SIGTERM)
+        while time.monotonic() < deadline:
+            time.sleep(0.02)
+            process.poll()
+            os.killpg(process.pid, 0)
+        os.killpg(process.pid, signal.SIGKILL)
+    process.wait()
+
+
+def last_words(log: IO[bytes]) -> str:
+    log.seek(max(log.seek(0, os.SEEK_END) - 4000, 0))
+    lines = [line.strip() for line in log.read().decode(errors="replace").splitlines() if line.strip()]
+    return " | ".join(lines[-_LAST_LINES:]) or "nothing"

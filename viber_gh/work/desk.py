@@ -1,0 +1,262 @@
+"""Begins a step, and checks, commits and records it. `plan next`, `plan done` and `plan run` all work here.
+
+The commit is the point of no return. The record says what follows it, so a run that dies there is
+completed by the next.
+"""
+
+import posixpath
+import re
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import count
+from pathlib import Path
+
+from filelock import FileLock, Timeout
+
+from viber_gh import files, inert
+from viber_gh.errors import BadInput, ViberError
+from viber_gh.git import history, staging, working
+from viber_gh.git.command import GitFailed
+from viber_gh.git.snapshot import Snapshot
+from viber_gh.git.staging import Index
+from viber_gh.plans import homes
+from viber_gh.plans.lint import lint
+from viber_gh.plans.order import Order
+from viber_gh.plans.read import SIZE_LIMIT, read_plan
+from viber_gh.plans.standing import Standing, State, read_standing
+from viber_gh.sources import Folder, text_of
+from viber_gh.work import checks, ledger
+from viber_gh.work.checks import Checker, Rejected
+from viber_gh.work.record import Record, Records
+from viber_gh.work.step import Step
+
+_REPLY_IN_COMMIT = 10_000
+_TRAILER = re.compile(r"^(?=\W*addresses\s*:)", re.IGNORECASE | re.MULTILINE)
+
+
+@dataclass(frozen=True)
+class Passed:
+    """A step that has passed its checks, and is yet to be committed."""
+
+    tree: str
+    paths: Sequence[str]
+    reply: str
+
+
+class Desk:
+    def __init__(
+        self, root: Path, path: str, *, is_run: bool, seconds: int, tell: Callable[[str], None]
+    ) -> None:
+        if path.startswith("../"):
+            raise BadInput(f"{path} is outside the repository.", "Move it in, such as to .ai_plans/.")
+        self.root, self.path, self.records = root, path, Records(root)
+        self.source = Folder(root, limit=SIZE_LIMIT)
+        self.checker = Checker(root, seconds, tell)
+        self.scratch = files.SCRATCH / "work" / homes.name_of(path)
+        self.is_run = is_run
+        self._folder = f"{posixpath.dirname(path)}/" if is_run or path.startswith(homes.VIPER_PLANS) else None
+
+    @contextmanager
+    def alone(self) -> Iterator[None]:
+        try:
+            lock = FileLock(self.records.folder / "lock").acquire(blocking=False)
+        except Timeout as error:
+            remedy = "If you are its agent, just end: it checks and commits the step itself."
+            raise ViberError("Another `viber-gh plan` is at work in this folder.", remedy) from error
+        with lock:
+            staging.require_ready_to_commit(self.root)
+            self._complete_interrupted()
+            yield
+
+    @cached_property
+    def standing(self) -> Standing:
+        if not (plan := read_plan(self.source, self.path)):
+            raise BadInput(f"There is no file {self.path}.", "`viber-gh plan list` shows the plans.")
+        if errors := [each for each in lint(plan) if each.level == "error"]:
+            raise ViberError(
+                f"The plan fails lint, so it was not started. {errors[0]}",
+                f"See all with: viber-gh plan lint {self.path}",
+            )
+        return read_standing(self.source, plan)
+
+    @property
+    def head(self) -> str:
+        return Snapshot.of(self.root, None).commit
+
+    def ready(self, *, passing_over: frozenset[str] = frozenset()) -> list[Step]:
+        """The step in hand comes first, and those that were set aside last."""
+        standing, record = self.standing, self.in_hand()
+        closed = [task.id for task in standing.having(State.DONE, State.SKIPPED)]
+        # A review's tasks wait for each other only because they share a file.
+        closed += (task.id for task in standing.plan.tasks if task.addresses and task.id in passing_over)
+        tasks = [task for task in Order(standing.plan).ready(closed) if task.id not in passing_over]
+        tasks.sort(key=lambda task: (not record or record.task != task.id, task.id in standing.set_aside))
+        return [Step(standing.plan, task) for task in tasks]
+
+    def choose(self, name: str | None) -> Step | None:
+        ready = self.ready()
+        fitting = [step for step in ready if not name or step.task.id == f"T{name.upper().removeprefix('T')}"]
+        if name and not fitting:
+            raise BadInput(
+                f"{name} is not ready.", f"These are: {', '.join(each.task.id for each in ready) or 'none'}."
+            )
+        return next(iter(fitting), None)
+
+    def in_hand(self, step: Step | None = None) -> Record | None:
+        record = self.records.load()
+        return (
+            record
+            if record and record.plan == self.path and (not step or record.task == step.task.id)
+            else None
+        )
+
+    def begin(self, step: Step, *, is_driven: bool = False) -> Record:
+        reply = text_of(self.source, step.reply_file) if step.reply_file else None
+        return self.records.save(
+            Record(self.path, step.task.id, self.head, working.tree_now(self.root), is_driven, reply)
+        )
+
+    def is_own(self, path: str, *, or_in_the_run: bool = True) -> bool:
+        """The plan and what is kept beside it, which no task need claim."""
+        own = (self.path, ledger.progress_path(self.standing), ledger.rulings_path(self.standing))
+        return path in own or bool(or_in_the_run and self._folder and path.startswith(self._folder))
+
+    def check(self, step: Step, record: Record, *, allow_empty: bool = False) -> Passed:
+        root, tree = self.root, working.tree_now(self.root)
+        changed = [
+            path
+            for path in working.changed(root, record.tree, tree)
+            if not self.is_own(path, or_in_the_run=step.may_write)
+        ]
+        checks.require_in_scope(step, changed)
+        # Work on the task's own files may have begun before the step did.
+        earlier = filter(step.claims, working.changed(root, record.base, tree)) if step.may_write else ()
+        paths = sorted({*changed, *earlier})
+        reply = (text_of(self.source, step.reply_file) or "").strip() if step.reply_file else ""
+        if step.is_question and not reply:
+            raise Rejected(
+                f"{step.task.id} is a question, and has no answer.", f"Write it in {step.reply_file}."
+            )
+        if step.may_write and not (paths or reply or allow_empty):
+            other = f"write why not in {step.reply_file}" if step.reply_file else "add --allow-empty"
+            raise Rejected(f"{step.task.id} changed nothing.", f"Do the task, or {other}.")
+        with self.leaving_no_trace(tree):
+            self.checker.require_passing(step.commands)
+        if step.task.needs_red_check:
+            self.checker.require_red(step, record.base, tree, paths)
+        return Passed(tree, paths, reply)
+
+    @contextmanager
+    def leaving_no_trace(self, tree: str) -> Iterator[None]:
+        """What a check writes would be blamed on the next step."""
+        try:
+            yield
+        finally:
+            if (after := working.tree_now(self.root)) != tree:
+                saved = self.save_patch("checks", tree, after)
+                working.take_back(self.root, tree, after)
+                self.checker.tell(f"what changed during the check was taken back, and is in {saved}")
+
+    def save(self, name: str, content: bytes) -> str:
+        files.hide_scratch_from_git(self.root)
+        files.write_bytes(files.inside(self.root, self.root / self.scratch / name), content)
+        return (self.scratch / name).as_posix()
+
+    def save_anew(self, stem: str, suffix: str, content: bytes) -> str:
+        """Never over other content."""
+        paths = (self.root / self.scratch / f"{stem}-{number}{suffix}" for number in count(1))
+        return self.save(
+            next(each for each in paths if not each.exists() or each.read_bytes() == content).name, content
+        )
+
+    def save_patch(self, stem: str, old: str, new: str) -> str:
+        return self.save_anew(stem, ".patch", working.patch(self.root, old, new))
+
+    def finish(self, step: Step, record: Record, passed: Passed, message: str = "") -> str | None:
+        """Returns the commit, if there is one."""
+        # With the reply in the commit, the Action can post it on the push.
+        words = message.strip() or (passed.reply if len(passed.reply) <= _REPLY_IN_COMMIT else "")
+        trailer = f"Addresses: {step.task.addresses}" if step.reply_file else ""
+        body = [_TRAILER.sub("> ", inert.printable(words)), trailer]
+        closing = ledger.with_state(self.source, self.standing, step.task.id, is_done=True)
+        return self._close(
+            record, passed, closing, inert.one_line(step.name), body, must_commit=step.may_write
+        )
+
+    def set_aside(self, step: Step, record: Record, patch: str | None) -> None:
+        task, tries = step.task.id, len(record.failures)
+        ruling = f"set aside after {tries} {'try' if tries == 1 else 'tries'}"
+        ruling += f", with its diff in {patch}" * bool(patch)
+        closing = ledger.with_state(self.source, self.standing, task, is_done=False)
+        closing |= ledger.with_ruling(
+            self.source,
+            self.standing,
+            task,
+            ruling,
+            record.failures[-1],
+            "it and what waits for it stay undone",
+        )
+        nothing = Passed(working.tree_now(self.root), (), "")
+        self._close(record, nothing, closing, f"chore(viber): set {task} aside", [], must_commit=False)
+
+    def _is_shared(self) -> bool:
+        """Whether progress belongs in commits."""
+        if Index(self.root).listed(self.path):
+            return True
+        return self.is_run and not working.is_ignored(self.root, self.path)
+
+    def _close(
+        self,
+        record: Record,
+        passed: Passed,
+        closing: Mapping[str, str],
+        subject: str,
+        body: Sequence[str],
+        *,
+        must_commit: bool,
+    ) -> str | None:
+        head, is_shared = Snapshot.of(self.root, None), self._is_shared()
+        commits = must_commit or is_shared
+        pending = replace(
+            record, closing=dict(closing), commit_subject=subject * commits, commit_parent=head.commit
+        )
+        self.records.save(pending)
+        if commits:
+            own = (
+                filter(self.is_own, working.changed(self.root, head.commit, passed.tree)) if is_shared else ()
+            )
+            with Index.private(head) as index:
+                working.take(index, Snapshot(self.root, passed.tree), [*passed.paths, *own])
+                index.write({path: text.encode() for path, text in closing.items() if is_shared}, {})
+                try:
+                    index.commit("\n\n".join(filter(None, [subject, *body])))
+                except GitFailed as failure:
+                    self.records.save(record)
+                    raise Rejected(failure.cause, "Mend what git or its hook says.") from failure
+        self._after_commit(pending)
+        return self.head if commits else None
+
+    def _after_commit(self, record: Record) -> None:
+        if record.commit_subject:
+            head = Snapshot.of(self.root, None)
+            working.take(
+                Index(self.root), head, working.changed(self.root, record.commit_parent, head.commit)
+            )
+        for path, text in record.closing.items():
+            files.remove_drafts(files.inside(self.root, self.root / path))
+            files.write_text(self.root / path, text)
+        self.records.clear()
+        vars(self).pop("standing", None)
+
+    def _complete_interrupted(self) -> None:
+        if not (record := self.records.load()) or not record.closing:
+            return
+        since = Snapshot(self.root, f"{record.commit_parent}..HEAD")
+        if not record.commit_subject or any(
+            record.commit_subject in each.message for each in history.log(since, 100)
+        ):
+            self._after_commit(record)
+        else:
+            self.records.save(replace(record, closing={}, commit_subject=""))

@@ -1,0 +1,191 @@
+"""`plan run`: gives each step to the agent, until the plan ends, halts or waits for a person."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field, replace
+
+from viber_gh import files
+from viber_gh.errors import BadInput, ViberError
+from viber_gh.git import working
+from viber_gh.git.checkout import Checkout
+from viber_gh.git.snapshot import Snapshot
+from viber_gh.git.staging import Index
+from viber_gh.plans.standing import State
+from viber_gh.plans.tasks import StepType
+from viber_gh.sources import text_of
+from viber_gh.work import checks, ledger
+from viber_gh.work.agent import ROLES, Agent
+from viber_gh.work.brief import brief, output_name
+from viber_gh.work.checks import Rejected
+from viber_gh.work.desk import Desk
+from viber_gh.work.record import Record
+from viber_gh.work.step import Command, Step
+
+_COMMAND_NOT_FOUND = 127
+
+
+@dataclass(frozen=True)
+class Outcome:
+    step: Step
+    status: str
+    """`done`, `failed` for a try, `set aside`, `halted`, `waiting` or `paused`."""
+    reason: str = ""
+    output: str = ""
+    commit: str | None = None
+    patch: str | None = None
+
+
+@dataclass
+class Driver:
+    desk: Desk
+    agent: Agent
+    tries: int
+    report: Callable[[Outcome], None]
+    approve: Callable[[Step, str], bool]
+    """Is given what the agent said."""
+    outcomes: list[Outcome] = field(default_factory=list)
+
+    def run(self, *, retry: bool) -> bool:
+        """Returns whether it came to the end of what can be done."""
+        self._require_claimed()
+        passed_over = frozenset() if retry else self.desk.standing.set_aside
+        while ready := self.desk.ready(passing_over=passed_over):
+            outcome = self._note(self._work(ready[0]))
+            if outcome.status == "set aside":
+                passed_over |= {ready[0].task.id}
+            elif outcome.status != "done":
+                return False
+        return True
+
+    def test(self, commands: Sequence[Command]) -> Rejected | None:
+        try:
+            with self.desk.leaving_no_trace(working.tree_now(self.desk.root)):
+                self.desk.checker.require_passing(commands)
+        except Rejected as rejection:
+            return rejection
+        return None
+
+    def _note(self, outcome: Outcome) -> Outcome:
+        self.outcomes.append(outcome)
+        self.report(outcome)
+        return outcome
+
+    def _require_claimed(self) -> None:
+        desk = self.desk
+        # Only a step that this command began, on this very commit, can be taken up where it was.
+        if (record := desk.in_hand()) and not (record.is_driven and record.base == desk.head):
+            desk.records.clear()
+        elif record and record.to_take_back:
+            self._take_back(record)
+        steps = [Step(desk.standing.plan, task) for task in desk.standing.having(State.OPEN)]
+        tree, record = working.tree_now(desk.root), desk.in_hand()
+        takes_any = record and any(
+            each.task.id == record.task and each.may_write and not each.task.files for each in steps
+        )
+        dirty = working.changed(desk.root, desk.head, record.tree if record and takes_any else tree)
+        if loose := [
+            path for path in dirty if not desk.is_own(path) and not any(each.claims(path) for each in steps)
+        ]:
+            cause = (
+                "No open task claims the uncommitted changes to "
+                f"{checks.listed(loose)}, so nothing was started."
+            )
+            raise ViberError(cause, "Commit or stash them first.")
+
+    def _work(self, step: Step) -> Outcome:
+        desk = self.desk
+        record = desk.in_hand(step) or desk.begin(step, is_driven=True)
+        while len(record.failures) < self.tries:
+            try:
+                if step.is_for_agent and not record.is_worked:
+                    self._give_to_agent(step, record)
+                    record = desk.records.save(replace(record, is_worked=True))
+                passed = desk.check(step, record)
+                said = text_of(desk.source, (desk.scratch / output_name(step)).as_posix()) or ""
+                if step.needs_a_yes and not self.approve(step, said):
+                    return Outcome(step, "waiting", "It waits for a person's yes.")
+                commit = desk.finish(step, record, passed)
+                return Outcome(step, "paused" if step.type is StepType.PAUSE else "done", commit=commit)
+            except Rejected as rejection:
+                if not step.is_for_agent:
+                    desk.records.clear()
+                    return Outcome(step, "halted", rejection.cause, rejection.output)
+                record = self._after_failure(step, record, rejection)
+        desk.set_aside(step, record, record.patch)
+        return Outcome(step, "set aside", record.failures[-1], record.failure_output, patch=record.patch)
+
+    def _give_to_agent(self, step: Step, record: Record) -> None:
+        desk, role = self.desk, ROLES[min(len(record.failures), len(ROLES) - 1)]
+        prompt = desk.save("prompt.md", brief(desk, step, record, for_agent=True).encode(errors="replace"))
+        guarded = {path: desk.source.read(path) for path in (desk.path, ledger.progress_path(desk.standing))}
+        branch, index = Checkout(desk.root).branch, Index(desk.root).snapshot()
+        desk.checker.tell(f"{step.name}: with the {role} model")
+        try:
+            ran = self.agent.run(desk.root, role, step.task.id, prompt)
+        finally:
+            if Checkout(desk.root).branch == branch:
+                self._restore_git(record, index)
+                tampered = self._restore(guarded)
+        if Checkout(desk.root).branch != branch:
+            desk.records.clear()
+            raise ViberError(
+                f"The agent left the branch {branch}, so the run was stopped.", "Look at `git status`."
+            )
+        if ran.exit_code == _COMMAND_NOT_FOUND:
+            raise BadInput(
+                f"The agent could not be started: {ran.output[-300:]}", "Install it, or name another."
+            )
+        desk.save(output_name(step), ran.output.encode())
+        if ran.exit_code is None:
+            raise Rejected(f"The agent did not end within {self.agent.seconds} s.", output=ran.output)
+        if ran.exit_code:
+            raise Rejected(f"The agent ended with exit code {ran.exit_code}.", output=ran.output)
+        if tampered:
+            raise Rejected(f"The agent changed {checks.listed(tampered)}, which only you and viber-gh may.")
+
+    def _restore_git(self, record: Record, index: Snapshot) -> None:
+        """Agents commit and stage, whatever they are told."""
+        root = self.desk.root
+        if self.desk.head != record.base:
+            working.undo_commits(root, record.base)
+        own = Index(root)
+        working.take(own, index, working.changed(root, index.commit, own.snapshot().commit))
+
+    def _restore(self, guarded: dict[str, bytes | None]) -> list[str]:
+        """An agent must not widen its files, soften its check or mark itself done."""
+        desk = self.desk
+        tampered = [path for path, content in guarded.items() if desk.source.read(path) != content]
+        for path in tampered:
+            desk.save_anew("changed", ".md", desk.source.read(path) or b"")
+            if (content := guarded[path]) is None:
+                (desk.root / path).unlink()
+            else:
+                files.write_bytes(files.inside(desk.root, desk.root / path), content)
+        return tampered
+
+    def _after_failure(self, step: Step, record: Record, rejection: Rejected) -> Record:
+        desk, tree = self.desk, working.tree_now(self.desk.root)
+        patch = desk.save_patch(step.task.id, record.tree, tree) if tree != record.tree else record.patch
+        failed = replace(
+            record,
+            failures=[*record.failures, rejection.cause],
+            failure_output=rejection.output,
+            patch=patch,
+            to_take_back=tree,
+            is_worked=False,
+        )
+        record = self._take_back(desk.records.save(failed))
+        if len(record.failures) < self.tries:
+            self._note(Outcome(step, "failed", rejection.cause, patch=patch))
+        return record
+
+    def _take_back(self, record: Record) -> Record:
+        desk = self.desk
+        working.take_back(desk.root, record.tree, record.to_take_back)
+        # A reply that tells of the failed change must never be posted.
+        step = next(
+            Step(desk.standing.plan, each) for each in desk.standing.plan.tasks if each.id == record.task
+        )
+        if step.reply_file and (reply := text_of(desk.source, step.reply_file)) not in (None, record.reply):
+            desk.save_anew(f"{record.task}-reply", ".md", (reply or "").encode())
+            files.write_text(desk.root / step.reply_file, record.reply or "")
+        return desk.records.save(replace(record, to_take_back=""))

@@ -1,0 +1,45 @@
+"""The new text of the files beside a plan that record its progress."""
+
+import json
+import posixpath
+from dataclasses import replace
+
+from viber_gh import inert
+from viber_gh.plans import progress
+from viber_gh.plans.standing import HELD, VIBER_1_STATE, Standing, status_path
+from viber_gh.sources import Source, text_of
+
+
+def progress_path(standing: Standing) -> str:
+    path = standing.plan.path
+    return (
+        posixpath.join(posixpath.dirname(path), VIBER_1_STATE) if standing.is_viber_1 else status_path(path)
+    )
+
+
+def rulings_path(standing: Standing) -> str:
+    return posixpath.join(posixpath.dirname(standing.plan.path), "rulings.md")
+
+
+def with_state(source: Source, standing: Standing, task: str, *, is_done: bool) -> dict[str, str]:
+    """A task that is not done is set aside. It stays open, so its run is not taken for finished."""
+    path = progress_path(standing)
+    text = text_of(source, path)
+    if standing.is_viber_1:
+        state = json.loads(text or "{}")
+        tasks = state.setdefault("tasks", {})
+        tasks.setdefault(task if task in tasks else task[1:], {})["state"] = "done" if is_done else HELD
+        return {path: json.dumps(state, indent=2, ensure_ascii=False) + "\n"}
+    old = progress.Progress() if text is None else progress.parse(text)
+    done, aside = (tuple(each for each in ids if each != task) for ids in (old.done, old.set_aside))
+    new = replace(old, done=done + (task,) * is_done, set_aside=aside + (task,) * (not is_done))
+    return {path: progress.dump(new, len(standing.plan.tasks))}
+
+
+def with_ruling(
+    source: Source, standing: Standing, task: str, ruling: str, why: str, cost: str
+) -> dict[str, str]:
+    path = rulings_path(standing)
+    text = (text_of(source, path) or "# Rulings\n\n").removesuffix("\n") + "\n"
+    line = f"- {task}: {ruling} | why: {inert.one_line(why).replace('|', '¦')} | cost if wrong: {cost}\n"
+    return {path: text if line in text else text + line}

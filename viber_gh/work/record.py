@@ -1,0 +1,51 @@
+"""The step that is in hand. It is kept in git's folder, which no cleaning of the working tree reaches."""
+
+import json
+from contextlib import suppress
+from dataclasses import asdict, dataclass, field
+from pathlib import Path
+
+from viber_gh import files
+from viber_gh.git.staging import git_folder
+
+
+@dataclass(frozen=True)
+class Record:
+    plan: str
+    task: str
+    base: str
+    """The commit, and below the working tree, with which it began."""
+    tree: str
+    is_driven: bool = False
+    """By `plan run`."""
+    reply: str | None = None
+    """What its reply file held then."""
+    failures: list[str] = field(default_factory=list)
+    failure_output: str = ""
+    patch: str | None = None
+    to_take_back: str = ""
+    """The tree that a failed try left."""
+    is_worked: bool = False
+    """The agent has ended, so only the checks remain."""
+    closing: dict[str, str] = field(default_factory=dict)
+    """The progress files to write, once the commit below is made."""
+    commit_subject: str = ""
+    commit_parent: str = ""
+
+
+class Records:
+    def __init__(self, root: Path) -> None:
+        self.folder = git_folder(root) / "viber-gh"
+        self._file = self.folder / "step.json"
+
+    def load(self) -> Record | None:
+        with suppress(FileNotFoundError):
+            return Record(**json.loads(self._file.read_bytes()))
+        return None
+
+    def save(self, record: Record) -> Record:
+        files.write_text(self._file, json.dumps(asdict(record)))
+        return record
+
+    def clear(self) -> None:
+        self._file.unlink(missing_ok=True)
