@@ -3,7 +3,6 @@
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from functools import cached_property
 from pathlib import Path
 from tempfile import mkdtemp
 
@@ -25,6 +24,7 @@ from viber_gh.github.target import parse_reference
 from viber_gh.github.trust import MarkerTrust
 from viber_gh.github.writer import Outcome, Status, Writer, preview
 from viber_gh.github.writes import Write
+from viber_gh.lazy import cached_property
 from viber_gh.render import OVERRIDES, comment_templates
 from viber_gh.sources import OnGitHub, text_of
 

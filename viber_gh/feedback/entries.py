@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
 
 from viber_gh import inert, markdown
 from viber_gh.feedback import phrases
@@ -12,6 +11,7 @@ from viber_gh.feedback.items import Feedback, Item
 from viber_gh.feedback.locate import locate
 from viber_gh.feedback.place import Place
 from viber_gh.feedback.today import Today
+from viber_gh.lazy import cached_property
 
 
 @dataclass(frozen=True)

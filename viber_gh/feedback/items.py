@@ -4,7 +4,6 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
-from functools import cached_property
 
 from viber_gh import slash
 from viber_gh.feedback import phrases
@@ -13,6 +12,7 @@ from viber_gh.feedback.markers import REPLY_PREFIX, ends_a_list, is_notice, repl
 from viber_gh.github.issue_writes import is_ours
 from viber_gh.github.model import Author, Comment, PullRequest, Thread
 from viber_gh.github.trust import first_line
+from viber_gh.lazy import cached_property
 
 Marks = Callable[[Comment, str], bool]
 """Whether a comment bears a marker, from someone whose markers count."""

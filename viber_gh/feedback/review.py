@@ -1,7 +1,6 @@
 """Everything that both halves of the job start from."""
 
 from dataclasses import dataclass
-from functools import cached_property
 from pathlib import Path
 
 from viber_gh.config import FeedbackConfig
@@ -14,6 +13,7 @@ from viber_gh.feedback.today import Today
 from viber_gh.feedback.workspace import State, Workspace
 from viber_gh.git.checkout import Checkout
 from viber_gh.github.model import PullRequest
+from viber_gh.lazy import cached_property
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,9 @@ from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from difflib import SequenceMatcher
-from functools import cached_property, lru_cache
+from functools import lru_cache
+
+from viber_gh.lazy import cached_property
 
 _COMPARED_WIDTH = 300
 _WORD = re.compile(r"\w+")

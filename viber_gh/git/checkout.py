@@ -3,12 +3,12 @@
 import io
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from pathlib import Path
 
 from viber_gh import files
 from viber_gh.git.command import GitFailed, decode, encode, git
 from viber_gh.git.search import WORKING_TREE, grep
+from viber_gh.lazy import cached_property
 
 FILE_SIZE_LIMIT = 5_000_000
 

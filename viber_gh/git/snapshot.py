@@ -3,13 +3,13 @@
 import io
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
 from viber_gh.errors import BadInput
 from viber_gh.git.command import GitFailed, decode, git, start_git
 from viber_gh.git.search import grep
+from viber_gh.lazy import cached_property
 
 SIZE_LIMIT = 2_000_000
 FILE, LINK, SUBMODULE = "100644", "120000", "160000"

@@ -5,9 +5,9 @@ import posixpath
 from collections.abc import Mapping
 from dataclasses import dataclass
 from enum import StrEnum
-from functools import cached_property
 
 from viber_gh.errors import BadInput
+from viber_gh.lazy import cached_property
 from viber_gh.plans import progress
 from viber_gh.plans.tasks import Layout, Plan, Task
 from viber_gh.sources import Source, text_of
