@@ -113,6 +113,8 @@ def test_vipers_tools_give_each_of_its_reasons(ada, tmp_path):
             ada.write(home / "a/plan.md", "Mine.")
             assert await edit("Mine") == "stale_read"
             assert ada.read((await call("write-plan", plan="a", content="New."))["replaced"]) == "Mine."
+            ada.write(home / "a/status.md", "done: T1\n")
+            await call("write-plan", plan="a", content="### Step 1 - Explore: Something else")
             await call("write-plan", plan="a", artifact="notes.md", content="x")
 
             (home / "out").symlink_to(tmp_path)

@@ -18,6 +18,11 @@ def commands(text):
         ("Run `pytest -q` and see that `total()` is used in `cart.py`.", ["pytest -q"]),
         ("- `ruff check`\n- Command: make test → passes", ["ruff check", "make test"]),
         ("```console\n$ make\nok\n```\n\n```python\nprint(1)\n```", ["make"]),
+        (
+            "Run `a` and `b`; both must pass. Do not run `deploy`.\n\n- `a.txt`\n\nExpected:\n\n```\nok\n```",
+            ["a", "b"],
+        ),
+        ("```sh\nmake && echo ok\n# Then\nlint || true\n```", ["make && echo ok && { lint || true; }"]),
         ("Check: the page looks right.", []),
     ],
 )
@@ -31,3 +36,4 @@ def test_a_command_ends_at_its_first_arrow_outside_quotes():
         command = " ".join(["echo", *dice.choices(["a", "'b -> c'", '"d => e"', "f->g", "|", "$X"], k=4)])
         assert commands(tasks(("a", dice.choice([command, f"`{command}`"])))) == [(command, 0)]
     assert commands(tasks(("a", "grep x y => exits 1"))) == [("grep x y", 1)]
+    assert commands(tasks(("a", "pytest -> all pass, also that bad input exits 1"))) == [("pytest", 0)]

@@ -144,7 +144,7 @@ def test_typed_steps_may_not_write_wait_for_a_yes_pause_and_halt(dev):
     assert "switch models" in finish(terminal)
     assert run(code=1) == [
         ("T4", "done", None),
-        ("T5", "halted", "`test -f mended\ntrue` ended with exit code 1."),
+        ("T5", "halted", "`test -f mended && true` ended with exit code 1."),
     ]
     assert [each["task"] for each in dev.calls()] == ["T1", "T1", "T2", "T4"]
     assert all(text in dev.calls()[-1]["prompt"] for text in ("The rates are slow", "Use a dict"))
@@ -208,6 +208,10 @@ def test_by_hand_with_progress_that_another_machine_takes_up(dev, shop, someone)
     assert "changed nothing" in dev.run("plan", "done", code=1).err
     dev.write("shop/export.py", "")
     assert "exit code 1" in dev.run("plan", "done", code=1).err
+    plan = dev.read(f"{NEW_RUN}/plan.md")
+    dev.write(f"{NEW_RUN}/plan.md", plan.replace("grep button", "test -f"))
+    assert "were changed in the plan after it began" in dev.run("plan", "done", code=2).err
+    dev.write(f"{NEW_RUN}/plan.md", plan)
     dev.write("shop/export.py", "button\n")
     dev.run("plan", "done", "-m", "One click.")
     dev.push()
@@ -234,6 +238,51 @@ def test_ctrl_c_and_kill_9_take_the_agent_with_them_and_keep_its_work(dev):
 
     dev.run("plan", "run")
     assert dev.git("show", "HEAD:a") == "half\nhalf\nwhole"
+
+
+def test_an_agent_costs_the_user_neither_uncommitted_nor_ignored_files(dev):
+    dev.commit("Plan", {PLAN: tasks(("README.md, .gitignore", "true")), ".gitignore": ".env\ndata/\n"})
+    mine = {"README.md": "Mine.\n", ".env": "KEY=1\n", "data/db": "rows\n"}
+    for path, text in mine.items():
+        dev.write(path, text)
+    dev.script(T1=["git checkout .", "echo >.gitignore; false", "echo build >.gitignore"])
+
+    assert "threw away the uncommitted changes to README.md" in dev.run("plan", "run").err
+    assert {path: dev.read(path) for path in mine} == mine
+    assert dev.git("show", "--name-only", "--format=").split() == [
+        ".gitignore",
+        "README.md",
+        f"{RUN}/status.md",
+    ]
+
+
+def test_after_an_interruption_neither_the_users_edits_nor_the_agents_claims_are_taken_on(dev):
+    dev.commit("Plan", {PLAN: tasks(("none", "test -f a"))})
+    wait = "touch ../waiting; sleep 600"
+    dev.script(
+        T1=[
+            wait,
+            f"echo 'done: T1' >{RUN}/status.md; git commit -q --allow-empty -m Mine; {wait}",
+            "echo 1 >a",
+        ]
+    )
+
+    def interrupt(signal):
+        process = dev.start("plan", "run")
+        wait_until((dev.root.parent / "waiting").exists)
+        process.send_signal(signal)
+        process.wait()
+        (dev.root.parent / "waiting").unlink()
+
+    interrupt(2)
+    dev.write("secret.key", "x")
+    assert "does not claim the changes to secret.key" in dev.run("plan", "run", code=1).err
+    (dev.root / "secret.key").unlink()
+    interrupt(9)
+    assert "new commits, which nothing has checked" in dev.run("plan", "run", code=1).err
+    dev.git("reset", "-q", "HEAD~")
+    dev.run("plan", "run")
+    assert dev.subjects() == ["Plan", "T1 - Task 1"]
 
 
 def run_until(developer, last_step):

@@ -18,11 +18,11 @@ from viber_gh.plans.tasks import UNWRITTEN
 from viber_gh.sources import Folder
 from viber_gh.work.agent import Agent
 from viber_gh.work.brief import brief
-from viber_gh.work.checks import Rejected
+from viber_gh.work.checks import Rejected, listed
 from viber_gh.work.desk import Desk
 from viber_gh.work.drive import Driver
 from viber_gh.work.record import Record, Records
-from viber_gh.work.step import Command, Step, closing_commands
+from viber_gh.work.step import Command, Step
 from viber_gh.work.trust import Trust
 
 
@@ -56,8 +56,8 @@ def _require_trusted(session: Session, desk: Desk, commands: Sequence[str], *, i
         "that were neither merged nor made here"
     )
     if not (is_told_to or session.yes or session.may_prompt):
-        listed = "; ".join(f"`{each}`" for each in trust.commands)
-        raise BadInput(f"{who}, so these commands need a yes: {listed}", "Read them, and add --trust.")
+        shown = "; ".join(f"`{each}`" for each in trust.commands)
+        raise BadInput(f"{who}, so these commands need a yes: {shown}", "Read them, and add --trust.")
     terminal.warn(f"{who}. These commands would run:")
     for command in trust.commands:
         terminal.note("  $ " + command.replace("\n", "\n    "))
@@ -94,25 +94,29 @@ def done(
     desk = _desk(session, name)
     with nullcontext() if session.dry_run else desk.alone():
         if not (step := desk.choose(task)):
-            view.finished(desk, None, None, session.as_json)
+            view.finished(desk, None, None, (), session.as_json)
             return 0
         if session.dry_run:
             view.would_run([step], None, [], session.as_json)
             return 0
-        # A plain plan's one check comes with its last step.
-        closing = closing_commands(step.plan) if len(desk.standing.having(State.OPEN)) == 1 else []
-        _require_trusted(session, desk, [each.text for each in (*step.commands, *closing)], is_told_to=trust)
+        _require_trusted(session, desk, [each.text for each in step.commands], is_told_to=trust)
         record = desk.in_hand(step) or Record(desk.path, step.task.id, desk.head, desk.head)
         try:
             passed = desk.check(step, record, allow_empty=allow_empty)
-            with desk.leaving_no_trace(passed.tree):
-                desk.checker.require_passing(closing)
         except Rejected as rejection:
             terminal.quoted(rejection.output, err=True)
             raise
-        if step.needs_a_yes and not (approve or _asks_yes(session, step)):
+        was_changed = record.terms not in (None, step.terms)
+        if was_changed:
+            terminal.warn(
+                f"The files or the check of {step.task.id} were changed in the plan after it began."
+            )
+        if (step.needs_a_yes or was_changed) and not (approve or _asks_yes(session, step)):
             raise BadInput(f"{step.name} waits for a person's yes.", "Once you have it, add --approve.")
-        view.finished(desk, step, desk.finish(step, record, passed, message), session.as_json)
+        commit = desk.finish(step, record, passed, message)
+        if left_out := desk.uncommitted():
+            terminal.warn(f"These are not committed, though the check saw them: {listed(left_out)}")
+        view.finished(desk, step, commit, passed.paths, session.as_json)
     return 0
 
 
@@ -133,9 +137,7 @@ def run(session: Session, name: str | None, agent: str | None, retry: bool, trus
                 "Give the command that checks it.",
             )
         project_tests = config.plans.test or config.feedback.verify
-        tests = list(
-            dict.fromkeys([*closing_commands(plan), *([Command(project_tests)] if project_tests else [])])
-        )
+        tests = [Command(project_tests)] if project_tests else []
         if session.dry_run:
             view.would_run(steps, worker, tests, session.as_json)
             return 0

@@ -15,7 +15,7 @@ from viber_gh.plans import homes
 from viber_gh.plans.standing import State
 from viber_gh.work import ledger
 from viber_gh.work.agent import ROLES, Agent
-from viber_gh.work.checks import Rejected
+from viber_gh.work.checks import Rejected, listed
 from viber_gh.work.desk import Desk
 from viber_gh.work.drive import Outcome
 from viber_gh.work.step import Command, Step
@@ -116,11 +116,17 @@ def begun(desk: Desk, step: Step | None, brief: str, as_json: bool) -> None:
         )
 
 
-def finished(desk: Desk, step: Step | None, commit: str | None, as_json: bool) -> None:
+def finished(desk: Desk, step: Step | None, commit: str | None, paths: Sequence[str], as_json: bool) -> None:
     left = [task.id for task in desk.standing.having(State.OPEN)]
     if as_json:
         terminal.print_json(
-            {"plan": desk.path, "step": _facts(step) if step else None, "commit": commit, "open": left}
+            {
+                "plan": desk.path,
+                "step": _facts(step) if step else None,
+                "commit": commit,
+                "paths": list(paths),
+                "open": left,
+            }
         )
         return
     if step:
@@ -130,6 +136,8 @@ def finished(desk: Desk, step: Step | None, commit: str | None, as_json: bool) -
         terminal.say(
             f"Done: {inert.one_line(step.name)}{f' ({commit[:7]})' if commit else ''}.{unchecked}", "green"
         )
+        if paths:
+            terminal.say(f"  {inert.one_line(listed(paths))}")
     terminal.say(
         f"{len(left)} open. Next: viber-gh plan next {shlex.quote(desk.path)}"
         if left

@@ -91,13 +91,14 @@ class Index:
         """From the working tree, through the repository's filters."""
         self._git("update-index", "--add", "--remove", "-z", "--stdin", records=paths)
 
-    def add_everything(self, leaving_out: Iterable[str]) -> None:
-        """Of new files, not those that match a pattern."""
-        patterns = (f"--exclude={each}" for each in leaving_out)
-        # A repository inside this one is listed with a slash.
-        new = self.listed(".", "--others", "--exclude-standard", *patterns)
+    def add_everything(self, patterns: Iterable[str], paths: Iterable[str]) -> None:
+        """Of new files, not those that match a pattern, or lie at or below one of the paths."""
+        new = self.listed(".", "--others", "--exclude-standard", *(f"--exclude={each}" for each in patterns))
+        left_out = set(paths)
+        folders = tuple(each for each in left_out if each.endswith("/"))
         self._git("add", "--update")
-        self.add(path for path in new if not path.endswith("/"))
+        # A repository inside this one is listed with a slash.
+        self.add(path for path in new - left_out if not path.endswith("/") and not path.startswith(folders))
 
     def check_out(self, paths: Iterable[str]) -> None:
         self._git("checkout-index", "--force", "-z", "--stdin", records=paths)

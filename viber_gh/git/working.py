@@ -1,6 +1,6 @@
 """The working tree as a git tree, so that what a step did can be listed, saved and taken back."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -13,11 +13,16 @@ from viber_gh.git.staging import Index
 _LITTER = ("__pycache__/", "*.pyc", "node_modules/", ".DS_Store", "/.temp/viber/")
 
 
-def tree_now(root: Path) -> str:
-    """With the new files that git does not ignore."""
+def tree_now(root: Path, ignored_before: Sequence[str] = ()) -> str:
+    """With the new files that git does not ignore, and did not before .gitignore was changed."""
     with Index.copy_of_own(root) as index:
-        index.add_everything(_LITTER)
+        index.add_everything(_LITTER, ignored_before)
         return index.snapshot().commit
+
+
+def ignored(root: Path) -> list[str]:
+    """A folder ends in a slash."""
+    return sorted(Index(root).listed(".", "--others", "--ignored", "--exclude-standard", "--directory"))
 
 
 def changed(root: Path, old: str, new: str) -> list[str]:
@@ -50,8 +55,8 @@ def take_back(root: Path, old: str, new: str) -> None:
 
 
 def undo_commits(root: Path, base: str) -> None:
-    """Their changes stay in the working tree, and the commits in the reflog."""
-    git(root, "reset", "--quiet", "--soft", base, "--")
+    """Their changes stay in the working tree, and the commits in the reflog. The index is reset too."""
+    git(root, "reset", "--quiet", "--mixed", base, "--")
 
 
 def is_ignored(root: Path, path: str) -> bool:

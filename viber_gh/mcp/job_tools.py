@@ -173,6 +173,7 @@ async def plan_done(
     plan: str | None = None,
     task: str | None = None,
     message: str | None = None,
+    allow_empty: bool = False,
     approved: bool = False,
     trust_commands: bool = False,
 ) -> CallToolResult:
@@ -180,7 +181,15 @@ async def plan_done(
 
     Set `approved` or `trust_commands` only after an error asked for a yes, and the user gave it.
     """
-    return await call("plan done", plan, task=task, message=message, approve=approved, trust=trust_commands)
+    return await call(
+        "plan done",
+        plan,
+        task=task,
+        message=message,
+        allow_empty=allow_empty,
+        approve=approved,
+        trust=trust_commands,
+    )
 
 
 def add_to(server: MCPServer) -> None:

@@ -28,7 +28,7 @@ _FIELDS = {
 }
 _OF_VIBER_1 = {"blocked-by", "seam"}
 _CORE_FIELDS = {"delivers", "verification", "verify", "dod", "covers", "files"}
-_NOTHING = re.compile(r"\W*(?:none|nothing|n/a)?\W*", re.IGNORECASE)
+_NOTHING = re.compile(r"\W*+(?:none|nothing|n/a)?\W*+", re.IGNORECASE)
 _CRITERIA = {"acceptance criteria": "AC", "requirements": "R"}
 _CRITERION_ID = re.compile(r"(?<!\w)(AC|R|#)[ -]?0*(\d{1,5})\b", re.IGNORECASE)
 # "R2 buckets are used" starts with no id.

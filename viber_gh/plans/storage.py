@@ -3,11 +3,15 @@
 import hashlib
 import re
 import shutil
+from contextlib import suppress
 from pathlib import Path
 
 from viber_gh import files
+from viber_gh.errors import ViberError
+from viber_gh.markdown import normalise
+from viber_gh.plans import progress
 from viber_gh.plans.homes import VIPER_PLANS
-from viber_gh.plans.read import SIZE_LIMIT
+from viber_gh.plans.read import SIZE_LIMIT, parse
 
 _NAME = re.compile(r"[A-Za-z0-9][A-Za-z0-9_-]*")
 Facts = dict[str, object]
@@ -31,11 +35,8 @@ class Storage:
         file = self._file(plan, artifact)
         # VIPER overwrites whatever is there. So does this, but what the agent never saw is kept.
         facts = self._facts(file)
-        if file.is_file() and (digest := _digest(old := file.read_bytes())) != self._seen.get(file):
-            copy = self._workspace / files.SCRATCH / "replaced" / f"{plan}-{file.stem}-{digest[:8]}.md"
-            files.hide_scratch_from_git(self._workspace)
-            files.write_bytes(self._safe(copy, self._workspace), old)
-            facts["replaced"] = str(copy)
+        if file.is_file() and _digest(file.read_bytes()) != self._seen.get(file):
+            facts["replaced"] = self._keep_copy(file)
         self._save(file, content)
         return facts
 
@@ -120,8 +121,41 @@ class Storage:
     def _save(self, file: Path, text: str) -> None:
         if len(content := text.encode()) > SIZE_LIMIT:
             raise _too_large()
+        if file.name == "plan.md" and self._is_outdated(status := file.with_name("status.md"), file, text):
+            self._keep_copy(status)
+            status.unlink()
         files.write_bytes(file, content)
         self._seen[file] = _digest(content)
+
+    def _is_outdated(self, status: Path, plan: Path, new: str) -> bool:
+        """Progress goes by a step's place, so it is void once another step stands there."""
+        if status.is_symlink() or not (status.is_file() and plan.is_file()):
+            return False
+        with suppress(ViberError, ValueError):
+            done = progress.parse(status.read_text("utf-8-sig")).done
+            before, after = (
+                [
+                    (task.type, task.title)
+                    for task in parse(normalise(each), plan.name).tasks
+                    if task.id in done
+                ]
+                for each in (plan.read_text("utf-8-sig"), new)
+            )
+            return before != after
+        return False
+
+    def _keep_copy(self, file: Path) -> str:
+        content = file.read_bytes()
+        copy = (
+            self._workspace
+            / files.SCRATCH
+            / "replaced"
+            / f"{file.parent.name}-{file.stem}-{_digest(content)[:8]}.md"
+        )
+        self._safe(copy, self._workspace)
+        files.hide_scratch_from_git(self._workspace)
+        files.write_bytes(copy, content)
+        return str(copy)
 
     def _facts(self, file: Path) -> Facts:
         return {"plan": file.parent.name, "artifact": file.stem, "path": str(file)}

@@ -39,7 +39,7 @@ def require_in_scope(step: Step, changed: Sequence[str]) -> None:
         )
     if step.task.files and (outside := [path for path in changed if not step.claims(path)]):
         cause = f"{step.task.id} may change only {listed(step.task.files)}, and {listed(outside)} changed."
-        raise Rejected(cause, "Undo that, or add it to the task's Files.")
+        raise Rejected(cause, "Undo that, or add it to its Files. For other work: viber-gh plan next --again")
 
 
 @dataclass(frozen=True)

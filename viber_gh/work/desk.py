@@ -6,7 +6,7 @@ completed by the next.
 
 import posixpath
 import re
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -18,7 +18,7 @@ from filelock import FileLock, Timeout
 from viber_gh import files, inert
 from viber_gh.errors import BadInput, ViberError
 from viber_gh.git import history, staging, working
-from viber_gh.git.command import GitFailed
+from viber_gh.git.command import GitFailed, decode, encode
 from viber_gh.git.snapshot import Snapshot
 from viber_gh.git.staging import Index
 from viber_gh.plans import homes
@@ -114,9 +114,35 @@ class Desk:
 
     def begin(self, step: Step, *, is_driven: bool = False) -> Record:
         reply = text_of(self.source, step.reply_file) if step.reply_file else None
+        tree, ignored = working.tree_now(self.root), working.ignored(self.root)
         return self.records.save(
-            Record(self.path, step.task.id, self.head, working.tree_now(self.root), is_driven, reply)
+            Record(self.path, step.task.id, self.head, tree, is_driven, reply, ignored, step.terms)
         )
+
+    def tree(self) -> str:
+        record = self.in_hand()
+        return working.tree_now(self.root, record.ignored if record else ())
+
+    def uncommitted(self) -> list[str]:
+        return [path for path in working.changed(self.root, self.head, self.tree()) if not self.is_own(path)]
+
+    def restore(self, guarded: Mapping[str, str | None]) -> list[str]:
+        """An agent must not widen its files, soften its check or mark itself done."""
+        now = self.texts(guarded)
+        tampered = [path for path, text in guarded.items() if now[path] != text]
+        for path in tampered:
+            copy = self.save_anew("changed", ".md", encode(now[path] or ""))
+            self.checker.tell(f"{path} was put back, and its changed text is in {copy}")
+            if (text := guarded[path]) is None:
+                (self.root / path).unlink()
+            else:
+                files.write_bytes(files.inside(self.root, self.root / path), encode(text))
+        return tampered
+
+    def texts(self, paths: Iterable[str]) -> dict[str, str | None]:
+        return {
+            path: None if (content := self.source.read(path)) is None else decode(content) for path in paths
+        }
 
     def is_own(self, path: str, *, or_in_the_run: bool = True) -> bool:
         """The plan and what is kept beside it, which no task need claim."""
@@ -124,11 +150,11 @@ class Desk:
         return path in own or bool(or_in_the_run and self._folder and path.startswith(self._folder))
 
     def check(self, step: Step, record: Record, *, allow_empty: bool = False) -> Passed:
-        root, tree = self.root, working.tree_now(self.root)
+        root, tree = self.root, self.tree()
         changed = [
             path
             for path in working.changed(root, record.tree, tree)
-            if not self.is_own(path, or_in_the_run=step.may_write)
+            if not self.is_own(path, or_in_the_run=step.may_write and (root / path).exists())
         ]
         checks.require_in_scope(step, changed)
         # Work on the task's own files may have begun before the step did.
@@ -154,7 +180,7 @@ class Desk:
         try:
             yield
         finally:
-            if (after := working.tree_now(self.root)) != tree:
+            if (after := self.tree()) != tree:
                 saved = self.save_patch("checks", tree, after)
                 working.take_back(self.root, tree, after)
                 self.checker.tell(f"what changed during the check was taken back, and is in {saved}")
@@ -198,7 +224,7 @@ class Desk:
             record.failures[-1],
             "it and what waits for it stay undone",
         )
-        nothing = Passed(working.tree_now(self.root), (), "")
+        nothing = Passed(self.tree(), (), "")
         self._close(record, nothing, closing, f"chore(viber): set {task} aside", [], must_commit=False)
 
     def _is_shared(self) -> bool:
@@ -234,7 +260,10 @@ class Desk:
                     index.commit("\n\n".join(filter(None, [subject, *body])))
                 except GitFailed as failure:
                     self.records.save(record)
-                    raise Rejected(failure.cause, "Mend what git or its hook says.") from failure
+                    raise GitFailed(
+                        failure.cause,
+                        "The step's work is kept. Mend what git or its hook says, and run this again.",
+                    ) from failure
         self._after_commit(pending)
         return self.head if commits else None
 
@@ -251,7 +280,16 @@ class Desk:
         vars(self).pop("standing", None)
 
     def _complete_interrupted(self) -> None:
-        if not (record := self.records.load()) or not record.closing:
+        if (record := self.records.load()) and record.guarded:
+            self.restore(record.guarded)
+            self.records.save(replace(record, guarded={}))
+            if self.head != record.base:
+                raise ViberError(
+                    f"The run was killed during {record.task}, "
+                    "and there are new commits, which nothing has checked.",
+                    f"If they are the agent's, run `git reset {record.base[:10]}`. Then run this again.",
+                )
+        if not record or not record.closing:
             return
         since = Snapshot(self.root, f"{record.commit_parent}..HEAD")
         if not record.commit_subject or any(

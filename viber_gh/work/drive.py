@@ -46,6 +46,8 @@ class Driver:
 
     def run(self, *, retry: bool) -> bool:
         """Returns whether it came to the end of what can be done."""
+        if retry and (record := self.desk.in_hand()) and not record.to_take_back:
+            self.desk.records.save(replace(record, failures=[]))
         self._require_claimed()
         passed_over = frozenset() if retry else self.desk.standing.set_aside
         while ready := self.desk.ready(passing_over=passed_over):
@@ -58,7 +60,7 @@ class Driver:
 
     def test(self, commands: Sequence[Command]) -> Rejected | None:
         try:
-            with self.desk.leaving_no_trace(working.tree_now(self.desk.root)):
+            with self.desk.leaving_no_trace(self.desk.tree()):
                 self.desk.checker.require_passing(commands)
         except Rejected as rejection:
             return rejection
@@ -77,19 +79,34 @@ class Driver:
         elif record and record.to_take_back:
             self._take_back(record)
         steps = [Step(desk.standing.plan, task) for task in desk.standing.having(State.OPEN)]
-        tree, record = working.tree_now(desk.root), desk.in_hand()
-        takes_any = record and any(
-            each.task.id == record.task and each.may_write and not each.task.files for each in steps
-        )
-        dirty = working.changed(desk.root, desk.head, record.tree if record and takes_any else tree)
-        if loose := [
-            path for path in dirty if not desk.is_own(path) and not any(each.claims(path) for each in steps)
-        ]:
-            cause = (
-                "No open task claims the uncommitted changes to "
-                f"{checks.listed(loose)}, so nothing was started."
-            )
+        dirty, record = desk.uncommitted(), desk.in_hand()
+        if record and (step := next((each for each in steps if each.task.id == record.task), None)):
+            dirty = self._not_the_steps(step, record, dirty)
+        if loose := [path for path in dirty if not any(each.claims(path) for each in steps)]:
+            cause = f"No open task claims the uncommitted changes to {checks.listed(loose)}."
             raise ViberError(cause, "Commit or stash them first.")
+        if dirty and not record:
+            saved = desk.save_patch("yours", desk.head, desk.tree())
+            desk.checker.tell(
+                f"your changes to {checks.listed(dirty)} join their tasks; a copy is in {saved}"
+            )
+
+    def _not_the_steps(self, step: Step, record: Record, dirty: list[str]) -> list[str]:
+        """What was changed since an interruption must be neither committed nor taken back as the agent's."""
+        root, tree = self.desk.root, self.desk.tree()
+        since = {path for path in working.changed(root, record.tree, tree) if not self.desk.is_own(path)}
+        takes_any = step.may_write and not step.task.files
+        suspect = (
+            (since & set(working.changed(root, record.left, tree)) if record.left else set())
+            if takes_any
+            else since
+        )
+        if strange := sorted(path for path in suspect if not (step.may_write and step.claims(path))):
+            cause = (
+                f"{step.task.id} was interrupted, and does not claim the changes to {checks.listed(strange)}."
+            )
+            raise ViberError(cause, "Stash or undo them first.")
+        return [path for path in dirty if path not in since]
 
     def _work(self, step: Step) -> Outcome:
         desk = self.desk
@@ -116,21 +133,19 @@ class Driver:
     def _give_to_agent(self, step: Step, record: Record) -> None:
         desk, role = self.desk, ROLES[min(len(record.failures), len(ROLES) - 1)]
         prompt = desk.save("prompt.md", brief(desk, step, record, for_agent=True).encode(errors="replace"))
-        guarded = {path: desk.source.read(path) for path in (desk.path, ledger.progress_path(desk.standing))}
+        guarded = desk.texts([desk.path, ledger.progress_path(desk.standing)])
         branch, index = Checkout(desk.root).branch, Index(desk.root).snapshot()
         desk.checker.tell(f"{step.name}: with the {role} model")
+        desk.records.save(replace(record, guarded=guarded, left=""))
         try:
             ran = self.agent.run(desk.root, role, step.task.id, prompt)
-        finally:
-            if Checkout(desk.root).branch == branch:
-                self._restore_git(record, index)
-                tampered = self._restore(guarded)
-        if Checkout(desk.root).branch != branch:
+        except KeyboardInterrupt:
+            self._restore(record, branch, index, guarded)
+            desk.records.save(replace(record, left=desk.tree()))
+            raise
+        tampered, tree = self._restore(record, branch, index, guarded), desk.tree()
+        if ran.exit_code == _COMMAND_NOT_FOUND and tree == record.tree:
             desk.records.clear()
-            raise ViberError(
-                f"The agent left the branch {branch}, so the run was stopped.", "Look at `git status`."
-            )
-        if ran.exit_code == _COMMAND_NOT_FOUND:
             raise BadInput(
                 f"The agent could not be started: {ran.output[-300:]}", "Install it, or name another."
             )
@@ -141,29 +156,27 @@ class Driver:
             raise Rejected(f"The agent ended with exit code {ran.exit_code}.", output=ran.output)
         if tampered:
             raise Rejected(f"The agent changed {checks.listed(tampered)}, which only you and viber-gh may.")
+        yours, left = (set(working.changed(desk.root, record.base, each)) for each in (record.tree, tree))
+        if wiped := sorted(yours - left):
+            raise Rejected(f"The agent threw away the uncommitted changes to {checks.listed(wiped)}.")
 
-    def _restore_git(self, record: Record, index: Snapshot) -> None:
-        """Agents commit and stage, whatever they are told."""
-        root = self.desk.root
-        if self.desk.head != record.base:
-            working.undo_commits(root, record.base)
-        own = Index(root)
-        working.take(own, index, working.changed(root, index.commit, own.snapshot().commit))
-
-    def _restore(self, guarded: dict[str, bytes | None]) -> list[str]:
-        """An agent must not widen its files, soften its check or mark itself done."""
-        desk = self.desk
-        tampered = [path for path, content in guarded.items() if desk.source.read(path) != content]
-        for path in tampered:
-            desk.save_anew("changed", ".md", desk.source.read(path) or b"")
-            if (content := guarded[path]) is None:
-                (desk.root / path).unlink()
-            else:
-                files.write_bytes(files.inside(desk.root, desk.root / path), content)
-        return tampered
+    def _restore(
+        self, record: Record, branch: str | None, index: Snapshot, guarded: dict[str, str | None]
+    ) -> list[str]:
+        """Agents commit and stage, whatever they are told. Returns the guarded files that it had changed."""
+        desk, own = self.desk, Index(self.desk.root)
+        if Checkout(desk.root).branch != branch:
+            desk.records.clear()
+            raise ViberError(
+                f"The agent left the branch {branch}, so the run was stopped.", "Look at `git status`."
+            )
+        if desk.head != record.base or own.listed(".", "--unmerged"):
+            working.undo_commits(desk.root, record.base)
+        working.take(own, index, working.changed(desk.root, index.commit, own.snapshot().commit))
+        return desk.restore(guarded)
 
     def _after_failure(self, step: Step, record: Record, rejection: Rejected) -> Record:
-        desk, tree = self.desk, working.tree_now(self.desk.root)
+        desk, tree = self.desk, self.desk.tree()
         patch = desk.save_patch(step.task.id, record.tree, tree) if tree != record.tree else record.patch
         failed = replace(
             record,

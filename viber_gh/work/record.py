@@ -20,6 +20,13 @@ class Record:
     """By `plan run`."""
     reply: str | None = None
     """What its reply file held then."""
+    ignored: list[str] = field(default_factory=list)
+    terms: list[str] | None = None
+    """What the step was to be checked by."""
+    guarded: dict[str, str | None] = field(default_factory=dict)
+    """The plan and its progress as they were, while an agent is running."""
+    left: str = ""
+    """The tree when it was interrupted."""
     failures: list[str] = field(default_factory=list)
     failure_output: str = ""
     patch: str | None = None
