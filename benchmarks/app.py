@@ -43,12 +43,16 @@ def send(port, events, count, rate):
     return [each.result() for each in sent]
 
 
-def megabytes(pid):
+def megabytes(pid, parents_command=b""):
     """Resident, of a process and all below it."""
     with suppress(OSError):
+        command = Path(f"/proc/{pid}/cmdline").read_bytes()
+        # Between vfork and exec, a child shows its parent's memory as its own.
+        if command == parents_command:
+            return 0
         children = " ".join(each.read_text() for each in Path(f"/proc/{pid}/task").glob("*/children")).split()
         return int(Path(f"/proc/{pid}/statm").read_text().split()[1]) * 4096 / 1e6 + sum(
-            map(megabytes, children)
+            megabytes(child, command) for child in children
         )
     return 0
 
