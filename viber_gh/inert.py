@@ -59,6 +59,11 @@ def unlinked(text: str) -> str:
     return _broken(_LIVE, text)
 
 
+def with_whole_links(text: str) -> str:
+    """For a file, from which a link to an issue notifies nobody."""
+    return re.sub(rf"(?<=\w/){_ZERO_WIDTH_SPACE}(?=\d)", "", text)
+
+
 def line(text: str) -> str:
     """One line of Markdown that keeps the text's words and code spans, and nothing else."""
     if not _MARKUP.search(text := one_line(text)):

@@ -100,6 +100,8 @@ def _afterwards(desk: Desk) -> str:
             "git push, then viber-gh pr-feedback "
             f"{plan.header.get('pull-request', '').rpartition('/')[2]} --reply"
         )
+    if desk.is_run and (desk.root / plan.path).with_name("qa.e2e.md").is_file():
+        return "viber-gh e2e generate, then viber-gh pr-create"
     return "viber-gh pr-create" + (
         f", or viber-gh spec archive {shlex.quote(homes.name_of(plan.path))}" if desk.is_run else ""
     )

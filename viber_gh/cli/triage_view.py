@@ -28,11 +28,10 @@ def next_step(report: Report, issue: Issue | None, source: str) -> tuple[str, st
         return f"compare it with #{other.number}", shlex.join(["gh", "issue", "view", other.url])
     if report.shown and report.kind is Kind.QUESTION:
         return "read the code", shlex.join(["git", "show", f"{report.commit[:12]}:{report.shown[0].path}"])
+    if report.shown and issue:
+        return "start on it", shlex.join(["viber-gh", "spec", "new", issue.url, "--branch"])
     if report.shown:
-        slug = [
-            *([str(issue.number)] if issue else []),
-            *re.findall(r"[a-z0-9]+", inert.printable(report.title).lower())[:_SLUG_WORDS],
-        ]
+        slug = re.findall(r"[a-z0-9]+", inert.printable(report.title).lower())[:_SLUG_WORDS]
         branch = f"{'fix' if report.kind is Kind.BUG else 'feature'}/{'-'.join(slug) or 'issue'}"
         return "start on it", shlex.join(["git", "switch", "-c", branch])
     if issue:

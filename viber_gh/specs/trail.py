@@ -124,7 +124,7 @@ def _rulings(source: Source, run: Run) -> list[str]:
 
 def _words(comment: Comment) -> str:
     text = fold(slash.without_command_lines(comment.body), by_bot=comment.author.is_bot)
-    whole = inert.prose(markdown.without_comments(text))
+    whole = inert.with_whole_links(inert.prose(markdown.without_comments(text)))
     kept, left_out = markdown.fit(markdown.blocks(whole), _QUOTED_CHARACTERS)
     kept = kept or inert.line(text[:_QUOTED_CHARACTERS])
     return markdown.quote(kept.strip() + "\n\n…" * bool(left_out))

@@ -1,0 +1,30 @@
+import pytest
+
+from tests.action.tools import require
+from tests.journey.story import ANSWERS, RIGHT, SHOP, TITLE, Journey
+from tests.journey.surfaces import SURFACES
+from tests.specs.conftest import broken_links
+from viber_gh import browser
+
+AUTHORS = {"cli": "ada", "action": "github-actions[bot]", "app": "shopkeeper[bot]"}
+
+
+@pytest.mark.parametrize("surface", SURFACES)
+def test_a_change_goes_from_its_issue_to_its_archive(github, tmp_path, surface):
+    require(browser.system_chromium(), "Chromium is missing: install it, or run .ci/run.")
+    journey = Journey(github, tmp_path)
+
+    issue, pull, thread, archive = journey.travel(SURFACES[surface])
+
+    [triage] = [each for each in issue.conversation if "viber-gh:triage" in each.body]
+    assert (triage.author, f"`{SHOP}:20`" in triage.body) == (AUTHORS[surface], True)
+    assert (pull.title, "Closes #1" in pull.body, "TODO" in pull.body) == (TITLE, True, False)
+    [reply] = thread.comments[1:]
+    assert (reply.author, pull.head[:7] in reply.body) == (AUTHORS[surface], True)
+    ada = journey.ada
+    assert RIGHT in ada.read(SHOP) and ada.git("ls-files", "docs/_specs") == ""
+    assert ANSWERS["what-happened"] in ada.read(f"{archive}/spec.md")
+    trail = ada.read(f"{archive}/outcome.md")
+    assert [each in trail for each in (issue.url, pull.url, "QA-01", "Say why", "Addressed in")] == [True] * 5
+    assert f"({pull.url}/commits/{pull.head}): T1 - Say why" in trail
+    assert TITLE in ada.read("docs/specs/README.md") and broken_links(ada.root) == []
