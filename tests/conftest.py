@@ -1,9 +1,9 @@
 import pytest
 
-from tests.standin.developer import Developer
+from tests.standin.developer import INSTALLED, Developer
 from tests.standin.server import StandIn
 
-Developer.forks = True
+Developer.forks = not INSTALLED
 
 CART = """\
 def total(items):

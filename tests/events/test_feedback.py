@@ -39,6 +39,19 @@ def test_one_comment_follows_the_review_from_open_to_answered_to_resolved(runner
     assert [write.method for write in github.writes] == ["POST", "POST", "PATCH", "PATCH"]
 
 
+def test_the_list_is_found_past_the_first_page_and_a_strangers_copy_is_not_taken_for_it(runner, pull):
+    forged = pull.comment("stranger", "<!-- viber-gh:feedback -->")
+    for _ in range(230):
+        pull.comment("ada", "Still on it.")
+
+    for remark in ("This rounds too early.", "Cache the rates."):
+        pull.thread(remark)
+        runner.deliver(payloads.reviewed(pull, "mira"))
+
+    [listed] = [each.body for each in pull.conversation if each.author == BOT]
+    assert ("Cache the rates." in listed, forged.body) == (True, "<!-- viber-gh:feedback -->")
+
+
 def test_a_redelivery_and_a_502_after_the_write_repeat_nothing(runner, pull, ada, github, on_main):
     on_main({CONFIG: "feedback:\n  status: true\n"})
     thread = pull.thread("This rounds too early.")

@@ -47,7 +47,8 @@ def test_a_merge_proposes_the_archive_once_and_links_it(runner, shop, ada, githu
 
     assert "planned: commit" in runner.deliver(event, "--dry-run").out and github.writes == []
     github.fault = flaky(0.3, seed=1)
-    assert "T2 (Add the button) is not done" in runner.deliver(event).summary
+    summary = runner.deliver(event).summary
+    assert "T2 (Add the button) is not done" in summary and "GitHub starts no checks" in summary
     github.fault, count = None, len(github.writes)
     runner.deliver(event)
 

@@ -13,7 +13,9 @@ import pexpect
 from tests.standin import forked
 from tests.standin.world import GIT_ENVIRONMENT, git
 
-COMMAND = shutil.which("viber-gh", path=Path(sys.executable).parent)
+# scripts/check-install names a copy that was installed as a user would.
+INSTALLED = os.environ.get("VIBER_GH_INSTALLED")
+COMMAND = INSTALLED or shutil.which("viber-gh", path=Path(sys.executable).parent)
 # Port 9 refuses at once, so a request that would leave loopback fails here.
 NOWHERE = "http://127.0.0.1:9"
 
