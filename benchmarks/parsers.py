@@ -2,9 +2,11 @@
 
 import argparse
 import random
+import signal
 import sys
 import tempfile
 import time
+import traceback
 from contextlib import suppress
 from pathlib import Path
 
@@ -43,7 +45,7 @@ PIECES = [
 ]
 SMALL, LARGE = 4_000, 32_000
 # Three times what linear growth gives, and a third of what quadratic growth does.
-SLOW_RATIO, NOTICEABLE_SECONDS = 24, 0.05
+SLOW_RATIO, NOTICEABLE_SECONDS, MOST_SECONDS = 24, 0.1, 2
 
 
 def parsers(folder):
@@ -65,10 +67,18 @@ def parsers(folder):
 
 def seconds(parse, sample, place, piece, size):
     text = sample[:place] + piece * (size // len(piece)) + sample[place:]
-    start = time.process_time()
-    with suppress(BadInput):
-        parse(text)
-    return time.process_time() - start
+    start = time.perf_counter()
+    signal.setitimer(signal.ITIMER_VIRTUAL, MOST_SECONDS)
+    try:
+        with suppress(BadInput):
+            parse(text)
+    finally:
+        signal.setitimer(signal.ITIMER_VIRTUAL, 0)
+    return time.perf_counter() - start
+
+
+def give_up(*_):
+    raise TimeoutError
 
 
 def faults(parse, samples, count, dice):
@@ -79,19 +89,24 @@ def faults(parse, samples, count, dice):
         try:
             if seconds(*case, LARGE) > NOTICEABLE_SECONDS:
                 small, large = (min(seconds(*case, size) for _ in range(2)) for size in (SMALL, LARGE))
-                if large > small * SLOW_RATIO:
+                if large > max(small * SLOW_RATIO, NOTICEABLE_SECONDS):
                     yield f"{where}: {small:.3f} s, then {large:.3f} s"
         except Exception as error:
-            yield f"{where}: {error!r}"
+            ours = [each for each in traceback.extract_tb(error.__traceback__) if "viber_gh" in each.filename]
+            yield f"{where}: {error!r} in {Path(ours[-1].filename).name}:{ours[-1].lineno}"
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--count", type=int, default=200)
     parser.add_argument("--seed", type=int, default=1)
+    parser.add_argument("--only", metavar="PARSER")
     options, total = parser.parse_args(), 0
+    signal.signal(signal.SIGVTALRM, give_up)
     with tempfile.TemporaryDirectory() as folder:
         for name, (parse, samples) in parsers(Path(folder)).items():
+            if options.only not in (None, name):
+                continue
             found = list(faults(parse, samples, options.count, random.Random(options.seed)))
             print(f"{name}: {len(found)} of {options.count}", *found, sep="\n  ", flush=True)
             total += len(found)

@@ -21,9 +21,9 @@ _FIELDS = {
     "expect",
 }
 _TELLING = {"role", "route", "assert", "endpoint"}
-_ACCOUNT = re.compile(
-    r"([\w-]+):?\s+\(?([^\s,;()]+)\)?[^;]*?password\b[^;,]*?\$?\b((?-i:[A-Z][A-Z0-9_]{2,}))\b", re.I
-)
+_ACCOUNTS_LABEL = re.compile(r"(?i)(?:(?<!\W)\W++)?accounts[^\w:]*+:\W*+")
+_ROLE_AND_LOGIN = re.compile(r"(?<![\w-])([\w-]++):?\s++\(?([^\s,;()]+)")
+_PASSWORD = re.compile(r"(?i:password)\b[^;,]{0,200}?\b([A-Z][A-Z0-9_]{2,}+)\b")
 _ANONYMOUS = re.compile(
     r"(?i)(?:an? )?(?:anonymous|guest|visitor|public|unauthenticated|(?:logged|signed)[ -]out)(?: \w+)?"
 )
@@ -36,10 +36,16 @@ def is_handoff(source: str, found: list[Section]) -> bool:
     return source.lower().endswith("qa.e2e.md") or any(_TELLING & _fields(each).keys() for each in entries)
 
 
+def _accounts(header: str) -> Iterator[Account]:
+    pieces = _PASSWORD.split(_ACCOUNTS_LABEL.sub(" ; ", header))
+    for before, variable in zip(pieces[::2], pieces[1::2], strict=False):
+        if named := _ROLE_AND_LOGIN.search(before.rpartition(";")[2]):
+            yield Account(named[1].lower(), named[2], variable)
+
+
 def read(source: str, found: list[Section]) -> Suite:
     header = " ; ".join(line.text for each in found if each.level <= 1 for line in each.lines)
-    header = re.sub(r"(?i)\W*accounts\W*:\W*", " ; ", header)
-    accounts = tuple(Account(role.lower(), *rest) for role, *rest in _ACCOUNT.findall(header[:10_000]))
+    accounts = tuple(_accounts(header))
     manual = {
         listed[1].upper(): (line.number, listed[2] or "It is listed as not automatable.")
         for each in found
