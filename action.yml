@@ -18,7 +18,7 @@ inputs:
     description: Optional parts to install. `llm` is needed for a model.
     default: ""
   cache:
-    description: With `false`, the dependencies are downloaded in each run.
+    description: With `false`, a pull request's runs do not share their downloads.
     default: "true"
   job:
     description: "`event` handles the event. `specs` only checks the changed plans and runs. `e2e` checks and runs the QA scenarios' tests, and `e2e-comment` posts their results."
@@ -83,7 +83,10 @@ runs:
       run: bash "$GITHUB_ACTION_PATH/scripts/action" cache-key
 
     - name: Cache the dependencies
-      if: inputs.cache == 'true'
+      # GitHub lets these events write no cache, and warns of each try.
+      if: >-
+        inputs.cache == 'true'
+        && !contains(fromJSON('["issues", "issue_comment", "pull_request_target"]'), github.event_name)
       uses: actions/cache@27d5ce7f107fe9357f9df03efb73ab90386fccae # v5.0.5
       with:
         path: ${{ runner.temp }}/viber-gh/cache

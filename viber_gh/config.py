@@ -11,7 +11,6 @@ from pydantic_core import PydanticCustomError
 from viber_gh import files, yamltree
 from viber_gh.errors import BadInput
 
-_SIZE_LIMIT = 100_000
 _DEEPEST_KEY = 10
 _EXPECTED = {
     "model_type": "keys and values",
@@ -174,6 +173,10 @@ class ModelsConfig(_Section):
     fast: ModelConfig | None = None
     smart: ModelConfig | None = None
 
+    @property
+    def any(self) -> ModelConfig | None:
+        return self.default or self.smart or self.fast
+
 
 class Config(_Section):
     model_config = ConfigDict(title="viber-gh configuration")
@@ -193,7 +196,7 @@ class Config(_Section):
 
 def load(root: Path) -> Config:
     for name in files.CONFIG_PATHS:
-        text = files.read_text(files.inside(root, root / name), limit=_SIZE_LIMIT)
+        text = files.read_text(files.inside(root, root / name), limit=files.CONFIG_LIMIT)
         if text is not None:
             return parse(text, name.as_posix())
     return Config.model_construct()

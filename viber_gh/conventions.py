@@ -16,7 +16,6 @@ VIBER_CONFIG = Path(".claude", "viber.yml")
 TEST_FILE = re.compile(
     r"(?:^|/)(?:tests?|__tests__|e2e|spec|testdata)/|(?:^|/)test_[^/]*$|[._](?:test|spec)\.\w+$|Tests?\.\w+$"
 )
-_SIZE_LIMIT = 100_000
 _SETTING = re.compile(r"""(\s*)([\w.-]+)\s*:\s*(?:"(.*?)"|'((?:[^']|'')*)'|(.*?))(?:(?<!\S)#.*|\s+#.*)?""")
 _FOLDER = re.compile(r"(?!\.\.?$)[\w.-]+", re.ASCII)
 _PLACEHOLDER = re.compile(r"\{([\w-]+)\}")
@@ -51,7 +50,9 @@ class Conventions:
 
 
 def load(root: Path, config: "Config | None") -> Conventions:
-    return of(files.read_text(files.inside(root, root / VIBER_CONFIG), limit=_SIZE_LIMIT) or "", config)
+    return of(
+        files.read_text(files.inside(root, root / VIBER_CONFIG), limit=files.CONFIG_LIMIT) or "", config
+    )
 
 
 def of(vibers_config: str, config: "Config | None") -> Conventions:

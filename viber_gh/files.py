@@ -4,13 +4,16 @@ import glob
 import io
 import os
 import shutil
+import sys
 from contextlib import suppress
 from pathlib import Path
+from typing import BinaryIO
 
 from viber_gh.errors import BadInput
 
 SCRATCH = Path(".temp", "viber")
 CONFIG_PATHS = (Path(".github", "viber-gh.yml"), Path(".github", "viber-gh.yaml"))
+CONFIG_LIMIT = 100_000
 
 
 def is_inside(root: Path, path: Path) -> bool:
@@ -24,13 +27,33 @@ def inside(root: Path, path: Path) -> Path:
     return path
 
 
+def require_within(limit: int, size: int, name: object) -> None:
+    if size > limit:
+        raise BadInput(f"{name} is larger than the limit of {limit:,} bytes.", "Shorten it.")
+
+
+def _read(stream: BinaryIO, name: object, limit: int) -> bytes:
+    """A pipe has no size to ask for, and may never end."""
+    require_within(limit, len(content := stream.read(limit + 1)), name)
+    return content
+
+
 def read_text(path: Path, *, limit: int) -> str | None:
     """The text of a file that a person may have edited, or None when there is no such file."""
     if not path.exists():
         return None
-    if path.stat().st_size > limit:
-        raise BadInput(f"{path} is larger than the limit of {limit:,} bytes.", "Shorten it.")
-    return decoded(path.read_bytes(), str(path))
+    with path.open("rb") as stream:
+        return decoded(_read(stream, path, limit), str(path))
+
+
+def read_named(name: str, *, limit: int) -> bytes:
+    """The file that a flag names, or standard input for `-`."""
+    if name == "-":
+        return _read(sys.stdin.buffer, "Standard input", limit)
+    if not Path(name).exists() or Path(name).is_dir():
+        raise BadInput(f"There is no file {name}.", "Give a file, or - to read standard input.")
+    with Path(name).open("rb") as stream:
+        return _read(stream, name, limit)
 
 
 def decoded(content: bytes, name: str) -> str:

@@ -1,7 +1,7 @@
 """The one Markdown scanner: it tells code from prose, as GitHub does."""
 
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cache, lru_cache
 from itertools import pairwise
@@ -13,6 +13,9 @@ if TYPE_CHECKING:
 
 LINE = re.compile(r"[^\r\n]*(?:\r\n|\r|\n)|[^\r\n]+")
 """With its ending. Unlike `splitlines`, it counts lines as Markdown does."""
+COMMENT = re.compile(r"<!--.*?(?:-->|(?P<unclosed>\Z))", re.DOTALL)
+LINK = re.compile(r"!?\[([^\[\]]*+)\]\([^()]*+\)")
+"""Or an image. For showing its words alone; `link_targets` says what really is a link."""
 _TAG = re.compile(r"""<[A-Za-z](?:[^<>"']|"[^"<]*+"|'[^'<]*+')*+>""")
 _BACKTICKS = re.compile(r"`+")
 # NUL cannot be in the text (see `normalise`), so it can stand for the code that was taken out.
@@ -94,6 +97,13 @@ def headings(text: str) -> list[Heading]:
         for token, inline in pairwise(tokens(text))
         if token.type == "heading_open" and token.level == 0 and token.map
     ]
+
+
+def parted(text: str, at: Sequence[Heading]) -> list[str]:
+    """What comes before the first of these headings, and then what is under each."""
+    lines = text.split("\n")
+    starts, ends = [0, *(each.lines.stop for each in at)], [*(each.lines.start for each in at), len(lines)]
+    return ["\n".join(lines[start:end]).strip("\n") for start, end in zip(starts, ends, strict=True)]
 
 
 def without_comments(text: str) -> str:

@@ -8,7 +8,6 @@ from viber_gh import markdown
 
 _COMMAND = re.compile(r"[ \t\xa0]*+/viber(?:-gh)?(?::|(?=\s)|$)(.*)", re.IGNORECASE)
 _QUOTING_TAG = re.compile(r"<(/?)(blockquote|code|pre|kbd|samp|tt|q|script|style)(?=[\s>])", re.IGNORECASE)
-_HTML_COMMENT = re.compile(r"<!--.*?(?:-->|(\Z))", re.DOTALL)
 
 
 @dataclass(frozen=True)
@@ -44,9 +43,11 @@ def _spoken(text: str) -> Iterator[Command]:
         pieces = []
         for child in token.children or [token]:
             if child.type.startswith("html"):
-                in_comment = any(each[1] is not None for each in _HTML_COMMENT.finditer(child.content))
+                in_comment = any(
+                    each["unclosed"] is not None for each in markdown.COMMENT.finditer(child.content)
+                )
                 # An HTML block runs to the next blank line, so it holds what is typed below a pasted image.
-                for line in _HTML_COMMENT.sub("", child.content).split("\n"):
+                for line in markdown.COMMENT.sub("", child.content).split("\n"):
                     if child.type == "html_block" and not quotes and not tags:
                         pieces.append(f"{line}\n")
                     for closes, name in _QUOTING_TAG.findall(line):

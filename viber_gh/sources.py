@@ -30,11 +30,6 @@ def text_of(source: Source, path: str) -> str | None:
     return None if content is None else files.decoded(content, path)
 
 
-def _require_small(path: str, size: int, limit: int) -> None:
-    if size > limit:
-        raise BadInput(f"{path} is larger than the limit of {limit:,} bytes.", "Shorten it.")
-
-
 @dataclass(frozen=True)
 class Folder:
     root: Path
@@ -50,7 +45,7 @@ class Folder:
             raise BadInput(f"{path} leads outside the repository.", "Replace the symbolic link with a file.")
         if not file.is_file():
             return None
-        _require_small(path, file.stat().st_size, self.limit)
+        files.require_within(self.limit, file.stat().st_size, path)
         return file.read_bytes()
 
 
@@ -68,7 +63,7 @@ class Committed:
     def read(self, path: str) -> bytes | None:
         if path not in self.snapshot.files or (size := self.snapshot.sizes([path]).get(path)) is None:
             return None
-        _require_small(path, size, self.limit)
+        files.require_within(self.limit, size, path)
         return self.snapshot.read([path])[path]
 
 

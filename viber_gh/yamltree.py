@@ -88,6 +88,15 @@ def load(text: str, name: str) -> Node | None:
     return documents[0] if documents else None
 
 
+def plain(node: Node | None) -> object:
+    """As lists, dicts and text."""
+    if isinstance(node, Table):
+        return {key.text: plain(value) for key, value in node.pairs}
+    if isinstance(node, Items):
+        return list(map(plain, node.nodes))
+    return node.text if node else None
+
+
 def _too_deep(name: str, line: int) -> BadYaml:
     return BadYaml(name, line, f"nested more than {_DEPTH_LIMIT} deep.", "Flatten it.")
 

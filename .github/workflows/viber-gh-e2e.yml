@@ -3,11 +3,12 @@ name: viber-gh e2e
 
 on:
   pull_request:
+  merge_group:
 
 permissions: {}
 
 concurrency:
-  group: viber-gh-e2e-${{ github.event.pull_request.number }}
+  group: viber-gh-e2e-${{ github.event.pull_request.number || github.ref }}
   cancel-in-progress: true
 
 jobs:
@@ -31,6 +32,8 @@ jobs:
           job: e2e
       - name: Upload the report
         if: ${{ !cancelled() }}
+        # Enterprise Server does not take this version. The summary still has the results.
+        continue-on-error: true
         uses: actions/upload-artifact@043fb46d1a93c77aae656e7c1c64a875d1fc6a0a # v7.0.1
         with:
           name: e2e-report
@@ -60,4 +63,4 @@ jobs:
           job: e2e-comment
           e2e-results: ${{ needs.test.outputs.results }}
 
-# viber-gh:setup b4c52b786d98
+# viber-gh:setup 458643014cd7

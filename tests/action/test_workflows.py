@@ -38,7 +38,12 @@ def assert_linters_pass(root, *more):
 
 def test_the_linters_pass_our_workflows_action_and_scripts():
     assert_linters_pass(PROJECT, "action.yml")
-    assert subprocess.run([program("shellcheck"), PROJECT / "scripts" / "action"]).returncode == 0
+    assert (
+        subprocess.run(
+            [program("shellcheck"), "--shell=bash", "-x", *PROJECT.glob("scripts/*")], cwd=PROJECT
+        ).returncode
+        == 0
+    )
 
 
 @pytest.mark.parametrize(
@@ -59,13 +64,28 @@ def test_the_workflow_hears_what_the_table_handles_and_drops_no_command(ada):
     handled = {
         name: {*JOBS.get(name, ()), *CARRY_COMMANDS.get(name, ())} for name in {*JOBS, *CARRY_COMMANDS}
     }
-    # One is no trigger of workflows, and the other is the user's choice.
-    del handled["pull_request_review_thread"], handled["pull_request_target"]
+    # Three are for the App alone, and the last is the user's choice.
+    for name in ("pull_request_review_thread", "check_run", "check_suite", "pull_request_target"):
+        del handled[name]
     # These only give outputs, for workflows of the user's own.
     handled["issues"] -= {"edited", "reopened", "labeled"}
     assert {name: set(trigger["types"]) for name, trigger in workflow["on"].items()} == handled
     assert "concurrency" not in workflow
     assert [name for name, job in workflow["jobs"].items() if "concurrency" in job] == ["feedback"]
+
+
+def test_checks_that_may_be_required_run_in_a_merge_queue_and_no_event_skips_the_gate(ada):
+    ada.write(".github/viber-gh.yml", EVERYTHING_ON)
+    ada.run("setup", "--uses", USES)
+    main, e2e, gate = (
+        load(ada.read(WORKFLOW.replace(".yml", f"{each}.yml"))) for each in ("", "-e2e", "-specs")
+    )
+
+    assert main["jobs"]["feedback"]["if"].startswith("github.event.merge_group ||")
+    assert list(e2e["on"]) == list(gate["on"]) == ["pull_request", "merge_group"]
+    assert "if" not in gate["jobs"]["specs"]
+    (ada.root / WORKFLOW.replace(".yml", "-specs.yml")).unlink()
+    assert "no workflow has the Specs check" in ada.run("doctor", code=1).out
 
 
 def test_no_expression_reaches_a_shell_line():

@@ -125,7 +125,7 @@ def test_a_triage_comment(act, ada, shop, tmp_path):
 
     [report] = ours(issue)
     assert "shop/cart.py#L8" in report
-    assert "kind=bug" in log and "cached as viber-gh-Linux-" in log
+    assert "kind=bug" in log and "cached as" not in log
     assert log.count("Job succeeded") == 1
     assert not (tmp_path / "ran").exists()
 
@@ -135,6 +135,7 @@ def test_a_review_then_a_push_with_a_trailer_then_a_command(act, ada, pull, shop
 
     log = act(payloads.reviewed(pull, "mira"), granted(ada, "feedback"))
     assert ("2 open" in ours(pull)[0], log.count("Job succeeded")) == (True, 1)
+    assert "cached as viber-gh-Linux-" in log
 
     sha = ada.commit(f"Round once\n\nAddresses: {thread.key}", {"shop/round.py": "pass\n"})
     ada.push()

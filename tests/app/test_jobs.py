@@ -83,6 +83,10 @@ def test_a_forks_pull_request_gets_one_refresh_for_a_burst_then_checks_and_its_a
     ]
     assert "T9" in shop.check_runs[-1]["output"]["annotations"][0]["message"]
 
+    github.app.deliver(payloads.rerequested(pull, shop.check_runs[-1]))
+    server.settle()
+    assert [each["output"]["title"] for each in shop.check_runs[3:]] == ["No errors", "9 unanswered problems"]
+
     github.app.deliver(payloads.closed(pull.merge()))
     assert server.settle()["parked"] == 0
     assert f"{ARCHIVE}/spec.md" in git(shop.path, "ls-tree", "-r", "--name-only", shop.pulls[2].head)

@@ -17,11 +17,11 @@ interactions:
       }\n        nodes { fullDatabaseId author { __typename login } body createdAt
       url isMinimized }\n      }\n      reviews(first: 100, after: $reviewsAfter)
       @include(if: $reviews) {\n        pageInfo { hasNextPage endCursor }\n        nodes
-      { fullDatabaseId author { __typename login } body createdAt url state isMinimized
-      }\n      }\n      commits(first: 100, after: $commitsAfter) @include(if: $commits)
-      {\n        pageInfo { hasNextPage endCursor }\n        nodes { commit { oid
-      message authoredDate committedDate } }\n      }\n    }\n  }\n}\n\nfragment ThreadFacts
-      on PullRequestReviewThread {\n  id\n  isResolved\n  isOutdated\n  viewerCanResolve\n  path\n  subjectType\n  diffSide\n  startDiffSide\n  line\n  startLine\n  originalLine\n  originalStartLine\n  #
+      { fullDatabaseId author { __typename login } body createdAt submittedAt url
+      state isMinimized }\n      }\n      commits(first: 100, after: $commitsAfter)
+      @include(if: $commits) {\n        pageInfo { hasNextPage endCursor }\n        nodes
+      { commit { oid message authoredDate committedDate } }\n      }\n    }\n  }\n}\n\nfragment
+      ThreadFacts on PullRequestReviewThread {\n  id\n  isResolved\n  isOutdated\n  viewerCanResolve\n  path\n  subjectType\n  diffSide\n  startDiffSide\n  line\n  startLine\n  originalLine\n  originalStartLine\n  #
       Every reply repeats the hunk, which can be a whole file, so only the first is
       asked for it.\n  opening: comments(first: 1) {\n    nodes { diffHunk originalCommit
       { oid } }\n  }\n}\n\nfragment ThreadComments on PullRequestReviewCommentConnection
@@ -37,43 +37,43 @@ interactions:
       connection:
       - keep-alive
       content-length:
-      - '2681'
+      - '2693'
       content-type:
       - application/json
       host:
-      - 127.0.0.1:37133
+      - 127.0.0.1:44713
     method: POST
-    uri: http://127.0.0.1:37133/api/graphql
+    uri: http://127.0.0.1:44713/api/graphql
   response:
     body:
       string: '{"data": {"viewer": {"login": "ada"}, "repository": {"nameWithOwner":
-        "acme/shop", "parent": null, "pullRequest": {"url": "http://127.0.0.1:37133/acme/shop/pull/9",
+        "acme/shop", "parent": null, "pullRequest": {"url": "http://127.0.0.1:44713/acme/shop/pull/9",
         "title": "Round cart totals once", "state": "OPEN", "author": {"__typename":
         "User", "login": "ada"}, "baseRefName": "main", "headRefName": "totals", "headRefOid":
-        "dd2ac650e2fa856d5be2956c0a25c7da0ce5817e", "mergeCommit": null, "headRepository":
+        "8ea93b48ef0dde2fb0327423517a945513b3f3f0", "mergeCommit": null, "headRepository":
         {"nameWithOwner": "acme/shop"}, "drafts": {"nodes": []}, "reviewThreads":
         {"pageInfo": {"hasNextPage": false, "endCursor": "1"}, "nodes": [{"id": "PRRT_4300000001",
         "isResolved": false, "isOutdated": false, "viewerCanResolve": true, "path":
         "shop/cart.py", "subjectType": "FILE", "diffSide": "RIGHT", "startDiffSide":
         null, "line": null, "startLine": null, "originalLine": null, "originalStartLine":
-        null, "opening": {"nodes": [{"diffHunk": "", "originalCommit": {"oid": "dd2ac650e2fa856d5be2956c0a25c7da0ce5817e"}}]},
+        null, "opening": {"nodes": [{"diffHunk": "", "originalCommit": {"oid": "8ea93b48ef0dde2fb0327423517a945513b3f3f0"}}]},
         "comments": {"pageInfo": {"hasNextPage": false, "endCursor": "1"}, "nodes":
         [{"fullDatabaseId": "4300000001", "author": {"__typename": "User", "login":
-        "ada"}, "body": "Please split this file.", "createdAt": "2026-12-25T21:58:50Z",
-        "publishedAt": "2026-12-25T21:58:50Z", "url": "http://127.0.0.1:37133/acme/shop/pull/9#discussion_r4300000001",
+        "ada"}, "body": "Please split this file.", "createdAt": "2026-12-26T16:51:52Z",
+        "publishedAt": "2026-12-26T16:51:52Z", "url": "http://127.0.0.1:44713/acme/shop/pull/9#discussion_r4300000001",
         "state": "SUBMITTED"}]}}]}, "comments": {"pageInfo": {"hasNextPage": false,
         "endCursor": null}, "nodes": []}, "reviews": {"pageInfo": {"hasNextPage":
         false, "endCursor": null}, "nodes": []}, "commits": {"pageInfo": {"hasNextPage":
-        false, "endCursor": "1"}, "nodes": [{"commit": {"oid": "dd2ac650e2fa856d5be2956c0a25c7da0ce5817e",
-        "message": "Add the cart", "authoredDate": "2026-12-25T21:58:49+00:00", "committedDate":
-        "2026-12-25T21:58:49+00:00"}}]}}}}}'
+        false, "endCursor": "1"}, "nodes": [{"commit": {"oid": "8ea93b48ef0dde2fb0327423517a945513b3f3f0",
+        "message": "Add the cart", "authoredDate": "2026-12-26T16:51:51+00:00", "committedDate":
+        "2026-12-26T16:51:51+00:00"}}]}}}}}'
     headers:
       content-length:
       - '1729'
       content-type:
       - application/json
       date:
-      - Fri, 25 Dec 2026 21:58:51 GMT
+      - Sat, 26 Dec 2026 16:51:52 GMT
       server:
       - BaseHTTP/0.6 Python/3.11.7
     status:
@@ -97,11 +97,11 @@ interactions:
       }\n        nodes { fullDatabaseId author { __typename login } body createdAt
       url isMinimized }\n      }\n      reviews(first: 100, after: $reviewsAfter)
       @include(if: $reviews) {\n        pageInfo { hasNextPage endCursor }\n        nodes
-      { fullDatabaseId author { __typename login } body createdAt url state isMinimized
-      }\n      }\n      commits(first: 100, after: $commitsAfter) @include(if: $commits)
-      {\n        pageInfo { hasNextPage endCursor }\n        nodes { commit { oid
-      message authoredDate committedDate } }\n      }\n    }\n  }\n}\n\nfragment ThreadFacts
-      on PullRequestReviewThread {\n  id\n  isResolved\n  isOutdated\n  viewerCanResolve\n  path\n  subjectType\n  diffSide\n  startDiffSide\n  line\n  startLine\n  originalLine\n  originalStartLine\n  #
+      { fullDatabaseId author { __typename login } body createdAt submittedAt url
+      state isMinimized }\n      }\n      commits(first: 100, after: $commitsAfter)
+      @include(if: $commits) {\n        pageInfo { hasNextPage endCursor }\n        nodes
+      { commit { oid message authoredDate committedDate } }\n      }\n    }\n  }\n}\n\nfragment
+      ThreadFacts on PullRequestReviewThread {\n  id\n  isResolved\n  isOutdated\n  viewerCanResolve\n  path\n  subjectType\n  diffSide\n  startDiffSide\n  line\n  startLine\n  originalLine\n  originalStartLine\n  #
       Every reply repeats the hunk, which can be a whole file, so only the first is
       asked for it.\n  opening: comments(first: 1) {\n    nodes { diffHunk originalCommit
       { oid } }\n  }\n}\n\nfragment ThreadComments on PullRequestReviewCommentConnection
@@ -117,43 +117,43 @@ interactions:
       connection:
       - keep-alive
       content-length:
-      - '2681'
+      - '2693'
       content-type:
       - application/json
       host:
-      - 127.0.0.1:37133
+      - 127.0.0.1:44713
     method: POST
-    uri: http://127.0.0.1:37133/api/graphql
+    uri: http://127.0.0.1:44713/api/graphql
   response:
     body:
       string: '{"data": {"viewer": {"login": "ada"}, "repository": {"nameWithOwner":
-        "acme/shop", "parent": null, "pullRequest": {"url": "http://127.0.0.1:37133/acme/shop/pull/9",
+        "acme/shop", "parent": null, "pullRequest": {"url": "http://127.0.0.1:44713/acme/shop/pull/9",
         "title": "Round cart totals once", "state": "OPEN", "author": {"__typename":
         "User", "login": "ada"}, "baseRefName": "main", "headRefName": "totals", "headRefOid":
-        "dd2ac650e2fa856d5be2956c0a25c7da0ce5817e", "mergeCommit": null, "headRepository":
+        "8ea93b48ef0dde2fb0327423517a945513b3f3f0", "mergeCommit": null, "headRepository":
         {"nameWithOwner": "acme/shop"}, "drafts": {"nodes": []}, "reviewThreads":
         {"pageInfo": {"hasNextPage": false, "endCursor": "1"}, "nodes": [{"id": "PRRT_4300000001",
         "isResolved": false, "isOutdated": false, "viewerCanResolve": true, "path":
         "shop/cart.py", "subjectType": "FILE", "diffSide": "RIGHT", "startDiffSide":
         null, "line": null, "startLine": null, "originalLine": null, "originalStartLine":
-        null, "opening": {"nodes": [{"diffHunk": "", "originalCommit": {"oid": "dd2ac650e2fa856d5be2956c0a25c7da0ce5817e"}}]},
+        null, "opening": {"nodes": [{"diffHunk": "", "originalCommit": {"oid": "8ea93b48ef0dde2fb0327423517a945513b3f3f0"}}]},
         "comments": {"pageInfo": {"hasNextPage": false, "endCursor": "1"}, "nodes":
         [{"fullDatabaseId": "4300000001", "author": {"__typename": "User", "login":
-        "ada"}, "body": "Please split this file.", "createdAt": "2026-12-25T21:58:50Z",
-        "publishedAt": "2026-12-25T21:58:50Z", "url": "http://127.0.0.1:37133/acme/shop/pull/9#discussion_r4300000001",
+        "ada"}, "body": "Please split this file.", "createdAt": "2026-12-26T16:51:52Z",
+        "publishedAt": "2026-12-26T16:51:52Z", "url": "http://127.0.0.1:44713/acme/shop/pull/9#discussion_r4300000001",
         "state": "SUBMITTED"}]}}]}, "comments": {"pageInfo": {"hasNextPage": false,
         "endCursor": null}, "nodes": []}, "reviews": {"pageInfo": {"hasNextPage":
         false, "endCursor": null}, "nodes": []}, "commits": {"pageInfo": {"hasNextPage":
-        false, "endCursor": "1"}, "nodes": [{"commit": {"oid": "dd2ac650e2fa856d5be2956c0a25c7da0ce5817e",
-        "message": "Add the cart", "authoredDate": "2026-12-25T21:58:49+00:00", "committedDate":
-        "2026-12-25T21:58:49+00:00"}}]}}}}}'
+        false, "endCursor": "1"}, "nodes": [{"commit": {"oid": "8ea93b48ef0dde2fb0327423517a945513b3f3f0",
+        "message": "Add the cart", "authoredDate": "2026-12-26T16:51:51+00:00", "committedDate":
+        "2026-12-26T16:51:51+00:00"}}]}}}}}'
     headers:
       content-length:
       - '1729'
       content-type:
       - application/json
       date:
-      - Fri, 25 Dec 2026 21:58:51 GMT
+      - Sat, 26 Dec 2026 16:51:52 GMT
       server:
       - BaseHTTP/0.6 Python/3.11.7
     status:
@@ -183,20 +183,20 @@ interactions:
       content-type:
       - application/json
       host:
-      - 127.0.0.1:37133
+      - 127.0.0.1:44713
     method: POST
-    uri: http://127.0.0.1:37133/api/graphql
+    uri: http://127.0.0.1:44713/api/graphql
   response:
     body:
       string: '{"data": {"node": {"id": "PRRT_4300000001", "isResolved": false, "isOutdated":
         false, "viewerCanResolve": true, "path": "shop/cart.py", "subjectType": "FILE",
         "diffSide": "RIGHT", "startDiffSide": null, "line": null, "startLine": null,
         "originalLine": null, "originalStartLine": null, "opening": {"nodes": [{"diffHunk":
-        "", "originalCommit": {"oid": "dd2ac650e2fa856d5be2956c0a25c7da0ce5817e"}}]},
+        "", "originalCommit": {"oid": "8ea93b48ef0dde2fb0327423517a945513b3f3f0"}}]},
         "comments": {"pageInfo": {"hasNextPage": false, "endCursor": "1"}, "nodes":
         [{"fullDatabaseId": "4300000001", "author": {"__typename": "User", "login":
-        "ada"}, "body": "Please split this file.", "createdAt": "2026-12-25T21:58:50Z",
-        "publishedAt": "2026-12-25T21:58:50Z", "url": "http://127.0.0.1:37133/acme/shop/pull/9#discussion_r4300000001",
+        "ada"}, "body": "Please split this file.", "createdAt": "2026-12-26T16:51:52Z",
+        "publishedAt": "2026-12-26T16:51:52Z", "url": "http://127.0.0.1:44713/acme/shop/pull/9#discussion_r4300000001",
         "state": "SUBMITTED"}]}}}}'
     headers:
       content-length:
@@ -204,7 +204,7 @@ interactions:
       content-type:
       - application/json
       date:
-      - Fri, 25 Dec 2026 21:58:51 GMT
+      - Sat, 26 Dec 2026 16:51:52 GMT
       server:
       - BaseHTTP/0.6 Python/3.11.7
     status:
@@ -227,12 +227,12 @@ interactions:
       content-type:
       - application/json
       host:
-      - 127.0.0.1:37133
+      - 127.0.0.1:44713
     method: POST
-    uri: http://127.0.0.1:37133/api/v3/repos/acme/shop/pulls/9/comments/4300000001/replies
+    uri: http://127.0.0.1:44713/api/v3/repos/acme/shop/pulls/9/comments/4300000001/replies
   response:
     body:
-      string: '{"id": 4300000002, "html_url": "http://127.0.0.1:37133/acme/shop/pull/9#discussion_r4300000002",
+      string: '{"id": 4300000002, "html_url": "http://127.0.0.1:44713/acme/shop/pull/9#discussion_r4300000002",
         "body": "<!-- viber:pr-feedback 4300000001 -->\n\nIt stays one file for now."}'
     headers:
       content-length:
@@ -240,7 +240,7 @@ interactions:
       content-type:
       - application/json
       date:
-      - Fri, 25 Dec 2026 21:58:51 GMT
+      - Sat, 26 Dec 2026 16:51:52 GMT
       server:
       - BaseHTTP/0.6 Python/3.11.7
     status:
@@ -270,24 +270,24 @@ interactions:
       content-type:
       - application/json
       host:
-      - 127.0.0.1:37133
+      - 127.0.0.1:44713
     method: POST
-    uri: http://127.0.0.1:37133/api/graphql
+    uri: http://127.0.0.1:44713/api/graphql
   response:
     body:
       string: '{"data": {"node": {"id": "PRRT_4300000001", "isResolved": false, "isOutdated":
         false, "viewerCanResolve": true, "path": "shop/cart.py", "subjectType": "FILE",
         "diffSide": "RIGHT", "startDiffSide": null, "line": null, "startLine": null,
         "originalLine": null, "originalStartLine": null, "opening": {"nodes": [{"diffHunk":
-        "", "originalCommit": {"oid": "dd2ac650e2fa856d5be2956c0a25c7da0ce5817e"}}]},
+        "", "originalCommit": {"oid": "8ea93b48ef0dde2fb0327423517a945513b3f3f0"}}]},
         "comments": {"pageInfo": {"hasNextPage": false, "endCursor": "2"}, "nodes":
         [{"fullDatabaseId": "4300000001", "author": {"__typename": "User", "login":
-        "ada"}, "body": "Please split this file.", "createdAt": "2026-12-25T21:58:50Z",
-        "publishedAt": "2026-12-25T21:58:50Z", "url": "http://127.0.0.1:37133/acme/shop/pull/9#discussion_r4300000001",
+        "ada"}, "body": "Please split this file.", "createdAt": "2026-12-26T16:51:52Z",
+        "publishedAt": "2026-12-26T16:51:52Z", "url": "http://127.0.0.1:44713/acme/shop/pull/9#discussion_r4300000001",
         "state": "SUBMITTED"}, {"fullDatabaseId": "4300000002", "author": {"__typename":
         "User", "login": "ada"}, "body": "<!-- viber:pr-feedback 4300000001 -->\n\nIt
-        stays one file for now.", "createdAt": "2026-12-25T21:58:51Z", "publishedAt":
-        "2026-12-25T21:58:51Z", "url": "http://127.0.0.1:37133/acme/shop/pull/9#discussion_r4300000002",
+        stays one file for now.", "createdAt": "2026-12-26T16:51:52Z", "publishedAt":
+        "2026-12-26T16:51:52Z", "url": "http://127.0.0.1:44713/acme/shop/pull/9#discussion_r4300000002",
         "state": "SUBMITTED"}]}}}}'
     headers:
       content-length:
@@ -295,7 +295,7 @@ interactions:
       content-type:
       - application/json
       date:
-      - Fri, 25 Dec 2026 21:58:51 GMT
+      - Sat, 26 Dec 2026 16:51:52 GMT
       server:
       - BaseHTTP/0.6 Python/3.11.7
     status:
@@ -325,24 +325,24 @@ interactions:
       content-type:
       - application/json
       host:
-      - 127.0.0.1:37133
+      - 127.0.0.1:44713
     method: POST
-    uri: http://127.0.0.1:37133/api/graphql
+    uri: http://127.0.0.1:44713/api/graphql
   response:
     body:
       string: '{"data": {"node": {"id": "PRRT_4300000001", "isResolved": false, "isOutdated":
         false, "viewerCanResolve": true, "path": "shop/cart.py", "subjectType": "FILE",
         "diffSide": "RIGHT", "startDiffSide": null, "line": null, "startLine": null,
         "originalLine": null, "originalStartLine": null, "opening": {"nodes": [{"diffHunk":
-        "", "originalCommit": {"oid": "dd2ac650e2fa856d5be2956c0a25c7da0ce5817e"}}]},
+        "", "originalCommit": {"oid": "8ea93b48ef0dde2fb0327423517a945513b3f3f0"}}]},
         "comments": {"pageInfo": {"hasNextPage": false, "endCursor": "2"}, "nodes":
         [{"fullDatabaseId": "4300000001", "author": {"__typename": "User", "login":
-        "ada"}, "body": "Please split this file.", "createdAt": "2026-12-25T21:58:50Z",
-        "publishedAt": "2026-12-25T21:58:50Z", "url": "http://127.0.0.1:37133/acme/shop/pull/9#discussion_r4300000001",
+        "ada"}, "body": "Please split this file.", "createdAt": "2026-12-26T16:51:52Z",
+        "publishedAt": "2026-12-26T16:51:52Z", "url": "http://127.0.0.1:44713/acme/shop/pull/9#discussion_r4300000001",
         "state": "SUBMITTED"}, {"fullDatabaseId": "4300000002", "author": {"__typename":
         "User", "login": "ada"}, "body": "<!-- viber:pr-feedback 4300000001 -->\n\nIt
-        stays one file for now.", "createdAt": "2026-12-25T21:58:51Z", "publishedAt":
-        "2026-12-25T21:58:51Z", "url": "http://127.0.0.1:37133/acme/shop/pull/9#discussion_r4300000002",
+        stays one file for now.", "createdAt": "2026-12-26T16:51:52Z", "publishedAt":
+        "2026-12-26T16:51:52Z", "url": "http://127.0.0.1:44713/acme/shop/pull/9#discussion_r4300000002",
         "state": "SUBMITTED"}]}}}}'
     headers:
       content-length:
@@ -350,7 +350,7 @@ interactions:
       content-type:
       - application/json
       date:
-      - Fri, 25 Dec 2026 21:58:52 GMT
+      - Sat, 26 Dec 2026 16:51:53 GMT
       server:
       - BaseHTTP/0.6 Python/3.11.7
     status:
@@ -373,9 +373,9 @@ interactions:
       content-type:
       - application/json
       host:
-      - 127.0.0.1:37133
+      - 127.0.0.1:44713
     method: POST
-    uri: http://127.0.0.1:37133/api/graphql
+    uri: http://127.0.0.1:44713/api/graphql
   response:
     body:
       string: '{"data": {"resolveReviewThread": {"thread": {"isResolved": true}}}}'
@@ -385,7 +385,7 @@ interactions:
       content-type:
       - application/json
       date:
-      - Fri, 25 Dec 2026 21:58:52 GMT
+      - Sat, 26 Dec 2026 16:51:53 GMT
       server:
       - BaseHTTP/0.6 Python/3.11.7
     status:
@@ -409,11 +409,11 @@ interactions:
       }\n        nodes { fullDatabaseId author { __typename login } body createdAt
       url isMinimized }\n      }\n      reviews(first: 100, after: $reviewsAfter)
       @include(if: $reviews) {\n        pageInfo { hasNextPage endCursor }\n        nodes
-      { fullDatabaseId author { __typename login } body createdAt url state isMinimized
-      }\n      }\n      commits(first: 100, after: $commitsAfter) @include(if: $commits)
-      {\n        pageInfo { hasNextPage endCursor }\n        nodes { commit { oid
-      message authoredDate committedDate } }\n      }\n    }\n  }\n}\n\nfragment ThreadFacts
-      on PullRequestReviewThread {\n  id\n  isResolved\n  isOutdated\n  viewerCanResolve\n  path\n  subjectType\n  diffSide\n  startDiffSide\n  line\n  startLine\n  originalLine\n  originalStartLine\n  #
+      { fullDatabaseId author { __typename login } body createdAt submittedAt url
+      state isMinimized }\n      }\n      commits(first: 100, after: $commitsAfter)
+      @include(if: $commits) {\n        pageInfo { hasNextPage endCursor }\n        nodes
+      { commit { oid message authoredDate committedDate } }\n      }\n    }\n  }\n}\n\nfragment
+      ThreadFacts on PullRequestReviewThread {\n  id\n  isResolved\n  isOutdated\n  viewerCanResolve\n  path\n  subjectType\n  diffSide\n  startDiffSide\n  line\n  startLine\n  originalLine\n  originalStartLine\n  #
       Every reply repeats the hunk, which can be a whole file, so only the first is
       asked for it.\n  opening: comments(first: 1) {\n    nodes { diffHunk originalCommit
       { oid } }\n  }\n}\n\nfragment ThreadComments on PullRequestReviewCommentConnection
@@ -429,50 +429,50 @@ interactions:
       connection:
       - keep-alive
       content-length:
-      - '2681'
+      - '2693'
       content-type:
       - application/json
       host:
-      - 127.0.0.1:37133
+      - 127.0.0.1:44713
     method: POST
-    uri: http://127.0.0.1:37133/api/graphql
+    uri: http://127.0.0.1:44713/api/graphql
   response:
     body:
       string: '{"data": {"viewer": {"login": "ada"}, "repository": {"nameWithOwner":
-        "acme/shop", "parent": null, "pullRequest": {"url": "http://127.0.0.1:37133/acme/shop/pull/9",
+        "acme/shop", "parent": null, "pullRequest": {"url": "http://127.0.0.1:44713/acme/shop/pull/9",
         "title": "Round cart totals once", "state": "OPEN", "author": {"__typename":
         "User", "login": "ada"}, "baseRefName": "main", "headRefName": "totals", "headRefOid":
-        "dd2ac650e2fa856d5be2956c0a25c7da0ce5817e", "mergeCommit": null, "headRepository":
+        "8ea93b48ef0dde2fb0327423517a945513b3f3f0", "mergeCommit": null, "headRepository":
         {"nameWithOwner": "acme/shop"}, "drafts": {"nodes": []}, "reviewThreads":
         {"pageInfo": {"hasNextPage": false, "endCursor": "1"}, "nodes": [{"id": "PRRT_4300000001",
         "isResolved": true, "isOutdated": false, "viewerCanResolve": false, "path":
         "shop/cart.py", "subjectType": "FILE", "diffSide": "RIGHT", "startDiffSide":
         null, "line": null, "startLine": null, "originalLine": null, "originalStartLine":
-        null, "opening": {"nodes": [{"diffHunk": "", "originalCommit": {"oid": "dd2ac650e2fa856d5be2956c0a25c7da0ce5817e"}}]},
+        null, "opening": {"nodes": [{"diffHunk": "", "originalCommit": {"oid": "8ea93b48ef0dde2fb0327423517a945513b3f3f0"}}]},
         "comments": {"pageInfo": {"hasNextPage": false, "endCursor": "2"}, "nodes":
         [{"fullDatabaseId": "4300000001", "author": {"__typename": "User", "login":
-        "ada"}, "body": "Please split this file.", "createdAt": "2026-12-25T21:58:50Z",
-        "publishedAt": "2026-12-25T21:58:50Z", "url": "http://127.0.0.1:37133/acme/shop/pull/9#discussion_r4300000001",
+        "ada"}, "body": "Please split this file.", "createdAt": "2026-12-26T16:51:52Z",
+        "publishedAt": "2026-12-26T16:51:52Z", "url": "http://127.0.0.1:44713/acme/shop/pull/9#discussion_r4300000001",
         "state": "SUBMITTED"}, {"fullDatabaseId": "4300000002", "author": {"__typename":
         "User", "login": "ada"}, "body": "<!-- viber:pr-feedback 4300000001 -->\n\nIt
-        stays one file for now.", "createdAt": "2026-12-25T21:58:51Z", "publishedAt":
-        "2026-12-25T21:58:51Z", "url": "http://127.0.0.1:37133/acme/shop/pull/9#discussion_r4300000002",
+        stays one file for now.", "createdAt": "2026-12-26T16:51:52Z", "publishedAt":
+        "2026-12-26T16:51:52Z", "url": "http://127.0.0.1:44713/acme/shop/pull/9#discussion_r4300000002",
         "state": "SUBMITTED"}]}}]}, "comments": {"pageInfo": {"hasNextPage": false,
         "endCursor": null}, "nodes": []}, "reviews": {"pageInfo": {"hasNextPage":
         false, "endCursor": "1"}, "nodes": [{"fullDatabaseId": "4300000003", "author":
-        {"__typename": "User", "login": "ada"}, "body": "", "createdAt": "2026-12-25T21:58:51Z",
-        "url": "http://127.0.0.1:37133/acme/shop/pull/9#pullrequestreview-4300000003",
+        {"__typename": "User", "login": "ada"}, "body": "", "createdAt": "2026-12-26T16:51:52Z",
+        "submittedAt": "2026-12-26T16:51:52Z", "url": "http://127.0.0.1:44713/acme/shop/pull/9#pullrequestreview-4300000003",
         "state": "COMMENTED", "isMinimized": false}]}, "commits": {"pageInfo": {"hasNextPage":
-        false, "endCursor": "1"}, "nodes": [{"commit": {"oid": "dd2ac650e2fa856d5be2956c0a25c7da0ce5817e",
-        "message": "Add the cart", "authoredDate": "2026-12-25T21:58:49+00:00", "committedDate":
-        "2026-12-25T21:58:49+00:00"}}]}}}}}'
+        false, "endCursor": "1"}, "nodes": [{"commit": {"oid": "8ea93b48ef0dde2fb0327423517a945513b3f3f0",
+        "message": "Add the cart", "authoredDate": "2026-12-26T16:51:51+00:00", "committedDate":
+        "2026-12-26T16:51:51+00:00"}}]}}}}}'
     headers:
       content-length:
-      - '2316'
+      - '2355'
       content-type:
       - application/json
       date:
-      - Fri, 25 Dec 2026 21:58:52 GMT
+      - Sat, 26 Dec 2026 16:51:53 GMT
       server:
       - BaseHTTP/0.6 Python/3.11.7
     status:

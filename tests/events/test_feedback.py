@@ -128,6 +128,20 @@ def test_the_status_fails_while_a_problem_is_unanswered(runner, pull, ada, shop,
     ]
 
 
+def test_a_merge_queues_commit_gets_the_status_and_nothing_is_posted(runner, pull, shop, on_main):
+    on_main({CONFIG: "feedback:\n  status: yes\n"})
+    pull.thread("This rounds too early.")
+    name, payload = payloads.queued(pull)
+    payload["merge_group"]["head_sha"] = queued = "ab" * 20
+
+    runner.deliver((name, payload))
+
+    assert ([(each["sha"], each["state"]) for each in shop.statuses], ours(pull)) == (
+        [(queued, "failure")],
+        [],
+    )
+
+
 def test_replies_can_wait_for_the_command(runner, pull, ada, on_main):
     on_main({CONFIG: "feedback:\n  reply-on-push: false\n"})
     thread = pull.thread("This rounds too early.")

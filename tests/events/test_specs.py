@@ -7,6 +7,7 @@ from tests.events.conftest import BOT, Runner, ours
 from tests.specs.conftest import broken_links
 from tests.specs.samples import ARCHIVE, GUIDE, KEY, NEW_ARCHIVE, NEW_KEY, PLAN, RUN, new_run, old_run
 from tests.standin import payloads
+from tests.standin.rest import Answer
 from tests.standin.server import flaky
 from tests.standin.world import git
 
@@ -48,7 +49,7 @@ def test_a_merge_proposes_the_archive_once_and_links_it(runner, shop, ada, githu
     assert "planned: commit" in runner.deliver(event, "--dry-run").out and github.writes == []
     github.fault = flaky(0.3, seed=1)
     summary = runner.deliver(event).summary
-    assert "T2 (Add the button) is not done" in summary and "GitHub starts no checks" in summary
+    assert "T2 (Add the button) is not done" in summary and "wait for your approval" in summary
     github.fault, count = None, len(github.writes)
     runner.deliver(event)
 
@@ -202,7 +203,11 @@ def test_a_changed_plan_gets_annotations_and_the_gate_holds_in_a_merge_queue(
     }
     pull = propose("round", old_run() | plans)
 
-    for event, flags in ((payloads.pushed(pull), []), (payloads.queued(pull), ["--only-specs"])):
+    for event, flags in (
+        (payloads.pushed(pull), []),
+        (payloads.reviewed(pull, "mira"), []),
+        (payloads.queued(pull), ["--only-specs"]),
+    ):
         lines = read_only.deliver(event, *flags, code=1).out.splitlines()
         assert [line.split("::")[1] for line in lines if line.startswith("::error")] == [
             f"error title=viber-gh,file={path},line={line}"
@@ -212,3 +217,22 @@ def test_a_changed_plan_gets_annotations_and_the_gate_holds_in_a_merge_queue(
                 (".opencode/plans/a/plan.md", 3),
             )
         ]
+
+
+def test_a_plan_over_a_megabyte_is_read_whole(read_only, propose):
+    padding = ("word " * 200 + "\n\n") * 1_100
+    pull = propose("round", {".ai_plans/a.md": f"# Plan\n\n{padding}### Step 1 - Implement: it\n"})
+
+    assert "a.md,line=2203::" in read_only.deliver(payloads.pushed(pull), code=1).out
+
+
+def test_the_gate_does_not_pass_files_that_github_leaves_out(read_only, github, propose, on_main):
+    on_main({CONFIG: "specs:\n  require-archived: true\n"})
+    pull = propose("round", {"a.txt": "a"})
+    page = [{"filename": "a.txt", "status": "removed"}] * 100
+    pages = iter([page] * 30 + [[]])
+    github.fault = lambda request, serve: (
+        Answer(200, next(pages)) if request.path.endswith("/files") else serve()
+    )
+
+    assert "too many files" in read_only.deliver(payloads.pushed(pull), "--only-specs", code=2).out

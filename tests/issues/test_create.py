@@ -5,7 +5,7 @@ import pytest
 
 from tests.forms.samples import BODY, BUG, FOLDER
 from tests.issues.conftest import BUG_REPORT, drafts
-from tests.standin.rest import refusal
+from tests.standin.rest import Answer, refusal
 from tests.standin.server import BAD_GATEWAY, HANG_UP
 
 SETTINGS = "type: Bug\nassignees: mira\nprojects: [acme/7]\n"
@@ -79,6 +79,20 @@ def test_a_mistyped_label_or_parent_is_found_before_anything_is_sent(ada, pull, 
     assert "Did you mean `later`?" in err
     assert "has no issue #9" in err
     assert github.writes == []
+
+
+def test_a_parent_that_was_deleted_or_transferred_is_no_parent(ada, shop, github):
+    shop.open_issue("Moved away")
+
+    def moved(serve):
+        answer = serve()
+        return Answer(200, answer.body | {"number": 77})
+
+    for answer in (moved, lambda _: refusal(410, "This issue was deleted")):
+        github.fault = lambda request, serve, answer=answer: (
+            answer(serve) if request.path.endswith("/issues/1") else serve()
+        )
+        assert "has no issue #1" in ada.run(*BUG_REPORT, "--parent", "1", "-y", code=2).err
 
 
 def test_likely_duplicates_show_before_the_yes_and_nothing_is_sent_without_one(ada, shop, github):

@@ -56,6 +56,11 @@ def test_a_workflow_that_is_not_pushed_yet_is_pointed_out(ada):
     assert "not on the default branch" in ada.run("doctor").out
 
 
+def test_a_workflows_or_a_codespaces_token_is_not_taken_for_one_that_cannot_write(ready, github):
+    for token in (github.world.token("github-actions[bot]"), github.world.token("ada", scopes="")):
+        assert "cannot be told without writing" in ready.run("doctor", env={"GH_TOKEN": token}).out
+
+
 def test_token_problems(ready, github):
     token = github.world.token
 

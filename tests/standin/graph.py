@@ -243,6 +243,7 @@ class Root:
             "body": comment.body,
             "createdAt": comment.created_at,
             "publishedAt": comment.published_at or comment.created_at,
+            "submittedAt": comment.published_at or comment.created_at,
             "url": url,
             "state": comment.state,
             "isMinimized": comment.minimized,

@@ -57,6 +57,13 @@ def queued(pull):
     return "merge_group", payload | {"merge_group": group}
 
 
+def rerequested(pull, run):
+    """As for a fork, it lists no pull request."""
+    payload = _about(pull, "rerequested", "mira")
+    del payload["pull_request"]
+    return "check_run", payload | {"check_run": run | {"pull_requests": []}}
+
+
 def resolved(thread, sender="mira"):
     thread.resolved = True
     return "pull_request_review_thread", _about(thread.pull, "resolved", sender)

@@ -266,8 +266,20 @@ def contents(repo, viewer, given, path):
         )
     if kind != "blob":
         return refusal(404, "Not Found")
-    content = subprocess.run(["git", "cat-file", "blob", name], cwd=repo.path, capture_output=True).stdout
-    return Answer(200, {"type": "file", "size": len(content), "content": encodebytes(content).decode()})
+    content = _stored(repo, name)
+    entry = {"type": "file", "size": len(content), "sha": git(repo.path, "rev-parse", name)}
+    if len(content) > 1_000_000:
+        return Answer(200, entry | {"encoding": "none", "content": ""})
+    return Answer(200, entry | {"encoding": "base64", "content": encodebytes(content).decode()})
+
+
+@route("GET", "/git/blobs/{file_sha}")
+def blob(repo, viewer, given, file_sha):
+    return Answer(200, {"content": encodebytes(_stored(repo, file_sha)).decode()})
+
+
+def _stored(repo, name):
+    return subprocess.run(["git", "cat-file", "blob", name], cwd=repo.path, capture_output=True).stdout
 
 
 @route("GET", "")
@@ -277,7 +289,10 @@ def repository(repo, viewer, given):
     facts["default_branch"] = git(repo.path, "symbolic-ref", "--short", "HEAD")
     facts |= {"parent": {"full_name": repo.parent.name}} if repo.parent else {}
     headers = {} if viewer.scopes is None else {"x-oauth-scopes": viewer.scopes}
-    return Answer(200, facts | {"permissions": {"push": repo.can_push(viewer.login)}}, headers)
+    # An installation's token is told that it has no role at all.
+    is_person = not viewer.login.endswith("[bot]")
+    roles = {"pull": is_person, "push": is_person and repo.can_push(viewer.login)}
+    return Answer(200, facts | {"permissions": roles}, headers)
 
 
 @route("GET", "/actions/workflows/{workflow_id}/runs")

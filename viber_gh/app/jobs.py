@@ -15,10 +15,11 @@ from viber_gh.app.clones import Clones
 from viber_gh.app.delivery import CHANGES_OF_ACCESS, Delivery
 from viber_gh.app.settings import ServerSettings
 from viber_gh.config import ModelConfig, ModelsConfig
+from viber_gh.counts import counted
 from viber_gh.errors import BadInput, NotAuthenticated, ViberError
 from viber_gh.events import dispatch
 from viber_gh.events.context import Hosted, Settings
-from viber_gh.events.payload import read_event
+from viber_gh.events.payload import RERUNS, read_event
 from viber_gh.events.result import Result
 from viber_gh.github import contents
 from viber_gh.github.event_writes import React
@@ -41,7 +42,7 @@ class Verdict:
 
 def refreshes_of(delivery: Delivery) -> list[str] | None:
     """Its jobs, if they only bring a pull request up to date. Empty if it has nothing to do at all."""
-    if delivery.event in (*CHANGES_OF_ACCESS, "merge_group"):
+    if delivery.event in (*CHANGES_OF_ACCESS, *RERUNS, "merge_group"):
         return None
     jobs, commands = dispatch.work_for(read_event(delivery.event, delivery.payload), is_hosted=True)
     return [job.name for job in jobs] if all(job.is_refresh for job in jobs) and not commands else None
@@ -174,6 +175,4 @@ def _failures(result: Result) -> list[ViberError]:
 def _account(result: Result) -> str:
     writes = sum(each.status is Status.DONE for each in result.outcomes)
     ran = ", ".join(result.jobs) or ("an answer" if "answer" in result.reports else "no job")
-    return " ".join(
-        [f"Ran {ran}, with {writes} write{'s' * (writes != 1)}.", *result.warnings[: result.is_gone]]
-    )
+    return " ".join([f"Ran {ran}, with {counted(writes, 'write')}.", *result.warnings[: result.is_gone]])

@@ -10,6 +10,7 @@ from urllib.parse import parse_qs, quote, urlsplit
 
 from viber_gh.app.settings import Credentials
 from viber_gh.errors import ViberError
+from viber_gh.events.payload import RERUNS
 from viber_gh.events.table import CARRY_COMMANDS, JOBS
 from viber_gh.github.client import Client
 from viber_gh.render import render_uncached
@@ -48,7 +49,7 @@ class Registration:
             "redirect_url": f"{own_url}/created",
             "public": self.is_public,
             "default_permissions": {name: level for name, (level, _) in PERMISSIONS.items()},
-            "default_events": sorted({*JOBS, *CARRY_COMMANDS} - {"pull_request_target"}),
+            "default_events": sorted({*JOBS, *CARRY_COMMANDS} - {"pull_request_target", *RERUNS}),
         }
 
     def answer(self, target: str, own_url: str) -> tuple[int, str]:

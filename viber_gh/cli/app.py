@@ -5,16 +5,23 @@ from typing import Any
 
 import click
 
-from viber_gh.cli.options import Command, names, run_in_session, with_options
+from viber_gh.cli.options import (
+    Command,
+    debug_option,
+    idle_yes_option,
+    json_option,
+    names,
+    run_in_session,
+    with_options,
+)
 
-_RUN = "viber_gh.cli.app_run"
+_RUN = "app_run"
 _database = click.option(
     "--database",
     metavar="URL",
     envvar="VIBER_GH_DATABASE",
     help="postgresql://…, which several servers can share. SQLite by default.",
 )
-_json = click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
 
 
 def _shared(command: Command) -> Command:
@@ -26,13 +33,9 @@ def _shared(command: Command) -> Command:
             type=click.Path(file_okay=False, path_type=Path),
             help="For the credentials, the SQLite file and the clones.",
         ),
-        click.option("--debug", is_flag=True, help="Show the traceback of an error."),
+        debug_option,
     ]
     return with_options(command, options)
-
-
-def _run(function: str, options: dict[str, Any]) -> None:
-    run_in_session(_RUN, function, {"repo": None, "yes": True, "dry_run": False, "as_json": False} | options)
 
 
 @click.group(
@@ -51,19 +54,17 @@ def app() -> None:
 @app.command(
     "register", epilog="\b\nExample:\n  viber-gh app register --org acme --url https://viber.example.com"
 )
-@click.option(
-    "--url", "--webhook-url", metavar="URL", required=True, help="Where GitHub can reach the server."
-)
+@click.option("--url", metavar="URL", required=True, help="Where GitHub can reach the server.")
 @click.option("--org", metavar="NAME", help="The organisation that owns the App, if not you.")
 @click.option("--name", metavar="NAME", help="The App's name, which must be free on GitHub.")
 @click.option("--public", is_flag=True, help="Let other accounts install it.")
 @click.option("--port", type=click.IntRange(0, 65535), default=0, metavar="N", help="Of the local page.")
 @click.option("--no-browser", is_flag=True, help="Only print the page's address.")
 @_shared
-@_json
+@json_option
 def register(**options: Any) -> None:
     """Create the App on GitHub from a local page, and save its credentials."""
-    _run("register", options)
+    run_in_session(_RUN, "register", options)
 
 
 @app.command("serve", epilog="\b\nExample:\n  viber-gh app serve --port 8000 --owner acme")
@@ -112,7 +113,7 @@ def serve(**options: Any) -> None:
     The credentials are VIBER_GH_APP_ID, VIBER_GH_PRIVATE_KEY and VIBER_GH_WEBHOOK_SECRET,
     or what `register` saved.
     """
-    _run("serve", options)
+    run_in_session(_RUN, "serve", options)
 
 
 @app.command(
@@ -125,10 +126,10 @@ def serve(**options: Any) -> None:
 @click.option(
     "--discard", multiple=True, callback=names, metavar="ID", help="Delete parked deliveries for good."
 )
-@click.option("-y", "--yes", is_flag=True, hidden=True)
+@idle_yes_option
 @_database
 @_shared
-@_json
+@json_option
 def deliveries(**options: Any) -> None:
     """List the newest deliveries, or retry parked ones."""
-    _run("deliveries", options)
+    run_in_session(_RUN, "deliveries", options)

@@ -6,9 +6,9 @@ import shlex
 import shutil
 import webbrowser
 from collections.abc import Sequence
-from importlib.util import find_spec
 from pathlib import Path
 
+from viber_gh import extras
 from viber_gh.app import settings as app_settings
 from viber_gh.cli import terminal
 from viber_gh.cli.session import Session
@@ -16,14 +16,6 @@ from viber_gh.errors import BadInput, ViberError
 from viber_gh.github.host import Token
 
 _URL = re.compile(r"https?://[^\s/]+(?:/\S*)?")
-_EXTRA = ("cryptography", "dbos", "jwt", "prometheus_client", "starlette", "uvicorn")
-
-
-def _require_extra() -> None:
-    if not all(map(find_spec, _EXTRA)):
-        raise ViberError(
-            "The `app` extra is not installed.", "In viber-gh's clone, run: pip install '.[app]'"
-        )
 
 
 def register(
@@ -82,7 +74,7 @@ def serve(
     model_url: str,
     data_dir: Path | None,
 ) -> int:
-    _require_extra()
+    extras.require("app")
     folder = app_settings.data_folder(data_dir)
     credentials = app_settings.take_credentials(os.environ, folder)
     os.environ.pop("VIBER_GH_DATABASE", None)
@@ -123,7 +115,7 @@ def deliveries(
     database: str | None,
     data_dir: Path | None,
 ) -> int:
-    _require_extra()
+    extras.require("app")
     from sqlalchemy.exc import DBAPIError
 
     from viber_gh.app.store import Store

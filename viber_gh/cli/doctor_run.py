@@ -7,6 +7,7 @@ from viber_gh import inert
 from viber_gh.cli import terminal
 from viber_gh.cli.session import Session
 from viber_gh.config import Config
+from viber_gh.counts import counted
 from viber_gh.errors import ViberError
 from viber_gh.github import host as hosts
 from viber_gh.github import target
@@ -84,6 +85,6 @@ def _report(findings: list[Finding], problems: int) -> None:
         if each.mend:
             terminal.say(f"{'':<26}{inert.one_line(each.mend)}")
     if problems:
-        terminal.say(f"\n{problems} problem{'s' * (problems > 1)}. After mending, run: viber-gh doctor")
+        terminal.say(f"\n{counted(problems, 'problem')}. After mending, run: viber-gh doctor")
     else:
         terminal.say("\nNo problems. Next, comment `/viber help` on an issue or a pull request.")

@@ -1,13 +1,12 @@
 """`viber-gh e2e`: its flags and help."""
 
-import sys
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
 import click
 
-from viber_gh.cli.options import Command, shared_options, with_options
+from viber_gh.cli.options import Command, run_in_session, shared_options, with_options
 
 
 @click.group(
@@ -53,16 +52,6 @@ _workers = click.option(
 )
 
 
-def _run(name: str, options: dict[str, Any]) -> None:
-    from viber_gh.cli import e2e_run
-    from viber_gh.cli.session import Session
-
-    session = Session.taken_from(options)
-    with session.reporting_errors():
-        exit_code = getattr(e2e_run, name)(session, e2e_run.Options(**options))
-    sys.exit(exit_code)
-
-
 @e2e.command(
     epilog="\b\nExamples:\n  viber-gh e2e generate\n"
     "  viber-gh e2e generate cart.feature --lang ts --out tests/e2e"
@@ -81,7 +70,7 @@ def generate(**options: Any) -> None:
 
     A test that you edited is never overwritten. --dry-run walks the scenarios and writes no file.
     """
-    _run("generate", options)
+    run_in_session("e2e_run", "generate", options)
 
 
 @e2e.command(epilog="\b\nExamples:\n  viber-gh e2e run\n  viber-gh e2e run --all --report reports")
@@ -96,7 +85,7 @@ def generate(**options: Any) -> None:
 @shared_options
 def run(**options: Any) -> None:
     """Run the tests. It exits with 1 unless all that can be automated has passed."""
-    _run("run", options)
+    run_in_session("e2e_run", "run", options)
 
 
 @e2e.command(epilog="\b\nExample:\n  viber-gh e2e check --all")
@@ -104,4 +93,4 @@ def run(**options: Any) -> None:
 @shared_options
 def check(**options: Any) -> None:
     """Fail if a scenario is new or changed and its test is stale. It needs no browser and no app."""
-    _run("check", options)
+    run_in_session("e2e_run", "check", options)

@@ -2,21 +2,19 @@
 
 import os
 from dataclasses import dataclass, replace
-from importlib.util import find_spec
 from pathlib import Path
+from typing import Any
 
-from viber_gh import files
+from viber_gh import extras, files
 from viber_gh.cli import e2e_view as view
 from viber_gh.cli import terminal
 from viber_gh.cli.session import Session
-from viber_gh.errors import BadInput, ViberError
+from viber_gh.errors import BadInput
 from viber_gh.qa import app, automation, report, runner, settings
 from viber_gh.qa.results import all_is_well
 from viber_gh.qa.settings import Language, Project
 from viber_gh.qa.testfiles import TestFolder
 from viber_gh.runs.of_branch import spec_of
-
-_EXTRA = ("gherkin", "playwright", "pytest_playwright", "xdist")
 
 
 @dataclass(frozen=True)
@@ -35,10 +33,7 @@ class Options:
 
 
 def _project(session: Session, options: Options) -> Project:
-    if not all(map(find_spec, _EXTRA)):
-        raise ViberError(
-            "The `e2e` extra is not installed.", "In viber-gh's clone, run: pip install '.[e2e]'"
-        )
+    extras.require("e2e")
     if options.paths and options.every:
         raise BadInput("Both files and --all are given.", "Keep one.")
     root, config, conventions = session.root, session.config.e2e, session.conventions
@@ -69,14 +64,14 @@ def _project(session: Session, options: Options) -> Project:
     return replace(project, suites=list(live))
 
 
-def generate(session: Session, options: Options) -> int:
-    project = _project(session, options)
+def generate(session: Session, **flags: Any) -> int:
+    project = _project(session, options := Options(**flags))
 
     from viber_gh.qa import generate as job
     from viber_gh.qa.steps.advice import Adviser
 
     models = session.config.models
-    model = None if options.no_model else models.smart or models.default or models.fast
+    model = None if options.no_model else models.smart or models.any
     wishes = job.Wishes(
         options.force,
         options.accept_edits,
@@ -103,8 +98,8 @@ def generate(session: Session, options: Options) -> int:
     return int(not all_is_well(results))
 
 
-def run(session: Session, options: Options) -> int:
-    project = _project(session, options)
+def run(session: Session, **flags: Any) -> int:
+    project = _project(session, options := Options(**flags))
     if session.dry_run:
         raise BadInput(
             "Running tests changes the app, so there is no dry run of it.", "Try: viber-gh e2e check"
@@ -127,8 +122,8 @@ def run(session: Session, options: Options) -> int:
     return int(not all_is_well(results))
 
 
-def check(session: Session, options: Options) -> int:
-    folder = TestFolder(project := _project(session, options))
+def check(session: Session, **flags: Any) -> int:
+    folder = TestFolder(project := _project(session, Options(**flags)))
     scenarios = [each for suite in project.suites for each in suite.scenarios]
     stale = [(each, reason) for each in scenarios if not each.manual and (reason := folder.staleness(each))]
     orphans = [project.shown(each.path) for each in folder.orphans()]

@@ -10,7 +10,8 @@ from pathlib import Path
 from viber_gh import inert
 from viber_gh.cli import terminal
 from viber_gh.cli.session import Session
-from viber_gh.qa.results import Result, StepResult, all_is_well, counted
+from viber_gh.counts import counted
+from viber_gh.qa.results import Result, StepResult, all_is_well, tally
 from viber_gh.qa.scenario import Scenario
 from viber_gh.qa.settings import Project
 
@@ -119,7 +120,7 @@ def generated(results: list[Result], project: Project, session: Session, *, is_r
         if all_is_well(results)
         else "Mend those, and run this again."
     )
-    terminal.say(f"\n{counted(each.status for each in results)}.{unrun} {step}")
+    terminal.say(f"\n{tally(each.status for each in results)}.{unrun} {step}")
 
 
 def ran(results: list[Result], page: Path, junit: Path, as_json: bool) -> None:
@@ -128,7 +129,7 @@ def ran(results: list[Result], page: Path, junit: Path, as_json: bool) -> None:
         return
     for result in results:
         _scenario(result, "")
-    terminal.say(f"\n{counted(each.status for each in results)}. The report is {os.path.relpath(page)}")
+    terminal.say(f"\n{tally(each.status for each in results)}. The report is {os.path.relpath(page)}")
     if any(each.status == "unresolved" for each in results):
         terminal.say("Next: viber-gh e2e generate")
     elif all_is_well(results):
@@ -152,4 +153,4 @@ def checked(count: int, stale: Sequence[tuple[Scenario, str]], orphans: Sequence
         if stale or orphans
         else "all up to date. Next: viber-gh e2e run"
     )
-    terminal.say(f"Checked {count} scenario{'s' * (count != 1)}: {verdict}")
+    terminal.say(f"Checked {counted(count, 'scenario')}: {verdict}")

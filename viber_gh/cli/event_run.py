@@ -66,14 +66,5 @@ def _log(result: Result, dry_run: bool) -> None:
 def _document(result: Result, outputs: dict[str, object]) -> dict[str, object]:
     return {name.replace("-", "_"): value for name, value in outputs.items()} | {
         "remarks": [vars(each) for each in account.remarks(result)],
-        "writes": [
-            {
-                "action": each.write.action,
-                "status": each.status,
-                "url": each.url,
-                "note": each.note or None,
-                "body": each.write.body or None,
-            }
-            for each in result.outcomes
-        ],
+        "writes": [each.as_json() for each in result.outcomes],
     }

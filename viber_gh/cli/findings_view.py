@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from viber_gh import inert
 from viber_gh.cli import terminal
+from viber_gh.counts import counted
 from viber_gh.findings import Finding
 
 
@@ -22,9 +23,9 @@ def report(found: Sequence[Finding], count: int, noun: str, next_step: str, *, w
         for each in found:
             text = inert.one_line(f"{each.path}:{each.line}: {each.level}: {each.message} {each.mend}")
             terminal.say(text, "red" if each.level == "error" else "yellow")
-        results = f"{terminal.counted(errors, 'error')}, {terminal.counted(len(found) - errors, 'warning')}"
+        results = f"{counted(errors, 'error')}, {counted(len(found) - errors, 'warning')}"
         step = "Mend them, and run this again." if errors else f"Next: {next_step}"
-        terminal.say(f"Checked {terminal.counted(count, noun)}: {results}. {step}")
+        terminal.say(f"Checked {counted(count, noun)}: {results}. {step}")
     if os.environ.get("GITHUB_ACTIONS") == "true" and found:
         from viber_gh.action import account, runner
 

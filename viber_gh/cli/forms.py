@@ -1,11 +1,10 @@
 """`viber-gh forms`: its flags and help."""
 
-import sys
 from typing import Any
 
 import click
 
-from viber_gh.cli.options import shared_options
+from viber_gh.cli.options import run_in_session, shared_options
 
 
 @click.group(
@@ -24,30 +23,19 @@ def forms() -> None:
 @forms.command(
     "list", epilog="\b\nExamples:\n  viber-gh forms list\n  viber-gh forms list -R acme/shop --json"
 )
-@click.option("-T", "--template", metavar="NAME", help="Only this one, with its fields.")
+@click.option("-T", "--template", "name", metavar="NAME", help="Only this one, with its fields.")
 @shared_options
-def list_forms(template: str | None, **shared: Any) -> None:
+def list_forms(**options: Any) -> None:
     """List the templates, and the fields of each form."""
-    from viber_gh.cli.forms_run import list_templates
-    from viber_gh.cli.session import Session
-
-    session = Session(**shared)
-    with session.reporting_errors():
-        list_templates(session, template)
+    run_in_session("forms_run", "list_templates", options)
 
 
 @forms.command("lint", epilog="\b\nExamples:\n  viber-gh forms lint\n  viber-gh forms lint drafts/bug.yml")
 @click.argument("paths", metavar="[FILE|FOLDER]...", nargs=-1, type=click.Path())
 @shared_options
-def lint_forms(paths: tuple[str, ...], **shared: Any) -> None:
+def lint_forms(**options: Any) -> None:
     """Check templates by GitHub's rules. It exits with 1 if GitHub would reject one."""
-    from viber_gh.cli.forms_run import lint
-    from viber_gh.cli.session import Session
-
-    session = Session(**shared)
-    with session.reporting_errors():
-        exit_code = lint(session, paths)
-    sys.exit(exit_code)
+    run_in_session("forms_run", "lint", options)
 
 
 @forms.command(
@@ -55,13 +43,8 @@ def lint_forms(paths: tuple[str, ...], **shared: Any) -> None:
 )
 @click.argument("reference", metavar="[ISSUE]", required=False)
 @click.option("--text", metavar="FILE|-", help="Parse this body instead. It needs no token.")
-@click.option("-T", "--template", metavar="NAME", help="The form, if it should not be worked out.")
+@click.option("-T", "--template", "name", metavar="NAME", help="The form, if it should not be worked out.")
 @shared_options
-def parse_issue(reference: str | None, text: str | None, template: str | None, **shared: Any) -> None:
+def parse_issue(**options: Any) -> None:
     """Turn an issue's body back into its form's answers."""
-    from viber_gh.cli.forms_run import parse
-    from viber_gh.cli.session import Session
-
-    session = Session(**shared)
-    with session.reporting_errors():
-        parse(session, reference, text, template)
+    run_in_session("forms_run", "parse", options)

@@ -31,7 +31,7 @@ def _own_source(session: Session, finder: Finder) -> Source:
     return Folder(session.root) if finder.is_here else OnGitHub(finder.client, _existing(finder))
 
 
-def list_templates(session: Session, name: str | None) -> None:
+def list_templates(session: Session, name: str | None) -> int:
     with Finder(session) as finder:
         issues = finder.find(catalog.issue_templates, lambda: _existing(finder), may_be_offline=True)
         pulls = catalog.pull_templates(_own_source(session, finder))
@@ -48,6 +48,7 @@ def list_templates(session: Session, name: str | None) -> None:
         step = "issue-create" if name else "forms list"
         where = f" -R {shlex.quote(session.repo)}" if session.repo else ""
         terminal.note(f"Next: viber-gh {step}{where} --template={shlex.quote(first.file)}")
+    return 0
 
 
 def lint(session: Session, paths: Sequence[str]) -> int:
@@ -81,7 +82,7 @@ def _at(path: Path) -> Iterator[Catalog]:
         yield each
 
 
-def parse(session: Session, reference: str | None, text: str | None, name: str | None) -> None:
+def parse(session: Session, reference: str | None, text: str | None, name: str | None) -> int:
     if (reference is None) == (text is None):
         raise BadInput("Give either an issue or --text.", "For example: viber-gh forms parse 12")
     with Finder(session, reference) as finder:
@@ -108,6 +109,7 @@ def parse(session: Session, reference: str | None, text: str | None, name: str |
     view.parsed(readings[0], session.as_json)
     if reference and not session.as_json:
         terminal.note(f"Next, check it against the code: viber-gh triage {shlex.quote(reference)}")
+    return 0
 
 
 def _issue(finder: Finder) -> tuple[Repo, str, str, tuple[str, ...]]:

@@ -2,6 +2,7 @@
 
 from viber_gh import inert
 from viber_gh.cli import findings_view, terminal
+from viber_gh.counts import counted
 from viber_gh.forms.catalog import Catalog
 from viber_gh.forms.model import Field, Template
 from viber_gh.forms.parse import Parsed
@@ -64,8 +65,7 @@ def listing(issues: Catalog, pulls: Catalog, as_json: bool, *, with_fields: bool
 
 def _tables(issues: Catalog, pulls: Catalog) -> None:
     def kind(template: Template) -> str:
-        count = len(template.fields)
-        return f"form, {count} field{'s' * (count > 1)}" if template.kind == "form" else "Markdown"
+        return f"form, {counted(len(template.fields), 'field')}" if template.kind == "form" else "Markdown"
 
     terminal.say(f"Issue templates in {issues.source}" + (": none" * (not issues.templates)), "bold")
     if issues.templates:

@@ -1,10 +1,8 @@
 """The answers that come from flags and files."""
 
-import sys
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
-from pathlib import Path
 
 from viber_gh import files
 from viber_gh.errors import BadInput
@@ -13,16 +11,7 @@ from viber_gh.forms.answers import Given, Sheet
 
 
 def text_of(name: str, limit: int = SIZE_LIMIT) -> str:
-    """Of a file, or of standard input for `-`."""
-    if name != "-" and (not Path(name).exists() or Path(name).is_dir()):
-        raise BadInput(f"There is no file {name}.", "Give a file, or - to read standard input.")
-    # A pipe, such as `<(command)`, has no size to ask for.
-    with sys.stdin.buffer if name == "-" else Path(name).open("rb") as stream:
-        content = stream.read(limit + 1)
-    shown = "Standard input" if name == "-" else name
-    if len(content) > limit:
-        raise BadInput(f"{shown} is larger than the limit of {limit:,} bytes.", "Shorten it.")
-    return files.decoded(content, shown)
+    return files.decoded(files.read_named(name, limit=limit), "Standard input" if name == "-" else name)
 
 
 @dataclass(frozen=True)

@@ -1,11 +1,10 @@
 """`viber-gh issue-create`: its flags and help."""
 
-import sys
 from typing import Any
 
 import click
 
-from viber_gh.cli.options import answer_options, names, shared_options
+from viber_gh.cli.options import answer_options, names, run_in_session, shared_options
 
 
 @click.command(
@@ -44,27 +43,9 @@ Examples:
 @click.option("--resume", metavar="DRAFT", help="Go on with a saved draft. Other flags amend it.")
 @click.option("--force", is_flag=True, help="Resume although a newer issue of yours resembles the draft.")
 @shared_options
-def issue_create(
-    labels: tuple[str, ...],
-    assignees: tuple[str, ...],
-    projects: tuple[str, ...],
-    kind: str,
-    parent: str,
-    resume: str | None,
-    force: bool,
-    **others: Any,
-) -> None:
+def issue_create(**options: Any) -> None:
     """Fill in one of the repository's issue forms, check the answers, and create the issue.
 
     In a terminal it asks for what the flags leave open. A checkbox is named by its text or its number.
     """
-    from viber_gh.cli.given import Flags
-    from viber_gh.cli.issue_create_run import Options, run
-    from viber_gh.cli.session import Session
-    from viber_gh.issues.compose import Extras
-
-    session = Session.taken_from(others)
-    with session.reporting_errors():
-        extras = Extras(labels, assignees, projects, kind.strip(), parent)
-        exit_code = run(session, Options(Flags(**others), extras, resume, force))
-    sys.exit(exit_code)
+    run_in_session("issue_create_run", "run", options)

@@ -5,6 +5,7 @@ import shlex
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
+from typing import Any
 
 from viber_gh.cli import issue_create_view as view
 from viber_gh.cli import terminal
@@ -30,7 +31,20 @@ class Options:
     force: bool
 
 
-def run(session: Session, options: Options) -> int:
+def run(
+    session: Session,
+    labels: tuple[str, ...],
+    assignees: tuple[str, ...],
+    projects: tuple[str, ...],
+    kind: str,
+    parent: str,
+    resume: str | None,
+    force: bool,
+    **answers: Any,
+) -> int:
+    options = Options(
+        Flags(**answers), Extras(labels, assignees, projects, kind.strip(), parent), resume, force
+    )
     earlier = draft.load(Path(options.resume)) if options.resume else draft.Draft()
     if earlier is None:
         raise BadInput(f"There is no draft {options.resume}.", "A draft is removed once its issue exists.")

@@ -1,8 +1,8 @@
 """`viber-gh mcp`: its help."""
 
-from importlib.util import find_spec
-
 import click
+
+from viber_gh.cli.options import run_in_session
 
 
 @click.command(
@@ -12,10 +12,4 @@ import click
 )
 def mcp() -> None:
     """Speak MCP on stdin and stdout. An agent's client starts this in the repository."""
-    if not find_spec("mcp"):
-        raise click.ClickException(
-            "The `mcp` extra is not installed. In viber-gh's clone, run: pip install '.[mcp]'"
-        )
-    from viber_gh.mcp.server import serve
-
-    serve()
+    run_in_session("mcp_run", "run", {})

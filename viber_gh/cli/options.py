@@ -16,13 +16,20 @@ def with_options(command: Command, options: Sequence[Callable[[Command], Command
     return command
 
 
+repo_option = click.option("-R", "--repo", metavar="OWNER/NAME", help="The repository, if not this clone's.")
+json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
+debug_option = click.option("--debug", is_flag=True, help="Show the traceback of an error.")
+# Scripts add it from habit, also to a command that never asks.
+idle_yes_option = click.option("-y", "--yes", is_flag=True, hidden=True)
+
+
 def shared_options(command: Command) -> Command:
     options = [
-        click.option("-R", "--repo", metavar="OWNER/NAME", help="The repository, if not this clone's."),
+        repo_option,
         click.option("-y", "--yes", is_flag=True, help="Do not ask."),
         click.option("--dry-run", is_flag=True, help="Show what would happen, and write nothing anywhere."),
-        click.option("--json", "as_json", is_flag=True, help="Print one JSON object."),
-        click.option("--debug", is_flag=True, help="Show the traceback of an error."),
+        json_option,
+        debug_option,
     ]
     return with_options(command, options)
 
@@ -33,7 +40,7 @@ def run_in_session(module: str, function: str, options: dict[str, Any]) -> NoRet
 
     session = Session.taken_from(options)
     with session.reporting_errors():
-        exit_code = getattr(import_module(module), function)(session, **options)
+        exit_code = getattr(import_module(f"viber_gh.cli.{module}"), function)(session, **options)
     sys.exit(exit_code)
 
 

@@ -6,9 +6,9 @@ import click
 
 from viber_gh.cli.options import run_in_session, shared_options
 
-_RUN = "viber_gh.cli.plan_run"
+_RUN = "plan_run"
 _plan = click.argument("name", metavar="[PLAN]", required=False)
-_WORK = "viber_gh.cli.plan_work_run"
+_WORK = "plan_work_run"
 _task = click.option("--task", metavar="ID", help="Another of the tasks that are ready.")
 _trust = click.option(
     "--trust", is_flag=True, help="Run the commands of a plan or config from another person."

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from viber_gh import inert
 from viber_gh.cli import terminal
+from viber_gh.counts import counted
 from viber_gh.findings import Finding
 from viber_gh.plans import homes
 from viber_gh.plans.order import Order
@@ -92,9 +93,9 @@ def shown(standing: Standing, findings: Sequence[Finding], as_json: bool, *, is_
 
     path = shlex.quote(plan.path)
     if errors:
-        terminal.say(f"\nIt has {terminal.counted(errors, 'error')}. Next: viber-gh plan lint {path}")
+        terminal.say(f"\nIt has {counted(errors, 'error')}. Next: viber-gh plan lint {path}")
     elif ready:
-        terminal.say(f"\nNext: viber-gh plan next {path}, or viber-gh plan run {path}")
+        terminal.say(f"\nNext: viber-gh plan next {path} (or plan run)")
     else:
         step = f"spec archive {shlex.quote(homes.name_of(plan.path))}" if is_run else "pr-create"
         terminal.say(f"\nNo task is open. Next: viber-gh {step}")

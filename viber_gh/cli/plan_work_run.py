@@ -27,11 +27,10 @@ from viber_gh.work.trust import Trust
 
 
 def _desk(session: Session, name: str | None, tell: Callable[[str], None] = terminal.note) -> Desk:
-    if not session.checkout:
-        raise BadInput("This folder is not a git repository.", "Run this in a clone of the code.")
+    root = session.clone.root
     path = (not name and _plan_at_work(session)) or choosing.plan_path(session, name)
     is_run = path.startswith(f"{session.conventions.runs}/")
-    return Desk(session.root, path, is_run=is_run, seconds=session.config.plans.verify_timeout, tell=tell)
+    return Desk(root, path, is_run=is_run, seconds=session.config.plans.verify_timeout, tell=tell)
 
 
 def _plan_at_work(session: Session) -> str | None:

@@ -1,11 +1,10 @@
 """`viber-gh pr-create`: its flags and help."""
 
-import sys
 from typing import Any
 
 import click
 
-from viber_gh.cli.options import answer_options, names, shared_options
+from viber_gh.cli.options import answer_options, names, run_in_session, shared_options
 
 
 @click.command(
@@ -36,29 +35,10 @@ Examples:
     help="Ask for a review.",
 )
 @shared_options
-def pr_create(
-    base: str | None,
-    draft: bool | None,
-    issues: tuple[str, ...],
-    no_issue: bool,
-    labels: tuple[str, ...],
-    reviewers: tuple[str, ...],
-    **others: Any,
-) -> None:
+def pr_create(**options: Any) -> None:
     """Open a pull request for the current branch, filled from its commits, its issues and its spec.
 
     In a Markdown template, a --field's key is a heading. If the branch has an open pull request already,
     this prints its URL and leaves it as it is.
     """
-    from viber_gh.cli.given import Flags
-    from viber_gh.cli.pr_create_run import Options, run
-    from viber_gh.cli.session import Session
-
-    if issues and no_issue:
-        raise click.UsageError("Give either --issue or --no-issue.")
-    session = Session.taken_from(others)
-    with session.reporting_errors():
-        exit_code = run(
-            session, Options(Flags(**others), base, draft, None if no_issue else issues, labels, reviewers)
-        )
-    sys.exit(exit_code)
+    run_in_session("pr_create_run", "run", options)

@@ -5,6 +5,7 @@ import os
 import shlex
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import Any
 
 from viber_gh import files
 from viber_gh.cli import pr_create_view as view
@@ -36,10 +37,20 @@ class Options:
     reviewers: tuple[str, ...]
 
 
-def run(session: Session, options: Options) -> int:
-    if not (checkout := session.checkout):
-        raise BadInput("This folder is not a git repository.", "Run this in the clone that has your branch.")
-    route.current_branch(checkout)
+def run(
+    session: Session,
+    base: str | None,
+    draft: bool | None,
+    issues: tuple[str, ...],
+    no_issue: bool,
+    labels: tuple[str, ...],
+    reviewers: tuple[str, ...],
+    **answers: Any,
+) -> int:
+    if issues and no_issue:
+        raise BadInput("--issue and --no-issue are both given.", "Keep one.")
+    options = Options(Flags(**answers), base, draft, None if no_issue else issues, labels, reviewers)
+    route.current_branch(checkout := session.clone)
     with Finder(session) as finder:
         online = _connect(session, options, finder, checkout)
         found = survey(checkout, session.conventions, finder.target, online, options.base, options.issues)
@@ -148,13 +159,8 @@ class _Proposal:
                 terminal.warn(warning)
             if session.dry_run or not self._online:
                 return
-            deed = (
-                f"Push to {head.remote} and open"
-                if must_push
-                else "Finish"
-                if self._found.existing
-                else "Open"
-            )
+            deed = f"Push to {head.remote} and open" if must_push else "Open"
+            deed = "Finish" if self._found.existing else deed
             question = f"{deed} this pull request as {self._online.viewer.rest_login}?"
             if not session.may_prompt:
                 session.confirm(question)

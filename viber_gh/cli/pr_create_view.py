@@ -2,6 +2,7 @@
 
 from viber_gh import inert
 from viber_gh.cli import terminal
+from viber_gh.counts import counted
 from viber_gh.forms.model import Template
 from viber_gh.github.repos import Record
 from viber_gh.pulls.create import NewPull, Opened
@@ -11,13 +12,11 @@ _NEXT = "Next, once it has been reviewed: viber-gh pr-feedback"
 
 
 def preview(pull: NewPull, story: Story) -> None:
-    head, base, count = pull.head, pull.base, len(story.messages)
+    head, base, verb = pull.head, pull.base, "Draft" if pull.is_draft else "Merges"
     source = head.branch if head.repo.same_as(base.repo) else f"{head.repo}:{head.branch}"
     issues = (f"{each.reference(base.repo)} {each.title} (from {each.source})" for each in story.links)
     facts = {
-        "Draft"
-        if pull.is_draft
-        else "Merges": f"{count} commit{'s' * (count != 1)} from {source} into {base.repo}:{base.branch}",
+        verb: f"{counted(len(story.messages), 'commit')} from {source} into {base.repo}:{base.branch}",
         "Issues": "; ".join(issues),
         "Labels": ", ".join(pull.labels),
         "Reviewers": ", ".join(pull.reviewers),

@@ -1,11 +1,10 @@
 """`viber-gh pr-feedback`: its flags and help."""
 
-import sys
 from typing import Any
 
 import click
 
-from viber_gh.cli.options import shared_options
+from viber_gh.cli.options import run_in_session, shared_options
 
 
 @click.command(
@@ -32,24 +31,9 @@ Examples:
 @click.option("--resolve", is_flag=True, help="Resolve the threads that are answered.")
 @click.option("--defer", metavar="KEY", multiple=True, help="Turn an item into a linked issue. Repeatable.")
 @shared_options
-def pr_feedback(
-    reference: str | None,
-    pick: tuple[str, ...],
-    apply_suggestions: bool,
-    reply: bool,
-    resolve: bool,
-    defer: tuple[str, ...],
-    **shared: Any,
-) -> None:
+def pr_feedback(**options: Any) -> None:
     """List what a pull request's reviewers still wait for, write it as a plan, and answer each of them once.
 
     PR is a number or a URL. Without it, the current branch's pull request is used.
     """
-    from viber_gh.cli.pr_feedback_run import Options, run
-    from viber_gh.cli.session import Session
-
-    session = Session(**shared)
-    options = Options(reference, ",".join(pick) if pick else None, apply_suggestions, reply, resolve, defer)
-    with session.reporting_errors():
-        exit_code = run(session, options)
-    sys.exit(exit_code)
+    run_in_session("pr_feedback_run", "run", options)

@@ -24,15 +24,8 @@ def responded(review: Review, outcomes: Sequence[Outcome]) -> dict[str, object]:
     plan = review.workspace.path("plan.md")
     tasks = {task.key: task.id for task in review.state.tasks if not task.closed_as}
     writes = [
-        {
-            "key": each.write.key,
-            "action": each.write.action,
-            "status": each.status,
-            "url": each.url,
-            "note": each.note or None,
-            "title": each.write.title if isinstance(each.write, OpenIssue) else None,
-            "body": each.write.body or None,
-        }
+        {"key": each.write.key, "title": each.write.title if isinstance(each.write, OpenIssue) else None}
+        | each.as_json()
         for each in outcomes
     ]
     return _document(review, plan if plan.exists() else None, tasks) | {"writes": writes}

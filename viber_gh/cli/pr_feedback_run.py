@@ -2,6 +2,7 @@
 
 import os
 from dataclasses import dataclass
+from typing import Any
 
 from viber_gh.cli import pr_feedback_json as as_json
 from viber_gh.cli import pr_feedback_view as view
@@ -34,7 +35,8 @@ class Options:
         return self.reply or self.resolve or bool(self.defer)
 
 
-def run(session: Session, options: Options) -> int:
+def run(session: Session, pick: tuple[str, ...], **flags: Any) -> int:
+    options = Options(pick=",".join(pick) if pick else None, **flags)
     if options.apply_suggestions and options.responds:
         raise BadInput(
             "--apply-suggestions cannot be combined with --reply, --resolve or --defer.",
@@ -74,9 +76,11 @@ def _collect(session: Session, options: Options, review: Review) -> int:
 
 
 def _ask(review: Review) -> list[Entry]:
+    from viber_gh.cli import prompts
+
     ticked = {entry.key for entry in picking.to_offer(review)}
     choices = [(view.choice(entry), entry.key in ticked) for entry in review.entries]
-    return [review.entries[index] for index in terminal.choose("Which items go into the plan?", choices)]
+    return [review.entries[index] for index in prompts.choose("Which items go into the plan?", choices)]
 
 
 def _respond(session: Session, options: Options, review: Review, writer: Writer) -> int:

@@ -9,6 +9,7 @@ from pathlib import Path
 from viber_gh import inert
 from viber_gh.cli import terminal
 from viber_gh.cli.session import Session
+from viber_gh.counts import counted
 from viber_gh.feedback.classify import Class
 from viber_gh.feedback.collect import Collected
 from viber_gh.feedback.entries import Entry, owed
@@ -30,10 +31,6 @@ _FATE_NOTES = {
 }
 _PLACE_WIDTH = 44
 _NAMED_UNANSWERED = 10
-
-
-def _counted(count: int, noun: str) -> str:
-    return f"{count} {noun}" + ("" if count == 1 else "s")
 
 
 def _command(session: Session, reference: str | None, *flags: str) -> str:
@@ -69,7 +66,7 @@ def collected(result: Collected, session: Session, reference: str | None, *, wit
         terminal.say("This was a dry run, so no file was written.")
     elif result.picked:
         terminal.say(
-            f"Plan with {_counted(len(result.picked), 'task')}: {os.path.relpath(result.plan, Path.cwd())}"
+            f"Plan with {counted(len(result.picked), 'task')}: {os.path.relpath(result.plan, Path.cwd())}"
         )
         if not with_suggestions and any(
             each.suggestion and each.place and each.place.fate is Fate.SAME for each in result.picked
@@ -94,13 +91,8 @@ def _listing(result: Collected) -> None:
     rows: list[list[terminal.Cell]] = [[(heading, _DIM) for heading in headings]]
     for entry in result.review.entries:
         task = tasks.get(entry.key, "-")
-        progress = (
-            " reply ready"
-            if result.review.drafts.by_key[entry.key].ready
-            else " done"
-            if task in done
-            else ""
-        )
+        is_ready = result.review.drafts.by_key[entry.key].ready
+        progress = " reply ready" if is_ready else " done" * (task in done)
         rows.append(
             [
                 (str(entry.number), None),
@@ -117,7 +109,7 @@ def _listing(result: Collected) -> None:
 
 def _summary(review: Review) -> str:
     counts = Counter(entry.item_class for entry in review.entries)
-    parts = [_counted(counts[each], each) for each in (Class.PROBLEM, Class.QUESTION) if counts[each]]
+    parts = [counted(counts[each], each) for each in (Class.PROBLEM, Class.QUESTION) if counts[each]]
     summary = " and ".join(parts) + " to answer" if parts else "Nothing to answer"
     others = {
         "needing no action": counts[Class.NO_ACTION],
@@ -179,7 +171,7 @@ def responded(
     if not outcomes:
         answered = len(review.feedback.answered)
         terminal.say(
-            "Nothing to send" + (f"; {_counted(answered, 'item')} already answered." if answered else ".")
+            "Nothing to send" + (f"; {counted(answered, 'item')} already answered." if answered else ".")
         )
     elif session.dry_run:
         terminal.say("This was a dry run, so nothing was sent. Next: run it again without --dry-run.")

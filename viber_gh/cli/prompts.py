@@ -1,4 +1,4 @@
-"""Asks for a form's answers in a terminal."""
+"""Asks in a terminal: for a choice, a line, or a form's answers."""
 
 import os
 import shutil
@@ -17,13 +17,30 @@ _OPEN_EDITOR = "e"
 _NO_CHOICE = "(none)"
 
 
+def _fitted(text: str) -> str:
+    return terminal.cut(inert.one_line(text), shutil.get_terminal_size().columns - 6)
+
+
 def _option(text: str) -> str:
-    return terminal.cut(inert.one_line(as_shown(text)), shutil.get_terminal_size().columns - 6)
+    return _fitted(as_shown(text))
 
 
 def select(question: str, options: Sequence[str], default: int = 0) -> int:
     choices = [questionary.Choice(_option(text), value=index) for index, text in enumerate(options)]
     chosen: int = questionary.select(inert.one_line(question), choices, default=choices[default]).unsafe_ask()
+    return chosen
+
+
+def choose(question: str, options: Sequence[tuple[str, bool]]) -> list[int]:
+    """The indexes that the user leaves ticked."""
+    choices = [
+        questionary.Choice(_fitted(text), value=index, checked=ticked)
+        for index, (text, ticked) in enumerate(options)
+    ]
+    instruction = "(space ticks, a ticks all, enter goes on)"
+    chosen: list[int] = questionary.checkbox(
+        question, choices, instruction=instruction, erase_when_done=True
+    ).unsafe_ask()
     return chosen
 
 

@@ -26,26 +26,32 @@ if TYPE_CHECKING:
     from viber_gh.github.host import Host
 
 _INTERRUPTED = 130
-_CONFIG_LIMIT = 100_000
 _NAMES_FOLDER = re.compile(r"^[^#\n]*\b(?:runs|archive)\W*:", re.IGNORECASE | re.MULTILINE)
 
 
 @dataclass
 class Session:
-    repo: str | None
-    yes: bool
-    dry_run: bool
-    as_json: bool
-    debug: bool
+    repo: str | None = None
+    yes: bool = False
+    dry_run: bool = False
+    as_json: bool = False
+    debug: bool = False
 
     @classmethod
     def taken_from(cls, options: dict[str, Any]) -> "Session":
         """Removes the shared flags from `options`."""
-        return cls(*(options.pop(each.name) for each in fields(cls)))
+        return cls(**{each.name: options.pop(each.name) for each in fields(cls) if each.name in options})
 
     @cached_property
     def checkout(self) -> Checkout | None:
         return Checkout.around(Path.cwd())
+
+    @property
+    def clone(self) -> Checkout:
+        """For a command that cannot do without one."""
+        if not self.checkout:
+            raise BadInput("This folder is not a git repository.", "Run this in a clone of the code.")
+        return self.checkout
 
     @property
     def root(self) -> Path:
@@ -78,7 +84,9 @@ class Session:
         from viber_gh import conventions
 
         paths = (self.root / name for name in files.CONFIG_PATHS)
-        texts = (files.read_text(files.inside(self.root, path), limit=_CONFIG_LIMIT) or "" for path in paths)
+        texts = (
+            files.read_text(files.inside(self.root, path), limit=files.CONFIG_LIMIT) or "" for path in paths
+        )
         return (
             self.conventions if any(map(_NAMES_FOLDER.search, texts)) else conventions.load(self.root, None)
         )

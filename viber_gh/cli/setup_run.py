@@ -1,6 +1,7 @@
 """`viber-gh setup`: asks, writes and reports."""
 
 from dataclasses import dataclass, replace
+from typing import Any
 
 import click
 
@@ -26,12 +27,8 @@ class Options:
     force: bool
 
 
-def run(session: Session, options: Options) -> int:
-    if session.checkout is None:
-        raise BadInput(
-            "This folder is not in a git clone.", "Run this in the repository that is to get viber-gh."
-        )
-    root, config = session.root, session.config
+def run(session: Session, **flags: Any) -> int:
+    options, root, config = Options(**flags), session.clone.root, session.config
     proposed = [entry_for(root, client) for client in dict.fromkeys(options.mcp)]
     is_only_mcp = options.mcp and not (options.uses or options.forms or options.pull_template or options.e2e)
     if uses := None if is_only_mcp else _uses(session, options.uses):

@@ -44,17 +44,16 @@ def spec() -> None:
 @shared_options
 def new(**options: Any) -> None:
     """Start a run, filled from an issue's answers and its triage. Nothing is written to GitHub."""
-    run_in_session("viber_gh.cli.spec_new_run", "new", options)
+    run_in_session("spec_new_run", "new", options)
 
 
 @spec.command("list", epilog="\b\nExamples:\n  viber-gh spec list --open\n  viber-gh spec list shop/ --json")
 @click.argument("paths", metavar="[PATH]...", nargs=-1)
-@click.option("--path", "more_paths", multiple=True, metavar="PATH", help="The same as the argument.")
 @click.option("--open/--archived", "only_open", default=None, help="Only these.")
 @shared_options
 def list_runs(**options: Any) -> None:
     """List the runs with their progress, or those that touched a file or a folder."""
-    run_in_session("viber_gh.cli.spec_list_run", "list_runs", options)
+    run_in_session("spec_list_run", "list_runs", options)
 
 
 @spec.command("check", epilog="\b\nExample:\n  viber-gh spec check --require-archived --base origin/main")
@@ -64,7 +63,7 @@ def list_runs(**options: Any) -> None:
 @shared_options
 def check(**options: Any) -> None:
     """Lint the open runs. It exits with 1 if one has an error."""
-    run_in_session("viber_gh.cli.spec_run", "check", options)
+    run_in_session("spec_run", "check", options)
 
 
 @spec.command(
@@ -78,14 +77,14 @@ def check(**options: Any) -> None:
 @shared_options
 def archive(**options: Any) -> None:
     """Move a finished run to the archive with its trail, repair links, and commit just that."""
-    run_in_session("viber_gh.cli.spec_archive_run", "archive", options)
+    run_in_session("spec_archive_run", "archive", options)
 
 
 @spec.command("index", epilog="\b\nExample:\n  viber-gh spec index")
 @shared_options
 def index(**options: Any) -> None:
     """Rebuild the archive's README.md, as after a merge conflict in it."""
-    run_in_session("viber_gh.cli.spec_run", "rebuild_index", options)
+    run_in_session("spec_run", "rebuild_index", options)
 
 
 @spec.command(
@@ -96,4 +95,4 @@ def index(**options: Any) -> None:
 @shared_options
 def issues(**options: Any) -> None:
     """Open one sub-issue for each part of a run's roadmap, once."""
-    run_in_session("viber_gh.cli.spec_issues_run", "issues", options)
+    run_in_session("spec_issues_run", "issues", options)

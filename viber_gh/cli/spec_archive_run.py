@@ -33,7 +33,7 @@ def archive(session: Session, name: str | None, force: bool, offline: bool) -> i
         move = packing.require_archivable(tree, run, session.conventions, force=force)
         history, home = read_history(head, run), _home(session)
         reviews = _reviews(session, home, history) if home and not offline else None
-        text = trail(tree, run, history, reviews, f"https://{home.host.name}/{home.repo}" if home else None)
+        text = trail(tree, run, history, reviews, f"{home.host.url}/{home.repo}" if home else None)
         packed = packing.pack(tree, run, move, text)
         if session.dry_run:
             edits = packing.around(tree, packed.move, packed.linking, "")

@@ -7,6 +7,7 @@ from viber_gh import inert
 from viber_gh.cli import terminal
 from viber_gh.cli.session import Session
 from viber_gh.cli.spec_run import chosen_run
+from viber_gh.counts import counted
 from viber_gh.errors import BadInput
 from viber_gh.github import target
 from viber_gh.github.issues import read_issue
@@ -34,8 +35,7 @@ def issues(session: Session, name: str | None, parent: str | None) -> int:
         if not session.dry_run:
             if due:
                 session.confirm(
-                    f"Put {terminal.counted(len(due), 'issue')} under "
-                    f"{issue.name} as {issue.viewer.rest_login}?"
+                    f"Put {counted(len(due), 'issue')} under {issue.name} as {issue.viewer.rest_login}?"
                 )
             writer = Writer(client, MarkerTrust(client, issue), interval=session.write_interval)
             results = list(sub_issues.carry_out(client, writer, issue, wanted, run, root))
@@ -58,14 +58,8 @@ def issues(session: Session, name: str | None, parent: str | None) -> int:
             ("STATUS", "ISSUE", "PART"),
             [(each["status"], each["url"] or "-", each["title"]) for each in parts],
         )
-        step = (
-            "run this again"
-            if failures
-            else "run this without --dry-run"
-            if session.dry_run
-            else f"commit {roadmap.path}"
-        )
-        terminal.say(f"\nNext: {step}")
+        step = "run this without --dry-run" if session.dry_run else f"commit {roadmap.path}"
+        terminal.say(f"\nNext: {'run this again' if failures else step}")
     return max((each.error.exit_code for each in failures if each.error), default=0)
 
 

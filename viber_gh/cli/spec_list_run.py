@@ -12,13 +12,11 @@ from viber_gh.specs import listing
 from viber_gh.specs.trees import Working
 
 
-def list_runs(
-    session: Session, paths: Sequence[str], more_paths: Sequence[str], only_open: bool | None
-) -> int:
+def list_runs(session: Session, paths: Sequence[str], only_open: bool | None) -> int:
     tree = Working(session.root)
     every = listing.every_run(tree, session.folders)
     runs = [each for each in every if only_open in (None, each.state != "archived")]
-    if wanted := [session.from_root(path.replace("\\", "/")) for path in (*paths, *more_paths)]:
+    if wanted := [session.from_root(path.replace("\\", "/")) for path in paths]:
         if outside := next((path for path in wanted if path.split("/")[0] == ".."), None):
             raise BadInput(f"{outside} is outside the repository.", "Give a file or a folder in it.")
         snapshot = None

@@ -26,8 +26,7 @@ def new(
     branch: bool | None,
     work: str | None,
 ) -> int:
-    if not (checkout := session.checkout):
-        raise BadInput("This folder is not a git repository.", "Run this in a clone of the code.")
+    checkout = session.clone
     if not (reference or (title or "").strip()):
         if not session.may_prompt:
             raise BadInput("The run needs an issue or a title.", "Give an issue's number, or --title.")

@@ -125,25 +125,5 @@ def plain_table(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> No
     table([[(each, "bold") for each in headings], *([(str(each), None) for each in row] for row in rows)])
 
 
-def counted(count: int, noun: str) -> str:
-    return f"{count} {noun}{'s' * (count != 1)}"
-
-
 def cut(text: str, width: int) -> str:
     return text if cell_len(text) <= width else set_cell_size(text, width - 1) + "…"
-
-
-def choose(question: str, options: Sequence[tuple[str, bool]]) -> list[int]:
-    """The indexes that the user leaves ticked."""
-    import questionary
-
-    width = shutil.get_terminal_size().columns - 6
-    choices = [
-        questionary.Choice(cut(inert.one_line(text), width), value=index, checked=ticked)
-        for index, (text, ticked) in enumerate(options)
-    ]
-    instruction = "(space ticks, a ticks all, enter goes on)"
-    chosen: list[int] = questionary.checkbox(
-        question, choices, instruction=instruction, erase_when_done=True
-    ).unsafe_ask()
-    return chosen

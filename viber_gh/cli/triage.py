@@ -1,11 +1,10 @@
 """`viber-gh triage`: its flags and help."""
 
-import sys
 from typing import Any
 
 import click
 
-from viber_gh.cli.options import shared_options
+from viber_gh.cli.options import run_in_session, shared_options
 
 
 @click.command(
@@ -29,17 +28,9 @@ Examples:
 @click.option("--post", is_flag=True, help="Post or update the comment, and add the allowed labels.")
 @click.option("--no-model", is_flag=True, help="Do not ask the configured model.")
 @shared_options
-def triage(
-    reference: str | None, text: str | None, revision: str | None, post: bool, no_model: bool, **shared: Any
-) -> None:
+def triage(**options: Any) -> None:
     """Say what kind of issue it is, which code it points at and why, and what it lacks.
 
     ISSUE is a number or a URL. Run this in a clone of the code, which may be bare or shallow.
     """
-    from viber_gh.cli.session import Session
-    from viber_gh.cli.triage_run import Options, run
-
-    session = Session(**shared)
-    with session.reporting_errors():
-        exit_code = run(session, Options(reference, text, revision, post, not no_model))
-    sys.exit(exit_code)
+    run_in_session("triage_run", "run", options)

@@ -5,6 +5,7 @@ import sys
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 from viber_gh import files, markdown
 from viber_gh.cli import terminal
@@ -14,10 +15,10 @@ from viber_gh.errors import BadInput
 from viber_gh.git.checkout import Checkout
 from viber_gh.git.snapshot import Snapshot
 from viber_gh.github import target
+from viber_gh.github.model import TITLE_LIMIT
 from viber_gh.triage.job import TEXT_LIMIT, Adviser, IssueText, triage
 
 _BYTE_LIMIT = 4 * TEXT_LIMIT
-_TITLE_LIMIT = 256
 
 
 @dataclass(frozen=True)
@@ -26,10 +27,11 @@ class Options:
     text: str | None
     revision: str | None
     post: bool
-    use_model: bool
+    no_model: bool
 
 
-def run(session: Session, options: Options) -> int:
+def run(session: Session, **flags: Any) -> int:
+    options = Options(**flags)
     if (options.reference is None) == (options.text is None):
         raise BadInput(
             "Give either an issue or --text.",
@@ -48,13 +50,11 @@ def run(session: Session, options: Options) -> int:
 
 
 def _pasted(name: str) -> IssueText:
-    if name == "-":
-        if sys.stdin.isatty():
-            terminal.note("Paste the issue, title first, and end with Ctrl-D.")
-        content: str | None = sys.stdin.buffer.read(_BYTE_LIMIT + 1).decode("utf-8-sig", errors="replace")
-    elif Path(name).is_dir() or (content := files.read_text(Path(name), limit=_BYTE_LIMIT)) is None:
-        raise BadInput(f"There is no file {name}.", "Give a file, or - to read standard input.")
-    if content is None or len(content) > TEXT_LIMIT:
+    if name == "-" and sys.stdin.isatty():
+        terminal.note("Paste the issue, title first, and end with Ctrl-D.")
+    # A pasted log may hold any bytes.
+    content = files.read_named(name, limit=_BYTE_LIMIT).decode("utf-8-sig", errors="replace")
+    if len(content) > TEXT_LIMIT:
         raise BadInput(
             f"The text is longer than the limit of {TEXT_LIMIT:,} characters.", "Shorten its logs."
         )
@@ -66,7 +66,7 @@ def _pasted(name: str) -> IssueText:
             "The text is empty.", "Give the title on the first line, and the description below it."
         )
     title = first.lstrip("# ")
-    return IssueText(title[:_TITLE_LIMIT], body if len(title) <= _TITLE_LIMIT else f"{title}\n{body}")
+    return IssueText(title[:TITLE_LIMIT], body if len(title) <= TITLE_LIMIT else f"{title}\n{body}")
 
 
 def _clone(session: Session) -> Checkout:
@@ -78,12 +78,12 @@ def _repository_url(session: Session) -> str | None:
     """With no remote on GitHub the report simply has no links."""
     with suppress(*([] if session.repo else [BadInput])):
         wanted = target.resolve(None, session.repo, os.environ, _clone(session))
-        return f"https://{wanted.host.name}/{wanted.repo}"
+        return f"{wanted.host.url}/{wanted.repo}"
     return None
 
 
 def _adviser(session: Session, options: Options) -> Adviser | None:
-    if not (options.use_model and session.has_config):
+    if options.no_model or not session.has_config:
         return None
     return Adviser.of(session.config.models, session.model_timeout, terminal.warn)
 

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 from viber_gh import inert
 from viber_gh.cli import terminal
 from viber_gh.cli.session import Session
+from viber_gh.counts import first_of
 from viber_gh.github.model import Issue
 from viber_gh.triage.report import AffectedFile, Claim, Kind, Report
 
@@ -80,14 +81,10 @@ def _affected(report: Report) -> None:
         terminal.say(
             inert.one_line(f"{number}. {place} {f'in {file.symbol}' if file.symbol else ''}"), "cyan"
         )
-        more = len(file.imported_by) - _NAMED_IMPORTERS
         facts = [
             *(("why", each.text) for each in file.evidence),
             ("tests", ", ".join(file.tests)),
-            (
-                "used by",
-                ", ".join(file.imported_by[:_NAMED_IMPORTERS]) + (f" and {more} more" if more > 0 else ""),
-            ),
+            ("used by", first_of(file.imported_by, _NAMED_IMPORTERS)),
             ("owners", ", ".join(file.owners)),
             *(
                 ("changed", f"{each.date} {each.sha[:7]} {each.subject[:80]}")
@@ -125,7 +122,7 @@ def _cited(claim: Claim) -> str:
 
 
 def _labels_of(outcome: "Outcome") -> list[str]:
-    return list(getattr(outcome.write, "labels", ()))
+    return list(getattr(outcome.write, "names", ()))
 
 
 def previewed(outcomes: "Sequence[Outcome]") -> None:
@@ -197,15 +194,5 @@ def _document(report: Report, issue: Issue | None, outcomes: "Sequence[Outcome]"
             "dropped": advice.dropped,
         },
         "files_indexed": report.newly_read,
-        "writes": [
-            {
-                "action": each.write.action,
-                "status": each.status,
-                "url": each.url,
-                "note": each.note or None,
-                "body": each.write.body or None,
-                "labels": _labels_of(each),
-            }
-            for each in outcomes
-        ],
+        "writes": [each.as_json() | {"labels": _labels_of(each)} for each in outcomes],
     }

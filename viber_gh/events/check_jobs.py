@@ -1,8 +1,10 @@
 """Gives a pull request's results as check runs, since the App has no job summary."""
 
 from functools import partial
+from typing import cast
 
 from viber_gh import inert
+from viber_gh.counts import counted
 from viber_gh.errors import BadInput
 from viber_gh.events.context import Context
 from viber_gh.github.check_writes import ANNOTATION_LIMIT, ReportCheck
@@ -16,8 +18,7 @@ def report(context: Context, *, has_linted: bool, is_refresh: bool) -> None:
     # Other errors are tried again, and a command's mistake is answered in a comment.
     if result.errors and not (mistakes and is_refresh):
         return
-    commit = event.head_sha if event.name == "merge_group" else context.pull.head_sha
-    check = partial(ReportCheck, subject=context.pull, commit=commit or "")
+    check = partial(ReportCheck, subject=context.pull, commit=context.checked_commit, occasion=event.rerun)
     checks = []
     if mistakes:
         told = "\n\n".join(inert.line(str(each)) for each in mistakes)
@@ -40,15 +41,15 @@ def report(context: Context, *, has_linted: bool, is_refresh: bool) -> None:
             check(
                 key=FILES,
                 conclusion="failure" if errors else "success",
-                title=f"{errors or 'No'} error{'s' * (errors != 1)}",
+                title=counted(errors, "error", zero="No"),
                 summary="\n\n".join(lines) or "No plan, run or template was changed.",
                 findings=found,
             )
         )
     if not mistakes and (summary := result.reports.get("feedback")):
-        problems = result.facts["problems"]
+        problems = cast("int", result.facts["problems"])
         unanswered = "failure" if context.config.feedback.status else "neutral"
-        title = f"{problems or 'No'} unanswered problem{'s' * (problems != 1)}"
+        title = counted(problems, "unanswered problem", zero="No")
         checks.append(
             check(
                 key=FEEDBACK, conclusion=unanswered if problems else "success", title=title, summary=summary

@@ -19,7 +19,7 @@ from viber_gh.github.failures import Gone, NotFound
 from viber_gh.github.issues import read_issue
 from viber_gh.github.model import Issue, PullRequest, Repo
 from viber_gh.github.pulls import read_pull
-from viber_gh.github.repos import changed_paths
+from viber_gh.github.repos import LISTED_FILES, Changes, read_changes
 from viber_gh.github.target import parse_reference
 from viber_gh.github.trust import MarkerTrust
 from viber_gh.github.writer import Outcome, Status, Writer, preview
@@ -93,11 +93,16 @@ class Context:
         return conventions.of(vibers or "", self.config)
 
     @cached_property
-    def changed_paths(self) -> list[str]:
+    def changes(self) -> Changes:
         try:
-            return changed_paths(self.client, self.event.repo, self.event.number)
+            found = read_changes(self.client, self.event.repo, self.event.number)
         except NotFound as missing:
             raise Gone(f"{self.event.repo} has no pull request #{self.event.number}.") from missing
+        if not found.is_whole:
+            self.result.warn(
+                f"GitHub lists only {LISTED_FILES:,} changed files, and the others were not looked at."
+            )
+        return found
 
     @cached_property
     def root(self) -> Path:
@@ -122,6 +127,10 @@ class Context:
     @property
     def subject(self) -> Issue | PullRequest:
         return self.pull if self.event.is_pull else self.issue
+
+    @property
+    def checked_commit(self) -> str:
+        return (self.event.name == "merge_group" and self.event.head_sha) or self.pull.head_sha
 
     def issue_named(self, reference: str) -> Issue | None:
         """If it is one of this repository's."""

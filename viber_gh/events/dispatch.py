@@ -12,7 +12,7 @@ from viber_gh.errors import ViberError
 from viber_gh.events import check_jobs, commands, table
 from viber_gh.events.attempts import until_current
 from viber_gh.events.context import Context, Settings
-from viber_gh.events.payload import Event, read_event
+from viber_gh.events.payload import RERUNS, Event, read_event
 from viber_gh.events.result import Result
 from viber_gh.github.client import Client
 from viber_gh.github.failures import Gone
@@ -27,12 +27,12 @@ def is_heard(name: str, action: object) -> bool:
 
 
 def work_for(event: Event, *, is_hosted: bool) -> tuple[list[table.Job], list[Command]]:
-    jobs = [job for job in _jobs_for(event) if not (is_hosted and job.only_gives_outputs)]
+    jobs = [job for job in _jobs_for(event) if not (is_hosted and job.only_in_workflows)]
     return jobs, commands.given_in(event)
 
 
 def handle(name: str, payload: Mapping[str, Any], connect: Connect, settings: Settings) -> Result:
-    if not is_heard(name, payload.get("action")):
+    if not is_heard(name, payload.get("action")) or (name in RERUNS and not settings.hosted):
         return Result()
     event = read_event(name, payload)
     event = replace(event, expects_read_only=False) if settings.hosted else event

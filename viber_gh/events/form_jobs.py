@@ -27,7 +27,7 @@ def parse_answers(context: Context) -> None:
 def lint_changed(context: Context) -> None:
     """The files are read as data, at the head, and nothing in them is obeyed."""
     client, event = context.client, context.event
-    if not (paths := list(filter(catalog.is_linted, context.changed_paths))):
+    if not (paths := list(filter(catalog.is_linted, context.changes.paths))):
         return
     found = catalog.of_files(OnGitHub(client, event.repo, context.pull.head_sha), paths)
     context.result.findings += found.findings

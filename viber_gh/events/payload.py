@@ -11,8 +11,11 @@ from pydantic import AwareDatetime, BaseModel, Field, ValidationError
 
 from viber_gh import markdown
 from viber_gh.errors import BadInput
+from viber_gh.github.check_writes import pull_checked_by
 from viber_gh.github.model import GHOST, Author, Repo
 
+RERUNS = ("check_run", "check_suite")
+"""GitHub tells an App of these when someone asks for its checks again."""
 _REMEDY = "Check that the event's name and its payload belong together."
 
 
@@ -50,6 +53,8 @@ class Event:
     has_headings: bool
     """Only such a body can have come from a form."""
     expects_read_only: bool
+    rerun: str
+    """Tells one request for the checks from the next."""
 
 
 class _User(BaseModel):
@@ -84,6 +89,21 @@ class _MergeGroup(BaseModel):
     head_ref: str
 
 
+class _Check(BaseModel):
+    id: int
+    external_id: str | None = None
+    updated_at: str | None = None
+    pull_requests: list[_Subject] = []
+
+    @property
+    def subject(self) -> _Subject | None:
+        """GitHub lists no pull request from a fork, so our runs name their own."""
+        number = pull_checked_by(self.external_id or "") or next(
+            (each.number for each in self.pull_requests), 0
+        )
+        return _Subject(number=number) if number else None
+
+
 class _Comment(BaseModel):
     id: int
     body: str | None = None
@@ -111,6 +131,8 @@ class _Payload(BaseModel):
     review: _Comment | None = None
     changes: _Changes | None = None
     merge_group: _MergeGroup | None = None
+    check_run: _Check | None = None
+    check_suite: _Check | None = None
 
 
 def slimmed(name: str, payload: Mapping[str, Any]) -> dict[str, Any]:
@@ -133,6 +155,8 @@ def read_event(name: str, payload: Mapping[str, Any]) -> Event:
     if given.merge_group and (queued := re.search(r"/pr-([1-9]\d{0,8})-\w+$", given.merge_group.head_ref)):
         queue = _Head(sha=given.merge_group.head_sha, repo=given.repository)
         subject = given.pull_request = _Subject(number=int(queued[1]), head=queue)
+    if check := given.check_run or given.check_suite:
+        subject = given.pull_request = check.subject
     if subject is None:
         raise BadInput(f"The {name} event names no issue or pull request.", _REMEDY)
 
@@ -152,6 +176,7 @@ def read_event(name: str, payload: Mapping[str, Any]) -> Event:
         head_sha=head.sha if head else None,
         has_headings="### " in (subject.body or ""),
         expects_read_only=by_dependabot or (from_fork and name != "pull_request_target"),
+        rerun=f"{check.id} {check.updated_at}" if check else "",
     )
 
 

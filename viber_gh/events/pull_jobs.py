@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from viber_gh import inert, markdown
+from viber_gh.counts import counted
 from viber_gh.events.context import Context
 from viber_gh.events.result import Mistake
 from viber_gh.feedback import markers
@@ -41,14 +42,36 @@ def feedback(context: Context, words: Sequence[str]) -> None:
         raise edited
 
 
-def _update_list(context: Context) -> sticky.EditedByHand | None:
+def report_to_queue(context: Context) -> None:
+    """A merge queue waits for each required check on a commit of its own."""
+    if context.config.feedback.status or context.settings.hosted:
+        context.send(_status(context, _summed_up(context)))
+
+
+def _summed_up(context: Context) -> TaskList:
     review, result = _review(context), context.result
-    pull, tasks = review.pull, TaskList.of(review)
+    tasks = TaskList.of(review)
     for warning in review.drafts.warnings:
         result.warn(warning)
     result.reports["feedback"] = tasks.text(_COMMENT_LIMIT if context.settings.hosted else _REPORT_LIMIT)
     result.facts |= {"open": len(tasks.open), "problems": tasks.unanswered_problems}
+    return tasks
 
+
+def _status(context: Context, tasks: TaskList) -> list[Write]:
+    count = tasks.unanswered_problems
+    status = SetStatus(
+        subject=context.pull,
+        key=STATUS,
+        commit=context.checked_commit,
+        state="failure" if count else "success",
+        description=counted(count, "unanswered problem", zero="No"),
+    )
+    return [status] if context.config.feedback.status else []
+
+
+def _update_list(context: Context) -> sticky.EditedByHand | None:
+    pull, tasks = context.pull, _summed_up(context)
     writes: list[Write] = []
     edited = None
     try:
@@ -59,19 +82,8 @@ def _update_list(context: Context) -> sticky.EditedByHand | None:
         )
     except sticky.EditedByHand as error:
         edited = error
-        result.warn(str(edited))
-    if context.config.feedback.status:
-        count = tasks.unanswered_problems
-        writes.append(
-            SetStatus(
-                subject=pull,
-                key=STATUS,
-                commit=pull.head_sha,
-                state="failure" if count else "success",
-                description=f"{count or 'No'} unanswered problem{'' if count == 1 else 's'}",
-            )
-        )
-    context.send(writes)
+        context.result.warn(str(edited))
+    context.send(writes + _status(context, tasks))
     return edited
 
 

@@ -35,7 +35,7 @@ def post_qa_documents(context: Context) -> None:
     homes = (context.conventions.runs, context.conventions.archive)
     paths = [
         path
-        for path in context.changed_paths
+        for path in context.changes.paths
         if (match := _QA_DOCUMENT.fullmatch(path)) and match[1] in homes
     ]
 

@@ -5,6 +5,7 @@ from dataclasses import replace
 from urllib.parse import quote
 
 from viber_gh import inert
+from viber_gh.counts import counted
 from viber_gh.errors import BadInput
 from viber_gh.events.context import Context
 from viber_gh.events.result import Mistake
@@ -47,7 +48,7 @@ def _at(context: Context, commit: str | None) -> OnGitHub:
 
 
 def _carried(context: Context) -> list[str]:
-    keys = keys_in(context.conventions.runs, context.changed_paths)
+    keys = keys_in(context.conventions.runs, context.changes.paths)
     if len(keys) > _MOST_RUNS:
         raise BadInput(
             f"The pull request changes more than {_MOST_RUNS} runs.", "Use `viber-gh spec` in a clone."
@@ -57,14 +58,17 @@ def _carried(context: Context) -> list[str]:
 
 def check_changed(context: Context) -> None:
     """The files are read as data, and nothing in them is obeyed."""
-    if not any(path.endswith((".md", ".json")) for path in context.changed_paths):
+    if not context.changes.is_whole and context.config.specs.require_archived:
+        remedy = "Split it, or check it in a clone: viber-gh spec check --require-archived"
+        raise BadInput("The pull request changes too many files for its runs to be found.", remedy)
+    if not any(path.endswith((".md", ".json")) for path in context.changes.paths):
         return
-    event, conventions, result = context.event, context.conventions, context.result
-    source = _at(context, event.head_sha if event.name == "merge_group" else context.pull.head_sha)
+    conventions, result = context.conventions, context.result
+    source = _at(context, context.checked_commit)
     folders = [f"{conventions.runs}/{key}" for key in _carried(context)]
     plans = [
         path
-        for path in context.changed_paths
+        for path in context.changes.paths
         if homes.is_plan(path, conventions) and not path.startswith(f"{conventions.runs}/")
     ][:_MOST_RUNS]
     found = []
@@ -79,8 +83,7 @@ def check_changed(context: Context) -> None:
     if folders or plans:
         errors = sum(each.level == "error" for each in found)
         result.reports["specs"] = (
-            f"Changed plans: {len(folders) + len(plans)} checked, "
-            f"with {errors or 'no'} error{'s' * (errors != 1)}."
+            f"Changed plans: {len(folders) + len(plans)} checked, with {counted(errors, 'error', zero='no')}."
         )
 
 
@@ -90,8 +93,8 @@ def archive_on_merge(context: Context) -> None:
         return
     homes = (f"{conventions.runs}/", f"{conventions.archive}/")
     # Any page may now link to a run whose archive is proposed already.
-    is_concerned = any(path.startswith(homes) for path in context.changed_paths) or (
-        any(map(is_document, context.changed_paths)) and on_github.open_proposals(context.client, pull)
+    is_concerned = any(path.startswith(homes) for path in context.changes.paths) or (
+        any(map(is_document, context.changes.paths)) and on_github.open_proposals(context.client, pull)
     )
     if is_concerned and _is_final(context):
         _after_merge(context, was_asked=False)
@@ -152,7 +155,7 @@ def _runs(context: Context, source: Source) -> list[Run]:
 def _archived_by(context: Context, snapshot: Snapshot) -> list[str]:
     """The runs that were archived on the pull request's own branch."""
     home = context.conventions.archive
-    keys = keys_in(home, (path for path in context.changed_paths if path.endswith(f"/{OUTCOME}")))
+    keys = keys_in(home, (path for path in context.changes.paths if path.endswith(f"/{OUTCOME}")))
     return [each.key for each in read_archive(Stored(snapshot), home, keys) if context.pull.url in each.pulls]
 
 
@@ -231,7 +234,7 @@ def _propose(
     if opened := _sent(context, opening, _IF_NO_PULL):
         if commit and pull.viewer.same_as(WORKFLOWS):
             context.result.warn(
-                f"GitHub starts no checks by itself on {opened.url}, since the workflow's token made it."
+                f"The checks of {opened.url} wait for your approval, since the workflow's token made it."
             )
         _link(context, dict.fromkeys(due, sha), opened.url, issues)
 

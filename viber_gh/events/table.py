@@ -1,12 +1,12 @@
 """Which event and which command starts which job. A new job adds its rows here."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 from viber_gh.events import form_jobs, issue_jobs, pull_jobs, qa_jobs, spec_jobs
 from viber_gh.events.context import Context
-from viber_gh.events.payload import Event
+from viber_gh.events.payload import RERUNS, Event
 
 
 @dataclass(frozen=True)
@@ -17,7 +17,7 @@ class Job:
     is_for: Callable[[Event], bool] = lambda _: True
     is_refresh: bool = False
     """It works from the pull request as it is, so one run stands for all the events before it."""
-    only_gives_outputs: bool = False
+    only_in_workflows: bool = False
 
 
 @dataclass(frozen=True)
@@ -39,15 +39,20 @@ _ANSWERS = Job(
     form_jobs.parse_answers,
     for_bots=True,
     is_for=lambda event: event.has_headings,
-    only_gives_outputs=True,
+    only_in_workflows=True,
 )
 _LINT = Job("lint", form_jobs.lint_changed, for_bots=True, is_refresh=True)
 SPECS = Job("specs", spec_jobs.check_changed, for_bots=True, is_refresh=True)
 # A merge queue and auto-merge are bots.
 _ARCHIVE = Job("archive", spec_jobs.archive_on_merge, for_bots=True, is_for=lambda event: event.is_merged)
 
+_STATUS = Job("feedback", pull_jobs.report_to_queue, for_bots=True)
+
+_ON_PUSH = (_FEEDBACK, _LINT, SPECS)
+# A review's run takes the place of a push's that is still waiting, so it must do that one's work too.
+_ON_REVIEW = (_FEEDBACK, replace(_LINT, only_in_workflows=True), replace(SPECS, only_in_workflows=True))
 _ON_PULL: dict[str, tuple[Job, ...]] = {
-    **dict.fromkeys(["opened", "reopened", "synchronize"], (_FEEDBACK, _LINT, SPECS)),
+    **dict.fromkeys(["opened", "reopened", "synchronize"], _ON_PUSH),
     "closed": (_ARCHIVE,),
 }
 
@@ -60,9 +65,10 @@ JOBS: dict[str, dict[str, tuple[Job, ...]]] = {
     },
     "pull_request": _ON_PULL,
     "pull_request_target": _ON_PULL,
-    "merge_group": {"checks_requested": (SPECS,)},
-    "pull_request_review": dict.fromkeys(["submitted", "edited", "dismissed"], (_FEEDBACK,)),
-    "pull_request_review_comment": dict.fromkeys(["created", "edited", "deleted"], (_FEEDBACK,)),
+    "merge_group": {"checks_requested": (_STATUS, SPECS)},
+    **{name: {"rerequested": _ON_PUSH} for name in RERUNS},
+    "pull_request_review": dict.fromkeys(["submitted", "edited", "dismissed"], _ON_REVIEW),
+    "pull_request_review_comment": dict.fromkeys(["created", "edited", "deleted"], _ON_REVIEW),
     "pull_request_review_thread": dict.fromkeys(["resolved", "unresolved"], (_FEEDBACK,)),
 }
 

@@ -9,7 +9,6 @@ from pathlib import Path
 
 from viber_gh import markdown
 
-_HIDDEN = re.compile(r"<!--.*?(-->|\Z)", re.DOTALL)
 _SECTION_TAG = re.compile(
     r"<details\b[^<>]*+>(?:[\s>]*+<summary\b[^<>]*+>((?:(?!</?(?:summary|details)\b).)*+)</summary>)?|</details>",
     re.DOTALL | re.IGNORECASE,
@@ -56,7 +55,7 @@ def fold(body: str, *, by_bot: bool) -> str:
 
 
 def _fold_person(text: str) -> str:
-    text = _HIDDEN.sub(lambda match: "" if match[1] else match[0], text)
+    text = markdown.COMMENT.sub(lambda match: "" if match["unclosed"] is None else match[0], text)
     if "](" in text or "<a " in text:
         text = _IMAGE.sub(_badge_word, _rules().fragment.sub("", text))
     return re.sub(r"\n{3,}", "\n\n", text)

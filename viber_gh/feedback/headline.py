@@ -11,7 +11,6 @@ _READ_CHARACTERS = 4000
 _GRADE = re.compile(
     r"(?:_[^_\n]{1,40}_[ |]*)+|\[\w[\w -]{0,20}\]|Code Review|Pull Request Overview|Summary", re.IGNORECASE
 )
-_LINK = re.compile(r"!?\[([^\[\]]*+)\]\([^()\s]*+\)")
 _DECORATION = re.compile(
     r"\*\*|^[ \t]*+(?:#{1,6}|[-*+]|\d+\.)[ \t]+|</?(?:details|summary|b|p|sub)>", re.MULTILINE
 )
@@ -20,7 +19,7 @@ _SENTENCE_END = re.compile(r"(?<=[.!?])(?<!e\.g\.)(?<!i\.e\.) (?=\S)")
 
 def headline(text: str) -> str:
     def plain(prose: str) -> str:
-        return _DECORATION.sub("", _LINK.sub(r"\1", prose))
+        return _DECORATION.sub("", markdown.LINK.sub(r"\1", prose))
 
     text = inert.printable(text)[:_READ_CHARACTERS]
     prose = markdown.edit_prose(text, plain, keep=lambda code: "\n" if "\n" in code else code)

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
 from viber_gh import markdown
+from viber_gh.counts import first_of
 from viber_gh.forms import read
 from viber_gh.forms.choices import Choices, as_shown
 from viber_gh.forms.model import Answer, Field, Template, folded, trimmed
@@ -104,8 +105,7 @@ def _loosely(name: str) -> str:
 
 
 def _listed(names: Sequence[str]) -> str:
-    more = f" and {len(names) - _LISTED_OPTIONS} more" if len(names) > _LISTED_OPTIONS else ""
-    return ", ".join(f"`{as_shown(name)}`" for name in names[:_LISTED_OPTIONS]) + more
+    return first_of([f"`{as_shown(name)}`" for name in names], _LISTED_OPTIONS)
 
 
 def _checked(asked: Field, value: Value) -> tuple[Answer, list[str]]:

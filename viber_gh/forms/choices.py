@@ -3,15 +3,15 @@
 import re
 from collections.abc import Iterable, Sequence
 
+from viber_gh import markdown
 from viber_gh.forms.model import folded
 
-_LINK = re.compile(r"\[([^\[\]]*+)\]\([^()]*+\)")
 _DECORATION = re.compile(r"[*`]|\.$")
 
 
 def as_shown(option: str) -> str:
     """Without the Markdown that the web form would render."""
-    return " ".join(_LINK.sub(r"\1", option).replace("**", "").split())
+    return " ".join(markdown.LINK.sub(r"\1", option).replace("**", "").split())
 
 
 class Choices:

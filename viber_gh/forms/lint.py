@@ -223,11 +223,8 @@ def _is_boolean(node: Node) -> bool:
 
 def _mend(word: str, known: Collection[str]) -> str:
     twin = {"about": "description", "description": "about"}.get(word)
-    if (
-        near := [twin]
-        if twin in known
-        else difflib.get_close_matches(word[:50].lower(), known, n=1, cutoff=0.7)
-    ):
+    near = [twin] if twin in known else difflib.get_close_matches(word[:50].lower(), known, n=1, cutoff=0.7)
+    if near:
         return f"Did you mean `{near[0]}`?"
     if word == "required" and "required" not in known:
         return "It belongs under `validations`, which is indented like `type`."

@@ -1,4 +1,8 @@
-"""Finds where each field starts in a body. Answers are not escaped, so a heading may be part of one."""
+"""Finds where each field starts in a body. Answers are not escaped, so a heading may be part of one.
+
+An answer may also leave a fence open. So fences are followed anew from each possible start, which a parse of
+the whole text cannot do.
+"""
 
 import re
 from bisect import bisect_left

@@ -1,14 +1,12 @@
 """A branch's own commits, making it, and pushing it."""
 
 import os
-import subprocess
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-from viber_gh.git.command import GitFailed, decode, git
-
-_LOG = ("log", "-z", "--reverse", "--no-merges", "--no-show-signature", "--no-notes", "--format=%B")
+from viber_gh.git import history
+from viber_gh.git.command import GitFailed, answer, decode, git, names
 
 
 @dataclass(frozen=True)
@@ -17,15 +15,9 @@ class Message:
     body: str
 
 
-def _text(root: Path, *arguments: str) -> str:
-    return git(root, *arguments, ok=(0, 1)).decode(errors="replace")
-
-
 def messages(root: Path, base: str, head: str) -> list[Message]:
     """Oldest first, without merges."""
-    entries = (
-        entry.strip().partition("\n") for entry in _text(root, *_LOG, f"{base}..{head}", "--").split("\0")
-    )
+    entries = (each.message.partition("\n") for each in history.between(root, base, head))
     return [Message(subject.strip(), body.strip()) for subject, _, body in entries if subject]
 
 
@@ -33,15 +25,14 @@ def changed_paths(root: Path, base: str, head: str, *, or_directly: bool = False
     # A shallow clone may not reach back to where the two parted.
     for dots in ("...", "..") if or_directly else ("...",):
         with suppress(GitFailed):
-            names = decode(
+            return names(
                 git(root, "diff", "-z", "--name-only", "--diff-filter=d", f"{base}{dots}{head}", "--")
             )
-            return list(filter(None, names.split("\0")))
     return []
 
 
 def default_branch(root: Path, remote: str) -> str | None:
-    ref = _text(root, "symbolic-ref", "-q", f"refs/remotes/{remote}/HEAD").strip()
+    ref = answer(root, "symbolic-ref", "-q", f"refs/remotes/{remote}/HEAD")
     return ref.removeprefix(f"refs/remotes/{remote}/") or None
 
 
@@ -55,23 +46,25 @@ def remote_tip(root: Path, remote: str, branch: str) -> str | None:
 def push(root: Path, remote: str, branch: str, *, may_prompt: bool) -> None:
     """With the user's own credentials and hooks, and never by force."""
     ref = f"refs/heads/{branch}"
-    command = ["git", "push", "--set-upstream", "--no-follow-tags", "--", remote, f"{ref}:{ref}"]
-    environment = os.environ | ({} if may_prompt else {"GIT_TERMINAL_PROMPT": "0"})
-    result = subprocess.run(command, cwd=root, env=environment, stdin=subprocess.DEVNULL, capture_output=True)
-    if result.returncode:
-        said = (result.stdout + result.stderr).decode(errors="replace").splitlines()
-        reason = " ".join(
-            [line for line in said if line.strip() and not line.startswith(("hint:", "To "))][-4:]
-        )
+    options = ("--set-upstream", "--no-follow-tags", "--", remote, f"{ref}:{ref}")
+    prompting = {"GIT_TERMINAL_PROMPT": os.environ.get("GIT_TERMINAL_PROMPT", "1")} if may_prompt else {}
+    try:
+        git(root, "push", *options, literal_paths=False, environment=prompting)
+    except GitFailed as failure:
+        said = [
+            line
+            for line in failure.said.splitlines()
+            if line.strip() and not line.startswith(("hint:", "To "))
+        ]
         raise GitFailed(
-            f"The push to {remote} failed, so no pull request was made: {reason}",
+            f"The push to {remote} failed, so no pull request was made: {' '.join(said[-4:])}",
             "If you may not push there, fork it and add the fork as a remote.",
-        )
+        ) from failure
 
 
 def is_valid_name(root: Path, branch: str) -> bool:
-    found = git(root, "check-ref-format", "--normalize", f"refs/heads/{branch}", ok=(0, 1))
-    return not branch.startswith("-") and decode(found).strip() == f"refs/heads/{branch}"
+    ref = f"refs/heads/{branch}"
+    return not branch.startswith("-") and answer(root, "check-ref-format", "--normalize", ref) == ref
 
 
 def switch(root: Path, branch: str, start: str | None) -> None:

@@ -1,12 +1,12 @@
 """Facts about the local clone. Nothing here changes it."""
 
-import io
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 from viber_gh import files
-from viber_gh.git.command import GitFailed, decode, encode, git
+from viber_gh.git import objects
+from viber_gh.git.command import GitFailed, answer
 from viber_gh.git.search import WORKING_TREE, grep
 from viber_gh.lazy import cached_property
 
@@ -36,14 +36,12 @@ class Checkout:
     @classmethod
     def around(cls, directory: Path) -> "Checkout | None":
         try:
-            return cls(Path(decode(git(directory, "rev-parse", "--show-toplevel")).removesuffix("\n")))
+            return cls(Path(answer(directory, "rev-parse", "--show-toplevel")))
         except GitFailed:
             return None
 
     def _text(self, *arguments: str, stdin: Iterable[str] = ()) -> str:
-        """Exit code 1 is git's way to say that it found nothing."""
-        lines = encode("".join(f"{line}\n" for line in stdin))
-        return decode(git(self.root, *arguments, stdin=lines, ok=(0, 1))).removesuffix("\n")
+        return answer(self.root, *arguments, lines=stdin)
 
     @cached_property
     def _settings(self) -> list[tuple[str, str]]:
@@ -94,7 +92,9 @@ class Checkout:
 
     def present(self, commits: Sequence[str]) -> list[str]:
         return [
-            commit for commit, size in zip(commits, self._sizes(commits), strict=True) if size is not None
+            commit
+            for commit, size in zip(commits, objects.sizes(self.root, commits, "commit"), strict=True)
+            if size is not None
         ]
 
     def missing_from(self, tip: str, commits: Sequence[str]) -> set[str]:
@@ -113,27 +113,17 @@ class Checkout:
         entries = self._text("status", "--porcelain", "-z", "--no-renames", "-uno").split("\0")
         return {entry[3:] for entry in entries if entry}
 
-    def _sizes(self, names: Sequence[str], kind: str = "commit") -> list[int | None]:
-        if not names:
-            return []
-        answers = self._text("cat-file", "--batch-check=%(objectsize) %(objecttype)", stdin=names).split("\n")
-        sizes = [answer.removesuffix(f" {kind}") for answer in answers]
-        return [int(size) if size.isdecimal() else None for size in sizes]
-
     def read_committed(self, wanted: Iterable[tuple[str, str]]) -> dict[tuple[str, str], bytes | None]:
         """The content of each (commit, path) that exists; None for a file over the size limit."""
         names = {f"{commit}:{path}": (commit, path) for commit, path in wanted if _is_plain_path(path)}
-        sizes = dict(zip(names, self._sizes(list(names), "blob"), strict=True))
+        sizes = dict(zip(names, objects.sizes(self.root, list(names), "blob"), strict=True))
         contents: dict[tuple[str, str], bytes | None] = {
             names[name]: None for name, size in sizes.items() if size is not None
         }
         small = [name for name, size in sizes.items() if size is not None and size <= FILE_SIZE_LIMIT]
-        if small:
-            stream = io.BytesIO(git(self.root, "cat-file", "--batch", stdin=encode("\n".join(small) + "\n")))
-            for name in small:
-                contents[names[name]] = stream.read(int(stream.readline().split()[2]))
-                stream.readline()
-        return contents
+        return contents | dict(
+            zip((names[name] for name in small), objects.contents(self.root, small), strict=True)
+        )
 
     def read_working(self, paths: Iterable[str]) -> dict[str, bytes | None]:
         """The content of each path that exists; None for what is not a plain file within the size limit."""

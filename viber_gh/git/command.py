@@ -3,7 +3,7 @@
 import os
 import subprocess
 import tempfile
-from collections.abc import Callable, Container, Mapping, Sequence
+from collections.abc import Callable, Container, Iterable, Mapping, Sequence
 from pathlib import Path
 
 from viber_gh.errors import ViberError
@@ -12,7 +12,10 @@ _ENVIRONMENT = {"GIT_TERMINAL_PROMPT": "0", "GIT_OPTIONAL_LOCKS": "0"}
 
 
 class GitFailed(ViberError):
-    pass
+    def __init__(self, cause: str, remedy: str = "", said: str = "") -> None:
+        super().__init__(cause, remedy)
+        self.said = said
+        """All that git and its hooks printed."""
 
 
 def git(
@@ -38,13 +41,26 @@ def git(
             )
         except FileNotFoundError as error:
             raise GitFailed("git is not installed.", "Install it and run this again.") from error
+        output.seek(0)
         if result.returncode not in ok:
             reason = next(iter(decode(result.stderr).splitlines()), f"exit code {result.returncode}")
             raise GitFailed(
-                f"`git {arguments[0]}` failed: {reason}", "Check the repository with `git status`."
+                f"`git {arguments[0]}` failed: {reason}",
+                "Check the repository with `git status`.",
+                decode(output.read() + result.stderr),
             )
-        output.seek(0)
         return output.read()
+
+
+def answer(directory: Path, *arguments: str, lines: Iterable[str] = (), ok: Container[int] = (0, 1)) -> str:
+    """Without its last line break. Exit code 1 is git's way to say that it found nothing."""
+    stdin = encode("".join(f"{line}\n" for line in lines))
+    return decode(git(directory, *arguments, stdin=stdin, ok=ok)).removesuffix("\n")
+
+
+def names(output: bytes) -> list[str]:
+    """Those that `-z` lists."""
+    return list(filter(None, decode(output).split("\0")))
 
 
 def decode(output: bytes) -> str:

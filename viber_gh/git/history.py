@@ -2,8 +2,9 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from pathlib import Path
 
-from viber_gh.git.command import decode, git
+from viber_gh.git.command import git, names
 from viber_gh.git.snapshot import Snapshot
 
 _LOG = ("log", "-z", "--no-show-signature", "--no-notes", "--no-follow", "--format=%H %ct %P%n%B")
@@ -20,7 +21,16 @@ class Logged:
 def log(snapshot: Snapshot, limit: int, *paths: str, first_parent: bool = False) -> list[Logged]:
     """Newest first. With paths, only the commits that changed any of them."""
     options = [f"-{limit}", "--first-parent" if first_parent else "--date-order"]
-    output = git(snapshot.directory, *_LOG, *options, snapshot.commit, "--", *paths).decode(errors="replace")
+    return _logged(snapshot.directory, *options, snapshot.commit, "--", *paths)
+
+
+def between(root: Path, base: str, head: str) -> list[Logged]:
+    """Oldest first, without merges."""
+    return _logged(root, "--reverse", "--no-merges", f"{base}..{head}", "--")
+
+
+def _logged(directory: Path, *arguments: str) -> list[Logged]:
+    output = git(directory, *_LOG, *arguments).decode(errors="replace")
     found = []
     for facts, _, message in (record.partition("\n") for record in output.split("\0") if record):
         sha, date, *parents = facts.split()
@@ -35,7 +45,7 @@ def paths_changed(snapshot: Snapshot, commits: Sequence[str]) -> dict[str, list[
     )
     changed: dict[str, list[str]] = {each: [] for each in commits}
     paths: list[str] = []
-    for name in filter(None, decode(output).split("\0")):
+    for name in names(output):
         if name in changed:
             paths = changed[name]
         else:

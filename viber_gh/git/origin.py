@@ -1,13 +1,13 @@
 """Whether a file is as the default branch or this clone's own user left it."""
 
 from viber_gh.git.checkout import Checkout
-from viber_gh.git.command import decode, git
+from viber_gh.git.command import answer
 
 _DEFAULTS = ("HEAD", "main", "master")
 
 
-def _text(checkout: Checkout, *arguments: str) -> list[str]:
-    return decode(git(checkout.root, *arguments, ok=(0, 128))).splitlines()
+def _lines(checkout: Checkout, *arguments: str) -> list[str]:
+    return answer(checkout.root, *arguments, ok=(0, 128)).splitlines()
 
 
 def strangers_to(checkout: Checkout, paths: list[str]) -> list[str]:
@@ -25,15 +25,15 @@ def strangers_to(checkout: Checkout, paths: list[str]) -> list[str]:
     )
     merged = next(filter(None, map(checkout.commit_of, refs)), None)
     span = f"{merged}..HEAD" if merged else "HEAD"
-    commits = _text(checkout, "log", "--no-show-signature", "--format=%H %ae", span, "--", *paths)
+    commits = _lines(checkout, "log", "--no-show-signature", "--format=%H %ae", span, "--", *paths)
     moves = (
         line.partition(" ")
-        for line in _text(checkout, "log", "-g", "--no-show-signature", "--format=%H %gs", "HEAD")
+        for line in _lines(checkout, "log", "-g", "--no-show-signature", "--format=%H %gs", "HEAD")
     )
     made_here = {
         sha for sha, _, how in moves if how.startswith("commit") or "(pick)" in how.partition(":")[0]
     }
-    user = "".join(_text(checkout, "var", "GIT_AUTHOR_IDENT")).partition("<")[2].partition(">")[0]
+    user = "".join(_lines(checkout, "var", "GIT_AUTHOR_IDENT")).partition("<")[2].partition(">")[0]
     authors = (line.partition(" ") for line in commits)
     return sorted(
         {author or "someone" for sha, _, author in authors if sha not in made_here or author != user}

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
-from viber_gh.git.command import decode, encode, git
+from viber_gh.git.command import encode, git, names
 
 WORKING_TREE = "--untracked"
 
@@ -21,7 +21,7 @@ def matching(directory: Path, tree: str | None, pattern: str, pathspecs: Sequenc
     new = git(
         directory, "ls-files", "-z", "--others", "--exclude-standard", "--", *pathspecs, literal_paths=False
     )
-    return [*found, *filter(None, decode(new).split("\0"))]
+    return [*found, *names(new)]
 
 
 def _grep(
@@ -29,5 +29,5 @@ def _grep(
 ) -> list[str]:
     options = ("-z", "-l", *kind, "--no-color", "--full-name", "-f", "-", *where, "--", *pathspecs)
     stdin = encode("".join(f"{each}\n" for each in patterns))
-    found = decode(git(directory, "grep", *options, stdin=stdin, ok=(0, 1), literal_paths=False))
-    return [name.removeprefix(f"{''.join(where)}:") for name in found.split("\0") if name]
+    found = names(git(directory, "grep", *options, stdin=stdin, ok=(0, 1), literal_paths=False))
+    return [name.removeprefix(f"{''.join(where)}:") for name in found]

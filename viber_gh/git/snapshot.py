@@ -1,12 +1,12 @@
 """One commit and its ancestors. Nothing here looks at the working tree, so a bare clone will do."""
 
-import io
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
 from viber_gh.errors import BadInput
+from viber_gh.git import objects
 from viber_gh.git.command import GitFailed, decode, git, start_git
 from viber_gh.git.search import grep
 from viber_gh.lazy import cached_property
@@ -72,27 +72,19 @@ class Snapshot:
 
     def sizes(self, paths: Sequence[str]) -> dict[str, int]:
         """Of the files whose content the clone has."""
-        answers = self._objects(paths, "--batch-check=%(objectsize)").splitlines()
-        return {path: int(answer) for path, answer in zip(paths, answers, strict=True) if answer.isdigit()}
+        found = objects.sizes(self.directory, [self.files[path] for path in paths], "blob")
+        return {path: size for path, size in zip(paths, found, strict=True) if size is not None}
 
     def read(self, paths: Sequence[str]) -> dict[str, bytes]:
         """For files whose size is known to be within the limit."""
-        stream = io.BytesIO(self._objects(paths, "--batch=%(objectsize)"))
-        contents = {}
-        for path in paths:
-            size = stream.readline().strip()
-            contents[path] = stream.read(int(size) + 1)[:-1] if size.isdigit() else b""
-        return contents
+        found = objects.contents(self.directory, [self.files[path] for path in paths])
+        return dict(zip(paths, found, strict=True))
 
     def texts(self, paths: Sequence[str]) -> dict[str, str]:
         """Of those paths that are files within the size limit."""
         sizes = self.sizes([path for path in paths if path in self.files])
         contents = self.read([path for path, size in sizes.items() if size <= SIZE_LIMIT])
         return {path: content.decode("utf-8-sig", errors="replace") for path, content in contents.items()}
-
-    def _objects(self, paths: Sequence[str], mode: str) -> bytes:
-        hashes = "".join(f"{self.files[path]}\n" for path in paths)
-        return git(self.directory, "cat-file", mode, "--buffer", stdin=hashes.encode()) if paths else b""
 
     def holding(self, texts: Sequence[str], folder: str) -> list[str]:
         """The files in a folder that hold any of the texts."""

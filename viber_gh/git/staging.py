@@ -6,7 +6,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from viber_gh.git.command import GitFailed, decode, encode, git
+from viber_gh.git.command import GitFailed, answer, decode, encode, git
 from viber_gh.git.snapshot import FILE, Entry, Snapshot
 
 _UNDER_WAY = {
@@ -20,7 +20,7 @@ _UNDER_WAY = {
 
 def git_folder(root: Path) -> Path:
     """Each worktree has its own."""
-    return Path(decode(git(root, "rev-parse", "--absolute-git-dir")).removesuffix("\n"))
+    return Path(answer(root, "rev-parse", "--absolute-git-dir"))
 
 
 def require_ready_to_commit(root: Path) -> None:
@@ -116,4 +116,4 @@ class Index:
 
 
 def tree_of(snapshot: Snapshot) -> str:
-    return decode(git(snapshot.directory, "rev-parse", f"{snapshot.commit}^{{tree}}")).strip()
+    return answer(snapshot.directory, "rev-parse", f"{snapshot.commit}^{{tree}}")

@@ -5,7 +5,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from viber_gh.git.command import GitFailed, decode, git
+from viber_gh.git.command import GitFailed, decode, git, names
 from viber_gh.git.snapshot import Snapshot
 from viber_gh.git.staging import Index
 
@@ -26,8 +26,7 @@ def ignored(root: Path) -> list[str]:
 
 
 def changed(root: Path, old: str, new: str) -> list[str]:
-    names = git(root, "diff-tree", "-r", "-z", "--no-renames", "--name-only", old, new, "--")
-    return list(filter(None, decode(names).split("\0")))
+    return names(git(root, "diff-tree", "-r", "-z", "--no-renames", "--name-only", old, new, "--"))
 
 
 def patch(root: Path, old: str, new: str) -> bytes:

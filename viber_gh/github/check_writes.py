@@ -1,6 +1,7 @@
 """A check run, which only an App can make."""
 
 import hashlib
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -11,6 +12,11 @@ from viber_gh.github.trust import MarkerTrust
 from viber_gh.github.writes import Posted, Sighting, Write
 
 ANNOTATION_LIMIT = 50
+
+
+def pull_checked_by(external_id: str) -> int | None:
+    match = re.match(r"viber-gh:([1-9]\d{0,8}):", external_id)
+    return int(match[1]) if match else None
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -25,6 +31,8 @@ class ReportCheck(Write):
     title: str
     summary: str
     findings: Sequence[Finding] = ()
+    occasion: str = ""
+    """A rerun must be answered with a new run, even if that says the same."""
 
     @property
     def _output(self) -> Json:
@@ -46,7 +54,8 @@ class ReportCheck(Write):
 
     @property
     def _digest(self) -> str:
-        return "viber-gh:" + hashlib.sha256(ascii([self.conclusion, self._output]).encode()).hexdigest()[:16]
+        said = ascii([self.conclusion, self._output, self.occasion])
+        return f"viber-gh:{self.subject.number}:{hashlib.sha256(said.encode()).hexdigest()[:16]}"
 
     def look(self, client: Client, trust: MarkerTrust) -> Sighting:
         path = f"/repos/{self.subject.repo}/commits/{self.commit}/check-runs"

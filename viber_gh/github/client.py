@@ -184,7 +184,7 @@ class Client:
         if status == httpx.codes.TOO_MANY_REQUESTS or limited or exhausted:
             return RateLimited(_rate_limit_wait(headers))
         is_closed_to_all = "is locked" in reason or "was archived" in reason
-        return (NotFound if status == httpx.codes.NOT_FOUND else Refused)(
+        return (NotFound if status in (httpx.codes.NOT_FOUND, httpx.codes.GONE) else Refused)(
             reason,
             lacks_permission=status in (httpx.codes.FORBIDDEN, httpx.codes.NOT_FOUND)
             and not is_closed_to_all,

@@ -4,22 +4,22 @@ from base64 import b64decode
 from typing import Any
 from urllib.parse import quote
 
-from viber_gh.errors import BadInput
+from viber_gh import files
 from viber_gh.github.client import Client
 from viber_gh.github.failures import NotFound, Refused
 from viber_gh.github.model import Repo
 
-_SIZE_LIMIT = 100_000
-
 
 def read_file(
-    client: Client, repo: Repo, path: str, *, commit: str | None = None, limit: int = _SIZE_LIMIT
+    client: Client, repo: Repo, path: str, *, commit: str | None = None, limit: int = files.CONFIG_LIMIT
 ) -> bytes | None:
     entry = _entry(client, repo, path, commit)
     if not isinstance(entry, dict) or entry["type"] != "file":
         return None
-    if entry["size"] > limit:
-        raise BadInput(f"{path} is larger than the limit of {limit:,} bytes.", "Shorten it.")
+    files.require_within(limit, entry["size"], path)
+    # Past 1 MB, the content is left out.
+    if entry.get("encoding") == "none":
+        entry = client.get(f"/repos/{repo}/git/blobs/{entry['sha']}")
     return b64decode(entry["content"])
 
 

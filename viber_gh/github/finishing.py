@@ -50,6 +50,8 @@ class _AddNames(_Finish):
 
 @dataclass(frozen=True, kw_only=True)
 class Label(_AddNames):
+    """POST adds, where PUT and PATCH would replace the whole set."""
+
     action = "add labels"
 
     def _names_in(self, answer: Any) -> list[str]:

@@ -119,7 +119,8 @@ def _token_from_gh(host: Host, environ: Mapping[str, str]) -> Token | None:
             env=environ,
             stdin=subprocess.DEVNULL,
             capture_output=True,
-            text=True,
+            encoding="utf-8",
+            errors="replace",
             timeout=10,
         )
     except (OSError, subprocess.TimeoutExpired):

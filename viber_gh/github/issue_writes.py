@@ -3,12 +3,13 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from viber_gh.errors import ViberError
 from viber_gh.github.client import Client
 from viber_gh.github.failures import Overtaken
+from viber_gh.github.finishing import Label
 from viber_gh.github.issues import read_issue
 from viber_gh.github.model import WORKFLOWS, Author, Comment, PullRequest, Subject
 from viber_gh.github.pulls import read_conversation
+from viber_gh.github.repos import absent
 from viber_gh.github.trust import MarkerTrust, first_line
 from viber_gh.github.writes import DeleteDuplicate, Posted, Sighting, Write
 
@@ -87,26 +88,11 @@ class DeleteComment(DeleteDuplicate):
 
 
 @dataclass(frozen=True, kw_only=True)
-class AddLabels(Write):
-    action = "add labels"
-    permission = "issues: write"
-
-    labels: tuple[str, ...]
+class LabelUnlessRemoved(Label):
+    permission = "triage access and issues: write"
 
     def look(self, client: Client, trust: MarkerTrust) -> Sighting:
         now = read_issue(client, self.subject.repo, self.subject.number, for_labels=True)
-        if set(self.labels) <= set(now.labels):
-            return Sighting((Posted(now.number, now.url),))
-        return Sighting(
-            obstacle="someone has just removed one" if now.removed_labels & set(self.labels) else ""
-        )
-
-    def send(self, client: Client) -> Posted:
-        # POST adds, where PUT and PATCH would replace the whole set.
-        path = f"/repos/{self.subject.repo}/issues/{self.subject.number}/labels"
-        kept = {label["name"] for label in client.send("POST", path, {"labels": self.labels})}
-        if missing := [label for label in self.labels if label not in kept]:
-            raise ViberError(
-                f"GitHub dropped the labels {', '.join(missing)}.", "Labelling needs triage access."
-            )
-        return Posted(self.subject.number, self.subject.url)
+        if absent(self.names, now.labels) and now.removed_labels & set(self.names):
+            return Sighting(obstacle="someone has just removed one")
+        return self._seen(not absent(self.names, now.labels))

@@ -35,7 +35,7 @@ def read_pull(client: Client, repo: Repo, number: int) -> PullRequest:
             _thread(client, node, page_on=not node["isResolved"]) for node in nodes(pull, "reviewThreads")
         )
         conversation += map(comment_of, nodes(pull, "comments"))
-        reviews += (Review(comment_of(node), node["state"]) for node in _published(nodes(pull, "reviews")))
+        reviews += map(_review, _published(nodes(pull, "reviews")))
         commits += (_commit(node["commit"]) for node in nodes(pull, "commits"))
     viewer = Author.named(answer["viewer"]["login"])
     return PullRequest(
@@ -193,6 +193,11 @@ def comment_of(node: Json) -> Comment:
         url=node["url"],
         hidden=node.get("isMinimized", False),
     )
+
+
+def _review(node: Json) -> Review:
+    """It counts from when it was sent, however long it was a draft."""
+    return Review(comment_of(node | {"createdAt": node["submittedAt"] or node["createdAt"]}), node["state"])
 
 
 def _commit(node: Json) -> Commit:

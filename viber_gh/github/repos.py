@@ -11,6 +11,8 @@ from viber_gh.github.model import Author, Repo, Subject
 from viber_gh.github.writes import Posted
 from viber_gh.markdown import normalise
 
+LISTED_FILES = 3_000
+
 
 @dataclass(frozen=True)
 class Repository:
@@ -62,6 +64,12 @@ def absent(wanted: Sequence[str], present: Sequence[str]) -> list[str]:
     return [name for name in wanted if name.lower() not in have]
 
 
+def may_push(repository: Json) -> bool:
+    """As far as GitHub tells. To an installation's token it denies every role, even the one to read."""
+    roles = repository.get("permissions") or {}
+    return bool(roles.get("push") or not roles.get("pull"))
+
+
 def read_repository(client: Client, repo: Repo) -> Repository:
     try:
         answer = client.get(f"/repos/{repo}")
@@ -77,7 +85,7 @@ def read_repository(client: Client, repo: Repo) -> Repository:
         default_branch=answer["default_branch"],
         parent=Repo(*parent.split("/")) if parent else None,
         has_issues=answer.get("has_issues", True),
-        viewer_can_push=(answer.get("permissions") or {}).get("push", True),
+        viewer_can_push=may_push(answer),
     )
 
 
@@ -95,9 +103,11 @@ def read_labels(client: Client, repo: Repo) -> list[str]:
 
 def read_record(client: Client, repo: Repo, number: int) -> Record | None:
     try:
-        return Record.of(client.get(f"/repos/{repo}/issues/{number}"))
+        record = Record.of(client.get(f"/repos/{repo}/issues/{number}"))
     except NotFound:
         return None
+    # One that was transferred answers from its new home, where it has another number.
+    return record if record.id == number else None
 
 
 def read_tip(client: Client, repo: Repo, branch: str) -> str | None:
@@ -112,9 +122,17 @@ def newest_number(client: Client, repo: Repo) -> int:
     return max((each["number"] for each in issues), default=0)
 
 
-def changed_paths(client: Client, repo: Repo, number: int) -> list[str]:
-    changes = client.get_all(f"/repos/{repo}/pulls/{number}/files")
-    return [each["filename"] for each in changes if each["status"] != "removed"]
+@dataclass(frozen=True)
+class Changes:
+    paths: list[str]
+    """Less those that were removed."""
+    is_whole: bool
+
+
+def read_changes(client: Client, repo: Repo, number: int) -> Changes:
+    listed = list(client.get_all(f"/repos/{repo}/pulls/{number}/files"))
+    paths = [each["filename"] for each in listed if each["status"] != "removed"]
+    return Changes(paths, is_whole=len(listed) < LISTED_FILES)
 
 
 def pulls_from(

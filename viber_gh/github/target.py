@@ -79,7 +79,12 @@ def _behind_ssh_alias(name: str) -> str:
         return name
     try:
         settings = subprocess.run(
-            ["ssh", "-G", "--", name], stdin=subprocess.DEVNULL, capture_output=True, text=True, timeout=5
+            ["ssh", "-G", "--", name],
+            stdin=subprocess.DEVNULL,
+            capture_output=True,
+            encoding="utf-8",
+            errors="replace",
+            timeout=5,
         ).stdout
     except (OSError, subprocess.TimeoutExpired):
         return name

@@ -46,6 +46,15 @@ class Outcome:
         """It failed, and another try with this token would too."""
         return isinstance(self.error, Refused)
 
+    def as_json(self) -> dict[str, object]:
+        return {
+            "action": self.write.action,
+            "status": self.status,
+            "url": self.url,
+            "note": self.note or None,
+            "body": self.write.body or None,
+        }
+
 
 def preview(writes: Iterable[Write]) -> Iterator[Outcome]:
     for write in writes:

@@ -5,6 +5,7 @@ from typing import TypeVar
 
 from pydantic import BaseModel
 
+from viber_gh import extras
 from viber_gh.config import ModelConfig
 from viber_gh.errors import ViberError
 from viber_gh.redact import redact
@@ -15,23 +16,15 @@ KEY_VARIABLE = "VIBER_GH_MODEL_KEY"
 _ANSWER_TOKENS = 1200
 
 
-class ModelFailed(ViberError):
-    pass
-
-
 def ask(
     config: ModelConfig, instructions: str, prompt: str, shape: type[Answer], *, timeout: float
 ) -> Answer:
     os.environ.setdefault("PYDANTIC_AI_NO_BANNER", "1")
-    try:
-        import anyio
-        from pydantic_ai import Agent, NativeOutput
-        from pydantic_ai.models.openai import OpenAIChatModel
-        from pydantic_ai.providers.openai import OpenAIProvider
-    except ImportError as error:
-        raise ModelFailed(
-            "The `llm` extra is not installed.", "Install it with: pip install '.[llm]'"
-        ) from error
+    extras.require("llm")
+    import anyio
+    from pydantic_ai import Agent, NativeOutput
+    from pydantic_ai.models.openai import OpenAIChatModel
+    from pydantic_ai.providers.openai import OpenAIProvider
 
     async def converse() -> Answer:
         # A repository's config can name any server, so no other provider's key is ever sent there.
@@ -49,6 +42,6 @@ def ask(
     try:
         return anyio.run(converse)
     except TimeoutError as error:
-        raise ModelFailed(f"The model did not answer within {timeout:g} s.") from error
+        raise ViberError(f"The model did not answer within {timeout:g} s.") from error
     except Exception as error:  # Each provider fails in its own way, and none of them may stop the job.
-        raise ModelFailed(f"The model failed: {str(error)[:200] or type(error).__name__}") from error
+        raise ViberError(f"The model failed: {str(error)[:200] or type(error).__name__}") from error

@@ -38,14 +38,9 @@ class Standing:
 
     def state_of(self, task: Task) -> State:
         """An id that is used twice tells of its first task alone."""
-        is_recorded = self._first_with.get(task.id) is task
-        return (
-            State.DONE
-            if task.is_ticked
-            else self.recorded.get(task.id, State.OPEN)
-            if is_recorded
-            else State.OPEN
-        )
+        if task.is_ticked:
+            return State.DONE
+        return self.recorded.get(task.id, State.OPEN) if self._first_with.get(task.id) is task else State.OPEN
 
     def having(self, *states: State) -> list[Task]:
         return [task for task in self.plan.tasks if self.state_of(task) in states]

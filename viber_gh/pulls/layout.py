@@ -39,21 +39,17 @@ def sections(template: str) -> list[Section]:
     text = markdown.edit_prose(own, lambda prose: _TICKED.sub(r"\1 ", prose)) if own.strip() else _BUILT_IN
     lines = text.split("\n")
     found = sorted([*markdown.headings(text), *_labels(text)], key=lambda each: each.lines.start)
-    starts = [*(each.lines.start for each in found), len(lines)]
+    top, *bodies = (each.rstrip() for each in markdown.parted(text, found))
     levels = [*(each.level for each in found), 0]
-
-    def between(start: int, end: int) -> str:
-        return "\n".join(lines[start:end]).strip("\n").rstrip()
-
-    return [Section("", "", between(0, starts[0]))] + [
+    return [Section("", "", top)] + [
         Section(
-            between(each.lines.start, each.lines.stop),
+            "\n".join(lines[each.lines.start : each.lines.stop]).rstrip(),
             each.text.strip(" :*"),
-            between(each.lines.stop, end),
+            body,
             has_subsections=next_level > each.level,
             is_optional=not own.strip(),
         )
-        for each, end, next_level in zip(found, starts[1:], levels[1:], strict=True)
+        for each, body, next_level in zip(found, bodies, levels[1:], strict=True)
     ]
 
 

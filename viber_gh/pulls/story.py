@@ -8,6 +8,7 @@ from urllib.parse import quote
 
 from viber_gh import conventions, inert, markdown
 from viber_gh.conventions import Work
+from viber_gh.counts import first_of
 from viber_gh.git.branch import Message
 from viber_gh.github.model import TITLE_LIMIT
 from viber_gh.plans.standing import State
@@ -170,8 +171,7 @@ class Story:
         )
         said = [_prose(match[1]) for block in blocks if (match := _TESTED.fullmatch(block))]
         if tests := [inert.code(path) for path in self.paths if conventions.TEST_FILE.search(path)]:
-            more = f" and {len(tests) - _LISTED_TESTS} more" if len(tests) > _LISTED_TESTS else ""
-            said.append(f"Test files changed: {', '.join(tests[:_LISTED_TESTS])}{more}.")
+            said.append(f"Test files changed: {first_of(tests, _LISTED_TESTS)}.")
         return markdown.fit(dict.fromkeys(filter(None, [*said, self._criteria()])), _PART_LIMIT, "\n\n")[0]
 
 

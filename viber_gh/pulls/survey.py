@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from viber_gh.conventions import Conventions
+from viber_gh.counts import first_of
 from viber_gh.errors import BadInput
 from viber_gh.git import branch as branches
 from viber_gh.git.checkout import Checkout
@@ -109,11 +110,8 @@ def survey(
         if each.is_guess and not each.closes
     )
     if uncommitted := checkout.uncommitted_paths():
-        warnings.append(
-            f"Changes that are not committed stay out of it: {', '.join(sorted(uncommitted)[:3])}"
-            + ", …" * (len(uncommitted) > 3)
-        )
-    host_url = online.repository.url.removesuffix(f"/{repo}") if online else f"https://{wanted.host.name}"
+        warnings.append(f"Changes that are not committed stay out of it: {first_of(sorted(uncommitted), 3)}")
+    host_url = online.repository.url.removesuffix(f"/{repo}") if online else wanted.host.url
     story = Story(
         branch,
         base,

@@ -7,7 +7,7 @@ from pathlib import Path
 from xml.etree import ElementTree
 
 from viber_gh import files, inert
-from viber_gh.qa.results import Result, counted
+from viber_gh.qa.results import Result, tally
 from viber_gh.render import render_uncached
 
 _EMBEDDED_LIMIT = 100_000_000
@@ -30,7 +30,7 @@ def _page(results: Sequence[Result]) -> str:
 
     ordered = sorted(results, key=lambda each: _ORDER.index(each.status))
     rows = [(each, embedded(each.screenshot), embedded(each.trace)) for each in ordered]
-    return render_uncached("qa/report.html", rows=rows, summary=counted(each.status for each in results))
+    return render_uncached("qa/report.html", rows=rows, summary=tally(each.status for each in results))
 
 
 def _junit(results: Sequence[Result]) -> bytes:

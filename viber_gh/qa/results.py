@@ -43,6 +43,6 @@ def all_is_well(results: list[Result]) -> bool:
     return all(each.status in ("passed", "manual") for each in results)
 
 
-def counted(statuses: Iterable[Status] | Mapping[Status, int]) -> str:
+def tally(statuses: Iterable[Status] | Mapping[Status, int]) -> str:
     counts = Counter(statuses)
     return ", ".join(f"{counts[each]} {each}" for each in get_args(Status) if counts[each])

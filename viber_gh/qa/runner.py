@@ -13,6 +13,7 @@ from typing import Any
 from xml.etree import ElementTree
 
 from viber_gh import browser, inert
+from viber_gh.counts import counted
 from viber_gh.errors import ViberError
 from viber_gh.processes import last_words, process_group
 from viber_gh.qa import app, evidence
@@ -55,7 +56,7 @@ def run(
             batches.setdefault(project.app_of(apps[scenario.source]), []).append((scenario, test))
     for where, batch in batches.items():
         browser.find()
-        say(f"Running {len(batch)} test{'s' * (len(batch) > 1)} against {where.base_url}")
+        say(f"Running {counted(len(batch), 'test')} against {where.base_url}")
         with tempfile.TemporaryDirectory(prefix="viber-gh-") as scratch:
             first = _attempt(
                 project, where, [test.path for _, test in batch], workers, Path(scratch, "first"), say

@@ -51,13 +51,9 @@ class Scenario:
     def name(self) -> str:
         """With the id, unless that was made from the title."""
         ending = self.id.removeprefix(slug(self.title))
-        return (
-            f"{self.id} {self.title}"
-            if ending == self.id != self.title
-            else f"{self.title} ({ending[1:]})"
-            if ending and ending != self.id
-            else self.title
-        )
+        if ending == self.id != self.title:
+            return f"{self.id} {self.title}"
+        return f"{self.title} ({ending[1:]})" if ending and ending != self.id else self.title
 
 
 @dataclass

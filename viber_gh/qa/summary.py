@@ -9,7 +9,7 @@ from pydantic import BaseModel, Field, ValidationError
 
 from viber_gh import inert
 from viber_gh.errors import BadInput
-from viber_gh.qa.results import Result, Status, counted
+from viber_gh.qa.results import Result, Status, tally
 from viber_gh.render import render_comment, render_uncached
 
 _LISTED = 60
@@ -57,7 +57,7 @@ def text(summary: Summary | None, commit: str | None, run_url: str | None, root:
     """With no summary, the tests did not get to run."""
     entries = summary.entries if summary else []
     values = {
-        "counts": counted(summary.counts) if summary else "",
+        "counts": tally(summary.counts) if summary else "",
         "scenarios": [
             {key: inert.cell(value) for key, value in each.model_dump().items()} for each in entries
         ],

@@ -64,8 +64,7 @@ def _read(root: Path, folder: str) -> Spec | None:
     if not (plan or spec):
         return None
     facts, text = header.header_of(spec) | header.header_of(plan), header.split(spec or plan)[1]
-    lines, headings = text.split("\n"), [each for each in markdown.headings(text) if each.level <= 2]
-    ends = [*(each.lines.start for each in headings[1:]), len(lines)]
+    headings = [each for each in markdown.headings(text) if each.level <= 2]
     source, run, results = Folder(root, limit=SIZE_LIMIT), None, []
     # `spec check` reports progress that cannot be read. It should not stop a pull request.
     with suppress(BadInput):
@@ -76,8 +75,8 @@ def _read(root: Path, folder: str) -> Spec | None:
         issue=facts.get("issue", ""),
         work=facts.get("work", ""),
         sections={
-            each.text.lower(): "\n".join(lines[each.lines.stop : end]).strip()
-            for each, end in zip(headings, ends, strict=False)
+            each.text.lower(): under.strip()
+            for each, under in zip(headings, markdown.parted(text, headings)[1:], strict=True)
         },
         standing=run.standing if run else None,
         qa_results=results,

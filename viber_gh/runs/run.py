@@ -4,6 +4,7 @@ import posixpath
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
+from viber_gh.counts import first_of
 from viber_gh.plans.header import header_of, title_of
 from viber_gh.plans.read import read_plan
 from viber_gh.plans.standing import Standing, read_standing
@@ -40,12 +41,7 @@ class Run:
         if not self.standing or not self.standing.plan.tasks:
             return "it has no plan with tasks"
         names = [f"{task.id} ({task.title})" if task.id else task.title for task in self.standing.unfinished]
-        more = f" and {len(names) - _NAMED_TASKS} more" * (len(names) > _NAMED_TASKS)
-        return (
-            f"{', '.join(names[:_NAMED_TASKS])}{more} {'are' if names[1:] else 'is'} not done"
-            if names
-            else ""
-        )
+        return f"{first_of(names, _NAMED_TASKS)} {'are' if names[1:] else 'is'} not done" if names else ""
 
 
 def read_run(source: Source, folder: str) -> Run | None:

@@ -52,6 +52,8 @@ def decide(
     yield workflow_change(root, uses, config, has_e2e=has_e2e)
     if has_e2e:
         yield _workflow_change(root, workflow.E2E_PATH, uses, workflow.e2e_text_for(uses, config))
+    if config.specs.require_archived:
+        yield _workflow_change(root, workflow.SPECS_PATH, uses, workflow.specs_text_for(uses))
     yield _config_change(root)
     for stem in ("bug_report", "feature_request") if forms else ():
         yield _starter(root, _FORMS / f"{stem}.yml", [_FORMS])
@@ -65,7 +67,7 @@ def workflow_path(root: Path) -> Path:
     stamped = (
         path
         for path in others
-        if stamps.stamp_of(text := read(root, path) or "") and not workflow.is_for_e2e(text)
+        if stamps.stamp_of(text := read(root, path) or "") and not workflow.is_for_one_job(text)
     )
     return workflow.PATH if (root / workflow.PATH).exists() else next(stamped, workflow.PATH)
 

@@ -9,6 +9,7 @@ from viber_gh.github import contents
 from viber_gh.github.client import Client
 from viber_gh.github.failures import NotFound, Refused
 from viber_gh.github.model import Repo
+from viber_gh.github.repos import may_push
 from viber_gh.setup.findings import Finding, Health
 
 _FEW_REQUESTS = 50
@@ -32,13 +33,14 @@ def check_permissions(client: Client, repo: Repo, config: Config) -> Iterator[Fi
     problems = [*_unreadable(client, repo, has_issues=facts["has_issues"])]
     if facts["archived"]:
         problems.append(problem(f"{repo} is archived.", "Unarchive it in its settings."))
-    # Only a classic token lists its scopes.
+    # Only a classic token has scopes, but a codespace's gets the header too, empty.
     scopes = headers.get("x-oauth-scopes")
+    scopes = scopes if scopes or client.token.value.startswith(("ghp_", "gho_")) else None
     enough = {"repo"} if facts["private"] else {"repo", "public_repo"}
     if scopes is not None and not enough & set(scopes.replace(",", " ").split()):
         mend = "Give it the `repo` scope, or run: gh auth refresh --scopes repo"
         problems.append(problem(f"The token's scopes ({scopes or 'none'}) let it post nothing.", mend))
-    if not (facts.get("permissions") or {}).get("push", True):
+    if not may_push(facts):
         mend = "Ask for write access. Until then you can read, and reply on your own pull requests."
         problems.append(problem(f"This account cannot push to {repo}, nor label its issues.", mend))
     if not facts["has_issues"] and config.triage.on_open:

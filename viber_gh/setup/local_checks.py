@@ -2,10 +2,9 @@
 
 import re
 from collections.abc import Iterator
-from importlib.util import find_spec
 from pathlib import Path
 
-from viber_gh import browser, files
+from viber_gh import browser, extras, files
 from viber_gh.config import Config
 from viber_gh.errors import ViberError
 from viber_gh.git.command import decode, git
@@ -52,17 +51,22 @@ def check_config_files(root: Path) -> Iterator[Finding]:
 
 
 def check_extras(config: Config) -> Finding:
-    if find_spec("pydantic_ai") and find_spec("openai"):
-        return Finding("extras", Health.OK, "`llm` is installed.")
-    if config.models.default or config.models.smart or config.models.fast:
-        cause = "The config names a model, and the `llm` extra is not installed."
-        return Finding("extras", Health.PROBLEM, cause, "In viber-gh's clone, run: pip install '.[llm]'")
-    return Finding("extras", Health.OK, "`llm` is not installed, and no model is configured.")
+    present = [name for name in extras.EXTRAS if extras.is_installed(name)]
+    for name, is_configured in (
+        ("llm", config.models.any),
+        ("e2e", config.e2e.base_url or config.e2e.launch),
+    ):
+        if is_configured and name not in present:
+            missing = extras.MissingExtra(name)
+            return Finding("extras", Health.PROBLEM, f"{missing.cause} The config needs it.", missing.remedy)
+    absent = ", ".join(name for name in extras.EXTRAS if name not in present)
+    detail = f"Installed: {', '.join(present) or 'none'}." + f" Not installed: {absent}." * bool(absent)
+    return Finding("extras", Health.OK, detail)
 
 
 def check_browser() -> Finding:
-    if not find_spec("playwright"):
-        return Finding("browser", Health.UNCHECKED, "Playwright is not installed, so none is needed.")
+    if not extras.is_installed("e2e"):
+        return Finding("browser", Health.UNCHECKED, "Only the `e2e` extra needs one.")
     try:
         return Finding("browser", Health.OK, f"Chromium is at {browser.find()}.")
     except ViberError as error:

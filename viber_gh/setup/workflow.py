@@ -11,6 +11,7 @@ from viber_gh.setup import stamps
 
 PATH = Path(".github", "workflows", "viber-gh.yml")
 E2E_PATH = PATH.with_name("viber-gh-e2e.yml")
+SPECS_PATH = PATH.with_name("viber-gh-specs.yml")
 _REFERENCE = re.compile(r"[\w-]+/[\w.-]+(?:/[\w./-]+)?@\w[\w./+-]*|\./[\w./-]*", re.ASCII)
 _USES = re.compile(r"^[ \t-]+uses: *['\"]?([^\s'\"]+)['\"]?(?: +# *(.*))?", re.MULTILINE)
 
@@ -43,8 +44,12 @@ class Uses:
         return not re.fullmatch(r"\./.*|.*@[0-9a-f]{40}", self.reference)
 
 
-def is_for_e2e(workflow: str) -> bool:
-    return bool(re.search(r"^ +job: *['\"]?e2e\b", workflow, re.MULTILINE))
+def is_for_one_job(workflow: str) -> bool:
+    return bool(re.search(r"^ +job: *['\"]?(?:e2e|specs)\b", workflow, re.MULTILINE))
+
+
+def specs_text_for(uses: Uses) -> str:
+    return stamps.stamped(render_uncached("setup/specs.yml", uses=uses.reference, remark=uses.remark))
 
 
 def e2e_text_for(uses: Uses, config: Config) -> str:
@@ -53,7 +58,6 @@ def e2e_text_for(uses: Uses, config: Config) -> str:
 
 
 def text_for(uses: Uses, config: Config, *, has_e2e: bool) -> str:
-    models = config.models
     return stamps.stamped(
         render_uncached(
             "setup/workflow.yml",
@@ -62,8 +66,7 @@ def text_for(uses: Uses, config: Config, *, has_e2e: bool) -> str:
             has_e2e=has_e2e,
             archives=config.specs.on_merge != "off",
             has_archive_command=config.commands.archive != "off",
-            gates=config.specs.require_archived,
             sets_status=config.feedback.status,
-            wants_model=bool(models.default or models.smart or models.fast),
+            wants_model=bool(config.models.any),
         )
     )

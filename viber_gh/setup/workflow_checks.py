@@ -4,8 +4,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-import yaml
-
+from viber_gh import yamltree
 from viber_gh.config import Config
 from viber_gh.config import parse as parse_config
 from viber_gh.errors import BadInput, ViberError
@@ -19,30 +18,29 @@ _LEVELS = ("none", "read", "write")
 
 
 def check_workflows(root: Path, config: Config) -> Iterator[Finding]:
-    findings = []
+    findings, has_gate = [], False
     for file in sorted((root / workflow.PATH.parent).glob("*.y*ml")):
         path = file.relative_to(root)
         try:
             text = changes.read(root, path) or ""
-            if workflow.is_for_e2e(text):
+            if workflow.is_for_one_job(text):
                 _parsed(text, path.as_posix())
+                has_gate |= "specs" in text
             elif path == workflow.PATH or "viber-gh" in text:
                 findings += _check(root, path, text, config)
         except ViberError as error:
             findings.append(Finding.of("workflows", error))
+    if findings and config.specs.require_archived and not has_gate:
+        detail = "specs.require-archived is set, and no workflow has the Specs check."
+        findings.append(Finding("workflows", Health.PROBLEM, detail, _RUN_SETUP))
     yield from findings or [Finding("workflows", Health.PROBLEM, "No workflow runs viber-gh.", _RUN_SETUP)]
 
 
 def _parsed(text: str, name: str) -> dict[str, Any]:
     try:
-        # BaseLoader leaves the key `on` as text.
-        return _mapping(yaml.load(text, yaml.BaseLoader))
-    except (yaml.YAMLError, RecursionError) as error:
-        line = mark.line + 1 if (mark := getattr(error, "problem_mark", None)) else 1
-        problem = getattr(error, "problem", "this is not YAML")
-        raise BadInput(
-            f"{name}:{line}: {problem}.", "Mend the YAML there, or replace it: viber-gh setup --force"
-        ) from error
+        return _mapping(yamltree.plain(yamltree.load(text, name)))
+    except yamltree.BadYaml as error:
+        raise BadInput(error.cause, "Mend the YAML there, or replace it: viber-gh setup --force") from error
 
 
 def _mapping(value: object) -> dict[str, Any]:

@@ -63,23 +63,22 @@ def free_folder(root: Path, conventions: Conventions, seed: Seed) -> str:
     return f"{conventions.runs}/{moment:{STAMP}}_{slug_of(seed)}"
 
 
-def branch_for(conventions: Conventions, seed: Seed, named: str | None, issue_type: str) -> Branch:
-    kind, offered = "fix" if seed.is_fix else "feature", {each.key: each for each in conventions.work}
-    key = (named or conventions.work_by_issue_type.get(issue_type.lower(), "")).lower()
-    fitting = [each for each in offered.values() if not offered.keys() - {each.key} or kind in each.key]
-    if not (
-        work := offered.get(key)
-        if key
-        else fitting[0]
-        if len(fitting) == 1
-        else None
-        if offered
-        else _USUAL_WORK
-    ):
+def _work_for(offered: Mapping[str, Work], key: str, kind: str) -> Work:
+    if not key and not offered:
+        return _USUAL_WORK
+    fitting = [name for name in offered if (name == key if key else len(offered) == 1 or kind in name)]
+    if len(fitting) != 1:
         cause = f"There is no kind of branch `{key}`." if key else "The config has several kinds of branch."
         raise BadInput(
             cause, f"Choose with --work: {', '.join(offered)}." if offered else "Leave --work out."
         )
+    return offered[fitting[0]]
+
+
+def branch_for(conventions: Conventions, seed: Seed, named: str | None, issue_type: str) -> Branch:
+    kind = "fix" if seed.is_fix else "feature"
+    key = (named or conventions.work_by_issue_type.get(issue_type.lower(), "")).lower()
+    work = _work_for({each.key: each for each in conventions.work}, key, kind)
     values = {"type": kind, "slug": slug_of(seed), "issue-number": seed.issue_url.rpartition("/")[2]}
     name = re.sub(r"\{([\w-]+)\}|\*", lambda hole: values.get(hole[1] or "slug", hole[0]), work.name)
     if unknown := re.search(r"\{[\w-]+\}", name):

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from viber_gh import inert, markdown, outline, slash
 from viber_gh.forms import parse, titles
+from viber_gh.forms.body import NO_RESPONSE
 from viber_gh.forms.model import Template
 from viber_gh.github.model import Issue
 from viber_gh.triage.report import Kind, Report
@@ -85,14 +86,9 @@ def _sections(body: str) -> list[tuple[str, str]]:
     body = markdown.edit_prose(
         body, lambda prose: re.sub(r"(?m)^\*\*([^*\n]{1,80})\*\*:?[ \t]*$", r"### \1", prose)
     )
-    lines, headings = body.split("\n"), markdown.headings(body)
-    starts = [("", 0), *((each.text, each.lines.stop) for each in headings)]
-    ends = [*(each.lines.start for each in headings), len(lines)]
-    parts = (
-        (label, "\n".join(lines[start:end]).strip("\n"))
-        for (label, start), end in zip(starts, ends, strict=True)
-    )
-    return [(label, text) for label, text in parts if text.strip() not in ("", "_No response_")]
+    headings = markdown.headings(body)
+    parts = zip(["", *(each.text for each in headings)], markdown.parted(body, headings), strict=True)
+    return [(label, text) for label, text in parts if text.strip() not in ("", NO_RESPONSE)]
 
 
 def _listed(answer: str) -> list[str]:

@@ -107,7 +107,7 @@ class _Checker:
         prose = _CITED_PATH.sub(" ", claim.text)
         cited = [
             *map("".join, _CITED_NAME.findall(prose)),
-            *(name for name in words.names(prose.encode(errors="replace")) if words.looks_like_code(name)),
+            *(name for name in words.names_in(prose) if words.looks_like_code(name)),
         ]
         return bool(claim.text.strip()) and self._has_names(" ".join(cited), files)
 
@@ -121,6 +121,4 @@ class _Checker:
 
     def _has_names(self, cited: str, paths: list[str]) -> bool:
         known = {name for path in paths for name in words.names((self._text(path) or "").encode())}
-        return known.issuperset(
-            name for name in words.names(cited.encode(errors="replace")) if not name.isdecimal()
-        )
+        return known.issuperset(name for name in words.names_in(cited) if not name.isdecimal())

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from functools import cache
 
 from viber_gh import inert
+from viber_gh.counts import counted
 from viber_gh.triage.clues import Clues, own_words, visible
 from viber_gh.triage.report import AffectedFile, Kind, Size
 from viber_gh.triage.words import RULES
@@ -100,7 +101,7 @@ def size_of(title: str, body: str, kind: Kind, files: Sequence[AffectedFile]) ->
     named = [file.path for file in files if any(each.text.startswith("named") for each in file.evidence)]
     areas = {posixpath.dirname(path) for path in named}
     if len(named) > _SMALL_FILES or (kind is not Kind.BUG and len(areas) > 1):
-        return Size.M, f"it names {len(named)} files in {len(areas)} folder{'s' * (len(areas) > 1)}"
+        return Size.M, f"it names {len(named)} files in {counted(len(areas), 'folder')}"
     return Size.S, "nothing in it points beyond a few files in one area"
 
 

@@ -12,7 +12,6 @@ from viber_gh.triage.traces import Frame
 
 PHRASE_WORDS = 4
 _OPENING_WORDS = 40
-_HIDDEN = re.compile(r"<!--.*?(?:-->|\Z)", re.DOTALL)
 # A form's headings, its ticked promises, and dumps of versions say nothing about this issue.
 _BOILERPLATE = re.compile(
     r"^[ \t]*+(?:#{2,6} .{0,80}|\*\*(?:[^*\s]++ ?){1,5}+\*\*:?|\*\*[^*\n]{1,80}(?:[:?]\*\*|\*\*:)"
@@ -66,15 +65,11 @@ def plain(text: str) -> str:
 
 
 def visible(body: str) -> str:
-    return _HIDDEN.sub("", markdown.normalise(body))
+    return markdown.COMMENT.sub("", markdown.normalise(body))
 
 
 def own_words(body: str) -> str:
     return _BOILERPLATE.sub("", visible(body))
-
-
-def _names(text: str) -> list[str]:
-    return words.names(text.encode(errors="replace"))
 
 
 def _paths(text: str) -> list[str]:
@@ -101,14 +96,14 @@ def read(title: str, body: str) -> Clues:
     prose = "\n".join(line for line, code in zip(lines, is_code, strict=True) if not code)
     code = "\n".join(line for line, code in zip(lines, is_code, strict=True) if code)
     spoken = f"{title}\n{prose}"
-    set_as_code = _names(
+    set_as_code = words.names_in(
         " ".join([*spoken.split("`")[1::2], *_CALLED.findall(spoken), *_QUALIFIED.findall(spoken)])
     )
 
     runs = set()
     phrases: dict[tuple[str, ...], bool] = {}
     for line in [title, *lines]:
-        said, is_error = _names(line), bool(_ERROR_LINE.search(line))
+        said, is_error = words.names_in(line), bool(_ERROR_LINE.search(line))
         for phrase in zip(*(said[start:] for start in range(PHRASE_WORDS)), strict=False):
             runs.add(phrase)
             if sum(map(words.is_stopword, phrase)) <= PHRASE_WORDS // 2:
@@ -119,10 +114,12 @@ def read(title: str, body: str) -> Clues:
         code_terms=words.telling_terms(code),
         opening_terms=words.telling_terms(" ".join(prose.split(maxsplit=_OPENING_WORDS)[:_OPENING_WORDS])),
         joined_terms=words.joined_pairs(title) + words.joined_pairs(spoken),
-        title_names=frozenset(_names(title)),
-        body_names=Counter(_names(text)),
-        code_names=frozenset([*set_as_code, *filter(words.looks_like_code, _names(spoken))]),
-        qualified=[tuple(_names(each)) for each in dict.fromkeys(_QUALIFIED.findall(f"{title}\n{text}"))],
+        title_names=frozenset(words.names_in(title)),
+        body_names=Counter(words.names_in(text)),
+        code_names=frozenset([*set_as_code, *filter(words.looks_like_code, words.names_in(spoken))]),
+        qualified=[
+            tuple(words.names_in(each)) for each in dict.fromkeys(_QUALIFIED.findall(f"{title}\n{text}"))
+        ],
         paths=dict.fromkeys(_paths(f"{title}\n{text}")) | linked,
         title_paths=frozenset(_paths(title)),
         frames=traces.frames(shown),

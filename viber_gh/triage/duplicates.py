@@ -60,7 +60,7 @@ def _rarity(title: str, body: str, others: Sequence[OtherIssue]) -> dict[str, fl
 def search_words(title: str, others: Sequence[OtherIssue]) -> list[str]:
     """The title's words, rarest first."""
     rarity = _rarity(title, "", others)
-    names = [name for name in words.names(title.encode(errors="replace")) if not words.is_stopword(name)]
+    names = [name for name in words.names_in(title) if not words.is_stopword(name)]
     weights = {name: rarity[words.terms_of[name][-1]] for name in names if words.terms_of[name]}
     unspaced = [term for term in rarity if not term.isascii() and term in title]
     return [*sorted(weights, key=lambda name: -weights[name]), *unspaced]
@@ -121,7 +121,7 @@ def _is_next_in_a_series(title: str, body: str, other: OtherIssue, is_bug: bool)
         return False
     if all(any(map(str.isdigit, "".join(side))) for side in (ours - theirs, theirs - ours)):
         return True
-    spelled = [words.names(each.encode(errors="replace")) for each in (title, other.title)]
+    spelled = [words.names_in(each) for each in (title, other.title)]
     ours, theirs = ({name for name in names if words.looks_like_code(name)} for names in spelled)
     if ours - theirs and theirs - ours:
         return True
@@ -141,7 +141,7 @@ def _is_next_in_a_series(title: str, body: str, other: OtherIssue, is_bug: bool)
 def _reason(title: str, body: str, other: OtherIssue, shared: Mapping[str, float]) -> str:
     if title.lower().split() == other.title.lower().split():
         return "the same title"
-    said = [*words.names(f"{title} {own_words(body)[:_READ_CHARACTERS]}".encode(errors="replace"))]
+    said = [*words.names_in(f"{title} {own_words(body)[:_READ_CHARACTERS]}")]
     spellings = {term: term for term in shared if not term.isascii()}
     spellings |= {
         terms[-1]: name for name in reversed(said) if (terms := words.terms_of[name]) and terms[-1] in shared

@@ -28,7 +28,7 @@ _COMMENT = re.compile(rb"[ \t]*(?:# |//|/?\*|--)")
 _CALL_AROUND = re.compile(r"^[\w .:]+\(\w?[\"'`]")
 
 
-def _code(text: str) -> str:
+def quoted(text: str) -> str:
     return inert.code(text, _QUOTE_WIDTH)
 
 
@@ -47,15 +47,15 @@ def describe(path: str, belief: float, search: Search, clues: Clues) -> Affected
         where = (
             f"{frame.path.rpartition('/')[2]}:{frame.line}" if frame.line else frame.path.rpartition("/")[2]
         )
-        within = f" in {_code(frame.function)}" if frame.function else ""
-        reasons.append((Evidence(f"stack frame {_code(where)}{within}", is_direct=True), line))
+        within = f" in {quoted(frame.function)}" if frame.function else ""
+        reasons.append((Evidence(f"stack frame {quoted(where)}{within}", is_direct=True), line))
     if (quote := reading.quote) and (quote.is_error or len(quote.text.split()) >= _LONG_QUOTE - 1):
         in_comment = _COMMENT.match(reading.content, reading.content.rfind(b"\n", 0, quote.offset) + 1)
         label = "exact error text" if quote.is_error and not in_comment else "exact text"
         direct = quote.is_error or len(quote.text.split()) >= _LONG_QUOTE
         reasons.append(
             (
-                Evidence(f"{label} {_code(_CALL_AROUND.sub('', quote.text))}", direct),
+                Evidence(f"{label} {quoted(_CALL_AROUND.sub('', quote.text))}", direct),
                 _line_at(reading, quote.offset),
             )
         )
@@ -63,7 +63,7 @@ def describe(path: str, belief: float, search: Search, clues: Clues) -> Affected
         spelled, line = mention
         fits = line and line <= _line_at(reading, len(reading.content) - 1)
         reasons.append(
-            (Evidence(f"named in the issue as {_code(spelled)}", is_direct=True), line if fits else None)
+            (Evidence(f"named in the issue as {quoted(spelled)}", is_direct=True), line if fits else None)
         )
     telling = sorted(
         ((weight, name) for name, weight in found.defined[path].items() if weight >= _TELLING_NAME),
@@ -78,9 +78,11 @@ def describe(path: str, belief: float, search: Search, clues: Clues) -> Affected
         # Inside a class that the issue names, the passage that fits says more than the class's first line.
         inside = names[0] in _names_around(reading, _line_at(reading, reading.best_offset))
         line = None if inside or not direct else _line_at(reading, by_name[names[0]].offset)
-        reasons.append((Evidence(f"defines {', '.join(map(_code, names))}", direct), line))
+        reasons.append((Evidence(f"defines {', '.join(map(quoted, names))}", direct), line))
     if shared := _shared_words(path, search, clues):
-        reasons.append((Evidence(f"shares the terms {', '.join(map(_code, shared))}", is_direct=False), None))
+        reasons.append(
+            (Evidence(f"shares the terms {', '.join(map(quoted, shared))}", is_direct=False), None)
+        )
 
     line = next((line for _, line in reasons if line), _line_at(reading, reading.best_offset))
     return AffectedFile(
@@ -100,7 +102,7 @@ def named_side_files(search: Search, clues: Clues) -> Iterator[tuple[AffectedFil
         # A test in a trace is where the fault showed, and not where it is.
         fits = role is Role.SIDE or (role is Role.TEST and spelled not in traced)
         if fits and (depth > 1 or ("/" not in files[0] and spelled not in traced)):
-            evidence = Evidence(f"named in the issue as {_code(spelled)}", is_direct=True)
+            evidence = Evidence(f"named in the issue as {quoted(spelled)}", is_direct=True)
             yield AffectedFile(files[0], None, None, (evidence,)), spelled in clues.title_paths
 
 

@@ -5,11 +5,11 @@ from contextlib import suppress
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from viber_gh import inert, markdown
+from viber_gh import markdown
 from viber_gh.errors import ViberError
 from viber_gh.git.snapshot import Snapshot
 from viber_gh.github.model import Repo
-from viber_gh.triage import assess
+from viber_gh.triage import assess, evidence
 from viber_gh.triage.report import Kind
 
 if TYPE_CHECKING:
@@ -52,7 +52,7 @@ def read(
         has_demands=any(field.required for field in form.fields),
         missing=[_request(field) for field in form.fields if field in lacking],
         kind=kinds.pop() if len(kinds) == 1 else None,
-        kind_reason=f"it uses the form {_code(form.name)}",
+        kind_reason=f"it uses the form {evidence.quoted(form.name)}",
     )
 
 
@@ -81,8 +81,5 @@ def _kind_of(reading: "Parsed") -> Kind | None:
 
 
 def _request(field: "Field") -> str:
-    return f"{'the required ticks under' if field.required_options else 'an answer to'} {_code(field.name)}"
-
-
-def _code(text: str) -> str:
-    return inert.code(text, 100)
+    what = "the required ticks under" if field.required_options else "an answer to"
+    return f"{what} {evidence.quoted(field.name)}"

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
 from viber_gh import slash
+from viber_gh.errors import ViberError
 from viber_gh.git.snapshot import Snapshot
 from viber_gh.github.model import Issue, OtherIssue, Repo
 from viber_gh.triage import assess, clues, duplicates, evidence, form_answers, ranking, related
@@ -58,16 +59,14 @@ class Adviser:
 
     @classmethod
     def of(cls, models: "ModelsConfig", timeout: float, warn: Callable[[str], None]) -> "Adviser | None":
-        model = models.default or models.smart or models.fast
-        return cls(model, timeout, warn) if model else None
+        return cls(models.any, timeout, warn) if models.any else None
 
     def advise(self, report: Report, text: IssueText, snapshot: Snapshot) -> Report:
-        from viber_gh.llm.ask import ModelFailed
         from viber_gh.triage.advice import with_advice
 
         try:
             return with_advice(report, text.amended, snapshot, self.model, self.timeout)
-        except ModelFailed as failure:
+        except ViberError as failure:
             self.warn(f"This report is without a model's opinion. {failure}")
             return report
 

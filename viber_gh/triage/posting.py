@@ -7,7 +7,7 @@ from pathlib import Path
 from viber_gh import inert
 from viber_gh.errors import ViberError
 from viber_gh.github import sticky
-from viber_gh.github.issue_writes import AddLabels
+from viber_gh.github.issue_writes import LabelUnlessRemoved
 from viber_gh.github.model import Issue
 from viber_gh.github.writes import Write
 from viber_gh.render import render_comment
@@ -33,7 +33,7 @@ def writes_for(
         issue, issue.comments, "triage", comment(report, root), create=has_news or was_asked
     )
     if labels := _labels(report, issue, allowed_labels):
-        writes.append(AddLabels(subject=issue, key="triage", labels=labels))
+        writes.append(LabelUnlessRemoved(subject=issue, key="triage", names=labels))
     return writes
 
 

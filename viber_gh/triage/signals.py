@@ -101,11 +101,7 @@ def _shared_terms(found: Findings, clues: Clues, index: Index) -> None:
 
 
 def terms_of_path(parts: Sequence[str]) -> set[str]:
-    return {
-        term
-        for name in words.names(" ".join(parts).encode(errors="replace"))
-        for term in words.terms_of[name]
-    }
+    return {term for name in words.names_in(" ".join(parts)) for term in words.terms_of[name]}
 
 
 def _path_terms(found: Findings, clues: Clues, index: Index) -> None:
@@ -200,13 +196,10 @@ def _definitions(found: Findings, clues: Clues, index: Index) -> None:
         rare = found.rarity.get(terms[-1], 0) / rarity(1, len(index.sources) + 1) if terms else 0.5
         telling = rare / len(paths) ** 0.7
         is_code = name in clues.code_names
-        signal = (
-            ("title_name" if is_code else "title_word")
-            if name in clues.title_names
-            else "prose_name"
-            if is_code
-            else "other_name"
-        )
+        if name in clues.title_names:
+            signal = "title_name" if is_code else "title_word"
+        else:
+            signal = "prose_name" if is_code else "other_name"
         if signal == "other_name" and not (words.looks_like_code(name) or clues.code_terms.keys() & terms):
             continue
         for path in paths:

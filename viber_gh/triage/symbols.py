@@ -31,18 +31,6 @@ _SCRIPTS = frozenset(["js", "jsx", "mjs", "cjs", "ts", "tsx", "mts", "vue", "sve
 _WITH_KEYWORD_ONLY = frozenset(
     ["go", "rs", "rb", "ex", "exs", "lua", "pl", "pm", "kt", "swift", "scala", "php"]
 )
-_TYPES = (
-    b"class",
-    b"struct",
-    b"enum",
-    b"trait",
-    b"interface",
-    b"record",
-    b"object",
-    b"module",
-    b"protocol",
-    b"type",
-)
 
 _IMPORT_BYTES = 5000
 _IMPORT = re.compile(
@@ -61,7 +49,6 @@ class Definition:
     name: str
     offset: int
     """Of its line, in bytes."""
-    is_type: bool
 
 
 def _patterns(ending: str) -> tuple[re.Pattern[bytes], ...]:
@@ -75,9 +62,7 @@ def _patterns(ending: str) -> tuple[re.Pattern[bytes], ...]:
 def definitions(content: bytes, ending: str) -> list[Definition]:
     text = b"\n" + content.removeprefix(b"\xef\xbb\xbf")
     found = {
-        match.start(): Definition(
-            match[match.lastindex or 0].decode(), match.start(), (match[1] or b"").endswith(_TYPES)
-        )
+        match.start(): Definition(match[match.lastindex or 0].decode(), match.start())
         for pattern in reversed(_patterns(ending))
         for match in pattern.finditer(text)
     }

@@ -10,6 +10,7 @@ import Stemmer
 
 RULES = Path(__file__).parent / "rules"
 _LONGEST_NAME = 80
+_REMEMBERED_NAMES = 500_000
 # `bytes.translate` and `split` are several times faster than a regular expression.
 _SEPARATORS = bytes(
     byte if chr(byte).isascii() and (chr(byte).isalnum() or byte == 95) else 32 for byte in range(256)
@@ -27,6 +28,10 @@ def names(content: bytes) -> list[str]:
     return content.translate(_SEPARATORS).decode("ascii").split()
 
 
+def names_in(text: str) -> list[str]:
+    return names(text.encode(errors="replace"))
+
+
 class _Terms(dict[str, tuple[str, ...]]):
     def __missing__(self, name: str) -> tuple[str, ...]:
         if len(name) > _LONGEST_NAME:
@@ -39,6 +44,9 @@ class _Terms(dict[str, tuple[str, ...]]):
             terms = tuple([self[part][0] if part.isalpha() else part for part in parts if len(part) > 1])
             # The whole name is a term too, and `fooBar` is the same one as `foo_bar`.
             terms += ("".join(parts),) if len(parts) > 1 else ()
+        # A server meets new names for as long as it runs.
+        if len(self) > _REMEMBERED_NAMES:
+            self.clear()
         self[name] = terms
         return terms
 
@@ -85,7 +93,7 @@ def vague_terms() -> frozenset[str]:
 
 
 def telling_terms(text: str) -> Counter[str]:
-    words = (name for name in names(text.encode(errors="replace")) if not is_stopword(name))
+    words = (name for name in names_in(text) if not is_stopword(name))
     others = (term for term in non_latin_terms(text) if without_grammar(term))
     return Counter([*(term for name in words for term in terms_of[name]), *others])
 
@@ -97,7 +105,7 @@ def without_grammar(text: str) -> str:
 
 def joined_pairs(text: str) -> Counter[str]:
     """People write "foreign key" where the code has `ForeignKey`."""
-    said = [name.lower() for name in names(text.encode(errors="replace"))]
+    said = [name.lower() for name in names_in(text)]
     pairs = (
         pair for pair in pairwise(said) if all(each.isalpha() and not is_stopword(each) for each in pair)
     )

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from viber_gh.conventions import TEST_FILE
+from viber_gh.counts import first_of
 from viber_gh.errors import ViberError
 from viber_gh.git import working
 from viber_gh.git.snapshot import Snapshot
@@ -26,9 +27,7 @@ class Rejected(ViberError):
 
 
 def listed(paths: Sequence[str]) -> str:
-    return ", ".join(paths[:_NAMED_PATHS]) + f" and {len(paths) - _NAMED_PATHS} more" * (
-        len(paths) > _NAMED_PATHS
-    )
+    return first_of(paths, _NAMED_PATHS)
 
 
 def require_in_scope(step: Step, changed: Sequence[str]) -> None:

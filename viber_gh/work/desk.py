@@ -291,9 +291,9 @@ class Desk:
                 )
         if not record or not record.closing:
             return
-        since = Snapshot(self.root, f"{record.commit_parent}..HEAD")
         if not record.commit_subject or any(
-            record.commit_subject in each.message for each in history.log(since, 100)
+            record.commit_subject in each.message
+            for each in history.between(self.root, record.commit_parent, "HEAD")
         ):
             self._after_commit(record)
         else:

@@ -29,9 +29,8 @@ _RESPONSE = (
 _IS = r"(?:(?:should|must) )?(?:is|be|are|equals?|=|==)(?P<not> not)?"
 _KEY = rf"(?P<key>{LITERAL}|[\w$.\[\]-]+)"
 _REASONS = (
-    "ok|created|accepted|no content|bad "
-    "request|unauthori[sz]ed|forbidden|not "
-    "found|conflict|unprocessable \\w+"
+    r"ok|created|accepted|no content|bad request|unauthori[sz]ed|forbidden|not found|conflict"
+    r"|unprocessable \w+"
 )
 
 

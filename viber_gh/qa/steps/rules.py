@@ -9,18 +9,15 @@ from viber_gh.qa.steps.stage import Stage
 from viber_gh.qa.steps.words import matches
 
 Result = TypeVar("Result")
+Rule = Callable[[Stage, re.Match[str]], Result]
 
 
 class Rules(Generic[Result]):
     def __init__(self) -> None:
-        self._rules: list[tuple[str, Callable[[Stage, re.Match[str]], Result]]] = []
+        self._rules: list[tuple[str, Rule[Result]]] = []
 
-    def __call__(
-        self, *wordings: str
-    ) -> Callable[[Callable[[Stage, re.Match[str]], Result]], Callable[[Stage, re.Match[str]], Result]]:
-        def register(
-            function: Callable[[Stage, re.Match[str]], Result],
-        ) -> Callable[[Stage, re.Match[str]], Result]:
+    def __call__(self, *wordings: str) -> Callable[[Rule[Result]], Rule[Result]]:
+        def register(function: Rule[Result]) -> Rule[Result]:
             self._rules += ((wording, function) for wording in wordings)
             return function
 

@@ -1,0 +1,30 @@
+"""The optional parts, each known by the modules that it installs."""
+
+from importlib.util import find_spec
+
+from viber_gh.errors import ViberError
+
+EXTRAS = {
+    "e2e": ("gherkin", "playwright", "pytest_playwright", "slugify", "xdist"),
+    "app": ("cryptography", "dbos", "jwt", "prometheus_client", "starlette", "uvicorn"),
+    "mcp": ("mcp",),
+    "llm": ("openai", "pydantic_ai"),
+}
+
+
+class MissingExtra(ViberError):
+    def __init__(self, name: str) -> None:
+        super().__init__(
+            f"The `{name}` extra is not installed.",
+            f'In viber-gh\'s clone, run `pipx install --force ".[{name}]"` or `pip install ".[{name}]"`. '
+            '".[all]" has every extra.',
+        )
+
+
+def is_installed(name: str) -> bool:
+    return all(map(find_spec, EXTRAS[name]))
+
+
+def require(name: str) -> None:
+    if not is_installed(name):
+        raise MissingExtra(name)
