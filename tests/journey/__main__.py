@@ -11,15 +11,12 @@ from rich.console import Console
 from tests.journey.story import Journey
 from tests.journey.surfaces import SURFACES
 from tests.standin.server import StandIn
-from viber_gh import browser
 
 
 def main():
     parser = argparse.ArgumentParser("scripts/tour", description=__doc__)
     parser.add_argument("surface", nargs="?", choices=SURFACES, default="cli")
     surface = SURFACES[parser.parse_args().surface]
-    if not browser.system_chromium():
-        sys.exit("The tour needs Chromium or Chrome. Install one, or name it in CHROMIUM_PATH.")
     console = Console(markup=False, emoji=False, highlight=False, soft_wrap=True)
 
     def tell(words):

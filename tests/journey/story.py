@@ -30,6 +30,7 @@ class Journey:
     def __init__(self, github, folder, tell=lambda words: None, show=lambda heading, text: None):
         self.github, self.folder, self.tell, self.show = github, folder, tell, show
         self.shop = github.world.create_repo("acme/shop", roles={"ada": "write", "mira": "maintain"})
+        self.chromium = browser.system_chromium()
         self.ada, self.last_output, self._shown = self.machine("ada"), "", set()
 
     def machine(self, name):
@@ -37,7 +38,7 @@ class Journey:
         machine.environment["PATH"] += os.pathsep + os.pathsep.join(
             [str(Path(sys.executable).parent), "/bin"]
         )
-        machine.environment["CHROMIUM_PATH"] = browser.system_chromium()
+        machine.environment["CHROMIUM_PATH"] = self.chromium
         (machine.programs / "gh").symlink_to(shutil.which("false"))
         return machine
 
@@ -88,7 +89,8 @@ class Journey:
             surface.triage(issue)
             run = self._plan(issue)
             pull = self._fix()
-            surface.test(pull)
+            if self.chromium:
+                surface.test(pull)
             self.tell("Mira reviews it: Say why the prices are summed first.")
             thread = pull.thread("Say why the prices are summed first.", SHOP, 20)
             surface.reviewed(pull)
@@ -146,10 +148,13 @@ class Journey:
         self.tell("She mends the sum.")
         self.edit(SHOP, re.escape(WRONG), RIGHT)
         self.run("plan", "done")
-        self.run("e2e", "generate")
-        self.ada.commit("Add the QA test")
-        self.run("e2e", "run")
-        self.run("pr-create", "--yes")
+        if self.chromium:
+            self.run("e2e", "generate")
+            self.ada.commit("Add the QA test")
+            self.run("e2e", "run")
+        else:
+            self.tell("Here `e2e generate` would test it in a browser, but this machine has no Chromium.")
+        self.run("pr-create", "--yes", is_named=bool(self.chromium))
         return self.shop.pulls[2]
 
     def _answer(self):
