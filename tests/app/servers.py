@@ -93,7 +93,7 @@ class Postgres:
             *sorted(Path("/usr/lib/postgresql").glob("*/bin/initdb")),
             *filter(None, [shutil.which("initdb")]),
         ]
-        require(found, "PostgreSQL is missing: .ci/run installs it.")
+        require(found, "PostgreSQL is missing: run scripts/system postgresql.")
         self.programs, self.folder, self.port = Path(found[-1]).parent, folder, free_port()
         self.url = f"postgresql://viber:a-database-password@127.0.0.1:{self.port}/postgres"
         # It refuses to run as root.

@@ -83,7 +83,7 @@ class Journey:
         self.ada.write(path, text)
 
     def travel(self, kind_of_surface):
-        self._open_the_shop()
+        self.open_the_shop()
         with closing(kind_of_surface(self)) as surface:
             issue = self._report()
             surface.triage(issue)
@@ -103,7 +103,7 @@ class Journey:
         self.show(f"{archive}/outcome.md", self.ada.read(f"{archive}/outcome.md"))
         return issue, pull, thread, archive
 
-    def _open_the_shop(self):
+    def open_the_shop(self):
         self.tell("A tea shop rounds each price before it sums them. Ada, its developer, sets viber-gh up.")
         ada = self.ada.clone(self.shop)
         ada.git("symbolic-ref", "HEAD", "refs/heads/main")

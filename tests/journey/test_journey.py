@@ -11,7 +11,7 @@ AUTHORS = {"cli": "ada", "action": "github-actions[bot]", "app": "shopkeeper[bot
 
 @pytest.mark.parametrize("surface", SURFACES)
 def test_a_change_goes_from_its_issue_to_its_archive(github, tmp_path, surface):
-    require(browser.system_chromium(), "Chromium is missing: install it, or run .ci/run.")
+    require(browser.system_chromium(), "Chromium is missing: run scripts/system chromium.")
     journey = Journey(github, tmp_path)
 
     issue, pull, thread, archive = journey.travel(SURFACES[surface])

@@ -43,7 +43,7 @@ def plan(*scenarios):
 @pytest.fixture
 def tester(someone):
     """In a folder with no git and no token, and with a browser."""
-    require(browser.system_chromium(), "Chromium is missing: install it, or run .ci/run.")
+    require(browser.system_chromium(), "Chromium is missing: run scripts/system chromium.")
     person = someone("tester")
     person.port = free_port()
     person.environment["PATH"] = os.pathsep.join([str(Path(sys.executable).parent), "/usr/bin", "/bin"])

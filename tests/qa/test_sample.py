@@ -63,6 +63,15 @@ def test_they_are_up_to_date_and_pass(sample):
     assert not is_listening(sample.port)
 
 
+def test_the_report_has_no_picture_of_a_page_that_was_never_opened(sample):
+    old, new, _ = BUGS["an unknown product with a 200"]
+    sample.write("e2e/app/shop.py", sample.read("e2e/app/shop.py").replace(old, new))
+
+    sample.run("e2e", "run", "e2e/scenarios/qa.e2e.md", "--report", "out", code=1)
+
+    assert ("Failing step" in (page := sample.read("out/report.html")), "<img" in page) == (True, False)
+
+
 @pytest.mark.parametrize("bug", BUGS)
 def test_plain_pytest_catches_a_seeded_bug_with_the_test_that_should(sample, bug):
     old, new, name = BUGS[bug]

@@ -15,6 +15,8 @@ from viber_gh.redact import REDACTED
 
 _VARIABLE = re.compile(r"""(?:os\.environ\[["']|process\.env\.)(\w+)""")
 _COMMENT = re.compile(r"\s+(?:#|//) (.*)")
+# A test that only sends requests leaves the page blank.
+_USES_THE_PAGE = re.compile(r"\bpage\.(?!request\b)\w|\(page[,)]")
 _TRACE_LIMIT = 10_000_000
 
 
@@ -57,16 +59,17 @@ def step_above(test: str, line: int) -> str:
     return " ".join(words)
 
 
-def read(artifacts: Sequence[Path], secrets: Sequence[str]) -> tuple[bytes | None, bytes | None]:
-    screenshot = next((path.read_bytes() for path in artifacts if path.suffix == ".png"), None)
-    if not (
-        trace := next(
-            (path for path in artifacts if path.suffix == ".zip" and path.stat().st_size < _TRACE_LIMIT), None
-        )
-    ):
-        return screenshot, None
+def screenshot_of(test: str, artifacts: Sequence[Path]) -> bytes | None:
+    pictures = (path.read_bytes() for path in artifacts if path.suffix == ".png")
+    return next(pictures, None) if _USES_THE_PAGE.search(test) else None
+
+
+def trace_of(artifacts: Sequence[Path], secrets: Sequence[str]) -> bytes | None:
+    traces = (path for path in artifacts if path.suffix == ".zip" and path.stat().st_size < _TRACE_LIMIT)
+    if not (trace := next(traces, None)):
+        return None
     cleared = io.BytesIO()
     with zipfile.ZipFile(trace) as original, zipfile.ZipFile(cleared, "w", zipfile.ZIP_DEFLATED) as copy:
         for name in original.namelist():
             copy.writestr(name, without(secrets, original.read(name)))
-    return screenshot, cleared.getvalue()
+    return cleared.getvalue()

@@ -83,7 +83,8 @@ def _result(
             .strip()
         )
         result.failing_step = evidence.step_above(test.text, first.line)
-        result.screenshot, result.trace = evidence.read(first.artifacts, secrets)
+        result.screenshot = evidence.screenshot_of(test.text, first.artifacts)
+        result.trace = evidence.trace_of(first.artifacts, secrets)
     return result
 
 

@@ -67,7 +67,7 @@ def workflow_path(root: Path) -> Path:
     stamped = (
         path
         for path in others
-        if stamps.stamp_of(text := read(root, path) or "") and not workflow.is_for_one_job(text)
+        if stamps.stamp_of(text := read(root, path) or "") and not workflow.own_jobs(text)
     )
     return workflow.PATH if (root / workflow.PATH).exists() else next(stamped, workflow.PATH)
 

@@ -44,8 +44,9 @@ class Uses:
         return not re.fullmatch(r"\./.*|.*@[0-9a-f]{40}", self.reference)
 
 
-def is_for_one_job(workflow: str) -> bool:
-    return bool(re.search(r"^ +job: *['\"]?(?:e2e|specs)\b", workflow, re.MULTILINE))
+def own_jobs(workflow: str) -> list[str]:
+    """The values of the Action's `job` input, which mark a workflow that does not handle events."""
+    return re.findall(r"^ +job: *['\"]?(e2e|specs)\b", workflow, re.MULTILINE)
 
 
 def specs_text_for(uses: Uses) -> str:

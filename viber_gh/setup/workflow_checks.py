@@ -23,9 +23,9 @@ def check_workflows(root: Path, config: Config) -> Iterator[Finding]:
         path = file.relative_to(root)
         try:
             text = changes.read(root, path) or ""
-            if workflow.is_for_one_job(text):
+            if jobs := workflow.own_jobs(text):
                 _parsed(text, path.as_posix())
-                has_gate |= "specs" in text
+                has_gate |= "specs" in jobs
             elif path == workflow.PATH or "viber-gh" in text:
                 findings += _check(root, path, text, config)
         except ViberError as error:
