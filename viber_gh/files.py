@@ -27,6 +27,13 @@ def inside(root: Path, path: Path) -> Path:
     return path
 
 
+def relative(path: str | Path, start: str | Path = os.curdir) -> str:
+    """With forward slashes. A symbolic link on the way to `start` is followed, and none below it."""
+    whole, real = Path(os.path.abspath(path)), os.path.realpath(start)  # noqa: PTH100
+    top = next((each for each in reversed([whole, *whole.parents]) if os.path.realpath(each) == real), real)
+    return Path(os.path.relpath(whole, top) if whole.drive == Path(top).drive else whole).as_posix()
+
+
 def require_within(limit: int, size: int, name: object) -> None:
     if size > limit:
         raise BadInput(f"{name} is larger than the limit of {limit:,} bytes.", "Shorten it.")
@@ -90,7 +97,9 @@ def cache_folder(name: str, *, create: bool = True) -> Path | None:
     """A folder in the user's cache, or None where there is none to write in, as in some containers."""
     import platformdirs
 
-    folder = platformdirs.user_cache_path("viber-gh") / name
+    # The App sets this to its data folder, and platformdirs would not obey it on every system.
+    named = os.environ.get("XDG_CACHE_HOME")
+    folder = (Path(named, "viber-gh") if named else platformdirs.user_cache_path("viber-gh")) / name
     if create:
         with suppress(OSError):
             folder.mkdir(parents=True, exist_ok=True)

@@ -1,13 +1,12 @@
 """What `viber-gh e2e` prints."""
 
 import json
-import os
 import re
 from collections.abc import Sequence
 from dataclasses import asdict
 from pathlib import Path
 
-from viber_gh import inert
+from viber_gh import files, inert
 from viber_gh.cli import terminal
 from viber_gh.cli.session import Session
 from viber_gh.counts import counted
@@ -129,7 +128,7 @@ def ran(results: list[Result], page: Path, junit: Path, as_json: bool) -> None:
         return
     for result in results:
         _scenario(result, "")
-    terminal.say(f"\n{tally(each.status for each in results)}. The report is {os.path.relpath(page)}")
+    terminal.say(f"\n{tally(each.status for each in results)}. The report is {files.relative(page)}")
     if any(each.status == "unresolved" for each in results):
         terminal.say("Next: viber-gh e2e generate")
     elif all_is_well(results):

@@ -1,12 +1,12 @@
 """`viber-gh issue-create`: chooses, fills, previews and sends, and keeps the draft until that is done."""
 
-import os
 import shlex
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any
 
+from viber_gh import files
 from viber_gh.cli import issue_create_view as view
 from viber_gh.cli import terminal
 from viber_gh.cli.given import Flags
@@ -221,5 +221,5 @@ class _Creation:
         return self._path
 
     def _tell_how_to_resume(self, path: Path) -> None:
-        command = f"viber-gh issue-create --resume {shlex.quote(os.path.relpath(path))}"
+        command = f"viber-gh issue-create --resume {shlex.quote(files.relative(path))}"
         terminal.note(f"Your draft is saved. To go on, without making a second issue: {command}")

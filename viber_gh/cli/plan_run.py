@@ -89,7 +89,7 @@ def open_plan(session: Session, name: str | None) -> int:
         raise ViberError(
             f"{failure.message}.", "Set EDITOR to your editor, such as `code --wait`."
         ) from failure
-    lint(session, [os.path.relpath(session.root / path)])
+    lint(session, [files.relative(session.root / path)])
     return 0
 
 

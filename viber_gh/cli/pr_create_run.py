@@ -1,7 +1,6 @@
 """`viber-gh pr-create`: surveys the branch, previews, and on a yes pushes and opens the pull request."""
 
 import json
-import os
 import shlex
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -20,6 +19,7 @@ from viber_gh.git import branch as branches
 from viber_gh.git.checkout import Checkout
 from viber_gh.github.failures import TimedOut, Unreachable
 from viber_gh.github.labels import Sorted, sort_labels, unique
+from viber_gh.github.model import WORKFLOWS
 from viber_gh.pulls import create, route
 from viber_gh.pulls.create import NewPull
 from viber_gh.pulls.survey import Online, Survey, survey
@@ -182,6 +182,10 @@ class _Proposal:
         subject = online.repository.subject(online.viewer, pull.title)
         opened = create.open_pull(online.client, subject, pull, session.write_interval)
         view.result(pull, self._found.story, self._text.template, opened, must_push, session.as_json)
+        if opened.record and online.viewer.same_as(WORKFLOWS):
+            terminal.warn(
+                "Its checks wait for your approval, since a workflow's token opened it. An App's would not."
+            )
         if opened.record and all(each.is_final for each in opened.failures):
             path.unlink(missing_ok=True)
             path.with_suffix(".json").unlink(missing_ok=True)
@@ -198,10 +202,10 @@ class _Proposal:
             files.write_text(
                 answers, redact(json.dumps(self._text.sheet.given, indent=2, ensure_ascii=False))
             )
-            flags += [f"--template={self._text.sheet.template.path}", f"--answers={os.path.relpath(answers)}"]
+            flags += [f"--template={self._text.sheet.template.path}", f"--answers={files.relative(answers)}"]
             flags += (f"--issue={each}" for each in self._options.issues or ())
         else:
-            flags.append(f"--body-file={os.path.relpath(path)}")
+            flags.append(f"--body-file={files.relative(path)}")
         flags += [f"--repo={session.repo}"] if session.repo else []
         flags += ["--draft" if pull.is_draft else "--no-draft"] * (self._options.draft is not None)
         flags += ["--no-issue"] * (self._options.issues is None)

@@ -4,9 +4,8 @@ import os
 import shlex
 from collections import Counter
 from collections.abc import Sequence
-from pathlib import Path
 
-from viber_gh import inert
+from viber_gh import files, inert
 from viber_gh.cli import terminal
 from viber_gh.cli.session import Session
 from viber_gh.counts import counted
@@ -65,9 +64,7 @@ def collected(result: Collected, session: Session, reference: str | None, *, wit
     if result.plan is None:
         terminal.say("This was a dry run, so no file was written.")
     elif result.picked:
-        terminal.say(
-            f"Plan with {counted(len(result.picked), 'task')}: {os.path.relpath(result.plan, Path.cwd())}"
-        )
+        terminal.say(f"Plan with {counted(len(result.picked), 'task')}: {files.relative(result.plan)}")
         if not with_suggestions and any(
             each.suggestion and each.place and each.place.fate is Fate.SAME for each in result.picked
         ):
@@ -182,7 +179,7 @@ def responded(
     if counts[Status.FAILED] or any(drafts[entry.key].problem for entry in response.unanswered):
         terminal.say("Next: mend what failed and run this again. Nothing is sent twice.")
     elif waiting:
-        folder = os.path.relpath(review.workspace.folder / "replies", Path.cwd())
+        folder = files.relative(review.workspace.folder / "replies")
         terminal.say(
             f"Next: push a commit with the trailer `Addresses: KEY` or write {folder}{os.sep}KEY.md, "
             f"then run: {_command(session, reference, '--reply')}"

@@ -58,8 +58,7 @@ class Session:
         return self.checkout.root if self.checkout else Path.cwd()
 
     def from_root(self, typed: str) -> str:
-        """No symbolic link in the path is followed."""
-        return Path(os.path.relpath(typed, self.root)).as_posix()
+        return files.relative(typed, self.root)
 
     @cached_property
     def config(self) -> "Config":

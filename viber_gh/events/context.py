@@ -92,6 +92,10 @@ class Context:
         vibers = text_of(OnGitHub(self.client, self.event.repo), conventions.VIBER_CONFIG.as_posix())
         return conventions.of(vibers or "", self.config)
 
+    @property
+    def run_url(self) -> str | None:
+        return self.settings.run_id and f"{self.pull.repository_url}/actions/runs/{self.settings.run_id}"
+
     @cached_property
     def changes(self) -> Changes:
         try:

@@ -76,7 +76,7 @@ def _update_list(context: Context) -> sticky.EditedByHand | None:
     edited = None
     try:
         keep = bool(tasks or pull.threads)
-        text = tasks.text(_COMMENT_LIMIT)
+        text = tasks.text(_COMMENT_LIMIT, context.run_url)
         writes += sticky.upsert(
             pull, pull.conversation, markers.TASK_LIST, text, create=bool(tasks), keep=keep
         )

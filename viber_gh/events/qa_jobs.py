@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from pathlib import PurePosixPath
+from urllib.parse import quote
 
 from viber_gh import files, inert, markdown
 from viber_gh.events.context import Context
@@ -23,8 +24,7 @@ _SIZE_LIMIT = 1_000_000
 def report(context: Context) -> None:
     settings, pull, commit = context.settings, context.pull, context.event.head_sha
     results = summary.Summary.read(settings.e2e_results) if settings.e2e_results else None
-    run_url = settings.run_id and f"{pull.repository_url}/actions/runs/{settings.run_id}"
-    context.result.reports["e2e"] = text = summary.text(results, commit, run_url, context.root)
+    context.result.reports["e2e"] = text = summary.text(results, commit, context.run_url, context.root)
     # The results of an older commit must not replace a newer one's.
     if commit == pull.head_sha:
         context.send(sticky.upsert(pull, pull.conversation, "e2e", text, create=True))
@@ -46,7 +46,8 @@ def post_qa_documents(context: Context) -> None:
     for path in map(PurePosixPath, paths[:_MOST_DOCUMENTS]):
         issue = header_of(read(path.with_name("plan.md")) or read(path.with_name("spec.md"))).get("issue", "")
         text, left_out = markdown.fit(markdown.blocks(inert.document(read(path))), BODY_LIMIT - 2_000)
-        cut = "\n\n_The rest is in the file._" * bool(left_out)
+        whole = f"{pull.repository_url}/blob/{pull.head_sha}/{quote(str(path))}"
+        cut = f"\n\n_The rest is in [the file]({whole})._" * bool(left_out)
         body = f"<!-- viber:qa {path} -->\nQA document: `{path}`\n\n{text.strip()}{cut}"
         context.send(
             [PostQaDocument(subject=context.issue_named(issue) or pull, key=path.parent.name, body=body)]

@@ -130,6 +130,7 @@ def archive(context: Context, words: Sequence[str]) -> None:
     if finished:
         if not (posted := _sent(context, _commit(context, base, finished, pull.head_branch))):
             return
+        _warn_of_waiting_checks(context, pull.url)
         places |= dict.fromkeys(finished, posted.body)
     _link(context, places, None, {})
 
@@ -232,11 +233,16 @@ def _propose(
         is_draft=False,
     )
     if opened := _sent(context, opening, _IF_NO_PULL):
-        if commit and pull.viewer.same_as(WORKFLOWS):
-            context.result.warn(
-                f"The checks of {opened.url} wait for your approval, since the workflow's token made it."
-            )
+        if commit:
+            _warn_of_waiting_checks(context, opened.url)
         _link(context, dict.fromkeys(due, sha), opened.url, issues)
+
+
+def _warn_of_waiting_checks(context: Context, url: str) -> None:
+    if context.pull.viewer.same_as(WORKFLOWS):
+        context.result.warn(
+            f"The checks of {url} wait for your approval, since the workflow's token pushed to it."
+        )
 
 
 def _commit(context: Context, base: Snapshot, runs: Mapping[str, PullRequest], branch: str) -> PushCommit:

@@ -61,7 +61,7 @@ class TaskList:
             )
         )
 
-    def text(self, limit: int) -> str:
+    def text(self, limit: int, run_url: str | None = None) -> str:
         """What does not fit is left out from the end, so open items go last."""
         groups = {
             "open": [self._open_facts(entry) for entry in self.open],
@@ -81,6 +81,7 @@ class TaskList:
                 counts=counts | {"resolved": len(self.review.feedback.resolved)},
                 left_out=len(self) - room,
                 pull_number=self.review.pull.number,
+                run_url=run_url,
             )
             if len(text) <= limit or not room:
                 return text

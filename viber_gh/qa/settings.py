@@ -1,6 +1,5 @@
 """Where the scenarios, the app and the tests are: by the flags, the scenario's file or the config."""
 
-import os
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -52,7 +51,7 @@ class Project:
         return App(f"{base.rstrip('/')}/" if is_folder else base, suite.launch or self.config.launch)
 
     def shown(self, path: Path) -> str:
-        return Path(os.path.relpath(path, self.root)).as_posix()
+        return files.relative(path, self.root)
 
 
 def load(
@@ -66,7 +65,7 @@ def load(
 ) -> Project:
     found = suites.find(root, named)
     if not found:
-        where = ", ".join(os.path.relpath(each) for each in named)
+        where = ", ".join(files.relative(each) for each in named)
         raise BadInput(f"There is no scenario in {where}.", "Write one there, as docs/e2e.md shows.")
     folder = files.inside(root, root / config.tests) if out is None else out.absolute()
     if not (language := language or config.lang):

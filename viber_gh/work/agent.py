@@ -18,7 +18,7 @@ PRESETS = {
         ("", "", ""),
     ),
     "opencode": (
-        "opencode run 'Do what the attached file says.' --model {model} --file {prompt-file}",
+        'opencode run "Do what the attached file says." --model {model} --file {prompt-file}',
         ("", "", ""),
     ),
 }

@@ -40,6 +40,13 @@ def _without_tokens() -> dict[str, str]:
     }
 
 
+def _script(command: str) -> str:
+    """It fails at its first failing line. sh would judge only the last, and cmd.exe run only the first."""
+    if sys.platform == "win32":
+        return " && ".join(filter(str.strip, command.splitlines()))
+    return f"set -e\n{command}" if "\n" in command else command
+
+
 def run(
     command: str,
     folder: Path,
@@ -55,9 +62,9 @@ def run(
             "GH_CONFIG_DIR": stack.enter_context(tempfile.TemporaryDirectory())
         }
         source = stack.enter_context(stdin.open("rb")) if stdin else None
-        # A script fails at its first failing line, and not only at its last.
-        script = f"set -e\n{command}" if "\n" in command and sys.platform != "win32" else command
-        with process_group(script, folder, log, environment | dict(variables or {}), source) as process:
+        with process_group(
+            _script(command), folder, log, environment | dict(variables or {}), source
+        ) as process:
             try:
                 exit_code = process.wait(seconds)
             except subprocess.TimeoutExpired:

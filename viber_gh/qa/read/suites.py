@@ -46,7 +46,7 @@ def _files_in(folder: Path) -> Iterator[Path]:
 
 
 def read(path: Path, root: Path) -> Suite:
-    source = Path(os.path.relpath(path, root)).as_posix()
+    source = files.relative(path, root)
     text = files.read_text(path, limit=_SIZE_LIMIT) or ""
     if source.lower().endswith((".feature", ".feature.md")):
         suite = features.read(source, text)
