@@ -184,6 +184,20 @@ def test_on_a_fork_the_result_goes_to_the_summary_and_the_job_stays_green(read_o
     assert (run.outputs["read-only"], len(github.writes), shop.issues) == ("true", 1, {})
 
 
+def test_under_pull_request_target_a_fork_gets_the_list_by_the_config_of_the_base(runner, shop, ada, github):
+    fork = github.world.create_repo("kim/shop", parent=shop)
+    ada.commit("Turn the status on", {CONFIG: "feedback:\n  status: true\n"})
+    ada.git("push", "-q", str(fork.path), "totals")
+    pull = shop.open_pull("totals", head_repo=fork, author="kim")
+    pull.thread("This rounds too early.")
+
+    run = runner.deliver(("pull_request_target", payloads.pushed(pull)[1]))
+
+    [listed] = ours(pull)
+    assert "This rounds too early." in listed
+    assert (run.outputs["read-only"], len(github.writes)) == ("false", 1)
+
+
 def test_a_missing_permission_is_named_and_fails_a_run_that_could_write(github, tmp_path, pull, on_main):
     on_main({CONFIG: "feedback:\n  status: true\n"})
     pull.thread("This rounds too early.")
@@ -212,9 +226,10 @@ def test_a_long_list_is_cut_at_whole_items_and_the_summary_has_them_all(runner, 
     for n in range(400):
         pull.thread(f"Please rename the variable number {n} to something better.", hunk="")
 
-    run = runner.deliver(payloads.pushed(pull))
+    run = runner.deliver(payloads.pushed(pull), env={"GITHUB_RUN_ID": "77"})
 
     [listed] = ours(pull)
+    assert "/acme/shop/actions/runs/77) has more" in listed
     left_out = int(re.search(r"size limit: (\d+)\.", listed)[1])
     assert 0 < left_out == 400 - listed.count("</sub>\n- ") - 1
     assert run.summary.count("Key: ") == 400

@@ -170,7 +170,7 @@ def test_the_command_archives_on_the_open_branch(runner, shop, ada, github, prop
     ada.commit("Finish", old_run())
     ada.push()
     command = payloads.commented(pull, "ada", "/viber archive")
-    runner.deliver(command)
+    assert f"The checks of {pull.url} wait for your approval" in runner.deliver(command).summary
     count = len(github.writes)
     runner.deliver(command)
     assert (f"{ARCHIVE}/spec.md" in paths_on(shop, "round"), len(github.writes), ours(shop.issues[1])) == (

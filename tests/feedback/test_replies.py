@@ -313,6 +313,17 @@ def test_resolve_closes_only_answered_threads_and_can_follow_later(pull, ada, gi
     assert len(github.writes) == 4
 
 
+def test_no_resolve_is_sent_for_a_user_whom_github_would_refuse(pull, ada, github):
+    thread = pull.thread("Rename this.")
+    write_reply(ada, thread.key)
+    reply(ada)
+
+    run = ada.feedback("--resolve", "-y", env={"GH_TOKEN": github.world.token("tom")}, code=1)
+
+    assert "may not resolve the thread" in run.err
+    assert (thread.resolved, len(github.writes)) == (False, 1)
+
+
 def test_a_refused_resolve_is_reported_with_the_permission_and_the_reply_stands(pull, ada, github):
     thread = pull.thread("Rename this.")
     write_reply(ada, thread.key)

@@ -243,3 +243,48 @@ def test_a_comment_that_slips_in_just_before_the_reply_is_pointed_out_and_stops_
 
     assert "mira commented just before this reply" in run.out
     assert not thread.resolved
+
+
+def test_a_draft_review_that_is_opened_during_the_run_is_left_alone_and_nothing_unanswered_is_resolved(
+    pull, ada, github, fixed
+):
+    fixed(2)
+    first, second = pull.threads
+    github.fault = on_write(1, lambda serve: (serve(), pull.review("ada", "Half a thought", "PENDING"))[0])
+
+    run = ada.run(*REPLY, "--resolve", code=1)
+
+    [draft] = (each for each in pull.reviews if each.state == "PENDING")
+    assert (draft.body, len(first.replies), second.replies, second.resolved) == (
+        "Half a thought",
+        1,
+        [],
+        False,
+    )
+    assert "pending review" in run.err
+
+
+@pytest.mark.parametrize("took_effect", [False, True])
+def test_a_resolve_that_is_answered_502_ends_resolved_with_one_reply(pull, ada, github, fixed, took_effect):
+    fixed(1)
+    [thread] = pull.threads
+
+    def lose(request, serve):
+        if "resolveReviewThread" not in str(request.body):
+            return serve()
+        github.fault = None
+        if took_effect:
+            serve()
+        return BAD_GATEWAY
+
+    github.fault = lose
+    ada.run(*REPLY, "--resolve")
+
+    assert (github.fault, thread.resolved, len(thread.replies)) == (None, True, 1)
+
+
+def test_a_resolve_that_changes_nothing_is_not_reported_as_done(pull, ada, github, fixed, monkeypatch):
+    fixed(1)
+    monkeypatch.setattr(type(pull.threads[0]), "__setattr__", lambda *ignored: None)
+
+    assert "the thread is still unresolved" in ada.run(*REPLY, "--resolve", code=1).err

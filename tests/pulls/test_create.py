@@ -32,6 +32,13 @@ def test_it_pushes_opens_assigns_labels_and_asks_for_reviews(ada, shop, unpushed
     assert ada.git("rev-parse", "--abbrev-ref", "@{upstream}") == "origin/rounding"
 
 
+@pytest.mark.parametrize(("login", "is_warned"), [("github-actions[bot]", True), ("releases[bot]", False)])
+def test_only_a_workflows_token_is_told_that_checks_wait(ada, shop, github, unpushed, login, is_warned):
+    run = ada.run("pr-create", "-y", env={"GH_TOKEN": github.world.token(login)})
+
+    assert (len(shop.pulls), "wait for your approval" in run.err) == (1, is_warned)
+
+
 def test_nothing_is_pushed_without_a_yes(ada, shop, github, unpushed):
     assert "Add --yes" in ada.run("pr-create", code=2).err
     assert "would first push rounding to origin" in ada.run("pr-create", "--dry-run", "-y").err

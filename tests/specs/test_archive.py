@@ -301,6 +301,14 @@ def test_a_symbolic_link_leads_no_write_or_delete_outside(planned, tmp_path, lin
     assert contents() == before
 
 
+def test_a_run_may_be_named_through_a_link_to_the_checkout(planned, tmp_path):
+    (tmp_path / "shortcut").symlink_to(planned.root)
+
+    planned.run("spec", "archive", tmp_path / "shortcut" / RUN)
+
+    assert f"docs/specs/{KEY}/spec.md" in planned.git("ls-files")
+
+
 def test_dots_lead_nowhere(planned):
     before = files_of(planned)
     for name in ("..", "docs/_specs/..", f"{RUN}/../../../shop", "docs/_specs/../../..", "."):

@@ -141,6 +141,17 @@ def test_post_keeps_one_comment_up_to_date_and_a_rerun_sends_nothing(mira, shop,
     assert (forged.body.endswith("Mine."), issue.state, issue.labels) == (True, "open", [])
 
 
+def test_the_comment_names_the_change_that_last_touched_the_place(mira, shop):
+    head = mira.commit("Drop the default rate (#41)", {"shop/tax.py": CODE["shop/tax.py"] + "\n"})
+    mira.push()
+    issue = shop.open_issue(TITLE, BODY)
+
+    post(mira, issue)
+
+    [comment] = issue.conversation
+    assert re.search(rf"Changed in .*{head[:7]}.*Drop the default rate \(#\W?41\)", comment.body)
+
+
 def test_a_comment_that_was_edited_by_hand_is_not_overwritten(mira, shop):
     issue = shop.open_issue(TITLE, BODY)
     post(mira, issue)

@@ -49,7 +49,10 @@ def summary(result: Result, *, dry_run: bool) -> str:
     return render_uncached(
         "action/summary.md",
         dry_run=dry_run,
-        remarks=[(each.level, inert.line(each.text)) for each in remarks(result)[:_LISTED_WRITES]],
+        remarks=[
+            (each.level, inert.with_whole_links(inert.line(each.text)))
+            for each in remarks(result)[:_LISTED_WRITES]
+        ],
         reports=result.reports.values(),
         writes=result.outcomes[:_LISTED_WRITES],
         more_writes=max(len(result.outcomes) - _LISTED_WRITES, 0),
