@@ -3,6 +3,7 @@
 import os
 import shlex
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import nullcontext, suppress
 
 from viber_gh.cli import terminal
@@ -31,10 +32,13 @@ def archive(session: Session, name: str | None, force: bool, offline: bool) -> i
 
         run = chosen_run(session, name)
         move = packing.require_archivable(tree, run, session.conventions, force=force)
-        history, home = read_history(head, run), _home(session)
-        reviews = _reviews(session, home, history) if home and not offline else None
+        with ThreadPoolExecutor(1) as pool:
+            # git searches every page while GitHub is being asked.
+            linking = pool.submit(packing.suspects, tree, move)
+            history, home = read_history(head, run), _home(session)
+            reviews = _reviews(session, home, history) if home and not offline else None
         text = trail(tree, run, history, reviews, f"{home.host.url}/{home.repo}" if home else None)
-        packed = packing.pack(tree, run, move, text)
+        packed = packing.pack(tree, run, move, text, linking.result())
         if session.dry_run:
             edits = packing.around(tree, packed.move, packed.linking, "")
             repaired = [path for path in edits if packing.is_repair(path, move)]

@@ -46,7 +46,8 @@ def archiving(
             move = packing.require_archivable(tree, run, conventions, force=False)
             history = read_history(base, run)
             text = trail(tree, run, history, read_reviews(client, pull.repo, history, [pull]), None)
-            result = in_git.archived(result, packing.pack(tree, run, move, text))
+            packed = packing.pack(tree, run, move, text, packing.suspects(tree, move))
+            result = in_git.archived(result, packed)
             subjects.append(move.subject)
     before, after = base.entries, result.entries
     changed = sorted(path for path in before.keys() | after.keys() if before.get(path) != after.get(path))

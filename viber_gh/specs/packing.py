@@ -41,8 +41,8 @@ def require_archivable(tree: Tree, run: Run, conventions: Conventions, *, force:
     return move
 
 
-def pack(tree: Tree, run: Run, move: Move, trail: str) -> Packed:
-    inside, linking = tree.under(move.source), suspects(tree, move)
+def pack(tree: Tree, run: Run, move: Move, trail: str, linking: Sequence[str]) -> Packed:
+    inside = tree.under(move.source)
     pages = tree.contents([path for path in inside if is_document(path) and not move.drops(path)])
     if run.standing:
         made = pages_from_plan(text_of(tree, run.standing.plan.path) or "", run, inside)
@@ -72,12 +72,12 @@ def around(tree: Tree, move: Move, linking: Sequence[str], table: str) -> dict[s
     """The files outside the archived run that change, once it has moved. Doing it twice changes nothing."""
     pages = tree.contents(linking)
     new = {path: links.repaired(content, path, path, move.where_now) for path, content in pages.items()}
-    pages |= tree.contents([move.index])
-    new[move.index] = index.with_table((pages | new).get(move.index, b""), table)
     # git keeps no empty folder, and a link to it would break.
     runs = posixpath.dirname(move.source)
     if not any(not move.holds(path) for path in tree.under(runs)) and any(_linked(new, runs.__eq__)):
         new[f"{runs}/.gitkeep"] = b""
+    pages |= tree.contents([move.index])
+    new[move.index] = index.with_table((pages | new).get(move.index, b""), table)
     return {path: content for path, content in new.items() if content != pages.get(path)}
 
 
