@@ -52,7 +52,9 @@ class Developer:
         # No gh on the path, so that nothing can find the real user's token.
         programs = folder / "bin"
         programs.mkdir()
-        (programs / "git").symlink_to(shutil.which("git"))
+        # The launcher that uvx writes needs the last two.
+        for name in ("git", "realpath", "dirname") if INSTALLED else ("git",):
+            (programs / name).symlink_to(shutil.which(name))
         self.programs = programs
         self.environment = GIT_ENVIRONMENT | {
             "PATH": str(programs),
