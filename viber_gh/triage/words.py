@@ -1,12 +1,13 @@
 """Cuts code and prose into the same terms: identifiers are split into words, and words are stemmed."""
 
 import re
+import threading
 from collections import Counter
 from functools import cache
 from itertools import pairwise
 from pathlib import Path
 
-import Stemmer
+import snowballstemmer
 
 RULES = Path(__file__).parent / "rules"
 _LONGEST_NAME = 80
@@ -20,7 +21,9 @@ _PART = re.compile(r"[A-Z]?[a-z]+\d*|[A-Z]+\d*(?![a-z])|\d{3,}")
 _UNSPACED = "\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"
 _NON_LATIN = re.compile(f"([{_UNSPACED}]+)|[\u0370-\u06ff]{{3,}}")
 _HIRAGANA = re.compile("[\u3040-\u309f]")
-_stemmer = Stemmer.Stemmer("english", 0)
+# A stemmer keeps state, and the App has threads. `terms_of` is a quicker cache than PyStemmer's own.
+_stemmer, _stemming = snowballstemmer.stemmer("english"), threading.Lock()
+_stemmer.maxCacheSize = 0
 
 
 def names(content: bytes) -> list[str]:
@@ -38,7 +41,8 @@ class _Terms(dict[str, tuple[str, ...]]):
             return ()
         terms: tuple[str, ...]
         if name.isalpha() and name.islower():
-            terms = (_stemmer.stemWord(name),) if len(name) > 1 else ()
+            with _stemming:
+                terms = (_stemmer.stemWord(name),) if len(name) > 1 else ()
         else:
             parts = " ".join(_PART.findall(name)).lower().split()
             terms = tuple([self[part][0] if part.isalpha() else part for part in parts if len(part) > 1])
