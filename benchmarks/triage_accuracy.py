@@ -9,7 +9,7 @@ from functools import partial
 from multiprocessing import Pool
 
 import bm25s
-import Stemmer
+import snowballstemmer
 
 from benchmarks.triage_data import has_right_file, parser, print_accuracy, read_issues, weights_without
 from tests.standin.developer import COMMAND
@@ -31,7 +31,7 @@ def run_bm25s(issue):
     texts = snapshot.texts(paths)
     paths = list(texts)
     tokenize = partial(
-        bm25s.tokenize, stopwords="en", stemmer=Stemmer.Stemmer("english"), show_progress=False
+        bm25s.tokenize, stopwords="en", stemmer=snowballstemmer.stemmer("english"), show_progress=False
     )
     retriever = bm25s.BM25()
     retriever.index(tokenize([f"{path}\n{text}" for path, text in texts.items()]), show_progress=False)

@@ -17,10 +17,10 @@ from viber_gh.git.snapshot import Snapshot
 from viber_gh.triage import index
 
 BM25S = """
-import sys, bm25s, Stemmer
+import sys, bm25s, snowballstemmer
 from pathlib import Path
 texts = [file.read_text(errors="replace") for file in Path(sys.argv[1]).iterdir()]
-options = dict(stopwords="en", stemmer=Stemmer.Stemmer("english"), show_progress=False)
+options = dict(stopwords="en", stemmer=snowballstemmer.stemmer("english"), show_progress=False)
 retriever = bm25s.BM25()
 retriever.index(bm25s.tokenize(texts, **options), show_progress=False)
 retriever.retrieve(bm25s.tokenize([Path(sys.argv[2]).read_text()], **options), k=10, show_progress=False)
