@@ -210,6 +210,8 @@ def test_a_squashed_pull_request_whose_fork_is_gone_is_placed_in_the_base_branch
     listed = ada.feedback(9, "--json")
 
     assert (listed.json["state"], listed.items[thread.key]["line"], listed.err) == ("merged", 3, "")
+    thread.resolved = True
+    assert "viber-gh spec archive" in ada.feedback("9").out
 
 
 def test_an_ignored_login_is_skipped_until_a_person_joins_its_thread(pull, ada):

@@ -3,6 +3,7 @@ import random
 import pytest
 
 from tests.forms.samples import form_with
+from tests.specs import samples
 from viber_gh import markdown
 
 TEMPLATE = """\
@@ -254,3 +255,18 @@ def test_comments_go_and_all_else_stays():
         text = markdown.without_comments("\n\n".join(blocks))
 
         assert text.split() == " ".join(each for each in blocks if each in kept).split()
+
+
+def test_the_body_cites_only_committed_qa_results_and_names_each_task_once(ada, shop):
+    test = "e2e/tests/test_qa_01.py"
+    unrun = samples.QA.partition("## Automation")[0]
+    files = {"plan.md": samples.PLAN, "spec.md": samples.SPEC, "qa.e2e.md": unrun, "status.md": "done: T1\n"}
+    ada.commit("T1 - Round after summing", {f"{samples.RUN}/{name}": text for name, text in files.items()})
+    ada.write(f"{samples.RUN}/qa.e2e.md", samples.QA)
+    ada.write(test, "")
+
+    early = ada.run("pr-create", "--dry-run")
+    assert "QA-01: no result" in early.out and "e2e/" in early.err
+    assert early.out.count("Round after summing") == 1 and "T2: Handle the empty cart (open)" in early.out
+    ada.commit("Add the QA test")
+    assert "QA-01: passed when its test was written" in ada.run("pr-create", "--dry-run").out

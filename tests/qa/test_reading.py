@@ -119,6 +119,7 @@ def test_with_no_file_named_the_branchs_run_comes_before_the_projects_own(ada):
         f"{run}/qa.e2e.md"
     ]
     assert len(ada.run("e2e", "check", "--all", "--json", code=1).json["stale"]) == 3
+    assert "Next: viber-gh e2e generate --all" in ada.run("e2e", "check", "--all", code=1).out
 
 
 @pytest.mark.parametrize(

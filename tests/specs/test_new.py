@@ -170,3 +170,24 @@ def test_a_pull_request_is_filled_from_the_run_and_closes_its_issue_only_with_th
     assert "- AC2: An empty cart totals 0. (no QA scenario)" in half["body"]
     assert half["body"].endswith("Refs #1")
     assert ada.run("pr-create", "--dry-run", "--json").json["body"].endswith("Closes #1")
+
+
+def test_a_second_run_with_branch_takes_the_open_run_to_its_branch(ada, shop):
+    issue = shop.open_issue("Round once", f"As said in {shop.url}/pull/9#discussion_r1 by Mira.")
+    folder = ada.run("spec", "new", issue.number, "--json").json["path"]
+    assert "/pull/9#discussion" in ada.read(f"{folder}/spec.md").replace("\\", "")
+    plan = "\ufeff" + ada.read(f"{folder}/plan.md").replace("\n", "\r\n")
+    ada.commit("Plan", {f"{folder}/plan.md": plan})
+
+    for _ in range(2):
+        again = ada.run("spec", "new", issue.number, "--branch", "--json").json
+        assert (again["path"], again["branch"]) == (folder, ada.git("branch", "--show-current"))
+    named = (ada.root / folder / "plan.md").read_bytes().decode()
+    assert named == plan.replace("---\r\n", f"---\r\nbranch: {again['branch']}\r\n", 1) != plan
+
+
+def test_lint_of_several_plans_names_a_command_that_needs_no_name(ada):
+    for name in ("one", "two"):
+        ada.write(f".ai_plans/{name}.md", "# Plan: It\n\n## Goal\n\nIt.\n\n## Steps\n\n1. Edit → a.py\n")
+    step = ada.run("plan", "lint").out.rpartition("Next: viber-gh ")[2]
+    assert "two.md" in ada.run(*step.split()).out

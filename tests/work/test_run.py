@@ -49,6 +49,7 @@ def test_a_review_of_ten_threads_ends_as_ten_commits_and_ten_replies(dev, pull, 
         [commit[0][:7] in reply for reply in each.replies]
         for each, commit in zip([*threads, question], pull.commits[2:], strict=True)
     ] == [[True]] * 10
+    assert ["Addressed in" in each.replies[0] for each in (*threads, question)] == [True] * 9 + [False]
     assert question.replies[0].count("A cart never pays out.") == 1
 
 
@@ -222,6 +223,42 @@ def test_by_hand_with_progress_that_another_machine_takes_up(dev, shop, someone)
     ]
     assert dev.git("status", "-s") == "A  staged.txt"
     assert someone("ada").clone(shop, "--branch", "totals").run("plan", "next", "--json").json["step"] is None
+
+
+def test_a_plan_that_is_edited_under_a_step_never_gives_its_work_to_another_task(dev):
+    dev.commit("Plan", {PLAN: tasks(("a.py", "true"), ("b.py", "true"))})
+    dev.run("plan", "next")
+    dev.write("b.py", "The first task's work.\n")
+    dev.write(PLAN, tasks(("a.py, b.py", "true", "Depends on: T2"), ("b.py", "true")))
+    for verb in ("next", "done"):
+        assert "T1 was begun, and the plan now has it wait" in dev.run("plan", verb, code=2).err
+
+    dev.write(PLAN, tasks(("a.py, b.py", "true"), ("b.py", "true", "Depends on: T1")))
+    assert "finishing it needs a yes" in dev.run("plan", "next").err
+    dev.run("plan", "done", "--approve")
+    assert dev.subjects() == ["Plan", "T1 - Task 1"]
+
+
+def test_lint_has_the_task_that_is_written_later_wait_for_a_shared_file(dev):
+    dev.write(PLAN, tasks(("a.py", "true"), ("b.py", "true", "Depends on: T1"), ("b.py", "true")))
+    assert "Add T2 to the" in dev.run("plan", "lint", code=1).out
+
+
+def test_a_step_on_the_default_branch_is_announced_and_the_way_off_it_works(dev):
+    dev.git("switch", "-q", "main")
+    dev.git("branch", "-u", "origin/main")
+    dev.git("remote", "set-head", "origin", "main")
+    dev.write(PLAN, tasks(("a.py", "true")))
+    assert "plan next" in dev.run("plan", "run", code=2).err
+    assert "you are on main" in dev.run("plan", "next").err
+    dev.write("a.py", "")
+    dev.run("plan", "done")
+
+    mend = dev.run("pr-create", "--dry-run", code=2).err.rpartition("branch: ")[2]
+    for command in mend.split("&&"):
+        dev.git(*command.split()[1:])
+    assert dev.git("log", "--format=%s", "origin/main..main") == ""
+    assert dev.git("log", "--format=%s", "origin/main..NAME") == "T1 - Task 1"
 
 
 def test_ctrl_c_and_kill_9_take_the_agent_with_them_and_keep_its_work(dev):

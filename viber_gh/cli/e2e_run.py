@@ -31,6 +31,13 @@ class Options:
     no_confirm: bool = False
     no_model: bool = False
 
+    @property
+    def scope(self) -> list[str]:
+        """The arguments with which the next command finds the same scenarios and tests."""
+        named = {"--out": self.out, "--lang": self.language}
+        flags = (part for flag, value in named.items() if value for part in (flag, str(value)))
+        return [*map(str, self.paths), *["--all"] * self.every, *flags]
+
 
 def _project(session: Session, options: Options) -> Project:
     extras.require("e2e")
@@ -123,9 +130,9 @@ def run(session: Session, **flags: Any) -> int:
 
 
 def check(session: Session, **flags: Any) -> int:
-    folder = TestFolder(project := _project(session, Options(**flags)))
+    folder = TestFolder(project := _project(session, options := Options(**flags)))
     scenarios = [each for suite in project.suites for each in suite.scenarios]
     stale = [(each, reason) for each in scenarios if not each.manual and (reason := folder.staleness(each))]
     orphans = [project.shown(each.path) for each in folder.orphans()]
-    view.checked(len(scenarios), stale, orphans, session.as_json)
+    view.checked(len(scenarios), stale, orphans, options.scope, session.as_json)
     return int(bool(stale or orphans))

@@ -2,6 +2,7 @@
 
 import json
 import re
+import shlex
 from collections.abc import Sequence
 from dataclasses import asdict
 from pathlib import Path
@@ -135,7 +136,14 @@ def ran(results: list[Result], page: Path, junit: Path, as_json: bool) -> None:
         terminal.say("Next: viber-gh pr-create")
 
 
-def checked(count: int, stale: Sequence[tuple[Scenario, str]], orphans: Sequence[str], as_json: bool) -> None:
+def checked(
+    count: int,
+    stale: Sequence[tuple[Scenario, str]],
+    orphans: Sequence[str],
+    scope: Sequence[str],
+    as_json: bool,
+) -> None:
+    """`scope` is the arguments that chose the scenarios."""
     if as_json:
         found = [
             {"id": each.id, "title": each.title, "source": each.source, "line": each.line, "reason": why}
@@ -147,9 +155,6 @@ def checked(count: int, stale: Sequence[tuple[Scenario, str]], orphans: Sequence
         _say(f"{scenario.source}:{scenario.line}: {scenario.name}: {reason}", "red")
     for name in orphans:
         _say(f"{name}: its scenario is gone.", "red")
-    verdict = (
-        f"{len(stale)} stale. Next: viber-gh e2e generate"
-        if stale or orphans
-        else "all up to date. Next: viber-gh e2e run"
-    )
-    terminal.say(f"Checked {counted(count, 'scenario')}: {verdict}")
+    verdict, verb = (f"{len(stale)} stale", "generate") if stale or orphans else ("all up to date", "run")
+    step = shlex.join(["viber-gh", "e2e", verb, *scope])
+    terminal.say(f"Checked {counted(count, 'scenario')}: {verdict}. Next: {step}")

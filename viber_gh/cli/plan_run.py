@@ -54,6 +54,8 @@ def lint(session: Session, names: Sequence[str]) -> int:
                 raise
             found.append(Finding.of(error, path))
     step = f"viber-gh plan show {shlex.join(names[:1])}".rstrip() if paths else "viber-gh spec new"
+    if not names and len(paths) > 1 and not choosing.branch_run(session):
+        step = "viber-gh plan list"
     return findings_view.report(found, len(paths), "plan", step, wants_json=session.as_json)
 
 

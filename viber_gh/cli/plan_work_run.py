@@ -11,6 +11,7 @@ from viber_gh.cli import choosing, terminal
 from viber_gh.cli import plan_work_view as view
 from viber_gh.cli.session import Session
 from viber_gh.errors import BadInput, ViberError
+from viber_gh.git.branch import default_branch
 from viber_gh.plans import homes
 from viber_gh.plans.read import SIZE_LIMIT, read_plan
 from viber_gh.plans.standing import State, read_standing
@@ -71,11 +72,34 @@ def _asks_yes(session: Session, step: Step) -> bool:
     )
 
 
+def _warn_on_default_branch(session: Session) -> None:
+    checkout = session.clone
+    if checkout.branch and any(
+        checkout.branch == default_branch(checkout.root, remote.name) for remote in checkout.remotes
+    ):
+        terminal.warn(
+            f"Each step is a commit, and you are on {checkout.branch}. "
+            "For a pull request, first run: git switch -c NAME"
+        )
+
+
+def _warn_if_terms_changed(step: Step, record: Record) -> bool:
+    if was_changed := record.terms not in (None, step.terms):
+        terminal.warn(
+            f"The files or the check of {step.task.id} were changed in the plan after it began, "
+            "so finishing it needs a yes."
+        )
+    return was_changed
+
+
 def next_step(session: Session, name: str | None, task: str | None, again: bool) -> int:
     desk = _desk(session, name)
     with nullcontext() if session.dry_run else desk.alone():
         step = desk.choose(task)
-        if step and not session.dry_run and (again or not desk.in_hand(step)):
+        if step and not again and (record := desk.in_hand(step)):
+            _warn_if_terms_changed(step, record)
+        elif step and not session.dry_run:
+            _warn_on_default_branch(session)
             desk.begin(step)
         view.begun(desk, step, brief(desk, step, None, for_agent=False) if step else "", session.as_json)
     return 0
@@ -95,6 +119,11 @@ def done(
         if not (step := desk.choose(task)):
             view.finished(desk, None, None, (), session.as_json)
             return 0
+        if not task and (begun := desk.in_hand()) and begun.task != step.task.id:
+            raise BadInput(
+                f"{begun.task} was begun, and is no longer open, so nothing was committed.",
+                f"Begin {step.task.id} with: viber-gh plan next",
+            )
         if session.dry_run:
             view.would_run([step], None, [], session.as_json)
             return 0
@@ -105,11 +134,7 @@ def done(
         except Rejected as rejection:
             terminal.quoted(rejection.output, err=True)
             raise
-        was_changed = record.terms not in (None, step.terms)
-        if was_changed:
-            terminal.warn(
-                f"The files or the check of {step.task.id} were changed in the plan after it began."
-            )
+        was_changed = _warn_if_terms_changed(step, record)
         if (step.needs_a_yes or was_changed) and not (approve or _asks_yes(session, step)):
             raise BadInput(f"{step.name} waits for a person's yes.", "Once you have it, add --approve.")
         commit = desk.finish(step, record, passed, message)
@@ -142,6 +167,7 @@ def run(session: Session, name: str | None, agent: str | None, retry: bool, trus
             return 0
         commands = [each.text for step in steps for each in step.commands] + [each.text for each in tests]
         _require_trusted(session, desk, [*([] if agent else [worker.command]), *commands], is_told_to=trust)
+        _warn_on_default_branch(session)
 
         def approve(step: Step, said: str) -> bool:
             with display.paused():

@@ -11,6 +11,7 @@ from rich.progress import Progress, SpinnerColumn, TextColumn, TimeElapsedColumn
 
 from viber_gh import inert
 from viber_gh.cli import terminal
+from viber_gh.git.checkout import Checkout
 from viber_gh.plans import homes
 from viber_gh.plans.standing import State
 from viber_gh.work import ledger
@@ -96,12 +97,11 @@ def _facts(step: Step) -> dict[str, object]:
 def _afterwards(desk: Desk) -> str:
     plan = desk.standing.plan
     if any(task.addresses for task in plan.tasks):
-        return (
-            "git push, then viber-gh pr-feedback "
-            f"{plan.header.get('pull-request', '').rpartition('/')[2]} --reply"
-        )
+        command = f"viber-gh pr-feedback {plan.header.get('pull-request', '').rpartition('/')[2]}"
+        is_pushed = not Checkout(desk.root).commits_beyond(desk.head, [], or_any_remote=True)
+        return f"{command}, to see what is still owed" if is_pushed else f"git push, then {command} --reply"
     if desk.is_run and (desk.root / plan.path).with_name("qa.e2e.md").is_file():
-        return "viber-gh e2e generate, then viber-gh pr-create"
+        return "viber-gh e2e generate, commit what it writes, then viber-gh pr-create"
     return "viber-gh pr-create" + (
         f", or viber-gh spec archive {shlex.quote(homes.name_of(plan.path))}" if desk.is_run else ""
     )

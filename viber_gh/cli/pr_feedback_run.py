@@ -12,7 +12,7 @@ from viber_gh.errors import BadInput
 from viber_gh.feedback import picking, standing
 from viber_gh.feedback.collect import collect
 from viber_gh.feedback.entries import Entry
-from viber_gh.feedback.respond import Request, check_may_post, record, respond
+from viber_gh.feedback.respond import Request, check_may_post, close_tasks, record, respond
 from viber_gh.feedback.review import Review, read_review
 from viber_gh.feedback.suggestions import Verdict
 from viber_gh.github import target
@@ -103,6 +103,7 @@ def _respond(session: Session, options: Options, review: Review, writer: Writer)
             outcomes.append(outcome)
             record(review, outcome)
             view.outcome(outcome, review, to_stderr=session.as_json)
+        close_tasks(review, outcomes)
 
     problems = [
         (entry, problem)

@@ -76,6 +76,11 @@ def collected(result: Collected, session: Session, reference: str | None, *, wit
         )
     elif owed(review.entries):
         terminal.say(f"Nothing was picked. Next: {_command(session, reference, '--pick', 'all')}")
+    elif pull.state == "MERGED":
+        terminal.say(
+            f"Next: if its spec is not archived yet, pull {inert.one_line(pull.base_branch)} "
+            "and run: viber-gh spec archive"
+        )
     else:
         terminal.say(f"Next: after the next review, run: {_command(session, reference)}")
 

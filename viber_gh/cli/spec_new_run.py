@@ -3,6 +3,7 @@
 import os
 import shlex
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from viber_gh import inert
@@ -43,21 +44,25 @@ def new(
     existing = job.existing_run(Working(root), conventions, seed)
     folder = existing or job.free_folder(root, conventions, seed)
     attached = job.attachments(attach, root / folder)
-    is_wanted = branch or (branch is None and (conventions.needs_branch or work))
-    wanted = job.branch_for(conventions, seed, work, issue_type) if is_wanted and not existing else None
-    start = _start_of(checkout, wanted) if wanted else None
+    is_wanted = branch or (branch is None and (work or (conventions.needs_branch and not existing)))
+    wanted = job.branch_for(conventions, seed, work, issue_type) if is_wanted else None
+    if wanted and existing:
+        wanted = replace(wanted, name=job.branch_of(root, existing) or wanted.name)
+    start = _start_of(checkout, wanted, from_here=bool(existing)) if wanted else None
+    if wanted and not session.dry_run:
+        branches.switch(root, wanted.name, start)
+        # The branch may be there from an earlier time, with the run or without it.
+        existing = job.existing_run(Working(root), conventions, seed)
+        folder = existing or job.free_folder(root, conventions, seed)
+        attached = job.attachments(attach, root / folder)
     verify = session.config.feedback.verify if session.has_config else ""
     texts = {} if existing else job.pages(seed, wanted, list(attached), verify)
-    if not session.dry_run:
+    if existing and not session.dry_run:
+        job.attach(root, folder, attached)
         if wanted:
-            branches.switch(root, wanted.name, start)
-        # The branch may be there from an earlier time, and have the run.
-        if wanted and (existing := job.existing_run(Working(root), conventions, seed)):
-            folder, texts, attached = existing, {}, job.attachments(attach, root / existing)
-        if existing:
-            job.attach(root, folder, attached)
-        else:
-            job.create(root, folder, texts, attached)
+            job.name_branch(root, folder, wanted)
+    elif not session.dry_run:
+        job.create(root, folder, texts, attached)
 
     names, key = [*texts, *(f"attachments/{name}" for name in attached)], folder.rpartition("/")[2]
     if session.as_json:
@@ -83,13 +88,13 @@ def new(
     return 0
 
 
-def _start_of(checkout: Checkout, branch: job.Branch) -> str | None:
-    """None if the branch exists."""
+def _start_of(checkout: Checkout, branch: job.Branch, *, from_here: bool) -> str | None:
+    """None if the branch exists. A run that is open already may have commits, so it starts from here."""
     if not branches.is_valid_name(checkout.root, branch.name):
         raise BadInput(f"`{branch.name}` cannot be a branch's name.", "Mend its pattern in the config.")
     if checkout.commit_of(f"refs/heads/{branch.name}"):
         return None
-    base = branch.work.base
+    base = "" if from_here else branch.work.base
     refs = [f"refs/heads/{base}", *(f"refs/remotes/{each.name}/{base}" for each in checkout.remotes)]
     if not (commit := next(filter(None, map(checkout.commit_of, refs if base else ["HEAD"])), None)):
         raise BadInput(

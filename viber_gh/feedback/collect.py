@@ -59,5 +59,8 @@ def _write_files(review: Review, picked: Sequence[Entry], planned: Planned) -> l
         workspace.refresh("review.md", documents.review(pull, picked, workspace)),
         workspace.refresh("threads.md", documents.threads(review.entries)),
     ]
+    for entry in picked:
+        if entry.item.replies:
+            workspace.write(f".generated/spent/{entry.key}.md", review.drafts.by_key[entry.key].spent)
     workspace.path("replies").mkdir(exist_ok=True)
     return list(filter(None, notices))

@@ -9,7 +9,7 @@ from viber_gh.feedback import markers
 from viber_gh.feedback.drafts import WORDS_LIMIT, Draft
 from viber_gh.feedback.entries import Entry
 from viber_gh.feedback.items import Item
-from viber_gh.feedback.trailers import subject_and_explanation
+from viber_gh.feedback.trailers import changes_nothing, subject_and_explanation
 from viber_gh.github.model import BODY_LIMIT, TITLE_LIMIT, Commit, PullRequest
 from viber_gh.render import render_comment
 
@@ -21,7 +21,9 @@ _SUBJECT_WIDTH = 100
 def reply(item: Item, draft: Draft, pull: PullRequest, root: Path) -> str:
     parts = [*_opening(item), draft.words]
     if draft.commits:
-        parts += [markers.commits_marker(draft.commits), _commits_text(draft, pull, root)]
+        parts.append(markers.commits_marker(draft.commits))
+    if changing := [each for each in draft.commits if not changes_nothing(each)]:
+        parts.append(_commits_text(changing, draft, pull, root))
     return "\n\n".join(filter(None, parts))
 
 
@@ -42,7 +44,7 @@ def _opening(item: Item) -> list[str]:
     return [marker, f"> {inert.line(shown)}", item.opening.url]
 
 
-def _commits_text(draft: Draft, pull: PullRequest, root: Path) -> str:
+def _commits_text(changing: Sequence[Commit], draft: Draft, pull: PullRequest, root: Path) -> str:
     def describe(commit: Commit) -> dict[str, str]:
         subject, explanation = subject_and_explanation(commit)
         # The user's own words say it better.
@@ -54,13 +56,13 @@ def _commits_text(draft: Draft, pull: PullRequest, root: Path) -> str:
             "explanation": f"{said.rstrip()}\n\n_The rest is in the commit._".strip() if cut else said,
         }
 
-    commits: Sequence[Commit] = draft.commits[-_CITED_COMMITS:]
+    commits = changing[-_CITED_COMMITS:]
     room = WORDS_LIMIT // 2 // len(commits)
     return render_comment(
         "addressed.md",
         root,
         commits=[describe(each) for each in commits],
-        earlier=len(draft.commits) - len(commits),
+        earlier=len(changing) - len(commits),
     )
 
 

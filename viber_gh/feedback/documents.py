@@ -17,6 +17,8 @@ from viber_gh.render import render
 
 _EXCERPT_LINES = 40
 _EXCERPT_WIDTH = 240
+# Without the setting, git takes each new line of a CRLF file for trailing white space.
+_USUAL_CHECK = "git -c core.whitespace=cr-at-eol diff --check HEAD -> prints nothing"
 # A task's title becomes a commit's subject, where viber allows no prefix such as "fix:".
 _LABEL = re.compile(r"[A-Za-z-]{1,12}(?:[ ]?\([\w ,-]{1,24}\))?!?: +(?=\S)")
 _THREADS_HEADING = re.compile(r"^(?=## \d+ - |### \S+ - \d|comment-id:)", re.MULTILINE)
@@ -71,9 +73,7 @@ def _task(
     trailer = f"a pushed commit has the trailer `Addresses: {entry.key}`"
     if entry.planned_class is Class.PROBLEM:
         delivers = f"The change that {reviewer} asks for, or the reason against it."
-        verification = (
-            f"{inert.one_line(verify)} -> passes" if verify else "git diff --check HEAD -> prints nothing"
-        )
+        verification = f"{inert.one_line(verify)} -> passes" if verify else _USUAL_CHECK
         done_when = (
             "every point in the conversation is dealt with",
             f"{trailer}, or `{reply_file}` holds the reply",

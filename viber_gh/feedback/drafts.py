@@ -5,12 +5,12 @@ from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 
-from viber_gh import markdown
+from viber_gh import inert, markdown
 from viber_gh.errors import BadInput
 from viber_gh.feedback import markers, rounds
 from viber_gh.feedback.items import Feedback, Item
 from viber_gh.feedback.keys import Keys
-from viber_gh.feedback.trailers import read_trailers
+from viber_gh.feedback.trailers import changes_nothing, read_trailers, subject_and_explanation
 from viber_gh.feedback.workspace import Workspace
 from viber_gh.github.model import Commit, PullRequest
 from viber_gh.redact import redact
@@ -28,6 +28,8 @@ class Draft:
     """Why something that looks like a reply is not one."""
     problem: str = ""
     """Why the reply cannot be posted."""
+    spent: str = ""
+    """What its reply file still holds of earlier rounds."""
 
     @property
     def ready(self) -> bool:
@@ -64,7 +66,8 @@ def gather(feedback: Feedback, keys: Keys, workspace: Workspace, last_seen: Mapp
             by_key[item.key] = Draft(problem=str(error))
     for item in feedback.answered:
         with suppress(BadInput):
-            if _unsent(item, _written(names_by_key[item.key], workspace), workspace):
+            written = _written(names_by_key[item.key], workspace)
+            if _unsent(item, written, trailers.commits_by_key.get(item.key, []), workspace):
                 warnings.append(
                     f"{workspace.shown(names_by_key[item.key][0])} has words that were not sent, because "
                     f"this round already has a reply. To add them, edit {item.replies[-1].url}"
@@ -92,13 +95,16 @@ def _draft(
     written = _written(names, workspace)
     if not written and not addressing:
         return Draft()
-    words, note = _unsent(item, written, workspace), "its reply was sent in an earlier round"
+    words, note = _unsent(item, written, addressing, workspace), "its reply was sent in an earlier round"
     if any(rounds.is_retouched(words, reply.body) for reply in item.replies):
         words = ""
     elif words and _was_typed_on_github(words, item, pull):
         words, note = "", "you have already posted these words by hand"
     elif words and item.replies and (later := rounds.request_after(workspace.saved_at(names[0]), item, pull)):
         words, note = "", f"{later.comment.author.login} commented after the reply file was last saved"
+
+    fresh = {block.strip() for block in markdown.blocks(words)}
+    spent = "\n".join(block for block in markdown.blocks(written) if block.strip() not in fresh)
 
     commits = rounds.unsent_commits(item, addressing, pull)
     # The author's date, because a rebase renews the other.
@@ -111,8 +117,11 @@ def _draft(
             [],
             f"{later.comment.author.login} commented after {commits[-1].sha[:7]} was first made",
         )
+    if not words and commits and all(map(changes_nothing, commits)):
+        words = inert.prose(_unsent(item, subject_and_explanation(commits[-1])[1], addressing, workspace))
+        commits = commits if words else []
     if not words and not commits:
-        return Draft(note=f"{note}: write a new reply, or add a new commit")
+        return Draft(note=f"{note}: write a new reply, or add a new commit", spent=spent)
 
     # Once answered, a thread leaves the list, and a comment that nobody read would go with it.
     if unread := rounds.unread_request(item, pull, last_seen):
@@ -121,14 +130,17 @@ def _draft(
             f"Read it with `viber-gh pr-feedback {pull.number}`, then reply.",
         )
     fitted = _fitted(words)
-    return Draft(fitted, tuple(commits), was_cut=fitted != words)
+    return Draft(fitted, tuple(commits), was_cut=fitted != words, spent=spent)
 
 
-def _unsent(item: Item, written: str, workspace: Workspace) -> str:
+def _unsent(item: Item, written: str, addressing: Sequence[Commit], workspace: Workspace) -> str:
     if not written or not item.replies:
         return written
     # Our own copy still matches the file after the reply was edited on GitHub.
     bodies = [*(reply.body for reply in item.replies), workspace.last_posted(item.key) or ""]
+    # `plan done` copies the file into its commit, from where a workflow may have posted it.
+    explanations = (subject_and_explanation(commit)[1] for commit in addressing)
+    bodies += [each for each in explanations if any(inert.prose(each) in body for body in bodies)]
     was_sent_cut = len(written) > WORDS_LIMIT and not rounds.unsent_words(_fitted(written), bodies)
     return "" if was_sent_cut else rounds.unsent_words(written, bodies)
 

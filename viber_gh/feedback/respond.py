@@ -2,7 +2,8 @@
 
 import re
 from collections.abc import Iterator, Sequence, Set
-from dataclasses import dataclass
+from contextlib import suppress
+from dataclasses import dataclass, replace
 from itertools import pairwise
 
 from viber_gh.errors import BadInput, ViberError
@@ -22,6 +23,7 @@ from viber_gh.github.writes import (
     ResolveThread,
     Write,
 )
+from viber_gh.plans import progress
 
 
 @dataclass(frozen=True)
@@ -104,6 +106,23 @@ def record(review: Review, outcome: Outcome) -> None:
     is_reply = isinstance(write, ReplyInThread | ReplyInConversation)
     if is_reply and outcome.status is Status.DONE and review.drafts.by_key[write.key].words:
         review.workspace.write(f"posted/{write.key}.md", write.body + "\n")
+
+
+def close_tasks(review: Review, outcomes: Sequence[Outcome]) -> None:
+    """So that `plan next` does not hand out what has been answered."""
+    answered = {
+        each.write.key
+        for each in outcomes
+        if isinstance(each.write, ReplyInThread | ReplyInConversation)
+        and each.status in (Status.DONE, Status.ALREADY)
+    }
+    if not (ids := [task.id for task in review.state.tasks if task.key in answered]):
+        return
+    # The next listing reports progress that cannot be read. The replies are sent by now.
+    with suppress(BadInput):
+        old = review.workspace.progress()
+        done = tuple(dict.fromkeys([*old.done, *(each for each in ids if each not in old.skipped)]))
+        review.workspace.write("status.md", progress.dump(replace(old, done=done), len(review.state.tasks)))
 
 
 def _keys_to_defer(review: Review, words: Sequence[str]) -> list[str]:

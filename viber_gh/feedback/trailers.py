@@ -46,6 +46,11 @@ def read_trailers(commits: Sequence[Commit], keys: Keys) -> Trailers:
     return Trailers(dict(commits_by_key), mistakes)
 
 
+def changes_nothing(commit: Commit) -> bool:
+    """It only carries an answer, so that a push can have it posted."""
+    return any(each.rstrip().endswith("(no change)") for each in _TRAILER.findall(commit.message))
+
+
 def subject_and_explanation(commit: Commit) -> tuple[str, str]:
     subject, _, body = _TRAILER.sub("", commit.message).strip().partition("\n")
     return subject, _OTHER_TRAILER.sub(_keep_prose, body).strip()

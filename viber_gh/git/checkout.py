@@ -109,8 +109,9 @@ class Checkout:
         remotes = ["--not", "--remotes"] if or_any_remote else []
         return self._text("rev-list", "--stdin", *remotes, stdin=revisions).split()
 
-    def uncommitted_paths(self) -> set[str]:
-        entries = self._text("status", "--porcelain", "-z", "--no-renames", "-uno").split("\0")
+    def uncommitted_paths(self, *, or_untracked: bool = False) -> set[str]:
+        untracked = "-unormal" if or_untracked else "-uno"
+        entries = self._text("status", "--porcelain", "-z", "--no-renames", untracked).split("\0")
         return {entry[3:] for entry in entries if entry}
 
     def read_committed(self, wanted: Iterable[tuple[str, str]]) -> dict[tuple[str, str], bytes | None]:

@@ -115,11 +115,11 @@ def _files(plan: Plan, order: Order) -> Iterator[Fault]:
     for path, tasks in changers.items() if not order.cycles else ():
         for earlier, later in pairwise(tasks):
             if not order.follows(later, earlier):
-                message = (
-                    f"{earlier.id} and {later.id} both change `{path}`, and neither waits for the other."
-                )
-                mend = f"Add {earlier.id} to the {_label(plan, 'depends_on')} of {later.id}."
-                yield later.line_of("files"), message, mend
+                # The one that is written first may be under way already.
+                first, second = sorted((earlier, later), key=lambda task: task.line)
+                message = f"{first.id} and {second.id} both change `{path}`, and neither waits for the other."
+                mend = f"Add {first.id} to the {_label(plan, 'depends_on')} of {second.id}."
+                yield second.line_of("files"), message, mend
 
 
 def _gaps(plan: Plan) -> Iterator[Fault]:

@@ -108,7 +108,9 @@ def base_of(checkout: Checkout, repo: Repo, default: str, asked: str | None, wor
         name = rest
     if name == branch:
         raise BadInput(
-            f"You are on {branch}, which is the base.", "Move your work to a branch: git switch -c NAME"
+            f"You are on {branch}, which is the base.",
+            "Move your work to a branch: git switch -c NAME"
+            + f" && git branch -f {branch} {branch}@{{upstream}}" * bool(checkout.upstream(branch)),
         )
     if not (commit := _commit_of(checkout, repo, name)):
         raise BadInput(f"This clone has no branch {name}.", "Check the base's name, or run `git fetch`.")

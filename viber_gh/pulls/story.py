@@ -116,8 +116,8 @@ class Story:
             for each in self.links
             if each.title
         ]
-        if self.spec:
-            summary.append(self._tasks())
+        summary.append(self._tasks(are_commits_listed=is_listed_here or "changes" in roles))
+        if self.spec and self.spec.is_committed:
             summary.append(f"Spec: [{inert.line(self.spec.path)}]({self.files_url}/{quote(self.spec.path)})")
         return {
             "summary": "\n\n".join(filter(None, summary)),
@@ -130,15 +130,16 @@ class Story:
         text = self.spec.sections.get(heading, "") if self.spec else ""
         return "" if text.startswith(UNWRITTEN) else _prose(markdown.without_comments(text))
 
-    def _tasks(self) -> str:
+    def _tasks(self, *, are_commits_listed: bool) -> str:
         if not (standing := self.spec and self.spec.standing):
             return ""
-        lines = (
-            f"- {task.id}: {inert.line(task.title)} ({standing.state_of(task)})"
-            for task in standing.plan.tasks
-        )
+        # `plan done` names each commit for its task.
+        listed = {each.subject.partition(" - ")[0] for each in self._commits if are_commits_listed}
+        tasks = [task for task in standing.plan.tasks if task.id not in listed]
+        lines = (f"- {task.id}: {inert.line(task.title)} ({standing.state_of(task)})" for task in tasks)
         text, left_out = markdown.fit(lines, _LIST_LIMIT)
-        return text and f"The plan's tasks:\n\n{text}" + f"\n- … and {left_out} more" * bool(left_out)
+        heading = f"The plan's {'other ' * (len(tasks) < len(standing.plan.tasks))}tasks:"
+        return text and f"{heading}\n\n{text}" + f"\n- … and {left_out} more" * bool(left_out)
 
     def _criteria(self) -> str:
         """Only what the run's own files record."""

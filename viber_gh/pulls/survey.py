@@ -8,6 +8,7 @@ from viber_gh.counts import first_of
 from viber_gh.errors import BadInput
 from viber_gh.git import branch as branches
 from viber_gh.git.checkout import Checkout
+from viber_gh.git.snapshot import Snapshot
 from viber_gh.github.client import Client
 from viber_gh.github.model import Author
 from viber_gh.github.repos import (
@@ -22,7 +23,7 @@ from viber_gh.github.repos import (
 from viber_gh.github.target import Target
 from viber_gh.pulls import links, route
 from viber_gh.pulls.story import Story
-from viber_gh.runs.of_branch import spec_of
+from viber_gh.runs.of_branch import as_committed, spec_of
 
 
 @dataclass(frozen=True)
@@ -91,6 +92,7 @@ def survey(
 
     paths = branches.changed_paths(root, base.commit, tip)
     spec = planned or spec_of(root, conventions, branch, paths)
+    spec = spec and as_committed(spec, Snapshot(root, tip))
     typed = [links.named(each, repo, "--issue") for each in issues or ()]
     found = [] if issues is None else links.found(messages, spec.issue if spec else "", branch, work, repo)
     linked = links.merged([*typed, *(each for each in found if not (typed and each.is_guess))])
@@ -109,7 +111,7 @@ def survey(
         for each in linked
         if each.is_guess and not each.closes
     )
-    if uncommitted := checkout.uncommitted_paths():
+    if uncommitted := checkout.uncommitted_paths(or_untracked=True):
         warnings.append(f"Changes that are not committed stay out of it: {first_of(sorted(uncommitted), 3)}")
     host_url = online.repository.url.removesuffix(f"/{repo}") if online else wanted.host.url
     story = Story(

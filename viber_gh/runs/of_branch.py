@@ -1,19 +1,20 @@
 """Finds the spec that a branch carries."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from viber_gh import markdown
 from viber_gh.conventions import Conventions
 from viber_gh.errors import BadInput
+from viber_gh.git.snapshot import Snapshot
 from viber_gh.plans import header
 from viber_gh.plans.read import SIZE_LIMIT
 from viber_gh.plans.standing import Standing
 from viber_gh.runs.qa_results import QaResult, read_results
 from viber_gh.runs.run import keys_in, read_run
-from viber_gh.sources import Folder, text_of
+from viber_gh.sources import Committed, Folder, text_of
 
 
 @dataclass(frozen=True)
@@ -25,8 +26,9 @@ class Spec:
     work: str
     sections: dict[str, str]
     """By heading, in lower case."""
-    standing: Standing | None
-    qa_results: list[QaResult]
+    standing: Standing | None = None
+    qa_results: Sequence[QaResult] = ()
+    is_committed: bool = False
 
 
 def run_naming(root: Path, conventions: Conventions, branch: str) -> str | None:
@@ -49,6 +51,17 @@ def spec_of(root: Path, conventions: Conventions, branch: str, changed_paths: It
     return _read(root, folder) if (folder := run_naming(root, conventions, branch) or newest) else None
 
 
+def as_committed(spec: Spec, tip: Snapshot) -> Spec:
+    """With the progress and the QA results that reviewers will get. The working tree may be ahead."""
+    source, folder = Committed(tip, limit=SIZE_LIMIT), spec.path.rpartition("/")[0]
+    spec = replace(spec, is_committed=spec.path in tip.files)
+    # `spec check` reports progress that cannot be read. It should not stop a pull request.
+    with suppress(BadInput):
+        run = read_run(source if spec.is_committed else Folder(tip.directory, limit=SIZE_LIMIT), folder)
+        spec = replace(spec, standing=run.standing if run else None, qa_results=read_results(source, folder))
+    return spec
+
+
 def _is_progress(path: str) -> bool:
     return path.endswith(("/plan.md", "/status.md", "/state.json"))
 
@@ -65,10 +78,6 @@ def _read(root: Path, folder: str) -> Spec | None:
         return None
     facts, text = header.header_of(spec) | header.header_of(plan), header.split(spec or plan)[1]
     headings = [each for each in markdown.headings(text) if each.level <= 2]
-    source, run, results = Folder(root, limit=SIZE_LIMIT), None, []
-    # `spec check` reports progress that cannot be read. It should not stop a pull request.
-    with suppress(BadInput):
-        run, results = read_run(source, folder), read_results(source, folder)
     return Spec(
         path=f"{folder}/{'spec.md' if spec else 'plan.md'}",
         title=markdown.unescaped(header.title_of(text)),
@@ -78,6 +87,4 @@ def _read(root: Path, folder: str) -> Spec | None:
             each.text.lower(): under.strip()
             for each, under in zip(headings, markdown.parted(text, headings)[1:], strict=True)
         },
-        standing=run.standing if run else None,
-        qa_results=results,
     )

@@ -17,11 +17,13 @@ from viber_gh.errors import BadInput
 from viber_gh.git.command import decode, encode
 from viber_gh.markdown import appended
 from viber_gh.plans import progress
-from viber_gh.plans.header import header_of
+from viber_gh.plans.header import header_of, split
+from viber_gh.plans.read import SIZE_LIMIT
 from viber_gh.plans.tasks import UNWRITTEN, Task
 from viber_gh.render import render_uncached
 from viber_gh.runs.run import STAMP
 from viber_gh.slugs import slug
+from viber_gh.sources import Folder, text_of
 from viber_gh.specs.listing import open_folders
 from viber_gh.specs.seed import Seed
 from viber_gh.specs.trees import Working
@@ -125,12 +127,13 @@ def pages(seed: Seed, branch: Branch | None, attached: Sequence[str], verify: st
         done_when=("every covered criterion holds",),
     )
     values = {"seed": seed, "title": task.title, "criteria": criteria, "shown": shown, "todo": UNWRITTEN}
-    return {
+    texts = {
         "spec.md": render_uncached("specs/spec.md", **values) + _listed(attached, "## Attachments"),
         "plan.md": render_uncached("specs/plan.md", **values, branch=branch, tasks=[task]),
         "qa.e2e.md": render_uncached("specs/qa.e2e.md", **values),
         "status.md": progress.dump(progress.Progress(), 1),
     }
+    return {name: inert.with_whole_links(text) for name, text in texts.items()}
 
 
 def _listed(names: Sequence[str], heading: str) -> str:
@@ -162,6 +165,25 @@ def attach(root: Path, folder: str, attached: Mapping[str, Path]) -> None:
         last_heading = text.rpartition("\n## ")[2].partition("\n")[0].strip().lower()
         addition = _listed(list(attached), "" if last_heading == "attachments" else "## Attachments")
         files.write_bytes(spec, encode(appended(text, addition.lstrip("\n"))))
+
+
+def branch_of(root: Path, folder: str) -> str:
+    return header_of(text_of(Folder(root, limit=SIZE_LIMIT), f"{folder}/plan.md") or "").get("branch", "")
+
+
+def name_branch(root: Path, folder: str, branch: Branch) -> None:
+    """In a plan that names none, so that commands on the branch find the run."""
+    plan = files.inside(root, root / folder / "plan.md")
+    if not plan.exists() or branch_of(root, folder):
+        return
+    whole = decode(plan.read_bytes())
+    text, end = whole.removeprefix("\ufeff"), "\r\n" if "\r\n" in whole else "\n"
+    lines = f"branch: {branch.name}{end}" + f"work: {branch.work.key}{end}" * bool(branch.work.key)
+    if split(text.replace("\r", ""))[0]:
+        named = re.sub(r"---[ \t]*\r?\n", lambda opening: opening[0] + lines, text, count=1)
+    else:
+        named = f"---{end}{lines}---{end}{end}{text}"
+    files.write_bytes(plan, encode(whole.removesuffix(text) + named))
 
 
 def _copy(attached: Mapping[str, Path], run: Path) -> None:

@@ -36,7 +36,8 @@ class Agent:
         if not (given := (named or config.plans.agent).strip()):
             raise BadInput(
                 "No agent is configured.",
-                f"Give --agent or `plans.agent`: {', '.join(PRESETS)}, or a command.",
+                f"Give --agent or `plans.agent`: {', '.join(PRESETS)}, or a command. "
+                "To do the steps yourself, run: viber-gh plan next",
             )
         general = [model.model if (model := getattr(config.models, role)) else "" for role in ROLES]
         command, usual = PRESETS.get(given.lower().removesuffix("-code"), (given, general))

@@ -15,7 +15,7 @@ from pathlib import Path
 
 from filelock import FileLock, Timeout
 
-from viber_gh import files, inert
+from viber_gh import files, inert, markdown
 from viber_gh.errors import BadInput, ViberError
 from viber_gh.git import history, staging, working
 from viber_gh.git.command import GitFailed, decode, encode
@@ -96,7 +96,14 @@ class Desk:
         return [Step(standing.plan, task) for task in tasks]
 
     def choose(self, name: str | None) -> Step | None:
-        ready = self.ready()
+        ready, record = self.ready(), self.in_hand()
+        # Going on to another task would commit this one's work under its name.
+        is_open = record and any(task.id == record.task for task in self.standing.having(State.OPEN))
+        if not name and record and is_open and all(step.task.id != record.task for step in ready):
+            raise BadInput(
+                f"{record.task} was begun, and the plan now has it wait for another task.",
+                f"Let the other wait for {record.task}. Or stash the work and run `plan next --task ID`.",
+            )
         fitting = [step for step in ready if not name or step.task.id == f"T{name.upper().removeprefix('T')}"]
         if name and not fitting:
             raise BadInput(
@@ -160,19 +167,31 @@ class Desk:
         # Work on the task's own files may have begun before the step did.
         earlier = filter(step.claims, working.changed(root, record.base, tree)) if step.may_write else ()
         paths = sorted({*changed, *earlier})
-        reply = (text_of(self.source, step.reply_file) or "").strip() if step.reply_file else ""
+        reply = self._new_reply(step)
         if step.is_question and not reply:
             raise Rejected(
-                f"{step.task.id} is a question, and has no answer.", f"Write it in {step.reply_file}."
+                f"{step.task.id} is a question, and has no answer.",
+                f"Write it in {step.reply_file}. Words of an earlier round do not count.",
             )
         if step.may_write and not (paths or reply or allow_empty):
-            other = f"write why not in {step.reply_file}" if step.reply_file else "add --allow-empty"
+            other = (
+                f"write why not, in new words, in {step.reply_file}"
+                if step.reply_file
+                else "add --allow-empty"
+            )
             raise Rejected(f"{step.task.id} changed nothing.", f"Do the task, or {other}.")
         with self.leaving_no_trace(tree):
             self.checker.require_passing(step.commands)
         if step.task.needs_red_check:
             self.checker.require_red(step, record.base, tree, paths)
         return Passed(tree, paths, reply)
+
+    def _new_reply(self, step: Step) -> str:
+        if not step.reply_file:
+            return ""
+        written, spent = (text_of(self.source, path) or "" for path in (step.reply_file, step.spent_file))
+        old = {block.strip() for block in markdown.blocks(spent)}
+        return "\n".join(block for block in markdown.blocks(written) if block.strip() not in old).strip()
 
     @contextmanager
     def leaving_no_trace(self, tree: str) -> Iterator[None]:
@@ -204,7 +223,8 @@ class Desk:
         """Returns the commit, if there is one."""
         # With the reply in the commit, the Action can post it on the push.
         words = message.strip() or (passed.reply if len(passed.reply) <= _REPLY_IN_COMMIT else "")
-        trailer = f"Addresses: {step.task.addresses}" if step.reply_file else ""
+        has_news = step.reply_file and (passed.paths or passed.reply or words)
+        trailer = f"Addresses: {step.task.addresses}{'' if passed.paths else ' (no change)'}" * bool(has_news)
         body = [_TRAILER.sub("> ", inert.printable(words)), trailer]
         closing = ledger.with_state(self.source, self.standing, step.task.id, is_done=True)
         return self._close(
