@@ -264,9 +264,11 @@ def test_the_body_cites_only_committed_qa_results_and_names_each_task_once(ada, 
     ada.commit("T1 - Round after summing", {f"{samples.RUN}/{name}": text for name, text in files.items()})
     ada.write(f"{samples.RUN}/qa.e2e.md", samples.QA)
     ada.write(test, "")
+    ada.git("commit", "--allow-empty", "-m", "T2 - A task of a review")
+    ada.write(f"{samples.RUN}/spec.md", samples.SPEC.replace("a cent off", "far off"))
 
     early = ada.run("pr-create", "--dry-run")
-    assert "QA-01: no result" in early.out and "e2e/" in early.err
+    assert "QA-01: no result" in early.out and "far off" not in early.out and "e2e/" in early.err
     assert early.out.count("Round after summing") == 1 and "T2: Handle the empty cart (open)" in early.out
     ada.commit("Add the QA test")
     assert "QA-01: passed when its test was written" in ada.run("pr-create", "--dry-run").out

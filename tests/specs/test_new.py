@@ -191,3 +191,14 @@ def test_lint_of_several_plans_names_a_command_that_needs_no_name(ada):
         ada.write(f".ai_plans/{name}.md", "# Plan: It\n\n## Goal\n\nIt.\n\n## Steps\n\n1. Edit → a.py\n")
     step = ada.run("plan", "lint").out.rpartition("Next: viber-gh ")[2]
     assert "two.md" in ada.run(*step.split()).out
+
+
+def test_a_branch_that_exists_is_taken_from_the_remote_and_never_costs_the_open_run(ada):
+    ada.git("push", "-q", "origin", "HEAD~1:refs/heads/feature/export")
+    folder = ada.run("spec", "new", "--title", "Export", "--json").json["path"]
+    ada.commit("Plan")
+    assert "does not have" in ada.run("spec", "new", "--title", "Export", "--branch", code=2).err
+
+    ada.git("reset", "-q", "HEAD~1")
+    assert ada.run("spec", "new", "--title", "Export", "--branch", "--json").json["path"] == folder
+    assert ada.git("rev-parse", "HEAD") == ada.git("rev-parse", "origin/feature/export")

@@ -1,3 +1,8 @@
+import os
+import re
+import time
+from datetime import UTC, datetime, timedelta
+
 import pytest
 
 from tests.conftest import FOLDER
@@ -96,3 +101,86 @@ def test_the_usual_check_takes_crlf_and_refuses_a_conflict_marker(dev, pull):
     assert "conflict marker" in dev.run("plan", "done", code=1).err
     dev.write("shop/cart.py", f"{windows}# Rounded once.\r\n")
     assert "Done: T1" in dev.run("plan", "done").out
+
+
+@pytest.fixture
+def workflow(pull, shop, someone):
+    """It has the commits, and no reply file."""
+    machine = someone("ada").clone(shop, "--branch", "totals")
+    return lambda: machine.feedback("--reply", "--yes")
+
+
+def finish_round(dev, thread, words, workflow):
+    dev.feedback()
+    dev.write(f"{FOLDER}/replies/{thread.key}.md", words)
+    dev.run("plan", "done")
+    dev.push()
+    workflow()
+    return thread.replies[-1]
+
+
+@pytest.mark.parametrize(
+    ("first", "added"),
+    [
+        ("Tax law.\nSee the guide.\n", "It was repealed.\n"),
+        ("- Tax law\n- The guide\n", "- It was repealed.\n"),
+        ("Fixes #12 too.\n\n\nRefs: the guide.\n\n```\nAddresses: 7\n```\n", "\nIt was repealed.\n"),
+        ("See the guide. " * 900 + "\n", "\nIt was repealed.\n"),
+    ],
+    ids=["lines", "list", "like trailers", "long"],
+)
+def test_through_commits_each_round_gets_all_of_its_words_and_no_others(dev, pull, workflow, first, added):
+    thread = pull.thread("Round once, after summing.")
+    reply = finish_round(dev, thread, first, workflow)
+    assert set(re.findall(r"\w+", first)) <= set(re.findall(r"\w+", reply))
+
+    thread.say("mira", FOLLOW_UP)
+    reply = finish_round(dev, thread, first + added, workflow)
+    assert len(thread.replies) == 2 and "It was repealed." in reply and "guide" not in reply
+
+
+def test_words_that_a_follow_up_held_back_are_sent_once_they_are_added_to(dev, pull, workflow):
+    thread = pull.thread("Round once, after summing.")
+    finish_round(dev, thread, REFUSAL, workflow)
+    dev.write(file := f"{FOLDER}/replies/{thread.key}.md", "Refunds are no carts.\n")
+    os.utime(dev.root / file, (time.time() + 10,) * 2)
+    later = datetime.now(UTC) + timedelta(seconds=30)
+    thread.say("mira", FOLLOW_UP, created_at=f"{later:%Y-%m-%dT%H:%M:%SZ}")
+    dev.feedback()
+    assert "changed nothing" in dev.run("plan", "done", code=1).err
+
+    dev.write(file, "Refunds are no carts.\n\nNor are vouchers.\n")
+    assert "takes no other message" in dev.run("plan", "done", "-m", "Answer Mira", code=2).err
+    dev.run("plan", "done")
+    assert "Refunds are no carts.\n\nNor are vouchers." in dev.git("show", "-s", "--format=%b")
+
+
+def test_a_squash_gives_each_thread_its_own_words(dev, pull, workflow):
+    refused, fixed = pull.thread("Round once, after summing."), pull.thread("Rename this.", line=10)
+    dev.feedback()
+    dev.write(f"{FOLDER}/replies/{refused.key}.md", REFUSAL)
+    dev.run("plan", "done")
+    dev.write("shop/cart.py", dev.read("shop/cart.py") + "# Renamed.\n")
+    dev.run("plan", "done")
+    joined = dev.git("log", "-2", "--reverse", "--format=%B")
+    dev.git("reset", "--soft", "HEAD~2")
+    dev.commit(joined)
+    dev.push()
+    workflow()
+
+    said = [("tax office" in each.replies[0], "Addressed in" in each.replies[0]) for each in (refused, fixed)]
+    assert said == [(True, False), (False, True)] and "Rename" not in refused.replies[0]
+
+
+def test_a_task_that_a_follow_up_reopens_starts_afresh(dev, pull):
+    thread = pull.thread("Round once, after summing.")
+    dev.feedback()
+    dev.run("plan", "next")
+    dev.feedback("--defer", "T1", "--yes")
+    dev.commit("Other work", {"shop/cart.py": dev.read("shop/cart.py") + "# Other.\n", "notes.txt": ""})
+    dev.push()
+    thread.say("mira", "No, fix it now please.")
+    dev.feedback()
+
+    dev.run("plan", "next")
+    assert "T1 changed nothing" in dev.run("plan", "done", code=1).err

@@ -49,9 +49,11 @@ def new(
     if wanted and existing:
         wanted = replace(wanted, name=job.branch_of(root, existing) or wanted.name)
     start = _start_of(checkout, wanted, from_here=bool(existing)) if wanted else None
+    if wanted and existing:
+        _require_run_follows(checkout, existing, wanted.name, start or f"refs/heads/{wanted.name}")
     if wanted and not session.dry_run:
         branches.switch(root, wanted.name, start)
-        # The branch may be there from an earlier time, with the run or without it.
+        # The branch may be there from an earlier time, and have the run.
         existing = job.existing_run(Working(root), conventions, seed)
         folder = existing or job.free_folder(root, conventions, seed)
         attached = job.attachments(attach, root / folder)
@@ -94,6 +96,9 @@ def _start_of(checkout: Checkout, branch: job.Branch, *, from_here: bool) -> str
         raise BadInput(f"`{branch.name}` cannot be a branch's name.", "Mend its pattern in the config.")
     if checkout.commit_of(f"refs/heads/{branch.name}"):
         return None
+    pushed = (f"refs/remotes/{each.name}/{branch.name}" for each in checkout.remotes)
+    if commit := next(filter(None, map(checkout.commit_of, pushed)), None):
+        return commit
     base = "" if from_here else branch.work.base
     refs = [f"refs/heads/{base}", *(f"refs/remotes/{each.name}/{base}" for each in checkout.remotes)]
     if not (commit := next(filter(None, map(checkout.commit_of, refs if base else ["HEAD"])), None)):
@@ -101,6 +106,19 @@ def _start_of(checkout: Checkout, branch: job.Branch, *, from_here: bool) -> str
             f"This clone has no {base or 'commit'} to start the branch from.", "Fetch it, or add --no-branch."
         )
     return commit
+
+
+def _require_run_follows(checkout: Checkout, folder: str, branch: str, tip: str) -> None:
+    """git takes a committed run out of the working tree when it switches to a branch that lacks it."""
+    here, there = (
+        any(path.startswith(f"{folder}/") for path in Snapshot.of(checkout.root, each).files)
+        for each in (None, tip)
+    )
+    if here and not there:
+        raise BadInput(
+            f"The branch {branch} exists already, and does not have {folder}.",
+            "Merge this branch into it, or delete it.",
+        )
 
 
 def _of_issue(session: Session, reference: str, title: str | None) -> tuple[Seed, str]:

@@ -10,6 +10,7 @@ from viber_gh.feedback.planning import Planned, replan
 from viber_gh.feedback.review import Review
 from viber_gh.feedback.suggestions import Suggested, Suggesting, Verdict, apply_suggestions
 from viber_gh.plans import progress
+from viber_gh.plans.sent import Sent
 
 
 @dataclass(frozen=True)
@@ -61,6 +62,6 @@ def _write_files(review: Review, picked: Sequence[Entry], planned: Planned) -> l
     ]
     for entry in picked:
         if entry.item.replies:
-            workspace.write(f".generated/spent/{entry.key}.md", review.drafts.by_key[entry.key].spent)
+            workspace.write(Sent.file_for(entry.key), review.drafts.by_key[entry.key].sent.dump())
     workspace.path("replies").mkdir(exist_ok=True)
     return list(filter(None, notices))

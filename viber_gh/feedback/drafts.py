@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 
 from viber_gh import inert, markdown
 from viber_gh.errors import BadInput
@@ -13,6 +13,7 @@ from viber_gh.feedback.keys import Keys
 from viber_gh.feedback.trailers import changes_nothing, read_trailers, subject_and_explanation
 from viber_gh.feedback.workspace import Workspace
 from viber_gh.github.model import Commit, PullRequest
+from viber_gh.plans.sent import Sent, unsent_words
 from viber_gh.redact import redact
 
 # The rest of GitHub's limit is left for the marker and the commits.
@@ -28,8 +29,7 @@ class Draft:
     """Why something that looks like a reply is not one."""
     problem: str = ""
     """Why the reply cannot be posted."""
-    spent: str = ""
-    """What its reply file still holds of earlier rounds."""
+    sent: Sent = field(default_factory=Sent)
 
     @property
     def ready(self) -> bool:
@@ -59,15 +59,16 @@ def gather(feedback: Feedback, keys: Keys, workspace: Workspace, last_seen: Mapp
     for item in feedback.open:
         addressing = trailers.commits_by_key.get(item.key, [])
         try:
+            sent = _sent(item, addressing, workspace)
             by_key[item.key] = _draft(
-                item, pull, names_by_key[item.key], addressing, workspace, last_seen.get(item.key)
+                item, pull, names_by_key[item.key], addressing, sent, workspace, last_seen.get(item.key)
             )
         except BadInput as error:
-            by_key[item.key] = Draft(problem=str(error))
+            by_key[item.key] = Draft(problem=str(error), sent=Sent(len(item.replies)))
     for item in feedback.answered:
         with suppress(BadInput):
             written = _written(names_by_key[item.key], workspace)
-            if _unsent(item, written, trailers.commits_by_key.get(item.key, []), workspace):
+            if _unsent(written, _sent(item, trailers.commits_by_key.get(item.key, []), workspace)):
                 warnings.append(
                     f"{workspace.shown(names_by_key[item.key][0])} has words that were not sent, because "
                     f"this round already has a reply. To add them, edit {item.replies[-1].url}"
@@ -89,22 +90,21 @@ def _draft(
     pull: PullRequest,
     names: Sequence[str],
     addressing: Sequence[Commit],
+    sent: Sent,
     workspace: Workspace,
     last_seen: int | None,
 ) -> Draft:
     written = _written(names, workspace)
     if not written and not addressing:
-        return Draft()
-    words, note = _unsent(item, written, addressing, workspace), "its reply was sent in an earlier round"
+        return Draft(sent=sent)
+    words, note = _unsent(written, sent), "its reply was sent in an earlier round"
     if any(rounds.is_retouched(words, reply.body) for reply in item.replies):
         words = ""
     elif words and _was_typed_on_github(words, item, pull):
         words, note = "", "you have already posted these words by hand"
     elif words and item.replies and (later := rounds.request_after(workspace.saved_at(names[0]), item, pull)):
         words, note = "", f"{later.comment.author.login} commented after the reply file was last saved"
-
-    fresh = {block.strip() for block in markdown.blocks(words)}
-    spent = "\n".join(block for block in markdown.blocks(written) if block.strip() not in fresh)
+    sent = replace(sent, held_back="" if words or not item.replies else written)
 
     commits = rounds.unsent_commits(item, addressing, pull)
     # The author's date, because a rebase renews the other.
@@ -118,10 +118,11 @@ def _draft(
             f"{later.comment.author.login} commented after {commits[-1].sha[:7]} was first made",
         )
     if not words and commits and all(map(changes_nothing, commits)):
-        words = inert.prose(_unsent(item, subject_and_explanation(commits[-1])[1], addressing, workspace))
-        commits = commits if words else []
+        words = inert.prose(_unsent(subject_and_explanation(commits[-1])[1], sent))
+        if not words:
+            commits, note = [], f"{commits[-1].sha[:7]} has neither a change nor new words"
     if not words and not commits:
-        return Draft(note=f"{note}: write a new reply, or add a new commit", spent=spent)
+        return Draft(note=f"{note}: write a new reply, or add a new commit", sent=sent)
 
     # Once answered, a thread leaves the list, and a comment that nobody read would go with it.
     if unread := rounds.unread_request(item, pull, last_seen):
@@ -130,19 +131,25 @@ def _draft(
             f"Read it with `viber-gh pr-feedback {pull.number}`, then reply.",
         )
     fitted = _fitted(words)
-    return Draft(fitted, tuple(commits), was_cut=fitted != words, spent=spent)
+    return Draft(fitted, tuple(commits), was_cut=fitted != words, sent=sent)
 
 
-def _unsent(item: Item, written: str, addressing: Sequence[Commit], workspace: Workspace) -> str:
-    if not written or not item.replies:
-        return written
+def _sent(item: Item, addressing: Sequence[Commit], workspace: Workspace) -> Sent:
+    if not item.replies:
+        return Sent()
     # Our own copy still matches the file after the reply was edited on GitHub.
     bodies = [*(reply.body for reply in item.replies), workspace.last_posted(item.key) or ""]
     # `plan done` copies the file into its commit, from where a workflow may have posted it.
     explanations = (subject_and_explanation(commit)[1] for commit in addressing)
-    bodies += [each for each in explanations if any(inert.prose(each) in body for body in bodies)]
-    was_sent_cut = len(written) > WORDS_LIMIT and not rounds.unsent_words(_fitted(written), bodies)
-    return "" if was_sent_cut else rounds.unsent_words(written, bodies)
+    posted = (each for each in explanations if any(inert.prose(each) in body for body in bodies))
+    return Sent(len(item.replies), [*map(markers.written_words, bodies), *posted])
+
+
+def _unsent(written: str, sent: Sent) -> str:
+    was_sent_cut = (
+        sent.rounds and len(written) > WORDS_LIMIT and not unsent_words(_fitted(written), sent.texts)
+    )
+    return "" if was_sent_cut else unsent_words(written, sent.texts)
 
 
 def _was_typed_on_github(words: str, item: Item, pull: PullRequest) -> bool:

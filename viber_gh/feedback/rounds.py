@@ -1,12 +1,10 @@
 """What is new in this round. A reply or a commit that answered an earlier one must not be sent again."""
 
-import re
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from datetime import datetime, timedelta
 from difflib import SequenceMatcher
 
-from viber_gh import markdown
 from viber_gh.feedback import markers, phrases
 from viber_gh.feedback.items import Item, Message
 from viber_gh.feedback.phrases import Tone
@@ -15,21 +13,6 @@ from viber_gh.github.model import Author, Commit, PullRequest
 # This machine's clock and GitHub's are compared, and neither is exact.
 _CLOCK_SLACK = timedelta(seconds=2)
 _WORDS_PER_SLIP = 4
-
-
-def unsent_words(written: str, sent_bodies: Iterable[str]) -> str:
-    """People add a new answer above, below or between the paragraphs of the old one."""
-    for sent in filter(None, map(markers.written_words, sent_bodies)):
-        ours, theirs = markdown.blocks(written), {block.strip() for block in markdown.blocks(sent)}
-        present = {block.strip() for block in ours}
-        if present <= theirs:
-            return ""
-        if theirs <= present:
-            written = "\n".join(block for block in ours if block.strip() not in theirs)
-        elif re.match(r"[ \t]*\n", written.removeprefix(sent)):
-            written = written.removeprefix(sent).partition("\n")[2]
-        written = written.strip("\n").rstrip()
-    return written
 
 
 def is_retouched(written: str, sent_body: str) -> bool:

@@ -134,8 +134,13 @@ class Story:
         if not (standing := self.spec and self.spec.standing):
             return ""
         # `plan done` names each commit for its task.
-        listed = {each.subject.partition(" - ")[0] for each in self._commits if are_commits_listed}
-        tasks = [task for task in standing.plan.tasks if task.id not in listed]
+        listed = {each.subject for each in self._commits if are_commits_listed}
+        tasks = [
+            task
+            for task in standing.plan.tasks
+            if standing.state_of(task) is not State.DONE
+            or f"{task.id} - {markdown.unescaped(task.title)}" not in listed
+        ]
         lines = (f"- {task.id}: {inert.line(task.title)} ({standing.state_of(task)})" for task in tasks)
         text, left_out = markdown.fit(lines, _LIST_LIMIT)
         heading = f"The plan's {'other ' * (len(tasks) < len(standing.plan.tasks))}tasks:"

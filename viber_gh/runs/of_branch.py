@@ -14,7 +14,7 @@ from viber_gh.plans.read import SIZE_LIMIT
 from viber_gh.plans.standing import Standing
 from viber_gh.runs.qa_results import QaResult, read_results
 from viber_gh.runs.run import keys_in, read_run
-from viber_gh.sources import Committed, Folder, text_of
+from viber_gh.sources import Committed, Folder, Source, text_of
 
 
 @dataclass(frozen=True)
@@ -35,7 +35,8 @@ def run_naming(root: Path, conventions: Conventions, branch: str) -> str | None:
     """The folder of the newest open run that names the branch as its own."""
     plans = sorted((root / conventions.runs).glob("*/plan.md"), reverse=True)
     paths = (plan.relative_to(root).as_posix() for plan in plans)
-    naming = (path for path in paths if header.header_of(_text(root, path)).get("branch") == branch)
+    source = Folder(root, limit=SIZE_LIMIT)
+    naming = (path for path in paths if header.header_of(_text(source, path)).get("branch") == branch)
     return next(naming, "").removesuffix("/plan.md") or None
 
 
@@ -48,16 +49,19 @@ def spec_of(root: Path, conventions: Conventions, branch: str, changed_paths: It
         f"{home}/{key}" for home in (conventions.runs, conventions.archive) for key in keys_in(home, specs)
     )
     newest = max(touched, key=lambda folder: folder.rpartition("/")[2], default=None)
-    return _read(root, folder) if (folder := run_naming(root, conventions, branch) or newest) else None
+    folder = run_naming(root, conventions, branch) or newest
+    return _read(Folder(root, limit=SIZE_LIMIT), folder) if folder else None
 
 
 def as_committed(spec: Spec, tip: Snapshot) -> Spec:
-    """With the progress and the QA results that reviewers will get. The working tree may be ahead."""
+    """As reviewers will get it. An uncommitted run lends its words, but no progress and no results."""
     source, folder = Committed(tip, limit=SIZE_LIMIT), spec.path.rpartition("/")[0]
-    spec = replace(spec, is_committed=spec.path in tip.files)
+    if not (committed := _read(source, folder)):
+        return spec
+    spec = replace(committed, is_committed=True)
     # `spec check` reports progress that cannot be read. It should not stop a pull request.
     with suppress(BadInput):
-        run = read_run(source if spec.is_committed else Folder(tip.directory, limit=SIZE_LIMIT), folder)
+        run = read_run(source, folder)
         spec = replace(spec, standing=run.standing if run else None, qa_results=read_results(source, folder))
     return spec
 
@@ -66,14 +70,14 @@ def _is_progress(path: str) -> bool:
     return path.endswith(("/plan.md", "/status.md", "/state.json"))
 
 
-def _text(root: Path, path: str) -> str:
+def _text(source: Source, path: str) -> str:
     with suppress(BadInput):
-        return text_of(Folder(root, limit=SIZE_LIMIT), path) or ""
+        return text_of(source, path) or ""
     return ""
 
 
-def _read(root: Path, folder: str) -> Spec | None:
-    plan, spec = _text(root, f"{folder}/plan.md"), _text(root, f"{folder}/spec.md")
+def _read(source: Source, folder: str) -> Spec | None:
+    plan, spec = _text(source, f"{folder}/plan.md"), _text(source, f"{folder}/spec.md")
     if not (plan or spec):
         return None
     facts, text = header.header_of(spec) | header.header_of(plan), header.split(spec or plan)[1]

@@ -5,7 +5,6 @@ completed by the next.
 """
 
 import posixpath
-import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
@@ -15,7 +14,7 @@ from pathlib import Path
 
 from filelock import FileLock, Timeout
 
-from viber_gh import files, inert, markdown
+from viber_gh import files, inert
 from viber_gh.errors import BadInput, ViberError
 from viber_gh.git import history, staging, working
 from viber_gh.git.command import GitFailed, decode, encode
@@ -25,15 +24,13 @@ from viber_gh.plans import homes
 from viber_gh.plans.lint import lint
 from viber_gh.plans.order import Order
 from viber_gh.plans.read import SIZE_LIMIT, read_plan
+from viber_gh.plans.sent import Sent, for_a_commit
 from viber_gh.plans.standing import Standing, State, read_standing
 from viber_gh.sources import Folder, text_of
 from viber_gh.work import checks, ledger
 from viber_gh.work.checks import Checker, Rejected
 from viber_gh.work.record import Record, Records
 from viber_gh.work.step import Step
-
-_REPLY_IN_COMMIT = 10_000
-_TRAILER = re.compile(r"^(?=\W*addresses\s*:)", re.IGNORECASE | re.MULTILINE)
 
 
 @dataclass(frozen=True)
@@ -113,18 +110,22 @@ class Desk:
 
     def in_hand(self, step: Step | None = None) -> Record | None:
         record = self.records.load()
-        return (
-            record
-            if record and record.plan == self.path and (not step or record.task == step.task.id)
-            else None
-        )
+        if not record or record.plan != self.path:
+            return None
+        is_other = step and (record.task, record.rounds) != (step.task.id, self._sent(step).rounds)
+        return None if is_other else record
+
+    def _sent(self, step: Step) -> Sent:
+        if not step.reply_file:
+            return Sent()
+        file = posixpath.join(posixpath.dirname(self.path), Sent.file_for(step.task.addresses or ""))
+        return Sent.parse(text_of(self.source, file))
 
     def begin(self, step: Step, *, is_driven: bool = False) -> Record:
         reply = text_of(self.source, step.reply_file) if step.reply_file else None
         tree, ignored = working.tree_now(self.root), working.ignored(self.root)
-        return self.records.save(
-            Record(self.path, step.task.id, self.head, tree, is_driven, reply, ignored, step.terms)
-        )
+        record = Record(self.path, step.task.id, self.head, tree, is_driven, reply, ignored, step.terms)
+        return self.records.save(replace(record, rounds=self._sent(step).rounds))
 
     def tree(self) -> str:
         record = self.in_hand()
@@ -167,7 +168,8 @@ class Desk:
         # Work on the task's own files may have begun before the step did.
         earlier = filter(step.claims, working.changed(root, record.base, tree)) if step.may_write else ()
         paths = sorted({*changed, *earlier})
-        reply = self._new_reply(step)
+        written = (text_of(self.source, step.reply_file) or "").strip() if step.reply_file else ""
+        reply = self._sent(step).new_in(written)
         if step.is_question and not reply:
             raise Rejected(
                 f"{step.task.id} is a question, and has no answer.",
@@ -185,13 +187,6 @@ class Desk:
         if step.task.needs_red_check:
             self.checker.require_red(step, record.base, tree, paths)
         return Passed(tree, paths, reply)
-
-    def _new_reply(self, step: Step) -> str:
-        if not step.reply_file:
-            return ""
-        written, spent = (text_of(self.source, path) or "" for path in (step.reply_file, step.spent_file))
-        old = {block.strip() for block in markdown.blocks(spent)}
-        return "\n".join(block for block in markdown.blocks(written) if block.strip() not in old).strip()
 
     @contextmanager
     def leaving_no_trace(self, tree: str) -> Iterator[None]:
@@ -222,10 +217,18 @@ class Desk:
     def finish(self, step: Step, record: Record, passed: Passed, message: str = "") -> str | None:
         """Returns the commit, if there is one."""
         # With the reply in the commit, the Action can post it on the push.
-        words = message.strip() or (passed.reply if len(passed.reply) <= _REPLY_IN_COMMIT else "")
-        has_news = step.reply_file and (passed.paths or passed.reply or words)
-        trailer = f"Addresses: {step.task.addresses}{'' if passed.paths else ' (no change)'}" * bool(has_news)
-        body = [_TRAILER.sub("> ", inert.printable(words)), trailer]
+        if message.strip() and passed.reply:
+            raise BadInput(
+                f"The commit's text is the reply in {step.reply_file}, so it takes no other message.",
+                "Leave the message out, or add it to that file.",
+            )
+        words = message.strip() or passed.reply
+        has_change = not set(passed.paths).isdisjoint(working.changed(self.root, self.head, passed.tree))
+        trailer = f"Addresses: {step.task.addresses}{'' if has_change else ' (no change)'}"
+        body = [
+            for_a_commit(inert.printable(words)),
+            trailer * bool(step.reply_file and (has_change or words)),
+        ]
         closing = ledger.with_state(self.source, self.standing, step.task.id, is_done=True)
         return self._close(
             record, passed, closing, inert.one_line(step.name), body, must_commit=step.may_write

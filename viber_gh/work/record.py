@@ -23,6 +23,8 @@ class Record:
     ignored: list[str] = field(default_factory=list)
     terms: list[str] | None = None
     """What the step was to be checked by."""
+    rounds: int = 0
+    """How often its reviewer had been answered. A follow-up reopens the same task."""
     guarded: dict[str, str | None] = field(default_factory=dict)
     """The plan and its progress as they were, while an agent is running."""
     left: str = ""

@@ -71,13 +71,6 @@ class Step:
         )
 
     @property
-    def spent_file(self) -> str:
-        """Where pr-feedback notes the words of the reply file that answered an earlier round."""
-        return posixpath.join(
-            posixpath.dirname(self.plan.path), ".generated/spent", f"{self.task.addresses}.md"
-        )
-
-    @property
     def is_question(self) -> bool:
         return self.reply_file is not None and self.task.verification.startswith("test -s ")
 
