@@ -184,3 +184,16 @@ def test_a_task_that_a_follow_up_reopens_starts_afresh(dev, pull):
 
     dev.run("plan", "next")
     assert "T1 changed nothing" in dev.run("plan", "done", code=1).err
+
+
+def test_a_reply_that_cannot_be_posted_yet_does_not_bring_back_an_earlier_round(dev, pull):
+    thread = pull.thread("Round once, after summing.")
+    answer_in_words(dev, thread)
+    thread.say("mira", FOLLOW_UP)
+    dev.write(second_file := f"{FOLDER}/replies/{thread.key}.txt", "A draft.\n")
+    dev.feedback()
+    (dev.root / second_file).unlink()
+
+    dev.write("shop/cart.py", dev.read("shop/cart.py") + "# Rounded once.\n")
+    dev.run("plan", "done")
+    assert "tax office" not in dev.git("show", "-s")

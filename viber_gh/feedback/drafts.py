@@ -58,13 +58,14 @@ def gather(feedback: Feedback, keys: Keys, workspace: Workspace, last_seen: Mapp
     by_key = {}
     for item in feedback.open:
         addressing = trailers.commits_by_key.get(item.key, [])
+        sent = Sent(len(item.replies))
         try:
             sent = _sent(item, addressing, workspace)
             by_key[item.key] = _draft(
                 item, pull, names_by_key[item.key], addressing, sent, workspace, last_seen.get(item.key)
             )
         except BadInput as error:
-            by_key[item.key] = Draft(problem=str(error), sent=Sent(len(item.replies)))
+            by_key[item.key] = Draft(problem=str(error), sent=sent)
     for item in feedback.answered:
         with suppress(BadInput):
             written = _written(names_by_key[item.key], workspace)
