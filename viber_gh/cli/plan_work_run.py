@@ -68,7 +68,7 @@ def _require_trusted(session: Session, desk: Desk, commands: Sequence[str], *, i
 
 def _asks_yes(session: Session, step: Step) -> bool:
     return session.yes or (
-        session.may_prompt and click.confirm(f"Do you approve {inert.one_line(step.name)}?", err=True)
+        session.may_prompt and click.confirm(f"Do you approve {inert.one_line(step.task.name)}?", err=True)
     )
 
 
@@ -136,7 +136,7 @@ def done(
             raise
         was_changed = _warn_if_terms_changed(step, record)
         if (step.needs_a_yes or was_changed) and not (approve or _asks_yes(session, step)):
-            raise BadInput(f"{step.name} waits for a person's yes.", "Once you have it, add --approve.")
+            raise BadInput(f"{step.task.name} waits for a person's yes.", "Once you have it, add --approve.")
         commit = desk.finish(step, record, passed, message)
         if left_out := desk.uncommitted():
             terminal.warn(f"These are not committed, though the check saw them: {listed(left_out)}")

@@ -65,7 +65,7 @@ class Display:
         with self.paused():
             commit = f" ({outcome.commit[:7]})" if outcome.commit else ""
             terminal.say(
-                f"{outcome.status:<11}{inert.one_line(outcome.step.name)}{commit}",
+                f"{outcome.status:<11}{inert.one_line(outcome.step.task.name)}{commit}",
                 _COLOURS.get(outcome.status),
                 err=True,
             )
@@ -136,7 +136,8 @@ def finished(desk: Desk, step: Step | None, commit: str | None, paths: Sequence[
             step.may_write and not step.commands and not step.is_question
         )
         terminal.say(
-            f"Done: {inert.one_line(step.name)}{f' ({commit[:7]})' if commit else ''}.{unchecked}", "green"
+            f"Done: {inert.one_line(step.task.name)}{f' ({commit[:7]})' if commit else ''}.{unchecked}",
+            "green",
         )
         if paths:
             terminal.say(f"  {inert.one_line(listed(paths))}")
@@ -156,7 +157,7 @@ def would_run(steps: Sequence[Step], agent: Agent | None, tests: Sequence[Comman
         return
     for title, commands in (
         ("The agent", [command] if command else []),
-        *((each.name, [one.text for one in each.commands] or ["(no command)"]) for each in steps),
+        *((each.task.name, [one.text for one in each.commands] or ["(no command)"]) for each in steps),
         ("At the end", [each.text for each in tests]),
     ):
         if commands:

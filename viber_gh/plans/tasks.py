@@ -4,6 +4,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
 
+from viber_gh import markdown
 from viber_gh.findings import Finding
 
 UNWRITTEN = "TODO"
@@ -50,6 +51,12 @@ class Task:
     is_ticked: bool = False
     line: int = 0
     field_lines: Mapping[str, int] = field(default_factory=dict)
+
+    @property
+    def name(self) -> str:
+        """Also the subject of its commit."""
+        kind = f"{self.type}: " if self.type else ""
+        return f"{self.id} - {kind}{markdown.unescaped(self.title)}"
 
     def line_of(self, name: str) -> int:
         return self.field_lines.get(name, self.line)

@@ -138,8 +138,7 @@ class Story:
         tasks = [
             task
             for task in standing.plan.tasks
-            if standing.state_of(task) is not State.DONE
-            or f"{task.id} - {markdown.unescaped(task.title)}" not in listed
+            if standing.state_of(task) is not State.DONE or task.name not in listed
         ]
         lines = (f"- {task.id}: {inert.line(task.title)} ({standing.state_of(task)})" for task in tasks)
         text, left_out = markdown.fit(lines, _LIST_LIMIT)

@@ -124,8 +124,10 @@ class Desk:
     def begin(self, step: Step, *, is_driven: bool = False) -> Record:
         reply = text_of(self.source, step.reply_file) if step.reply_file else None
         tree, ignored = working.tree_now(self.root), working.ignored(self.root)
-        record = Record(self.path, step.task.id, self.head, tree, is_driven, reply, ignored, step.terms)
-        return self.records.save(replace(record, rounds=self._sent(step).rounds))
+        rounds = self._sent(step).rounds
+        return self.records.save(
+            Record(self.path, step.task.id, self.head, tree, is_driven, reply, ignored, step.terms, rounds)
+        )
 
     def tree(self) -> str:
         record = self.in_hand()
@@ -231,7 +233,7 @@ class Desk:
         ]
         closing = ledger.with_state(self.source, self.standing, step.task.id, is_done=True)
         return self._close(
-            record, passed, closing, inert.one_line(step.name), body, must_commit=step.may_write
+            record, passed, closing, inert.one_line(step.task.name), body, must_commit=step.may_write
         )
 
     def set_aside(self, step: Step, record: Record, patch: str | None) -> None:

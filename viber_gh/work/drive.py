@@ -135,7 +135,7 @@ class Driver:
         prompt = desk.save("prompt.md", brief(desk, step, record, for_agent=True).encode(errors="replace"))
         guarded = desk.texts([desk.path, ledger.progress_path(desk.standing)])
         branch, index = Checkout(desk.root).branch, Index(desk.root).snapshot()
-        desk.checker.tell(f"{step.name}: with the {role} model")
+        desk.checker.tell(f"{step.task.name}: with the {role} model")
         desk.records.save(replace(record, guarded=guarded, left=""))
         try:
             ran = self.agent.run(desk.root, role, step.task.id, prompt)

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import islice
 
-from viber_gh import markdown, outline
+from viber_gh import outline
 from viber_gh.plans.tasks import UNWRITTEN, Layout, Plan, StepType, Task
 
 _ARROW = re.compile(r"\s(?:->|=>|→)(?:\s|$)")
@@ -40,11 +40,6 @@ class Step:
     @property
     def type(self) -> StepType:
         return self.task.type or StepType.IMPLEMENT
-
-    @property
-    def name(self) -> str:
-        kind = f"{self.task.type}: " if self.task.type else ""
-        return f"{self.task.id} - {kind}{markdown.unescaped(self.task.title)}"
 
     @property
     def may_write(self) -> bool:
