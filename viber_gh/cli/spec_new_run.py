@@ -96,16 +96,19 @@ def _start_of(checkout: Checkout, branch: job.Branch, *, from_here: bool) -> str
         raise BadInput(f"`{branch.name}` cannot be a branch's name.", "Mend its pattern in the config.")
     if checkout.commit_of(f"refs/heads/{branch.name}"):
         return None
-    pushed = (f"refs/remotes/{each.name}/{branch.name}" for each in checkout.remotes)
-    if commit := next(filter(None, map(checkout.commit_of, pushed)), None):
+    if commit := _tip_of(checkout, branch.name):
         return commit
     base = "" if from_here else branch.work.base
-    refs = [f"refs/heads/{base}", *(f"refs/remotes/{each.name}/{base}" for each in checkout.remotes)]
-    if not (commit := next(filter(None, map(checkout.commit_of, refs if base else ["HEAD"])), None)):
+    if not (commit := _tip_of(checkout, base) if base else checkout.commit_of("HEAD")):
         raise BadInput(
             f"This clone has no {base or 'commit'} to start the branch from.", "Fetch it, or add --no-branch."
         )
     return commit
+
+
+def _tip_of(checkout: Checkout, branch: str) -> str | None:
+    refs = [f"refs/heads/{branch}", *(f"refs/remotes/{each.name}/{branch}" for each in checkout.remotes)]
+    return next(filter(None, map(checkout.commit_of, refs)), None)
 
 
 def _require_run_follows(checkout: Checkout, folder: str, branch: str, tip: str) -> None:

@@ -69,7 +69,8 @@ def gather(feedback: Feedback, keys: Keys, workspace: Workspace, last_seen: Mapp
     for item in feedback.answered:
         with suppress(BadInput):
             written = _written(names_by_key[item.key], workspace)
-            if _unsent(written, _sent(item, trailers.commits_by_key.get(item.key, []), workspace)):
+            addressing = trailers.commits_by_key.get(item.key, [])
+            if written and _unsent(written, _sent(item, addressing, workspace)):
                 warnings.append(
                     f"{workspace.shown(names_by_key[item.key][0])} has words that were not sent, because "
                     f"this round already has a reply. To add them, edit {item.replies[-1].url}"
