@@ -1,14 +1,7 @@
 import pytest
 
 from tests.conftest import CART, FOLDER
-
-
-def write_reply(developer, key, text="Done."):
-    developer.write(f"{FOLDER}/replies/{key}.md", text)
-
-
-def reply(developer, *arguments, **options):
-    return developer.feedback("--reply", "-y", *arguments, **options)
+from tests.feedback.replying import reply, write_reply
 
 
 def test_a_reply_file_is_posted_under_the_marker_once_and_the_thread_stays_unresolved(pull, ada, github):
@@ -207,64 +200,6 @@ def test_the_callers_draft_review_stops_the_replies_and_is_left_alone(pull, ada,
     assert len(thread.replies) == 1
 
 
-def test_after_a_follow_up_the_old_words_are_not_sent_again_and_new_ones_are(pull, ada):
-    thread = pull.thread("Rename this.")
-    write_reply(ada, thread.key, "Renamed it.")
-    reply(ada)
-    thread.comments[-1].body += " (edited on the web)"
-    thread.say("mira", "The test still has the old name.")
-
-    assert "sent in an earlier round" in reply(ada).out
-    assert len(thread.replies) == 1
-    write_reply(ada, thread.key, "Renamed it.\n\nThe test too.")
-    reply(ada)
-    reply(ada)
-    assert thread.replies[1:] == [f"<!-- viber:pr-feedback {thread.key} -->\n\nThe test too."]
-
-
-def test_after_a_follow_up_the_old_commit_is_not_sent_again_even_when_rebased(pull, ada):
-    thread = pull.thread("Rename this.")
-    old = ada.commit(f"Rename\n\nAddresses: {thread.key}")
-    ada.push()
-    reply(ada)
-    thread.say("mira", "The test still has the old name.")
-    reply(ada)
-    ada.git("commit", "-q", "--amend", "--allow-empty", "-m", f"Reworded\n\nAddresses: {thread.key}")
-    ada.push("--force")
-    reply(ada)
-    assert pull.head != old
-    assert len(thread.replies) == 1
-
-    new = ada.commit(f"Rename the test\n\nAddresses: {thread.key}")
-    ada.push()
-    reply(ada)
-    assert thread.replies[1].count("/commits/") == 1
-    assert new in thread.replies[1]
-
-
-def test_a_reply_waits_until_a_comment_that_came_after_the_plan_has_been_listed(pull, ada):
-    thread = pull.thread("Rename this.")
-    ada.feedback()
-    write_reply(ada, thread.key)
-    thread.say("mira", "And move it to billing.")
-
-    assert "mira added a comment after your plan" in reply(ada, code=1).err
-    assert thread.replies == []
-    ada.feedback()
-    reply(ada)
-    assert len(thread.replies) == 1
-
-
-def test_a_commit_does_not_answer_a_request_that_came_after_it(pull, ada):
-    thread = pull.thread("Rename this.")
-    ada.commit(f"Rename\n\nAddresses: {thread.key}", GIT_COMMITTER_DATE="2099-06-01T00:00:00Z")
-    ada.push()
-    thread.say("mira", "And move it to billing.", created_at="2099-01-01T00:00:00Z")
-
-    assert "mira commented after" in reply(ada).out
-    assert thread.replies == []
-
-
 def test_without_a_terminal_or_on_a_dry_run_the_reply_is_only_shown(pull, ada, github):
     write_reply(ada, pull.thread("Rename this.").key, "It is `net` now.")
 
@@ -299,46 +234,6 @@ def test_a_rerun_with_a_list_number_does_not_reach_another_item(pull, ada):
     assert [len(thread.replies) for thread in pull.threads] == [1, 0]
 
 
-def test_resolve_closes_only_answered_threads_and_can_follow_later(pull, ada, github):
-    earlier, now, unanswered = (pull.thread("Rename this.") for _ in range(3))
-    write_reply(ada, earlier.key)
-    reply(ada)
-    write_reply(ada, now.key)
-
-    ada.feedback("--resolve", "-y")
-    assert (earlier.resolved, now.resolved, now.replies) == (True, False, [])
-    reply(ada, "--resolve")
-    assert (now.resolved, unanswered.resolved) == (True, False)
-    reply(ada, "--resolve")
-    assert len(github.writes) == 4
-
-
-def test_no_resolve_is_sent_for_a_user_whom_github_would_refuse(pull, ada, github):
-    thread = pull.thread("Rename this.")
-    write_reply(ada, thread.key)
-    reply(ada)
-
-    run = ada.feedback("--resolve", "-y", env={"GH_TOKEN": github.world.token("tom")}, code=1)
-
-    assert "may not resolve the thread" in run.err
-    assert (thread.resolved, len(github.writes)) == (False, 1)
-
-
-def test_a_refused_resolve_is_reported_with_the_permission_and_the_reply_stands(pull, ada, github):
-    thread = pull.thread("Rename this.")
-    write_reply(ada, thread.key)
-    token = github.world.token("github-actions[bot]", permissions={"pull_requests"})
-
-    run = reply(ada, "--resolve", "--json", env={"GH_TOKEN": token}, code=1)
-
-    assert [(write["action"], write["status"]) for write in run.json["writes"]] == [
-        ("reply", "done"),
-        ("resolve", "failed"),
-    ]
-    assert "contents: write" in run.err
-    assert (len(thread.replies), thread.resolved) == (1, False)
-
-
 def test_a_repository_can_override_the_wording_but_not_the_marker_or_the_sandbox(pull, ada):
     thread = pull.thread("Rename this.")
     sha = ada.commit(f"Rename\n\nAddresses: {thread.key}")
@@ -352,18 +247,6 @@ def test_a_repository_can_override_the_wording_but_not_the_marker_or_the_sandbox
     ada.write(template, "Erledigt: {{ commits[0].sha }}")
     reply(ada)
     assert thread.replies[0].endswith(f"\n\nErledigt: {sha}")
-
-
-def test_an_edit_to_a_sent_reply_is_reported_and_does_not_answer_a_later_follow_up(pull, ada):
-    thread = pull.thread("Why zero?")
-    write_reply(ada, thread.key, "Becuase carts never pay out.")
-    reply(ada)
-    write_reply(ada, thread.key, "Because a cart never pays out.")
-
-    assert "has words that were not sent" in reply(ada).err
-    thread.say("mira", "And what about refunds?", created_at="2099-01-01T00:00:00Z")
-    assert "mira commented after the reply file was last saved" in reply(ada).out
-    assert len(thread.replies) == 1
 
 
 def test_words_that_were_already_posted_by_hand_are_not_posted_again(pull, ada):
@@ -383,48 +266,3 @@ def test_a_push_to_another_remote_does_not_count_as_pushed(pull, shop, ada, gith
 
     assert "not pushed" in reply(ada, code=1).err
     assert "Done." in ada.feedback("--reply", "--dry-run", code=1).out
-
-
-def test_resolve_takes_a_thread_that_ends_in_thanks_and_a_picked_one(pull, ada):
-    thanked, picked, other = (pull.thread("Rename this.") for _ in range(3))
-    for thread in pull.threads:
-        write_reply(ada, thread.key)
-    reply(ada)
-    thanked.say("mira", "Thanks!")
-
-    ada.feedback("--resolve", "-y", "--pick", f"{thanked.key},{picked.key}")
-
-    assert (thanked.resolved, picked.resolved, other.resolved) == (True, True, False)
-
-
-@pytest.mark.parametrize(
-    ("old", "new", "sent"),
-    [
-        ("Renamed to teh total.", "Renamed to the total.", None),
-        ("One.\n\nTwo.", "Two.", None),
-        ("One.\n\nTwo.", "One.\n\nNew.\n\nTwo.", "New."),
-        ("Renamed it. ", "Renamed it. \nAdded the test.", "Added the test."),
-        ("It is fixed in v1.", "It is fixed in v2.", "It is fixed in v2."),
-        ("Fixed:\n```\nx = 1\n```", "Fixed:\n```\nif y:\n  x = 1\n```", "Fixed:\n```\nif y:\n  x = 1\n```"),
-    ],
-)
-def test_a_second_round_sends_only_what_is_new_and_never_half_a_block(pull, ada, old, new, sent):
-    thread = pull.thread("Rename this.")
-    write_reply(ada, thread.key, old)
-    reply(ada)
-    thread.say("mira", "Please add a test.")
-    write_reply(ada, thread.key, new)
-
-    reply(ada)
-
-    assert [body.split("\n\n", 1)[1] for body in thread.replies[1:]] == [sent] * bool(sent)
-
-
-def test_a_follow_up_that_was_drafted_before_the_reply_and_sent_after_it_reopens_the_thread(pull, ada):
-    thread = pull.thread("Rename this.")
-    drafted = thread.say("mira", "And add a guard.", state="PENDING")
-    write_reply(ada, thread.key)
-    reply(ada)
-    drafted.state, drafted.published_at = "SUBMITTED", "2099-01-01T00:00:00Z"
-
-    assert ada.feedback("--json").items[thread.key]["title"] == "And add a guard."

@@ -1,9 +1,3 @@
-import itertools
-import multiprocessing
-import os
-import shutil
-import sys
-
 import pytest
 
 from tests.specs.conftest import broken_links, files_of
@@ -21,8 +15,6 @@ from tests.specs.samples import (
     old_run,
     status,
 )
-from viber_gh.cli import spec_archive_run
-from viber_gh.cli.main import main
 
 
 def test_both_layouts_list_lint_and_archive_with_no_link_broken(planned):
@@ -189,34 +181,6 @@ def test_only_the_archive_is_committed_and_nothing_of_the_users_is_lost(planned)
     assert planned.git("ls-files", f"{ARCHIVE}/new.md", f"{ARCHIVE}/debug.log") == f"{ARCHIVE}/new.md"
 
 
-def test_a_hook_that_refuses_leaves_it_to_a_rerun(planned):
-    planned.write(".git/hooks/pre-commit", "#!/bin/sh\necho not today >&2\nexit 1\n")
-    (planned.root / ".git/hooks/pre-commit").chmod(0o755)
-    assert "not today" in planned.run("spec", "archive", KEY, code=1).err
-
-    (planned.root / ".git/hooks/pre-commit").unlink()
-    planned.run("spec", "archive")
-
-    assert (planned.git("status", "-s"), planned.git("log", "--format=%s").count("archive")) == ("", 1)
-    assert planned.read(f"{ARCHIVE}/outcome.md").count("## Trail") == 1
-
-
-def test_a_half_made_archive_never_replaces_a_run_that_changed_since(planned):
-    planned.write(".git/hooks/pre-commit", "#!/bin/sh\nexit 1\n")
-    (planned.root / ".git/hooks/pre-commit").chmod(0o755)
-    planned.run("spec", "archive", KEY, code=1)
-    (planned.root / ".git/hooks/pre-commit").unlink()
-    assert "Complete that first" in planned.run("spec", "archive", "export", code=1).err
-    planned.git("reset", "-q")
-    planned.git("checkout", ".")
-    planned.write(f"{RUN}/spec.md", "# Second thoughts\n")
-
-    assert "has been changed since" in planned.run("spec", "archive", KEY, code=1).err
-    shutil.rmtree(planned.root / ARCHIVE)
-    planned.run("spec", "archive", KEY)
-    assert planned.read(f"{ARCHIVE}/spec.md") == "# Second thoughts\n"
-
-
 def test_odd_pages_a_roadmap_and_staged_text_survive_as_does_a_hooks_formatting(planned):
     link, roadmap = f"[x]({RUN}/spec.md)\n", "## Roadmap\n\n1. [Later][rfc]\n\n[rfc]: ../../guide.md\n"
     planned.commit("More", {"a.md": link, "b.md": link, f"{RUN}/plan.md": PLAN + roadmap})
@@ -235,48 +199,6 @@ def test_odd_pages_a_roadmap_and_staged_text_survive_as_does_a_hooks_formatting(
         "",
     )
     assert planned.read(f"{ARCHIVE}/roadmap.md") == roadmap
-
-
-def archive_until(developer, root, last_step):
-    """Runs in a fork, and dies without any cleaning up just before a given change to the repository."""
-    steps = itertools.count(1)
-
-    def die(event, arguments):
-        writes_git = event == "subprocess.Popen" and arguments[1][1] in ("update-index", "commit")
-        writes_file = event in ("os.rename", "os.remove", "os.rmdir") and str(arguments[0]).startswith(
-            str(root)
-        )
-        if (writes_git or (writes_file and os.path.lexists(arguments[0]))) and next(steps) == last_step:
-            os._exit(9)
-
-    def archive():
-        os.chdir(root)
-        os.environ.clear()
-        os.environ.update(developer.env())
-        sys.addaudithook(die)
-        main(["spec", "archive", KEY])
-
-    assert spec_archive_run, "It is imported once, and not in each fork."
-    process = multiprocessing.get_context("fork").Process(target=archive)
-    process.start()
-    process.join()
-    return process.exitcode
-
-
-def test_killed_at_any_step_a_rerun_ends_in_the_same_state(planned):
-    planned.write(f"{RUN}/work/idea.md", "An idea.\n")
-    planned.write(".temp/viber/.gitignore", "*\n")
-    start, ends = planned.root, []
-    for step in itertools.count(1):
-        planned.root = shutil.copytree(start, start.with_name(f"killed-{step}"))
-        code = archive_until(planned, planned.root, step)
-        assert code == 0 or (code, archive_until(planned, planned.root, None)) == (9, 0)
-        history = planned.git("log", "--format=%T %s")
-        ends.append((files_of(planned), history, planned.git("status", "-s")))
-        if code == 0:
-            break
-    assert len(ends) > 25
-    assert [step for step, end in enumerate(ends, 1) if end != ends[-1]] == []
 
 
 @pytest.mark.parametrize(

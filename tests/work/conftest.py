@@ -27,6 +27,11 @@ def steps(*each):
     )
 
 
+def is_running(pid):
+    state = Path(f"/proc/{pid.strip()}/stat")
+    return state.exists() and state.read_text().split()[2] != "Z"
+
+
 @pytest.fixture
 def dev(ada):
     """With a shell's programs, and a scripted agent."""

@@ -1,17 +1,7 @@
-import itertools
-import multiprocessing
-import os
-import shutil
-import sys
-from pathlib import Path
-
-from tests.app.servers import wait_until
 from tests.conftest import FOLDER
-from tests.specs.samples import NEW_RUN, RUN, new_run
+from tests.specs.samples import RUN
 from tests.standin.developer import finish
-from tests.work.conftest import PLAN, steps, tasks
-from viber_gh.cli import plan_work_run
-from viber_gh.cli.main import main
+from tests.work.conftest import PLAN, is_running, steps, tasks
 
 VIPER = ".opencode/plans/cache/plan.md"
 
@@ -109,11 +99,6 @@ def test_each_kind_of_bad_agent_is_stopped_with_the_reason_and_the_others_go_on(
     assert len(dev.calls()) == count
 
 
-def is_running(pid):
-    state = Path(f"/proc/{pid.strip()}/stat")
-    return state.exists() and state.read_text().split()[2] != "Z"
-
-
 def test_typed_steps_may_not_write_wait_for_a_yes_pause_and_halt(dev):
     verify = "Verify: It\n\nCheck that `total()` is right.\n\n```sh\ntest -f mended\ntrue\n```"
     dev.write(
@@ -192,91 +177,6 @@ def test_the_commands_of_another_persons_branch_need_a_yes_even_under_the_users_
     assert (tmp_path / "ran").exists()
 
 
-def test_by_hand_with_progress_that_another_machine_takes_up(dev, shop, someone):
-    run = new_run("todo")
-    run[f"{NEW_RUN}/plan.md"] = (
-        run[f"{NEW_RUN}/plan.md"].replace("pytest", "grep button shop/export.py").replace("required", "none")
-    )
-    dev.commit("Plan", run)
-    dev.write("staged.txt", "Other work.\n")
-    dev.git("add", "-A")
-
-    brief = dev.run("plan", "next").out
-    assert all(
-        text in brief
-        for text in ("### T2 - Add the button", "R2: A button starts it.", "`grep button shop/export.py`")
-    )
-    assert "changed nothing" in dev.run("plan", "done", code=1).err
-    dev.write("shop/export.py", "")
-    assert "exit code 1" in dev.run("plan", "done", code=1).err
-    plan = dev.read(f"{NEW_RUN}/plan.md")
-    dev.write(f"{NEW_RUN}/plan.md", plan.replace("grep button", "test -f"))
-    assert "were changed in the plan after it began" in dev.run("plan", "done", code=2).err
-    dev.write(f"{NEW_RUN}/plan.md", plan)
-    dev.write("shop/export.py", "button\n")
-    dev.run("plan", "done", "-m", "One click.")
-    dev.push()
-
-    assert dev.git("show", "--name-only", "--format=%B").split("\n\n\n") == [
-        "T2 - Add the button\n\nOne click.",
-        f"{NEW_RUN}/work/state.json\nshop/export.py",
-    ]
-    assert dev.git("status", "-s") == "A  staged.txt"
-    assert someone("ada").clone(shop, "--branch", "totals").run("plan", "next", "--json").json["step"] is None
-
-
-def test_a_plan_that_is_edited_under_a_step_never_gives_its_work_to_another_task(dev):
-    dev.commit("Plan", {PLAN: tasks(("a.py", "true"), ("b.py", "true"))})
-    dev.run("plan", "next")
-    dev.write("b.py", "The first task's work.\n")
-    dev.write(PLAN, tasks(("a.py, b.py", "true", "Depends on: T2"), ("b.py", "true")))
-    for verb in ("next", "done"):
-        assert "T1 was begun, and the plan now has it wait" in dev.run("plan", verb, code=2).err
-
-    dev.write(PLAN, tasks(("a.py, b.py", "true"), ("b.py", "true", "Depends on: T1")))
-    assert "finishing it needs a yes" in dev.run("plan", "next").err
-    dev.run("plan", "done", "--approve")
-    assert dev.subjects() == ["Plan", "T1 - Task 1"]
-
-
-def test_lint_has_the_task_that_is_written_later_wait_for_a_shared_file(dev):
-    dev.write(PLAN, tasks(("a.py", "true"), ("b.py", "true", "Depends on: T1"), ("b.py", "true")))
-    assert "Add T2 to the" in dev.run("plan", "lint", code=1).out
-
-
-def test_a_step_on_the_default_branch_is_announced_and_the_way_off_it_works(dev):
-    dev.git("switch", "-q", "main")
-    dev.git("branch", "-u", "origin/main")
-    dev.git("remote", "set-head", "origin", "main")
-    dev.write(PLAN, tasks(("a.py", "true")))
-    assert "plan next" in dev.run("plan", "run", code=2).err
-    assert "you are on main" in dev.run("plan", "next").err
-    dev.write("a.py", "")
-    dev.run("plan", "done")
-
-    mend = dev.run("pr-create", "--dry-run", code=2).err.rpartition("branch: ")[2]
-    for command in mend.split("&&"):
-        dev.git(*command.split()[1:])
-    assert dev.git("log", "--format=%s", "origin/main..main") == ""
-    assert dev.git("log", "--format=%s", "origin/main..NAME") == "T1 - Task 1"
-
-
-def test_ctrl_c_and_kill_9_take_the_agent_with_them_and_keep_its_work(dev):
-    dev.commit("Plan", {PLAN: tasks(("a", "true"))})
-    hang = "echo half >>a; sleep 600 & echo $! >../pid.new; mv ../pid.new ../pid; wait"
-    dev.script(T1=[hang, hang, "echo whole >>a"])
-    for signal, code in ((2, 130), (9, -9)):
-        process = dev.start("plan", "run")
-        wait_until((dev.root.parent / "pid").exists)
-        process.send_signal(signal)
-        assert process.wait() == code
-        wait_until(lambda: not is_running(dev.read("../pid")))
-        (dev.root.parent / "pid").unlink()
-
-    dev.run("plan", "run")
-    assert dev.git("show", "HEAD:a") == "half\nhalf\nwhole"
-
-
 def test_an_agent_costs_the_user_neither_uncommitted_nor_ignored_files(dev):
     dev.commit("Plan", {PLAN: tasks(("README.md, .gitignore", "true")), ".gitignore": ".env\ndata/\n"})
     mine = {"README.md": "Mine.\n", ".env": "KEY=1\n", "data/db": "rows\n"}
@@ -291,78 +191,3 @@ def test_an_agent_costs_the_user_neither_uncommitted_nor_ignored_files(dev):
         "README.md",
         f"{RUN}/status.md",
     ]
-
-
-def test_after_an_interruption_neither_the_users_edits_nor_the_agents_claims_are_taken_on(dev):
-    dev.commit("Plan", {PLAN: tasks(("none", "test -f a"))})
-    wait = "touch ../waiting; sleep 600"
-    dev.script(
-        T1=[
-            wait,
-            f"echo 'done: T1' >{RUN}/status.md; git commit -q --allow-empty -m Mine; {wait}",
-            "echo 1 >a",
-        ]
-    )
-
-    def interrupt(signal):
-        process = dev.start("plan", "run")
-        wait_until((dev.root.parent / "waiting").exists)
-        process.send_signal(signal)
-        process.wait()
-        (dev.root.parent / "waiting").unlink()
-
-    interrupt(2)
-    dev.write("secret.key", "x")
-    assert "does not claim the changes to secret.key" in dev.run("plan", "run", code=1).err
-    (dev.root / "secret.key").unlink()
-    interrupt(9)
-    assert "new commits, which nothing has checked" in dev.run("plan", "run", code=1).err
-    dev.git("reset", "-q", "HEAD~")
-    dev.run("plan", "run")
-    assert dev.subjects() == ["Plan", "T1 - Task 1"]
-
-
-def run_until(developer, last_step):
-    """In a fork, which dies without any cleaning up just before a given change."""
-    changes, root = itertools.count(1), str(developer.root)
-
-    def die(event, arguments):
-        commits = event == "subprocess.Popen" and {"commit", "checkout-index"} & set(arguments[1])
-        writes = event == "os.rename" or (event == "os.remove" and os.path.lexists(arguments[0]))
-        if (commits or (writes and str(arguments[0]).startswith(root))) and next(changes) == last_step:
-            os._exit(9)
-
-    def run():
-        os.chdir(root)
-        os.environ.clear()
-        os.environ.update(developer.env())
-        sys.addaudithook(die)
-        main(["plan", "run"])
-
-    assert plan_work_run, "It is imported once, and not in each fork."
-    process = multiprocessing.get_context("fork").Process(target=run)
-    process.start()
-    process.join()
-    return process.exitcode
-
-
-def test_killed_at_any_step_it_resumes_with_nothing_done_twice_and_nothing_lost(dev):
-    dev.configure(tries=1)
-    dev.commit(
-        "Plan", {PLAN: tasks(("a", "true"), ("README.md, b", "false")), ".temp/viber/.gitignore": "*\n"}
-    )
-    dev.script(T1=["echo 1 >a"], T2=["echo 2 >b; echo 2 >README.md"])
-    start, ends, repeats = dev.root, [], 0
-    for step in itertools.count(1):
-        dev.root = shutil.copytree(start, start.with_name(f"killed-{step}"))
-        (start.parent / "script.log").unlink(missing_ok=True)
-        code = run_until(dev, step)
-        assert code == 1 or (code, run_until(dev, None)) == (9, 1), step
-        patches = [each.read_bytes() for each in dev.root.glob(".temp/viber/work/*/*.patch")]
-        ends.append((dev.git("log", "--format=%T %s"), dev.git("status", "-s"), patches))
-        repeats += len(dev.calls()) - 2
-        if code == 1:
-            break
-    assert (len(ends) > 20, [step for step, end in enumerate(ends, 1) if end != ends[-1]]) == (True, [])
-    # An agent is started again only if its end was not yet recorded, which takes two writes.
-    assert repeats == 4
