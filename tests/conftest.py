@@ -1,9 +1,14 @@
+import signal
+
 import pytest
 
 from tests.standin.developer import INSTALLED, Developer
 from tests.standin.server import StandIn
 
 Developer.forks = not INSTALLED
+# Under `&` or nohup these are ignored, and so they would be by each command that a test interrupts.
+signal.signal(signal.SIGINT, signal.default_int_handler)
+signal.signal(signal.SIGHUP, signal.SIG_DFL)
 
 CART = """\
 def total(items):

@@ -17,7 +17,7 @@ def test_ctrl_c_and_kill_9_take_the_agent_with_them_and_keep_its_work(dev):
         process = dev.start("plan", "run")
         wait_until((dev.root.parent / "pid").exists)
         process.send_signal(signal)
-        assert process.wait() == code
+        assert process.wait(60) == code
         wait_until(lambda: not is_running(dev.read("../pid")))
         (dev.root.parent / "pid").unlink()
 
@@ -40,7 +40,7 @@ def test_after_an_interruption_neither_the_users_edits_nor_the_agents_claims_are
         process = dev.start("plan", "run")
         wait_until((dev.root.parent / "waiting").exists)
         process.send_signal(signal)
-        process.wait()
+        process.wait(60)
         (dev.root.parent / "waiting").unlink()
 
     interrupt(2)
