@@ -129,6 +129,19 @@ def test_what_is_true_passes_in_the_walk_and_in_the_test(site):
     assert [(each["failing_step"], each["reason"]) for each in results if each["status"] != "passed"] == []
 
 
+def test_a_row_whose_middle_is_the_gap_between_two_cells_can_be_pointed_at(site):
+    page = """
+    <style>table { border-spacing: 20px } td { width: 99px } tr:not(:hover) button { display: none }</style>
+    <table><tr onclick="out.textContent ||= 'opened'">
+      <td><button onclick="out.textContent = 'deleted'">Delete</button><td>Kettle
+    </table><p id="out"></p>
+    """
+
+    results = site(page, ['Delete "Kettle"', '=I see "deleted"'], ["Click the first row", '=I see "opened"'])
+
+    assert [(each["status"], each["reason"]) for each in results] == [("passed", None)] * 2
+
+
 def test_an_open_alert_is_seen(site):
     [result] = site(
         "<script>alert('Sure?')</script>", ["Open the app", '=I should not see an alert with text "Sure?"']

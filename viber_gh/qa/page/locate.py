@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
 from viber_gh.qa.page.simulate import select
-from viber_gh.qa.page.snapshot import Element, Snapshot
+from viber_gh.qa.page.snapshot import CLICKABLE, TICKABLE, Element, Snapshot
 from viber_gh.qa.program import Chain, Pattern, bounded, escaped
 
 # A count in a name changes with the data, and the test should not.
@@ -105,6 +105,21 @@ class Locators:
             elif ancestor.role in _LANDMARKS:
                 chains[:0] = [*_named(ancestor, scope, False), *_by_role_alone(ancestor, scope)]
             yield from (chain for chain in chains if select(self.page, chain) == [ancestor])
+
+
+def for_the_mouse(element: Element, locator: Chain) -> Chain:
+    """Playwright aims at the middle, which in a table's row may be a control or the gap between two cells."""
+
+    def controls_in(cell: Element) -> bool:
+        return any(each.is_field or each.role in (*CLICKABLE, *TICKABLE) for each in cell.descendants)
+
+    cells = [each for each in element.children if each.visible and each.announced and each.role]
+    if element.tag != "tr" or not cells:
+        return locator
+    cell = min(cells, key=lambda each: (controls_in(each), not each.text))
+    place = [each for each in element.descendants if each.announced and each.role == cell.role].index(cell)
+    alike = locator.then("get_by_role", cell.role)
+    return alike.then("nth", place) if place else alike.then("first")
 
 
 def are_twins(elements: list[Element]) -> bool:

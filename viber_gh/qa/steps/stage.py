@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 from urllib.parse import urlsplit
 
-from viber_gh.qa.page.locate import Locators
+from viber_gh.qa.page.locate import Locators, for_the_mouse
 from viber_gh.qa.page.snapshot import Element, Snapshot
 from viber_gh.qa.program import PAGE, Chain, Do, Helper, Pattern, Secret, Statement, escaped
 from viber_gh.qa.scenario import Scenario, Step
@@ -132,7 +132,9 @@ class Stage:
     def act(self, target: Found, method: str, /, *arguments: object, **options: object) -> None:
         self.memory.subject = target
         self.memory.item = target.item or self.memory.item
-        self.do(target.locator.then(method, *arguments, **options))
+        points = method in ("click", "dblclick", "hover")
+        aim = for_the_mouse(target.element, target.locator) if target.element and points else target.locator
+        self.do(aim.then(method, *arguments, **options))
 
     def fill(self, target: Found, value: str | Secret, method: str = "fill") -> None:
         self.memory.text_field, self.memory.typed = target, value if isinstance(value, str) else ""
