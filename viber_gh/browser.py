@@ -8,14 +8,17 @@ from pathlib import Path
 from viber_gh.errors import ViberError
 
 VARIABLE = "CHROMIUM_PATH"
-PROGRAMS = ("chromium", "chromium-browser", "google-chrome")
+_HEADLESS = "chromium-headless-shell"
+# A person who runs the tests by hand may want a window, so there it comes last.
+PROGRAMS = ("chromium", "chromium-browser", "google-chrome", _HEADLESS)
 REMEDY = f"Run `playwright install chromium`, install your system's Chromium, or set {VARIABLE}."
 
 
 def system_chromium() -> str | None:
+    """The headless shell is preferred, as Playwright prefers its own: it builds no window for each test."""
     if (named := os.environ.get(VARIABLE)) and not shutil.which(named):
         raise ViberError(f"{VARIABLE} is {named}, which is no program.", "Mend it, or unset it.")
-    return next(filter(None, map(shutil.which, [named] if named else PROGRAMS)), None)
+    return next(filter(None, map(shutil.which, [named] if named else (_HEADLESS, *PROGRAMS))), None)
 
 
 def find() -> str:

@@ -15,6 +15,6 @@ sys.path.insert(0, str(Path(__file__).parent / ".."))
 def browser_type_launch_args(browser_type_launch_args):
     """The system's Chromium if there is one, else Playwright's own."""
     named = os.environ.get("CHROMIUM_PATH")
-    programs = [named] if named else ["chromium", "chromium-browser", "google-chrome"]
+    programs = [named] if named else ["chromium", "chromium-browser", "google-chrome", "chromium-headless-shell"]
     found = next(filter(None, map(shutil.which, programs)), None)
     return {**browser_type_launch_args, "executable_path": found}

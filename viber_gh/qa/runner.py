@@ -100,6 +100,7 @@ def _attempt(
     )
     environment = os.environ | {
         "BASE_URL": where.base_url,
+        browser.VARIABLE: browser.system_chromium() or "",
         "PLAYWRIGHT_JSON_OUTPUT_FILE": str(scratch / "results"),
         "PYTHONDONTWRITEBYTECODE": "1",
     }
