@@ -284,3 +284,29 @@ def test_the_gate_fails_only_a_finished_run_that_the_branch_changes(dev):
     dev.commit("All", old_run())
     assert f"{RUN}/plan.md:1: error: The run is finished" in dev.run(*gate, code=1).out
     assert "2 warnings" in dev.run("spec", "check").out
+
+
+@pytest.mark.parametrize(
+    "setting",
+    [
+        "sparse-checkout set --sparse-index docs",
+        "update-index --split-index",
+        "add --intent-to-add docs/later.txt",
+        "update-index --skip-worktree README.md",
+        "update-index --assume-unchanged README.md",
+    ],
+)
+def test_the_commit_is_the_same_however_git_keeps_its_index(planned, setting):
+    start = planned.git("rev-parse", "HEAD")
+    planned.run("spec", "archive", KEY)
+    plain = planned.git("rev-parse", "HEAD^{tree}")
+    planned.git("reset", "-q", "--hard", start)
+    planned.write("docs/staged.txt", "Other work.\n")
+    planned.write("docs/later.txt", "More of it.\n")
+    planned.git("add", "docs/staged.txt")
+    planned.git(*setting.split())
+    others = planned.git("status", "-s")
+
+    planned.run("spec", "archive", KEY)
+
+    assert (planned.git("rev-parse", "HEAD^{tree}"), planned.git("status", "-s")) == (plain, others)

@@ -44,7 +44,7 @@ def archive_until(developer, last_step):
     root = str(developer.root)
 
     def is_change(event, arguments):
-        writes_git = event == "subprocess.Popen" and arguments[1][1] in ("update-index", "commit")
+        writes_git = event == "subprocess.Popen" and {"update-index", "commit"} & set(arguments[1])
         writes_file = event in ("os.rename", "os.remove", "os.rmdir") and str(arguments[0]).startswith(root)
         return writes_git or (writes_file and os.path.lexists(arguments[0]))
 

@@ -58,6 +58,14 @@ class Index:
                 shutil.copy2(git_folder(root) / "index", folder)
             yield cls(root, Path(folder, "index"))
 
+    @classmethod
+    @contextmanager
+    def for_a_commit(cls, head: Snapshot) -> "Iterator[Index]":
+        """As `private`, from which `git commit` would first read every file of the working tree."""
+        with cls.copy_of_own(head.directory) as index:
+            index._git("read-tree", "--reset", "--no-recurse-submodules", head.commit)
+            yield index
+
     def _git(self, *arguments: str, records: Iterable[str] = ()) -> str:
         stdin = encode("".join(f"{each}\0" for each in records))
         return decode(git(self._directory, *arguments, stdin=stdin, environment=self._environment))

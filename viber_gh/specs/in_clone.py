@@ -9,6 +9,7 @@ import json
 import os
 import shutil
 from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 from dataclasses import asdict, dataclass
 from itertools import count
@@ -146,13 +147,13 @@ class Archiver:
             *(path for path in changed if is_document(path) and not path.startswith(f"{move.destination}/")),
         ]
         # The user's edits to a page, staged or not, stay out of the commit, so each version is repaired.
-        with Index.private(head) as private:
-            for index in (private, own):
-                index.remove(index.listed(move.source))
-                index.add(journal.committed)
-            moved, staged = private.snapshot(), own.snapshot()
+        with Index.for_a_commit(head) as private, ThreadPoolExecutor(1) as pool:
+            # git changes the user's index while the archive is being read.
+            staging_own = pool.submit(_with_the_move, own, journal)
+            moved = _with_the_move(private, journal)
             table = table_of(CheckedOut(moved, changed=changed), move)
             private.write(edits := packing.around(Stored(moved), move, linking, table), moved.entries)
+            staged = staging_own.result()
             if staged.commit == moved.commit:
                 own.write(edits, moved.entries)
             else:
@@ -194,6 +195,12 @@ class Archiver:
         files.inside(self._root, wanted.parent).mkdir(parents=True, exist_ok=True)
         names = (wanted.with_stem(f"{wanted.stem}.{number}") if number else wanted for number in count())
         return next(each for each in names if not os.path.lexists(each))
+
+
+def _with_the_move(index: Index, journal: Journal) -> Snapshot:
+    index.remove(index.listed(journal.move.source))
+    index.add(journal.committed)
+    return index.snapshot()
 
 
 def _commit(index: Index, move: Move) -> None:

@@ -278,7 +278,7 @@ class Desk:
             own = (
                 filter(self.is_own, working.changed(self.root, head.commit, passed.tree)) if is_shared else ()
             )
-            with Index.private(head) as index:
+            with Index.for_a_commit(head) as index:
                 working.take(index, Snapshot(self.root, passed.tree), [*passed.paths, *own])
                 index.write({path: text.encode() for path, text in closing.items() if is_shared}, {})
                 try:
