@@ -1,6 +1,7 @@
 """Failures that a user can act on. Each has a cause, a remedy and an exit code."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 
 
 class ViberError(Exception):
@@ -27,3 +28,12 @@ class Mistakes(BadInput):
 
 class NotAuthenticated(ViberError):
     exit_code = 4
+
+
+@contextmanager
+def unless_damaged(name: object, remedy: str) -> Iterator[None]:
+    """Around the reading of a JSON file that we wrote, and that a person or a full disk may have changed."""
+    try:
+        yield
+    except (ValueError, KeyError, TypeError) as error:
+        raise BadInput(f"{name} is damaged.", remedy) from error

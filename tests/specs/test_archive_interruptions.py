@@ -66,3 +66,10 @@ def test_killed_at_any_step_a_rerun_ends_in_the_same_state(planned):
             break
     assert len(ends) > 25
     assert [step for step, end in enumerate(ends, 1) if end != ends[-1]] == []
+
+
+def test_a_damaged_journal_is_named_and_nothing_moves(planned):
+    planned.write(".git/viber-gh-archive.json", '{"move": ')
+
+    assert "viber-gh-archive.json is damaged" in planned.run("spec", "archive", KEY, code=2).err
+    assert planned.git("status", "-s") == ""

@@ -69,3 +69,27 @@ def test_a_step_on_the_default_branch_is_announced_and_the_way_off_it_works(dev)
         dev.git(*command.split()[1:])
     assert dev.git("log", "--format=%s", "origin/main..main") == ""
     assert dev.git("log", "--format=%s", "origin/main..NAME") == "T1 - Task 1"
+
+
+def test_a_step_cannot_hide_files_in_a_repository_of_their_own(dev):
+    dev.commit("Plan", {PLAN: tasks(("a", "true"))})
+    dev.git("init", "-q", "mine")
+    dev.run("plan", "next")
+    dev.write("a", "1\n")
+    dev.git("init", "-q", "tools/new")
+    dev.write("tools/new/b", "2\n")
+
+    assert "What is in tools/new/ can be neither checked" in dev.run("plan", "done", code=1).err
+    (dev.root / "tools").rename(dev.root.parent / "tools")
+    dev.run("plan", "done")
+
+
+def test_what_a_hook_adds_to_the_commit_is_named_as_unchecked(dev):
+    dev.commit("Plan", {PLAN: tasks(("a", "true"), ("b", "true"))})
+    dev.write("a", "1\n")
+    assert "hook" not in dev.run("plan", "done").err
+    dev.write(".git/hooks/pre-commit", "#!/bin/sh\necho 1 >made; git add made\n")
+    (dev.root / ".git/hooks/pre-commit").chmod(0o755)
+    dev.write("b", "2\n")
+
+    assert "a hook changed made in the commit, after the checks" in dev.run("plan", "done").err

@@ -197,3 +197,19 @@ def test_a_reply_that_cannot_be_posted_yet_does_not_bring_back_an_earlier_round(
     dev.write("shop/cart.py", dev.read("shop/cart.py") + "# Rounded once.\n")
     dev.run("plan", "done")
     assert "tax office" not in dev.git("show", "-s")
+
+
+@pytest.mark.parametrize("damage", ["{", "[]", '{"other": 1}'])
+def test_a_damaged_record_is_named_and_its_remedy_works(dev, pull, damage):
+    thread = pull.thread("Round once, after summing.")
+    dev.feedback()
+    dev.write(sent := f"{FOLDER}/.generated/sent/{thread.key}.json", damage)
+    assert f"{sent} is damaged" in dev.run("plan", "next", code=2).err
+    (dev.root / sent).unlink()
+    dev.feedback()
+    dev.run("plan", "next")
+
+    dev.write(step := ".git/viber-gh/step.json", damage)
+    assert f"{step} is damaged" in dev.run("plan", "next", code=2).err
+    (dev.root / step).unlink()
+    dev.run("plan", "next")

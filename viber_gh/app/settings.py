@@ -7,7 +7,7 @@ from dataclasses import asdict, dataclass, field
 from pathlib import Path
 
 from viber_gh import files
-from viber_gh.errors import BadInput
+from viber_gh.errors import BadInput, unless_damaged
 from viber_gh.github import host as hosts
 from viber_gh.github.host import Host
 
@@ -92,10 +92,8 @@ def database_url(named: str | None, folder: Path) -> str:
 def take_credentials(environ: MutableMapping[str, str], folder: Path) -> Credentials:
     """They are taken out of the environment, so that git does not inherit them."""
     path = folder / CREDENTIALS_FILE
-    try:
+    with unless_damaged(path, "Restore it from your backup."):
         saved = dict(json.loads(files.read_text(path, limit=_SIZE_LIMIT) or "{}"))
-    except (ValueError, TypeError) as error:
-        raise BadInput(f"{path} is damaged.", "Restore it from your backup.") from error
     found = {
         name: environ.pop(variable, "").strip() or str(saved.get(name) or "")
         for name, variable in _VARIABLES.items()

@@ -8,7 +8,7 @@ from itertools import count
 from pathlib import Path
 
 from viber_gh import files
-from viber_gh.errors import BadInput
+from viber_gh.errors import BadInput, unless_damaged
 from viber_gh.github.model import PullRequest
 from viber_gh.plans import edits, progress
 
@@ -71,17 +71,13 @@ class Workspace:
         text = self._read("state.json")
         if text is None:
             return State(self._pull.url)
-        try:
+        remedy = "Delete it and status.md to number the tasks afresh; your replies are kept."
+        with unless_damaged(self.shown("state.json"), remedy):
             stored = json.loads(text)
             if stored["version"] > _STATE_VERSION:
                 raise BadInput(f"{self.shown('state.json')} is from a newer viber-gh.", "Upgrade viber-gh.")
             tasks = [TaskRecord(**task) for task in stored["tasks"]]
             return State(stored["pull_request"], tasks, dict(stored["last_seen"]), list(stored["listed"]))
-        except (ValueError, KeyError, TypeError) as error:
-            raise BadInput(
-                f"{self.shown('state.json')} is damaged.",
-                "Delete it and status.md to number the tasks afresh; your replies are kept.",
-            ) from error
 
     def save_state(self, state: State) -> None:
         self.write("state.json", json.dumps({"version": _STATE_VERSION, **asdict(state)}, indent=1) + "\n")

@@ -25,6 +25,14 @@ def ignored(root: Path) -> list[str]:
     return sorted(Index(root).listed(".", "--others", "--ignored", "--exclude-standard", "--directory"))
 
 
+def repositories(root: Path) -> list[str]:
+    """Those inside this one that it neither tracks nor ignores. No tree shows them."""
+    new = Index(root).listed(
+        ".", "--others", "--exclude-standard", *(f"--exclude={each}" for each in _LITTER)
+    )
+    return sorted(path for path in new if path.endswith("/"))
+
+
 def changed(root: Path, old: str, new: str) -> list[str]:
     return names(git(root, "diff-tree", "-r", "-z", "--no-renames", "--name-only", old, new, "--"))
 

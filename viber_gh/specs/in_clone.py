@@ -16,7 +16,7 @@ from itertools import count
 from pathlib import Path
 
 from viber_gh import files
-from viber_gh.errors import ViberError
+from viber_gh.errors import ViberError, unless_damaged
 from viber_gh.git import staging
 from viber_gh.git.checkout import Checkout
 from viber_gh.git.command import GitFailed
@@ -68,12 +68,14 @@ class Archiver:
     def unfinished(self) -> Journal | None:
         if not self._journal.exists():
             return None
-        stored = json.loads(self._journal.read_bytes())
-        move = Move(**stored["move"] | {"spared": tuple(stored["move"]["spared"])})
+        remedy = "An archiving was interrupted. Delete the file, and see `git status` for what was left."
+        with unless_damaged(self._journal, remedy):
+            stored = json.loads(self._journal.read_bytes())
+            move = Move(**stored["move"] | {"spared": tuple(stored["move"]["spared"])})
+            journal = Journal(**stored | {"move": move})
         is_in_place = not (self._root / _ASIDE).exists() and (self._root / move.destination).is_dir()
         if not is_in_place:
             return None
-        journal = Journal(**stored | {"move": move})
         if any(
             journal.digests.get(path) != _digest(self._root / path) for path in self._tree.under(move.source)
         ):

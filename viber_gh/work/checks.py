@@ -41,6 +41,15 @@ def require_in_scope(step: Step, changed: Sequence[str]) -> None:
         raise Rejected(cause, "Undo that, or add it to its Files. For other work: viber-gh plan next --again")
 
 
+def require_no_new_repository(root: Path, earlier: Sequence[str]) -> None:
+    folders = tuple(each for each in earlier if each.endswith("/"))
+    if new := [each for each in working.repositories(root) if not each.startswith(folders)]:
+        raise Rejected(
+            f"What is in {listed(new)} can be neither checked nor committed: it has a .git of its own.",
+            "Move it away, ignore it, or delete that .git.",
+        )
+
+
 @dataclass(frozen=True)
 class Checker:
     root: Path

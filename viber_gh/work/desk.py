@@ -15,7 +15,7 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 
 from viber_gh import files, inert
-from viber_gh.errors import BadInput, ViberError
+from viber_gh.errors import BadInput, ViberError, unless_damaged
 from viber_gh.git import history, staging, working
 from viber_gh.git.command import GitFailed, decode, encode
 from viber_gh.git.snapshot import Snapshot
@@ -119,15 +119,24 @@ class Desk:
         if not step.reply_file:
             return Sent()
         file = posixpath.join(posixpath.dirname(self.path), Sent.file_for(step.task.addresses or ""))
-        return Sent.parse(text_of(self.source, file))
+        with unless_damaged(file, "Delete it, and run `viber-gh pr-feedback` again."):
+            return Sent.parse(text_of(self.source, file))
 
     def begin(self, step: Step, *, is_driven: bool = False) -> Record:
         reply = text_of(self.source, step.reply_file) if step.reply_file else None
-        tree, ignored = working.tree_now(self.root), working.ignored(self.root)
-        rounds = self._sent(step).rounds
-        return self.records.save(
-            Record(self.path, step.task.id, self.head, tree, is_driven, reply, ignored, step.terms, rounds)
+        record = Record(
+            self.path,
+            step.task.id,
+            self.head,
+            working.tree_now(self.root),
+            is_driven=is_driven,
+            reply=reply,
+            ignored=working.ignored(self.root),
+            terms=step.terms,
+            rounds=self._sent(step).rounds,
+            repositories=working.repositories(self.root),
         )
+        return self.records.save(record)
 
     def tree(self) -> str:
         record = self.in_hand()
@@ -167,6 +176,8 @@ class Desk:
             if not self.is_own(path, or_in_the_run=step.may_write and (root / path).exists())
         ]
         checks.require_in_scope(step, changed)
+        if record.repositories is not None:
+            checks.require_no_new_repository(root, [*record.repositories, *record.ignored])
         # Work on the task's own files may have begun before the step did.
         earlier = filter(step.claims, working.changed(root, record.base, tree)) if step.may_write else ()
         paths = sorted({*changed, *earlier})
@@ -281,6 +292,7 @@ class Desk:
             with Index.for_a_commit(head) as index:
                 working.take(index, Snapshot(self.root, passed.tree), [*passed.paths, *own])
                 index.write({path: text.encode() for path, text in closing.items() if is_shared}, {})
+                checked = index.snapshot().commit
                 try:
                     index.commit("\n\n".join(filter(None, [subject, *body])))
                 except GitFailed as failure:
@@ -289,6 +301,10 @@ class Desk:
                         failure.cause,
                         "The step's work is kept. Mend what git or its hook says, and run this again.",
                     ) from failure
+            if unchecked := working.changed(self.root, checked, self.head):
+                self.checker.tell(
+                    f"a hook changed {checks.listed(unchecked)} in the commit, after the checks"
+                )
         self._after_commit(pending)
         return self.head if commits else None
 

@@ -6,6 +6,7 @@ from dataclasses import asdict, dataclass, field
 from pathlib import Path
 
 from viber_gh import files
+from viber_gh.errors import unless_damaged
 from viber_gh.git.staging import git_folder
 
 
@@ -25,6 +26,8 @@ class Record:
     """What the step was to be checked by."""
     rounds: int = 0
     """How often its reviewer had been answered. A follow-up reopens the same task."""
+    repositories: list[str] | None = None
+    """Those that were inside the working tree then."""
     guarded: dict[str, str | None] = field(default_factory=dict)
     """The plan and its progress as they were, while an agent is running."""
     left: str = ""
@@ -48,7 +51,8 @@ class Records:
         self._file = self.folder / "step.json"
 
     def load(self) -> Record | None:
-        with suppress(FileNotFoundError):
+        remedy = "Delete it. The step then begins afresh, and your files stay as they are."
+        with suppress(FileNotFoundError), unless_damaged(self._file, remedy):
             return Record(**json.loads(self._file.read_bytes()))
         return None
 
