@@ -25,8 +25,7 @@ def brief(desk: Desk, step: Step, record: Record | None, *, for_agent: bool) -> 
         if task.type in (StepType.EXPLORE, StepType.PROPOSE, StepType.REVIEW)
     ][-_EARLIER_STEPS:]
     findings = (
-        (each.task.name, text_of(desk.source, (desk.scratch / output_name(each)).as_posix()))
-        for each in earlier
+        (each.task.name, text_of(desk.source, desk.scratch.path(output_name(each)))) for each in earlier
     )
     return render_uncached(
         "work/brief.md",

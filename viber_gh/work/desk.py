@@ -9,7 +9,6 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import count
 from pathlib import Path
 
 from filelock import FileLock, Timeout
@@ -30,6 +29,7 @@ from viber_gh.sources import Folder, text_of
 from viber_gh.work import checks, ledger
 from viber_gh.work.checks import Checker, Rejected
 from viber_gh.work.record import Record, Records
+from viber_gh.work.scratch import Scratch
 from viber_gh.work.step import Step
 
 
@@ -51,7 +51,7 @@ class Desk:
         self.root, self.path, self.records = root, path, Records(root)
         self.source = Folder(root, limit=SIZE_LIMIT)
         self.checker = Checker(root, seconds, tell)
-        self.scratch = files.SCRATCH / "work" / homes.name_of(path)
+        self.scratch = Scratch(root, files.SCRATCH / "work" / homes.name_of(path))
         self.is_run = is_run
         self._folder = f"{posixpath.dirname(path)}/" if is_run or path.startswith(homes.VIPER_PLANS) else None
 
@@ -150,7 +150,7 @@ class Desk:
         now = self.texts(guarded)
         tampered = [path for path, text in guarded.items() if now[path] != text]
         for path in tampered:
-            copy = self.save_anew("changed", ".md", encode(now[path] or ""))
+            copy = self.scratch.save_anew("changed", ".md", encode(now[path] or ""))
             self.checker.tell(f"{path} was put back, and its changed text is in {copy}")
             if (text := guarded[path]) is None:
                 (self.root / path).unlink()
@@ -208,24 +208,9 @@ class Desk:
             yield
         finally:
             if (after := self.tree()) != tree:
-                saved = self.save_patch("checks", tree, after)
+                saved = self.scratch.save_patch("checks", tree, after)
                 working.take_back(self.root, tree, after)
                 self.checker.tell(f"what changed during the check was taken back, and is in {saved}")
-
-    def save(self, name: str, content: bytes) -> str:
-        files.hide_scratch_from_git(self.root)
-        files.write_bytes(files.inside(self.root, self.root / self.scratch / name), content)
-        return (self.scratch / name).as_posix()
-
-    def save_anew(self, stem: str, suffix: str, content: bytes) -> str:
-        """Never over other content."""
-        paths = (self.root / self.scratch / f"{stem}-{number}{suffix}" for number in count(1))
-        return self.save(
-            next(each for each in paths if not each.exists() or each.read_bytes() == content).name, content
-        )
-
-    def save_patch(self, stem: str, old: str, new: str) -> str:
-        return self.save_anew(stem, ".patch", working.patch(self.root, old, new))
 
     def finish(self, step: Step, record: Record, passed: Passed, message: str = "") -> str | None:
         """Returns the commit, if there is one."""

@@ -86,7 +86,7 @@ class Driver:
             cause = f"No open task claims the uncommitted changes to {checks.listed(loose)}."
             raise ViberError(cause, "Commit or stash them first.")
         if dirty and not record:
-            saved = desk.save_patch("yours", desk.head, desk.tree())
+            saved = desk.scratch.save_patch("yours", desk.head, desk.tree())
             desk.checker.tell(
                 f"your changes to {checks.listed(dirty)} join their tasks; a copy is in {saved}"
             )
@@ -117,7 +117,7 @@ class Driver:
                     self._give_to_agent(step, record)
                     record = desk.records.save(replace(record, is_worked=True))
                 passed = desk.check(step, record)
-                said = text_of(desk.source, (desk.scratch / output_name(step)).as_posix()) or ""
+                said = text_of(desk.source, desk.scratch.path(output_name(step))) or ""
                 if step.needs_a_yes and not self.approve(step, said):
                     return Outcome(step, "waiting", "It waits for a person's yes.")
                 commit = desk.finish(step, record, passed)
@@ -132,7 +132,9 @@ class Driver:
 
     def _give_to_agent(self, step: Step, record: Record) -> None:
         desk, role = self.desk, ROLES[min(len(record.failures), len(ROLES) - 1)]
-        prompt = desk.save("prompt.md", brief(desk, step, record, for_agent=True).encode(errors="replace"))
+        prompt = desk.scratch.save(
+            "prompt.md", brief(desk, step, record, for_agent=True).encode(errors="replace")
+        )
         guarded = desk.texts([desk.path, ledger.progress_path(desk.standing)])
         branch, index = Checkout(desk.root).branch, Index(desk.root).snapshot()
         desk.checker.tell(f"{step.task.name}: with the {role} model")
@@ -149,7 +151,7 @@ class Driver:
             raise BadInput(
                 f"The agent could not be started: {ran.output[-300:]}", "Install it, or name another."
             )
-        desk.save(output_name(step), ran.output.encode())
+        desk.scratch.save(output_name(step), ran.output.encode())
         if ran.exit_code is None:
             raise Rejected(f"The agent did not end within {self.agent.seconds} s.", output=ran.output)
         if ran.exit_code:
@@ -177,7 +179,9 @@ class Driver:
 
     def _after_failure(self, step: Step, record: Record, rejection: Rejected) -> Record:
         desk, tree = self.desk, self.desk.tree()
-        patch = desk.save_patch(step.task.id, record.tree, tree) if tree != record.tree else record.patch
+        patch = (
+            desk.scratch.save_patch(step.task.id, record.tree, tree) if tree != record.tree else record.patch
+        )
         failed = replace(
             record,
             failures=[*record.failures, rejection.cause],
@@ -199,6 +203,6 @@ class Driver:
             Step(desk.standing.plan, each) for each in desk.standing.plan.tasks if each.id == record.task
         )
         if step.reply_file and (reply := text_of(desk.source, step.reply_file)) not in (None, record.reply):
-            desk.save_anew(f"{record.task}-reply", ".md", (reply or "").encode())
+            desk.scratch.save_anew(f"{record.task}-reply", ".md", (reply or "").encode())
             files.write_text(desk.root / step.reply_file, record.reply or "")
         return desk.records.save(replace(record, to_take_back=""))

@@ -1,0 +1,33 @@
+"""Where a plan's prompts, outputs and taken-back changes are kept, out of git's sight."""
+
+from dataclasses import dataclass
+from itertools import count
+from pathlib import Path
+
+from viber_gh import files
+from viber_gh.git import working
+
+
+@dataclass(frozen=True)
+class Scratch:
+    root: Path
+    folder: Path
+    """From the root, as is each path that is returned."""
+
+    def path(self, name: str) -> str:
+        return (self.folder / name).as_posix()
+
+    def save(self, name: str, content: bytes) -> str:
+        files.hide_scratch_from_git(self.root)
+        files.write_bytes(files.inside(self.root, self.root / self.folder / name), content)
+        return self.path(name)
+
+    def save_anew(self, stem: str, suffix: str, content: bytes) -> str:
+        """Never over other content."""
+        paths = (self.root / self.folder / f"{stem}-{number}{suffix}" for number in count(1))
+        return self.save(
+            next(each for each in paths if not each.exists() or each.read_bytes() == content).name, content
+        )
+
+    def save_patch(self, stem: str, old: str, new: str) -> str:
+        return self.save_anew(stem, ".patch", working.patch(self.root, old, new))
