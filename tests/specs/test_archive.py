@@ -292,8 +292,8 @@ def test_the_gate_fails_only_a_finished_run_that_the_branch_changes(dev):
         "sparse-checkout set --sparse-index docs",
         "update-index --split-index",
         "add --intent-to-add docs/later.txt",
-        "update-index --skip-worktree README.md",
-        "update-index --assume-unchanged README.md",
+        "update-index --skip-worktree docs/staged.txt",
+        "update-index --assume-unchanged docs/staged.txt",
     ],
 )
 def test_the_commit_is_the_same_however_git_keeps_its_index(planned, setting):
@@ -305,6 +305,7 @@ def test_the_commit_is_the_same_however_git_keeps_its_index(planned, setting):
     planned.write("docs/later.txt", "More of it.\n")
     planned.git("add", "docs/staged.txt")
     planned.git(*setting.split())
+    planned.write("docs/staged.txt", "Edited again.\n")
     others = planned.git("status", "-s")
 
     planned.run("spec", "archive", KEY)

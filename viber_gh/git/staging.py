@@ -63,7 +63,7 @@ class Index:
     def for_a_commit(cls, head: Snapshot) -> "Iterator[Index]":
         """As `private`, from which `git commit` would first read every file of the working tree."""
         with cls.copy_of_own(head.directory) as index:
-            index._git("read-tree", "--reset", "--no-recurse-submodules", head.commit)
+            index._git("read-tree", "-i", "--reset", "--no-recurse-submodules", head.commit)
             yield index
 
     def _git(self, *arguments: str, records: Iterable[str] = ()) -> str:
