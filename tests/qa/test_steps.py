@@ -132,7 +132,7 @@ def test_what_is_true_passes_in_the_walk_and_in_the_test(site):
 def test_a_row_whose_middle_is_the_gap_between_two_cells_can_be_pointed_at(site):
     page = """
     <style>table { border-spacing: 20px } td { width: 99px } tr:not(:hover) button { display: none }</style>
-    <table><tr onclick="out.textContent ||= 'opened'">
+    <table role="grid"><tr onclick="out.textContent ||= 'opened'">
       <td><button onclick="out.textContent = 'deleted'">Delete</button><td>Kettle
     </table><p id="out"></p>
     """
@@ -140,6 +140,16 @@ def test_a_row_whose_middle_is_the_gap_between_two_cells_can_be_pointed_at(site)
     results = site(page, ['Delete "Kettle"', '=I see "deleted"'], ["Click the first row", '=I see "opened"'])
 
     assert [(each["status"], each["reason"]) for each in results] == [("passed", None)] * 2
+
+
+def test_a_click_on_a_row_is_never_moved_to_one_of_its_controls(site):
+    page = """
+    <table><tr onclick="out.textContent ||= 'opened'">
+      <td><button onclick="out.textContent = 'deleted'">Delete</button><td width="500"><a href="#">Kettle</a>
+    </table><p id="out"></p>
+    """
+
+    assert site(page, ["Click the first row", '=I see "opened"'])[0]["status"] == "passed"
 
 
 def test_an_open_alert_is_seen(site):

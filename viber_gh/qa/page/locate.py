@@ -107,18 +107,19 @@ class Locators:
             yield from (chain for chain in chains if select(self.page, chain) == [ancestor])
 
 
-def for_the_mouse(element: Element, locator: Chain) -> Chain:
+def for_the_mouse(element: Element, locator: Chain, *, clicks: bool) -> Chain:
     """Playwright aims at the middle, which in a table's row may be a control or the gap between two cells."""
 
-    def controls_in(cell: Element) -> bool:
+    def has_control(cell: Element) -> bool:
         return any(each.is_field or each.role in (*CLICKABLE, *TICKABLE) for each in cell.descendants)
 
-    cells = [each for each in element.children if each.visible and each.announced and each.role]
+    cells = [each for each in element.children if each.visible and not (clicks and has_control(each))]
     if element.tag != "tr" or not cells:
         return locator
-    cell = min(cells, key=lambda each: (controls_in(each), not each.text))
-    place = [each for each in element.descendants if each.announced and each.role == cell.role].index(cell)
-    alike = locator.then("get_by_role", cell.role)
+    cell = min(cells, key=lambda each: not each.text)
+    # By its tag, because a cell's role depends on its table and its neighbours.
+    place = [each for each in element.descendants if each.tag == cell.tag].index(cell)
+    alike = locator.then("locator", cell.tag)
     return alike.then("nth", place) if place else alike.then("first")
 
 

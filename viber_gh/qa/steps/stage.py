@@ -132,8 +132,9 @@ class Stage:
     def act(self, target: Found, method: str, /, *arguments: object, **options: object) -> None:
         self.memory.subject = target
         self.memory.item = target.item or self.memory.item
-        points = method in ("click", "dblclick", "hover")
-        aim = for_the_mouse(target.element, target.locator) if target.element and points else target.locator
+        aim = target.locator
+        if target.element and method in ("click", "dblclick", "hover"):
+            aim = for_the_mouse(target.element, aim, clicks=method != "hover")
         self.do(aim.then(method, *arguments, **options))
 
     def fill(self, target: Found, value: str | Secret, method: str = "fill") -> None:
