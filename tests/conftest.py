@@ -7,8 +7,10 @@ from tests.standin.server import StandIn
 
 Developer.forks = not INSTALLED
 # Under `&` or nohup these are ignored, and so they would be by each command that a test interrupts.
-signal.signal(signal.SIGINT, signal.default_int_handler)
-signal.signal(signal.SIGHUP, signal.SIG_DFL)
+# A handler, unlike that, is not inherited.
+for number in (signal.SIGINT, signal.SIGHUP):
+    if signal.getsignal(number) == signal.SIG_IGN:
+        signal.signal(number, lambda *_: None)
 
 CART = """\
 def total(items):
