@@ -80,8 +80,19 @@ def test_a_step_cannot_hide_files_in_a_repository_of_their_own(dev):
     dev.write("tools/new/b", "2\n")
 
     assert "What is in tools/new/ can be neither checked" in dev.run("plan", "done", code=1).err
-    (dev.root / "tools").rename(dev.root.parent / "tools")
+    dev.write(".git/info/exclude", "tools/new/\n")
     dev.run("plan", "done")
+
+
+def test_a_tasks_file_in_a_nested_repository_is_refused_with_or_without_plan_next(dev):
+    dev.commit("Plan", {PLAN: tasks(("a, web/b", "test -f web/b"))})
+    dev.git("init", "-q", "web")
+    dev.write("a", "1\n")
+    dev.write("web/b", "2\n")
+
+    assert "What is in web/" in dev.run("plan", "done", code=1).err
+    dev.run("plan", "next")
+    assert "What is in web/" in dev.run("plan", "done", code=1).err
 
 
 def test_what_a_hook_adds_to_the_commit_is_named_as_unchecked(dev):

@@ -191,3 +191,13 @@ def test_an_agent_costs_the_user_neither_uncommitted_nor_ignored_files(dev):
         "README.md",
         f"{RUN}/status.md",
     ]
+
+
+def test_a_repository_that_a_failed_try_made_is_kept_out_of_the_next_ones_way(dev):
+    dev.commit("Plan", {PLAN: tasks(("web/b", "test -f web/b"))})
+    dev.script(T1=["git init -q web; echo 1 >web/b", "mkdir web; echo 2 >web/b"])
+
+    dev.run("plan", "run")
+
+    [kept] = dev.root.glob(".temp/viber/work/*/T1-web-1/b")
+    assert (kept.read_text(), dev.git("show", "HEAD:web/b")) == ("1\n", "2")

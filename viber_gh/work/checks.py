@@ -12,6 +12,7 @@ from viber_gh.git import working
 from viber_gh.git.snapshot import Snapshot
 from viber_gh.git.staging import Index
 from viber_gh.work import shell
+from viber_gh.work.record import Record
 from viber_gh.work.step import Command, Step
 
 _NAMED_PATHS = 8
@@ -41,12 +42,14 @@ def require_in_scope(step: Step, changed: Sequence[str]) -> None:
         raise Rejected(cause, "Undo that, or add it to its Files. For other work: viber-gh plan next --again")
 
 
-def require_no_new_repository(root: Path, earlier: Sequence[str]) -> None:
-    folders = tuple(each for each in earlier if each.endswith("/"))
-    if new := [each for each in working.repositories(root) if not each.startswith(folders)]:
+def require_nothing_hidden(step: Step, record: Record, repositories: Sequence[str]) -> None:
+    def has_its_files(folder: str) -> bool:
+        return any(f"{each}/".startswith(folder) for each in step.task.files)
+
+    if hiding := [each for each in repositories if not record.had(each) or has_its_files(each)]:
         raise Rejected(
-            f"What is in {listed(new)} can be neither checked nor committed: it has a .git of its own.",
-            "Move it away, ignore it, or delete that .git.",
+            f"What is in {listed(hiding)} can be neither checked nor committed: it has a .git of its own.",
+            "If it is the task's work, make it a plain folder. If not, list it in .git/info/exclude.",
         )
 
 

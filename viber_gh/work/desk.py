@@ -176,8 +176,7 @@ class Desk:
             if not self.is_own(path, or_in_the_run=step.may_write and (root / path).exists())
         ]
         checks.require_in_scope(step, changed)
-        if record.repositories is not None:
-            checks.require_no_new_repository(root, [*record.repositories, *record.ignored])
+        checks.require_nothing_hidden(step, record, working.repositories(root))
         # Work on the task's own files may have begun before the step did.
         earlier = filter(step.claims, working.changed(root, record.base, tree)) if step.may_write else ()
         paths = sorted({*changed, *earlier})

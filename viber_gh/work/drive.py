@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import filterfalse
 
 from viber_gh import files
 from viber_gh.errors import BadInput, ViberError
@@ -179,6 +180,8 @@ class Driver:
 
     def _after_failure(self, step: Step, record: Record, rejection: Rejected) -> Record:
         desk, tree = self.desk, self.desk.tree()
+        for made in filterfalse(record.had, working.repositories(desk.root)):
+            desk.checker.tell(f"{made} was moved to {desk.scratch.take_in(step.task.id, made)}")
         patch = (
             desk.scratch.save_patch(step.task.id, record.tree, tree) if tree != record.tree else record.patch
         )

@@ -26,7 +26,7 @@ class Record:
     """What the step was to be checked by."""
     rounds: int = 0
     """How often its reviewer had been answered. A follow-up reopens the same task."""
-    repositories: list[str] | None = None
+    repositories: list[str] = field(default_factory=list)
     """Those that were inside the working tree then."""
     guarded: dict[str, str | None] = field(default_factory=dict)
     """The plan and its progress as they were, while an agent is running."""
@@ -43,6 +43,11 @@ class Record:
     """The progress files to write, once the commit below is made."""
     commit_subject: str = ""
     commit_parent: str = ""
+
+    def had(self, repository: str) -> bool:
+        """Whether that nested repository was there, or was ignored, as the step began."""
+        folders = (each for each in (*self.repositories, *self.ignored) if each.endswith("/"))
+        return repository.startswith(tuple(folders))
 
 
 class Records:

@@ -31,3 +31,12 @@ class Scratch:
 
     def save_patch(self, stem: str, old: str, new: str) -> str:
         return self.save_anew(stem, ".patch", working.patch(self.root, old, new))
+
+    def take_in(self, stem: str, path: str) -> str:
+        """Moves a folder here, since no patch can hold it."""
+        files.hide_scratch_from_git(self.root)
+        files.inside(self.root, self.root / self.folder).mkdir(parents=True, exist_ok=True)
+        places = (self.path(f"{stem}-{Path(path).name}-{number}") for number in count(1))
+        place = next(each for each in places if not (self.root / each).exists())
+        (self.root / path).rename(self.root / place)
+        return place
