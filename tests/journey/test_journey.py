@@ -4,14 +4,18 @@ from tests.action.tools import require
 from tests.journey.story import ANSWERS, RIGHT, SHOP, TITLE, Journey
 from tests.journey.surfaces import SURFACES
 from tests.specs.conftest import broken_links
+from tests.standin.developer import Developer
 from viber_gh import browser
 
 AUTHORS = {"cli": "ada", "action": "github-actions[bot]", "app": "shopkeeper[bot]"}
 
 
 @pytest.mark.parametrize("surface", SURFACES)
-def test_a_change_goes_from_its_issue_to_its_archive(github, tmp_path, surface):
+def test_a_change_goes_from_its_issue_to_its_archive(github, tmp_path, surface, monkeypatch):
     require(browser.system_chromium(), "Chromium is missing: run scripts/system chromium.")
+    if surface == "cli":
+        # In a fork, no command would have to make its own imports.
+        monkeypatch.setattr(Developer, "forks", False)
     journey = Journey(github, tmp_path)
 
     issue, pull, thread, archive = journey.travel(SURFACES[surface])

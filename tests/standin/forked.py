@@ -1,15 +1,29 @@
-"""Runs the installed command in a fork of a process that has imported its dependencies, but none of its code.
+"""Runs the installed command in a fork of a process that has already imported most of what it needs.
 
 Those imports are most of a short run, and the tests make thousands.
 """
 
 import multiprocessing
 import os
+import pkgutil
 import runpy
 import sys
 import tempfile
 from pathlib import Path
 
+import viber_gh
+
+# These need an extra, and would make each fork slower for the few tests that use them.
+HEAVY = (
+    "viber_gh.__main__",
+    "viber_gh.app",
+    "viber_gh.cli.app_",
+    "viber_gh.cli.e2e_",
+    "viber_gh.llm",
+    "viber_gh.mcp",
+    "viber_gh.qa",
+)
+OURS = (each.name for each in pkgutil.walk_packages(viber_gh.__path__, "viber_gh."))
 FORKS = multiprocessing.get_context("forkserver")
 FORKS.set_forkserver_preload(
     [
@@ -23,6 +37,7 @@ FORKS.set_forkserver_preload(
         "pydantic.main",
         "rich.cells",
         "yaml",
+        *(name for name in OURS if not name.startswith(HEAVY)),
     ]
 )
 
