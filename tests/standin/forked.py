@@ -13,7 +13,7 @@ from pathlib import Path
 
 import viber_gh
 
-# These need an extra, and would make each fork slower for the few tests that use them.
+# The first is the command itself. The others need an extra, and would slow each fork for the sake of a few.
 HEAVY = (
     "viber_gh.__main__",
     "viber_gh.app",

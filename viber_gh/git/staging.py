@@ -76,6 +76,10 @@ class Index:
     def listed(self, folder: str, *options: str) -> set[str]:
         return set(self._git("ls-files", "-z", *options, "--", folder).split("\0")) - {""}
 
+    def untracked(self, patterns: Iterable[str]) -> set[str]:
+        """Not what git ignores or a pattern matches. A repository inside this one is listed with a slash."""
+        return self.listed(".", "--others", "--exclude-standard", *(f"--exclude={each}" for each in patterns))
+
     def remove(self, paths: Iterable[str]) -> None:
         if gone := list(paths):
             nothing = self._git("hash-object", "--stdin").strip()
@@ -101,11 +105,10 @@ class Index:
 
     def add_everything(self, patterns: Iterable[str], paths: Iterable[str]) -> None:
         """Of new files, not those that match a pattern, or lie at or below one of the paths."""
-        new = self.listed(".", "--others", "--exclude-standard", *(f"--exclude={each}" for each in patterns))
+        new = self.untracked(patterns)
         left_out = set(paths)
         folders = tuple(each for each in left_out if each.endswith("/"))
         self._git("add", "--update")
-        # A repository inside this one is listed with a slash.
         self.add(path for path in new - left_out if not path.endswith("/") and not path.startswith(folders))
 
     def check_out(self, paths: Iterable[str]) -> None:

@@ -27,10 +27,7 @@ def ignored(root: Path) -> list[str]:
 
 def repositories(root: Path) -> list[str]:
     """Those inside this one that it neither tracks nor ignores. No tree shows them."""
-    new = Index(root).listed(
-        ".", "--others", "--exclude-standard", *(f"--exclude={each}" for each in _LITTER)
-    )
-    return sorted(path for path in new if path.endswith("/"))
+    return sorted(path for path in Index(root).untracked(_LITTER) if path.endswith("/"))
 
 
 def changed(root: Path, old: str, new: str) -> list[str]:

@@ -113,8 +113,10 @@ def for_the_mouse(element: Element, locator: Chain, *, clicks: bool) -> Chain:
     def has_control(cell: Element) -> bool:
         return any(each.is_field or each.role in (*CLICKABLE, *TICKABLE) for each in cell.descendants)
 
+    if element.tag != "tr":
+        return locator
     cells = [each for each in element.children if each.visible and not (clicks and has_control(each))]
-    if element.tag != "tr" or not cells:
+    if not cells:
         return locator
     cell = min(cells, key=lambda each: not each.text)
     # By its tag, because a cell's role depends on its table and its neighbours.
