@@ -1,5 +1,7 @@
+import os
 import time
 from base64 import b64encode
+from pathlib import Path
 
 from tests.app.servers import wait_until
 from tests.events.conftest import BOT, CRASH, ours
@@ -182,3 +184,11 @@ def test_an_installation_whose_jobs_hang_leaves_threads_for_another(new_server, 
 
     assert server.settle()["done"] == 7
     assert {each["result"] for each in server.log if "result" in each} == {"done"}
+
+
+def test_the_worker_yields_the_processor_to_the_receiver(server):
+    receiver = server.process.pid
+    children = " ".join(each.read_text() for each in Path(f"/proc/{receiver}/task").glob("*/children"))
+    niceness = [os.getpriority(os.PRIO_PROCESS, int(child)) for child in children.split()]
+
+    assert max(niceness) > os.getpriority(os.PRIO_PROCESS, receiver)

@@ -83,6 +83,9 @@ def _ended(identifier: str, _: object) -> None:
 
 def run(settings: ServerSettings, line: socket.socket) -> NoReturn:
     """The server sends a byte for each new delivery, gets one when this is ready, and hangs up to stop it."""
+    if sys.platform != "win32":
+        # When the processor is short, a job can wait, but GitHub gives up on an answer.
+        os.nice(10)
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     signal.signal(signal.SIGTERM, lambda *_: line.shutdown(socket.SHUT_RD))
     logs.start(settings.secrets)
