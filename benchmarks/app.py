@@ -11,7 +11,7 @@ from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 from contextlib import nullcontext, suppress
 from pathlib import Path
 
-from tests.app.servers import Server, running_postgres, wait_until
+from tests.app.servers import Server, children_of, running_postgres, wait_until
 from tests.conftest import CART
 from tests.events.conftest import CRASH, ours
 from tests.standin import payloads
@@ -50,9 +50,8 @@ def megabytes(pid, parents_command=b""):
         # Between vfork and exec, a child shows its parent's memory as its own.
         if command == parents_command:
             return 0
-        children = " ".join(each.read_text() for each in Path(f"/proc/{pid}/task").glob("*/children")).split()
         return int(Path(f"/proc/{pid}/statm").read_text().split()[1]) * 4096 / 1e6 + sum(
-            megabytes(child, command) for child in children
+            megabytes(child, command) for child in children_of(pid)
         )
     return 0
 

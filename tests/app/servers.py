@@ -26,6 +26,11 @@ def wait_until(condition, seconds=90):
     return result
 
 
+def children_of(pid):
+    lists = Path(f"/proc/{pid}/task").glob("*/children")
+    return [int(child) for each in lists for child in each.read_text().split()]
+
+
 class Server(Developer):
     def __init__(self, github, folder, *options):
         super().__init__(github, folder)

@@ -1,9 +1,8 @@
 import os
 import time
 from base64 import b64encode
-from pathlib import Path
 
-from tests.app.servers import wait_until
+from tests.app.servers import children_of, wait_until
 from tests.events.conftest import BOT, CRASH, ours
 from tests.specs.samples import ARCHIVE, RUN, old_run
 from tests.standin import payloads
@@ -188,7 +187,6 @@ def test_an_installation_whose_jobs_hang_leaves_threads_for_another(new_server, 
 
 def test_the_worker_yields_the_processor_to_the_receiver(server):
     receiver = server.process.pid
-    children = " ".join(each.read_text() for each in Path(f"/proc/{receiver}/task").glob("*/children"))
-    niceness = [os.getpriority(os.PRIO_PROCESS, int(child)) for child in children.split()]
+    niceness = [os.getpriority(os.PRIO_PROCESS, child) for child in children_of(receiver)]
 
     assert max(niceness) > os.getpriority(os.PRIO_PROCESS, receiver)
