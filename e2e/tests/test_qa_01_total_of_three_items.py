@@ -30,6 +30,7 @@ def test_total_of_three_items(page: Page) -> None:
         tea_row.get_by_role("button", name="Add to cart", exact=True).click()
     with page.expect_response(lambda each: each.request.method != "GET"):
         tea_row.get_by_role("button", name="Add to cart", exact=True).click()
+    page.wait_for_function("() => new Promise(done => requestAnimationFrame(() => requestAnimationFrame(done)))")
     expect(page.get_by_text("Added Tea to the cart.", exact=True)).to_be_visible()
 
     # Open the cart
@@ -40,4 +41,4 @@ def test_total_of_three_items(page: Page) -> None:
     expect(page.get_by_text("Signed in as buyer@example.test", exact=True)).to_be_visible()
 
 
-# viber-gh:e2e e2e/scenarios/qa.e2e.md QA-01 scenario=8e265babc1 code=cfe98a3123
+# viber-gh:e2e e2e/scenarios/qa.e2e.md QA-01 scenario=8e265babc1 code=cdfa451d5c

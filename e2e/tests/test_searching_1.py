@@ -17,8 +17,9 @@ def test_searching(page: Page) -> None:
     page.get_by_role("searchbox", name="Search products", exact=True).press("Enter")
 
     # I should see 1 products
+    page.wait_for_function("() => new Promise(done => requestAnimationFrame(() => requestAnimationFrame(done)))")
     table_rows = page.get_by_role("table", name="Products", exact=True).locator("tbody tr").filter(visible=True)
     expect(table_rows).to_have_count(1)
 
 
-# viber-gh:e2e e2e/scenarios/cart.feature searching-1 scenario=2d9f357cae code=8d43d83160
+# viber-gh:e2e e2e/scenarios/cart.feature searching-1 scenario=2d9f357cae code=0c4c3957e6

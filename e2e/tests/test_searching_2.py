@@ -17,8 +17,9 @@ def test_searching(page: Page) -> None:
     page.get_by_role("searchbox", name="Search products", exact=True).press("Enter")
 
     # I should see no products
+    page.wait_for_function("() => new Promise(done => requestAnimationFrame(() => requestAnimationFrame(done)))")
     table_rows = page.get_by_role("table", name="Products", exact=True).locator("tbody tr").filter(visible=True)
     expect(table_rows).to_have_count(0)
 
 
-# viber-gh:e2e e2e/scenarios/cart.feature searching-2 scenario=5ca8ac8c26 code=7963e41a70
+# viber-gh:e2e e2e/scenarios/cart.feature searching-2 scenario=5ca8ac8c26 code=180ef5dd4b

@@ -225,6 +225,27 @@ def test_an_absence_is_not_asserted_before_the_page_has_caught_up(site, tester):
     assert [(each["status"], each["flaky"]) for each in results] == [("failed", False)] * 4
 
 
+def test_what_held_before_an_action_is_not_asserted_until_the_page_has_drawn(site, tester):
+    page = """<meta http-equiv="Content-Security-Policy" content="script-src 'unsafe-inline'">
+    <p id="out">Saved</p><a href="#next">Next</a><button onclick="draw()">Send</button>
+    <script>
+      const draw = () => requestAnimationFrame(() => requestAnimationFrame(() => out.textContent = WORD));
+      onhashchange = draw;
+      const WORD = "Saved";
+    </script>"""
+    scenarios = [
+        [action, expectation]
+        for action in ("Click Next", "Click Send")
+        for expectation in ('=I should not see "Lost"', '="Saved" is shown')
+    ]
+    assert [each["status"] for each in site(page, *scenarios, arguments=())] == ["passed"] * 4
+    tester.write("site/index.html", tester.read("site/index.html").replace('= "Saved"', '= "Lost"'))
+
+    results = tester.run("e2e", "run", "--json", code=1).json["scenarios"]
+
+    assert [(each["status"], each["flaky"]) for each in results] == [("failed", False)] * 4
+
+
 def test_a_table_or_text_below_a_step_is_checked_or_leaves_it_unresolved(site, tester):
     site(PAGE, TRUE[6])
     steps = [

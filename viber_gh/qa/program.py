@@ -66,6 +66,7 @@ class Chain:
 
 
 PAGE, RESPONSE, DIALOGS = Chain("page"), Chain("response"), Chain("dialogs")
+TWO_FRAMES = Script("() => new Promise(done => requestAnimationFrame(() => requestAnimationFrame(done)))")
 
 
 @dataclass(frozen=True)

@@ -19,7 +19,6 @@ from viber_gh.qa.program import Chain, Check, Compare, DialogAnswer, Do, File, H
 from viber_gh.qa.steps.words import Ambiguous
 
 ELEMENT_LIMIT = 30_000
-_TWO_FRAMES = "() => new Promise(done => requestAnimationFrame(() => requestAnimationFrame(done)))"
 _IS_BUSY = 'given => window[Symbol.for("viber-gh.isBusy")]?.(...given) ?? !given[1]'
 _LONGEST_SETTLING = 2
 
@@ -80,7 +79,7 @@ class Live:
         deadline = time.monotonic() + _LONGEST_SETTLING
         while True:
             try:
-                self._page.evaluate(_TWO_FRAMES)
+                self._page.evaluate(program.TWO_FRAMES.source)
                 if self._is_loading() and time.monotonic() < deadline:
                     continue
                 self._page.wait_for_load_state()

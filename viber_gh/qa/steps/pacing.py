@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from viber_gh.qa.page.simulate import holds
-from viber_gh.qa.program import PAGE, Check, Compare, Do, Elapse, Expect, Statement, expect
+from viber_gh.qa.program import PAGE, TWO_FRAMES, Check, Compare, Do, Elapse, Expect, Statement, expect
 from viber_gh.qa.steps.stage import Stage
 from viber_gh.qa.steps.words import Ambiguous
 
@@ -86,7 +86,7 @@ def _landmark(stage: Stage) -> list[Statement]:
 
 
 def before(stage: Stage, checks: Sequence[Check]) -> list[Statement]:
-    """Makes the last action wait for its response where the checks would not, and only there."""
+    """Makes the last action wait for its response and drawing where the checks would not, and only there."""
     if (
         not checks
         or not (action := stage.last_action)
@@ -100,9 +100,13 @@ def before(stage: Stage, checks: Sequence[Check]) -> list[Statement]:
         if isinstance(checks[0], Expect) and is_last:
             action.statements[action.place] = replace(statement, awaits=None)
     elif "page" in action.traffic:
-        stage.last_action = replace(action, traffic=[])
+        stage.last_action = replace(action, traffic=[], is_awaited=True)
         is_loading = action.traffic[-1] != "page"
         return [*[Do(PAGE.then("wait_for_load_state", "networkidle"))] * is_loading, *_landmark(stage)]
-    elif action.traffic[:1] == ["data"]:
-        action.statements[action.place] = replace(statement, awaits="data")
+    elif not action.is_awaited:
+        stage.last_action = replace(action, is_awaited=True)
+        if action.traffic[:1] == ["data"]:
+            action.statements[action.place] = replace(statement, awaits="data")
+        # Routers and frameworks draw after a click returns. Unlike `evaluate`, this outlives a redirect.
+        return [Do(PAGE.then("wait_for_function", TWO_FRAMES))]
     return []

@@ -61,6 +61,8 @@ class Action:
     statements: list[Statement]
     place: int
     traffic: list[str]
+    is_awaited: bool = False
+    """The test has let the page draw it."""
 
 
 class Stage:
