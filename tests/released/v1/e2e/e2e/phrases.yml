@@ -1,0 +1,2 @@
+pay for the cart:
+  - Click "Pay"

@@ -1,0 +1,80 @@
+# Written by `viber-gh setup`. Run that again to upgrade this file; it shows a diff before it replaces your edits.
+# No job runs a pull request's code.
+name: viber-gh
+
+on:
+  issues:
+    types: [opened]
+  # Safe here: a comment is never put into a shell line, and no pull request is checked out.
+  issue_comment: # zizmor: ignore[dangerous-triggers]
+    types: [created, edited]
+  pull_request:
+    types: [opened, reopened, synchronize, closed]
+  pull_request_review:
+    types: [submitted, edited, dismissed]
+  pull_request_review_comment:
+    types: [created, edited, deleted]
+
+permissions: {}
+
+jobs:
+  triage:
+    name: Triage
+    if: >-
+      github.event.issue && !github.event.issue.pull_request && github.event.sender.type != 'Bot'
+      && (github.event_name == 'issues' || contains(github.event.comment.body, '/viber'))
+    permissions:
+      contents: read # the config and the code
+      issues: write # the comment, labels and reactions
+    runs-on: ubuntu-latest
+    timeout-minutes: 20
+    steps:
+      - uses: acme/viber-gh@5a5a5a5a5a5a5a5a5a5a5a5a5a5a5a5a5a5a5a5a
+
+  feedback:
+    name: Review feedback
+    if: >-
+      github.event.pull_request && github.event.action != 'closed' && (github.event.sender.type == 'Bot'
+      || !contains(github.event.comment.body || github.event.review.body, '/viber'))
+    # A waiting run is replaced by the next, which loses nothing: each reads the pull request as it is then.
+    concurrency:
+      group: viber-gh-feedback-${{ github.event.pull_request.number }}
+      cancel-in-progress: false
+    permissions:
+      contents: read # the config and the commits
+      pull-requests: write # the list and the replies
+    runs-on: ubuntu-latest
+    timeout-minutes: 20
+    steps:
+      - uses: acme/viber-gh@5a5a5a5a5a5a5a5a5a5a5a5a5a5a5a5a5a5a5a5a
+
+  # Commands are in no concurrency group, because a group drops waiting runs.
+  command:
+    name: Command
+    if: >-
+      (github.event.pull_request || github.event.issue.pull_request) && github.event.sender.type != 'Bot'
+      && contains(github.event.comment.body || github.event.review.body, '/viber')
+    permissions:
+      actions: write # /viber e2e
+      contents: write # /viber archive
+      issues: write # /viber defer
+      pull-requests: write # the list, replies and reactions
+    runs-on: ubuntu-latest
+    timeout-minutes: 20
+    steps:
+      - uses: acme/viber-gh@5a5a5a5a5a5a5a5a5a5a5a5a5a5a5a5a5a5a5a5a
+
+  # Two merges at once need no group either: GitHub refuses the later commit, which is then made again.
+  archive:
+    name: Archive
+    if: github.event.action == 'closed' && github.event.pull_request.merged
+    permissions:
+      contents: write # the archive's commit
+      issues: write # its link on the issue
+      pull-requests: write # its pull request, and its link
+    runs-on: ubuntu-latest
+    timeout-minutes: 20
+    steps:
+      - uses: acme/viber-gh@5a5a5a5a5a5a5a5a5a5a5a5a5a5a5a5a5a5a5a5a
+
+# viber-gh:setup 4cee5bee893b
