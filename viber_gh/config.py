@@ -64,6 +64,7 @@ class CommandsConfig(_Section):
     feedback: LeastRole = "triage"
     reply: LeastRole = "write"
     defer: LeastRole = "write"
+    dismiss: LeastRole = "write"
     e2e: LeastRole = "write"
     archive: LeastRole = "write"
     help: LeastRole = "read"

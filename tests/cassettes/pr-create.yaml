@@ -11,13 +11,13 @@ interactions:
       connection:
       - keep-alive
       host:
-      - 127.0.0.1:40807
+      - 127.0.0.1:40255
     method: GET
-    uri: http://127.0.0.1:40807/api/v3/repos/acme/shop
+    uri: http://127.0.0.1:40255/api/v3/repos/acme/shop
   response:
     body:
       string: '{"private": false, "archived": false, "has_issues": true, "full_name":
-        "acme/shop", "html_url": "http://127.0.0.1:40807/acme/shop", "default_branch":
+        "acme/shop", "html_url": "http://127.0.0.1:40255/acme/shop", "default_branch":
         "main", "permissions": {"pull": true, "push": true}}'
     headers:
       content-length:
@@ -25,7 +25,7 @@ interactions:
       content-type:
       - application/json
       date:
-      - Sat, 26 Dec 2026 16:51:54 GMT
+      - Tue, 29 Dec 2026 13:57:12 GMT
       server:
       - BaseHTTP/0.6 Python/3.11.7
     status:
@@ -43,9 +43,9 @@ interactions:
       connection:
       - keep-alive
       host:
-      - 127.0.0.1:40807
+      - 127.0.0.1:40255
     method: GET
-    uri: http://127.0.0.1:40807/api/v3/user
+    uri: http://127.0.0.1:40255/api/v3/user
   response:
     body:
       string: '{"login": "ada"}'
@@ -55,7 +55,7 @@ interactions:
       content-type:
       - application/json
       date:
-      - Sat, 26 Dec 2026 16:51:54 GMT
+      - Tue, 29 Dec 2026 13:57:12 GMT
       server:
       - BaseHTTP/0.6 Python/3.11.7
     status:
@@ -73,19 +73,19 @@ interactions:
       connection:
       - keep-alive
       host:
-      - 127.0.0.1:40807
+      - 127.0.0.1:40255
     method: GET
-    uri: http://127.0.0.1:40807/api/v3/repos/acme/shop/branches/main
+    uri: http://127.0.0.1:40255/api/v3/repos/acme/shop/branches/main
   response:
     body:
-      string: '{"commit": {"sha": "8ba1ef33f6eac0fe26e22a4f125518f2604dcc0a"}}'
+      string: '{"commit": {"sha": "5060290c5dea1a109de6954e2e95e482578da7d0"}}'
     headers:
       content-length:
       - '63'
       content-type:
       - application/json
       date:
-      - Sat, 26 Dec 2026 16:51:54 GMT
+      - Tue, 29 Dec 2026 13:57:12 GMT
       server:
       - BaseHTTP/0.6 Python/3.11.7
     status:
@@ -103,9 +103,9 @@ interactions:
       connection:
       - keep-alive
       host:
-      - 127.0.0.1:40807
+      - 127.0.0.1:40255
     method: GET
-    uri: http://127.0.0.1:40807/api/v3/repos/acme/shop/pulls?head=acme%3Atotals&state=open&per_page=100&page=1
+    uri: http://127.0.0.1:40255/api/v3/repos/acme/shop/pulls?head=acme%3Atotals&state=open&per_page=100&page=1
   response:
     body:
       string: '[]'
@@ -115,7 +115,7 @@ interactions:
       content-type:
       - application/json
       date:
-      - Sat, 26 Dec 2026 16:51:54 GMT
+      - Tue, 29 Dec 2026 13:57:12 GMT
       server:
       - BaseHTTP/0.6 Python/3.11.7
     status:
@@ -133,9 +133,9 @@ interactions:
       connection:
       - keep-alive
       host:
-      - 127.0.0.1:40807
+      - 127.0.0.1:40255
     method: GET
-    uri: http://127.0.0.1:40807/api/v3/repos/acme/shop/pulls?head=acme%3Atotals&state=open&per_page=100&page=1
+    uri: http://127.0.0.1:40255/api/v3/repos/acme/shop/pulls?head=acme%3Atotals&state=open&per_page=100&page=1
   response:
     body:
       string: '[]'
@@ -145,7 +145,7 @@ interactions:
       content-type:
       - application/json
       date:
-      - Sat, 26 Dec 2026 16:51:54 GMT
+      - Tue, 29 Dec 2026 13:57:12 GMT
       server:
       - BaseHTTP/0.6 Python/3.11.7
     status:
@@ -167,15 +167,15 @@ interactions:
       content-type:
       - application/json
       host:
-      - 127.0.0.1:40807
+      - 127.0.0.1:40255
     method: POST
-    uri: http://127.0.0.1:40807/api/v3/repos/acme/shop/pulls
+    uri: http://127.0.0.1:40255/api/v3/repos/acme/shop/pulls
   response:
     body:
-      string: '{"id": 1, "number": 1, "html_url": "http://127.0.0.1:40807/acme/shop/pull/1",
+      string: '{"id": 1, "number": 1, "html_url": "http://127.0.0.1:40255/acme/shop/pull/1",
         "user": {"login": "ada"}, "title": "Add the cart", "body": "## Summary\n\nAdd
         the cart", "labels": [], "assignees": [], "type": null, "state": "open", "state_reason":
-        null, "pull_request": {"html_url": "http://127.0.0.1:40807/acme/shop/pull/1"},
+        null, "pull_request": {"html_url": "http://127.0.0.1:40255/acme/shop/pull/1"},
         "head": {"ref": "totals", "repo": {"full_name": "acme/shop"}}, "base": {"ref":
         "main"}, "requested_reviewers": [], "requested_teams": []}'
     headers:
@@ -184,7 +184,7 @@ interactions:
       content-type:
       - application/json
       date:
-      - Sat, 26 Dec 2026 16:51:54 GMT
+      - Tue, 29 Dec 2026 13:57:12 GMT
       server:
       - BaseHTTP/0.6 Python/3.11.7
     status:
@@ -202,15 +202,15 @@ interactions:
       connection:
       - keep-alive
       host:
-      - 127.0.0.1:40807
+      - 127.0.0.1:40255
     method: GET
-    uri: http://127.0.0.1:40807/api/v3/repos/acme/shop/pulls?head=acme%3Atotals&state=open&per_page=100&page=1
+    uri: http://127.0.0.1:40255/api/v3/repos/acme/shop/pulls?head=acme%3Atotals&state=open&per_page=100&page=1
   response:
     body:
-      string: '[{"id": 1, "number": 1, "html_url": "http://127.0.0.1:40807/acme/shop/pull/1",
+      string: '[{"id": 1, "number": 1, "html_url": "http://127.0.0.1:40255/acme/shop/pull/1",
         "user": {"login": "ada"}, "title": "Add the cart", "body": "## Summary\n\nAdd
         the cart", "labels": [], "assignees": [], "type": null, "state": "open", "state_reason":
-        null, "pull_request": {"html_url": "http://127.0.0.1:40807/acme/shop/pull/1"},
+        null, "pull_request": {"html_url": "http://127.0.0.1:40255/acme/shop/pull/1"},
         "head": {"ref": "totals", "repo": {"full_name": "acme/shop"}}, "base": {"ref":
         "main"}, "requested_reviewers": [], "requested_teams": []}]'
     headers:
@@ -219,7 +219,7 @@ interactions:
       content-type:
       - application/json
       date:
-      - Sat, 26 Dec 2026 16:51:54 GMT
+      - Tue, 29 Dec 2026 13:57:12 GMT
       server:
       - BaseHTTP/0.6 Python/3.11.7
     status:
@@ -237,15 +237,15 @@ interactions:
       connection:
       - keep-alive
       host:
-      - 127.0.0.1:40807
+      - 127.0.0.1:40255
     method: GET
-    uri: http://127.0.0.1:40807/api/v3/repos/acme/shop/pulls/1
+    uri: http://127.0.0.1:40255/api/v3/repos/acme/shop/pulls/1
   response:
     body:
-      string: '{"id": 1, "number": 1, "html_url": "http://127.0.0.1:40807/acme/shop/pull/1",
+      string: '{"id": 1, "number": 1, "html_url": "http://127.0.0.1:40255/acme/shop/pull/1",
         "user": {"login": "ada"}, "title": "Add the cart", "body": "## Summary\n\nAdd
         the cart", "labels": [], "assignees": [], "type": null, "state": "open", "state_reason":
-        null, "pull_request": {"html_url": "http://127.0.0.1:40807/acme/shop/pull/1"},
+        null, "pull_request": {"html_url": "http://127.0.0.1:40255/acme/shop/pull/1"},
         "head": {"ref": "totals", "repo": {"full_name": "acme/shop"}}, "base": {"ref":
         "main"}, "requested_reviewers": [], "requested_teams": []}'
     headers:
@@ -254,7 +254,7 @@ interactions:
       content-type:
       - application/json
       date:
-      - Sat, 26 Dec 2026 16:51:55 GMT
+      - Tue, 29 Dec 2026 13:57:13 GMT
       server:
       - BaseHTTP/0.6 Python/3.11.7
     status:
@@ -276,22 +276,22 @@ interactions:
       content-type:
       - application/json
       host:
-      - 127.0.0.1:40807
+      - 127.0.0.1:40255
     method: POST
-    uri: http://127.0.0.1:40807/api/v3/repos/acme/shop/issues/1/assignees
+    uri: http://127.0.0.1:40255/api/v3/repos/acme/shop/issues/1/assignees
   response:
     body:
-      string: '{"id": 1, "number": 1, "html_url": "http://127.0.0.1:40807/acme/shop/pull/1",
+      string: '{"id": 1, "number": 1, "html_url": "http://127.0.0.1:40255/acme/shop/pull/1",
         "user": {"login": "ada"}, "title": "Add the cart", "body": "## Summary\n\nAdd
         the cart", "labels": [], "assignees": [{"login": "ada"}], "type": null, "state":
-        "open", "state_reason": null, "pull_request": {"html_url": "http://127.0.0.1:40807/acme/shop/pull/1"}}'
+        "open", "state_reason": null, "pull_request": {"html_url": "http://127.0.0.1:40255/acme/shop/pull/1"}}'
     headers:
       content-length:
       - '339'
       content-type:
       - application/json
       date:
-      - Sat, 26 Dec 2026 16:51:55 GMT
+      - Tue, 29 Dec 2026 13:57:13 GMT
       server:
       - BaseHTTP/0.6 Python/3.11.7
     status:
@@ -309,15 +309,15 @@ interactions:
       connection:
       - keep-alive
       host:
-      - 127.0.0.1:40807
+      - 127.0.0.1:40255
     method: GET
-    uri: http://127.0.0.1:40807/api/v3/repos/acme/shop/pulls/1
+    uri: http://127.0.0.1:40255/api/v3/repos/acme/shop/pulls/1
   response:
     body:
-      string: '{"id": 1, "number": 1, "html_url": "http://127.0.0.1:40807/acme/shop/pull/1",
+      string: '{"id": 1, "number": 1, "html_url": "http://127.0.0.1:40255/acme/shop/pull/1",
         "user": {"login": "ada"}, "title": "Add the cart", "body": "## Summary\n\nAdd
         the cart", "labels": [], "assignees": [{"login": "ada"}], "type": null, "state":
-        "open", "state_reason": null, "pull_request": {"html_url": "http://127.0.0.1:40807/acme/shop/pull/1"},
+        "open", "state_reason": null, "pull_request": {"html_url": "http://127.0.0.1:40255/acme/shop/pull/1"},
         "head": {"ref": "totals", "repo": {"full_name": "acme/shop"}}, "base": {"ref":
         "main"}, "requested_reviewers": [], "requested_teams": []}'
     headers:
@@ -326,7 +326,7 @@ interactions:
       content-type:
       - application/json
       date:
-      - Sat, 26 Dec 2026 16:51:56 GMT
+      - Tue, 29 Dec 2026 13:57:14 GMT
       server:
       - BaseHTTP/0.6 Python/3.11.7
     status:
@@ -348,15 +348,15 @@ interactions:
       content-type:
       - application/json
       host:
-      - 127.0.0.1:40807
+      - 127.0.0.1:40255
     method: POST
-    uri: http://127.0.0.1:40807/api/v3/repos/acme/shop/pulls/1/requested_reviewers
+    uri: http://127.0.0.1:40255/api/v3/repos/acme/shop/pulls/1/requested_reviewers
   response:
     body:
-      string: '{"id": 1, "number": 1, "html_url": "http://127.0.0.1:40807/acme/shop/pull/1",
+      string: '{"id": 1, "number": 1, "html_url": "http://127.0.0.1:40255/acme/shop/pull/1",
         "user": {"login": "ada"}, "title": "Add the cart", "body": "## Summary\n\nAdd
         the cart", "labels": [], "assignees": [{"login": "ada"}], "type": null, "state":
-        "open", "state_reason": null, "pull_request": {"html_url": "http://127.0.0.1:40807/acme/shop/pull/1"},
+        "open", "state_reason": null, "pull_request": {"html_url": "http://127.0.0.1:40255/acme/shop/pull/1"},
         "head": {"ref": "totals", "repo": {"full_name": "acme/shop"}}, "base": {"ref":
         "main"}, "requested_reviewers": [{"login": "mira"}], "requested_teams": []}'
     headers:
@@ -365,7 +365,7 @@ interactions:
       content-type:
       - application/json
       date:
-      - Sat, 26 Dec 2026 16:51:56 GMT
+      - Tue, 29 Dec 2026 13:57:14 GMT
       server:
       - BaseHTTP/0.6 Python/3.11.7
     status:
@@ -383,13 +383,13 @@ interactions:
       connection:
       - keep-alive
       host:
-      - 127.0.0.1:40807
+      - 127.0.0.1:40255
     method: GET
-    uri: http://127.0.0.1:40807/api/v3/repos/acme/shop
+    uri: http://127.0.0.1:40255/api/v3/repos/acme/shop
   response:
     body:
       string: '{"private": false, "archived": false, "has_issues": true, "full_name":
-        "acme/shop", "html_url": "http://127.0.0.1:40807/acme/shop", "default_branch":
+        "acme/shop", "html_url": "http://127.0.0.1:40255/acme/shop", "default_branch":
         "main", "permissions": {"pull": true, "push": true}}'
     headers:
       content-length:
@@ -397,7 +397,7 @@ interactions:
       content-type:
       - application/json
       date:
-      - Sat, 26 Dec 2026 16:51:56 GMT
+      - Tue, 29 Dec 2026 13:57:14 GMT
       server:
       - BaseHTTP/0.6 Python/3.11.7
     status:
@@ -415,9 +415,9 @@ interactions:
       connection:
       - keep-alive
       host:
-      - 127.0.0.1:40807
+      - 127.0.0.1:40255
     method: GET
-    uri: http://127.0.0.1:40807/api/v3/user
+    uri: http://127.0.0.1:40255/api/v3/user
   response:
     body:
       string: '{"login": "ada"}'
@@ -427,7 +427,7 @@ interactions:
       content-type:
       - application/json
       date:
-      - Sat, 26 Dec 2026 16:51:56 GMT
+      - Tue, 29 Dec 2026 13:57:14 GMT
       server:
       - BaseHTTP/0.6 Python/3.11.7
     status:
@@ -445,19 +445,19 @@ interactions:
       connection:
       - keep-alive
       host:
-      - 127.0.0.1:40807
+      - 127.0.0.1:40255
     method: GET
-    uri: http://127.0.0.1:40807/api/v3/repos/acme/shop/branches/main
+    uri: http://127.0.0.1:40255/api/v3/repos/acme/shop/branches/main
   response:
     body:
-      string: '{"commit": {"sha": "8ba1ef33f6eac0fe26e22a4f125518f2604dcc0a"}}'
+      string: '{"commit": {"sha": "5060290c5dea1a109de6954e2e95e482578da7d0"}}'
     headers:
       content-length:
       - '63'
       content-type:
       - application/json
       date:
-      - Sat, 26 Dec 2026 16:51:56 GMT
+      - Tue, 29 Dec 2026 13:57:14 GMT
       server:
       - BaseHTTP/0.6 Python/3.11.7
     status:
@@ -475,15 +475,15 @@ interactions:
       connection:
       - keep-alive
       host:
-      - 127.0.0.1:40807
+      - 127.0.0.1:40255
     method: GET
-    uri: http://127.0.0.1:40807/api/v3/repos/acme/shop/pulls?head=acme%3Atotals&state=open&per_page=100&page=1
+    uri: http://127.0.0.1:40255/api/v3/repos/acme/shop/pulls?head=acme%3Atotals&state=open&per_page=100&page=1
   response:
     body:
-      string: '[{"id": 1, "number": 1, "html_url": "http://127.0.0.1:40807/acme/shop/pull/1",
+      string: '[{"id": 1, "number": 1, "html_url": "http://127.0.0.1:40255/acme/shop/pull/1",
         "user": {"login": "ada"}, "title": "Add the cart", "body": "## Summary\n\nAdd
         the cart", "labels": [], "assignees": [{"login": "ada"}], "type": null, "state":
-        "open", "state_reason": null, "pull_request": {"html_url": "http://127.0.0.1:40807/acme/shop/pull/1"},
+        "open", "state_reason": null, "pull_request": {"html_url": "http://127.0.0.1:40255/acme/shop/pull/1"},
         "head": {"ref": "totals", "repo": {"full_name": "acme/shop"}}, "base": {"ref":
         "main"}, "requested_reviewers": [{"login": "mira"}], "requested_teams": []}]'
     headers:
@@ -492,7 +492,7 @@ interactions:
       content-type:
       - application/json
       date:
-      - Sat, 26 Dec 2026 16:51:56 GMT
+      - Tue, 29 Dec 2026 13:57:14 GMT
       server:
       - BaseHTTP/0.6 Python/3.11.7
     status:

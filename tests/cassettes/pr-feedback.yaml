@@ -15,18 +15,20 @@ interactions:
       100) { ...ThreadComments }\n        }\n      }\n      comments(first: 100, after:
       $commentsAfter) @include(if: $comments) {\n        pageInfo { hasNextPage endCursor
       }\n        nodes { fullDatabaseId author { __typename login } body createdAt
-      url isMinimized }\n      }\n      reviews(first: 100, after: $reviewsAfter)
+      lastEditedAt url isMinimized }\n      }\n      reviews(first: 100, after: $reviewsAfter)
       @include(if: $reviews) {\n        pageInfo { hasNextPage endCursor }\n        nodes
-      { fullDatabaseId author { __typename login } body createdAt submittedAt url
-      state isMinimized }\n      }\n      commits(first: 100, after: $commitsAfter)
-      @include(if: $commits) {\n        pageInfo { hasNextPage endCursor }\n        nodes
-      { commit { oid message authoredDate committedDate } }\n      }\n    }\n  }\n}\n\nfragment
-      ThreadFacts on PullRequestReviewThread {\n  id\n  isResolved\n  isOutdated\n  viewerCanResolve\n  path\n  subjectType\n  diffSide\n  startDiffSide\n  line\n  startLine\n  originalLine\n  originalStartLine\n  #
+      {\n          fullDatabaseId author { __typename login } body createdAt submittedAt
+      lastEditedAt url state isMinimized\n          commit { oid }\n        }\n      }\n      commits(first:
+      100, after: $commitsAfter) @include(if: $commits) {\n        pageInfo { hasNextPage
+      endCursor }\n        nodes { commit { oid message authoredDate committedDate
+      changedFilesIfAvailable } }\n      }\n    }\n  }\n}\n\nfragment ThreadFacts
+      on PullRequestReviewThread {\n  id\n  isResolved\n  isOutdated\n  viewerCanResolve\n  path\n  subjectType\n  diffSide\n  startDiffSide\n  line\n  startLine\n  originalLine\n  originalStartLine\n  #
       Every reply repeats the hunk, which can be a whole file, so only the first is
       asked for it.\n  opening: comments(first: 1) {\n    nodes { diffHunk originalCommit
       { oid } }\n  }\n}\n\nfragment ThreadComments on PullRequestReviewCommentConnection
       {\n  pageInfo { hasNextPage endCursor }\n  nodes {\n    fullDatabaseId\n    author
-      { __typename login }\n    body\n    createdAt\n    publishedAt\n    url\n    state\n  }\n}\n","variables":{"owner":"acme","name":"shop","number":9,"threadsPerPage":100,"reviewThreads":true,"comments":true,"reviews":true,"commits":true,"reviewThreadsAfter":null,"commentsAfter":null,"reviewsAfter":null,"commitsAfter":null}}'
+      { __typename login }\n    body\n    createdAt\n    publishedAt\n    lastEditedAt\n    url\n    state\n    pullRequestReview
+      { fullDatabaseId }\n  }\n}\n","variables":{"owner":"acme","name":"shop","number":9,"threadsPerPage":100,"reviewThreads":true,"comments":true,"reviews":true,"commits":true,"reviewThreadsAfter":null,"commentsAfter":null,"reviewsAfter":null,"commitsAfter":null}}'
     headers:
       accept:
       - application/vnd.github+json
@@ -37,43 +39,43 @@ interactions:
       connection:
       - keep-alive
       content-length:
-      - '2693'
+      - '2849'
       content-type:
       - application/json
       host:
-      - 127.0.0.1:44713
+      - 127.0.0.1:45567
     method: POST
-    uri: http://127.0.0.1:44713/api/graphql
+    uri: http://127.0.0.1:45567/api/graphql
   response:
     body:
       string: '{"data": {"viewer": {"login": "ada"}, "repository": {"nameWithOwner":
-        "acme/shop", "parent": null, "pullRequest": {"url": "http://127.0.0.1:44713/acme/shop/pull/9",
+        "acme/shop", "parent": null, "pullRequest": {"url": "http://127.0.0.1:45567/acme/shop/pull/9",
         "title": "Round cart totals once", "state": "OPEN", "author": {"__typename":
         "User", "login": "ada"}, "baseRefName": "main", "headRefName": "totals", "headRefOid":
-        "8ea93b48ef0dde2fb0327423517a945513b3f3f0", "mergeCommit": null, "headRepository":
+        "d53e175bc2edc3c8789c07fc55889c110e04fa79", "mergeCommit": null, "headRepository":
         {"nameWithOwner": "acme/shop"}, "drafts": {"nodes": []}, "reviewThreads":
         {"pageInfo": {"hasNextPage": false, "endCursor": "1"}, "nodes": [{"id": "PRRT_4300000001",
         "isResolved": false, "isOutdated": false, "viewerCanResolve": true, "path":
         "shop/cart.py", "subjectType": "FILE", "diffSide": "RIGHT", "startDiffSide":
         null, "line": null, "startLine": null, "originalLine": null, "originalStartLine":
-        null, "opening": {"nodes": [{"diffHunk": "", "originalCommit": {"oid": "8ea93b48ef0dde2fb0327423517a945513b3f3f0"}}]},
+        null, "opening": {"nodes": [{"diffHunk": "", "originalCommit": {"oid": "d53e175bc2edc3c8789c07fc55889c110e04fa79"}}]},
         "comments": {"pageInfo": {"hasNextPage": false, "endCursor": "1"}, "nodes":
         [{"fullDatabaseId": "4300000001", "author": {"__typename": "User", "login":
-        "ada"}, "body": "Please split this file.", "createdAt": "2026-12-26T16:51:52Z",
-        "publishedAt": "2026-12-26T16:51:52Z", "url": "http://127.0.0.1:44713/acme/shop/pull/9#discussion_r4300000001",
-        "state": "SUBMITTED"}]}}]}, "comments": {"pageInfo": {"hasNextPage": false,
-        "endCursor": null}, "nodes": []}, "reviews": {"pageInfo": {"hasNextPage":
-        false, "endCursor": null}, "nodes": []}, "commits": {"pageInfo": {"hasNextPage":
-        false, "endCursor": "1"}, "nodes": [{"commit": {"oid": "8ea93b48ef0dde2fb0327423517a945513b3f3f0",
-        "message": "Add the cart", "authoredDate": "2026-12-26T16:51:51+00:00", "committedDate":
-        "2026-12-26T16:51:51+00:00"}}]}}}}}'
+        "ada"}, "body": "Please split this file.", "createdAt": "2026-12-29T13:57:09Z",
+        "publishedAt": "2026-12-29T13:57:09Z", "lastEditedAt": null, "url": "http://127.0.0.1:45567/acme/shop/pull/9#discussion_r4300000001",
+        "state": "SUBMITTED", "pullRequestReview": null}]}}]}, "comments": {"pageInfo":
+        {"hasNextPage": false, "endCursor": null}, "nodes": []}, "reviews": {"pageInfo":
+        {"hasNextPage": false, "endCursor": null}, "nodes": []}, "commits": {"pageInfo":
+        {"hasNextPage": false, "endCursor": "1"}, "nodes": [{"commit": {"oid": "d53e175bc2edc3c8789c07fc55889c110e04fa79",
+        "message": "Add the cart", "authoredDate": "2026-12-29T13:57:07+00:00", "committedDate":
+        "2026-12-29T13:57:07+00:00", "changedFilesIfAvailable": 1}}]}}}}}'
     headers:
       content-length:
-      - '1729'
+      - '1808'
       content-type:
       - application/json
       date:
-      - Sat, 26 Dec 2026 16:51:52 GMT
+      - Tue, 29 Dec 2026 13:57:09 GMT
       server:
       - BaseHTTP/0.6 Python/3.11.7
     status:
@@ -95,18 +97,20 @@ interactions:
       100) { ...ThreadComments }\n        }\n      }\n      comments(first: 100, after:
       $commentsAfter) @include(if: $comments) {\n        pageInfo { hasNextPage endCursor
       }\n        nodes { fullDatabaseId author { __typename login } body createdAt
-      url isMinimized }\n      }\n      reviews(first: 100, after: $reviewsAfter)
+      lastEditedAt url isMinimized }\n      }\n      reviews(first: 100, after: $reviewsAfter)
       @include(if: $reviews) {\n        pageInfo { hasNextPage endCursor }\n        nodes
-      { fullDatabaseId author { __typename login } body createdAt submittedAt url
-      state isMinimized }\n      }\n      commits(first: 100, after: $commitsAfter)
-      @include(if: $commits) {\n        pageInfo { hasNextPage endCursor }\n        nodes
-      { commit { oid message authoredDate committedDate } }\n      }\n    }\n  }\n}\n\nfragment
-      ThreadFacts on PullRequestReviewThread {\n  id\n  isResolved\n  isOutdated\n  viewerCanResolve\n  path\n  subjectType\n  diffSide\n  startDiffSide\n  line\n  startLine\n  originalLine\n  originalStartLine\n  #
+      {\n          fullDatabaseId author { __typename login } body createdAt submittedAt
+      lastEditedAt url state isMinimized\n          commit { oid }\n        }\n      }\n      commits(first:
+      100, after: $commitsAfter) @include(if: $commits) {\n        pageInfo { hasNextPage
+      endCursor }\n        nodes { commit { oid message authoredDate committedDate
+      changedFilesIfAvailable } }\n      }\n    }\n  }\n}\n\nfragment ThreadFacts
+      on PullRequestReviewThread {\n  id\n  isResolved\n  isOutdated\n  viewerCanResolve\n  path\n  subjectType\n  diffSide\n  startDiffSide\n  line\n  startLine\n  originalLine\n  originalStartLine\n  #
       Every reply repeats the hunk, which can be a whole file, so only the first is
       asked for it.\n  opening: comments(first: 1) {\n    nodes { diffHunk originalCommit
       { oid } }\n  }\n}\n\nfragment ThreadComments on PullRequestReviewCommentConnection
       {\n  pageInfo { hasNextPage endCursor }\n  nodes {\n    fullDatabaseId\n    author
-      { __typename login }\n    body\n    createdAt\n    publishedAt\n    url\n    state\n  }\n}\n","variables":{"owner":"acme","name":"shop","number":9,"threadsPerPage":100,"reviewThreads":true,"comments":true,"reviews":true,"commits":true,"reviewThreadsAfter":null,"commentsAfter":null,"reviewsAfter":null,"commitsAfter":null}}'
+      { __typename login }\n    body\n    createdAt\n    publishedAt\n    lastEditedAt\n    url\n    state\n    pullRequestReview
+      { fullDatabaseId }\n  }\n}\n","variables":{"owner":"acme","name":"shop","number":9,"threadsPerPage":100,"reviewThreads":true,"comments":true,"reviews":true,"commits":true,"reviewThreadsAfter":null,"commentsAfter":null,"reviewsAfter":null,"commitsAfter":null}}'
     headers:
       accept:
       - application/vnd.github+json
@@ -117,43 +121,43 @@ interactions:
       connection:
       - keep-alive
       content-length:
-      - '2693'
+      - '2849'
       content-type:
       - application/json
       host:
-      - 127.0.0.1:44713
+      - 127.0.0.1:45567
     method: POST
-    uri: http://127.0.0.1:44713/api/graphql
+    uri: http://127.0.0.1:45567/api/graphql
   response:
     body:
       string: '{"data": {"viewer": {"login": "ada"}, "repository": {"nameWithOwner":
-        "acme/shop", "parent": null, "pullRequest": {"url": "http://127.0.0.1:44713/acme/shop/pull/9",
+        "acme/shop", "parent": null, "pullRequest": {"url": "http://127.0.0.1:45567/acme/shop/pull/9",
         "title": "Round cart totals once", "state": "OPEN", "author": {"__typename":
         "User", "login": "ada"}, "baseRefName": "main", "headRefName": "totals", "headRefOid":
-        "8ea93b48ef0dde2fb0327423517a945513b3f3f0", "mergeCommit": null, "headRepository":
+        "d53e175bc2edc3c8789c07fc55889c110e04fa79", "mergeCommit": null, "headRepository":
         {"nameWithOwner": "acme/shop"}, "drafts": {"nodes": []}, "reviewThreads":
         {"pageInfo": {"hasNextPage": false, "endCursor": "1"}, "nodes": [{"id": "PRRT_4300000001",
         "isResolved": false, "isOutdated": false, "viewerCanResolve": true, "path":
         "shop/cart.py", "subjectType": "FILE", "diffSide": "RIGHT", "startDiffSide":
         null, "line": null, "startLine": null, "originalLine": null, "originalStartLine":
-        null, "opening": {"nodes": [{"diffHunk": "", "originalCommit": {"oid": "8ea93b48ef0dde2fb0327423517a945513b3f3f0"}}]},
+        null, "opening": {"nodes": [{"diffHunk": "", "originalCommit": {"oid": "d53e175bc2edc3c8789c07fc55889c110e04fa79"}}]},
         "comments": {"pageInfo": {"hasNextPage": false, "endCursor": "1"}, "nodes":
         [{"fullDatabaseId": "4300000001", "author": {"__typename": "User", "login":
-        "ada"}, "body": "Please split this file.", "createdAt": "2026-12-26T16:51:52Z",
-        "publishedAt": "2026-12-26T16:51:52Z", "url": "http://127.0.0.1:44713/acme/shop/pull/9#discussion_r4300000001",
-        "state": "SUBMITTED"}]}}]}, "comments": {"pageInfo": {"hasNextPage": false,
-        "endCursor": null}, "nodes": []}, "reviews": {"pageInfo": {"hasNextPage":
-        false, "endCursor": null}, "nodes": []}, "commits": {"pageInfo": {"hasNextPage":
-        false, "endCursor": "1"}, "nodes": [{"commit": {"oid": "8ea93b48ef0dde2fb0327423517a945513b3f3f0",
-        "message": "Add the cart", "authoredDate": "2026-12-26T16:51:51+00:00", "committedDate":
-        "2026-12-26T16:51:51+00:00"}}]}}}}}'
+        "ada"}, "body": "Please split this file.", "createdAt": "2026-12-29T13:57:09Z",
+        "publishedAt": "2026-12-29T13:57:09Z", "lastEditedAt": null, "url": "http://127.0.0.1:45567/acme/shop/pull/9#discussion_r4300000001",
+        "state": "SUBMITTED", "pullRequestReview": null}]}}]}, "comments": {"pageInfo":
+        {"hasNextPage": false, "endCursor": null}, "nodes": []}, "reviews": {"pageInfo":
+        {"hasNextPage": false, "endCursor": null}, "nodes": []}, "commits": {"pageInfo":
+        {"hasNextPage": false, "endCursor": "1"}, "nodes": [{"commit": {"oid": "d53e175bc2edc3c8789c07fc55889c110e04fa79",
+        "message": "Add the cart", "authoredDate": "2026-12-29T13:57:07+00:00", "committedDate":
+        "2026-12-29T13:57:07+00:00", "changedFilesIfAvailable": 1}}]}}}}}'
     headers:
       content-length:
-      - '1729'
+      - '1808'
       content-type:
       - application/json
       date:
-      - Sat, 26 Dec 2026 16:51:52 GMT
+      - Tue, 29 Dec 2026 13:57:09 GMT
       server:
       - BaseHTTP/0.6 Python/3.11.7
     status:
@@ -168,7 +172,8 @@ interactions:
       asked for it.\n  opening: comments(first: 1) {\n    nodes { diffHunk originalCommit
       { oid } }\n  }\n}\n\nfragment ThreadComments on PullRequestReviewCommentConnection
       {\n  pageInfo { hasNextPage endCursor }\n  nodes {\n    fullDatabaseId\n    author
-      { __typename login }\n    body\n    createdAt\n    publishedAt\n    url\n    state\n  }\n}\n","variables":{"id":"PRRT_4300000001"}}'
+      { __typename login }\n    body\n    createdAt\n    publishedAt\n    lastEditedAt\n    url\n    state\n    pullRequestReview
+      { fullDatabaseId }\n  }\n}\n","variables":{"id":"PRRT_4300000001"}}'
     headers:
       accept:
       - application/vnd.github+json
@@ -179,40 +184,40 @@ interactions:
       connection:
       - keep-alive
       content-length:
-      - '929'
+      - '989'
       content-type:
       - application/json
       host:
-      - 127.0.0.1:44713
+      - 127.0.0.1:45567
     method: POST
-    uri: http://127.0.0.1:44713/api/graphql
+    uri: http://127.0.0.1:45567/api/graphql
   response:
     body:
       string: '{"data": {"node": {"id": "PRRT_4300000001", "isResolved": false, "isOutdated":
         false, "viewerCanResolve": true, "path": "shop/cart.py", "subjectType": "FILE",
         "diffSide": "RIGHT", "startDiffSide": null, "line": null, "startLine": null,
         "originalLine": null, "originalStartLine": null, "opening": {"nodes": [{"diffHunk":
-        "", "originalCommit": {"oid": "8ea93b48ef0dde2fb0327423517a945513b3f3f0"}}]},
+        "", "originalCommit": {"oid": "d53e175bc2edc3c8789c07fc55889c110e04fa79"}}]},
         "comments": {"pageInfo": {"hasNextPage": false, "endCursor": "1"}, "nodes":
         [{"fullDatabaseId": "4300000001", "author": {"__typename": "User", "login":
-        "ada"}, "body": "Please split this file.", "createdAt": "2026-12-26T16:51:52Z",
-        "publishedAt": "2026-12-26T16:51:52Z", "url": "http://127.0.0.1:44713/acme/shop/pull/9#discussion_r4300000001",
-        "state": "SUBMITTED"}]}}}}'
+        "ada"}, "body": "Please split this file.", "createdAt": "2026-12-29T13:57:09Z",
+        "publishedAt": "2026-12-29T13:57:09Z", "lastEditedAt": null, "url": "http://127.0.0.1:45567/acme/shop/pull/9#discussion_r4300000001",
+        "state": "SUBMITTED", "pullRequestReview": null}]}}}}'
     headers:
       content-length:
-      - '768'
+      - '817'
       content-type:
       - application/json
       date:
-      - Sat, 26 Dec 2026 16:51:52 GMT
+      - Tue, 29 Dec 2026 13:57:10 GMT
       server:
       - BaseHTTP/0.6 Python/3.11.7
     status:
       code: 200
       message: OK
 - request:
-    body: '{"body":"<!-- viber:pr-feedback 4300000001 -->\n\nIt stays one file for
-      now."}'
+    body: '{"body":"<!-- viber:pr-feedback 4300000001 -->\n<!-- viber-gh:read cf357fa3
+      -->\n\nIt stays one file for now."}'
     headers:
       accept:
       - application/vnd.github+json
@@ -223,24 +228,25 @@ interactions:
       connection:
       - keep-alive
       content-length:
-      - '78'
+      - '111'
       content-type:
       - application/json
       host:
-      - 127.0.0.1:44713
+      - 127.0.0.1:45567
     method: POST
-    uri: http://127.0.0.1:44713/api/v3/repos/acme/shop/pulls/9/comments/4300000001/replies
+    uri: http://127.0.0.1:45567/api/v3/repos/acme/shop/pulls/9/comments/4300000001/replies
   response:
     body:
-      string: '{"id": 4300000002, "html_url": "http://127.0.0.1:44713/acme/shop/pull/9#discussion_r4300000002",
-        "body": "<!-- viber:pr-feedback 4300000001 -->\n\nIt stays one file for now."}'
+      string: '{"id": 4300000002, "html_url": "http://127.0.0.1:45567/acme/shop/pull/9#discussion_r4300000002",
+        "body": "<!-- viber:pr-feedback 4300000001 -->\n<!-- viber-gh:read cf357fa3
+        -->\n\nIt stays one file for now."}'
     headers:
       content-length:
-      - '175'
+      - '208'
       content-type:
       - application/json
       date:
-      - Sat, 26 Dec 2026 16:51:52 GMT
+      - Tue, 29 Dec 2026 13:57:10 GMT
       server:
       - BaseHTTP/0.6 Python/3.11.7
     status:
@@ -255,7 +261,8 @@ interactions:
       asked for it.\n  opening: comments(first: 1) {\n    nodes { diffHunk originalCommit
       { oid } }\n  }\n}\n\nfragment ThreadComments on PullRequestReviewCommentConnection
       {\n  pageInfo { hasNextPage endCursor }\n  nodes {\n    fullDatabaseId\n    author
-      { __typename login }\n    body\n    createdAt\n    publishedAt\n    url\n    state\n  }\n}\n","variables":{"id":"PRRT_4300000001"}}'
+      { __typename login }\n    body\n    createdAt\n    publishedAt\n    lastEditedAt\n    url\n    state\n    pullRequestReview
+      { fullDatabaseId }\n  }\n}\n","variables":{"id":"PRRT_4300000001"}}'
     headers:
       accept:
       - application/vnd.github+json
@@ -266,36 +273,37 @@ interactions:
       connection:
       - keep-alive
       content-length:
-      - '929'
+      - '989'
       content-type:
       - application/json
       host:
-      - 127.0.0.1:44713
+      - 127.0.0.1:45567
     method: POST
-    uri: http://127.0.0.1:44713/api/graphql
+    uri: http://127.0.0.1:45567/api/graphql
   response:
     body:
       string: '{"data": {"node": {"id": "PRRT_4300000001", "isResolved": false, "isOutdated":
         false, "viewerCanResolve": true, "path": "shop/cart.py", "subjectType": "FILE",
         "diffSide": "RIGHT", "startDiffSide": null, "line": null, "startLine": null,
         "originalLine": null, "originalStartLine": null, "opening": {"nodes": [{"diffHunk":
-        "", "originalCommit": {"oid": "8ea93b48ef0dde2fb0327423517a945513b3f3f0"}}]},
+        "", "originalCommit": {"oid": "d53e175bc2edc3c8789c07fc55889c110e04fa79"}}]},
         "comments": {"pageInfo": {"hasNextPage": false, "endCursor": "2"}, "nodes":
         [{"fullDatabaseId": "4300000001", "author": {"__typename": "User", "login":
-        "ada"}, "body": "Please split this file.", "createdAt": "2026-12-26T16:51:52Z",
-        "publishedAt": "2026-12-26T16:51:52Z", "url": "http://127.0.0.1:44713/acme/shop/pull/9#discussion_r4300000001",
-        "state": "SUBMITTED"}, {"fullDatabaseId": "4300000002", "author": {"__typename":
-        "User", "login": "ada"}, "body": "<!-- viber:pr-feedback 4300000001 -->\n\nIt
-        stays one file for now.", "createdAt": "2026-12-26T16:51:52Z", "publishedAt":
-        "2026-12-26T16:51:52Z", "url": "http://127.0.0.1:44713/acme/shop/pull/9#discussion_r4300000002",
-        "state": "SUBMITTED"}]}}}}'
+        "ada"}, "body": "Please split this file.", "createdAt": "2026-12-29T13:57:09Z",
+        "publishedAt": "2026-12-29T13:57:09Z", "lastEditedAt": null, "url": "http://127.0.0.1:45567/acme/shop/pull/9#discussion_r4300000001",
+        "state": "SUBMITTED", "pullRequestReview": null}, {"fullDatabaseId": "4300000002",
+        "author": {"__typename": "User", "login": "ada"}, "body": "<!-- viber:pr-feedback
+        4300000001 -->\n<!-- viber-gh:read cf357fa3 -->\n\nIt stays one file for now.",
+        "createdAt": "2026-12-29T13:57:10Z", "publishedAt": "2026-12-29T13:57:10Z",
+        "lastEditedAt": null, "url": "http://127.0.0.1:45567/acme/shop/pull/9#discussion_r4300000002",
+        "state": "SUBMITTED", "pullRequestReview": null}]}}}}'
     headers:
       content-length:
-      - '1102'
+      - '1233'
       content-type:
       - application/json
       date:
-      - Sat, 26 Dec 2026 16:51:52 GMT
+      - Tue, 29 Dec 2026 13:57:10 GMT
       server:
       - BaseHTTP/0.6 Python/3.11.7
     status:
@@ -310,7 +318,8 @@ interactions:
       asked for it.\n  opening: comments(first: 1) {\n    nodes { diffHunk originalCommit
       { oid } }\n  }\n}\n\nfragment ThreadComments on PullRequestReviewCommentConnection
       {\n  pageInfo { hasNextPage endCursor }\n  nodes {\n    fullDatabaseId\n    author
-      { __typename login }\n    body\n    createdAt\n    publishedAt\n    url\n    state\n  }\n}\n","variables":{"id":"PRRT_4300000001"}}'
+      { __typename login }\n    body\n    createdAt\n    publishedAt\n    lastEditedAt\n    url\n    state\n    pullRequestReview
+      { fullDatabaseId }\n  }\n}\n","variables":{"id":"PRRT_4300000001"}}'
     headers:
       accept:
       - application/vnd.github+json
@@ -321,36 +330,37 @@ interactions:
       connection:
       - keep-alive
       content-length:
-      - '929'
+      - '989'
       content-type:
       - application/json
       host:
-      - 127.0.0.1:44713
+      - 127.0.0.1:45567
     method: POST
-    uri: http://127.0.0.1:44713/api/graphql
+    uri: http://127.0.0.1:45567/api/graphql
   response:
     body:
       string: '{"data": {"node": {"id": "PRRT_4300000001", "isResolved": false, "isOutdated":
         false, "viewerCanResolve": true, "path": "shop/cart.py", "subjectType": "FILE",
         "diffSide": "RIGHT", "startDiffSide": null, "line": null, "startLine": null,
         "originalLine": null, "originalStartLine": null, "opening": {"nodes": [{"diffHunk":
-        "", "originalCommit": {"oid": "8ea93b48ef0dde2fb0327423517a945513b3f3f0"}}]},
+        "", "originalCommit": {"oid": "d53e175bc2edc3c8789c07fc55889c110e04fa79"}}]},
         "comments": {"pageInfo": {"hasNextPage": false, "endCursor": "2"}, "nodes":
         [{"fullDatabaseId": "4300000001", "author": {"__typename": "User", "login":
-        "ada"}, "body": "Please split this file.", "createdAt": "2026-12-26T16:51:52Z",
-        "publishedAt": "2026-12-26T16:51:52Z", "url": "http://127.0.0.1:44713/acme/shop/pull/9#discussion_r4300000001",
-        "state": "SUBMITTED"}, {"fullDatabaseId": "4300000002", "author": {"__typename":
-        "User", "login": "ada"}, "body": "<!-- viber:pr-feedback 4300000001 -->\n\nIt
-        stays one file for now.", "createdAt": "2026-12-26T16:51:52Z", "publishedAt":
-        "2026-12-26T16:51:52Z", "url": "http://127.0.0.1:44713/acme/shop/pull/9#discussion_r4300000002",
-        "state": "SUBMITTED"}]}}}}'
+        "ada"}, "body": "Please split this file.", "createdAt": "2026-12-29T13:57:09Z",
+        "publishedAt": "2026-12-29T13:57:09Z", "lastEditedAt": null, "url": "http://127.0.0.1:45567/acme/shop/pull/9#discussion_r4300000001",
+        "state": "SUBMITTED", "pullRequestReview": null}, {"fullDatabaseId": "4300000002",
+        "author": {"__typename": "User", "login": "ada"}, "body": "<!-- viber:pr-feedback
+        4300000001 -->\n<!-- viber-gh:read cf357fa3 -->\n\nIt stays one file for now.",
+        "createdAt": "2026-12-29T13:57:10Z", "publishedAt": "2026-12-29T13:57:10Z",
+        "lastEditedAt": null, "url": "http://127.0.0.1:45567/acme/shop/pull/9#discussion_r4300000002",
+        "state": "SUBMITTED", "pullRequestReview": null}]}}}}'
     headers:
       content-length:
-      - '1102'
+      - '1233'
       content-type:
       - application/json
       date:
-      - Sat, 26 Dec 2026 16:51:53 GMT
+      - Tue, 29 Dec 2026 13:57:11 GMT
       server:
       - BaseHTTP/0.6 Python/3.11.7
     status:
@@ -373,9 +383,9 @@ interactions:
       content-type:
       - application/json
       host:
-      - 127.0.0.1:44713
+      - 127.0.0.1:45567
     method: POST
-    uri: http://127.0.0.1:44713/api/graphql
+    uri: http://127.0.0.1:45567/api/graphql
   response:
     body:
       string: '{"data": {"resolveReviewThread": {"thread": {"isResolved": true}}}}'
@@ -385,7 +395,7 @@ interactions:
       content-type:
       - application/json
       date:
-      - Sat, 26 Dec 2026 16:51:53 GMT
+      - Tue, 29 Dec 2026 13:57:11 GMT
       server:
       - BaseHTTP/0.6 Python/3.11.7
     status:
@@ -407,18 +417,20 @@ interactions:
       100) { ...ThreadComments }\n        }\n      }\n      comments(first: 100, after:
       $commentsAfter) @include(if: $comments) {\n        pageInfo { hasNextPage endCursor
       }\n        nodes { fullDatabaseId author { __typename login } body createdAt
-      url isMinimized }\n      }\n      reviews(first: 100, after: $reviewsAfter)
+      lastEditedAt url isMinimized }\n      }\n      reviews(first: 100, after: $reviewsAfter)
       @include(if: $reviews) {\n        pageInfo { hasNextPage endCursor }\n        nodes
-      { fullDatabaseId author { __typename login } body createdAt submittedAt url
-      state isMinimized }\n      }\n      commits(first: 100, after: $commitsAfter)
-      @include(if: $commits) {\n        pageInfo { hasNextPage endCursor }\n        nodes
-      { commit { oid message authoredDate committedDate } }\n      }\n    }\n  }\n}\n\nfragment
-      ThreadFacts on PullRequestReviewThread {\n  id\n  isResolved\n  isOutdated\n  viewerCanResolve\n  path\n  subjectType\n  diffSide\n  startDiffSide\n  line\n  startLine\n  originalLine\n  originalStartLine\n  #
+      {\n          fullDatabaseId author { __typename login } body createdAt submittedAt
+      lastEditedAt url state isMinimized\n          commit { oid }\n        }\n      }\n      commits(first:
+      100, after: $commitsAfter) @include(if: $commits) {\n        pageInfo { hasNextPage
+      endCursor }\n        nodes { commit { oid message authoredDate committedDate
+      changedFilesIfAvailable } }\n      }\n    }\n  }\n}\n\nfragment ThreadFacts
+      on PullRequestReviewThread {\n  id\n  isResolved\n  isOutdated\n  viewerCanResolve\n  path\n  subjectType\n  diffSide\n  startDiffSide\n  line\n  startLine\n  originalLine\n  originalStartLine\n  #
       Every reply repeats the hunk, which can be a whole file, so only the first is
       asked for it.\n  opening: comments(first: 1) {\n    nodes { diffHunk originalCommit
       { oid } }\n  }\n}\n\nfragment ThreadComments on PullRequestReviewCommentConnection
       {\n  pageInfo { hasNextPage endCursor }\n  nodes {\n    fullDatabaseId\n    author
-      { __typename login }\n    body\n    createdAt\n    publishedAt\n    url\n    state\n  }\n}\n","variables":{"owner":"acme","name":"shop","number":9,"threadsPerPage":100,"reviewThreads":true,"comments":true,"reviews":true,"commits":true,"reviewThreadsAfter":null,"commentsAfter":null,"reviewsAfter":null,"commitsAfter":null}}'
+      { __typename login }\n    body\n    createdAt\n    publishedAt\n    lastEditedAt\n    url\n    state\n    pullRequestReview
+      { fullDatabaseId }\n  }\n}\n","variables":{"owner":"acme","name":"shop","number":9,"threadsPerPage":100,"reviewThreads":true,"comments":true,"reviews":true,"commits":true,"reviewThreadsAfter":null,"commentsAfter":null,"reviewsAfter":null,"commitsAfter":null}}'
     headers:
       accept:
       - application/vnd.github+json
@@ -429,50 +441,53 @@ interactions:
       connection:
       - keep-alive
       content-length:
-      - '2693'
+      - '2849'
       content-type:
       - application/json
       host:
-      - 127.0.0.1:44713
+      - 127.0.0.1:45567
     method: POST
-    uri: http://127.0.0.1:44713/api/graphql
+    uri: http://127.0.0.1:45567/api/graphql
   response:
     body:
       string: '{"data": {"viewer": {"login": "ada"}, "repository": {"nameWithOwner":
-        "acme/shop", "parent": null, "pullRequest": {"url": "http://127.0.0.1:44713/acme/shop/pull/9",
+        "acme/shop", "parent": null, "pullRequest": {"url": "http://127.0.0.1:45567/acme/shop/pull/9",
         "title": "Round cart totals once", "state": "OPEN", "author": {"__typename":
         "User", "login": "ada"}, "baseRefName": "main", "headRefName": "totals", "headRefOid":
-        "8ea93b48ef0dde2fb0327423517a945513b3f3f0", "mergeCommit": null, "headRepository":
+        "d53e175bc2edc3c8789c07fc55889c110e04fa79", "mergeCommit": null, "headRepository":
         {"nameWithOwner": "acme/shop"}, "drafts": {"nodes": []}, "reviewThreads":
         {"pageInfo": {"hasNextPage": false, "endCursor": "1"}, "nodes": [{"id": "PRRT_4300000001",
         "isResolved": true, "isOutdated": false, "viewerCanResolve": false, "path":
         "shop/cart.py", "subjectType": "FILE", "diffSide": "RIGHT", "startDiffSide":
         null, "line": null, "startLine": null, "originalLine": null, "originalStartLine":
-        null, "opening": {"nodes": [{"diffHunk": "", "originalCommit": {"oid": "8ea93b48ef0dde2fb0327423517a945513b3f3f0"}}]},
+        null, "opening": {"nodes": [{"diffHunk": "", "originalCommit": {"oid": "d53e175bc2edc3c8789c07fc55889c110e04fa79"}}]},
         "comments": {"pageInfo": {"hasNextPage": false, "endCursor": "2"}, "nodes":
         [{"fullDatabaseId": "4300000001", "author": {"__typename": "User", "login":
-        "ada"}, "body": "Please split this file.", "createdAt": "2026-12-26T16:51:52Z",
-        "publishedAt": "2026-12-26T16:51:52Z", "url": "http://127.0.0.1:44713/acme/shop/pull/9#discussion_r4300000001",
-        "state": "SUBMITTED"}, {"fullDatabaseId": "4300000002", "author": {"__typename":
-        "User", "login": "ada"}, "body": "<!-- viber:pr-feedback 4300000001 -->\n\nIt
-        stays one file for now.", "createdAt": "2026-12-26T16:51:52Z", "publishedAt":
-        "2026-12-26T16:51:52Z", "url": "http://127.0.0.1:44713/acme/shop/pull/9#discussion_r4300000002",
-        "state": "SUBMITTED"}]}}]}, "comments": {"pageInfo": {"hasNextPage": false,
-        "endCursor": null}, "nodes": []}, "reviews": {"pageInfo": {"hasNextPage":
-        false, "endCursor": "1"}, "nodes": [{"fullDatabaseId": "4300000003", "author":
-        {"__typename": "User", "login": "ada"}, "body": "", "createdAt": "2026-12-26T16:51:52Z",
-        "submittedAt": "2026-12-26T16:51:52Z", "url": "http://127.0.0.1:44713/acme/shop/pull/9#pullrequestreview-4300000003",
-        "state": "COMMENTED", "isMinimized": false}]}, "commits": {"pageInfo": {"hasNextPage":
-        false, "endCursor": "1"}, "nodes": [{"commit": {"oid": "8ea93b48ef0dde2fb0327423517a945513b3f3f0",
-        "message": "Add the cart", "authoredDate": "2026-12-26T16:51:51+00:00", "committedDate":
-        "2026-12-26T16:51:51+00:00"}}]}}}}}'
+        "ada"}, "body": "Please split this file.", "createdAt": "2026-12-29T13:57:09Z",
+        "publishedAt": "2026-12-29T13:57:09Z", "lastEditedAt": null, "url": "http://127.0.0.1:45567/acme/shop/pull/9#discussion_r4300000001",
+        "state": "SUBMITTED", "pullRequestReview": null}, {"fullDatabaseId": "4300000002",
+        "author": {"__typename": "User", "login": "ada"}, "body": "<!-- viber:pr-feedback
+        4300000001 -->\n<!-- viber-gh:read cf357fa3 -->\n\nIt stays one file for now.",
+        "createdAt": "2026-12-29T13:57:10Z", "publishedAt": "2026-12-29T13:57:10Z",
+        "lastEditedAt": null, "url": "http://127.0.0.1:45567/acme/shop/pull/9#discussion_r4300000002",
+        "state": "SUBMITTED", "pullRequestReview": null}]}}]}, "comments": {"pageInfo":
+        {"hasNextPage": false, "endCursor": null}, "nodes": []}, "reviews": {"pageInfo":
+        {"hasNextPage": false, "endCursor": "1"}, "nodes": [{"fullDatabaseId": "4300000003",
+        "author": {"__typename": "User", "login": "ada"}, "body": "", "createdAt":
+        "2026-12-29T13:57:10Z", "submittedAt": "2026-12-29T13:57:10Z", "lastEditedAt":
+        null, "url": "http://127.0.0.1:45567/acme/shop/pull/9#pullrequestreview-4300000003",
+        "state": "COMMENTED", "isMinimized": false, "commit": {"oid": "d53e175bc2edc3c8789c07fc55889c110e04fa79"}}]},
+        "commits": {"pageInfo": {"hasNextPage": false, "endCursor": "1"}, "nodes":
+        [{"commit": {"oid": "d53e175bc2edc3c8789c07fc55889c110e04fa79", "message":
+        "Add the cart", "authoredDate": "2026-12-29T13:57:07+00:00", "committedDate":
+        "2026-12-29T13:57:07+00:00", "changedFilesIfAvailable": 1}}]}}}}}'
     headers:
       content-length:
-      - '2355'
+      - '2601'
       content-type:
       - application/json
       date:
-      - Sat, 26 Dec 2026 16:51:53 GMT
+      - Tue, 29 Dec 2026 13:57:11 GMT
       server:
       - BaseHTTP/0.6 Python/3.11.7
     status:

@@ -22,7 +22,7 @@ def test_one_comment_follows_the_review_from_open_to_answered_to_resolved(runner
     run = runner.deliver(payloads.reviewed(pull, "mira"))
     [listed] = ours(pull)
     assert f"[`shop/cart.py:2`]({problem.url}) mira: This rounds too early." in listed
-    assert f"A question, the author's turn. Key: `{question.key}`" in listed
+    assert f"A blocking question. Key: `{question.key}`" in listed
     assert "This rounds too early." in run.summary
     assert (run.outputs["open"], run.outputs["problems"], run.outputs["jobs"]) == ("2", "1", '["feedback"]')
     assert run.outputs["comment-url"].endswith(f"#issuecomment-{pull.conversation[0].id}")

@@ -170,10 +170,11 @@ def test_class_and_turn_come_from_the_whole_thread(pull, ada):
         for said in rest:
             thread.say(logins[said[0]], said[2:])
 
-    items = ada.feedback("--json").json["items"]
+    items = ada.feedback("--json").items
 
     assert [
-        (said, item["class"], item["turn"]) for (said, _, _), item in zip(THREADS, items, strict=True)
+        (said, items[thread.key]["class"], items[thread.key]["turn"])
+        for (said, _, _), thread in zip(THREADS, pull.threads, strict=True)
     ] == THREADS
 
 

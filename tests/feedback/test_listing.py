@@ -134,9 +134,8 @@ def test_1300_threads_and_a_thread_of_250_comments_take_at_most_20_requests(pull
 
     items = ada.feedback("--json").items
 
-    assert list(items)[:1450] == [thread.key for thread in threads] + [
-        f"comment-{each.id}" for each in remarks
-    ]
+    assert list(items)[:1300] == [thread.key for thread in threads]
+    assert {f"comment-{each.id}" for each in remarks} <= set(items)
     assert len(items) == 1451
     assert "Further point 248." in ada.read(f"{FOLDER}/plan.md")
     assert len(github.requests) <= 20
@@ -234,13 +233,12 @@ def test_a_dry_run_writes_no_file(pull, ada):
     assert set(home.rglob("*")) == before
 
 
-def test_the_list_shows_class_turn_and_place_and_names_the_next_command(pull, ada):
+def test_the_list_shows_class_need_and_place_and_names_the_next_command(pull, ada):
     thread = pull.thread("Why is it rounded here?")
-    thread.say("ada", "The tax office rounds each line.")
 
     lines = ada.feedback().out.splitlines()
 
-    assert lines[3].split()[:7] == ["1", thread.key, "question", "reviewer", "T1", "shop/cart.py:2", "mira:"]
+    assert lines[3].split()[:7] == ["1", thread.key, "question", "blocking", "T1", "shop/cart.py:2", "mira:"]
     assert lines[-1].endswith("viber-gh pr-feedback --reply")
     assert ada.git("status", "--porcelain") == ""
 

@@ -9,7 +9,7 @@ from viber_gh.feedback import hunks
 from viber_gh.feedback.follow import Diff, by_context
 from viber_gh.feedback.keys import Keys
 from viber_gh.feedback.text import Text
-from viber_gh.feedback.trailers import read_trailers, subject_and_explanation
+from viber_gh.feedback.trailers import read_trailers
 from viber_gh.git.compare import changes
 from viber_gh.github.model import Commit
 
@@ -60,17 +60,24 @@ def test_a_line_that_survives_is_found_by_the_diff_and_by_its_hunk_and_a_deleted
                 assert not by_diff.found or new[by_diff.index] not in old
 
 
+def keys_of(names, opened_at):
+    items = [
+        SimpleNamespace(key=key, thread=None, opening=SimpleNamespace(created_at=opened_at)) for key in names
+    ]
+    return Keys(SimpleNamespace(number=9), items)
+
+
 def test_a_trailer_names_the_same_items_however_it_is_typed():
     dice = random.Random(1)
     link = "https://github.com/acme/shop/pull/9"
     spellings = {
         "51": ["51", "#51", f"{link}#discussion_r51", f"<{link}/files#r51>", "r51"],
         "comment-51": ["comment-51", "Comment-51", f"{link}#issuecomment-51"],
+        "review-7-2": ["review-7-2", "REVIEW-7-2"],
         "review-7": ["review-7", f"{link}#pullrequestreview-7"],
     }
-    items = [SimpleNamespace(key=key, thread=None) for key in spellings]
-    keys = Keys(SimpleNamespace(number=9), items)
     moment = datetime.now(UTC)
+    keys, first = keys_of(spellings, moment), Commit("0" * 40, "Add the cart", moment, moment)
     for _ in range(500):
         named = dice.sample(list(spellings), dice.randrange(1, 4))
         name = dice.choice(["Addresses: ", "addresses:", "ADDRESSES : ", "- Addresses:\t"])
@@ -80,7 +87,8 @@ def test_a_trailer_names_the_same_items_however_it_is_typed():
             "a" * 40, f"Subject\n\nIt addresses: nothing.\n\n{name}{value}{after}", moment, moment
         )
 
-        trailers = read_trailers([commit], keys)
+        trailers = read_trailers([first, commit], keys)
 
-        assert (list(trailers.commits_by_key), trailers.mistakes) == (named, [])
-        assert subject_and_explanation(commit) == ("Subject", "It addresses: nothing.")
+        assert (list(trailers.fixes_by_key), trailers.mistakes) == (named, [])
+        for [fix] in trailers.fixes_by_key.values():
+            assert (fix.subject, fix.explanation) == ("Subject", "It addresses: nothing.")

@@ -87,7 +87,7 @@ def test_the_plan_says_when_a_line_or_a_file_is_gone_and_shows_what_the_reviewer
     assert "The line is gone from `shop/cart.py`." in plan
     assert "The file `README.md` is gone." in plan
     assert RATE in plan
-    assert "(line gone)" in out
+    assert "shop/cart.py (probably fixed)" in out
 
 
 def test_the_commented_line_is_counted_from_the_hunks_header_and_is_not_its_last_line(pull, ada):

@@ -17,7 +17,7 @@ def status(developer):
 
 def test_a_task_holds_the_place_the_code_the_conversation_and_the_reply_in_its_done_condition(pull, ada):
     ada.write(".github/viber-gh.yml", "feedback:\n  verify: pytest -q\n")
-    thread = pull.thread("nit: This rounds too early.")
+    thread = pull.thread("issue: This rounds too early.")
     thread.say("ada", "Does it matter?")
     thread.say("mira", "On large carts it does.")
     pull.thread("Why zero?", line=10)
@@ -128,10 +128,10 @@ def test_a_follow_up_reopens_a_task_that_the_user_had_marked_done(pull, ada):
     [
         ("1,3", [1, 3]),
         ("1 - 2; 4", [1, 2, 4]),
-        ("ALL", [1, 2, 4]),
+        ("ALL", [1, 2, 3]),
         ("questions", [2]),
-        ("{key}", [4]),
-        ("{url}", [4]),
+        ("{key}", [3]),
+        ("{url}", [3]),
         ("none", []),
     ],
 )

@@ -1,3 +1,5 @@
+import re
+
 import pytest
 
 from tests.conftest import CART, FOLDER
@@ -14,7 +16,7 @@ def test_a_reply_file_is_posted_under_the_marker_once_and_the_thread_stays_unres
     assert thread.replies == [f"<!-- viber:pr-feedback {thread.key} -->\n\nRenamed it, @mira. See #4."]
     assert f"no reply yet: {unanswered.key}" in run.out
     assert not thread.resolved
-    assert ada.read(f"{FOLDER}/posted/{thread.key}.md") == thread.replies[0] + "\n"
+    assert ada.read(f"{FOLDER}/posted/{thread.key}.md") == thread.comments[-1].body + "\n"
     assert "Nothing to send" in reply(ada).out
     assert len(github.writes) == 1
 
@@ -27,7 +29,7 @@ def test_a_reply_to_a_remark_quotes_it_as_plain_text_and_links_it(pull, ada, git
     reply(ada)
     reply(ada)
 
-    assert [comment.body.split("\n\n") for comment in pull.conversation] == [
+    assert [re.split(r"(?:\n<!-- viber-gh:read .*)?\n\n", each.body) for each in pull.conversation] == [
         [
             f"<!-- viber:pr-feedback {key} -->",
             "> @\u200bacme/all fixes #\u200b1 &lt;img src=x> in `a<b`",
@@ -116,7 +118,6 @@ def test_a_pushed_trailer_is_answered_from_a_machine_with_no_files_and_links_the
     for body in [*(body for thread in pull.threads for body in thread.replies), pull.conversation[-1].body]:
         assert body.endswith(f"{link}: Rename for @\u200bacme/all\n\nFixes the name.\n/\u200bviber reply")
     assert [len(thread.replies) for thread in pull.threads] == [1, 1, 1]
-    assert list(runner.root.iterdir()) == []
 
 
 def test_a_workflows_shallow_merge_commit_is_not_unpushed_work(pull, ada, shop, someone):

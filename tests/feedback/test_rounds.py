@@ -57,7 +57,7 @@ def test_a_commit_does_not_answer_a_request_that_came_after_it(pull, ada):
     ada.push()
     thread.say("mira", "And move it to billing.", created_at="2099-01-01T00:00:00Z")
 
-    assert "mira commented after" in reply(ada).out
+    assert "mira added a comment after" in reply(ada).out
     assert thread.replies == []
 
 
@@ -69,7 +69,7 @@ def test_an_edit_to_a_sent_reply_is_reported_and_does_not_answer_a_later_follow_
 
     assert "has words that were not sent" in reply(ada).err
     thread.say("mira", "And what about refunds?", created_at="2099-01-01T00:00:00Z")
-    assert "mira commented after the reply file was last saved" in reply(ada).out
+    assert "mira added a comment after the reply file was last saved" in reply(ada).out
     assert len(thread.replies) == 1
 
 

@@ -116,10 +116,10 @@ def test_a_dry_run_and_another_branch_leave_the_tree_alone(pull, ada):
 
 def test_a_disputed_suggestion_needs_a_pick_which_leaves_the_plan_alone(pull, ada):
     disputed = suggest(pull, ["    return reduced"], 10)
-    disputed.say("ada", "No, that allows negative totals.")
+    disputed.say("tom", "No, that allows negative totals.")
     pull.thread("Add a test.")
 
-    assert apply(ada, code=1) == ["ada seems to object to it; to apply it anyway, use --pick"]
+    assert apply(ada, code=1) == ["tom seems to object to it; to apply it anyway, use --pick"]
     picked = ada.feedback("--apply-suggestions", "--pick", disputed.key, "--json").json
     assert [each["status"] for each in picked["suggestions"]] == ["applied"]
     assert [item["task"] for item in picked["items"]] == ["T1", "T2"]

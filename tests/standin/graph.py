@@ -186,9 +186,8 @@ class Root:
             )(info, **paging)
 
         def pull_commit(facts):
-            return {
-                "commit": dict(zip(("oid", "authoredDate", "committedDate", "message"), facts, strict=True))
-            }
+            names = ("oid", "authoredDate", "committedDate", "message", "changedFilesIfAvailable")
+            return {"commit": dict(zip(names, facts, strict=False))}
 
         return {
             "number": pull.number,
@@ -217,6 +216,7 @@ class Root:
             return self._comment(comment, thread.url_of(comment)) | {
                 "diffHunk": thread.hunk,
                 "originalCommit": commit(thread.original_commit),
+                "pullRequestReview": comment.review_id and {"fullDatabaseId": str(comment.review_id)},
             }
 
         return {
@@ -244,6 +244,8 @@ class Root:
             "createdAt": comment.created_at,
             "publishedAt": comment.published_at or comment.created_at,
             "submittedAt": comment.published_at or comment.created_at,
+            "commit": commit(comment.commit),
+            "lastEditedAt": comment.edited_at,
             "url": url,
             "state": comment.state,
             "isMinimized": comment.minimized,

@@ -2,6 +2,7 @@
 
 import itertools
 import os
+import re
 import subprocess
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
@@ -50,6 +51,13 @@ class Comment:
     minimized: bool = False
     published_at: str | None = None
     reactions: list = field(default_factory=list)
+    edited_at: str | None = None
+    review_id: int | None = None
+    commit: str | None = None
+    """What a review is of."""
+
+    def edit(self, body, at=None):
+        self.body, self.edited_at = body, at or now()
 
     def visible_to(self, viewer):
         return self.state != "PENDING" or self.author == viewer.login
@@ -85,8 +93,9 @@ class Thread:
 
     @property
     def replies(self):
-        """The bodies of the comments that bear a marker."""
-        return [each.body for each in self.comments if each.body.startswith("<!-- viber:pr-feedback")]
+        """The bodies of the comments that bear a marker, without the digests of what they have read."""
+        marked = (each.body for each in self.comments if each.body.startswith("<!-- viber:pr-feedback"))
+        return [re.sub(r"\n<!-- viber-gh:read .* -->", "", body) for body in marked]
 
 
 @dataclass(eq=False)
@@ -165,15 +174,13 @@ class Pull:
         ref = f"refs/pull/{self.number}/head"
         git(self.repo.path, "fetch", "-q", str(self.head_repo.path), f"+refs/heads/{self.head_branch}:{ref}")
         previous, self.head = self.head, git(self.repo.path, "rev-parse", ref)
-        log = git(
-            self.repo.path,
-            "log",
-            "-z",
-            "--reverse",
-            "--format=%H%n%aI%n%cI%n%B",
-            f"{self.base_branch}..{ref}",
-        )
-        self.commits = [entry.rstrip("\n").split("\n", 3) for entry in log.split("\0") if entry]
+        layout = "--format=%x00%H%n%aI%n%cI%n%B%x00"
+        log = git(self.repo.path, "log", "--reverse", "--name-only", layout, f"{self.base_branch}..{ref}")
+        fields = log.split("\0")[1:]
+        self.commits = [
+            [*facts.rstrip("\n").split("\n", 3), len(paths.strip().splitlines())]
+            for facts, paths in zip(fields[::2], fields[1::2], strict=True)
+        ]
         if previous:
             changed = git(
                 self.repo.path, "diff", "-z", "--name-only", "--no-renames", previous, self.head
@@ -190,7 +197,8 @@ class Pull:
             first = max((start_line or line) - 3, 1)
             shown = [f"+{each}" for each in lines[first - 1 : line]]
             facts["hunk"] = "\n".join([f"@@ -0,0 +{first},{len(lines) - first + 1} @@", *shown])
-        opening = self.repo.world.comment(author, body, state=facts.pop("state", "SUBMITTED"))
+        of_opening = {name: facts.pop(name) for name in ("state", "created_at", "review_id") if name in facts}
+        opening = self.repo.world.comment(author, body, **of_opening)
         defaults = {"original_line": line, "original_start_line": start_line, "original_commit": self.head}
         current = {} if facts.get("outdated") else {"line": line, "start_line": start_line}
         return self.add(Thread(self, path, [opening], whole_file=line is None, **defaults | current | facts))
@@ -204,8 +212,8 @@ class Pull:
         self.conversation.append(self.repo.world.comment(author, body, **facts))
         return self.conversation[-1]
 
-    def review(self, author, body, state="COMMENTED"):
-        self.reviews.append(self.repo.world.comment(author, body, state=state))
+    def review(self, author, body, state="COMMENTED", **facts):
+        self.reviews.append(self.repo.world.comment(author, body, state=state, commit=self.head, **facts))
         return self.reviews[-1]
 
 

@@ -12,11 +12,14 @@ from viber_gh.cli.options import run_in_session, shared_options
     short_help="Turn review threads into plan tasks, and post the replies.",
     epilog="""\b
 Examples:
-  viber-gh pr-feedback                      list this branch's feedback, and write the plan
+  viber-gh pr-feedback                      list what you owe on this branch, and write the plan
+  viber-gh pr-feedback --all                also list what waits for others or asks nothing
   viber-gh pr-feedback 12 --pick 1,3-5      plan only these items of pull request 12
   viber-gh pr-feedback --apply-suggestions  put reviewers' suggestions into the working tree
   git commit -m "Round once" --trailer "Addresses: 5512" && git push
   viber-gh pr-feedback --reply              answer each item that has a commit or a reply file
+  viber-gh pr-feedback --pick 5512 --reply -m "It is needed for the tax."
+  viber-gh pr-feedback --dismiss 5512       drop an item, without posting, until someone adds to it
   viber-gh pr-feedback --defer 5512         open an issue for an item, and reply with its link""",
 )
 @click.argument("reference", metavar="[PR]", required=False)
@@ -24,12 +27,15 @@ Examples:
     "--pick",
     metavar="ITEMS",
     multiple=True,
-    help="Numbers from the list (1,3-5), keys, task ids, or: all, problems, questions, none.",
+    help="Numbers from the list (1,3-5), keys, task ids, or: owed, blocking, problems, questions, all, none.",
 )
+@click.option("--all", "list_all", is_flag=True, help="List every open item, with the reason for its turn.")
 @click.option("--apply-suggestions", is_flag=True, help="Apply suggestion blocks to the working tree.")
 @click.option("--reply", is_flag=True, help="Post the replies that are ready, each once.")
+@click.option("-m", "--message", metavar="TEXT", help="The reply to the picked or deferred items.")
 @click.option("--resolve", is_flag=True, help="Resolve the threads that are answered.")
 @click.option("--defer", metavar="KEY", multiple=True, help="Turn an item into a linked issue. Repeatable.")
+@click.option("--dismiss", metavar="KEY", multiple=True, help="Drop an item without posting. Repeatable.")
 @shared_options
 def pr_feedback(**options: Any) -> None:
     """List what a pull request's reviewers still wait for, write it as a plan, and answer each of them once.

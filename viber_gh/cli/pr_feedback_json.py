@@ -47,12 +47,17 @@ def _document(review: Review, plan: Path | None, tasks: dict[str, str]) -> dict[
 
 def _item(entry: Entry, review: Review, task: str | None) -> dict[str, object]:
     place, thread, draft = entry.place, entry.item.thread, review.drafts.by_key[entry.key]
+    anchor = entry.item.anchor
     return {
         "number": entry.number,
         "key": entry.key,
         "kind": entry.item.kind,
         "class": entry.item_class,
         "turn": entry.turn,
+        "reason": entry.reason,
+        "blocking": entry.is_blocking,
+        "probably_fixed": entry.is_probably_fixed,
+        "dismissed_by": entry.dismissed_by,
         "title": entry.headline,
         "author": entry.item.opening.author.login,
         "url": entry.item.opening.url,
@@ -60,8 +65,8 @@ def _item(entry: Entry, review: Review, task: str | None) -> dict[str, object]:
         "line": place.line if place else None,
         "start_line": place.lines.start if place and place.lines else None,
         "place": place.fate if place else None,
-        "original_path": thread.anchor.path if thread else None,
-        "original_line": thread.anchor.original_line if thread else None,
+        "original_path": anchor.path if anchor else None,
+        "original_line": anchor.original_line if anchor else None,
         "outdated": thread.outdated if thread else False,
         "suggestion": entry.suggestion is not None,
         "task": task,

@@ -12,7 +12,7 @@ from viber_gh.errors import BadInput
 from viber_gh.feedback import picking, standing
 from viber_gh.feedback.collect import collect
 from viber_gh.feedback.entries import Entry
-from viber_gh.feedback.respond import Request, check_may_post, close_tasks, record, respond
+from viber_gh.feedback.respond import Request, check_may_post, close_tasks, record, respond, with_message
 from viber_gh.feedback.review import Review, read_review
 from viber_gh.feedback.suggestions import Verdict
 from viber_gh.github import target
@@ -25,10 +25,13 @@ from viber_gh.github.writer import Writer, preview
 class Options:
     reference: str | None
     pick: str | None
+    list_all: bool
     apply_suggestions: bool
     reply: bool
     resolve: bool
+    message: str | None
     defer: tuple[str, ...]
+    dismiss: tuple[str, ...]
 
     @property
     def responds(self) -> bool:
@@ -37,55 +40,82 @@ class Options:
 
 def run(session: Session, pick: tuple[str, ...], **flags: Any) -> int:
     options = Options(pick=",".join(pick) if pick else None, **flags)
-    if options.apply_suggestions and options.responds:
-        raise BadInput(
-            "--apply-suggestions cannot be combined with --reply, --resolve or --defer.",
-            "Apply them, commit and push; then reply.",
-        )
+    _check_combination(options)
     wanted = target.resolve(options.reference, session.repo, os.environ, session.checkout)
     config = session.config.feedback
     with session.client(wanted.host) as client:
         pull = find_pull(client, wanted, session.checkout, os.environ)
         trust = MarkerTrust(client, pull)
         review = read_review(pull, trust.marks, session.checkout, session.root, config)
-        for warning in review.drafts.warnings:
-            terminal.warn(warning)
         if options.responds:
             return _respond(session, options, review, Writer(client, trust, interval=session.write_interval))
     return _collect(session, options, review)
 
 
+def _check_combination(options: Options) -> None:
+    if options.apply_suggestions and options.responds:
+        raise BadInput(
+            "--apply-suggestions cannot be combined with --reply, --resolve or --defer.",
+            "Apply them, commit and push; then reply.",
+        )
+    if options.dismiss and options.responds:
+        raise BadInput(
+            "--dismiss cannot be combined with --reply, --resolve or --defer.", "Dismiss first; then reply."
+        )
+    has_addressee = options.pick is not None if options.reply else bool(options.defer)
+    if options.message is not None and not has_addressee:
+        raise BadInput("-m needs the item that it answers.", "Use it as in: --pick KEY --reply -m TEXT")
+
+
 def _collect(session: Session, options: Options, review: Review) -> int:
+    dismissed: list[str] = []
+    if options.dismiss:
+        review, dismissed = picking.dismiss(review, options.dismiss)
+    for warning in review.drafts.warnings:
+        terminal.warn(warning)
     if review.entries and (caveat := standing.caveat(review.today, review.pull)):
         terminal.warn(caveat)
     to_apply = picking.to_apply(review, options.pick) if options.apply_suggestions else None
-    if to_apply:
-        picked = picking.to_offer(review)  # Choosing among suggestions leaves the plan's tasks alone.
-    elif options.pick is not None:
-        picked = picking.pick(review, options.pick)
+    if options.pick is not None and not to_apply:
+        picked = [entry for entry in picking.pick(review, options.pick) if entry.key not in dismissed]
+    elif to_apply or dismissed:
+        picked = picking.to_offer(review)  # These two leave the plan's other tasks alone.
     else:
-        picked = _ask(review) if review.entries and session.may_prompt else picking.by_default(review)
+        picked = _ask(review, options) if session.may_prompt else picking.by_default(review)
     collected = collect(review, picked, to_apply=to_apply, dry_run=session.dry_run)
     for notice in collected.notices:
         terminal.warn(notice)
     if session.as_json:
         terminal.print_json(as_json.collected(collected))
     else:
-        view.collected(collected, session, options.reference, with_suggestions=options.apply_suggestions)
+        view.collected(
+            collected,
+            session,
+            options.reference,
+            list_all=options.list_all,
+            with_suggestions=options.apply_suggestions,
+        )
+        view.dismissed(dismissed, session, options.reference)
     return int(any(each.verdict is Verdict.REFUSED for each in collected.suggestions))
 
 
-def _ask(review: Review) -> list[Entry]:
+def _ask(review: Review, options: Options) -> list[Entry]:
+    if not (offered := review.entries if options.list_all else picking.by_default(review)):
+        return []
     from viber_gh.cli import prompts
 
     ticked = {entry.key for entry in picking.to_offer(review)}
-    choices = [(view.choice(entry), entry.key in ticked) for entry in review.entries]
-    return [review.entries[index] for index in prompts.choose("Which items go into the plan?", choices)]
+    choices = [(view.choice(entry), entry.key in ticked) for entry in offered]
+    return [offered[index] for index in prompts.choose("Which items go into the plan?", choices)]
 
 
 def _respond(session: Session, options: Options, review: Review, writer: Writer) -> int:
     only = None if options.pick is None else picking.keys_of(review, options.pick, from_last_list=True)
     request = Request(options.reply, options.resolve, options.defer, only)
+    if options.message is not None:
+        review = with_message(review, request, options.message)
+    for warning in review.drafts.warnings:
+        terminal.warn(warning)
     response = respond(review, request)
     if session.dry_run and response.writes and not session.as_json:
         view.previewed(list(preview(response.writes)), review)  # Worth seeing even before the push.

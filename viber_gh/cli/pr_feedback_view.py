@@ -3,7 +3,7 @@
 import os
 import shlex
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from viber_gh import files, inert
 from viber_gh.cli import terminal
@@ -16,6 +16,7 @@ from viber_gh.feedback.place import Fate
 from viber_gh.feedback.respond import Response
 from viber_gh.feedback.review import Review
 from viber_gh.feedback.suggestions import Suggested, Verdict
+from viber_gh.feedback.turns import Turn
 from viber_gh.github.writer import Outcome, Status
 from viber_gh.github.writes import OpenIssue, Write
 
@@ -28,7 +29,7 @@ _FATE_NOTES = {
     Fate.FILE_GONE: "file gone",
     Fate.REMOVED: "removed line",
 }
-_PLACE_WIDTH = 44
+_PLACE_WIDTH = 48
 _NAMED_UNANSWERED = 10
 
 
@@ -39,24 +40,44 @@ def _command(session: Session, reference: str | None, *flags: str) -> str:
 
 def _short_place(entry: Entry) -> str:
     note = _FATE_NOTES.get(entry.place.fate) if entry.place else None
+    if entry.is_probably_fixed:
+        note = "probably fixed"
     place = f"{entry.where} ({note})" if note else entry.where
     return place if len(place) <= _PLACE_WIDTH else "…" + place[1 - _PLACE_WIDTH :]
 
 
+def _weight(entry: Entry) -> str:
+    return "blocking" if entry.is_blocking else "optional"
+
+
 def choice(entry: Entry) -> str:
     name = _short_place(entry).rpartition("/")[2]
-    return f"{entry.number} {entry.item_class}, {name}, {entry.item.opening.author.login}: {entry.headline}"
+    kind = f"{_weight(entry)} {entry.item_class}" if entry.is_owed else entry.reason
+    return f"{entry.number} {kind}, {name}, {entry.item.opening.author.login}: {entry.headline}"
 
 
-def collected(result: Collected, session: Session, reference: str | None, *, with_suggestions: bool) -> None:
+def collected(
+    result: Collected, session: Session, reference: str | None, *, list_all: bool, with_suggestions: bool
+) -> None:
     review, pull = result.review, result.review.pull
     state = "" if pull.state == "OPEN" else f" ({pull.state.lower()})"
     terminal.say(f"{pull.name}{state}  {inert.one_line(pull.title)}", "bold")
-    if review.entries:
-        terminal.say()
-        _listing(result)
-        terminal.say()
+    picked = {entry.key for entry in result.picked}
+    tasks = {task.key: task.id for task in result.planned.state.tasks if task.key in picked}
+    drafts = review.drafts.by_key
+    others = [
+        each
+        for each in review.entries
+        if not each.is_owed and (list_all or each.key in picked or drafts[each.key].ready)
+    ]
+    terminal.say()
+    if to_do := owed(review.entries):
+        _listing(to_do, result, tasks)
+    if others:
+        _listing(others, result, tasks)
     terminal.say(_summary(review))
+    if len(to_do) + len(others) < len(review.entries):
+        terminal.say(f"To list what is not your turn: {_command(session, reference, '--all')}")
     if result.planned.reopened:
         terminal.say(f"Reopened by a follow-up: {', '.join(result.planned.reopened)}.", "yellow")
     if with_suggestions:
@@ -64,7 +85,7 @@ def collected(result: Collected, session: Session, reference: str | None, *, wit
     if result.plan is None:
         terminal.say("This was a dry run, so no file was written.")
     elif result.picked:
-        terminal.say(f"Plan with {counted(len(result.picked), 'task')}: {files.relative(result.plan)}")
+        terminal.say(f"Plan with {counted(len(set(tasks.values())), 'task')}: {files.relative(result.plan)}")
         if not with_suggestions and any(
             each.suggestion and each.place and each.place.fate is Fate.SAME for each in result.picked
         ):
@@ -75,7 +96,7 @@ def collected(result: Collected, session: Session, reference: str | None, *, wit
             f"Next: viber-gh plan run (or plan next), git push, and {_command(session, reference, '--reply')}"
         )
     elif owed(review.entries):
-        terminal.say(f"Nothing was picked. Next: {_command(session, reference, '--pick', 'all')}")
+        terminal.say(f"Nothing was picked. Next: {_command(session, reference, '--pick', 'owed')}")
     elif pull.state == "MERGED":
         terminal.say(
             f"Next: if its spec is not archived yet, pull {inert.one_line(pull.base_branch)} "
@@ -85,41 +106,70 @@ def collected(result: Collected, session: Session, reference: str | None, *, wit
         terminal.say(f"Next: after the next review, run: {_command(session, reference)}")
 
 
-def _listing(result: Collected) -> None:
-    picked = {entry.key for entry in result.picked}
-    tasks = {task.key: task.id for task in result.planned.state.tasks if task.key in picked}
-    done = set(result.planned.progress.done)
-    headings = ("#", "KEY", "CLASS", "TURN", "TASK", "WHERE", "COMMENT")
+def dismissed(keys: Sequence[str], session: Session, reference: str | None) -> None:
+    if keys and not session.dry_run:
+        terminal.say(
+            f"Dismissed on this machine only, until someone adds to it: {', '.join(keys)}. "
+            f"To take that back: {_command(session, reference, '--pick', ','.join(['owed', *keys]))}"
+        )
+
+
+def _listing(entries: Sequence[Entry], result: Collected, tasks: Mapping[str, str]) -> None:
+    """The entries are either all owed, or all not."""
+    are_owed, done = entries[0].is_owed, set(result.planned.progress.done)
+    headings = ("#", "KEY", "CLASS", "NEED" if are_owed else "NOT YOUR TURN", "TASK", "WHERE", "COMMENT")
     rows: list[list[terminal.Cell]] = [[(heading, _DIM) for heading in headings]]
-    for entry in result.review.entries:
-        task = tasks.get(entry.key, "-")
-        is_ready = result.review.drafts.by_key[entry.key].ready
-        progress = " reply ready" if is_ready else " done" * (task in done)
+    for entry in entries:
+        task: terminal.Cell = (tasks.get(entry.key, "-"), None)
+        if result.review.drafts.by_key[entry.key].ready:
+            task = (f"{task[0]} reply ready", "green")
+        elif task[0] in done:
+            task = (f"{task[0]} done", "green")
         rows.append(
             [
                 (str(entry.number), None),
                 (entry.key, _DIM),
                 (entry.item_class, _CLASS_COLOURS[entry.item_class]),
-                (entry.turn, None),
-                (task + progress, "green" if progress else None),
+                (_weight(entry) if are_owed else entry.reason, None),
+                task,
                 (_short_place(entry), "cyan"),
-                (f"{entry.item.opening.author.login}: {entry.headline}", None),
+                (f"{entry.request.comment.author.login}: {entry.headline}", None),
             ]
         )
     terminal.table(rows)
+    terminal.say()
 
 
 def _summary(review: Review) -> str:
-    counts = Counter(entry.item_class for entry in review.entries)
-    parts = [counted(counts[each], each) for each in (Class.PROBLEM, Class.QUESTION) if counts[each]]
+    to_do = owed(review.entries)
+    classes = Counter(entry.item_class for entry in to_do)
+    parts = [counted(classes[each], each) for each in (Class.PROBLEM, Class.QUESTION) if classes[each]]
     summary = " and ".join(parts) + " to answer" if parts else "Nothing to answer"
-    others = {
-        "needing no action": counts[Class.NO_ACTION],
+    of_those = {
+        "optional": sum(not entry.is_blocking for entry in to_do),
+        "probably fixed": sum(entry.is_probably_fixed for entry in to_do),
+    }
+    if any(of_those.values()):
+        summary += f" ({', '.join(_counts(of_those))})"
+    rest = Counter(_why_not_owed(entry) for entry in review.entries if not entry.is_owed)
+    closed = {
         "already answered": len(review.feedback.answered),
         "resolved": len(review.feedback.resolved),
         "skipped as the author's own or a bot's notice": review.feedback.passed_over,
     }
-    return "; ".join([summary, *(f"{count} {label}" for label, count in others.items() if count)]) + "."
+    return "; ".join([summary, *_counts(rest), *_counts(closed)]) + "."
+
+
+def _counts(counts: Mapping[str, int]) -> list[str]:
+    return [f"{count} {label}" for label, count in counts.items() if count]
+
+
+def _why_not_owed(entry: Entry) -> str:
+    if entry.dismissed_by:
+        return "dismissed"
+    if entry.turn is Turn.REVIEWER:
+        return "waiting for a reviewer"
+    return "needing no action" if entry.item_class is Class.NO_ACTION else "approved since"
 
 
 def _suggestions(results: Sequence[Suggested], dry_run: bool) -> None:
@@ -187,7 +237,8 @@ def responded(
         folder = files.relative(review.workspace.folder / "replies")
         terminal.say(
             f"Next: push a commit with the trailer `Addresses: KEY` or write {folder}{os.sep}KEY.md, "
-            f"then run: {_command(session, reference, '--reply')}"
+            f"then run: {_command(session, reference, '--reply')}\n"
+            f"Or answer in one line: {_command(session, reference, '--pick', 'KEY', '--reply', '-m', 'TEXT')}"
         )
     else:
         terminal.say(f"Next: to see what is still open, run: {_command(session, reference)}")

@@ -1,13 +1,16 @@
 """What events and commands do on a pull request."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from viber_gh import inert, markdown
 from viber_gh.counts import counted
 from viber_gh.events.context import Context
+from viber_gh.events.payload import Event
 from viber_gh.events.result import Mistake
 from viber_gh.feedback import markers
 from viber_gh.feedback.keys import Keys
+from viber_gh.feedback.list_record import Dismissal
 from viber_gh.feedback.respond import Request, check_may_post, respond
 from viber_gh.feedback.review import Review, read_review
 from viber_gh.feedback.task_list import TaskList
@@ -23,16 +26,13 @@ _COMMENT_LIMIT = BODY_LIMIT - 5_000
 # A job summary may have 1 MiB, and a character up to four bytes.
 _REPORT_LIMIT = 250_000
 _SHOWN_KEY = 100
+_DONE = {"defer": "deferred", "dismiss": "dismissed"}
 _REPLY = Request(reply=True, resolve=False, defer=(), only=None)
 
 
 def catch_up(context: Context) -> None:
     """Works from the pull request as it is now, so one run stands for any number of events."""
-    event = context.event
-    took_reply_back = (
-        event.action == "deleted" and event.said and event.said.body.startswith(markers.REPLY_PREFIX)
-    )
-    if context.config.feedback.reply_on_push and not took_reply_back:
+    if context.config.feedback.reply_on_push:
         _respond(context, _REPLY)
     _update_list(context)
 
@@ -45,14 +45,16 @@ def feedback(context: Context, words: Sequence[str]) -> None:
 def report_to_queue(context: Context) -> None:
     """A merge queue waits for each required check on a commit of its own."""
     if context.config.feedback.status or context.settings.hosted:
-        context.send(_status(context, _summed_up(context)))
+        context.send(_status(context, _summed_up(context, _review(context))))
 
 
-def _summed_up(context: Context) -> TaskList:
-    review, result = _review(context), context.result
-    tasks = TaskList.of(review)
+def _summed_up(context: Context, review: Review) -> TaskList:
+    tasks, result = TaskList.of(review), context.result
     for warning in review.drafts.warnings:
         result.warn(warning)
+    for key, draft in review.drafts.by_key.items():
+        if draft.problem:
+            result.warn(f"The reply to {key} was held back. {draft.problem}")
     result.reports["feedback"] = tasks.text(_COMMENT_LIMIT if context.settings.hosted else _REPORT_LIMIT)
     result.facts |= {"open": len(tasks.open), "problems": tasks.unanswered_problems}
     return tasks
@@ -70,19 +72,26 @@ def _status(context: Context, tasks: TaskList) -> list[Write]:
     return [status] if context.config.feedback.status else []
 
 
-def _update_list(context: Context) -> sticky.EditedByHand | None:
-    pull, tasks = context.pull, _summed_up(context)
-    writes: list[Write] = []
-    edited = None
+def _update_list(context: Context, review: Review | None = None) -> sticky.EditedByHand | None:
+    review = review or _review(context)
+    pull, tasks = review.pull, _summed_up(context, review)
+    items = (*review.feedback.open, *review.feedback.answered)
+    review.record.add_replies(reply.body for item in items for reply in item.replies)
+    note, edited = review.record.dump(), None
     try:
-        keep = bool(tasks or pull.threads)
-        text = tasks.text(_COMMENT_LIMIT, context.run_url)
-        writes += sticky.upsert(
-            pull, pull.conversation, markers.TASK_LIST, text, create=bool(tasks), keep=keep
+        writes = sticky.upsert(
+            pull,
+            pull.conversation,
+            markers.TASK_LIST,
+            tasks.text(_COMMENT_LIMIT - len(note), context.run_url),
+            create=tasks.is_worth_posting,
+            keep=bool(tasks or pull.threads or note),
+            note=note,
         )
     except sticky.EditedByHand as error:
         edited = error
         context.result.warn(str(edited))
+        writes = sticky.update_note(pull, pull.conversation, markers.TASK_LIST, note)
     context.send(writes + _status(context, tasks))
     return edited
 
@@ -92,7 +101,7 @@ def reply(context: Context, words: Sequence[str]) -> None:
     _update_list(context)
     # An item that is answered by now needs no word, which keeps a second delivery silent.
     waiting = {entry.key for entry in review.entries if not review.drafts.by_key[entry.key].ready}
-    if read_trailers(review.pull.commits, review.keys).commits_by_key.keys() <= waiting:
+    if read_trailers(review.pull.commits, review.keys).fixes_by_key.keys() <= waiting:
         raise Mistake(
             "No new commit here addresses an item, so there is no reply to post.",
             "Push one whose message has the line `Addresses: KEY`, with a key from the feedback list.",
@@ -101,7 +110,7 @@ def reply(context: Context, words: Sequence[str]) -> None:
 
 def defer(context: Context, words: Sequence[str]) -> None:
     review, event = _review(context), context.event
-    keys, why = _keys_and_reason(review.keys, words, event.said.thread_key if event.said else None)
+    keys, why = _keys_and_reason("defer", review.keys, words, event)
     reason = why and f"**{inert.line(event.sender.login)}** deferred it:\n\n> {inert.line(why)}"
     _respond(context, Request(reply=False, resolve=False, defer=keys, only=None, reason=reason))
     _update_list(context)
@@ -121,16 +130,39 @@ def defer(context: Context, words: Sequence[str]) -> None:
             raise Mistake(f"`{item.key}` is already answered or resolved, so no issue was opened for it.")
 
 
-def _keys_and_reason(known: Keys, words: Sequence[str], thread_key: str | None) -> tuple[list[str], str]:
+def dismiss(context: Context, words: Sequence[str]) -> None:
+    review, event = _review(context), context.event
+    keys, _ = _keys_and_reason("dismiss", review.keys, words, event)
+    dismissed = dict(review.record.dismissed)
+    for key in keys:
+        if not (entry := review.entry(key)):
+            raise Mistake(f"`{key}` is already answered or resolved, so nothing was dismissed.")
+        if entry.dismissed_by and (
+            event.sender.same_as(review.pull.author) or entry.dismissed_by == event.sender.login
+        ):
+            continue  # The author's word must not replace a maintainer's, which counts for more.
+        if event.said and any(each.written_at > event.said.at for each in entry.item.said):
+            raise Mistake(
+                f"`{key}` has had a comment since this command, so nothing was dismissed.",
+                "Read it, then give the command again.",
+            )
+        dismissed[key] = Dismissal(event.sender.login, entry.item.digest)
+    if edited := _update_list(context, replace(review, record=replace(review.record, dismissed=dismissed))):
+        raise edited
+
+
+def _keys_and_reason(command: str, known: Keys, words: Sequence[str], event: Event) -> tuple[list[str], str]:
     """Keys come first, and whatever follows is the reason."""
+    thread_key = event.said.thread_key if event.said else None
     keys: list[str] = []
     rest = list(words)
     while rest:
         parts = rest[0].replace(",", " ").split()
         # In a thread no key is needed, so a number may start the reason.
         if (mistaken := next(filter(known.is_mistaken, parts), None)) and (keys or not thread_key):
+            shown = markdown.code_span(mistaken[:_SHOWN_KEY])
             raise Mistake(
-                f"{markdown.code_span(mistaken[:_SHOWN_KEY])} is no item's key, so nothing was deferred.",
+                f"{shown} is no item's key, so nothing was {_DONE[command]}.",
                 "The feedback list shows the keys.",
             )
         if not all(named := [known.named_by(part) for part in parts]):
@@ -141,14 +173,24 @@ def _keys_and_reason(known: Keys, words: Sequence[str], thread_key: str | None) 
         keys = [own]
     if not keys:
         raise Mistake(
-            "`/viber defer` needs to know what to defer.",
+            f"`/viber {command}` needs to know what to {command}.",
             "Write it as a reply in the review thread, or follow it with an item's key or link.",
         )
     return list(dict.fromkeys(keys)), " ".join(rest)
 
 
 def _review(context: Context) -> Review:
-    return read_review(context.pull, context.trust.marks, None, context.root, context.config.feedback)
+    review = read_review(context.pull, context.trust.marks, None, context.root, context.config.feedback)
+    said = context.event.said
+    # The reply may have been deleted before any run could record it.
+    if (
+        context.event.action == "deleted"
+        and said
+        and markers.replied_to(said.body)
+        and context.trust.trusts(said.author)
+    ):
+        review.record.add_replies([said.body])
+    return review
 
 
 def _respond(context: Context, request: Request) -> Review:

@@ -85,6 +85,7 @@ COMMANDS = {
     "feedback": SlashCommand(pull_jobs.feedback, "a pull request", for_author=True),
     "reply": SlashCommand(pull_jobs.reply, "a pull request"),
     "defer": SlashCommand(pull_jobs.defer, "a pull request"),
+    "dismiss": SlashCommand(pull_jobs.dismiss, "a pull request"),
     "e2e": SlashCommand(qa_jobs.run_again, "a pull request"),
     "archive": SlashCommand(spec_jobs.archive, "a pull request"),
     "help": SlashCommand(None, None),

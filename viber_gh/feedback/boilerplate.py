@@ -3,13 +3,14 @@
 import html
 import re
 import tomllib
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
 from viber_gh import markdown
 
-_SECTION_TAG = re.compile(
+SECTION_TAG = re.compile(
     r"<details\b[^<>]*+>(?:[\s>]*+<summary\b[^<>]*+>((?:(?!</?(?:summary|details)\b).)*+)</summary>)?|</details>",
     re.DOTALL | re.IGNORECASE,
 )
@@ -17,11 +18,18 @@ _TAG = re.compile(r"<[^<>]*+>")
 _IMAGE = re.compile(r"!\[([^\[\]]{0,40}?)(?: Badge)?\]\(([^\s()]*+)\)")
 _HTML_CODE = re.compile(r"<code>([^<\n]*+)</code>")
 _HTML_LAYOUT = {
-    re.compile(r"</?(?:p|ul|ol|blockquote|h\d|table|tr)>|<br ?/?>"): "\n",
+    re.compile(r"<h\d>"): "\n### ",
+    re.compile(r"</?(?:p|div|dl|dd|ul|ol|blockquote|h\d|table|tr)>|<br ?/?>"): "\n",
     re.compile(r"<li>"): "- ",
-    re.compile(r"</?(?:li|sub|sup|td)>"): "",
+    re.compile(r"</?(?:li|sub|sup|td|picture)>|<(?:source|a) [^<>]*+>|</a>"): "",
+    re.compile(r"&nbsp;"): " ",
     re.compile(r"</?(?:b|strong)>"): "**",
 }
+_HTML_LINK = re.compile(r"""<a [^<>]*?href="([^"<>#][^"<>]*+)"[^<>]*+>([^<>]*+)</a>""")
+_HTML_IMAGE = re.compile(r"""<img(?= )(?:[^<>]*? alt="([^"<>]{0,40})")?[^<>]*+> ?""")
+_LABEL = r"(?:\*\*[^*\n]{1,40}\*\*|_[^_\n]{1,40}_|\*[^*\n]{1,40}\*|\[[^\[\]\n]{1,24}\])"
+_LABELS = re.compile(rf"(?:{_LABEL}[ |·•/]*+)++")
+_TITLE = re.compile(r"\s*+(?:\*\*|#{1,6} )")
 _RULE_LINE = re.compile(r"[\s>]*+(?:-{3,}|\*{3,})?\s*+")
 
 
@@ -31,6 +39,7 @@ class _Rules:
     fragment: re.Pattern[str]
     line: re.Pattern[str]
     badge_url: re.Pattern[str]
+    grade: re.Pattern[str]
 
 
 @cache
@@ -45,6 +54,7 @@ def _rules() -> _Rules:
         fragment=any_of("fragments"),
         line=any_of("lines", r"(?:</?su[bp]>|[^\w\[<\x00])*+(?:{})"),
         badge_url=re.compile(table["badge_urls"]),
+        grade=any_of("grades", r"[\W_]*+(?:(?:{})[\W_]*+)++"),
     )
 
 
@@ -52,6 +62,66 @@ def fold(body: str, *, by_bot: bool) -> str:
     """A person's words are all kept: only a bot's sections and lines are judged."""
     edit = _fold_bot if by_bot or "auto-generated comment" in body else _fold_person
     return markdown.edit_prose(body, edit).strip("\n").rstrip()
+
+
+def unfolded_part(body: str) -> str:
+    """A bot's comment as GitHub first shows it, with every folded section closed."""
+    return fold(
+        markdown.edit_prose(body, lambda prose: _without_sections(prose, _outer_sections(prose))), by_bot=True
+    )
+
+
+def without_logs(body: str) -> str:
+    """Drops the folded sections above a finding's title, in which a bot shows how it got there."""
+
+    def drop(prose: str) -> str:
+        logs = []
+        position = 0
+        for section in _outer_sections(prose):
+            above = _fold_bot(prose[position : section.start]).split("\n")
+            if not all(is_banner(line) for line in above if line.strip()):
+                break
+            logs.append(section)
+            position = section.stop
+        return _without_sections(prose, logs) if logs and _TITLE.match(prose, position) else prose
+
+    return markdown.edit_prose(body, drop) if "<details" in body else body
+
+
+def is_banner(line: str) -> bool:
+    """Whether a line only grades a finding: a row of labels, or one such as "Medium Severity"."""
+    line = line.strip()
+    if len(line) > 200:
+        return False
+    is_row = _LABELS.fullmatch(line) and (len(re.findall(_LABEL, line)) > 1 or line[0] in "_[")
+    return bool(is_row or _rules().grade.fullmatch(line))
+
+
+def is_boilerplate_section(summary: str) -> bool:
+    return bool(_rules().folded_section.fullmatch(summary[:200]))
+
+
+def summary_of(section_tag: re.Match[str]) -> str:
+    return " ".join(_TAG.sub("", section_tag[1] or "").split())
+
+
+def _outer_sections(prose: str) -> list[range]:
+    sections = []
+    depth = start = 0
+    for tag in SECTION_TAG.finditer(prose):
+        if not tag[0].startswith("</"):
+            start = start if depth else tag.start()
+            depth += 1
+        elif depth:
+            depth -= 1
+            if not depth:
+                sections.append(range(start, tag.end()))
+    return sections
+
+
+def _without_sections(prose: str, sections: Sequence[range]) -> str:
+    starts, stops = [0, *(each.stop for each in sections)], [*(each.start for each in sections), len(prose)]
+    return "".join(prose[start:stop] for start, stop in zip(starts, stops, strict=True))
 
 
 def _fold_person(text: str) -> str:
@@ -64,6 +134,8 @@ def _fold_person(text: str) -> str:
 def _fold_bot(text: str) -> str:
     text = _rules().fragment.sub("", _fold_sections(_fold_person(text)))
     text = _HTML_CODE.sub(lambda match: markdown.code_span(html.unescape(match[1])), text)
+    text = _HTML_IMAGE.sub(lambda image: f"[{image[1]}] " if image[1] else "", text)
+    text = _HTML_LINK.sub(r"[\2](\1)", text)
     for tag, replacement in _HTML_LAYOUT.items():
         text = tag.sub(replacement, text)
     kept: list[str] = []
@@ -85,12 +157,12 @@ def _fold_sections(text: str) -> str:
     # For each open section: where it began in `kept`, and whether it is boilerplate.
     open_sections: list[tuple[int, bool]] = []
     position = 0
-    for tag in _SECTION_TAG.finditer(text):
+    for tag in SECTION_TAG.finditer(text):
         kept.append(text[position : tag.start()])
         position = tag.end()
         if not tag[0].startswith("</"):
-            summary = " ".join(_TAG.sub("", tag[1] or "").split())
-            open_sections.append((len(kept), bool(_rules().folded_section.fullmatch(summary[:200]))))
+            summary = summary_of(tag)
+            open_sections.append((len(kept), is_boilerplate_section(summary)))
             kept.append(f"**{summary}**\n" if summary else "")
         elif open_sections:
             start, is_boilerplate = open_sections.pop()

@@ -1,13 +1,16 @@
-"""Classes an item from its whole thread. `no action` needs proof; anything unsure is a problem."""
+"""Reads an item's conversation for what is still asked. When in doubt, a comment asks."""
 
-from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
 from enum import Enum, StrEnum, auto
 
-from viber_gh.feedback import phrases
-from viber_gh.feedback.items import Item, Kind, Message
+from viber_gh.feedback import bots, phrases, wording
+from viber_gh.feedback.items import Item, Message
 from viber_gh.feedback.phrases import Tone
-from viber_gh.github.model import Author, PullRequest
+from viber_gh.feedback.timeline import Timeline
+from viber_gh.github.model import Comment
+
+_LONGEST_POINTER = 25
 
 
 class Class(StrEnum):
@@ -16,103 +19,205 @@ class Class(StrEnum):
     NO_ACTION = "no action"
 
 
-class Turn(StrEnum):
-    AUTHOR = "author"
-    REVIEWER = "reviewer"
-    NOBODY = "nobody"
+@dataclass(frozen=True)
+class Ask:
+    """A comment that asks for something, which its writer has not let go."""
+
+    message: Message
+    item_class: Class
+    is_answered: bool = False
+
+    @property
+    def comment(self) -> Comment:
+        return self.message.comment
 
 
-def classify(item: Item, pull: PullRequest) -> Class:
-    if item.review_state == "CHANGES_REQUESTED":
-        return Class.PROBLEM
-    if item.kind is not Kind.THREAD and _is_bot_overview(item.messages[0], item.kind, pull):
-        return Class.NO_ACTION
-    return _weigh(item.round, pull.author, after_reply=bool(item.replies))
+@dataclass
+class Exchange:
+    """Where an item's conversation stands."""
+
+    asks: list[Ask] = field(default_factory=list)
+    answer: Comment | None = None
+    """The author's last word on it."""
+    promise: Comment | None = None
+    """An answer that left the author work which they have not reported since."""
+    why_nothing: str = "it asks for nothing"
+    """The reason to give when nothing is asked."""
+
+    @property
+    def item_class(self) -> Class:
+        owed = {ask.item_class for ask in self.asks}
+        return next((each for each in (Class.PROBLEM, Class.QUESTION) if each in owed), Class.NO_ACTION)
 
 
-def whose_turn(item: Item, item_class: Class, pull: PullRequest) -> Turn:
-    last = item.messages[-1]
-    by_author = last.comment.author.same_as(pull.author)
-    if item_class is Class.NO_ACTION:
-        return Turn.REVIEWER if by_author and item.replies else Turn.NOBODY
-    reviewer_spoke = any(not each.comment.author.same_as(pull.author) for each in item.messages)
-    return Turn.REVIEWER if by_author and reviewer_spoke and not _promises(last.text) else Turn.AUTHOR
+def read_exchange(item: Item, timeline: Timeline) -> Exchange:
+    if not item.thread:
+        return _read_remark(item, timeline)
+    reader = _ThreadReader(item, timeline)
+    for message in item.round:
+        reader.read(message)
+    exchange = reader.exchange
+    if exchange.asks and (report := timeline.report_of_all(item.round[-1].comment)):
+        return Exchange([replace(ask, is_answered=True) for ask in exchange.asks], report)
+    return exchange
+
+
+def _class_of(text: str) -> Class:
+    return Class.QUESTION if phrases.tone(text) is Tone.QUESTION else Class.PROBLEM
+
+
+def _read_remark(item: Item, timeline: Timeline) -> Exchange:
+    [message] = item.messages
+    if item.review_state == "CHANGES_REQUESTED" and not message.comment.author.is_bot:
+        ask = Ask(message, Class.PROBLEM)
+    elif why := _why_nothing_is_asked(item, message, timeline):
+        return Exchange(why_nothing=why)
+    else:
+        ask = Ask(message, _class_of(message.text))
+    answer = timeline.answer_to(item) or timeline.report_of_all(message.comment)
+    promise = answer if answer and wording.promises(answer.body) else None
+    return Exchange([replace(ask, is_answered=answer is not None)], answer, promise)
+
+
+def _why_nothing_is_asked(item: Item, message: Message, timeline: Timeline) -> str | None:
+    comment, text = message.comment, message.text
+    is_courtesy = phrases.tone(text) in (Tone.EMPTY, Tone.FRIENDLY)
+    if comment.author.is_bot:
+        is_overview = not item.finding and (is_courtesy or bots.is_overview(comment, text, timeline.pull))
+        return "it is a bot's overview" if is_overview else None
+    if timeline.is_for_another_reviewer(comment):
+        return "it is addressed to another reviewer"
+    if timeline.has_threads(comment.author) and _only_points_to_threads(text):
+        return "it only points to its writer's threads"
+    if timeline.approves(comment):
+        return "it is an approval" if is_courtesy or not wording.asks(text, clearly=True) else None
+    if timeline.quotes_another_reviewer(comment) and not wording.asks(text, clearly=True):
+        return "it answers another reviewer"
+    return "it asks for nothing" if is_courtesy or not wording.asks(text) else None
+
+
+def _only_points_to_threads(text: str) -> bool:
+    """Such as "ACK modulo the nits" or "Left some comments"."""
+    pointers = [each for each in phrases.sentences(text) if phrases.pattern("pointer").search(each)]
+    rest = [each for each in phrases.sentences(text) if each not in pointers]
+    if not pointers or any(len(each.split()) > _LONGEST_POINTER or ": " in each for each in pointers):
+        return False
+    return not rest or phrases.tone("\n".join(rest)) is Tone.FRIENDLY or not wording.asks("\n".join(rest))
 
 
 class _Answer(Enum):
-    """Where the author's last word leaves the thread."""
+    """Where the author's last word leaves a thread."""
 
-    OPEN = auto()
+    NONE = auto()
+    ASKED_BACK = auto()
     EXPLAINED = auto()
     DONE = auto()
 
 
-def _weigh(messages: Sequence[Message], pull_author: Author, *, after_reply: bool) -> Class:
-    """Walk the round, keeping what each person has asked for. Only they can let it go."""
-    asked: dict[Author, list[Class]] = defaultdict(list)
-    answer, promised = _Answer.OPEN, False
-    for index, message in enumerate(messages):
-        speaker, text, tone = message.comment.author, message.text, phrases.tone(message.text)
-        theirs, by_author = asked[speaker], speaker.same_as(pull_author)
-        if by_author and (index or after_reply):
-            promised = _promises(text) or (promised and not phrases.says("report", text))
-            answer = _Answer.OPEN if promised else _answer_in(text)
-            # The author's own second thoughts about a settled thread are owed too.
-            if not any(asked.values()) and tone is Tone.REQUEST and phrases.says("future", text):
-                theirs.append(Class.PROBLEM)
-        elif by_author and phrases.is_note(text):
-            continue
-        elif _bot_confirms(message):
-            theirs.clear()
-        elif tone is Tone.WITHDRAWN and (theirs or after_reply):
-            del theirs[-1:]
-        elif set(theirs) == {Class.QUESTION} and not promised and phrases.ends_in_assent(text):
-            del theirs[0 if answer is not _Answer.OPEN else -1 :]
+class _ThreadReader:
+    """Walks a round, keeping what each person has asked for. Only they can let it go."""
+
+    def __init__(self, item: Item, timeline: Timeline) -> None:
+        self.exchange = Exchange()
+        self._item, self._timeline = item, timeline
+        self._answer = _Answer.NONE
+
+    def read(self, message: Message) -> None:
+        if not message.comment.author.same_as(self._timeline.pull.author):
+            self._read_reviewer(message)
+        elif self._is_own_request(message):
+            self._add_ask(message)
+        elif message.comment is not self._item.opening:
+            self._read_answer(message)
+        else:
+            self.exchange.why_nothing = "it is the author's note to reviewers"
+
+    def _is_own_request(self, message: Message) -> bool:
+        """Authors review their own pull requests too, above all those that their agent wrote."""
+        text, author = message.text, message.comment.author
+        if phrases.tone(text) not in (Tone.REQUEST, Tone.QUESTION):
+            return False
+        if message.comment is self._item.opening:
+            # With others reading, it is far more often a note for them.
+            if self._timeline.has_other_reviewers:
+                return wording.promises(text) or phrases.says("demand", text)
+            return not phrases.is_note(text)
+        if all(each.author == author for each in self._item.said):
+            return not phrases.says("report", text) and wording.asks(text)
+        # Second thoughts about a thread that was settled.
+        return not self.exchange.asks and phrases.says("commitment", text)
+
+    def _read_answer(self, message: Message) -> None:
+        comment, text, exchange = message.comment, message.text, self.exchange
+        if wording.promises(text) or self._is_standing_concession(message):
+            exchange.promise = comment
+        elif phrases.says("report", text):
+            exchange.promise = None
+        exchange.answer = comment
+        exchange.asks = [
+            replace(ask, is_answered=not _was_edited_after(ask, comment)) for ask in exchange.asks
+        ]
+        if "?" in phrases.own_words(text):
+            self._answer = _Answer.ASKED_BACK
+        elif phrases.says("report", text) and not phrases.says("request", text):
+            self._answer = _Answer.DONE
+        else:
+            self._answer = _Answer.EXPLAINED
+
+    def _is_standing_concession(self, answer: Message) -> bool:
+        """Agreeing is weaker than promising: it lapses once those who asked have reviewed newer code."""
+        askers = {ask.comment.author for ask in self.exchange.asks}
+        if all(self._timeline.has_reviewed_newer_code(each, answer.comment) for each in askers):
+            return False
+        return not phrases.says("fix_report", answer.text) and wording.concedes(answer.text)
+
+    def _read_reviewer(self, message: Message) -> None:
+        comment, text, tone = message.comment, message.text, phrases.tone(message.text)
+        theirs = [ask for ask in self.exchange.asks if ask.comment.author == comment.author]
+        is_answered = self._answer in (_Answer.EXPLAINED, _Answer.DONE) and not self.exchange.promise
+        only_questions = bool(theirs) and all(ask.item_class is Class.QUESTION for ask in theirs)
+        if bots.confirms(comment, text):
+            self._let_go(theirs, comment)
+        elif tone is Tone.WITHDRAWN and (theirs or self._item.replies):
+            self._let_go(theirs[-1:], comment)
+        elif only_questions and not self.exchange.promise and phrases.ends_in_assent(text):
+            self._let_go(theirs if is_answered else theirs[-1:], comment)
         elif tone is Tone.FRIENDLY:
             # "Thanks" settles work that was reported. Work that was argued against takes a plain yielding.
-            yields = Class.PROBLEM not in theirs or phrases.says("yielding", text)
-            if answer is _Answer.DONE or (answer is _Answer.EXPLAINED and yields):
-                theirs.clear()
-        elif tone is not Tone.EMPTY:
-            # With nothing to withdraw, "ignore this" is a request.
-            theirs.append(Class.QUESTION if tone is Tone.QUESTION else Class.PROBLEM)
-            answer = _Answer.OPEN
-    owed = {each for asks in asked.values() for each in asks}
-    return next((each for each in (Class.PROBLEM, Class.QUESTION) if each in owed), Class.NO_ACTION)
+            yields = self._answer is _Answer.DONE or only_questions or phrases.says("yielding", text)
+            if is_answered and yields:
+                self._let_go(theirs, comment)
+            else:
+                self._hand_back(lambda ask: ask in theirs or self._answer is _Answer.ASKED_BACK)
+        elif tone is not Tone.EMPTY and self._asks(message):
+            self._add_ask(message)
+        elif tone is not Tone.EMPTY and self._answer is _Answer.ASKED_BACK:
+            self._hand_back(lambda _: True)
+
+    def _asks(self, message: Message) -> bool:
+        """Whoever opens a thread wants something. Later comments may be talk."""
+        comment = message.comment
+        if comment is self._item.opening or comment.author.is_bot:
+            return True
+        if self._timeline.is_for_another_reviewer(comment):
+            return False
+        return wording.asks(message.text, clearly=comment.author != self._item.opening.author)
+
+    def _add_ask(self, message: Message) -> None:
+        self.exchange.asks.append(Ask(message, _class_of(message.text)))
+        self._answer = _Answer.NONE
+
+    def _let_go(self, asks: list[Ask], by: Comment) -> None:
+        settled = {ask.comment.id for ask in asks if not _was_edited_after(ask, by)}
+        self.exchange.asks = [ask for ask in self.exchange.asks if ask.comment.id not in settled]
+        self.exchange.why_nothing = f"{by.author.login} has let it go"
+
+    def _hand_back(self, is_meant: Callable[[Ask], bool]) -> None:
+        """A reviewer had the last word without settling it, so the author's answer no longer stands."""
+        self.exchange.asks = [
+            replace(ask, is_answered=False) if is_meant(ask) else ask for ask in self.exchange.asks
+        ]
 
 
-def _answer_in(text: str) -> _Answer:
-    if "?" in phrases.own_words(text):
-        return _Answer.OPEN
-    return (
-        _Answer.DONE
-        if phrases.says("report", text) and not phrases.says("request", text)
-        else _Answer.EXPLAINED
-    )
-
-
-def _promises(text: str) -> bool:
-    return phrases.says("future", text) or (
-        phrases.says("promise", text) and not phrases.says("report", text)
-    )
-
-
-def _bot_confirms(message: Message) -> bool:
-    """CodeRabbit edits its finding to say so, or answers with a hidden note."""
-    return message.comment.author.is_bot and (
-        phrases.says("bot_confirmation", message.text) or "<review_comment_addressed>" in message.comment.body
-    )
-
-
-def _is_bot_overview(message: Message, kind: Kind, pull: PullRequest) -> bool:
-    author = message.comment.author
-    if not author.is_bot:
-        return False
-    text = message.text.lower()
-    start = next((index for index, character in enumerate(text) if character.isalnum()), 0)
-    if not phrases.pattern("bot_overview").match(text, start):
-        return False
-    if any(phrases.pattern(name).search(text) for name in ("bot_finding", "bot_advice", "bot_demand")):
-        return False
-    has_threads = kind is Kind.REVIEW and any(each.comments[0].author == author for each in pull.threads)
-    return has_threads or bool(phrases.pattern("bot_all_clear").search(message.comment.body.lower()))
+def _was_edited_after(ask: Ask, later: Comment) -> bool:
+    return ask.comment.edited_at is not None and ask.comment.edited_at > later.created_at

@@ -5,10 +5,11 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from viber_gh.feedback import documents, standing
-from viber_gh.feedback.entries import Entry, survey
+from viber_gh.feedback.entries import Entry
 from viber_gh.feedback.planning import Planned, replan
 from viber_gh.feedback.review import Review
 from viber_gh.feedback.suggestions import Suggested, Suggesting, Verdict, apply_suggestions
+from viber_gh.feedback.workspace import by_task
 from viber_gh.plans import progress
 from viber_gh.plans.sent import Sent
 
@@ -27,27 +28,24 @@ class Collected:
 def collect(
     review: Review, picked: Sequence[Entry], *, to_apply: Suggesting | None, dry_run: bool
 ) -> Collected:
-    workspace = review.workspace
-    planned = replan(
-        review.feedback, review.entries, picked, review.state, workspace.progress(), workspace.ids_in_use()
-    )
+    keys = {entry.key for entry in picked}
+    if keys & review.state.dismissed.keys():
+        # Picking an item takes its dismissal back.
+        dismissed = {key: digest for key, digest in review.state.dismissed.items() if key not in keys}
+        review = replace(review, state=replace(review.state, dismissed=dismissed))
     suggestions = apply_suggestions(to_apply, review.today, dry_run=dry_run) if to_apply else []
     if not dry_run and any(each.verdict is Verdict.APPLIED for each in suggestions):
-        review = _with_fresh_places(review)
-    picked = [review.entries[entry.number - 1] for entry in picked]
+        review = replace(review, today=standing.find_today(review.checkout, review.pull))
+    picked = [entry for entry in review.entries if entry.key in keys]
+    planned = replan(review, picked)
     if dry_run:
         return Collected(review, picked, planned, suggestions, None, [])
     notices = _write_files(review, picked, planned)
-    return Collected(review, picked, planned, suggestions, workspace.path("plan.md"), notices)
-
-
-def _with_fresh_places(review: Review) -> Review:
-    today = standing.find_today(review.checkout, review.pull)
-    return replace(review, today=today, entries=survey(review.feedback, today))
+    return Collected(review, picked, planned, suggestions, review.workspace.path("plan.md"), notices)
 
 
 def _write_files(review: Review, picked: Sequence[Entry], planned: Planned) -> list[str]:
-    pull, workspace, tasks = review.pull, review.workspace, planned.state.tasks
+    pull, workspace, tasks = review.pull, review.workspace, by_task(planned.state.tasks)
     caveat = standing.caveat(review.today, pull)
     plan = documents.plan(
         pull, tasks, picked, review.drafts.by_key, workspace, verify=review.config.verify, caveat=caveat
@@ -61,7 +59,7 @@ def _write_files(review: Review, picked: Sequence[Entry], planned: Planned) -> l
         workspace.refresh("threads.md", documents.threads(review.entries)),
     ]
     for entry in picked:
-        if entry.item.replies:
-            workspace.write(Sent.file_for(entry.key), review.drafts.by_key[entry.key].sent.dump())
+        if (sent := review.drafts.by_key[entry.key].sent).texts:
+            workspace.write(Sent.file_for(entry.key), sent.dump())
     workspace.path("replies").mkdir(exist_ok=True)
     return list(filter(None, notices))

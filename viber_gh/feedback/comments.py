@@ -8,9 +8,10 @@ from viber_gh import inert, markdown
 from viber_gh.feedback import markers
 from viber_gh.feedback.drafts import WORDS_LIMIT, Draft
 from viber_gh.feedback.entries import Entry
+from viber_gh.feedback.headline import headline
 from viber_gh.feedback.items import Item
-from viber_gh.feedback.trailers import changes_nothing, subject_and_explanation
-from viber_gh.github.model import BODY_LIMIT, TITLE_LIMIT, Commit, PullRequest
+from viber_gh.feedback.trailers import Fix
+from viber_gh.github.model import BODY_LIMIT, TITLE_LIMIT, PullRequest
 from viber_gh.render import render_comment
 
 _QUOTED_WIDTH = 300
@@ -20,10 +21,16 @@ _SUBJECT_WIDTH = 100
 
 def reply(item: Item, draft: Draft, pull: PullRequest, root: Path) -> str:
     parts = [*_opening(item), draft.words]
-    if draft.commits:
-        parts.append(markers.commits_marker(draft.commits))
-    if changing := [each for each in draft.commits if not changes_nothing(each)]:
-        parts.append(_commits_text(changing, draft, pull, root))
+    if draft.fixes:
+        cited = {fix.commit.sha: markers.fingerprint(fix.commit.authored_at) for fix in draft.fixes}
+        parts.append(markers.commits_marker(cited))
+    # A commit is linked once, with the newest words that there are for it.
+    by_holder: dict[str, Fix] = {}
+    for fix in draft.fixes:
+        if not fix.changes_nothing and (fix.subject or fix.explanation or fix.holder not in by_holder):
+            by_holder[fix.holder] = fix
+    if by_holder:
+        parts.append(_commits_text(list(by_holder.values()), draft, pull, root))
     return "\n\n".join(filter(None, parts))
 
 
@@ -36,23 +43,28 @@ def deferral_reply(item: Item, draft: Draft, issue_url: str, root: Path) -> str:
 
 def _opening(item: Item) -> list[str]:
     """A remark has no thread, so its reply says what it answers."""
-    marker = markers.reply_marker(item.key)
+    marker = f"{markers.reply_marker(item.key)}\n{markers.read_marker(item.said)}"
     if item.thread:
         return [marker]
-    first_line = inert.printable(item.messages[0].text).strip().partition("\n")[0].lstrip("#> ")
+    text = inert.printable(item.messages[0].text).strip()
+    first_line = (
+        headline(text, by_bot=True) if item.opening.author.is_bot else text.partition("\n")[0].lstrip("#> ")
+    )
     shown = first_line if len(first_line) <= _QUOTED_WIDTH else first_line[:_QUOTED_WIDTH] + "…"
     return [marker, f"> {inert.line(shown)}", item.opening.url]
 
 
-def _commits_text(changing: Sequence[Commit], draft: Draft, pull: PullRequest, root: Path) -> str:
-    def describe(commit: Commit) -> dict[str, str]:
-        subject, explanation = subject_and_explanation(commit)
+def _commits_text(changing: Sequence[Fix], draft: Draft, pull: PullRequest, root: Path) -> str:
+    def describe(fix: Fix) -> dict[str, str]:
         # The user's own words say it better.
-        said, cut = markdown.fit(markdown.blocks(inert.prose("" if draft.words else explanation)), room)
+        said, cut = markdown.fit(markdown.blocks(inert.prose("" if draft.words else fix.explanation)), room)
         return {
-            "sha": commit.sha,
-            "url": f"{pull.url}/commits/{commit.sha}",
-            "subject": inert.line(inert.one_line(subject)[:_SUBJECT_WIDTH]),
+            "sha": fix.holder,
+            # A link into the pull request breaks when a rebase takes the commit out of it.
+            "url": f"{pull.repository_url}/commit/{fix.holder}"
+            if fix.awaits_squash
+            else f"{pull.url}/commits/{fix.holder}",
+            "subject": inert.line(inert.one_line(fix.subject)[:_SUBJECT_WIDTH]),
             "explanation": f"{said.rstrip()}\n\n_The rest is in the commit._".strip() if cut else said,
         }
 
@@ -78,7 +90,7 @@ def issue_body(entry: Entry, pull: PullRequest, root: Path, reason: str) -> str:
         if each.text
     ]
     conversation, left_out = markdown.fit(filter(None, [*said, reason]), BODY_LIMIT - 5_000, "\n\n")
-    anchor = entry.item.thread.anchor if entry.item.thread else None
+    anchor = entry.item.anchor
     code_url = None
     # The reviewed commit and line belong together; today's line may be in work that is not pushed.
     if anchor and anchor.original_commit and not anchor.on_old_side:

@@ -19,14 +19,14 @@ _EXCERPT_LINES = 40
 _EXCERPT_WIDTH = 240
 # Without the setting, git takes each new line of a CRLF file for trailing white space.
 _USUAL_CHECK = "git -c core.whitespace=cr-at-eol diff --check HEAD -> prints nothing"
-# A task's title becomes a commit's subject, where viber allows no prefix such as "fix:".
+# viber allows no prefix such as "fix:" in a task's title.
 _LABEL = re.compile(r"[A-Za-z-]{1,12}(?:[ ]?\([\w ,-]{1,24}\))?!?: +(?=\S)")
 _THREADS_HEADING = re.compile(r"^(?=## \d+ - |### \S+ - \d|comment-id:)", re.MULTILINE)
 
 
 def plan(
     pull: PullRequest,
-    records: Sequence[TaskRecord],
+    records: Mapping[str, Sequence[TaskRecord]],
     picked: Sequence[Entry],
     drafts: Mapping[str, Draft],
     workspace: Workspace,
@@ -35,12 +35,13 @@ def plan(
     caveat: str | None,
 ) -> str:
     entries = {entry.key: entry for entry in picked}
-    tasks = in_file_order(
-        _task(record, entries[record.key], pull, drafts[record.key], workspace, verify)
-        if record.key in entries
-        else _closed_task(record)
-        for record in records
-    )
+    tasks = []
+    for task_id, members in records.items():
+        if sharing := [entries[each.key] for each in members if each.key in entries]:
+            tasks.append(_task(task_id, sharing, pull, drafts, workspace, verify))
+        else:
+            tasks.append(_closed_task(members))
+    tasks = in_file_order(tasks)
     paths = dict.fromkeys(path for task in tasks for path in task.files)
     return render(
         "feedback/plan.md", pull=pull, tasks=tasks, paths=paths, caveat=caveat, folder=workspace.shown("")
@@ -65,14 +66,25 @@ def _title(headline: str) -> str:
 
 
 def _task(
-    record: TaskRecord, entry: Entry, pull: PullRequest, draft: Draft, workspace: Workspace, verify: str
+    task_id: str,
+    sharing: Sequence[Entry],
+    pull: PullRequest,
+    drafts: Mapping[str, Draft],
+    workspace: Workspace,
+    verify: str,
 ) -> Task:
-    place = entry.place
+    entry, *others = sharing
+    place, keys = entry.place, ", ".join(each.key for each in sharing)
     reply_file = workspace.shown(f"replies/{entry.key}.md")
-    reviewer = entry.item.opening.author.login
-    trailer = f"a pushed commit has the trailer `Addresses: {entry.key}`"
+    reviewers = list(dict.fromkeys(each.item.opening.author.login for each in sharing))
+    reviewer = " and ".join(reviewers)
+    trailer = f"a pushed commit has the trailer `Addresses: {keys}`"
     if entry.planned_class is Class.PROBLEM:
-        delivers = f"The change that {reviewer} asks for, or the reason against it."
+        delivers = (
+            f"The change that {reviewer} {'ask' if reviewers[1:] else 'asks'} for, or the reason against it."
+        )
+        if all(each.is_probably_fixed for each in sharing):
+            delivers = f"Only a reply to {reviewer}, if the change below does what was asked."
         verification = f"{inert.one_line(verify)} -> passes" if verify else _USUAL_CHECK
         done_when = (
             "every point in the conversation is dealt with",
@@ -87,23 +99,26 @@ def _task(
         "feedback/task.md",
         entry=entry,
         pull=pull,
-        draft=draft,
+        others=others,
+        draft=drafts[entry.key],
+        threads=workspace.shown("threads.md"),
         listing=lambda excerpt: markdown.fenced(_listing(excerpt), language if language.isalnum() else ""),
     )
     return Task(
-        id=record.id,
+        id=task_id,
         title=_title(entry.headline),
         delivers=delivers,
         verification=verification,
         done_when=done_when,
         covers=("AC1",),
         files=(inert.one_line(place.path),) if place and place.fate is not Fate.FILE_GONE else (),
-        addresses=entry.key,
+        addresses=keys,
         notes=notes.strip(),
     )
 
 
-def _closed_task(record: TaskRecord) -> Task:
+def _closed_task(members: Sequence[TaskRecord]) -> Task:
+    record = members[0]
     return Task(
         id=record.id,
         title=_title(record.title),
@@ -111,7 +126,7 @@ def _closed_task(record: TaskRecord) -> Task:
         verification="true -> nothing to check",
         done_when=("nothing is left to do",),
         covers=("AC1",),
-        addresses=record.key,
+        addresses=", ".join(each.key for each in members),
     )
 
 

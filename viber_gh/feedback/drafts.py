@@ -7,23 +7,25 @@ from dataclasses import dataclass, field, replace
 
 from viber_gh import inert, markdown
 from viber_gh.errors import BadInput
-from viber_gh.feedback import markers, rounds
+from viber_gh.feedback import lost_fixes, markers, rounds
 from viber_gh.feedback.items import Feedback, Item
 from viber_gh.feedback.keys import Keys
-from viber_gh.feedback.trailers import changes_nothing, read_trailers, subject_and_explanation
-from viber_gh.feedback.workspace import Workspace
-from viber_gh.github.model import Commit, PullRequest
+from viber_gh.feedback.list_record import ListRecord
+from viber_gh.feedback.trailers import Fix, read_trailers
+from viber_gh.feedback.workspace import State, Workspace
+from viber_gh.git.checkout import Checkout
 from viber_gh.plans.sent import Sent, unsent_words
 from viber_gh.redact import redact
 
-# The rest of GitHub's limit is left for the marker and the commits.
+# The rest of GitHub's limit is left for the markers and the commits.
 WORDS_LIMIT = 60_000
+_WRITE_ANEW = "write a new reply, or add a new commit"
 
 
 @dataclass(frozen=True)
 class Draft:
     words: str = ""
-    commits: tuple[Commit, ...] = ()
+    fixes: tuple[Fix, ...] = ()
     was_cut: bool = False
     note: str = ""
     """Why something that looks like a reply is not one."""
@@ -33,7 +35,7 @@ class Draft:
 
     @property
     def ready(self) -> bool:
-        return bool(self.words or self.commits) and not self.problem
+        return bool(self.words or self.fixes) and not self.problem
 
 
 @dataclass(frozen=True)
@@ -42,122 +44,195 @@ class Drafts:
     warnings: list[str]
 
 
-def gather(feedback: Feedback, keys: Keys, workspace: Workspace, last_seen: Mapping[str, int]) -> Drafts:
-    pull = feedback.pull
-    trailers = read_trailers(pull.commits, keys)
-    warnings = list(trailers.mistakes)
-    names_by_key: dict[str, list[str]] = defaultdict(list)
-    for stem, name in workspace.reply_files():
-        if key := keys.named_by(stem):
-            names_by_key[key].append(name)
-        else:
-            warnings.append(
-                f"{workspace.shown(name)} is named for no item. Name it <key>.md, as the plan says."
-            )
-
-    by_key = {}
-    for item in feedback.open:
-        addressing = trailers.commits_by_key.get(item.key, [])
-        sent = Sent(len(item.replies))
-        try:
-            sent = _sent(item, addressing, workspace)
-            by_key[item.key] = _draft(
-                item, pull, names_by_key[item.key], addressing, sent, workspace, last_seen.get(item.key)
-            )
-        except BadInput as error:
-            by_key[item.key] = Draft(problem=str(error), sent=sent)
-    for item in feedback.answered:
-        with suppress(BadInput):
-            written = _written(names_by_key[item.key], workspace)
-            addressing = trailers.commits_by_key.get(item.key, [])
-            if written and _unsent(written, _sent(item, addressing, workspace)):
-                warnings.append(
-                    f"{workspace.shown(names_by_key[item.key][0])} has words that were not sent, because "
-                    f"this round already has a reply. To add them, edit {item.replies[-1].url}"
+class Drafter:
+    def __init__(
+        self,
+        feedback: Feedback,
+        keys: Keys,
+        workspace: Workspace,
+        state: State,
+        record: ListRecord,
+        checkout: Checkout | None,
+    ) -> None:
+        self._feedback, self._pull = feedback, feedback.pull
+        self._workspace, self._state, self._record = workspace, state, record
+        self._trailers = read_trailers(self._pull.commits, keys)
+        self._lost = lost_fixes.find(checkout, self._pull, keys, {item.key for item in feedback.open})
+        self._warnings = list(self._trailers.mistakes)
+        self._files: dict[str, list[str]] = defaultdict(list)
+        for stem, name in workspace.reply_files():
+            if key := keys.named_by(stem):
+                self._files[key].append(name)
+            else:
+                self._warnings.append(
+                    f"{workspace.shown(name)} is named for no item. Name it <key>.md, as the plan says."
                 )
-    return Drafts(by_key, warnings)
+        first_keys: dict[str, str] = {}
+        self._first_of_task = {
+            task.key: first_keys.setdefault(task.id, task.key) for task in state.tasks if not task.closed_as
+        }
 
+    def gather(self, typed: Mapping[str, str]) -> Drafts:
+        """`typed` has the words that were given on the command line, by key."""
+        by_key, warnings = {}, list(self._warnings)
+        for item in self._feedback.open:
+            sent = Sent(len(item.replies))
+            try:
+                sent = self._sent(item)
+                by_key[item.key] = self._draft(item, sent, typed.get(item.key))
+            except BadInput as error:
+                by_key[item.key] = Draft(problem=str(error), sent=sent)
+        for item in self._feedback.answered:
+            with suppress(BadInput):
+                if (written := self._written(item)) and _unsent(written, self._sent(item)):
+                    warnings.append(
+                        f"{self._workspace.shown(self._files_of(item)[0])} has words that were not sent, "
+                        f"because this round already has a reply. To add them, edit {item.replies[-1].url}"
+                    )
+        return Drafts(by_key, warnings)
 
-def _written(names: Sequence[str], workspace: Workspace) -> str:
-    if len(names) > 1:
-        raise BadInput(f"{' and '.join(names)} answer the same item.", "Keep one.")
-    text = workspace.read_reply(names[0]) if names else ""
-    if "\0" in text:
-        raise BadInput(f"{workspace.shown(names[0])} is not UTF-8 text.", "Save it as UTF-8.")
-    return markers.written_words(redact(text).lstrip("\n"))
+    def _files_of(self, item: Item) -> list[str]:
+        """The reply file of a shared task is named for its first item, and answers the others too."""
+        if self._files[item.key] or item.replies:
+            return self._files[item.key]
+        return self._files[self._first_of_task.get(item.key, item.key)]
 
+    def _fixes_of(self, item: Item) -> list[Fix]:
+        return [*self._trailers.fixes_by_key.get(item.key, ()), *self._lost.by_key.get(item.key, ())]
 
-def _draft(
-    item: Item,
-    pull: PullRequest,
-    names: Sequence[str],
-    addressing: Sequence[Commit],
-    sent: Sent,
-    workspace: Workspace,
-    last_seen: int | None,
-) -> Draft:
-    written = _written(names, workspace)
-    if not written and not addressing:
-        return Draft(sent=sent)
-    words, note = _unsent(written, sent), "its reply was sent in an earlier round"
-    if any(rounds.is_retouched(words, reply.body) for reply in item.replies):
-        words = ""
-    elif words and _was_typed_on_github(words, item, pull):
-        words, note = "", "you have already posted these words by hand"
-    elif words and item.replies and (later := rounds.request_after(workspace.saved_at(names[0]), item, pull)):
-        words, note = "", f"{later.comment.author.login} commented after the reply file was last saved"
-    sent = replace(sent, held_back="" if words or not item.replies else written)
+    def _written(self, item: Item) -> str:
+        if len(names := self._files_of(item)) > 1:
+            raise BadInput(f"{' and '.join(names)} answer the same item.", "Keep one.")
+        text = self._workspace.read_reply(names[0]) if names else ""
+        if "\0" in text:
+            raise BadInput(f"{self._workspace.shown(names[0])} is not UTF-8 text.", "Save it as UTF-8.")
+        return clean(text)
 
-    commits = rounds.unsent_commits(item, addressing, pull)
-    # The author's date, because a rebase renews the other.
-    if (
-        commits
-        and not words
-        and (later := rounds.request_after(max(each.authored_at for each in commits), item, pull))
-    ):
-        commits, note = (
-            [],
-            f"{later.comment.author.login} commented after {commits[-1].sha[:7]} was first made",
+    def _sent_bodies(self, item: Item) -> list[str]:
+        """Our own copies still tell what was sent after a reply was edited or deleted on GitHub."""
+        return [*(reply.body for reply in item.replies), *self._workspace.posted(item.key)]
+
+    def _sent(self, item: Item) -> Sent:
+        bodies = self._sent_bodies(item)
+        # `plan done` copies the file into its commit, from where a workflow may have posted it.
+        fixes = self._fixes_of(item)
+        unsent = rounds.unsent_fixes(fixes, self._record.sent.get(item.key, {}), self._pull)
+        posted = (
+            fix.explanation
+            for fix in fixes
+            if fix not in unsent or any(inert.prose(fix.explanation) in body for body in bodies)
         )
-    if not words and commits and all(map(changes_nothing, commits)):
-        words = inert.prose(_unsent(subject_and_explanation(commits[-1])[1], sent))
-        if not words:
-            commits, note = [], f"{commits[-1].sha[:7]} has neither a change nor new words"
-    if not words and not commits:
-        return Draft(note=f"{note}: write a new reply, or add a new commit", sent=sent)
+        return Sent(len(item.replies), [*map(markers.written_words, bodies), *posted])
 
-    # Once answered, a thread leaves the list, and a comment that nobody read would go with it.
-    if unread := rounds.unread_request(item, pull, last_seen):
-        raise BadInput(
-            f"{unread.comment.author.login} added a comment after your plan was written.",
-            f"Read it with `viber-gh pr-feedback {pull.number}`, then reply.",
-        )
-    fitted = _fitted(words)
-    return Draft(fitted, tuple(commits), was_cut=fitted != words, sent=sent)
+    def _draft(self, item: Item, sent: Sent, typed: str | None) -> Draft:
+        written, all_fixes = self._written(item), self._fixes_of(item)
+        if not (written or all_fixes or typed):
+            return Draft(note=self._why_no_commit(item), sent=sent)
+        words, note = self._new_words(item, written, sent)
+        sent = replace(sent, held_back="" if words or not sent.texts else written)
+        if typed:
+            words = self._typed_words(item, typed, words, sent)
+
+        cited = self._record.sent.get(item.key, {}) | markers.cited_commits(self._sent_bodies(item))
+        fixes = rounds.unsent_fixes(all_fixes, cited, self._pull)
+        if not typed:
+            _require_consistent(fixes, words)
+        if fixes and not words:
+            words, fixes, note = self._from_commits_alone(item, fixes, sent)
+        if not words and not fixes:
+            return Draft(note=f"{note}: {_WRITE_ANEW}", sent=sent)
+
+        # A reply takes the item off the list, and with it a request that nobody has read.
+        if unread := rounds.unread_request(item, self._pull, self._state):
+            raise BadInput(
+                f"{rounds.what_happened(unread)} after your plan was written.",
+                f"Read it with `viber-gh pr-feedback {self._pull.number}`, then reply.",
+            )
+        dropped = self._lost.dropped.get(item.key)
+        if dropped and not (typed or all_fixes or unsent_words(words, [dropped.explanation])):
+            raise BadInput(
+                f"{self._why_no_commit(item)}, so its words may no longer be true.",
+                "Write a new reply, or send the same one with -m.",
+            )
+        fitted = _fitted(words)
+        return Draft(fitted, tuple(fixes), was_cut=fitted != words, sent=sent)
+
+    def _why_no_commit(self, item: Item) -> str:
+        if dropped := self._lost.dropped.get(item.key):
+            return f"{dropped.commit.sha[:7]} addressed it, but that change is not in the pull request"
+        first = self._first_of_task.get(item.key, item.key)
+        if first != item.key and first in self._trailers.fixes_by_key and not item.replies:
+            return f"it shares a task with {first}, whose commit does not name it"
+        return ""
+
+    def _new_words(self, item: Item, written: str, sent: Sent) -> tuple[str, str]:
+        """What the reply file says for this round, and the reason to give if that is nothing."""
+        words = _unsent(written, sent)
+        if not words or any(rounds.is_retouched(words, reply.body) for reply in item.replies):
+            return (
+                "",
+                "its reply was sent in an earlier round"
+                if item.replies
+                else "its reply was sent, and deleted",
+            )
+        # "Done." elsewhere in the conversation may answer another remark, so only a thread can tell.
+        last = item.comments[-1]
+        if last.author.same_as(self._pull.viewer) and last.body.split() == words.split():
+            return "", "you have already posted these words by hand"
+        saved_at = self._workspace.saved_at(self._files_of(item)[0])
+        later = rounds.request_after(saved_at, item, self._pull)
+        # In a first round, listing a later request is taken for having read it.
+        if later and (item.replies or (later.comment.edited_at and item.key not in self._state.last_seen)):
+            return "", f"{rounds.what_happened(later)} after the reply file was last saved"
+        return words, ""
+
+    def _typed_words(self, item: Item, typed: str, from_file: str, sent: Sent) -> str:
+        if from_file and from_file.split() != typed.split() and self._files[item.key]:
+            raise BadInput(
+                f"{self._workspace.shown(self._files[item.key][0])} has other words for it.",
+                "Leave -m out, or delete that file.",
+            )
+        # The same command, run again after a follow-up, is no answer to that.
+        if item.replies and not rounds.was_round_listed(item, self._state) and not _unsent(typed, sent):
+            raise BadInput(
+                "These words were sent in an earlier round.",
+                f"Read what came since with `viber-gh pr-feedback {self._pull.number}`, then reply.",
+            )
+        return typed
+
+    def _from_commits_alone(self, item: Item, fixes: list[Fix], sent: Sent) -> tuple[str, list[Fix], str]:
+        """The words and the fixes to send, and the reason to give if there are neither."""
+        last = fixes[-1]
+        if later := rounds.request_after(max(each.made_at for each in fixes), item, self._pull):
+            return "", [], f"{rounds.what_happened(later)} after {last.commit.sha[:7]} was first made"
+        if not all(each.changes_nothing for each in fixes):
+            return "", fixes, ""
+        if words := inert.prose(_unsent(last.explanation, sent)):
+            return words, fixes, ""
+        return "", [], f"{last.commit.sha[:7]} has neither a change nor new words"
 
 
-def _sent(item: Item, addressing: Sequence[Commit], workspace: Workspace) -> Sent:
-    if not item.replies:
-        return Sent()
-    # Our own copy still matches the file after the reply was edited on GitHub.
-    bodies = [*(reply.body for reply in item.replies), workspace.last_posted(item.key) or ""]
-    # `plan done` copies the file into its commit, from where a workflow may have posted it.
-    explanations = (subject_and_explanation(commit)[1] for commit in addressing)
-    posted = (each for each in explanations if any(inert.prose(each) in body for body in bodies))
-    return Sent(len(item.replies), [*map(markers.written_words, bodies), *posted])
+def clean(words: str) -> str:
+    """A person's reply as it is sent: without secrets, and without markers that they copied."""
+    return markers.written_words(redact(words).lstrip("\n"))
+
+
+def _require_consistent(fixes: Sequence[Fix], words: str) -> None:
+    """A refusal must not be posted once its commit makes the change after all."""
+    for fix in fixes:
+        if fix.contradicts_itself and not unsent_words(words, [fix.explanation]):
+            raise BadInput(
+                f"Commit {fix.commit.sha[:7]} says `(no change)`, but it now changes files, "
+                "so its words may no longer be true.",
+                "Write a new reply, or reword the commit.",
+            )
 
 
 def _unsent(written: str, sent: Sent) -> str:
     was_sent_cut = (
-        sent.rounds and len(written) > WORDS_LIMIT and not unsent_words(_fitted(written), sent.texts)
+        sent.texts and len(written) > WORDS_LIMIT and not unsent_words(_fitted(written), sent.texts)
     )
     return "" if was_sent_cut else unsent_words(written, sent.texts)
-
-
-def _was_typed_on_github(words: str, item: Item, pull: PullRequest) -> bool:
-    # "Done." elsewhere in the conversation may answer another remark, so only a thread can tell.
-    last = item.comments[-1]
-    return last.author.same_as(pull.viewer) and last.body.split() == words.split()
 
 
 def _fitted(words: str) -> str:

@@ -3,27 +3,35 @@
 import re
 
 from viber_gh import inert, markdown
+from viber_gh.feedback.boilerplate import is_banner
 
 _WIDTH = 72
 _ENOUGH_WORDS = 4
 _READ_CHARACTERS = 4000
-# A line that only grades or heads the finding: "_Nitpick_ | _Trivial_", "[critical]", "Summary".
-_GRADE = re.compile(
-    r"(?:_[^_\n]{1,40}_[ |]*)+|\[\w[\w -]{0,20}\]|Code Review|Pull Request Overview|Summary", re.IGNORECASE
-)
+_SECTION_NAME = re.compile(r"[#*\s]*+(?:Code Review|Pull Request Overview|Summary)[*\s]*+", re.IGNORECASE)
+_BADGES = re.compile(r"(?:\[\w[\w -]{0,20}\] *+|[\u2600-\u27bf\U0001f300-\U0001faff]\ufe0f? *+)++(?=[\w`])")
+_TITLE_LINE = re.compile(r"#{1,6} .+|(?:\[[^\[\]]*+\] *+)*+\*\*(?:(?!\*\*).)++(?<!:)\*\*")
 _DECORATION = re.compile(
     r"\*\*|^[ \t]*+(?:#{1,6}|[-*+]|\d+\.)[ \t]+|</?(?:details|summary|b|p|sub)>", re.MULTILINE
 )
 _SENTENCE_END = re.compile(r"(?<=[.!?])(?<!e\.g\.)(?<!i\.e\.) (?=\S)")
 
 
-def headline(text: str) -> str:
+def headline(text: str, *, by_bot: bool = False) -> str:
+    """The first sentence or two, without banners and markup. Where a bot gives a title, that is all of it."""
+
     def plain(prose: str) -> str:
         return _DECORATION.sub("", markdown.LINK.sub(r"\1", prose))
 
-    text = inert.printable(text)[:_READ_CHARACTERS]
+    said = inert.printable(text)[:_READ_CHARACTERS].split("\n")
+    text = "\n".join(line for line in said if not is_banner(line) and not _SECTION_NAME.fullmatch(line))
+    text = text.strip("\n") or "\n".join(said)
+    if by_bot and _TITLE_LINE.fullmatch(title := text.partition("\n")[0].strip()):
+        text = title
     prose = markdown.edit_prose(text, plain, keep=lambda code: "\n" if "\n" in code else code)
-    lines = [line for line in map(str.strip, prose.split("\n")) if not _GRADE.fullmatch(line)]
+    lines = [line.strip() for line in prose.strip().split("\n")]
+    if by_bot and (badges := _BADGES.match(lines[0])):
+        lines[0] = lines[0][badges.end() :]
     own = [line for line in lines if not line.startswith(">")]
     paragraphs = "\n".join(own if any(own) else (line.lstrip("> ") for line in lines)).split("\n\n")
     words: list[str] = []

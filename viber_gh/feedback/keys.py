@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from datetime import datetime
 
 from viber_gh.feedback.items import Item
 from viber_gh.github.model import PullRequest
@@ -9,7 +10,7 @@ from viber_gh.github.model import PullRequest
 _LINK = re.compile(
     r"(?:\S*/pull/(?P<pull>\d+)[^\s#]*)?#?(?P<kind>discussion_r|r|issuecomment-|pullrequestreview-)(?P<id>\d+)"
 )
-_KEY = re.compile(r"(?:comment-|review-)?\d+")
+_KEY = re.compile(r"(?:comment|review)-\d+(?:-\d+)?|\d+")
 _PREFIXES = {"issuecomment-": "comment-", "pullrequestreview-": "review-"}
 
 
@@ -25,13 +26,18 @@ class Keys:
     def __init__(self, pull: PullRequest, items: Iterable[Item]) -> None:
         self._number = pull.number
         self._keys: dict[str, str] = {}
+        self._opened_at: dict[str, datetime] = {}
         for item in items:
+            self._opened_at[item.key] = item.opening.created_at
             # A link to any comment of a thread names the thread.
             names = [str(comment.id) for comment in item.thread.comments] if item.thread else [item.key]
             self._keys |= dict.fromkeys(names, item.key)
 
     def named_by(self, word: str) -> str | None:
         return self._keys.get(spelled[0]) if (spelled := _spelled_key(word)) else None
+
+    def opened_at(self, key: str) -> datetime:
+        return self._opened_at[key]
 
     def is_mistaken(self, word: str) -> bool:
         """Meant for this pull request, but naming nothing in it."""

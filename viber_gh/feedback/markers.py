@@ -1,19 +1,53 @@
 """The hidden lines by which a reply is recognised. They are stored on GitHub, so they must not change."""
 
+import hashlib
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping, Sequence
+from datetime import datetime
 
-from viber_gh.github.model import Commit
+from viber_gh.github.model import Comment
 
 REPLY_PREFIX = "<!-- viber:pr-feedback "
 TASK_LIST = "feedback"
+MOST_READ = 100
+"""How many of a thread's newest comments a reply names."""
+_REPLY = re.compile(rf"{REPLY_PREFIX}([a-z\d-]{{1,60}}) -->")
 _NOTICE = re.compile(rf"<!-- viber-gh:(?:{TASK_LIST}|answer [0-9a-f]{{12}}) -->")
 _DEFERRED_TO = re.compile(r"^<!-- viber-gh:deferred-to (\d{1,9}) -->$", re.MULTILINE)
 _COMMITS = re.compile(r"^<!-- viber-gh:commits ((?:[0-9a-f]+:[0-9a-f]+ )+)-->$", re.MULTILINE)
+_READ = re.compile(r"^<!-- viber-gh:read ((?:[0-9a-f]+ )+)-->$\n?", re.MULTILINE)
 
 
 def reply_marker(key: str) -> str:
     return f"{REPLY_PREFIX}{key} -->"
+
+
+def replied_to(body: str) -> str | None:
+    """The key in a reply's marker."""
+    match = _REPLY.match(body)
+    return match[1] if match else None
+
+
+def digest(comment: Comment) -> str:
+    """Identifies a comment with its present words. Spacing is left out, since GitHub's editor changes it."""
+    words = f"{comment.id} {''.join(comment.body.split())}"
+    return hashlib.sha256(words.encode(errors="replace")).hexdigest()[:8]
+
+
+def digest_of_all(comments: Iterable[Comment]) -> str:
+    """Changes when one of the comments is edited, and when one is added."""
+    return hashlib.sha256(" ".join(map(digest, comments)).encode()).hexdigest()[:8]
+
+
+def read_marker(comments: Sequence[Comment]) -> str:
+    """Says what a reply answers, so that a comment which it did not see is not taken for answered."""
+    return f"<!-- viber-gh:read {' '.join(map(digest, comments[-MOST_READ:]))} -->"
+
+
+def digests_read_by(reply: str) -> set[str] | None:
+    """None for a reply that does not say, such as viber's."""
+    match = _READ.search(reply)
+    return set(match[1].split()) if match else None
 
 
 def deferral_marker(pull_number: int, key: str) -> str:
@@ -43,21 +77,27 @@ def ends_a_list(body: str) -> bool:
     return f"\n<!-- /viber-gh:{TASK_LIST} " in body
 
 
-def fingerprint(commit: Commit) -> str:
-    """When it was first made, which a rebase, an amendment and a squash all keep."""
-    return f"{max(int(commit.authored_at.timestamp()), 0):x}"
+def fingerprint(authored_at: datetime) -> str:
+    """Identifies a commit by when it was first made, which a rebase and an amendment keep."""
+    return f"{max(int(authored_at.timestamp()), 0):x}"
 
 
-def commits_marker(commits: Iterable[Commit]) -> str:
-    return f"<!-- viber-gh:commits {' '.join(f'{each.sha}:{fingerprint(each)}' for each in commits)} -->"
+def commits_marker(fingerprints: Mapping[str, str]) -> str:
+    return f"<!-- viber-gh:commits {' '.join(f'{sha}:{mark}' for sha, mark in fingerprints.items())} -->"
 
 
-def cited_commits(body: str) -> dict[str, str]:
-    """The fingerprint of each commit that a reply links, by hash."""
-    return dict(pair.split(":") for match in _COMMITS.finditer(body) for pair in match[1].split())
+def cited_commits(bodies: Iterable[str]) -> dict[str, str]:
+    """The fingerprint of each commit that these replies were sent for, by its short hash."""
+    matches = (match for body in bodies for match in _COMMITS.finditer(body))
+    pairs = (pair.split(":") for match in matches for pair in match[1].split())
+    return {short(sha): mark for sha, mark in pairs}
+
+
+def short(sha: str) -> str:
+    return sha[:10]
 
 
 def written_words(body: str) -> str:
-    """A reply without its marker and its links to commits."""
+    """A reply without its markers and its links to commits."""
     words = body.partition("\n")[2] if body.startswith(REPLY_PREFIX) else body
-    return _COMMITS.split(words)[0].strip("\n").rstrip()
+    return _COMMITS.split(_READ.sub("", words))[0].strip("\n").rstrip()

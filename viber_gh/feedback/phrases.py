@@ -24,6 +24,8 @@ _QUESTION_MARK = re.compile(r"[?？؟](?![\w=])")
 _SENTENCE_END = re.compile(r"(?<=[.!?。？])\s+|\n{2,}")
 _CODE_BLOCK = " codeblock "
 _LONGEST_PREAMBLE = 30
+PLACEHOLDERS = frozenset({"codeblock", "identifier", "hyperlink"})
+"""What `own_words` puts in place of code and links."""
 
 
 class Tone(Enum):
@@ -47,11 +49,11 @@ def pattern(name: str) -> re.Pattern[str]:
 
 
 @cache
-def _harmless_words() -> frozenset[str]:
-    return frozenset(_table()["harmless"].split())
+def word_list(name: str) -> frozenset[str]:
+    return frozenset(_table()[name].split())
 
 
-@lru_cache(maxsize=16)
+@lru_cache(maxsize=256)
 def own_words(text: str) -> str:
     """Lower case, without what is quoted, and with one plain word in place of each piece of code."""
 
@@ -77,6 +79,14 @@ def says(name: str, text: str) -> bool:
     return bool(pattern(name).search(own_words(text)))
 
 
+def sentences(text: str) -> list[str]:
+    """The writer's own sentences and lines."""
+    return [
+        part for line in own_words(text).split("\n") for part in _SENTENCE_END.split(line) if part.strip()
+    ]
+
+
+@lru_cache(maxsize=256)
 def tone(text: str) -> Tone:
     if not text or _BOT_COMMAND.fullmatch(text.lower()):
         return Tone.EMPTY
@@ -117,16 +127,16 @@ def _withdraws(words: str) -> bool:
 def _is_only_friendly(words: str) -> bool:
     if _DOUBT.search(words) or pattern("wish").search(words):
         return False
-    sentences = [part for line in words.split("\n") for part in _SENTENCE_END.split(line)]
-    others = [sentence for sentence in sentences if not _is_friendly_sentence(sentence)]
-    return len(others) < len(sentences) and all(map(_GREETING.fullmatch, others))
+    said = [part for line in words.split("\n") for part in _SENTENCE_END.split(line)]
+    others = [sentence for sentence in said if not _is_friendly_sentence(sentence)]
+    return len(others) < len(said) and all(map(_GREETING.fullmatch, others))
 
 
 def _is_friendly_sentence(sentence: str) -> bool:
     rest, praises = pattern("praise").subn(" ", sentence)
     rest, assents = pattern("acceptance").subn(" ", rest)
     return praises + assents > 0 and all(
-        word in _harmless_words() or _GREETING.fullmatch(word) for word in _WORD.findall(rest)
+        word in word_list("harmless") or _GREETING.fullmatch(word) for word in _WORD.findall(rest)
     )
 
 
@@ -134,11 +144,11 @@ def _is_only_question(words: str) -> bool:
     words, asks_to_explain = pattern("asks_to_explain").subn(" ", words)
     if pattern("request").search(words):
         return False
-    sentences = _SENTENCE_END.split(words)
+    said = _SENTENCE_END.split(words)
     statements = [
         sentence
-        for sentence in sentences
+        for sentence in said
         if not _QUESTION_MARK.search(sentence) and not pattern("question_opening").match(sentence)
     ]
-    asks = asks_to_explain or len(statements) < len(sentences)
+    asks = asks_to_explain or len(statements) < len(said)
     return bool(asks) and sum(len(sentence.split()) for sentence in statements) <= _LONGEST_PREAMBLE

@@ -1,44 +1,65 @@
 """Which items the user wants to work on."""
 
 import re
+from collections.abc import Callable, Sequence
+from dataclasses import replace
 
 from viber_gh.errors import BadInput
+from viber_gh.feedback import rounds
 from viber_gh.feedback.classify import Class
 from viber_gh.feedback.entries import Entry
 from viber_gh.feedback.review import Review
 from viber_gh.feedback.suggestions import Suggesting
 
 _RANGE = re.compile(r"(\d{1,9})(?:(?:-|–|\.\.)(\d{1,9}))?")
-_GROUPS = {
-    "all": {Class.PROBLEM, Class.QUESTION},
-    "problems": {Class.PROBLEM},
-    "questions": {Class.QUESTION},
-    "none": set(),
+_GROUPS: dict[str, Callable[[Entry], bool]] = {
+    "owed": lambda entry: entry.is_owed,
+    "blocking": lambda entry: entry.is_owed and entry.is_blocking,
+    "all": lambda entry: entry.item_class is not Class.NO_ACTION,
+    "problems": lambda entry: entry.item_class is Class.PROBLEM,
+    "questions": lambda entry: entry.item_class is Class.QUESTION,
+    "none": lambda _: False,
 }
 
 
 def by_default(review: Review) -> list[Entry]:
-    """All problems and questions, and whatever else the user put into the plan before."""
-    kept = _unchanged(review) & _in_plan(review)
-    return [each for each in review.entries if each.item_class is not Class.NO_ACTION or each.key in kept]
+    """What is owed, and whatever else the user put into the plan before."""
+    kept = _unchanged(review).intersection(review.state.picked)
+    return [entry for entry in review.entries if entry.is_owed or entry.key in kept]
 
 
 def to_offer(review: Review) -> list[Entry]:
     """What a picker starts with: the default, less what the user has already turned down."""
-    declined = _unchanged(review) - _in_plan(review)
+    declined = _unchanged(review).intersection(_turned_down(review))
     return [entry for entry in by_default(review) if entry.key not in declined]
 
 
+def _turned_down(review: Review) -> set[str]:
+    return set(review.state.last_seen) - {task.key for task in review.state.tasks if not task.closed_as}
+
+
 def _unchanged(review: Review) -> set[str]:
-    return {
-        each.key
-        for each in review.entries
-        if review.state.last_seen.get(each.key) == each.item.comments[-1].id
-    }
+    listed = (entry for entry in review.entries if entry.key in review.state.last_seen)
+    return {entry.key for entry in listed if not rounds.unlisted(entry.item, review.state)}
 
 
-def _in_plan(review: Review) -> set[str]:
-    return {task.key for task in review.state.tasks if not task.closed_as}
+def dismiss(review: Review, words: Sequence[str]) -> tuple[Review, list[str]]:
+    """Returns the review with those items dropped until someone adds to them, and the keys of the items."""
+    keys = review.keys_given_to("--dismiss", words)
+    digests = {}
+    for key in keys:
+        if not (entry := review.entry(key)):
+            raise BadInput(f"--dismiss: {key} is already answered or resolved.", "Leave it out.")
+        unlisted = rounds.unlisted(entry.item, review.state)
+        if unread := rounds.last_request(unlisted, entry.item, review.pull):
+            raise BadInput(
+                f"{key} was not dismissed: {rounds.what_happened(unread)} after you last listed it.",
+                f"Read it with `viber-gh pr-feedback {review.pull.number}`, then dismiss it.",
+            )
+        digests[key] = entry.item.digest
+    picked = [key for key in review.state.picked if key not in digests]
+    state = replace(review.state, dismissed=review.state.dismissed | digests, picked=picked)
+    return replace(review, state=state), keys
 
 
 def pick(review: Review, choice: str) -> list[Entry]:
@@ -63,9 +84,9 @@ def keys_of(review: Review, choice: str, *, from_last_list: bool = False) -> set
         if span and 1 <= int(span[1]) <= int(span[2] or span[1]) <= len(numbered):
             keys.update(numbered[int(span[1]) - 1 : int(span[2] or span[1])])
         elif word.lower() in _GROUPS:
-            keys.update(entry.key for entry in review.entries if entry.item_class in _GROUPS[word.lower()])
-        elif key := review.key_named_by(word):
-            keys.add(key)
+            keys.update(entry.key for entry in review.entries if _GROUPS[word.lower()](entry))
+        elif named := review.keys_named_by(word):
+            keys.update(named)
         else:
             hint = f"numbers from 1 to {len(numbered)}, keys, or " if numbered else ""
             raise BadInput(

@@ -6,12 +6,14 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import pairwise
 
+from viber_gh import markdown
 from viber_gh.errors import BadInput, ViberError
 from viber_gh.feedback import comments, markers, standing
-from viber_gh.feedback.classify import Class
+from viber_gh.feedback.drafts import clean
 from viber_gh.feedback.entries import Entry
 from viber_gh.feedback.items import Item
 from viber_gh.feedback.review import Review
+from viber_gh.feedback.workspace import by_task
 from viber_gh.github.model import PullRequest
 from viber_gh.github.writer import Outcome, Status
 from viber_gh.github.writes import (
@@ -70,7 +72,11 @@ def respond(review: Review, request: Request) -> Response:
         )
 
     deferred = [entry for entry in review.entries if entry.key in to_defer]
-    to_answer = [entry for entry in review.entries if request.reply and in_scope(entry.key)]
+    to_answer = [
+        entry
+        for entry in review.entries
+        if request.reply and in_scope(entry.key) and (request.only is not None or not entry.dismissed_by)
+    ]
     ready = [entry for entry in to_answer if drafts[entry.key].ready]
     answered = [item for item in review.feedback.answered if in_scope(item.key) or item.key in to_defer]
 
@@ -80,11 +86,7 @@ def respond(review: Review, request: Request) -> Response:
     )
     writes += (write for item in answered for write in _duplicates(item, pull))
     if request.resolve:
-        thanked = [
-            each
-            for each in review.entries
-            if each.item.replies and each.item_class is Class.NO_ACTION and in_scope(each.key)
-        ]
+        thanked = [each for each in review.entries if each.is_thanked and in_scope(each.key)]
         replying = {entry.key for entry in (*deferred, *ready)}
         writes += _resolutions([*(entry.item for entry in (*deferred, *ready)), *answered], pull)
         writes += _resolutions(
@@ -100,12 +102,29 @@ def respond(review: Review, request: Request) -> Response:
     return Response(writes, unanswered, warnings + _warnings(review, ready))
 
 
+def with_message(review: Review, request: Request, message: str) -> Review:
+    """The review with those words as the reply to each item that the request names."""
+    keys = [*(request.only or ()), *review.keys_given_to("--defer", request.defer)]
+    if not (words := clean(markdown.normalise(message))).strip():
+        raise BadInput("-m has no words.", "Give the reply's text, or leave -m out.")
+    for item in (*review.feedback.answered, *review.feedback.resolved):
+        if item.key not in keys:
+            continue
+        # The same command, run again, has nothing to complain of.
+        replies = (each for each in (*item.comments, *item.replies) if markers.replied_to(each.body))
+        if not any(" ".join(words.split()) in " ".join(each.body.split()) for each in replies):
+            raise BadInput(
+                f"Nothing was posted: {item.key} is already answered or resolved.",
+                f"To say more, write it at {item.opening.url}",
+            )
+    return replace(review, typed=dict.fromkeys(keys, words))
+
+
 def record(review: Review, outcome: Outcome) -> None:
-    """Keep a copy of a reply that came from a file."""
+    """Keeps a copy of a reply, so that it is not sent again if someone deletes it."""
     write = outcome.write
-    is_reply = isinstance(write, ReplyInThread | ReplyInConversation)
-    if is_reply and outcome.status is Status.DONE and review.drafts.by_key[write.key].words:
-        review.workspace.write(f"posted/{write.key}.md", write.body + "\n")
+    if isinstance(write, ReplyInThread | ReplyInConversation) and outcome.status is Status.DONE:
+        review.workspace.keep_posted(write.key, write.body)
 
 
 def close_tasks(review: Review, outcomes: Sequence[Outcome]) -> None:
@@ -116,34 +135,34 @@ def close_tasks(review: Review, outcomes: Sequence[Outcome]) -> None:
         if isinstance(each.write, ReplyInThread | ReplyInConversation)
         and each.status in (Status.DONE, Status.ALREADY)
     }
-    if not (ids := [task.id for task in review.state.tasks if task.key in answered]):
+    tasks = by_task(review.state.tasks)
+    waiting = {entry.key for entry in review.entries if entry.is_owed} - answered
+    ids = [
+        task_id
+        for task_id, records in tasks.items()
+        if answered & (keys := {each.key for each in records}) and not waiting & keys
+    ]
+    if not ids:
         return
     # The next listing reports progress that cannot be read. The replies are sent by now.
     with suppress(BadInput):
         old = review.workspace.progress()
         done = tuple(dict.fromkeys([*old.done, *(each for each in ids if each not in old.skipped)]))
-        review.workspace.write("status.md", progress.dump(replace(old, done=done), len(review.state.tasks)))
+        review.workspace.write("status.md", progress.dump(replace(old, done=done), len(tasks)))
 
 
 def _keys_to_defer(review: Review, words: Sequence[str]) -> list[str]:
-    """List numbers are not accepted: they shift once an item is answered, so a rerun would defer another."""
-    keys = []
-    for word in (part for each in words for part in each.replace(",", " ").split() or [""]):
-        if (key := review.key_named_by(word)) is None:
-            raise BadInput(
-                f"--defer: `{word}` is not the key of an item in {review.pull.name}.",
-                f"`viber-gh pr-feedback {review.pull.number}` lists the keys; a task id or a URL also works.",
-            )
+    keys = review.keys_given_to("--defer", words)
+    for key in keys:
         if review.entry(key) and (problem := review.drafts.by_key[key].problem):
             raise BadInput(problem)
-        keys.append(key)
     return keys
 
 
 def _reply(item: Item, pull: PullRequest, body: str) -> Write:
     if item.thread:
         return ReplyInThread(subject=pull, key=item.key, body=body, thread=item.thread)
-    return ReplyInConversation(subject=pull, key=item.key, body=body)
+    return ReplyInConversation(subject=pull, key=item.key, body=body, earlier=item.replies)
 
 
 def _deferral(entry: Entry, review: Review, reason: str) -> Write:

@@ -1,17 +1,17 @@
 """What is new in this round. A reply or a commit that answered an earlier one must not be sent again."""
 
 from collections import Counter
-from collections.abc import Sequence
-from datetime import datetime, timedelta
+from collections.abc import Iterable, Mapping, Sequence
+from datetime import datetime
 from difflib import SequenceMatcher
 
-from viber_gh.feedback import markers, phrases
+from viber_gh.feedback import bots, markers, phrases
 from viber_gh.feedback.items import Item, Message
 from viber_gh.feedback.phrases import Tone
-from viber_gh.github.model import Author, Commit, PullRequest
+from viber_gh.feedback.trailers import CLOCK_SLACK, Fix
+from viber_gh.feedback.workspace import State
+from viber_gh.github.model import PullRequest
 
-# This machine's clock and GitHub's are compared, and neither is exact.
-_CLOCK_SLACK = timedelta(seconds=2)
 _WORDS_PER_SLIP = 4
 
 
@@ -27,41 +27,74 @@ def is_retouched(written: str, sent_body: str) -> bool:
     )
 
 
-def unsent_commits(item: Item, commits: Sequence[Commit], pull: PullRequest) -> list[Commit]:
-    if not item.replies or not commits:
-        return list(commits)
-    cited = {sha: mark for reply in item.replies for sha, mark in markers.cited_commits(reply.body).items()}
-    current = {commit.sha for commit in pull.commits}
+def unsent_fixes(fixes: Sequence[Fix], cited: Mapping[str, str], pull: PullRequest) -> list[Fix]:
+    """Leaves out those that a reply has cited, under their present hash or an earlier one."""
+    if not cited:
+        return list(fixes)
+    current = {markers.short(each.sha) for each in (*pull.commits, *(fix.commit for fix in fixes))}
     rewritten = Counter(mark for sha, mark in cited.items() if sha not in current)
     unsent = []
-    for commit in (each for each in commits if each.sha not in cited):
-        rewritten[markers.fingerprint(commit)] -= 1
-        if rewritten[markers.fingerprint(commit)] < 0:
-            unsent.append(commit)
+    for fix in fixes:
+        # Nothing shows whether an amendment to an old commit is the one that was sent.
+        if fix.is_amended_in or cited.keys() & {markers.short(fix.commit.sha), markers.short(fix.holder)}:
+            continue
+        mark = markers.fingerprint(fix.commit.authored_at)
+        rewritten[mark] -= 1
+        if rewritten[mark] < 0:
+            unsent.append(fix)
     return unsent
 
 
-def unread_request(item: Item, pull: PullRequest, last_seen: int | None) -> Message | None:
-    """A request of this round that came after the user last listed it."""
-    ids = [each.comment.id for each in item.round]
-    return (
-        _last_request(item.round[ids.index(last_seen) + 1 :], item.opening.author, pull)
-        if last_seen in ids
-        else None
+def unlisted(item: Item, state: State) -> list[Message]:
+    """The comments of this round that were added or edited after the user last listed the item."""
+    if item.key not in state.last_seen:
+        return []
+    ids, last_seen = [each.id for each in item.comments], state.last_seen[item.key]
+    # If the last one that was seen has been deleted, the ids still tell which came later.
+    added = (
+        ids[ids.index(last_seen) + 1 :] if last_seen in ids else [each for each in ids if each > last_seen]
     )
+    return [
+        each
+        for each in item.round
+        if each.comment.id in added
+        or (each.comment.edited_at and markers.digest(each.comment) not in state.seen_edits)
+    ]
+
+
+def unread_request(item: Item, pull: PullRequest, state: State) -> Message | None:
+    """A request that came after the user had listed this round. An unlisted round is judged by dates."""
+    if item.replies and not was_round_listed(item, state):
+        return None
+    return last_request(unlisted(item, state), item, pull)
+
+
+def was_round_listed(item: Item, state: State) -> bool:
+    return any(each.comment.id == state.last_seen.get(item.key) for each in item.round)
 
 
 def request_after(moment: datetime, item: Item, pull: PullRequest) -> Message | None:
     """A request that work done at `moment`, while the thread was already open, cannot have answered."""
-    request = _last_request(item.round, item.opening.author, pull)
-    in_between = request and item.opening.created_at <= moment < request.comment.created_at - _CLOCK_SLACK
+    request = last_request(item.round, item, pull)
+    in_between = request and item.opening.created_at <= moment < request.comment.written_at - CLOCK_SLACK
     return request if in_between else None
 
 
-def _last_request(messages: Sequence[Message], opener: Author, pull: PullRequest) -> Message | None:
-    for message in reversed(messages):
+def last_request(messages: Iterable[Message], item: Item, pull: PullRequest) -> Message | None:
+    """The newest that may ask for something. Unlike a turn, this counts all but plain courtesy."""
+    for message in sorted(
+        messages, key=lambda each: (each.comment.written_at, each.comment.id), reverse=True
+    ):
         speaker = message.comment.author
-        ours = speaker.same_as(pull.author) or (speaker.same_as(pull.viewer) and speaker != opener)
-        if not ours and phrases.tone(message.text) in (Tone.REQUEST, Tone.QUESTION):
+        ours = speaker.same_as(pull.author) or (
+            speaker.same_as(pull.viewer) and speaker != item.opening.author
+        )
+        may_ask = phrases.tone(message.text) in (Tone.REQUEST, Tone.QUESTION)
+        if may_ask and not ours and not bots.confirms(message.comment, message.text):
             return message
     return None
+
+
+def what_happened(message: Message) -> str:
+    verb = "edited a comment" if message.comment.edited_at else "added a comment"
+    return f"{message.comment.author.login} {verb}"

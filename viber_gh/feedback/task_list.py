@@ -1,74 +1,92 @@
-"""The comment that tells a pull request's readers what is open, answered and deferred."""
+"""The comment that tells a pull request's readers what the author owes, and what became of the rest."""
 
 from dataclasses import dataclass
 
 from viber_gh import inert, markdown
 from viber_gh.feedback import markers
-from viber_gh.feedback.classify import Class, Turn
+from viber_gh.feedback.classify import Class
 from viber_gh.feedback.entries import Entry, owed
 from viber_gh.feedback.headline import headline
-from viber_gh.feedback.items import Item, Kind
+from viber_gh.feedback.items import Item
 from viber_gh.feedback.review import Review
+from viber_gh.feedback.turns import Turn
+from viber_gh.github.model import Comment
 from viber_gh.render import render_comment
 
 _PATH_WIDTH = 200
 
 
 @dataclass(frozen=True)
+class Closed:
+    item: Item
+    by: Comment
+    """The answer or the approval."""
+
+
+@dataclass(frozen=True)
 class TaskList:
     review: Review
     open: list[Entry]
-    answered: list[Item]
-    deferred: list[Item]
+    dismissed: list[Entry]
+    deferred: list[Closed]
+    answered: list[Closed]
+    approved: list[Closed]
 
     @classmethod
     def of(cls, review: Review) -> "TaskList":
-        to_do = owed(review.entries)
-        # A reviewer's thanks leave an item answered.
-        thanked = [
-            each.item for each in review.entries if each.item.replies and each.item_class is Class.NO_ACTION
-        ]
-        closed = sorted([*review.feedback.answered, *thanked], key=lambda item: item.opening.created_at)
+        answered = [Closed(item, item.replies[-1]) for item in review.feedback.answered]
+        approved: list[Closed] = []
+        dismissed = []
+        for entry in review.entries:
+            item, judgement = entry.item, entry.judgement
+            if judgement.turn is Turn.AUTHOR:
+                if entry.dismissed_by:
+                    dismissed.append(entry)
+            elif item.replies and entry.item_class is Class.NO_ACTION:
+                answered.append(Closed(item, item.replies[-1]))
+            elif judgement.settled_by:
+                group = answered if judgement.turn is Turn.REVIEWER else approved
+                group.append(Closed(item, judgement.settled_by))
+        answered.sort(key=lambda each: each.item.opening.created_at)
         return cls(
             review,
-            to_do,
-            [item for item in closed if not _deferred_to(item)],
-            [item for item in closed if _deferred_to(item)],
+            owed(review.entries),
+            dismissed,
+            [each for each in answered if markers.deferred_to(each.by.body)],
+            [each for each in answered if not markers.deferred_to(each.by.body)],
+            approved,
         )
 
     def __len__(self) -> int:
-        return len(self.open) + len(self.answered) + len(self.deferred)
+        return len(self.open + self.dismissed) + len(self.deferred + self.answered + self.approved)
+
+    @property
+    def is_worth_posting(self) -> bool:
+        """Items that their writers have approved since are no reason to start a list."""
+        return len(self) > len(self.approved)
 
     @property
     def unanswered_problems(self) -> int:
-        """An answer that the author typed counts too: it is then the reviewer's turn."""
-        return sum(
-            each.item_class is Class.PROBLEM
-            and each.turn is Turn.AUTHOR
-            and not self._is_superseded(each.item)
-            for each in self.open
-        )
+        """Those that block. They fail the status and the App's check."""
+        return sum(map(self._holds_the_status, (*self.open, *self.dismissed)))
 
-    def _is_superseded(self, item: Item) -> bool:
-        """A remark cannot be resolved as a thread can. Its writer lets it go by approving."""
-        return item.review_state == "DISMISSED" or (
-            item.kind is not Kind.THREAD
-            and any(
-                review.state == "APPROVED"
-                and review.comment.author.same_as(item.opening.author)
-                and review.comment.created_at >= item.opening.created_at
-                for review in self.review.pull.reviews
-            )
-        )
+    def _holds_the_status(self, entry: Entry) -> bool:
+        """The author cannot wave a blocking request away."""
+        is_waived = entry.dismissed_by not in (None, self.review.pull.author.login)
+        return entry.item_class is Class.PROBLEM and entry.is_blocking and not is_waived
 
     def text(self, limit: int, run_url: str | None = None) -> str:
         """What does not fit is left out from the end, so open items go last."""
         groups = {
             "open": [self._open_facts(entry) for entry in self.open],
-            "deferred": [_closed_facts(item) for item in self.deferred],
-            "answered": [_closed_facts(item) for item in self.answered],
+            "dismissed": [self._dismissed_facts(entry) for entry in self.dismissed],
+            "deferred": [_closed_facts(each) for each in self.deferred],
+            "answered": [_closed_facts(each) for each in self.answered],
+            "approved": [_closed_facts(each) for each in self.approved],
         }
         counts = {name: len(items) for name, items in groups.items()}
+        counts["blocking"] = sum(entry.is_blocking for entry in self.open)
+        counts["resolved"] = len(self.review.feedback.resolved)
         room = len(self)
         while True:
             shown: dict[str, list[dict[str, object]]] = {}
@@ -78,7 +96,7 @@ class TaskList:
                 "task_list.md",
                 self.review.workspace.root,
                 **shown,
-                counts=counts | {"resolved": len(self.review.feedback.resolved)},
+                counts=counts,
                 left_out=len(self) - room,
                 pull_number=self.review.pull.number,
                 run_url=run_url,
@@ -92,23 +110,27 @@ class TaskList:
         return _facts(entry.item, entry.headline) | {
             "class": entry.item_class,
             "turn": entry.turn,
-            "commit": draft.commits[-1].sha if draft.ready and draft.commits else None,
+            "blocking": entry.is_blocking,
+            "probably_fixed": entry.is_probably_fixed,
+            "commit": draft.fixes[-1].holder if draft.ready and draft.fixes else None,
+        }
+
+    def _dismissed_facts(self, entry: Entry) -> dict[str, object]:
+        return _facts(entry.item, entry.headline) | {
+            "dismissed_by": inert.line(entry.dismissed_by or ""),
+            "still_counts": self._holds_the_status(entry),
         }
 
 
-def _deferred_to(item: Item) -> int | None:
-    return markers.deferred_to(item.replies[-1].body)
-
-
-def _closed_facts(item: Item) -> dict[str, object]:
-    facts = _facts(item, headline(item.messages[0].text))
-    return facts | {"reply_url": item.replies[-1].url, "issue": _deferred_to(item)}
+def _closed_facts(closed: Closed) -> dict[str, object]:
+    item = closed.item
+    facts = _facts(item, headline(item.messages[0].text, by_bot=item.opening.author.is_bot))
+    return facts | {"reply_url": closed.by.url, "issue": markers.deferred_to(closed.by.body)}
 
 
 def _facts(item: Item, gist: str) -> dict[str, object]:
     where: str = item.kind
-    if item.thread:
-        anchor = item.thread.anchor
+    if anchor := item.anchor:
         path = inert.one_line(anchor.path)[-_PATH_WIDTH:]
         where = markdown.code_span(f"{path}:{anchor.line}" if anchor.line else path)
     return {

@@ -1,10 +1,10 @@
 """The folder that holds one pull request's plan and replies. Nothing that a person wrote there is lost."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import asdict, dataclass, field
 from datetime import UTC, datetime
-from itertools import count
+from itertools import chain, count, takewhile
 from pathlib import Path
 
 from viber_gh import files
@@ -20,11 +20,20 @@ _REPLY_SUFFIXES = (".md", ".markdown", ".txt", ".md.txt", "")
 
 @dataclass(frozen=True)
 class TaskRecord:
+    """Ties an item to its task. Items that share a task have a record each, with the same id."""
+
     id: str
     key: str
     title: str
     closed_as: str | None = None
     """Why we closed the task, when it was not the user who did."""
+
+
+def by_task(records: Iterable[TaskRecord]) -> dict[str, list[TaskRecord]]:
+    tasks: dict[str, list[TaskRecord]] = {}
+    for record in records:
+        tasks.setdefault(record.id, []).append(record)
+    return tasks
 
 
 @dataclass(frozen=True)
@@ -35,6 +44,12 @@ class State:
     """The newest comment of each item that was listed."""
     listed: list[str] = field(default_factory=list)
     """The keys of the last list, in its order."""
+    seen_edits: list[str] = field(default_factory=list)
+    """The digest of each edited comment, as it was listed."""
+    picked: list[str] = field(default_factory=list)
+    """The items that the user put into the plan although they were not owed."""
+    dismissed: dict[str, str] = field(default_factory=dict)
+    """The digest of each item's comments, as the user dismissed them."""
 
 
 class Workspace:
@@ -76,8 +91,15 @@ class Workspace:
             stored = json.loads(text)
             if stored["version"] > _STATE_VERSION:
                 raise BadInput(f"{self.shown('state.json')} is from a newer viber-gh.", "Upgrade viber-gh.")
-            tasks = [TaskRecord(**task) for task in stored["tasks"]]
-            return State(stored["pull_request"], tasks, dict(stored["last_seen"]), list(stored["listed"]))
+            return State(
+                stored["pull_request"],
+                [TaskRecord(**task) for task in stored["tasks"]],
+                dict(stored["last_seen"]),
+                list(stored["listed"]),
+                list(stored.get("seen_edits", ())),
+                list(stored.get("picked", ())),
+                dict(stored.get("dismissed", {})),
+            )
 
     def save_state(self, state: State) -> None:
         self.write("state.json", json.dumps({"version": _STATE_VERSION, **asdict(state)}, indent=1) + "\n")
@@ -102,13 +124,16 @@ class Workspace:
         elif generated is not None and current is not None:
             self.write(name, edits.carry_over(generated, current, fresh))
         else:
-            stem = name.removesuffix(".md")
-            copy = next(each for n in count(1) if not self.path(each := f"{stem}.old-{n}.md").exists())
-            self.path(name).rename(self.path(copy))
+            copy = self._move_aside(name)
             self.write(name, fresh)
             notice = f"{name} was not written by viber-gh, so it was kept as {self.shown(copy)}."
         self.write(f".generated/{name}", fresh)
         return notice
+
+    def _move_aside(self, name: str) -> str:
+        copy = next(each for each in _older_copies(name) if not self.path(each).exists())
+        self.path(name).rename(self.path(copy))
+        return copy
 
     def reply_files(self) -> Iterator[tuple[str, str]]:
         """The key that each file in replies/ is named for, and its name."""
@@ -127,5 +152,16 @@ class Workspace:
     def saved_at(self, name: str) -> datetime:
         return datetime.fromtimestamp(self.path(name).stat().st_mtime, UTC)
 
-    def last_posted(self, key: str) -> str | None:
-        return self._read(f"posted/{key}.md")
+    def keep_posted(self, key: str, body: str) -> None:
+        if self.path(name := f"posted/{key}.md").exists():
+            self._move_aside(name)
+        self.write(name, body + "\n")
+
+    def posted(self, key: str) -> list[str]:
+        """Every reply to an item that was sent from here, whether or not GitHub still has it."""
+        name = f"posted/{key}.md"
+        return list(filter(None, takewhile(bool, map(self._read, chain([name], _older_copies(name))))))
+
+
+def _older_copies(name: str) -> Iterator[str]:
+    return (f"{name.removesuffix('.md')}.old-{number}.md" for number in count(1))

@@ -50,12 +50,22 @@ class Comment:
     created_at: datetime
     url: str
     hidden: bool = False
+    edited_at: datetime | None = None
+    review_id: int | None = None
+    """For a comment in a thread, the review that it was sent with."""
+
+    @property
+    def written_at(self) -> datetime:
+        """When it got its present words."""
+        return max(self.created_at, self.edited_at or self.created_at)
 
 
 @dataclass(frozen=True)
 class Review:
     comment: Comment
     state: str
+    commit: str | None = None
+    """The head that was reviewed."""
 
 
 @dataclass(frozen=True)
@@ -90,6 +100,8 @@ class Commit:
     message: str
     authored_at: datetime
     committed_at: datetime
+    changed_files: int | None = None
+    """None when GitHub could not count them."""
 
 
 @dataclass(frozen=True)

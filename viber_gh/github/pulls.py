@@ -185,6 +185,7 @@ def author_of(node: Json) -> Author:
 
 
 def comment_of(node: Json) -> Comment:
+    edited_at, review = node.get("lastEditedAt"), node.get("pullRequestReview")
     return Comment(
         id=int(node["fullDatabaseId"]),
         author=author_of(node),
@@ -192,12 +193,15 @@ def comment_of(node: Json) -> Comment:
         created_at=datetime.fromisoformat(node["createdAt"]),
         url=node["url"],
         hidden=node.get("isMinimized", False),
+        edited_at=datetime.fromisoformat(edited_at) if edited_at else None,
+        review_id=int(review["fullDatabaseId"]) if review else None,
     )
 
 
 def _review(node: Json) -> Review:
     """It counts from when it was sent, however long it was a draft."""
-    return Review(comment_of(node | {"createdAt": node["submittedAt"] or node["createdAt"]}), node["state"])
+    comment = comment_of(node | {"createdAt": node["submittedAt"] or node["createdAt"]})
+    return Review(comment, node["state"], (node["commit"] or {}).get("oid"))
 
 
 def _commit(node: Json) -> Commit:
@@ -206,4 +210,5 @@ def _commit(node: Json) -> Commit:
         message=normalise(node["message"]),
         authored_at=datetime.fromisoformat(node["authoredDate"]),
         committed_at=datetime.fromisoformat(node["committedDate"]),
+        changed_files=node["changedFilesIfAvailable"],
     )

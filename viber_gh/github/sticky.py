@@ -20,17 +20,31 @@ def marker(purpose: str) -> str:
 
 
 def upsert(
-    subject: Subject, comments: Sequence[Comment], purpose: str, text: str, *, create: bool, keep: bool = True
+    subject: Subject,
+    comments: Sequence[Comment],
+    purpose: str,
+    text: str,
+    *,
+    create: bool,
+    keep: bool = True,
+    note: str = "",
 ) -> list[Write]:
-    """Without `create` it only updates, and without `keep` it deletes a comment that nobody added to."""
+    """Without `create` it only updates, and without `keep` it deletes a comment that nobody added to.
+
+    The note is a hidden line for our later runs. It stands below the digest, so it is no part of the text.
+    """
     text = redact(f"{marker(purpose)}\n\n{text}")
     body = f"{text}\n\n<!-- /viber-gh:{purpose} {_digest(text)} -->"
     if not (ours := own_comments(comments, subject.viewer, marker(purpose))):
-        return [PostComment(subject=subject, key=purpose, body=body)] if create else []
+        return (
+            [PostComment(subject=subject, key=purpose, body=_with_note(body, purpose, note))]
+            if create
+            else []
+        )
 
     first, *later = ours
     end = re.compile(rf"\n\n<!-- /viber-gh:{purpose} ([0-9a-f]{{12}}) -->")
-    old, digest, addition = [*end.split(first.body, maxsplit=1), "", ""][:3]
+    old, digest, addition = [*end.split(_with_note(first.body, purpose, ""), maxsplit=1), "", ""][:3]
     if digest != _digest(old):
         raise EditedByHand(
             f"The {purpose} comment was edited by hand, so it was left as it is: {first.url}",
@@ -46,9 +60,33 @@ def upsert(
         DeleteComment(subject=subject, key=purpose, copy=Posted(each.id, each.url), in_thread=False)
         for each in surplus
     ]
-    if old != text and first not in surplus:
-        writes.append(EditComment(subject=subject, key=purpose, body=body + addition, comment=first))
+    if (old, note_in(first.body, purpose)) != (text, note) and first not in surplus:
+        edited = _with_note(body, purpose, note) + addition
+        writes.append(EditComment(subject=subject, key=purpose, body=edited, comment=first))
     return writes
+
+
+def update_note(subject: Subject, comments: Sequence[Comment], purpose: str, note: str) -> list[Write]:
+    """Changes the hidden note alone, which is ours even in a comment that was edited by hand."""
+    return [
+        EditComment(subject=subject, key=purpose, body=_with_note(each.body, purpose, note), comment=each)
+        for each in own_comments(comments, subject.viewer, marker(purpose))[:1]
+        if note_in(each.body, purpose) != note
+    ]
+
+
+def note_in(body: str, purpose: str) -> str:
+    match = _note_line(purpose).search(body)
+    return match[1] if match else ""
+
+
+def _note_line(purpose: str) -> re.Pattern[str]:
+    return re.compile(rf"\n<!-- viber-gh:{purpose}-note (.*) -->")
+
+
+def _with_note(body: str, purpose: str, note: str) -> str:
+    bare = _note_line(purpose).sub("", body)
+    return f"{bare}\n<!-- viber-gh:{purpose}-note {note} -->" if note else bare
 
 
 def _digest(text: str) -> str:

@@ -73,10 +73,16 @@ def _added(before: Thread, now: Thread) -> list[Comment]:
     return [comment for comment in now.comments if comment.id not in known]
 
 
-def _require_nothing_new(comments: list[Comment]) -> None:
-    if comments:
+def _edited(before: Thread, now: Thread) -> list[Comment]:
+    bodies = {comment.id: comment.body for comment in before.comments}
+    return [comment for comment in now.comments if bodies.get(comment.id, comment.body) != comment.body]
+
+
+def _require_nothing_new(added: list[Comment], edited: list[Comment]) -> None:
+    if news := added or edited:
+        verb = "added" if added else "edited"
         raise Overtaken(
-            f"{comments[-1].author.login} has just added a comment.", "Read it, then run this again."
+            f"{news[-1].author.login} has just {verb} a comment.", "Read it, then run this again."
         )
 
 
@@ -102,7 +108,7 @@ class ReplyInThread(Write):
             )
         if now.resolved:
             return Sighting(obstacle="the thread was resolved meanwhile")
-        _require_nothing_new(new)
+        _require_nothing_new(new, _edited(self.thread, now))
         return Sighting()
 
     def send(self, client: Client) -> Posted:
@@ -121,10 +127,13 @@ class ReplyInConversation(Write):
     action = "reply"
     permission = "pull-requests: write"
 
+    earlier: tuple[Comment, ...]
+    """The replies of earlier rounds, which have the same marker."""
+
     def look(self, client: Client, trust: MarkerTrust) -> Sighting:
-        return Sighting(
-            self._marked(read_conversation(client, self.subject.repo, self.subject.number), trust)
-        )
+        known = {comment.id for comment in self.earlier}
+        now = read_conversation(client, self.subject.repo, self.subject.number)
+        return Sighting(self._marked((each for each in now if each.id not in known), trust))
 
     def send(self, client: Client) -> Posted:
         answer = client.send(
@@ -152,9 +161,8 @@ class ResolveThread(Write):
             return Sighting(obstacle="the thread was deleted")
         if now.resolved:
             return Sighting((self._result(),))
-        _require_nothing_new(
-            [each for each in _added(self.thread, now) if not trust.marks(each, self.marker)]
-        )
+        added = [each for each in _added(self.thread, now) if not trust.marks(each, self.marker)]
+        _require_nothing_new(added, _edited(self.thread, now))
         if not self.settled and not trust.marks(now.comments[-1], self.marker):
             return Sighting(obstacle="the thread has no reply")
         if not now.can_resolve:

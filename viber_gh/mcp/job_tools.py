@@ -12,16 +12,24 @@ Reference = str | int | None
 Answers = dict[str, str | bool | int | float | list[str]] | None
 
 
-async def pr_feedback(pull_request: Reference = None, pick: str | None = None) -> CallToolResult:
-    """List what reviewers still wait for, and write it as a plan. The default is this branch's."""
-    return await call("pr-feedback", pull_request, pick=pick)
+async def pr_feedback(
+    pull_request: Reference = None, pick: str | None = None, dismiss: list[str] | None = None
+) -> CallToolResult:
+    """List what the author still owes reviewers, and write it as a plan. The default is this branch's."""
+    return await call("pr-feedback", pull_request, pick=pick, dismiss=dismiss)
 
 
 async def pr_feedback_reply(
-    pull_request: Reference = None, resolve: bool = False, confirm: bool = False
+    pull_request: Reference = None,
+    pick: str | None = None,
+    message: str | None = None,
+    resolve: bool = False,
+    confirm: bool = False,
 ) -> CallToolResult:
-    """Post the replies that are ready: pushed commits that say `Addresses: KEY`, and reply files."""
-    return await call("pr-feedback", pull_request, confirm=confirm, reply=True, resolve=resolve)
+    """Post the ready replies: pushed `Addresses: KEY` commits, reply files, or a message to picked items."""
+    return await call(
+        "pr-feedback", pull_request, confirm=confirm, reply=True, pick=pick, message=message, resolve=resolve
+    )
 
 
 async def pr_feedback_defer(
