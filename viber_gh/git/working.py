@@ -45,6 +45,13 @@ def take(index: Index, source: Snapshot, paths: Iterable[str]) -> None:
     index.place({path: source.entries[path] for path in wanted if path in source.entries})
 
 
+def overlaid(root: Path, base: str, source: str, paths: Iterable[str]) -> str:
+    """Returns the tree of `base`, with those paths as they are in `source`."""
+    with Index.private(Snapshot(root, base)) as index:
+        take(index, Snapshot(root, source), paths)
+        return index.snapshot().commit
+
+
 def take_back(root: Path, old: str, new: str) -> None:
     """Undoes the change from one tree to the other, except in files that have been changed again since."""
     paths = set(changed(root, old, new)) - set(changed(root, new, tree_now(root)))
