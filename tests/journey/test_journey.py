@@ -30,5 +30,5 @@ def test_a_change_goes_from_its_issue_to_its_archive(github, tmp_path, surface, 
     assert ANSWERS["what-happened"] in ada.read(f"{archive}/spec.md")
     trail = ada.read(f"{archive}/outcome.md")
     assert [each in trail for each in (issue.url, pull.url, "QA-01", "Say why", "Addressed in")] == [True] * 5
-    assert f"({pull.url}/commits/{pull.head}): T1 - Say why" in trail
+    assert f"({pull.url}/commits/{pull.head}): Update " in trail
     assert TITLE in ada.read("docs/specs/README.md") and broken_links(ada.root) == []

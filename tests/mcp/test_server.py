@@ -56,7 +56,8 @@ def test_the_official_client_drives_every_job(dev, shop, github):  # noqa: F811
             assert (await call("plan_next"))["step"]["addresses"] == fixed.key
             assert "changed nothing" in (await client.call_tool("plan_done")).structured_content["error"]
             dev.write("shop/cart.py", "pass\n")
-            assert (await call("plan_done"))["open"] == ["T2"]
+            assert (await call("plan_done", fixup=True))["open"] == ["T2"]
+            assert dev.subjects()[-1] == "fixup! Add the cart"
             dev.push()
             await call("pr_feedback_reply")
             await call("pr_feedback_defer", keys=[deferred.key])

@@ -27,6 +27,20 @@ def steps(*each):
     )
 
 
+def edit(dev, path, old, new):
+    assert old in dev.read(path)
+    dev.write(path, dev.read(path).replace(old, new))
+
+
+def committed(dev):
+    """The paths that the last commit changed."""
+    return dev.git("show", "--name-only", "--no-renames", "--format=").split()
+
+
+def last_message(dev):
+    return dev.git("show", "-s", "--format=%B").strip()
+
+
 def is_running(pid):
     state = Path(f"/proc/{pid.strip()}/stat")
     return state.exists() and state.read_text().split()[2] != "Z"

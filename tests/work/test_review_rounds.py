@@ -150,8 +150,8 @@ def test_words_that_a_follow_up_held_back_are_sent_once_they_are_added_to(dev, p
     assert "changed nothing" in dev.run("plan", "done", code=1).err
 
     dev.write(file, "Refunds are no carts.\n\nNor are vouchers.\n")
-    assert "takes no other message" in dev.run("plan", "done", "-m", "Answer Mira", code=2).err
-    dev.run("plan", "done")
+    dev.run("plan", "done", "-m", "Answer Mira")
+    assert dev.subjects()[-1] == "Answer Mira"
     assert "Refunds are no carts.\n\nNor are vouchers." in dev.git("show", "-s", "--format=%b")
 
 

@@ -13,6 +13,9 @@ _task = click.option("--task", metavar="ID", help="Another of the tasks that are
 _trust = click.option(
     "--trust", is_flag=True, help="Run the commands of a plan or config from another person."
 )
+_fixup = click.option(
+    "--fixup", is_flag=True, help="Commit as a fixup! for the branch's commit that introduced the lines."
+)
 
 
 @click.group(
@@ -89,7 +92,14 @@ def next_step(**options: Any) -> None:
 )
 @_plan
 @_task
-@click.option("-m", "--message", default="", metavar="TEXT", help="The body of the commit's message.")
+@click.option(
+    "-m",
+    "--message",
+    default="",
+    metavar="TEXT",
+    help="The body of the commit's message. For a review's task, its first line is the subject.",
+)
+@_fixup
 @click.option("--allow-empty", is_flag=True, help="Accept a task that needed no change.")
 @click.option("--approve", is_flag=True, help="A person has said yes to this Propose or Review.")
 @_trust
@@ -105,6 +115,7 @@ def done(**options: Any) -> None:
     "--agent", metavar="NAME|COMMAND", help="claude, codex, opencode or a command, if not the config's."
 )
 @click.option("--retry", is_flag=True, help="Also try the tasks that were set aside.")
+@_fixup
 @_trust
 @shared_options
 def run(**options: Any) -> None:

@@ -22,6 +22,7 @@ from viber_gh.work.brief import brief
 from viber_gh.work.checks import Rejected, listed
 from viber_gh.work.desk import Desk
 from viber_gh.work.drive import Driver
+from viber_gh.work.message import Request
 from viber_gh.work.record import Record, Records
 from viber_gh.work.step import Command, Step
 from viber_gh.work.trust import Trust
@@ -110,6 +111,7 @@ def done(
     name: str | None,
     task: str | None,
     message: str,
+    fixup: bool,
     allow_empty: bool,
     approve: bool,
     trust: bool,
@@ -124,6 +126,8 @@ def done(
                 f"{begun.task} was begun, and is no longer open, so nothing was committed.",
                 f"Begin {step.task.id} with: viber-gh plan next",
             )
+        if fixup:
+            desk.require_fit_for_fixups()
         if session.dry_run:
             view.would_run([step], None, [], session.as_json)
             return 0
@@ -137,14 +141,16 @@ def done(
         was_changed = _warn_if_terms_changed(step, record)
         if (step.needs_a_yes or was_changed) and not (approve or _asks_yes(session, step)):
             raise BadInput(f"{step.task.name} waits for a person's yes.", "Once you have it, add --approve.")
-        commit = desk.finish(step, record, passed, message)
+        finished = desk.finish(step, record, passed, Request(message, as_fixup=fixup))
         if left_out := desk.uncommitted():
             terminal.warn(f"These are not committed, though the check saw them: {listed(left_out)}")
-        view.finished(desk, step, commit, passed.paths, session.as_json)
+            if step.is_review and finished.commit and not record.knows_the_start:
+                terminal.note("If one is the task's work, `git add` it and run: git commit --amend --no-edit")
+        view.finished(desk, step, finished, passed.paths, session.as_json)
     return 0
 
 
-def run(session: Session, name: str | None, agent: str | None, retry: bool, trust: bool) -> int:
+def run(session: Session, name: str | None, agent: str | None, retry: bool, fixup: bool, trust: bool) -> int:
     if os.environ.get("GITHUB_EVENT_NAME"):
         raise BadInput("`plan run` is never started by an event.", "Run it in a terminal.")
     config, display = session.config, view.Display()
@@ -160,6 +166,8 @@ def run(session: Session, name: str | None, agent: str | None, retry: bool, trus
                 f"{where}: {unwritten.id}'s Verification is not written yet.",
                 "Give the command that checks it.",
             )
+        if fixup:
+            desk.require_fit_for_fixups()
         project_tests = config.plans.test or config.feedback.verify
         tests = [Command(project_tests)] if project_tests else []
         if session.dry_run:
@@ -174,7 +182,7 @@ def run(session: Session, name: str | None, agent: str | None, retry: bool, trus
                 terminal.quoted(said, err=True)
                 return _asks_yes(session, step)
 
-        driver = Driver(desk, worker, config.plans.tries, display.outcome, approve)
+        driver = Driver(desk, worker, config.plans.tries, display.outcome, approve, as_fixup=fixup)
         with display:
             has_ended = driver.run(retry=retry)
             failure = driver.test(tests) if has_ended else None

@@ -14,10 +14,10 @@ from viber_gh.cli import terminal
 from viber_gh.git.checkout import Checkout
 from viber_gh.plans import homes
 from viber_gh.plans.standing import State
-from viber_gh.work import ledger
+from viber_gh.work import fixup, ledger
 from viber_gh.work.agent import ROLES, Agent
 from viber_gh.work.checks import Rejected, listed
-from viber_gh.work.desk import Desk
+from viber_gh.work.desk import Desk, Finished
 from viber_gh.work.drive import Outcome
 from viber_gh.work.step import Command, Step
 
@@ -70,7 +70,7 @@ class Display:
                 err=True,
             )
             for detail in filter(
-                None, [outcome.reason, outcome.patch and f"Its diff is in {outcome.patch}."]
+                None, [outcome.reason, outcome.note, outcome.patch and f"Its diff is in {outcome.patch}."]
             ):
                 terminal.note(f"{'':11}{inert.one_line(detail)}")
             _end_of(outcome.output)
@@ -94,12 +94,25 @@ def _facts(step: Step) -> dict[str, object]:
     }
 
 
+def _squashing(desk: Desk) -> str:
+    """The commands that fold the plan's fixups in, if there are any."""
+    if not (base := fixup.base_to_squash_on(desk.root, desk.standing.plan)):
+        return ""
+    # Moving to a newer base could bring conflicts that have nothing to do with the fixups.
+    keep = " --keep-base" if base.has_moved_on else ""
+    return f"git rebase -i --autosquash {shlex.quote(base.name)}{keep}, git push --force-with-lease"
+
+
 def _afterwards(desk: Desk) -> str:
-    plan = desk.standing.plan
+    plan, squashing = desk.standing.plan, _squashing(desk)
     if any(task.addresses for task in plan.tasks):
-        command = f"viber-gh pr-feedback {plan.header.get('pull-request', '').rpartition('/')[2]}"
+        command = f"viber-gh pr-feedback {plan.header.get('pull-request', '').rpartition('/')[2]}".rstrip()
+        if squashing:
+            return f"{squashing}, then {command} --reply"
         is_pushed = not Checkout(desk.root).commits_beyond(desk.head, [], or_any_remote=True)
         return f"{command}, to see what is still owed" if is_pushed else f"git push, then {command} --reply"
+    if squashing:
+        return squashing
     if desk.is_run and (desk.root / plan.path).with_name("qa.e2e.md").is_file():
         return "viber-gh e2e generate, commit what it writes, then viber-gh pr-create"
     return "viber-gh pr-create" + (
@@ -118,7 +131,10 @@ def begun(desk: Desk, step: Step | None, brief: str, as_json: bool) -> None:
         )
 
 
-def finished(desk: Desk, step: Step | None, commit: str | None, paths: Sequence[str], as_json: bool) -> None:
+def finished(
+    desk: Desk, step: Step | None, result: Finished | None, paths: Sequence[str], as_json: bool
+) -> None:
+    commit, note = (result.commit, result.note) if result else (None, "")
     left = [task.id for task in desk.standing.having(State.OPEN)]
     if as_json:
         terminal.print_json(
@@ -126,6 +142,7 @@ def finished(desk: Desk, step: Step | None, commit: str | None, paths: Sequence[
                 "plan": desk.path,
                 "step": _facts(step) if step else None,
                 "commit": commit,
+                "note": note or None,
                 "paths": list(paths),
                 "open": left,
             }
@@ -141,6 +158,8 @@ def finished(desk: Desk, step: Step | None, commit: str | None, paths: Sequence[
         )
         if paths:
             terminal.say(f"  {inert.one_line(listed(paths))}")
+        if note:
+            terminal.say(f"  {inert.one_line(note)}")
     terminal.say(
         f"{len(left)} open. Next: viber-gh plan next {shlex.quote(desk.path)}"
         if left
@@ -190,6 +209,7 @@ def summary(
                 "reason": each.reason or None,
                 "commit": each.commit,
                 "patch": each.patch,
+                "note": each.note or None,
             }
             for each in outcomes
         ]

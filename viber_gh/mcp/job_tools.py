@@ -181,12 +181,15 @@ async def plan_done(
     plan: str | None = None,
     task: str | None = None,
     message: str | None = None,
+    fixup: bool = False,
     allow_empty: bool = False,
     approved: bool = False,
     trust_commands: bool = False,
 ) -> CallToolResult:
     """Check the step, run its verification, and commit it.
 
+    For a review's task, start `message` with a line that says what the change does: it is the subject.
+    `fixup` makes a fixup! commit for the commit of this branch that introduced the changed lines.
     Set `approved` or `trust_commands` only after an error asked for a yes, and the user gave it.
     """
     return await call(
@@ -194,6 +197,7 @@ async def plan_done(
         plan,
         task=task,
         message=message,
+        fixup=fixup,
         allow_empty=allow_empty,
         approve=approved,
         trust=trust_commands,

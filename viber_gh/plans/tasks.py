@@ -1,5 +1,6 @@
 """The one plan model. viber's tasks, VIPER's typed steps and plain numbered steps are all tasks."""
 
+import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
@@ -9,6 +10,7 @@ from viber_gh.findings import Finding
 
 UNWRITTEN = "TODO"
 """Starts what `spec new` left for a person to write."""
+_REVIEW_KEY = re.compile(r"\d+|(?:comment|review)-\d+(?:-\d+)?")
 
 
 class Layout(StrEnum):
@@ -39,7 +41,7 @@ class Task:
     files: tuple[str, ...] = ()
     depends_on: tuple[str, ...] = ()
     addresses: str | None = None
-    """The key of the review item that the task answers."""
+    """The keys of the review items that the task answers, as they are written."""
     notes: str = ""
     """Markdown below the fields."""
     text: str = ""
@@ -54,9 +56,20 @@ class Task:
 
     @property
     def name(self) -> str:
-        """Also the subject of its commit."""
+        """Its id and title. Except for a review task, that is also the subject of its commit."""
         kind = f"{self.type}: " if self.type else ""
         return f"{self.id} - {kind}{markdown.unescaped(self.title)}"
+
+    @property
+    def review_keys(self) -> tuple[str, ...]:
+        """The keys in `addresses`. There are none if it holds anything else, such as an issue or prose."""
+        words = re.findall(r"[^\s,;]+", self.addresses or "")
+        return tuple(dict.fromkeys(words)) if all(map(_REVIEW_KEY.fullmatch, words)) else ()
+
+    @property
+    def trailer(self) -> str:
+        """The line that ties a commit to a review task. Other tasks have none."""
+        return f"Addresses: {', '.join(self.review_keys)}" if self.review_keys else ""
 
     def line_of(self, name: str) -> int:
         return self.field_lines.get(name, self.line)

@@ -83,14 +83,19 @@ def started_at(run: Run) -> datetime:
 
 
 def matches(tasks: Sequence[Task], commits: Iterable[tuple[str, str]]) -> dict[str, dict[str, Sign]]:
-    """By task, the commits that bear its id or its title."""
+    """By task, the commits that bear its id or its title, or a review task's trailer."""
     by_title = defaultdict(list)
     for task in tasks:
         by_title[_folded(task.title)].append(task.id)
+    by_trailer = {task.trailer: task.id for task in tasks if task.trailer}
     known = {task.id for task in tasks}
     found: dict[str, dict[str, Sign]] = defaultdict(dict)
     for sha, message in commits:
         subject, *body = message.split("\n")
+        # A review task's subject describes the change, and has neither.
+        for line in body:
+            if addressed := by_trailer.get(line.strip().removesuffix(" (no change)")):
+                found[addressed][sha] = Sign.BOTH
         # GitHub lists the squashed commits' subjects as bullets.
         for line in [subject, *(each[2:] for each in body if each.startswith("* "))]:
             name, title = named.groups() if (named := _NAMED.fullmatch(line.strip()[:300])) else (None, "")

@@ -6,6 +6,7 @@ from viber_gh.sources import text_of
 from viber_gh.work.desk import Desk
 from viber_gh.work.record import Record
 from viber_gh.work.step import Step
+from viber_gh.work.subject import PLACEHOLDER, SUBJECT_LIMIT
 
 _CONTEXT_LIMIT = 20_000
 _EARLIER_STEPS = 4
@@ -32,9 +33,11 @@ def brief(desk: Desk, step: Step, record: Record | None, *, for_agent: bool) -> 
         step=step,
         for_agent=for_agent,
         # A review's preamble tells how to do by hand what is done for you here.
-        context="" if step.reply_file else plan.preamble[:_CONTEXT_LIMIT],
+        context="" if step.is_review else plan.preamble[:_CONTEXT_LIMIT],
         spec=spec if plan.path.endswith("plan.md") and (desk.root / spec).is_file() else None,
         criteria=[each for each in plan.criteria if each.id in step.task.covers],
         findings=[(name, text) for name, text in findings if text],
         record=record,
+        placeholder=PLACEHOLDER,
+        subject_limit=SUBJECT_LIMIT,
     ).strip()

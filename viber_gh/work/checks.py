@@ -9,7 +9,6 @@ from viber_gh.conventions import TEST_FILE
 from viber_gh.counts import first_of
 from viber_gh.errors import ViberError
 from viber_gh.git import working
-from viber_gh.git.snapshot import Snapshot
 from viber_gh.git.staging import Index
 from viber_gh.work import shell
 from viber_gh.work.record import Record
@@ -37,7 +36,7 @@ def require_in_scope(step: Step, changed: Sequence[str]) -> None:
         raise Rejected(
             f"{step.type} must leave the files as they are, and {listed(changed)} changed.", remedy
         )
-    if step.task.files and (outside := [path for path in changed if not step.claims(path)]):
+    if not step.may_change_any_file and (outside := [path for path in changed if not step.claims(path)]):
         cause = f"{step.task.id} may change only {listed(step.task.files)}, and {listed(outside)} changed."
         raise Rejected(cause, "Undo that, or add it to its Files. For other work: viber-gh plan next --again")
 
@@ -84,9 +83,7 @@ class Checker:
                 f"{name} has `TDD: required`, and no Verification to run its tests.", "Give it one."
             )
         self.tell("checking that the new tests fail without the change")
-        with Index.private(Snapshot(self.root, base)) as index:
-            working.take(index, Snapshot(self.root, result), tests)
-            only_tests = index.snapshot().commit
+        only_tests = working.overlaid(self.root, base, result, tests)
         # Each gets a fresh folder, so that nothing compiled from the one is run in the other.
         if self._failure_in(base, only_tests, commands) is None:
             cause = f"The tests in {listed(tests)} pass without {name}'s change, so they do not test it."

@@ -13,7 +13,7 @@ from pathlib import Path
 
 from filelock import FileLock, Timeout
 
-from viber_gh import files, inert
+from viber_gh import files
 from viber_gh.errors import BadInput, ViberError, unless_damaged
 from viber_gh.git import history, staging, working
 from viber_gh.git.command import GitFailed, decode, encode
@@ -23,11 +23,13 @@ from viber_gh.plans import homes
 from viber_gh.plans.lint import lint
 from viber_gh.plans.order import Order
 from viber_gh.plans.read import SIZE_LIMIT, read_plan
-from viber_gh.plans.sent import Sent, for_a_commit
+from viber_gh.plans.sent import Sent
 from viber_gh.plans.standing import Standing, State, read_standing
 from viber_gh.sources import Folder, text_of
-from viber_gh.work import checks, ledger
+from viber_gh.work import checks, ledger, scope
+from viber_gh.work.base import find_base
 from viber_gh.work.checks import Checker, Rejected
+from viber_gh.work.message import Message, Request, compose
 from viber_gh.work.record import Record, Records
 from viber_gh.work.scratch import Scratch
 from viber_gh.work.step import Step
@@ -40,6 +42,13 @@ class Passed:
     tree: str
     paths: Sequence[str]
     reply: str
+
+
+@dataclass(frozen=True)
+class Finished:
+    commit: str | None
+    note: str
+    """What the user should know about the commit."""
 
 
 class Desk:
@@ -116,9 +125,9 @@ class Desk:
         return None if is_other else record
 
     def _sent(self, step: Step) -> Sent:
-        if not step.reply_file:
+        if not step.is_review:
             return Sent()
-        file = posixpath.join(posixpath.dirname(self.path), Sent.file_for(step.task.addresses or ""))
+        file = posixpath.join(posixpath.dirname(self.path), Sent.file_for(step.task.review_keys[0]))
         with unless_damaged(file, "Delete it, and run `viber-gh pr-feedback` again."):
             return Sent.parse(text_of(self.source, file))
 
@@ -166,7 +175,19 @@ class Desk:
     def is_own(self, path: str, *, or_in_the_run: bool = True) -> bool:
         """The plan and what is kept beside it, which no task need claim."""
         own = (self.path, ledger.progress_path(self.standing), ledger.rulings_path(self.standing))
-        return path in own or bool(or_in_the_run and self._folder and path.startswith(self._folder))
+        if path in own or (or_in_the_run and self._folder and path.startswith(self._folder)):
+            return True
+        plan = self.standing.plan
+        return "replies/" in path and any(path == Step(plan, task).reply_file for task in plan.tasks)
+
+    def require_fit_for_fixups(self) -> None:
+        """Refuses `--fixup` where it cannot work, before anything is run."""
+        if self._is_shared():
+            raise BadInput(
+                "This plan's progress is committed with each step, so its fixups would conflict.",
+                "Leave --fixup out. It is for a plan that git does not track, such as a review's.",
+            )
+        find_base(self.root, self.standing.plan)
 
     def check(self, step: Step, record: Record, *, allow_empty: bool = False) -> Passed:
         root, tree = self.root, self.tree()
@@ -180,8 +201,16 @@ class Desk:
         # Work on the task's own files may have begun before the step did.
         earlier = filter(step.claims, working.changed(root, record.base, tree)) if step.may_write else ()
         paths = sorted({*changed, *earlier})
-        written = (text_of(self.source, step.reply_file) or "").strip() if step.reply_file else ""
-        reply = self._sent(step).new_in(written)
+        result, strays = tree, []
+        if step.is_review and record.knows_the_start:
+            result = scope.without_earlier_work(root, step, record, tree, paths)
+            # Stashing other work during the step is no change of the task's.
+            paths = sorted(set(paths).intersection(working.changed(root, record.base, result)))
+        elif step.is_review:
+            strays = scope.strays(root, step, tree, paths)
+            scope.require_no_half_move(root, tree, strays)
+            paths = sorted(set(paths).difference(strays))
+        reply = self._sent(step).new_in(self._written(step))
         if step.is_question and not reply:
             raise Rejected(
                 f"{step.task.id} is a question, and has no answer.",
@@ -193,12 +222,16 @@ class Desk:
                 if step.reply_file
                 else "add --allow-empty"
             )
-            raise Rejected(f"{step.task.id} changed nothing.", f"Do the task, or {other}.")
+            untracked = f" If {checks.listed(strays)} is its work, `git add` it." if strays else ""
+            raise Rejected(f"{step.task.id} changed nothing.", f"Do the task, or {other}.{untracked}")
         with self.leaving_no_trace(tree):
             self.checker.require_passing(step.commands)
         if step.task.needs_red_check:
-            self.checker.require_red(step, record.base, tree, paths)
-        return Passed(tree, paths, reply)
+            self.checker.require_red(step, record.base, result, paths)
+        return Passed(result, paths, reply)
+
+    def _written(self, step: Step) -> str:
+        return (text_of(self.source, step.reply_file) or "").strip() if step.reply_file else ""
 
     @contextmanager
     def leaving_no_trace(self, tree: str) -> Iterator[None]:
@@ -211,25 +244,17 @@ class Desk:
                 working.take_back(self.root, tree, after)
                 self.checker.tell(f"what changed during the check was taken back, and is in {saved}")
 
-    def finish(self, step: Step, record: Record, passed: Passed, message: str = "") -> str | None:
-        """Returns the commit, if there is one."""
-        # With the reply in the commit, the Action can post it on the push.
-        if message.strip() and passed.reply:
-            raise BadInput(
-                f"The commit's text is the reply in {step.reply_file}, so it takes no other message.",
-                "Leave the message out, or add it to that file.",
-            )
-        words = message.strip() or passed.reply
-        has_change = not set(passed.paths).isdisjoint(working.changed(self.root, self.head, passed.tree))
-        trailer = f"Addresses: {step.task.addresses}{'' if has_change else ' (no change)'}"
-        body = [
-            for_a_commit(inert.printable(words)),
-            trailer * bool(step.reply_file and (has_change or words)),
-        ]
+    def finish(self, step: Step, record: Record, passed: Passed, request: Request) -> Finished:
+        """Commits a step that has passed, and marks it as done."""
+        tree = working.overlaid(self.root, self.head, passed.tree, passed.paths)
+        wording = compose(self.root, step, tree, passed.reply, request)
         closing = ledger.with_state(self.source, self.standing, step.task.id, is_done=True)
-        return self._close(
-            record, passed, closing, inert.one_line(step.task.name), body, must_commit=step.may_write
-        )
+        notes = [wording.note]
+        if step.reply_file and wording.for_the_reply_file:
+            closing[step.reply_file] = f"{self._written(step)}\n\n{wording.for_the_reply_file}\n".lstrip("\n")
+            notes.append(f"Your words were added to the reply in {step.reply_file}.")
+        message = wording.message if step.may_write or self._is_shared() else None
+        return Finished(self._close(record, passed, closing, message), " ".join(filter(None, notes)))
 
     def set_aside(self, step: Step, record: Record, patch: str | None) -> None:
         task, tries = step.task.id, len(record.failures)
@@ -245,7 +270,8 @@ class Desk:
             "it and what waits for it stay undone",
         )
         nothing = Passed(self.tree(), (), "")
-        self._close(record, nothing, closing, f"chore(viber): set {task} aside", [], must_commit=False)
+        message = Message(f"chore(viber): set {task} aside") if self._is_shared() else None
+        self._close(record, nothing, closing, message)
 
     def _is_shared(self) -> bool:
         """Whether progress belongs in commits."""
@@ -254,22 +280,19 @@ class Desk:
         return self.is_run and not working.is_ignored(self.root, self.path)
 
     def _close(
-        self,
-        record: Record,
-        passed: Passed,
-        closing: Mapping[str, str],
-        subject: str,
-        body: Sequence[str],
-        *,
-        must_commit: bool,
+        self, record: Record, passed: Passed, closing: Mapping[str, str], message: Message | None
     ) -> str | None:
+        """Makes the commit, if there is a message, and then writes the `closing` files."""
         head, is_shared = Snapshot.of(self.root, None), self._is_shared()
-        commits = must_commit or is_shared
         pending = replace(
-            record, closing=dict(closing), commit_subject=subject * commits, commit_parent=head.commit
+            record,
+            closing=dict(closing),
+            commit_subject=message.subject if message else "",
+            commit_trailer=message.trailer if message else "",
+            commit_parent=head.commit,
         )
         self.records.save(pending)
-        if commits:
+        if message:
             own = (
                 filter(self.is_own, working.changed(self.root, head.commit, passed.tree)) if is_shared else ()
             )
@@ -278,7 +301,7 @@ class Desk:
                 index.write({path: text.encode() for path, text in closing.items() if is_shared}, {})
                 checked = index.snapshot().commit
                 try:
-                    index.commit("\n\n".join(filter(None, [subject, *body])))
+                    index.commit(str(message))
                 except GitFailed as failure:
                     self.records.save(record)
                     raise GitFailed(
@@ -290,7 +313,7 @@ class Desk:
                     f"a hook changed {checks.listed(unchecked)} in the commit, after the checks"
                 )
         self._after_commit(pending)
-        return self.head if commits else None
+        return self.head if message else None
 
     def _after_commit(self, record: Record) -> None:
         if record.commit_subject:
@@ -316,10 +339,11 @@ class Desk:
                 )
         if not record or not record.closing:
             return
+        # A subject such as "Update cart.py" could also be that of a commit which the user made since.
         if not record.commit_subject or any(
-            record.commit_subject in each.message
+            record.commit_subject in each.message and record.commit_trailer in each.message
             for each in history.between(self.root, record.commit_parent, "HEAD")
         ):
             self._after_commit(record)
         else:
-            self.records.save(replace(record, closing={}, commit_subject=""))
+            self.records.save(replace(record, closing={}, commit_subject="", commit_trailer=""))

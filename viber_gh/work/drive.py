@@ -13,11 +13,12 @@ from viber_gh.git.staging import Index
 from viber_gh.plans.standing import State
 from viber_gh.plans.tasks import StepType
 from viber_gh.sources import text_of
-from viber_gh.work import checks, ledger
+from viber_gh.work import checks, ledger, scope
 from viber_gh.work.agent import ROLES, Agent
 from viber_gh.work.brief import brief, output_name
 from viber_gh.work.checks import Rejected
 from viber_gh.work.desk import Desk
+from viber_gh.work.message import Request
 from viber_gh.work.record import Record
 from viber_gh.work.step import Command, Step
 
@@ -33,6 +34,7 @@ class Outcome:
     output: str = ""
     commit: str | None = None
     patch: str | None = None
+    note: str = ""
 
 
 @dataclass
@@ -43,6 +45,7 @@ class Driver:
     report: Callable[[Outcome], None]
     approve: Callable[[Step, str], bool]
     """Is given what the agent said."""
+    as_fixup: bool = False
     outcomes: list[Outcome] = field(default_factory=list)
 
     def run(self, *, retry: bool) -> bool:
@@ -96,17 +99,22 @@ class Driver:
         """What was changed since an interruption must be neither committed nor taken back as the agent's."""
         root, tree = self.desk.root, self.desk.tree()
         since = {path for path in working.changed(root, record.tree, tree) if not self.desk.is_own(path)}
-        takes_any = step.may_write and not step.task.files
-        suspect = (
-            (since & set(working.changed(root, record.left, tree)) if record.left else set())
-            if takes_any
-            else since
-        )
+        remedy = "Stash or undo them first."
+        if not step.may_change_any_file:
+            suspect = since
+        elif record.left:
+            suspect = since & set(working.changed(root, record.left, tree))
+        elif step.is_review:
+            # After a kill nothing tells whose a change is, and an untracked file may be a secret.
+            suspect = set(scope.strays(root, step, tree, sorted(since)))
+            remedy = "If they are the task's, `git add` them. If not, stash or move them."
+        else:
+            suspect = set()
         if strange := sorted(path for path in suspect if not (step.may_write and step.claims(path))):
             cause = (
                 f"{step.task.id} was interrupted, and does not claim the changes to {checks.listed(strange)}."
             )
-            raise ViberError(cause, "Stash or undo them first.")
+            raise ViberError(cause, remedy)
         return [path for path in dirty if path not in since]
 
     def _work(self, step: Step) -> Outcome:
@@ -121,8 +129,10 @@ class Driver:
                 said = text_of(desk.source, desk.scratch.path(output_name(step))) or ""
                 if step.needs_a_yes and not self.approve(step, said):
                     return Outcome(step, "waiting", "It waits for a person's yes.")
-                commit = desk.finish(step, record, passed)
-                return Outcome(step, "paused" if step.type is StepType.PAUSE else "done", commit=commit)
+                request = Request(agent_output=said, as_fixup=self.as_fixup)
+                finished = desk.finish(step, record, passed, request)
+                status = "paused" if step.type is StepType.PAUSE else "done"
+                return Outcome(step, status, commit=finished.commit, note=finished.note)
             except Rejected as rejection:
                 if not step.is_for_agent:
                     desk.records.clear()
@@ -133,9 +143,8 @@ class Driver:
 
     def _give_to_agent(self, step: Step, record: Record) -> None:
         desk, role = self.desk, ROLES[min(len(record.failures), len(ROLES) - 1)]
-        prompt = desk.scratch.save(
-            "prompt.md", brief(desk, step, record, for_agent=True).encode(errors="replace")
-        )
+        text = f"{brief(desk, step, record, for_agent=True)}\n"
+        prompt = desk.scratch.save("prompt.md", text.encode(errors="replace"))
         guarded = desk.texts([desk.path, ledger.progress_path(desk.standing)])
         branch, index = Checkout(desk.root).branch, Index(desk.root).snapshot()
         desk.checker.tell(f"{step.task.name}: with the {role} model")

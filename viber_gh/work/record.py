@@ -42,7 +42,13 @@ class Record:
     closing: dict[str, str] = field(default_factory=dict)
     """The progress files to write, once the commit below is made."""
     commit_subject: str = ""
+    commit_trailer: str = ""
     commit_parent: str = ""
+
+    @property
+    def knows_the_start(self) -> bool:
+        """Whether the working tree was noted as the step began. If not, the commit stands in for it."""
+        return self.tree != self.base
 
     def had(self, repository: str) -> bool:
         """Whether that nested repository was there, or was ignored, as the step began."""

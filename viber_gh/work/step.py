@@ -23,7 +23,6 @@ _NEGATION = re.compile(r"\b(?:not|never|without|avoid)\b|n['’]t\b", re.IGNOREC
 _SHOWS_OUTPUT = re.compile(r"expect|output|print|should|result", re.IGNORECASE)
 _FILE_NAME = re.compile(r"(?!\./)[\w/-]+\.\w{1,5}")
 _GOES_ON = re.compile(r"<<| #|[\\|&{(;]$|\b(?:if|for|while|case|until)\b")
-_KEY = re.compile(r"(?:comment-|review-)?\d+")
 
 
 @dataclass(frozen=True)
@@ -57,17 +56,25 @@ class Step:
         )
 
     @property
+    def is_review(self) -> bool:
+        """Whether it answers a reviewer. A Review step, which waits for a yes, does not."""
+        return bool(self.task.review_keys)
+
+    @property
+    def may_change_any_file(self) -> bool:
+        """A review task's Files only say where the comment is."""
+        return self.may_write and (self.is_review or not self.task.files)
+
+    @property
     def reply_file(self) -> str | None:
-        key = self.task.addresses or ""
-        return (
-            posixpath.join(posixpath.dirname(self.plan.path), "replies", f"{key}.md")
-            if _KEY.fullmatch(key)
-            else None
-        )
+        """Where a review task's reply is written. It is named for the task's first key."""
+        if not self.is_review:
+            return None
+        return posixpath.join(posixpath.dirname(self.plan.path), "replies", f"{self.task.review_keys[0]}.md")
 
     @property
     def is_question(self) -> bool:
-        return self.reply_file is not None and self.task.verification.startswith("test -s ")
+        return self.is_review and self.task.verification.startswith("test -s ")
 
     @property
     def commands(self) -> list[Command]:
