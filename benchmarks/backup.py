@@ -55,6 +55,9 @@ class History:
             pushes=[push for push in self.pushes if push[0] <= moment],
         )
 
+    def before(self, post):
+        return replace(self.until(post.at), posts=[each for each in self.posts if each.at < post.at])
+
     def items(self):
         """The posts of each thread, and of each remark by someone other than the author."""
         found = defaultdict(list)
@@ -158,12 +161,12 @@ class Replay:
 
 
 @contextmanager
-def replaying(code):
+def replaying(code, command=None):
     """A stand-in, and an author whose clone has every commit that `code` has."""
     with tempfile.TemporaryDirectory() as folder, StandIn(Path(folder, "github")) as github:
         repo = github.world.create_repo("acme/project")
         developer = Developer(github, Path(folder, "developer"))
-        developer.forks = True
+        developer.command, developer.forks = command or developer.command, not command
         developer.publish(repo, {"README.md": "The pull requests' commits come from an alternate.\n"})
         objects = git(code, "rev-parse", "--path-format=absolute", "--git-path", "objects")
         developer.write(".git/objects/info/alternates", f"{objects}\n")

@@ -66,7 +66,7 @@ THREADS = [
     (["m Rename this.", "m Thanks!"], "problem", "author"),
     (["m Rename this.", "a Done.", "m Thanks, but the test still has the old name."], "problem", "author"),
     (["m Rename this.", "a Done.", "m OK. The caller in billing.py has the old name."], "problem", "author"),
-    (["m Rename this.", "t And add a test.", "a Renamed.", "m Thanks!"], "problem", "author"),
+    (["m Rename this.", "t And add a test.", "a Renamed.", "m Thanks!"], "problem", "reviewer"),
     (["m Nice.", "t It needs a test."], "problem", "author"),
     (["m Why zero?", "a No refunds.", "m Then say so in a comment."], "problem", "author"),
     (

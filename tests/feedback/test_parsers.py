@@ -1,17 +1,18 @@
-"""Seeded properties of the readers of hunks and trailers, and of following a line."""
+"""Seeded properties of the readers of hunks, trailers, bots' findings and the list's record, and of following a line."""
 
 import difflib
 import random
 from datetime import UTC, datetime
 from types import SimpleNamespace
 
-from viber_gh.feedback import hunks
+from viber_gh.feedback import bot_findings, hunks
 from viber_gh.feedback.follow import Diff, by_context
 from viber_gh.feedback.keys import Keys
+from viber_gh.feedback.list_record import Dismissal, ListRecord
 from viber_gh.feedback.text import Text
-from viber_gh.feedback.trailers import read_trailers
+from viber_gh.feedback.trailers import fixes_in, read_trailers
 from viber_gh.git.compare import changes
-from viber_gh.github.model import Commit
+from viber_gh.github.model import WORKFLOWS, Commit
 
 
 def edited_files(count):
@@ -92,3 +93,64 @@ def test_a_trailer_names_the_same_items_however_it_is_typed():
         assert (list(trailers.fixes_by_key), trailers.mistakes) == (named, [])
         for [fix] in trailers.fixes_by_key.values():
             assert (fix.subject, fix.explanation) == ("Subject", "It addresses: nothing.")
+
+
+def test_each_message_in_a_squash_keeps_its_words_and_loses_its_fixup_line():
+    dice, moment = random.Random(1), datetime.now(UTC)
+    keys = keys_of([f"review-{number}" for number in range(5)], moment)
+    for _ in range(300):
+        numbers = dice.sample(range(5), dice.randrange(1, 5))
+        openings = ["", "fixup! Add the cart\n\n", "squash! fixup! Add the cart\n\n"]
+        messages = (
+            f"{dice.choice(openings)}Subject {n}\n\nBody {n}.\n\nAddresses: review-{n}" for n in numbers
+        )
+
+        fixes = fixes_in(Commit("a" * 40, "\n\n".join(messages), moment, moment), keys)
+
+        assert {key: (fix.subject, fix.explanation) for key, fix in fixes.items()} == {
+            f"review-{n}": (f"Subject {n}", f"Body {n}.") for n in numbers
+        }
+
+
+def test_a_bots_findings_are_found_however_their_places_are_written_and_folded():
+    dice = random.Random(1)
+    places = [
+        "**{}:{}**\n",
+        "`{}:{}`\n\n",
+        "- `{}` line {}: ",
+        "### {}#L{}\n",
+        "1. [{}:{}](https://x.invalid) - ",
+    ]
+    for _ in range(300):
+        expected = [(f"src/part{n}.py", dice.randrange(1, 999)) for n in range(dice.randrange(1, 5))]
+        findings = [f"{dice.choice(places).format(*each)}This leaks {each[0][4:-3]}." for each in expected]
+        if dice.random() < 0.5:
+            findings[0] += "\n\n```\nother.py:3 is only code\n```"
+        body = "\n\n".join(findings)
+        for _ in range(dice.randrange(3)):
+            body = f"<details>\n<summary>Findings ({len(expected)})</summary>\n\n{body}\n\n</details>"
+
+        found = bot_findings.split(f"## Overview\n\nIt adds a cart.\n\n{body}").findings
+
+        assert [(each.path, each.lines.start) for each in found] == expected
+        assert all(each.text.count("This leaks") == 1 and each.path[4:-3] in each.text for each in found)
+
+
+def test_the_lists_record_reads_back_what_it_wrote_and_at_its_limit_keeps_the_dismissals():
+    dice = random.Random(1)
+    for size in (0, 1, 20, 2_000):
+        record = ListRecord(
+            {
+                f"review-{n}-2": Dismissal(f"user-{n}_x", f"{dice.getrandbits(32):x}")
+                for n in range(size // 10)
+            },
+            {str(n): {f"{dice.getrandbits(40):010x}": f"{dice.getrandbits(31):x}"} for n in range(size)},
+        )
+        body = f"<!-- viber-gh:feedback -->\n<!-- viber-gh:feedback-note {record.dump()} -->"
+        comment = SimpleNamespace(author=WORKFLOWS, body=body)
+
+        read = ListRecord.of(SimpleNamespace(conversation=[comment], viewer=WORKFLOWS))
+
+        assert read.dismissed == record.dismissed
+        assert list(read.sent.items()) == list(record.sent.items())[: len(read.sent)]
+        assert (len(read.sent) == size) == (size < 2_000)

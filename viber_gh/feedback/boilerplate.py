@@ -29,6 +29,7 @@ _HTML_LINK = re.compile(r"""<a [^<>]*?href="([^"<>#][^"<>]*+)"[^<>]*+>([^<>]*+)<
 _HTML_IMAGE = re.compile(r"""<img(?= )(?:[^<>]*? alt="([^"<>]{0,40})")?[^<>]*+> ?""")
 _LABEL = r"(?:\*\*[^*\n]{1,40}\*\*|_[^_\n]{1,40}_|\*[^*\n]{1,40}\*|\[[^\[\]\n]{1,24}\])"
 _LABELS = re.compile(rf"(?:{_LABEL}[ |·•/]*+)++")
+_TITLE_AFTER_BADGES = re.compile(r"(?:\[[^\[\]]*+\] *+)++\*\*([^*]++)\*\*")
 _TITLE = re.compile(r"\s*+(?:\*\*|#{1,6} )")
 _RULE_LINE = re.compile(r"[\s>]*+(?:-{3,}|\*{3,})?\s*+")
 
@@ -93,6 +94,8 @@ def is_banner(line: str) -> bool:
     line = line.strip()
     if len(line) > 200:
         return False
+    if title := _TITLE_AFTER_BADGES.fullmatch(line):
+        return bool(_rules().grade.fullmatch(title[1]))
     is_row = _LABELS.fullmatch(line) and (len(re.findall(_LABEL, line)) > 1 or line[0] in "_[")
     return bool(is_row or _rules().grade.fullmatch(line))
 

@@ -16,7 +16,8 @@ def is_review(comment: Comment, text: str) -> bool:
 def is_overview(comment: Comment, text: str, pull: PullRequest) -> bool:
     """Whether a bot's remark only sums up its threads, or says that it found nothing."""
     shown = boilerplate.unfolded_part(comment.body).lower()
-    # A line that links a thread is answered there.
+    # A first heading is the verdict, and a line that links a thread is answered there.
+    shown = shown.partition("\n")[2] if shown.startswith("#") else shown
     shown = "\n".join(line for line in shown.split("\n") if "#discussion_r" not in line)
     if phrases.pattern("bot_finding").search(text.lower()):
         return False

@@ -4,13 +4,11 @@ from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from enum import Enum, StrEnum, auto
 
-from viber_gh.feedback import bots, phrases, wording
+from viber_gh.feedback import bots, phrases, remarks, wording
 from viber_gh.feedback.items import Item, Message
 from viber_gh.feedback.phrases import Tone
 from viber_gh.feedback.timeline import Timeline
 from viber_gh.github.model import Comment
-
-_LONGEST_POINTER = 25
 
 
 class Class(StrEnum):
@@ -56,10 +54,7 @@ def read_exchange(item: Item, timeline: Timeline) -> Exchange:
     reader = _ThreadReader(item, timeline)
     for message in item.round:
         reader.read(message)
-    exchange = reader.exchange
-    if exchange.asks and (report := timeline.report_of_all(item.round[-1].comment)):
-        return Exchange([replace(ask, is_answered=True) for ask in exchange.asks], report)
-    return exchange
+    return reader.exchange
 
 
 def _class_of(text: str) -> Class:
@@ -70,39 +65,13 @@ def _read_remark(item: Item, timeline: Timeline) -> Exchange:
     [message] = item.messages
     if item.review_state == "CHANGES_REQUESTED" and not message.comment.author.is_bot:
         ask = Ask(message, Class.PROBLEM)
-    elif why := _why_nothing_is_asked(item, message, timeline):
+    elif why := remarks.why_nothing_is_asked(item, message, timeline):
         return Exchange(why_nothing=why)
     else:
         ask = Ask(message, _class_of(message.text))
-    answer = timeline.answer_to(item) or timeline.report_of_all(message.comment)
+    answer = timeline.answer_to(item)
     promise = answer if answer and wording.promises(answer.body) else None
     return Exchange([replace(ask, is_answered=answer is not None)], answer, promise)
-
-
-def _why_nothing_is_asked(item: Item, message: Message, timeline: Timeline) -> str | None:
-    comment, text = message.comment, message.text
-    is_courtesy = phrases.tone(text) in (Tone.EMPTY, Tone.FRIENDLY)
-    if comment.author.is_bot:
-        is_overview = not item.finding and (is_courtesy or bots.is_overview(comment, text, timeline.pull))
-        return "it is a bot's overview" if is_overview else None
-    if timeline.is_for_another_reviewer(comment):
-        return "it is addressed to another reviewer"
-    if timeline.has_threads(comment.author) and _only_points_to_threads(text):
-        return "it only points to its writer's threads"
-    if timeline.approves(comment):
-        return "it is an approval" if is_courtesy or not wording.asks(text, clearly=True) else None
-    if timeline.quotes_another_reviewer(comment) and not wording.asks(text, clearly=True):
-        return "it answers another reviewer"
-    return "it asks for nothing" if is_courtesy or not wording.asks(text) else None
-
-
-def _only_points_to_threads(text: str) -> bool:
-    """Such as "ACK modulo the nits" or "Left some comments"."""
-    pointers = [each for each in phrases.sentences(text) if phrases.pattern("pointer").search(each)]
-    rest = [each for each in phrases.sentences(text) if each not in pointers]
-    if not pointers or any(len(each.split()) > _LONGEST_POINTER or ": " in each for each in pointers):
-        return False
-    return not rest or phrases.tone("\n".join(rest)) is Tone.FRIENDLY or not wording.asks("\n".join(rest))
 
 
 class _Answer(Enum):
@@ -201,7 +170,12 @@ class _ThreadReader:
             return True
         if self._timeline.is_for_another_reviewer(comment):
             return False
-        return wording.asks(message.text, clearly=comment.author != self._item.opening.author)
+        if comment.author != self._item.opening.author:
+            return wording.asks(message.text, clearly=True)
+        # Whoever asked and comes back is not content, unless they say so and nothing speaks against it.
+        text = message.text
+        is_content = phrases.says("acceptance", text) or phrases.says("praise", text)
+        return not is_content or phrases.says("request", text) or remarks.asks(text)
 
     def _add_ask(self, message: Message) -> None:
         self.exchange.asks.append(Ask(message, _class_of(message.text)))

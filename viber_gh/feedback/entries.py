@@ -99,7 +99,7 @@ class Entry:
         """The comments that a task needs: the first, those still to answer, and the last exchange."""
         said = [each for each in self.item.messages if each.text]
         needed = {each.comment.id for each in said[:1] + said[-_LAST_EXCHANGE:]}
-        needed.update(ask.comment.id for ask in self.judgement.owed)
+        needed.update(ask.comment.id for ask in self.judgement.owed if not ask.is_answered)
         return [each for each in said if each.comment.id in needed]
 
     @property

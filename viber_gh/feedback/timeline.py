@@ -106,7 +106,9 @@ class Timeline:
             self._commit_of(approval) == commit or commit[:7] in approval.body
         )
         if phrases.says("reservation", approval.body):
-            # "ACK modulo nits" on newer code means the threads that came with it, if any did.
+            return True
+        if phrases.says("left_comments", approval.body):
+            # "ACK, with some nits" on newer code means the threads that came with it, if any did.
             return is_same_code or approval.id not in self._reviews_with_threads
         # Reviewers who comment as they read end with a write-up.
         return is_same_code and len(wording.words_of(approval.body)) >= _WRITE_UP_WORDS
@@ -121,22 +123,6 @@ class Timeline:
         if reviewed := self._commit_of(comment):
             return reviewed != self.pull.head_sha
         return any(each.committed_at >= comment.created_at for each in self.pull.commits)
-
-    def report_of_all(self, request: Comment) -> Comment | None:
-        """The author's word in the conversation, since a request, that all such comments are dealt with."""
-        login = request.author.login.lower()
-        for report in self._reports_of_all:
-            if _is_after(report.comment, request) and (login in report.mentions or not report.mentions):
-                return report.comment
-        return None
-
-    @cached_property
-    def _reports_of_all(self) -> list[_Remark]:
-        return [
-            each
-            for each in self._by_author
-            if phrases.says("report_of_all", each.own_text) and not phrases.says("partly", each.own_text)
-        ]
 
     @cached_property
     def _reviews_with_threads(self) -> set[int | None]:

@@ -18,9 +18,10 @@ from viber_gh.feedback import phrases
 MODEL_FILE = Path(__file__).parent / "rules" / "wording.json"
 # Both lie well under a half, because a missed request is the worse fault.
 ASKS_FROM = 0.3
-PROMISES_FROM = 0.2
+PROMISES_FROM = 0.3
 # For a comment whose place in the conversation already speaks against a request.
 _CLEARLY_ASKS_FROM = 0.6
+_SURELY_TALK_BELOW = 0.1
 
 _SENTENCE_END = re.compile(r"(?<=[.!?:])\s+|\n+")
 _TOKEN = re.compile(r"[^\W\d_]+(?:'\w+)?|\?")
@@ -84,6 +85,13 @@ def asks(text: str, *, clearly: bool = False) -> bool:
     return phrases.says("demand", text) or probability(_model().weights["asks"], text) >= least
 
 
+def is_surely_talk(text: str) -> bool:
+    return (
+        not phrases.says("contrast", text)
+        and probability(_model().weights["asks"], text) < _SURELY_TALK_BELOW
+    )
+
+
 def promises(text: str) -> bool:
     """Whether an author's answer says that work is to come, or is in a language in which it might."""
     return phrases.says("commitment", text) or not is_readable(text)
@@ -91,4 +99,6 @@ def promises(text: str) -> bool:
 
 def concedes(text: str) -> bool:
     """Whether an author's answer agrees to a change without saying that it is made, as "Oh, indeed" does."""
+    if phrases.says("admission", text):
+        return True
     return probability(_model().weights["promises"], text[:_READ_CHARACTERS]) >= PROMISES_FROM
