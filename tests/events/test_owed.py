@@ -26,6 +26,16 @@ def test_only_a_blocking_problem_on_the_authors_turn_fails_the_status(runner, pu
     assert "nothing open, 2 approved since." in ours(pull)[0]
 
 
+def test_an_ack_in_the_conversation_turns_the_status_green(runner, pull, status):
+    pull.thread("This loses a cent.")
+    runner.deliver(payloads.commented(pull, "mira", "Concept ACK"))
+    assert status() == "failure"
+
+    runner.deliver(payloads.commented(pull, "mira", "ACK 1a2b3c4"))
+
+    assert status() == "success"
+
+
 def test_a_dismissed_item_stays_visible_and_only_someone_elses_dismissal_clears_a_blocking_one(
     runner, pull, ada, status
 ):

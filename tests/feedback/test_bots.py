@@ -79,7 +79,7 @@ def test_a_finding_in_a_folded_section_or_below_a_log_is_one_task_at_its_lines(
 def test_each_finding_of_a_review_has_its_own_key_and_its_own_reply(pull, ada):
     review = pull.review(
         "reviewer[bot]",
-        "## Findings\n\n**shop/cart.py:2**\nEach price is rounded.\n\n**shop/cart.py:8**\nA wrong code is ignored.",
+        "**shop/cart.py:2**\nEach price is rounded.\n\n**shop/cart.py:8**\nA wrong code is ignored.",
     )
     first, second = (each["key"] for each in tasks(ada))
     assert (first, second) == (f"review-{review.id}", f"review-{review.id}-2")

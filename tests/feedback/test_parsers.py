@@ -1,4 +1,4 @@
-"""Seeded properties of the readers of hunks, trailers, bots' findings and the list's record, and of following a line."""
+"""Seeded properties of the readers of hunks, trailers, findings and records, and of following a line."""
 
 import difflib
 import random

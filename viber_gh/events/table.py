@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from typing import Literal
 
+from viber_gh import slash
 from viber_gh.events import form_jobs, issue_jobs, pull_jobs, qa_jobs, spec_jobs
 from viber_gh.events.context import Context
 from viber_gh.events.payload import RERUNS, Event
@@ -34,6 +35,13 @@ _TRIAGE = Job("triage", issue_jobs.triage_if_configured, for_bots=False)
 # Review bots give feedback, and Dependabot pushes.
 _FEEDBACK = Job("feedback", pull_jobs.catch_up, for_bots=True, is_refresh=True)
 
+
+def _is_remark(event: Event) -> bool:
+    """An ACK or an answer in the conversation changes what is owed. A command updates the list by itself."""
+    body = event.said.body if event.said else ""
+    return event.is_pull and not body.startswith("<!-- viber") and not slash.commands(body)
+
+
 _ANSWERS = Job(
     "answers",
     form_jobs.parse_answers,
@@ -63,6 +71,7 @@ JOBS: dict[str, dict[str, tuple[Job, ...]]] = {
         "reopened": (_ANSWERS,),
         "labeled": (_ANSWERS,),
     },
+    "issue_comment": dict.fromkeys(["created", "edited"], (replace(_FEEDBACK, is_for=_is_remark),)),
     "pull_request": _ON_PULL,
     "pull_request_target": _ON_PULL,
     "merge_group": {"checks_requested": (_STATUS, SPECS)},
