@@ -44,10 +44,10 @@ outputs:
     description: The triage comment or the feedback list, if this run posted or changed it.
     value: ${{ steps.event.outputs.comment-url }}
   open:
-    description: How many items of review feedback are open.
+    description: How many items of review feedback are on the author's turn.
     value: ${{ steps.event.outputs.open }}
   problems:
-    description: How many problems are unanswered.
+    description: How many blocking problems are unanswered.
     value: ${{ steps.event.outputs.problems }}
   kind:
     description: The triaged issue's kind.
