@@ -54,5 +54,7 @@ def test_the_readmes_first_example_names_the_function_that_it_shows(someone):
 
 def test_no_link_in_the_manual_is_broken(tmp_path):
     git(tmp_path, "clone", "-q", str(PROJECT), ".")
+    # These are comments, whose links lead to places on a pull request's page.
+    git(tmp_path, "rm", "-q", "tests/feedback/bots/*.review.md")
 
     assert broken_links(tmp_path) == []

@@ -41,11 +41,11 @@ jobs:
   feedback:
     name: Review feedback
     if: >-
-      github.event.merge_group || github.event.pull_request && github.event.action != 'closed' && (github.event.sender.type == 'Bot'
+      github.event.merge_group || (github.event.pull_request || github.event.issue.pull_request) && github.event.action != 'closed' && (github.event.sender.type == 'Bot'
       || !contains(github.event.comment.body || github.event.review.body, '/viber'))
     # A waiting run is replaced by the next, which loses nothing: each reads the pull request as it is then.
     concurrency:
-      group: viber-gh-feedback-${{ github.event.pull_request.number || github.ref }}
+      group: viber-gh-feedback-${{ github.event.pull_request.number || github.event.issue.pull_request.html_url || github.ref }}
       cancel-in-progress: false
     permissions:
       contents: read # the config and the commits
@@ -101,4 +101,4 @@ jobs:
       # zizmor prefers `$/`, which actionlint does not know yet.
       - uses: ./ # zizmor: ignore[self-repository]
 
-# viber-gh:setup 21fa44833683
+# viber-gh:setup 5f626dd33683

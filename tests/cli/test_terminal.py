@@ -16,7 +16,7 @@ def test_the_user_picks_in_a_terminal_and_the_choice_is_offered_again(pull, ada)
     _, kept, praise = (pull.thread(body) for body in ("Rename this.", "Add a test.", "Nice!"))
 
     for keys in (" \x1b[B\x1b[B \r", "\r"):
-        terminal = in_terminal(ada)
+        terminal = in_terminal(ada, "--all")
         terminal.expect("Nice!")
         terminal.send(keys)
 

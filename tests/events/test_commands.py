@@ -86,7 +86,7 @@ def test_an_event_that_needs_nothing_makes_no_request_and_needs_no_token(runner,
     old = issue.comment("mira", "/viber triage plese")
     bots = issue.comment("helper[bot]", "Try this:")
     events = [
-        payloads.commented(pull, "mira", "An ordinary remark about /viber triage."),
+        payloads.commented(issue, "mira", "An ordinary remark about /viber triage."),
         payloads.commented(issue, "mira", "> /viber triage\n\n```\n/viber help\n```\n<!--\n/viber help\n-->"),
         payloads.commented(issue, "helper[bot]", "/viber triage"),
         payloads.edited(issue, old, "mira", "/viber triage please"),

@@ -99,6 +99,16 @@ def test_the_commented_line_is_counted_from_the_hunks_header_and_is_not_its_last
     assert place(ada, thread) == ("shop/cart.py", 8, "same")
 
 
+def test_a_line_number_outside_the_hunk_makes_its_last_line_the_likely_place(pull, ada):
+    hunk = "@@ -1,0 +3,9 @@\n" + "\n".join(f"+{line}" for line in CART.split("\n")[6:10])
+    body = "```suggestion\n    return reduced\n```"
+    thread = pull.thread(body, line=40, hunk=hunk, original_commit=None, outdated=True)
+
+    assert place(ada, thread) == ("shop/cart.py", 10, "same")
+    assert "Probably at `shop/cart.py:10`" in ada.read(f"{FOLDER}/plan.md")
+    assert "for certain" in ada.feedback("--apply-suggestions", code=1).out
+
+
 def test_a_comment_on_a_removed_line_is_not_pinned_on_whatever_has_its_number(pull, ada):
     hunk = "@@ -1,3 +1,2 @@\n def total(items):\n-    validate(items)"
     thread = pull.thread("Why was this dropped?", line=2, hunk=hunk, side="LEFT")

@@ -180,3 +180,24 @@ def test_a_refusal_is_not_posted_once_its_commit_makes_the_change(pull, ada):
     write_reply(ada, thread.key, "Changed after all.")
     reply(ada)
     assert "rather not" not in thread.replies[0]
+
+
+def test_tasks_taken_in_any_order_as_fixups_are_answered_once_the_rebase_is_pushed(threads, ada):
+    _, rate, noise = threads
+    ada.feedback()
+    ada.run("plan", "next", "--task", "T3")
+    edit(ada, "shop/tax.py", "    print(amount)\n", "")
+    assert "Or stop here: git rebase" in ada.run("plan", "done", "--fixup", "-m", "Remove the print").out
+    assert "take it out of" in ada.run("plan", "next", "--task", "T3", code=2).err
+    edit(ada, "shop/tax.py", "0.2", "0.19")
+    ada.run("plan", "done", "--task", "T2", "--fixup", "-m", "Use 19%")
+    ada.git("rebase", "-qi", "--autosquash", "main", GIT_SEQUENCE_EDITOR="true")
+
+    assert "git push --force-with-lease" in reply(ada, code=1).err
+    ada.feedback()
+    assert "its fix is not pushed yet" in ada.read(f"{FOLDER}/plan.md")
+    ada.push("--force")
+    reply(ada)
+
+    assert linked(ada, rate) == ("Add the tax", ": Use 19%")
+    assert linked(ada, noise) == ("Add the tax", ": Remove the print")

@@ -255,7 +255,7 @@ def test_words_that_were_already_posted_by_hand_are_not_posted_again(pull, ada):
     write_reply(ada, thread.key, "Carts never pay out.")
     thread.say("ada", "Carts never pay out.")
 
-    assert "already posted these words" in reply(ada).out
+    assert "Nothing to send" in reply(ada).out
     assert thread.replies == []
 
 

@@ -173,3 +173,15 @@ def test_a_task_has_the_request_and_the_last_exchange_and_threads_md_has_the_res
     assert quoted == ["> Use Decimal.", "> Objection 4.", "> Rebuttal 4."]
     assert "8 more of this thread's comments" in plan
     assert "Rebuttal 2." in ada.read(f"{FOLDER}/threads.md")
+
+
+def test_a_title_starts_at_the_point_and_same_here_brings_the_request_that_it_repeats(pull, ada):
+    first = pull.thread("Nice work on this! Thanks.\n\nUse decimals for money.")
+    pull.thread("Rename this.", author="tom")
+    repeat = pull.thread("Same here.", line=10)
+    first.resolved = True
+
+    ada.feedback()
+    first.resolved = False
+    assert "> Use decimals for money." in ada.read(f"{FOLDER}/plan.md").partition(repeat.key)[2]
+    assert "mira: Use decimals for money." in ada.feedback().out

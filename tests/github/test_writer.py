@@ -131,8 +131,8 @@ def test_a_twin_left_by_a_killed_rival_is_removed_and_a_different_reply_is_not(p
     fixed(2)
     ada.run(*REPLY)
     twinned, extended = pull.threads
-    twinned.say("ada", twinned.replies[0])
-    extended.say("ada", extended.replies[0] + " And one more thing.")
+    twinned.say("ada", twinned.comments[-1].body)
+    extended.say("ada", extended.comments[-1].body + " And one more thing.")
 
     ada.run(*REPLY)
 

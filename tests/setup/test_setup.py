@@ -38,7 +38,7 @@ def test_the_configs_commented_lines_are_the_defaults(ada):
 
     uncommented = re.sub(r"# (?=[a-z-]+: )", "", ada.read(CONFIG))
 
-    assert len(yaml.safe_load(uncommented)["commands"]) == 7
+    assert len(yaml.safe_load(uncommented)["commands"]) == 8
     assert parse(uncommented, CONFIG) == parse(ada.read(CONFIG), CONFIG) == Config()
 
 

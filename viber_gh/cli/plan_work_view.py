@@ -165,6 +165,8 @@ def finished(
         if left
         else f"No task is open. Next: {_afterwards(desk)}"
     )
+    if left and _squashing(desk):
+        terminal.say(f"Or stop here: {_afterwards(desk)}")
 
 
 def would_run(steps: Sequence[Step], agent: Agent | None, tests: Sequence[Command], as_json: bool) -> None:

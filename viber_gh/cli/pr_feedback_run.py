@@ -87,6 +87,8 @@ def _collect(session: Session, options: Options, review: Review) -> int:
         terminal.warn(notice)
     if session.as_json:
         terminal.print_json(as_json.collected(collected))
+    elif dismissed and not (options.list_all or options.apply_suggestions or options.pick):
+        view.dismissed(collected, dismissed, session, options.reference)
     else:
         view.collected(
             collected,
@@ -95,7 +97,6 @@ def _collect(session: Session, options: Options, review: Review) -> int:
             list_all=options.list_all,
             with_suggestions=options.apply_suggestions,
         )
-        view.dismissed(dismissed, session, options.reference)
     return int(any(each.verdict is Verdict.REFUSED for each in collected.suggestions))
 
 

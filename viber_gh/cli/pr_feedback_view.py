@@ -30,7 +30,7 @@ _FATE_NOTES = {
     Fate.REMOVED: "removed line",
 }
 _PLACE_WIDTH = 48
-_NAMED_UNANSWERED = 10
+_NAMED_UNANSWERED = 5
 
 
 def _command(session: Session, reference: str | None, *flags: str) -> str:
@@ -106,11 +106,17 @@ def collected(
         terminal.say(f"Next: after the next review, run: {_command(session, reference)}")
 
 
-def dismissed(keys: Sequence[str], session: Session, reference: str | None) -> None:
-    if keys and not session.dry_run:
+def dismissed(result: Collected, keys: Sequence[str], session: Session, reference: str | None) -> None:
+    for entry in filter(None, map(result.review.entry, keys)):
+        verb = "would dismiss" if session.dry_run else "dismissed"
         terminal.say(
-            f"Dismissed on this machine only, until someone adds to it: {', '.join(keys)}. "
-            f"To take that back: {_command(session, reference, '--pick', ','.join(['owed', *keys]))}"
+            f"{verb}: {entry.key} ({entry.item.opening.author.login}, {entry.where}) {entry.headline}"
+        )
+    terminal.say(_summary(result.review))
+    if not session.dry_run:
+        terminal.say(
+            "That holds on this machine only, until someone adds to it. "
+            f"To take it back: {_command(session, reference, '--pick', ','.join(['owed', *keys]))}"
         )
 
 
@@ -213,6 +219,7 @@ def responded(
 ) -> None:
     drafts = review.drafts.by_key
     waiting = [entry for entry in owed(response.unanswered) if not drafts[entry.key].problem]
+    waiting.sort(key=lambda entry: not drafts[entry.key].note)
     for entry in waiting[:_NAMED_UNANSWERED]:
         note = f": {drafts[entry.key].note}" if drafts[entry.key].note else ""
         terminal.say(f"no reply yet: {entry.key} ({entry.item.opening.author.login}, {entry.where}){note}")

@@ -94,12 +94,12 @@ def _redacted(value: object) -> object:
 
 
 def table(rows: Sequence[Sequence[Cell]]) -> None:
-    """Aligned columns. In a terminal the last is cut to fit, and with no room the last two go below."""
+    """Aligned columns. In a terminal the last is cut to fit, and with no room one or two go below."""
     cells = [[(_in_a_cell(text), colour) for text, colour in row] for row in rows]
     widths = [max(cell_len(text) for text, _ in column) for column in zip(*cells, strict=True)]
     columns = shutil.get_terminal_size().columns if sys.stdout.isatty() else sys.maxsize
     room = columns - sum(width + 2 for width in widths[:-1])
-    indent = widths[0] + 2
+    indent, below = widths[0] + 2, 1 if room >= -2 else 2
     lines = []
     for row in cells:
         padded = [
@@ -109,9 +109,9 @@ def table(rows: Sequence[Sequence[Cell]]) -> None:
         if room >= _NARROWEST_LAST_COLUMN:
             lines.append("  ".join([*padded[:-1], _styled(cut(row[-1][0], room), row[-1][1])]))
         else:
-            lines.append("  ".join(padded[:-2]).rstrip())
+            lines.append("  ".join(padded[:-below]).rstrip())
             lines += (
-                " " * indent + _styled(cut(text, columns - indent), colour) for text, colour in row[-2:]
+                " " * indent + _styled(cut(text, columns - indent), colour) for text, colour in row[-below:]
             )
     _echo("\n".join(lines), err=False)
 

@@ -84,7 +84,7 @@ def _task(
             f"The change that {reviewer} {'ask' if reviewers[1:] else 'asks'} for, or the reason against it."
         )
         if all(each.is_probably_fixed for each in sharing):
-            delivers = f"Only a reply to {reviewer}, if the change below does what was asked."
+            delivers = f"Only a reply to {reviewer}, if the code now does what was asked."
         verification = f"{inert.one_line(verify)} -> passes" if verify else _USUAL_CHECK
         done_when = (
             "every point in the conversation is dealt with",

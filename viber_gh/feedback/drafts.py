@@ -150,6 +150,8 @@ class Drafter:
             )
         dropped = self._lost.dropped.get(item.key)
         if dropped and not (typed or all_fixes or unsent_words(words, [dropped.explanation])):
+            if item.key in self._lost.unpushed:
+                return Draft(note=self._why_no_commit(item), sent=sent)
             raise BadInput(
                 f"{self._why_no_commit(item)}, so its words may no longer be true.",
                 "Write a new reply, or send the same one with -m.",
@@ -158,6 +160,8 @@ class Drafter:
         return Draft(fitted, tuple(fixes), was_cut=fitted != words, sent=sent)
 
     def _why_no_commit(self, item: Item) -> str:
+        if item.key in self._lost.unpushed:
+            return "its fix is not pushed yet"
         if dropped := self._lost.dropped.get(item.key):
             return f"{dropped.commit.sha[:7]} addressed it, but that change is not in the pull request"
         first = self._first_of_task.get(item.key, item.key)

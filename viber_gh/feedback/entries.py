@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from viber_gh import inert, markdown
-from viber_gh.feedback import bots, phrases, terms
+from viber_gh.feedback import bots, phrases, repeats, terms
 from viber_gh.feedback.classify import Class
 from viber_gh.feedback.headline import headline
 from viber_gh.feedback.items import Feedback, Item, Message
@@ -36,6 +36,8 @@ class Entry:
     """None for a remark that is about no line."""
     is_probably_fixed: bool
     dismissed_by: str | None
+    like: Message | None
+    """The request that a comment such as "Same here" stands for."""
 
     @property
     def key(self) -> str:
@@ -130,13 +132,14 @@ def survey(
     timeline = Timeline(feedback.pull)
     anchors = {item.key: item.anchor for item in feedback.open if item.anchor}
     places = dict(zip(anchors, locate(list(anchors.values()), today, feedback.pull.head_sha), strict=True))
+    repeated = repeats.requests_repeated(feedback)
     entries = []
     for item in feedback.open:
         judgement, place = judge(item, timeline), places.get(item.key)
         is_fixed = _only_opening_is_owed(item, judgement) and _was_changed_since(item, place, timeline, today)
         given = (each[item.key] for each in dismissals if item.key in each)
         dismissed_by = next((each.login for each in given if each.digest == item.digest), None)
-        entries.append(Entry(0, item, judgement, place, is_fixed, dismissed_by))
+        entries.append(Entry(0, item, judgement, place, is_fixed, dismissed_by, repeated.get(item.key)))
     entries.sort(key=lambda entry: (list(Turn).index(entry.turn), entry.is_owed and not entry.is_blocking))
     return [replace(entry, number=number) for number, entry in enumerate(entries, 1)]
 

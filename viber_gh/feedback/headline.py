@@ -1,11 +1,14 @@
 """A comment's gist, for the list and for task titles."""
 
 import re
+from itertools import dropwhile
 
 from viber_gh import inert, markdown
+from viber_gh.feedback import phrases
 from viber_gh.feedback.boilerplate import is_banner
 
 _WIDTH = 72
+_COURTESIES = (phrases.Tone.EMPTY, phrases.Tone.FRIENDLY)
 _ENOUGH_WORDS = 4
 _READ_CHARACTERS = 4000
 _SECTION_NAME = re.compile(r"[#*\s]*+(?:Code Review|Pull Request Overview|Summary)[*\s]*+", re.IGNORECASE)
@@ -35,7 +38,8 @@ def headline(text: str, *, by_bot: bool = False) -> str:
     own = [line for line in lines if not line.startswith(">")]
     paragraphs = "\n".join(own if any(own) else (line.lstrip("> ") for line in lines)).split("\n\n")
     words: list[str] = []
-    for sentence in (part for paragraph in paragraphs for part in _SENTENCE_END.split(paragraph)):
+    sentences = [part for paragraph in paragraphs for part in _SENTENCE_END.split(paragraph)]
+    for sentence in sentences if by_bot else _after_courtesies(sentences):
         if len(words) < _ENOUGH_WORDS:
             words += [] if not words or words[-1][-1] in ".!?:" or not sentence.strip() else ["–"]
             words += sentence.split()
@@ -44,6 +48,12 @@ def headline(text: str, *, by_bot: bool = False) -> str:
         opening = " ".join(words) or ("Suggested:" if fence.language == "suggestion" else "Code:")
         return _shorten(f"{opening} {markdown.code_span(code) if code else '(delete the line)'}")
     return _shorten(" ".join(words) or "Comment without words")
+
+
+def _after_courtesies(sentences: list[str]) -> list[str]:
+    """Without the thanks and praise that come before the point, if there is one."""
+    rest = list(dropwhile(lambda each: phrases.tone(each.strip()) in _COURTESIES, sentences))
+    return rest or sentences
 
 
 def _shorten(text: str) -> str:

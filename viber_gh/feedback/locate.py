@@ -28,6 +28,8 @@ class _Origin:
     version: Version | None = None
     removed: Excerpt | None = None
     """Set when the comment is on lines that the pull request removed; `span` is then the line before."""
+    is_guess: bool = False
+    """Set when the comment's line number lies outside its hunk, so that the hunk's last line stands in."""
 
     @property
     def excerpt(self) -> Excerpt:
@@ -113,7 +115,9 @@ def _from_hunk(anchor: Anchor) -> _Origin | None:
     # Comments from before GitHub stored line numbers have only the hunk, which ends at their line.
     last = find(anchor.original_line, anchor.on_old_side) if anchor.original_line else lines[-1]
     if last is None:
-        return None
+        # GitHub can take the number from one commit and the hunk from another.
+        end = lines[-1]
+        return None if end.removed else _Origin(range(end.new - 1, end.new), fragment, is_guess=True)
     if last.removed:
         number = last.old or 1
         first = min(anchor.original_start_line or number, number) if anchor.starts_on_old_side else number
@@ -138,15 +142,17 @@ def _origin(anchor: Anchor, old: Mapping[Version, Sequence[str]], head: str) -> 
         if not commit or not last or last > len(lines):
             continue
         # GitHub's line at the head can lag behind a push.
-        if commit == anchor.original_commit or not from_hunk or _same(lines[last - 1], from_hunk):
+        if commit == anchor.original_commit or _may_be_commented(lines[last - 1], from_hunk):
             span = range(min(start or last, last) - 1, last)
             around = range(max(span.start - _AROUND, 0), min(span.stop + _AROUND, len(lines)))
             return _Origin(span, {index: lines[index] for index in around}, (commit, anchor.path))
     return from_hunk
 
 
-def _same(line: str, origin: _Origin) -> bool:
-    return squeezed(line) == squeezed(origin.fragment.get(origin.span[-1], ""))
+def _may_be_commented(line: str, from_hunk: _Origin | None) -> bool:
+    if from_hunk is None or from_hunk.is_guess:
+        return True
+    return squeezed(line) == squeezed(from_hunk.fragment.get(from_hunk.span[-1], ""))
 
 
 def _todays_path(anchor: Anchor, origin: _Origin | None, today: Today, head: str) -> str | None:
@@ -206,7 +212,7 @@ def _place(path: str, origin: _Origin, text: Text, diff: Diff | None) -> Place:
         path,
         Fate.SAME if same else Fate.EDITED,
         range(now.start + 1, now.stop + 1),
-        certain=last.certain and origin.is_whole,
+        certain=last.certain and origin.is_whole and not origin.is_guess,
         today=_excerpt(text, now),
         reviewed=origin.excerpt,
     )

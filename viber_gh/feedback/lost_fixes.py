@@ -25,6 +25,8 @@ class LostFixes:
     by_key: dict[str, list[Fix]] = field(default_factory=dict)
     dropped: dict[str, Fix] = field(default_factory=dict)
     """By key, a fix whose change the pull request does not have."""
+    unpushed: set[str] = field(default_factory=set)
+    """The keys of those among them whose change the checkout does have."""
 
 
 @dataclass(frozen=True)
@@ -73,6 +75,8 @@ def find(checkout: Checkout | None, pull: PullRequest, keys: Keys, wanted: Set[s
                 found.by_key[key].insert(0, replace(fix, holder=holder))
             else:
                 found.dropped.setdefault(key, fix)
+                if branch.has_change_of(commit, checkout.head):
+                    found.unpushed.add(key)
     return found
 
 
@@ -97,16 +101,15 @@ class _Branch:
             return True
         return self._changes(one.sha) == self._changes(other.sha)
 
+    def has_change_of(self, commit: Visited, sha: str) -> bool:
+        lasting = self._lasting_changes(commit)
+        return bool(lasting) and self._holding_at(sha, lasting) == lasting
+
     def holder_of(self, commit: Visited) -> str | None:
         """None if its change is not in the pull request."""
-        tip = commit.sha
-        while tip in self._newest_child:
-            tip = self._newest_child[tip]
-        # A later fix may have changed some of the same lines again before both were folded in.
-        lasting = self._holding_at(tip, self._changes(commit.sha))
-        if not lasting or self._holding_at(self._pull.head_sha, lasting) != lasting:
+        if not self.has_change_of(commit, self._pull.head_sha):
             return None
-
+        lasting = self._lasting_changes(commit)
         paths = set(self._paths[commit.sha])
         touching = [sha for sha in self._pushed if paths.intersection(self._paths[sha])]
         made = {sha: len(self._made_by(sha, lasting)) for sha in reversed(touching)}
@@ -115,6 +118,13 @@ class _Branch:
             return max(made, key=lambda sha: (made[sha], sha == target))
         # Taking out a line that the branch itself had added leaves no trace in any commit.
         return target or next(reversed(touching), self._pull.head_sha)
+
+    def _lasting_changes(self, commit: Visited) -> set[_Change]:
+        """A later fix may have changed some of the same lines again before both were folded in."""
+        tip = commit.sha
+        while tip in self._newest_child:
+            tip = self._newest_child[tip]
+        return self._holding_at(tip, self._changes(commit.sha))
 
     def _target_of(self, commit: Visited) -> str | None:
         subject = autosquash_target(commit.message)

@@ -4,6 +4,7 @@ from itertools import takewhile
 
 from viber_gh.errors import ViberError
 from viber_gh.feedback.today import Today
+from viber_gh.git import reflog
 from viber_gh.git.checkout import Checkout
 from viber_gh.github.model import PullRequest
 from viber_gh.github.target import remote_address
@@ -57,10 +58,21 @@ def require_all_pushed(checkout: Checkout | None, pull: PullRequest) -> None:
         unpushed.update(checkout.commits_beyond(checkout.head, known, or_any_remote=True))
     if unpushed:
         count = f"{len(unpushed)} local commits are" if len(unpushed) > 1 else "1 local commit is"
+        push = "`git push` (after `git pull --rebase`, if the branch has moved on)"
+        if _was_rewritten(checkout, checkout.head, pull):
+            push = "`git push --force-with-lease`"
         raise ViberError(
             f"{count} not pushed to {pull.name}, so reviewers could not see the work. Nothing was posted.",
-            "Run `git push` (after `git pull --rebase`, if the branch has moved on), then run this again.",
+            f"Run {push}, then run this again.",
         )
+
+
+def _was_rewritten(checkout: Checkout, head: str, pull: PullRequest) -> bool:
+    """Whether this clone had the pull request's head, and replaced it. Pulling would undo that."""
+    had_it = any(each.sha == pull.head_sha for each in reflog.visited(checkout.root))
+    return (
+        had_it and checkout.branch == pull.head_branch and bool(checkout.missing_from(head, [pull.head_sha]))
+    )
 
 
 def _not_pulled(checkout: Checkout, head: str, pull: PullRequest) -> set[str]:

@@ -21,12 +21,11 @@ from viber_gh.git.snapshot import Snapshot
 from viber_gh.git.staging import Index
 from viber_gh.plans import homes
 from viber_gh.plans.lint import lint
-from viber_gh.plans.order import Order
 from viber_gh.plans.read import SIZE_LIMIT, read_plan
 from viber_gh.plans.sent import Sent
-from viber_gh.plans.standing import Standing, State, read_standing
+from viber_gh.plans.standing import Standing, read_standing
 from viber_gh.sources import Folder, text_of
-from viber_gh.work import checks, ledger, scope
+from viber_gh.work import checks, choose, ledger, scope
 from viber_gh.work.base import find_base
 from viber_gh.work.checks import Checker, Rejected
 from viber_gh.work.message import Message, Request, compose
@@ -92,30 +91,17 @@ class Desk:
         return Snapshot.of(self.root, None).commit
 
     def ready(self, *, passing_over: frozenset[str] = frozenset()) -> list[Step]:
-        """The step in hand comes first, and those that were set aside last."""
-        standing, record = self.standing, self.in_hand()
-        closed = [task.id for task in standing.having(State.DONE, State.SKIPPED)]
-        # A review's tasks wait for each other only because they share a file.
-        closed += (task.id for task in standing.plan.tasks if task.addresses and task.id in passing_over)
-        tasks = [task for task in Order(standing.plan).ready(closed) if task.id not in passing_over]
-        tasks.sort(key=lambda task: (not record or record.task != task.id, task.id in standing.set_aside))
-        return [Step(standing.plan, task) for task in tasks]
+        tasks = choose.ready(self.standing, self._begun(), passing_over)
+        return [Step(self.standing.plan, task) for task in tasks]
 
     def choose(self, name: str | None) -> Step | None:
-        ready, record = self.ready(), self.in_hand()
-        # Going on to another task would commit this one's work under its name.
-        is_open = record and any(task.id == record.task for task in self.standing.having(State.OPEN))
-        if not name and record and is_open and all(step.task.id != record.task for step in ready):
-            raise BadInput(
-                f"{record.task} was begun, and the plan now has it wait for another task.",
-                f"Let the other wait for {record.task}. Or stash the work and run `plan next --task ID`.",
-            )
-        fitting = [step for step in ready if not name or step.task.id == f"T{name.upper().removeprefix('T')}"]
-        if name and not fitting:
-            raise BadInput(
-                f"{name} is not ready.", f"These are: {', '.join(each.task.id for each in ready) or 'none'}."
-            )
-        return next(iter(fitting), None)
+        standing, begun = self.standing, self._begun()
+        task = choose.named(standing, begun, name) if name else choose.first(standing, begun)
+        return Step(standing.plan, task) if task else None
+
+    def _begun(self) -> str | None:
+        record = self.in_hand()
+        return record.task if record else None
 
     def in_hand(self, step: Step | None = None) -> Record | None:
         record = self.records.load()
