@@ -185,3 +185,12 @@ def test_a_title_starts_at_the_point_and_same_here_brings_the_request_that_it_re
     first.resolved = False
     assert "> Use decimals for money." in ada.read(f"{FOLDER}/plan.md").partition(repeat.key)[2]
     assert "mira: Use decimals for money." in ada.feedback().out
+
+
+def test_the_authors_own_request_is_a_task_beside_other_reviewers_until_one_approves(pull, ada):
+    pull.comment("tom", "Concept ACK")
+    own = pull.thread("Can we do this without the second loop?", author="ada")
+    assert ada.feedback("--json").items[own.key]["turn"] == "author"
+
+    pull.review("tom", "", "APPROVED")
+    assert ada.feedback("--json").items[own.key]["turn"] == "nobody"

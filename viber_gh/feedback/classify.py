@@ -107,14 +107,21 @@ class _ThreadReader:
         if phrases.tone(text) not in (Tone.REQUEST, Tone.QUESTION):
             return False
         if message.comment is self._item.opening:
-            # With others reading, it is far more often a note for them.
-            if self._timeline.has_other_reviewers:
-                return wording.promises(text) or phrases.says("demand", text)
-            return not phrases.is_note(text)
+            return self._is_own_thread_a_request(message)
         if all(each.author == author for each in self._item.said):
             return not phrases.says("report", text) and wording.asks(text)
         # Second thoughts about a thread that was settled.
         return not self.exchange.asks and phrases.says("commitment", text)
+
+    def _is_own_thread_a_request(self, opening: Message) -> bool:
+        text = opening.text
+        if not self._timeline.has_other_reviewers:
+            return not phrases.is_note(text)
+        if wording.promises(text) or phrases.says("demand", text):
+            return True
+        # With others reading it may be a note for them, and their approval shows that it was.
+        may_ask = wording.asks(text, clearly=True) and not phrases.is_note(text)
+        return may_ask and not self._timeline.was_approved_since(opening.comment)
 
     def _read_answer(self, message: Message) -> None:
         comment, text, exchange = message.comment, message.text, self.exchange

@@ -97,6 +97,11 @@ class Timeline:
         later = (each for each in self._approvals[by] if _is_after(each, request))
         return next((each for each in later if not self._carries(each, request)), None)
 
+    def was_approved_since(self, comment: Comment) -> bool:
+        """Whether any person but its writer has approved the pull request after a comment."""
+        others = (each for each in self._said_by if not each.is_bot and each != comment.author)
+        return any(self.approval_after(comment, each) for each in others)
+
     def _carries(self, approval: Comment, request: Comment) -> bool:
         """Whether an approval belongs to the same reading of the code as a request, which then stays."""
         if approval.id in (request.id, request.review_id):
