@@ -20,6 +20,8 @@ CLEAN = "version: 1\nfeedback:\n  ignore: [no, 3.10]\n  defer-labels: [später]\
         "---\n# mine\nVersion: '1'\n\nFeedback:\n"
         "    Ignore:\n    - 'no'\n    -\n    - 3.10\n    defer_labels: später\n    verify:\n",
         "feedback: {ignore: 'no, 3.10', defer-labels: [später]}",
+        "feedback:\n  <<: [&a {ignore: 'no, 3.10'}, *a, {ignore: b, defer-labels: später, verify: c}]\n"
+        "  verify: ''",
     ],
 )
 def test_a_config_means_the_same_however_it_is_typed(text):

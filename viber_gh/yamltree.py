@@ -13,6 +13,7 @@ _DEPTH_LIMIT = 20
 _ALIAS_LIMIT = 500_000
 """On the characters that aliases may add."""
 _NODE_WEIGHT = 20
+_KNOWN_TAGS = ("!!str", "!!int", "!!float", "!!bool", "!!null", "!!seq", "!!map")
 
 
 class BadYaml(BadInput):
@@ -28,8 +29,7 @@ class Scalar:
     text: str
     is_bare: bool
     """Without quotes, so that other readers may take it for a number or a boolean."""
-    end: tuple[int, int] = (0, 0)
-    """The line and the column after it, from 0."""
+    column: int = 0
 
     @property
     def is_null(self) -> bool:
@@ -71,6 +71,19 @@ class Table:
 Node = Scalar | Items | Table
 
 
+@dataclass(frozen=True)
+class Skipped:
+    """Text that is in no value: a comment, an anchor that no alias uses, or a tag of no known type."""
+
+    line: int
+    column: int
+    text: str
+    line_before: str = ""
+    """What stands to its left."""
+    follows_closed_value: bool = False
+    """One in quotes or brackets, of which it cannot have been meant as a part."""
+
+
 def load(text: str, name: str) -> Node | None:
     """None for a file that holds nothing."""
     import yaml
@@ -86,6 +99,29 @@ def load(text: str, name: str) -> Node | None:
     if len(documents) > 1:
         raise BadYaml(name, documents[1].line, "a second document starts here.", "Remove the `---` above it.")
     return documents[0] if documents else None
+
+
+def skipped(text: str) -> Iterator[Skipped]:
+    """Find what YAML leaves out of a text that `load` accepts."""
+    import yaml
+
+    tokens = list(yaml.scan(text, yaml.CBaseLoader))
+    aliases = {token.value for token in tokens if isinstance(token, yaml.AliasToken)}
+    end, is_closed = tokens[0].end_mark, False
+    for token in tokens:
+        start = token.start_mark
+        written = text[start.index : token.end_mark.index]
+        if not written and not isinstance(token, yaml.StreamEndToken):
+            continue
+        for offset, line in enumerate(text[end.index : start.index].split("\n")):
+            if "#" in line:
+                column = line.index("#") + (0 if offset else end.column)
+                before = line if offset else text[end.index - end.column : end.index] + line
+                yield Skipped(end.line + offset + 1, column, line.strip(), before[:column], is_closed)
+        is_idle_anchor = isinstance(token, yaml.AnchorToken) and token.value not in aliases
+        if is_idle_anchor or (isinstance(token, yaml.TagToken) and written not in _KNOWN_TAGS):
+            yield Skipped(start.line + 1, start.column, written)
+        end, is_closed = token.end_mark, written.startswith(('"', "'", "]", "}"))
 
 
 def plain(node: Node | None) -> object:
@@ -151,8 +187,8 @@ class _Builder:
             if event.tag and not event.tag.startswith("tag:yaml.org"):
                 problem = f"YAML takes `{event.tag}` for a tag."
                 raise BadYaml(self._name, line, problem, "Put quotes around text that starts with !.")
-            end = (event.end_mark.line, event.end_mark.column) if event.end_mark else (0, 0)
-            node = Scalar(line, event.value, not event.style and not event.tag, end)
+            column = event.start_mark.column if event.start_mark else 0
+            node = Scalar(line, event.value, not event.style and not event.tag, column)
         else:
             children = []
             while isinstance(child := next(self._events), yaml.NodeEvent):
@@ -180,15 +216,29 @@ class _Builder:
         return node
 
     def _table(self, line: int, children: list[Node]) -> Table:
-        merged, own = [], []
+        sources: list[Table] = []
+        own = []
         for key, value in zip(children[::2], children[1::2], strict=True):
             if not isinstance(key, Scalar):
                 raise BadYaml(
                     self._name, key.line, "a key must be text.", "Put quotes around the line's text."
                 )
-            if key.text == "<<" and isinstance(value, Table):
-                merged += value.pairs
+            if key.text == "<<" and key.is_bare:
+                sources += self._merge_sources(value, key.line)
             else:
                 own.append((key, value))
+        # The table's own keys win, and then those of the earlier source.
         given = {key.text for key, _ in own}
-        return Table(line, [*(pair for pair in merged if pair[0].text not in given), *own])
+        merged = []
+        for source in sources:
+            merged += [pair for pair in source.pairs if pair[0].text not in given]
+            given.update(key.text for key, _ in source.pairs)
+        return Table(line, [*merged, *own])
+
+    def _merge_sources(self, value: Node, line: int) -> list[Table]:
+        nodes = value.nodes if isinstance(value, Items) else [value]
+        tables = [node for node in nodes if isinstance(node, Table)]
+        if len(tables) < len(nodes):
+            problem = "`<<` merges only keys and values."
+            raise BadYaml(self._name, line, problem, "Write it like `<<: *a` or `<<: [*a, *b]`.")
+        return tables

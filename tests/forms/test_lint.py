@@ -21,6 +21,12 @@ REJECTED = [
         3,
         "`title` must be text",
     ),
+    *(
+        (form_with(NAME, header=f"name: Sample\ndescription: A.\n{key}: ''\n"), 3, f"`{key}` is blank")
+        for key in ("title", "type", "labels", "assignees")
+    ),
+    (form_with("{type: input, attributes: {label: A, description: ''}}"), 4, "`description` is blank"),
+    (form_with("{type: input, attributes: {label: A, placeholder: ' '}}"), 4, "`placeholder` is blank"),
     (form_with("{type: markdown, attributes: {value: Hello}}"), 3, "a field that is not `markdown`"),
     (form_with(NAME, "{type: inptu}"), 5, "Did you mean `input`?"),
     (form_with("{attributes: {label: Name}}"), 4, "needs a `type`"),

@@ -1,10 +1,15 @@
 import json
+import random
 
 import pytest
 
 from tests.conftest import ALIAS_BOMB
 from tests.forms.samples import BODY, BUG, FIELDS, FOLDER, GUIDE, IDEA, form_with
 from tests.issues.conftest import BUG_REPORT
+from viber_gh.errors import BadInput
+from viber_gh.forms.answer_file import read_answers
+from viber_gh.forms.answers import Sheet
+from viber_gh.forms.model import Field, Template
 
 ANSWERS = (
     "what: |\n  Größe\n\n  合計\nCafé version: 1.10\npython: No\nsystems: [Windows, 'BSD, any']\nterms: [1]\n"
@@ -80,10 +85,12 @@ def test_answers_mean_the_same_however_they_are_saved_and_keep_their_spelling(ad
         (ALIAS_BOMB, "aliases expand past the limit"),
         ("a" * 1_000_001, "larger than the limit"),
         ("[" * 100_000, "nested more than"),
-        ("what: Broken since #12 was merged\n", "answers:1: YAML drops the text from `#12` on"),
+        ("what: Broken since #12 was merged\n", "answers:1: YAML drops `#12 was merged`"),
+        ("what: 合計 é\ntitle: Crash on # of items\n", "answers:2: YAML drops `# of items`"),
+        ("what:\n  ### Steps\n  Add three\n", "answers:2: YAML drops `### Steps`"),
         ("python: 3.9\nwhat: Error: no total\n", "answers:2: not valid YAML"),
         ("what: a\nwhat: b\n", "answers:2: `what` is answered twice"),
-        ("python: 3.9 # mine\nlogs: #0 in main\n", "answers:2: YAML drops the text from `#0` on"),
+        ("python: 3.9 # mine\nlogs: #0 in main\n", "answers:2: YAML drops `#0 in main`"),
         ("what: !important thing\n", "takes `!important` for a tag"),
         ("Just words", "holds no answers"),
     ],
@@ -93,6 +100,52 @@ def test_a_file_that_would_be_misread_is_refused(ada, saved, reason):
     ada.write("answers", saved)
 
     assert reason in ada.run("issue-create", "-t", "Totals", "--answers", "answers", "-y", code=2).err
+
+
+def test_no_word_of_an_answer_is_dropped_as_a_comment_and_real_comments_are_allowed():
+    fields = [Field(key, "textarea", key) for key in ("what", "# of users")]
+    fields += [
+        Field("os", "dropdown", "OS", options=("Linux",)),
+        Field("n", "dropdown", "N", options=("#1",)),
+    ]
+    sheet = Sheet(Template("a.yml", "form", "A", tuple(fields)))
+
+    notes = []
+
+    def read(text):
+        file = read_answers(text, "answers")
+        notes[:] = file.require_whole(sheet)
+        return {each.key: each.value for each in file.given}
+
+    commented = "# Mine\n# what: old\nos: Linux # or BSD\n  # really\nwhat: 'C# # 1' # quoted\n# End"
+    assert read(commented) == {"os": "Linux", "what": "C# # 1"}
+    assert read("what: | # long\n  # Steps\n  a # b\n# Next\nos:") == {"what": "# Steps\na # b\n"}
+    assert read("what: Slow  # checked") == {"what": "Slow"}
+    assert notes == ["answers:1: `# checked` is read as a comment."]
+    assert read('// Mine\n{"what": "a\\n// b"}') == {"what": "a\n// b"}
+    for text in (
+        "what: Slow.  # of rows",
+        "what:  # of rows",
+        "n: #1",
+        "os: Linux\n# of users: 5",
+        "what: &str is slow",
+        "what: |\n    code\n  # Why",
+    ):
+        with pytest.raises(BadInput, match="YAML drops"):
+            read(text)
+
+    dice, outcomes = random.Random(3), set()
+    pieces = ["é", "🙂", " word", " #", "#", " # x", "\n  ", "\n\n   ", "\t", " &a", " !!b", "\u2028  "]
+    for _ in range(1000):
+        answer = "".join(dice.choices(pieces, k=dice.randint(1, 6)))
+        try:
+            kept = read(f"os: Linux\nwhat: {answer}\n").get("what", "")
+        except BadInput:
+            outcomes.add("refused")
+        else:
+            outcomes.add("read")
+            assert kept.split() == answer.split() or notes, answer
+    assert outcomes == {"read", "refused"}
 
 
 def test_flags_amend_a_file_and_a_file_may_give_the_title(ada):

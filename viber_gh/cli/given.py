@@ -5,8 +5,9 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from viber_gh import files
+from viber_gh.cli import terminal
 from viber_gh.errors import BadInput
-from viber_gh.forms.answer_file import SIZE_LIMIT, read_answers
+from viber_gh.forms.answer_file import SIZE_LIMIT, AnswerFile, read_answers
 from viber_gh.forms.answers import Given, Sheet
 
 
@@ -41,16 +42,18 @@ class Flags:
         return text_of(self.body_file) if self.body_file else self.body
 
     @cached_property
-    def _file(self) -> tuple[list[Given], str | None]:
-        return read_answers(text_of(self.answers), self.answers) if self.answers else ([], None)
+    def _file(self) -> AnswerFile:
+        return read_answers(text_of(self.answers), self.answers) if self.answers else AnswerFile()
 
     @property
     def template_name(self) -> str | None:
-        return self.template or self._file[1]
+        return self.template or self._file.template
 
     def fill(self, sheet: Sheet) -> str | None:
         """Returns the title, which a file of answers may give if no field has that key."""
-        in_file = self._file[0]
+        for note in self._file.require_whole(sheet):
+            terminal.warn(note)
+        in_file = self._file.given
         title = next((each for each in in_file if each.key.lower() == "title"), None)
         if title and (not isinstance(title.value, str) or sheet.fields_named(title.key)):
             title = None

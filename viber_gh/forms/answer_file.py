@@ -2,50 +2,111 @@
 
 import json
 import re
+from bisect import bisect_right
+from collections.abc import Iterator
 from contextlib import suppress
+from dataclasses import dataclass
 
 from viber_gh import yamltree
 from viber_gh.errors import BadInput
-from viber_gh.forms.answers import Given, Value
-from viber_gh.yamltree import Items, Node, Scalar, Table
+from viber_gh.forms.answers import Given, Sheet, Value
+from viber_gh.yamltree import Items, Node, Scalar, Skipped, Table
 
 SIZE_LIMIT = 1_000_000
 _JSON_DEPTH = 5
-_FALSE_COMMENT = re.compile(r"\s*+(#(?: ?\d+|\S+))")
+_QUOTED_CHARACTERS = 40
+_JSON_COMMENT = re.compile(r"^[ \t]*+//.*", re.MULTILINE)
 # As copied from a chat.
 _FENCED = re.compile(r"\A```\w*\n(.*\n)```\s*\Z", re.DOTALL)
 # As pasted from a web page, where YAML needs a plain space.
 _NO_BREAK_SPACE = re.compile(r"^(?:[ \xa0]*+-\xa0|[^\s:][^\n:]*+:\xa0|[ \xa0]++)", re.MULTILINE)
 
 
-def read_answers(text: str, name: str) -> tuple[list[Given], str | None]:
-    """The answers, and the template's name if the file is what `forms parse --json` printed."""
+@dataclass(frozen=True)
+class Cut:
+    """Text that YAML leaves out, and that may have been meant as part of an answer."""
+
+    key: str
+    text: str
+    source: str
+    is_set_apart: bool = False
+    """By a wide gap, as comments are and the words of a sentence are not."""
+
+
+@dataclass(frozen=True)
+class AnswerFile:
+    given: tuple[Given, ...] = ()
+    template: str | None = None
+    """Its name, if the file is what `forms parse --json` printed."""
+    cuts: tuple[Cut, ...] = ()
+
+    def require_whole(self, sheet: Sheet) -> list[str]:
+        """Refuse a comment that may be an answer's words. Returns notes on those set apart from them."""
+        notes = []
+        for cut in self.cuts:
+            if not _may_be_meant(cut, sheet):
+                continue
+            shown = f"`{cut.text[:_QUOTED_CHARACTERS]}`"
+            if cut.is_set_apart:
+                notes.append(f"{cut.source}: {shown} is read as a comment.")
+            elif cut.key.startswith("#") and cut.text.startswith(cut.key):
+                raise BadInput(f"{cut.source}: YAML drops {shown}.", "Put quotes around the key.")
+            else:
+                raise BadInput(
+                    f"{cut.source}: YAML drops {shown} from the answer.",
+                    f"Put quotes around the answer, or write it below `{cut.key}: |`. "
+                    "If it is a comment, put it on a line above the key.",
+                )
+        return notes
+
+
+def _may_be_meant(cut: Cut, sheet: Sheet) -> bool:
+    """Beside a choice, a comment is plainly one unless an option has its sign."""
+    if not (fields := sheet.fields_named(cut.key)):
+        return cut.key.lower() == "title"
+    is_key = cut.text.startswith(cut.key)
+    return is_key or any(not each.options or cut.text[0] in "".join(each.options) for each in fields)
+
+
+def read_answers(text: str, name: str) -> AnswerFile:
     text = _FENCED.sub(r"\n\1", text)
-    document = _json(text) or yamltree.load(
-        _NO_BREAK_SPACE.sub(lambda match: match[0].replace("\xa0", " "), text), name
-    )
+    skipped: list[Skipped] = []
+    if not (document := _json(text)):
+        text = _NO_BREAK_SPACE.sub(lambda match: match[0].replace("\xa0", " "), text)
+        document = yamltree.load(text, name)
+        skipped = list(yamltree.skipped(text))
     if not isinstance(document, Table):
         raise BadInput(f"{name} holds no answers.", "Write one on each line, as `key: answer`.")
     template = None
     if isinstance(wrapped := document.get("answers"), Table) and document.text("template"):
         document, template = wrapped, document.text("template")
-    given, lines = [], text.split("\n")
+    given = []
     for key, node in document.pairs:
         source = f"{name}:{key.line}" if key.line else name
-        _require_whole(node, lines, source)
         if not (isinstance(node, Scalar) and node.is_null):
             given.append(Given(key.text, _value(node, source), source))
-    return given, template
+    return AnswerFile(tuple(given), template, tuple(_cuts(document, skipped, name)))
 
 
-def _require_whole(node: Node, lines: list[str], source: str) -> None:
-    """YAML takes ` #12` for a comment, and would drop the rest of the answer without a word."""
-    if isinstance(node, Scalar) and node.is_bare and node.line:
-        line, column = node.end
-        if cut := _FALSE_COMMENT.match("".join(lines[line : line + 1]), column):
-            raise BadInput(
-                f"{source}: YAML drops the text from `{cut[1]}` on.", "Put quotes around the answer."
-            )
+def _cuts(document: Table, skipped: list[Skipped], name: str) -> Iterator[Cut]:
+    keys = sorted((key for key, _ in document.pairs), key=lambda key: key.line)
+    for each in skipped:
+        place = bisect_right(keys, each.line, key=lambda key: key.line)
+        source = f"{name}:{each.line}"
+        if place and each.column > keys[place - 1].column:
+            if not each.follows_closed_value:
+                yield Cut(keys[place - 1].text, each.text, source, _is_set_apart(each))
+        elif ":" in each.text:
+            # A label such as "# of users" makes a comment of its whole line.
+            yield Cut(each.text.partition(":")[0], each.text, source)
+
+
+def _is_set_apart(comment: Skipped) -> bool:
+    words = comment.line_before.rstrip(" \t")
+    gap = comment.line_before[len(words) :]
+    # Some people put two spaces after a sentence, and `# 12` may be an issue.
+    is_after_word = bool(words) and not words.endswith((":", ".", "!", "?"))
+    return is_after_word and gap != " " and bool(re.match(r"# +[^\d ]", comment.text))
 
 
 def _value(node: Node, source: str) -> Value:
@@ -67,6 +128,7 @@ def _value(node: Node, source: str) -> Value:
 def _json(text: str) -> Node | None:
     """JSON is nearly YAML, but for its tabs and for escaped emoji."""
     with suppress(ValueError, RecursionError):
+        text = _JSON_COMMENT.sub("", text)
         return _node(json.loads(text, parse_float=str, parse_int=str, object_pairs_hook=tuple), 0)
     return None
 

@@ -142,7 +142,11 @@ def _several(asked: Field, value: Value) -> tuple[Answer, list[str]]:
         else:
             value = [each for line in value.splitlines() for each in _ticked_or_split(line, choices)]
     by_number = {str(number): option for number, option in enumerate(asked.options, 1)} if is_boxes else {}
-    chosen = {each: choices.match(each) or by_number.get(each.strip()) for each in value if each.strip()}
+    chosen = {
+        each: choices.match(each) or by_number.get(each.strip().removesuffix(".0"))
+        for each in value
+        if each.strip()
+    }
     faults += (_no_option(asked, each) for each, option in chosen.items() if not option)
     return choices.in_order(filter(None, chosen.values())), faults
 

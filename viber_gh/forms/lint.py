@@ -41,6 +41,7 @@ class Linter:
             return
         self._keys(document, (*_SHARED_KEYS, "description", "body"), "in a form")
         self._header(document, "description")
+        self._none_blank(document, ("title", "type", "labels", "assignees", "projects"))
         if not (elements := document.items("body")):
             self._say(document.line_of("body"), "`body` must be a list of fields, each starting `- type:`.")
             return
@@ -85,8 +86,6 @@ class Linter:
                 self._say(
                     document.line_of(key), f"`{key}` must be a list of names. Quote one that holds `: `."
                 )
-            elif document.text(key).isspace():
-                self._text(document, key, required=False)
         for project in read.names(document, "projects"):
             if not PROJECT.fullmatch(project):
                 self._say(document.line_of("projects"), f"Write `{project}` as OWNER/NUMBER.", "warning")
@@ -108,12 +107,19 @@ class Linter:
             self._say(line, f"`{key}` must be text. Put quotes around it.")
         elif required and not table.text(key).strip():
             self._say(line, f"`{key}` is missing." if node is None else f"`{key}` is blank.")
-        elif node and node.text and not node.text.strip():
-            self._say(line, f"`{key}` is only spaces, which GitHub may reject. Remove it.", "warning")
         elif node and _is_boolean(node):
             self._say(line, f'YAML reads `{node.text}` as a boolean. Write "{node.text}".')
         elif node and node.is_bare and _NUMBER.fullmatch(node.text):
             self._say(line, f'YAML reads `{node.text}` as a number. Write "{node.text}".')
+
+    def _none_blank(self, table: Table, optional_keys: Collection[str]) -> None:
+        """Only for forms: GitHub itself writes `title: ''` into Markdown templates."""
+        for key in optional_keys:
+            if isinstance(node := table.get(key), Scalar) and not node.text.strip():
+                self._say(table.line_of(key), f"`{key}` is blank, which GitHub rejects. Remove the key.")
+            for item in table.items(key):
+                if isinstance(item, Scalar) and not item.text.strip():
+                    self._say(item.line, f"`{key}` has a blank item. Remove it.", "warning")
 
     def _switch(self, table: Table, key: str) -> None:
         if (node := table.get(key)) and not _is_boolean(node):
@@ -145,10 +151,14 @@ class Linter:
         allowed = _ATTRIBUTES[kind]
         self._keys(attributes, allowed, f"on the type `{kind}`")
         for key in (*_TEXT_ATTRIBUTES, "render"):
-            if key in allowed:
-                self._text(attributes, key, required=key == allowed[0] and kind != "checkboxes")
+            if key not in allowed:
+                continue
+            is_required = key == allowed[0] and kind != "checkboxes"
+            self._text(attributes, key, required=is_required)
+            if not is_required:
+                self._none_blank(attributes, [key])
         label, line = attributes.text("label"), attributes.line_of("label")
-        if kind == "checkboxes" and not label.strip():
+        if kind == "checkboxes" and attributes.get("label") is None:
             self._say(line, "`label` is missing, which only older forms could do without.", "warning")
         if kind in ("input", "textarea") and (word := _FORBIDDEN_WORD.search(label)):
             self._say(line, f"GitHub forbids `{word[0]}` in a text field's label. Move it to `description`.")
