@@ -1,10 +1,12 @@
 import random
+import re
 
 import pytest
 
 from tests.forms.samples import form_with
 from tests.specs import samples
 from viber_gh import markdown
+from viber_gh.pulls import layout, stubs
 
 TEMPLATE = """\
 <!-- Thanks!
@@ -73,6 +75,67 @@ def test_a_template_is_found_in_each_of_githubs_places(ada, path):
     ada.write(path, "\ufeff**What does it do?**\n\n**Risk**\n")
 
     assert dry(ada)["body"] == "**What does it do?**\n\nAdd the cart\n\n**Risk**\n\n_No response_"
+
+
+def test_the_summary_and_the_issue_go_where_the_template_leaves_room(ada, shop):
+    shop.open_issue("Carts")
+    boxes = "## Type of change\n\n- [ ] Fix\n- [ ] Feature"
+    table = "| Q | A\n| - | -\n| Issues | Fix #... <!-- one for each -->\n| License | MIT"
+    template = f"## Breaking change\n\n## Proposed change\n<!-- Why? -->\n\n{boxes}\n\n{table}\n"
+    ada.write("pull_request_template.md", template)
+
+    assert dry(ada, "--issue", "1")["body"] == (
+        f"## Breaking change\n\n_No response_\n\n## Proposed change\n\nAdd the cart\n\n{boxes}\n\n"
+        "| Q | A\n| - | -\n| Issues | Fix #1\n| License | MIT"
+    )
+    assert f"{boxes}\n\n| Q | A\n| - | -\n| Issues | Fix #...\n" in dry(ada)["body"]
+
+
+@pytest.mark.parametrize(
+    ("template", "home"),
+    [
+        ("## Scope\n- A\n## The gist\n<!-- Describe your change. -->\n## Why", "The gist"),
+        ("## Тип\n- [ ] А\n## Что сделано\n## Как проверить", "Что сделано"),
+        ("## What is the current behavior?\n## What is the new behavior?", "What is the new behavior?"),
+        ("## Jira\n## Checklist\n- [ ] A", ""),
+        ("## Rollout\n<!-- Describe any change to the servers. -->", ""),
+        ("<!-- Describe your change here. -->\n## Sign-off", ""),
+        ("## Testing\n## Sign-off", ""),
+    ],
+)
+def test_a_heading_that_is_not_known_takes_the_summary_by_its_hint_or_its_place(template, home):
+    found = layout.sections(template)
+
+    assert found[layout.home_of_summary(found, [each.role for each in found])].name == home
+
+
+def test_a_stub_is_filled_in_place_and_a_kind_of_change_or_an_instruction_is_none():
+    expected = {
+        "- The issue that this settles: fixes #": "- The issue that this settles: fixes #1, Refs #2",
+        "This **closes** #<number>.": "This closes #1, Refs #2.",
+        "| Fixed tickets | #... |": "| Fixed tickets | Closes #1, Refs #2 |",
+        "Issue: #xxx (if any)": "Issue: Closes #1, Refs #2 (if any)",
+        "- [ ] Closes #xxxx": "- [ ] Closes #1, Refs #2",
+        "- Fixes issue #": "- Closes #1\n- Refs #2",
+        "Fixes # (issue)": "Closes #1\nRefs #2",
+    }
+    others = ["- [ ] Fix", "- Fix (not breaking)", "Fixed:", "Link it like fixes #xxx", "Partly fixes #"]
+    others += ["| Docs | #... |", "It fixes #12", "Hotfixes #"]
+
+    assert {line: stubs.in_line(line).filled(["Closes #1", "Refs #2"]) for line in expected} == expected
+    assert [line for line in others if stubs.in_line(line)] == []
+
+    dice, found = random.Random(5), 0
+    for _ in range(2000):
+        line = "".join(
+            dice.choices(["fixes", "Fix", " ", " #", "...", "| ", ": ", "- ", "**", "a", "("], k=5)
+        )
+        if stub := stubs.in_line(line):
+            found += 1
+            assert line.startswith(stub.before)
+            assert line.endswith(stub.after)
+            assert re.search(r"(?i)(?<![^\W_])(?:fix|fixes|closes) #1\b", stub.filled(["Closes #1"])), line
+    assert found > 20
 
 
 def test_the_owners_default_template_applies(ada, github, someone):

@@ -10,15 +10,10 @@ from viber_gh.forms.answers import Sheet
 from viber_gh.forms.choices import Choices
 from viber_gh.forms.model import Template
 from viber_gh.forms.sections import BOX
-from viber_gh.pulls import layout, links, wording
+from viber_gh.pulls import layout, links, stubs, wording
 from viber_gh.pulls.layout import Section
 from viber_gh.pulls.story import Story
 
-_STUB = re.compile(
-    rf"^(?P<start>[ ]*+(?:[-*+][ ](?P<box>\[[ ]\][ ])?)?)[*_]*{links.KEYWORD}[*_]*:?[*_]*"
-    rf"[ ]?(?:{wording.pattern('stub')})\.?[ ]*$",
-    re.IGNORECASE | re.MULTILINE | re.VERBOSE,
-)
 _EXAMPLE = re.compile(rf"\b{links.KEYWORD}:? +{links.REFERENCE}", re.IGNORECASE)
 _PLACEHOLDER = re.compile(r"\{(type|summary|issue-number|entry)\}")
 
@@ -41,9 +36,7 @@ def as_form(template: Template | None, story: Story) -> tuple[Template, list[Sec
     roles = [
         None if found[n].has_subsections and role in roles[n + 1 :] else role for n, role in enumerate(roles)
     ]
-    # With no heading for it, the summary goes on top, unless a kindred heading can take it.
-    home = next((roles.index(role) for role in ("summary", "changes", "motivation") if role in roles), 0)
-    roles[home] = "summary"
+    roles[layout.home_of_summary(found, roles)] = "summary"
     parts = story.parts(roles)
     fields = tuple(
         replace(field, prefilled=parts.pop(role or "", ""))
@@ -60,6 +53,10 @@ def _prefilled(form: Template, story: Story) -> Template:
     ]
     if "summary" not in roles and "changes" in roles:
         roles[roles.index("changes")] = "summary"
+    for place, field in enumerate(form.fields):
+        is_open = field.type == "textarea" and not field.render and roles[place] is None
+        if is_open and "summary" not in roles and wording.asks_for_description(field.description):
+            roles[place] = "summary"
     parts = story.parts(roles) | {"issues": "\n".join(story.closing_lines())}
     fields = []
     for field, role in zip(form.fields, roles, strict=True):
@@ -77,7 +74,7 @@ def body_of(sheet: Sheet, sections: Sequence[Section], story: Story) -> Body:
     answers = [str(answer) for answer in sheet.answers.values()]
     closing = _unlinked_yet("\n\n".join(answers), story)
     values = {name: inert.line(value) for name, value in story.placeholders.items()}
-    has_stub = any(_STUB.search(each.text) for each in sections)
+    has_stub = any(map(_has_stub, sections))
     blocks, unanswered = [], []
     for section, answer in zip(sections, answers, strict=True):
         text = _own_text(section.text, values, closing, is_answered=bool(answer and section.heading))
@@ -107,26 +104,39 @@ def _with_ticks(answer: str, text: str) -> tuple[str, str]:
     return "\n".join(rest).strip("\n"), "\n".join(lines)
 
 
+def _has_stub(section: Section) -> bool:
+    prose = markdown.edit_prose(section.text, str, keep=lambda _: "`")
+    return any(map(stubs.in_line, prose.split("\n")))
+
+
 def _own_text(text: str, values: Mapping[str, str], closing: list[str], *, is_answered: bool) -> str:
     """The template's own lines. The first stub such as `Fixes #` takes the closing lines out of `closing`."""
 
-    def replace_stub(stub: re.Match[str]) -> str:
-        lines, closing[:] = closing[:], []
-        if stub["box"]:
-            return stub["start"] + ", ".join(lines) if lines else inert.unlinked(stub[0])
-        return "\n".join(stub["start"] + line for line in lines)
+    def edit_line(line: str) -> str | None:
+        stub = stubs.in_line(line)
+        if stub and closing:
+            bare = replace(stub, before=_without_examples(stub.before), after=_without_examples(stub.after))
+            filled = bare.filled(closing)
+            closing.clear()
+            return filled
+        if stub and stub.is_whole_line:
+            return None
+        if is_answered and not stub and "|" not in line and wording.is_placeholder(line):
+            return None
+        return _without_examples(line)
 
     def edit(prose: str) -> str:
-        prose = "\n".join(
-            line for line in prose.split("\n") if not (is_answered and wording.is_placeholder(line))
-        )
-        pieces = _STUB.sub(lambda stub: f"\1{replace_stub(stub)}\1", prose.replace("\1", "")).split("\1")
-        # An example such as "e.g. Fixes #123" would really close that issue.
-        pieces[::2] = [_EXAMPLE.sub(lambda example: inert.unlinked(example[0]), each) for each in pieces[::2]]
-        prose = _PLACEHOLDER.sub(lambda name: values[name[1]], "".join(pieces))
+        lines = (edit_line(line) for line in prose.split("\n"))
+        prose = "\n".join(line for line in lines if line is not None)
+        prose = _PLACEHOLDER.sub(lambda name: values[name[1]], prose)
         return re.sub(r"\n\s*\n", "\n\n", prose)
 
     return markdown.edit_prose(text, edit).strip("\n").rstrip()
+
+
+def _without_examples(line: str) -> str:
+    """An example such as "e.g. Fixes #123" would really close that issue."""
+    return _EXAMPLE.sub(lambda example: inert.unlinked(example[0]), line)
 
 
 def _unlinked_yet(text: str, story: Story) -> list[str]:

@@ -25,6 +25,8 @@ class Section:
     has_subsections: bool = False
     is_optional: bool = False
     """It is left out when there is nothing to say under it."""
+    hint: str = ""
+    """Its text with its comments."""
 
     @property
     def role(self) -> str | None:
@@ -41,16 +43,62 @@ def sections(template: str) -> list[Section]:
     found = sorted([*markdown.headings(text), *_labels(text)], key=lambda each: each.lines.start)
     top, *bodies = (each.rstrip() for each in markdown.parted(text, found))
     levels = [*(each.level for each in found), 0]
-    return [Section("", "", top)] + [
+    headings = ["\n".join(lines[each.lines.start : each.lines.stop]).rstrip() for each in found]
+    top_hint, *hints = _hints(template, headings)
+    return [Section("", "", top, hint=top_hint)] + [
         Section(
-            "\n".join(lines[each.lines.start : each.lines.stop]).rstrip(),
+            heading,
             each.text.strip(" :*"),
             body,
             has_subsections=next_level > each.level,
             is_optional=not own.strip(),
+            hint=hint,
         )
-        for each, body, next_level in zip(found, bodies, levels[1:], strict=True)
+        for each, heading, body, hint, next_level in zip(
+            found, headings, bodies, hints, levels[1:], strict=True
+        )
     ]
+
+
+def _hints(template: str, headings: Sequence[str]) -> list[str]:
+    """What the template says above its first heading and under each, comments included."""
+    hints: list[list[str]] = [[]]
+    for line in template.split("\n"):
+        awaited = headings[len(hints) - 1].partition("\n")[0] if len(hints) <= len(headings) else None
+        if awaited and line.startswith(awaited):
+            hints.append([line.removeprefix(awaited)])
+        else:
+            hints[-1].append(line)
+    return ["\n".join(each) for each in hints] + [""] * (len(headings) + 1 - len(hints))
+
+
+def home_of_summary(found: Sequence[Section], roles: Sequence[str | None]) -> int:
+    """The place of the section that takes the summary. 0 is above the first heading."""
+    for role in ("summary", "changes"):
+        if role in roles:
+            return roles.index(role)
+    for place, section in enumerate(found[1:], 1):
+        may_ask = section.role is None and not wording.is_aside(section.name)
+        asks = may_ask and wording.asks_for_description(section.hint)
+        if (asks or wording.asks_for_description(section.name)) and not _BOX.match(section.text):
+            return place
+    # In any language, the first open question of a template is what the change does.
+    questions = (
+        place
+        for place, section in enumerate(found[1:], 1)
+        if section.role not in ("personal", "issues")
+        and not section.has_subsections
+        and not _BOX.search(section.text)
+    )
+    first = next(questions, 0)
+    if first and _is_open_question(found[first]) and not wording.asks_for_description(found[0].hint):
+        return first
+    return roles.index("motivation") if "motivation" in roles else 0
+
+
+def _is_open_question(section: Section) -> bool:
+    is_empty = all(wording.is_placeholder(line) for line in section.text.split("\n") if line.strip())
+    return is_empty and section.role is None and not wording.is_aside(f"{section.name} {section.hint}")
 
 
 def _labels(text: str) -> Iterator[markdown.Heading]:

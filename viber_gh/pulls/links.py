@@ -67,13 +67,17 @@ def named(reference: str, home: Repo, source: str, *, closes: bool = True) -> Li
     return Link(address.repo if address else home, number, closes, source)
 
 
+def is_meant(keyword: str, before: str) -> bool:
+    """Whether a closing keyword says that the issue is fixed, and not that it will be or is not."""
+    # "Round totals fixes #1" is meant too, as the verb's ending shows.
+    return bool(_MEANT.search(before) or keyword.lower().endswith("es")) and not _DENIAL.search(before)
+
+
 def in_text(text: str, home: Repo, source: str) -> Iterator[Link]:
     prose = markdown.edit_prose(markdown.normalise(text), str, keep=lambda _: "`")
     for mention in _MENTION.finditer(prose):
         before = prose[max(mention.start() - 40, 0) : mention.start()]
-        # "Round totals fixes #1" is meant too, as the verb's ending shows.
-        is_meant = _MEANT.search(before) or (mention["closes"] or "").lower().endswith("es")
-        closes = bool(mention["trailer"] or (mention["closes"] and is_meant and not _DENIAL.search(before)))
+        closes = bool(mention["trailer"] or (mention["closes"] and is_meant(mention["closes"], before)))
         for reference in re.findall(REFERENCE, mention["issues"]):
             with suppress(BadInput):
                 yield replace(

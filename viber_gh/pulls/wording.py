@@ -28,3 +28,15 @@ def role_of(heading: str) -> str | None:
 def is_placeholder(line: str) -> bool:
     text = folded(line[:500]).lstrip("> ")
     return bool(re.fullmatch(pattern("placeholder"), text.strip("*_ ") or text, re.VERBOSE))
+
+
+def asks_for_description(hint: str) -> bool:
+    return bool(re.search(pattern("asks_for_description"), _words(hint), re.VERBOSE))
+
+
+def is_aside(text: str) -> bool:
+    return bool(re.search(pattern("aside"), _words(text), re.VERBOSE))
+
+
+def _words(text: str) -> str:
+    return re.sub(r"^\W+", "", folded(text[:1000]))
