@@ -311,3 +311,11 @@ def test_the_commit_is_the_same_however_git_keeps_its_index(planned, setting):
     planned.run("spec", "archive", KEY)
 
     assert (planned.git("rev-parse", "HEAD^{tree}"), planned.git("status", "-s")) == (plain, others)
+
+
+def test_list_reports_a_broken_config_and_json_is_the_reason_for_not_asking(planned):
+    refusal = planned.run("plan", "delete", f"{RUN}/plan.md", "--json", code=2).json
+    assert refusal["error"] == "Nothing was deleted, because --json asks no questions."
+
+    planned.write(".github/viber-gh.yml", "specs:\n  run: docs/open\n")
+    assert "Did you mean `specs.runs`?" in planned.run("spec", "list", code=2).err

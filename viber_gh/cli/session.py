@@ -2,7 +2,6 @@
 
 import math
 import os
-import re
 import sys
 import traceback
 from collections.abc import Callable, Iterator
@@ -26,7 +25,6 @@ if TYPE_CHECKING:
     from viber_gh.github.host import Host
 
 _INTERRUPTED = 130
-_NAMES_FOLDER = re.compile(r"^[^#\n]*\b(?:runs|archive)\W*:", re.IGNORECASE | re.MULTILINE)
 
 
 @dataclass
@@ -77,19 +75,6 @@ class Session:
 
         return conventions.load(self.root, self.config if self.has_config else None)
 
-    @cached_property
-    def folders(self) -> "Conventions":
-        """For a command that needs only to know where runs are, which the config seldom says."""
-        from viber_gh import conventions
-
-        paths = (self.root / name for name in files.CONFIG_PATHS)
-        texts = (
-            files.read_text(files.inside(self.root, path), limit=files.CONFIG_LIMIT) or "" for path in paths
-        )
-        return (
-            self.conventions if any(map(_NAMES_FOLDER.search, texts)) else conventions.load(self.root, None)
-        )
-
     @property
     def may_prompt(self) -> bool:
         return not self.yes and not self.as_json and terminal.is_interactive()
@@ -117,7 +102,8 @@ class Session:
             return
         nothing = f"Nothing was {verb.removesuffix('e')}ed"
         if not self.may_prompt:
-            raise BadInput(f"{nothing}, because there is no terminal to ask in.", f"Add --yes to {verb}.")
+            reason = "--json asks no questions" if self.as_json else "there is no terminal to ask in"
+            raise BadInput(f"{nothing}, because {reason}.", f"Add --yes to {verb}.")
         if not click.confirm(inert.one_line(question), err=True):
             raise ViberError(f"{nothing}.")
 

@@ -14,7 +14,7 @@ from viber_gh.specs.trees import Working
 
 def list_runs(session: Session, paths: Sequence[str], only_open: bool | None) -> int:
     tree = Working(session.root)
-    every = listing.every_run(tree, session.folders)
+    every = listing.every_run(tree, session.conventions)
     runs = [each for each in every if only_open in (None, each.state != "archived")]
     if wanted := [session.from_root(path.replace("\\", "/")) for path in paths]:
         if outside := next((path for path in wanted if path.split("/")[0] == ".."), None):
