@@ -1,7 +1,12 @@
 """Takes credentials out of text before it is posted, stored or logged."""
 
+import os
 import re
 from collections import deque
+from functools import cache
+from urllib.parse import unquote
+
+from viber_gh.secret_names import holds_secret, is_placeholder
 
 REDACTED = "[redacted]"
 
@@ -30,6 +35,16 @@ _SECRET = re.compile(
     """,
     re.VERBOSE | re.DOTALL | re.ASCII,
 )
+# What follows a host's colon is a port, and `image:tag@sha256:` is no login.
+_LOGIN_PASSWORD = re.compile(
+    r"""(?P<before>://[^\s/:?#\[\]"'`<>]*+:)(?!\d++[?#,;)\]|])(?P<password>[^\s/"`<>]+)(?=@(?!sha256:))"""
+)
+_QUERY_PASSWORD = re.compile(
+    r"""(?P<before>[?&;](?:password|passwd|pwd|client_secret|access_token|api_?key)=)
+        (?P<password>(?:\$\{\w*+\}|[^\s&;#"'`<>()\[\]{}\\])++)""",
+    re.VERBOSE | re.IGNORECASE,
+)
+_MARKER = r"<!-- /?viber(?:-gh)?:[^<>\n]*-->"
 _SHORTEST_TOKEN = 8
 _known: set[str] = set()
 # A server mints tokens for as long as it runs, and each is good for an hour.
@@ -51,7 +66,53 @@ def holds_known_secret(text: str) -> bool:
     return any(secret in text for secret in _secrets())
 
 
+@cache
+def _environment_pattern() -> re.Pattern[str] | None:
+    """Matches the secrets in the environment, and our markers, whose ids a secret may resemble."""
+    values = set()
+    for name, value in os.environ.items():
+        if holds_secret(name, value.strip()):
+            values.add(value.strip())
+        passwords = (unquote(match["password"]) for match in _LOGIN_PASSWORD.finditer(value))
+        values.update(each for each in passwords if not is_placeholder(each))
+    secrets = sorted((each for each in values if len(each) >= _SHORTEST_TOKEN), key=len, reverse=True)
+    if not secrets:
+        return None
+    return re.compile("|".join([f"(?P<marker>{_MARKER})", *map(_as_pattern, secrets)]))
+
+
+def _as_pattern(secret: str) -> str:
+    """A plain word or number is not looked for inside a longer one."""
+    if secret.isalpha() or secret.isdigit():
+        return rf"(?<![A-Za-z0-9]){secret}(?![A-Za-z0-9])"
+    return re.escape(secret)
+
+
+def _without_password(match: re.Match[str]) -> str:
+    return match[0] if is_placeholder(match["password"]) else match["before"] + REDACTED
+
+
 def redact(text: str) -> str:
     for secret in _secrets():
         text = text.replace(secret, REDACTED)
-    return _SECRET.sub(REDACTED, text)
+    text = _SECRET.sub(REDACTED, text)
+    if pattern := _environment_pattern():
+        text = pattern.sub(lambda match: match["marker"] or REDACTED, text)
+    return _QUERY_PASSWORD.sub(_without_password, _LOGIN_PASSWORD.sub(_without_password, text))
+
+
+def is_same_text(one: str, other: str) -> bool:
+    """Equal but for secrets. What is redacted depends on the environment, which differs from run to run."""
+    if REDACTED not in one and REDACTED not in other:
+        return one == other
+    ours, theirs = redact(one).split(), redact(other).split()
+    return len(ours) == len(theirs) and all(
+        word == twin or _may_stand_for(word, twin) or _may_stand_for(twin, word)
+        for word, twin in zip(ours, theirs, strict=True)
+    )
+
+
+def _may_stand_for(redacted: str, word: str) -> bool:
+    parts = redacted.split(REDACTED)
+    is_long_enough = len(word) >= len(parts[0]) + _SHORTEST_TOKEN + len(parts[-1])
+    return len(parts) > 1 and is_long_enough and word.startswith(parts[0]) and word.endswith(parts[-1])

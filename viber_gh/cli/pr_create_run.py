@@ -199,9 +199,9 @@ class _Proposal:
         if self._text.sheet.template.kind == "form":
             # As answers, so that the form still demands what it lacks.
             answers = path.with_suffix(".json")
-            files.write_text(
-                answers, redact(json.dumps(self._text.sheet.given, indent=2, ensure_ascii=False))
-            )
+            given = self._text.sheet.given.items()
+            cleared = {key: redact(each) if isinstance(each, str) else each for key, each in given}
+            files.write_text(answers, json.dumps(cleared, indent=2, ensure_ascii=False))
             flags += [f"--template={self._text.sheet.template.path}", f"--answers={files.relative(answers)}"]
             flags += (f"--issue={each}" for each in self._options.issues or ())
         else:

@@ -16,6 +16,7 @@ from viber_gh.github.trust import MarkerTrust
 from viber_gh.github.writer import Outcome, Status, Writer
 from viber_gh.github.writes import Write
 from viber_gh.issues.compose import Extras, NewIssue
+from viber_gh.redact import is_same_text
 from viber_gh.triage.on_github import likely_duplicates
 from viber_gh.triage.report import Duplicate
 
@@ -111,7 +112,8 @@ def create(client: Client, prepared: Prepared, attempts: tuple[Attempt, ...], in
     dropped += (
         f"It is not in the project. {each.note}" for each in optional if isinstance(each.write, AddToProject)
     )
-    has_other_text = not is_new and (record.title, record.body) != (issue.title, issue.body.strip())
+    is_same = is_same_text(record.title, issue.title) and is_same_text(record.body, issue.body.strip())
+    has_other_text = not is_new and not is_same
     failures = [each for each in failures if each not in optional]
     return Created(outcomes, record, dropped, failures, has_other_text)
 

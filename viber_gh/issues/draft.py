@@ -13,7 +13,7 @@ from viber_gh.errors import BadInput
 from viber_gh.forms.model import Answer
 from viber_gh.github.creating import Attempt
 from viber_gh.issues.compose import Extras
-from viber_gh.redact import redact
+from viber_gh.redact import is_same_text, redact
 
 _FOLDER = files.SCRATCH / "issue-create"
 _SIZE_LIMIT = 10_000_000
@@ -32,7 +32,11 @@ class Draft:
     attempts: tuple[Attempt, ...] = ()
 
     def has_the_words_of(self, other: "Draft") -> bool:
-        return (self.template, self.title, self.answers) == (other.template, other.title, other.answers)
+        return (
+            (self.template, self.answers.keys()) == (other.template, other.answers.keys())
+            and is_same_text(self.title, other.title)
+            and all(is_same_text(str(each), str(other.answers[key])) for key, each in self.answers.items())
+        )
 
     def save(self, path: Path, root: Path) -> None:
         files.hide_scratch_from_git(root)
@@ -54,7 +58,7 @@ def kin_of(draft: Draft, root: Path) -> dict[Path, Draft]:
     found: dict[Path, Draft] = {}
     for path in sorted((root / _FOLDER).glob("*.json")):
         with suppress(BadInput, OSError):
-            if (other := load(path)) and other.title == draft.title:
+            if (other := load(path)) and is_same_text(other.title, draft.title):
                 names = sorted((f"/{draft.repo}".lower(), f"/{other.repo}".lower()), key=len)
                 found |= {path: other} if names[1].endswith(names[0].rstrip("/")) else {}
     return found
