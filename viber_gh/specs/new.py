@@ -121,7 +121,8 @@ def pages(seed: Seed, branch: Branch | None, attached: Sequence[str], verify: st
             path for file in shown[:1] for path in (file.path, *file.tests[:1]) if path.isprintable()
         ),
         delivers=f"{UNWRITTEN}: what this task leaves behind",
-        verification=f"{inert.one_line(verify)} -> passes"
+        # Not redacted, since it is run as it is written here.
+        verification=f"{' '.join(verify.split())} -> passes"
         if verify
         else f"{UNWRITTEN}: a command -> its result",
         done_when=("every covered criterion holds",),
