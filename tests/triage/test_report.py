@@ -165,6 +165,11 @@ def test_generated_vendored_and_bundled_copies_are_left_out(mira):
     assert "gen/tax.py" in ranked
     assert not set(ranked) & set(copies)
 
+    named = "It fails\n\nSee api/client.py, tax.py and my/app.js.\n\n"
+    named += '  File "/srv/vendor/tax.py", line 6, in vat_for'
+    assert triage(mira, named)["left_out"] == ["vendor/tax.py", "api/client.py"]
+    assert "to search: vendor/tax.py, api/client.py" in mira.run("triage", "--text", "-", stdin=named).out
+
 
 def test_at_reads_only_that_commit_and_its_ancestors_even_with_a_later_one_in_the_cache(mira):
     before = triage(mira, TRACE)

@@ -17,6 +17,7 @@ if TYPE_CHECKING:
 
 _DIM = "bright_black"
 _NAMED_IMPORTERS = 3
+_NAMED_LEFT_OUT = 10
 _SLUG_WORDS = 6
 
 
@@ -104,6 +105,9 @@ def _findings(report: Report) -> None:
         f"({each.issue.state}), {each.issue.title}: {each.reason}"
         for each in report.duplicates or ()
     ]
+    if report.left_out:
+        names = first_of(report.left_out, _NAMED_LEFT_OUT)
+        lines.append(f"Named in the issue, but generated, vendored, binary or too large to search: {names}")
     lines += (f"Past spec: {path}" for path in report.specs)
     lines += [f"Missing: {'; '.join(report.missing)}"] if report.missing else []
     if advice := report.advice:
@@ -170,6 +174,7 @@ def _document(report: Report, issue: Issue | None, outcomes: "Sequence[Outcome]"
         "size_reason": report.size_reason,
         "confidence": report.confidence,
         "files": [_file(file, report) for file in report.ranking],
+        "left_out": list(report.left_out),
         "duplicates_checked": report.duplicates is not None,
         "duplicates": [
             {

@@ -106,6 +106,21 @@ def named_side_files(search: Search, clues: Clues) -> Iterator[tuple[AffectedFil
             yield AffectedFile(files[0], None, None, (evidence,)), spelled in clues.title_paths
 
 
+def named_but_left_out(search: Search, clues: Clues) -> tuple[str, ...]:
+    """The files that the issue names or has in a trace, and that are not searched."""
+    roles = search.index.roles
+    paths = Paths(roles)
+    found = []
+    for spelled in (*(frame.path for frame in clues.frames), *clues.paths):
+        files, depth = paths.ending_like(spelled)
+        if len(files) != 1 or roles[files[0]] is not Role.LEFT_OUT:
+            continue
+        # The reporter's own `node_modules/a/index.js` is not our `dist/index.js`.
+        if depth > min(spelled.lstrip("./").count("/"), files[0].count("/")):
+            found.append(files[0])
+    return tuple(dict.fromkeys(found))
+
+
 def confidence(ranking: Sequence[AffectedFile], search: Search, clues: Clues, model: Model) -> Confidence:
     """Some file always leads, however foreign the issue, so a lead counts only together with evidence."""
     leaders = ranking[:3]

@@ -118,6 +118,7 @@ def triage(
         specs=related.past_specs(snapshot, shown),
         missing=tuple(missing),
         newly_read=search.index.newly_read,
+        left_out=evidence.named_but_left_out(search, found),
     )
     return adviser.advise(report, text, snapshot) if adviser and ranked else report
 

@@ -96,6 +96,8 @@ class Report:
     missing: tuple[str, ...]
     newly_read: int
     advice: Advice | None = None
+    left_out: tuple[str, ...] = ()
+    """The files that the issue names and that are never ranked, such as generated and vendored ones."""
 
     def link(self, path: str, line: int | None = None, *, view: str = "blob") -> str | None:
         if self.repository_url is None:
