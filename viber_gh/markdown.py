@@ -17,6 +17,13 @@ COMMENT = re.compile(r"<!--.*?(?:-->|(?P<unclosed>\Z))", re.DOTALL)
 LINK = re.compile(r"!?\[([^\[\]]*+)\]\([^()]*+\)")
 """Or an image. For showing its words alone; `link_targets` says what really is a link."""
 _TAG = re.compile(r"""<[A-Za-z](?:[^<>"']|"[^"<]*+"|'[^'<]*+')*+>""")
+_COMPONENT = re.compile(r"^[ \t]*+<(?:[A-Z][a-z]|[a-z]++\s[^<>]*?\bmarkdown\b)", re.MULTILINE)
+_MDX_COMMENT = re.compile(r"\{/\*.*?(?:\*/\}|\Z)", re.DOTALL)
+# In MyST, such a fence holds Markdown.
+_DIRECTIVE = re.compile(
+    r"\{(?:admonition|attention|caution|danger|dropdown|hint|important|note|seealso|tab-\w+|tip|warning)\}"
+)
+_DIRECTIVE_DEPTH = 5
 _BACKTICKS = re.compile(r"`+")
 # NUL cannot be in the text (see `normalise`), so it can stand for the code that was taken out.
 _HELD_CODE = re.compile(r"\0(\d+)\0")
@@ -56,18 +63,44 @@ def tokens(text: str, *, inline: bool = False) -> "list[Token]":
     return _parser(inline=inline).parse(text)
 
 
-def link_targets(text: str) -> list[str]:
+def link_targets(text: str, depth: int = 0) -> list[str]:
     """Of links, images and link definitions, and whole HTML tags outside comments."""
     found: dict[str, Any] = {}
     blocks = _parser(inline=True).parse(text, found)
     every = [each for token in blocks for each in (token, *(token.children or ()))]
     html = (without_comments(each.content) for each in every if each.type.startswith("html_"))
     definitions = [*found.get("references", {}).values(), *found.get("duplicate_refs", ())]
+    directives = (each.content for each in blocks if each.type == "fence" and _DIRECTIVE.match(each.info))
     return [
+        *(
+            target
+            for each in directives
+            if depth < _DIRECTIVE_DEPTH
+            for target in link_targets(each, depth + 1)
+        ),
         *(str(each.attrs[name]) for each in every for name in ("href", "src") if name in each.attrs),
         *(each["href"] for each in definitions),
         *(tag for each in html for tag in _TAG.findall(each)),
     ]
+
+
+def has_components(text: str) -> bool:
+    """Whether it has HTML that a site's generator fills with Markdown, as `<Tabs>` or `<div markdown>`."""
+    if not _COMPONENT.search(text):
+        return False
+    return any(token.type == "html_block" and _COMPONENT.search(token.content) for token in tokens(text))
+
+
+def mdx_outside_code(text: str) -> list[str]:
+    """All but the code and the comments of MDX, in which neither a tag nor indentation starts a block."""
+    from markdown_it import MarkdownIt
+
+    parser = MarkdownIt("commonmark").disable(["code", "html_block", "reference", "link", "image"])
+    paragraphs = (
+        "".join(each.content for each in token.children or () if each.type != "code_inline")
+        for token in parser.parse(text)
+    )
+    return [COMMENT.sub("", _MDX_COMMENT.sub("", each)) for each in paragraphs]
 
 
 def inline_tokens(text: str) -> "list[Token]":

@@ -190,6 +190,9 @@ def test_the_branchs_spec_gives_the_title_the_goal_and_the_issue(ada, shop):
     assert pull["title"] == "Round totals once"
     assert pull["body"].startswith("## Summary\n\nNo lost cents.\n\nSpec: [docs/\\_specs/")
     assert pull["body"].endswith("Closes #1")
+    steps = "\n## Steps\n\n- [x] Round\n  - [ ] Refunds\n"
+    ada.commit("Tick", {f"{RUN}/plan.md": ada.read(f"{RUN}/plan.md") + steps})
+    assert dry(ada)["body"].endswith("Refs #1")
 
 
 def test_base_title_and_template_follow_the_branching_config(ada, shop):

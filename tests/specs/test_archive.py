@@ -62,6 +62,44 @@ def test_both_layouts_list_lint_and_archive_with_no_link_broken(planned):
     assert broken_links(planned.root) != []
 
 
+def test_symbolic_links_and_utf_16_pages_follow_and_what_cannot_is_named(dev):
+    for path, target in {
+        "SPEC.md": f"{RUN}/spec.md",
+        "docs/plan": f"_specs/{KEY}/plan.md",
+        f"{RUN}/cart.py": "../../../shop/cart.py",
+    }.items():
+        (dev.root / path).parent.mkdir(parents=True, exist_ok=True)
+        (dev.root / path).symlink_to(target)
+    (dev.root / "wide.md").write_text(f"[Größe]({RUN}/spec.md)\n", encoding="utf-16")
+    dev.git("add", ".")
+    others = {".github/viber-gh.yml": "specs: {archive: done}", "mkdocs.yml": f"nav: [_specs/{KEY}/spec.md]"}
+    dev.commit("Plan", old_run() | others)
+
+    result = dev.run("spec", "archive", "--json").json
+
+    assert (result["repaired"], result["stale"]) == (["SPEC.md", "docs/plan", "wide.md"], ["mkdocs.yml"])
+    assert [
+        str((dev.root / path).readlink()) for path in ("SPEC.md", "docs/plan", f"done/{KEY}/cart.py")
+    ] == [
+        f"done/{KEY}/spec.md",
+        f"../done/{KEY}/outcome.md",
+        "../../shop/cart.py",
+    ]
+    assert (dev.root / "wide.md").read_text(encoding="utf-16") == f"[Größe](done/{KEY}/spec.md)\n"
+    assert dev.git("status", "-s") == ""
+
+
+def test_open_boxes_under_a_ticked_step_keep_a_run_unfinished(dev):
+    steps = (
+        "- [x] Round\n  - [ ] The empty cart\n    * [ ] Refunds\n\n  ```\n  - [ ] Code\n  ```\n- [x] Tell\n"
+    )
+    dev.commit("Plan", {f"{RUN}/plan.md": f"# Round\n\n## Steps\n\n{steps}"})
+
+    assert "T1 (The empty cart), T1 (Refunds) are not done" in dev.run("spec", "archive", code=1).err
+    dev.run("spec", "archive", "--force")
+    assert "  - Not delivered: Refunds\n" in dev.read(f"{ARCHIVE}/outcome.md")
+
+
 def test_the_trail_tells_what_the_repository_knows(dev):
     dev.commit("T1 - Round after summing", {"old.py": ""}, GIT_COMMITTER_DATE="2025-01-01T00:00:00Z")
     dev.commit("Plan (#4)", old_run(done="T1", skipped="T2"))

@@ -87,15 +87,34 @@ def test_every_link_follows_the_move_and_nothing_else_changes():
         "> - [x](\n>   /@/)",
         "<a\n  HREF='@/a.md'>x</a>\n\n<source srcset=\"@/a.png 1x, @/b.png 2x\"><img src=@/a.png>",
         "[x]: a.md\n[x]: ./@",
+        '!!! note\n\n    [x](@)\n\n    === "Tab"\n\n        [x](@)\n\n???+ tip "[x](@)"\n\n\t[x](@)',
+        "Term\n\n:   One\n\n    [x](@)\n\n```{note}\n[x](@)\n```",
+        '<div class="grid" markdown>\n[x](@)\n</div>',
+        "<Tabs>\n  <Tab>\n\n    [x](@)\n\n  </Tab>\n</Tabs>",
     ],
 )
 def test_other_ways_to_link(text):
     assert repaired(text.replace("@", "open/r%20(é)")) == text.replace("@", "done/deep/r%20(é)")
 
 
+def test_mdx_has_links_in_components_and_imports_and_none_in_code():
+    live = (
+        "import A from './@/a.png'\n\n<Note>\n  [x](@)\n</Note>\n\n      [x](@)\n\n[y]: @\n\n"
+        "<Card icon={<I/>} to=\"@\" href={'@'} src={require('./@/a.png')} />\n\n"
+    )
+    code = "<Tab>\n    ```md\n    [x](@)\n    ```\n  `[x](@)` {/* [x](@) */}\n</Tab>".replace(
+        "@", "open/r%20(é)"
+    )
+
+    new = repaired(live.replace("@", "open/r%20(é)") + code, "a.mdx")
+
+    assert new == live.replace("@", "done/deep/r%20(é)") + code
+
+
 def test_what_only_looks_like_a_link_stays():
     text = (
         "A <!-- <a href='@'> --> src=\"@\" ](@) \\[x\\](@) [x](https://x.test/@) "
         "[x](@s/a.md) @ `a\n[x](@)`\n\n<pre>\n[x](@)\n</pre>"
+        "\n\n!!! note\n\n        [x](@)\n\n    ```\n    [x](@)\n    ```"
     )
     assert repaired(text := text.replace("@", "open/r%20(é)")) == text

@@ -108,6 +108,7 @@ def _show(
     *,
     is_old: bool = False,
 ) -> int:
+    stale = packing.still_naming(Working(session.root), move) if done else []
     if session.as_json:
         terminal.print_json(
             {
@@ -116,6 +117,7 @@ def _show(
                 "commit": done and done.commit,
                 "dropped": list(dropped),
                 "repaired": list(repaired),
+                "stale": stale,
                 "saved": done and done.saved_in,
             }
         )
@@ -126,6 +128,7 @@ def _show(
     facts = {
         "dropped": ", ".join(sorted({name + slash for name, slash, _ in names})),
         "links in": ", ".join(repaired),
+        "check": stale and f"the old folder is still named in {', '.join(stale)}",
         "added": done and ", ".join(path.removeprefix(f"{move.destination}/") for path in done.new_to_git),
         "saved": done and done.saved_in and f"what git did not hold, in {done.saved_in}",
         "trail": done and f"{move.destination}/{OUTCOME}",

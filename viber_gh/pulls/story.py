@@ -16,6 +16,7 @@ from viber_gh.plans.tasks import UNWRITTEN
 from viber_gh.pulls.links import KEYWORD, REFERENCE, Link
 from viber_gh.pulls.route import Base
 from viber_gh.runs.of_branch import Spec
+from viber_gh.runs.run import open_boxes
 
 _TRAILER = re.compile(
     rf"^(?:(?:[\w-]+-by|change-id|addresses): .*|(?:{KEYWORD}|refs?):? +(?:{REFERENCE}[,. ]*)+)$\n?",
@@ -78,7 +79,11 @@ class Story:
     @property
     def _is_part_of_a_run(self) -> bool:
         """A run with nothing marked as done may just not keep track, unless the branch has only the run."""
-        if not (standing := self.spec and self.spec.standing) or not standing.having(State.OPEN):
+        if not (standing := self.spec and self.spec.standing):
+            return False
+        if any(map(open_boxes, standing.having(State.DONE))):
+            return True
+        if not standing.having(State.OPEN):
             return False
         folder = standing.plan.path.removesuffix("plan.md")
         return bool(standing.having(State.DONE)) or all(path.startswith(folder) for path in self.paths)

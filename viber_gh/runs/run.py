@@ -1,17 +1,21 @@
 """A run: a folder with a change's spec, plan and progress."""
 
 import posixpath
+import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
+from viber_gh import outline
 from viber_gh.counts import first_of
 from viber_gh.plans.header import header_of, title_of
 from viber_gh.plans.read import read_plan
-from viber_gh.plans.standing import Standing, read_standing
+from viber_gh.plans.standing import Standing, State, read_standing
+from viber_gh.plans.tasks import Task
 from viber_gh.sources import Source, text_of
 
 STAMP = "%Y-%m-%d-%H-%M-%S"
 _NAMED_TASKS = 10
+_BOX = re.compile(r"[\s>]*+(?:[-*+•–]|\d{1,3}[.)])\s++\[([\sxX]?)\]\s++(.+)")
 
 
 @dataclass(frozen=True)
@@ -41,7 +45,20 @@ class Run:
         if not self.standing or not self.standing.plan.tasks:
             return "it has no plan with tasks"
         names = [f"{task.id} ({task.title})" if task.id else task.title for task in self.standing.unfinished]
+        names += (
+            f"{task.id} ({box})" for task in self.standing.having(State.DONE) for box in open_boxes(task)
+        )
         return f"{first_of(names, _NAMED_TASKS)} {'are' if names[1:] else 'is'} not done" if names else ""
+
+
+def open_boxes(task: Task) -> list[str]:
+    """The unticked boxes of a task that has a ticked one. With no tick at all, boxes are just a list."""
+    if "[x]" not in task.text.lower():
+        return []
+    lines = (line for section in outline.sections(task.text) for line in section.lines)
+    boxes = [box for line in lines if (box := _BOX.fullmatch(line.text))]
+    is_kept_up = task.is_ticked or any(box[1].strip() for box in boxes)
+    return [box[2] for box in boxes if is_kept_up and not box[1].strip()]
 
 
 def read_run(source: Source, folder: str) -> Run | None:

@@ -22,7 +22,7 @@ from viber_gh.git.checkout import Checkout
 from viber_gh.git.command import GitFailed
 from viber_gh.git.snapshot import Snapshot
 from viber_gh.git.staging import Index
-from viber_gh.specs import packing
+from viber_gh.specs import packing, symlinks
 from viber_gh.specs.in_git import table_of
 from viber_gh.specs.move import Move
 from viber_gh.specs.packing import Packed
@@ -122,7 +122,7 @@ class Archiver:
             copy.parent.mkdir(parents=True, exist_ok=True)
             shutil.copy2(root / old, copy, follow_symlinks=False)
         for path, content in packed.written.items():
-            files.write_bytes(aside / Path(path).relative_to(move.destination), content)
+            symlinks.write(aside, path.removeprefix(f"{move.destination}/"), content)
         ignored = Index(root).listed(move.source, "--others", "--ignored", "--exclude-standard")
         committed = {*packed.kept.values(), *packed.written} - {packed.kept.get(path) for path in ignored}
 
@@ -161,8 +161,7 @@ class Archiver:
             else:
                 own.write(packing.around(Stored(staged), move, linking, table), staged.entries)
             for path, content in (working := packing.around(self._tree, move, linking, table)).items():
-                files.remove_drafts(files.inside(root, root / path))
-                files.write_bytes(root / path, content)
+                symlinks.write(root, path, content)
             if (planned := private.snapshot()).commit != staging.tree_of(head):
                 _commit(private, move)
                 # A hook may have formatted the files.

@@ -1,5 +1,6 @@
 """Finds the relative links in Markdown, and points them elsewhere without changing another byte."""
 
+import codecs
 import html
 import posixpath
 import re
@@ -15,9 +16,10 @@ _PLAIN = r"(?:[^\s()\\]|\\.)"
 _CANDIDATE = re.compile(
     rf"""\][(:]{_GAP}(?=<(?P<bracketed>(?:[^<>\r\n\\]|\\.){{1,2000}}+)>
                        |(?P<bare>(?:{_PLAIN}|\((?:{_PLAIN}|\({_PLAIN}{{0,200}}+\)){{0,200}}+\)){{1,2000}}+))
-      | (?<=\s)(?:href|src|srcset|poster)\s*+=\s*+
-        (?="(?P<double>[^"<]++)"|'(?P<single>[^'<]++)'|(?P<unquoted>[^\s"'<>=]++))""",
-    re.VERBOSE | re.IGNORECASE | re.ASCII,
+      | (?:(?<=\s)(?:href|src|srcset|poster|to)\s*+=\s*+\{{?+(?!require\()
+          | (?:^import\b[^"'\r\n]{{0,200}}+|\brequire\()(?=["']\.))
+        (?="(?P<double>[^"<]++)"|'(?P<single>[^'<]++)'|(?P<unquoted>[^\s"'<>={{}}]++))""",
+    re.VERBOSE | re.IGNORECASE | re.ASCII | re.MULTILINE,
 )
 _IN_SRCSET = re.compile(r"(?:^|(?<=,))\s*+([^\s,]++)")
 _ELSEWHERE = re.compile(r"[a-z][a-z\d+.-]*+:|//", re.IGNORECASE)
@@ -25,6 +27,10 @@ _PATH = re.compile(r"(?:&#\w+;|[^#?])*+")
 _ESCAPE = re.compile(r"\\([!-/:-@\[-`{-~])")
 # GitHub reads these as footnotes, which go on as list items do. CommonMark sees a link definition.
 _FOOTNOTE = re.compile(r"^( {0,3})\[\^[^\]\n]++\]:", re.MULTILINE)
+# The call-outs, tabs and definitions of MkDocs indent their text as a list item does.
+_CALL_OUT = re.compile(
+    r"""^([ \t>]*+)(?:!!!|\?\?\?\+?|===[!+]*+(?= +["'])|:(?=[ \t]))[ \t]*+(?=\S)""", re.MULTILINE
+)
 _ATTACHMENTS = re.compile(r"^## Attachments[ \t]*\r?(?:\n(?!#|```|~~~).*)*", re.MULTILINE | re.IGNORECASE)
 # After `<`, a letter would start an HTML tag.
 _PROBE = "0viberghprobe"
@@ -72,9 +78,21 @@ def find(text: str, document: str, is_wanted: Callable[[Link], bool]) -> list[Li
     pieces = (text[start:end] for start, end in zip(starts, [*starts[1:], None], strict=True))
     probe = text[: starts[0]] + "".join(f"{_PROBE}{place}x{piece}" for place, piece in enumerate(pieces))
     probe = markdown.normalise(probe.encode(errors="replace").decode()).removeprefix("\ufeff")
-    targets = markdown.link_targets(_FOOTNOTE.sub(r"\1-   note", probe))
+    probe = _CALL_OUT.sub(r"\1-   ", _FOOTNOTE.sub(r"\1-   note", probe))
+    if document.lower().endswith(".mdx") or markdown.has_components(probe):
+        targets = markdown.mdx_outside_code(probe)
+    else:
+        targets = markdown.link_targets(probe)
     real = {place for target in targets for place in _PROBED.findall(target)}
     return [link for place, link in enumerate(wanted) if str(place) in real]
+
+
+def codec_of(content: bytes) -> tuple[str, str]:
+    """The encoding and the error handler with which a page is decoded, and encoded to the same bytes."""
+    for mark, encoding in ((codecs.BOM_UTF16_LE, "utf-16-le"), (codecs.BOM_UTF16_BE, "utf-16-be")):
+        if content.startswith(mark) and len(content) % 2 == 0:
+            return encoding, "surrogatepass"
+    return "utf-8", "surrogateescape"
 
 
 def repaired(content: bytes, was_at: str, is_at: str, where_now: Callable[[str], tuple[str, str]]) -> bytes:
@@ -83,7 +101,7 @@ def repaired(content: bytes, was_at: str, is_at: str, where_now: Callable[[str],
     def is_broken(link: Link) -> bool:
         return where_now(link.target)[0] != _resolved(link.written, is_at)
 
-    text = content.decode(errors="surrogateescape")
+    text = content.decode(*(codec := codec_of(content)))
     pieces, position = [], 0
     for link in find(text, was_at, is_broken):
         if link.start >= position:
@@ -94,7 +112,7 @@ def repaired(content: bytes, was_at: str, is_at: str, where_now: Callable[[str],
                 anchor,
             ]
             position = link.start + len(link.written) + len(link.rest if anchor else "")
-    return "".join([*pieces, text[position:]]).encode(errors="surrogateescape")
+    return "".join([*pieces, text[position:]]).encode(*codec)
 
 
 def with_attachments_moved(spec: bytes, source: str, destination: str) -> bytes:

@@ -8,13 +8,14 @@ from dataclasses import dataclass, replace
 from viber_gh import markdown
 from viber_gh.conventions import Conventions
 from viber_gh.errors import ViberError
+from viber_gh.git import search
 from viber_gh.git.command import decode, encode
 from viber_gh.runs.run import Run
 from viber_gh.sources import text_of
-from viber_gh.specs import index, links
+from viber_gh.specs import index, links, symlinks
 from viber_gh.specs.from_plan import pages_from_plan
 from viber_gh.specs.move import OUTCOME, Move, obstacles
-from viber_gh.specs.trees import Tree, is_document
+from viber_gh.specs.trees import Tree, Working, is_document
 
 _PICTURES = (".png", ".jpg", ".jpeg", ".gif", ".svg", ".webp", ".avif")
 
@@ -48,11 +49,13 @@ def pack(tree: Tree, run: Run, move: Move, trail: str, linking: Sequence[str]) -
         made = pages_from_plan(text_of(tree, run.standing.plan.path) or "", run, inside)
         pages |= {path: text.encode() for path, text in made.items()}
     if pictures := {path for path in inside if move.drops(path) and path.lower().endswith(_PICTURES)}:
-        shown = _linked(pages | tree.contents(linking), pictures.__contains__)
+        shown = [*_linked(pages | tree.contents(linking), pictures.__contains__)]
+        shown += pictures.intersection(symlinks.destinations(tree.symlinks()))
         move = replace(move, spared=tuple(sorted(set(shown))))
 
     kept = {path: move.where_now(path)[0] for path in inside if not move.drops(path)}
-    written = {}
+    staying = {path: target for path, target in tree.symlinks(move.source).items() if path in kept}
+    written = symlinks.repaired(staying, move)
     for path, content in pages.items():
         new = links.repaired(content, path, move.where_now(path)[0], move.where_now)
         new = (
@@ -72,17 +75,20 @@ def around(tree: Tree, move: Move, linking: Sequence[str], table: str) -> dict[s
     """The files outside the archived run that change, once it has moved. Doing it twice changes nothing."""
     pages = tree.contents(linking)
     new = {path: links.repaired(content, path, path, move.where_now) for path, content in pages.items()}
+    targets = {path: target for path, target in tree.symlinks().items() if not move.holds(path)}
     # git keeps no empty folder, and a link to it would break.
     runs = posixpath.dirname(move.source)
-    if not any(not move.holds(path) for path in tree.under(runs)) and any(_linked(new, runs.__eq__)):
+    is_emptied = all(map(move.holds, tree.under(runs)))
+    if is_emptied and (runs in symlinks.destinations(targets) or any(_linked(new, runs.__eq__))):
         new[f"{runs}/.gitkeep"] = b""
+    new |= symlinks.repaired(targets, move)
     pages |= tree.contents([move.index])
     new[move.index] = index.with_table((pages | new).get(move.index, b""), table)
     return {path: content for path, content in new.items() if content != pages.get(path)}
 
 
 def is_repair(path: str, move: Move) -> bool:
-    return is_document(path) and path != move.index
+    return path not in (move.index, f"{posixpath.dirname(move.source)}/.gitkeep")
 
 
 def suspects(tree: Tree, move: Move) -> list[str]:
@@ -91,12 +97,23 @@ def suspects(tree: Tree, move: Move) -> list[str]:
     above, key = (
         max(re.findall(r"_?[A-Za-z0-9-]+", name), key=len, default="") for name in move.source.split("/")[-2:]
     )
-    found = tree.matching(f"{key.lstrip('_')}|{above}/?([)>\"'#?[:space:]]|$)" if key else ".")
+    key = key.lstrip("_")
+    # UTF-16 has a NUL beside each of these letters, which `.` does not match.
+    wide = "|".join("[^ -~]".join(name) for name in (key, above) if name)
+    found = tree.matching(f"{key}|{wide}|{above}/?([)>\"'#?[:space:]]|$)" if key else ".")
     return [path for path in found if not path.startswith((f"{move.source}/", f"{move.destination}/"))]
+
+
+def still_naming(tree: Working, move: Move) -> list[str]:
+    """The files outside the archive that name the run's old place in a way that is not repaired."""
+    old = "/".join(move.source.split("/")[-2:])
+    found = search.grep(tree.root, search.WORKING_TREE, [old])
+    found += (path for path, target in tree.symlinks().items() if old in decode(target))
+    home = posixpath.dirname(move.destination)
+    return sorted({path for path in found if not path.startswith(f"{home}/")})
 
 
 def _linked(pages: Mapping[str, bytes], is_wanted: Callable[[str], bool]) -> Iterator[str]:
     for path, content in pages.items():
-        yield from (
-            link.target for link in links.find(decode(content), path, lambda link: is_wanted(link.target))
-        )
+        text = content.decode(*links.codec_of(content))
+        yield from (link.target for link in links.find(text, path, lambda link: is_wanted(link.target)))

@@ -11,7 +11,7 @@ from viber_gh.plans.standing import Standing, State
 from viber_gh.plans.tasks import Task
 from viber_gh.render import render_uncached
 from viber_gh.runs.qa_results import read_results
-from viber_gh.runs.run import Run
+from viber_gh.runs.run import Run, open_boxes
 from viber_gh.sources import Source, text_of
 from viber_gh.specs import commits
 from viber_gh.specs.commits import History, Sign
@@ -106,6 +106,7 @@ def _tasks(standing: Standing, history: History, pulls: Sequence[PullRequest]) -
             "name": " - ".join(filter(None, [task.id, inert.line(task.title) or "untitled"])),
             "state": _WORDS[state],
             "commits": [f"[{sha[:7]}]({urls[sha]})" if sha in urls else sha[:7] for sha in shas],
+            "open_boxes": list(map(inert.line, open_boxes(task))) if state is State.DONE else [],
             "files": files[:_LISTED_FILES],
             "more_files": len(files[_LISTED_FILES:]),
         }

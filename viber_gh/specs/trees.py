@@ -9,8 +9,9 @@ from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
-from viber_gh.git import search
+from viber_gh.git import objects, search
 from viber_gh.git.snapshot import FILE, LINK, SUBMODULE
+from viber_gh.git.staging import Index
 from viber_gh.plans.read import SIZE_LIMIT
 from viber_gh.sources import Committed, Folder
 
@@ -48,6 +49,16 @@ class Working(Folder):
     def matching(self, pattern: str) -> list[str]:
         return search.matching(self.root, None, pattern, _DOCUMENTS)
 
+    def symlinks(self, folder: str = "") -> dict[str, bytes]:
+        """The target of each link that git tracks, or of each in one folder, tracked or not."""
+        with Index.copy_of_own(self.root) as index:
+            listed = index.listed(folder or ".", "--stage")
+        tracked = [entry.partition("\t")[2] for entry in listed if entry.startswith(LINK)]
+        paths = {*tracked, *(self.under(folder) if folder else ())}
+        links = (path for path in paths if (self.root / path).is_symlink())
+        # Where links cannot be made, git checks one out as a file that holds its target.
+        return self.contents(tracked) | {path: bytes((self.root / path).readlink()) for path in links}
+
     def contents(self, paths: Sequence[str]) -> dict[str, bytes]:
         """Of the plain files within the size limit. There are thousands, and `Path` is slow to make."""
         root, is_link = str(self.root), os.path.islink
@@ -83,6 +94,14 @@ class Stored(Committed):
 
     def matching(self, pattern: str) -> list[str]:
         return search.matching(self.snapshot.directory, self.snapshot.commit, pattern, _DOCUMENTS)
+
+    def symlinks(self, folder: str = "") -> dict[str, bytes]:
+        """The target of each link, or of each in one folder."""
+        entries, start = self.snapshot.entries, f"{folder}/".lstrip("/")
+        links = {
+            path: each.sha for path, each in entries.items() if each.mode == LINK and path.startswith(start)
+        }
+        return dict(zip(links, objects.contents(self.snapshot.directory, list(links.values())), strict=True))
 
     def contents(self, paths: Sequence[str]) -> dict[str, bytes]:
         sizes = self.snapshot.sizes([path for path in paths if path in self.snapshot.files])
