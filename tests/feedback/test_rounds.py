@@ -1,5 +1,6 @@
 import pytest
 
+from tests.conftest import FOLDER
 from tests.feedback.replying import reply, write_reply
 
 
@@ -104,3 +105,25 @@ def test_a_follow_up_that_was_drafted_before_the_reply_and_sent_after_it_reopens
     drafted.state, drafted.published_at = "SUBMITTED", "2099-01-01T00:00:00Z"
 
     assert ada.feedback("--json").items[thread.key]["title"] == "And add a guard."
+
+
+def test_words_that_were_sent_redacted_are_not_sent_again_where_the_secret_is_unknown(pull, ada):
+    thread = pull.thread("Rename this.")
+    write_reply(ada, thread.key, "It fails with Tr0ub4dor&3.")
+    reply(ada, env={"DB_PASSWORD": "Tr0ub4dor&3"})
+    thread.say("mira", "The test still has the old name.")
+    write_reply(ada, thread.key, "It fails with Tr0ub4dor&3.\n\nThe test too.")
+    reply(ada)
+
+    assert [each.partition("\n\n")[2] for each in thread.replies] == [
+        "It fails with [redacted].",
+        "The test too.",
+    ]
+
+
+def test_the_configured_check_is_not_redacted_in_the_plan_from_which_it_is_run(pull, ada):
+    ada.write(".github/viber-gh.yml", "feedback:\n  verify: DB=postgres://ci:t3st@db pytest\n")
+    pull.thread("issue: This rounds too early.")
+    ada.feedback()
+
+    assert "DB=postgres://ci:t3st@db pytest -> passes" in ada.read(f"{FOLDER}/plan.md")

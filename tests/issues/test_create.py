@@ -221,3 +221,14 @@ def test_running_the_command_again_counts_as_resuming(ada, shop, github):
 
     assert len(shop.issues) == 1
     assert ["more" in path.read_text(encoding="utf-8") for path in drafts(ada)] == [True]
+
+
+def test_a_secret_of_the_environment_is_not_posted_and_a_rerun_without_it_makes_no_second_issue(ada, shop):
+    command = (*BUG_REPORT, "-f", "logs=postgres refused Tr0ub4dor&3: false", "-y")
+    environment = {"SMTP_PASS": "Tr0ub4dor&3", "POSTGRES_PASSWORD": "postgres", "USE_TOKEN": "false"}
+
+    first = ada.run(*command, "--json", env=environment).json
+    again = ada.run(*command, "--json").json
+
+    assert "postgres refused [redacted]: false" in first["body"]
+    assert (again["url"], again["created"], drafts(ada)) == (first["url"], False, [])

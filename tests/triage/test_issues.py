@@ -43,6 +43,14 @@ def test_duplicates_come_with_state_and_reason_and_a_fixed_one_is_a_regression(m
     assert report["next_step"].startswith("gh issue view ")
 
 
+def test_the_comment_says_that_a_named_file_was_not_searched(mira, shop):
+    mira.commit("Vendor", {"vendor/rates.py": "RATES = {}\n"})
+    mira.push()
+    issue = shop.open_issue(TITLE, f"{BODY}\nSee vendor/rates.py.")
+
+    assert "too large to search: [`vendor/rates.py`]" in post(mira, issue, "--json").json["writes"][0]["body"]
+
+
 def test_a_shared_form_or_a_numbered_series_makes_no_duplicate(mira, shop):
     form = (
         "### What happened?\n\n{}\n\n### Version\n\n2.1\n\n"

@@ -85,7 +85,8 @@ def _task(
         )
         if all(each.is_probably_fixed for each in sharing):
             delivers = f"Only a reply to {reviewer}, if the code now does what was asked."
-        verification = f"{inert.one_line(verify)} -> passes" if verify else _USUAL_CHECK
+        # Not redacted, since it is run as it is written here.
+        verification = f"{' '.join(verify.split())} -> passes" if verify else _USUAL_CHECK
         done_when = (
             "every point in the conversation is dealt with",
             f"{trailer}, or `{reply_file}` holds the reply",

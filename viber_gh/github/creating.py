@@ -9,6 +9,7 @@ from viber_gh.github.model import Repo
 from viber_gh.github.repos import Record, open_pull
 from viber_gh.github.trust import MarkerTrust
 from viber_gh.github.writes import CloseDuplicate, Posted, Sighting, Write
+from viber_gh.redact import is_same_text
 
 
 @dataclass(frozen=True)
@@ -42,7 +43,12 @@ class CreateIssue(Write):
         ours = [each for each in records if each.author.lower() == login.lower() and not each.is_pull]
         texts = {(each.title, each.body.strip()) for each in self.attempts}
         copies = [
-            each for each in ours if (each.title, each.body) in texts and (each.is_open or each.id > floor)
+            each
+            for each in ours
+            if (each.is_open or each.id > floor)
+            and any(
+                is_same_text(each.title, title) and is_same_text(each.body, body) for title, body in texts
+            )
         ]
         if not copies:
             self._require_none_edited([each for each in ours if each.id > floor])

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import asdict, dataclass
 
 from viber_gh import markdown
+from viber_gh.redact import REDACTED, is_same_text
 
 _TRAILER_LIKE = re.compile(r"^(?=[^\w\n]*+addresses[ \t]*+:)", re.IGNORECASE | re.MULTILINE)
 _QUOTED_TRAILER = re.compile(rf"{_TRAILER_LIKE.pattern}[> ]++", _TRAILER_LIKE.flags)
@@ -49,6 +50,8 @@ def unsent_words(written: str, sent_texts: Iterable[str]) -> str:
     for sent in filter(None, sent_texts):
         ours, theirs = markdown.blocks(written), set(map(_gist, markdown.blocks(sent)))
         present = set(map(_gist, ours))
+        if REDACTED in written or REDACTED in sent:
+            theirs = {next((each for each in present if is_same_text(each, gist)), gist) for gist in theirs}
         if present <= theirs:
             return ""
         if theirs <= present:

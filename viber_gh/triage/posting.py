@@ -106,6 +106,7 @@ def comment(report: Report, root: Path) -> str:
         ],
         specs=[link(path, view="tree") for path in report.specs],
         missing=report.missing,
+        left_out=[link(path) for path in report.left_out[:_NAMES]],
         model=advice
         and {
             "name": inert.code(advice.model),
