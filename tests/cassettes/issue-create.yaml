@@ -11,21 +11,21 @@ interactions:
       connection:
       - keep-alive
       host:
-      - 127.0.0.1:39717
+      - 127.0.0.1:35559
     method: GET
-    uri: http://127.0.0.1:39717/api/v3/repos/acme/shop
+    uri: http://127.0.0.1:35559/api/v3/repos/acme/shop
   response:
     body:
       string: '{"private": false, "archived": false, "has_issues": true, "full_name":
-        "acme/shop", "html_url": "http://127.0.0.1:39717/acme/shop", "default_branch":
+        "acme/shop", "html_url": "http://127.0.0.1:35559/acme/shop", "size": 1, "default_branch":
         "main", "permissions": {"pull": true, "push": true}}'
     headers:
       content-length:
-      - '202'
+      - '213'
       content-type:
       - application/json
       date:
-      - Tue, 29 Dec 2026 13:57:11 GMT
+      - Tue, 29 Dec 2026 22:38:41 GMT
       server:
       - BaseHTTP/0.6 Python/3.11.7
     status:
@@ -43,9 +43,9 @@ interactions:
       connection:
       - keep-alive
       host:
-      - 127.0.0.1:39717
+      - 127.0.0.1:35559
     method: GET
-    uri: http://127.0.0.1:39717/api/v3/user
+    uri: http://127.0.0.1:35559/api/v3/user
   response:
     body:
       string: '{"login": "ada"}'
@@ -55,7 +55,7 @@ interactions:
       content-type:
       - application/json
       date:
-      - Tue, 29 Dec 2026 13:57:11 GMT
+      - Tue, 29 Dec 2026 22:38:41 GMT
       server:
       - BaseHTTP/0.6 Python/3.11.7
     status:
@@ -73,9 +73,9 @@ interactions:
       connection:
       - keep-alive
       host:
-      - 127.0.0.1:39717
+      - 127.0.0.1:35559
     method: GET
-    uri: http://127.0.0.1:39717/api/v3/repos/acme/shop/labels?per_page=100&page=1
+    uri: http://127.0.0.1:35559/api/v3/repos/acme/shop/labels?per_page=100&page=1
   response:
     body:
       string: '[{"name": "bug"}, {"name": "triage"}, {"name": "later"}]'
@@ -85,7 +85,7 @@ interactions:
       content-type:
       - application/json
       date:
-      - Tue, 29 Dec 2026 13:57:11 GMT
+      - Tue, 29 Dec 2026 22:38:41 GMT
       server:
       - BaseHTTP/0.6 Python/3.11.7
     status:
@@ -111,9 +111,9 @@ interactions:
       content-type:
       - application/json
       host:
-      - 127.0.0.1:39717
+      - 127.0.0.1:35559
     method: POST
-    uri: http://127.0.0.1:39717/api/graphql
+    uri: http://127.0.0.1:35559/api/graphql
   response:
     body:
       string: '{"data": {"repository": {"issues": {"pageInfo": {"hasNextPage": false,
@@ -124,7 +124,7 @@ interactions:
       content-type:
       - application/json
       date:
-      - Tue, 29 Dec 2026 13:57:12 GMT
+      - Tue, 29 Dec 2026 22:38:41 GMT
       server:
       - BaseHTTP/0.6 Python/3.11.7
     status:
@@ -142,9 +142,9 @@ interactions:
       connection:
       - keep-alive
       host:
-      - 127.0.0.1:39717
+      - 127.0.0.1:35559
     method: GET
-    uri: http://127.0.0.1:39717/api/v3/repos/acme/shop/issues?state=all&per_page=5
+    uri: http://127.0.0.1:35559/api/v3/repos/acme/shop/issues?state=all&per_page=5
   response:
     body:
       string: '[]'
@@ -154,7 +154,7 @@ interactions:
       content-type:
       - application/json
       date:
-      - Tue, 29 Dec 2026 13:57:12 GMT
+      - Tue, 29 Dec 2026 22:38:41 GMT
       server:
       - BaseHTTP/0.6 Python/3.11.7
     status:
@@ -172,9 +172,9 @@ interactions:
       connection:
       - keep-alive
       host:
-      - 127.0.0.1:39717
+      - 127.0.0.1:35559
     method: GET
-    uri: http://127.0.0.1:39717/api/v3/repos/acme/shop/issues?creator=ada&state=all&per_page=100&page=1
+    uri: http://127.0.0.1:35559/api/v3/repos/acme/shop/issues?state=all&per_page=30
   response:
     body:
       string: '[]'
@@ -184,7 +184,127 @@ interactions:
       content-type:
       - application/json
       date:
-      - Tue, 29 Dec 2026 13:57:12 GMT
+      - Tue, 29 Dec 2026 22:38:41 GMT
+      server:
+      - BaseHTTP/0.6 Python/3.11.7
+    status:
+      code: 200
+      message: OK
+- request:
+    body: ''
+    headers:
+      accept:
+      - application/vnd.github+json
+      accept-encoding:
+      - gzip, deflate
+      cache-control:
+      - no-cache
+      connection:
+      - keep-alive
+      host:
+      - 127.0.0.1:35559
+    method: GET
+    uri: http://127.0.0.1:35559/api/v3/repos/acme/shop/issues/1
+  response:
+    body:
+      string: '{"message": "Not Found"}'
+    headers:
+      content-length:
+      - '24'
+      content-type:
+      - application/json
+      date:
+      - Tue, 29 Dec 2026 22:38:41 GMT
+      server:
+      - BaseHTTP/0.6 Python/3.11.7
+    status:
+      code: 404
+      message: Not Found
+- request:
+    body: ''
+    headers:
+      accept:
+      - application/vnd.github+json
+      accept-encoding:
+      - gzip, deflate
+      cache-control:
+      - no-cache
+      connection:
+      - keep-alive
+      host:
+      - 127.0.0.1:35559
+    method: GET
+    uri: http://127.0.0.1:35559/api/v3/repos/acme/shop/issues/2
+  response:
+    body:
+      string: '{"message": "Not Found"}'
+    headers:
+      content-length:
+      - '24'
+      content-type:
+      - application/json
+      date:
+      - Tue, 29 Dec 2026 22:38:41 GMT
+      server:
+      - BaseHTTP/0.6 Python/3.11.7
+    status:
+      code: 404
+      message: Not Found
+- request:
+    body: ''
+    headers:
+      accept:
+      - application/vnd.github+json
+      accept-encoding:
+      - gzip, deflate
+      cache-control:
+      - no-cache
+      connection:
+      - keep-alive
+      host:
+      - 127.0.0.1:35559
+    method: GET
+    uri: http://127.0.0.1:35559/api/v3/repos/acme/shop/issues/3
+  response:
+    body:
+      string: '{"message": "Not Found"}'
+    headers:
+      content-length:
+      - '24'
+      content-type:
+      - application/json
+      date:
+      - Tue, 29 Dec 2026 22:38:41 GMT
+      server:
+      - BaseHTTP/0.6 Python/3.11.7
+    status:
+      code: 404
+      message: Not Found
+- request:
+    body: ''
+    headers:
+      accept:
+      - application/vnd.github+json
+      accept-encoding:
+      - gzip, deflate
+      cache-control:
+      - no-cache
+      connection:
+      - keep-alive
+      host:
+      - 127.0.0.1:35559
+    method: GET
+    uri: http://127.0.0.1:35559/api/v3/repos/acme/shop/issues?creator=ada&state=all&per_page=100&page=1
+  response:
+    body:
+      string: '[]'
+    headers:
+      content-length:
+      - '2'
+      content-type:
+      - application/json
+      date:
+      - Tue, 29 Dec 2026 22:38:41 GMT
       server:
       - BaseHTTP/0.6 Python/3.11.7
     status:
@@ -210,12 +330,12 @@ interactions:
       content-type:
       - application/json
       host:
-      - 127.0.0.1:39717
+      - 127.0.0.1:35559
     method: POST
-    uri: http://127.0.0.1:39717/api/v3/repos/acme/shop/issues
+    uri: http://127.0.0.1:35559/api/v3/repos/acme/shop/issues
   response:
     body:
-      string: '{"id": 5000000001, "number": 1, "html_url": "http://127.0.0.1:39717/acme/shop/issues/1",
+      string: '{"id": 5000000001, "number": 1, "html_url": "http://127.0.0.1:35559/acme/shop/issues/1",
         "user": {"login": "ada"}, "title": "[Bug]: Totals are off", "body": "### What
         happened?\n\nThe total is a cent off.\n\n### Caf\u00e9 version\n\n_No response_\n\n###
         Python\n\n3.10\n\n### Systems\n\nNone\n\n### Logs\n\n```shell\n\n```\n\n###
@@ -228,7 +348,7 @@ interactions:
       content-type:
       - application/json
       date:
-      - Tue, 29 Dec 2026 13:57:12 GMT
+      - Tue, 29 Dec 2026 22:38:41 GMT
       server:
       - BaseHTTP/0.6 Python/3.11.7
     status:
@@ -246,12 +366,12 @@ interactions:
       connection:
       - keep-alive
       host:
-      - 127.0.0.1:39717
+      - 127.0.0.1:35559
     method: GET
-    uri: http://127.0.0.1:39717/api/v3/repos/acme/shop/issues?creator=ada&state=all&per_page=100&page=1
+    uri: http://127.0.0.1:35559/api/v3/repos/acme/shop/issues?state=all&per_page=30
   response:
     body:
-      string: '[{"id": 5000000001, "number": 1, "html_url": "http://127.0.0.1:39717/acme/shop/issues/1",
+      string: '[{"id": 5000000001, "number": 1, "html_url": "http://127.0.0.1:35559/acme/shop/issues/1",
         "user": {"login": "ada"}, "title": "[Bug]: Totals are off", "body": "### What
         happened?\n\nThe total is a cent off.\n\n### Caf\u00e9 version\n\n_No response_\n\n###
         Python\n\n3.10\n\n### Systems\n\nNone\n\n### Logs\n\n```shell\n\n```\n\n###
@@ -264,7 +384,7 @@ interactions:
       content-type:
       - application/json
       date:
-      - Tue, 29 Dec 2026 13:57:12 GMT
+      - Tue, 29 Dec 2026 22:38:41 GMT
       server:
       - BaseHTTP/0.6 Python/3.11.7
     status:
@@ -282,21 +402,115 @@ interactions:
       connection:
       - keep-alive
       host:
-      - 127.0.0.1:39717
+      - 127.0.0.1:35559
     method: GET
-    uri: http://127.0.0.1:39717/api/v3/repos/acme/shop
+    uri: http://127.0.0.1:35559/api/v3/repos/acme/shop/issues/2
   response:
     body:
-      string: '{"private": false, "archived": false, "has_issues": true, "full_name":
-        "acme/shop", "html_url": "http://127.0.0.1:39717/acme/shop", "default_branch":
-        "main", "permissions": {"pull": true, "push": true}}'
+      string: '{"message": "Not Found"}'
     headers:
       content-length:
-      - '202'
+      - '24'
       content-type:
       - application/json
       date:
-      - Tue, 29 Dec 2026 13:57:12 GMT
+      - Tue, 29 Dec 2026 22:38:41 GMT
+      server:
+      - BaseHTTP/0.6 Python/3.11.7
+    status:
+      code: 404
+      message: Not Found
+- request:
+    body: ''
+    headers:
+      accept:
+      - application/vnd.github+json
+      accept-encoding:
+      - gzip, deflate
+      cache-control:
+      - no-cache
+      connection:
+      - keep-alive
+      host:
+      - 127.0.0.1:35559
+    method: GET
+    uri: http://127.0.0.1:35559/api/v3/repos/acme/shop/issues/3
+  response:
+    body:
+      string: '{"message": "Not Found"}'
+    headers:
+      content-length:
+      - '24'
+      content-type:
+      - application/json
+      date:
+      - Tue, 29 Dec 2026 22:38:41 GMT
+      server:
+      - BaseHTTP/0.6 Python/3.11.7
+    status:
+      code: 404
+      message: Not Found
+- request:
+    body: ''
+    headers:
+      accept:
+      - application/vnd.github+json
+      accept-encoding:
+      - gzip, deflate
+      cache-control:
+      - no-cache
+      connection:
+      - keep-alive
+      host:
+      - 127.0.0.1:35559
+    method: GET
+    uri: http://127.0.0.1:35559/api/v3/repos/acme/shop/issues/4
+  response:
+    body:
+      string: '{"message": "Not Found"}'
+    headers:
+      content-length:
+      - '24'
+      content-type:
+      - application/json
+      date:
+      - Tue, 29 Dec 2026 22:38:41 GMT
+      server:
+      - BaseHTTP/0.6 Python/3.11.7
+    status:
+      code: 404
+      message: Not Found
+- request:
+    body: ''
+    headers:
+      accept:
+      - application/vnd.github+json
+      accept-encoding:
+      - gzip, deflate
+      cache-control:
+      - no-cache
+      connection:
+      - keep-alive
+      host:
+      - 127.0.0.1:35559
+    method: GET
+    uri: http://127.0.0.1:35559/api/v3/repos/acme/shop/issues?creator=ada&state=all&per_page=100&page=1
+  response:
+    body:
+      string: '[{"id": 5000000001, "number": 1, "html_url": "http://127.0.0.1:35559/acme/shop/issues/1",
+        "user": {"login": "ada"}, "title": "[Bug]: Totals are off", "body": "### What
+        happened?\n\nThe total is a cent off.\n\n### Caf\u00e9 version\n\n_No response_\n\n###
+        Python\n\n3.10\n\n### Systems\n\nNone\n\n### Logs\n\n```shell\n\n```\n\n###
+        Before you send\n\n- [x] I have read the [guide](https://example.invalid/guide).\n-
+        [ ] I can send a fix.", "labels": [{"name": "bug"}, {"name": "triage"}], "assignees":
+        [], "type": null, "state": "open", "state_reason": null}]'
+    headers:
+      content-length:
+      - '558'
+      content-type:
+      - application/json
+      date:
+      - Tue, 29 Dec 2026 22:38:41 GMT
       server:
       - BaseHTTP/0.6 Python/3.11.7
     status:
@@ -314,9 +528,41 @@ interactions:
       connection:
       - keep-alive
       host:
-      - 127.0.0.1:39717
+      - 127.0.0.1:35559
     method: GET
-    uri: http://127.0.0.1:39717/api/v3/user
+    uri: http://127.0.0.1:35559/api/v3/repos/acme/shop
+  response:
+    body:
+      string: '{"private": false, "archived": false, "has_issues": true, "full_name":
+        "acme/shop", "html_url": "http://127.0.0.1:35559/acme/shop", "size": 1, "default_branch":
+        "main", "permissions": {"pull": true, "push": true}}'
+    headers:
+      content-length:
+      - '213'
+      content-type:
+      - application/json
+      date:
+      - Tue, 29 Dec 2026 22:38:42 GMT
+      server:
+      - BaseHTTP/0.6 Python/3.11.7
+    status:
+      code: 200
+      message: OK
+- request:
+    body: ''
+    headers:
+      accept:
+      - application/vnd.github+json
+      accept-encoding:
+      - gzip, deflate
+      cache-control:
+      - no-cache
+      connection:
+      - keep-alive
+      host:
+      - 127.0.0.1:35559
+    method: GET
+    uri: http://127.0.0.1:35559/api/v3/user
   response:
     body:
       string: '{"login": "ada"}'
@@ -326,7 +572,7 @@ interactions:
       content-type:
       - application/json
       date:
-      - Tue, 29 Dec 2026 13:57:12 GMT
+      - Tue, 29 Dec 2026 22:38:42 GMT
       server:
       - BaseHTTP/0.6 Python/3.11.7
     status:
@@ -344,9 +590,9 @@ interactions:
       connection:
       - keep-alive
       host:
-      - 127.0.0.1:39717
+      - 127.0.0.1:35559
     method: GET
-    uri: http://127.0.0.1:39717/api/v3/repos/acme/shop/labels?per_page=100&page=1
+    uri: http://127.0.0.1:35559/api/v3/repos/acme/shop/labels?per_page=100&page=1
   response:
     body:
       string: '[{"name": "bug"}, {"name": "triage"}, {"name": "later"}]'
@@ -356,7 +602,7 @@ interactions:
       content-type:
       - application/json
       date:
-      - Tue, 29 Dec 2026 13:57:12 GMT
+      - Tue, 29 Dec 2026 22:38:42 GMT
       server:
       - BaseHTTP/0.6 Python/3.11.7
     status:
@@ -382,13 +628,13 @@ interactions:
       content-type:
       - application/json
       host:
-      - 127.0.0.1:39717
+      - 127.0.0.1:35559
     method: POST
-    uri: http://127.0.0.1:39717/api/graphql
+    uri: http://127.0.0.1:35559/api/graphql
   response:
     body:
       string: '{"data": {"repository": {"issues": {"pageInfo": {"hasNextPage": false,
-        "endCursor": "1"}, "nodes": [{"number": 1, "url": "http://127.0.0.1:39717/acme/shop/issues/1",
+        "endCursor": "1"}, "nodes": [{"number": 1, "url": "http://127.0.0.1:35559/acme/shop/issues/1",
         "title": "[Bug]: Totals are off", "body": "### What happened?\n\nThe total
         is a cent off.\n\n### Caf\u00e9 version\n\n_No response_\n\n### Python\n\n3.10\n\n###
         Systems\n\nNone\n\n### Logs\n\n```shell\n\n```\n\n### Before you send\n\n-
@@ -400,7 +646,7 @@ interactions:
       content-type:
       - application/json
       date:
-      - Tue, 29 Dec 2026 13:57:12 GMT
+      - Tue, 29 Dec 2026 22:38:42 GMT
       server:
       - BaseHTTP/0.6 Python/3.11.7
     status:
@@ -418,12 +664,12 @@ interactions:
       connection:
       - keep-alive
       host:
-      - 127.0.0.1:39717
+      - 127.0.0.1:35559
     method: GET
-    uri: http://127.0.0.1:39717/api/v3/repos/acme/shop/issues?state=all&per_page=5
+    uri: http://127.0.0.1:35559/api/v3/repos/acme/shop/issues?state=all&per_page=5
   response:
     body:
-      string: '[{"id": 5000000001, "number": 1, "html_url": "http://127.0.0.1:39717/acme/shop/issues/1",
+      string: '[{"id": 5000000001, "number": 1, "html_url": "http://127.0.0.1:35559/acme/shop/issues/1",
         "user": {"login": "ada"}, "title": "[Bug]: Totals are off", "body": "### What
         happened?\n\nThe total is a cent off.\n\n### Caf\u00e9 version\n\n_No response_\n\n###
         Python\n\n3.10\n\n### Systems\n\nNone\n\n### Logs\n\n```shell\n\n```\n\n###
@@ -436,7 +682,7 @@ interactions:
       content-type:
       - application/json
       date:
-      - Tue, 29 Dec 2026 13:57:12 GMT
+      - Tue, 29 Dec 2026 22:38:42 GMT
       server:
       - BaseHTTP/0.6 Python/3.11.7
     status:
@@ -454,12 +700,12 @@ interactions:
       connection:
       - keep-alive
       host:
-      - 127.0.0.1:39717
+      - 127.0.0.1:35559
     method: GET
-    uri: http://127.0.0.1:39717/api/v3/repos/acme/shop/issues?creator=ada&state=all&per_page=100&page=1
+    uri: http://127.0.0.1:35559/api/v3/repos/acme/shop/issues?state=all&per_page=30
   response:
     body:
-      string: '[{"id": 5000000001, "number": 1, "html_url": "http://127.0.0.1:39717/acme/shop/issues/1",
+      string: '[{"id": 5000000001, "number": 1, "html_url": "http://127.0.0.1:35559/acme/shop/issues/1",
         "user": {"login": "ada"}, "title": "[Bug]: Totals are off", "body": "### What
         happened?\n\nThe total is a cent off.\n\n### Caf\u00e9 version\n\n_No response_\n\n###
         Python\n\n3.10\n\n### Systems\n\nNone\n\n### Logs\n\n```shell\n\n```\n\n###
@@ -472,7 +718,7 @@ interactions:
       content-type:
       - application/json
       date:
-      - Tue, 29 Dec 2026 13:57:12 GMT
+      - Tue, 29 Dec 2026 22:38:42 GMT
       server:
       - BaseHTTP/0.6 Python/3.11.7
     status:
@@ -490,21 +736,147 @@ interactions:
       connection:
       - keep-alive
       host:
-      - 127.0.0.1:39717
+      - 127.0.0.1:35559
     method: GET
-    uri: http://127.0.0.1:39717/api/v3/repos/acme/shop
+    uri: http://127.0.0.1:35559/api/v3/repos/acme/shop/issues/2
+  response:
+    body:
+      string: '{"message": "Not Found"}'
+    headers:
+      content-length:
+      - '24'
+      content-type:
+      - application/json
+      date:
+      - Tue, 29 Dec 2026 22:38:42 GMT
+      server:
+      - BaseHTTP/0.6 Python/3.11.7
+    status:
+      code: 404
+      message: Not Found
+- request:
+    body: ''
+    headers:
+      accept:
+      - application/vnd.github+json
+      accept-encoding:
+      - gzip, deflate
+      cache-control:
+      - no-cache
+      connection:
+      - keep-alive
+      host:
+      - 127.0.0.1:35559
+    method: GET
+    uri: http://127.0.0.1:35559/api/v3/repos/acme/shop/issues/3
+  response:
+    body:
+      string: '{"message": "Not Found"}'
+    headers:
+      content-length:
+      - '24'
+      content-type:
+      - application/json
+      date:
+      - Tue, 29 Dec 2026 22:38:42 GMT
+      server:
+      - BaseHTTP/0.6 Python/3.11.7
+    status:
+      code: 404
+      message: Not Found
+- request:
+    body: ''
+    headers:
+      accept:
+      - application/vnd.github+json
+      accept-encoding:
+      - gzip, deflate
+      cache-control:
+      - no-cache
+      connection:
+      - keep-alive
+      host:
+      - 127.0.0.1:35559
+    method: GET
+    uri: http://127.0.0.1:35559/api/v3/repos/acme/shop/issues/4
+  response:
+    body:
+      string: '{"message": "Not Found"}'
+    headers:
+      content-length:
+      - '24'
+      content-type:
+      - application/json
+      date:
+      - Tue, 29 Dec 2026 22:38:42 GMT
+      server:
+      - BaseHTTP/0.6 Python/3.11.7
+    status:
+      code: 404
+      message: Not Found
+- request:
+    body: ''
+    headers:
+      accept:
+      - application/vnd.github+json
+      accept-encoding:
+      - gzip, deflate
+      cache-control:
+      - no-cache
+      connection:
+      - keep-alive
+      host:
+      - 127.0.0.1:35559
+    method: GET
+    uri: http://127.0.0.1:35559/api/v3/repos/acme/shop/issues?creator=ada&state=all&per_page=100&page=1
+  response:
+    body:
+      string: '[{"id": 5000000001, "number": 1, "html_url": "http://127.0.0.1:35559/acme/shop/issues/1",
+        "user": {"login": "ada"}, "title": "[Bug]: Totals are off", "body": "### What
+        happened?\n\nThe total is a cent off.\n\n### Caf\u00e9 version\n\n_No response_\n\n###
+        Python\n\n3.10\n\n### Systems\n\nNone\n\n### Logs\n\n```shell\n\n```\n\n###
+        Before you send\n\n- [x] I have read the [guide](https://example.invalid/guide).\n-
+        [ ] I can send a fix.", "labels": [{"name": "bug"}, {"name": "triage"}], "assignees":
+        [], "type": null, "state": "open", "state_reason": null}]'
+    headers:
+      content-length:
+      - '558'
+      content-type:
+      - application/json
+      date:
+      - Tue, 29 Dec 2026 22:38:42 GMT
+      server:
+      - BaseHTTP/0.6 Python/3.11.7
+    status:
+      code: 200
+      message: OK
+- request:
+    body: ''
+    headers:
+      accept:
+      - application/vnd.github+json
+      accept-encoding:
+      - gzip, deflate
+      cache-control:
+      - no-cache
+      connection:
+      - keep-alive
+      host:
+      - 127.0.0.1:35559
+    method: GET
+    uri: http://127.0.0.1:35559/api/v3/repos/acme/shop
   response:
     body:
       string: '{"private": false, "archived": false, "has_issues": true, "full_name":
-        "acme/shop", "html_url": "http://127.0.0.1:39717/acme/shop", "default_branch":
+        "acme/shop", "html_url": "http://127.0.0.1:35559/acme/shop", "size": 1, "default_branch":
         "main", "permissions": {"pull": true, "push": true}}'
     headers:
       content-length:
-      - '202'
+      - '213'
       content-type:
       - application/json
       date:
-      - Tue, 29 Dec 2026 13:57:12 GMT
+      - Tue, 29 Dec 2026 22:38:42 GMT
       server:
       - BaseHTTP/0.6 Python/3.11.7
     status:
@@ -522,12 +894,12 @@ interactions:
       connection:
       - keep-alive
       host:
-      - 127.0.0.1:39717
+      - 127.0.0.1:35559
     method: GET
-    uri: http://127.0.0.1:39717/api/v3/repos/acme/shop/issues/1
+    uri: http://127.0.0.1:35559/api/v3/repos/acme/shop/issues/1
   response:
     body:
-      string: '{"id": 5000000001, "number": 1, "html_url": "http://127.0.0.1:39717/acme/shop/issues/1",
+      string: '{"id": 5000000001, "number": 1, "html_url": "http://127.0.0.1:35559/acme/shop/issues/1",
         "user": {"login": "ada"}, "title": "[Bug]: Totals are off", "body": "### What
         happened?\n\nThe total is a cent off.\n\n### Caf\u00e9 version\n\n_No response_\n\n###
         Python\n\n3.10\n\n### Systems\n\nNone\n\n### Logs\n\n```shell\n\n```\n\n###
@@ -540,7 +912,7 @@ interactions:
       content-type:
       - application/json
       date:
-      - Tue, 29 Dec 2026 13:57:12 GMT
+      - Tue, 29 Dec 2026 22:38:42 GMT
       server:
       - BaseHTTP/0.6 Python/3.11.7
     status:

@@ -4,6 +4,10 @@ from concurrent.futures import ThreadPoolExecutor
 from tests.events.conftest import BOT, Runner, ours
 from tests.standin import payloads
 from tests.standin.server import BAD_GATEWAY
+from viber_gh.events import dispatch
+from viber_gh.events.context import Settings
+from viber_gh.github.client import Client
+from viber_gh.github.host import Token, from_environment
 
 CONFIG = ".github/viber-gh.yml"
 
@@ -245,3 +249,54 @@ def test_a_dry_run_shows_the_writes_and_sends_none(runner, pull, ada, github):
         ("post comment", "planned"),
     ]
     assert ("dry run" in run.summary, github.writes) == (True, [])
+
+
+def test_a_run_that_wrote_over_a_later_runs_list_puts_it_right(runner, pull, github):
+    pull.thread("This rounds too early.")
+
+    def review_meanwhile(request, serve):
+        if request.is_write and len(pull.threads) == 1:
+            pull.thread("And this.", line=8)
+        return serve()
+
+    github.fault = review_meanwhile
+    runner.deliver(payloads.reviewed(pull, "mira"))
+
+    assert ["2 open" in each for each in ours(pull)] == [True]
+
+
+def test_dependabot_is_no_fork_so_its_missing_permission_is_named(read_only, pull):
+    pull.author = "dependabot[bot]"
+    pull.thread("This rounds too early.")
+
+    summary = read_only.deliver(payloads.pushed(pull)).summary
+
+    assert "The token needs" in summary and "That is usual" not in summary
+
+
+def test_half_an_emoji_in_a_comment_stops_nothing(runner, pull):
+    thread = pull.thread("This rounds too early \ud83d")
+
+    runner.deliver(payloads.replied(thread, "ada", "/viber defer Later \ud83d"))
+
+    assert ["Later \ufffd" in each.body for each in pull.repo.issues.values()] == [True]
+
+
+def test_a_reviews_run_leaves_the_replies_to_the_run_of_the_push(
+    runner, pull, ada, github, in_an_empty_folder
+):
+    thread = pull.thread("This rounds too early.")
+    fix(ada, thread)
+    host, token = from_environment(runner.environment), Token(runner.environment["GH_TOKEN"], "the test")
+    settings = Settings(dry_run=False, write_interval=1, model_timeout=1, config_path=None, clone=None)
+
+    def sleep(seconds):
+        if seconds == 30:
+            runner.deliver(payloads.pushed(pull))
+
+    def connect(notify):
+        return Client(host, token, timeout=30, notify=notify, sleep=sleep)
+
+    result = dispatch.handle(*payloads.reviewed(pull, "mira"), connect, settings)
+
+    assert (len(thread.replies), result.outcomes) == (1, [])

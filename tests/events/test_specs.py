@@ -150,7 +150,8 @@ def test_what_github_refuses_is_explained_and_a_command_takes_it_up(runner, read
     shop.lets_actions_open_pulls = False
     pull = propose("round", old_run()).merge()
 
-    assert "Allow GitHub Actions to create" in runner.deliver(payloads.closed(pull), code=1).summary
+    summary = runner.deliver(payloads.closed(pull), code=1).summary
+    assert "Allow GitHub Actions to create" in summary and "The token needs" not in summary
     assert ours(pull) == []
     shop.lets_actions_open_pulls = True
     runner.deliver(payloads.commented(pull, "ada", "/viber archive"))
@@ -236,3 +237,11 @@ def test_the_gate_does_not_pass_files_that_github_leaves_out(read_only, github, 
     )
 
     assert "too many files" in read_only.deliver(payloads.pushed(pull), "--only-specs", code=2).out
+
+
+def test_every_changed_plan_is_checked(runner, propose):
+    plans = {f".opencode/plans/p{number:02}/plan.md": PLAN for number in range(51)}
+
+    run = runner.deliver(payloads.pushed(propose("plans", plans)), code=None)
+
+    assert "Changed plans: 51 checked" in run.summary

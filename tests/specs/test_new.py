@@ -159,6 +159,18 @@ def test_a_roadmap_as_people_type_it(ada, shop, text):
     assert ada.read(f"{RUN}/roadmap.md").count("- Issue: http") == 2
 
 
+def test_a_server_without_sub_issues_gets_each_issue_once(ada, shop, someone, github):
+    shop.has_sub_issues = False
+    shop.open_issue("Totals")
+    ada.commit("Plan", old_run() | {f"{RUN}/roadmap.md": "1. API (built)\n2. UI"})
+    ada.push()
+
+    for developer in (ada, ada, someone("mira").clone(shop, "--branch", "totals")):
+        assert "This server has no sub-issues" in developer.run("spec", "issues", "--yes").err
+
+    assert [each.method for each in github.writes] == ["POST", "PATCH", "POST"]
+
+
 def test_a_pull_request_is_filled_from_the_run_and_closes_its_issue_only_with_the_last_task(ada, shop):
     shop.open_issue("Totals")
     ada.commit("Half", old_run(done="T1"))

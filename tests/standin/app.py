@@ -54,6 +54,7 @@ class App:
     def __init__(self, world, complain):
         self.world, self.complain = world, complain
         self.installations = {1: "acme"}
+        self.permissions = PERMISSIONS
         self.port = None
         """Where its webhook listens."""
         self.deliveries = []
@@ -68,6 +69,7 @@ class App:
         )
         status = post(port or self.port, body, headers_for(name, body, guid))
         facts = {"guid": guid, "event": name, "action": payload.get("action"), "status_code": status}
+        facts["installation_id"] = installation
         self.deliveries.append(
             (facts | {"id": next(self.world.ids), "delivered_at": now()}, event, installation)
         )
@@ -111,7 +113,7 @@ class App:
             for name in given["repositories"]
         ):
             return refusal(422, "There is at least one repository that does not exist or is not accessible.")
-        permissions = frozenset() if "permissions" in given else PERMISSIONS
+        permissions = frozenset() if "permissions" in given else self.permissions
         self.minted.append(
             self.world.token(LOGIN, permissions=permissions, repositories=given["repositories"])
         )
@@ -121,7 +123,9 @@ class App:
         )
 
     def _installations(self, given):
-        return Answer(200, [{"id": number} for number in self.installations])
+        return Answer(
+            200, [{"id": number, "account": {"login": login}} for number, login in self.installations.items()]
+        )
 
     def _deliveries(self, given):
         """Pages of two, so that any test has several."""

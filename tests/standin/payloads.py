@@ -58,10 +58,16 @@ def queued(pull):
 
 
 def rerequested(pull, run):
-    """As for a fork, it lists no pull request."""
+    """It names a pull request only in brief, and a fork's not at all."""
+    side = {
+        "ref": pull.head_branch,
+        "sha": pull.head,
+        "repo": {"id": 1, "url": pull.repo.url, "name": "shop"},
+    }
+    listed = [{"number": pull.number, "head": side, "base": side}] if pull.head_repo is pull.repo else []
     payload = _about(pull, "rerequested", "mira")
     del payload["pull_request"]
-    return "check_run", payload | {"check_run": run | {"pull_requests": []}}
+    return "check_run", payload | {"check_run": run | {"pull_requests": listed}}
 
 
 def resolved(thread, sender="mira"):

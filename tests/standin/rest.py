@@ -159,7 +159,8 @@ def list_issues(repo, viewer, given):
     issues = [
         issue_json(issue)
         for _, issue in sorted((repo.issues | repo.pulls).items(), reverse=True)
-        if given.get("creator", issue.author) == issue.author
+        if getattr(issue, "is_listed", True)
+        and given.get("creator", issue.author) == issue.author
         and given.get("state", "open") in ("all", issue.state.lower())
         and getattr(issue, "updated_at", now()) >= given.get("since", "")
     ]
@@ -190,6 +191,8 @@ def find_comment(repo, comment_id, *, in_thread=False):
 @route("PATCH", "/issues/comments/{comment_id}", needs=EITHER)
 def edit_comment(repo, viewer, given, comment_id):
     comment = find_comment(repo, comment_id)
+    if comment.author != viewer.login and not repo.can_push(viewer.login):
+        return refusal(403, "Must have admin rights to Repository.")
     comment.body = given["body"]
     return Answer(200, {"id": comment.id, "body": comment.body})
 
@@ -285,7 +288,7 @@ def _stored(repo, name):
 @route("GET", "")
 def repository(repo, viewer, given):
     facts = {"private": False, "archived": False, "has_issues": repo.has_issues}
-    facts |= {"full_name": repo.name, "html_url": repo.url}
+    facts |= {"full_name": repo.name, "html_url": repo.url, "size": repo.kilobytes}
     facts["default_branch"] = git(repo.path, "symbolic-ref", "--short", "HEAD")
     facts |= {"parent": {"full_name": repo.parent.name}} if repo.parent else {}
     headers = {} if viewer.scopes is None else {"x-oauth-scopes": viewer.scopes}
@@ -293,6 +296,13 @@ def repository(repo, viewer, given):
     is_person = not viewer.login.endswith("[bot]")
     roles = {"pull": is_person, "push": is_person and repo.can_push(viewer.login)}
     return Answer(200, facts | {"permissions": roles}, headers)
+
+
+@route("GET", "/actions/permissions/workflow")
+def workflow_permissions(repo, viewer, given):
+    if repo.roles.get(viewer.login) != "admin":
+        return refusal(403, "Must have admin rights to Repository.")
+    return Answer(200, {"can_approve_pull_request_reviews": repo.lets_actions_open_pulls})
 
 
 @route("GET", "/actions/workflows/{workflow_id}/runs")

@@ -32,6 +32,7 @@ def create_issue(repo, viewer, given):
         return invalid("type")
     issue = Issue(repo, repo.next_number(), viewer.login, given["title"], given.get("body"), **extras)
     repo.issues[issue.number] = issue
+    issue.is_listed = not repo.list_lags
     return Answer(201, issue_json(issue))
 
 
@@ -46,11 +47,15 @@ def assign(repo, viewer, given, issue_number):
 
 @route("GET", "/issues/{issue_number}/sub_issues")
 def list_sub_issues(repo, viewer, given, issue_number):
+    if not repo.has_sub_issues:
+        return refusal(404, "Not Found")
     return page_of(list(map(issue_json, repo.issues[int(issue_number)].sub_issues)), given)
 
 
 @route("POST", "/issues/{issue_number}/sub_issues", needs="issues")
 def add_sub_issue(repo, viewer, given, issue_number):
+    if not repo.has_sub_issues:
+        return refusal(404, "Not Found")
     parent = repo.issues[int(issue_number)]
     every = (issue for each in repo.world.repos.values() for issue in each.issues.values())
     if not (child := next((each for each in every if each.id == given["sub_issue_id"]), None)):

@@ -115,6 +115,7 @@ class Issue:
     type: str | None = None
     sub_issues: list = field(default_factory=list)
     projects: list = field(default_factory=list)
+    is_listed: bool = True
 
     @property
     def id(self):
@@ -152,6 +153,8 @@ class Pull:
     labels: list = field(default_factory=list)
     assignees: list = field(default_factory=list)
     reviewers: list = field(default_factory=list)
+    lags: bool = False
+    """While this is set, it does not follow its branch."""
 
     @property
     def url(self):
@@ -169,7 +172,7 @@ class Pull:
 
     def sync(self):
         """Follow the head branch, as GitHub does after a push."""
-        if self.state != "OPEN" or self.head_repo is None:
+        if self.state != "OPEN" or self.head_repo is None or self.lags:
             return
         ref = f"refs/pull/{self.number}/head"
         git(self.repo.path, "fetch", "-q", str(self.head_repo.path), f"+refs/heads/{self.head_branch}:{ref}")
@@ -233,6 +236,10 @@ class Repo:
     check_runs: list = field(default_factory=list)
     protected: tuple = ()
     lets_actions_open_pulls: bool = True
+    has_sub_issues: bool = True
+    list_lags: bool = False
+    """An issue that is created while this is set is missing from the REST list."""
+    kilobytes: int = 1
 
     @property
     def url(self):

@@ -10,7 +10,7 @@ from viber_gh.github.git_writes import PushCommit
 from viber_gh.github.writer import Status
 from viber_gh.render import render_uncached
 
-_LISTED_WRITES = 200
+_LISTED = 200
 
 
 @dataclass(frozen=True)
@@ -32,7 +32,7 @@ def remarks(result: Result) -> list[Remark]:
     if result.is_read_only:
         cause = "The token is read-only, so nothing was posted and the result is in the job summary."
         if result.expects_read_only:
-            remedy = "That is usual for a fork or Dependabot. A comment `/viber feedback` posts the list."
+            remedy = "That is usual for a fork. A comment `/viber feedback` posts the list."
             if any(isinstance(each.write, PushCommit) for each in result.denied):
                 remedy = "That is usual for a fork. A comment `/viber archive` archives the run."
             said.append(Remark("notice", f"{cause} {remedy}"))
@@ -46,16 +46,18 @@ def remarks(result: Result) -> list[Remark]:
 
 
 def summary(result: Result, *, dry_run: bool) -> str:
+    said = remarks(result)
     return render_uncached(
         "action/summary.md",
         dry_run=dry_run,
         remarks=[
             (each.level, inert.with_whole_links(inert.line(each.text)))
-            for each in remarks(result)[:_LISTED_WRITES]
+            for each in sorted(said, key=lambda each: each.level != "error")[:_LISTED]
         ],
+        more_remarks=max(len(said) - _LISTED, 0),
         reports=result.reports.values(),
-        writes=result.outcomes[:_LISTED_WRITES],
-        more_writes=max(len(result.outcomes) - _LISTED_WRITES, 0),
+        writes=result.outcomes[:_LISTED],
+        more_writes=max(len(result.outcomes) - _LISTED, 0),
     )
 
 

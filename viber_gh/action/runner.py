@@ -9,6 +9,7 @@ from typing import Any
 from viber_gh import files, inert
 from viber_gh.action.account import Remark
 from viber_gh.errors import BadInput
+from viber_gh.github.decoding import parse_json
 from viber_gh.redact import redact
 
 # GitHub sends no payload over 25 MB.
@@ -27,7 +28,7 @@ def read_event(environ: Mapping[str, str]) -> tuple[str, dict[str, Any]]:
     if (text := files.read_text(path, limit=_PAYLOAD_LIMIT)) is None:
         raise BadInput(f"There is no file {path}.", remedy)
     try:
-        payload = json.loads(text)
+        payload = parse_json(text)
     except (ValueError, RecursionError) as error:
         raise BadInput(f"{path} is not JSON: {error}.", remedy) from error
     if not isinstance(payload, dict):

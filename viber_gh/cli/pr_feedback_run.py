@@ -45,6 +45,13 @@ def run(session: Session, pick: tuple[str, ...], **flags: Any) -> int:
     config = session.config.feedback
     with session.client(wanted.host) as client:
         pull = find_pull(client, wanted, session.checkout, os.environ)
+        pull = standing.with_last_push(
+            client,
+            session.checkout,
+            pull,
+            interval=session.write_interval,
+            is_required=options.reply or options.resolve,
+        )
         trust = MarkerTrust(client, pull)
         review = read_review(pull, trust.marks, session.checkout, session.root, config)
         if options.responds:

@@ -113,13 +113,14 @@ def _triage_issue(session: Session, options: Options, snapshot: Snapshot) -> int
         report = triage_issue(
             client, issue, snapshot, _adviser(session, options), may_write=not session.dry_run
         )
-        writes = writes_for(report, issue, labels, session.root) if options.post else []
+        trust = MarkerTrust(client, issue)
+        writes = writes_for(report, issue, trust, labels, session.root) if options.post else []
         outcomes = list(preview(writes))
         if writes and not session.dry_run:
             if not session.yes and not session.as_json:
                 view.previewed(outcomes)
             session.confirm(f"Send this to {issue.name} as {issue.viewer.rest_login}?")
-            writer = Writer(client, MarkerTrust(client, issue), interval=session.write_interval)
+            writer = Writer(client, trust, interval=session.write_interval)
             outcomes = list(writer.apply(writes, subject=issue.name))
     view.show(report, issue, outcomes if options.post else None, session, options.reference or "")
     return max((each.error.exit_code for each in outcomes if each.error), default=0)

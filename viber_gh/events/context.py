@@ -19,6 +19,7 @@ from viber_gh.github.failures import Gone, NotFound
 from viber_gh.github.issues import read_issue
 from viber_gh.github.model import Issue, PullRequest, Repo
 from viber_gh.github.pulls import read_pull
+from viber_gh.github.pushes import wait_for_push
 from viber_gh.github.repos import LISTED_FILES, Changes, read_changes
 from viber_gh.github.target import parse_reference
 from viber_gh.github.trust import MarkerTrust
@@ -122,6 +123,11 @@ class Context:
     @cached_property
     def pull(self) -> PullRequest:
         return read_pull(self.client, self.event.repo, self.event.number)
+
+    def wait_for_push(self, pushed: str) -> None:
+        """Hold the jobs back until GitHub shows the push, or they would pass judgement on older code."""
+        interval, before = self.settings.write_interval, self.event.head_before
+        self.pull = wait_for_push(self.client, self.pull, pushed, interval=interval, before=before)
 
     @cached_property
     def issue(self) -> Issue:

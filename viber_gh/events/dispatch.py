@@ -47,6 +47,10 @@ def handle(name: str, payload: Mapping[str, Any], connect: Connect, settings: Se
     result = Result(expects_read_only=event.expects_read_only)
     with connect(result.warn) as client, TemporaryDirectory(prefix="viber-gh-") as scratch:
         context = Context(event, client, settings, Path(scratch), result)
+        if event.pushed:
+            with _recording(result):
+                context.wait_for_push(event.pushed)
+                result.head = context.pull.head_sha
         if event.said and given:
             with _recording(result):
                 commands.obey(context, event.said, given)

@@ -29,4 +29,5 @@ def _triage(context: Context, *, was_asked: bool) -> None:
         "confidence": report.confidence,
         "files": [file.path for file in report.shown],
     }
-    context.send(posting.writes_for(report, issue, config.triage.labels, context.root, was_asked=was_asked))
+    labels = config.triage.labels
+    context.send(posting.writes_for(report, issue, context.trust, labels, context.root, was_asked=was_asked))

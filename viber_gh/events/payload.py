@@ -50,11 +50,18 @@ class Event:
     """The comment or review that the event is about."""
     is_our_issue: bool
     head_sha: str | None
+    head_before: str | None
+    """For a push, the head that it replaced."""
     has_headings: bool
     """Only such a body can have come from a form."""
     expects_read_only: bool
     rerun: str
     """Tells one request for the checks from the next."""
+
+    @property
+    def pushed(self) -> str | None:
+        """The commit that the event brings to an open pull request, if it brings one."""
+        return self.head_sha if self.action in ("opened", "reopened", "synchronize") else None
 
 
 class _User(BaseModel):
@@ -75,10 +82,12 @@ class _Mark(BaseModel):
     """Only that it is there matters."""
 
 
-class _Subject(BaseModel):
+class _Numbered(BaseModel):
     number: int = Field(gt=0, lt=2**31)
+
+
+class _Subject(_Numbered):
     body: str | None = None
-    user: _User | None = None
     head: _Head | None = None
     pull_request: _Mark | None = None
     merged: bool | None = None
@@ -93,7 +102,7 @@ class _Check(BaseModel):
     id: int
     external_id: str | None = None
     updated_at: str | None = None
-    pull_requests: list[_Subject] = []
+    pull_requests: list[_Numbered] = []
 
     @property
     def subject(self) -> _Subject | None:
@@ -130,6 +139,7 @@ class _Payload(BaseModel):
     comment: _Comment | None = None
     review: _Comment | None = None
     changes: _Changes | None = None
+    before: str | None = None
     merge_group: _MergeGroup | None = None
     check_run: _Check | None = None
     check_suite: _Check | None = None
@@ -162,7 +172,6 @@ def read_event(name: str, payload: Mapping[str, Any]) -> Event:
 
     sender, head = _author(given.sender), subject.head
     from_fork = head is not None and head.repo != given.repository
-    by_dependabot = "dependabot[bot]" in (sender.rest_login, _author(subject.user).rest_login)
     return Event(
         name=name,
         action=given.action,
@@ -174,8 +183,9 @@ def read_event(name: str, payload: Mapping[str, Any]) -> Event:
         said=_said(name, given),
         is_our_issue=(subject.body or "").startswith("<!-- viber-gh:"),
         head_sha=head.sha if head else None,
+        head_before=given.before,
         has_headings="### " in (subject.body or ""),
-        expects_read_only=by_dependabot or (from_fork and name != "pull_request_target"),
+        expects_read_only=from_fork and name != "pull_request_target",
         rerun=f"{check.id} {check.updated_at}" if check else "",
     )
 

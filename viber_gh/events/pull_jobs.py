@@ -18,6 +18,7 @@ from viber_gh.feedback.trailers import read_trailers
 from viber_gh.github import sticky
 from viber_gh.github.event_writes import SetStatus
 from viber_gh.github.model import BODY_LIMIT
+from viber_gh.github.writer import Status
 from viber_gh.github.writes import Write
 
 STATUS = "viber-gh/feedback"
@@ -26,6 +27,9 @@ _COMMENT_LIMIT = BODY_LIMIT - 5_000
 # A job summary may have 1 MiB, and a character up to four bytes.
 _REPORT_LIMIT = 250_000
 _SHOWN_KEY = 100
+# In write intervals, so 30 s by default.
+_HEAD_START = 30
+_REREADS = 3
 _DONE = {"defer": "deferred", "dismiss": "dismissed"}
 _REPLY = Request(reply=True, resolve=False, defer=(), only=None)
 
@@ -33,8 +37,26 @@ _REPLY = Request(reply=True, resolve=False, defer=(), only=None)
 def catch_up(context: Context) -> None:
     """Works from the pull request as it is now, so one run stands for any number of events."""
     if context.config.feedback.reply_on_push:
+        _yield_to_push(context)
         _respond(context, _REPLY)
-    _update_list(context)
+    outcomes = context.result.outcomes
+    for _ in range(_REREADS):
+        start = len(outcomes)
+        _update_list(context)
+        # Workflow runs overlap, so what this one wrote may have replaced a later run's newer list.
+        if context.settings.hosted or not any(each.status is Status.DONE for each in outcomes[start:]):
+            return
+        context.forget_subject()
+
+
+def _yield_to_push(context: Context) -> None:
+    """Give a push's run the time to post its replies. A review's run does not queue behind it."""
+    settings, event = context.settings, context.event
+    if settings.hosted or settings.dry_run or event.pushed or event.expects_read_only:
+        return
+    if respond(_review(context), _REPLY).writes:
+        context.client.sleep(_HEAD_START * settings.write_interval)
+        context.forget_subject()
 
 
 def feedback(context: Context, words: Sequence[str]) -> None:

@@ -24,6 +24,8 @@ class Result:
     errors: list[ViberError] = field(default_factory=list)
     findings: list[Finding] = field(default_factory=list)
     """About lines of a pull request's files."""
+    head: str | None = None
+    """After a push, the pull request's head when the jobs began."""
     expects_read_only: bool = False
     is_gone: bool = False
 

@@ -34,9 +34,10 @@ from viber_gh.specs.move import OUTCOME, ArchiveExists
 from viber_gh.specs.trees import Stored, is_document
 
 _MOST_RUNS = 50
+# Each costs a request, and a workflow's token has 1,000 an hour.
+_MOST_PLANS = 500
 _IF_NO_PULL = (
-    "Turn on “Allow GitHub Actions to create and approve pull requests” in the repository's settings, "
-    "and comment `/viber archive`. Or set `specs.on-merge: commit`."
+    "To open the archive's pull request later, comment `/viber archive`. Or set `specs.on-merge: commit`."
 )
 _IF_NO_COMMIT = (
     "If the branch is protected, set `specs.on-merge: pull-request`, and comment `/viber archive`."
@@ -70,7 +71,12 @@ def check_changed(context: Context) -> None:
         path
         for path in context.changes.paths
         if homes.is_plan(path, conventions) and not path.startswith(f"{conventions.runs}/")
-    ][:_MOST_RUNS]
+    ]
+    if len(plans) > _MOST_PLANS:
+        raise BadInput(
+            f"The pull request changes more than {_MOST_PLANS} plans, so none was checked.",
+            "Split it, or run `viber-gh plan lint` in a clone.",
+        )
     found = []
     for folder in folders:
         found += check_run(source, folder, must_be_archived=context.config.specs.require_archived)[1]

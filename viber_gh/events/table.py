@@ -57,7 +57,7 @@ _ARCHIVE = Job("archive", spec_jobs.archive_on_merge, for_bots=True, is_for=lamb
 _STATUS = Job("feedback", pull_jobs.report_to_queue, for_bots=True)
 
 _ON_PUSH = (_FEEDBACK, _LINT, SPECS)
-# A review's run takes the place of a push's that is still waiting, so it must do that one's work too.
+# A review's run reports under the same name as a push's, so it must not pass where that one failed.
 _ON_REVIEW = (_FEEDBACK, replace(_LINT, only_in_workflows=True), replace(SPECS, only_in_workflows=True))
 _ON_PULL: dict[str, tuple[Job, ...]] = {
     **dict.fromkeys(["opened", "reopened", "synchronize"], _ON_PUSH),

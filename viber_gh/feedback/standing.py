@@ -6,8 +6,26 @@ from viber_gh.errors import ViberError
 from viber_gh.feedback.today import Today
 from viber_gh.git import reflog
 from viber_gh.git.checkout import Checkout
+from viber_gh.github.client import Client
 from viber_gh.github.model import PullRequest
+from viber_gh.github.pushes import HeadLags, wait_for_push
 from viber_gh.github.target import remote_address
+
+
+def with_last_push(
+    client: Client, checkout: Checkout | None, pull: PullRequest, *, interval: float, is_required: bool
+) -> PullRequest:
+    """Wait for the pull request to show what this clone pushed. If it does not, warn or stop."""
+    if checkout is None:
+        return pull
+    try:
+        for pushed in filter(None, map(checkout.commit_of, _pushed_refs(checkout, pull))):
+            pull = wait_for_push(client, pull, pushed, interval=interval)
+    except HeadLags as lag:
+        if is_required:
+            raise HeadLags(f"{lag.cause} Nothing was posted.", lag.remedy) from lag
+        client.notify(str(lag))
+    return pull
 
 
 def find_today(checkout: Checkout | None, pull: PullRequest) -> Today | None:

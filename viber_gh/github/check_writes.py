@@ -12,6 +12,7 @@ from viber_gh.github.trust import MarkerTrust
 from viber_gh.github.writes import Posted, Sighting, Write
 
 ANNOTATION_LIMIT = 50
+_SUMMARY_BYTES = 65_000
 
 
 def pull_checked_by(external_id: str) -> int | None:
@@ -46,8 +47,9 @@ class ReportCheck(Write):
             }
             for each in self.findings[:ANNOTATION_LIMIT]
         ]
-        # This limit counts bytes.
-        summary = self.summary.encode(errors="replace")[:65_000].decode(errors="ignore")
+        summary = self.summary
+        if len(encoded := summary.encode(errors="replace")) > _SUMMARY_BYTES:
+            summary = encoded[:_SUMMARY_BYTES].decode(errors="ignore") + "\n\n_The rest does not fit here._"
         return {"title": self.title, "summary": summary} | (
             {"annotations": annotations} if annotations else {}
         )

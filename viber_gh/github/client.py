@@ -15,6 +15,7 @@ from githubkit.exception import RequestError, RequestFailed
 
 from viber_gh import __version__
 from viber_gh.errors import NotAuthenticated, ViberError
+from viber_gh.github.decoding import parse_json
 from viber_gh.github.failures import NotFound, RateLimited, Refused, ServerFault, TimedOut, Unreachable
 from viber_gh.github.host import Host, Token
 
@@ -165,7 +166,7 @@ class Client:
 
     def _json(self, response: httpx.Response) -> Any:
         try:
-            return response.json() if response.content else None
+            return parse_json(response.content.decode("utf-8-sig")) if response.content else None
         except ValueError as error:
             raise ServerFault(f"{self._api_name} did not answer as GitHub's API does.") from error
 
@@ -183,11 +184,9 @@ class Client:
         exhausted = status == httpx.codes.FORBIDDEN and headers.get("x-ratelimit-remaining") == "0"
         if status == httpx.codes.TOO_MANY_REQUESTS or limited or exhausted:
             return RateLimited(_rate_limit_wait(headers))
-        is_closed_to_all = "is locked" in reason or "was archived" in reason
         return (NotFound if status in (httpx.codes.NOT_FOUND, httpx.codes.GONE) else Refused)(
             reason,
-            lacks_permission=status in (httpx.codes.FORBIDDEN, httpx.codes.NOT_FOUND)
-            and not is_closed_to_all,
+            lacks_permission=status in (httpx.codes.FORBIDDEN, httpx.codes.NOT_FOUND),
             accepted_permissions=headers.get("x-accepted-github-permissions", ""),
             invalid_fields=frozenset(each["field"] for each in _errors(response) if each.get("field")),
         )

@@ -34,4 +34,6 @@ def _entry(client: Client, repo: Repo, path: str, commit: str | None) -> Any:
     except NotFound:
         return None
     except Refused as refusal:
+        if not refusal.lacks_permission:
+            raise
         raise Refused(f"reading {path} needs `contents: read`", lacks_permission=True) from refusal

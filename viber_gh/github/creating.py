@@ -5,6 +5,7 @@ from itertools import islice, takewhile
 
 from viber_gh.github.client import PAGE_SIZE, Client, Json
 from viber_gh.github.failures import Overtaken, Refused
+from viber_gh.github.lag import newest_issues
 from viber_gh.github.model import Repo
 from viber_gh.github.repos import Record, open_pull
 from viber_gh.github.trust import MarkerTrust
@@ -25,6 +26,7 @@ class Attempt:
 class CreateIssue(Write):
     action = "create issue"
     permission = "issues: write"
+    may_show_late = True
 
     labels: tuple[str, ...]
     assignees: tuple[str, ...]
@@ -34,12 +36,13 @@ class CreateIssue(Write):
 
     def look(self, client: Client, trust: MarkerTrust) -> Sighting:
         floor, login = self.attempts[0].newest_number, self.subject.viewer.rest_login
-        # The list is up to date at once, and the search index is not.
+        newest = newest_issues(client, self.subject.repo)
         listed = client.get_all(f"/repos/{self.subject.repo}/issues", creator=login, state="all")
         recent = list(islice(listed, PAGE_SIZE))
         if recent and recent[-1]["number"] > floor:
             recent += takewhile(lambda each: each["number"] > floor, listed)
-        records = sorted(map(Record.of, recent), key=lambda each: each.id)
+        by_number = {each["number"]: each for each in (*recent, *newest)}
+        records = [Record.of(by_number[number]) for number in sorted(by_number)]
         ours = [each for each in records if each.author.lower() == login.lower() and not each.is_pull]
         texts = {(each.title, each.body.strip()) for each in self.attempts}
         copies = [

@@ -4,6 +4,21 @@ from datetime import datetime, timedelta
 
 from viber_gh.errors import BadInput, ViberError
 
+ALLOW_PULLS = (
+    "Turn on “Allow GitHub Actions to create and approve pull requests” under Settings → Actions → General"
+)
+# Refusals that no permission of the token would lift, by the words of GitHub's message.
+_OTHER_CAUSES = {
+    "not permitted to create or approve pull requests": f"{ALLOW_PULLS}.",
+    "saml enforcement": "Authorize the token for the organization's single sign-on.",
+    "ip allow list": "Run this from an address that the organization allows.",
+    "oauth app access restrictions": "Ask an owner of the organization to approve the token's OAuth app.",
+    "interactions on this repository have been restricted": "Ask a maintainer to lift the interaction limit.",
+    "suspended": "",
+    "is locked": "",
+    "was archived": "",
+}
+
 
 class Refused(ViberError):
     """GitHub understood and said no, so nothing was changed."""
@@ -17,6 +32,8 @@ class Refused(ViberError):
         invalid_fields: frozenset[str] = frozenset(),
     ) -> None:
         remedy = "Check that the token has access to this repository." if lacks_permission else ""
+        if words := next((each for each in _OTHER_CAUSES if each in reason.lower()), None):
+            remedy, lacks_permission = _OTHER_CAUSES[words], False
         super().__init__(f"GitHub refused: {reason.rstrip('.')}.", remedy)
         self.lacks_permission = lacks_permission
         self.accepted_permissions = accepted_permissions

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 
 from viber_gh.errors import BadInput
 from viber_gh.git.checkout import Checkout
-from viber_gh.github.client import Client, Json
+from viber_gh.github.client import PAGE_SIZE, Client, Json
 from viber_gh.github.model import PullRequest, Repo
 from viber_gh.github.pulls import NoSuchPull, nodes, read_pull, repo_of, repository_in
 from viber_gh.github.target import Target, remote_address
@@ -48,11 +48,13 @@ def _of_branch(client: Client, repo: Repo, checkout: Checkout, branch: str) -> J
     ours = [repo, *(address.repo for remote in checkout.remotes if (address := remote_address(remote)))]
     upstream = checkout.upstream(branch)
     tracked = upstream.ref.removeprefix("refs/heads/") if upstream else branch
+    has_more = False
     for name in dict.fromkeys([branch, tracked]):
         repository = repository_in(
             client.query("pulls_of_branch", owner=repo.owner, name=repo.name, branch=name), repo
         )
         pulls = nodes(repository, "pullRequests") + nodes(repository["parent"], "pullRequests")
+        has_more |= len(pulls) >= PAGE_SIZE
         matching = [
             pull
             for pull in pulls
@@ -62,6 +64,8 @@ def _of_branch(client: Client, repo: Repo, checkout: Checkout, branch: str) -> J
         # A branch cut from main tracks main, whose old pull requests are not this branch's.
         if matching := [pull for pull in matching if name == branch or pull["state"] == "OPEN"]:
             return _best(matching, checkout.head)
+    if has_more:
+        raise BadInput(f"None of the newest pull requests from a branch named {branch} is yours.", _NAME_IT)
     raise BadInput(f"{repo} has no pull request for the branch {branch}.", _NAME_IT)
 
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from viber_gh.github.client import Client, Json
-from viber_gh.github.failures import Refused
+from viber_gh.github.failures import NotFound, Refused
 from viber_gh.github.model import Repo
 from viber_gh.github.pulls import nodes
 from viber_gh.github.repos import Record, absent, read_record
@@ -105,7 +105,11 @@ class AddToParent(_Finish):
         return f"/repos/{self.parent_repo}/issues/{self.parent_number}/sub_issues"
 
     def look(self, client: Client, trust: MarkerTrust) -> Sighting:
-        return self._seen(any(each["id"] == self.child.database_id for each in client.get_all(self._path)))
+        try:
+            children = list(client.get_all(self._path))
+        except NotFound:
+            return Sighting(obstacle="this server has no sub-issues, or the parent is gone")
+        return self._seen(any(each["id"] == self.child.database_id for each in children))
 
     def send(self, client: Client) -> Posted:
         client.send("POST", self._path, {"sub_issue_id": self.child.database_id})

@@ -29,6 +29,23 @@ def own_comments(comments: Sequence[Comment], viewer: Author, marker: str) -> li
     return [each for each in comments if first_line(each.body) == marker and is_ours(each, viewer)]
 
 
+def shared_comments(
+    comments: Sequence[Comment], viewer: Author, marker: str, trust: MarkerTrust
+) -> list[Comment]:
+    """Return those with the marker that the viewer, the Action, the App or a maintainer has posted."""
+
+    def counts(comment: Comment) -> bool:
+        if is_ours(comment, viewer) or is_ours(comment, WORKFLOWS):
+            return True
+        if comment.author.is_bot:
+            return False
+        can_write = trust.has_write_access(comment.author)
+        # An outsider may not ask who the maintainers are, and yields to anyone who may be one.
+        return not viewer.is_bot if can_write is None else can_write
+
+    return [each for each in comments if first_line(each.body) == marker and counts(each)]
+
+
 def comments_now(client: Client, subject: Subject) -> Sequence[Comment]:
     if isinstance(subject, PullRequest):
         return read_conversation(client, subject.repo, subject.number)
@@ -40,9 +57,16 @@ class PostComment(Write):
     action = "post comment"
     permission = _TO_COMMENT
 
+    is_shared: bool = False
+    """A maintainer's comment with the same marker stands for this one."""
+
     def look(self, client: Client, trust: MarkerTrust) -> Sighting:
-        ours = own_comments(comments_now(client, self.subject), self.subject.viewer, first_line(self.body))
-        viewer = self.subject.viewer
+        now, viewer, marker = comments_now(client, self.subject), self.subject.viewer, first_line(self.body)
+        ours = (
+            shared_comments(now, viewer, marker, trust)
+            if self.is_shared
+            else own_comments(now, viewer, marker)
+        )
         return Sighting(
             tuple(Posted(each.id, each.url, each.body, each.author.same_as(viewer)) for each in ours)
         )

@@ -12,6 +12,7 @@ from viber_gh.markdown import normalise
 
 _LISTS = ("reviewThreads", "comments", "reviews", "commits")
 _SMALL_PAGE = 25
+_LISTED_COMMITS = 250
 
 
 class NoSuchPull(Gone):
@@ -37,6 +38,8 @@ def read_pull(client: Client, repo: Repo, number: int) -> PullRequest:
         conversation += map(comment_of, nodes(pull, "comments"))
         reviews += map(_review, _published(nodes(pull, "reviews")))
         commits += (_commit(node["commit"]) for node in nodes(pull, "commits"))
+    if len(commits) >= _LISTED_COMMITS and all(each.sha != pull["headRefOid"] for each in commits):
+        client.notify(f"GitHub lists only {len(commits)} of the commits, so fixes in the rest are not seen.")
     viewer = Author.named(answer["viewer"]["login"])
     return PullRequest(
         repo=repo_of(answer["repository"]) or repo,

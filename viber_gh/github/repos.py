@@ -22,6 +22,8 @@ class Repository:
     parent: Repo | None
     has_issues: bool
     viewer_can_push: bool
+    size: int
+    """In bytes, with all its history, as GitHub last measured it."""
 
     def subject(self, viewer: Author, title: str, number: int = 0) -> Subject:
         """The number 0 stands for one that is yet to be made."""
@@ -86,6 +88,7 @@ def read_repository(client: Client, repo: Repo) -> Repository:
         parent=Repo(*parent.split("/")) if parent else None,
         has_issues=answer.get("has_issues", True),
         viewer_can_push=may_push(answer),
+        size=answer.get("size", 0) * 1024,
     )
 
 

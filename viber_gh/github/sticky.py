@@ -5,8 +5,16 @@ import re
 from collections.abc import Sequence
 
 from viber_gh.errors import ViberError
-from viber_gh.github.issue_writes import APP_SIGN, DeleteComment, EditComment, PostComment, own_comments
+from viber_gh.github.issue_writes import (
+    APP_SIGN,
+    DeleteComment,
+    EditComment,
+    PostComment,
+    own_comments,
+    shared_comments,
+)
 from viber_gh.github.model import Comment, Subject
+from viber_gh.github.trust import MarkerTrust
 from viber_gh.github.writes import Posted, Write
 from viber_gh.redact import redact
 
@@ -28,18 +36,23 @@ def upsert(
     create: bool,
     keep: bool = True,
     note: str = "",
+    shared: MarkerTrust | None = None,
 ) -> list[Write]:
-    """Without `create` it only updates, and without `keep` it deletes a comment that nobody added to.
+    """Return the writes that post the comment, or bring it up to date.
 
+    Without `create` it only updates, and without `keep` it deletes a comment that nobody added to.
     The note is a hidden line for our later runs. It stands below the digest, so it is no part of the text.
+    With `shared`, which tells who the maintainers are, all of them use one comment.
     """
     text = redact(f"{marker(purpose)}\n\n{text}")
     body = f"{text}\n\n<!-- /viber-gh:{purpose} {_digest(text)} -->"
-    if not (ours := own_comments(comments, subject.viewer, marker(purpose))):
+    ours = own_comments(comments, subject.viewer, marker(purpose))
+    if shared and not ours:
+        ours = shared_comments(comments, subject.viewer, marker(purpose), shared)[:1]
+    if not ours:
+        body = _with_note(body, purpose, note)
         return (
-            [PostComment(subject=subject, key=purpose, body=_with_note(body, purpose, note))]
-            if create
-            else []
+            [PostComment(subject=subject, key=purpose, body=body, is_shared=bool(shared))] if create else []
         )
 
     first, *later = ours

@@ -14,7 +14,8 @@ class MarkerTrust:
     def __init__(self, client: Client, subject: Subject) -> None:
         self._client = client
         self._subject = subject
-        self._can_write: dict[Author, bool] = {GHOST: False}
+        self._can_write: dict[Author, bool | None] = {GHOST: False}
+        self._warned_of: set[Author] = set()
 
     def marks(self, comment: Comment, marker: str) -> bool:
         return first_line(comment.body) == marker and self.trusts(comment.author)
@@ -22,16 +23,20 @@ class MarkerTrust:
     def trusts(self, author: Author) -> bool:
         if author.is_bot or author.same_as(self._subject.viewer) or author.same_as(self._subject.author):
             return True
-        if author not in self._can_write:
-            self._can_write[author] = self._ask_permission(author)
-        return self._can_write[author]
-
-    def _ask_permission(self, author: Author) -> bool:
-        try:
-            return role_of(self._client, self._subject.repo, author) >= Role.write
-        except Refused:
+        can_write = self.has_write_access(author)
+        if can_write is None and author not in self._warned_of:
+            self._warned_of.add(author)
             self._client.notify(
                 f"This token may not check whether {author.login} has write access, "
                 "so items that they marked as answered are listed as open."
             )
-            return False
+        return bool(can_write)
+
+    def has_write_access(self, author: Author) -> bool | None:
+        """Ask GitHub, once for each person. None means that this token may not ask."""
+        if author not in self._can_write:
+            try:
+                self._can_write[author] = role_of(self._client, self._subject.repo, author) >= Role.write
+            except Refused:
+                self._can_write[author] = None
+        return self._can_write[author]

@@ -11,6 +11,7 @@ from pathlib import Path
 
 from viber_gh import files
 from viber_gh.errors import NotAuthenticated, ViberError
+from viber_gh.github import lag
 from viber_gh.github.client import Client
 from viber_gh.github.failures import RateLimited, Refused, ServerFault, TimedOut, Unreachable
 from viber_gh.github.model import BODY_LIMIT
@@ -136,7 +137,7 @@ class Writer:
         failure: ViberError | None = None
         for attempt in range(_ATTEMPTS + 1):
             self._client.sleep(max(self._last_sent + self._interval - time.monotonic(), 0))
-            sighting = write.look(self._client, self._trust)
+            sighting = self._look(write, may_be_applied=isinstance(failure, ServerFault | TimedOut))
             if sighting.copies or sighting.obstacle:
                 return sighting, None, failure is not None
             # A write that timed out may yet be applied, so this run never sends it again.
@@ -155,6 +156,15 @@ class Writer:
             else:
                 return self._confirm(write, sent), sent, True
         raise AssertionError("the last attempt returns or raises")
+
+    def _look(self, write: Write, *, may_be_applied: bool) -> Sighting:
+        """Look for the write, and keep looking for a while if our last try may be slow to show."""
+        for pause in lag.PAUSES if may_be_applied and write.may_show_late else ():
+            sighting = write.look(self._client, self._trust)
+            if sighting.copies:
+                return sighting
+            self._client.sleep(pause * self._interval)
+        return write.look(self._client, self._trust)
 
     def _send(self, write: Write) -> Posted:
         try:

@@ -9,6 +9,7 @@ from typing import ClassVar
 
 from viber_gh.github.client import Client, Json
 from viber_gh.github.failures import NotFound, Overtaken, Refused
+from viber_gh.github.lag import newest_issues
 from viber_gh.github.model import Comment, Subject, Thread
 from viber_gh.github.pulls import read_conversation, read_thread
 from viber_gh.github.trust import MarkerTrust, first_line
@@ -39,6 +40,8 @@ class Sighting:
 class Write(ABC):
     action: ClassVar[str]
     permission: ClassVar[str]
+    may_show_late: ClassVar[bool] = False
+    """GitHub can have applied it some seconds before `look` finds it."""
 
     subject: Subject
     key: str
@@ -183,6 +186,7 @@ class ResolveThread(Write):
 class OpenIssue(Write):
     action = "open issue"
     permission = "issues: write"
+    may_show_late = True
 
     title: str
     labels: tuple[str, ...]
@@ -192,15 +196,15 @@ class OpenIssue(Write):
     """Makes the next write from the issue's URL."""
 
     def look(self, client: Client, trust: MarkerTrust) -> Sighting:
-        # The list is up to date at once, and the search index is not.
-        issues = client.get_all(
+        newest = newest_issues(client, self.subject.repo)
+        listed = client.get_all(
             f"/repos/{self.subject.repo}/issues",
             creator=self.subject.viewer.rest_login,
             state="all",
             since=f"{self.not_before:%Y-%m-%dT%H:%M:%SZ}",
         )
-        copies = [self._posted(issue) for issue in issues if self._is_copy(issue)]
-        return Sighting(tuple(sorted(copies, key=lambda copy: copy.id)))
+        copies = {issue["number"]: issue for issue in (*listed, *newest) if self._is_copy(issue)}
+        return Sighting(tuple(self._posted(copies[number]) for number in sorted(copies)))
 
     def _is_copy(self, issue: Json) -> bool:
         return (

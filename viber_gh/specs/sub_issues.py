@@ -1,7 +1,6 @@
 """Gives each part of a roadmap one issue under a parent, and notes it in the roadmap."""
 
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -10,10 +9,10 @@ from viber_gh.errors import BadInput
 from viber_gh.github.client import Client
 from viber_gh.github.failures import NotFound
 from viber_gh.github.finishing import AddToParent, CloseAsDone
-from viber_gh.github.model import TITLE_LIMIT, Subject
+from viber_gh.github.model import TITLE_LIMIT, Author, Subject
 from viber_gh.github.repos import Record, read_record
 from viber_gh.github.target import parse_reference
-from viber_gh.github.trust import first_line
+from viber_gh.github.trust import MarkerTrust, first_line
 from viber_gh.github.writer import Outcome, Writer
 from viber_gh.github.writes import OpenIssue, Write
 from viber_gh.render import render_comment
@@ -30,17 +29,21 @@ class Wanted:
     record: Record | None
     """Its issue, if it has one in the parent's repository."""
     opening: OpenIssue | None
-    is_attached: bool
+    needs_attaching: bool
+    """It is not under the parent yet, and the server has sub-issues."""
 
     @property
     def needs_writes(self) -> bool:
-        return bool(self.opening or (self.record and not self.is_attached))
+        return bool(self.opening or (self.record and self.needs_attaching))
 
 
 def survey(client: Client, parent: Subject, run: Run, roadmap: Roadmap, root: Path) -> list[Wanted]:
-    children: list[Record] = []
-    with suppress(NotFound):  # Older Enterprise Servers have no sub-issues.
-        children += map(Record.of, client.get_all(f"/repos/{parent.repo}/issues/{parent.number}/sub_issues"))
+    try:
+        listed = client.get_all(f"/repos/{parent.repo}/issues/{parent.number}/sub_issues")
+        children, can_attach = list(map(Record.of, listed)), True
+    except NotFound:
+        client.notify(f"This server has no sub-issues, so each part's issue only mentions #{parent.number}.")
+        children, can_attach = _marked_as_parts(client, parent, run), False
     wanted = []
     for number, part in enumerate(roadmap.parts, 1):
         marker = f"<!-- viber-gh:part {parent.number} {part.key} -->"
@@ -66,8 +69,20 @@ def survey(client: Client, parent: Subject, run: Run, roadmap: Roadmap, root: Pa
             then=lambda _: None,
         )
         is_attached = record is not None and record.id in (parent.number, *(each.id for each in children))
-        wanted.append(Wanted(part, record, None if record or part.issue else opening, is_attached))
+        wanted.append(
+            Wanted(part, record, None if record or part.issue else opening, can_attach and not is_attached)
+        )
     return wanted
+
+
+def _marked_as_parts(client: Client, parent: Subject, run: Run) -> list[Record]:
+    """Find the issues that earlier runs opened for the parent, where it cannot list them itself."""
+    trust, since = MarkerTrust(client, parent), f"{started_at(run):%Y-%m-%dT%H:%M:%SZ}"
+    issues = map(Record.of, client.get_all(f"/repos/{parent.repo}/issues", state="all", since=since))
+    marked = (each for each in issues if each.body.startswith(f"<!-- viber-gh:part {parent.number} "))
+    return sorted(
+        (each for each in marked if trust.trusts(Author.named(each.author))), key=lambda each: each.id
+    )
 
 
 def _named(client: Client, parent: Subject, part: Part, roadmap: Roadmap) -> Record | None:
@@ -92,20 +107,21 @@ def carry_out(
         outcomes = list(writer.apply([each.opening], subject=parent.name)) if each.opening else []
         opened = outcomes[0].posted if outcomes else None
         record = each.record or (read_record(client, parent.repo, opened.id) if opened else None)
-        if record and not each.is_attached:
-            outcomes += writer.apply(_finishes(parent, each.part, record), subject=parent.name)
+        if record and each.needs_writes:
+            outcomes += writer.apply(_finishes(parent, each, record), subject=parent.name)
         if record and not each.part.issue:
             _note(root, run, each.part, record.url)
         yield replace(each, record=record), outcomes
 
 
-def _finishes(parent: Subject, part: Part, record: Record) -> Iterator[Write]:
-    subject = replace(parent, number=record.id, url=record.url)
+def _finishes(parent: Subject, wanted: Wanted, record: Record) -> Iterator[Write]:
+    part, subject = wanted.part, replace(parent, number=record.id, url=record.url)
     if part.is_built and not part.issue:
         yield CloseAsDone(subject=subject, key=part.key)
-    yield AddToParent(
-        subject=subject, key=part.key, child=record, parent_repo=parent.repo, parent_number=parent.number
-    )
+    if wanted.needs_attaching:
+        yield AddToParent(
+            subject=subject, key=part.key, child=record, parent_repo=parent.repo, parent_number=parent.number
+        )
 
 
 def _note(root: Path, run: Run, part: Part, url: str) -> None:

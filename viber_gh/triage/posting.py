@@ -7,8 +7,9 @@ from pathlib import Path
 from viber_gh import inert
 from viber_gh.errors import ViberError
 from viber_gh.github import sticky
-from viber_gh.github.issue_writes import LabelUnlessRemoved
-from viber_gh.github.model import Issue
+from viber_gh.github.issue_writes import EditComment, LabelUnlessRemoved
+from viber_gh.github.model import Comment, Issue
+from viber_gh.github.trust import MarkerTrust
 from viber_gh.github.writes import Write
 from viber_gh.render import render_comment
 from viber_gh.triage import assess
@@ -21,7 +22,13 @@ _NAMES = 3
 
 
 def writes_for(
-    report: Report, issue: Issue, allowed_labels: Sequence[str], root: Path, *, was_asked: bool = False
+    report: Report,
+    issue: Issue,
+    trust: MarkerTrust,
+    allowed_labels: Sequence[str],
+    root: Path,
+    *,
+    was_asked: bool = False,
 ) -> list[Write]:
     if not issue.knows_commit:
         raise ViberError(
@@ -30,11 +37,23 @@ def writes_for(
         )
     has_news = bool(report.shown or report.duplicates or report.missing or report.kind_is_sure)
     writes = sticky.upsert(
-        issue, issue.comments, "triage", comment(report, root), create=has_news or was_asked
+        issue, issue.comments, "triage", comment(report, root), create=has_news or was_asked, shared=trust
     )
+    for write in writes:
+        if isinstance(write, EditComment):
+            _require_may_edit(write.comment, issue, trust)
     if labels := _labels(report, issue, allowed_labels):
         writes.append(LabelUnlessRemoved(subject=issue, key="triage", names=labels))
     return writes
+
+
+def _require_may_edit(posted: Comment, issue: Issue, trust: MarkerTrust) -> None:
+    viewer = issue.viewer
+    if not (viewer.is_bot or posted.author.same_as(viewer) or trust.has_write_access(viewer)):
+        raise ViberError(
+            f"Updating the triage comment of {posted.author.login} needs write access: {posted.url}",
+            "Ask a maintainer to run this, or comment `/viber triage` if the Action is set up.",
+        )
 
 
 def _size_named_by(label: str) -> Size | str | None:
