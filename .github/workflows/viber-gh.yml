@@ -40,12 +40,14 @@ jobs:
 
   feedback:
     name: Review feedback
+    # A new comment in a thread always comes with a review, whose run reads it.
     if: >-
       github.event.merge_group || (github.event.pull_request || github.event.issue.pull_request) && github.event.action != 'closed' && (github.event.sender.type == 'Bot'
       || !contains(github.event.comment.body || github.event.review.body, '/viber'))
-    # A waiting run is replaced by the next, which loses nothing: each reads the pull request as it is then.
+      && (github.event_name != 'pull_request_review_comment' || github.event.action != 'created')
+    # Only pushes queue. A group cancels the runs that wait in it, which leaves their commit marked as failed.
     concurrency:
-      group: viber-gh-feedback-${{ github.event.pull_request.number || github.event.issue.pull_request.html_url || github.ref }}
+      group: viber-gh-feedback-${{ github.event.action == 'synchronize' && github.event.pull_request.number || github.run_id }}
       cancel-in-progress: false
     permissions:
       contents: read # the config and the commits
@@ -101,4 +103,4 @@ jobs:
       # zizmor prefers `$/`, which actionlint does not know yet.
       - uses: ./ # zizmor: ignore[self-repository]
 
-# viber-gh:setup 5f626dd33683
+# viber-gh:setup 3d7f113a3596

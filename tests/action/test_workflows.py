@@ -72,6 +72,10 @@ def test_the_workflow_hears_what_the_table_handles_and_drops_no_command(ada):
     assert {name: set(trigger["types"]) for name, trigger in workflow["on"].items()} == handled
     assert "concurrency" not in workflow
     assert [name for name, job in workflow["jobs"].items() if "concurrency" in job] == ["feedback"]
+    # Only a later push may cancel a run, since the commit that it marks is then no longer the head.
+    assert workflow["jobs"]["feedback"]["concurrency"]["group"].endswith(
+        "${{ github.event.action == 'synchronize' && github.event.pull_request.number || github.run_id }}"
+    )
 
 
 def test_checks_that_may_be_required_run_in_a_merge_queue_and_no_event_skips_the_gate(ada):

@@ -173,6 +173,7 @@ def test_a_fork(act, ada, shop, github):
 def test_an_ordinary_comment_starts_no_runner(act, shop, pull, github):
     for subject in (shop.open_issue("Hello"), pull):
         assert "Set up job" not in act(payloads.commented(subject, "mira", "Thanks!"), [])
+    assert "Set up job" not in act(payloads.replied(pull.thread("Why?"), "ada", "Because."), [])
     assert github.requests == []
 
 

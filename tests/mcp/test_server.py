@@ -1,4 +1,5 @@
 import json
+import tomllib
 from contextlib import asynccontextmanager
 
 import anyio
@@ -164,5 +165,15 @@ def test_setup_adds_the_entry_and_keeps_the_clients_settings(ada):
         "viber-gh": {"command": "viber-gh", "args": ["mcp"]},
     }
     assert ada.read(".codex/config.toml").startswith('# Mine\nmodel = "x"\n\n[mcp_servers.viber-gh]')
+    assert json.loads(ada.read("opencode.json"))["$schema"] == "https://opencode.ai/config.json"
+    codex = ada.read(".codex/config.toml")
+    assert {"GH_HOST", "GH_ENTERPRISE_TOKEN", "VIBER_GH_MODEL_KEY", "HTTPS_PROXY"} < set(
+        tomllib.loads(codex)["mcp_servers"]["viber-gh"]["env_vars"]
+    )
+    ada.write(
+        ".codex/config.toml", codex.partition("env_vars")[0] + 'env_vars = ["GH_TOKEN", "GITHUB_TOKEN"]\n'
+    )
+    ada.run("setup", "--mcp", "codex")
+    assert ada.read(".codex/config.toml") == codex
     ada.write("opencode.json", "// Mine\n{}")
     assert "Add by hand" in ada.run("setup", "--mcp", "opencode", code=2).err

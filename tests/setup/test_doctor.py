@@ -11,7 +11,8 @@ def with_a_browser(ada):
 
 
 @pytest.fixture
-def ready(ada):
+def ready(ada, shop):
+    shop.roles["ada"] = "admin"
     ada.git("switch", "-q", "main")
     ada.run("setup", "--uses", USES)
     ada.commit("Set up")
@@ -38,6 +39,17 @@ def test_a_healthy_repository_passes_every_check_without_a_write(ready, github):
     ]
     assert github.writes == []
     assert ready.environment["GH_TOKEN"] not in ready.run("doctor").out
+
+
+def test_the_setting_that_lets_a_workflow_open_pull_requests_is_named_and_checked(ready, shop):
+    setting, shop.lets_actions_open_pulls = "Allow GitHub Actions to create and approve", False
+    assert setting in problems(ready)["workflows"]
+
+    shop.roles["ada"] = "write"
+    assert "Only an admin can see" in ready.run("doctor").out
+    assert setting in ready.run("setup", "--uses", "acme/viber-gh@v2").err
+    ready.write(CONFIG, "specs:\n  on-merge: commit\n")
+    assert setting not in ready.run("doctor", code=None).out
 
 
 def test_one_problem_hides_no_other(ada):

@@ -12,7 +12,7 @@ from viber_gh.errors import ViberError
 from viber_gh.github import host as hosts
 from viber_gh.github import target
 from viber_gh.github.failures import RateLimited
-from viber_gh.setup import changes, github_checks, local_checks
+from viber_gh.setup import changes, github_checks, local_checks, workflow
 from viber_gh.setup.findings import Finding, Health
 from viber_gh.setup.workflow_checks import check_workflows
 
@@ -73,6 +73,8 @@ def _on_github(session: Session, config: Config) -> Iterator[Finding]:
                 yield from github_checks.check_permissions(client, wanted.repo, config)
             if wanted and (session.root / (path := changes.workflow_path(session.root))).exists():
                 yield from github_checks.check_workflow_is_live(client, wanted.repo, path.as_posix())
+                if workflow.opens_pulls(changes.read(session.root, path) or "", config):
+                    yield from github_checks.check_may_open_pulls(client, wanted.repo)
     except ViberError as error:
         yield Finding.of("rate limit" if isinstance(error, RateLimited) else check, error)
 

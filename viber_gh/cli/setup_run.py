@@ -8,10 +8,11 @@ import click
 from viber_gh.cli import terminal
 from viber_gh.cli.session import Session
 from viber_gh.errors import BadInput
+from viber_gh.github.failures import ALLOW_PULLS
 from viber_gh.setup import changes
 from viber_gh.setup.changes import Change, Verdict
 from viber_gh.setup.mcp_entry import entry_for
-from viber_gh.setup.workflow import Uses
+from viber_gh.setup.workflow import Uses, opens_pulls
 
 _WRITTEN = (Verdict.NEW, Verdict.UPGRADE, Verdict.REPLACED)
 _DIFF_COLOURS = {"+": "green", "-": "red"}
@@ -43,6 +44,8 @@ def run(session: Session, **flags: Any) -> int:
         terminal.warn(
             f"{uses.reference} can be moved to other code. A full commit hash after the @ is safer."
         )
+    if uses and decided[0].verdict in _WRITTEN and opens_pulls(decided[0].new, config):
+        terminal.note(f"A finished run is archived by a pull request. {ALLOW_PULLS}.")
 
     if session.as_json:
         terminal.print_json({"uses": uses and uses.reference, "files": [_as_json(each) for each in decided]})

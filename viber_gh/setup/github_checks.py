@@ -7,7 +7,7 @@ from viber_gh.config import Config
 from viber_gh.errors import ViberError
 from viber_gh.github import contents
 from viber_gh.github.client import Client
-from viber_gh.github.failures import NotFound, Refused
+from viber_gh.github.failures import ALLOW_PULLS, NotFound, Refused
 from viber_gh.github.model import Repo
 from viber_gh.github.repos import may_push
 from viber_gh.setup.findings import Finding, Health
@@ -76,6 +76,20 @@ def check_rate_limit(client: Client) -> Finding:
         mend = f"Wait until {datetime.fromtimestamp(max(resets)).astimezone():%H:%M %Z}."
         return Finding("rate limit", Health.PROBLEM, f"{detail}.", mend)
     return Finding("rate limit", Health.OK, f"{detail}.")
+
+
+def check_may_open_pulls(client: Client, repo: Repo) -> Iterator[Finding]:
+    """Check the setting that an archive's pull request needs. New repositories have it off."""
+    mend = f"{ALLOW_PULLS}, or set `specs.on-merge` to `commit` or `off`."
+    try:
+        settings = client.get(f"/repos/{repo}/actions/permissions/workflow")
+    except Refused:
+        detail = "Only an admin can see whether the workflow may open the pull request that archives a run."
+        yield Finding("workflows", Health.NOTE, detail, mend)
+        return
+    if not settings["can_approve_pull_request_reviews"]:
+        detail = f"{repo} does not let the workflow open the pull request that archives a run."
+        yield Finding("workflows", Health.PROBLEM, detail, mend)
 
 
 def check_workflow_is_live(client: Client, repo: Repo, path: str) -> Iterator[Finding]:

@@ -49,6 +49,12 @@ def own_jobs(workflow: str) -> list[str]:
     return re.findall(r"^ +job: *['\"]?(e2e|specs)\b", workflow, re.MULTILINE)
 
 
+def opens_pulls(workflow: str, config: Config) -> bool:
+    """Tell whether it opens pull requests with the workflow's own token, which a setting must allow."""
+    has_other_token = re.search(r"^ +token: (?!.*(?:github\.token|GITHUB_TOKEN))", workflow, re.MULTILINE)
+    return config.specs.on_merge == "pull-request" and not has_other_token
+
+
 def specs_text_for(uses: Uses) -> str:
     return stamps.stamped(render_uncached("setup/specs.yml", uses=uses.reference, remark=uses.remark))
 
