@@ -46,12 +46,21 @@ def test_triage_reads_a_cached_clone_under_a_narrowed_token_and_an_uninstall_rem
     )
     assert token not in stored and b64encode(b"x-access-token:" + token) not in stored
 
-    assert len(list(server.data.glob("clones/*/*"))) == 1
+    [index] = server.data.glob("clones/1/acme+shop.git/*.sqlite")
+    someone("ada").publish(blog := github.world.create_repo("acme/blog"), {"blog.py": "pass\n"})
+    github.app.deliver(payloads.commented(blog.open_issue("Slow"), "kim", "/viber triage"))
+    server.settle()
+    assert len(list(server.data.glob("clones/*/*/*.sqlite"))) == 2
+    removal = {"action": "removed", "repositories_removed": [{"full_name": "acme/blog"}]}
+    github.app.deliver(("installation_repositories", removal))
+    server.settle()
+    assert list(server.data.rglob("*-*.sqlite")) == [index]
+
     github.app.deliver(
         ("installation", {"action": "deleted", "installation": {"id": 1, "account": {"login": "acme"}}})
     )
     server.settle()
-    assert [*server.data.glob("clones/*"), *server.data.rglob("triage")] == []
+    assert [*server.data.glob("clones/*"), *server.data.rglob("*-*.sqlite")] == []
 
 
 def test_a_forks_pull_request_gets_one_refresh_for_a_burst_then_checks_and_its_archive(

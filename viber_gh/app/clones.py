@@ -1,4 +1,4 @@
-"""A cache of bare clones. The least recently used go when it is over its size."""
+"""A cache of bare clones, each with its triage index. The least recently used go when it is over its size."""
 
 import os
 import shutil
@@ -8,11 +8,15 @@ from pathlib import Path
 
 from filelock import FileLock, Timeout
 
+from viber_gh.app.settings import ServerSettings
+from viber_gh.errors import BadInput
 from viber_gh.git.fetch import fetch_again, fetch_branch
 from viber_gh.git.snapshot import Snapshot
-from viber_gh.github.host import Host
+from viber_gh.github.client import Client
 from viber_gh.github.model import Repo
+from viber_gh.github.repos import read_repository
 from viber_gh.specs.commits import DEPTH
+from viber_gh.triage import cache
 
 Fetch = Callable[[Repo, str | None, str | None], Snapshot]
 # Written last, so a folder without it is half made. Its date is that of the last use.
@@ -20,41 +24,60 @@ _SIZE = "viber-gh-size"
 
 
 class Clones:
-    def __init__(self, folder: Path, host: Host, limit: int) -> None:
-        self._folder, self._locks = folder / "clones", folder / "clone-locks"
-        self._host, self._limit = host, limit
+    def __init__(self, settings: ServerSettings) -> None:
+        self._folder, self._locks = settings.folder / "clones", settings.folder / "clone-locks"
+        self._limit, self._largest = settings.clone_bytes, settings.largest_repository
 
     @contextmanager
-    def lent(self, installation: int, token: Callable[[], str]) -> Iterator[Fetch]:
-        """A clone that a job has fetched is that job's alone until it ends."""
+    def lent(self, installation: int, connect: Callable[[], Client]) -> Iterator[Fetch]:
+        """Give a job its way to fetch. A clone that it has fetched is that job's alone until it ends."""
         held: set[Path] = set()
-        with ExitStack() as locks:
+        with ExitStack() as cleanup:
 
             def fetch(repo: Repo, branch: str | None, known_tip: str | None) -> Snapshot:
                 folder = self._folder / str(installation) / f"{repo.owner}+{repo.name}.git".lower()
                 if folder not in held:
-                    locks.enter_context(self._lock(folder))
+                    cleanup.enter_context(self._lock(folder))
+                    cleanup.callback(cache.own_folder.reset, cache.own_folder.set(folder))
+                    cleanup.callback(_note_final_size, folder)
                     held.add(folder)
-                return _fetch(folder, self._host.clone_url(repo), token(), branch, known_tip)
+                with connect() as client:
+                    self._require_small(repo, folder, read_repository(client, repo).size)
+                    url, token = client.host.clone_url(repo), client.token.value
+                snapshot = _fetch(folder, url, token, branch, known_tip)
+                # GitHub's figure can be older than the last push.
+                self._require_small(repo, folder, _size_of(folder / "objects"))
+                return snapshot
 
             try:
                 yield fetch
             finally:
-                locks.close()
+                cleanup.close()
                 if held:
                     self._trim()
+
+    def _require_small(self, repo: Repo, folder: Path, size: int) -> None:
+        if size > self._largest:
+            _delete(folder)
+            raise BadInput(
+                f"{repo} is over this server's limit of {self._largest // 1_000_000:,} MB for a repository.",
+                "Whoever runs the server can raise it with --max-repo-size.",
+            )
 
     def _lock(self, folder: Path) -> FileLock:
         return FileLock(self._locks / f"{folder.parent.name}+{folder.name}", thread_local=False)
 
-    def installations(self) -> set[int]:
-        return {int(folder.parent.name) for folder in self._folder.glob("*/*.git")}
+    def listed(self) -> list[tuple[int, Repo]]:
+        """Return each clone's installation and repository."""
+        return [
+            (int(folder.parent.name), Repo(*folder.stem.split("+")))
+            for folder in self._folder.glob("*/*.git")
+        ]
 
-    def remove(self, installation: int, repositories: list[str] | None = None) -> bool:
-        """All of the installation's, unless some are named. Returns whether it may ever have had one."""
+    def remove(self, installation: int, repositories: list[str] | None = None) -> None:
+        """Delete all of the installation's clones, or only those that are named."""
         home = self._folder / str(installation)
         names = {f"{each.replace('/', '+')}.git".lower() for each in repositories or ()}
-        had_any = home.exists() and repositories != []
         for folder in home.glob("*.git"):
             if repositories is None or folder.name in names:
                 with self._lock(folder):
@@ -62,7 +85,6 @@ class Clones:
         if repositories is None:
             with suppress(OSError):
                 home.rmdir()
-        return had_any
 
     def _trim(self) -> None:
         clones = []
@@ -85,9 +107,18 @@ def _fetch(folder: Path, url: str, token: str, branch: str | None, known_tip: st
         _delete(folder)
         folder.mkdir(parents=True)
         snapshot = fetch_branch(folder, url, token, history=DEPTH, branch=branch, needs_history=True)
-    size = sum(Path(parent, name).lstat().st_size for parent, _, names in os.walk(folder) for name in names)
-    (folder / _SIZE).write_bytes(b"%d" % size)
+    (folder / _SIZE).write_bytes(b"%d" % _size_of(folder))
     return snapshot
+
+
+def _note_final_size(folder: Path) -> None:
+    """Count in what the job has added to the index."""
+    if (folder / _SIZE).exists():
+        (folder / _SIZE).write_bytes(b"%d" % _size_of(folder))
+
+
+def _size_of(folder: Path) -> int:
+    return sum(Path(parent, name).lstat().st_size for parent, _, names in os.walk(folder) for name in names)
 
 
 def _delete(folder: Path) -> None:

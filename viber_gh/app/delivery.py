@@ -2,7 +2,7 @@
 
 import time
 import zlib
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
@@ -50,6 +50,9 @@ class Delivery:
     def lane(self) -> str:
         """A lane runs its jobs in order. With a fixed number each, no installation can fill the server."""
         return f"{self.installation}/{zlib.crc32(self.subject.lower().encode()) % LANES}"
+
+    def is_about(self, repositories: Iterable[str]) -> bool:
+        return self.subject.partition("#")[0].lower() in map(str.lower, repositories)
 
 
 def is_heard(event: str, action: object) -> bool:

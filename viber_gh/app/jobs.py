@@ -1,36 +1,36 @@
 """One try at a delivery, through the same table as the Action, and the verdict on it."""
 
-import shutil
-import threading
 import time
-from collections import OrderedDict
 from dataclasses import dataclass
 from functools import partial
 from typing import Literal
 
-from viber_gh import files, render
+from viber_gh import render
 from viber_gh.app import logs
 from viber_gh.app.auth import Tokens
 from viber_gh.app.clones import Clones
 from viber_gh.app.delivery import CHANGES_OF_ACCESS, Delivery
+from viber_gh.app.refreshes import Refreshes
 from viber_gh.app.settings import ServerSettings
+from viber_gh.app.store import Store
 from viber_gh.config import ModelConfig, ModelsConfig
 from viber_gh.counts import counted
 from viber_gh.errors import BadInput, NotAuthenticated, ViberError
 from viber_gh.events import dispatch
 from viber_gh.events.context import Hosted, Settings
-from viber_gh.events.payload import RERUNS, read_event
+from viber_gh.events.payload import read_event
 from viber_gh.events.result import Result
 from viber_gh.github import contents
+from viber_gh.github.check_writes import ReportCheck
 from viber_gh.github.event_writes import React
 from viber_gh.github.failures import RateLimited, Refused, TimedOut
 from viber_gh.github.model import Repo
-from viber_gh.github.writer import Status
+from viber_gh.github.writer import Outcome, Status
 from viber_gh.redact import redact
 
-_REMEMBERED_REFRESHES = 5_000
 # A write that timed out may still be on its way.
 _AFTER_TIME_OUT = 30
+_NO_CHECKS = "No check run was posted, because the installation lacks `checks: write`."
 
 
 @dataclass(frozen=True)
@@ -40,46 +40,34 @@ class Verdict:
     wait: float = 0
 
 
-def refreshes_of(delivery: Delivery) -> list[str] | None:
-    """Its jobs, if they only bring a pull request up to date. Empty if it has nothing to do at all."""
-    if delivery.event in (*CHANGES_OF_ACCESS, *RERUNS, "merge_group"):
-        return None
-    jobs, commands = dispatch.work_for(read_event(delivery.event, delivery.payload), is_hosted=True)
-    return [job.name for job in jobs] if all(job.is_refresh for job in jobs) and not commands else None
-
-
 class Jobs:
     def __init__(self, settings: ServerSettings) -> None:
         self.tokens = Tokens(settings)
-        self.clones = Clones(settings.folder, settings.host, settings.clone_bytes)
+        self.clones = Clones(settings)
+        self.refreshes = Refreshes()
+        self.store = Store(settings.database)
         self._settings = settings
         model = ModelConfig.model_validate({"model": settings.model, "base-url": settings.model_url})
         self._models = ModelsConfig(default=model if settings.model else None)
-        self._lock = threading.Lock()
-        self._refreshed: OrderedDict[tuple[str, str], float] = OrderedDict()
-
-    def is_covered(self, delivery: Delivery, refreshes: list[str]) -> bool:
-        """A refresh that began after the event has seen what it tells of."""
-        return all(
-            self._refreshed.get((delivery.subject, name), 0) > delivery.received_at for name in refreshes
-        )
 
     def attempt(self, delivery: Delivery) -> Verdict:
         logs.delivery_id.set(delivery.id)
         render.is_confined.set(True)
-        started = time.time()
+        started, head = time.time(), None
         try:
-            verdict = (
-                self._remove(delivery) if delivery.event in CHANGES_OF_ACCESS else self._handle(delivery)
-            )
+            if delivery.event in CHANGES_OF_ACCESS:
+                verdict = self._remove(delivery)
+            else:
+                result = self._handle(delivery)
+                verdict, head = self._judge(delivery, result), result.head
         except ViberError as error:
             verdict = self._verdict(delivery, [error])
         except Exception as error:  # One job's fault must not take the others' server down.
             logs.warning("Unexpected error.", with_traceback=True)
             kind: Literal["failed", "hopeless"] = "failed" if isinstance(error, OSError) else "hopeless"
             verdict = Verdict(kind, redact(f"Unexpected {type(error).__name__}: {error}"))
-        if verdict.kind == "done":
-            self._note_refresh(delivery, started)
+        if verdict.kind in ("done", "hopeless"):
+            self.refreshes.note(delivery, started, head, is_parked=verdict.kind == "hopeless")
         log = logs.info if verdict.kind == "done" else logs.warning
         log(
             verdict.detail,
@@ -89,33 +77,26 @@ class Jobs:
         )
         return verdict
 
-    def _note_refresh(self, delivery: Delivery, started: float) -> None:
-        with self._lock:
-            for name in refreshes_of(delivery) or ():
-                self._refreshed[delivery.subject, name] = started
-                self._refreshed.move_to_end((delivery.subject, name))
-            while len(self._refreshed) > _REMEMBERED_REFRESHES:
-                self._refreshed.popitem(last=False)
-
     def _remove(self, delivery: Delivery) -> Verdict:
-        self.forget(
-            delivery.installation,
-            delivery.payload["repositories"] if delivery.event != "installation" else None,
-        )
-        return Verdict("done", "Forgot the tokens, and any clones that it has lost.")
+        repositories = delivery.payload["repositories"] if delivery.event != "installation" else None
+        self.tokens.forget(delivery.installation)
+        self.clones.remove(delivery.installation, repositories)
+        # A suspension can be lifted, and its deliveries can then be retried.
+        if delivery.payload["action"] in ("deleted", "removed"):
+            lost = [
+                each.id
+                for each in self.store.parked_deliveries()
+                if each.installation == delivery.installation
+                and (repositories is None or each.is_about(repositories))
+            ]
+            self.store.discard(lost)
+        return Verdict("done", "Forgot the tokens, and the clones and parked deliveries of what it has lost.")
 
-    def forget(self, installation: int, repositories: list[str] | None = None) -> None:
-        self.tokens.forget(installation)
-        # Triage's index holds words of the code, and does not know whose.
-        if self.clones.remove(installation, repositories) and (
-            index := files.cache_folder("triage", create=False)
-        ):
-            shutil.rmtree(index, ignore_errors=True)
-
-    def _handle(self, delivery: Delivery) -> Verdict:
+    def _handle(self, delivery: Delivery) -> Result:
         repo = read_event(delivery.event, delivery.payload).repo
         token = self.tokens.for_repository(delivery.installation, repo.name)
-        with self.clones.lent(delivery.installation, lambda: token.value) as fetch:
+        connect = partial(self.tokens.client, token)
+        with self.clones.lent(delivery.installation, connect) as fetch:
             settings = Settings(
                 dry_run=False,
                 write_interval=self._settings.write_interval,
@@ -124,16 +105,19 @@ class Jobs:
                 clone=None,
                 hosted=Hosted(fetch, partial(self._owners_config, delivery), self._models),
             )
-            result = dispatch.handle(
-                delivery.event, delivery.payload, partial(self.tokens.client, token), settings
-            )
+            return dispatch.handle(delivery.event, delivery.payload, connect, settings)
+
+    def _judge(self, delivery: Delivery, result: Result) -> Verdict:
         for warning in result.warnings:
             logs.warning(warning)
-        return (
-            self._verdict(delivery, _failures(result))
-            if _failures(result)
-            else Verdict("done", _account(result))
-        )
+        if failures := _failures(result):
+            return self._verdict(delivery, failures)
+        if any(map(_is_forbidden_check, result.outcomes)):
+            # A new token has the permission as soon as it is granted.
+            self.tokens.forget(delivery.installation)
+            logs.warning(_NO_CHECKS)
+            return Verdict("done", f"{_account(result)} {_NO_CHECKS}")
+        return Verdict("done", _account(result))
 
     def _owners_config(self, delivery: Delivery, path: str) -> bytes | None:
         if not (token := self.tokens.to_read(delivery.installation, ".github")):
@@ -159,11 +143,17 @@ def _is_lasting(error: ViberError) -> bool:
     return isinstance(error, BadInput | Refused)
 
 
+def _is_forbidden_check(outcome: Outcome) -> bool:
+    """An owner may withhold that permission, and the comments work without it."""
+    error = outcome.error
+    return isinstance(outcome.write, ReportCheck) and isinstance(error, Refused) and error.lacks_permission
+
+
 def _failures(result: Result) -> list[ViberError]:
     refused = (
         Refused(f"could not {each.write.action}. {each.note.removeprefix('GitHub refused: ')}")
         for each in result.outcomes
-        if each.is_final and not isinstance(each.write, React)
+        if each.is_final and not isinstance(each.write, React) and not _is_forbidden_check(each)
     )
     return [
         *result.errors,

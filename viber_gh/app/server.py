@@ -3,7 +3,6 @@
 import asyncio
 import hashlib
 import hmac
-import json
 import re
 import time
 from collections.abc import Callable
@@ -30,6 +29,7 @@ from viber_gh.app.delivery import Delivery
 from viber_gh.app.settings import ServerSettings
 from viber_gh.app.store import Store
 from viber_gh.errors import BadInput
+from viber_gh.github.decoding import parse_json
 
 Result = TypeVar("Result")
 
@@ -191,7 +191,7 @@ def _too_large() -> _Refusal:
 def _parsed(body: IO[bytes], identifier: str, event: str) -> Delivery | None:
     body.seek(0)
     try:
-        payload = json.load(body)
+        payload = parse_json(body.read().decode("utf-8-sig"))
     except (ValueError, RecursionError) as error:
         raise _Refusal(400, "The body is not JSON.") from error
     if not isinstance(payload, dict):

@@ -48,6 +48,8 @@ class ServerSettings:
     """In lower case. Empty allows all."""
     workers: int
     clone_bytes: int
+    largest_repository: int
+    """In bytes."""
     keep_days: float
     write_interval: float
     timeout: float

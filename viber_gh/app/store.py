@@ -15,6 +15,7 @@ from dbos import DBOSClient, DBOSPortableJSONSerializer, EnqueueOptions, Workflo
 from viber_gh.app.delivery import Delivery
 
 NAME, QUEUE, WORKFLOW = "viber-gh", "deliveries", "deliver"
+DISCARDED = "discarded"
 # DBOS resumes only the work of its own version. Change it only with the order of a workflow's steps.
 VERSION = "1"
 STATES = {
@@ -148,9 +149,29 @@ class Store:
         return [each.workflow_id for each in parked]
 
     def discard(self, identifiers: Sequence[str]) -> list[str]:
-        if parked := [each.workflow_id for each in self._parked(identifiers)]:
+        """Delete those that are parked, and return them. Only their ids are remembered."""
+        parked = [each.workflow_id for each in self._parked(identifiers)]
+        for identifier in parked:
+            options: EnqueueOptions = {
+                "workflow_name": DISCARDED,
+                "queue_name": QUEUE,
+                "workflow_id": f"{DISCARDED} {identifier}",
+                "app_version": VERSION,
+                "queue_partition_key": DISCARDED,
+            }
+            self._client.enqueue(options)
+        if parked:
             self._client.delete_workflows(parked)
         return parked
+
+    def known(self, identifiers: Sequence[str]) -> set[str]:
+        """Return those that are stored, or were until they were discarded."""
+        found = self.states([*identifiers, *(f"{DISCARDED} {each}" for each in identifiers)])
+        return {each.removeprefix(f"{DISCARDED} ") for each in found}
+
+    def parked_deliveries(self) -> list[Delivery]:
+        found = self._client.list_workflows(name=WORKFLOW, status=STATES["parked"], load_output=False)
+        return [Delivery(**each.input["args"][0]) for each in found if each.input]
 
     def _parked(self, identifiers: Sequence[str]) -> list[WorkflowStatus]:
         if not identifiers:

@@ -11,8 +11,8 @@ from dbos import DBOS
 from viber_gh.app import logs, missed
 from viber_gh.app.jobs import Jobs
 from viber_gh.app.settings import ServerSettings
-from viber_gh.app.store import Store
 from viber_gh.errors import ViberError
+from viber_gh.github.client import Json
 
 _EVERY = 5 * 60
 _AFTER_FAILURE = 30
@@ -24,15 +24,14 @@ _CAUGHT_UP = "caught up"
 
 
 @DBOS.workflow(name=_CAUGHT_UP)
-def _note_caught_up(until: float) -> float:
-    """Its record tells any server how far back it must look."""
+def _note_caught_up(until: float, owners: list[str]) -> float:
+    """Its record tells any server how far back it must look, and whose deliveries were asked for."""
     return until
 
 
 def run_forever(settings: ServerSettings, jobs: Jobs) -> None:
-    store = Store(settings.database)
     chores: list[Callable[[], None]] = [
-        lambda: _catch_up(settings, jobs, store),
+        lambda: _catch_up(settings, jobs),
         lambda: _prune(settings),
         lambda: _remove_uninstalled(jobs),
     ]
@@ -49,16 +48,36 @@ def run_forever(settings: ServerSettings, jobs: Jobs) -> None:
         time.sleep(pause)
 
 
-def _catch_up(settings: ServerSettings, jobs: Jobs, store: Store) -> None:
+def _catch_up(settings: ServerSettings, jobs: Jobs) -> None:
     now = time.time()
     last = DBOS.list_workflows(name=_CAUGHT_UP, status="SUCCESS", sort_desc=True, limit=1)
     # What was pruned is not missing.
     earliest = now - min(_KEPT_BY_GITHUB, settings.keep_days * _DAY)
     since = max(earliest, float(last[0].output or 0) - _OVERLAP if last else 0)
+    owners = sorted(settings.owners)
+    had_same_owners = last and last[0].input and list(last[0].input["args"][1:]) == [owners]
+    served = {
+        each["id"]
+        for each in _installations(jobs)
+        if not owners or (each.get("account") or {}).get("login", "").lower() in owners
+    }
     with jobs.tokens.as_app() as client:
-        if count := missed.ask_again(client, store, since, settings.write_interval):
-            logs.info("Asked GitHub for missed deliveries.", count=count)
-    _note_caught_up(now)
+        count = missed.ask_again(
+            client,
+            jobs.store,
+            served,
+            since=since,
+            refused_since=since if had_same_owners else earliest,
+            pause=settings.write_interval,
+        )
+    if count:
+        logs.info("Asked GitHub for missed deliveries.", count=count)
+    _note_caught_up(now, owners)
+
+
+def _installations(jobs: Jobs) -> list[Json]:
+    with jobs.tokens.as_app() as client:
+        return list(client.get_all("/app/installations"))
 
 
 def _prune(settings: ServerSettings) -> None:
@@ -68,6 +87,8 @@ def _prune(settings: ServerSettings) -> None:
         status="SUCCESS", end_time=before, limit=_BATCH, load_input=False, load_output=False
     ):
         DBOS.delete_workflows([each.workflow_id for each in old])
+    # An index that all repositories share would outlive an uninstall.
+    shutil.rmtree(settings.folder / "cache/viber-gh/triage", ignore_errors=True)
     for leftover in (*settings.folder.glob("cache/viber-gh/locks/*"), *settings.folder.glob("tmp/*")):
         with suppress(OSError):
             if leftover.stat().st_mtime < time.time() - _DAY:
@@ -75,11 +96,10 @@ def _prune(settings: ServerSettings) -> None:
 
 
 def _remove_uninstalled(jobs: Jobs) -> None:
-    """Only one of several servers hears of an uninstall."""
-    if cloned := jobs.clones.installations():
-        with jobs.tokens.as_app() as client:
-            installed = {
-                each["id"] for each in client.get_all("/app/installations") if not each.get("suspended_at")
-            }
-        for installation in cloned - installed:
-            jobs.forget(installation)
+    """Clear away what an uninstall left. Only one of several servers hears of it, and jobs can end later."""
+    for installation, repo in jobs.clones.listed():
+        if not jobs.tokens.to_read(installation, repo.name):
+            jobs.clones.remove(installation, [str(repo)])
+    if parked := jobs.store.parked_deliveries():
+        installed = {each["id"] for each in _installations(jobs)}
+        jobs.store.discard([each.id for each in parked if each.installation not in installed])

@@ -21,7 +21,8 @@ from dbos import DBOS, DBOSPortableJSONSerializer
 
 from viber_gh.app import logs, presence, store, upkeep
 from viber_gh.app.delivery import Delivery
-from viber_gh.app.jobs import Jobs, Verdict, refreshes_of
+from viber_gh.app.jobs import Jobs, Verdict
+from viber_gh.app.refreshes import refreshes_of
 from viber_gh.app.settings import ServerSettings
 
 _TRIES = 12
@@ -51,7 +52,7 @@ def _define_workflow(jobs: Jobs, workers: int) -> None:
     async def attempt(stored: dict[str, Any]) -> dict[str, Any]:
         delivery = Delivery(**stored)
         if refreshes := refreshes_of(delivery):
-            if jobs.is_covered(delivery, refreshes):
+            if jobs.refreshes.cover(delivery, refreshes):
                 return asdict(Verdict("done", "An earlier refresh covered it."))
             await asyncio.sleep(min(delivery.received_at - time.time(), 0) + _SETTLE_SECONDS)
         async with shares[delivery.installation]:
@@ -74,6 +75,11 @@ def _define_workflow(jobs: Jobs, workers: int) -> None:
             back_off = min(2 ** (failures - 1), _LONGEST_BACK_OFF) * random.uniform(0.5, 1)
             await DBOS.sleep_async(max(verdict.wait, back_off))
         return verdict.detail
+
+
+@DBOS.workflow(name=store.DISCARDED)
+def _note_discarded() -> None:
+    """Its record keeps a discarded delivery from being taken for a missed one."""
 
 
 def _ended(identifier: str, _: object) -> None:

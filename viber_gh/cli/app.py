@@ -97,6 +97,14 @@ def register(**options: Any) -> None:
     help="The size of the cache of clones.",
 )
 @click.option(
+    "--max-repo-size",
+    type=click.IntRange(1),
+    default=5000,
+    show_default=True,
+    metavar="MB",
+    help="A larger repository is not cloned.",
+)
+@click.option(
     "--keep-days",
     type=click.FloatRange(0, 3650),
     default=7,

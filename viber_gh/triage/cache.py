@@ -5,6 +5,7 @@ import sys
 import zlib
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
+from contextvars import ContextVar
 from pathlib import Path
 
 from viber_gh import __version__, files
@@ -13,12 +14,15 @@ from viber_gh import __version__, files
 _NAME = f"{__version__}-{sys.implementation.cache_tag}-2.sqlite"
 _CACHE_LIMIT = 1_000_000_000
 
+own_folder: ContextVar[Path | None] = ContextVar("own_folder", default=None)
+"""Takes the place of the shared folder. The App keeps each repository's index with its clone."""
+
 
 class Cache:
     """Any trouble with it only makes a run slower. A file that is damaged or too large is started afresh."""
 
     def __init__(self, *, may_write: bool) -> None:
-        folder = files.cache_folder("triage", create=may_write)
+        folder = own_folder.get() or files.cache_folder("triage", create=may_write)
         self._path: Path | None = folder / _NAME if folder else None
         self._may_write = may_write
         self._database: sqlite3.Connection | None = None
