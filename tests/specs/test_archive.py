@@ -357,3 +357,30 @@ def test_list_reports_a_broken_config_and_json_is_the_reason_for_not_asking(plan
 
     planned.write(".github/viber-gh.yml", "specs:\n  run: docs/open\n")
     assert "Did you mean `specs.runs`?" in planned.run("spec", "list", code=2).err
+
+
+@pytest.mark.parametrize(
+    "settings",
+    [
+        ["sparse-checkout set --cone --sparse-index docs/_specs app", "add -N app/new.py"],
+        [
+            "config core.splitIndex true",
+            "config splitIndex.sharedIndexExpire now",
+            "update-index --split-index",
+            "add app/new.py",
+        ],
+    ],
+    ids=["sparse and announced", "split and expiring"],
+)
+def test_an_index_that_git_itself_can_damage_is_left_as_it_was(planned, settings):
+    planned.commit("More", {f"{each}/a.py": "" for each in ("app", "lib", "web", "docs/specs/old")})
+    planned.write("app/new.py", "new\n")
+    for setting in settings:
+        planned.git(*setting.split())
+    before = planned.git("status", "-s")
+
+    planned.run("spec", "archive", KEY)
+
+    assert planned.git("status", "-s") == before
+    assert planned.git("show", "--name-only", "--format=", "--", "app", "lib", "web", "docs/specs/old") == ""
+    assert f"{ARCHIVE}/spec.md" in planned.git("ls-files")

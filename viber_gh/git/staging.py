@@ -1,7 +1,8 @@
-"""Builds a commit in an index: the clone's own, or a private one that leaves staged work alone."""
+"""Builds a commit in a private index, which leaves staged work alone, and tells the user's index of it."""
 
+import os
 import shutil
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -16,6 +17,8 @@ _UNDER_WAY = {
     "rebase-merge": "rebase",
     "rebase-apply": "rebase",
 }
+# Making an index sparse again can scramble it, and splitting it can expire the user's shared index file.
+_PLAIN_INDEX = ("index.sparse=false", "core.splitIndex=false", "splitIndex.sharedIndexExpire=never")
 
 
 def git_folder(root: Path) -> Path:
@@ -36,10 +39,85 @@ def require_ready_to_commit(root: Path) -> None:
         raise GitFailed("git does not know who you are.", "Set user.name and user.email with `git config`.")
 
 
-class Index:
-    def __init__(self, directory: Path, file: Path | None = None) -> None:
+class _AnyIndex:
+    """What may be done to the user's index as well as to a private one."""
+
+    _config: Sequence[str] = ()
+
+    def __init__(self, directory: Path) -> None:
         self._directory = directory
-        self._environment = {"GIT_INDEX_FILE": str(file)} if file else {}
+        self._environment: dict[str, str] = {}
+
+    def _git(self, *arguments: str, records: Iterable[str] = ()) -> str:
+        stdin = encode("".join(f"{each}\0" for each in records))
+        return decode(
+            git(self._directory, *arguments, stdin=stdin, environment=self._environment, config=self._config)
+        )
+
+    def listed(self, folder: str, *options: str) -> set[str]:
+        return set(self._git("ls-files", "-z", *options, "--", folder).split("\0")) - {""}
+
+    def untracked(self, patterns: Iterable[str]) -> set[str]:
+        """Not what git ignores or a pattern matches. A repository inside this one is listed with a slash."""
+        return self.listed(".", "--others", "--exclude-standard", *(f"--exclude={each}" for each in patterns))
+
+    def place(self, entries: Mapping[str, Entry]) -> None:
+        if entries:
+            records = (f"{entry.mode} {entry.sha}\t{path}" for path, entry in entries.items())
+            self._git("update-index", "-z", "--index-info", records=records)
+
+    def remove(self, paths: Iterable[str]) -> None:
+        self.place(self._removals(paths))
+
+    def take(self, source: Snapshot, paths: Iterable[str]) -> None:
+        """Gives those paths the state that they have in `source`."""
+        wanted = list(paths)
+        gone = self._removals(path for path in wanted if path not in source.entries)
+        self.place(gone | {path: source.entries[path] for path in wanted if path in source.entries})
+
+    def _removals(self, paths: Iterable[str]) -> dict[str, Entry]:
+        gone = list(paths)
+        return dict.fromkeys(gone, Entry("0", self._git("hash-object", "--stdin").strip())) if gone else {}
+
+
+class OwnIndex(_AnyIndex):
+    """The user's. Nothing is built in it: it is read, and given the entries of a commit that was made."""
+
+    def snapshot(self) -> Snapshot:
+        with Index.copy_of_own(self._directory) as copy:
+            return copy.snapshot()
+
+    def place(self, entries: Mapping[str, Entry]) -> None:
+        if not entries:
+            return
+        # git 2.39 scrambles a sparse index that has a `git add -N` entry, once it has had to expand it.
+        intended = self._intended() if self._is_sparse() else []
+        super().place(self._removals(intended))
+        try:
+            super().place(entries)
+        finally:
+            if again := [
+                each for each in intended if each not in entries and os.path.lexists(self._directory / each)
+            ]:
+                options = ("--force", "--sparse", "--pathspec-from-file=-", "--pathspec-file-nul")
+                self._git("add", "--intent-to-add", *options, records=again)
+
+    def _is_sparse(self) -> bool:
+        return answer(self._directory, "config", "--type=bool", "index.sparse") == "true"
+
+    def _intended(self) -> list[str]:
+        with Index.copy_of_own(self._directory) as copy:
+            return sorted(copy.listed(".") - copy.snapshot().entries.keys())
+
+
+class Index(_AnyIndex):
+    """A private one, in a temporary file."""
+
+    _config = _PLAIN_INDEX
+
+    def __init__(self, directory: Path, file: Path) -> None:
+        super().__init__(directory)
+        self._environment = {"GIT_INDEX_FILE": str(file)}
 
     @classmethod
     @contextmanager
@@ -66,28 +144,8 @@ class Index:
             index._git("read-tree", "-i", "--reset", "--no-recurse-submodules", head.commit)
             yield index
 
-    def _git(self, *arguments: str, records: Iterable[str] = ()) -> str:
-        stdin = encode("".join(f"{each}\0" for each in records))
-        return decode(git(self._directory, *arguments, stdin=stdin, environment=self._environment))
-
     def snapshot(self) -> Snapshot:
         return Snapshot(self._directory, self._git("write-tree").strip())
-
-    def listed(self, folder: str, *options: str) -> set[str]:
-        return set(self._git("ls-files", "-z", *options, "--", folder).split("\0")) - {""}
-
-    def untracked(self, patterns: Iterable[str]) -> set[str]:
-        """Not what git ignores or a pattern matches. A repository inside this one is listed with a slash."""
-        return self.listed(".", "--others", "--exclude-standard", *(f"--exclude={each}" for each in patterns))
-
-    def remove(self, paths: Iterable[str]) -> None:
-        if gone := list(paths):
-            nothing = self._git("hash-object", "--stdin").strip()
-            self.place(dict.fromkeys(gone, Entry("0", nothing)))
-
-    def place(self, entries: Mapping[str, Entry]) -> None:
-        records = (f"{entry.mode} {entry.sha}\t{path}" for path, entry in entries.items())
-        self._git("update-index", "-z", "--index-info", records=records)
 
     def write(self, contents: Mapping[str, bytes], modes: Mapping[str, Entry]) -> None:
         """The bytes are stored as they are. A file that `modes` knows keeps its mode."""
@@ -121,7 +179,7 @@ class Index:
             *("commit", "--quiet", "--allow-empty", "--cleanup=whitespace", "--file=-"),
             stdin=encode(message),
             literal_paths=False,
-            config=["maintenance.auto=false"],
+            config=["maintenance.auto=false", *self._config],
             environment=self._environment,
         )
 

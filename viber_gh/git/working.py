@@ -7,7 +7,7 @@ from tempfile import TemporaryDirectory
 
 from viber_gh.git.command import GitFailed, decode, git, names
 from viber_gh.git.snapshot import Snapshot
-from viber_gh.git.staging import Index
+from viber_gh.git.staging import Index, OwnIndex
 
 # Running the tests leaves these, also in a repository that forgot to ignore them.
 _LITTER = ("__pycache__/", "*.pyc", "node_modules/", ".DS_Store", "/.temp/viber/")
@@ -22,12 +22,12 @@ def tree_now(root: Path, ignored_before: Sequence[str] = ()) -> str:
 
 def ignored(root: Path) -> list[str]:
     """A folder ends in a slash."""
-    return sorted(Index(root).listed(".", "--others", "--ignored", "--exclude-standard", "--directory"))
+    return sorted(OwnIndex(root).listed(".", "--others", "--ignored", "--exclude-standard", "--directory"))
 
 
 def repositories(root: Path) -> list[str]:
     """Those inside this one that it neither tracks nor ignores. No tree shows them."""
-    return sorted(path for path in Index(root).untracked(_LITTER) if path.endswith("/"))
+    return sorted(path for path in OwnIndex(root).untracked(_LITTER) if path.endswith("/"))
 
 
 def changed(root: Path, old: str, new: str) -> list[str]:
@@ -38,17 +38,10 @@ def patch(root: Path, old: str, new: str) -> bytes:
     return git(root, "diff-tree", "-r", "--patch", "--binary", "--no-renames", old, new, "--")
 
 
-def take(index: Index, source: Snapshot, paths: Iterable[str]) -> None:
-    """Gives those paths the state that they have in `source`."""
-    wanted = list(paths)
-    index.remove(path for path in wanted if path not in source.entries)
-    index.place({path: source.entries[path] for path in wanted if path in source.entries})
-
-
 def overlaid(root: Path, base: str, source: str, paths: Iterable[str]) -> str:
     """Returns the tree of `base`, with those paths as they are in `source`."""
     with Index.private(Snapshot(root, base)) as index:
-        take(index, Snapshot(root, source), paths)
+        index.take(Snapshot(root, source), paths)
         return index.snapshot().commit
 
 

@@ -21,7 +21,8 @@ from viber_gh.git import staging
 from viber_gh.git.checkout import Checkout
 from viber_gh.git.command import GitFailed
 from viber_gh.git.snapshot import Snapshot
-from viber_gh.git.staging import Index
+from viber_gh.git.staging import Index, OwnIndex
+from viber_gh.git.working import changed as paths_changed
 from viber_gh.specs import packing, symlinks
 from viber_gh.specs.in_git import table_of
 from viber_gh.specs.move import Move
@@ -123,10 +124,10 @@ class Archiver:
             shutil.copy2(root / old, copy, follow_symlinks=False)
         for path, content in packed.written.items():
             symlinks.write(aside, path.removeprefix(f"{move.destination}/"), content)
-        ignored = Index(root).listed(move.source, "--others", "--ignored", "--exclude-standard")
+        ignored = OwnIndex(root).listed(move.source, "--others", "--ignored", "--exclude-standard")
         committed = {*packed.kept.values(), *packed.written} - {packed.kept.get(path) for path in ignored}
 
-        new_to_git = Index(root).listed(move.source, "--others", "--exclude-standard") & packed.kept.keys()
+        new_to_git = OwnIndex(root).listed(move.source, "--others", "--exclude-standard") & packed.kept.keys()
         journal = Journal(
             move, sorted(committed), sorted(packed.kept[path] for path in new_to_git), digests, unheld
         )
@@ -140,7 +141,7 @@ class Archiver:
         root, move = self._root, journal.move
         staging.require_ready_to_commit(root)
         self._clear(journal)
-        head, own = Snapshot.of(root, None), Index(root)
+        head, own = Snapshot.of(root, None), OwnIndex(root)
         checkout = Checkout(root)
         changed = checkout.uncommitted_paths()
         linking = [
@@ -149,17 +150,24 @@ class Archiver:
             *(path for path in changed if is_document(path) and not path.startswith(f"{move.destination}/")),
         ]
         # The user's edits to a page, staged or not, stay out of the commit, so each version is repaired.
-        with Index.for_a_commit(head) as private, ThreadPoolExecutor(1) as pool:
-            # git changes the user's index while the archive is being read.
-            staging_own = pool.submit(_with_the_move, own, journal)
+        with (
+            Index.for_a_commit(head) as private,
+            Index.copy_of_own(root) as staged,
+            ThreadPoolExecutor(1) as pool,
+        ):
+            # git works on the copy of the user's index while the archive is being read.
+            moving_staged = pool.submit(lambda: (staged.snapshot(), _with_the_move(staged, journal)))
             moved = _with_the_move(private, journal)
             table = table_of(CheckedOut(moved, changed=changed), move)
             private.write(edits := packing.around(Stored(moved), move, linking, table), moved.entries)
-            staged = staging_own.result()
-            if staged.commit == moved.commit:
-                own.write(edits, moved.entries)
+            before, after = moving_staged.result()
+            if after.commit == moved.commit:
+                staged.write(edits, moved.entries)
             else:
-                own.write(packing.around(Stored(staged), move, linking, table), staged.entries)
+                staged.write(packing.around(Stored(after), move, linking, table), after.entries)
+            after = staged.snapshot()
+            # A file that was only announced with `git add -N` is in neither tree.
+            own.take(after, {*paths_changed(root, before.commit, after.commit), *own.listed(move.source)})
             for path, content in (working := packing.around(self._tree, move, linking, table)).items():
                 symlinks.write(root, path, content)
             if (planned := private.snapshot()).commit != staging.tree_of(head):

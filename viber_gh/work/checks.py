@@ -9,7 +9,7 @@ from viber_gh.conventions import TEST_FILE
 from viber_gh.counts import first_of
 from viber_gh.errors import ViberError
 from viber_gh.git import working
-from viber_gh.git.staging import Index
+from viber_gh.git.staging import OwnIndex
 from viber_gh.work import shell
 from viber_gh.work.record import Record
 from viber_gh.work.step import Command, Step
@@ -98,7 +98,7 @@ class Checker:
     def _failure_in(self, base: str, tree: str, commands: Sequence[Command]) -> str | None:
         with working.worktree(self.root, base) as folder:
             working.fill(folder, tree)
-            for path in Index(self.root).listed(".", "--others", "--directory"):
+            for path in OwnIndex(self.root).listed(".", "--others", "--directory"):
                 link = folder / path
                 if link.name in _INSTALLED and link.parent.is_dir() and not os.path.lexists(link):
                     link.symlink_to(self.root / path)

@@ -18,7 +18,7 @@ from viber_gh.errors import BadInput, ViberError, unless_damaged
 from viber_gh.git import history, staging, working
 from viber_gh.git.command import GitFailed, decode, encode
 from viber_gh.git.snapshot import Snapshot
-from viber_gh.git.staging import Index
+from viber_gh.git.staging import Index, OwnIndex
 from viber_gh.plans import homes
 from viber_gh.plans.lint import lint
 from viber_gh.plans.read import SIZE_LIMIT, read_plan
@@ -261,7 +261,7 @@ class Desk:
 
     def _is_shared(self) -> bool:
         """Whether progress belongs in commits."""
-        if Index(self.root).listed(self.path):
+        if OwnIndex(self.root).listed(self.path):
             return True
         return self.is_run and not working.is_ignored(self.root, self.path)
 
@@ -283,7 +283,7 @@ class Desk:
                 filter(self.is_own, working.changed(self.root, head.commit, passed.tree)) if is_shared else ()
             )
             with Index.for_a_commit(head) as index:
-                working.take(index, Snapshot(self.root, passed.tree), [*passed.paths, *own])
+                index.take(Snapshot(self.root, passed.tree), [*passed.paths, *own])
                 index.write({path: text.encode() for path, text in closing.items() if is_shared}, {})
                 checked = index.snapshot().commit
                 try:
@@ -304,9 +304,7 @@ class Desk:
     def _after_commit(self, record: Record) -> None:
         if record.commit_subject:
             head = Snapshot.of(self.root, None)
-            working.take(
-                Index(self.root), head, working.changed(self.root, record.commit_parent, head.commit)
-            )
+            OwnIndex(self.root).take(head, working.changed(self.root, record.commit_parent, head.commit))
         for path, text in record.closing.items():
             files.remove_drafts(files.inside(self.root, self.root / path))
             files.write_text(self.root / path, text)

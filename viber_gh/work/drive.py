@@ -9,7 +9,7 @@ from viber_gh.errors import BadInput, ViberError
 from viber_gh.git import working
 from viber_gh.git.checkout import Checkout
 from viber_gh.git.snapshot import Snapshot
-from viber_gh.git.staging import Index
+from viber_gh.git.staging import OwnIndex
 from viber_gh.plans.standing import State
 from viber_gh.plans.tasks import StepType
 from viber_gh.sources import text_of
@@ -146,7 +146,7 @@ class Driver:
         text = f"{brief(desk, step, record, for_agent=True)}\n"
         prompt = desk.scratch.save("prompt.md", text.encode(errors="replace"))
         guarded = desk.texts([desk.path, ledger.progress_path(desk.standing)])
-        branch, index = Checkout(desk.root).branch, Index(desk.root).snapshot()
+        branch, index = Checkout(desk.root).branch, OwnIndex(desk.root).snapshot()
         desk.checker.tell(f"{step.task.name}: with the {role} model")
         desk.records.save(replace(record, guarded=guarded, left=""))
         try:
@@ -176,7 +176,7 @@ class Driver:
         self, record: Record, branch: str | None, index: Snapshot, guarded: dict[str, str | None]
     ) -> list[str]:
         """Agents commit and stage, whatever they are told. Returns the guarded files that it had changed."""
-        desk, own = self.desk, Index(self.desk.root)
+        desk, own = self.desk, OwnIndex(self.desk.root)
         if Checkout(desk.root).branch != branch:
             desk.records.clear()
             raise ViberError(
@@ -184,7 +184,7 @@ class Driver:
             )
         if desk.head != record.base or own.listed(".", "--unmerged"):
             working.undo_commits(desk.root, record.base)
-        working.take(own, index, working.changed(desk.root, index.commit, own.snapshot().commit))
+        own.take(index, working.changed(desk.root, index.commit, own.snapshot().commit))
         return desk.restore(guarded)
 
     def _after_failure(self, step: Step, record: Record, rejection: Rejected) -> Record:

@@ -7,7 +7,7 @@ from viber_gh.git import compare, objects, working
 from viber_gh.git.command import decode, encode
 from viber_gh.git.diff import file_diffs
 from viber_gh.git.snapshot import Entry, Snapshot
-from viber_gh.git.staging import Index
+from viber_gh.git.staging import Index, OwnIndex
 from viber_gh.work.checks import Rejected, listed
 from viber_gh.work.record import Record
 from viber_gh.work.step import Step
@@ -22,13 +22,13 @@ def strays(root: Path, step: Step, tree: str, paths: Sequence[str]) -> list[str]
         for each in diffs
         if not each.old or PurePosixPath(each.old.path).suffix != PurePosixPath(each.path).suffix
     }
-    untracked = new - Index(root).listed(".")
+    untracked = new - OwnIndex(root).listed(".")
     return [path for path in paths if path in untracked and not step.claims(path)]
 
 
 def require_no_half_move(root: Path, tree: str, left_out: Sequence[str]) -> None:
     """Refuses to commit a deletion while leaving out what may be the same file, moved and rewritten."""
-    tracked = Index(root).listed(".")
+    tracked = OwnIndex(root).listed(".")
     for gone in (each.path for each in file_diffs(root, "HEAD", tree) if not each.new):
         alike = [path for path in left_out if PurePosixPath(path).suffix == PurePosixPath(gone).suffix]
         if alike and gone in tracked:
