@@ -35,5 +35,7 @@ def test_a_command_ends_at_its_first_arrow_outside_quotes():
     for _ in range(200):
         command = " ".join(["echo", *dice.choices(["a", "'b -> c'", '"d => e"', "f->g", "|", "$X"], k=4)])
         assert commands(tasks(("a", dice.choice([command, f"`{command}`"])))) == [(command, 0)]
-    assert commands(tasks(("a", "grep x y => exits 1"))) == [("grep x y", 1)]
-    assert commands(tasks(("a", "pytest -> all pass, also that bad input exits 1"))) == [("pytest", 0)]
+    assert commands(tasks(("a", "grep x y => exits 1; true"))) == [("grep x y", 1), ("true", 0)]
+    assert commands(steps("Verify: It\n\nRun: pytest -> all pass, also that bad input exits 1")) == [
+        ("pytest", 0)
+    ]

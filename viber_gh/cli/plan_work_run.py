@@ -16,6 +16,7 @@ from viber_gh.plans import homes
 from viber_gh.plans.read import SIZE_LIMIT, read_plan
 from viber_gh.plans.standing import State, read_standing
 from viber_gh.plans.tasks import UNWRITTEN
+from viber_gh.plans.verification import Command
 from viber_gh.sources import Folder
 from viber_gh.work.agent import Agent
 from viber_gh.work.brief import brief
@@ -24,7 +25,7 @@ from viber_gh.work.desk import Desk
 from viber_gh.work.drive import Driver
 from viber_gh.work.message import Request
 from viber_gh.work.record import Record, Records
-from viber_gh.work.step import Command, Step
+from viber_gh.work.step import Step
 from viber_gh.work.trust import Trust
 
 

@@ -14,12 +14,13 @@ from viber_gh.cli import terminal
 from viber_gh.git.checkout import Checkout
 from viber_gh.plans import homes
 from viber_gh.plans.standing import State
+from viber_gh.plans.verification import Command
 from viber_gh.work import fixup, ledger
 from viber_gh.work.agent import ROLES, Agent
 from viber_gh.work.checks import Rejected, listed
 from viber_gh.work.desk import Desk, Finished
 from viber_gh.work.drive import Outcome
-from viber_gh.work.step import Command, Step
+from viber_gh.work.step import Step
 
 _COLOURS = {"done": "green", "failed": "yellow", "set aside": "red", "halted": "red"}
 _LAST_LINES = 15

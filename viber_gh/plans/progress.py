@@ -5,10 +5,17 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import islice
 
-_OUR_LINE = re.compile(r"[\s*+•-]*(progress|done|skipped|set-aside)[\s*]*[:=](.*)", re.IGNORECASE)
+_OUR_LINE = re.compile(
+    r"[\s*+•-]*(progress|done|completed|finished|skipped|set[- ]aside)[\s*]*[:=](.*)", re.IGNORECASE
+)
 _TASK_IDS = re.compile(r"\bT0*(\d{1,5})(?:\s*(?:-|–|\.\.)\s*T0*(\d{1,5}))?\b", re.IGNORECASE)
 _FILLER = re.compile(r"\b(?:none|and)\b|[\s,;.*`\[\]-]", re.IGNORECASE)
 _BULLET_OF_IDS = re.compile(r"\s*[*+•-]\s+(?=T\d)(.*)", re.IGNORECASE)
+_BOXED = re.compile(r"(\s*+(?:[*+•-]|\d{1,5}[.)])\s*+\[)([ x])(\][\s*]*+T0*(\d{1,5})\b.*)", re.IGNORECASE)
+_SAID_OF_ONE = re.compile(
+    r"\W*+T\d{1,5}\b\W*+(?:is )?(?:done|completed?|finished|skipped)\W*+", re.IGNORECASE
+)
+_LISTS = {"completed": "done", "finished": "done", "set aside": "set-aside"}
 _MOST_IDS = 100_000
 _NEW_FILE_TAIL = ("unreviewed: none", "deferred: none", "closed: none")
 
@@ -36,10 +43,14 @@ def parse(text: str) -> Progress:
             in_comment = "-->" not in line
             continue
         if ours := _OUR_LINE.fullmatch(line):
-            current, value = ours[1].lower(), ours[2]
+            current, value = _LISTS.get(ours[1].lower(), ours[1].lower()), ours[2]
         elif current in lists and (bullet := _BULLET_OF_IDS.fullmatch(line)):
             value = bullet[1]
+        elif _SAID_OF_ONE.fullmatch(line):
+            raise UnreadableProgress(number, line.strip())
         else:
+            if (boxed := _BOXED.fullmatch(line)) and boxed[2] != " ":
+                lists["done"][f"T{boxed[4]}"] = None
             if line.strip() and line.strip().lower() != "# status":
                 other_lines.append(line)
                 current = ""
@@ -63,6 +74,7 @@ def ids_in(text: str) -> Iterator[str]:
 
 
 def dump(progress: Progress, total: int) -> str:
+    done = set(progress.done)
     lines = [
         "# status",
         "",
@@ -70,6 +82,13 @@ def dump(progress: Progress, total: int) -> str:
         f"done: {' '.join(progress.done) or 'none'}",
         f"skipped: {' '.join(progress.skipped) or 'none'}",
         *([f"set-aside: {' '.join(progress.set_aside)}"] if progress.set_aside else []),
-        *progress.other_lines,
+        *(_with_true_box(line, done) for line in progress.other_lines),
     ]
     return "\n".join(lines) + "\n"
+
+
+def _with_true_box(line: str, done: set[str]) -> str:
+    """A box that stayed ticked would close a task that was opened again."""
+    if boxed := _BOXED.fullmatch(line):
+        return f"{boxed[1]}{'x' if f'T{boxed[4]}' in done else ' '}{boxed[3]}"
+    return line

@@ -2,33 +2,25 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from itertools import islice
 
 from viber_gh import markdown
+from viber_gh.conventions import TEST_FILE
 from viber_gh.findings import Finding
-from viber_gh.outline import ITEM, Line, Section, items, labelled, section_lines
-from viber_gh.plans import progress
-from viber_gh.plans.tasks import Criterion, Layout, Plan, Task
+from viber_gh.outline import Line, Section, items, labelled, section_lines
+from viber_gh.plans import fields as task_fields
+from viber_gh.plans import progress, verification
+from viber_gh.plans.fields import Fields
+from viber_gh.plans.tasks import UNWRITTEN, Criterion, Layout, Plan, Task
+from viber_gh.plans.verification import Command, Unreadable
 
 HEADING = re.compile(r"T(?:ask )?0*(\d{1,5})(?!\.\d)(?:\s*[-–—:.)]\s*|\s+|$)(.*)", re.IGNORECASE)
 _NUMBERED = re.compile(r"T(?:ask)? ?\d", re.IGNORECASE)
-_FIELDS = {
-    "delivers": "delivers",
-    "verification": "verification",
-    "verify": "verification",
-    "dod": "done_when",
-    "covers": "covers",
-    "files": "files",
-    "file": "files",
-    "depends-on": "depends_on",
-    "blocked-by": "depends_on",
-    "addresses": "addresses",
-    "uses": "uses",
-    "tdd": "tdd",
-}
 _OF_VIBER_1 = {"blocked-by", "seam"}
-_CORE_FIELDS = {"delivers", "verification", "verify", "dod", "covers", "files"}
-_NOTHING = re.compile(r"\W*+(?:none|nothing|n/a)?\W*+", re.IGNORECASE)
+_TDD_ON = re.compile(r"\W*+(?:required|yes|true|mandatory|must|on|always)\b", re.IGNORECASE)
+_TDD_OFF = re.compile(r"\W*+(?:$|(?:none|no|not|false|off|optional|skip|n/a)\b)", re.IGNORECASE)
+_LABELS = {"depends_on": "Depends-on", "done_when": "DoD", "tdd": "TDD"}
 _CRITERIA = {"acceptance criteria": "AC", "requirements": "R"}
 _CRITERION_ID = re.compile(r"(?<!\w)(AC|R|#)[ -]?0*(\d{1,5})\b", re.IGNORECASE)
 # "R2 buckets are used" starts with no id.
@@ -36,7 +28,6 @@ _OWN_ID = re.compile(r"\**(AC|R(?=[ -]?\d+ ?[*:.)–—-]))[ -]?0*(\d{1,5})\b[*\
 _CONTRACT = re.compile(r"\bC0*(\d{1,5})\b", re.IGNORECASE)
 _WAVE = re.compile(r"\W*wave (\d{1,5})\W(.*)", re.IGNORECASE)
 _MOST_NAMED = 1_000
-Fields = dict[str, list[Line]]
 
 
 def read(sections: Sequence[Section], path: str, title: str) -> Plan:
@@ -47,18 +38,21 @@ def read(sections: Sequence[Section], path: str, title: str) -> Plan:
         if (wave := _WAVE.match(line.text))
         for name in _task_ids(wave[2])
     }
-    tasks, flaws = [], []
+    tasks: list[Task] = []
+    flaws: list[Finding] = []
     spellings: set[str] = set()
     for section, heading in headed:
-        written, name = _fields(section), f"T{heading[1]}"
-        spellings |= written.keys()
-        fields = {_FIELDS[key]: lines for key, lines in written.items() if key in _FIELDS}
-        tasks.append(_task(name, heading[2], section.number, fields, waves.get(name)))
-        if (needs := _text(fields, "depends_on")) and not tasks[-1].depends_on:
-            message = f"{name} depends on `{needs}`, which is no task id."
-            flaws.append(
-                Finding(path, tasks[-1].line_of("depends_on"), "error", message, "Write it like T1, T2.")
-            )
+        fields, name = task_fields.read(section), f"T{heading[1]}"
+        spellings |= fields.spellings
+        task = _task(name, heading[2], section.number, fields, waves.get(name))
+        try:
+            task = replace(task, checks=_checks(fields))
+        except Unreadable as fault:
+            message = f"{name}'s Verification {fault}."
+            flaws.append(Finding(path, task.line_of("verification"), "error", message, fault.mend))
+        tasks.append(task)
+        flaws += _misread_values(task, fields, path)
+        flaws += slips_in(name, fields, path)
     return Plan(
         path=path,
         layout=Layout.VIBER_1 if waves or spellings & _OF_VIBER_1 else Layout.VIBER_0,
@@ -71,7 +65,7 @@ def read(sections: Sequence[Section], path: str, title: str) -> Plan:
 
 
 def has_fields(section: Section) -> bool:
-    return len(_fields(section).keys() & _CORE_FIELDS) > 1
+    return len(task_fields.read(section).spellings & task_fields.CORE) > 1
 
 
 def _unread(sections: Sequence[Section], level: int) -> Iterator[Task]:
@@ -86,7 +80,7 @@ def _unread(sections: Sequence[Section], level: int) -> Iterator[Task]:
             )
             seen, repeated = set(), []
             for line, name in (
-                (line, label[0]) for line, label in labels if label and label[0] in _CORE_FIELDS
+                (line, label[0]) for line, label in labels if label and label[0] in task_fields.CORE
             ):
                 repeated += [line] if name in seen else []
                 seen.add(name)
@@ -98,61 +92,61 @@ def _unread(sections: Sequence[Section], level: int) -> Iterator[Task]:
             yield Task(id="", title=f"`{section.title}`", line=section.number)
 
 
-def _fields(section: Section) -> Fields:
-    """A field is its line and the bullets below. The first of a name wins: notes may quote anything."""
-    fields: Fields = {}
-    current: list[Line] = []
-    margin, previous = None, 0
-    for line in section.lines:
-        item = ITEM.fullmatch(line.text)
-        text = item["text"] if item else line.text.strip()
-        label = labelled(text)
-        margin = line.indent if margin is None and label else margin
-        name = re.sub(r"[ _]", "-", label[0]) if label and line.indent <= (margin or 0) + 1 else ""
-        takes_bullets = bool(current) and not current[0].text
-        if label and name and (name in _FIELDS or not (item and takes_bullets)):
-            current = [Line(line.number, label[1])]
-            fields.setdefault(name, current)
-        elif not current or (
-            line.number > previous + 1 and not (takes_bullets and (item or not current[1:]))
-        ):
-            current = []
+def _checks(fields: Fields) -> tuple[Command, ...]:
+    if fields.text("verification").startswith(UNWRITTEN):
+        return ()
+    written = set(fields.parts("verification"))
+    commands = []
+    for line in fields.lines.get("verification", ()):
+        if line.code:
+            commands.append(verification.script(line.code))
+        elif line.text in written:
+            commands += verification.read(line.text)
+    return tuple(commands)
+
+
+def _misread_values(task: Task, fields: Fields, path: str) -> Iterator[Finding]:
+    if (needs := fields.text("depends_on")) and not task.depends_on:
+        message = f"{task.id} depends on `{needs}`, which is no task id."
+        yield Finding(path, task.line_of("depends_on"), "error", message, "Write it like T1, T2.")
+    if not (task.needs_red_check or _TDD_OFF.match(tdd := fields.text("tdd"))):
+        message = f"{task.id} has `TDD: {tdd}`, which is not read."
+        yield Finding(path, task.line_of("tdd"), "error", message, "Write `required` or `none`.")
+
+
+def slips_in(name: str, fields: Fields, path: str) -> Iterator[Finding]:
+    for slip in fields.slips:
+        label = _LABELS.get(slip.meant, slip.meant.capitalize())
+        if slip.is_repeat:
+            message, mend = f"{name} has a second {label}, which is not read.", "Join it with the first."
         else:
-            current.append(
-                Line(line.number, line.code or text) if item or line.code else current.pop().joined(text)
-            )
-        previous = line.number
-    return fields
-
-
-def _parts(fields: Fields, name: str) -> list[str]:
-    return [line.text for line in fields.get(name, ()) if not _NOTHING.fullmatch(line.text)]
-
-
-def _text(fields: Fields, name: str) -> str:
-    return " ".join(_parts(fields, name))
+            message = f"`{slip.written}` looks like the {label} of {name}, and is not read."
+            mend = f"Write `- {label}: …` in line with the task's other fields, or reword it."
+        yield Finding(path, slip.line, "error" if slip.drops_a_check else "warning", message, mend)
 
 
 def _task(name: str, title: str, line: int, fields: Fields, wave: int | None) -> Task:
     clauses = (
         markdown.edit_prose(part, lambda prose: prose.replace(";", "\n"))
-        for part in _parts(fields, "done_when")
+        for part in fields.parts("done_when")
     )
     return Task(
         id=name,
         title=title,
-        delivers=_text(fields, "delivers"),
-        verification=_text(fields, "verification"),
+        delivers=fields.text("delivers"),
+        verification=fields.text("verification"),
         done_when=tuple(each.strip() for part in clauses for each in part.split("\n") if each.strip()),
-        covers=criteria_in(_text(fields, "covers")),
-        files=tuple(dict.fromkeys(path for part in _parts(fields, "files") for path in paths_in(part))),
-        depends_on=_task_ids(_text(fields, "depends_on")),
-        addresses=_text(fields, "addresses") or None,
-        uses=tuple(f"C{number}" for number in _CONTRACT.findall(_text(fields, "uses"))),
-        needs_red_check=bool(re.match(r"(?i)\W*(?:required|yes|true)", _text(fields, "tdd"))),
+        covers=criteria_in(fields.text("covers")),
+        files=files_in(fields),
+        repro=_reproducing_tests(fields),
+        model=fields.text("model").strip("`").lower(),
+        depends_on=_task_ids(fields.text("depends_on")),
+        addresses=fields.text("addresses") or None,
+        uses=tuple(f"C{number}" for number in _CONTRACT.findall(fields.text("uses"))),
+        needs_red_check=bool(_TDD_ON.match(fields.text("tdd"))),
         wave=wave,
         line=line,
-        field_lines={key: lines[0].number for key, lines in fields.items()},
+        field_lines={key: lines[0].number for key, lines in fields.lines.items()},
     )
 
 
@@ -161,11 +155,16 @@ def _task_ids(text: str) -> tuple[str, ...]:
     return tuple(dict.fromkeys(islice(progress.ids_in(named), _MOST_NAMED)))
 
 
-def files_of(section: Section) -> tuple[str, ...]:
-    fields = _fields(section)
-    return tuple(
-        path for name in ("files", "file") for part in _parts(fields, name) for path in paths_in(part)
-    )
+def files_in(fields: Fields, name: str = "files") -> tuple[str, ...]:
+    return tuple(dict.fromkeys(path for part in fields.parts(name) for path in paths_in(part)))
+
+
+def _reproducing_tests(fields: Fields) -> tuple[str, ...]:
+    """viber 1.0 names none, and marks the task with `TDD: none (repro)`."""
+    if named := files_in(fields, "repro"):
+        return tuple(dict.fromkeys(path.partition("::")[0] for path in named))
+    is_marked = "(repro)" in fields.text("tdd").lower()
+    return tuple(filter(TEST_FILE.search, files_in(fields))) if is_marked else ()
 
 
 def paths_in(text: str) -> list[str]:

@@ -7,6 +7,7 @@ from enum import StrEnum
 
 from viber_gh import markdown
 from viber_gh.findings import Finding
+from viber_gh.plans.verification import Command
 
 UNWRITTEN = "TODO"
 """Starts what `spec new` left for a person to write."""
@@ -36,6 +37,10 @@ class Task:
     title: str
     delivers: str = ""
     verification: str = ""
+    checks: tuple[Command, ...] = ()
+    """The commands that must pass."""
+    is_checked_by_eye: bool = False
+    """Its check names no command, so a person must vouch for it."""
     done_when: tuple[str, ...] = ()
     covers: tuple[str, ...] = ()
     files: tuple[str, ...] = ()
@@ -47,6 +52,9 @@ class Task:
     text: str = ""
     """All of it, as it is written."""
     needs_red_check: bool = False
+    repro: tuple[str, ...] = ()
+    """The tests that reproduce a bug, which its fix may not edit."""
+    model: str = ""
     uses: tuple[str, ...] = ()
     type: StepType | None = None
     wave: int | None = None

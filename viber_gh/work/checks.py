@@ -10,9 +10,10 @@ from viber_gh.counts import first_of
 from viber_gh.errors import ViberError
 from viber_gh.git import working
 from viber_gh.git.staging import OwnIndex
+from viber_gh.plans.verification import Command
 from viber_gh.work import shell
 from viber_gh.work.record import Record
-from viber_gh.work.step import Command, Step
+from viber_gh.work.step import Step
 
 _NAMED_PATHS = 8
 _INSTALLED = {"node_modules", ".venv", "venv", "vendor", ".env"}

@@ -12,6 +12,7 @@ from viber_gh.git.snapshot import Snapshot
 from viber_gh.git.staging import OwnIndex
 from viber_gh.plans.standing import State
 from viber_gh.plans.tasks import StepType
+from viber_gh.plans.verification import Command
 from viber_gh.sources import text_of
 from viber_gh.work import checks, ledger, scope
 from viber_gh.work.agent import ROLES, Agent
@@ -20,7 +21,7 @@ from viber_gh.work.checks import Rejected
 from viber_gh.work.desk import Desk
 from viber_gh.work.message import Request
 from viber_gh.work.record import Record
-from viber_gh.work.step import Command, Step
+from viber_gh.work.step import Step
 
 _COMMAND_NOT_FOUND = 127
 

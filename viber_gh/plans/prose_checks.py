@@ -1,0 +1,100 @@
+"""Finds the commands in a Verify step or a plain plan's Verification, which are written as prose."""
+
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+
+from viber_gh import outline
+from viber_gh.outline import Line
+from viber_gh.plans import shell_text, verification
+from viber_gh.plans.verification import ARROW, CODE, ONE_PER_BULLET, Command, Unreadable
+
+_SHELLS = ("sh", "bash", "shell", "zsh", "console")
+_RUN_LABELS = ("run", "command")
+_CHECK_LABELS = ("verify", "verification", "check")
+_THEN = r"(?:,? and(?: then)?|,? then|,) +`[^`]+`"
+_AFTER_RUN = re.compile(rf"\b(?:(?:re-?)?run|execute):? +(`[^`]+`(?:{_THEN})*)", re.IGNORECASE)
+_NEGATION = re.compile(r"\b(?:not|never|without|avoid)\b|n['’]t\b", re.IGNORECASE)
+_SHOWS_OUTPUT = re.compile(r"expect|output|print|should|result", re.IGNORECASE)
+_FILE_NAME = re.compile(r"(?!\./)[\w/-]+\.\w{1,5}")
+_NO_PROSE = re.compile(r"\S+(?: (?:test|check|lint|build|run|-\S+|\S*[/=]\S*|\S+\.\w+))*+")
+_LOOK_BACK = 200
+
+
+@dataclass
+class Checks:
+    commands: list[Command] = field(default_factory=list)
+    unreadable: list[tuple[int, Unreadable]] = field(default_factory=list)
+    """With the line of each."""
+    by_eye: list[int] = field(default_factory=list)
+    """The lines of the list items that name no command."""
+
+
+def read(lines: Iterable[Line]) -> Checks:
+    """Only what is plainly given to be run: prose names functions and files in backticks too."""
+    checks, before = Checks(), ""
+    for line in lines:
+        item = outline.ITEM.fullmatch(line.text)
+        text = item["text"] if item else line.text.strip()
+        try:
+            found = _in_text(text) if line.code is None else _in_fence(line, before)
+        except Unreadable as fault:
+            checks.unreadable.append((line.number, fault))
+        else:
+            checks.commands += found
+            if item and not found and not line.indent:
+                checks.by_eye.append(line.number)
+        before = CODE.sub("", text)[-_LOOK_BACK:].rstrip(".").rpartition(". ")[2]
+    checks.commands = list(dict.fromkeys(checks.commands))
+    return checks
+
+
+def _in_fence(line: Line, before: str) -> list[Command]:
+    is_script = line.language in _SHELLS or not (line.language or _SHOWS_OUTPUT.search(before))
+    return (
+        [verification.script(line.code)] if line.code and is_script and not _NEGATION.search(before) else []
+    )
+
+
+def _in_text(text: str) -> list[Command]:
+    name, value = outline.labelled(text) or ("", "")
+    if value and (name in _RUN_LABELS or (name in _CHECK_LABELS and value[0] == "`")):
+        return verification.read(value)
+    first, *results = shell_text.split(text, ARROW)
+    if opening := CODE.match(first):
+        is_alone = opening[0] == first.rstrip(".")
+        if (is_alone and not _FILE_NAME.fullmatch(opening[1])) or _is_command_line(opening[1]):
+            return verification.read(text)
+    if verification.looks_like_a_command(first) and (results or _NO_PROSE.fullmatch(first)):
+        return verification.read(text)
+    told = list(_told_to_run(text))
+    for each in _named_commands(value if name in _CHECK_LABELS else text):
+        if not any(each in command.text for command in told):
+            raise Unreadable(f"names `{each}`, which would not be run", ONE_PER_BULLET)
+    return told
+
+
+def _is_command_line(code: str) -> bool:
+    """A program's bare name, or a file's, can be the subject of any sentence."""
+    return verification.looks_like_a_command(code) and not _FILE_NAME.fullmatch(code)
+
+
+def _named_commands(text: str) -> Iterator[str]:
+    """What reads like a command, where the sentence does not advise against it."""
+    if verification.looks_like_a_command(text):
+        yield text
+    for code in CODE.finditer(text):
+        if " " in code[1] and _is_command_line(code[1]) and not _is_negated(text, code.start()):
+            yield shell_text.chained(code[1])
+
+
+def _told_to_run(text: str) -> Iterator[Command]:
+    for match in _AFTER_RUN.finditer(text):
+        if not _is_negated(text, match.start()):
+            rest = text[match.end() :]
+            yield from verification.read(match[1] + (rest if ARROW.match(rest.lstrip()) else ""))
+
+
+def _is_negated(text: str, position: int) -> bool:
+    clause = re.split(r"[.;!] ", CODE.sub("", text[max(position - _LOOK_BACK, 0) : position]))[-1]
+    return bool(_NEGATION.search(clause))
