@@ -102,3 +102,25 @@ def test_a_deleted_reply_is_not_posted_again_by_a_later_push_or_from_a_clone(
 
     assert thread.replies == []
     assert ("To do" in ours(pull)[0]) == list_was_edited
+
+
+def test_neither_a_reason_for_dismissing_nor_a_dismissed_review_clears_a_blocking_request(
+    runner, pull, status
+):
+    review = pull.review("mira", "", "DISMISSED")
+    thread = pull.thread("This loses a cent.", review_id=review.id)
+
+    runner.deliver(payloads.replied(thread, "ada", "/viber dismiss\nNot relevant."))
+
+    assert (status(), "Dismissed by ada" in ours(pull)[0]) == ("failure", True)
+
+
+def test_a_request_beside_a_command_and_an_approval_that_is_taken_back_fail_the_status(runner, pull, status):
+    runner.deliver(
+        payloads.commented(pull, "mira", "This crashes on an empty cart, please fix it.\n/viber help")
+    )
+    assert status() == "failure"
+
+    pull.review("mira", "", "APPROVED")
+    runner.deliver(payloads.reviewed(pull, "mira", "", "CHANGES_REQUESTED"))
+    assert status() == "failure"

@@ -1,8 +1,11 @@
+import itertools
 import re
+import shutil
 
 import pytest
 
 from tests.conftest import CART, FOLDER
+from tests.crashing import run_until_change
 
 PLAN, STATUS = f"{FOLDER}/plan.md", f"{FOLDER}/status.md"
 
@@ -245,3 +248,48 @@ def test_a_task_added_by_hand_keeps_its_id_and_a_note_outlives_its_task(pull, ad
         assert status(ada)["done"] == "T2 T1"
         closed = ada.read(PLAN).split("<!-- TASK -->")[1]
         assert (closed.count("Ask finance."), closed.count("- DoD:"), "your turn" in closed) == (1, 1, False)
+
+
+def test_a_formatter_or_a_note_above_a_heading_doubles_no_task(pull, ada):
+    first, second = pull.thread("Use *exact* prices."), pull.thread("Rename this.", line=10)
+    ada.feedback()
+    text = ada.read(PLAN).replace("<!-- TASK -->\n### T2", "### T2").replace("*exact*", "_exact_")
+    text = re.sub(r"(?m)^(###.*|- DoD.*)$", r"\1\n", text).replace("\n- ", "\n* ")
+    ada.write(PLAN, text.replace("<!-- TASK -->\n", "<!-- TASK -->\n\nAsk Kim first.\n\n"))
+    first.say("mira", "And in the tax too.")
+    third = pull.thread("Add a test.", line=14)
+
+    ada.feedback()
+
+    shown = ada.run("plan", "show", "--json").json
+    assert ([each["id"] for each in shown["tasks"]], shown["errors"]) == (["T1", "T2", "T3"], 0)
+    counted = (
+        "Ask Kim first.",
+        "And in the tax too.",
+        *(f" Addresses: {each.key}\n" for each in (first, second, third)),
+    )
+    assert [ada.read(PLAN).count(each) for each in counted] == [1] * 5
+
+
+def test_killed_at_any_write_a_rerun_gives_the_same_plan_with_the_note(pull, ada):
+    first = pull.thread("Round once.")
+    ada.feedback()
+    ada.write(PLAN, ada.read(PLAN).replace("<!-- /TASK -->", "My note.\n<!-- /TASK -->"))
+    first.say("mira", "Please do.")
+    pull.thread("Rename this.", line=10)
+    shutil.copytree(ada.root / FOLDER, saved := ada.root.parent / "saved")
+
+    def is_change(event, details):
+        return event == "os.rename" and "plan.md" in str(details[1])
+
+    plans = set()
+    for step in itertools.count(1):
+        shutil.rmtree(ada.root / FOLDER)
+        shutil.copytree(saved, ada.root / FOLDER)
+        code = run_until_change(ada, ["pr-feedback"], is_change, step)
+        ada.feedback()
+        plans.add(ada.read(PLAN))
+        if code == 0:
+            break
+    [plan] = plans
+    assert step > 2 and (plan.count("### T"), plan.count("My note.")) == (2, 1)

@@ -1,6 +1,7 @@
 """Replies after the fixes were folded into earlier commits."""
 
 import re
+from datetime import UTC, datetime, timedelta
 
 import pytest
 
@@ -22,6 +23,10 @@ def threads(pull, ada):
         pull.thread("The rate is 19%.", path="shop/tax.py", line=1),
         pull.thread("Drop the print.", path="shop/tax.py", line=5),
     )
+
+
+def in_minutes(count):
+    return {"GIT_AUTHOR_DATE": f"{datetime.now(UTC) + timedelta(minutes=count):%Y-%m-%dT%H:%M:%SZ}"}
 
 
 def edit(ada, path, old, new):
@@ -200,4 +205,53 @@ def test_tasks_taken_in_any_order_as_fixups_are_answered_once_the_rebase_is_push
     reply(ada)
 
     assert linked(ada, rate) == ("Add the tax", ": Use 19%")
+    assert linked(ada, noise) == ("Add the tax", ": Remove the print")
+
+
+def test_a_squash_of_answered_fixes_posts_nothing_and_an_unrelated_message_is_not_quoted(threads, ada):
+    rounding, rate, noise = threads
+    edit(ada, "shop/tax.py", "0.2", "0.19")
+    ada.commit(f"Use 19%\n\nAddresses: {rate.key}", **in_minutes(1))
+    edit(ada, "shop/tax.py", "    print(amount)\n", "")
+    ada.commit(f"Remove the print\n\nAddresses: {noise.key}", **in_minutes(2))
+    ada.push()
+    reply(ada)
+    noise.say("mira", "Thanks!")
+    edit(ada, "shop/cart.py", "round(item.price, 2)", "item.price")
+    ada.commit(f"Keep prices exact\n\nAddresses: {rounding.key}", **in_minutes(3))
+    ada.commit("WIP\n\nDo not merge.", {"notes.txt": "x\n"})
+    rebase(ada, "sed -i '5,$s/^pick/squash/'")
+
+    reply(ada)
+
+    assert [len(each.replies) for each in threads] == [1, 1, 1]
+    assert linked(ada, rounding) == ("Use 19%", ": Keep prices exact")
+
+
+def test_a_fix_that_was_reverted_or_undone_by_a_later_fixup_is_not_announced(threads, ada):
+    rounding, rate, _ = threads
+    edit(ada, "shop/cart.py", "round(item.price, 2)", "item.price")
+    ada.commit(f"Keep prices exact\n\nAddresses: {rounding.key}")
+    write_reply(ada, rounding.key, "Fixed, thanks.")
+    ada.git("revert", "--no-edit", "HEAD")
+    edit(ada, "shop/tax.py", "0.2", "0.19")
+    ada.write("docs/rate.md", "The rate is in shop/tax.py.\n")
+    fixup(ada, "Add the tax", "Use 19%", rate)
+    edit(ada, "shop/tax.py", "0.19", "0.2")
+    ada.commit("fixup! Add the tax")
+    rebase(ada)
+
+    assert "may no longer be true" in reply(ada, code=1).err
+    assert [each.replies for each in threads] == [[], [], []]
+
+
+def test_a_removal_that_was_folded_in_by_hand_links_the_commit_that_had_added_the_line(threads, ada):
+    *_, noise = threads
+    ada.commit("Add a food rate", {"shop/tax.py": f"{TAX}\n\ndef food(amount):\n    return 0\n"}, **LONG_AGO)
+    edit(ada, "shop/tax.py", "    print(amount)\n", "")
+    ada.commit(f"Remove the print\n\nAddresses: {noise.key}")
+    rebase(ada, "sed -i -e '3{h;d}' -e '4{H;d}' -e '5{s/^pick/fixup/;G}'")
+
+    reply(ada)
+
     assert linked(ada, noise) == ("Add the tax", ": Remove the print")

@@ -267,3 +267,34 @@ def test_a_push_to_another_remote_does_not_count_as_pushed(pull, shop, ada, gith
 
     assert "not pushed" in reply(ada, code=1).err
     assert "Done." in ada.feedback("--reply", "--dry-run", code=1).out
+
+
+def test_a_reply_that_was_written_or_sent_in_another_worktree_counts(pull, ada):
+    thread = pull.thread("Rename this.")
+    write_reply(ada, thread.key, "It is net now.")
+    ada.git("worktree", "add", "-q", "--detach", str(other := ada.root.parent / "other"))
+
+    assert "from another worktree" in reply(ada, 9, cwd=other).err
+    assert "It is net now." in thread.replies[0]
+    del thread.comments[-1]
+    reply(ada)
+    assert thread.replies == []
+
+
+@pytest.mark.parametrize(
+    ("sent", "written", "is_new"),
+    [
+        ("This is not fixed yet.", "This is now fixed yet.", True),
+        ("It is in teh docs.", "It is in the docs", False),
+    ],
+)
+def test_one_word_for_another_is_a_new_reply_and_a_mended_typo_is_not(pull, ada, sent, written, is_new):
+    thread = pull.thread("Rename this.")
+    write_reply(ada, thread.key, sent)
+    reply(ada)
+    thread.say("mira", "Why not?")
+    write_reply(ada, thread.key, written)
+
+    reply(ada)
+
+    assert len(thread.replies) == 1 + is_new

@@ -16,6 +16,11 @@ AFTER_A_THREAD = [
     (["m ACK modulo my comment"], "author"),
     (["m > LGTM\n\nIt does not to me."], "author"),
     (["t LGTM"], "author"),
+    (["m ACK on the concept."], "author"),
+    (["m LGTM, but please fix the rounding first."], "author"),
+    (["m The first commit LGTM, I have not read the second yet."], "author"),
+    (["m Ack, I will look again tomorrow."], "author"),
+    (["m ~~ACK 1a2b3c4~~ Retracted."], "author"),
 ]
 # The conversation, and whose turn its first remark is.
 REMARKS = [
@@ -28,6 +33,16 @@ REMARKS = [
     ),
     (["m Please add a changelog entry.", "t Why?", "a See {url}: added."], "reviewer"),
     (["m Please add a changelog entry.", "a @mira Added."], "reviewer"),
+    (["m Please add a changelog entry.", "a @mira you're right, I forgot that."], "author"),
+    (["m Please add a changelog entry.", "a @mira thanks for the review!"], "author"),
+    (
+        ["m Please add a test.", "m The title has a typo.", "a > The title has a typo.\n\n@mira Fixed."],
+        "author",
+    ),
+    (["m Please add a changelog entry.", "a Not needed.\n/viber dismiss {url}"], "author"),
+    (["m cc @tom This crashes on an empty cart, please fix it."], "author"),
+    (["m @property is missing on total, please add it."], "author"),
+    (["m @tom 这个函数会崩溃，请修复。"], "author"),
     (["m Please add a changelog entry.", "a @mira I'll add it tomorrow."], "author"),
     (["m Please add a changelog entry.", "m LGTM"], "nobody"),
     (["m Concept ACK"], "nobody"),
@@ -194,3 +209,28 @@ def test_the_authors_own_request_is_a_task_beside_other_reviewers_until_one_appr
 
     pull.review("tom", "", "APPROVED")
     assert ada.feedback("--json").items[own.key]["turn"] == "nobody"
+
+
+def test_a_second_reviewers_short_report_is_a_task_and_a_different_point_has_its_own(pull, ada):
+    done = pull.thread("Rename this.", line=10)
+    done.say("ada", "Done.")
+    done.say("tom", "That is off by one for the last item.")
+    pull.thread("Do not round each price here; round the subtotal once.")
+    pull.thread("Please add a test for an item whose price is None: round crashes on it.", author="tom")
+
+    assert [each["task"] for each in ada.feedback("--json").items.values()] == ["T1", "T2", "T3"]
+
+
+def test_a_reply_that_promises_keeps_the_turn_until_the_fix_is_answered(pull, ada):
+    thread = pull.thread("This loses a cent.")
+    promise = ("--pick", thread.key, "--reply", "-y", "-m", "Will fix tomorrow.")
+    ada.feedback(*promise)
+    assert ada.feedback("--json").items[thread.key]["turn"] == "author"
+    ada.feedback(*promise, code=1)
+
+    ada.commit(f"Round once\n\nAddresses: {thread.key}", {"shop/cart.py": CART + "# Once.\n"})
+    ada.push()
+    ada.feedback("--reply", "-y")
+
+    assert ["Addressed in" in each for each in thread.replies] == [False, True]
+    assert ada.feedback("--json").items == {}

@@ -37,9 +37,9 @@ _FEEDBACK = Job("feedback", pull_jobs.catch_up, for_bots=True, is_refresh=True)
 
 
 def _is_remark(event: Event) -> bool:
-    """An ACK or an answer in the conversation changes what is owed. A command updates the list by itself."""
+    """An ACK or an answer in the conversation changes what is owed."""
     body = event.said.body if event.said else ""
-    return event.is_pull and not body.startswith("<!-- viber") and not slash.commands(body)
+    return event.is_pull and not body.startswith("<!-- viber") and not slash.is_only_commands(body)
 
 
 _ANSWERS = Job(

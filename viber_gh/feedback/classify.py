@@ -49,9 +49,12 @@ class Exchange:
 
 
 def read_exchange(item: Item, timeline: Timeline) -> Exchange:
-    if not item.thread:
+    if not item.thread and item.round:
         return _read_remark(item, timeline)
     reader = _ThreadReader(item, timeline)
+    if item.promise:
+        promised = Ask(item.messages[0], Class.PROBLEM, is_answered=True)
+        reader.exchange = Exchange([promised], item.promise, item.promise)
     for message in item.round:
         reader.read(message)
     return reader.exchange
@@ -70,8 +73,18 @@ def _read_remark(item: Item, timeline: Timeline) -> Exchange:
     else:
         ask = Ask(message, _class_of(message.text))
     answer = timeline.answer_to(item)
-    promise = answer if answer and wording.promises(answer.body) else None
+    promise = answer if answer and _leaves_work(answer, timeline) else None
     return Exchange([replace(ask, is_answered=answer is not None)], answer, promise)
+
+
+def _leaves_work(answer: Comment, timeline: Timeline) -> bool:
+    """Agreeing with a remark is weaker than promising, and lapses with the next push."""
+    if wording.promises(answer.body):
+        return True
+    was_pushed_to = any(each.committed_at > answer.created_at for each in timeline.pull.commits)
+    if was_pushed_to or phrases.says("report", answer.body):
+        return False
+    return wording.concedes(answer.body)
 
 
 class _Answer(Enum):
@@ -131,7 +144,8 @@ class _ThreadReader:
             exchange.promise = None
         exchange.answer = comment
         exchange.asks = [
-            replace(ask, is_answered=not _was_edited_after(ask, comment)) for ask in exchange.asks
+            ask if ask.is_answered or _was_edited_after(ask, comment) else replace(ask, is_answered=True)
+            for ask in exchange.asks
         ]
         if "?" in phrases.own_words(text):
             self._answer = _Answer.ASKED_BACK
@@ -178,7 +192,7 @@ class _ThreadReader:
         if self._timeline.is_for_another_reviewer(comment):
             return False
         if comment.author != self._item.opening.author:
-            return wording.asks(message.text, clearly=True)
+            return wording.asks(message.text, clearly=True) or remarks.may_report_a_fault(message.text)
         # Whoever asked and comes back is not content, unless they say so and nothing speaks against it.
         text = message.text
         is_content = phrases.says("acceptance", text) or phrases.says("praise", text)

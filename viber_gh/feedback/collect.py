@@ -40,7 +40,8 @@ def collect(
     planned = replan(review, picked)
     if dry_run:
         return Collected(review, picked, planned, suggestions, None, [])
-    notices = _write_files(review, picked, planned)
+    with review.workspace.locked():
+        notices = _write_files(review, picked, planned)
     return Collected(review, picked, planned, suggestions, review.workspace.path("plan.md"), notices)
 
 

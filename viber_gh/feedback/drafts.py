@@ -1,6 +1,5 @@
 """Gathers what each open item would be answered with: written words, pushed commits, or both."""
 
-from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
@@ -11,7 +10,8 @@ from viber_gh.feedback import lost_fixes, markers, rounds
 from viber_gh.feedback.items import Feedback, Item
 from viber_gh.feedback.keys import Keys
 from viber_gh.feedback.list_record import ListRecord
-from viber_gh.feedback.trailers import Fix, read_trailers
+from viber_gh.feedback.reply_files import ReplyFile, ReplyFiles
+from viber_gh.feedback.trailers import CLOCK_SLACK, Fix, Withdrawn, read_trailers
 from viber_gh.feedback.workspace import State, Workspace
 from viber_gh.git.checkout import Checkout
 from viber_gh.plans.sent import Sent, unsent_words
@@ -55,62 +55,57 @@ class Drafter:
         checkout: Checkout | None,
     ) -> None:
         self._feedback, self._pull = feedback, feedback.pull
-        self._workspace, self._state, self._record = workspace, state, record
+        self._state, self._record = state, record
         self._trailers = read_trailers(self._pull.commits, keys)
         self._lost = lost_fixes.find(checkout, self._pull, keys, {item.key for item in feedback.open})
-        self._warnings = list(self._trailers.mistakes)
-        self._files: dict[str, list[str]] = defaultdict(list)
-        for stem, name in workspace.reply_files():
-            if key := keys.named_by(stem):
-                self._files[key].append(name)
-            else:
-                self._warnings.append(
-                    f"{workspace.shown(name)} is named for no item. Name it <key>.md, as the plan says."
-                )
+        self._files = ReplyFiles(workspace, checkout, self._pull, keys)
         first_keys: dict[str, str] = {}
+        answered = {item.key for item in feedback.answered}
         self._first_of_task = {
-            task.key: first_keys.setdefault(task.id, task.key) for task in state.tasks if not task.closed_as
+            task.key: first_keys.setdefault(task.id, task.key)
+            for task in state.tasks
+            if not task.closed_as or task.key in answered
         }
 
     def gather(self, typed: Mapping[str, str]) -> Drafts:
         """`typed` has the words that were given on the command line, by key."""
-        by_key, warnings = {}, list(self._warnings)
+        by_key, warnings = {}, [*self._trailers.mistakes, *self._files.warnings]
         for item in self._feedback.open:
             sent = Sent(len(item.replies))
             try:
                 sent = self._sent(item)
-                by_key[item.key] = self._draft(item, sent, typed.get(item.key))
+                by_key[item.key] = draft = self._draft(item, sent, typed.get(item.key))
+                if (
+                    draft.words
+                    and item.key not in typed
+                    and (file := self._file_of(item))
+                    and file.is_elsewhere
+                ):
+                    warnings.append(f"The reply to {item.key} is read from another worktree: {file.shown}")
             except BadInput as error:
                 by_key[item.key] = Draft(problem=str(error), sent=sent)
         for item in self._feedback.answered:
             with suppress(BadInput):
-                if (written := self._written(item)) and _unsent(written, self._sent(item)):
+                if (file := self._file_of(item)) and _unsent(clean(file.read()), self._sent(item)):
                     warnings.append(
-                        f"{self._workspace.shown(self._files_of(item)[0])} has words that were not sent, "
+                        f"{file.shown} has words that were not sent, "
                         f"because this round already has a reply. To add them, edit {item.replies[-1].url}"
                     )
         return Drafts(by_key, warnings)
 
-    def _files_of(self, item: Item) -> list[str]:
+    def _file_of(self, item: Item) -> ReplyFile | None:
         """The reply file of a shared task is named for its first item, and answers the others too."""
-        if self._files[item.key] or item.replies:
-            return self._files[item.key]
-        return self._files[self._first_of_task.get(item.key, item.key)]
+        has_own_answer = any(each.author.same_as(self._pull.author) for each in item.comments[1:])
+        if self._files.has(item.key) or item.replies or has_own_answer:
+            return self._files.of(item.key)
+        return self._files.of(self._first_of_task.get(item.key, item.key))
 
     def _fixes_of(self, item: Item) -> list[Fix]:
         return [*self._trailers.fixes_by_key.get(item.key, ()), *self._lost.by_key.get(item.key, ())]
 
-    def _written(self, item: Item) -> str:
-        if len(names := self._files_of(item)) > 1:
-            raise BadInput(f"{' and '.join(names)} answer the same item.", "Keep one.")
-        text = self._workspace.read_reply(names[0]) if names else ""
-        if "\0" in text:
-            raise BadInput(f"{self._workspace.shown(names[0])} is not UTF-8 text.", "Save it as UTF-8.")
-        return clean(text)
-
     def _sent_bodies(self, item: Item) -> list[str]:
         """Our own copies still tell what was sent after a reply was edited or deleted on GitHub."""
-        return [*(reply.body for reply in item.replies), *self._workspace.posted(item.key)]
+        return [*(reply.body for reply in item.replies), *self._files.posted(item.key)]
 
     def _sent(self, item: Item) -> Sent:
         bodies = self._sent_bodies(item)
@@ -125,16 +120,17 @@ class Drafter:
         return Sent(len(item.replies), [*map(markers.written_words, bodies), *posted])
 
     def _draft(self, item: Item, sent: Sent, typed: str | None) -> Draft:
-        written, all_fixes = self._written(item), self._fixes_of(item)
+        file, all_fixes = self._file_of(item), self._fixes_of(item)
+        written = clean(file.read()) if file else ""
         if not (written or all_fixes or typed):
             return Draft(note=self._why_no_commit(item), sent=sent)
-        words, note = self._new_words(item, written, sent)
+        words, note = self._new_words(item, file, written, sent)
         sent = replace(sent, held_back="" if words or not sent.texts else written)
         if typed:
             words = self._typed_words(item, typed, words, sent)
 
         cited = self._record.sent.get(item.key, {}) | markers.cited_commits(self._sent_bodies(item))
-        fixes = rounds.unsent_fixes(all_fixes, cited, self._pull)
+        fixes = rounds.unsent_fixes(all_fixes, cited, self._pull, self._sent_bodies(item))
         if not typed:
             _require_consistent(fixes, words)
         if fixes and not words:
@@ -148,8 +144,7 @@ class Drafter:
                 f"{rounds.what_happened(unread)} after your plan was written.",
                 f"Read it with `viber-gh pr-feedback {self._pull.number}`, then reply.",
             )
-        dropped = self._lost.dropped.get(item.key)
-        if dropped and not (typed or all_fixes or unsent_words(words, [dropped.explanation])):
+        if file and not (typed or fixes) and self._tells_of_withdrawn_fix(item, file, words):
             if item.key in self._lost.unpushed:
                 return Draft(note=self._why_no_commit(item), sent=sent)
             raise BadInput(
@@ -159,20 +154,30 @@ class Drafter:
         fitted = _fitted(words)
         return Draft(fitted, tuple(fixes), was_cut=fitted != words, sent=sent)
 
+    def _withdrawn(self, item: Item) -> Withdrawn | None:
+        return self._trailers.reverted.get(item.key) or self._lost.dropped.get(item.key)
+
+    def _tells_of_withdrawn_fix(self, item: Item, file: ReplyFile, words: str) -> bool:
+        """Whether the reply file was written while a fix stood that is gone now, or repeats its words."""
+        if not (withdrawn := self._withdrawn(item)):
+            return False
+        is_older = file.saved_at < withdrawn.at + CLOCK_SLACK
+        return is_older or not unsent_words(words, [withdrawn.fix.explanation])
+
     def _why_no_commit(self, item: Item) -> str:
         if item.key in self._lost.unpushed:
             return "its fix is not pushed yet"
-        if dropped := self._lost.dropped.get(item.key):
-            return f"{dropped.commit.sha[:7]} addressed it, but that change is not in the pull request"
+        if withdrawn := self._withdrawn(item):
+            return f"{withdrawn.fix.commit.sha[:7]} addressed it, but that change is not in the pull request"
         first = self._first_of_task.get(item.key, item.key)
         if first != item.key and first in self._trailers.fixes_by_key and not item.replies:
             return f"it shares a task with {first}, whose commit does not name it"
         return ""
 
-    def _new_words(self, item: Item, written: str, sent: Sent) -> tuple[str, str]:
+    def _new_words(self, item: Item, file: ReplyFile | None, written: str, sent: Sent) -> tuple[str, str]:
         """What the reply file says for this round, and the reason to give if that is nothing."""
         words = _unsent(written, sent)
-        if not words or any(rounds.is_retouched(words, reply.body) for reply in item.replies):
+        if not (file and words) or any(rounds.is_retouched(words, reply.body) for reply in item.replies):
             return (
                 "",
                 "its reply was sent in an earlier round"
@@ -183,17 +188,17 @@ class Drafter:
         last = item.comments[-1]
         if last.author.same_as(self._pull.viewer) and last.body.split() == words.split():
             return "", "you have already posted these words by hand"
-        saved_at = self._workspace.saved_at(self._files_of(item)[0])
-        later = rounds.request_after(saved_at, item, self._pull)
+        later = rounds.request_after(file.saved_at, item, self._pull)
         # In a first round, listing a later request is taken for having read it.
-        if later and (item.replies or (later.comment.edited_at and item.key not in self._state.last_seen)):
+        is_unlisted = item.key not in self._state.last_seen
+        if later and (item.replies or (is_unlisted and (later.comment.edited_at or file.is_elsewhere))):
             return "", f"{rounds.what_happened(later)} after the reply file was last saved"
         return words, ""
 
     def _typed_words(self, item: Item, typed: str, from_file: str, sent: Sent) -> str:
-        if from_file and from_file.split() != typed.split() and self._files[item.key]:
+        if from_file and from_file.split() != typed.split() and (file := self._files.of(item.key)):
             raise BadInput(
-                f"{self._workspace.shown(self._files[item.key][0])} has other words for it.",
+                f"{file.shown} has other words for it.",
                 "Leave -m out, or delete that file.",
             )
         # The same command, run again after a follow-up, is no answer to that.

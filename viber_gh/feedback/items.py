@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from enum import StrEnum
 
 from viber_gh import slash
-from viber_gh.feedback import boilerplate, bot_findings, bots, markers
+from viber_gh.feedback import boilerplate, bot_findings, bots, markers, phrases
 from viber_gh.feedback.bot_findings import BotFinding
 from viber_gh.github.issue_writes import is_ours
 from viber_gh.github.model import Anchor, Author, Comment, PullRequest, Review, Thread
@@ -76,7 +76,12 @@ class Item:
 
     @property
     def answered(self) -> bool:
-        return bool(self.replies) and not self._unanswered
+        return bool(self.replies) and not self._unanswered and not self.promise
+
+    @cached_property
+    def promise(self) -> Comment | None:
+        """The last reply, if it only says that the work is to come."""
+        return next((each for each in self.replies[-1:] if is_promise(each.body)), None)
 
     @cached_property
     def said(self) -> tuple[Comment, ...]:
@@ -132,9 +137,21 @@ class Feedback:
         return len(self.answered) + self.passed_over
 
 
+def is_promise(reply: str) -> bool:
+    """Not if it cites a commit or an issue, nor if it does not say what it read, as with viber's."""
+    if markers.cited_commits([reply]) or markers.deferred_to(reply) or not markers.digests_read_by(reply):
+        return False
+    return phrases.says("commitment", markers.written_words(reply))
+
+
+def is_dismissal(comment: Comment) -> bool:
+    """Whatever else it says is the reason for dismissing, and no answer."""
+    return any(each.name == "dismiss" for each in slash.commands(comment.body))
+
+
 def sort_out(pull: PullRequest, marks: Marks, ignored_logins: Sequence[str]) -> Feedback:
     ignored = {Author.named(login.removeprefix("@").lower()).login for login in ignored_logins}
-    threads = [_thread_item(thread, marks) for thread in pull.threads]
+    threads = [_thread_item(thread, marks, pull.author) for thread in pull.threads]
     resolved = [item for item in threads if item.thread and item.thread.resolved]
     unresolved = [item for item in threads if item.thread and not item.thread.resolved]
     candidates = [*unresolved, *_remarks(pull, marks)]
@@ -164,11 +181,12 @@ def _is_about_commands(comment: Comment, marks: Marks) -> bool:
     return slash.is_only_commands(comment.body) or (markers.is_notice(marker) and marks(comment, marker))
 
 
-def _thread_item(thread: Thread, marks: Marks) -> Item:
+def _thread_item(thread: Thread, marks: Marks, pull_author: Author) -> Item:
     opening, *later = thread.comments
     key = str(opening.id)
     if thread.resolved:
         return Item(Kind.THREAD, key, thread.comments, (), thread=thread)
+    later = [each for each in later if not (each.author.same_as(pull_author) and is_dismissal(each))]
     comments = (opening, *(each for each in later if not _is_about_commands(each, marks)))
     replies = tuple(each for each in comments if marks(each, markers.reply_marker(key)))
     return Item(Kind.THREAD, key, comments, replies, thread=thread)

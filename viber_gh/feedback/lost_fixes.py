@@ -7,12 +7,20 @@ request, since a commit that was thrown away looks the same there.
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Sequence, Set
 from dataclasses import dataclass, field, replace
+from datetime import datetime
 from itertools import pairwise
 
 from viber_gh.feedback.keys import Keys
 from viber_gh.feedback.text import is_distinctive
 from viber_gh.feedback.today import split_lines
-from viber_gh.feedback.trailers import Fix, autosquash_target, fixes_in, has_trailer
+from viber_gh.feedback.trailers import (
+    Fix,
+    Withdrawn,
+    autosquash_target,
+    fixes_in,
+    has_trailer,
+    without_trailers,
+)
 from viber_gh.git import history, reflog
 from viber_gh.git.checkout import Checkout
 from viber_gh.git.reflog import Visited
@@ -23,7 +31,7 @@ from viber_gh.github.model import Commit, PullRequest
 @dataclass(frozen=True)
 class LostFixes:
     by_key: dict[str, list[Fix]] = field(default_factory=dict)
-    dropped: dict[str, Fix] = field(default_factory=dict)
+    dropped: dict[str, Withdrawn] = field(default_factory=dict)
     """By key, a fix whose change the pull request does not have."""
     unpushed: set[str] = field(default_factory=set)
     """The keys of those among them whose change the checkout does have."""
@@ -74,7 +82,7 @@ def find(checkout: Checkout | None, pull: PullRequest, keys: Keys, wanted: Set[s
             if holder := branch.holder_of(commit):
                 found.by_key[key].insert(0, replace(fix, holder=holder))
             else:
-                found.dropped.setdefault(key, fix)
+                found.dropped.setdefault(key, Withdrawn(fix, branch.left_at(commit)))
                 if branch.has_change_of(commit, checkout.head):
                     found.unpushed.add(key)
     return found
@@ -92,18 +100,25 @@ class _Branch:
             Snapshot(checkout.root, pull.head_sha), [*{*self._pushed, *claims}]
         )
         self._newest_child = {parent: each.sha for each in reversed(visited) for parent in each.parents[:1]}
+        self._visited = {each.sha: each for each in visited}
         self._lines: dict[tuple[str, str], Counter[str]] = {}
 
     def is_same_work(self, one: Visited, other: Visited) -> bool:
         if one.authored_at != other.authored_at:
             return False
-        if one.parents == other.parents or one.message == other.message:
+        if one.parents == other.parents or without_trailers(one.message) == without_trailers(other.message):
             return True
         return self._changes(one.sha) == self._changes(other.sha)
 
     def has_change_of(self, commit: Visited, sha: str) -> bool:
         lasting = self._lasting_changes(commit)
+        # A line that it took out and that is back shows that the fix was undone, and not built on.
+        lasting |= {each for each in self._changes(commit.sha) if not each.is_added and "\n" not in each.line}
         return bool(lasting) and self._holding_at(sha, lasting) == lasting
+
+    def left_at(self, commit: Visited) -> datetime:
+        """When the clone moved away from the line of work that held a commit."""
+        return self._visited[self._tip_of(commit)].left_at
 
     def holder_of(self, commit: Visited) -> str | None:
         """None if its change is not in the pull request."""
@@ -117,14 +132,29 @@ class _Branch:
         if any(made.values()):
             return max(made, key=lambda sha: (made[sha], sha == target))
         # Taking out a line that the branch itself had added leaves no trace in any commit.
-        return target or next(reversed(touching), self._pull.head_sha)
+        return target or self._successor_of_origin(lasting) or next(reversed(touching), self._pull.head_sha)
 
     def _lasting_changes(self, commit: Visited) -> set[_Change]:
         """A later fix may have changed some of the same lines again before both were folded in."""
+        return self._holding_at(self._tip_of(commit), self._changes(commit.sha))
+
+    def _tip_of(self, commit: Visited) -> str:
         tip = commit.sha
         while tip in self._newest_child:
             tip = self._newest_child[tip]
-        return self._holding_at(tip, self._changes(commit.sha))
+        return tip
+
+    def _successor_of_origin(self, removed: Set[_Change]) -> str | None:
+        """The pushed commit whose earlier version had added the lines that a fix took out."""
+        added = {replace(each, is_added=True) for each in removed}
+        pushed = {
+            (each.authored_at, each.message.partition("\n")[0]): each.sha for each in self._pull.commits
+        }
+        for each in self._visited.values():
+            successor = pushed.get((each.authored_at, each.message.partition("\n")[0]))
+            if successor and self._made_by(each.sha, added):
+                return successor
+        return None
 
     def _target_of(self, commit: Visited) -> str | None:
         subject = autosquash_target(commit.message)

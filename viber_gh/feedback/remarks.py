@@ -39,6 +39,11 @@ def asks(text: str, *, is_approval: bool = False) -> bool:
     return wording.asks("\n".join(rest)) if is_approval else not wording.is_surely_talk("\n".join(rest))
 
 
+def may_report_a_fault(text: str) -> bool:
+    """The classifier has seen few reports of a fault, and is unsure of a short one."""
+    return len(wording.words_of(text)) <= _SHORT_REMARK and not _only_reports(text) and asks(text)
+
+
 def _only_reports(sentence: str) -> bool:
     if phrases.pattern("contrast").search(sentence):
         return False

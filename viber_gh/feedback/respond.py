@@ -11,7 +11,7 @@ from viber_gh.errors import BadInput, ViberError
 from viber_gh.feedback import comments, markers, standing
 from viber_gh.feedback.drafts import clean
 from viber_gh.feedback.entries import Entry
-from viber_gh.feedback.items import Item
+from viber_gh.feedback.items import Item, is_promise
 from viber_gh.feedback.review import Review
 from viber_gh.feedback.workspace import by_task
 from viber_gh.github.model import PullRequest
@@ -134,6 +134,7 @@ def close_tasks(review: Review, outcomes: Sequence[Outcome]) -> None:
         for each in outcomes
         if isinstance(each.write, ReplyInThread | ReplyInConversation)
         and each.status in (Status.DONE, Status.ALREADY)
+        and not is_promise(each.write.body)
     }
     tasks = by_task(review.state.tasks)
     waiting = {entry.key for entry in review.entries if entry.is_owed} - answered

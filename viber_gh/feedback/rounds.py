@@ -3,9 +3,10 @@
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from datetime import datetime
-from difflib import SequenceMatcher
+from itertools import starmap
 
-from viber_gh.feedback import bots, markers, phrases
+from viber_gh import inert
+from viber_gh.feedback import bots, markers, phrases, wording
 from viber_gh.feedback.items import Item, Message
 from viber_gh.feedback.phrases import Tone
 from viber_gh.feedback.trailers import CLOCK_SLACK, Fix
@@ -13,6 +14,7 @@ from viber_gh.feedback.workspace import State
 from viber_gh.github.model import PullRequest
 
 _WORDS_PER_SLIP = 4
+_PUNCTUATION = ".,;:!()\"'"
 
 
 def is_retouched(written: str, sent_body: str) -> bool:
@@ -20,29 +22,51 @@ def is_retouched(written: str, sent_body: str) -> bool:
     new, old = written.split(), markers.written_words(sent_body).split()
     if len(new) != len(old):
         return False
-    slips = [(one, other) for one, other in zip(new, old, strict=True) if one != other]
-    return len(slips) <= len(old) // _WORDS_PER_SLIP and all(
-        not any(map(str.isdigit, one + other)) and SequenceMatcher(None, one[:40], other[:40]).ratio() > 0.65
-        for one, other in slips
-    )
+    changes = [(before, after) for before, after in zip(old, new, strict=True) if before != after]
+    return len(changes) <= len(old) // _WORDS_PER_SLIP and all(starmap(_mends_a_slip, changes))
 
 
-def unsent_fixes(fixes: Sequence[Fix], cited: Mapping[str, str], pull: PullRequest) -> list[Fix]:
+def _mends_a_slip(before: str, after: str) -> bool:
+    """One word for another changes the meaning, however alike they look: "now" is no slip for "not"."""
+    before, after = (each.lower().strip(_PUNCTUATION) for each in (before, after))
+    if before == after or (before.isalpha() and before[:1] == after[:1] and sorted(before) == sorted(after)):
+        return True
+    if not (before + after).isalpha() or wording.is_known(before) or not wording.is_known(after):
+        return False
+    letters_before, letters_after = Counter(before), Counter(after)
+    return max((letters_before - letters_after).total(), (letters_after - letters_before).total()) <= 1
+
+
+def unsent_fixes(
+    fixes: Sequence[Fix], cited: Mapping[str, str], pull: PullRequest, sent_bodies: Sequence[str] = ()
+) -> list[Fix]:
     """Leaves out those that a reply has cited, under their present hash or an earlier one."""
     if not cited:
         return list(fixes)
-    current = {markers.short(each.sha) for each in (*pull.commits, *(fix.commit for fix in fixes))}
+    pushed = {markers.short(each.sha) for each in pull.commits}
+    current = pushed | {markers.short(fix.commit.sha) for fix in fixes}
     rewritten = Counter(mark for sha, mark in cited.items() if sha not in current)
-    unsent = []
+    vanished = len(cited.keys() - pushed)
+    undated = []
     for fix in fixes:
         # Nothing shows whether an amendment to an old commit is the one that was sent.
         if fix.is_amended_in or cited.keys() & {markers.short(fix.commit.sha), markers.short(fix.holder)}:
             continue
-        mark = markers.fingerprint(fix.commit.authored_at)
-        rewritten[mark] -= 1
-        if rewritten[mark] < 0:
-            unsent.append(fix)
-    return unsent
+        if rewritten[mark := markers.fingerprint(fix.commit.authored_at)]:
+            rewritten[mark] -= 1
+            vanished -= 1
+        else:
+            undated.append(fix)
+    squashed = [fix for fix in undated if _may_be_squashed_copy(fix, sent_bodies)][:vanished]
+    return [fix for fix in undated if fix not in squashed]
+
+
+def _may_be_squashed_copy(fix: Fix, sent_bodies: Sequence[str]) -> bool:
+    """A squash gives a fix another commit's date, or a new one."""
+    if fix.holder != fix.commit.sha or fix.awaits_squash:
+        return False
+    was_quoted = bool(fix.subject) and any(f"): {inert.line(fix.subject)}" in body for body in sent_bodies)
+    return was_quoted or not fix.is_whole_message
 
 
 def unlisted(item: Item, state: State) -> list[Message]:

@@ -1,5 +1,6 @@
 """Tells when two reviewers flag the same fault, so that one task serves both."""
 
+from viber_gh.feedback import terms
 from viber_gh.feedback.entries import Entry
 
 # Of the shorter comment's telling words.
@@ -16,6 +17,10 @@ def is_same_fault(one: Entry, other: Entry) -> bool:
     if writer == other.item.opening.author and not (writer.is_bot and _is_another_review(one, other)):
         return False
     if one.item_class is not other.item_class or not _share_lines(one, other):
+        return False
+    # Any two comments on a line share the words of its code, so those show less.
+    code = terms.telling("\n".join(one.place.reviewed.marked_lines))
+    if one.terms - code and other.terms - code and not (one.terms & other.terms) - code:
         return False
     shared, fewest = len(one.terms & other.terms), min(len(one.terms), len(other.terms))
     return shared >= max(min(_SHARED_WORDS, fewest), _SHARED_SHARE * fewest, 1)

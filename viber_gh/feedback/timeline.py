@@ -1,27 +1,33 @@
 """What happened outside an item that bears on it: approvals, and the author's answers in the conversation."""
 
 import re
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import datetime
 
 from viber_gh import markdown, slash
 from viber_gh.feedback import phrases, terms, wording
-from viber_gh.feedback.items import Item
+from viber_gh.feedback.items import Item, is_dismissal
 from viber_gh.feedback.phrases import Tone
 from viber_gh.github.model import Author, Comment, PullRequest
 from viber_gh.lazy import cached_property
 
 _MENTION = re.compile(r"(?<![\w/])@([A-Za-z\d][\w-]*+)(?!/)")
+# "cc @tom" only copies him in, and "@tom is right" speaks of him.
 _ADDRESS = re.compile(
-    r"\s*+(?:(?:cc|ping|hi|hey|thanks|fyi)\W{1,3})?(?:@[\w-]++[\s,:/&]*+(?:and )?)++", re.IGNORECASE
+    r"\s*+(?:(?:ping|hi|hey|thanks)\W{1,3})?(?:@[\w-]++[\s,:/&]*+(?:and )?)++"
+    r"(?!(?:is|was|has|had|said|says)\b(?! (?:it|this|that|there)\b)|['’]s\b)",
+    re.IGNORECASE,
 )
+_STRUCK_OUT = re.compile(r"~~?[^~\n]++~~?|<(s|del|strike)>.*?</\1>")
 _LINKED_ID = re.compile(r"#(?:issuecomment-|pullrequestreview-)(\d+)")
 _WORD = re.compile(r"[^\W_]+")
 # A shorter quotation could be from anywhere.
 _QUOTED_WORDS = 3
 _QUOTED_REACH = 50
+_ANSWER_REACH = 50
 _SHARED_TERMS = 2
 _WRITE_UP_WORDS = 25
 
@@ -68,7 +74,11 @@ class Timeline:
         self._remarks = [
             _Remark(each) for each in people if each.body.strip() and not slash.is_only_commands(each.body)
         ]
-        self._by_author = [each for each in self._remarks if each.comment.author.same_as(pull.author)]
+        self._by_author = [
+            each
+            for each in self._remarks
+            if each.comment.author.same_as(pull.author) and not is_dismissal(each.comment)
+        ]
         self._said_by: dict[Author, list[Comment]] = {}
         for comment in people:
             self._said_by.setdefault(comment.author, []).append(comment)
@@ -92,10 +102,20 @@ class Timeline:
     def approval_after(self, request: Comment, by: Author) -> Comment | None:
         """That person's first approval since a request, other than one that carries the request."""
         if by not in self._approvals:
-            said = (each for each in self._said_by.get(by, ()) if each.author.same_as(by))
-            self._approvals[by] = list(filter(self.approves, said))
+            self._approvals[by] = self._standing_approvals(by)
         later = (each for each in self._approvals[by] if _is_after(each, request))
         return next((each for each in later if not self._carries(each, request)), None)
+
+    def _standing_approvals(self, by: Author) -> list[Comment]:
+        approvals: list[Comment] = []
+        for comment in (each for each in self._said_by.get(by, ()) if each.author.same_as(by)):
+            is_bare = not comment.body.strip() and comment.id not in self._reviews_with_threads
+            if self.approves(comment):
+                approvals.append(comment)
+            elif is_bare and self.review_state(comment) == "CHANGES_REQUESTED":
+                # With no words of its own, it can only mean the requests that were there.
+                approvals.clear()
+        return approvals
 
     def was_approved_since(self, comment: Comment) -> bool:
         """Whether any person but its writer has approved the pull request after a comment."""
@@ -110,7 +130,7 @@ class Timeline:
         is_same_code = commit is not None and (
             self._commit_of(approval) == commit or commit[:7] in approval.body
         )
-        if phrases.says("reservation", approval.body):
+        if phrases.says("reservation", approval.body) or _is_conditional(approval.body):
             return True
         if phrases.says("left_comments", approval.body):
             # "ACK, with some nits" on newer code means the threads that came with it, if any did.
@@ -152,7 +172,9 @@ class Timeline:
         if re.search(rf"(?<![\w-]){re.escape(author)}(?![\w-])", text.lower()):
             return False
         # An agent that opened the pull request is called by another name, such as @copilot.
-        return bool(_ADDRESS.match(text)) and not self.pull.author.is_bot
+        if not _ADDRESS.match(text) or self.pull.author.is_bot:
+            return False
+        return wording.is_readable(text) and not phrases.says("blocking", text)
 
     def quotes_another_reviewer(self, comment: Comment) -> bool:
         if not comment.body.lstrip().startswith(">"):
@@ -176,9 +198,11 @@ class Timeline:
         start = bisect_right(
             self._by_author, (request.written_at, request.id), key=lambda each: _order(each.comment)
         )
+        pointers: list[int | str] = [request.id, words, *_word_runs(words)]
+        places = {place for each in pointers for place in self._answers_by_pointer.get(each, ())}
         answers = [
             each.comment
-            for each in self._by_author[start:]
+            for each in (self._by_author[place] for place in places if place >= start)
             # A link to a bot's review, or its name, does not say which finding is meant.
             if each.quotes(words) or (request.id in each.linked_ids and not remark.finding)
         ]
@@ -186,14 +210,28 @@ class Timeline:
             answers += self._answers_to_writer(request, start)
         return max(answers, key=_order, default=None)
 
+    @cached_property
+    def _answers_by_pointer(self) -> dict[int | str, list[int]]:
+        """The places of the author's comments, by the ids, names and openings of quotations in them."""
+        places: dict[int | str, list[int]] = defaultdict(list)
+        for place, answer in enumerate(self._by_author):
+            openings = (next(_word_runs(each), each) for each in answer.quotations)
+            names = (f"@{login}" for login in answer.mentions)
+            pointers: set[int | str] = {*answer.linked_ids, *openings, *names}
+            for pointer in pointers:
+                places[pointer].append(place)
+        return dict(places)
+
     def _answers_to_writer(self, request: Comment, start: int) -> Iterator[Comment]:
-        login = request.author.login.lower()
-        for index, answer in enumerate(self._by_author[start:]):
-            if login in answer.mentions:
-                is_meant = not _is_housekeeping(answer.own_text) or _is_about(answer, request)
-            else:
-                is_meant = index == 0 and self._follows_directly(answer, request)
-            if is_meant:
+        """The author's next comment, or the first that names the writer and is about no other thing."""
+        if start < len(self._by_author) and self._follows_directly(self._by_author[start], request):
+            yield self._by_author[start].comment
+            return
+        naming = self._answers_by_pointer.get(f"@{request.author.login.lower()}", [])
+        for place in naming[bisect_left(naming, start) :][:_ANSWER_REACH]:
+            answer = self._by_author[place]
+            is_about_else = answer.quotations or answer.linked_ids or _says_nothing(answer.own_text)
+            if not is_about_else or _is_about(answer, request):
                 yield answer.comment
                 return
 
@@ -232,6 +270,12 @@ def _bare_words(text: str) -> str:
     return f" {' '.join(words)} "
 
 
+def _word_runs(words: str) -> Iterator[str]:
+    """Each run of as many words as the shortest quotation that counts."""
+    each = words.split()
+    return (" ".join(each[start : start + _QUOTED_WORDS]) for start in range(len(each) - _QUOTED_WORDS + 1))
+
+
 def _mentions(text: str) -> set[str]:
     prose = markdown.edit_prose(text, str, keep=lambda _: " ") if "@" in text else ""
     return {login.lower() for login in _MENTION.findall(prose)}
@@ -241,6 +285,11 @@ def _is_housekeeping(text: str) -> bool:
     return phrases.says("housekeeping", text) and not phrases.says("fix_report", text)
 
 
+def _says_nothing(text: str) -> bool:
+    """Such as "Rebased" or "Thanks for the review"."""
+    return _is_housekeeping(text) or phrases.tone(text) is Tone.FRIENDLY
+
+
 def _is_about(answer: _Remark, request: Comment) -> bool:
     ours, theirs = terms.telling(answer.own_text), terms.telling(_unquoted(request.body))
     return len(ours & theirs) >= max(min(_SHARED_TERMS, len(ours) // 2, len(theirs) // 2), 1)
@@ -248,12 +297,20 @@ def _is_about(answer: _Remark, request: Comment) -> bool:
 
 def _says_approved(text: str) -> bool:
     """Whether a sentence says ACK or LGTM of the whole change, rather than promising or mentioning that."""
-    for sentence in phrases.sentences(text):
+    for sentence in phrases.sentences(_STRUCK_OUT.sub("", text)):
+        if not (word := phrases.pattern("approval").search(sentence)) or sentence.endswith("?"):
+            continue
+        before, after = sentence[: word.start()], sentence[word.end() :]
+        if not (phrases.pattern("withheld").search(before) or phrases.pattern("only_partly").search(after)):
+            return True
+    return False
+
+
+def _is_conditional(approval: str) -> bool:
+    """Such as "LGTM, but please fix the rounding"."""
+    for sentence in phrases.sentences(approval):
         word = phrases.pattern("approval").search(sentence)
-        if (
-            word
-            and not sentence.endswith("?")
-            and not phrases.pattern("withheld").search(sentence[: word.start()])
-        ):
+        turn = word and phrases.pattern("contrast").search(sentence, word.end())
+        if turn and phrases.pattern("demand").search(sentence, turn.end()):
             return True
     return False

@@ -22,7 +22,8 @@ _OTHER_TRAILER = re.compile(
     rf"|(?:refs|closes|fixes|resolves):? (?:{_REFERENCE}[,. ]*+)++$)\n?",
     re.IGNORECASE | re.MULTILINE,
 )
-_REVERT = re.compile(r"^This reverts commit ([0-9a-f]{40,64})", re.MULTILINE)
+_REVERT = re.compile(r"^This reverts commit ([0-9a-f]{7,64})", re.MULTILINE)
+_REVERT_SUBJECT = re.compile(r'(?:Revert|Reapply) "(.*)"')
 _AUTOSQUASH_LINE = re.compile(r"^(?:[#*] )?(?:(?:fixup|squash|amend)! )++(?P<target>.*)\n?", re.MULTILINE)
 
 
@@ -62,30 +63,56 @@ class Fix:
 class Trailers:
     fixes_by_key: dict[str, list[Fix]]
     mistakes: list[str]
+    reverted: dict[str, "Withdrawn"]
+    """By key."""
+
+
+@dataclass(frozen=True)
+class Withdrawn:
+    """A fix that was made, and that the pull request does not have."""
+
+    fix: Fix
+    at: datetime
 
 
 def read_trailers(commits: Sequence[Commit], keys: Keys) -> Trailers:
     """Reads a pull request's commits, oldest first."""
-    reverted: set[str] = set()
-    for commit in reversed(commits):
-        if commit.sha not in reverted:
-            reverted.update(_REVERT.findall(commit.message))
+    reverts = _reverts(commits)
     fixes_by_key: dict[str, list[Fix]] = defaultdict(list)
+    reverted = {}
     mistakes: list[str] = []
-    for commit in (each for each in commits if each.sha not in reverted):
+    for commit in commits:
         for key, fix in fixes_in(commit, keys, opens_the_branch=commit is commits[0]).items():
-            fixes_by_key[key].append(fix)
+            if commit.sha in reverts:
+                reverted[key] = Withdrawn(fix, reverts[commit.sha].authored_at)
+            else:
+                fixes_by_key[key].append(fix)
         mistakes += (
             f"Commit {commit.sha[:7]} addresses `{word}`, which is not a key of this pull request."
             for word in _addressed_by(commit.message)
             if keys.is_mistaken(word)
         )
-    return Trailers(dict(fixes_by_key), mistakes)
+    return Trailers(dict(fixes_by_key), mistakes, reverted)
+
+
+def _reverts(commits: Sequence[Commit]) -> dict[str, Commit]:
+    """By the hash of each commit that is undone, the commit that undoes it."""
+    reverts: dict[str, Commit] = {}
+    for place, commit in reversed(list(enumerate(commits))):
+        if commit.sha in reverts or not (named := tuple(_REVERT.findall(commit.message))):
+            continue
+        undone = [each for each in commits[:place] if each.sha.startswith(named)]
+        # After a rebase the hash that it names is an old one.
+        if not undone and (subject := _REVERT_SUBJECT.match(commit.message)):
+            wanted = f'Revert "{subject[1]}"' if subject[0].startswith("Reapply") else subject[1]
+            undone = [each for each in commits[:place] if each.message.partition("\n")[0] == wanted][-1:]
+        reverts |= {each.sha: commit for each in undone}
+    return reverts
 
 
 def fixes_in(commit: Commit, keys: Keys, *, opens_the_branch: bool = False) -> dict[str, Fix]:
     fixes = {}
-    parts = _squashed_in(commit.message)
+    parts = _squashed_in(commit)
     for index, part in enumerate(parts):
         for key in _keys_in(part, keys):
             is_amended_in = opens_the_branch or commit.authored_at < keys.opened_at(key) - CLOCK_SLACK
@@ -108,6 +135,10 @@ def has_trailer(message: str) -> bool:
     return bool(_TRAILER.search(message))
 
 
+def without_trailers(message: str) -> str:
+    return _TRAILER.sub("", message).strip()
+
+
 def autosquash_target(message: str) -> str | None:
     """The subject or the hash that follows `fixup!` and its like."""
     match = _AUTOSQUASH_LINE.match(message)
@@ -123,19 +154,20 @@ def _keys_in(message: str, keys: Keys) -> Iterator[str]:
     return filter(None, (keys.named_by(word.removeprefix("#")) for word in _addressed_by(message)))
 
 
-def _squashed_in(message: str) -> list[str]:
+def _squashed_in(commit: Commit) -> list[str]:
     """A squash joins whole messages, and each thread must get only the words that were meant for it."""
     parts: list[list[str]] = [[]]
     is_closed = False
-    for paragraph in message.split("\n\n"):
+    for paragraph in commit.message.split("\n\n"):
         follows_a_trailer = is_closed and _OTHER_TRAILER.sub("", _TRAILER.sub("", paragraph)).strip()
         if follows_a_trailer or (parts[-1] and _AUTOSQUASH_LINE.match(paragraph)):
             parts.append([])
             is_closed = False
         parts[-1].append(paragraph)
         is_closed = is_closed or has_trailer(paragraph)
-    # A trailer need not stand last in its message.
-    if not is_closed and len(parts) > 1 and not _AUTOSQUASH_LINE.match(parts[-1][0]):
+    # A trailer need not stand last in its message. In a rewritten one, the rest may be another commit's.
+    is_as_written = commit.committed_at == commit.authored_at
+    if is_as_written and not is_closed and len(parts) > 1 and not _AUTOSQUASH_LINE.match(parts[-1][0]):
         parts[-2:] = [parts[-2] + parts[-1]]
     return ["\n\n".join(each) for each in parts]
 

@@ -75,8 +75,6 @@ def _why_owed(last: Ask, item: Item, exchange: Exchange) -> str:
 def _is_blocking(ask: Ask, item: Item, timeline: Timeline) -> bool:
     """A request blocks unless its writer leaves it to the author: in words, with a grade, or by approving."""
     text, state = ask.message.text, timeline.review_state(ask.comment)
-    if state == "DISMISSED":
-        return False
     if state == "CHANGES_REQUESTED" and not item.anchor:
         return True
     if phrases.says("blocking", text) and not ask.comment.author.is_bot:

@@ -69,6 +69,10 @@ def probability(weights: Mapping[str, float], text: str) -> float:
     return 1 / (1 + math.exp(-score))
 
 
+def is_known(word: str) -> bool:
+    return word in _model().vocabulary
+
+
 def is_readable(text: str) -> bool:
     """Whether at least half of its words are known, which those of other languages are not."""
     words, vocabulary = words_of(text), _model().vocabulary

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterable, Iterator
+from contextlib import AbstractContextManager, suppress
 from dataclasses import asdict, dataclass, field
 from datetime import UTC, datetime
 from itertools import chain, count, takewhile
@@ -82,6 +83,14 @@ class Workspace:
         files.hide_scratch_from_git(self.root)
         files.write_text(self.path(name), text)
 
+    def locked(self) -> AbstractContextManager[object]:
+        """Two runs take turns at writing."""
+        import filelock
+
+        files.hide_scratch_from_git(self.root)
+        self.path(".generated").mkdir(parents=True, exist_ok=True)
+        return filelock.FileLock(self.path(".generated/lock"))
+
     def state(self) -> State:
         text = self._read("state.json")
         if text is None:
@@ -117,18 +126,30 @@ class Workspace:
 
     def refresh(self, name: str, fresh: str) -> str | None:
         """Rewrite a generated file, keeping what was typed into it. Returns a notice, if one is due."""
+        self._complete_refresh(name)
         current, generated = self._read(name), self._read(f".generated/{name}")
-        notice = None
-        if current in (None, generated, fresh):
-            self.write(name, fresh)
-        elif generated is not None and current is not None:
-            self.write(name, edits.carry_over(generated, current, fresh))
-        else:
-            copy = self._move_aside(name)
-            self.write(name, fresh)
-            notice = f"{name} was not written by viber-gh, so it was kept as {self.shown(copy)}."
-        self.write(f".generated/{name}", fresh)
+        text, notice = fresh, None
+        if current is not None and current not in (generated, fresh):
+            if generated is not None:
+                text = edits.carry_over(generated, current, fresh)
+            else:
+                copy = self.shown(self._move_aside(name))
+                notice = f"{name} was not written by viber-gh, so it was kept as {copy}."
+        # The file and the copy that shows what was typed into it must change together.
+        self.write(f".generated/{name}.merged", text)
+        self.write(f".generated/{name}.next", fresh)
+        self.path(f".generated/{name}.merged").replace(self.path(name))
+        self._complete_refresh(name)
         return notice
+
+    def _complete_refresh(self, name: str) -> None:
+        """The next copy is the true one only once the merged text has been moved into place."""
+        upcoming = self.path(f".generated/{name}.next")
+        if self.path(f".generated/{name}.merged").exists():
+            upcoming.unlink(missing_ok=True)
+        else:
+            with suppress(FileNotFoundError):
+                upcoming.replace(self.path(f".generated/{name}"))
 
     def _move_aside(self, name: str) -> str:
         copy = next(each for each in _older_copies(name) if not self.path(each).exists())

@@ -85,6 +85,11 @@ class Checkout:
         remote, ref = self.setting(f"branch.{branch}.remote"), self.setting(f"branch.{branch}.merge")
         return Upstream(remote, ref) if remote and ref else None
 
+    def other_worktrees(self) -> list[Path]:
+        lines = self._text("worktree", "list", "--porcelain").split("\n")
+        folders = (Path(line.removeprefix("worktree ")) for line in lines if line.startswith("worktree "))
+        return [each for each in folders if each.is_dir() and not each.samefile(self.root)]
+
     def head_parents(self) -> list[str]:
         """Read from the commit itself, because a shallow clone hides parents from `rev-list`."""
         header = self._text("cat-file", "commit", "HEAD").partition("\n\n")[0] if self.head else ""

@@ -7,7 +7,8 @@ from pathlib import Path
 from viber_gh.git.command import git
 
 _MOST_ENTRIES = 5_000
-_LOG = ("log", "--walk-reflogs", "-z", "--no-show-signature", "--no-notes", "--format=%H %at %ct %P%n%B")
+_LOG = ("log", "--walk-reflogs", "-z", "--no-show-signature", "--no-notes", "--date=unix")
+_FORMAT = "--format=%gD %H %at %ct %P%n%B"
 
 
 @dataclass(frozen=True)
@@ -17,17 +18,25 @@ class Visited:
     committed_at: datetime
     parents: tuple[str, ...]
     message: str
+    left_at: datetime
+    """When it was last moved away from, or now if it has not been."""
 
 
 def visited(root: Path) -> list[Visited]:
     """Each commit once, the most recently visited first. Branches count, since worktrees share those."""
-    output = git(root, *_LOG, f"-{_MOST_ENTRIES}", "HEAD", "--branches", "--").decode(errors="replace")
+    output = git(root, *_LOG, _FORMAT, f"-{_MOST_ENTRIES}", "HEAD", "--branches", "--").decode(
+        errors="replace"
+    )
     found: dict[str, Visited] = {}
+    moved_at: dict[str, datetime] = {}
+    now = datetime.now(UTC)
     for record in filter(None, output.split("\0")):
         facts, _, message = record.partition("\n")
-        sha, authored, committed, *parents = facts.split()
+        entry, sha, authored, committed, *parents = facts.split()
+        ref, _, reached = entry.removesuffix("}").rpartition("@{")
+        left_at, moved_at[ref] = moved_at.get(ref, now), _time(reached)
         found.setdefault(
-            sha, Visited(sha, _time(authored), _time(committed), tuple(parents), message.strip())
+            sha, Visited(sha, _time(authored), _time(committed), tuple(parents), message.strip(), left_at)
         )
     return list(found.values())
 

@@ -1,7 +1,7 @@
 """Reads a check, written `command -> result`, either in full or not at all."""
 
 import re
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from itertools import pairwise
 
 from viber_gh.plans import shell_text
@@ -60,7 +60,7 @@ _SETUP_FAILED = 125
 class Command:
     text: str
     exit_code: int = 0
-    prints: str | None = None
+    prints: str | None = field(default=None, repr=False)
     """What its output must hold. If that is empty, it must print nothing."""
 
 

@@ -50,7 +50,6 @@ def _exchanges(pull: PullRequest, trust: MarkerTrust) -> list[Exchange]:
         Exchange(thread.comments[0], thread.comments[1:], thread.anchor.path, thread.resolved)
         for thread in pull.threads
     ]
-    answered = sort_out(pull, trust.marks, ()).answered
-    return threads + [
-        Exchange(item.opening, item.replies, None, False) for item in answered if not item.thread
-    ]
+    feedback = sort_out(pull, trust.marks, ())
+    remarks = (item for item in (*feedback.answered, *feedback.open) if item.replies and not item.thread)
+    return threads + [Exchange(item.opening, item.replies, None, False) for item in remarks]

@@ -57,7 +57,9 @@ class Step:
     def terms(self) -> list[str]:
         """All that decides whether it passes."""
         task = self.task
-        checks = (f"{each.text} {each.exit_code} {each.prints}" for each in self.commands)
+        checks = list(map(repr, self.commands))
+        if not self.is_review:
+            checks += (f"prints {each.prints}" for each in self.commands if each.prints is not None)
         return [self.type, str(task.needs_red_check), *task.files, *task.repro, *checks]
 
     def claims(self, path: str) -> bool:
