@@ -21,15 +21,17 @@ def process_group(
     log: IO[bytes],
     environment: Mapping[str, str] | None = None,
     stdin: IO[bytes] | None = None,
+    stdout: IO[bytes] | None = None,
 ) -> Iterator["subprocess.Popen[bytes]"]:
+    """All that it prints goes to `log`, except its standard output where `stdout` is given."""
     process = subprocess.Popen(
         command,
         shell=isinstance(command, str),
         cwd=folder,
         env=environment,
         stdin=stdin or subprocess.DEVNULL,
-        stdout=log,
-        stderr=subprocess.STDOUT,
+        stdout=stdout or log,
+        stderr=log,
         start_new_session=True,
     )
     try:

@@ -285,7 +285,7 @@ def test_a_reply_that_was_written_or_sent_in_another_worktree_counts(pull, ada):
     ("sent", "written", "is_new"),
     [
         ("This is not fixed yet.", "This is now fixed yet.", True),
-        ("It is in teh docs.", "It is in the docs", False),
+        ("It is in teh docs.", "It is in the docs.", False),
     ],
 )
 def test_one_word_for_another_is_a_new_reply_and_a_mended_typo_is_not(pull, ada, sent, written, is_new):

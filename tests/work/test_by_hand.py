@@ -95,12 +95,18 @@ def test_a_tasks_file_in_a_nested_repository_is_refused_with_or_without_plan_nex
     assert "What is in web/" in dev.run("plan", "done", code=1).err
 
 
-def test_what_a_hook_adds_to_the_commit_is_named_as_unchecked(dev):
-    dev.commit("Plan", {PLAN: tasks(("a", "true"), ("b", "true"))})
-    dev.write("a", "1\n")
-    assert "hook" not in dev.run("plan", "done").err
-    dev.write(".git/hooks/pre-commit", "#!/bin/sh\necho 1 >made; git add made\n")
-    (dev.root / ".git/hooks/pre-commit").chmod(0o755)
-    dev.write("b", "2\n")
+def test_what_a_hook_changes_in_the_commit_must_be_the_tasks_and_pass_its_check(dev):
+    dev.commit("Plan", {PLAN: tasks(("a", "grep -i good a"))})
+    start = dev.git("rev-parse", "HEAD")
 
-    assert "a hook changed made in the commit, after the checks" in dev.run("plan", "done").err
+    def done(hook, code):
+        dev.write("a", "good\n")
+        dev.write(".git/hooks/pre-commit", f"#!/bin/sh\n{hook}\n")
+        (dev.root / ".git/hooks/pre-commit").chmod(0o755)
+        return dev.run("plan", "done", code=code).err
+
+    assert "hook added made to the commit" in done("echo 1 >made; git add made; rm made", 1)
+    assert "ended with exit code 1" in done("echo bad >a; git add a", 1)
+    assert (dev.git("rev-parse", "HEAD"), dev.git("status", "-s")) == (start, "?? a")
+    done("echo GOOD >a; git add a", 0)
+    assert (dev.git("show", "HEAD:a"), dev.git("status", "-s")) == ("GOOD", "")

@@ -119,7 +119,7 @@ def test_typed_steps_may_not_write_wait_for_a_yes_pause_and_halt(dev):
         result = dev.run("plan", "run", "--json", *flags, code=code).json
         return [(each["id"], each["status"], each["reason"]) for each in result["steps"]]
 
-    assert run() == [
+    assert run("--trust") == [
         ("T1", "failed", "Explore must leave the files as they are, and notes.md changed."),
         ("T1", "done", None),
         ("T2", "waiting", "It waits for a person's yes."),
@@ -151,9 +151,10 @@ def test_it_does_not_start_over_loose_changes_a_bad_plan_or_an_event(dev):
     )
     assert "could not be started" in dev.run("plan", "run", "--agent", "no-such-agent", code=2).err
     assert (
-        "claude -p --permission-mode acceptEdits --model haiku"
+        "claude -p --permission-mode acceptEdits --model haiku --allowedTools 'Bash(false *)'\n"
         in dev.run("plan", "run", "--agent", "claude", "--dry-run").out
     )
+    assert "| opencode run\n" in dev.run("plan", "run", "--agent", "opencode", "--dry-run").out
     dev.run("plan", "run", code=1)
     assert (dev.read("a"), dev.git("status", "-s")) == ("My own start.\n", "?? a")
 

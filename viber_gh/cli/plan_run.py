@@ -16,6 +16,7 @@ from viber_gh.errors import BadInput, ViberError
 from viber_gh.findings import Finding
 from viber_gh.plans import homes
 from viber_gh.plans.lint import lint as lint_plan
+from viber_gh.plans.lint import missing_files
 from viber_gh.plans.read import SIZE_LIMIT, read_plan
 from viber_gh.plans.standing import VIBER_1_STATE, Standing, read_standing, status_path
 from viber_gh.plans.tasks import Layout, Plan
@@ -48,7 +49,8 @@ def lint(session: Session, names: Sequence[str]) -> int:
     found: list[Finding] = []
     for path in paths:
         try:
-            found += lint_plan(standing_of(session, path).plan)
+            standing = standing_of(session, path)
+            found += [*lint_plan(standing.plan), *missing_files(standing, session.root)]
         except BadInput as error:
             if names:
                 raise

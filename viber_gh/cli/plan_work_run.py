@@ -23,6 +23,7 @@ from viber_gh.work.brief import brief
 from viber_gh.work.checks import Rejected, listed
 from viber_gh.work.desk import Desk
 from viber_gh.work.drive import Driver
+from viber_gh.work.keep import Keeper
 from viber_gh.work.message import Request
 from viber_gh.work.record import Record, Records
 from viber_gh.work.step import Step
@@ -31,6 +32,10 @@ from viber_gh.work.trust import Trust
 
 def _desk(session: Session, name: str | None, tell: Callable[[str], None] = terminal.note) -> Desk:
     root = session.clone.root
+    if not session.dry_run:
+        # The agent of a run that was killed may have deleted the plan itself.
+        with Records(root).locked():
+            Keeper(root, tell).recover()
     path = (not name and _plan_at_work(session)) or choosing.plan_path(session, name)
     is_run = path.startswith(f"{session.conventions.runs}/")
     return Desk(root, path, is_run=is_run, seconds=session.config.plans.verify_timeout, tell=tell)
@@ -51,21 +56,26 @@ def _plan_at_work(session: Session) -> str | None:
 
 def _require_trusted(session: Session, desk: Desk, commands: Sequence[str], *, is_told_to: bool) -> None:
     trust = Trust(desk, commands)
-    if not trust.strangers:
+    if not trust.commands:
         return
-    who = (
-        f"The plan or the config has changes by {', '.join(trust.strangers)} "
-        "that were neither merged nor made here"
-    )
+    who = "The plan or the config has commands that are not committed, and that you have not approved"
+    if trust.strangers:
+        strangers = ", ".join(trust.strangers)
+        who = f"The plan or the config has changes by {strangers} that were neither merged nor made here"
     if not (is_told_to or session.yes or session.may_prompt):
         shown = "; ".join(f"`{each}`" for each in trust.commands)
-        raise BadInput(f"{who}, so these commands need a yes: {shown}", "Read them, and add --trust.")
+        raise BadInput(f"{who}. These need a yes: {shown}", "Read them, and add --trust.")
     terminal.warn(f"{who}. These commands would run:")
     for command in trust.commands:
         terminal.note("  $ " + command.replace("\n", "\n    "))
     if not (is_told_to or session.yes or click.confirm("Run them?", err=True)):
         raise ViberError("Nothing was run.")
     trust.approve()
+
+
+def _open_commands(desk: Desk) -> list[str]:
+    steps = (Step(desk.standing.plan, task) for task in desk.standing.having(State.OPEN))
+    return [each.text for step in steps for each in step.commands]
 
 
 def _asks_yes(session: Session, step: Step) -> bool:
@@ -132,7 +142,8 @@ def done(
         if session.dry_run:
             view.would_run([step], None, [], session.as_json)
             return 0
-        _require_trusted(session, desk, [each.text for each in step.commands], is_told_to=trust)
+        # The step's commit may hold the plan, after which all of its commands count as the user's.
+        _require_trusted(session, desk, _open_commands(desk), is_told_to=trust)
         record = desk.in_hand(step) or Record(desk.path, step.task.id, desk.head, desk.head)
         try:
             passed = desk.check(step, record, allow_empty=allow_empty)
@@ -174,8 +185,9 @@ def run(session: Session, name: str | None, agent: str | None, retry: bool, fixu
         if session.dry_run:
             view.would_run(steps, worker, tests, session.as_json)
             return 0
-        commands = [each.text for step in steps for each in step.commands] + [each.text for each in tests]
-        _require_trusted(session, desk, [*([] if agent else [worker.command]), *commands], is_told_to=trust)
+        commands = [] if agent or worker.is_preset else [worker.command]
+        commands += [*_open_commands(desk), *(each.text for each in tests)]
+        _require_trusted(session, desk, commands, is_told_to=trust)
         _warn_on_default_branch(session)
 
         def approve(step: Step, said: str) -> bool:
@@ -183,8 +195,10 @@ def run(session: Session, name: str | None, agent: str | None, retry: bool, fixu
                 terminal.quoted(said, err=True)
                 return _asks_yes(session, step)
 
-        driver = Driver(desk, worker, config.plans.tries, display.outcome, approve, as_fixup=fixup)
+        driver = Driver(
+            desk, worker, config.plans.tries, display.outcome, approve, as_fixup=fixup, tests=tests
+        )
         with display:
             has_ended = driver.run(retry=retry)
-            failure = driver.test(tests) if has_ended else None
+            failure = driver.test() if has_ended else None
         return view.summary(desk, driver.outcomes, tests if has_ended else None, failure, session.as_json)

@@ -171,7 +171,8 @@ def finished(
 
 
 def would_run(steps: Sequence[Step], agent: Agent | None, tests: Sequence[Command], as_json: bool) -> None:
-    command = agent and agent.command_for(ROLES[0], "PROMPT_FILE")
+    checks = [*(steps[0].commands if steps else ()), *tests]
+    command = agent and agent.command_for(ROLES[0], "PROMPT_FILE", [each.text for each in checks])
     if as_json:
         terminal.print_json(
             {"agent": command, "steps": list(map(_facts, steps)), "tests": [each.text for each in tests]}
@@ -238,7 +239,7 @@ def summary(
     steps_after = {
         "paused": f"switch models if you want to, then run: viber-gh plan run {path}",
         "waiting": f"viber-gh plan done --approve, then viber-gh plan run {path}",
-        "halted": f"mend that and commit it, then run: viber-gh plan run {path}",
+        "halted": f"mend that, commit any change, then run: viber-gh plan run {path}",
     }
     by_hand = f"viber-gh plan next {path} to do it yourself, or viber-gh plan run {path} --retry"
     otherwise = by_hand if aside else "mend the tests" if failure else _afterwards(desk)

@@ -13,12 +13,12 @@ from viber_gh.feedback.planning import NOT_PICKED
 from viber_gh.feedback.workspace import TaskRecord, Workspace
 from viber_gh.github.model import PullRequest
 from viber_gh.plans.tasks import Task, in_file_order
+from viber_gh.plans.verification import NO_STRAY_MARKERS
 from viber_gh.render import render
 
 _EXCERPT_LINES = 40
 _EXCERPT_WIDTH = 240
-# Without the setting, git takes each new line of a CRLF file for trailing white space.
-_USUAL_CHECK = "git -c core.whitespace=cr-at-eol diff --check HEAD -> prints nothing"
+_USUAL_CHECK = f"{NO_STRAY_MARKERS} -> prints nothing"
 # viber allows no prefix such as "fix:" in a task's title.
 _LABEL = re.compile(r"[A-Za-z-]{1,12}(?:[ ]?\([\w ,-]{1,24}\))?!?: +(?=\S)")
 _THREADS_HEADING = re.compile(r"^(?=## \d+ - |### \S+ - \d|comment-id:)", re.MULTILINE)

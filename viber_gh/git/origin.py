@@ -10,11 +10,7 @@ def _lines(checkout: Checkout, *arguments: str) -> list[str]:
     return answer(checkout.root, *arguments, ok=(0, 128)).splitlines()
 
 
-def strangers_to(checkout: Checkout, paths: list[str]) -> list[str]:
-    """The authors of the commits that changed the paths and were neither merged nor made here by this user.
-
-    Anyone can put any name on a commit, so the reflog must show it too.
-    """
+def default_branch_head(checkout: Checkout) -> str | None:
     names = [each.name for each in checkout.remotes]
     home = next((each for each in ("upstream", "origin") if each in names), None)
     # Once there is a remote, a local `main` may be a fork's.
@@ -23,9 +19,16 @@ def strangers_to(checkout: Checkout, paths: list[str]) -> list[str]:
         if home
         else [f"refs/heads/{each}" for each in _DEFAULTS[1:]]
     )
-    merged = next(filter(None, map(checkout.commit_of, refs)), None)
+    return next(filter(None, map(checkout.commit_of, refs)), None)
+
+
+def strangers_to(checkout: Checkout, path: str, merged: str | None) -> list[str]:
+    """The authors of the commits that changed a file and were neither merged nor made here by this user.
+
+    Anyone can put any name on a commit, so the reflog must show it too.
+    """
     span = f"{merged}..HEAD" if merged else "HEAD"
-    commits = _lines(checkout, "log", "--no-show-signature", "--format=%H %ae", span, "--", *paths)
+    commits = _lines(checkout, "log", "--no-show-signature", "--format=%H %ae", span, "--", path)
     moves = (
         line.partition(" ")
         for line in _lines(checkout, "log", "-g", "--no-show-signature", "--format=%H %gs", "HEAD")

@@ -63,6 +63,11 @@ def undo_commits(root: Path, base: str) -> None:
     git(root, "reset", "--quiet", "--mixed", base, "--")
 
 
+def uncommit(root: Path, parent: str) -> None:
+    """Takes back a commit that was built in a private index, so that the user's needs no change."""
+    git(root, "update-ref", "-m", "viber-gh: take back an unchecked commit", "HEAD", parent)
+
+
 def is_ignored(root: Path, path: str) -> bool:
     return bool(git(root, "check-ignore", "--", path, ok=(0, 1), literal_paths=False))
 

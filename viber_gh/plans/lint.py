@@ -1,7 +1,12 @@
 """Checks a plan by the rules of its layout."""
 
+import os
+from collections.abc import Iterator
+from pathlib import Path
+
 from viber_gh.findings import Finding
 from viber_gh.plans import task_rules, viper_rules
+from viber_gh.plans.standing import Standing
 from viber_gh.plans.tasks import Layout, Plan
 
 
@@ -28,3 +33,16 @@ def lint(plan: Plan) -> list[Finding]:
     else:
         found += task_rules.check(plan)
     return sorted(found, key=lambda each: (each.path, each.line))
+
+
+def missing_files(standing: Standing, root: Path) -> Iterator[Finding]:
+    """The files that a plan means to change and that are not there, until it has begun to move any."""
+    plan = standing.plan
+    if standing.recorded:
+        return
+    for line, path in plan.files_to_change:
+        if not os.path.lexists(root / path):
+            mend = "Correct the path, or write `add` for a new file."
+            yield Finding(
+                plan.path, line, "warning", f"The file map names `{path}`, which is not there.", mend
+            )

@@ -27,6 +27,7 @@ _CRITERION_ID = re.compile(r"(?<!\w)(AC|R|#)[ -]?0*(\d{1,5})\b", re.IGNORECASE)
 _OWN_ID = re.compile(r"\**(AC|R(?=[ -]?\d+ ?[*:.)–—-]))[ -]?0*(\d{1,5})\b[*\s:.)–—-]*(.*)", re.IGNORECASE)
 _CONTRACT = re.compile(r"\bC0*(\d{1,5})\b", re.IGNORECASE)
 _WAVE = re.compile(r"\W*wave (\d{1,5})\W(.*)", re.IGNORECASE)
+_TO_CHANGE = re.compile(r"\W*(?:modify|delete)[\s*:–—-]++`?([^\s`*?]+)(?:`|\s+[-–—(]|$)", re.IGNORECASE)
 _MOST_NAMED = 1_000
 
 
@@ -60,6 +61,11 @@ def read(sections: Sequence[Section], path: str, title: str) -> Plan:
         tasks=tuple(tasks),
         unread=tuple(_unread(sections, headed[0][0].level)),
         contracts=tuple(f"C{match[1]}" for each in sections if (match := _CONTRACT.match(each.title))),
+        files_to_change=tuple(
+            (item.number, entry[1])
+            for item in items(section_lines(sections, "file map"))
+            if (entry := _TO_CHANGE.match(item.text))
+        ),
         flaws=tuple(flaws),
     )
 

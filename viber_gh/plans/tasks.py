@@ -104,6 +104,8 @@ class Plan:
     preamble: str = ""
     """All that is not a task."""
     contracts: tuple[str, ...] = ()
+    files_to_change: tuple[tuple[int, str], ...] = ()
+    """What its file map says to modify or delete, with the line of each."""
     flaws: tuple[Finding, ...] = ()
     """What could not be read, or was not there."""
 

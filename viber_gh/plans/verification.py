@@ -8,6 +8,9 @@ from viber_gh.plans import shell_text
 
 ARROW = re.compile(r"(?:(?<=[\s_])|^)(?:-{1,2}>|=>|→)(?:\s|$)|\s?→")
 CODE = re.compile(r"`([^`]+)`")
+# The check of a review's task where the config names none. Without the setting, git takes each new line of a
+# CRLF file for trailing white space.
+NO_STRAY_MARKERS = "git -c core.whitespace=cr-at-eol diff --check HEAD"
 ONE_PER_BULLET = "Give each check a bullet of its own, as in: - `pytest -q` -> passes"
 _CHAIN = re.compile(r"(?i:run:? +)?(`[^`]+`(?:(?:[ ,;+&]|and|then|also|run)++`[^`]+`)*+)(.*)", re.DOTALL)
 _SEMICOLON = re.compile(";")

@@ -2,25 +2,25 @@
 
 import re
 import shlex
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 from viber_gh.config import Config
 from viber_gh.errors import BadInput
+from viber_gh.plans import shell_text
 from viber_gh.work import shell
 
 ROLES = ("fast", "default", "smart")
+_CLAUDE_MODELS = ("haiku", "sonnet", "opus")
 # Each is a command, and what `{model}` is for each role unless the config says.
 PRESETS = {
-    "claude": ("claude -p --permission-mode acceptEdits --model {model}", ("haiku", "sonnet", "opus")),
+    "claude": ("claude -p --permission-mode acceptEdits --model {model} {allowed-tools}", _CLAUDE_MODELS),
     "codex": (
         "codex exec --sandbox workspace-write --config model_reasoning_effort={effort} --model {model} -",
         ("", "", ""),
     ),
-    "opencode": (
-        'opencode run "Do what the attached file says." --model {model} --file {prompt-file}',
-        ("", "", ""),
-    ),
+    "opencode": ("opencode run --model {model}", ("", "", "")),
 }
 _EFFORTS = ("low", "medium", "high")
 
@@ -44,8 +44,19 @@ class Agent:
         models = (getattr(config.plans.models, role) or each for role, each in zip(ROLES, usual, strict=True))
         return cls(command, tuple(models), config.plans.agent_timeout)
 
-    def command_for(self, role: str, prompt_file: str) -> str:
-        """No word of a plan or a review is ever part of it."""
+    @property
+    def is_preset(self) -> bool:
+        return any(self.command == command for command, _ in PRESETS.values())
+
+    def level_of(self, model: str) -> int | None:
+        """The place in `ROLES` of a task's model, given as a role, a configured model or viber's name."""
+        for names in (ROLES, self.models, _CLAUDE_MODELS):
+            if model in (lowered := [each.lower() for each in names]):
+                return lowered.index(model)
+        return None
+
+    def command_for(self, role: str, prompt_file: str, checks: Sequence[str] = ()) -> str:
+        """Of a plan, only its trusted checks can be part of it, and of a review nothing."""
         level = ROLES.index(role)
         values = {
             "model": self.models[level],
@@ -56,21 +67,24 @@ class Agent:
         command = (
             self.command if values["model"] else re.sub(r" (?:--model|-m)[ =]\{model\}", "", self.command)
         )
-        return re.sub(
-            r"\{(model|role|effort|prompt-file)\}", lambda hole: shlex.quote(values[hole[1]]), command
-        )
+        quoted = {name: shlex.quote(value) for name, value in values.items()}
+        quoted["allowed-tools"] = _allowed_tools(checks)
+        return re.sub(rf"\{{({'|'.join(quoted)})\}}", lambda hole: quoted[hole[1]], command).strip()
 
-    def run(self, root: Path, role: str, task: str, prompt_file: str) -> shell.Ran:
+    def run(self, root: Path, role: str, task: str, prompt_file: str, checks: Sequence[str]) -> shell.Ran:
         variables = {
             "VIBER_GH_TASK": task,
             "VIBER_GH_ROLE": role,
             "VIBER_GH_PROMPT_FILE": str(root / prompt_file),
         }
         variables["VIBER_GH_MODEL"] = self.models[ROLES.index(role)]
-        return shell.run(
-            self.command_for(role, prompt_file),
-            root,
-            self.seconds,
-            stdin=root / prompt_file,
-            variables=variables,
-        )
+        command = self.command_for(role, prompt_file, checks)
+        return shell.run_agent(command, root, self.seconds, root / prompt_file, variables)
+
+
+def _allowed_tools(checks: Sequence[str]) -> str:
+    """Claude Code's flag that lets it run the checks. It matches each command of a chain by itself."""
+    parts = dict.fromkeys(part for check in checks for part in shell_text.simple_commands(check))
+    # Brackets would end the rule, and a star would widen it.
+    rules = [f"Bash({part} *)" for part in parts if not re.search(r"[(){}*]", part)]
+    return shlex.join(["--allowedTools", *rules]) if rules else ""

@@ -1,22 +1,19 @@
 """What a step must pass. Nothing here believes what an agent says."""
 
-import os
-from collections.abc import Callable, Sequence
+import re
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from viber_gh.conventions import TEST_FILE
 from viber_gh.counts import first_of
 from viber_gh.errors import ViberError
-from viber_gh.git import working
-from viber_gh.git.staging import OwnIndex
+from viber_gh.plans import shell_text
 from viber_gh.plans.verification import Command
 from viber_gh.work import shell
 from viber_gh.work.record import Record
 from viber_gh.work.step import Step
 
 _NAMED_PATHS = 8
-_INSTALLED = {"node_modules", ".venv", "venv", "vendor", ".env"}
 
 
 class Rejected(ViberError):
@@ -62,52 +59,28 @@ class Checker:
     def require_passing(self, commands: Sequence[Command]) -> None:
         for command in commands:
             self.tell(f"running {command.text}")
-            ran = shell.run(command.text, self.root, self.seconds)
-            if ran.exit_code is None:
-                cause = f"`{command.text}` did not end within {self.seconds} s."
-                raise Rejected(cause, "Mend that, or raise plans.verify-timeout.", ran.output)
-            if ran.exit_code != command.exit_code:
-                raise Rejected(
-                    f"`{command.text}` ended with exit code {ran.exit_code}.", "Mend that first.", ran.output
-                )
+            if failure := self.failure_of(command, self.root, {}):
+                raise failure
 
-    def require_red(self, step: Step, base: str, result: str, changed: Sequence[str]) -> None:
-        """The tests must fail on the old code, and pass in the same place on the new."""
-        name, commands = step.task.id, step.commands
-        if not (tests := list(filter(TEST_FILE.search, changed))):
-            raise Rejected(
-                f"{name} has `TDD: required`, and no test file changed.",
-                "Write the test, or set `TDD: none`.",
+    def failure_of(self, command: Command, folder: Path, variables: Mapping[str, str]) -> Rejected | None:
+        ran = shell.run_check(command, folder, self.seconds, variables)
+        if ran.exit_code is None:
+            cause = f"`{command.text}` did not end within {self.seconds} s."
+            return Rejected(cause, "Mend that, or raise plans.verify-timeout.", ran.output)
+        if ran.exit_code != command.exit_code:
+            cause = f"`{command.text}` ended with exit code {ran.exit_code}"
+            cause += f", and must end with {command.exit_code}." if command.exit_code else "."
+            of_pipes = " Each command of a pipe must succeed." if shell_text.has_pipe(command.text) else ""
+            return Rejected(cause, f"Mend that first.{of_pipes}", ran.output)
+        if command.prints == "" and ran.printed.strip():
+            return Rejected(f"`{command.text}` must print nothing.", "Mend that first.", ran.output)
+        if command.prints and not _holds(f"{ran.printed}\n{ran.output}", command.prints):
+            return Rejected(
+                f"`{command.text}` did not print `{command.prints}`.", "Mend that first.", ran.output
             )
-        if not commands:
-            raise Rejected(
-                f"{name} has `TDD: required`, and no Verification to run its tests.", "Give it one."
-            )
-        self.tell("checking that the new tests fail without the change")
-        only_tests = working.overlaid(self.root, base, result, tests)
-        # Each gets a fresh folder, so that nothing compiled from the one is run in the other.
-        if self._failure_in(base, only_tests, commands) is None:
-            cause = f"The tests in {listed(tests)} pass without {name}'s change, so they do not test it."
-            raise Rejected(cause, "Write one that fails without it.")
-        if (output := self._failure_in(base, result, commands)) is not None:
-            cause = (
-                f"In a separate worktree the tests fail even with {name}'s "
-                "change, so their failing shows nothing."
-            )
-            raise Rejected(cause, "Let its Verification build what it needs, or set `TDD: none`.", output)
-
-    def _failure_in(self, base: str, tree: str, commands: Sequence[Command]) -> str | None:
-        with working.worktree(self.root, base) as folder:
-            working.fill(folder, tree)
-            for path in OwnIndex(self.root).listed(".", "--others", "--directory"):
-                link = folder / path
-                if link.name in _INSTALLED and link.parent.is_dir() and not os.path.lexists(link):
-                    link.symlink_to(self.root / path)
-            # An editable install would otherwise supply the changed code.
-            paths = [str(folder), str(folder / "src"), os.environ.get("PYTHONPATH", "")]
-            variables = {"PYTHONPATH": os.pathsep.join(filter(None, paths))}
-            for command in commands:
-                ran = shell.run(command.text, folder, self.seconds, variables=variables)
-                if ran.exit_code != command.exit_code:
-                    return ran.output
         return None
+
+
+def _holds(output: str, value: str) -> bool:
+    """As a whole: neither 142 nor 42.5 is 42."""
+    return bool(re.search(rf"(?<!\w)(?<!\d[.,])(?<!-(?=\d)){re.escape(value)}(?!\w|[.,]\d)", output))

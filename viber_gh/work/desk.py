@@ -1,24 +1,18 @@
-"""Begins a step, and checks, commits and records it. `plan next`, `plan done` and `plan run` all work here.
-
-The commit is the point of no return. The record says what follows it, so a run that dies there is
-completed by the next.
-"""
+"""Begins a step, and checks, commits and records it. `plan next`, `plan done` and `plan run` work here."""
 
 import posixpath
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
-
-from filelock import FileLock, Timeout
 
 from viber_gh import files
 from viber_gh.errors import BadInput, ViberError, unless_damaged
-from viber_gh.git import history, staging, working
-from viber_gh.git.command import GitFailed, decode, encode
+from viber_gh.git import staging, working
+from viber_gh.git.command import decode, encode
 from viber_gh.git.snapshot import Snapshot
-from viber_gh.git.staging import Index, OwnIndex
+from viber_gh.git.staging import OwnIndex
 from viber_gh.plans import homes
 from viber_gh.plans.lint import lint
 from viber_gh.plans.read import SIZE_LIMIT, read_plan
@@ -28,8 +22,11 @@ from viber_gh.sources import Folder, text_of
 from viber_gh.work import checks, choose, ledger, scope
 from viber_gh.work.base import find_base
 from viber_gh.work.checks import Checker, Rejected
+from viber_gh.work.commit import Change, Committer
+from viber_gh.work.keep import Keeper
 from viber_gh.work.message import Message, Request, compose
 from viber_gh.work.record import Record, Records
+from viber_gh.work.red import RedCheck
 from viber_gh.work.scratch import Scratch
 from viber_gh.work.step import Step
 
@@ -65,12 +62,7 @@ class Desk:
 
     @contextmanager
     def alone(self) -> Iterator[None]:
-        try:
-            lock = FileLock(self.records.folder / "lock").acquire(blocking=False)
-        except Timeout as error:
-            remedy = "If you are its agent, just end: it checks and commits the step itself."
-            raise ViberError("Another `viber-gh plan` is at work in this folder.", remedy) from error
-        with lock:
+        with self.records.locked():
             staging.require_ready_to_commit(self.root)
             self._complete_interrupted()
             yield
@@ -212,18 +204,31 @@ class Desk:
             raise Rejected(f"{step.task.id} changed nothing.", f"Do the task, or {other}.{untracked}")
         with self.leaving_no_trace(tree):
             self.checker.require_passing(step.commands)
-        if step.task.needs_red_check:
-            self.checker.require_red(step, record.base, result, paths)
+        red_check = RedCheck(self.checker, step, record, result)
+        if step.task.repro:
+            red_check.require_reproduced()
+        elif step.task.needs_red_check:
+            red_check.require_new_tests(paths)
         return Passed(result, paths, reply)
 
     def _written(self, step: Step) -> str:
         return (text_of(self.source, step.reply_file) or "").strip() if step.reply_file else ""
 
+    def keeping(self, own_reply: str | None) -> AbstractContextManager[None]:
+        folders = [
+            files.SCRATCH.as_posix(),
+            homes.VIPER_PLANS,
+            homes.PLAIN_PLANS,
+            *filter(None, [self._folder]),
+        ]
+        return Keeper(self.root, self.checker.tell).keeping(folders, self.scratch, own_reply)
+
     @contextmanager
     def leaving_no_trace(self, tree: str) -> Iterator[None]:
         """What a check writes would be blamed on the next step."""
         try:
-            yield
+            with self.keeping(None):
+                yield
         finally:
             if (after := self.tree()) != tree:
                 saved = self.scratch.save_patch("checks", tree, after)
@@ -240,7 +245,25 @@ class Desk:
             closing[step.reply_file] = f"{self._written(step)}\n\n{wording.for_the_reply_file}\n".lstrip("\n")
             notes.append(f"Your words were added to the reply in {step.reply_file}.")
         message = wording.message if step.may_write or self._is_shared() else None
-        return Finished(self._close(record, passed, closing, message), " ".join(filter(None, notes)))
+        commit = self._close(
+            record, passed, closing, message, partial(self._check_hooks_work, step, record, passed)
+        )
+        return Finished(commit, " ".join(filter(None, notes)))
+
+    def _check_hooks_work(self, step: Step, record: Record, passed: Passed, paths: Sequence[str]) -> None:
+        """What a hook has changed in the commit is held to the same terms as the rest of it."""
+        yours = set(working.changed(self.root, record.base, record.tree))
+        added = [path for path in paths if path not in passed.paths and not self.is_own(path)]
+        if strange := [
+            path for path in added if path in yours or not (step.may_change_any_file or step.claims(path))
+        ]:
+            raise Rejected(
+                f"A git hook added {checks.listed(strange)} to the commit, which was taken back.",
+                "If that belongs to the task, add it to its Files.",
+            )
+        self.checker.tell(f"a hook changed {checks.listed(paths)}, so the checks run again")
+        with self.leaving_no_trace(self.tree()):
+            self.checker.require_passing(step.commands)
 
     def set_aside(self, step: Step, record: Record, patch: str | None) -> None:
         task, tries = step.task.id, len(record.failures)
@@ -257,7 +280,14 @@ class Desk:
         )
         nothing = Passed(self.tree(), (), "")
         message = Message(f"chore(viber): set {task} aside") if self._is_shared() else None
-        self._close(record, nothing, closing, message)
+        self._close(record, nothing, closing, message, self._refuse_hooks_work)
+
+    def _refuse_hooks_work(self, paths: Sequence[str]) -> None:
+        if strange := [path for path in paths if not self.is_own(path)]:
+            cause = (
+                f"A git hook added {checks.listed(strange)} to a commit of progress, which was taken back."
+            )
+            raise ViberError(cause, "Mend the hook, and run this again.")
 
     def _is_shared(self) -> bool:
         """Whether progress belongs in commits."""
@@ -266,50 +296,22 @@ class Desk:
         return self.is_run and not working.is_ignored(self.root, self.path)
 
     def _close(
-        self, record: Record, passed: Passed, closing: Mapping[str, str], message: Message | None
+        self,
+        record: Record,
+        passed: Passed,
+        closing: Mapping[str, str],
+        message: Message | None,
+        check_hooks_work: Callable[[Sequence[str]], None],
     ) -> str | None:
         """Makes the commit, if there is a message, and then writes the `closing` files."""
-        head, is_shared = Snapshot.of(self.root, None), self._is_shared()
-        pending = replace(
-            record,
-            closing=dict(closing),
-            commit_subject=message.subject if message else "",
-            commit_trailer=message.trailer if message else "",
-            commit_parent=head.commit,
-        )
-        self.records.save(pending)
-        if message:
-            own = (
-                filter(self.is_own, working.changed(self.root, head.commit, passed.tree)) if is_shared else ()
-            )
-            with Index.for_a_commit(head) as index:
-                index.take(Snapshot(self.root, passed.tree), [*passed.paths, *own])
-                index.write({path: text.encode() for path, text in closing.items() if is_shared}, {})
-                checked = index.snapshot().commit
-                try:
-                    index.commit(str(message))
-                except GitFailed as failure:
-                    self.records.save(record)
-                    raise GitFailed(
-                        failure.cause,
-                        "The step's work is kept. Mend what git or its hook says, and run this again.",
-                    ) from failure
-            if unchecked := working.changed(self.root, checked, self.head):
-                self.checker.tell(
-                    f"a hook changed {checks.listed(unchecked)} in the commit, after the checks"
-                )
-        self._after_commit(pending)
-        return self.head if message else None
-
-    def _after_commit(self, record: Record) -> None:
-        if record.commit_subject:
-            head = Snapshot.of(self.root, None)
-            OwnIndex(self.root).take(head, working.changed(self.root, record.commit_parent, head.commit))
-        for path, text in record.closing.items():
-            files.remove_drafts(files.inside(self.root, self.root / path))
-            files.write_text(self.root / path, text)
-        self.records.clear()
+        paths, committed = list(passed.paths), {}
+        if message and self._is_shared():
+            paths += filter(self.is_own, working.changed(self.root, self.head, passed.tree))
+            committed = dict(closing)
+        change = Change(message, Snapshot(self.root, passed.tree), paths, committed) if message else None
+        Committer(self.root, self.records).close(record, change, closing, check_hooks_work)
         vars(self).pop("standing", None)
+        return self.head if message else None
 
     def _complete_interrupted(self) -> None:
         if (record := self.records.load()) and record.guarded:
@@ -321,13 +323,5 @@ class Desk:
                     "and there are new commits, which nothing has checked.",
                     f"If they are the agent's, run `git reset {record.base[:10]}`. Then run this again.",
                 )
-        if not record or not record.closing:
-            return
-        # A subject such as "Update cart.py" could also be that of a commit which the user made since.
-        if not record.commit_subject or any(
-            record.commit_subject in each.message and record.commit_trailer in each.message
-            for each in history.between(self.root, record.commit_parent, "HEAD")
-        ):
-            self._after_commit(record)
-        else:
-            self.records.save(replace(record, closing={}, commit_subject="", commit_trailer=""))
+        if record and record.closing:
+            Committer(self.root, self.records).complete(record)

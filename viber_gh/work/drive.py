@@ -1,5 +1,6 @@
 """`plan run`: gives each step to the agent, until the plan ends, halts or waits for a person."""
 
+import os
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import filterfalse
@@ -19,11 +20,17 @@ from viber_gh.work.agent import ROLES, Agent
 from viber_gh.work.brief import brief, output_name
 from viber_gh.work.checks import Rejected
 from viber_gh.work.desk import Desk
+from viber_gh.work.keep import Hooks
 from viber_gh.work.message import Request
 from viber_gh.work.record import Record
 from viber_gh.work.step import Step
 
 _COMMAND_NOT_FOUND = 127
+_MOST_IDLE_TRIES = 2
+
+
+class _Idle(Rejected):
+    """The agent failed without changing anything."""
 
 
 @dataclass(frozen=True)
@@ -47,6 +54,8 @@ class Driver:
     approve: Callable[[Step, str], bool]
     """Is given what the agent said."""
     as_fixup: bool = False
+    tests: Sequence[Command] = ()
+    """The project's own, which end the run."""
     outcomes: list[Outcome] = field(default_factory=list)
 
     def run(self, *, retry: bool) -> bool:
@@ -63,10 +72,10 @@ class Driver:
                 return False
         return True
 
-    def test(self, commands: Sequence[Command]) -> Rejected | None:
+    def test(self) -> Rejected | None:
         try:
             with self.desk.leaving_no_trace(self.desk.tree()):
-                self.desk.checker.require_passing(commands)
+                self.desk.checker.require_passing(self.tests)
         except Rejected as rejection:
             return rejection
         return None
@@ -121,6 +130,7 @@ class Driver:
     def _work(self, step: Step) -> Outcome:
         desk = self.desk
         record = desk.in_hand(step) or desk.begin(step, is_driven=True)
+        idle_tries = 0
         while len(record.failures) < self.tries:
             try:
                 if step.is_for_agent and not record.is_worked:
@@ -138,35 +148,60 @@ class Driver:
                 if not step.is_for_agent:
                     desk.records.clear()
                     return Outcome(step, "halted", rejection.cause, rejection.output)
+                idle_tries = idle_tries + 1 if isinstance(rejection, _Idle) else 0
+                if idle_tries >= min(self.tries, _MOST_IDLE_TRIES):
+                    # Whatever stops it, such as a login or a quota, would use up every other task too.
+                    desk.records.clear()
+                    reason = f"{rejection.cause} It changed nothing, so it seems unable to work."
+                    return Outcome(step, "halted", reason, rejection.output)
                 record = self._after_failure(step, record, rejection)
         desk.set_aside(step, record, record.patch)
         return Outcome(step, "set aside", record.failures[-1], record.failure_output, patch=record.patch)
 
+    def _role_for(self, step: Step, record: Record) -> str:
+        """That of the task's own model, and one higher after each failed try."""
+        model = step.task.model
+        level = self.agent.level_of(model) if model else 0
+        if level is None and not record.failures:
+            self.desk.checker.tell(
+                f"{step.task.id} names the model `{model}`, which is no role's in plans.models"
+            )
+        return ROLES[min((level or 0) + len(record.failures), len(ROLES) - 1)]
+
     def _give_to_agent(self, step: Step, record: Record) -> None:
-        desk, role = self.desk, ROLES[min(len(record.failures), len(ROLES) - 1)]
+        desk, role = self.desk, self._role_for(step, record)
         text = f"{brief(desk, step, record, for_agent=True)}\n"
         prompt = desk.scratch.save("prompt.md", text.encode(errors="replace"))
         guarded = desk.texts([desk.path, ledger.progress_path(desk.standing)])
         branch, index = Checkout(desk.root).branch, OwnIndex(desk.root).snapshot()
         desk.checker.tell(f"{step.task.name}: with the {role} model")
         desk.records.save(replace(record, guarded=guarded, left=""))
+        hooks, allowed = Hooks(desk.root), [each.text for each in (*step.commands, *self.tests)]
         try:
-            ran = self.agent.run(desk.root, role, step.task.id, prompt)
+            with desk.keeping(step.reply_file):
+                ran = self.agent.run(desk.root, role, step.task.id, prompt, allowed)
         except KeyboardInterrupt:
+            hooks.put_back(desk.scratch)
             self._restore(record, branch, index, guarded)
             desk.records.save(replace(record, left=desk.tree()))
             raise
-        tampered, tree = self._restore(record, branch, index, guarded), desk.tree()
+        tampered = [*hooks.put_back(desk.scratch), *self._restore(record, branch, index, guarded)]
+        tree = desk.tree()
+        if deleted := [path for path in record.ignored if not os.path.lexists(desk.root / path)]:
+            desk.checker.tell(
+                f"the agent deleted {checks.listed(deleted)}, which git ignores and cannot restore"
+            )
         if ran.exit_code == _COMMAND_NOT_FOUND and tree == record.tree:
             desk.records.clear()
             raise BadInput(
                 f"The agent could not be started: {ran.output[-300:]}", "Install it, or name another."
             )
         desk.scratch.save(output_name(step), ran.output.encode())
+        failure = _Idle if tree == record.tree and not tampered else Rejected
         if ran.exit_code is None:
-            raise Rejected(f"The agent did not end within {self.agent.seconds} s.", output=ran.output)
+            raise failure(f"The agent did not end within {self.agent.seconds} s.", output=ran.output)
         if ran.exit_code:
-            raise Rejected(f"The agent ended with exit code {ran.exit_code}.", output=ran.output)
+            raise failure(f"The agent ended with exit code {ran.exit_code}.", output=ran.output)
         if tampered:
             raise Rejected(f"The agent changed {checks.listed(tampered)}, which only you and viber-gh may.")
         yours, left = (set(working.changed(desk.root, record.base, each)) for each in (record.tree, tree))

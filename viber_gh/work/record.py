@@ -1,12 +1,14 @@
 """The step that is in hand. It is kept in git's folder, which no cleaning of the working tree reaches."""
 
 import json
-from contextlib import suppress
+from contextlib import AbstractContextManager, suppress
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 
+from filelock import FileLock, Timeout
+
 from viber_gh import files
-from viber_gh.errors import unless_damaged
+from viber_gh.errors import ViberError, unless_damaged
 from viber_gh.git.staging import git_folder
 
 
@@ -44,6 +46,8 @@ class Record:
     commit_subject: str = ""
     commit_trailer: str = ""
     commit_parent: str = ""
+    commit_tree: str = ""
+    """As it was checked, before any hook ran."""
 
     @property
     def knows_the_start(self) -> bool:
@@ -60,6 +64,13 @@ class Records:
     def __init__(self, root: Path) -> None:
         self.folder = git_folder(root) / "viber-gh"
         self._file = self.folder / "step.json"
+
+    def locked(self) -> AbstractContextManager[object]:
+        try:
+            return FileLock(self.folder / "lock").acquire(blocking=False)
+        except Timeout as error:
+            remedy = "If you are its agent, just end: it checks and commits the step itself."
+            raise ViberError("Another `viber-gh plan` is at work in this folder.", remedy) from error
 
     def load(self) -> Record | None:
         remedy = "Delete it. The step then begins afresh, and your files stay as they are."

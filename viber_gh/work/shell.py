@@ -2,20 +2,25 @@
 
 import os
 import re
+import shutil
 import subprocess
 import sys
 import tempfile
-from collections.abc import Mapping
-from contextlib import ExitStack
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import IO
 
 from viber_gh import inert
+from viber_gh.errors import BadInput
+from viber_gh.plans import shell_text
+from viber_gh.plans.verification import Command
 from viber_gh.processes import process_group
 
 _OURS = re.compile(r"(?:GH|GITHUB)_\w*(?:TOKEN|PAT)|VIBER_GH_(?:PRIVATE_KEY|WEBHOOK_SECRET|DATABASE)")
 _LOOKS_LIKE_ONE = re.compile(r"\b(?:gh[pousr]_|github_pat_)\w{20}")
 _KEPT_BYTES = 12_000
+_PRINTED_BYTES = 10_000_000
 _SHORTEST_TOKEN = 8
 
 
@@ -25,6 +30,8 @@ class Ran:
     """None if it ran out of time."""
     output: str
     """Its end."""
+    printed: str = ""
+    """Its standard output alone, if that was asked for."""
 
 
 def _without_tokens() -> dict[str, str]:
@@ -47,27 +54,58 @@ def _script(command: str) -> str:
     return f"set -e\n{command}" if "\n" in command else command
 
 
-def run(
-    command: str,
+def _strict_script(command: str) -> str | Sequence[str]:
+    """As `_script`, and it also fails if any command of a pipe does."""
+    has_pipe = shell_text.has_pipe(command)
+    if sys.platform == "win32":
+        if has_pipe:
+            raise BadInput(
+                f"cmd.exe would judge only the end of the pipe in `{command}`.", "Put it in a script."
+            )
+        return _script(command)
+    # A line that reads `$?` deals with a failure itself.
+    script = _script(command) if "$?" in command else f"set -e\n{command}"
+    return [shutil.which("bash") or "sh", "-o", "pipefail", "-c", script] if has_pipe else script
+
+
+def run_agent(command: str, folder: Path, seconds: int, prompt: Path, variables: Mapping[str, str]) -> Ran:
+    with prompt.open("rb") as stdin:
+        return _run(_script(command), folder, seconds, variables, stdin=stdin)
+
+
+def run_check(command: Command, folder: Path, seconds: int, variables: Mapping[str, str]) -> Ran:
+    script = _strict_script(command.text)
+    if command.prints is None:
+        return _run(script, folder, seconds, variables)
+    with tempfile.TemporaryFile() as stdout:
+        ran = _run(script, folder, seconds, variables, stdout=stdout)
+        return Ran(
+            ran.exit_code,
+            f"{_end_of(stdout, _KEPT_BYTES)}\n{ran.output}".strip(),
+            _end_of(stdout, _PRINTED_BYTES),
+        )
+
+
+def _run(
+    script: str | Sequence[str],
     folder: Path,
     seconds: int,
+    variables: Mapping[str, str],
     *,
-    stdin: Path | None = None,
-    variables: Mapping[str, str] | None = None,
+    stdin: IO[bytes] | None = None,
+    stdout: IO[bytes] | None = None,
 ) -> Ran:
-    with ExitStack() as stack:
-        log = stack.enter_context(tempfile.TemporaryFile())
+    with tempfile.TemporaryFile() as log, tempfile.TemporaryDirectory() as empty:
         # gh would otherwise find its own saved login.
-        environment = _without_tokens() | {
-            "GH_CONFIG_DIR": stack.enter_context(tempfile.TemporaryDirectory())
-        }
-        source = stack.enter_context(stdin.open("rb")) if stdin else None
-        with process_group(
-            _script(command), folder, log, environment | dict(variables or {}), source
-        ) as process:
+        environment = _without_tokens() | {"GH_CONFIG_DIR": empty, **variables}
+        with process_group(script, folder, log, environment, stdin, stdout) as process:
             try:
                 exit_code = process.wait(seconds)
             except subprocess.TimeoutExpired:
                 exit_code = None
-        log.seek(max(log.seek(0, os.SEEK_END) - _KEPT_BYTES, 0))
-        return Ran(exit_code, inert.printable(inert.uncoloured(log.read().decode(errors="replace"))).strip())
+        return Ran(exit_code, _end_of(log, _KEPT_BYTES))
+
+
+def _end_of(log: IO[bytes], size: int) -> str:
+    log.seek(max(log.seek(0, os.SEEK_END) - size, 0))
+    return inert.printable(inert.uncoloured(log.read().decode(errors="replace"))).strip()

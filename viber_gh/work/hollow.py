@@ -1,0 +1,28 @@
+"""Empties the functions that a change adds to a Python file, so that only their names are left."""
+
+import ast
+from collections.abc import Iterator
+
+_Function = ast.FunctionDef | ast.AsyncFunctionDef
+
+
+def hollowed(old: bytes, new: bytes, returning: str) -> bytes | None:
+    """The new file, with each new function returning that expression. None if there is none."""
+    try:
+        known, module = {name for name, _ in _functions(ast.parse(old))}, ast.parse(new)
+    except (SyntaxError, ValueError, RecursionError):
+        return None
+    added = [
+        each for name, each in _functions(module) if name not in known and not each.name.startswith("__")
+    ]
+    for function in added:
+        function.body = ast.parse(f"return {returning}").body
+    return ast.unparse(module).encode() if added else None
+
+
+def _functions(scope: ast.Module | ast.ClassDef, prefix: str = "") -> Iterator[tuple[str, _Function]]:
+    for node in scope.body:
+        if isinstance(node, _Function):
+            yield prefix + node.name, node
+        elif isinstance(node, ast.ClassDef):
+            yield from _functions(node, f"{prefix}{node.name}.")
