@@ -21,7 +21,7 @@ def test_by_hand_with_progress_that_another_machine_takes_up(dev, shop, someone)
     assert "exit code 1" in dev.run("plan", "done", code=1).err
     plan = dev.read(f"{NEW_RUN}/plan.md")
     dev.write(f"{NEW_RUN}/plan.md", plan.replace("grep button", "test -f"))
-    assert "were changed in the plan after it began" in dev.run("plan", "done", code=2).err
+    assert "were changed in the plan after it began" in dev.run("plan", "done", "--trust", code=2).err
     dev.write(f"{NEW_RUN}/plan.md", plan)
     dev.write("shop/export.py", "button\n")
     dev.run("plan", "done", "-m", "One click.")
@@ -62,7 +62,7 @@ def test_a_step_on_the_default_branch_is_announced_and_the_way_off_it_works(dev)
     assert "plan next" in dev.run("plan", "run", code=2).err
     assert "you are on main" in dev.run("plan", "next").err
     dev.write("a.py", "")
-    dev.run("plan", "done")
+    dev.run("plan", "done", "--trust")
 
     mend = dev.run("pr-create", "--dry-run", code=2).err.rpartition("branch: ")[2]
     for command in mend.split("&&"):

@@ -166,7 +166,7 @@ def test_a_forks_stale_main_does_not_make_the_bases_commits_the_branchs(dev, sho
 
 def test_another_plan_gets_fixups_against_the_default_branch(dev):
     dev.write(plan := ".ai_plans/work.md", tasks(("shop/cart.py", "true")))
-    refused = dev.run("plan", "done", plan, "--fixup", "--allow-empty", "-m", "Why.", code=2)
+    refused = dev.run("plan", "done", plan, "--fixup", "--allow-empty", "-m", "Why.", "--trust", code=2)
     assert "no commit for the message" in refused.err
     edit(dev, "shop/cart.py", "reduced, 0", "reduced, 1")
 

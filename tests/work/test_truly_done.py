@@ -54,7 +54,8 @@ def test_a_reproducing_test_cannot_be_edited_by_its_fix(dev):
 def test_a_test_that_fails_only_for_a_missing_name_is_red_only_if_it_asserts_what_the_code_does(dev):
     plan = tasks(("cart.py, test_cart.py", f"{PYTHON} test_cart.py", "TDD: required"))
     dev.commit("Plan", {PLAN: plan, "cart.py": CART})
-    write = "printf 'def rounded():\\n    return 999\\n' >>cart.py; printf 'from cart import rounded\\n{}\\n' >test_cart.py"
+    write = "printf 'def rounded():\\n    return 999\\n' >>cart.py; "
+    write += "printf 'from cart import rounded\\n{}\\n' >test_cart.py"
     dev.script(T1=[write.format(each) for each in ("", "assert rounded", "assert rounded() == 999")])
 
     *refused, accepted = reasons(dev, code=0)

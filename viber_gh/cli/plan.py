@@ -11,7 +11,7 @@ _plan = click.argument("name", metavar="[PLAN]", required=False)
 _WORK = "plan_work_run"
 _task = click.option("--task", metavar="ID", help="Another of the tasks that are ready.")
 _trust = click.option(
-    "--trust", is_flag=True, help="Run the commands of a plan or config from another person."
+    "--trust", is_flag=True, help="Approve the commands that are uncommitted, or are another person's."
 )
 _fixup = click.option(
     "--fixup", is_flag=True, help="Commit as a fixup! for the branch's commit that introduced the lines."

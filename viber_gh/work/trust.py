@@ -4,7 +4,7 @@ import hashlib
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 
-from viber_gh import config, files, inert
+from viber_gh import config, files
 from viber_gh.errors import BadInput
 from viber_gh.git import origin
 from viber_gh.git.checkout import Checkout
@@ -59,7 +59,7 @@ def _commands_in(source: Committed, path: str, desk: Desk) -> Iterator[str]:
     elif text := text_of(source, path):
         settings = config.parse(text, path)
         yield from (settings.plans.agent.strip(), settings.plans.test, settings.feedback.verify)
-        if verify := inert.one_line(settings.feedback.verify):
+        if verify := " ".join(settings.feedback.verify.split()):
             yield from (each.text for each in verification.read(verify))
 
 
