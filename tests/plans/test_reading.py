@@ -42,6 +42,7 @@ AS_TYPED = [
     lambda text: re.sub(r"(?m)^(### .*?) - ", r"\1: ", text),
     lambda text: re.sub(r"(?m)^(\d)\. ", r"\1) ", text),
     lambda text: re.sub(r"(?m)$", "  ", text),
+    lambda text: re.sub(r"(?m)^##.*", "\x1b[1m\\g<0>\x1b[0m", text),
     lambda text: re.sub(r"(?m)^(?=- |\d\. |[A-Z][\w-]+: )", "\n", text),
 ]
 
