@@ -108,7 +108,7 @@ class AddToParent(_Finish):
         try:
             children = list(client.get_all(self._path))
         except NotFound:
-            return Sighting(obstacle="this server has no sub-issues, or the parent is gone")
+            return Sighting(obstacle="This server has no sub-issues, or the parent is gone.")
         return self._seen(any(each["id"] == self.child.database_id for each in children))
 
     def send(self, client: Client) -> Posted:
