@@ -77,6 +77,7 @@ def test_the_command_runs_the_workflow_again_once(github, tmp_path, shop, pull):
         "id": 7,
         "head_sha": pull.head,
         "status": "completed",
+        "conclusion": "failure",
         "run_started_at": "2020-01-01T00:00:00Z",
         "html_url": shop.url,
     }
@@ -90,3 +91,25 @@ def test_the_command_runs_the_workflow_again_once(github, tmp_path, shop, pull):
 
     assert [each.path.endswith("/rerun") for each in github.writes].count(True) == 1
     assert "needs write access" in ours(pull)[1]
+
+
+def test_the_command_does_not_release_a_run_that_awaits_approval(github, tmp_path, shop, pull):
+    runner = Runner(github, tmp_path / "runner", BOT, permissions=frozenset({"actions", "pull_requests"}))
+    # This is how GitHub lists the run of a fork that nobody has approved.
+    held = {"status": "completed", "conclusion": "action_required", "run_started_at": "2020-01-01T00:00:00Z"}
+    shop.workflow_runs["viber-gh-e2e.yml"] = [run := {"id": 7, "head_sha": pull.head, "html_url": shop.url}]
+    run.update(held)
+
+    runner.deliver(payloads.commented(pull, "mira", "/viber e2e"))
+
+    assert run["conclusion"] == "action_required"
+    assert "awaits approval" in ours(pull)[0]
+
+
+def test_the_qa_document_of_every_run_is_posted(runner, ada, pull):
+    ada.commit("Plan", {f"{RUN}-{number}/qa.md": QA for number in range(6)})
+    ada.push()
+
+    runner.deliver(payloads.pushed(pull), results("passed"))
+
+    assert sum("QA document" in each for each in ours(pull)) == 6

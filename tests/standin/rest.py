@@ -322,5 +322,5 @@ def get_run(repo, viewer, given, run_id):
 
 @route("POST", "/actions/runs/{run_id}/rerun", needs="actions")
 def run_again(repo, viewer, given, run_id):
-    get_run(repo, viewer, given, run_id).body.update(status="queued", run_started_at=now())
+    get_run(repo, viewer, given, run_id).body.update(status="queued", conclusion=None, run_started_at=now())
     return Answer(201, {})

@@ -17,7 +17,6 @@ from viber_gh.qa import summary
 from viber_gh.setup.workflow import E2E_PATH
 
 _QA_DOCUMENT = re.compile(r"(.+)/[\d-]{19}_[^\s/`<>]+/qa\.md")
-_MOST_DOCUMENTS = 5
 _SIZE_LIMIT = 1_000_000
 
 
@@ -43,7 +42,7 @@ def post_qa_documents(context: Context) -> None:
         content = contents.read_file(client, pull.repo, str(path), commit=pull.head_sha, limit=_SIZE_LIMIT)
         return files.decoded(content or b"", str(path))
 
-    for path in map(PurePosixPath, paths[:_MOST_DOCUMENTS]):
+    for path in map(PurePosixPath, paths):
         issue = header_of(read(path.with_name("plan.md")) or read(path.with_name("spec.md"))).get("issue", "")
         text, left_out = markdown.fit(markdown.blocks(inert.document(read(path))), BODY_LIMIT - 2_000)
         whole = f"{pull.repository_url}/blob/{pull.head_sha}/{quote(str(path))}"
@@ -66,5 +65,11 @@ def run_again(context: Context, words: Sequence[str]) -> None:
         raise Mistake(
             f"The QA scenarios have not run for {pull.head_sha[:7]}, so there is no run to repeat.",
             "A push starts one.",
+        )
+    # GitHub lists a fork's run that is held for approval as completed, and a rerun would release it.
+    if run["conclusion"] == "action_required":
+        raise Mistake(
+            "The run of the QA scenarios awaits approval, which this command does not give.",
+            f"Read the changes, then approve it at {run['html_url']}",
         )
     context.send([RunAgain(subject=pull, key="e2e", run_id=run["id"], asked_at=said.at)])
