@@ -4,12 +4,15 @@
 
 import re
 
-from playwright.sync_api import Page, expect
+from playwright.sync_api import Page, Playwright, expect
 
 import shop_steps
+from viber_checks import App
 
 
-def test_a_wrong_password(page: Page) -> None:
+def test_a_wrong_password(page: Page, playwright: Playwright) -> None:
+    app = App(page, playwright)
+
     # the cart holds 2 of "Tea"
     page.goto("")
     shop_steps.fill_cart(page, count="2", product="Tea")
@@ -25,10 +28,11 @@ def test_a_wrong_password(page: Page) -> None:
     page.get_by_role("button", name="Log in", exact=True).click()
 
     # I should see "Wrong email or password."
-    expect(page.get_by_text("Wrong email or password.", exact=True)).to_be_visible()
+    app.expect_shown(page, "Wrong email or password.")
 
     # the URL should end with "/login"
     expect(page).to_have_url(re.compile(r"^[^?]*/login$"))
+    app.settle()
 
 
-# viber-gh:e2e e2e/scenarios/cart.feature a-wrong-password scenario=b837f740a0 code=4f62b84135
+# viber-gh:e2e e2e/scenarios/cart.feature a-wrong-password scenario=b837f740a0 code=aa42550e6c format=2

@@ -2,10 +2,14 @@
 # If you edit it, it is never overwritten.
 # An order needs a name
 
-from playwright.sync_api import Page, expect
+from playwright.sync_api import Page, Playwright
+
+from viber_checks import App
 
 
-def test_an_order_needs_a_name(page: Page) -> None:
+def test_an_order_needs_a_name(page: Page, playwright: Playwright) -> None:
+    app = App(page, playwright)
+
     # Open the Checkout page and tick I accept the terms
     page.goto("")
     page.get_by_role("link", name="Checkout", exact=True).click()
@@ -15,8 +19,9 @@ def test_an_order_needs_a_name(page: Page) -> None:
     page.get_by_role("button", name="Place order", exact=True).click()
 
     # The error "Please give your name." appears, and "Thank you" does not appear
-    expect(page.get_by_text("Please give your name.", exact=True)).to_be_visible()
-    expect(page.get_by_text("Thank you").filter(visible=True)).to_have_count(0, timeout=1000)
+    app.expect_shown(page, "Please give your name.")
+    app.expect_absent(page, "Thank you", timeout=1000)
+    app.settle(watch_seconds=10)
 
 
-# viber-gh:e2e e2e/scenarios/checkout.md an-order-needs-a-name scenario=08ef57da26 code=f7b5d4a99d
+# viber-gh:e2e e2e/scenarios/checkout.md an-order-needs-a-name scenario=08ef57da26 code=8b3fb49ff1 format=2

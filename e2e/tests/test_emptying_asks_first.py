@@ -2,16 +2,17 @@
 # If you edit it, it is never overwritten.
 # Emptying asks first
 
-import re
-
-from playwright.sync_api import Page, expect
+from playwright.sync_api import Page, Playwright
 
 import shop_steps
+from viber_checks import App, shown
 
 
-def test_emptying_asks_first(page: Page) -> None:
+def test_emptying_asks_first(page: Page, playwright: Playwright) -> None:
     dialogs = []
     page.on("dialog", lambda dialog: dialogs.append(dialog.message))
+
+    app = App(page, playwright)
 
     # the cart holds 2 of "Tea"
     page.goto("")
@@ -27,11 +28,12 @@ def test_emptying_asks_first(page: Page) -> None:
     assert len(dialogs) == 1
 
     # the table has no rows
-    table_rows = page.get_by_role("table", name="Cart", exact=True).locator("tbody tr").filter(visible=True)
-    expect(table_rows).to_have_count(0)
+    table_rows = shown(page.get_by_role("table", name="Cart", exact=True).locator("tbody tr"))
+    app.expect_absent(table_rows)
 
     # the total is 0.00
-    expect(page.get_by_text(re.compile(r"^\s*Total[\s:$€£¥#]*0\.00(?![.,]?\d)"))).to_be_visible()
+    app.expect_shown(page, "0.00", match="value", label="Total")
+    app.settle(watch_seconds=10)
 
 
-# viber-gh:e2e e2e/scenarios/cart.feature emptying-asks-first scenario=795e88b761 code=78e97d902a
+# viber-gh:e2e e2e/scenarios/cart.feature emptying-asks-first scenario=795e88b761 code=929a37a22b format=2

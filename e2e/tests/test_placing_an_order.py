@@ -4,10 +4,14 @@
 
 from pathlib import Path
 
-from playwright.sync_api import Page, expect
+from playwright.sync_api import Page, Playwright, expect
+
+from viber_checks import App
 
 
-def test_placing_an_order(page: Page) -> None:
+def test_placing_an_order(page: Page, playwright: Playwright) -> None:
+    app = App(page, playwright)
+
     # Go to /checkout
     page.goto("/checkout")
 
@@ -28,7 +32,8 @@ def test_placing_an_order(page: Page) -> None:
 
     # The page says "Thank you, Zoë O'Neil. It goes to Japan by express post. We enclose
     # note.txt."
-    expect(page.get_by_text("Thank you, Zoë O'Neil. It goes to Japan by express post. We enclose note.txt.", exact=True)).to_be_visible()
+    app.expect_shown(page, "Thank you, Zoë O'Neil. It goes to Japan by express post. We enclose note.txt.")
+    app.settle()
 
 
-# viber-gh:e2e e2e/scenarios/checkout.md placing-an-order scenario=02d44e0f01 code=976885c92b
+# viber-gh:e2e e2e/scenarios/checkout.md placing-an-order scenario=02d44e0f01 code=53ae3b1341 format=2

@@ -3,10 +3,14 @@
 # QA-01 A granted wish is no longer open
 # Covers: AC2 The counter shows the open wishes.
 
-from playwright.sync_api import Page, expect
+from playwright.sync_api import Page, Playwright, expect
+
+from viber_checks import App, shown
 
 
-def test_a_granted_wish_is_no_longer_open(page: Page) -> None:
+def test_a_granted_wish_is_no_longer_open(page: Page, playwright: Playwright) -> None:
+    app = App(page, playwright)
+
     # Go to Wishes and add the wishes "Kettle" and "Cups"
     page.goto("")
     page.get_by_role("link", name="Wishes", exact=True).click()
@@ -17,20 +21,21 @@ def test_a_granted_wish_is_no_longer_open(page: Page) -> None:
     page.get_by_role("button", name="Add", exact=True).click()
 
     # Both wishes are listed, and the field is cleared
-    list_items = page.get_by_role("list", name="Wishes", exact=True).get_by_role("listitem")
+    list_items = shown(page.get_by_role("list", name="Wishes", exact=True).get_by_role("listitem"))
     expect(list_items).to_have_count(2)
     kettle_item = page.get_by_role("listitem").filter(has=page.get_by_text("Kettle", exact=True))
-    expect(kettle_item).to_be_visible()
+    app.expect_shown(kettle_item, "Kettle", match="listed")
     cups_item = page.get_by_role("listitem").filter(has=page.get_by_text("Cups", exact=True))
-    expect(cups_item).to_be_visible()
+    app.expect_shown(cups_item, "Cups", match="listed")
     expect(page.get_by_role("textbox", name="New wish", exact=True)).to_have_value("")
 
     # Tick the box next to "Kettle"
     kettle_item.get_by_role("checkbox", name="Granted", exact=True).check()
 
     # The counter reads "1 open" and "Cups" is unticked
-    expect(page.locator("#counter").filter(visible=True)).to_have_text("1 open")
+    app.expect_shown(page.locator("#counter"), "1 open", match="value")
     expect(cups_item.get_by_role("checkbox")).not_to_be_checked(timeout=1000)
+    app.settle()
 
 
-# viber-gh:e2e e2e/scenarios/wishes/qa.md QA-01 scenario=638fa38836 code=64b7424977
+# viber-gh:e2e e2e/scenarios/wishes/qa.md QA-01 scenario=638fa38836 code=c887c05bce format=2

@@ -6,10 +6,14 @@
 import os
 import re
 
-from playwright.sync_api import Page, expect
+from playwright.sync_api import Page, Playwright
+
+from viber_checks import App
 
 
-def test_total_of_three_items(page: Page) -> None:
+def test_total_of_three_items(page: Page, playwright: Playwright) -> None:
+    app = App(page, playwright)
+
     # Log in as buyer
     page.goto("")
     page.get_by_role("link", name="Log in", exact=True).click()
@@ -31,14 +35,15 @@ def test_total_of_three_items(page: Page) -> None:
     with page.expect_response(lambda each: each.request.method != "GET"):
         tea_row.get_by_role("button", name="Add to cart", exact=True).click()
     page.wait_for_function("() => new Promise(done => requestAnimationFrame(() => requestAnimationFrame(done)))")
-    expect(page.get_by_text("Added Tea to the cart.", exact=True)).to_be_visible()
+    app.expect_shown(page, "Added Tea to the cart.")
 
     # Open the cart
     page.get_by_role("link", name="Cart", exact=True).click()
 
     # the total reads 1.01 and "Signed in as buyer@example.test" is shown
-    expect(page.get_by_text(re.compile(r"^\s*Total[\s:$€£¥#]*1\.01(?![.,]?\d)"))).to_be_visible()
-    expect(page.get_by_text("Signed in as buyer@example.test", exact=True)).to_be_visible()
+    app.expect_shown(page, "1.01", match="value", label="Total")
+    app.expect_shown(page, "Signed in as buyer@example.test")
+    app.settle()
 
 
-# viber-gh:e2e e2e/scenarios/qa.e2e.md QA-01 scenario=8e265babc1 code=cdfa451d5c
+# viber-gh:e2e e2e/scenarios/qa.e2e.md QA-01 scenario=8e265babc1 code=9078f09f25 format=2

@@ -3,16 +3,22 @@
 # QA-02 Total through the API
 # Covers: AC1 A total is rounded only after summing.
 
-from playwright.sync_api import Page
+from playwright.sync_api import Page, Playwright
+
+from viber_checks import App
 
 
-def test_total_through_the_api(page: Page) -> None:
+def test_total_through_the_api(page: Page, playwright: Playwright) -> None:
+    app = App(page, playwright)
+
     # POST /api/quote
     response = page.request.post("/api/quote", data={"product": "Tea", "count": 3})
+    app.record(response)
 
     # 200 and total is 1.01
     assert response.status == 200
     assert response.json()["total"] == "1.01"
+    app.settle()
 
 
-# viber-gh:e2e e2e/scenarios/qa.e2e.md QA-02 scenario=770b508634 code=066c89bf4b
+# viber-gh:e2e e2e/scenarios/qa.e2e.md QA-02 scenario=770b508634 code=741bcbaba3 format=2

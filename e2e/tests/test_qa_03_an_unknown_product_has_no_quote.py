@@ -2,16 +2,22 @@
 # If you edit it, it is never overwritten.
 # QA-03 An unknown product has no quote
 
-from playwright.sync_api import Page
+from playwright.sync_api import Page, Playwright
+
+from viber_checks import App
 
 
-def test_an_unknown_product_has_no_quote(page: Page) -> None:
+def test_an_unknown_product_has_no_quote(page: Page, playwright: Playwright) -> None:
+    app = App(page, playwright)
+
     # POST /api/quote
     response = page.request.post("/api/quote", data={"product": "Coffee", "count": 1})
+    app.record(response)
 
     # status 404 and error is "no such product"
     assert response.status == 404
     assert response.json()["error"] == "no such product"
+    app.settle()
 
 
-# viber-gh:e2e e2e/scenarios/qa.e2e.md QA-03 scenario=21e4da61f2 code=5fe9007758
+# viber-gh:e2e e2e/scenarios/qa.e2e.md QA-03 scenario=21e4da61f2 code=c9b88ff3d0 format=2

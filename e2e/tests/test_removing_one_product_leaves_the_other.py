@@ -3,12 +3,15 @@
 # Removing one product leaves the other
 # Covers: AC3
 
-from playwright.sync_api import Page, expect
+from playwright.sync_api import Page, Playwright
 
 import shop_steps
+from viber_checks import App
 
 
-def test_removing_one_product_leaves_the_other(page: Page) -> None:
+def test_removing_one_product_leaves_the_other(page: Page, playwright: Playwright) -> None:
+    app = App(page, playwright)
+
     # the cart holds 2 of "Tea"
     page.goto("")
     shop_steps.fill_cart(page, count="2", product="Tea")
@@ -18,7 +21,7 @@ def test_removing_one_product_leaves_the_other(page: Page) -> None:
     teapot_row.get_by_role("button", name="Add to cart", exact=True).click()
 
     # I should see "Added Teapot to the cart."
-    expect(page.get_by_text("Added Teapot to the cart.", exact=True)).to_be_visible()
+    app.expect_shown(page, "Added Teapot to the cart.")
 
     # I follow "Cart"
     page.get_by_role("link", name="Cart", exact=True).click()
@@ -27,11 +30,12 @@ def test_removing_one_product_leaves_the_other(page: Page) -> None:
     teapot_row.get_by_role("button", name="Remove", exact=True).click()
 
     # I should not see "Teapot"
-    expect(page.get_by_text("Teapot").filter(visible=True)).to_have_count(0)
+    app.expect_absent(page, "Teapot")
 
     # the quantity of "Tea" is 2
     tea_row = page.get_by_role("row").filter(has=page.get_by_text("Tea", exact=True))
-    expect(tea_row.get_by_role("cell").nth(1)).to_have_text("2")
+    app.expect_shown(tea_row.get_by_role("cell").nth(1), "2", match="value")
+    app.settle(watch_seconds=10)
 
 
-# viber-gh:e2e e2e/scenarios/cart.feature removing-one-product-leaves-the-other scenario=d85bba1074 code=1e5f671276
+# viber-gh:e2e e2e/scenarios/cart.feature removing-one-product-leaves-the-other scenario=d85bba1074 code=5b43935c35 format=2

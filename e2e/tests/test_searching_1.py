@@ -2,12 +2,15 @@
 # If you edit it, it is never overwritten.
 # Searching (1)
 
-from playwright.sync_api import Page, expect
+from playwright.sync_api import Page, Playwright, expect
 
 import shop_steps
+from viber_checks import App, shown
 
 
-def test_searching(page: Page) -> None:
+def test_searching(page: Page, playwright: Playwright) -> None:
+    app = App(page, playwright)
+
     # the cart holds 2 of "Tea"
     page.goto("")
     shop_steps.fill_cart(page, count="2", product="Tea")
@@ -18,8 +21,9 @@ def test_searching(page: Page) -> None:
 
     # I should see 1 products
     page.wait_for_function("() => new Promise(done => requestAnimationFrame(() => requestAnimationFrame(done)))")
-    table_rows = page.get_by_role("table", name="Products", exact=True).locator("tbody tr").filter(visible=True)
+    table_rows = shown(page.get_by_role("table", name="Products", exact=True).locator("tbody tr"))
     expect(table_rows).to_have_count(1)
+    app.settle()
 
 
-# viber-gh:e2e e2e/scenarios/cart.feature searching-1 scenario=2d9f357cae code=0c4c3957e6
+# viber-gh:e2e e2e/scenarios/cart.feature searching-1 scenario=2d9f357cae code=bd90a94ff9 format=2

@@ -2,12 +2,15 @@
 # If you edit it, it is never overwritten.
 # Searching (2)
 
-from playwright.sync_api import Page, expect
+from playwright.sync_api import Page, Playwright
 
 import shop_steps
+from viber_checks import App, shown
 
 
-def test_searching(page: Page) -> None:
+def test_searching(page: Page, playwright: Playwright) -> None:
+    app = App(page, playwright)
+
     # the cart holds 2 of "Tea"
     page.goto("")
     shop_steps.fill_cart(page, count="2", product="Tea")
@@ -18,8 +21,9 @@ def test_searching(page: Page) -> None:
 
     # I should see no products
     page.wait_for_function("() => new Promise(done => requestAnimationFrame(() => requestAnimationFrame(done)))")
-    table_rows = page.get_by_role("table", name="Products", exact=True).locator("tbody tr").filter(visible=True)
-    expect(table_rows).to_have_count(0)
+    table_rows = shown(page.get_by_role("table", name="Products", exact=True).locator("tbody tr"))
+    app.expect_absent(table_rows)
+    app.settle(watch_seconds=10)
 
 
-# viber-gh:e2e e2e/scenarios/cart.feature searching-2 scenario=5ca8ac8c26 code=180ef5dd4b
+# viber-gh:e2e e2e/scenarios/cart.feature searching-2 scenario=5ca8ac8c26 code=08acad2c5f format=2

@@ -4,6 +4,7 @@ import ast
 import base64
 import io
 import json
+import random
 import re
 import signal
 import time
@@ -13,6 +14,9 @@ from xml.etree import ElementTree
 import pytest
 
 from tests.qa.conftest import free_port, is_listening, plan
+from tests.released.stored import restore
+from viber_gh.qa.code import fingerprints
+from viber_gh.qa.code.literals import string
 
 HELLO = "<h1>Hello</h1><button onclick=\"this.textContent = 'Done'\">Go</button>"
 GO = ["Click Go", '="Done" is shown']
@@ -61,6 +65,47 @@ def test_an_edited_test_is_never_overwritten_and_a_formatter_is_no_editor(site, 
     assert "delay=1" in tester.read(TEST)
 
 
+def test_a_space_in_a_text_is_an_edit_also_under_a_stamp_of_the_first_release(site, tester, github):
+    page = "<button onclick=\"this.textContent = 'Thank you'\">Pay</button>"
+    old = restore("e2e", tester, github)[path := "e2e/tests/test_paying.py"]
+    tester.write("site/index.html", page)
+    renew = ("e2e", "generate", "--force", "--no-confirm", "--json", "--base-url", f"127.0.0.1:{tester.port}")
+    tester.write(
+        ".github/viber-gh.yml", f"e2e:\n  launch: python3 -m http.server {tester.port} -b 127.0.0.1 -d site"
+    )
+    assert f"{path}\nTo renew them" in tester.run("e2e", "check").err
+
+    def is_kept(text):
+        tester.write(
+            path,
+            edited := text.replace('text("Thank you"', 'text("Thankyou"').replace(
+                ', "Thank you"', ', "Thankyou"'
+            ),
+        )
+        change = tester.run(*renew, code=None).json["scenarios"][0]["change"]
+        return (change, tester.read(path)) == ("edited", edited)
+
+    assert is_kept(old)
+    tester.write(path, old)
+    assert tester.run(*renew).err.count("To renew them") == 0
+    assert [each.read_text() for each in (tester.root / ".temp/viber/e2e/replaced").iterdir()] == [old]
+    assert is_kept(tester.read(path))
+
+
+@pytest.mark.parametrize(
+    ("reduce", "code"),
+    [(fingerprints.python, "go({}, name={})\n"), (fingerprints.typescript, "go({}, {{ name: {} }});\n")],
+)
+def test_a_fingerprint_follows_the_texts_of_a_test_and_not_its_layout(reduce, code):
+    chance = random.Random(1)
+    texts = {"".join(chance.choices("a ,;()'\"\\/#", k=chance.randrange(5))) for _ in range(300)}
+    found = {reduce(code.format(string(each), 1)): each for each in texts}
+
+    assert len(found) == len(texts)
+    for each in texts:
+        assert found[reduce(code.format(f"\n  {json.dumps(each)}", "1,\n"))] == each
+
+
 def test_a_test_is_not_healed_unasked_and_a_dry_run_writes_nothing(site, tester):
     site(HELLO, GO, arguments=("--dry-run",))
     assert not (tester.root / "e2e/tests").exists()
@@ -104,17 +149,27 @@ def test_quotes_backslashes_and_newlines_stay_text(site, tester, language):
     assert ast.literal_eval(literal) == f'{nasty}\n"""'
     if language == "python":
         *imports, function = ast.parse(code.encode()).body
-        assert (len(imports), len(function.body)) == (2, 3)
+        assert (len(imports), len(function.body)) == (3, 5)
 
 
-def test_the_report_has_the_failing_step_a_screenshot_and_a_trace_but_no_password(site, tester):
-    password = 'p@ss "w\\rd" & <more>'
-    form = "<form><label>Password <input name=p type=password></label><button>Go</button></form>"
-    tester.environment["SITE_PASSWORD"] = password
+LOG_IN = """<meta name=csrf content=LEAK1><form><input type=hidden name=t value=LEAK2LEAK2LEAK2LEAK2>
+<label>Password <input name=p type=password></label><button>Go</button></form><p>Try again</p><script>
+document.cookie = "sid=LEAK3LEAK3";
+document.forms[0].onsubmit = () => {
+  const typed = document.forms[0].p.value;
+  const headers = { Authorization: "Basic LEAK4" + btoa(typed), "X-Key": "LEAK5" };
+  fetch("/?k=LEAK6", { method: "PUT", headers, body: "LEAK7" + encodeURIComponent(typed) });
+  console.error(document.cookie, encodeURIComponent(typed));
+}</script>"""
+
+
+def test_the_report_has_the_failing_step_a_screenshot_and_a_trace_but_no_credential(site, tester):
+    tester.environment["SITE_PASSWORD"] = 'p@ss! "w\\rd" & <more>'
     site(
-        form,
+        LOG_IN,
         [
             "Type $SITE_PASSWORD into Password and click Go",
+            '="Try again" is shown',
             '=The URL contains "<script>x</script>" within 1 second',
         ],
     )
@@ -132,9 +187,9 @@ def test_the_report_has_the_failing_step_a_screenshot_and_a_trace_but_no_passwor
         io.BytesIO(base64.b64decode(re.search(r'application/zip;base64,([^"]+)', page)[1]))
     )
     inside = b"".join(map(trace.read, trace.namelist())).decode(errors="replace")
-    assert "[redacted]" in inside
+    assert ("[redacted]" in inside, '"BUTTON"' in inside, '"PUT"' in inside) == (True, True, True)
     for text in (inside, page, run.out + run.err, tester.read("out/junit.xml"), tester.read(TEST)):
-        assert not re.search(r"p(?:@|%40|%2540)ss", text)
+        assert not re.search(r"p(?:@|%40|%2540)ss|LEAK\d", text)
     assert ElementTree.parse(tester.root / "out/junit.xml").find("*/testcase/failure") is not None
 
 

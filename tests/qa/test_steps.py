@@ -272,4 +272,4 @@ def test_a_description_is_not_typed_and_nothing_is_absent_from_an_error_page(sit
         ["Go to /nothing", '=I should not see "Secret"'],
     )
 
-    assert [each["status"] for each in results] == ["unresolved"] * 4
+    assert [each["status"] for each in results] == [*["unresolved"] * 3, "failed"]

@@ -102,6 +102,7 @@ def generate(session: Session, **flags: Any) -> int:
         if suite.keeps_automation:
             automation.update(project.root / suite.source, known, project.root)
     view.generated(results, project, session, is_run=is_run)
+    view.outdated(TestFolder(project).outdated(), options.scope)
     return int(not all_is_well(results))
 
 
@@ -119,6 +120,7 @@ def run(session: Session, **flags: Any) -> int:
         options.report or files.inside(project.root, project.root / settings.SCRATCH), results
     )
     view.ran(results, page, junit, session.as_json)
+    view.outdated(TestFolder(project).outdated(), options.scope)
     if os.environ.get("GITHUB_ACTIONS") == "true":
         from viber_gh.action import runner as workflow
         from viber_gh.qa import summary
@@ -134,5 +136,6 @@ def check(session: Session, **flags: Any) -> int:
     scenarios = [each for suite in project.suites for each in suite.scenarios]
     stale = [(each, reason) for each in scenarios if not each.manual and (reason := folder.staleness(each))]
     orphans = [project.shown(each.path) for each in folder.orphans()]
-    view.checked(len(scenarios), stale, orphans, options.scope, session.as_json)
+    view.checked(len(scenarios), stale, orphans, folder.outdated(), options.scope, session.as_json)
+    view.outdated(folder.outdated(), options.scope)
     return int(bool(stale or orphans))

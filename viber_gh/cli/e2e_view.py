@@ -136,10 +136,25 @@ def ran(results: list[Result], page: Path, junit: Path, as_json: bool) -> None:
         terminal.say("Next: viber-gh pr-create")
 
 
+def outdated(tests: Sequence[str], scope: Sequence[str]) -> None:
+    """Names the tests that have an earlier release's checks, and says how to get new ones."""
+    if not tests:
+        return
+    terminal.note(
+        f"\nAn earlier viber-gh wrote {counted(len(tests), 'test')} that can pass on a server error, "
+        "on hidden text or on a part of a value:"
+    )
+    for name in tests:
+        terminal.note(f"  {inert.one_line(name)}")
+    command = shlex.join(["viber-gh", "e2e", "generate", *scope, "--force"])
+    terminal.note(f"To renew them, move aside any that you edited, and run: {command}")
+
+
 def checked(
     count: int,
     stale: Sequence[tuple[Scenario, str]],
     orphans: Sequence[str],
+    outdated: Sequence[str],
     scope: Sequence[str],
     as_json: bool,
 ) -> None:
@@ -149,7 +164,9 @@ def checked(
             {"id": each.id, "title": each.title, "source": each.source, "line": each.line, "reason": why}
             for each, why in stale
         ]
-        terminal.print_json({"checked": count, "stale": found, "orphans": list(orphans)})
+        terminal.print_json(
+            {"checked": count, "stale": found, "orphans": list(orphans), "outdated": list(outdated)}
+        )
         return
     for scenario, reason in stale:
         _say(f"{scenario.source}:{scenario.line}: {scenario.name}: {reason}", "red")

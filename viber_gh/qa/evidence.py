@@ -1,51 +1,61 @@
-"""What a failed test leaves: its step, a screenshot and a trace, with the passwords taken out."""
+"""What a failed test leaves: its step, its message, a screenshot and a trace, without credentials."""
 
-import base64
 import html
-import io
-import json
 import os
 import re
 import zipfile
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from pathlib import Path
-from urllib.parse import quote, quote_plus
 
-from viber_gh.redact import REDACTED
+from viber_gh.qa.trace import SECRET_NAME, Trace
+from viber_gh.redact import REDACTED, redact
 
 _VARIABLE = re.compile(r"""(?:os\.environ\[["']|process\.env\.)(\w+)""")
 _COMMENT = re.compile(r"\s+(?:#|//) (.*)")
 # A test that only sends requests leaves the page blank.
-_USES_THE_PAGE = re.compile(r"\bpage\.(?!request\b)\w|\(page[,)]")
+_USES_THE_PAGE = re.compile(r"\bpage\.(?!request\b)\w|(?<!App)(?<!App\.watch)\(page[,)]")
 _TRACE_LIMIT = 10_000_000
+# Playwright logs a request's headers, one a line, and what is typed.
+_LOGGED_HEADER = re.compile(r"(?m)^( {2,}(?:- )?[\w-]+: ).+")
+_LOGGED_TYPING = re.compile(r"""\b(fill|type|insertText)\(".*"\)""")
+_NAMED_SECRET = re.compile(rf"""(?i)(\b{SECRET_NAME}(?:=|["']: ?["']))[^\s&"']+""")
+_LONG_QUERY_VALUE = re.compile(r"""([?&#][\w.%-]{1,80}=)[^&#\s"']{16,}""")
+# pytest explains a failed assertion with whole responses, and Playwright with the values of all fields.
+_EXPLANATION = re.compile(r"(?m)^ \+ +(?:where|and) .*\n?")
+
+
+class Redactor:
+    """Takes credentials out of a text, by their places in it and by their values."""
+
+    def __init__(self, secrets: Iterable[str]) -> None:
+        longest_first = sorted(filter(None, secrets), key=len, reverse=True)
+        patterns = ("".join(map(_spellings, each)) for each in longest_first)
+        self._values = re.compile("|".join(patterns) or "(?!)")
+
+    def __call__(self, text: str) -> str:
+        text = _EXPLANATION.sub("", text).partition("\nAria snapshot:")[0]
+        said, heading, log = text.partition("Call log:")
+        text = said + heading + _LOGGED_HEADER.sub(rf"\1{REDACTED}", log)
+        text = _NAMED_SECRET.sub(rf"\1{REDACTED}", self._values.sub(REDACTED, text))
+        text = _LONG_QUERY_VALUE.sub(rf"\1{REDACTED}", text)
+        return redact(_LOGGED_TYPING.sub(rf'\1("{REDACTED}")', text))
+
+
+def _spellings(character: str) -> str:
+    """A pattern for one character, as it is or escaped. Encoders differ in which characters they escape."""
+    if character.isascii() and character.isalnum():
+        return character
+    in_url = "".join(f"%(?:25)*{byte:02x}" for byte in character.encode(errors="replace"))
+    escapes = [in_url, rf"\\+u{ord(character):04x}", re.escape(html.escape(character))]
+    if character == " ":
+        escapes.append(r"\+|%2b")
+    return rf"(?:(?i:{'|'.join(escapes)})|\\{{0,7}}{re.escape(character)})"
 
 
 def secrets_of(test: str) -> list[str]:
+    """The values of the variables that the test reads."""
     return [value for name in dict.fromkeys(_VARIABLE.findall(test)) if (value := os.environ.get(name))]
-
-
-def without(secrets: Sequence[str], content: bytes) -> bytes:
-    """A trace has them as typed, in JSON and in a form's body, and a header may have them in base64."""
-    for secret in secrets:
-        spellings = {
-            secret,
-            quote(secret, safe=""),
-            quote_plus(secret),
-            quote_plus(secret, "*").replace("~", "%7E"),
-            html.escape(secret),
-        }
-        for _ in range(3):
-            spellings |= {
-                json.dumps(each, ensure_ascii=is_ascii)[1:-1]
-                for each in spellings
-                for is_ascii in (True, False)
-            }
-        encoded = {each.encode() for each in spellings}
-        if len(secret) > 8:
-            encoded |= {base64.b64encode(secret.encode()[shift:])[:-4] for shift in range(3)}
-        for spelling in sorted(encoded, key=len, reverse=True):
-            content = content.replace(spelling, REDACTED.encode())
-    return content
 
 
 def step_above(test: str, line: int) -> str:
@@ -64,12 +74,16 @@ def screenshot_of(test: str, artifacts: Sequence[Path]) -> bytes | None:
     return next(pictures, None) if _USES_THE_PAGE.search(test) else None
 
 
-def trace_of(artifacts: Sequence[Path], secrets: Sequence[str]) -> bytes | None:
+def shareable(test: str, message: str, artifacts: Sequence[Path]) -> tuple[str, bytes | None]:
+    """The message and the trace, without credentials. A trace that is huge or cannot be read is left out."""
+    secrets = secrets_of(test)
     traces = (path for path in artifacts if path.suffix == ".zip" and path.stat().st_size < _TRACE_LIMIT)
-    if not (trace := next(traces, None)):
-        return None
-    cleared = io.BytesIO()
-    with zipfile.ZipFile(trace) as original, zipfile.ZipFile(cleared, "w", zipfile.ZIP_DEFLATED) as copy:
-        for name in original.namelist():
-            copy.writestr(name, without(secrets, original.read(name)))
-    return cleared.getvalue()
+    if path := next(traces, None):
+        with (
+            suppress(zipfile.BadZipFile, ValueError, LookupError, RecursionError),
+            zipfile.ZipFile(path) as archive,
+        ):
+            trace = Trace(archive)
+            redactor = Redactor([*secrets, *trace.secrets()])
+            return redactor(message).strip(), trace.shareable(redactor)
+    return Redactor(secrets)(message).strip(), None

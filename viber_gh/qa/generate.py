@@ -6,11 +6,11 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
-from playwright.sync_api import Browser, Error, sync_playwright
+from playwright.sync_api import Browser, Error, Playwright, sync_playwright
 
 from viber_gh import browser, files, redact
 from viber_gh.errors import ViberError
-from viber_gh.qa import app
+from viber_gh.qa import app, evidence
 from viber_gh.qa.program import Compare, Expect, Helper, Unfinished
 from viber_gh.qa.results import Result
 from viber_gh.qa.scenario import Scenario, Suite
@@ -31,7 +31,7 @@ class Wishes:
 
 
 @contextmanager
-def _chromium() -> Iterator[Browser]:
+def _chromium() -> Iterator[tuple[Playwright, Browser]]:
     with sync_playwright() as playwright:
         try:
             launched = playwright.chromium.launch(executable_path=browser.system_chromium())
@@ -39,7 +39,7 @@ def _chromium() -> Iterator[Browser]:
             raise ViberError(
                 f"Chromium did not start: {error.message.splitlines()[0]}", browser.REMEDY
             ) from error
-        yield launched
+        yield playwright, launched
 
 
 def generate(
@@ -60,7 +60,7 @@ def generate(
         sys.dont_write_bytecode = True
     taken: list[Path] = []
     for where, scenarios in to_walk.items():
-        with app.running(where, project.config, project.root, say), _chromium() as chromium:
+        with app.running(where, project.config, project.root, say), _chromium() as (playwright, chromium):
             for suite, scenario in scenarios:
                 bases = tuple(filter(None, (where.base_url, suite.base_url, project.config.base_url)))
                 setting = Setting(
@@ -69,11 +69,13 @@ def generate(
                 context = chromium.new_context(base_url=where.base_url)
                 context.set_default_timeout(PATIENCE * 1000)
                 context.set_default_navigation_timeout(_NAVIGATION_SECONDS * 1000)
-                walked = Walker(context.new_page(), scenario, setting).walk()
+                walked = Walker(context.new_page(), playwright, scenario, setting).walk()
                 context.close()
                 results[scenario.key] = _written(folder, scenario, walked, taken, wishes.dry_run)
                 report(results[scenario.key])
     _tidy(folder, wishes.dry_run, say)
+    if not wishes.dry_run and not all(each.is_outdated for each in folder.known.values()):
+        folder.write_checks()
     return [results[each.key] for suite in project.suites for each in suite.scenarios]
 
 
@@ -102,7 +104,7 @@ def _without_walking(folder: TestFolder, scenario: Scenario, wishes: Wishes) -> 
             f"It has changed, and its test was edited by hand. {remedy}",
         )
     if is_stale and not wishes.dry_run:
-        files.write_text(test.path, folder.stamped(test.text, scenario, "", test.code_digest))
+        files.write_text(test.path, folder.stamped(test.text, scenario, "", test))
     return Result(scenario, "passed", name, "edited")
 
 
@@ -132,17 +134,26 @@ def _written(
     taken.append(path)
     walk = "unfinished" if Unfinished() in statements else "failed" if step else ""
     text = folder.text_for(scenario, path, walked.statements, walk)
+    redactor = evidence.Redactor(evidence.secrets_of(text))
+    for each in walked.results:
+        each.reason, each.notes = redactor(each.reason), list(map(redactor, each.notes))
     if redact.holds_known_secret(text):
         reason = (
             "The page repeats a password, which would end up in the test. "
             "Use a password that nothing else reads like."
         )
         return Result(scenario, "unresolved", reason=reason, steps=walked.results)
+    if old and old.may_be_edited(text):
+        reason = "A text in its test seems to have been edited by hand. Delete the test to get a new one."
+        return Result(scenario, "unresolved", folder.project.shown(path), "edited", reason)
+    if old and old.is_outdated and not dry_run:
+        folder.keep_copy(old)
     change = "created" if not old else "unchanged" if old.text == text else "updated"
     if change != "unchanged" and not dry_run:
         files.write_text(files.inside(folder.project.out, path), text)
     if not dry_run:
         folder.write_support()
+        folder.write_checks()
     name = folder.project.shown(path)
     return Result(
         scenario,
@@ -163,6 +174,8 @@ def _tidy(folder: TestFolder, dry_run: bool, say: Callable[[str], None]) -> None
         else:
             say(f"{name} has lost its scenario, and {'would be' if dry_run else 'is'} removed.")
             if not dry_run:
+                if test.is_outdated:
+                    say(f"A copy is in {folder.project.shown(folder.keep_copy(test))}")
                 test.path.unlink()
 
 

@@ -43,7 +43,7 @@ class Script:
 @dataclass(frozen=True)
 class Call:
     name: str
-    """Playwright's name in Python, or `[]` for an index."""
+    """Playwright's name in Python, `[]` for an index, or `shown` for that function of `qa.checks`."""
     arguments: tuple[object, ...] = ()
     options: tuple[tuple[str, object], ...] = ()
     alias: str = field(default="", compare=False)
@@ -55,7 +55,7 @@ PROPERTIES = {"first", "last", "content_frame", "keyboard", "request", "context"
 
 @dataclass(frozen=True)
 class Chain:
-    root: Literal["page", "response", "dialogs"] = "page"
+    root: Literal["page", "response", "dialogs", "app"] = "page"
     calls: tuple[Call, ...] = ()
 
     def then(self, method: str, /, *arguments: object, **options: object) -> "Chain":
@@ -66,6 +66,8 @@ class Chain:
 
 
 PAGE, RESPONSE, DIALOGS = Chain("page"), Chain("response"), Chain("dialogs")
+APP = Chain("app")
+"""The `App` of `qa.checks`, which every test has."""
 TWO_FRAMES = Script("() => new Promise(done => requestAnimationFrame(() => requestAnimationFrame(done)))")
 
 
@@ -138,6 +140,49 @@ def expect(subject: Chain, matcher: str, *arguments: object, negated: bool = Fal
     return Expect(subject, matcher, arguments, negated)
 
 
+def as_seen(check: Check) -> Check:
+    """Turns a check that Playwright calls something visible or hidden into one that a person would."""
+    if not isinstance(check, Expect) or not check.subject.calls:
+        return check
+    subject, last = check.subject, check.subject.calls[-1]
+    is_filtered = last == Call("filter", (), (("visible", True),))
+    is_none = check.matcher == "to_have_count" and check.arguments == (0,) and not check.negated
+    if check.matcher in ("to_be_visible", "to_be_hidden"):
+        is_wanted = (check.matcher == "to_be_visible") != check.negated
+    elif is_none and (is_filtered or last.name == "shown"):
+        is_wanted = False
+    else:
+        return check
+    if is_filtered:
+        subject = replace(subject, calls=subject.calls[:-1])
+    if last.name != "shown" or last.alias:
+        subject = subject.then("shown")
+    return Expect(subject, "to_be_visible" if is_wanted else "to_be_hidden", seconds=check.seconds)
+
+
+def sight_check(check: Check) -> Chain | None:
+    """The call of `App.expect_shown` or `App.expect_absent` that makes this check, if one does."""
+    if not isinstance(check, Expect) or check.matcher not in ("to_be_visible", "to_be_hidden"):
+        return None
+    *calls, last = check.subject.calls
+    options = dict(last.options) | ({"timeout": round(check.seconds * 1000)} if check.seconds else {})
+    method = "expect_shown" if check.matcher == "to_be_visible" else "expect_absent"
+    return APP.then(method, Chain(check.subject.root, tuple(calls)), *last.arguments, **options)
+
+
+def text_of(check: Check) -> str:
+    """The text that a check looks for on the page, if it does."""
+    calls = check.subject.calls
+    return str(calls[-1].arguments[0]) if calls and calls[-1].name == "shown" and calls[-1].arguments else ""
+
+
+def is_absence(check: Check) -> bool:
+    """Whether it would hold of an empty page."""
+    if isinstance(check, Compare):
+        return check.subject.root == "page"
+    return check.negated or check.matcher == "to_be_hidden" or check.arguments[-1:] in ((0,), ("",))
+
+
 def escaped(text: str) -> str:
     text = _SPECIAL.sub(r"\\\g<0>", text)
     return "".join(
@@ -157,5 +202,9 @@ def bounded(text: str, *, ignore_case: bool = False) -> Pattern:
     # The texts of neighbouring elements are joined without a space, so a capital may follow any letter.
     is_mid_word = first.isascii() and first.isalpha() and (first.islower() or ignore_case)
     start = r"(?<![\d-])(?<!\d[.,])" if first.isdigit() else "(?<![a-zA-Z])" * is_mid_word
-    end = r"(?![.,]?\d)" if last.isdigit() else "(?![a-z])" * (last.isascii() and last.isalpha())
+    end = (
+        r"(?![.,]?\d|[ \u00a0\u202f]\d{3}\b)"
+        if last.isdigit()
+        else "(?![a-z])" * (last.isascii() and last.isalpha())
+    )
     return Pattern(start + loosely(text) + end, ignore_case)

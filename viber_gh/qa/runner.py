@@ -75,16 +75,11 @@ def _result(
 ) -> Result:
     result = Result(scenario, "passed", project.shown(test.path), seconds=first.seconds)
     if not first.has_passed:
-        secrets = evidence.secrets_of(test.text)
         result.status = "flaky" if second and second.has_passed else "failed"
-        result.reason = (
-            evidence.without(secrets, inert.uncoloured(first.message).encode(errors="replace"))
-            .decode()
-            .strip()
-        )
+        message = inert.uncoloured(first.message)
+        result.reason, result.trace = evidence.shareable(test.text, message, first.artifacts)
         result.failing_step = evidence.step_above(test.text, first.line)
         result.screenshot = evidence.screenshot_of(test.text, first.artifacts)
-        result.trace = evidence.trace_of(first.artifacts, secrets)
     return result
 
 

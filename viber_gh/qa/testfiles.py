@@ -11,21 +11,27 @@ from pathlib import Path
 from urllib.parse import quote, unquote
 
 from viber_gh import browser, files
+from viber_gh.qa.code import fingerprints
 from viber_gh.qa.code.literals import comment, string
 from viber_gh.qa.code.python import PythonWriter
 from viber_gh.qa.code.typescript import TypeScriptWriter
 from viber_gh.qa.program import Statement
 from viber_gh.qa.scenario import Scenario
-from viber_gh.qa.settings import Project
+from viber_gh.qa.settings import SCRATCH, Project
 from viber_gh.qa.steps import phrases
 from viber_gh.render import render_uncached
 from viber_gh.slugs import slug
 
 _SIZE_LIMIT = 5_000_000
 _STAMP = re.compile(
-    r"^(?:#|//) viber-gh:e2e (\S+) (\S+) scenario=(\w+) code=(\w+)(?: (failed|unfinished))?.*\n?",
+    r"^(?:#|//) viber-gh:e2e (\S+) (\S+) scenario=(\w+) code=(\w+)(?: (failed|unfinished))?"
+    r"(?: format=(\d{1,4}))?.*\n?",
     re.MULTILINE,
 )
+_FORMAT = 2
+"""Tests of format 1 do not use `qa.checks`, and their digest is blind to the spaces inside a text."""
+_CHECKS = "viber_checks"
+_CHECKS_FILES = {"python": "__init__.py", "ts": "index.ts"}
 _RUN_FILE = re.compile(r".*/([^/]+/qa(?:\.e2e)?\.md)")
 _SUPPORT = {"python": "conftest.py", "ts": "playwright.config.ts"}
 
@@ -34,12 +40,11 @@ def _digest(text: str) -> str:
     return hashlib.sha256(text.encode(errors="replace")).hexdigest()[:10]
 
 
-def _code_digest(code: str) -> str:
-    """Blind to what a formatter changes: spacing, brackets, commas, quotes, the order of imports."""
-    lines = _STAMP.sub("", code).split("\n")
-    imports = sorted(each for each in lines if each.startswith(("import ", "from ")))
-    text = "".join([*imports, *(each for each in lines if each not in imports)])
-    return _digest(re.sub(r"""[\s(),;"'\\]""", "", text))
+def _code_digest(code: str, language: str, version: int) -> str:
+    code = _STAMP.sub("", code)
+    if version == 1:
+        return _digest(fingerprints.first_version(code))
+    return _digest(fingerprints.python(code) if language == "python" else fingerprints.typescript(code))
 
 
 def _home(source: str) -> str:
@@ -57,10 +62,21 @@ class TestFile:
     code_digest: str
     walk: str
     """`failed` or `unfinished` if the app was at fault when it was written, and so worth a new walk."""
+    version: int
 
     @property
     def is_edited(self) -> bool:
-        return self.code_digest != _code_digest(self.text)
+        language = "python" if self.path.suffix == ".py" else "ts"
+        return self.code_digest != _code_digest(self.text, language, self.version)
+
+    @property
+    def is_outdated(self) -> bool:
+        """It can pass on a server error, on hidden text or on a part of a value."""
+        return self.version < _FORMAT
+
+    def may_be_edited(self, new_text: str) -> bool:
+        """Whether it differs from its successor in a way that its own digest cannot see."""
+        return self.is_outdated and fingerprints.has_respelled_text(self.text, new_text)
 
 
 @dataclass
@@ -76,7 +92,14 @@ class TestFolder:
             text = files.read_text(path, limit=_SIZE_LIMIT) or ""
             if stamp := _STAMP.search(text):
                 test = TestFile(
-                    path, text, unquote(stamp[1]), unquote(stamp[2]), stamp[3], stamp[4], stamp[5] or ""
+                    path,
+                    text,
+                    unquote(stamp[1]),
+                    unquote(stamp[2]),
+                    stamp[3],
+                    stamp[4],
+                    stamp[5] or "",
+                    int(stamp[6] or 1),
                 )
                 found[_home(test.source), test.id] = test
         return found
@@ -130,7 +153,7 @@ class TestFolder:
     ) -> str:
         is_python = self.project.language == "python"
         code = (PythonWriter if is_python else TypeScriptWriter)(
-            Path(os.path.relpath(self.project.root, path.parent))
+            Path(os.path.relpath(self.project.root, path.parent)), self._checks_module(path)
         ).test(scenario, steps)
         # Python would obey an encoding that a title named on one of the first two lines.
         header = [
@@ -144,13 +167,50 @@ class TestFolder:
         mark = "#" if is_python else "//"
         return self.stamped("".join(f"{mark} {line}\n" for line in header) + f"\n{code}", scenario, walk)
 
-    def stamped(self, text: str, scenario: Scenario, walk: str, code_digest: str = "") -> str:
+    def _checks_module(self, test: Path) -> str:
+        """The name by which a test imports the checks."""
+        depth = len(test.parent.relative_to(self.project.out).parts)
+        if self.project.language == "ts":
+            return f"{'../' * depth or './'}{_CHECKS}/index"
+        # pytest puts the folder of conftest.py on the path, unless that is a package.
+        return "." * (depth + 1) + _CHECKS if (self.project.out / "__init__.py").exists() else _CHECKS
+
+    def stamped(self, text: str, scenario: Scenario, walk: str, edited: TestFile | None = None) -> str:
+        """An `edited` test keeps the digest of the code that we wrote, and so stays known as edited."""
         mark, text = "#" if self.project.language == "python" else "//", _STAMP.sub("", text).rstrip("\n")
-        facts = (
-            f"{quote(scenario.source)} {quote(scenario.id)} "
-            f"scenario={self.digest(scenario)} code={code_digest or _code_digest(text)}"
+        version = edited.version if edited else _FORMAT
+        code = edited.code_digest if edited else _code_digest(text, self.project.language, version)
+        facts = [
+            quote(scenario.source),
+            quote(scenario.id),
+            f"scenario={self.digest(scenario)}",
+            f"code={code}",
+        ]
+        facts += [walk, f"format={version}"] if walk else [f"format={version}"]
+        gap = "\n\n\n" if mark == "#" else "\n\n"
+        return f"{text}{gap}{mark} viber-gh:e2e {' '.join(facts)}\n"
+
+    def outdated(self) -> list[str]:
+        """The tests of these scenarios that an earlier release wrote."""
+        tests = (
+            self.of(each) for suite in self.project.suites for each in suite.scenarios if not each.manual
         )
-        return f"{text}\n{chr(10) * (1 + (mark == '#'))}{mark} viber-gh:e2e {facts} {walk}".rstrip() + "\n"
+        return [self.project.shown(each.path) for each in tests if each and each.is_outdated]
+
+    def keep_copy(self, test: TestFile) -> Path:
+        """Saves a test that is about to be replaced or removed, since its digest may have missed an edit."""
+        root = self.project.root
+        files.hide_scratch_from_git(root)
+        copy = files.inside(root, root / SCRATCH / "replaced" / f"{test.path.name}.{_digest(test.text)}.txt")
+        files.write_bytes(copy, test.path.read_bytes())
+        return copy
+
+    def write_checks(self) -> None:
+        """Copies the checks that the tests import, unless they are there."""
+        source = Path(__file__).with_name("checks")
+        for name in (_CHECKS_FILES[self.project.language], "shown.js", "timers.js"):
+            if not (path := self.project.out / _CHECKS / name).exists():
+                files.write_bytes(files.inside(self.project.out, path), (source / name).read_bytes())
 
     def write_support(self) -> None:
         """What lets the tests find the browser and the app. It is the project's own from then on."""

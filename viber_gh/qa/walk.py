@@ -8,15 +8,27 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from playwright.sync_api import Page
+from playwright.sync_api import Page, Playwright
 
 from viber_gh.errors import ViberError
+from viber_gh.qa import verdicts
 from viber_gh.qa.page.live import ELEMENT_LIMIT, AppFault, Live
 from viber_gh.qa.page.simulate import holds
-from viber_gh.qa.program import Check, Compare, DialogAnswer, Expect, Helper, Statement, Unfinished
+from viber_gh.qa.program import (
+    Check,
+    Compare,
+    DialogAnswer,
+    Expect,
+    Helper,
+    Statement,
+    Unfinished,
+    as_seen,
+    is_absence,
+    text_of,
+)
 from viber_gh.qa.results import StepResult
 from viber_gh.qa.scenario import Kind, Scenario, Step
-from viber_gh.qa.steps import acting, expecting, going, naming, pacing
+from viber_gh.qa.steps import acting, expecting, going, naming, pacing, texts
 from viber_gh.qa.steps.find import SELECTOR
 from viber_gh.qa.steps.phrases import Phrase
 from viber_gh.qa.steps.stage import Stage
@@ -59,18 +71,21 @@ class Walked:
 
 
 class Walker:
-    def __init__(self, page: Page, scenario: Scenario, setting: Setting) -> None:
+    def __init__(self, page: Page, playwright: Playwright, scenario: Scenario, setting: Setting) -> None:
         self._scenario, self._setting = scenario, setting
-        texts = [
+        wordings = [
             *(each.text[:_STEP_LIMIT] for each in scenario.steps),
             *(step for each in setting.phrases for step in each.steps),
         ]
         words = Words()
         selectors = [
-            each for text in texts for each in words.each(words.read(text)) if SELECTOR.fullmatch(each)
+            each for text in wordings for each in words.each(words.read(text)) if SELECTOR.fullmatch(each)
         ]
         self._stage = Stage(
-            Live(page, setting.root, selectors, self._dialog_answer), scenario, setting.root, setting.bases
+            Live(page, playwright, setting.root, selectors, self._dialog_answer),
+            scenario,
+            setting.root,
+            setting.bases,
         )
         self._ahead: list[str] = []
         """The clauses that are still to come, in which a dialog's answer may be."""
@@ -104,6 +119,10 @@ class Walker:
                 result.status, stage.statements = "not reached", [*stage.statements, Unfinished()]
             walked.results.append(result)
             walked.statements.append((step.text, stage.statements))
+        stage.end()
+        verdicts.judge(
+            stage.rounds, walked.results, [each for _, each in walked.statements], self._scenario.title
+        )
         return walked
 
     def _take(self, step: Step) -> tuple[StepResult, bool]:
@@ -171,6 +190,7 @@ class Walker:
             return self._expect(clause)
         if pause := matches(rf"(?:i )?wait(?: for)? ({NUMBER}) seconds?", clause):
             stage.settle()
+            stage.forget_absences()
             return stage.statements.extend(pacing.wait(stage, number_of(pause[1])))
         if waiting := matches(
             r"(?:i )?wait for (?!the page)(.+?)(?: to (?:appear|show|be visible))?", clause
@@ -225,7 +245,7 @@ class Walker:
         deadline = None
 
         def understand() -> None:
-            checks[:] = pacing.brief(stage, expecting.checks_for(stage, sentence))
+            checks[:] = pacing.brief(stage, list(map(as_seen, expecting.checks_for(stage, sentence))))
 
         while True:
             try:
@@ -233,7 +253,9 @@ class Walker:
             except Unresolved as failure:
                 if not with_model:
                     raise
-                self._with_model(failure, lambda adviser: checks.extend(adviser.checks(stage, sentence)))
+                self._with_model(
+                    failure, lambda adviser: checks.extend(map(as_seen, adviser.checks(stage, sentence)))
+                )
                 break
             # Locators are chosen by what is on the page, so they are chosen again once it has changed.
             seconds = max(
@@ -241,15 +263,26 @@ class Walker:
             )
             deadline = deadline or time.monotonic() + seconds
             left = deadline - time.monotonic()
-            if (
-                left <= 0
-                or all(isinstance(each, Compare) or holds(stage.page, each) for each in checks)
-                or not stage.live.may_still_change(left)
-            ):
+            if left <= 0 or all(map(stage.holds, checks)) or not stage.live.may_still_change(left):
                 break
             stage.look_again()
-        stage.statements += [*pacing.before(stage, checks), *pacing.watch(stage, checks), *checks]
-        self._faults += filter(None, (stage.live.fault_in(each, 0.25) for each in checks))
+        self._check(checks)
+
+    def _check(self, checks: list[Check]) -> None:
+        stage = self._stage
+        # After `"Done" is not shown`, a scenario may go on to wait for it.
+        wanted = " ".join(text_of(each) for each in checks if not is_absence(each)).lower()
+        absent = [text_of(each) for current in stage.rounds[-1:] for each in current.absences]
+        if any(each.lower() in wanted for each in absent if each):
+            stage.forget_absences()
+        stage.statements += pacing.before(stage, checks)
+        stage.statements += pacing.watch(stage, checks)
+        stage.add_checks(checks)
+        for check in checks:
+            if fault := stage.live.fault_in(check, 0.25):
+                self._faults.append(fault)
+            elif text_of(check) and (note := texts.partial_match(stage.view, check)):
+                stage.note(note)
 
     def _phrase_for(self, clause: str) -> tuple[Phrase, dict[str, str]] | None:
         wordings = dict.fromkeys([clause, re.sub(r"(?i)^i ", "", clause), acting.plain(clause)])

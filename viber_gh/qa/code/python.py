@@ -35,8 +35,9 @@ _RELATIONS = {
 
 
 class PythonWriter:
-    def __init__(self, root_from_test: Path) -> None:
-        self._root = root_from_test
+    def __init__(self, root_from_test: Path, checks_module: str) -> None:
+        self._root, self._checks_module = root_from_test, checks_module
+        self._checks = {"App"}
         self._names = Names()
         self._imports: set[str] = set()
         self._helpers: set[str] = set()
@@ -50,20 +51,23 @@ class PythonWriter:
             ]
             for words, statements in steps
         ]
+        blocks.insert(0, ["app = App(page, playwright)"])
+        # The clock comes first, so that the app's watcher sees the timers that it fakes.
         if any(isinstance(each, Elapse) for _, statements in steps for each in statements):
-            blocks.insert(0, ["page.clock.install()"])
+            blocks[0].insert(0, "page.clock.install()")
         if self._reads_dialogs:
             blocks.insert(
                 0, ["dialogs = []", 'page.on("dialog", lambda dialog: dialogs.append(dialog.message))']
             )
         standard = sorted(self._imports - {"import pytest"}, key=lambda line: (line.startswith("from"), line))
-        playwright = f"from playwright.sync_api import Page{', expect' * self._asserts}"
-        groups = [standard, [*self._imports & {"import pytest"}, playwright], sorted(self._helpers)]
+        playwright = f"from playwright.sync_api import Page, Playwright{', expect' * self._asserts}"
+        own = [*sorted(self._helpers), f"from {self._checks_module} import {', '.join(sorted(self._checks))}"]
+        groups = [standard, [*self._imports & {"import pytest"}, playwright], own]
         name = slug(scenario.title).encode("ascii", "ignore").decode().strip("-").replace("-", "_")
         body = "\n\n".join("\n".join(f"    {line}" for line in block) for block in blocks)
         imports = "\n\n".join("\n".join(group) for group in groups if group)
         name = name.removeprefix("test_") or "scenario"
-        return f"{imports}\n\n\ndef test_{name}(page: Page) -> None:\n{body}\n"
+        return f"{imports}\n\n\ndef test_{name}(page: Page, playwright: Playwright) -> None:\n{body}\n"
 
     def _lines(self, statement: Statement) -> Iterator[str]:
         lines = list(self._statement(statement))
@@ -85,6 +89,8 @@ class PythonWriter:
                     waits.append('page.expect_event("dialog")')
                 yield from [f"with {', '.join(waits)}:"] if waits else []
                 yield f"{'    ' * bool(waits)}{'response = ' * statement.is_request}{self._value(chain)}"
+            case Expect() if call := program.sight_check(statement):
+                yield self._value(call)
             case Expect(subject, matcher, arguments, negated, seconds):
                 self._asserts = True
                 options = [("timeout", round(seconds * 1000))] if seconds else []
@@ -105,8 +111,10 @@ class PythonWriter:
                     else f"assert {actual} {operator} {wanted}"
                 )
             case Helper(module, function, options_given):
-                self._helpers.add(f"import {module}")
-                yield f"{module}.{function}({self._arguments([program.PAGE], options_given)})"
+                # The test has a variable of that name.
+                name = "app_steps" if module.partition(".")[0] == "app" else module
+                self._helpers.add(f"import {module}" if name == module else f"import {module} as {name}")
+                yield f"{name}.{function}({self._arguments([program.PAGE], options_given)})"
             case Elapse(seconds):
                 yield f"page.clock.run_for({round(seconds * 1000)})"
             case _:
@@ -128,6 +136,10 @@ class PythonWriter:
                 code, rest = self._names.split(value)
                 for call in rest.calls:
                     arguments = self._arguments(call.arguments, call.options)
+                    if call.name == "shown":
+                        self._checks.add("shown")
+                        code = f"shown({', '.join(filter(None, [code, arguments]))})"
+                        continue
                     is_property = call.name in program.PROPERTIES
                     code += (
                         f"[{arguments}]"

@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
+from viber_gh.qa import program
 from viber_gh.qa.code.literals import Names, comment, string
 from viber_gh.qa.program import Chain, Compare, Do, Elapse, Expect, File, Pattern, Script, Secret, Statement
 from viber_gh.qa.scenario import Scenario
@@ -34,10 +35,11 @@ def _camel(name: str) -> str:
 
 
 class TypeScriptWriter:
-    def __init__(self, root_from_test: Path) -> None:
-        self._root = root_from_test
+    def __init__(self, root_from_test: Path, checks_module: str) -> None:
+        self._root, self._checks_module = root_from_test, checks_module
+        self._checks = {"App"}
         self._names = Names()
-        self._uploads = self._reads_dialogs = self._has_response = False
+        self._asserts = self._uploads = self._reads_dialogs = self._has_response = False
 
     def test(self, scenario: Scenario, steps: Sequence[tuple[str, Sequence[Statement]]]) -> str:
         blocks = [
@@ -47,8 +49,10 @@ class TypeScriptWriter:
             ]
             for words, statements in steps
         ]
+        blocks.insert(0, ["const app = await App.watch(page);"])
+        # The clock comes first, so that the app's watcher sees the timers that it fakes.
         if any(isinstance(each, Elapse) for _, statements in steps for each in statements):
-            blocks.insert(0, ["await page.clock.install();"])
+            blocks[0].insert(0, "await page.clock.install();")
         if self._reads_dialogs:
             blocks.insert(
                 0,
@@ -59,10 +63,9 @@ class TypeScriptWriter:
             )
         title = f"{scenario.id} {scenario.title}" if scenario.id.startswith("QA-") else scenario.title
         title += f" (covers: {scenario.covers})" if scenario.covers else ""
-        imports = (
-            'import path from "node:path";\n' * self._uploads
-            + 'import { expect, test } from "@playwright/test";'
-        )
+        imports = 'import path from "node:path";\n' if self._uploads else ""
+        imports += f'import {{ {"expect, " if self._asserts else ""}test }} from "@playwright/test";\n'
+        imports += f"import {{ {', '.join(sorted(self._checks))} }} from {string(self._checks_module)};"
         body = "\n\n".join("\n".join(f"  {line}" for line in block) for block in blocks)
         return (
             f'{imports}\n\ntest.use({{ browserName: "chromium" }});\n\n'
@@ -71,6 +74,7 @@ class TypeScriptWriter:
 
     def _lines(self, statement: Statement) -> Iterator[str]:
         lines = list(self._statement(statement))
+        self._asserts |= any(line.startswith(("expect(", "await expect(")) for line in lines)
         while self._names.new:
             name, chain = self._names.new.pop()
             lines.insert(0, f"const {_camel(name)} = {self._value(chain)};")
@@ -92,6 +96,12 @@ class TypeScriptWriter:
                     waits.append('page.waitForEvent("dialog")')
                 action = self._value(chain)
                 yield f"await Promise.all([{', '.join([*waits, action])}]);" if waits else f"await {action};"
+            case Expect() if call := program.sight_check(statement):
+                # The options come third, also where there is no text.
+                [method] = call.calls
+                if method.options and len(method.arguments) == 1:
+                    call = program.APP.then(method.name, *method.arguments, None, **dict(method.options))
+                yield f"await {self._value(call)};"
             case Expect(subject, matcher, arguments, negated, seconds):
                 given = self._arguments(arguments, [("timeout", round(seconds * 1000))] if seconds else [])
                 yield f"await expect({self._value(subject)}){'.not' * negated}.{_camel(matcher)}({given});"
@@ -115,6 +125,10 @@ class TypeScriptWriter:
                 code = _camel(name)
                 for call in rest.calls:
                     arguments = self._arguments(call.arguments, call.options)
+                    if call.name == "shown":
+                        self._checks.add("shown")
+                        code = f"shown({', '.join(filter(None, [code, arguments]))})"
+                        continue
                     code += (
                         f"[{arguments}]"
                         if call.name == "[]"

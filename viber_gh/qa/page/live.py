@@ -5,15 +5,16 @@ import os
 import time
 from collections.abc import Callable, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from functools import cache
 from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
 
-from playwright.sync_api import Dialog, Error, Page, Request, Response, expect
+from playwright.sync_api import Dialog, Error, Page, Playwright, Request, expect
 
 from viber_gh import redact
-from viber_gh.qa import program
+from viber_gh.qa import checks, program
 from viber_gh.qa.page.snapshot import Snapshot
 from viber_gh.qa.program import Chain, Check, Compare, DialogAnswer, Do, File, Helper, Pattern, Script, Secret
 from viber_gh.qa.steps.words import Ambiguous
@@ -28,27 +29,31 @@ class AppFault(Exception):
 
 
 @cache
-def _script(name: str) -> str:
-    return Path(__file__).with_name(name).read_text(encoding="utf-8")
+def _snapshot_script() -> str:
+    listing = Path(__file__).with_name("snapshot.js").read_text(encoding="utf-8")
+    sight = Path(checks.__file__).with_name("shown.js").read_text(encoding="utf-8")
+    return f"(root, options) => ({listing})(root, options, {sight})"
 
 
 class Live:
     def __init__(
-        self, page: Page, root: Path, selectors: Sequence[str], answer: Callable[[], DialogAnswer]
+        self,
+        page: Page,
+        playwright: Playwright,
+        root: Path,
+        selectors: Sequence[str],
+        answer: Callable[[], DialogAnswer],
     ) -> None:
         self._page, self._root, self._selectors, self._answer = page, root, list(selectors), answer
         self._loading: set[Request] = set()
         self.response: Any = None
-        self.status = 200
-        """Of the page itself."""
         self.traffic: list[str] = []
         """What the app has asked its own host for: a `page`, `data` or a `change`."""
         self.dialogs: list[str] = []
         self.answers: list[DialogAnswer] = []
-        page.add_init_script(_script("timers.js"))
+        self.app = checks.App(page, playwright)
         page.on("dialog", self._on_dialog)
         page.on("request", self._on_request)
-        page.on("response", self._on_response)
         page.on("requestfinished", lambda request: self._loading.discard(request))
         page.on("requestfailed", lambda request: self._loading.discard(request))
 
@@ -61,10 +66,6 @@ class Live:
             and urlsplit(request.url).hostname == urlsplit(self._page.url).hostname
         ):
             self.traffic.append("data" if request.method == "GET" else "change")
-
-    def _on_response(self, response: Response) -> None:
-        if response.request.resource_type == "document" and response.frame == self._page.main_frame:
-            self.status = response.status
 
     def _on_dialog(self, dialog: Dialog) -> None:
         answer = self._answer()
@@ -84,7 +85,7 @@ class Live:
                     continue
                 self._page.wait_for_load_state()
                 options = {"selectors": self._selectors, "limit": ELEMENT_LIMIT}
-                listing = self.value(frame).locator(":root").evaluate(_script("snapshot.js"), options)
+                listing = self.value(frame).locator(":root").evaluate(_snapshot_script(), options)
             except Error as error:
                 # The page was left while it was being read.
                 if time.monotonic() > deadline + _LONGEST_SETTLING:
@@ -101,7 +102,7 @@ class Live:
     def may_still_change(self, seconds: float, *, only_timers: bool = False) -> bool:
         with suppress(Error):
             if not (
-                (self._loading and not only_timers)
+                ((self._loading or self.app.pending) and not only_timers)
                 or self._page.evaluate(_IS_BUSY, [seconds * 1000, only_timers])
             ):
                 return False
@@ -126,16 +127,27 @@ class Live:
                 function(self._page, **{name: self.value(each) for name, each in statement.options})
             elif statement.is_request:
                 self.response = self.value(statement.chain)
+                self.app.record(self.response)
             else:
                 self.value(statement.chain)
         except (Error, AssertionError) as error:
             raise AppFault(_first_line(error)) from error
+
+    def watch(self, seconds: float) -> str:
+        """Lets the app finish. Says what has come meanwhile that had to be absent, if anything."""
+        try:
+            return self.app.wait(seconds)
+        except Error as error:
+            return _first_line(error)
 
     def fault_in(self, check: Check, seconds: float) -> str:
         """Empty if it holds."""
         try:
             if isinstance(check, Compare):
                 return self._compare(check)
+            if call := program.sight_check(replace(check, seconds=seconds)):
+                self.value(call)
+                return ""
             assertion = getattr(expect(self.value(check.subject)), "not_" * check.negated + check.matcher)
             assertion(*map(self.value, check.arguments), timeout=seconds * 1000)
         except (Error, AssertionError) as error:
@@ -156,8 +168,19 @@ class Live:
     def value(self, given: object) -> Any:
         match given:
             case Chain(root, calls):
-                found: Any = {"page": self._page, "response": self.response, "dialogs": self.dialogs}[root]
+                roots = {
+                    "page": self._page,
+                    "response": self.response,
+                    "dialogs": self.dialogs,
+                    "app": self.app,
+                }
+                found: Any = roots[root]
                 for call in calls:
+                    if call.name == "shown":
+                        found = checks.shown(
+                            found, *map(self.value, call.arguments), **self.value(dict(call.options))
+                        )
+                        continue
                     found = found[call.arguments[0]] if call.name == "[]" else getattr(found, call.name)
                     if call.name != "[]" and call.name not in program.PROPERTIES:
                         options = {name: self.value(each) for name, each in call.options}

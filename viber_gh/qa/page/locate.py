@@ -68,7 +68,11 @@ class Locators:
             else scope.then("get_by_role", row.role)
         )
         exact = rows.then("filter", has=root.then("get_by_text", text, exact=True))
-        chain = exact if row in select(self.page, exact) else rows.then("filter", has_text=bounded(text))
+        entry = rows.then("filter", has=root.then("shown", text, match="entry"))
+        chain = next(
+            (each for each in (exact, entry) if row in select(self.page, each)),
+            rows.then("filter", has_text=bounded(text)),
+        )
         return chain.called(f"{text} {'row' if row.role == 'row' else 'item'}")
 
     def _candidates(self, element: Element, scope: Chain, *, by_content: bool) -> Iterator[Chain]:

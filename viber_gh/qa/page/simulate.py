@@ -5,7 +5,7 @@ from collections.abc import Callable
 from typing import Any
 
 from viber_gh.qa.page.snapshot import Element, Snapshot, tidy
-from viber_gh.qa.program import Call, Chain, Expect, Pattern
+from viber_gh.qa.program import Call, Chain, Expect, Pattern, bounded, loosely
 
 _SIMPLE = re.compile(r'([a-z][a-z\d]*)?(?:#([\w-]+)|((?:\.[\w-]+)+)|\[([\w-]+)="(.*)"\]|(:checked))?')
 BODY_ROWS = "tbody tr"
@@ -32,6 +32,8 @@ def select(page: Snapshot, chain: Chain, within: Element | None = None) -> list[
             found = list(dict.fromkeys(each.parent for each in found if each.parent))
         elif call.arguments == (NEXT,):
             found = [one for each in found if (one := each.next_sibling)]
+        elif call.name == "shown":
+            found = _shown(found, call, options)
         elif call.name == "filter":
             found = [each for each in found if _passes(page, each, options)]
         else:
@@ -40,6 +42,34 @@ def select(page: Snapshot, chain: Chain, within: Element | None = None) -> list[
             below = (one for each in found for one in (*[each] * with_self, *each.descendants))
             found = list(filter(_test(call, options), dict.fromkeys(below)))
     return found
+
+
+def _shown(scopes: list[Element], call: Call, options: dict[str, Any]) -> list[Element]:
+    """Leaves out the finer rules of shown.js, so it may find a text that the page would not."""
+    if not call.arguments:
+        return [each for each in scopes if each.seen]
+    text, match = str(call.arguments[0]), options.get("match", "whole")
+    if match == "whole":
+        source = rf"^\s*{loosely(text)}\s*$"
+    elif match in ("entry", "listed"):
+        source = entry(text).source
+    else:
+        source = loosely(text) if match == "substring" else bounded(text).source
+    if label := options.get("label"):
+        source = rf"^\s*{loosely(label)}\W*{source}"
+    pattern = Pattern(source, bool(options.get("any_case"))).compiled()
+
+    def has_it(element: Element) -> bool:
+        is_own = match in ("entry", "listed") and element.shows_own_text and pattern.search(element.own_text)
+        return bool(is_own or pattern.search(element.shown_text))
+
+    below = (one for each in scopes for one in (each, *each.descendants))
+    return [each for each in below if has_it(each) and not any(map(has_it, each.children))][:1]
+
+
+def entry(text: str) -> Pattern:
+    """A name that no other word adjoins: `Tea` is in `Tea (2)`, and not in `Green Tea`."""
+    return Pattern(rf"(?<![^\W\d][ -]){bounded(text).source}(?![ -][^\W\d])")
 
 
 def _passes(page: Snapshot, element: Element, options: dict[str, Any]) -> bool:
@@ -91,6 +121,15 @@ def _is_selected(element: Element, selector: str) -> bool:
     )
 
 
+def _as_absent(chain: Chain) -> Chain:
+    """Gives a search for text the defaults that `App.expect_absent` has."""
+    *calls, last = chain.calls
+    if last.name != "shown":
+        return chain
+    options = {"match": "substring", "any_case": True} | dict(last.options)
+    return Chain(chain.root, tuple(calls)).then("shown", *last.arguments, **options)
+
+
 def holds(page: Snapshot, check: Expect) -> bool:
     wanted: Any = check.arguments[-1] if check.arguments else None
     if check.matcher in ("to_have_url", "to_have_title"):
@@ -98,7 +137,9 @@ def holds(page: Snapshot, check: Expect) -> bool:
             fits(wanted, page.url if check.matcher == "to_have_url" else page.title, exact=True)
             != check.negated
         )
-    found = select(page, check.subject)
+    found = select(page, _as_absent(check.subject) if check.matcher == "to_be_hidden" else check.subject)
+    if check.matcher in ("to_be_visible", "to_be_hidden") and check.subject.calls[-1].name == "shown":
+        return bool(found) == (check.matcher == "to_be_visible")
     if check.matcher == "to_have_count":
         return bool(len(found) == wanted) != check.negated
     if isinstance(wanted, tuple):

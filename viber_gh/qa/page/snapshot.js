@@ -1,6 +1,6 @@
 // Lists the page's elements with their roles and accessible names. Playwright has the last word on both:
 // each locator that is made from this list is tried on the page before it is used.
-(root, { selectors, limit }) => {
+(root, { selectors, limit }, { isSeen, gapAround }) => {
   const ROLES = {
     article: "article", aside: "complementary", button: "button", caption: "caption", dd: "definition",
     details: "group", dialog: "dialog", dt: "term", fieldset: "group", li: "listitem", main: "main", menu: "list",
@@ -96,12 +96,15 @@
       name: nameOf(element, role, label),
       attributes: Object.fromEntries([...element.attributes].filter((each) => ATTRIBUTES.test(each.name)).map((each) => [each.name, each.value])),
       visible: isRendered && style.visibility === "visible" && box.width > 0 && box.height > 0,
+      seen: isRendered && isSeen(element),
+      shows_own_text: isRendered && childrenOf(element).some((each) => each.nodeType === Node.TEXT_NODE && isSeen(each)),
+      gap: gapAround(element),
       announced: isAnnounced && style.visibility === "visible",
       value: typeof element.value === "string" ? element.value : "",
       checked: element.checked === true || element.selected === true || element.ariaChecked === "true",
       disabled: element.matches(":disabled") || element.ariaDisabled === "true",
       focused: element.getRootNode().activeElement === element && element.localName !== "body",
-      styles: { opacity: style.opacity, color: style.color, "background-color": style.backgroundColor, "text-decoration-line": style.textDecorationLine, "text-transform": style.textTransform },
+      styles: { color: style.color, "background-color": style.backgroundColor, "text-decoration-line": style.textDecorationLine, "text-transform": style.textTransform },
       selectors: selectors.filter((selector) => matches(element, selector)),
       parts: [],
     };

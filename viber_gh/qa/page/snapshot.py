@@ -31,6 +31,12 @@ class Element:
     name: str
     attributes: dict[str, str]
     visible: bool
+    """As Playwright has it."""
+    seen: bool
+    """As a person has it."""
+    shows_own_text: bool
+    gap: str
+    """What sets its text apart from its neighbours'."""
     announced: bool
     """It is in the accessibility tree."""
     value: str
@@ -42,6 +48,14 @@ class Element:
     """Those of the scenario's own CSS selectors that it matches."""
     parts: list["str | Element"] = field(default_factory=list)
     raw_text: str = ""
+    shown_text: str = ""
+
+    def _seen_parts(self) -> Iterator[str]:
+        for part in self.parts:
+            if isinstance(part, Element):
+                yield part.gap + part.shown_text + part.gap
+            elif self.shows_own_text or part.isspace():
+                yield part
 
     def get(self, attribute: str) -> str:
         return self.attributes.get(attribute, "")
@@ -145,6 +159,8 @@ class Snapshot:
             element.raw_text = "".join(
                 part if isinstance(part, str) else part.raw_text for part in element.parts
             )
+            element.shown_text = "".join(element._seen_parts())
             if element.tag == "input" and element.get("type") in ("submit", "button"):
                 element.raw_text = element.value
+                element.shown_text = element.value if element.seen else ""
         return cls(document["url"], document["title"], elements, root)

@@ -4,7 +4,6 @@ import re
 from dataclasses import dataclass, replace
 from functools import partial
 
-from viber_gh.qa.page.snapshot import Element
 from viber_gh.qa.program import PAGE, Check, bounded, expect
 from viber_gh.qa.steps import groups, lists, naming, texts
 from viber_gh.qa.steps.find import first_that_works
@@ -17,7 +16,6 @@ from viber_gh.qa.steps.words import (
     LITERAL,
     LITERALS,
     NUMBER,
-    NotFound,
     Unresolved,
     among,
     matches,
@@ -140,7 +138,7 @@ class Contents:
         )
         chain = view.page.root.then("get_by_role", "heading", **options)
         return [
-            expect(chain, "to_have_count", 0)
+            expect(chain, "to_be_hidden")
             if self.negated
             else expect(texts.any_visible(view, chain), "to_be_visible")
         ]
@@ -153,26 +151,8 @@ class Contents:
         )
         if not named:
             raise Unresolved
-        row = lists.item(view, named["row"])
-        table = (
-            next((each for each in row.element.ancestors if each.role in ("table", "grid")), None)
-            if row.element
-            else None
-        )
-        headers = [each for each in table.descendants if each.role == "columnheader"] if table else []
-        if (
-            len(found := naming.best(headers, view.words.text(named["column"]), is_quoted=False, whole=True))
-            != 1
-            or not row.element
-        ):
-            raise Unresolved
-        cells, place = row.element.children, headers.index(found[0])
-        if place >= len(cells):
-            raise NotFound("That row has no such cell.")
-        locator = row.locator.then("get_by_role", cells[place].role).then(
-            "nth", [each for each in cells if each.role == cells[place].role].index(cells[place])
-        )
-        return self._shows(Found(locator, cells[place]), self._text(phrase))
+        cell = lists.cell(lists.item(view, named["row"]), view.words.text(named["column"]))
+        return self._shows(cell, self._text(phrase))
 
     def _attribute(self, subject: str, phrase: str) -> list[Check]:
         words = self.stage.words
@@ -239,7 +219,7 @@ class Contents:
             within = finder(stage.view).place(subject[place.end() + 1 :]) if place else None
             label = stage.words.text(subject[: place.start()] if place else subject)
             scope = within.locator if within else stage.page.root
-            return texts.beside_label(stage.view, scope, label, text, self.negated)
+            return texts.beside_label(stage.view, scope, label, text, self.negated, is_exact=self.is_exact)
 
         return first_that_works(partial(named, whole=True), labelled, partial(named, whole=False))
 
@@ -269,16 +249,8 @@ class Contents:
             ]
         if self.negated:
             return [expect(found.locator, "to_be_visible"), texts.is_absent(view, found.locator, text)]
-        if element and _is_all_shown(element) and (element.text == text or not element.children):
-            is_by_role = found.locator.calls[-1].name in ("get_by_role", "nth")
-            wanted = text if element.text == text else texts.wanted(text, [element])
-            return [
-                expect(
-                    found.locator if is_by_role else found.locator.then("filter", visible=True),
-                    "to_have_text",
-                    wanted,
-                )
-            ]
+        if self.is_exact:
+            return [texts.is_shown(view, found.locator, text, ways=texts.VALUE)]
         return [texts.is_shown(view, found.locator, text)]
 
     def _holds(self, subject: str, phrase: str) -> list[Check]:
@@ -295,7 +267,3 @@ class Contents:
         if self.is_exact and not matches(LITERALS, phrase):
             raise Unresolved
         return Presence(stage, self.negated, is_seen=True).at(phrase, "in", subject)
-
-
-def _is_all_shown(element: Element) -> bool:
-    return all(each.visible or not each.text for each in element.descendants)

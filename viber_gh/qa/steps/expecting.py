@@ -5,9 +5,8 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
-from viber_gh.qa.page.simulate import holds
-from viber_gh.qa.program import Check, Expect
-from viber_gh.qa.steps import http, texts
+from viber_gh.qa.program import Check, Expect, as_seen
+from viber_gh.qa.steps import http
 from viber_gh.qa.steps.contents import Contents
 from viber_gh.qa.steps.find import first_that_works
 from viber_gh.qa.steps.idioms import REPORTED, idioms
@@ -74,11 +73,6 @@ def checks_for(stage: Stage, sentence: str) -> list[Check]:
     if (hedge := _HEDGE.search(bare)) and not matches(REPORTED, bare):
         raise Ambiguous(f"“{hedge[0]}” leaves open what should be seen.")
     checks = _Sentence(stage).checks(bare)
-    checks = (
-        [*checks, *(extra for each in checks for extra in texts.not_transparent(stage.view, each))]
-        if stage.has_page
-        else checks
-    )
     for remark in remarks:
         stage.note(f"“({stage.words.shown(remark)})” is taken as a remark, and is not checked.")
     return [
@@ -164,10 +158,13 @@ class _Sentence:
         if (verb := _VERB.search(first)) and _is_negated(verb):
             return self._both(first, second, "and")
         options = [self.checks(first), self._after(first, second)]
-        page = self._stage.page
         self._stage.note("Of the two outcomes, the test asks for the one that the app has now.")
         return next(
-            (each for each in options if all(isinstance(one, Expect) and holds(page, one) for one in each)),
+            (
+                each
+                for each in options
+                if all(isinstance(one, Expect) and self._stage.holds(as_seen(one)) for one in each)
+            ),
             options[0],
         )
 

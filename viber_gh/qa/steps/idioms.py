@@ -3,7 +3,7 @@
 import re
 
 from viber_gh.qa.page.simulate import select
-from viber_gh.qa.program import DIALOGS, PAGE, Check, Compare, Pattern, expect, loosely
+from viber_gh.qa.program import DIALOGS, PAGE, Chain, Check, Compare, Pattern, expect, loosely
 from viber_gh.qa.steps import groups, lists, states, texts
 from viber_gh.qa.steps.going import NATIVE_DIALOG
 from viber_gh.qa.steps.lookup import finder
@@ -50,13 +50,29 @@ def _edit_mode(stage: Stage, match: re.Match[str]) -> list[Check]:
 def _in_order(stage: Stage, match: re.Match[str]) -> list[Check]:
     if matches(LITERALS, match["subject"]):
         names, rows = stage.words.each(match["subject"]), lists.rows_of(groups.collection(stage, ""))
-        return [expect(rows, "to_contain_text", tuple(names))]
+        return _in_this_order(stage, rows, names)
     group, names = groups.group(stage, match["subject"]), stage.memory.items
     if not names:
         raise Unresolved
     return [
         expect(group.rows, "to_have_count", group.count),
-        expect(group.rows, "to_contain_text", tuple(names)),
+        *_in_this_order(stage, group.rows, names),
+    ]
+
+
+def _in_this_order(stage: Stage, rows: Chain, names: list[str]) -> list[Check]:
+    """Checks the rows' order. Where Green Tea could pass for Tea, it names each row's place."""
+    present = select(stage.page, rows)
+    if all(sum(name in each.text for each in present) < 2 for name in names):
+        listed = (texts.is_shown(stage.view, rows, name, ways=texts.LISTED) for name in names)
+        return [*listed, expect(rows, "to_contain_text", tuple(names))]
+    own = [lists.row(stage.view, name).element for name in names]
+    places = [place for place, each in enumerate(present) if each in own]
+    if len(places) != len(names):
+        raise Unresolved
+    return [
+        texts.is_shown(stage.view, rows.then("nth", place), name, ways=texts.LISTED)
+        for place, name in zip(places, names, strict=True)
     ]
 
 

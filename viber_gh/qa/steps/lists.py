@@ -2,7 +2,7 @@
 
 import re
 
-from viber_gh.qa.page.simulate import BODY_ROWS, select
+from viber_gh.qa.page.simulate import BODY_ROWS, entry, select
 from viber_gh.qa.page.snapshot import Element
 from viber_gh.qa.program import Chain, bounded
 from viber_gh.qa.steps import naming
@@ -19,7 +19,7 @@ from viber_gh.qa.steps.words import (
     without_article,
 )
 
-_COLLECTIONS = ("list", "table", "grid")
+COLLECTIONS = ("list", "table", "grid")
 _CHROME = ("navigation", "banner", "contentinfo", "complementary")
 _RECENT = r"(?:(?:new|newly added|newly created|added|same|this|that|edited|updated) )?"
 PRONOUN = r"it|this|that|this one|that one"
@@ -41,7 +41,7 @@ def _collections(view: View) -> list[Element]:
         return is_chrome or (element.role == "list" and is_links and not element.name)
 
     def is_one(element: Element) -> bool:
-        return element.role in _COLLECTIONS or (
+        return element.role in COLLECTIONS or (
             not element.row and any(each.card_class for each in element.children)
         )
 
@@ -80,7 +80,7 @@ def collection(view: View, noun: str = "") -> Found:
     items = set(view.memory.items)
     for fitting in (
         [each for each in every if _is_called(view, each, specific)],
-        [each for each in every if matches(r"cards?|tiles?", noun) and each.role not in _COLLECTIONS],
+        [each for each in every if matches(r"cards?|tiles?", noun) and each.role not in COLLECTIONS],
         [each for each in every if items & {one.own_text for one in each.descendants}],
         [each for each in shown if each.role in ("table", "grid")]
         if not specific or is_item_noun(view, noun)
@@ -99,22 +99,22 @@ def collection(view: View, noun: str = "") -> Found:
 def rows_of(found: Found) -> Chain:
     role = found.element.role if found.element else "list"
     if found.element and found.element.tag == "table":
-        return found.locator.then("locator", BODY_ROWS).then("filter", visible=True).called("table rows")
+        return found.locator.then("locator", BODY_ROWS).then("shown").called("table rows")
     if card := next(
         (each.card_class for each in (found.element.children if found.element else ()) if each.card_class),
         None,
     ):
-        return found.locator.then("locator", f".{card}").then("filter", visible=True).called("list cards")
+        return found.locator.then("locator", f".{card}").then("shown").called("list cards")
     name = "listitem" if role == "list" else "option" if role == "listbox" else "row"
-    return found.locator.then("get_by_role", name).called("list items")
+    return found.locator.then("get_by_role", name).then("shown").called("list items")
 
 
-def row(view: View, text: str, within: Found | None = None) -> Found:
-    """The row that shows this text."""
+def row(view: View, text: str, within: Found | None = None, *, in_part: bool = False) -> Found:
+    """The row that has this text as an entry, or with `in_part` among other words."""
     text = " ".join(text.split())
     pool = within.element.descendants if within and within.element else view.page.elements
     pool = [each for each in pool if (holder := each.row) and holder.visible and holder.announced]
-    pattern = bounded(text).compiled()
+    pattern = (bounded(text) if in_part else entry(text)).compiled()
     exact = [each for each in pool if text in (each.own_text, each.text) and (each.visible or each.own_text)]
     hits = exact or [each for each in pool if each.visible and pattern.search(each.own_text)]
     hits = hits or [
@@ -134,7 +134,7 @@ def row(view: View, text: str, within: Found | None = None) -> Found:
     [element] = found
     text = text if pattern.search(rows[element].text) else rows[element].own_text
     holders = (
-        view.locators.of(each, by_content=False) for each in element.ancestors if each.role in _COLLECTIONS
+        view.locators.of(each, by_content=False) for each in element.ancestors if each.role in COLLECTIONS
     )
     for scope in filter(None, (within.locator if within else view.page.root, *holders)):
         if view.locators.leads_to(locator := view.locators.row_with(element, text, scope), element):
@@ -148,7 +148,7 @@ def row_or_its_place(view: View, text: str, within: Found | None = None) -> Foun
         return row(view, text, within)
     except NotFound:
         home = within or collection(view)
-    has = view.page.root.then("get_by_text", " ".join(text.split()), exact=True)
+    has = view.page.root.then("shown", " ".join(text.split()), match="entry")
     return Found(rows_of(home).then("filter", has=has), None, text)
 
 
@@ -180,18 +180,41 @@ def item(view: View, phrase: str, within: Found | None = None) -> Found:
     named = matches(
         rf"{noun} (?:of|for|with|named|called|containing|showing) (.+)|(.+?)(?:['’]s)? {noun}", phrase
     )
+    in_part = bool(matches(rf"{noun} (?:with|containing|showing) .+", phrase))
     for words in filter(None, [named and (named[1] or named[2]), phrase]):
         if text := item_named(view, words):
-            return row(view, text, within)
+            return row(view, text, within, in_part=in_part)
     if re.search(LITERAL, words := without_article(named[1] or named[2]) if named else phrase):
         raise Unresolved
     noun_first = matches(r"(\w+) (.+)", words)
     try:
-        return row(view, noun_first[2] if noun_first and is_item_noun(view, noun_first[1]) else words, within)
+        return row(
+            view,
+            noun_first[2] if noun_first and is_item_noun(view, noun_first[1]) else words,
+            within,
+            in_part=in_part,
+        )
     except NotFound:
         if named:
             raise
         raise Unresolved from None
+
+
+def cell(row: Found, column: str) -> Found:
+    """The row's cell under a column's header."""
+    around = row.element.ancestors if row.element else ()
+    table = next((each for each in around if each.role in ("table", "grid")), None)
+    headers = [each for each in table.descendants if each.role == "columnheader"] if table else []
+    if len(found := naming.best(headers, column, is_quoted=False, whole=True)) != 1 or not row.element:
+        raise Unresolved
+    cells, place = row.element.children, headers.index(found[0])
+    if place >= len(cells):
+        raise NotFound("That row has no such cell.")
+    alike = [each for each in cells if each.role == cells[place].role]
+    return Found(
+        row.locator.then("get_by_role", cells[place].role).then("nth", alike.index(cells[place])),
+        cells[place],
+    )
 
 
 def in_row(view: View, found: Found, roles: tuple[str, ...]) -> Found:

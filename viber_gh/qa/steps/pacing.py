@@ -8,19 +8,23 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from viber_gh.qa.page.simulate import holds
-from viber_gh.qa.program import PAGE, TWO_FRAMES, Check, Compare, Do, Elapse, Expect, Statement, expect
-from viber_gh.qa.steps.stage import Stage
-from viber_gh.qa.steps.words import Ambiguous
+from viber_gh.qa.program import (
+    PAGE,
+    TWO_FRAMES,
+    Check,
+    Compare,
+    Do,
+    Elapse,
+    Expect,
+    Statement,
+    expect,
+    is_absence,
+)
+from viber_gh.qa.steps.stage import LONGEST_WATCH, Stage, is_watched
 
-_LONGEST_WATCH = 1.5
+_HEAD_START = 1.5
 _BRIEFLY = 1
 _LONGEST_WAIT = 60
-
-
-def _is_absence(check: Check) -> bool:
-    if isinstance(check, Compare):
-        return check.subject.root == "page"
-    return check.negated or check.matcher == "to_be_hidden" or check.arguments[-1:] in ((0,), ("",))
 
 
 def _is_passive(stage: Stage, check: Check) -> bool:
@@ -28,7 +32,7 @@ def _is_passive(stage: Stage, check: Check) -> bool:
     if not stage.last_action:
         return False
     if isinstance(check, Compare) or "page" in stage.last_action.traffic or not stage.history:
-        return _is_absence(check)
+        return is_absence(check)
     return holds(stage.history[-1], check)
 
 
@@ -38,7 +42,7 @@ def brief(stage: Stage, checks: Sequence[Check]) -> list[Check]:
     def is_for_what_never_was(check: Expect) -> bool:
         return (
             not check.seconds
-            and _is_absence(check)
+            and is_absence(check)
             and bool(stage.page_before and holds(stage.page_before, check))
         )
 
@@ -62,13 +66,19 @@ def wait(stage: Stage, seconds: float) -> list[Statement]:
 
 
 def watch(stage: Stage, checks: Sequence[Check]) -> list[Statement]:
-    return wait(stage, _LONGEST_WATCH) if checks and _is_passive(stage, checks[0]) else []
+    """Lets the page's timers run before a check that could hold too early and is not watched later."""
+    if not checks or not _is_passive(stage, checks[0]) or all(map(is_watched, checks)):
+        return []
+    if checks[0].subject == PAGE.then("page_errors"):
+        stage.end_round(LONGEST_WATCH, always=True)
+        return []
+    return wait(stage, _HEAD_START)
 
 
 def _landmark(stage: Stage) -> list[Statement]:
-    """Nothing is on an error page either, so the test first makes sure of the page."""
-    if stage.live.status == 404 or stage.live.status >= 500:
-        raise Ambiguous(f"The page answered {stage.live.status}, and anything is absent from an error page.")
+    """Makes sure of the page, since nothing is on a wrong one either. An error page is never waited for."""
+    if any(each.is_page for each in stage.live.app.failures):
+        return []
     page = stage.page
     # A figure in a name may change with the data.
     headings = (

@@ -2,6 +2,7 @@
 
 import re
 from functools import partial
+from itertools import zip_longest
 
 from viber_gh.qa.page.simulate import select
 from viber_gh.qa.page.snapshot import TICKABLE
@@ -91,7 +92,9 @@ def predicate(stage: Stage, subject: str, rest: str, negated: bool) -> list[Chec
             if not said["place"]
             else unresolved()
         )
-    presence = Presence(stage, negated != (found[0] == "gone"))
+    presence = Presence(
+        stage, negated != (found[0] == "gone"), is_listed=said["state"].lower() in ("listed", "added")
+    )
     if (
         matches(r"(?:the |an? )?.+ (?:page|screen)|(?:the )?(?-i:[A-Z])\w+ \w+ form", subject)
         and not said["place"]
@@ -209,9 +212,8 @@ def attached(stage: Stage, subject: str, negated: bool) -> list[Check]:
     rows = list(stage.table())
     headers = {naming.plain(each.text) for each in stage.page.elements if each.role == "columnheader"}
     # Gauge's tables always have a header, and Gherkin's may.
-    if rows and (
-        stage.scenario.source.endswith((".spec", ".spec.md")) or {*map(naming.plain, rows[0])} <= headers
-    ):
+    columns = rows[0] if rows and {*map(naming.plain, rows[0])} <= headers else ()
+    if columns or (rows and stage.scenario.source.endswith((".spec", ".spec.md"))):
         del rows[0]
     if not rows or (negated and len(rows[0]) > 1) or (len(rows[0]) > 1 and not headers):
         raise Unresolved
@@ -219,6 +221,9 @@ def attached(stage: Stage, subject: str, negated: bool) -> list[Check]:
         return [check for row in rows for check in shown(row[0])]
     checks: list[Check] = []
     for first, *others in rows:
-        place = lists.row_or_its_place(stage.view, first).locator
-        checks += (texts.is_shown(stage.view, place, cell) for cell in others if cell)
+        row = lists.row_or_its_place(stage.view, first)
+        for column, text in zip_longest(columns[1:], others):
+            if text:
+                place = lists.cell(row, column) if column and row.element else row
+                checks.append(texts.is_shown(stage.view, place.locator, text, ways=texts.VALUE))
     return checks

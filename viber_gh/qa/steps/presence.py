@@ -40,6 +40,8 @@ class Presence:
     within: Found | None = None
     is_seen: bool = False
     """The verb was "see" or "shows", whose object may be bare text."""
+    is_listed: bool = False
+    """A quoted text must be an entry of a list, and not just some words on the page."""
 
     @property
     def _scope(self) -> Chain:
@@ -86,7 +88,8 @@ class Presence:
             and not found.element.children
         ):
             found = lists.row(stage.view, found.element.text)
-        return replace(self, within=found).of(phrase)
+        is_list = bool(found and found.element and found.element.role in lists.COLLECTIONS)
+        return replace(self, within=found, is_listed=self.is_listed or is_list).of(phrase)
 
     def _in_field(self, phrase: str, found: Found) -> list[Check]:
         if found.element and found.element.tag == "select":
@@ -143,12 +146,7 @@ class Presence:
 
     def _visibility(self, chain: Chain) -> Check:
         if self.negated:
-            is_one = len(select(self.stage.page, chain)) < 2 and chain.calls[-1].name != "first"
-            return (
-                expect(chain, "to_be_hidden")
-                if is_one
-                else expect(chain.then("filter", visible=True), "to_have_count", 0)
-            )
+            return expect(chain, "to_be_hidden")
         return expect(texts.any_visible(self.stage.view, chain), "to_be_visible")
 
     def _several_rows(self, phrase: str) -> list[Check]:
@@ -199,7 +197,9 @@ class Presence:
             )
             for name in names
         )
-        return [self._visibility(each.locator) for each in rows]
+        if self.negated:
+            return [self._visibility(each.locator) for each in rows]
+        return [texts.is_shown(stage.view, each.locator, each.item, ways=texts.LISTED) for each in rows]
 
     def _quoted(self, phrase: str) -> list[Check]:
         stage, phrase = self.stage, without_article(phrase)
@@ -234,7 +234,8 @@ class Presence:
             return self._items(names)
         if self.negated:
             return [texts.is_absent(view, self._scope, each) for each in names]
-        checks = [texts.is_shown(view, self._scope, each) for each in names]
+        ways = texts.LISTED if self.is_listed and not (words and is_text) else texts.ANYWHERE
+        checks = [texts.is_shown(view, self._scope, each, ways=ways) for each in names]
         return [
             *checks,
             *(texts.is_coloured(view, checks[0].subject, match["colour"]) if match["colour"] else ()),
@@ -334,5 +335,11 @@ class Presence:
         return [
             texts.is_absent(view, self._scope, text)
             if self.negated
-            else texts.is_shown(view, self._scope, text, is_quoted=False)
+            else texts.is_shown(
+                view,
+                self._scope,
+                text,
+                is_quoted=False,
+                ways=texts.LISTED if self.is_listed else texts.ANYWHERE,
+            )
         ]

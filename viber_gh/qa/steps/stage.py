@@ -7,13 +7,40 @@ from typing import TYPE_CHECKING
 from urllib.parse import urlsplit
 
 from viber_gh.qa.page.locate import Locators, for_the_mouse
+from viber_gh.qa.page.simulate import holds, select
 from viber_gh.qa.page.snapshot import Element, Snapshot
-from viber_gh.qa.program import PAGE, Chain, Do, Helper, Pattern, Secret, Statement, escaped
+from viber_gh.qa.program import (
+    APP,
+    PAGE,
+    RESPONSE,
+    Chain,
+    Check,
+    Compare,
+    Do,
+    Expect,
+    Helper,
+    Pattern,
+    Secret,
+    Statement,
+    escaped,
+    text_of,
+)
 from viber_gh.qa.scenario import Scenario, Step
 from viber_gh.qa.steps.words import Words
 
 if TYPE_CHECKING:
+    from viber_gh.qa.checks import Failure
     from viber_gh.qa.page.live import Live
+
+LONGEST_WATCH = 10
+"""Seconds for which an absence must last, if the page has timers that are due so late."""
+# The next action may be on a toast, which must still be there.
+_SHORT_WATCH = 2.5
+
+
+def is_watched(check: Check) -> bool:
+    """Whether it must go on holding until the next action."""
+    return isinstance(check, Expect) and check.matcher == "to_be_hidden"
 
 
 @dataclass(frozen=True)
@@ -65,6 +92,24 @@ class Action:
     """The test has let the page draw it."""
 
 
+@dataclass
+class Round:
+    """An action, the checks up to the next action, and what went wrong meanwhile."""
+
+    statements: list[Statement]
+    """Those of the action's step. The action and what belongs to it are at `start:end`."""
+    start: int
+    end: int
+    last: list[Statement]
+    """Those of the step that last added to the round."""
+    checks: list[Check] = field(default_factory=list)
+    absences: list[Check] = field(default_factory=list)
+    """Those that are being watched."""
+    failures: "list[Failure]" = field(default_factory=list)
+    complaint: str = ""
+    """What came late that had to be absent."""
+
+
 class Stage:
     def __init__(self, live: "Live", scenario: Scenario, root: Path, bases: tuple[str, ...]) -> None:
         self.live, self.scenario, self.root = live, scenario, root
@@ -84,6 +129,7 @@ class Stage:
         self._page: Snapshot | None = None
         self.last_action: Action | None = None
         """Until a check has shown that the page has caught up with it."""
+        self.rounds: list[Round] = []
         self.has_read_attachment = False
         self.has_page = False
         self.actions = 0
@@ -149,9 +195,15 @@ class Stage:
         self.run(Do(chain))
 
     def run(self, statement: Do | Helper) -> None:
-        opened, sent, url = len(self.live.dialogs), len(self.live.traffic), self._page and self._page.url
-        self.history += [self._page] if self._page else []
+        before = self._page
+        self.end_round(_SHORT_WATCH if self._aims_at_something_new(statement) else LONGEST_WATCH)
+        opened, sent, url = len(self.live.dialogs), len(self.live.traffic), before and before.url
+        self.history += [before] if before else []
+        start = len(self.statements)
         self.statements.append(statement)
+        if isinstance(statement, Do) and statement.is_request:
+            self.statements.append(Do(APP.then("record", RESPONSE)))
+        self.rounds.append(Round(self.statements, start, len(self.statements), self.statements))
         self.actions += 1
         self.memory.was_request = isinstance(statement, Do) and statement.is_request
         self.look_again()
@@ -168,6 +220,51 @@ class Stage:
                 self.statements.append(
                     Do(PAGE.then("wait_for_url", Pattern(rf"^https?://[^/]+{path}([?#]|$)")))
                 )
+
+    def _aims_at_something_new(self, statement: Do | Helper) -> bool:
+        if not (isinstance(statement, Do) and self._page and self.history and self.rounds[-1].absences):
+            return False
+        target = Chain(statement.chain.root, statement.chain.calls[:-1])
+        return self.history[-1].url == self._page.url and not select(self.history[-1], target)
+
+    def holds(self, check: Check) -> bool:
+        """Whether a check on the page holds now. The page itself says whether a text is shown."""
+        if isinstance(check, Compare):
+            return True
+        if text_of(check) and not is_watched(check):
+            return self.live.count(check.subject) > 0
+        return holds(self.page, check)
+
+    def add_checks(self, checks: list[Check]) -> None:
+        self.statements += checks
+        for current in self.rounds[-1:]:
+            current.checks += checks
+            current.absences += filter(is_watched, checks)
+            current.last = self.statements
+
+    def forget_absences(self) -> None:
+        """Stops watching them, for a scenario that goes on to wait for a change."""
+        if self.rounds and self.rounds[-1].absences:
+            self.rounds[-1].absences = []
+            self.live.app.forget_absences()
+            self.statements.append(Do(APP.then("forget_absences")))
+
+    def end(self) -> None:
+        """Ends the last round, as every test does."""
+        is_watching = self.rounds and self.rounds[-1].absences
+        self.end_round(LONGEST_WATCH if is_watching else 0, always=True)
+
+    def end_round(self, seconds: float, *, always: bool = False) -> None:
+        """Lets the app finish, here and in the test, if an absence is watched or a request has failed."""
+        if not self.rounds:
+            return
+        current, app = self.rounds[-1], self.live.app
+        if current.absences or app.failures or always:
+            seconds = seconds if current.absences or always else 0
+            current.complaint = self.live.watch(seconds) or current.complaint
+            current.failures += app.failures
+            current.absences, app.failures = [], []
+            current.last.append(Do(APP.then("settle", **({"watch_seconds": seconds} if seconds else {}))))
 
     def _notice_new_item(self, page: Snapshot) -> None:
         """What was typed and then shows up in a row of its own is from then on "the item"."""

@@ -2,26 +2,35 @@
 
 import colorsys
 import re
+from collections.abc import Sequence
 from decimal import Decimal
 
 from viber_gh.qa.page.simulate import NEXT, PARENT, select
 from viber_gh.qa.page.snapshot import Element, tidy
-from viber_gh.qa.program import Chain, Check, Expect, Pattern, bounded, escaped, expect, loosely
+from viber_gh.qa.program import Chain, Check, Pattern, bounded, expect, loosely, text_of
 from viber_gh.qa.steps.stage import View
 from viber_gh.qa.steps.words import NotFound, Unresolved
 
 _HUES = {"red": (-20, 15), "orange": (15, 45), "yellow": (45, 70), "green": (70, 170), "blue": (185, 260)}
 COLOUR = f"(?:{'|'.join(_HUES)})"
+# Ways to match, the strictest first. checks/shown.js describes them.
+ANYWHERE = ("whole", "listed", "affirmed", "words")
+LISTED = ("listed",)
+VALUE = ("value",)
 
 
 def _shown(view: View, chain: Chain) -> list[Element]:
     return [each for each in select(view.page, chain) if each.visible]
 
 
-def wanted(text: str, elements: list[Element], *, is_quoted: bool = True) -> Pattern:
-    """Letter case counts, unless the step has no quotes or the page's style changes it."""
+def _require_some(text: str) -> None:
     if not text.strip():
         raise Unresolved("An empty text is on every page.")
+
+
+def wanted(text: str, elements: list[Element], *, is_quoted: bool = True) -> Pattern:
+    """Letter case counts, unless the step has no quotes or the page's style changes it."""
+    _require_some(text)
     loose = bounded(text, ignore_case=True)
     if any(bounded(text).compiled().search(each.raw_text) for each in elements):
         return bounded(text)
@@ -33,26 +42,35 @@ def wanted(text: str, elements: list[Element], *, is_quoted: bool = True) -> Pat
     return loose if is_styled or is_whole else bounded(text)
 
 
-def locator(view: View, scope: Chain, text: str, *, is_quoted: bool = True) -> Chain:
-    exact = scope.then("get_by_text", tidy(text), exact=True)
-    if text.strip() and _shown(view, exact):
-        return exact
-    # A sentence is too long to be part of another by chance.
-    if len(text.split()) > 2 and not re.search(r"^\d|\d$|[\"'“”‘’]", text):
-        plain = scope.then("get_by_text", tidy(text))
-        if _shown(view, plain) == _shown(
-            view, scope.then("get_by_text", wanted(text, select(view.page, scope), is_quoted=is_quoted))
-        ):
-            return plain
-    return scope.then("get_by_text", wanted(text, select(view.page, scope), is_quoted=is_quoted))
-
-
 def any_visible(view: View, chain: Chain) -> Chain:
-    return chain if len(select(view.page, chain)) < 2 else chain.then("filter", visible=True).then("first")
+    return chain if len(select(view.page, chain)) < 2 else chain.then("shown").then("first")
 
 
-def is_shown(view: View, scope: Chain, text: str, *, is_quoted: bool = True) -> Check:
-    return expect(any_visible(view, locator(view, scope, text, is_quoted=is_quoted)), "to_be_visible")
+def is_shown(
+    view: View, scope: Chain, text: str, *, is_quoted: bool = True, ways: Sequence[str] = ANYWHERE
+) -> Check:
+    """Asks for the strictest of the ways to match that holds now, so that the test notices a change."""
+    case = (
+        {"any_case": True} if wanted(text, select(view.page, scope), is_quoted=is_quoted).ignore_case else {}
+    )
+    chains = [
+        scope.then("shown", tidy(text), **({} if way == "whole" else {"match": way}), **case) for way in ways
+    ]
+    count = view.locators.count or (lambda chain: len(select(view.page, chain)))
+    return expect(next((each for each in chains[:-1] if count(each) > 0), chains[-1]), "to_be_visible")
+
+
+def partial_match(view: View, check: Check) -> str:
+    """A note for a text that was found only inside a longer one, which may mean something else."""
+    text, calls = text_of(check), check.subject.calls
+    options = dict(calls[-1].options) if text else {}
+    if options.get("match") not in ("affirmed", "words") or "label" in options:
+        return ""
+    around = (one for each in select(view.page, check.subject) for one in (each, *each.ancestors))
+    holders = (whole[:200] for each in around if (whole := tidy(each.shown_text)) != text)
+    return next(
+        (f"“{text}” is only a part of “{each}”. Quote it all to check it all." for each in holders), ""
+    )
 
 
 def is_on_the_page(view: View, text: str) -> bool:
@@ -60,17 +78,17 @@ def is_on_the_page(view: View, text: str) -> bool:
 
 
 def is_absent(view: View, scope: Chain, text: str) -> Check:
-    """In any letter case, and also as part of a longer text, but not of a longer word or number."""
-    pattern = Pattern(wanted(text, []).source, ignore_case=True)
-    needs_bounds = _shown(view, scope.then("get_by_text", text)) or re.search(r"""["'“”‘’]""", text)
+    """In any letter case and inside any text, except a longer word or number that the page has now."""
+    _require_some(text)
+    needs_bounds = _shown(view, scope.then("get_by_text", text))
     return expect(
-        scope.then("get_by_text", pattern if needs_bounds else text).then("filter", visible=True),
-        "to_have_count",
-        0,
+        scope.then("shown", tidy(text), **({"match": "mention"} if needs_bounds else {})), "to_be_hidden"
     )
 
 
-def beside_label(view: View, scope: Chain, label: str, value: str, negated: bool) -> list[Check]:
+def beside_label(
+    view: View, scope: Chain, label: str, value: str, negated: bool, *, is_exact: bool
+) -> list[Check]:
     """`the total reads 5` for `Total: $5`, and for a term or a header with the value in the next cell."""
     start = re.compile(rf"(?i){loosely(label)}\b")
     labels = [
@@ -92,20 +110,17 @@ def beside_label(view: View, scope: Chain, label: str, value: str, negated: bool
         # A row's first cell is its name, and the value may be in any other.
         is_name = terms[0].tag not in ("dt", "th") and len(parent.children) > 2 and parent.row is parent
         place = term.then("locator", PARENT if is_name else NEXT)
-        return (
-            [expect(term, "to_be_visible"), is_absent(view, place, value)]
-            if negated
-            else [is_shown(view, place, value)]
-        )
-    label = rf"^\s*{escaped(spellings.pop())}[\s:$€£¥#]*"
-    ending = bounded(value).source.rpartition(loosely(value))[2]
-    chain = scope.then("get_by_text", Pattern(f"{label}{loosely(value)}{ending}"))
+        if negated:
+            return [expect(term, "to_be_visible"), is_absent(view, place, value)]
+        return [is_shown(view, place, value, ways=VALUE if is_exact else ANYWHERE)]
+    label = spellings.pop()
+    chain = scope.then("shown", tidy(value), match="value" if is_exact else "words", label=label)
     if negated:
         return [
-            expect(any_visible(view, scope.then("get_by_text", Pattern(label))), "to_be_visible"),
-            expect(chain, "to_have_count", 0),
+            expect(scope.then("shown", label, match="words"), "to_be_visible"),
+            expect(chain, "to_be_hidden"),
         ]
-    return [expect(any_visible(view, chain), "to_be_visible")]
+    return [expect(chain, "to_be_visible")]
 
 
 def as_spelled(view: View, number: str) -> str:
@@ -118,22 +133,6 @@ def as_spelled(view: View, number: str) -> str:
     )
     same = [each for each in shown if Decimal(each.replace(",", "")) == Decimal(number)]
     return number if number in same or not same else same[0]
-
-
-def not_transparent(view: View, check: Check) -> list[Check]:
-    """Playwright calls a text visible that has faded out."""
-    if (
-        not isinstance(check, Expect)
-        or check.matcher != "to_be_visible"
-        or check.subject.calls[-1].name != "get_by_text"
-    ):
-        return []
-    chain = check.subject
-    for element in (one for each in select(view.page, chain) for one in (each, *each.ancestors)):
-        if element.styles["opacity"] == "0":
-            return [expect(chain, "to_have_css", "opacity", "0", negated=True)]
-        chain = chain.then("locator", PARENT)
-    return []
 
 
 def is_coloured(view: View, chain: Chain, colour: str) -> list[Check]:
