@@ -28,7 +28,7 @@ def _say(text: str, colour: str | None = None) -> None:
 
 
 def _brief(reason: str) -> str:
-    return inert.one_line(re.split(r"Call log:|Aria snapshot:", reason)[0])[:_REASON_LENGTH]
+    return inert.one_line(re.split(r"Call log:|Aria snapshot:|\n[ >]+\d+ \|", reason)[0])[:_REASON_LENGTH]
 
 
 def _mends(step: StepResult, phrases: str) -> list[str]:

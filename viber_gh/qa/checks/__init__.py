@@ -55,7 +55,7 @@ def shown(
 def _named(text: str | None, how: dict[str, Any]) -> str:
     if text is None:
         return "The element"
-    kind = {"listed": "The entry ", "value": "The value "}.get(how.get("match", ""), "")
+    kind = "The value " if how.get("match") == "value" else ""
     label = f' of "{how["label"]}"' if how.get("label") else ""
     return f'{kind}"{text}"{label}'
 
@@ -142,10 +142,11 @@ class App:
         except AssertionError as error:
             if "strict mode violation" in str(error):
                 raise
+            state = "listed" if how.get("match") == "listed" else "shown"
             causes = [f"{each}." for each in self.failures[:1]]
             instead = [] if text is None else _instead(scope, text, how.get("label", ""))
             raise AssertionError(
-                " ".join([f"{_named(text, how)} is not shown.", *causes, *instead])
+                " ".join([f"{_named(text, how)} is not {state}.", *causes, *instead])
             ) from None
 
     def expect_absent(

@@ -90,7 +90,8 @@ export class App {
         await expect(shown(scope, text, how)).toBeAttached({ timeout: how.timeout });
       } catch (error) {
         if (String(error).includes("strict mode violation")) throw error;
-        throw new Error([`${named(text, how)} is not shown.`, ...this.failures.slice(0, 1)].join(" "));
+        const state = how.match === "listed" ? "listed" : "shown";
+        throw new Error([`${named(text, how)} is not ${state}.`, ...this.failures.slice(0, 1)].join(" "));
       }
     }, { box: true });
   }

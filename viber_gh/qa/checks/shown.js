@@ -10,8 +10,21 @@
   const NUMBER_BEGUN = /(\d[.,:/'’]?|[-−]\p{Sc}?)$/u;
   const NUMBER_GOES_ON = /^([.,:/'’]?\d|[kKMB]\b| ?(bn|thousand|million|billion)\b)/;
 
+  // Each element is asked about once for every text inside it, and the page stands still during a query.
+  const caches = [];
+  const cached = (compute) => {
+    const known = new Map();
+    caches.push(known);
+    return (key) => (known.has(key) ? known.get(key) : known.set(key, compute(key)).get(key));
+  };
+  const styleOf = cached((element) => {
+    const style = getComputedStyle(element);
+    return new Proxy({}, { get: (known, name) => (known[name] ??= style[name]) });
+  });
+  const boxOf = cached((element) => element.getBoundingClientRect());
+
   const parentOf = (node) => node.assignedSlot ?? node.parentElement ?? node.parentNode?.host ?? null;
-  const lineage = (element) => (element ? [element, ...lineage(parentOf(element))] : []);
+  const lineage = cached((element) => (element ? [element, ...lineage(parentOf(element))] : []));
   const childrenOf = (node) => {
     const assigned = node.assignedNodes?.() ?? [];
     return assigned.length ? assigned : [...(node.shadowRoot ?? node).childNodes];
@@ -26,36 +39,37 @@
     return end + scrolled > from ? [from, to] : [0, 0];
   };
 
-  const isClippedAway = (element, style) => {
+  const isClippedAway = cached((element) => {
+    const style = styleOf(element);
     const [top, right, bottom, left] = style.clip.match(/-?[\d.]+/g) ?? [];
     const isCut = /absolute|fixed/.test(style.position) && (bottom - top <= 1 || right - left <= 1);
     const isMasked = /^(inset\(([5-9]\d|100)%\)|inset\(.*100%|circle\(0(px|%))/.test(style.clipPath);
     // A styled checkbox is a transparent one with a picture of it behind.
     const isFaded = style.opacity < 0.05 && !element.matches("select, [type=checkbox], [type=radio], [type=file]");
     return isCut || isMasked || ((isFaded || /opacity\(0\)/.test(style.filter)) && !isChanging(element));
-  };
+  });
 
   /** Whether some of a box that `holder` draws is on the screen, or can be scrolled to. */
   const isInSight = (box, holder) => {
     const { body, documentElement: html } = document;
-    const htmlOverflow = getComputedStyle(html).overflowX;
+    const htmlOverflow = styleOf(html).overflowX;
     let [across, down, position] = [[box.left, box.right], [box.top, box.bottom], "static"];
     const isLeft = () => across[1] - across[0] > 1 && down[1] - down[0] > 1;
     for (const element of lineage(holder)) {
-      const style = getComputedStyle(element);
-      if (!isLeft() || isClippedAway(element, style)) return false;
+      const style = styleOf(element);
+      if (!isLeft() || isClippedAway(element)) return false;
       // A positioned box escapes the containers up to the one that it is placed in.
       const isPlace = style.transform !== "none" || (position === "absolute" && style.position !== "static");
       if (/absolute|fixed/.test(position) && !isPlace) continue;
-      position = element.matches(":modal, :popover-open") ? "fixed" : style.position;
+      position = style.position !== "static" && element.matches(":modal, :popover-open") ? "fixed" : style.position;
       const isViewport = element === html || (element === body && htmlOverflow === "visible");
-      if (isViewport || /^(inline|contents)$/.test(style.display)) continue;
-      const { left, right, top, bottom } = element.getBoundingClientRect();
+      if (isViewport || /^(inline|contents)$/.test(style.display) || style.overflow === "visible") continue;
+      const { left, right, top, bottom } = boxOf(element);
       const scrolled = style.direction === "rtl" ? element.scrollWidth : element.scrollLeft;
       across = inside(across, [left, right], style.overflowX, scrolled);
       down = inside(down, [top, bottom], style.overflowY, /reverse/.test(style.flexDirection) ? Infinity : element.scrollTop);
     }
-    const page = getComputedStyle(body ?? html);
+    const page = styleOf(body ?? html);
     const sideways = htmlOverflow === "visible" ? page.overflowX : htmlOverflow;
     const isFixed = position === "fixed";
     const scrolled = page.direction === "rtl" ? html.scrollWidth - innerWidth : scrollX;
@@ -65,14 +79,14 @@
   };
 
   const isRendered = (element) =>
-    getComputedStyle(element).visibility === "visible" &&
-    Boolean(lineage(element).find((each) => getComputedStyle(each).display !== "contents")?.checkVisibility());
+    styleOf(element).visibility === "visible" &&
+    Boolean(lineage(element).find((each) => styleOf(each).display !== "contents")?.checkVisibility());
 
   /** Whether the letters stand out from what is behind them. Where that may be a picture, they are taken to. */
   const hasInk = (holder) => {
-    const { webkitTextFillColor: ink, textShadow, webkitTextStrokeWidth } = getComputedStyle(holder);
+    const { webkitTextFillColor: ink, textShadow, webkitTextStrokeWidth } = styleOf(holder);
     if (holder instanceof SVGElement || textShadow !== "none" || webkitTextStrokeWidth !== "0px") return true;
-    const styles = lineage(holder).map((each) => getComputedStyle(each));
+    const styles = lineage(holder).map((each) => styleOf(each));
     if (alphaOf(ink) === 0) return styles.some((each) => each.backgroundClip.includes("text"));
     for (const style of styles) {
       if (style.backgroundImage !== "none" || style.colorScheme.includes("dark")) return true;
@@ -105,7 +119,7 @@
   /** Whether something opaque lies over the text. A bar that stays put can be scrolled from under. */
   const isCovered = ({ node, holder }) => {
     const isOpaque = (element) => {
-      const styles = lineage(element).map((each) => getComputedStyle(each));
+      const styles = lineage(element).map((each) => styleOf(each));
       const { width, height } = element.getBoundingClientRect();
       const isBar = styles.some((each) => /fixed|sticky/.test(each.position)) && (width < innerWidth * 0.9 || height < innerHeight * 0.9);
       return !isBar && alphaOf(styles[0].backgroundColor) === 1 && styles.every((each) => each.opacity === "1");
@@ -120,7 +134,7 @@
 
   /** What sets an element's text apart from its neighbours': a new line, a gap, or nothing. */
   const gapAround = (element) => {
-    const style = getComputedStyle(element);
+    const style = styleOf(element);
     if (style.display === "none") return "";
     if (!/^(inline|contents)/.test(style.display) || element.matches("br, button, input, select, label")) return "\n";
     const sides = [style.marginLeft, style.marginRight, style.paddingLeft, style.paddingRight];
@@ -147,7 +161,7 @@
       add(gap);
       const start = length;
       if (element.matches("input[type=submit], input[type=button]") && isSeen(element)) addPiece(element.value, element);
-      for (const child of getComputedStyle(element).display === "none" ? [] : childrenOf(element)) {
+      for (const child of styleOf(element).display === "none" ? [] : childrenOf(element)) {
         if (child.nodeType === Node.ELEMENT_NODE) {
           if (!SILENT.has(child.localName)) visit(child);
         } else if (isSeen(child)) addPiece(child.data, element, child);
@@ -253,7 +267,11 @@
     const query = JSON.parse(selector);
     const root = scope.nodeType === Node.ELEMENT_NODE ? scope : (scope.body ?? scope.documentElement);
     if (!root) return [];
-    return query.text === null ? [root].filter(isSeen) : holdersOf(root, query);
+    try {
+      return query.text === null ? [root].filter(isSeen) : holdersOf(root, query);
+    } finally {
+      caches.forEach((each) => each.clear());
+    }
   };
   return { queryAll, query: (scope, selector) => queryAll(scope, selector)[0] ?? null, isSeen, gapAround };
 })()
