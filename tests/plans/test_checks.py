@@ -54,6 +54,10 @@ def test_each_command_of_a_verification_is_read(written):
         ("cd web && grep a b -> exit code 1", ("cd web || exit 125; grep a b", 1, None)),
         ("gofmt -l . -> no output", ("gofmt -l .", 0, "")),
         ("python total.py -> prints `1.01`", ("python total.py", 0, "1.01")),
+        ("`grep -n total cart.py`\n- Expected: no matches", ("grep -n total cart.py", 1, None)),
+        ("one -> exit 0, no output", ("one", 0, "")),
+        ('one -> "1.2.0"', ("one", 0, "1.2.0")),
+        ("one && echo YES || echo NO -> YES", ("one && echo YES || echo NO", 0, "YES")),
         ("one; two -> pass", ("one && two", 0, None)),
         ("one; test $? = 2 -> pass", ("one; test $? = 2", 0, None)),
         ('pytest -k "a and b" -> no failures; `total()` is covered', ('pytest -k "a and b"', 0, None)),
@@ -79,6 +83,11 @@ def test_a_result_that_code_can_check_is_checked(written, expected):
         "- Verification: tool --bad -> fails with a usage error",
         "- Verification: one\n- Verification: two",
         "- Verfication: one",
+        "- Verification: one\n- Lint: `ruff check .`",
+        "- Verification: one -> passes and mypy reports no errors",
+        "- Verification: pytest tests passes",
+        "- Verification: grep -n total cart.py",
+        "- Verification: ls b.py -> No such file or directory",
         "- Verification one",
         "- Check: one",
         "- TDD: where it helps",
@@ -106,6 +115,8 @@ def test_a_slip_whose_meaning_is_plain_is_read_as_meant():
         [],
     )
 
+    assert read(TASKS.format("- TDD: none (repro)\n- Files: a.py, test_a.py"))[0].repro == ("test_a.py",)
+
     cramped = parse(PLAIN.format("2.b → b.py", "`true`"), "p")
     assert [each.files for each in cramped.tasks] == [("a.py",), ("b.py",)]
     assert "looks like a step" in read(PLAIN.format("b → b.py", "`true`"))[1][0].message
@@ -121,6 +132,28 @@ def test_in_prose_a_command_is_run_or_refused_and_any_other_check_needs_a_person
             assert "would not be run" in read(text)[1][0].message
     assert read(PLAIN.format("", "- `true`\n- The page looks right."))[0].is_checked_by_eye
     assert not read(PLAIN.format("", "- `true`\n  - It is quick."))[0].is_checked_by_eye
+
+
+@pytest.mark.parametrize(
+    "prose",
+    [
+        "Run `pytest -q`. If it fails, run `git reset --hard HEAD~1`.",
+        "After merging:\n\n```sh\nnpm publish\n```",
+        "Run `npx jest -u` if snapshots differ.",
+        "```sh\ngrep -n legacy cart.py  # should return nothing\n```",
+        "Run `grep -n legacy cart.py` to confirm that nothing is left.",
+    ],
+)
+def test_a_command_with_a_condition_or_an_unplain_search_is_refused(prose):
+    assert read(steps("Implement: It", f"Verify: It\n\n{prose}"))[1]
+
+
+def test_a_labelled_command_is_run_and_a_manual_check_needs_a_person():
+    prose = "1. Unit tests: `go test ./...`\n2. Run: `grep legacy a.go`\n   Expected: no output"
+    assert checks(PLAIN.format("", prose)) == [("go test ./...", 0, None), ("grep legacy a.go", 1, None)]
+    manual, errors = read(TASKS.format("- Verification: Manual: open the cart and look at it"))
+    assert (manual.is_checked_by_eye, manual.checks, errors) == (True, (), [])
+    assert checks(TASKS.format("- Verification: N/A (docs only)")) == []
 
 
 def test_no_command_is_lost_whatever_joins_them():

@@ -1,4 +1,4 @@
-from tests.specs.samples import NEW_RUN, new_run
+from tests.specs.samples import NEW_RUN, RUN, new_run
 from tests.work.conftest import PLAN, tasks
 
 
@@ -96,7 +96,7 @@ def test_a_tasks_file_in_a_nested_repository_is_refused_with_or_without_plan_nex
 
 
 def test_what_a_hook_changes_in_the_commit_must_be_the_tasks_and_pass_its_check(dev):
-    dev.commit("Plan", {PLAN: tasks(("a", "grep -i good a"))})
+    dev.commit("Plan", {PLAN: tasks(("a", "grep -i good a")), f"{RUN}/status.md": "done: none\n"})
     start = dev.git("rev-parse", "HEAD")
 
     def done(hook, code):
@@ -108,5 +108,6 @@ def test_what_a_hook_changes_in_the_commit_must_be_the_tasks_and_pass_its_check(
     assert "hook added made to the commit" in done("echo 1 >made; git add made; rm made", 1)
     assert "ended with exit code 1" in done("echo bad >a; git add a", 1)
     assert (dev.git("rev-parse", "HEAD"), dev.git("status", "-s")) == (start, "?? a")
-    done("echo GOOD >a; git add a", 0)
+    done(f"echo GOOD >a; git add a {RUN}/status.md", 0)
+    assert "done: T1" in dev.git("show", f"HEAD:{RUN}/status.md")
     assert (dev.git("show", "HEAD:a"), dev.git("status", "-s")) == ("GOOD", "")

@@ -40,15 +40,17 @@ def test_every_command_every_part_of_a_pipe_and_a_stated_output_count(dev):
 
 
 def test_a_reproducing_test_cannot_be_edited_by_its_fix(dev):
-    plan = tasks(("cart.py, test_cart.py", f"{PYTHON} test_cart.py", "Repro: test_cart.py"))
-    test = "from cart import total\nassert total() == 2\n"
-    dev.commit("Plan", {PLAN: plan, "cart.py": CART, "test_cart.py": test})
-    dev.script(T1=["sed -i s/2/1/ test_cart.py", "sed -i s/1/2/ cart.py"])
+    plan = tasks(("cart.py, conftest.py", f"{PYTHON} test_cart.py", "Repro: test_cart.py"))
+    test = "import conftest\nfrom cart import total\nassert total() == 2\n"
+    dev.commit("Plan", {PLAN: plan, "cart.py": CART, "test_cart.py": test, "conftest.py": ""})
+    dev.script(
+        T1=["sed -i s/2/1/ test_cart.py", "echo raise SystemExit >conftest.py", "sed -i s/1/2/ cart.py"]
+    )
 
-    assert reasons(dev, code=0) == [
-        "test_cart.py reproduces the bug of T1, so its fix may not edit it.",
-        None,
-    ]
+    edited, skipped, done = reasons(dev, code=0)
+
+    assert (edited, done) == ("test_cart.py reproduces the bug of T1, so its fix may not edit it.", None)
+    assert "pass without T1's change" in skipped
 
 
 def test_a_test_that_fails_only_for_a_missing_name_is_red_only_if_it_asserts_what_the_code_does(dev):
@@ -61,6 +63,14 @@ def test_a_test_that_fails_only_for_a_missing_name_is_red_only_if_it_asserts_wha
     *refused, accepted = reasons(dev, code=0)
 
     assert ["only because a name is missing" in each for each in refused] == [True, True] and accepted is None
+
+
+def test_a_check_that_moves_the_branch_fails_and_loses_no_commit(dev):
+    start = dev.commit("Plan", {PLAN: tasks(("a", "git reset -q --hard HEAD~"))})
+    dev.write("a", "1\n")
+
+    assert "moved the branch" in dev.run("plan", "done", code=1).err
+    assert (dev.git("rev-parse", "HEAD"), dev.git("status", "-s")) == (start, "?? a")
 
 
 def test_a_hook_that_the_agent_adds_fails_the_try_and_is_taken_out(dev):

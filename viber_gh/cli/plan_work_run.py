@@ -14,9 +14,9 @@ from viber_gh.errors import BadInput, ViberError
 from viber_gh.git.branch import default_branch
 from viber_gh.plans import homes
 from viber_gh.plans.read import SIZE_LIMIT, read_plan
+from viber_gh.plans.results import Command
 from viber_gh.plans.standing import State, read_standing
 from viber_gh.plans.tasks import UNWRITTEN
-from viber_gh.plans.verification import Command
 from viber_gh.sources import Folder
 from viber_gh.work.agent import Agent
 from viber_gh.work.brief import brief

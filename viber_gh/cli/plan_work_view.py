@@ -13,8 +13,8 @@ from viber_gh import inert
 from viber_gh.cli import terminal
 from viber_gh.git.checkout import Checkout
 from viber_gh.plans import homes
+from viber_gh.plans.results import Command
 from viber_gh.plans.standing import State
-from viber_gh.plans.verification import Command
 from viber_gh.work import fixup, ledger
 from viber_gh.work.agent import ROLES, Agent
 from viber_gh.work.checks import Rejected, listed
@@ -170,6 +170,11 @@ def finished(
         terminal.say(f"Or stop here: {_afterwards(desk)}")
 
 
+def _with_demand(command: Command) -> str:
+    is_plain = not command.exit_code and command.prints is None
+    return command.text if is_plain else f"{command.text}  # must {command.demand}"
+
+
 def would_run(steps: Sequence[Step], agent: Agent | None, tests: Sequence[Command], as_json: bool) -> None:
     checks = [*(steps[0].commands if steps else ()), *tests]
     command = agent and agent.command_for(ROLES[0], "PROMPT_FILE", [each.text for each in checks])
@@ -180,7 +185,7 @@ def would_run(steps: Sequence[Step], agent: Agent | None, tests: Sequence[Comman
         return
     for title, commands in (
         ("The agent", [command] if command else []),
-        *((each.task.name, [one.text for one in each.commands] or ["(no command)"]) for each in steps),
+        *((each.task.name, list(map(_with_demand, each.commands)) or ["(no command)"]) for each in steps),
         ("At the end", [each.text for each in tests]),
     ):
         if commands:

@@ -172,6 +172,10 @@ class Index(_AnyIndex):
     def check_out(self, paths: Iterable[str]) -> None:
         self._git("checkout-index", "--force", "-z", "--stdin", records=paths)
 
+    def amend(self) -> None:
+        """Gives the last commit this content. Its hooks have had their say."""
+        self._git("commit", "--quiet", "--amend", "--allow-empty", "--no-edit", "--no-verify")
+
     def commit(self, message: str) -> None:
         """With the user's hooks and signature."""
         git(

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from viber_gh.outline import ITEM, Line, Section, labelled
+from viber_gh.plans.verification import ARROW, looks_like_a_command
 
 NAMES = {
     "delivers": "delivers",
@@ -24,6 +25,7 @@ NAMES = {
     "tdd": "tdd",
     "repro": "repro",
     "model": "model",
+    "expected": "expected",
 }
 """Each spelling, and the field that it names."""
 CORE = {"delivers", "verification", "verify", "dod", "covers", "files"}
@@ -35,7 +37,9 @@ _OTHER_WORDS = {
     "repro": ("reproducer",),
 }
 _WITHOUT_COLON = re.compile(r"\**([A-Za-z][\w-]{2,15})\**\s+\S.*")
-_NOTHING = re.compile(r"\W*+(?:none|nothing|n/a)?\W*+", re.IGNORECASE)
+_NOTHING = re.compile(
+    r"\W*+(?:(?:none|nothing|n/a)(?: new| needed)?(?:\s*+[(–—-](?!>)[^`]*+)?)?\W*+", re.IGNORECASE
+)
 _ALIKE = 0.82
 
 
@@ -124,6 +128,10 @@ def _look_alikes(section: Section, fields: Fields) -> Iterator[Slip]:
         text = item["text"] if item else line.text.strip()
         if label := labelled(text):
             written, meant = label[0], _meant_by(_spelling(label[0]))
+            is_unknown = item and not line.indent and _spelling(written) not in NAMES
+            if is_unknown and _starts_with_a_command(label[1]) and not _is_below_open_field(line, fields):
+                yield Slip(line.number, written, "verification", is_repeat="verification" in fields.lines)
+                continue
         elif item and not line.indent and (bare := _WITHOUT_COLON.fullmatch(text)):
             written, meant = bare[1], NAMES.get(bare[1].lower())
             if _is_below_open_field(line, fields):
@@ -132,6 +140,10 @@ def _look_alikes(section: Section, fields: Fields) -> Iterator[Slip]:
             continue
         if meant and meant not in fields.lines:
             yield Slip(line.number, written, meant)
+
+
+def _starts_with_a_command(value: str) -> bool:
+    return looks_like_a_command(value.lstrip("`")) and (value.startswith("`") or bool(ARROW.search(value)))
 
 
 def _is_below_open_field(line: Line, fields: Fields) -> bool:

@@ -6,8 +6,9 @@ from dataclasses import dataclass, field
 
 from viber_gh import outline
 from viber_gh.outline import Line
-from viber_gh.plans import shell_text, verification
-from viber_gh.plans.verification import ARROW, CODE, ONE_PER_BULLET, Command, Unreadable
+from viber_gh.plans import results, shell_text, verification
+from viber_gh.plans.results import Command, Unreadable
+from viber_gh.plans.verification import ARROW, CODE, ONE_PER_BULLET
 
 _SHELLS = ("sh", "bash", "shell", "zsh", "console")
 _RUN_LABELS = ("run", "command")
@@ -15,6 +16,11 @@ _CHECK_LABELS = ("verify", "verification", "check")
 _THEN = r"(?:,? and(?: then)?|,? then|,) +`[^`]+`"
 _AFTER_RUN = re.compile(rf"\b(?:(?:re-?)?run|execute):? +(`[^`]+`(?:{_THEN})*)", re.IGNORECASE)
 _NEGATION = re.compile(r"\b(?:not|never|without|avoid)\b|n['’]t\b", re.IGNORECASE)
+_CONDITION = re.compile(
+    r"\b(?:if|unless|otherwise|else|optional(?:ly)?|in case|on (?:failure|error)|roll ?back|later)\b"
+    r"|\b(?:after|once|when)(?: \w+){0,3} (?:merg|releas|deploy|fail)",
+    re.IGNORECASE,
+)
 _SHOWS_OUTPUT = re.compile(r"expect|output|print|should|result", re.IGNORECASE)
 _FILE_NAME = re.compile(r"(?!\./)[\w/-]+\.\w{1,5}")
 _NO_PROSE = re.compile(r"\S+(?: (?:test|check|lint|build|run|-\S+|\S*[/=]\S*|\S+\.\w+))*+")
@@ -33,39 +39,62 @@ class Checks:
 def read(lines: Iterable[Line]) -> Checks:
     """Only what is plainly given to be run: prose names functions and files in backticks too."""
     checks, before = Checks(), ""
+    found: list[tuple[int, list[Command]]] = []
     for line in lines:
         item = outline.ITEM.fullmatch(line.text)
         text = item["text"] if item else line.text.strip()
+        name, value = outline.labelled(text) or ("", "")
         try:
-            found = _in_text(text) if line.code is None else _in_fence(line, before)
+            if name in verification.EXPECTED and found:
+                found[-1] = (found[-1][0], verification.with_result(found[-1][1], value))
+            elif commands := _in_text(text) if line.code is None else _in_fence(line, before):
+                found.append((line.number, commands))
+            elif item and not line.indent:
+                checks.by_eye.append(line.number)
         except Unreadable as fault:
             checks.unreadable.append((line.number, fault))
-        else:
-            checks.commands += found
-            if item and not found and not line.indent:
-                checks.by_eye.append(line.number)
-        before = CODE.sub("", text)[-_LOOK_BACK:].rstrip(".").rpartition(". ")[2]
-    checks.commands = list(dict.fromkeys(checks.commands))
+        before = _last_sentence(text)
+    for number, commands in found:
+        try:
+            for command in commands:
+                results.require_plain_search(command)
+        except Unreadable as fault:
+            checks.unreadable.append((number, fault))
+    checks.commands = list(dict.fromkeys(each for _, commands in found for each in commands))
     return checks
+
+
+def _last_sentence(text: str) -> str:
+    return re.split(r"[.;!] ", CODE.sub("", text[-_LOOK_BACK:]).rstrip("."))[-1]
+
+
+def _require_unconditional(lead: str, command: str) -> None:
+    if _CONDITION.search(lead):
+        mend = "If it is no check, take it out of its backticks or its fence. If it is, drop the condition."
+        raise Unreadable(f"would run `{command}` whether or not its condition holds", mend)
 
 
 def _in_fence(line: Line, before: str) -> list[Command]:
     is_script = line.language in _SHELLS or not (line.language or _SHOWS_OUTPUT.search(before))
-    return (
-        [verification.script(line.code)] if line.code and is_script and not _NEGATION.search(before) else []
-    )
+    if not (line.code and is_script) or _NEGATION.search(before):
+        return []
+    _require_unconditional(before, line.code.partition("\n")[0])
+    return [verification.script(line.code)]
 
 
 def _in_text(text: str) -> list[Command]:
     name, value = outline.labelled(text) or ("", "")
     if value and (name in _RUN_LABELS or (name in _CHECK_LABELS and value[0] == "`")):
         return verification.read(value)
-    first, *results = shell_text.split(text, ARROW)
+    if (opening := CODE.match(value)) and _is_command_line(opening[1]) and not _NEGATION.search(name):
+        _require_unconditional(name, opening[1])
+        return verification.read(value)
+    first, *stated = shell_text.split(text, ARROW)
     if opening := CODE.match(first):
         is_alone = opening[0] == first.rstrip(".")
         if (is_alone and not _FILE_NAME.fullmatch(opening[1])) or _is_command_line(opening[1]):
             return verification.read(text)
-    if verification.looks_like_a_command(first) and (results or _NO_PROSE.fullmatch(first)):
+    if verification.looks_like_a_command(first) and (stated or _NO_PROSE.fullmatch(first)):
         return verification.read(text)
     told = list(_told_to_run(text))
     for each in _named_commands(value if name in _CHECK_LABELS else text):
@@ -92,9 +121,10 @@ def _told_to_run(text: str) -> Iterator[Command]:
     for match in _AFTER_RUN.finditer(text):
         if not _is_negated(text, match.start()):
             rest = text[match.end() :]
+            _require_unconditional(_last_sentence(text[: match.start()]), CODE.findall(match[1])[0])
+            _require_unconditional(" ".join(rest.split()[:2]), CODE.findall(match[1])[0])
             yield from verification.read(match[1] + (rest if ARROW.match(rest.lstrip()) else ""))
 
 
 def _is_negated(text: str, position: int) -> bool:
-    clause = re.split(r"[.;!] ", CODE.sub("", text[max(position - _LOOK_BACK, 0) : position]))[-1]
-    return bool(_NEGATION.search(clause))
+    return bool(_NEGATION.search(_last_sentence(text[max(position - _LOOK_BACK, 0) : position])))

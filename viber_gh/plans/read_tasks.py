@@ -10,16 +10,17 @@ from viber_gh.conventions import TEST_FILE
 from viber_gh.findings import Finding
 from viber_gh.outline import Line, Section, items, labelled, section_lines
 from viber_gh.plans import fields as task_fields
-from viber_gh.plans import progress, verification
+from viber_gh.plans import progress, results, verification
 from viber_gh.plans.fields import Fields
+from viber_gh.plans.results import Command, Unreadable
 from viber_gh.plans.tasks import UNWRITTEN, Criterion, Layout, Plan, Task
-from viber_gh.plans.verification import Command, Unreadable
 
 HEADING = re.compile(r"T(?:ask )?0*(\d{1,5})(?!\.\d)(?:\s*[-–—:.)]\s*|\s+|$)(.*)", re.IGNORECASE)
 _NUMBERED = re.compile(r"T(?:ask)? ?\d", re.IGNORECASE)
 _OF_VIBER_1 = {"blocked-by", "seam"}
 _TDD_ON = re.compile(r"\W*+(?:required|yes|true|mandatory|must|on|always)\b", re.IGNORECASE)
 _TDD_OFF = re.compile(r"\W*+(?:$|(?:none|no|not|false|off|optional|skip|n/a)\b)", re.IGNORECASE)
+_BY_EYE = ("manual", "manually", "manual check", "by hand")
 _LABELS = {"depends_on": "Depends-on", "done_when": "DoD", "tdd": "TDD"}
 _CRITERIA = {"acceptance criteria": "AC", "requirements": "R"}
 _CRITERION_ID = re.compile(r"(?<!\w)(AC|R|#)[ -]?0*(\d{1,5})\b", re.IGNORECASE)
@@ -47,7 +48,7 @@ def read(sections: Sequence[Section], path: str, title: str) -> Plan:
         spellings |= fields.spellings
         task = _task(name, heading[2], section.number, fields, waves.get(name))
         try:
-            task = replace(task, checks=_checks(fields))
+            task = _with_checks(task, fields)
         except Unreadable as fault:
             message = f"{name}'s Verification {fault}."
             flaws.append(Finding(path, task.line_of("verification"), "error", message, fault.mend))
@@ -98,17 +99,25 @@ def _unread(sections: Sequence[Section], level: int) -> Iterator[Task]:
             yield Task(id="", title=f"`{section.title}`", line=section.number)
 
 
-def _checks(fields: Fields) -> tuple[Command, ...]:
-    if fields.text("verification").startswith(UNWRITTEN):
-        return ()
+def _with_checks(task: Task, fields: Fields) -> Task:
+    if task.verification.startswith(UNWRITTEN):
+        return task
     written = set(fields.parts("verification"))
-    commands = []
+    commands: list[Command] = []
     for line in fields.lines.get("verification", ()):
+        name, value = labelled(line.text) or ("", "")
         if line.code:
             commands.append(verification.script(line.code))
+        elif name in verification.EXPECTED:
+            commands = verification.with_result(commands, value)
+        elif name in _BY_EYE:
+            task = replace(task, is_checked_by_eye=True)
         elif line.text in written:
             commands += verification.read(line.text)
-    return tuple(commands)
+    commands = verification.with_result(commands, fields.text("expected"))
+    for command in commands:
+        results.require_plain_search(command)
+    return replace(task, checks=tuple(commands))
 
 
 def _misread_values(task: Task, fields: Fields, path: str) -> Iterator[Finding]:
@@ -169,7 +178,7 @@ def _reproducing_tests(fields: Fields) -> tuple[str, ...]:
     """viber 1.0 names none, and marks the task with `TDD: none (repro)`."""
     if named := files_in(fields, "repro"):
         return tuple(dict.fromkeys(path.partition("::")[0] for path in named))
-    is_marked = "(repro)" in fields.text("tdd").lower()
+    is_marked = any("(repro)" in line.text.lower() for line in fields.lines.get("tdd", ()))
     return tuple(filter(TEST_FILE.search, files_in(fields))) if is_marked else ()
 
 

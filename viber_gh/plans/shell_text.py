@@ -3,7 +3,9 @@
 import re
 
 _QUOTED = re.compile(r"""\\.|'[^']*+'|"(?:[^"\\]|\\.)*+"|`[^`]*+`|\$\((?:[^()]|\([^()]*+\))*+\)""", re.DOTALL)
-_COMPOUND = re.compile(r"<<| #|[(){}]|[\\|&;]$|(?:^|[;&|]\s*+)(?:if|for|while|case|until)\b|['\"]|\$\?")
+_COMPOUND = re.compile(r"<<|[(){}]|[\\|&;]$|(?:^|[;&|]\s*+)(?:if|for|while|case|until)\b|['\"]|\$\?")
+_COMMENT = re.compile(r"\s#")
+_NEGATED_LINE = re.compile(r"^[ \t]*+! [^#\\\n]*+(?<![|&])$", re.MULTILINE)
 _PIPE = re.compile(r"(?<!\|)\|(?!\|)")
 _OPERATOR = re.compile(r"&&|\|\|?|;|\n")
 
@@ -39,8 +41,10 @@ def chained(script: str) -> str:
     """Joins lines and `;` with `&&`, because `set -e` overlooks a failure in `make && echo ok; true`."""
     lines = [each.strip() for each in script.split("\n") if each.strip() and not each.strip().startswith("#")]
     lines = [each[2:] for each in lines if each.startswith("$ ")] or lines
+    lines = [split(each, _COMMENT)[0] for each in lines]
     if any(map(is_compound, lines)):
-        return script.removeprefix("$ ") if len(lines) == 1 else script
+        # `set -e` overlooks a negated command too.
+        return lines[0] if len(lines) == 1 else _NEGATED_LINE.sub(r"\g<0> || exit 1", script)
     commands = [each for line in lines for each in split(line, re.compile(";")) if each]
     if len(commands) == 1:
         return commands[0]

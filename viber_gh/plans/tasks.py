@@ -7,7 +7,7 @@ from enum import StrEnum
 
 from viber_gh import markdown
 from viber_gh.findings import Finding
-from viber_gh.plans.verification import Command
+from viber_gh.plans.results import Command
 
 UNWRITTEN = "TODO"
 """Starts what `spec new` left for a person to write."""

@@ -63,6 +63,10 @@ class Committer:
                 self.records.save(record)
                 remedy = "The step's work is kept. Mend what git or its hook says, and run this again."
                 raise GitFailed(failure.cause, remedy) from failure
+            # A formatter adds the working tree's progress again, which is still the old one.
+            if change.texts.keys() & working.changed(self.root, pending.commit_tree, "HEAD"):
+                index.take(Snapshot(self.root, pending.commit_tree), change.texts)
+                index.amend()
         if unchecked := working.changed(self.root, pending.commit_tree, "HEAD"):
             try:
                 check_hooks_work(unchecked)

@@ -10,6 +10,7 @@ from pathlib import Path
 from viber_gh import files
 from viber_gh.errors import BadInput, ViberError, unless_damaged
 from viber_gh.git import staging, working
+from viber_gh.git.checkout import Checkout
 from viber_gh.git.command import decode, encode
 from viber_gh.git.snapshot import Snapshot
 from viber_gh.git.staging import OwnIndex
@@ -206,7 +207,7 @@ class Desk:
             self.checker.require_passing(step.commands)
         red_check = RedCheck(self.checker, step, record, result)
         if step.task.repro:
-            red_check.require_reproduced()
+            red_check.require_reproduced(paths)
         elif step.task.needs_red_check:
             red_check.require_new_tests(paths)
         return Passed(result, paths, reply)
@@ -226,14 +227,23 @@ class Desk:
     @contextmanager
     def leaving_no_trace(self, tree: str) -> Iterator[None]:
         """What a check writes would be blamed on the next step."""
+        branch, head = Checkout(self.root).branch, self.head
         try:
             with self.keeping(None):
                 yield
         finally:
+            if Checkout(self.root).branch != branch:
+                raise ViberError(f"A check left the branch {branch}.", "Switch back, and mend the check.")
+            if has_moved := self.head != head:
+                working.undo_commits(self.root, head)
             if (after := self.tree()) != tree:
                 saved = self.scratch.save_patch("checks", tree, after)
                 working.take_back(self.root, tree, after)
                 self.checker.tell(f"what changed during the check was taken back, and is in {saved}")
+        if has_moved:
+            raise Rejected(
+                "A check moved the branch, which was put back.", "Take that command out of the check."
+            )
 
     def finish(self, step: Step, record: Record, passed: Passed, request: Request) -> Finished:
         """Commits a step that has passed, and marks it as done."""

@@ -11,9 +11,9 @@ from viber_gh.git import working
 from viber_gh.git.checkout import Checkout
 from viber_gh.git.snapshot import Snapshot
 from viber_gh.git.staging import OwnIndex
+from viber_gh.plans.results import Command
 from viber_gh.plans.standing import State
 from viber_gh.plans.tasks import StepType
-from viber_gh.plans.verification import Command
 from viber_gh.sources import text_of
 from viber_gh.work import checks, ledger, scope
 from viber_gh.work.agent import ROLES, Agent
@@ -143,6 +143,10 @@ class Driver:
                 request = Request(agent_output=said, as_fixup=self.as_fixup)
                 finished = desk.finish(step, record, passed, request)
                 status = "paused" if step.type is StepType.PAUSE else "done"
+                if left := sorted(set(desk.uncommitted()).intersection(passed.paths)):
+                    desk.checker.tell(
+                        f"a hook changed {checks.listed(left)}, and did not add that to the commit"
+                    )
                 return Outcome(step, status, commit=finished.commit, note=finished.note)
             except Rejected as rejection:
                 if not step.is_for_agent:
@@ -151,8 +155,11 @@ class Driver:
                 idle_tries = idle_tries + 1 if isinstance(rejection, _Idle) else 0
                 if idle_tries >= min(self.tries, _MOST_IDLE_TRIES):
                     # Whatever stops it, such as a login or a quota, would use up every other task too.
+                    self._after_failure(step, record, rejection, quietly=True)
                     desk.records.clear()
-                    reason = f"{rejection.cause} It changed nothing, so it seems unable to work."
+                    reason = (
+                        f"{rejection.cause} It changed none of the task's files, so it seems unable to work."
+                    )
                     return Outcome(step, "halted", reason, rejection.output)
                 record = self._after_failure(step, record, rejection)
         desk.set_aside(step, record, record.patch)
@@ -197,7 +204,10 @@ class Driver:
                 f"The agent could not be started: {ran.output[-300:]}", "Install it, or name another."
             )
         desk.scratch.save(output_name(step), ran.output.encode())
-        failure = _Idle if tree == record.tree and not tampered else Rejected
+        # An agent may leave a log of its own before it gives up.
+        changed = working.changed(desk.root, record.tree, tree)
+        has_worked = tampered or any(step.may_change_any_file or step.claims(path) for path in changed)
+        failure = Rejected if has_worked else _Idle
         if ran.exit_code is None:
             raise failure(f"The agent did not end within {self.agent.seconds} s.", output=ran.output)
         if ran.exit_code:
@@ -223,7 +233,9 @@ class Driver:
         own.take(index, working.changed(desk.root, index.commit, own.snapshot().commit))
         return desk.restore(guarded)
 
-    def _after_failure(self, step: Step, record: Record, rejection: Rejected) -> Record:
+    def _after_failure(
+        self, step: Step, record: Record, rejection: Rejected, *, quietly: bool = False
+    ) -> Record:
         desk, tree = self.desk, self.desk.tree()
         for made in filterfalse(record.had, working.repositories(desk.root)):
             desk.checker.tell(f"{made} was moved to {desk.scratch.take_in(step.task.id, made)}")
@@ -239,7 +251,7 @@ class Driver:
             is_worked=False,
         )
         record = self._take_back(desk.records.save(failed))
-        if len(record.failures) < self.tries:
+        if len(record.failures) < self.tries and not quietly:
             self._note(Outcome(step, "failed", rejection.cause, patch=patch))
         return record
 

@@ -1,20 +1,18 @@
 """Empties the functions that a change adds to a Python file, so that only their names are left."""
 
 import ast
-from collections.abc import Iterator
+from collections.abc import Iterator, Set
 
 _Function = ast.FunctionDef | ast.AsyncFunctionDef
 
 
-def hollowed(old: bytes, new: bytes, returning: str) -> bytes | None:
-    """The new file, with each new function returning that expression. None if there is none."""
+def hollowed(old: bytes, new: bytes, names: Set[str], returning: str) -> bytes | None:
+    """The new file, with each new function among `names` returning that expression, if there is any."""
     try:
         known, module = {name for name, _ in _functions(ast.parse(old))}, ast.parse(new)
     except (SyntaxError, ValueError, RecursionError):
         return None
-    added = [
-        each for name, each in _functions(module) if name not in known and not each.name.startswith("__")
-    ]
+    added = [each for name, each in _functions(module) if name not in known and each.name in names]
     for function in added:
         function.body = ast.parse(f"return {returning}").body
     return ast.unparse(module).encode() if added else None

@@ -32,6 +32,15 @@ _ASSERTION = re.compile(
     r"|\bCHECK|\bREQUIRE|^\W*(?:test|\[\[?|diff|cmp|grep) ",
     re.IGNORECASE | re.MULTILINE,
 )
+_NO_ASSERTION = re.compile(
+    r"""^\s*(?:import|from|use|using|#|//).*|[\w{}, ]+=\s*require\([^)]*\)"""
+    r"""|assert\w*[ (]+(?:True|true|1)\)?;?\s*$"""
+)
+# Files that can make a runner skip a test.
+_RUNNER_SETTINGS = re.compile(
+    r"(?:^|/)(?:conftest\.py|(?:pytest|tox)\.ini|setup\.cfg|pyproject\.toml|package\.json|\.rspec|\.mocharc\S*"
+    r"|phpunit\.xml\S*|(?:jest|vitest|playwright)\.config\.\w+)$"
+)
 # A test may demand a false value or a true one, so one stand-in alone could pass it by chance.
 _STAND_INS = ("None", "object()")
 
@@ -55,13 +64,15 @@ class RedCheck:
         output = self._require_red_then_green(tests, "`TDD: required`")
         # A test of a new function cannot even load without it, which shows nothing about what it asserts.
         is_unproven = _DID_NOT_LOAD.search(output) or _LACKS_A_NAME.search(output)
-        if is_unproven and not (self._asserts(tests) and self._needs_the_new_code(changed, tests)):
+        if is_unproven and not (
+            self._gained_an_assertion(tests) and self._needs_the_new_code(changed, tests)
+        ):
             cause = (
                 f"The tests in {listed(tests)} fail without {name}'s change only because a name is missing."
             )
             raise Rejected(cause, "Let them assert what the new code does.", output)
 
-    def require_reproduced(self) -> None:
+    def require_reproduced(self, changed: Sequence[str]) -> None:
         """For `Repro:`."""
         root, name, tests = self.checker.root, self.step.task.id, self.step.task.repro
         start, now = Snapshot(root, self.record.tree).entries, Snapshot(root, self.result).entries
@@ -74,7 +85,10 @@ class RedCheck:
                 f"{listed(edited)} reproduces the bug of {name}, so its fix may not edit it.",
                 "Undo that. If the test is wrong, commit its correction first.",
             )
-        if _DID_NOT_LOAD.search(output := self._require_red_then_green(tests, "a reproducing test")):
+        # The test must still fail with the fix's other test files and settings, which could make it skip.
+        harness = [path for path in changed if TEST_FILE.search(path) or _RUNNER_SETTINGS.search(path)]
+        output = self._require_red_then_green(list(dict.fromkeys([*tests, *harness])), "a reproducing test")
+        if _DID_NOT_LOAD.search(output):
             cause = f"{listed(tests)} does not load without {name}'s change, so it reproduces nothing."
             raise Rejected(cause, "Let it fail on what the old code does.", output)
 
@@ -93,26 +107,30 @@ class RedCheck:
             raise Rejected(cause, "Let its Verification build what it needs, or set `TDD: none`.", output)
         return red
 
-    def _asserts(self, tests: Sequence[str]) -> bool:
-        texts = Snapshot(self.checker.root, self.result).read(tests)
-        return any(_ASSERTION.search(decode(each)) for each in texts.values())
+    def _gained_an_assertion(self, tests: Sequence[str]) -> bool:
+        old, new = self._versions(tests)
+        added = (
+            line
+            for path, text in new.items()
+            for line in set(decode(text).splitlines()) - set(decode(old.get(path, b"")).splitlines())
+        )
+        return any(_ASSERTION.search(_NO_ASSERTION.sub("", line)) for line in added)
+
+    def _versions(self, paths: Sequence[str]) -> list[dict[str, bytes]]:
+        """The files before the task and after it."""
+        trees = (Snapshot(self.checker.root, each) for each in (self.record.base, self.result))
+        return [tree.read([path for path in paths if path in tree.files]) for tree in trees]
 
     def _needs_the_new_code(self, changed: Sequence[str], tests: Sequence[str]) -> bool:
-        """Whether the tests fail once the new Python functions do nothing. Other languages are not tried."""
-        root, paths = (
-            self.checker.root,
-            [each for each in changed if each.endswith(".py") and each not in tests],
-        )
-        result = Snapshot(root, self.result)
-        old, new = (
-            each.read([path for path in paths if path in each.files])
-            for each in (Snapshot(root, self.record.base), result)
-        )
+        """Whether the tests fail once the new Python functions that they name do nothing."""
+        result = Snapshot(self.checker.root, self.result)
+        old, new = self._versions([each for each in changed if each.endswith(".py") and each not in tests])
+        named = set(re.findall(r"\w+", decode(b"\n".join(self._versions(tests)[1].values()))))
         for stand_in in _STAND_INS:
             emptied = {
                 path: text
                 for path in new
-                if (text := hollow.hollowed(old.get(path, b""), new[path], stand_in))
+                if (text := hollow.hollowed(old.get(path, b""), new[path], named, stand_in))
             }
             if not emptied:
                 return True

@@ -14,7 +14,7 @@ from typing import IO
 from viber_gh import inert
 from viber_gh.errors import BadInput
 from viber_gh.plans import shell_text
-from viber_gh.plans.verification import Command
+from viber_gh.plans.results import Command
 from viber_gh.processes import process_group
 
 _OURS = re.compile(r"(?:GH|GITHUB)_\w*(?:TOKEN|PAT)|VIBER_GH_(?:PRIVATE_KEY|WEBHOOK_SECRET|DATABASE)")

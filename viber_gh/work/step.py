@@ -3,8 +3,8 @@
 import posixpath
 from dataclasses import dataclass
 
+from viber_gh.plans.results import Command
 from viber_gh.plans.tasks import Plan, StepType, Task
-from viber_gh.plans.verification import Command
 
 
 @dataclass(frozen=True)

@@ -11,6 +11,7 @@ from viber_gh.git.checkout import Checkout
 from viber_gh.git.snapshot import Snapshot
 from viber_gh.plans import verification
 from viber_gh.plans.read import SIZE_LIMIT, read_plan
+from viber_gh.plans.results import Unreadable
 from viber_gh.sources import Committed, text_of
 from viber_gh.work.desk import Desk
 
@@ -43,7 +44,7 @@ class Trust:
             strangers = origin.strangers_to(checkout, path, merged)
             self.strangers = sorted({*self.strangers, *strangers})
             for commit in filter(None, {merged, None if strangers else desk.head}):
-                with suppress(BadInput, verification.Unreadable):
+                with suppress(BadInput, Unreadable):
                     yield from _commands_in(
                         Committed(Snapshot(desk.root, commit), limit=SIZE_LIMIT), path, desk
                     )
