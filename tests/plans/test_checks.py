@@ -149,8 +149,8 @@ def test_a_command_with_a_condition_or_an_unplain_search_is_refused(prose):
 
 
 def test_a_labelled_command_is_run_and_a_manual_check_needs_a_person():
-    prose = "1. Unit tests: `go test ./...`\n2. Run: `grep legacy a.go`\n   Expected: no output"
-    assert checks(PLAIN.format("", prose)) == [("go test ./...", 0, None), ("grep legacy a.go", 1, None)]
+    prose = "1. Lint: `golangci-lint run`\n2. Run: `grep legacy a.go`\n   Expected: no output"
+    assert checks(PLAIN.format("", prose)) == [("golangci-lint run", 0, None), ("grep legacy a.go", 1, None)]
     manual, errors = read(TASKS.format("- Verification: Manual: open the cart and look at it"))
     assert (manual.is_checked_by_eye, manual.checks, errors) == (True, (), [])
     assert checks(TASKS.format("- Verification: N/A (docs only)")) == []

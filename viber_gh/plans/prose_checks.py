@@ -24,6 +24,7 @@ _CONDITION = re.compile(
 _SHOWS_OUTPUT = re.compile(r"expect|output|print|should|result", re.IGNORECASE)
 _FILE_NAME = re.compile(r"(?!\./)[\w/-]+\.\w{1,5}")
 _NO_PROSE = re.compile(r"\S+(?: (?:test|check|lint|build|run|-\S+|\S*[/=]\S*|\S+\.\w+))*+")
+_PROGRAM_AND_ARGUMENTS = re.compile(r"[a-z][\w./-]*+(?: [\w./:*-]++)++")
 _LOOK_BACK = 200
 
 
@@ -86,13 +87,13 @@ def _in_text(text: str) -> list[Command]:
     name, value = outline.labelled(text) or ("", "")
     if value and (name in _RUN_LABELS or (name in _CHECK_LABELS and value[0] == "`")):
         return verification.read(value)
-    if (opening := CODE.match(value)) and _is_command_line(opening[1]) and not _NEGATION.search(name):
+    if (opening := CODE.match(value)) and _may_open_a_check(opening[1]) and not _NEGATION.search(name):
         _require_unconditional(name, opening[1])
         return verification.read(value)
     first, *stated = shell_text.split(text, ARROW)
     if opening := CODE.match(first):
         is_alone = opening[0] == first.rstrip(".")
-        if (is_alone and not _FILE_NAME.fullmatch(opening[1])) or _is_command_line(opening[1]):
+        if (is_alone and not _FILE_NAME.fullmatch(opening[1])) or _may_open_a_check(opening[1]):
             return verification.read(text)
     if verification.looks_like_a_command(first) and (stated or _NO_PROSE.fullmatch(first)):
         return verification.read(text)
@@ -101,6 +102,11 @@ def _in_text(text: str) -> list[Command]:
         if not any(each in command.text for command in told):
             raise Unreadable(f"names `{each}`, which would not be run", ONE_PER_BULLET)
     return told
+
+
+def _may_open_a_check(code: str) -> bool:
+    """At the start of a line, any program with an argument is one, known or not."""
+    return _is_command_line(code) or bool(_PROGRAM_AND_ARGUMENTS.fullmatch(code))
 
 
 def _is_command_line(code: str) -> bool:

@@ -83,4 +83,5 @@ class Checker:
 
 def _holds(output: str, value: str) -> bool:
     """As a whole: neither 142 nor 42.5 is 42."""
-    return bool(re.search(rf"(?<!\w)(?<!\d[.,])(?<!-(?=\d)){re.escape(value)}(?!\w|[.,]\d)", output))
+    words = r"\s+".join(map(re.escape, value.split()))
+    return bool(re.search(rf"(?<!\w)(?<!\d[.,])(?<!-(?=\d)){words}(?!\w|[.,]\d)", output))
