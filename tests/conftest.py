@@ -48,13 +48,16 @@ def shop(github):
 @pytest.fixture
 def ada(github, shop, tmp_path):
     """The author, on her pushed branch."""
-    developer = Developer(github, tmp_path / "ada").clone(shop)
-    developer.git("symbolic-ref", "HEAD", "refs/heads/main")
+    developer = Developer(github, tmp_path / "ada")
+    developer.git("init", "-q", "--template=", "-b", "main")
+    developer.git("remote", "add", "origin", f"{shop.url}.git")
     developer.commit("Start the shop", {"README.md": "# Shop\n"})
-    developer.push()
     developer.git("switch", "-q", "-c", "totals")
     developer.commit("Add the cart", {"shop/cart.py": CART})
-    developer.push()
+    # Most tests start here, and HTTP would double the time that it takes.
+    developer.git(
+        "-c", f"url.{shop.path}.insteadOf={shop.url}.git", "push", "-qu", "origin", "main", "totals"
+    )
     return developer
 
 

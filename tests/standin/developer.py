@@ -66,6 +66,8 @@ class Developer:
             "http_proxy": NOWHERE,
             "https_proxy": NOWHERE,
             "no_proxy": "127.0.0.1",
+            # It holds no certificate. Loading the usual ones is a tenth of a short run.
+            "SSL_CERT_DIR": str(programs),
         }
         self.environment |= {
             name: os.environ[name]

@@ -38,6 +38,7 @@ FORKS.set_forkserver_preload(
         "rich.cells",
         "yaml",
         *(name for name in OURS if not name.startswith(HEAVY)),
+        "tests.standin.warm",
     ]
 )
 

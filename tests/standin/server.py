@@ -111,7 +111,7 @@ class StandIn:
             "GIT_PROJECT_ROOT": str(self.world.folder),
             "GIT_HTTP_EXPORT_ALL": "1",
             "GIT_PROTOCOL": headers.get("Git-Protocol", ""),
-            "GIT_CONFIG_PARAMETERS": "'uploadpack.allowFilter=true'",
+            "GIT_CONFIG_PARAMETERS": f"'uploadpack.allowFilter=true' {environment['GIT_CONFIG_PARAMETERS']}",
             "REMOTE_USER": "anyone",
             "REQUEST_METHOD": method,
             "PATH_INFO": url.path,

@@ -13,6 +13,11 @@ def grep(directory: Path, where: str, texts: Iterable[str], *pathspecs: str) -> 
     return _grep(directory, ["-I", "-F"], [where], texts, pathspecs)
 
 
+def tracked_holding(directory: Path, text: str) -> list[str]:
+    """In the working tree. An untracked file may be a log or a dump of any size."""
+    return _grep(directory, ["-I", "-F"], [], [text], ())
+
+
 def matching(directory: Path, tree: str | None, pattern: str, pathspecs: Sequence[str]) -> list[str]:
     """Even of the tracked files that git is told to ignore or to take for binary. New files all count."""
     found = _grep(directory, ["--text", "-E"], [tree] if tree else [], [pattern], pathspecs)

@@ -107,7 +107,7 @@ def suspects(tree: Tree, move: Move) -> list[str]:
 def still_naming(tree: Working, move: Move) -> list[str]:
     """The files outside the archive that name the run's old place in a way that is not repaired."""
     old = "/".join(move.source.split("/")[-2:])
-    found = search.grep(tree.root, search.WORKING_TREE, [old])
+    found = search.tracked_holding(tree.root, old)
     found += (path for path, target in tree.symlinks().items() if old in decode(target))
     home = posixpath.dirname(move.destination)
     return sorted({path for path in found if not path.startswith(f"{home}/")})

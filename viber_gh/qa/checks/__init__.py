@@ -1,6 +1,6 @@
 """Checks for browser tests: what a person can see, and whether the app's server has failed.
 
-viber-gh writes this folder beside the tests that it generates, and makes the same checks while it walks a
+The generator writes this folder beside its tests, and makes the same checks while it walks a
 scenario. It needs only Playwright.
 """
 
