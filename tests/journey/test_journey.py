@@ -17,6 +17,9 @@ def test_a_change_goes_from_its_issue_to_its_archive(github, tmp_path, surface, 
         # In a fork, no command would have to make its own imports.
         monkeypatch.setattr(Developer, "forks", False)
     journey = Journey(github, tmp_path)
+    if surface != "cli":
+        # It takes half the time, and the run under act covers browser tests in a workflow.
+        journey.chromium = None
 
     issue, pull, thread, archive = journey.travel(SURFACES[surface])
 
