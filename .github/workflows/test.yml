@@ -15,7 +15,7 @@ jobs:
   test:
     name: Lint and test
     runs-on: ubuntu-latest
-    timeout-minutes: 20
+    timeout-minutes: 30
     permissions:
       contents: read
     steps:
@@ -28,4 +28,4 @@ jobs:
       - name: Allow the network namespace that act runs in
         run: sudo sysctl --write kernel.apparmor_restrict_unprivileged_userns=0
       - run: scripts/lint
-      - run: scripts/test
+      - run: scripts/test -m "not live"

@@ -116,6 +116,7 @@ def test_the_actions_locks_have_the_versions_that_are_tested():
     assert pins("locks/action.txt") < pins("locks/action-e2e.txt") < pins("requirements-dev.txt")
 
 
+@pytest.mark.slow
 def test_under_act(tmp_path):
     """act calls out when it starts, so it and the stand-in run where there is only loopback."""
     program("act")

@@ -109,6 +109,7 @@ def test_plain_pytest_catches_a_seeded_bug_with_the_test_that_should(sample, bug
     assert "AssertionError" in run.stdout or 'waiting for event "dialog"' in run.stdout
 
 
+@pytest.mark.slow
 def test_the_typescript_tests_pass_under_playwright_test_and_fail_on_a_bug(sample):
     sample.environment["PATH"] = f"{program('node').parent}:{sample.environment['PATH']}"
     (sample.root / "node_modules").symlink_to(NODE_MODULES)

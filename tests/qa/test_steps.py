@@ -1,3 +1,5 @@
+import pytest
+
 """The built-in wordings, on one page that has a little of everything."""
 
 PAGE = """
@@ -206,6 +208,7 @@ def test_an_expectation_that_held_before_the_action_is_flagged(site):
     assert [step["held_before"] for step in result["steps"]] == [False, True, False]
 
 
+@pytest.mark.slow
 def test_an_absence_is_not_asserted_before_the_page_has_caught_up(site, tester):
     tester.write("site/late.txt", "Overdue")
     late = (
@@ -225,6 +228,7 @@ def test_an_absence_is_not_asserted_before_the_page_has_caught_up(site, tester):
     assert [(each["status"], each["flaky"]) for each in results] == [("failed", False)] * 4
 
 
+@pytest.mark.slow
 def test_what_held_before_an_action_is_not_asserted_until_the_page_has_drawn(site, tester):
     page = """<meta http-equiv="Content-Security-Policy" content="script-src 'unsafe-inline'">
     <p id="out">Saved</p><a href="#next">Next</a><button onclick="draw()">Send</button>

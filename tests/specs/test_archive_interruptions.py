@@ -2,6 +2,8 @@ import itertools
 import os
 import shutil
 
+import pytest
+
 from tests.crashing import run_until_change
 from tests.specs.conftest import files_of
 from tests.specs.samples import (
@@ -52,6 +54,7 @@ def archive_until(developer, last_step):
     return run_until_change(developer, ["spec", "archive", KEY], is_change, last_step)
 
 
+@pytest.mark.slow
 def test_killed_at_any_step_a_rerun_ends_in_the_same_state(planned):
     planned.write(f"{RUN}/work/idea.md", "An idea.\n")
     planned.write(".temp/viber/.gitignore", "*\n")

@@ -18,8 +18,10 @@ HEAVY = (
     "viber_gh.__main__",
     "viber_gh.app",
     "viber_gh.cli.app_",
+    "viber_gh.cli.e2e_",
     "viber_gh.llm",
     "viber_gh.mcp",
+    "viber_gh.qa",
 )
 OURS = (each.name for each in pkgutil.walk_packages(viber_gh.__path__, "viber_gh."))
 FORKS = multiprocessing.get_context("forkserver")
@@ -32,7 +34,6 @@ FORKS.set_forkserver_preload(
         "httpcore",
         "jinja2.sandbox",
         "markdown_it",
-        "playwright.sync_api",
         "pydantic.main",
         "rich.cells",
         "yaml",

@@ -2,6 +2,8 @@ import itertools
 import os
 import shutil
 
+import pytest
+
 from tests.app.servers import wait_until
 from tests.crashing import run_until_change
 from tests.specs.samples import RUN
@@ -66,6 +68,7 @@ def run_until(developer, last_step):
     return run_until_change(developer, ["plan", "run"], is_change, last_step)
 
 
+@pytest.mark.slow
 def test_killed_at_any_step_it_resumes_with_nothing_done_twice_and_nothing_lost(dev):
     dev.configure(tries=1)
     dev.commit(
