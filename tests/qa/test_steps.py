@@ -1,6 +1,6 @@
-import pytest
-
 """The built-in wordings, on one page that has a little of everything."""
+
+import pytest
 
 PAGE = """
 <style>.bad { color: rgb(200, 0, 0) } tr button { display: none } tr:hover button { display: inline }</style>
