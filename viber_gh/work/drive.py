@@ -30,7 +30,7 @@ _MOST_IDLE_TRIES = 2
 
 
 class _Idle(Rejected):
-    """The agent failed without changing anything."""
+    """The agent failed without changing any of the task's files."""
 
 
 @dataclass(frozen=True)
@@ -152,16 +152,17 @@ class Driver:
                 if not step.is_for_agent:
                     desk.records.clear()
                     return Outcome(step, "halted", rejection.cause, rejection.output)
+                record = self._after_failure(step, record, rejection)
                 idle_tries = idle_tries + 1 if isinstance(rejection, _Idle) else 0
                 if idle_tries >= min(self.tries, _MOST_IDLE_TRIES):
                     # Whatever stops it, such as a login or a quota, would use up every other task too.
-                    self._after_failure(step, record, rejection, quietly=True)
                     desk.records.clear()
                     reason = (
                         f"{rejection.cause} It changed none of the task's files, so it seems unable to work."
                     )
                     return Outcome(step, "halted", reason, rejection.output)
-                record = self._after_failure(step, record, rejection)
+                if len(record.failures) < self.tries:
+                    self._note(Outcome(step, "failed", rejection.cause, patch=record.patch))
         desk.set_aside(step, record, record.patch)
         return Outcome(step, "set aside", record.failures[-1], record.failure_output, patch=record.patch)
 
@@ -233,9 +234,7 @@ class Driver:
         own.take(index, working.changed(desk.root, index.commit, own.snapshot().commit))
         return desk.restore(guarded)
 
-    def _after_failure(
-        self, step: Step, record: Record, rejection: Rejected, *, quietly: bool = False
-    ) -> Record:
+    def _after_failure(self, step: Step, record: Record, rejection: Rejected) -> Record:
         desk, tree = self.desk, self.desk.tree()
         for made in filterfalse(record.had, working.repositories(desk.root)):
             desk.checker.tell(f"{made} was moved to {desk.scratch.take_in(step.task.id, made)}")
@@ -250,10 +249,7 @@ class Driver:
             to_take_back=tree,
             is_worked=False,
         )
-        record = self._take_back(desk.records.save(failed))
-        if len(record.failures) < self.tries and not quietly:
-            self._note(Outcome(step, "failed", rejection.cause, patch=patch))
-        return record
+        return self._take_back(desk.records.save(failed))
 
     def _take_back(self, record: Record) -> Record:
         desk = self.desk
