@@ -13,7 +13,7 @@ from scipy.special import expit
 from benchmarks.backup import read_histories
 from benchmarks.stored_reviews import read_labels
 from viber_gh.feedback import wording
-from viber_gh.markdown import normalise
+from viber_gh.text.markdown import normalise
 
 FOLDS = 5
 PENALTY = 0.1

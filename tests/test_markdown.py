@@ -5,9 +5,9 @@ import re
 
 from markdown_it import MarkdownIt
 
-from viber_gh import inert, markdown
 from viber_gh.feedback.boilerplate import fold
 from viber_gh.feedback.headline import headline
+from viber_gh.text import escape, markdown
 
 PIECES = [
     *[
@@ -89,7 +89,7 @@ def assert_inert(text, source):
 
 def test_nothing_in_quoted_prose_comes_alive_or_swallows_what_follows():
     for text in texts():
-        quoted = markdown.quote(inert.prose(text))
+        quoted = markdown.quote(escape.prose(text))
 
         assert_inert(quoted, text)
         assert PARSER.render(f"{quoted}\n\nafter").endswith("<p>after</p>\n"), text
@@ -97,7 +97,7 @@ def test_nothing_in_quoted_prose_comes_alive_or_swallows_what_follows():
 
 def test_nothing_in_a_quoted_line_comes_alive():
     for text in texts():
-        line = inert.line(text)
+        line = escape.line(text)
 
         assert "\n" not in line, text
         assert_inert(line, text)
@@ -106,7 +106,7 @@ def test_nothing_in_a_quoted_line_comes_alive():
 def test_plain_words_and_code_pass_unchanged():
     text = "Use snake_case here, as in `a<b> @c`. It's 50% (or more) faster & safer!"
 
-    assert inert.line(text) == inert.prose(text) == text
+    assert escape.line(text) == escape.prose(text) == text
 
 
 def test_blocks_and_untouched_prose_give_the_text_back():

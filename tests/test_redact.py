@@ -2,8 +2,8 @@ import random
 
 import pytest
 
-from viber_gh.redact import is_same_text, redact
-from viber_gh.secret_names import holds_secret
+from viber_gh.text.redact import is_same_text, redact
+from viber_gh.text.secret_names import holds_secret
 
 KEY_LINE = "MIIEvQIBADANBgkqhkiG9w0BAQEFAASC" * 2
 BEGIN, END = (f"-----{word} RSA PRIVATE KEY-----" for word in ("BEGIN", "END"))

@@ -2,7 +2,7 @@ import random
 
 import pytest
 
-from viber_gh.slash import commands
+from viber_gh.text.slash import commands
 
 FIRES = [
     "/viber triage",

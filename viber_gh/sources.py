@@ -4,10 +4,10 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Protocol
 
-from viber_gh import files
 from viber_gh.errors import BadInput
 from viber_gh.git.snapshot import Snapshot
 from viber_gh.github.model import Repo
+from viber_gh.system import files
 
 if TYPE_CHECKING:
     from viber_gh.github.client import Client

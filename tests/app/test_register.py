@@ -5,7 +5,7 @@ import httpx
 from playwright.sync_api import expect, sync_playwright
 
 from tests.standin.app import SECRET
-from viber_gh import browser
+from viber_gh.system import browser
 
 
 def test_the_page_registers_an_app_that_then_serves(new_server, github):

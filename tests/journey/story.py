@@ -12,7 +12,7 @@ from pathlib import Path
 
 from tests.qa.conftest import copy_the_sample, free_port
 from tests.standin.developer import Developer
-from viber_gh import browser
+from viber_gh.system import browser
 
 SHOP = "app/shop.py"
 RIGHT = "PRICES[name] * count"

@@ -5,7 +5,7 @@ from tests.journey.story import ANSWERS, RIGHT, SHOP, TITLE, Journey
 from tests.journey.surfaces import SURFACES
 from tests.specs.conftest import broken_links
 from tests.standin.developer import Developer
-from viber_gh import browser
+from viber_gh.system import browser
 
 AUTHORS = {"cli": "ada", "action": "github-actions[bot]", "app": "shopkeeper[bot]"}
 

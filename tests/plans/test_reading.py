@@ -5,9 +5,9 @@ from dataclasses import replace
 import pytest
 
 from tests.specs.samples import NEW_PLAN, PLAN
-from viber_gh import files
 from viber_gh.plans.lint import lint
 from viber_gh.plans.read import parse
+from viber_gh.system import files
 
 TYPED = (
     "# Cache\n\n## Step Types\n\n- Explore: read\n\n"

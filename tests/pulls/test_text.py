@@ -5,8 +5,8 @@ import pytest
 
 from tests.forms.samples import form_with
 from tests.specs import samples
-from viber_gh import markdown
 from viber_gh.pulls import layout, stubs
+from viber_gh.text import markdown
 
 TEMPLATE = """\
 <!-- Thanks!

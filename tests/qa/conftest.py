@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from tests.action.tools import PROJECT, require
-from viber_gh import browser
+from viber_gh.system import browser
 
 
 def free_port():

@@ -5,7 +5,7 @@ import pexpect
 import pytest
 import yaml
 
-from viber_gh.config import Config, parse
+from viber_gh.config.schema import Config, parse
 from viber_gh.errors import BadInput
 from viber_gh.setup import stamps
 from viber_gh.setup.workflow import Uses

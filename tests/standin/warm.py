@@ -5,8 +5,9 @@ import gc
 import snowballstemmer
 from jinja2 import Environment
 
-from viber_gh import markdown, render
 from viber_gh.feedback import phrases, wording
+from viber_gh.templating import render
+from viber_gh.text import markdown
 
 # Each test has an empty cache folder, so it would compile every template that it fills.
 _compile = Environment.compile

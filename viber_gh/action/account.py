@@ -3,12 +3,12 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from viber_gh import inert
 from viber_gh.events.result import Result
-from viber_gh.findings import Finding
 from viber_gh.github.git_writes import PushCommit
 from viber_gh.github.writer import Status
-from viber_gh.render import render_uncached
+from viber_gh.templating.render import render_uncached
+from viber_gh.text import escape
+from viber_gh.text.findings import Finding
 
 _LISTED = 200
 
@@ -51,7 +51,7 @@ def summary(result: Result, *, dry_run: bool) -> str:
         "action/summary.md",
         dry_run=dry_run,
         remarks=[
-            (each.level, inert.with_whole_links(inert.line(each.text)))
+            (each.level, escape.with_whole_links(escape.line(each.text)))
             for each in sorted(said, key=lambda each: each.level != "error")[:_LISTED]
         ],
         more_remarks=max(len(said) - _LISTED, 0),

@@ -6,11 +6,12 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
-from viber_gh import files, inert
 from viber_gh.action.account import Remark
 from viber_gh.errors import BadInput
 from viber_gh.github.decoding import parse_json
-from viber_gh.redact import redact
+from viber_gh.system import files
+from viber_gh.text import escape
+from viber_gh.text.redact import redact
 
 # GitHub sends no payload over 25 MB.
 _PAYLOAD_LIMIT = 30_000_000
@@ -38,7 +39,7 @@ def read_event(environ: Mapping[str, str]) -> tuple[str, dict[str, Any]]:
 
 def annotations(remarks: list[Remark]) -> Iterator[str]:
     for remark in remarks:
-        text = inert.for_terminal(inert.one_line(remark.text)).replace("%", "%25")
+        text = escape.for_terminal(escape.one_line(remark.text)).replace("%", "%25")
         place = _PLACE.match(text) if remark.level == "error" else None
         path, line = place.groups() if place and not remark.path else (remark.path, remark.line)
         where = f",file={_property(path)},line={line}" if path else ""
@@ -46,7 +47,7 @@ def annotations(remarks: list[Remark]) -> Iterator[str]:
 
 
 def _property(text: str) -> str:
-    return re.sub(r"[%,:\r\n]", lambda match: f"%{ord(match[0]):02X}", inert.for_terminal(text))
+    return re.sub(r"[%,:\r\n]", lambda match: f"%{ord(match[0]):02X}", escape.for_terminal(text))
 
 
 def write_summary(environ: Mapping[str, str], text: str) -> None:
@@ -56,7 +57,7 @@ def write_summary(environ: Mapping[str, str], text: str) -> None:
 def write_outputs(environ: Mapping[str, str], outputs: Mapping[str, object]) -> None:
     """Whatever is not our own word or URL is JSON, which has no line break to start another output with."""
     lines = (
-        f"{name}={inert.one_line(value) if isinstance(value, str) else json.dumps(value)}\n"
+        f"{name}={escape.one_line(value) if isinstance(value, str) else json.dumps(value)}\n"
         for name, value in outputs.items()
     )
     _append(environ.get("GITHUB_OUTPUT"), "".join(lines))

@@ -9,12 +9,12 @@ import jwt
 from cryptography.hazmat.primitives.asymmetric.rsa import RSAPrivateKey
 from cryptography.hazmat.primitives.serialization import load_pem_private_key
 
-from viber_gh import redact
 from viber_gh.app import logs
 from viber_gh.app.settings import ServerSettings
 from viber_gh.github.client import Client
 from viber_gh.github.failures import Refused
 from viber_gh.github.host import Token
+from viber_gh.text import redact
 
 # A job may use its token for this long.
 _MARGIN = 15 * 60

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Literal
 
-from viber_gh import render
 from viber_gh.app import logs
 from viber_gh.app.auth import Tokens
 from viber_gh.app.clones import Clones
@@ -13,8 +12,7 @@ from viber_gh.app.delivery import CHANGES_OF_ACCESS, Delivery
 from viber_gh.app.refreshes import Refreshes
 from viber_gh.app.settings import ServerSettings
 from viber_gh.app.store import Store
-from viber_gh.config import ModelConfig, ModelsConfig
-from viber_gh.counts import counted
+from viber_gh.config.schema import ModelConfig, ModelsConfig
 from viber_gh.errors import BadInput, NotAuthenticated, ViberError
 from viber_gh.events import dispatch
 from viber_gh.events.context import Hosted, Settings
@@ -26,7 +24,9 @@ from viber_gh.github.event_writes import React
 from viber_gh.github.failures import RateLimited, Refused, TimedOut
 from viber_gh.github.model import Repo
 from viber_gh.github.writer import Outcome, Status
-from viber_gh.redact import redact
+from viber_gh.templating import render
+from viber_gh.text.counts import counted
+from viber_gh.text.redact import redact
 
 # A write that timed out may still be on its way.
 _AFTER_TIME_OUT = 30

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from contextvars import ContextVar
 from datetime import UTC, datetime
 
-from viber_gh.redact import REDACTED, redact
+from viber_gh.text.redact import REDACTED, redact
 
 delivery_id = ContextVar("delivery_id", default="")
 _logger = logging.getLogger("viber_gh")

@@ -13,7 +13,7 @@ from viber_gh.errors import ViberError
 from viber_gh.events.payload import RERUNS
 from viber_gh.events.table import CARRY_COMMANDS, JOBS
 from viber_gh.github.client import Client
-from viber_gh.render import render_uncached
+from viber_gh.templating.render import render_uncached
 
 PERMISSIONS = {
     "metadata": ("read", "people's roles"),

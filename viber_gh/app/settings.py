@@ -6,10 +6,10 @@ from collections.abc import MutableMapping
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 
-from viber_gh import files
 from viber_gh.errors import BadInput, unless_damaged
 from viber_gh.github import host as hosts
 from viber_gh.github.host import Host
+from viber_gh.system import files
 
 CREDENTIALS_FILE = "app.json"
 _VARIABLES = {

@@ -8,12 +8,12 @@ import webbrowser
 from collections.abc import Sequence
 from pathlib import Path
 
-from viber_gh import extras
 from viber_gh.app import settings as app_settings
 from viber_gh.cli import terminal
 from viber_gh.cli.session import Session
 from viber_gh.errors import BadInput, ViberError
 from viber_gh.github.host import Token
+from viber_gh.system import extras
 
 _URL = re.compile(r"https?://[^\s/]+(?:/\S*)?")
 

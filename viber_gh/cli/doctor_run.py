@@ -3,11 +3,9 @@
 import os
 from collections.abc import Iterator
 
-from viber_gh import inert
 from viber_gh.cli import terminal
 from viber_gh.cli.session import Session
-from viber_gh.config import Config
-from viber_gh.counts import counted
+from viber_gh.config.schema import Config
 from viber_gh.errors import ViberError
 from viber_gh.github import host as hosts
 from viber_gh.github import target
@@ -15,6 +13,8 @@ from viber_gh.github.failures import RateLimited
 from viber_gh.setup import changes, github_checks, local_checks, workflow
 from viber_gh.setup.findings import Finding, Health
 from viber_gh.setup.workflow_checks import check_workflows
+from viber_gh.text import escape
+from viber_gh.text.counts import counted
 
 _ORDER = ("git", "token", "permissions", "rate limit", "config", "workflows", "extras", "browser")
 _COLOURS = {Health.OK: "green", Health.NOTE: "yellow", Health.PROBLEM: "red"}
@@ -82,10 +82,10 @@ def _on_github(session: Session, config: Config) -> Iterator[Finding]:
 def _report(findings: list[Finding], problems: int) -> None:
     for each in findings:
         terminal.say(
-            f"{each.health:<13}{each.check:<13}{inert.one_line(each.detail)}", _COLOURS.get(each.health)
+            f"{each.health:<13}{each.check:<13}{escape.one_line(each.detail)}", _COLOURS.get(each.health)
         )
         if each.mend:
-            terminal.say(f"{'':<26}{inert.one_line(each.mend)}")
+            terminal.say(f"{'':<26}{escape.one_line(each.mend)}")
     if problems:
         terminal.say(f"\n{counted(problems, 'problem')}. After mending, run: viber-gh doctor")
     else:

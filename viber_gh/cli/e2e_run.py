@@ -5,7 +5,6 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from viber_gh import extras, files
 from viber_gh.cli import e2e_view as view
 from viber_gh.cli import terminal
 from viber_gh.cli.session import Session
@@ -15,6 +14,7 @@ from viber_gh.qa.results import all_is_well
 from viber_gh.qa.settings import Language, Project
 from viber_gh.qa.testfiles import TestFolder
 from viber_gh.runs.of_branch import spec_of
+from viber_gh.system import extras, files
 
 
 @dataclass(frozen=True)

@@ -7,28 +7,29 @@ from collections.abc import Sequence
 from dataclasses import asdict
 from pathlib import Path
 
-from viber_gh import files, inert
 from viber_gh.cli import terminal
 from viber_gh.cli.session import Session
-from viber_gh.counts import counted
 from viber_gh.qa.results import Result, StepResult, all_is_well, tally
 from viber_gh.qa.scenario import Scenario
 from viber_gh.qa.settings import Project
+from viber_gh.system import files
+from viber_gh.text import escape
+from viber_gh.text.counts import counted
 
 _COLOURS = {"passed": "green", "failed": "red", "flaky": "yellow", "unresolved": "yellow", "manual": None}
 _REASON_LENGTH = 300
 
 
 def progress(result: Result) -> None:
-    terminal.note(inert.one_line(f"Walked {result.scenario.name}"))
+    terminal.note(escape.one_line(f"Walked {result.scenario.name}"))
 
 
 def _say(text: str, colour: str | None = None) -> None:
-    terminal.say(" " * (len(text) - len(text.lstrip())) + inert.one_line(text), colour)
+    terminal.say(" " * (len(text) - len(text.lstrip())) + escape.one_line(text), colour)
 
 
 def _brief(reason: str) -> str:
-    return inert.one_line(re.split(r"Call log:|Aria snapshot:|\n[ >]+\d+ \|", reason)[0])[:_REASON_LENGTH]
+    return escape.one_line(re.split(r"Call log:|Aria snapshot:|\n[ >]+\d+ \|", reason)[0])[:_REASON_LENGTH]
 
 
 def _mends(step: StepResult, phrases: str) -> list[str]:
@@ -55,7 +56,7 @@ def _mends(step: StepResult, phrases: str) -> list[str]:
 def _scenario(result: Result, phrases: str) -> None:
     scenario = result.scenario
     file = f"  {result.file}" + f" ({result.change})" * bool(result.change) if result.file else ""
-    terminal.say(f"{result.status:<10}  {inert.one_line(scenario.name)}{file}", _COLOURS[result.status])
+    terminal.say(f"{result.status:<10}  {escape.one_line(scenario.name)}{file}", _COLOURS[result.status])
     faulty = [each for each in result.steps if each.status in ("failed", "unresolved")]
     if result.status not in ("passed", "manual") and not faulty:
         lines = (each.line for each in scenario.steps if each.text.split() == result.failing_step.split())
@@ -145,7 +146,7 @@ def outdated(tests: Sequence[str], scope: Sequence[str]) -> None:
         "on hidden text or on a part of a value:"
     )
     for name in tests:
-        terminal.note(f"  {inert.one_line(name)}")
+        terminal.note(f"  {escape.one_line(name)}")
     command = shlex.join(["viber-gh", "e2e", "generate", *scope, "--force"])
     terminal.note(f"To renew them, move aside any that you edited, and run: {command}")
 

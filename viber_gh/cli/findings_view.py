@@ -3,10 +3,10 @@
 import os
 from collections.abc import Sequence
 
-from viber_gh import inert
 from viber_gh.cli import terminal
-from viber_gh.counts import counted
-from viber_gh.findings import Finding
+from viber_gh.text import escape
+from viber_gh.text.counts import counted
+from viber_gh.text.findings import Finding
 
 
 def as_json(finding: Finding) -> dict[str, object]:
@@ -21,7 +21,7 @@ def report(found: Sequence[Finding], count: int, noun: str, next_step: str, *, w
         terminal.print_json({f"{noun}s": count, "errors": errors, "findings": list(map(as_json, found))})
     else:
         for each in found:
-            text = inert.one_line(f"{each.path}:{each.line}: {each.level}: {each.message} {each.mend}")
+            text = escape.one_line(f"{each.path}:{each.line}: {each.level}: {each.message} {each.mend}")
             terminal.say(text, "red" if each.level == "error" else "yellow")
         results = f"{counted(errors, 'error')}, {counted(len(found) - errors, 'warning')}"
         step = "Mend them, and run this again." if errors else f"Next: {next_step}"

@@ -1,11 +1,11 @@
 """What `viber-gh forms` prints."""
 
-from viber_gh import inert
 from viber_gh.cli import findings_view, terminal
-from viber_gh.counts import counted
 from viber_gh.forms.catalog import Catalog
 from viber_gh.forms.model import Field, Template
 from viber_gh.forms.parse import Parsed
+from viber_gh.text import escape
+from viber_gh.text.counts import counted
 
 
 def _field(field: Field) -> dict[str, object]:
@@ -75,7 +75,7 @@ def _tables(issues: Catalog, pulls: Catalog) -> None:
     if not issues.chooser.allows_blank:
         terminal.say("Blank issues are turned off.")
     for link in issues.chooser.links:
-        terminal.say(inert.one_line(f"Link: {link.name} {link.url}"))
+        terminal.say(escape.one_line(f"Link: {link.name} {link.url}"))
     if pulls.templates:
         terminal.say("\nPull request templates", "bold")
         terminal.table(
@@ -84,15 +84,15 @@ def _tables(issues: Catalog, pulls: Catalog) -> None:
 
 
 def _fields(template: Template) -> None:
-    terminal.say(inert.one_line(f"{template.name} ({template.path})"), "bold")
+    terminal.say(escape.one_line(f"{template.name} ({template.path})"), "bold")
     for field in template.fields:
         notes = [field.type, *["several"] * field.multiple, *["required"] * field.required]
         label = "" if field.label == field.key else f": {field.label}"
-        terminal.say(inert.one_line(f"{field.key} ({', '.join(notes)}){label}"))
+        terminal.say(escape.one_line(f"{field.key} ({', '.join(notes)}){label}"))
         for number, option in enumerate(field.options, 1):
             mark = f"{number}." if field.type == "checkboxes" else "-"
             terminal.say(
-                f"  {mark} {inert.one_line(option)}{' (required)' * (option in field.required_options)}"
+                f"  {mark} {escape.one_line(option)}{' (required)' * (option in field.required_options)}"
             )
 
 
@@ -109,10 +109,10 @@ def parsed(reading: Parsed, as_json: bool) -> None:
             }
         )
         return
-    terminal.say(inert.one_line(f"{reading.template.name} ({reading.template.file})"), "bold")
+    terminal.say(escape.one_line(f"{reading.template.name} ({reading.template.file})"), "bold")
     shown = [*reading.answers.items(), *([("Outside the fields", reading.other)] if reading.other else [])]
     for key, answer in shown:
-        terminal.say(f"{inert.one_line(key)}:{'' if answer else ' (empty)'}", "cyan")
+        terminal.say(f"{escape.one_line(key)}:{'' if answer else ' (empty)'}", "cyan")
         terminal.quoted(answer if isinstance(answer, str) else "\n".join(f"- {each}" for each in answer))
     if reading.missing:
-        terminal.say(inert.one_line(f"Missing: {', '.join(each.key for each in reading.missing)}"), "yellow")
+        terminal.say(escape.one_line(f"Missing: {', '.join(each.key for each in reading.missing)}"), "yellow")

@@ -4,11 +4,11 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
-from viber_gh import files
 from viber_gh.cli import terminal
 from viber_gh.errors import BadInput
 from viber_gh.forms.answer_file import SIZE_LIMIT, AnswerFile, read_answers
 from viber_gh.forms.answers import Given, Sheet
+from viber_gh.system import files
 
 
 def text_of(name: str, limit: int = SIZE_LIMIT) -> str:

@@ -6,13 +6,12 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from viber_gh import files
 from viber_gh.cli import issue_create_view as view
 from viber_gh.cli import terminal
 from viber_gh.cli.given import Flags
 from viber_gh.cli.session import Session
 from viber_gh.cli.templates import Finder, warn_of_unreadable
-from viber_gh.conventions import Conventions
+from viber_gh.config.conventions import Conventions
 from viber_gh.errors import BadInput, Mistakes, ViberError
 from viber_gh.forms import catalog, titles
 from viber_gh.forms.answers import Given, Sheet
@@ -21,6 +20,7 @@ from viber_gh.github.creating import Attempt
 from viber_gh.github.repos import Repository, newest_number
 from viber_gh.issues import create, draft
 from viber_gh.issues.compose import Extras, NewIssue, compose
+from viber_gh.system import files
 
 
 @dataclass(frozen=True)

@@ -1,7 +1,7 @@
 """`viber-gh mcp`: starts the server."""
 
-from viber_gh import extras
 from viber_gh.cli.session import Session
+from viber_gh.system import extras
 
 
 def run(session: Session) -> int:

@@ -9,11 +9,9 @@ from pathlib import Path
 
 import click
 
-from viber_gh import files
 from viber_gh.cli import choosing, findings_view, plan_view, terminal
 from viber_gh.cli.session import Session
 from viber_gh.errors import BadInput, ViberError
-from viber_gh.findings import Finding
 from viber_gh.plans import homes
 from viber_gh.plans.lint import lint as lint_plan
 from viber_gh.plans.lint import missing_files
@@ -22,6 +20,8 @@ from viber_gh.plans.standing import VIBER_1_STATE, Standing, read_standing, stat
 from viber_gh.plans.tasks import Layout, Plan
 from viber_gh.sources import Folder
 from viber_gh.specs.trees import Working
+from viber_gh.system import files
+from viber_gh.text.findings import Finding
 
 
 @dataclass(frozen=True)

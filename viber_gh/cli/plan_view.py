@@ -3,14 +3,14 @@
 import shlex
 from collections.abc import Sequence
 
-from viber_gh import inert
 from viber_gh.cli import terminal
-from viber_gh.counts import counted
-from viber_gh.findings import Finding
 from viber_gh.plans import homes
 from viber_gh.plans.order import Order
 from viber_gh.plans.standing import Standing, State
 from viber_gh.plans.tasks import Layout, Task
+from viber_gh.text import escape
+from viber_gh.text.counts import counted
+from viber_gh.text.findings import Finding
 
 _COLOURS = {"done": "green", "skipped": "yellow", "ready": "bold"}
 
@@ -69,7 +69,7 @@ def shown(standing: Standing, findings: Sequence[Finding], as_json: bool, *, is_
         terminal.print_json(_facts(standing) | {"errors": errors, "tasks": described})
         return
 
-    terminal.say(inert.one_line(plan.title or homes.name_of(plan.path)), "bold")
+    terminal.say(escape.one_line(plan.title or homes.name_of(plan.path)), "bold")
     skipped = len(standing.having(State.SKIPPED))
     progress = (
         f"{len(standing.having(State.DONE))} of {len(tasks)} done{f', {skipped} skipped' * bool(skipped)}"
@@ -105,4 +105,4 @@ def acted(what: str, paths: Sequence[str], as_json: bool) -> None:
     if as_json:
         terminal.print_json({what.replace(" ", "_"): list(paths)})
     else:
-        terminal.say(inert.one_line(f"{what.capitalize()} {', '.join(paths)}. Next: viber-gh plan list"))
+        terminal.say(escape.one_line(f"{what.capitalize()} {', '.join(paths)}. Next: viber-gh plan list"))

@@ -6,7 +6,6 @@ from contextlib import nullcontext, suppress
 
 import click
 
-from viber_gh import inert
 from viber_gh.cli import choosing, terminal
 from viber_gh.cli import plan_work_view as view
 from viber_gh.cli.session import Session
@@ -18,6 +17,7 @@ from viber_gh.plans.results import Command
 from viber_gh.plans.standing import State, read_standing
 from viber_gh.plans.tasks import UNWRITTEN
 from viber_gh.sources import Folder
+from viber_gh.text import escape
 from viber_gh.work.agent import Agent
 from viber_gh.work.brief import brief
 from viber_gh.work.checks import Rejected, listed
@@ -80,7 +80,7 @@ def _open_commands(desk: Desk) -> list[str]:
 
 def _asks_yes(session: Session, step: Step) -> bool:
     return session.yes or (
-        session.may_prompt and click.confirm(f"Do you approve {inert.one_line(step.task.name)}?", err=True)
+        session.may_prompt and click.confirm(f"Do you approve {escape.one_line(step.task.name)}?", err=True)
     )
 
 

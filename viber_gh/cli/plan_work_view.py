@@ -9,12 +9,12 @@ from typing import Self
 from rich.console import Console
 from rich.progress import Progress, SpinnerColumn, TextColumn, TimeElapsedColumn
 
-from viber_gh import inert
 from viber_gh.cli import terminal
 from viber_gh.git.checkout import Checkout
 from viber_gh.plans import homes
 from viber_gh.plans.results import Command
 from viber_gh.plans.standing import State
+from viber_gh.text import escape
 from viber_gh.work import fixup, ledger
 from viber_gh.work.agent import ROLES, Agent
 from viber_gh.work.checks import Rejected, listed
@@ -58,22 +58,22 @@ class Display:
 
     def doing(self, text: str) -> None:
         if self._is_live:
-            self._progress.reset(self._line, description=inert.one_line(text))
+            self._progress.reset(self._line, description=escape.one_line(text))
         else:
-            terminal.note(f"{'':11}{inert.one_line(text)}")
+            terminal.note(f"{'':11}{escape.one_line(text)}")
 
     def outcome(self, outcome: Outcome) -> None:
         with self.paused():
             commit = f" ({outcome.commit[:7]})" if outcome.commit else ""
             terminal.say(
-                f"{outcome.status:<11}{inert.one_line(outcome.step.task.name)}{commit}",
+                f"{outcome.status:<11}{escape.one_line(outcome.step.task.name)}{commit}",
                 _COLOURS.get(outcome.status),
                 err=True,
             )
             for detail in filter(
                 None, [outcome.reason, outcome.note, outcome.patch and f"Its diff is in {outcome.patch}."]
             ):
-                terminal.note(f"{'':11}{inert.one_line(detail)}")
+                terminal.note(f"{'':11}{escape.one_line(detail)}")
             _end_of(outcome.output)
 
 
@@ -154,13 +154,13 @@ def finished(
             step.may_write and not step.commands and not step.is_question
         )
         terminal.say(
-            f"Done: {inert.one_line(step.task.name)}{f' ({commit[:7]})' if commit else ''}.{unchecked}",
+            f"Done: {escape.one_line(step.task.name)}{f' ({commit[:7]})' if commit else ''}.{unchecked}",
             "green",
         )
         if paths:
-            terminal.say(f"  {inert.one_line(listed(paths))}")
+            terminal.say(f"  {escape.one_line(listed(paths))}")
         if note:
-            terminal.say(f"  {inert.one_line(note)}")
+            terminal.say(f"  {escape.one_line(note)}")
     terminal.say(
         f"{len(left)} open. Next: viber-gh plan next {shlex.quote(desk.path)}"
         if left
@@ -189,7 +189,7 @@ def would_run(steps: Sequence[Step], agent: Agent | None, tests: Sequence[Comman
         ("At the end", [each.text for each in tests]),
     ):
         if commands:
-            terminal.say(inert.one_line(title))
+            terminal.say(escape.one_line(title))
             terminal.quoted("\n".join(commands))
     terminal.say("This was a dry run, so nothing was run.")
 

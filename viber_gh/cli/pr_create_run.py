@@ -6,7 +6,6 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from viber_gh import files
 from viber_gh.cli import pr_create_view as view
 from viber_gh.cli import terminal
 from viber_gh.cli.given import Flags
@@ -23,8 +22,9 @@ from viber_gh.github.model import WORKFLOWS
 from viber_gh.pulls import create, route
 from viber_gh.pulls.create import NewPull
 from viber_gh.pulls.survey import Online, Survey, survey
-from viber_gh.redact import redact
 from viber_gh.sources import Folder, OnGitHub
+from viber_gh.system import files
+from viber_gh.text.redact import redact
 
 
 @dataclass(frozen=True)

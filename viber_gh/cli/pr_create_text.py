@@ -3,7 +3,6 @@
 from dataclasses import replace
 from pathlib import PurePosixPath
 
-from viber_gh import markdown
 from viber_gh.cli.given import Flags
 from viber_gh.errors import BadInput, Mistakes
 from viber_gh.forms import catalog, checks, titles
@@ -12,6 +11,7 @@ from viber_gh.forms.catalog import Catalog
 from viber_gh.forms.model import BLANK, Template, trimmed
 from viber_gh.pulls import fill
 from viber_gh.pulls.story import Story
+from viber_gh.text import markdown
 
 
 def chosen(found: Catalog, name: str | None, story: Story, may_prompt: bool) -> Template | None:

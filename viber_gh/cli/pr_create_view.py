@@ -1,12 +1,12 @@
 """What `viber-gh pr-create` prints."""
 
-from viber_gh import inert
 from viber_gh.cli import terminal
-from viber_gh.counts import counted
 from viber_gh.forms.model import Template
 from viber_gh.github.repos import Record
 from viber_gh.pulls.create import NewPull, Opened
 from viber_gh.pulls.story import Story
+from viber_gh.text import escape
+from viber_gh.text.counts import counted
 
 _NEXT = "Next, once it has been reviewed: viber-gh pr-feedback"
 
@@ -27,7 +27,7 @@ def preview(pull: NewPull, story: Story) -> None:
 def issues_of(story: Story) -> None:
     """For a run with no preview."""
     for link, line in zip(story.links, story.closing_lines(), strict=True):
-        terminal.note(inert.one_line(f"{line} {link.title} (from {link.source})"))
+        terminal.note(escape.one_line(f"{line} {link.title} (from {link.source})"))
 
 
 def _document(pull: NewPull, story: Story, template: Template | None, push: bool) -> dict[str, object]:

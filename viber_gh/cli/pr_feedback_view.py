@@ -5,10 +5,8 @@ import shlex
 from collections import Counter
 from collections.abc import Mapping, Sequence
 
-from viber_gh import files, inert
 from viber_gh.cli import terminal
 from viber_gh.cli.session import Session
-from viber_gh.counts import counted
 from viber_gh.feedback.classify import Class
 from viber_gh.feedback.collect import Collected
 from viber_gh.feedback.entries import Entry, owed
@@ -19,6 +17,9 @@ from viber_gh.feedback.suggestions import Suggested, Verdict
 from viber_gh.feedback.turns import Turn
 from viber_gh.github.writer import Outcome, Status
 from viber_gh.github.writes import OpenIssue, Write
+from viber_gh.system import files
+from viber_gh.text import escape
+from viber_gh.text.counts import counted
 
 _DIM = "bright_black"
 _CLASS_COLOURS = {Class.PROBLEM: "red", Class.QUESTION: "yellow", Class.NO_ACTION: _DIM}
@@ -61,7 +62,7 @@ def collected(
 ) -> None:
     review, pull = result.review, result.review.pull
     state = "" if pull.state == "OPEN" else f" ({pull.state.lower()})"
-    terminal.say(f"{pull.name}{state}  {inert.one_line(pull.title)}", "bold")
+    terminal.say(f"{pull.name}{state}  {escape.one_line(pull.title)}", "bold")
     picked = {entry.key for entry in result.picked}
     tasks = {task.key: task.id for task in result.planned.state.tasks if task.key in picked}
     drafts = review.drafts.by_key
@@ -99,7 +100,7 @@ def collected(
         terminal.say(f"Nothing was picked. Next: {_command(session, reference, '--pick', 'owed')}")
     elif pull.state == "MERGED":
         terminal.say(
-            f"Next: if its spec is not archived yet, pull {inert.one_line(pull.base_branch)} "
+            f"Next: if its spec is not archived yet, pull {escape.one_line(pull.base_branch)} "
             "and run: viber-gh spec archive"
         )
     else:
@@ -209,7 +210,7 @@ def previewed(outcomes: Sequence[Outcome], review: Review) -> None:
 
 
 def outcome(result: Outcome, review: Review, *, to_stderr: bool) -> None:
-    detail = inert.one_line(" ".join(filter(None, [result.url, result.note])))
+    detail = escape.one_line(" ".join(filter(None, [result.url, result.note])))
     line = f"{result.status}: {_subject(result.write, review)}: {detail}"
     terminal.say(line, _STATUS_COLOURS.get(result.status), err=to_stderr or result.status is Status.FAILED)
 

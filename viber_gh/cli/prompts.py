@@ -7,18 +7,18 @@ from collections.abc import Callable, Sequence
 import click
 import questionary
 
-from viber_gh import inert, markdown
 from viber_gh.cli import terminal
 from viber_gh.forms.answers import Sheet
 from viber_gh.forms.choices import as_shown
 from viber_gh.forms.model import Answer, Field, trimmed
+from viber_gh.text import escape, markdown
 
 _OPEN_EDITOR = "e"
 _NO_CHOICE = "(none)"
 
 
 def _fitted(text: str) -> str:
-    return terminal.cut(inert.one_line(text), shutil.get_terminal_size().columns - 6)
+    return terminal.cut(escape.one_line(text), shutil.get_terminal_size().columns - 6)
 
 
 def _option(text: str) -> str:
@@ -27,7 +27,9 @@ def _option(text: str) -> str:
 
 def select(question: str, options: Sequence[str], default: int = 0) -> int:
     choices = [questionary.Choice(_option(text), value=index) for index, text in enumerate(options)]
-    chosen: int = questionary.select(inert.one_line(question), choices, default=choices[default]).unsafe_ask()
+    chosen: int = questionary.select(
+        escape.one_line(question), choices, default=choices[default]
+    ).unsafe_ask()
     return chosen
 
 
@@ -50,7 +52,7 @@ def line(question: str, default: str, is_enough: Callable[[str], object]) -> str
             return "This takes one line."
         return bool(is_enough(text.strip())) or "This needs an answer."
 
-    prompt = questionary.text(inert.one_line(question), default=inert.printable(default), validate=check)
+    prompt = questionary.text(escape.one_line(question), default=escape.printable(default), validate=check)
     return str(prompt.unsafe_ask()).strip()
 
 
@@ -69,7 +71,7 @@ def approve(question: str) -> bool | None:
     """None means that the user wants to change something first."""
     while True:
         reply = click.prompt(
-            f"{inert.one_line(question)} [y/N, or e to edit]", "n", show_default=False, err=True
+            f"{escape.one_line(question)} [y/N, or e to edit]", "n", show_default=False, err=True
         )
         if (word := reply.strip().lower()) in ("y", "yes", "n", "no", _OPEN_EDITOR):
             return None if word == _OPEN_EDITOR else word.startswith("y")
@@ -103,7 +105,7 @@ def _several(field: Field, earlier: Answer) -> list[str]:
     marked = [f"{'(required) ' * (each in field.required_options)}{as_shown(each)}" for each in field.options]
     # Nobody should vouch for a sentence that the list has cut short.
     for text in marked:
-        if _option(text) != inert.one_line(text):
+        if _option(text) != escape.one_line(text):
             terminal.say(f"- {text}")
 
     chosen: list[str] = list(earlier)

@@ -13,14 +13,15 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from viber_gh import files, inert
 from viber_gh.cli import terminal
 from viber_gh.errors import BadInput, Mistakes, ViberError
 from viber_gh.git.checkout import Checkout
+from viber_gh.system import files
+from viber_gh.text import escape
 
 if TYPE_CHECKING:
-    from viber_gh.config import Config
-    from viber_gh.conventions import Conventions
+    from viber_gh.config.conventions import Conventions
+    from viber_gh.config.schema import Config
     from viber_gh.github.client import Client
     from viber_gh.github.host import Host
 
@@ -60,9 +61,9 @@ class Session:
 
     @cached_property
     def config(self) -> "Config":
-        from viber_gh import config
+        from viber_gh.config import schema
 
-        return config.load(self.root)
+        return schema.load(self.root)
 
     @property
     def has_config(self) -> bool:
@@ -71,7 +72,7 @@ class Session:
 
     @cached_property
     def conventions(self) -> "Conventions":
-        from viber_gh import conventions
+        from viber_gh.config import conventions
 
         return conventions.load(self.root, self.config if self.has_config else None)
 
@@ -104,7 +105,7 @@ class Session:
         if not self.may_prompt:
             reason = "--json asks no questions" if self.as_json else "there is no terminal to ask in"
             raise BadInput(f"{nothing}, because {reason}.", f"Add --yes to {verb}.")
-        if not click.confirm(inert.one_line(question), err=True):
+        if not click.confirm(escape.one_line(question), err=True):
             raise ViberError(f"{nothing}.")
 
     @contextmanager

@@ -3,11 +3,9 @@
 import os
 from collections.abc import Sequence
 
-from viber_gh import inert
 from viber_gh.cli import terminal
 from viber_gh.cli.session import Session
 from viber_gh.cli.spec_run import chosen_run
-from viber_gh.counts import counted
 from viber_gh.errors import BadInput
 from viber_gh.github import target
 from viber_gh.github.issues import read_issue
@@ -17,6 +15,8 @@ from viber_gh.specs import sub_issues
 from viber_gh.specs.roadmap import read_roadmap
 from viber_gh.specs.sub_issues import Wanted
 from viber_gh.specs.trees import Working
+from viber_gh.text import escape
+from viber_gh.text.counts import counted
 
 
 def issues(session: Session, name: str | None, parent: str | None) -> int:
@@ -71,7 +71,7 @@ def _preview(due: Sequence[Wanted]) -> None:
             )
             terminal.body(each.opening.body)
         else:
-            terminal.say(inert.one_line(f"{each.part.title}: {each.part.issue} becomes a sub-issue."))
+            terminal.say(escape.one_line(f"{each.part.title}: {each.part.issue} becomes a sub-issue."))
 
 
 def _status(wanted: Wanted, outcomes: Sequence[Outcome]) -> str:

@@ -6,7 +6,6 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from viber_gh import inert
 from viber_gh.cli import terminal
 from viber_gh.cli.session import Session
 from viber_gh.errors import BadInput
@@ -17,6 +16,7 @@ from viber_gh.github.model import TITLE_LIMIT
 from viber_gh.specs import new as job
 from viber_gh.specs.seed import Seed, from_issue
 from viber_gh.specs.trees import Working
+from viber_gh.text import escape
 
 
 def new(
@@ -38,7 +38,7 @@ def new(
         raise BadInput(f"The title is longer than {TITLE_LIMIT} characters.", "Shorten it.")
     root, conventions = session.root, session.conventions
     seed, issue_type = (
-        _of_issue(session, reference, title) if reference else (Seed(inert.one_line(title or "")), "")
+        _of_issue(session, reference, title) if reference else (Seed(escape.one_line(title or "")), "")
     )
 
     existing = job.existing_run(Working(root), conventions, seed)

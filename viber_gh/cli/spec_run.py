@@ -3,11 +3,9 @@
 import os
 from collections.abc import Sequence
 
-from viber_gh import files
 from viber_gh.cli import choosing, findings_view, terminal
 from viber_gh.cli.session import Session
 from viber_gh.errors import BadInput
-from viber_gh.findings import Finding
 from viber_gh.git import branch
 from viber_gh.git.snapshot import Snapshot
 from viber_gh.runs.run import Run, keys_in, read_run
@@ -15,6 +13,8 @@ from viber_gh.specs import index, listing
 from viber_gh.specs.check import check_run
 from viber_gh.specs.move import INDEX, Move, obstacles
 from viber_gh.specs.trees import Working
+from viber_gh.system import files
+from viber_gh.text.findings import Finding
 
 _START_ONE = "`viber-gh spec list` shows them, and `viber-gh spec new` starts one."
 

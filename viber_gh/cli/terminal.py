@@ -11,9 +11,9 @@ from functools import lru_cache
 import click
 from rich.cells import cell_len, set_cell_size
 
-from viber_gh import inert
 from viber_gh.errors import Mistakes, ViberError
-from viber_gh.redact import redact
+from viber_gh.text import escape
+from viber_gh.text.redact import redact
 
 Cell = tuple[str, str | None]
 """Text, and its colour."""
@@ -37,7 +37,7 @@ def _echo(text: str, *, err: bool) -> None:
 
 
 def say(text: str = "", colour: str | None = None, *, err: bool = False) -> None:
-    _echo(_styled(inert.for_terminal(text), colour), err=err)
+    _echo(_styled(escape.for_terminal(text), colour), err=err)
 
 
 def to_runner(command: str, *, err: bool) -> None:
@@ -50,15 +50,15 @@ def note(text: str) -> None:
 
 
 def warn(text: str) -> None:
-    say(inert.one_line(text), "yellow", err=True)
+    say(escape.one_line(text), "yellow", err=True)
 
 
 def fail(error: ViberError) -> None:
-    say(f"error: {inert.one_line(error.cause)}", "red", err=True)
+    say(f"error: {escape.one_line(error.cause)}", "red", err=True)
     for mistake in error.mistakes if isinstance(error, Mistakes) else ():
-        note(f"  - {inert.one_line(mistake)}")
+        note(f"  - {escape.one_line(mistake)}")
     if error.remedy:
-        note(inert.one_line(error.remedy))
+        note(escape.one_line(error.remedy))
 
 
 def print_json(document: Mapping[str, object]) -> None:
@@ -78,10 +78,10 @@ def quoted(text: str, *, err: bool = False) -> None:
 
 def preview(title: str, facts: Mapping[str, str], text: str) -> None:
     """An issue or a pull request, before it is made."""
-    say(f"\n{inert.one_line(title)}", "bold")
+    say(f"\n{escape.one_line(title)}", "bold")
     for name, value in facts.items():
         if value:
-            say(inert.one_line(f"{name}: {value}"))
+            say(escape.one_line(f"{name}: {value}"))
     quoted(text)
 
 
@@ -118,7 +118,7 @@ def table(rows: Sequence[Sequence[Cell]]) -> None:
 
 @lru_cache(maxsize=256)  # Most columns repeat a few words.
 def _in_a_cell(text: str) -> str:
-    return inert.for_terminal(inert.one_line(text))
+    return escape.for_terminal(escape.one_line(text))
 
 
 def plain_table(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> None:

@@ -7,7 +7,6 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from viber_gh import files, markdown
 from viber_gh.cli import terminal
 from viber_gh.cli import triage_view as view
 from viber_gh.cli.session import Session
@@ -16,6 +15,8 @@ from viber_gh.git.checkout import Checkout
 from viber_gh.git.snapshot import Snapshot
 from viber_gh.github import target
 from viber_gh.github.model import TITLE_LIMIT
+from viber_gh.system import files
+from viber_gh.text import markdown
 from viber_gh.triage.job import TEXT_LIMIT, Adviser, IssueText, triage
 
 _BYTE_LIMIT = 4 * TEXT_LIMIT

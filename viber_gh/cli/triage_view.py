@@ -5,11 +5,11 @@ import shlex
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from viber_gh import inert
 from viber_gh.cli import terminal
 from viber_gh.cli.session import Session
-from viber_gh.counts import first_of
 from viber_gh.github.model import Issue
+from viber_gh.text import escape
+from viber_gh.text.counts import first_of
 from viber_gh.triage.report import AffectedFile, Claim, Kind, Report
 
 if TYPE_CHECKING:
@@ -33,7 +33,7 @@ def next_step(report: Report, issue: Issue | None, source: str) -> tuple[str, st
     if report.shown and issue:
         return "start on it", shlex.join(["viber-gh", "spec", "new", issue.url, "--branch"])
     if report.shown:
-        slug = re.findall(r"[a-z0-9]+", inert.printable(report.title).lower())[:_SLUG_WORDS]
+        slug = re.findall(r"[a-z0-9]+", escape.printable(report.title).lower())[:_SLUG_WORDS]
         branch = f"{'fix' if report.kind is Kind.BUG else 'feature'}/{'-'.join(slug) or 'issue'}"
         return "start on it", shlex.join(["git", "switch", "-c", branch])
     if issue:
@@ -52,7 +52,7 @@ def show(
     if session.as_json:
         terminal.print_json(_document(report, issue, outcomes or []) | {"next_step": command})
         return
-    terminal.say(inert.one_line(f"{issue.name}  {report.title}" if issue else report.title), "bold")
+    terminal.say(escape.one_line(f"{issue.name}  {report.title}" if issue else report.title), "bold")
     terminal.say(
         f"\nKind: {report.kind} ({report.kind_reason})\nSize: {report.size} ({report.size_reason})\n"
     )
@@ -80,7 +80,7 @@ def _affected(report: Report) -> None:
     for number, file in enumerate(report.shown, 1):
         place = f"{file.path}:{file.line}" if file.line else file.path
         terminal.say(
-            inert.one_line(f"{number}. {place} {f'in {file.symbol}' if file.symbol else ''}"), "cyan"
+            escape.one_line(f"{number}. {place} {f'in {file.symbol}' if file.symbol else ''}"), "cyan"
         )
         facts = [
             *(("why", each.text) for each in file.evidence),
@@ -95,7 +95,7 @@ def _affected(report: Report) -> None:
         ]
         for label, text in facts:
             if text:
-                terminal.say(f"   {label:<8}{inert.one_line(text)}", None if label == "why" else _DIM)
+                terminal.say(f"   {label:<8}{escape.one_line(text)}", None if label == "why" else _DIM)
     terminal.say()
 
 
@@ -118,7 +118,7 @@ def _findings(report: Report) -> None:
         for label, claims in (("approach", advice.approach), ("risk", advice.risks)):
             lines += (f"Model's {label}: {each.text}{_cited(each)}" for each in claims)
     if lines:
-        terminal.say("\n".join(map(inert.one_line, lines)) + "\n")
+        terminal.say("\n".join(map(escape.one_line, lines)) + "\n")
 
 
 def _cited(claim: Claim) -> str:
@@ -131,7 +131,7 @@ def _labels_of(outcome: "Outcome") -> list[str]:
 
 def previewed(outcomes: "Sequence[Outcome]") -> None:
     for each in outcomes:
-        terminal.say(inert.one_line(f"To send: {each.write.action} {', '.join(_labels_of(each))}"), "bold")
+        terminal.say(escape.one_line(f"To send: {each.write.action} {', '.join(_labels_of(each))}"), "bold")
         terminal.body(each.write.body)
 
 
@@ -143,7 +143,7 @@ def _posting(outcomes: "Sequence[Outcome]", dry_run: bool) -> None:
         terminal.say("This was a dry run, so nothing was sent.")
     for each in [] if dry_run else outcomes:
         what = " ".join([each.write.action, *_labels_of(each)])
-        line = inert.one_line(f"{each.status}: {what}: {each.url or ''} {each.note}")
+        line = escape.one_line(f"{each.status}: {what}: {each.url or ''} {each.note}")
         terminal.say(line, "red" if each.error else "green", err=bool(each.error))
 
 

@@ -3,11 +3,11 @@
 from functools import partial
 from typing import cast
 
-from viber_gh import inert
-from viber_gh.counts import counted
 from viber_gh.errors import BadInput
 from viber_gh.events.context import Context
 from viber_gh.github.check_writes import ANNOTATION_LIMIT, ReportCheck
+from viber_gh.text import escape
+from viber_gh.text.counts import counted
 
 FEEDBACK, FILES = "viber-gh / Review feedback", "viber-gh / Specs and forms"
 
@@ -21,7 +21,7 @@ def report(context: Context, *, has_linted: bool, is_refresh: bool) -> None:
     check = partial(ReportCheck, subject=context.pull, commit=context.checked_commit, occasion=event.rerun)
     checks = []
     if mistakes:
-        told = "\n\n".join(inert.line(str(each)) for each in mistakes)
+        told = "\n\n".join(escape.line(str(each)) for each in mistakes)
         checks.append(
             check(
                 key=FILES if has_linted else FEEDBACK,

@@ -5,8 +5,7 @@ import hashlib
 from collections.abc import Callable, Sequence
 from functools import cache, partial
 
-from viber_gh import inert, markdown, slash
-from viber_gh.config import CommandsConfig
+from viber_gh.config.schema import CommandsConfig
 from viber_gh.errors import BadInput, ViberError
 from viber_gh.events.attempts import until_current
 from viber_gh.events.context import Context
@@ -19,8 +18,9 @@ from viber_gh.github.failures import Gone, Refused
 from viber_gh.github.issue_writes import PostComment
 from viber_gh.github.roles import Role, role_of
 from viber_gh.github.sticky import EditedByHand
-from viber_gh.render import render_comment
-from viber_gh.slash import Command
+from viber_gh.templating.render import render_comment
+from viber_gh.text import escape, markdown, slash
+from viber_gh.text.slash import Command
 
 _LIMIT = 50
 _SHOWN_NAME = 40
@@ -107,7 +107,7 @@ def _accepted(context: Context, commands: Sequence[Command], mistakes: list[Vibe
 
 def _check(context: Context, name: str, role: Callable[[], Role]) -> None:
     event, config = context.event, context.config.commands
-    typed = markdown.code_span(f"/viber {inert.one_line(name)[:_SHOWN_NAME]}")
+    typed = markdown.code_span(f"/viber {escape.one_line(name)[:_SHOWN_NAME]}")
     if not (command := COMMANDS.get(name)):
         near = difflib.get_close_matches(name[:_SHOWN_NAME], COMMANDS, n=1)
         remedy = f"Did you mean `/viber {near[0]}`?" if near else f"The commands are {', '.join(COMMANDS)}."
@@ -146,7 +146,7 @@ def _answer(
         for name in (COMMANDS if wants_help else ())
         if (least := getattr(context.config.commands, name)) != "off"
     ]
-    told = list(dict.fromkeys(inert.line(str(each)) for each in mistakes))
+    told = list(dict.fromkeys(escape.line(str(each)) for each in mistakes))
     text = render_comment("command_answer.md", context.root, mistakes=told, commands=offered)
     context.result.reports["answer"] = text
 

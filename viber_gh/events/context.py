@@ -6,8 +6,8 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from tempfile import mkdtemp
 
-from viber_gh import config, conventions, files
-from viber_gh.config import Config, ModelsConfig
+from viber_gh.config import conventions, schema
+from viber_gh.config.schema import Config, ModelsConfig
 from viber_gh.errors import BadInput
 from viber_gh.events.payload import Event
 from viber_gh.events.result import Result
@@ -25,9 +25,10 @@ from viber_gh.github.target import parse_reference
 from viber_gh.github.trust import MarkerTrust
 from viber_gh.github.writer import Outcome, Status, Writer, preview
 from viber_gh.github.writes import Write
-from viber_gh.lazy import cached_property
-from viber_gh.render import OVERRIDES, comment_templates
 from viber_gh.sources import OnGitHub, text_of
+from viber_gh.system import files
+from viber_gh.system.lazy import cached_property
+from viber_gh.templating.render import OVERRIDES, comment_templates
 
 
 @dataclass(frozen=True)
@@ -76,14 +77,14 @@ class Context:
         for path in (each.as_posix() for each in files.CONFIG_PATHS):
             if (content := hosted.owners_config(path)) is not None:
                 name = f"{self.event.repo.owner}/.github/{path}"
-                return config.parse(files.decoded(content, name), name)
+                return schema.parse(files.decoded(content, name), name)
         return None
 
     def _own_config(self) -> Config | None:
         named = self.settings.config_path
         for path in [named] if named else [each.as_posix() for each in files.CONFIG_PATHS]:
             if (content := contents.read_file(self.client, self.event.repo, path)) is not None:
-                return config.parse(files.decoded(content, path), path)
+                return schema.parse(files.decoded(content, path), path)
         if named:
             raise BadInput(f"The default branch has no {named}.", "Commit it there, or leave `config` empty.")
         return None

@@ -16,7 +16,7 @@ from viber_gh.events.payload import RERUNS, Event, read_event
 from viber_gh.events.result import Result
 from viber_gh.github.client import Client
 from viber_gh.github.failures import Gone
-from viber_gh.slash import Command
+from viber_gh.text.slash import Command
 
 Connect = Callable[[Callable[[str], None]], Client]
 """Makes a client that sends its warnings to the given function."""

@@ -1,9 +1,9 @@
 """What events do with forms: parse a new issue, and lint the forms that a pull request changes."""
 
-from viber_gh import inert
 from viber_gh.events.context import Context
 from viber_gh.forms import catalog, parse
 from viber_gh.sources import OnGitHub
+from viber_gh.text import escape
 
 
 def parse_answers(context: Context) -> None:
@@ -18,9 +18,11 @@ def parse_answers(context: Context) -> None:
         "answers": reading.answers,
         "missing": missing,
     }
-    lacks = f"It lacks {', '.join(map(inert.code, missing))}." if missing else "It has every required answer."
+    lacks = (
+        f"It lacks {', '.join(map(escape.code, missing))}." if missing else "It has every required answer."
+    )
     context.result.reports["answers"] = (
-        f"The issue uses the form {inert.code(reading.template.file)}. {lacks}"
+        f"The issue uses the form {escape.code(reading.template.file)}. {lacks}"
     )
 
 

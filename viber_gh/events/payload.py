@@ -9,10 +9,10 @@ from typing import Any
 
 from pydantic import AwareDatetime, BaseModel, Field, ValidationError
 
-from viber_gh import markdown
 from viber_gh.errors import BadInput
 from viber_gh.github.check_writes import pull_checked_by
 from viber_gh.github.model import GHOST, Author, Repo
+from viber_gh.text import markdown
 
 RERUNS = ("check_run", "check_suite")
 """GitHub tells an App of these when someone asks for its checks again."""

@@ -3,8 +3,6 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from viber_gh import inert, markdown
-from viber_gh.counts import counted
 from viber_gh.events.context import Context
 from viber_gh.events.payload import Event
 from viber_gh.events.result import Mistake
@@ -20,6 +18,8 @@ from viber_gh.github.event_writes import SetStatus
 from viber_gh.github.model import BODY_LIMIT
 from viber_gh.github.writer import Status
 from viber_gh.github.writes import Write
+from viber_gh.text import escape, markdown
+from viber_gh.text.counts import counted
 
 STATUS = "viber-gh/feedback"
 # The rest is left for the markers, and for what people add below the list.
@@ -133,7 +133,7 @@ def reply(context: Context, words: Sequence[str]) -> None:
 def defer(context: Context, words: Sequence[str]) -> None:
     review, event = _review(context), context.event
     keys, why = _keys_and_reason("defer", review.keys, words, event)
-    reason = why and f"**{inert.line(event.sender.login)}** deferred it:\n\n> {inert.line(why)}"
+    reason = why and f"**{escape.line(event.sender.login)}** deferred it:\n\n> {escape.line(why)}"
     _respond(context, Request(reply=False, resolve=False, defer=keys, only=None, reason=reason))
     _update_list(context)
     after = _review(context)

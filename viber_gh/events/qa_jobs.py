@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from pathlib import PurePosixPath
 from urllib.parse import quote
 
-from viber_gh import files, inert, markdown
 from viber_gh.events.context import Context
 from viber_gh.events.result import Mistake
 from viber_gh.github import contents, sticky
@@ -15,6 +14,8 @@ from viber_gh.github.qa_writes import PostQaDocument, RunAgain, latest_run
 from viber_gh.plans.header import header_of
 from viber_gh.qa import summary
 from viber_gh.setup.workflow import E2E_PATH
+from viber_gh.system import files
+from viber_gh.text import escape, markdown
 
 _QA_DOCUMENT = re.compile(r"(.+)/[\d-]{19}_[^\s/`<>]+/qa\.md")
 _SIZE_LIMIT = 1_000_000
@@ -44,7 +45,7 @@ def post_qa_documents(context: Context) -> None:
 
     for path in map(PurePosixPath, paths):
         issue = header_of(read(path.with_name("plan.md")) or read(path.with_name("spec.md"))).get("issue", "")
-        text, left_out = markdown.fit(markdown.blocks(inert.document(read(path))), BODY_LIMIT - 2_000)
+        text, left_out = markdown.fit(markdown.blocks(escape.document(read(path))), BODY_LIMIT - 2_000)
         whole = f"{pull.repository_url}/blob/{pull.head_sha}/{quote(str(path))}"
         cut = f"\n\n_The rest is in [the file]({whole})._" * bool(left_out)
         body = f"<!-- viber:qa {path} -->\nQA document: `{path}`\n\n{text.strip()}{cut}"

@@ -4,12 +4,9 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from urllib.parse import quote
 
-from viber_gh import inert
-from viber_gh.counts import counted
 from viber_gh.errors import BadInput
 from viber_gh.events.context import Context
 from viber_gh.events.result import Mistake
-from viber_gh.findings import Finding
 from viber_gh.git.snapshot import Snapshot
 from viber_gh.github.creating import CreatePull
 from viber_gh.github.failures import Refused
@@ -24,7 +21,6 @@ from viber_gh.github.writes import Posted, Write
 from viber_gh.plans import homes
 from viber_gh.plans.lint import lint
 from viber_gh.plans.read import SIZE_LIMIT, read_plan
-from viber_gh.render import render_comment
 from viber_gh.runs.run import Run, keys_in, read_run
 from viber_gh.sources import OnGitHub, Source
 from viber_gh.specs import commits, on_github
@@ -32,6 +28,10 @@ from viber_gh.specs.check import check_run
 from viber_gh.specs.index import read_archive
 from viber_gh.specs.move import OUTCOME, ArchiveExists
 from viber_gh.specs.trees import Stored, is_document
+from viber_gh.templating.render import render_comment
+from viber_gh.text import escape
+from viber_gh.text.counts import counted
+from viber_gh.text.findings import Finding
 
 _MOST_RUNS = 50
 # Each costs a request, and a workflow's token has 1,000 an hour.
@@ -172,7 +172,7 @@ def _after_merge(context: Context, *, was_asked: bool) -> bool:
     # A run that spans several pull requests belongs to the one that finished it.
     carried = _runs(context, _at(context, pull.merge_sha))
     if waiting := [
-        inert.line(f"{run.key} waits: {run.why_unfinished}.") for run in carried if run.why_unfinished
+        escape.line(f"{run.key} waits: {run.why_unfinished}.") for run in carried if run.why_unfinished
     ]:
         result.reports |= {"archive": "", "waiting": "\n\n".join(waiting)}
     finished = [run.key for run in carried if not run.why_unfinished]
@@ -232,7 +232,9 @@ def _propose(
     opening = CreatePull(
         subject=replace(pull, title="docs(viber): archive finished runs"),
         key="archive-pull",
-        body=render_comment("archive_pull.md", context.root, archive=inert.code(context.conventions.archive)),
+        body=render_comment(
+            "archive_pull.md", context.root, archive=escape.code(context.conventions.archive)
+        ),
         head_repo=pull.repo,
         head=proposal.branch,
         base=pull.base_branch,
@@ -293,7 +295,7 @@ def _link(
         url = f"{pull.repository_url}/tree/{commit}/{quote(folder)}"
         told.append(
             render_comment(
-                "archive.md", context.root, folder=inert.code(folder), url=url, proposal_url=proposal_url
+                "archive.md", context.root, folder=escape.code(folder), url=url, proposal_url=proposal_url
             )
         )
         marker, issue = _marker(key, proposal_url), context.issue_named(issues.get(key, ""))

@@ -4,10 +4,10 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from typing import Literal
 
-from viber_gh import slash
 from viber_gh.events import form_jobs, issue_jobs, pull_jobs, qa_jobs, spec_jobs
 from viber_gh.events.context import Context
 from viber_gh.events.payload import RERUNS, Event
+from viber_gh.text import slash
 
 
 @dataclass(frozen=True)

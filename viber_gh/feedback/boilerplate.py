@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
-from viber_gh import markdown
+from viber_gh.text import markdown
 
 SECTION_TAG = re.compile(
     r"<details\b[^<>]*+>(?:[\s>]*+<summary\b[^<>]*+>((?:(?!</?(?:summary|details)\b).)*+)</summary>)?|</details>",

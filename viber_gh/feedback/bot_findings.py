@@ -4,9 +4,9 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from viber_gh import markdown
 from viber_gh.feedback import boilerplate, phrases
 from viber_gh.feedback.phrases import Tone
+from viber_gh.text import markdown
 
 _OPEN, _CLOSE = "\x01", "\x02"
 _PATH = r"(?P<path>[\w@+./-]{1,300}(?:\.[A-Za-z]\w{0,11}|/[A-Za-z]\w{0,40}))"

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from pathlib import Path
 from urllib.parse import quote
 
-from viber_gh import inert, markdown
 from viber_gh.feedback import markers
 from viber_gh.feedback.drafts import WORDS_LIMIT, Draft
 from viber_gh.feedback.entries import Entry
@@ -12,7 +11,8 @@ from viber_gh.feedback.headline import headline
 from viber_gh.feedback.items import Item
 from viber_gh.feedback.trailers import Fix
 from viber_gh.github.model import BODY_LIMIT, TITLE_LIMIT, PullRequest
-from viber_gh.render import render_comment
+from viber_gh.templating.render import render_comment
+from viber_gh.text import escape, markdown
 
 _QUOTED_WIDTH = 300
 _CITED_COMMITS = 20
@@ -46,25 +46,25 @@ def _opening(item: Item) -> list[str]:
     marker = f"{markers.reply_marker(item.key)}\n{markers.read_marker(item.said)}"
     if item.thread:
         return [marker]
-    text = inert.printable(item.messages[0].text).strip()
+    text = escape.printable(item.messages[0].text).strip()
     first_line = (
         headline(text, by_bot=True) if item.opening.author.is_bot else text.partition("\n")[0].lstrip("#> ")
     )
     shown = first_line if len(first_line) <= _QUOTED_WIDTH else first_line[:_QUOTED_WIDTH] + "…"
-    return [marker, f"> {inert.line(shown)}", item.opening.url]
+    return [marker, f"> {escape.line(shown)}", item.opening.url]
 
 
 def _commits_text(changing: Sequence[Fix], draft: Draft, pull: PullRequest, root: Path) -> str:
     def describe(fix: Fix) -> dict[str, str]:
         # The user's own words say it better.
-        said, cut = markdown.fit(markdown.blocks(inert.prose("" if draft.words else fix.explanation)), room)
+        said, cut = markdown.fit(markdown.blocks(escape.prose("" if draft.words else fix.explanation)), room)
         return {
             "sha": fix.holder,
             # A link into the pull request breaks when a rebase takes the commit out of it.
             "url": f"{pull.repository_url}/commit/{fix.holder}"
             if fix.awaits_squash
             else f"{pull.url}/commits/{fix.holder}",
-            "subject": inert.line(inert.one_line(fix.subject)[:_SUBJECT_WIDTH]),
+            "subject": escape.line(escape.one_line(fix.subject)[:_SUBJECT_WIDTH]),
             "explanation": f"{said.rstrip()}\n\n_The rest is in the commit._".strip() if cut else said,
         }
 
@@ -79,13 +79,13 @@ def _commits_text(changing: Sequence[Fix], draft: Draft, pull: PullRequest, root
 
 
 def issue_title(entry: Entry) -> str:
-    return inert.unlinked(entry.headline)[:TITLE_LIMIT]
+    return escape.unlinked(entry.headline)[:TITLE_LIMIT]
 
 
 def issue_body(entry: Entry, pull: PullRequest, root: Path, reason: str) -> str:
     said = [
-        f"**{inert.line(each.comment.author.login)}** [wrote]({each.comment.url}):\n\n"
-        + markdown.quote(inert.prose(each.text))
+        f"**{escape.line(each.comment.author.login)}** [wrote]({each.comment.url}):\n\n"
+        + markdown.quote(escape.prose(each.text))
         for each in entry.item.messages
         if each.text
     ]
@@ -101,7 +101,7 @@ def issue_body(entry: Entry, pull: PullRequest, root: Path, reason: str) -> str:
         root,
         pull_number=pull.number,
         comment_url=entry.item.opening.url,
-        path=inert.code(anchor.path) if anchor else None,
+        path=escape.code(anchor.path) if anchor else None,
         code_url=code_url,
         conversation=conversation,
         left_out=left_out,

@@ -4,7 +4,6 @@ import re
 from collections.abc import Mapping, Sequence
 from pathlib import PurePosixPath
 
-from viber_gh import inert, markdown
 from viber_gh.feedback.classify import Class
 from viber_gh.feedback.drafts import Draft
 from viber_gh.feedback.entries import Entry
@@ -14,7 +13,8 @@ from viber_gh.feedback.workspace import TaskRecord, Workspace
 from viber_gh.github.model import PullRequest
 from viber_gh.plans.tasks import Task, in_file_order
 from viber_gh.plans.verification import NO_STRAY_MARKERS
-from viber_gh.render import render
+from viber_gh.templating.render import render
+from viber_gh.text import escape, markdown
 
 _EXCERPT_LINES = 40
 _EXCERPT_WIDTH = 240
@@ -54,7 +54,7 @@ def review(pull: PullRequest, picked: Sequence[Entry], workspace: Workspace) -> 
 
 def threads(entries: Sequence[Entry]) -> str:
     def whole(body: str) -> str:
-        return _THREADS_HEADING.sub(" ", inert.printable(body).strip("\n"))
+        return _THREADS_HEADING.sub(" ", escape.printable(body).strip("\n"))
 
     return render("feedback/threads.md", entries=entries, whole=whole)
 
@@ -62,7 +62,7 @@ def threads(entries: Sequence[Entry]) -> str:
 def _title(headline: str) -> str:
     label = _LABEL.match(headline)
     text = headline[label.end() :] if label else headline
-    return markdown.edit_prose(text, lambda prose: inert.unlinked(prose).replace("<", "&lt;"))
+    return markdown.edit_prose(text, lambda prose: escape.unlinked(prose).replace("<", "&lt;"))
 
 
 def _task(
@@ -112,7 +112,7 @@ def _task(
         verification=verification,
         done_when=done_when,
         covers=("AC1",),
-        files=(inert.one_line(place.path),) if place and place.fate is not Fate.FILE_GONE else (),
+        files=(escape.one_line(place.path),) if place and place.fate is not Fate.FILE_GONE else (),
         addresses=keys,
         notes=notes.strip(),
     )
@@ -136,7 +136,7 @@ def _listing(excerpt: Excerpt) -> str:
     width = len(str(excerpt.first_line + len(excerpt.lines)))
     rows = []
     for number, line in enumerate(excerpt.lines, excerpt.first_line):
-        code = inert.printable(line).replace("\n", " ")
+        code = escape.printable(line).replace("\n", " ")
         code = code if len(code) <= _EXCERPT_WIDTH else code[:_EXCERPT_WIDTH] + "…"
         rows.append(f"{'>' if number in excerpt.marked else ' '} {number:>{width}} | {code}".rstrip())
     if len(rows) > _EXCERPT_LINES:

@@ -4,7 +4,6 @@ from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 
-from viber_gh import inert, markdown
 from viber_gh.errors import BadInput
 from viber_gh.feedback import lost_fixes, markers, rounds
 from viber_gh.feedback.items import Feedback, Item
@@ -15,7 +14,8 @@ from viber_gh.feedback.trailers import CLOCK_SLACK, Fix, Withdrawn, read_trailer
 from viber_gh.feedback.workspace import State, Workspace
 from viber_gh.git.checkout import Checkout
 from viber_gh.plans.sent import Sent, unsent_words
-from viber_gh.redact import redact
+from viber_gh.text import escape, markdown
+from viber_gh.text.redact import redact
 
 # The rest of GitHub's limit is left for the markers and the commits.
 WORDS_LIMIT = 60_000
@@ -115,7 +115,7 @@ class Drafter:
         posted = (
             fix.explanation
             for fix in fixes
-            if fix not in unsent or any(inert.prose(fix.explanation) in body for body in bodies)
+            if fix not in unsent or any(escape.prose(fix.explanation) in body for body in bodies)
         )
         return Sent(len(item.replies), [*map(markers.written_words, bodies), *posted])
 
@@ -216,7 +216,7 @@ class Drafter:
             return "", [], f"{rounds.what_happened(later)} after {last.commit.sha[:7]} was first made"
         if not all(each.changes_nothing for each in fixes):
             return "", fixes, ""
-        if words := inert.prose(_unsent(last.explanation, sent)):
+        if words := escape.prose(_unsent(last.explanation, sent)):
             return words, fixes, ""
         return "", [], f"{last.commit.sha[:7]} has neither a change nor new words"
 

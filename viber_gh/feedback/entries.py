@@ -3,7 +3,6 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
-from viber_gh import inert, markdown
 from viber_gh.feedback import bots, phrases, repeats, terms
 from viber_gh.feedback.classify import Class
 from viber_gh.feedback.headline import headline
@@ -15,7 +14,8 @@ from viber_gh.feedback.place import Fate, Place
 from viber_gh.feedback.timeline import Timeline
 from viber_gh.feedback.today import Today
 from viber_gh.feedback.turns import Judgement, Turn, judge
-from viber_gh.lazy import cached_property
+from viber_gh.system.lazy import cached_property
+from viber_gh.text import escape, markdown
 
 _LAST_EXCHANGE = 2
 
@@ -108,7 +108,7 @@ class Entry:
     def where(self) -> str:
         if self.place is None:
             return self.item.kind
-        path = inert.one_line(self.place.path)
+        path = escape.one_line(self.place.path)
         return f"{path}:{self.place.line}" if self.place.line else path
 
     @cached_property

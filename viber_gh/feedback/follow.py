@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from viber_gh.feedback.text import Text, is_distinctive, most_alike, nearest, squeezed
 from viber_gh.git.compare import Change
-from viber_gh.lazy import cached_property
+from viber_gh.system.lazy import cached_property
 
 _ALIKE = 0.6
 _VERY_ALIKE = 0.85

@@ -3,9 +3,9 @@
 import re
 from itertools import dropwhile
 
-from viber_gh import inert, markdown
 from viber_gh.feedback import phrases
 from viber_gh.feedback.boilerplate import is_banner
+from viber_gh.text import escape, markdown
 
 _WIDTH = 72
 _COURTESIES = (phrases.Tone.EMPTY, phrases.Tone.FRIENDLY)
@@ -26,7 +26,7 @@ def headline(text: str, *, by_bot: bool = False) -> str:
     def plain(prose: str) -> str:
         return _DECORATION.sub("", markdown.LINK.sub(r"\1", prose))
 
-    said = inert.printable(text)[:_READ_CHARACTERS].split("\n")
+    said = escape.printable(text)[:_READ_CHARACTERS].split("\n")
     text = "\n".join(line for line in said if not is_banner(line) and not _SECTION_NAME.fullmatch(line))
     text = text.strip("\n") or "\n".join(said)
     if by_bot and _TITLE_LINE.fullmatch(title := text.partition("\n")[0].strip()):

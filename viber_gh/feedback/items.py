@@ -5,13 +5,13 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from enum import StrEnum
 
-from viber_gh import slash
 from viber_gh.feedback import boilerplate, bot_findings, bots, markers, phrases
 from viber_gh.feedback.bot_findings import BotFinding
 from viber_gh.github.issue_writes import is_ours
 from viber_gh.github.model import Anchor, Author, Comment, PullRequest, Review, Thread
 from viber_gh.github.trust import first_line
-from viber_gh.lazy import cached_property
+from viber_gh.system.lazy import cached_property
+from viber_gh.text import slash
 
 Marks = Callable[[Comment, str], bool]
 """Whether a comment bears a marker, from someone whose markers count."""

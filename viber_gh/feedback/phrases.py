@@ -6,7 +6,7 @@ from enum import Enum, auto
 from functools import cache, lru_cache
 from pathlib import Path
 
-from viber_gh import markdown
+from viber_gh.text import markdown
 
 _QUOTED_LINE = re.compile(r"^ {0,3}>.*$", re.MULTILINE)
 _LINK = re.compile(r"https?://\S+")

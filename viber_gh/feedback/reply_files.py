@@ -5,12 +5,12 @@ from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime
 
-from viber_gh import files
 from viber_gh.errors import BadInput
 from viber_gh.feedback.keys import Keys
 from viber_gh.feedback.workspace import Workspace
 from viber_gh.git.checkout import Checkout
 from viber_gh.github.model import PullRequest
+from viber_gh.system import files
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,6 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import pairwise
 
-from viber_gh import markdown
 from viber_gh.errors import BadInput, ViberError
 from viber_gh.feedback import comments, markers, standing
 from viber_gh.feedback.drafts import clean
@@ -26,6 +25,7 @@ from viber_gh.github.writes import (
     Write,
 )
 from viber_gh.plans import progress
+from viber_gh.text import markdown
 
 
 @dataclass(frozen=True)

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from viber_gh.config import FeedbackConfig
+from viber_gh.config.schema import FeedbackConfig
 from viber_gh.errors import BadInput
 from viber_gh.feedback import standing
 from viber_gh.feedback.drafts import Drafter, Drafts
@@ -16,7 +16,7 @@ from viber_gh.feedback.today import Today
 from viber_gh.feedback.workspace import State, Workspace
 from viber_gh.git.checkout import Checkout
 from viber_gh.github.model import PullRequest
-from viber_gh.lazy import cached_property
+from viber_gh.system.lazy import cached_property
 
 
 @dataclass(frozen=True)

@@ -5,13 +5,13 @@ from collections.abc import Iterable, Mapping, Sequence
 from datetime import datetime
 from itertools import starmap
 
-from viber_gh import inert
 from viber_gh.feedback import bots, markers, phrases, wording
 from viber_gh.feedback.items import Item, Message
 from viber_gh.feedback.phrases import Tone
 from viber_gh.feedback.trailers import CLOCK_SLACK, Fix
 from viber_gh.feedback.workspace import State
 from viber_gh.github.model import PullRequest
+from viber_gh.text import escape
 
 _WORDS_PER_SLIP = 4
 _PUNCTUATION = ".,;:!()\"'"
@@ -65,7 +65,7 @@ def _may_be_squashed_copy(fix: Fix, sent_bodies: Sequence[str]) -> bool:
     """A squash gives a fix another commit's date, or a new one."""
     if fix.holder != fix.commit.sha or fix.awaits_squash:
         return False
-    was_quoted = bool(fix.subject) and any(f"): {inert.line(fix.subject)}" in body for body in sent_bodies)
+    was_quoted = bool(fix.subject) and any(f"): {escape.line(fix.subject)}" in body for body in sent_bodies)
     return was_quoted or not fix.is_whole_message
 
 

@@ -7,13 +7,13 @@ from dataclasses import dataclass
 from enum import StrEnum
 from itertools import combinations
 
-from viber_gh import files
 from viber_gh.errors import ViberError
 from viber_gh.feedback.entries import Entry, Suggestion
 from viber_gh.feedback.place import Fate, Place
 from viber_gh.feedback.text import is_distinctive, most_alike
 from viber_gh.feedback.today import Today
 from viber_gh.git.command import decode, encode
+from viber_gh.system import files
 
 _BOM = "\ufeff"
 _NOT_UTF_8 = re.compile("[\udc80-\udcff]")

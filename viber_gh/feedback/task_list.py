@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass
 
-from viber_gh import inert, markdown
 from viber_gh.feedback import markers
 from viber_gh.feedback.classify import Class
 from viber_gh.feedback.entries import Entry, owed
@@ -11,7 +10,8 @@ from viber_gh.feedback.items import Item
 from viber_gh.feedback.review import Review
 from viber_gh.feedback.turns import Turn
 from viber_gh.github.model import Comment
-from viber_gh.render import render_comment
+from viber_gh.templating.render import render_comment
+from viber_gh.text import escape, markdown
 
 _PATH_WIDTH = 200
 
@@ -117,7 +117,7 @@ class TaskList:
 
     def _dismissed_facts(self, entry: Entry) -> dict[str, object]:
         return _facts(entry.item, entry.headline) | {
-            "dismissed_by": inert.line(entry.dismissed_by or ""),
+            "dismissed_by": escape.line(entry.dismissed_by or ""),
             "still_counts": self._holds_the_status(entry),
         }
 
@@ -131,12 +131,12 @@ def _closed_facts(closed: Closed) -> dict[str, object]:
 def _facts(item: Item, gist: str) -> dict[str, object]:
     where: str = item.kind
     if anchor := item.anchor:
-        path = inert.one_line(anchor.path)[-_PATH_WIDTH:]
+        path = escape.one_line(anchor.path)[-_PATH_WIDTH:]
         where = markdown.code_span(f"{path}:{anchor.line}" if anchor.line else path)
     return {
         "key": item.key,
         "where": where,
         "url": item.opening.url,
-        "author": inert.line(item.opening.author.login),
-        "gist": inert.line(gist),
+        "author": escape.line(item.opening.author.login),
+        "gist": escape.line(gist),
     }

@@ -8,7 +8,7 @@ from collections.abc import Iterable, Sequence
 from difflib import SequenceMatcher
 from functools import lru_cache
 
-from viber_gh.lazy import cached_property
+from viber_gh.system.lazy import cached_property
 
 _COMPARED_WIDTH = 300
 _WORD = re.compile(r"\w+")

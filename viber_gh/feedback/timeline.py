@@ -7,12 +7,12 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import datetime
 
-from viber_gh import markdown, slash
 from viber_gh.feedback import phrases, terms, wording
 from viber_gh.feedback.items import Item, is_dismissal
 from viber_gh.feedback.phrases import Tone
 from viber_gh.github.model import Author, Comment, PullRequest
-from viber_gh.lazy import cached_property
+from viber_gh.system.lazy import cached_property
+from viber_gh.text import markdown, slash
 
 _MENTION = re.compile(r"(?<![\w/])@([A-Za-z\d][\w-]*+)(?!/)")
 # "cc @tom" only copies him in, and "@tom is right" speaks of him.

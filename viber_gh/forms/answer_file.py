@@ -7,10 +7,10 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 
-from viber_gh import yamltree
 from viber_gh.errors import BadInput
 from viber_gh.forms.answers import Given, Sheet, Value
-from viber_gh.yamltree import Items, Node, Scalar, Skipped, Table
+from viber_gh.text import yamltree
+from viber_gh.text.yamltree import Items, Node, Scalar, Skipped, Table
 
 SIZE_LIMIT = 1_000_000
 _JSON_DEPTH = 5

@@ -5,12 +5,12 @@ import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
-from viber_gh import markdown
-from viber_gh.counts import first_of
 from viber_gh.forms import read
 from viber_gh.forms.choices import Choices, as_shown
 from viber_gh.forms.model import Answer, Field, Template, folded, trimmed
 from viber_gh.forms.sections import BOX
+from viber_gh.text import markdown
+from viber_gh.text.counts import first_of
 
 Value = str | list[str] | dict[str, str]
 _LISTED_OPTIONS = 30

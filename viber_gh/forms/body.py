@@ -2,8 +2,8 @@
 
 import re
 
-from viber_gh import markdown
 from viber_gh.forms.model import BODY, Answer, Answers, Field, Template
+from viber_gh.text import markdown
 
 NO_RESPONSE = "_No response_"
 NO_CHOICE = "None"

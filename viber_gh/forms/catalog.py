@@ -8,13 +8,14 @@ from functools import cache
 from pathlib import PurePosixPath
 from posixpath import join
 
-from viber_gh import files, yamltree
 from viber_gh.errors import BadInput
-from viber_gh.findings import Finding
 from viber_gh.forms import read
 from viber_gh.forms.lint import Linter
 from viber_gh.forms.model import Chooser, Template, folded
 from viber_gh.sources import Source
+from viber_gh.system import files
+from viber_gh.text import yamltree
+from viber_gh.text.findings import Finding
 
 _PLACES = (".github", "", "docs")
 _ISSUES = "issue_template"

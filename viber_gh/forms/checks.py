@@ -3,7 +3,7 @@
 from viber_gh.forms.answers import Sheet
 from viber_gh.forms.parse import parse
 from viber_gh.github.model import BODY_LIMIT, TITLE_LIMIT
-from viber_gh.redact import redact
+from viber_gh.text.redact import redact
 
 
 def mistakes(sheet: Sheet, title: str, body: str) -> list[str]:

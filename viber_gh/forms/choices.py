@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterable, Sequence
 
-from viber_gh import markdown
 from viber_gh.forms.model import folded
+from viber_gh.text import markdown
 
 _DECORATION = re.compile(r"[*`]|\.$")
 

@@ -5,10 +5,10 @@ import re
 from collections.abc import Collection
 from typing import Literal
 
-from viber_gh.findings import Finding
 from viber_gh.forms import read
 from viber_gh.forms.model import PROJECT, folded
-from viber_gh.yamltree import Items, Node, Scalar, Table
+from viber_gh.text.findings import Finding
+from viber_gh.text.yamltree import Items, Node, Scalar, Table
 
 _SHARED_KEYS = ("name", "title", "labels", "assignees", "projects", "type")
 _TEXT_ATTRIBUTES = ("label", "description", "placeholder", "value")

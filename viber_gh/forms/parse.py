@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from viber_gh import markdown
 from viber_gh.forms import sections
 from viber_gh.forms.body import NO_CHOICE, NO_RESPONSE
 from viber_gh.forms.choices import Choices
 from viber_gh.forms.model import BODY, Answer, Field, Template, folded, trimmed
 from viber_gh.forms.titles import prefix_of
+from viber_gh.text import markdown
 
 _TELLING_HEADINGS = 3
 

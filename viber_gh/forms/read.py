@@ -6,10 +6,10 @@ from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import PurePosixPath
 
-from viber_gh import yamltree
 from viber_gh.errors import BadInput
 from viber_gh.forms.model import BODY, Chooser, ContactLink, Field, Template, trimmed
-from viber_gh.yamltree import Node, Scalar, Table
+from viber_gh.text import yamltree
+from viber_gh.text.yamltree import Node, Scalar, Table
 
 TRUE = ("true", "yes", "on")
 FALSE = ("false", "no", "off")

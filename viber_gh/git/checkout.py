@@ -4,11 +4,11 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from viber_gh import files
 from viber_gh.git import objects
 from viber_gh.git.command import GitFailed, answer
 from viber_gh.git.search import WORKING_TREE, grep
-from viber_gh.lazy import cached_property
+from viber_gh.system import files
+from viber_gh.system.lazy import cached_property
 
 FILE_SIZE_LIMIT = 5_000_000
 

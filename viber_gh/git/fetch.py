@@ -4,9 +4,9 @@ from base64 import b64encode
 from contextlib import suppress
 from pathlib import Path
 
-from viber_gh import redact
 from viber_gh.git.command import GitFailed, decode, git
 from viber_gh.git.snapshot import Snapshot
+from viber_gh.text import redact
 
 _QUIETLY = ("--quiet", "--no-tags")
 _TIPS = "refs/viber-gh"

@@ -9,7 +9,7 @@ from viber_gh.errors import BadInput
 from viber_gh.git import objects
 from viber_gh.git.command import GitFailed, decode, git, start_git
 from viber_gh.git.search import grep
-from viber_gh.lazy import cached_property
+from viber_gh.system.lazy import cached_property
 
 SIZE_LIMIT = 2_000_000
 FILE, LINK, SUBMODULE = "100644", "120000", "160000"

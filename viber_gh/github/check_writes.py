@@ -5,11 +5,11 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from viber_gh import inert
-from viber_gh.findings import Finding
 from viber_gh.github.client import Client, Json
 from viber_gh.github.trust import MarkerTrust
 from viber_gh.github.writes import Posted, Sighting, Write
+from viber_gh.text import escape
+from viber_gh.text.findings import Finding
 
 ANNOTATION_LIMIT = 50
 _SUMMARY_BYTES = 65_000
@@ -43,7 +43,7 @@ class ReportCheck(Write):
                 "start_line": each.line,
                 "end_line": each.line,
                 "annotation_level": "failure" if each.level == "error" else "warning",
-                "message": inert.one_line(f"{each.message} {each.mend}")[:2_000],
+                "message": escape.one_line(f"{each.message} {each.mend}")[:2_000],
             }
             for each in self.findings[:ANNOTATION_LIMIT]
         ]

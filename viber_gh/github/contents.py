@@ -4,10 +4,10 @@ from base64 import b64decode
 from typing import Any
 from urllib.parse import quote
 
-from viber_gh import files
 from viber_gh.github.client import Client
 from viber_gh.github.failures import NotFound, Refused
 from viber_gh.github.model import Repo
+from viber_gh.system import files
 
 
 def read_file(

@@ -10,7 +10,7 @@ from viber_gh.github.model import Repo
 from viber_gh.github.repos import Record, open_pull
 from viber_gh.github.trust import MarkerTrust
 from viber_gh.github.writes import CloseDuplicate, Posted, Sighting, Write
-from viber_gh.redact import is_same_text
+from viber_gh.text.redact import is_same_text
 
 
 @dataclass(frozen=True)

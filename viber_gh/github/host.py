@@ -7,9 +7,9 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from urllib.parse import urlsplit
 
-from viber_gh import redact
 from viber_gh.errors import BadInput, NotAuthenticated
 from viber_gh.github.model import Repo
+from viber_gh.text import redact
 
 GITHUB_COM = "github.com"
 _HOST_NAME = re.compile(r"[a-z0-9][a-z0-9.-]*(:\d{1,5})?")

@@ -6,7 +6,7 @@ from viber_gh.github.client import Client, Json
 from viber_gh.github.failures import Gone
 from viber_gh.github.model import Author, Comment, Issue, OtherIssue, Repo, Subject
 from viber_gh.github.pulls import author_of, comment_of, next_cursor, nodes, repo_of, repository_in
-from viber_gh.markdown import normalise
+from viber_gh.text.markdown import normalise
 
 RECENT_PAGES = 3
 _LISTS = ("comments", "timelineItems", "labels")

@@ -8,7 +8,7 @@ from viber_gh.errors import BadInput
 from viber_gh.github.client import PAGE_SIZE, Client, Json
 from viber_gh.github.failures import Gone, ServerFault
 from viber_gh.github.model import GHOST, Anchor, Author, Comment, Commit, PullRequest, Repo, Review, Thread
-from viber_gh.markdown import normalise
+from viber_gh.text.markdown import normalise
 
 _LISTS = ("reviewThreads", "comments", "reviews", "commits")
 _SMALL_PAGE = 25

@@ -9,7 +9,7 @@ from viber_gh.github.client import Client, Json
 from viber_gh.github.failures import NotFound, Refused
 from viber_gh.github.model import Author, Repo, Subject
 from viber_gh.github.writes import Posted
-from viber_gh.markdown import normalise
+from viber_gh.text.markdown import normalise
 
 LISTED_FILES = 3_000
 

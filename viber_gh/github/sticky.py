@@ -16,7 +16,7 @@ from viber_gh.github.issue_writes import (
 from viber_gh.github.model import Comment, Subject
 from viber_gh.github.trust import MarkerTrust
 from viber_gh.github.writes import Posted, Write
-from viber_gh.redact import redact
+from viber_gh.text.redact import redact
 
 
 class EditedByHand(ViberError):

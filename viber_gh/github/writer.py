@@ -9,7 +9,6 @@ from dataclasses import dataclass, replace
 from enum import StrEnum
 from pathlib import Path
 
-from viber_gh import files
 from viber_gh.errors import NotAuthenticated, ViberError
 from viber_gh.github import lag
 from viber_gh.github.client import Client
@@ -17,7 +16,8 @@ from viber_gh.github.failures import RateLimited, Refused, ServerFault, TimedOut
 from viber_gh.github.model import BODY_LIMIT
 from viber_gh.github.trust import MarkerTrust
 from viber_gh.github.writes import Posted, Sighting, Write
-from viber_gh.redact import redact
+from viber_gh.system import files
+from viber_gh.text.redact import redact
 
 _ATTEMPTS = 5
 _LONGEST_WAIT = 120

@@ -13,7 +13,7 @@ from viber_gh.github.lag import newest_issues
 from viber_gh.github.model import Comment, Subject, Thread
 from viber_gh.github.pulls import read_conversation, read_thread
 from viber_gh.github.trust import MarkerTrust, first_line
-from viber_gh.markdown import normalise
+from viber_gh.text.markdown import normalise
 
 
 @dataclass(frozen=True)

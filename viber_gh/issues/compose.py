@@ -2,14 +2,14 @@
 
 from dataclasses import dataclass
 
-from viber_gh import conventions
+from viber_gh.config import conventions
 from viber_gh.errors import BadInput
 from viber_gh.forms import body, checks, titles
 from viber_gh.forms.answers import Sheet
 from viber_gh.forms.model import PROJECT
 from viber_gh.github.labels import unique
 from viber_gh.github.target import parse_reference
-from viber_gh.redact import redact
+from viber_gh.text.redact import redact
 
 _MOST_ASSIGNEES = 10
 

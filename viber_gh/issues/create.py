@@ -16,7 +16,7 @@ from viber_gh.github.trust import MarkerTrust
 from viber_gh.github.writer import Outcome, Status, Writer
 from viber_gh.github.writes import Write
 from viber_gh.issues.compose import Extras, NewIssue
-from viber_gh.redact import is_same_text
+from viber_gh.text.redact import is_same_text
 from viber_gh.triage.on_github import likely_duplicates
 from viber_gh.triage.report import Duplicate
 

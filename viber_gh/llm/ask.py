@@ -5,10 +5,10 @@ from typing import TypeVar
 
 from pydantic import BaseModel
 
-from viber_gh import extras
-from viber_gh.config import ModelConfig
+from viber_gh.config.schema import ModelConfig
 from viber_gh.errors import ViberError
-from viber_gh.redact import redact
+from viber_gh.system import extras
+from viber_gh.text.redact import redact
 
 Answer = TypeVar("Answer", bound=BaseModel)
 

@@ -2,9 +2,9 @@
 
 import re
 
-from viber_gh import markdown
 from viber_gh.git.compare import changes, merge
 from viber_gh.plans.read_tasks import HEADING
+from viber_gh.text import markdown
 
 _TASK_ID = re.compile(r"^ {0,3}#{1,6}[ \t]+\**T(?:ask )?0*(\d{1,5})\b", re.MULTILINE | re.IGNORECASE)
 _TASK_START, _TASK_END = "<!-- TASK -->", "<!-- /TASK -->"

@@ -5,8 +5,8 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from viber_gh.outline import ITEM, Line, Section, labelled
 from viber_gh.plans.verification import ARROW, looks_like_a_command
+from viber_gh.text.outline import ITEM, Line, Section, labelled
 
 NAMES = {
     "delivers": "delivers",

@@ -2,8 +2,8 @@
 
 import re
 
-from viber_gh import markdown
-from viber_gh.conventions import settings
+from viber_gh.config.conventions import settings
+from viber_gh.text import markdown
 
 _FRONT_MATTER = re.compile(r"\s*+---[ \t]*+\n(?=[\w-]++[ \t]*+:)(.*?\n)---[ \t]*+(?:\n|\Z)", re.DOTALL)
 _TITLE = re.compile(r"^# ++(.*[^\s#])", re.MULTILINE)

@@ -3,8 +3,8 @@
 import re
 from pathlib import Path
 
-from viber_gh import files
-from viber_gh.conventions import Conventions
+from viber_gh.config.conventions import Conventions
+from viber_gh.system import files
 
 VIPER_PLANS = ".opencode/plans"
 PLAIN_PLANS = ".ai_plans"

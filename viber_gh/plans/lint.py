@@ -4,10 +4,10 @@ import os
 from collections.abc import Iterator
 from pathlib import Path
 
-from viber_gh.findings import Finding
 from viber_gh.plans import task_rules, viper_rules
 from viber_gh.plans.standing import Standing
 from viber_gh.plans.tasks import Layout, Plan
+from viber_gh.text.findings import Finding
 
 
 def lint(plan: Plan) -> list[Finding]:

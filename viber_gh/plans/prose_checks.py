@@ -4,11 +4,11 @@ import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 
-from viber_gh import outline
-from viber_gh.outline import Line
 from viber_gh.plans import results, shell_text, verification
 from viber_gh.plans.results import Command, Unreadable
 from viber_gh.plans.verification import ARROW, CODE, ONE_PER_BULLET
+from viber_gh.text import outline
+from viber_gh.text.outline import Line
 
 _SHELLS = ("sh", "bash", "shell", "zsh", "console")
 _RUN_LABELS = ("run", "command")

@@ -6,11 +6,11 @@ from bisect import bisect_right
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
-from viber_gh import inert, markdown, outline
 from viber_gh.errors import BadInput
 from viber_gh.plans import header, read_steps, read_tasks
 from viber_gh.plans.tasks import Plan, Task
 from viber_gh.sources import Source, text_of
+from viber_gh.text import escape, markdown, outline
 
 SIZE_LIMIT = 5_000_000
 _TASK_LIMIT = 5_000
@@ -18,7 +18,7 @@ _SWALLOWED = re.compile(r"^(?:##|\d+[.)] )", re.MULTILINE)
 
 
 def parse(text: str, path: str) -> Plan:
-    text = inert.uncoloured(text)  # As copied from an agent's terminal.
+    text = escape.uncoloured(text)  # As copied from an agent's terminal.
     title, body = header.title_of(text), header.split(text)[1]
     sections = outline.sections(body)
     headed = [each for each in sections if read_tasks.HEADING.fullmatch(each.title)]

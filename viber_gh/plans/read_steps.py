@@ -7,11 +7,11 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import pairwise, takewhile
 
-from viber_gh.findings import Finding
-from viber_gh.outline import ITEM, Line, Section, items, section_lines
 from viber_gh.plans import fields, prose_checks
 from viber_gh.plans.read_tasks import files_in, paths_in, slips_in
 from viber_gh.plans.tasks import Layout, Plan, StepType, Task
+from viber_gh.text.findings import Finding
+from viber_gh.text.outline import ITEM, Line, Section, items, section_lines
 
 _STEP = re.compile(r"step ?(\d{1,5})(?:[a-z]|\.\d+)?\b[\s.:)*–—-]*+(\w*+)[\s.:*–—-]*+(.*)", re.IGNORECASE)
 _TYPES = {each.lower(): each for each in StepType}

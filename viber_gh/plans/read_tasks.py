@@ -5,15 +5,15 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import islice
 
-from viber_gh import markdown
-from viber_gh.conventions import TEST_FILE
-from viber_gh.findings import Finding
-from viber_gh.outline import Line, Section, items, labelled, section_lines
+from viber_gh.config.conventions import TEST_FILE
 from viber_gh.plans import fields as task_fields
 from viber_gh.plans import progress, results, verification
 from viber_gh.plans.fields import Fields
 from viber_gh.plans.results import Command, Unreadable
 from viber_gh.plans.tasks import UNWRITTEN, Criterion, Layout, Plan, Task
+from viber_gh.text import markdown
+from viber_gh.text.findings import Finding
+from viber_gh.text.outline import Line, Section, items, labelled, section_lines
 
 HEADING = re.compile(r"T(?:ask )?0*(\d{1,5})(?!\.\d)(?:\s*[-–—:.)]\s*|\s+|$)(.*)", re.IGNORECASE)
 _NUMBERED = re.compile(r"T(?:ask)? ?\d", re.IGNORECASE)

@@ -5,8 +5,8 @@ import re
 from collections.abc import Iterable, Sequence
 from dataclasses import asdict, dataclass
 
-from viber_gh import markdown
-from viber_gh.redact import REDACTED, is_same_text
+from viber_gh.text import markdown
+from viber_gh.text.redact import REDACTED, is_same_text
 
 _TRAILER_LIKE = re.compile(r"^(?=[^\w\n]*+addresses[ \t]*+:)", re.IGNORECASE | re.MULTILINE)
 _QUOTED_TRAILER = re.compile(rf"{_TRAILER_LIKE.pattern}[> ]++", _TRAILER_LIKE.flags)

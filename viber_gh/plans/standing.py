@@ -7,10 +7,10 @@ from dataclasses import dataclass
 from enum import StrEnum
 
 from viber_gh.errors import BadInput
-from viber_gh.lazy import cached_property
 from viber_gh.plans import progress
 from viber_gh.plans.tasks import Layout, Plan, Task
 from viber_gh.sources import Source, text_of
+from viber_gh.system.lazy import cached_property
 
 VIBER_1_STATE = "work/state.json"
 HELD = "held"

@@ -6,12 +6,12 @@ import shutil
 from contextlib import suppress
 from pathlib import Path
 
-from viber_gh import files
 from viber_gh.errors import ViberError
-from viber_gh.markdown import normalise
 from viber_gh.plans import progress
 from viber_gh.plans.homes import VIPER_PLANS
 from viber_gh.plans.read import SIZE_LIMIT, parse
+from viber_gh.system import files
+from viber_gh.text.markdown import normalise
 
 _NAME = re.compile(r"[A-Za-z0-9][A-Za-z0-9_-]*")
 Facts = dict[str, object]

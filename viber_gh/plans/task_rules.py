@@ -5,9 +5,9 @@ from collections import defaultdict
 from collections.abc import Iterator
 from itertools import pairwise
 
-from viber_gh.findings import Finding
 from viber_gh.plans.order import Order
 from viber_gh.plans.tasks import UNWRITTEN, Layout, Plan, Task
+from viber_gh.text.findings import Finding
 
 _NOT_A_FILE = re.compile(r"^(?:[/~]|\w:/)|(?:^|/)\.\.(?:/|$)|[*?]|/$")
 _SHOWN_OF_CYCLE = 10

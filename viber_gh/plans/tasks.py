@@ -5,9 +5,9 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
 
-from viber_gh import markdown
-from viber_gh.findings import Finding
 from viber_gh.plans.results import Command
+from viber_gh.text import markdown
+from viber_gh.text.findings import Finding
 
 UNWRITTEN = "TODO"
 """Starts what `spec new` left for a person to write."""

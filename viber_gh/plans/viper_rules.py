@@ -3,8 +3,8 @@
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
-from viber_gh.findings import Finding
 from viber_gh.plans.tasks import Plan, StepType, Task
+from viber_gh.text.findings import Finding
 
 _PHASES = {
     StepType.EXPLORE: "exploration",

@@ -4,7 +4,6 @@ import hashlib
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from viber_gh import files
 from viber_gh.github.client import Client
 from viber_gh.github.creating import CreatePull
 from viber_gh.github.finishing import Assign, Label, RequestReviews
@@ -15,6 +14,7 @@ from viber_gh.github.trust import MarkerTrust
 from viber_gh.github.writer import Outcome, Status, Writer
 from viber_gh.github.writes import Write
 from viber_gh.pulls.route import Base, Head
+from viber_gh.system import files
 
 
 @dataclass(frozen=True)

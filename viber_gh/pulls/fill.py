@@ -4,7 +4,6 @@ import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
-from viber_gh import inert, markdown
 from viber_gh.forms import body as form_body
 from viber_gh.forms.answers import Sheet
 from viber_gh.forms.choices import Choices
@@ -13,6 +12,7 @@ from viber_gh.forms.sections import BOX
 from viber_gh.pulls import layout, links, stubs, wording
 from viber_gh.pulls.layout import Section
 from viber_gh.pulls.story import Story
+from viber_gh.text import escape, markdown
 
 _EXAMPLE = re.compile(rf"\b{links.KEYWORD}:? +{links.REFERENCE}", re.IGNORECASE)
 _PLACEHOLDER = re.compile(r"\{(type|summary|issue-number|entry)\}")
@@ -73,7 +73,7 @@ def body_of(sheet: Sheet, sections: Sequence[Section], story: Story) -> Body:
         return Body(with_links(form_body.render(sheet.template, sheet.answers), story))
     answers = [str(answer) for answer in sheet.answers.values()]
     closing = _unlinked_yet("\n\n".join(answers), story)
-    values = {name: inert.line(value) for name, value in story.placeholders.items()}
+    values = {name: escape.line(value) for name, value in story.placeholders.items()}
     has_stub = any(map(_has_stub, sections))
     blocks, unanswered = [], []
     for section, answer in zip(sections, answers, strict=True):
@@ -136,7 +136,7 @@ def _own_text(text: str, values: Mapping[str, str], closing: list[str], *, is_an
 
 def _without_examples(line: str) -> str:
     """An example such as "e.g. Fixes #123" would really close that issue."""
-    return _EXAMPLE.sub(lambda example: inert.unlinked(example[0]), line)
+    return _EXAMPLE.sub(lambda example: escape.unlinked(example[0]), line)
 
 
 def _unlinked_yet(text: str, story: Story) -> list[str]:

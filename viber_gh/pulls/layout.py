@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from viber_gh import markdown
 from viber_gh.forms.model import Field, Template
 from viber_gh.pulls import wording
+from viber_gh.text import markdown
 
 _BOLD_LINE = re.compile(r"\*\*(?![\[(<])([^*]{1,100})\*\*:?\s*")
 _LABEL_LINE = re.compile(r"[*_]?(\w[^*_:\0]{1,60})(?::[*_]?|[*_]:|\?[*_]?)\s*")

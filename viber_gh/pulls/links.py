@@ -5,8 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
-from viber_gh import markdown
-from viber_gh.conventions import Work
+from viber_gh.config.conventions import Work
 from viber_gh.errors import BadInput
 from viber_gh.git.branch import Message
 from viber_gh.github.client import Client
@@ -14,6 +13,7 @@ from viber_gh.github.failures import Refused
 from viber_gh.github.model import Repo
 from viber_gh.github.repos import read_record
 from viber_gh.github.target import parse_reference
+from viber_gh.text import markdown
 
 KEYWORD = r"(?:close[sd]?|fix(?:e[sd])?|resolve[sd]?)"
 REFERENCE = (

@@ -6,7 +6,7 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Literal
 
-from viber_gh.conventions import Conventions, Work
+from viber_gh.config.conventions import Conventions, Work
 from viber_gh.errors import BadInput
 from viber_gh.git import branch as branches
 from viber_gh.git.checkout import Checkout

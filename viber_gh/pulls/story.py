@@ -6,9 +6,8 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 from urllib.parse import quote
 
-from viber_gh import conventions, inert, markdown
-from viber_gh.conventions import Work
-from viber_gh.counts import first_of
+from viber_gh.config import conventions
+from viber_gh.config.conventions import Work
 from viber_gh.git.branch import Message
 from viber_gh.github.model import TITLE_LIMIT
 from viber_gh.plans.standing import State
@@ -17,6 +16,8 @@ from viber_gh.pulls.links import KEYWORD, REFERENCE, Link
 from viber_gh.pulls.route import Base
 from viber_gh.runs.of_branch import Spec
 from viber_gh.runs.run import open_boxes
+from viber_gh.text import escape, markdown
+from viber_gh.text.counts import first_of
 
 _TRAILER = re.compile(
     rf"^(?:(?:[\w-]+-by|change-id|addresses): .*|(?:{KEYWORD}|refs?):? +(?:{REFERENCE}[,. ]*)+)$\n?",
@@ -73,8 +74,10 @@ class Story:
             values["summary"] = values["summary"][tag.end() :]
         # An issue's title is a stranger's text, and a squash puts ours where closing keywords count.
         for key in ("summary", "issue-title"):
-            values[key] = inert.unlinked(values[key]) if values[key] == values["issue-title"] else values[key]
-        return inert.one_line(conventions.fill(pattern, values))[:TITLE_LIMIT]
+            values[key] = (
+                escape.unlinked(values[key]) if values[key] == values["issue-title"] else values[key]
+            )
+        return escape.one_line(conventions.fill(pattern, values))[:TITLE_LIMIT]
 
     @property
     def _is_part_of_a_run(self) -> bool:
@@ -114,16 +117,16 @@ class Story:
             goal, told = told, ""
         changes = self._changes(with_bodies=bool(told))
         is_listed_here = "changes" not in roles and (not only or bool(told))
-        headline = "" if is_listed_here else inert.line(self.placeholders["summary"])
+        headline = "" if is_listed_here else escape.line(self.placeholders["summary"])
         summary = [goal or headline, "" if "motivation" in roles else why, changes * is_listed_here]
         titles = [
-            f"- {each.reference(self.base.repo)}: {inert.line(each.title)}"
+            f"- {each.reference(self.base.repo)}: {escape.line(each.title)}"
             for each in self.links
             if each.title
         ]
         summary.append(self._tasks(are_commits_listed=is_listed_here or "changes" in roles))
         if self.spec and self.spec.is_committed:
-            summary.append(f"Spec: [{inert.line(self.spec.path)}]({self.files_url}/{quote(self.spec.path)})")
+            summary.append(f"Spec: [{escape.line(self.spec.path)}]({self.files_url}/{quote(self.spec.path)})")
         return {
             "summary": "\n\n".join(filter(None, summary)),
             "changes": changes,
@@ -145,7 +148,7 @@ class Story:
             for task in standing.plan.tasks
             if standing.state_of(task) is not State.DONE or task.name not in listed
         ]
-        lines = (f"- {task.id}: {inert.line(task.title)} ({standing.state_of(task)})" for task in tasks)
+        lines = (f"- {task.id}: {escape.line(task.title)} ({standing.state_of(task)})" for task in tasks)
         text, left_out = markdown.fit(lines, _LIST_LIMIT)
         heading = f"The plan's {'other ' * (len(tasks) < len(standing.plan.tasks))}tasks:"
         return text and f"{heading}\n\n{text}" + f"\n- … and {left_out} more" * bool(left_out)
@@ -159,8 +162,8 @@ class Story:
             results = (f"{one.id}: {one.result}" for one in self.spec.qa_results if each.id in one.covers)
             if not each.text.startswith(UNWRITTEN):
                 lines.append(
-                    f"- {each.id}: {inert.line(each.text)} "
-                    f"({inert.line('; '.join(results)) or 'no QA scenario'})"
+                    f"- {each.id}: {escape.line(each.text)} "
+                    f"({escape.line('; '.join(results)) or 'no QA scenario'})"
                 )
         text, left_out = markdown.fit(lines, _LIST_LIMIT)
         return text + f"\n- … and {left_out} more" * bool(left_out)
@@ -168,7 +171,7 @@ class Story:
     def _changes(self, *, with_bodies: bool) -> str:
         in_full = with_bodies and len(self._commits) <= _COMMITS_TOLD_IN_FULL
         items = [
-            f"- {inert.line(each.subject)}"
+            f"- {escape.line(each.subject)}"
             + (f"\n\n{textwrap.indent(told, '  ')}" if in_full and (told := _told(each)) else "")
             for each in self._commits
         ]
@@ -180,7 +183,7 @@ class Story:
             block.strip() for each in self._commits for block in markdown.blocks(_TRAILER.sub("", each.body))
         )
         said = [_prose(match[1]) for block in blocks if (match := _TESTED.fullmatch(block))]
-        if tests := [inert.code(path) for path in self.paths if conventions.TEST_FILE.search(path)]:
+        if tests := [escape.code(path) for path in self.paths if conventions.TEST_FILE.search(path)]:
             said.append(f"Test files changed: {first_of(tests, _LISTED_TESTS)}.")
         return markdown.fit(dict.fromkeys(filter(None, [*said, self._criteria()])), _PART_LIMIT, "\n\n")[0]
 
@@ -198,5 +201,5 @@ def _told(message: Message) -> str:
 def _prose(text: str) -> str:
     # GitHub shows every line break, and commit messages are wrapped at 72 columns.
     text = markdown.edit_prose(markdown.normalise(text), lambda prose: _WRAPPED.sub(r"\1 ", prose))
-    kept, left_out = markdown.fit(markdown.blocks(inert.prose(text)), _PART_LIMIT)
+    kept, left_out = markdown.fit(markdown.blocks(escape.prose(text)), _PART_LIMIT)
     return f"{kept}\n\n_The rest is cut._".strip() if left_out else kept

@@ -3,8 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from viber_gh.conventions import Conventions
-from viber_gh.counts import first_of
+from viber_gh.config.conventions import Conventions
 from viber_gh.errors import BadInput
 from viber_gh.git import branch as branches
 from viber_gh.git.checkout import Checkout
@@ -24,6 +23,7 @@ from viber_gh.github.target import Target
 from viber_gh.pulls import links, route
 from viber_gh.pulls.story import Story
 from viber_gh.runs.of_branch import as_committed, spec_of
+from viber_gh.text.counts import first_of
 
 
 @dataclass(frozen=True)

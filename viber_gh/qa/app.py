@@ -11,11 +11,11 @@ from urllib.parse import urljoin
 
 import httpx
 
-from viber_gh import redact
-from viber_gh.config import E2eConfig
+from viber_gh.config.schema import E2eConfig
 from viber_gh.errors import ViberError
-from viber_gh.processes import last_words, process_group
 from viber_gh.qa.settings import App
+from viber_gh.system.processes import last_words, process_group
+from viber_gh.text import redact
 
 
 def invent_passwords(variables: Sequence[str]) -> None:

@@ -4,8 +4,9 @@ import re
 from collections.abc import Sequence
 from pathlib import Path
 
-from viber_gh import files, inert, markdown
 from viber_gh.qa.results import Result
+from viber_gh.system import files
+from viber_gh.text import escape, markdown
 
 _ENTRY = re.compile(r"\s*[-*+]\s+(QA-\d+)\s*:", re.IGNORECASE)
 
@@ -15,7 +16,7 @@ def _line(result: Result) -> str | None:
     if result.status in ("passed", "flaky") and result.file:
         return f"- {result.scenario.id}: file {result.file}"
     if result.status == "failed":
-        step = inert.one_line(result.failing_step or result.reason)[:200]
+        step = escape.one_line(result.failing_step or result.reason)[:200]
         return f"- {result.scenario.id}: blocked - {result.file} fails at: {step}"
     return None
 

@@ -9,7 +9,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from viber_gh.qa.trace import SECRET_NAME, Trace
-from viber_gh.redact import REDACTED, redact
+from viber_gh.text.redact import REDACTED, redact
 
 _VARIABLE = re.compile(r"""(?:os\.environ\[["']|process\.env\.)(\w+)""")
 _COMMENT = re.compile(r"\s+(?:#|//) (.*)")

@@ -8,7 +8,6 @@ from pathlib import Path
 
 from playwright.sync_api import Browser, Error, Playwright, sync_playwright
 
-from viber_gh import browser, files, redact
 from viber_gh.errors import ViberError
 from viber_gh.qa import app, evidence
 from viber_gh.qa.program import Compare, Expect, Helper, Unfinished
@@ -18,6 +17,8 @@ from viber_gh.qa.settings import App, Project
 from viber_gh.qa.steps.advice import Adviser
 from viber_gh.qa.testfiles import TestFolder
 from viber_gh.qa.walk import PATIENCE, Setting, Walked, Walker
+from viber_gh.system import browser, files
+from viber_gh.text import redact
 
 _NAVIGATION_SECONDS = 30
 

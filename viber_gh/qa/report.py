@@ -6,9 +6,10 @@ from collections.abc import Sequence
 from pathlib import Path
 from xml.etree import ElementTree
 
-from viber_gh import files, inert
 from viber_gh.qa.results import Result, tally
-from viber_gh.render import render_uncached
+from viber_gh.system import files
+from viber_gh.templating.render import render_uncached
+from viber_gh.text import escape
 
 _EMBEDDED_LIMIT = 100_000_000
 _ORDER = ("failed", "flaky", "unresolved", "passed", "manual")
@@ -35,7 +36,7 @@ def _page(results: Sequence[Result]) -> str:
 
 def _junit(results: Sequence[Result]) -> bytes:
     def text(words: str) -> str:
-        return inert.printable(words).replace("\ufffe", "").replace("\uffff", "")
+        return escape.printable(words).replace("\ufffe", "").replace("\uffff", "")
 
     kinds = {"failed": "failure", "flaky": "failure", "unresolved": "error", "manual": "skipped"}
     counts = Counter(kinds.get(each.status) for each in results)

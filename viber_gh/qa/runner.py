@@ -12,15 +12,16 @@ from pathlib import Path
 from typing import Any
 from xml.etree import ElementTree
 
-from viber_gh import browser, inert
-from viber_gh.counts import counted
 from viber_gh.errors import ViberError
-from viber_gh.processes import last_words, process_group
 from viber_gh.qa import app, evidence
 from viber_gh.qa.results import Result
 from viber_gh.qa.scenario import Scenario
 from viber_gh.qa.settings import App, Project
 from viber_gh.qa.testfiles import TestFile, TestFolder
+from viber_gh.system import browser
+from viber_gh.system.processes import last_words, process_group
+from viber_gh.text import escape
+from viber_gh.text.counts import counted
 
 _TESTS_FOR_A_WORKER = 3
 
@@ -76,7 +77,7 @@ def _result(
     result = Result(scenario, "passed", project.shown(test.path), seconds=first.seconds)
     if not first.has_passed:
         result.status = "flaky" if second and second.has_passed else "failed"
-        message = inert.uncoloured(first.message)
+        message = escape.uncoloured(first.message)
         result.reason, result.trace = evidence.shareable(test.text, message, first.artifacts)
         result.failing_step = evidence.step_above(test.text, first.line)
         result.screenshot = evidence.screenshot_of(test.text, first.artifacts)

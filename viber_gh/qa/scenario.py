@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass, field
 from typing import Literal
 
-from viber_gh.slugs import slug
+from viber_gh.text.slugs import slug
 
 Kind = Literal["action", "expectation", "given"]
 """A `given` is done if it can be, and else checked."""

@@ -6,14 +6,14 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
-from viber_gh import files
-from viber_gh.config import E2eConfig
-from viber_gh.conventions import Conventions
+from viber_gh.config.conventions import Conventions
+from viber_gh.config.schema import E2eConfig
 from viber_gh.errors import BadInput
 from viber_gh.qa.read import suites
 from viber_gh.qa.scenario import Suite
 from viber_gh.qa.steps import phrases
 from viber_gh.qa.steps.phrases import Phrase
+from viber_gh.system import files
 
 Language = Literal["python", "ts"]
 SCRATCH = files.SCRATCH / "e2e"

@@ -7,10 +7,10 @@ from typing import Self
 
 from pydantic import BaseModel, Field, ValidationError
 
-from viber_gh import inert
 from viber_gh.errors import BadInput
 from viber_gh.qa.results import Result, Status, tally
-from viber_gh.render import render_comment, render_uncached
+from viber_gh.templating.render import render_comment, render_uncached
+from viber_gh.text import escape
 
 _LISTED = 60
 _TEXT = 200
@@ -59,7 +59,7 @@ def text(summary: Summary | None, commit: str | None, run_url: str | None, root:
     values = {
         "counts": tally(summary.counts) if summary else "",
         "scenarios": [
-            {key: inert.cell(value) for key, value in each.model_dump().items()} for each in entries
+            {key: escape.cell(value) for key, value in each.model_dump().items()} for each in entries
         ],
         "left_out": max(sum(summary.counts.values()) - len(entries), 0) if summary else 0,
         "commit": commit,

@@ -10,7 +10,6 @@ from functools import cached_property
 from pathlib import Path
 from urllib.parse import quote, unquote
 
-from viber_gh import browser, files
 from viber_gh.qa.code import fingerprints
 from viber_gh.qa.code.literals import comment, string
 from viber_gh.qa.code.python import PythonWriter
@@ -19,8 +18,9 @@ from viber_gh.qa.program import Statement
 from viber_gh.qa.scenario import Scenario
 from viber_gh.qa.settings import SCRATCH, Project
 from viber_gh.qa.steps import phrases
-from viber_gh.render import render_uncached
-from viber_gh.slugs import slug
+from viber_gh.system import browser, files
+from viber_gh.templating.render import render_uncached
+from viber_gh.text.slugs import slug
 
 _SIZE_LIMIT = 5_000_000
 _STAMP = re.compile(

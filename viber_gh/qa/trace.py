@@ -7,7 +7,7 @@ import zipfile
 from collections.abc import Callable, Iterator
 from typing import Any
 
-from viber_gh.redact import REDACTED
+from viber_gh.text.redact import REDACTED
 
 Event = dict[str, Any]
 SECRET_NAME = (

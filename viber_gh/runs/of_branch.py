@@ -5,8 +5,7 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from viber_gh import markdown
-from viber_gh.conventions import Conventions
+from viber_gh.config.conventions import Conventions
 from viber_gh.errors import BadInput
 from viber_gh.git.snapshot import Snapshot
 from viber_gh.plans import header
@@ -15,6 +14,7 @@ from viber_gh.plans.standing import Standing
 from viber_gh.runs.qa_results import QaResult, read_results
 from viber_gh.runs.run import keys_in, read_run
 from viber_gh.sources import Committed, Folder, Source, text_of
+from viber_gh.text import markdown
 
 
 @dataclass(frozen=True)

@@ -4,9 +4,9 @@ import re
 from collections import defaultdict
 from dataclasses import dataclass
 
-from viber_gh import outline
 from viber_gh.plans.read_tasks import criteria_in
 from viber_gh.sources import Source, text_of
+from viber_gh.text import outline
 
 _ID = re.compile(r"\W*(QA-\d+)\W*(.*)", re.IGNORECASE)
 # qa.md is translated, so `Covers:` is known only by the id that follows it.

@@ -5,13 +5,13 @@ import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
-from viber_gh import outline
-from viber_gh.counts import first_of
 from viber_gh.plans.header import header_of, title_of
 from viber_gh.plans.read import read_plan
 from viber_gh.plans.standing import Standing, State, read_standing
 from viber_gh.plans.tasks import Task
 from viber_gh.sources import Source, text_of
+from viber_gh.text import outline
+from viber_gh.text.counts import first_of
 
 STAMP = "%Y-%m-%d-%H-%M-%S"
 _NAMED_TASKS = 10

@@ -7,11 +7,11 @@ from datetime import UTC, datetime
 from enum import StrEnum
 from pathlib import Path
 
-from viber_gh import files
-from viber_gh.config import Config
-from viber_gh.render import render_uncached
+from viber_gh.config.schema import Config
 from viber_gh.setup import stamps, workflow
 from viber_gh.setup.workflow import Uses
+from viber_gh.system import files
+from viber_gh.templating.render import render_uncached
 
 _FILE_LIMIT = 1_000_000
 _FORMS = Path(".github", "ISSUE_TEMPLATE")

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from datetime import datetime
 
-from viber_gh.config import Config
+from viber_gh.config.schema import Config
 from viber_gh.errors import ViberError
 from viber_gh.github import contents
 from viber_gh.github.client import Client

@@ -4,13 +4,13 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
-from viber_gh import browser, extras, files
-from viber_gh.config import Config
+from viber_gh.config.schema import Config
 from viber_gh.errors import ViberError
 from viber_gh.git.command import decode, git
-from viber_gh.render import OVERRIDES, check_syntax, comment_templates
 from viber_gh.setup.changes import read
 from viber_gh.setup.findings import Finding, Health
+from viber_gh.system import browser, extras, files
+from viber_gh.templating.render import OVERRIDES, check_syntax, comment_templates
 
 # The first that takes settings from the environment, which is how a token is given to it.
 _OLDEST_GIT = (2, 31)

@@ -4,10 +4,10 @@ import re
 from dataclasses import dataclass
 from pathlib import Path
 
-from viber_gh.config import Config
+from viber_gh.config.schema import Config
 from viber_gh.errors import BadInput
-from viber_gh.render import render_uncached
 from viber_gh.setup import stamps
+from viber_gh.templating.render import render_uncached
 
 PATH = Path(".github", "workflows", "viber-gh.yml")
 E2E_PATH = PATH.with_name("viber-gh-e2e.yml")

@@ -4,14 +4,14 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from viber_gh import yamltree
-from viber_gh.config import Config
-from viber_gh.config import parse as parse_config
+from viber_gh.config.schema import Config
+from viber_gh.config.schema import parse as parse_config
 from viber_gh.errors import BadInput, ViberError
 from viber_gh.setup import changes, stamps, workflow
 from viber_gh.setup.changes import Verdict
 from viber_gh.setup.findings import Finding, Health
 from viber_gh.setup.workflow import Uses
+from viber_gh.text import yamltree
 
 _RUN_SETUP = "Run: viber-gh setup"
 _LEVELS = ("none", "read", "write")

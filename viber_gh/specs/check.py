@@ -4,12 +4,12 @@ import re
 from collections.abc import Iterator
 
 from viber_gh.errors import BadInput
-from viber_gh.findings import Finding
 from viber_gh.plans.lint import lint
 from viber_gh.plans.standing import status_path
 from viber_gh.runs.qa_results import read_results
 from viber_gh.runs.run import Run, read_run
 from viber_gh.sources import Source
+from viber_gh.text.findings import Finding
 
 _KEY = re.compile(r"\d{4}(?:-\d\d){5}_.+")
 

@@ -15,7 +15,6 @@ from dataclasses import asdict, dataclass
 from itertools import count
 from pathlib import Path
 
-from viber_gh import files
 from viber_gh.errors import ViberError, unless_damaged
 from viber_gh.git import staging
 from viber_gh.git.checkout import Checkout
@@ -28,6 +27,7 @@ from viber_gh.specs.in_git import table_of
 from viber_gh.specs.move import Move
 from viber_gh.specs.packing import Packed
 from viber_gh.specs.trees import CheckedOut, Stored, Working, is_document
+from viber_gh.system import files
 
 _ASIDE = files.SCRATCH / "archiving"
 _SAVED = files.SCRATCH / "dropped"

@@ -6,11 +6,11 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from urllib.parse import quote
 
-from viber_gh import inert, markdown
 from viber_gh.git.command import decode, encode
 from viber_gh.plans.header import header_of, title_of
 from viber_gh.specs.move import OUTCOME
 from viber_gh.specs.trees import Tree
+from viber_gh.text import escape, markdown
 
 TRAIL_MARKER = "<!-- viber-gh:trail -->"
 _START, _END = "<!-- viber-gh:index -->", "<!-- /viber-gh:index -->"
@@ -40,7 +40,7 @@ class Archived:
 
 
 def outcome_title(title: str) -> str:
-    return f"# Outcome: {inert.line(title)}\n"
+    return f"# Outcome: {escape.line(title)}\n"
 
 
 def read_archive(tree: Tree, home: str, keys: Iterable[str]) -> list[Archived]:
@@ -80,7 +80,7 @@ def _reference(address: str) -> str:
 def table(archive: Sequence[Archived]) -> str:
     rows = [_HEADINGS, _RULE]
     for each in reversed(archive):
-        link = f"[{inert.cell(each.title)}]({quote(each.key, errors='surrogateescape')}/{each.page})"
+        link = f"[{escape.cell(each.title)}]({quote(each.key, errors='surrogateescape')}/{each.page})"
         date = match[0] if (match := _DATE.match(each.key)) else ""
         pulls = ", ".join(filter(None, map(_reference, each.pulls)))
         rows.append(f"| {date} | {link} | {_reference(each.issue)} | {pulls} |")

@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from urllib.parse import quote, unquote
 
-from viber_gh import markdown
+from viber_gh.text import markdown
 
 _GAP = r"[ \t]*+(?:(?:\r\n?|\n)[ \t>]*+)?"
 _PLAIN = r"(?:[^\s()\\]|\\.)"

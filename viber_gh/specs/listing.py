@@ -5,8 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from viber_gh import markdown
-from viber_gh.conventions import Conventions
+from viber_gh.config.conventions import Conventions
 from viber_gh.errors import BadInput
 from viber_gh.git import history
 from viber_gh.git.snapshot import Snapshot
@@ -16,6 +15,7 @@ from viber_gh.specs.commits import DEPTH
 from viber_gh.specs.index import read_archive
 from viber_gh.specs.move import OUTCOME
 from viber_gh.specs.trees import Working
+from viber_gh.text import markdown
 
 _COMMIT = re.compile(r"\b([0-9a-f]{7})[0-9a-f]{0,57}\b")
 

@@ -4,7 +4,7 @@ import posixpath
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from viber_gh.conventions import Conventions
+from viber_gh.config.conventions import Conventions
 from viber_gh.errors import BadInput, ViberError
 from viber_gh.git.snapshot import LINK, SUBMODULE
 from viber_gh.runs.run import Run

@@ -11,22 +11,23 @@ from pathlib import Path
 from tempfile import mkdtemp
 from urllib.parse import quote
 
-from viber_gh import files, inert
-from viber_gh.conventions import Conventions, Work
+from viber_gh.config.conventions import Conventions, Work
 from viber_gh.errors import BadInput
 from viber_gh.git.command import decode, encode
-from viber_gh.markdown import appended
 from viber_gh.plans import progress
 from viber_gh.plans.header import header_of, split
 from viber_gh.plans.read import SIZE_LIMIT
 from viber_gh.plans.tasks import UNWRITTEN, Task
-from viber_gh.render import render_uncached
 from viber_gh.runs.run import STAMP
-from viber_gh.slugs import slug
 from viber_gh.sources import Folder, text_of
 from viber_gh.specs.listing import open_folders
 from viber_gh.specs.seed import Seed
 from viber_gh.specs.trees import Working
+from viber_gh.system import files
+from viber_gh.templating.render import render_uncached
+from viber_gh.text import escape
+from viber_gh.text.markdown import appended
+from viber_gh.text.slugs import slug
 
 _ATTACHMENT_LIMIT = 100_000_000
 _USUAL_WORK = Work("", "{type}/{slug}", "", "")
@@ -112,10 +113,10 @@ def attachments(named: Sequence[Path], folder: Path) -> dict[str, Path]:
 def pages(seed: Seed, branch: Branch | None, attached: Sequence[str], verify: str) -> dict[str, str]:
     """The Verification is never taken from the issue, since `plan run` would run it."""
     report, criteria = seed.triage, seed.criteria or [f"{UNWRITTEN}: what must hold when this is done"]
-    shown = [file for file in report.shown if inert.one_line(file.path) == file.path] if report else []
+    shown = [file for file in report.shown if escape.one_line(file.path) == file.path] if report else []
     task = Task(
         id="T1",
-        title=inert.line(seed.title),
+        title=escape.line(seed.title),
         covers=tuple(f"AC{number}" for number, _ in enumerate(criteria, 1)),
         files=tuple(
             path for file in shown[:1] for path in (file.path, *file.tests[:1]) if path.isprintable()
@@ -134,11 +135,11 @@ def pages(seed: Seed, branch: Branch | None, attached: Sequence[str], verify: st
         "qa.e2e.md": render_uncached("specs/qa.e2e.md", **values),
         "status.md": progress.dump(progress.Progress(), 1),
     }
-    return {name: inert.with_whole_links(text) for name, text in texts.items()}
+    return {name: escape.with_whole_links(text) for name, text in texts.items()}
 
 
 def _listed(names: Sequence[str], heading: str) -> str:
-    links = "".join(f"- [{inert.line(name)}](attachments/{quote(name)})\n" for name in names)
+    links = "".join(f"- [{escape.line(name)}](attachments/{quote(name)})\n" for name in names)
     return f"\n{heading}\n\n{links}" if names else ""
 
 

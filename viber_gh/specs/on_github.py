@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from itertools import count
 from urllib.parse import quote, unquote
 
-from viber_gh.conventions import Conventions
+from viber_gh.config.conventions import Conventions
 from viber_gh.git.snapshot import Snapshot
 from viber_gh.git.staging import tree_of
 from viber_gh.github.client import PAGE_SIZE, Client

@@ -5,8 +5,7 @@ import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
-from viber_gh import markdown
-from viber_gh.conventions import Conventions
+from viber_gh.config.conventions import Conventions
 from viber_gh.errors import ViberError
 from viber_gh.git import search
 from viber_gh.git.command import decode, encode
@@ -16,6 +15,7 @@ from viber_gh.specs import index, links, symlinks
 from viber_gh.specs.from_plan import pages_from_plan
 from viber_gh.specs.move import OUTCOME, Move, obstacles
 from viber_gh.specs.trees import Tree, Working, is_document
+from viber_gh.text import markdown
 
 _PICTURES = (".png", ".jpg", ".jpeg", ".gif", ".svg", ".webp", ".avif")
 

@@ -6,12 +6,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import takewhile
 
-from viber_gh import markdown, outline
 from viber_gh.errors import BadInput
 from viber_gh.git.command import decode, encode
 from viber_gh.plans import header
-from viber_gh.slugs import slug
 from viber_gh.sources import Source, text_of
+from viber_gh.text import markdown, outline
+from viber_gh.text.slugs import slug
 
 _FILES = ("roadmap.md", "phases.md", "plan.md", "spec.md")
 _STATE = re.compile(r"\((built|this plan|this phase)\)[\s*_.]*$", re.IGNORECASE)

@@ -4,11 +4,11 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from viber_gh import inert, markdown, outline, slash
 from viber_gh.forms import parse, titles
 from viber_gh.forms.body import NO_RESPONSE
 from viber_gh.forms.model import Template
 from viber_gh.github.model import Issue
+from viber_gh.text import escape, markdown, outline, slash
 from viber_gh.triage.report import Kind, Report
 
 # The first that a label matches says what its answer is for.
@@ -51,15 +51,15 @@ def from_issue(issue: Issue, forms: Sequence[Template], report: Report, title: s
         by_role.setdefault(role, answer)
         # Lists are cut down to their items, so the spec keeps those answers whole too.
         if not is_used or role in ("steps", "criteria"):
-            others.append((inert.line(label) or "More", inert.prose(answer)))
+            others.append((escape.line(label) or "More", escape.prose(answer)))
     goal = by_role.get("goal", "")
     own_title = titles.without_prefix(readings[0].template, issue.title) if readings else issue.title
     return Seed(
-        title=inert.one_line(title or own_title or issue.title),
+        title=escape.one_line(title or own_title or issue.title),
         issue_url=issue.url,
         is_fix=report.kind is Kind.BUG,
-        goal=inert.prose(goal),
-        problem=inert.prose(by_role.get("problem", "")),
+        goal=escape.prose(goal),
+        problem=escape.prose(by_role.get("problem", "")),
         criteria=_listed(by_role.get("criteria", "")) or _listed(goal),
         steps=_listed(by_role.get("steps", "")),
         other_answers=others,
@@ -97,4 +97,4 @@ def _listed(answer: str) -> list[str]:
     texts = [item.text for item in outline.items(lines)]
     if not texts and "\n\n" not in answer.strip() and all(line.code is None for line in lines):
         texts = [answer] if len(answer) <= _LONGEST_CRITERION else []
-    return list(filter(None, map(inert.line, texts[:_MOST_ITEMS])))
+    return list(filter(None, map(escape.line, texts[:_MOST_ITEMS])))

@@ -4,7 +4,6 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from viber_gh import files, inert
 from viber_gh.errors import BadInput
 from viber_gh.github.client import Client
 from viber_gh.github.failures import NotFound
@@ -15,12 +14,14 @@ from viber_gh.github.target import parse_reference
 from viber_gh.github.trust import MarkerTrust, first_line
 from viber_gh.github.writer import Outcome, Writer
 from viber_gh.github.writes import OpenIssue, Write
-from viber_gh.render import render_comment
 from viber_gh.runs.run import Run
 from viber_gh.specs import roadmap as roadmaps
 from viber_gh.specs.commits import started_at
 from viber_gh.specs.roadmap import Part, Roadmap
 from viber_gh.specs.trees import Working
+from viber_gh.system import files
+from viber_gh.templating.render import render_comment
+from viber_gh.text import escape
 
 
 @dataclass(frozen=True)
@@ -47,7 +48,7 @@ def survey(client: Client, parent: Subject, run: Run, roadmap: Roadmap, root: Pa
     wanted = []
     for number, part in enumerate(roadmap.parts, 1):
         marker = f"<!-- viber-gh:part {parent.number} {part.key} -->"
-        title = inert.unlinked(inert.one_line(part.title))[:TITLE_LIMIT]
+        title = escape.unlinked(escape.one_line(part.title))[:TITLE_LIMIT]
         if part.issue:
             record = _named(client, parent, part, roadmap)
         else:
@@ -58,7 +59,7 @@ def survey(client: Client, parent: Subject, run: Run, roadmap: Roadmap, root: Pa
             )
             record = next(marked, None) or next(titled, None)
         values = {"number": number, "count": len(roadmap.parts), "parent": parent.number}
-        text = render_comment("part_issue.md", root, notes=list(map(inert.line, part.notes)), **values)
+        text = render_comment("part_issue.md", root, notes=list(map(escape.line, part.notes)), **values)
         opening = OpenIssue(
             subject=parent,
             key=part.key,

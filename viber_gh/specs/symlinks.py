@@ -5,9 +5,9 @@ import posixpath
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 
-from viber_gh import files
 from viber_gh.git.command import decode, encode
 from viber_gh.specs.move import Move
+from viber_gh.system import files
 
 
 def _resolved(path: str, target: bytes) -> str:

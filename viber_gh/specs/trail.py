@@ -4,18 +4,18 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from viber_gh import inert, markdown, outline, slash
 from viber_gh.feedback.boilerplate import fold
 from viber_gh.github.model import Comment, PullRequest
 from viber_gh.plans.standing import Standing, State
 from viber_gh.plans.tasks import Task
-from viber_gh.render import render_uncached
 from viber_gh.runs.qa_results import read_results
 from viber_gh.runs.run import Run, open_boxes
 from viber_gh.sources import Source, text_of
 from viber_gh.specs import commits
 from viber_gh.specs.commits import History, Sign
 from viber_gh.specs.index import TRAIL_MARKER
+from viber_gh.templating.render import render_uncached
+from viber_gh.text import escape, markdown, outline, slash
 
 _QUOTED_CHARACTERS = 2_000
 _LISTED_FILES = 50
@@ -60,22 +60,22 @@ def trail(
         criteria=[
             {
                 "id": each.id,
-                "text": inert.line(each.text),
+                "text": escape.line(each.text),
                 "tasks": covering[each.id],
                 "results": [
-                    f"{one.id}: {inert.line(one.result)}" for one in results if each.id in one.covers
+                    f"{one.id}: {escape.line(one.result)}" for one in results if each.id in one.covers
                 ],
             }
             for each in (plan.criteria if plan else ())
         ],
         other_results=[
-            f"{each.id}: {inert.line(each.result)}"
+            f"{each.id}: {escape.line(each.result)}"
             for each in results
             if not covering.keys() & set(each.covers)
         ],
         exchanges=None if reviews is None else [one for each in reviews for one in each.exchanges],
         rulings=_rulings(source, run),
-        login=lambda comment: inert.line(comment.author.login),
+        login=lambda comment: escape.line(comment.author.login),
         words=_words,
     )
 
@@ -83,7 +83,7 @@ def trail(
 def _issue(written: str, url: str | None) -> str:
     if number := re.fullmatch(r"#?(\d{1,9})", written):
         return f"{url}/issues/{number[1]}" if url else f"#{number[1]}"
-    return address[0] if (address := _ISSUE_URL.search(written)) else inert.line(written)
+    return address[0] if (address := _ISSUE_URL.search(written)) else escape.line(written)
 
 
 def _tasks(standing: Standing, history: History, pulls: Sequence[PullRequest]) -> list[dict[str, object]]:
@@ -103,10 +103,10 @@ def _tasks(standing: Standing, history: History, pulls: Sequence[PullRequest]) -
         changed = (path for sha in local for path in history.paths[sha] if not path.startswith(folder))
         files = list(dict.fromkeys([*task.files, *changed])) if state is State.DONE else []
         return {
-            "name": " - ".join(filter(None, [task.id, inert.line(task.title) or "untitled"])),
+            "name": " - ".join(filter(None, [task.id, escape.line(task.title) or "untitled"])),
             "state": _WORDS[state],
             "commits": [f"[{sha[:7]}]({urls[sha]})" if sha in urls else sha[:7] for sha in shas],
-            "open_boxes": list(map(inert.line, open_boxes(task))) if state is State.DONE else [],
+            "open_boxes": list(map(escape.line, open_boxes(task))) if state is State.DONE else [],
             "files": files[:_LISTED_FILES],
             "more_files": len(files[_LISTED_FILES:]),
         }
@@ -120,12 +120,12 @@ def _rulings(source: Source, run: Run) -> list[str]:
     sections = outline.sections(text_of(source, f"{run.folder}/rulings.md") or "")
     listed = [each.text for each in outline.items([line for section in sections for line in section.lines])]
     decided = filter(_RULING.match, run.standing.other_lines if run.standing else ())
-    return list(map(inert.line, [*listed, *decided]))
+    return list(map(escape.line, [*listed, *decided]))
 
 
 def _words(comment: Comment) -> str:
     text = fold(slash.without_command_lines(comment.body), by_bot=comment.author.is_bot)
-    whole = inert.with_whole_links(inert.prose(markdown.without_comments(text)))
+    whole = escape.with_whole_links(escape.prose(markdown.without_comments(text)))
     kept, left_out = markdown.fit(markdown.blocks(whole), _QUOTED_CHARACTERS)
-    kept = kept or inert.line(text[:_QUOTED_CHARACTERS])
+    kept = kept or escape.line(text[:_QUOTED_CHARACTERS])
     return markdown.quote(kept.strip() + "\n\n…" * bool(left_out))

@@ -6,11 +6,11 @@ from typing import Literal
 
 from pydantic import BaseModel, Field
 
-from viber_gh import inert
-from viber_gh.config import ModelConfig
+from viber_gh.config.schema import ModelConfig
 from viber_gh.git.snapshot import Snapshot
 from viber_gh.llm.ask import ask
-from viber_gh.render import render
+from viber_gh.templating.render import render
+from viber_gh.text import escape
 from viber_gh.triage import words
 from viber_gh.triage.clues import visible
 from viber_gh.triage.paths import Paths
@@ -52,7 +52,7 @@ def with_advice(report: Report, body: str, snapshot: Snapshot, config: ModelConf
     prompt = render(
         "triage/prompt.md",
         title=report.title,
-        body=inert.printable(visible(body))[:_ISSUE_CHARACTERS],
+        body=escape.printable(visible(body))[:_ISSUE_CHARACTERS],
         excerpts=excerpts,
     )
     opinion = ask(config, render("triage/instructions.md"), prompt, _Opinion, timeout=timeout)
@@ -60,7 +60,7 @@ def with_advice(report: Report, body: str, snapshot: Snapshot, config: ModelConf
     checker = _Checker(snapshot, texts)
     approach, risks = (
         tuple(
-            Claim(inert.one_line(each.text), each.path or None, each.line or None, each.symbol or None)
+            Claim(escape.one_line(each.text), each.path or None, each.line or None, each.symbol or None)
             for each in claims
             if checker.holds(each)
         )

@@ -6,8 +6,8 @@ import tomllib
 from collections.abc import Sequence
 from functools import cache
 
-from viber_gh import inert
-from viber_gh.counts import counted
+from viber_gh.text import escape
+from viber_gh.text.counts import counted
 from viber_gh.triage.clues import Clues, own_words, visible
 from viber_gh.triage.report import AffectedFile, Kind, Size
 from viber_gh.triage.words import RULES
@@ -49,13 +49,13 @@ def kind_of(title: str, body: str, labels: Sequence[str], clues: Clues) -> tuple
     kind, label = min(named, key=lambda each: list(Kind).index(each[0]))
     # The label may be our own, which is no reason.
     return (
-        by_text if by_text[0] is kind and by_text[2] else (kind, f"it is labelled {inert.code(label)}", True)
+        by_text if by_text[0] is kind and by_text[2] else (kind, f"it is labelled {escape.code(label)}", True)
     )
 
 
 def _kind_by_text(title: str, body: str, clues: Clues) -> tuple[Kind, str, bool]:
     if (tag := _TAG.match(title)) and (tagged := kind_named_by(tag[1] or tag[2])):
-        return tagged, f"its title starts with {inert.code(tag[0])}", True
+        return tagged, f"its title starts with {escape.code(tag[0])}", True
 
     heading, text = (
         each.lower().replace("’", "'").strip() for each in (title, own_words(body)[:_READ_CHARACTERS])
@@ -69,7 +69,9 @@ def _kind_by_text(title: str, body: str, clues: Clues) -> tuple[Kind, str, bool]
         opens = bool(kind is not Kind.BUG and in_title and _pattern("phrases", kind).match(heading))
         votes[kind] = 3 * bool(in_title) + 3 * opens + min(len(in_body), 3)
         if in_title or in_body:
-            reasons[kind] = f"{'its title' if in_title else 'it'} says {inert.code((in_title or in_body)[0])}"
+            reasons[kind] = (
+                f"{'its title' if in_title else 'it'} says {escape.code((in_title or in_body)[0])}"
+            )
     if clues.frames:
         votes[Kind.BUG] += 3
         reasons[Kind.BUG] = (
@@ -79,7 +81,7 @@ def _kind_by_text(title: str, body: str, clues: Clues) -> tuple[Kind, str, bool]
         )
     first, second = sorted(votes, key=lambda kind: -votes[kind])[:2]
     if not votes[first] and (complaint := _pattern("signs", "complaint").search(f"{heading}\n{text}")):
-        return Kind.BUG, f"it says {inert.code(complaint[0])}, and asks for nothing new", False
+        return Kind.BUG, f"it says {escape.code(complaint[0])}, and asks for nothing new", False
     if not votes[first]:
         return Kind.OTHER, "nothing in it reads as a fault, a wish or a question", False
     return first, reasons[first], votes[first] - votes[second] >= 3
@@ -93,11 +95,11 @@ def size_of(title: str, body: str, kind: Kind, files: Sequence[AffectedFile]) ->
     if kind is not Kind.BUG:
         # In the body, "rewrite" is as often about one line.
         if sign := _pattern("signs", "large").search(title.lower()):
-            return Size.L, f"it says {inert.code(sign[0])}"
+            return Size.L, f"it says {escape.code(sign[0])}"
         if (items := len(_CHECKLIST_ITEM.findall(visible(body)))) > _MEDIUM_FILES:
             return Size.L, f"it lists {items} things to do"
         if sign := _pattern("signs", "wide").search(text):
-            return Size.M, f"it says {inert.code(sign[0])}"
+            return Size.M, f"it says {escape.code(sign[0])}"
     named = [file.path for file in files if any(each.text.startswith("named") for each in file.evidence)]
     areas = {posixpath.dirname(path) for path in named}
     if len(named) > _SMALL_FILES or (kind is not Kind.BUG and len(areas) > 1):

@@ -8,7 +8,8 @@ from contextlib import suppress
 from contextvars import ContextVar
 from pathlib import Path
 
-from viber_gh import __version__, files
+from viber_gh import __version__
+from viber_gh.system import files
 
 # Raise the last number when the same file would get another record or role.
 _NAME = f"{__version__}-{sys.implementation.cache_tag}-2.sqlite"

@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Mapping, Sequence, Set
 from dataclasses import dataclass
 
-from viber_gh import inert, markdown
+from viber_gh.text import escape, markdown
 from viber_gh.triage import traces, words
 from viber_gh.triage.traces import Frame
 
@@ -61,7 +61,7 @@ class Clues:
 
 def plain(text: str) -> str:
     """Without a pasted log's colours, and with accents spelled in one way."""
-    return unicodedata.normalize("NFC", inert.uncoloured(text))
+    return unicodedata.normalize("NFC", escape.uncoloured(text))
 
 
 def visible(body: str) -> str:

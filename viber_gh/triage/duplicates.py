@@ -7,8 +7,8 @@ from collections.abc import Mapping, Sequence
 from difflib import SequenceMatcher
 from functools import lru_cache
 
-from viber_gh import inert
 from viber_gh.github.model import OtherIssue
+from viber_gh.text import escape
 from viber_gh.triage import words
 from viber_gh.triage.clues import own_words
 from viber_gh.triage.report import Duplicate
@@ -100,7 +100,7 @@ def find(
         )
         if (likeness >= needed or same_text) and not _is_next_in_a_series(title, body, other, is_bug):
             reason = (
-                f"both quote {inert.code(error, 100)}"
+                f"both quote {escape.code(error, 100)}"
                 if error
                 else _reason(title, body, other, {term: rarity[term] for term in shared})
             )
@@ -147,4 +147,4 @@ def _reason(title: str, body: str, other: OtherIssue, shared: Mapping[str, float
         terms[-1]: name for name in reversed(said) if (terms := words.terms_of[name]) and terms[-1] in shared
     }
     rarest = sorted(spellings, key=lambda term: (-shared[term], spellings[term] not in title, term))[:5]
-    return "both say " + ", ".join(inert.code(spellings[term]) for term in rarest)
+    return "both say " + ", ".join(escape.code(spellings[term]) for term in rarest)

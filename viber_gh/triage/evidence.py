@@ -5,7 +5,7 @@ import re
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 
-from viber_gh import inert
+from viber_gh.text import escape
 from viber_gh.triage import words
 from viber_gh.triage.clues import Clues
 from viber_gh.triage.passages import Reading
@@ -29,7 +29,7 @@ _CALL_AROUND = re.compile(r"^[\w .:]+\(\w?[\"'`]")
 
 
 def quoted(text: str) -> str:
-    return inert.code(text, _QUOTE_WIDTH)
+    return escape.code(text, _QUOTE_WIDTH)
 
 
 def describe(path: str, belief: float, search: Search, clues: Clues) -> AffectedFile:

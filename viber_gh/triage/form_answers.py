@@ -5,10 +5,10 @@ from contextlib import suppress
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from viber_gh import markdown
 from viber_gh.errors import ViberError
 from viber_gh.git.snapshot import Snapshot
 from viber_gh.github.model import Repo
+from viber_gh.text import markdown
 from viber_gh.triage import assess, evidence
 from viber_gh.triage.report import Kind
 

@@ -4,17 +4,17 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
-from viber_gh import slash
 from viber_gh.errors import ViberError
 from viber_gh.git.snapshot import Snapshot
 from viber_gh.github.model import Issue, OtherIssue, Repo
+from viber_gh.text import slash
 from viber_gh.triage import assess, clues, duplicates, evidence, form_answers, ranking, related
 from viber_gh.triage.clues import Clues
 from viber_gh.triage.ranking import Model, Search
 from viber_gh.triage.report import AffectedFile, Confidence, Kind, Report
 
 if TYPE_CHECKING:
-    from viber_gh.config import ModelConfig, ModelsConfig
+    from viber_gh.config.schema import ModelConfig, ModelsConfig
     from viber_gh.github.client import Client
 
 TEXT_LIMIT = 200_000

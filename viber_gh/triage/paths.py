@@ -4,7 +4,7 @@ import posixpath
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 
-from viber_gh.lazy import cached_property
+from viber_gh.system.lazy import cached_property
 
 _STANDS_FOR_FOLDER = ("__init__", "index", "mod", "lib")
 _COMPILED = {"js": ("ts", "tsx", "jsx"), "pyc": ("py",)}

@@ -4,14 +4,14 @@ import re
 from collections.abc import Sequence
 from pathlib import Path
 
-from viber_gh import inert
 from viber_gh.errors import ViberError
 from viber_gh.github import sticky
 from viber_gh.github.issue_writes import EditComment, LabelUnlessRemoved
 from viber_gh.github.model import Comment, Issue
 from viber_gh.github.trust import MarkerTrust
 from viber_gh.github.writes import Write
-from viber_gh.render import render_comment
+from viber_gh.templating.render import render_comment
+from viber_gh.text import escape
 from viber_gh.triage import assess
 from viber_gh.triage.report import AffectedFile, Claim, Confidence, Kind, Report, Size
 
@@ -82,26 +82,26 @@ def _labels(report: Report, issue: Issue, allowed: Sequence[str]) -> tuple[str, 
 
 def comment(report: Report, root: Path) -> str:
     def link(path: str, line: int | None = None, view: str = "blob") -> str:
-        return f"[{inert.code(f'{path}:{line}' if line else path)}]({report.link(path, line, view=view)})"
+        return f"[{escape.code(f'{path}:{line}' if line else path)}]({report.link(path, line, view=view)})"
 
     def file_facts(file: AffectedFile) -> dict[str, object]:
         return {
             "link": link(file.path, file.line),
-            "symbol": inert.code(file.symbol) if file.symbol else None,
+            "symbol": escape.code(file.symbol) if file.symbol else None,
             "evidence": [each.text for each in file.evidence[:2]],
             "tests": [link(path) for path in file.tests[:2]],
             "imported_by": [link(path) for path in file.imported_by[:_NAMES]],
             "more_importers": max(len(file.imported_by) - _NAMES, 0),
-            "owners": [inert.code(owner.removeprefix("@")) for owner in file.owners[:10]],
+            "owners": [escape.code(owner.removeprefix("@")) for owner in file.owners[:10]],
             "commits": [
                 f"[`{each.sha[:7]}`]({report.repository_url}/commit/{each.sha}) "
-                f"{inert.line(inert.one_line(each.subject)[:80])} ({each.date})"
+                f"{escape.line(escape.one_line(each.subject)[:80])} ({each.date})"
                 for each in file.commits[:2]
             ],
         }
 
     def claim(each: Claim) -> str:
-        return inert.line(each.text) + (f" ({link(each.path, each.line)})" if each.path else "")
+        return escape.line(each.text) + (f" ({link(each.path, each.line)})" if each.path else "")
 
     advice = report.advice
     return render_comment(
@@ -128,7 +128,7 @@ def comment(report: Report, root: Path) -> str:
         left_out=[link(path) for path in report.left_out[:_NAMES]],
         model=advice
         and {
-            "name": inert.code(advice.model),
+            "name": escape.code(advice.model),
             "feasibility": advice.feasibility,
             "approach": [claim(each) for each in advice.approach],
             "risks": [claim(each) for each in advice.risks],

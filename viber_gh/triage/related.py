@@ -6,10 +6,10 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import cache
 
-from viber_gh import markdown
-from viber_gh.conventions import VIBER_CONFIG, archive_named_in
-from viber_gh.files import CONFIG_PATHS
+from viber_gh.config.conventions import VIBER_CONFIG, archive_named_in
 from viber_gh.git.snapshot import Snapshot
+from viber_gh.system.files import CONFIG_PATHS
+from viber_gh.text import markdown
 from viber_gh.triage.paths import is_import_of, module_of
 from viber_gh.triage.ranking import Search
 from viber_gh.triage.report import AffectedFile

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from viber_gh.config import Config
+from viber_gh.config.schema import Config
 from viber_gh.errors import BadInput
 from viber_gh.plans import shell_text
 from viber_gh.work import shell

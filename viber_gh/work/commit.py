@@ -8,13 +8,13 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from viber_gh import files
 from viber_gh.errors import ViberError
 from viber_gh.git import history, staging, working
 from viber_gh.git.checkout import Checkout
 from viber_gh.git.command import GitFailed
 from viber_gh.git.snapshot import Snapshot
 from viber_gh.git.staging import Index, OwnIndex
+from viber_gh.system import files
 from viber_gh.work.message import Message
 from viber_gh.work.record import Record, Records
 

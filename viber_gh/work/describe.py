@@ -8,10 +8,10 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from viber_gh import inert
-from viber_gh.counts import counted
 from viber_gh.git.command import decode
 from viber_gh.git.diff import FileDiff, Hunk, file_diffs, hunks
+from viber_gh.text import escape
+from viber_gh.text.counts import counted
 from viber_gh.work.subject import SUBJECT_LIMIT
 
 _TOKEN = re.compile(r"\w+|\W")
@@ -32,7 +32,7 @@ class _Edit:
 def describe(root: Path, old: str, new: str) -> str:
     """Returns the most exact description of the change between two trees that fits a subject."""
     diffs = file_diffs(root, old, new)
-    subjects = (inert.one_line(each) for each in _descriptions(root, diffs))
+    subjects = (escape.one_line(each) for each in _descriptions(root, diffs))
     return next(each for each in subjects if len(each) <= SUBJECT_LIMIT)
 
 

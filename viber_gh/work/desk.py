@@ -7,7 +7,6 @@ from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from pathlib import Path
 
-from viber_gh import files
 from viber_gh.errors import BadInput, ViberError, unless_damaged
 from viber_gh.git import staging, working
 from viber_gh.git.checkout import Checkout
@@ -20,6 +19,7 @@ from viber_gh.plans.read import SIZE_LIMIT, read_plan
 from viber_gh.plans.sent import Sent
 from viber_gh.plans.standing import Standing, read_standing
 from viber_gh.sources import Folder, text_of
+from viber_gh.system import files
 from viber_gh.work import checks, choose, ledger, scope
 from viber_gh.work.base import find_base
 from viber_gh.work.checks import Checker, Rejected

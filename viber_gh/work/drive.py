@@ -5,7 +5,6 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import filterfalse
 
-from viber_gh import files
 from viber_gh.errors import BadInput, ViberError
 from viber_gh.git import working
 from viber_gh.git.checkout import Checkout
@@ -15,6 +14,7 @@ from viber_gh.plans.results import Command
 from viber_gh.plans.standing import State
 from viber_gh.plans.tasks import StepType
 from viber_gh.sources import text_of
+from viber_gh.system import files
 from viber_gh.work import checks, ledger, scope
 from viber_gh.work.agent import ROLES, Agent
 from viber_gh.work.brief import brief, output_name

@@ -6,13 +6,13 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-from viber_gh import inert
 from viber_gh.errors import BadInput
 from viber_gh.git import blame, history
 from viber_gh.git.autosquash import Pick, Rebase
 from viber_gh.git.diff import FileDiff, file_diffs, hunks
 from viber_gh.git.snapshot import Snapshot
 from viber_gh.plans.tasks import Plan, Task
+from viber_gh.text import escape
 from viber_gh.work.base import Base, find_base
 
 # How a review's plan marks a commented line in its listing of the code.
@@ -58,7 +58,7 @@ def base_to_squash_on(root: Path, plan: Plan) -> Base | None:
 
 
 def _named(pick: Pick) -> str:
-    return f'{pick.sha[:7]} "{inert.one_line(pick.subject)}"'
+    return f'{pick.sha[:7]} "{escape.one_line(pick.subject)}"'
 
 
 def _candidates(

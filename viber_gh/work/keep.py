@@ -12,10 +12,10 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
-from viber_gh import files
-from viber_gh.counts import first_of
 from viber_gh.git.command import answer
 from viber_gh.git.staging import OwnIndex, git_folder
+from viber_gh.system import files
+from viber_gh.text.counts import first_of
 from viber_gh.work.scratch import Scratch
 
 _NAMED_PATHS = 4

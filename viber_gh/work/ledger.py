@@ -4,10 +4,10 @@ import json
 import posixpath
 from dataclasses import replace
 
-from viber_gh import inert
 from viber_gh.plans import progress
 from viber_gh.plans.standing import HELD, VIBER_1_STATE, Standing, status_path
 from viber_gh.sources import Source, text_of
+from viber_gh.text import escape
 
 
 def progress_path(standing: Standing) -> str:
@@ -41,5 +41,5 @@ def with_ruling(
 ) -> dict[str, str]:
     path = rulings_path(standing)
     text = (text_of(source, path) or "# Rulings\n\n").removesuffix("\n") + "\n"
-    line = f"- {task}: {ruling} | why: {inert.one_line(why).replace('|', '¦')} | cost if wrong: {cost}\n"
+    line = f"- {task}: {ruling} | why: {escape.one_line(why).replace('|', '¦')} | cost if wrong: {cost}\n"
     return {path: text if line in text else text + line}

@@ -3,10 +3,10 @@
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from viber_gh import inert
 from viber_gh.errors import BadInput
 from viber_gh.git import working
 from viber_gh.plans.sent import for_a_commit
+from viber_gh.text import escape
 from viber_gh.work import fixup
 from viber_gh.work.describe import describe
 from viber_gh.work.step import Step
@@ -47,14 +47,14 @@ class Wording:
 
 def compose(root: Path, step: Step, tree: str, reply: str, request: Request) -> Wording:
     """Words the commit that turns HEAD into `tree`. `reply` is what is new in the task's reply file."""
-    given, reply = inert.printable(request.message).strip(), inert.printable(reply)
+    given, reply = escape.printable(request.message).strip(), escape.printable(reply)
     has_change = bool(working.changed(root, "HEAD", tree))
     if request.as_fixup and step.may_write and not has_change:
         return _without_a_commit(step, given)
     if step.is_review:
         wording = _for_a_review(root, step, tree if has_change else None, given, reply, request.agent_output)
     else:
-        wording = Wording(Message(inert.one_line(step.task.name), given))
+        wording = Wording(Message(escape.one_line(step.task.name), given))
     if not (request.as_fixup and has_change and wording.message):
         return wording
     aim = fixup.aim(root, step.plan, step.task, tree)
@@ -90,5 +90,5 @@ def _without_a_commit(step: Step, given: str) -> Wording:
 def _on_its_file(subject: str, step: Step) -> str:
     if len(step.task.files) != 1:
         return subject
-    with_file = inert.one_line(f"{subject} on {step.task.files[0]}")
+    with_file = escape.one_line(f"{subject} on {step.task.files[0]}")
     return with_file if len(with_file) <= SUBJECT_LIMIT else subject

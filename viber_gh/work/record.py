@@ -7,9 +7,9 @@ from pathlib import Path
 
 from filelock import FileLock, Timeout
 
-from viber_gh import files
 from viber_gh.errors import ViberError, unless_damaged
 from viber_gh.git.staging import git_folder
+from viber_gh.system import files
 
 
 @dataclass(frozen=True)

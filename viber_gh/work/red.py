@@ -5,7 +5,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from viber_gh.conventions import TEST_FILE
+from viber_gh.config.conventions import TEST_FILE
 from viber_gh.git import working
 from viber_gh.git.command import decode
 from viber_gh.git.snapshot import Snapshot

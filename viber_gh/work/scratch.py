@@ -4,8 +4,8 @@ from dataclasses import dataclass
 from itertools import count
 from pathlib import Path
 
-from viber_gh import files
 from viber_gh.git import working
+from viber_gh.system import files
 
 
 @dataclass(frozen=True)

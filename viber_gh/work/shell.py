@@ -11,11 +11,11 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import IO
 
-from viber_gh import inert
 from viber_gh.errors import BadInput
 from viber_gh.plans import shell_text
 from viber_gh.plans.results import Command
-from viber_gh.processes import process_group
+from viber_gh.system.processes import process_group
+from viber_gh.text import escape
 
 _OURS = re.compile(r"(?:GH|GITHUB)_\w*(?:TOKEN|PAT)|VIBER_GH_(?:PRIVATE_KEY|WEBHOOK_SECRET|DATABASE)")
 _LOOKS_LIKE_ONE = re.compile(r"\b(?:gh[pousr]_|github_pat_)\w{20}")
@@ -108,4 +108,4 @@ def _run(
 
 def _end_of(log: IO[bytes], size: int) -> str:
     log.seek(max(log.seek(0, os.SEEK_END) - size, 0))
-    return inert.printable(inert.uncoloured(log.read().decode(errors="replace"))).strip()
+    return escape.printable(escape.uncoloured(log.read().decode(errors="replace"))).strip()

@@ -3,9 +3,9 @@
 import re
 from difflib import SequenceMatcher
 
-from viber_gh import inert, markdown
 from viber_gh.git.autosquash import MARKS
 from viber_gh.plans.tasks import Task
+from viber_gh.text import escape, markdown
 
 SUBJECT_LIMIT = 72
 PLACEHOLDER = "<what your change does>"
@@ -33,7 +33,7 @@ def split_message(message: str) -> tuple[str, str]:
     is_wrapped = len(paragraph) > SUBJECT_LIMIT and (len(first) >= _WRAPPED_FROM or rest[:1].islower())
     if is_wrapped or _TRAILER.match(first):
         return "", message
-    return inert.one_line(first), rest.strip("\n")
+    return escape.one_line(first), rest.strip("\n")
 
 
 def agents_subject(output: str, task: Task) -> str:
@@ -45,7 +45,7 @@ def agents_subject(output: str, task: Task) -> str:
     if not (lines := _SUBJECT_LINE.findall(output)):
         return ""
     opening, before_colon, after_colon, text = lines[-1]
-    subject = inert.one_line(text)
+    subject = escape.one_line(text)
     if not (before_colon or after_colon):
         subject = subject.removesuffix(opening[::-1]).strip()
     if enclosed := _ENCLOSED.fullmatch(subject):

@@ -4,7 +4,7 @@ import hashlib
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 
-from viber_gh import config, files
+from viber_gh.config import schema
 from viber_gh.errors import BadInput
 from viber_gh.git import origin
 from viber_gh.git.checkout import Checkout
@@ -13,6 +13,7 @@ from viber_gh.plans import verification
 from viber_gh.plans.read import SIZE_LIMIT, read_plan
 from viber_gh.plans.results import Unreadable
 from viber_gh.sources import Committed, text_of
+from viber_gh.system import files
 from viber_gh.work.desk import Desk
 
 
@@ -58,7 +59,7 @@ def _commands_in(source: Committed, path: str, desk: Desk) -> Iterator[str]:
         plan = read_plan(source, path)
         yield from (each.text for task in (plan.tasks if plan else ()) for each in task.checks)
     elif text := text_of(source, path):
-        settings = config.parse(text, path)
+        settings = schema.parse(text, path)
         yield from (settings.plans.agent.strip(), settings.plans.test, settings.feedback.verify)
         if verify := " ".join(settings.feedback.verify.split()):
             yield from (each.text for each in verification.read(verify))

@@ -4,9 +4,9 @@ import keyword
 import re
 import textwrap
 
-from viber_gh import inert
 from viber_gh.qa.program import Chain
-from viber_gh.slugs import slug
+from viber_gh.text import escape
+from viber_gh.text.slugs import slug
 
 _ESCAPES = {"\\": "\\\\", "\n": "\\n", "\r": "\\r", "\t": "\\t"}
 
@@ -24,7 +24,7 @@ def string(text: str) -> str:
 
 
 def comment(text: str) -> list[str]:
-    lines = textwrap.wrap(inert.printable(text), 92, break_long_words=False, break_on_hyphens=False)
+    lines = textwrap.wrap(escape.printable(text), 92, break_long_words=False, break_on_hyphens=False)
     # A comment that starts so would be an instruction to a linter or to the compiler.
     return [
         re.sub(r"^(?=[@#/!]|(?:type|noqa|fmt|ruff|eslint|viber-gh)\b)", "- ", " ".join(each.split()))

@@ -20,7 +20,7 @@ from viber_gh.qa.program import (
     Statement,
 )
 from viber_gh.qa.scenario import Scenario
-from viber_gh.slugs import slug
+from viber_gh.text.slugs import slug
 
 _RESPONSES = {
     "change": 'each.request.method != "GET"',

@@ -13,11 +13,11 @@ from urllib.parse import urlsplit
 
 from playwright.sync_api import Dialog, Error, Page, Playwright, Request, expect
 
-from viber_gh import redact
 from viber_gh.qa import checks, program
 from viber_gh.qa.page.snapshot import Snapshot
 from viber_gh.qa.program import Chain, Check, Compare, DialogAnswer, Do, File, Helper, Pattern, Script, Secret
 from viber_gh.qa.steps.words import Ambiguous
+from viber_gh.text import redact
 
 ELEMENT_LIMIT = 30_000
 _IS_BUSY = 'given => window[Symbol.for("viber-gh.isBusy")]?.(...given) ?? !given[1]'

@@ -7,7 +7,7 @@ from typing import Any
 
 from viber_gh.errors import BadInput
 from viber_gh.qa.scenario import Kind, Scenario, Step, Suite
-from viber_gh.slugs import slug
+from viber_gh.text.slugs import slug
 
 _KINDS: dict[str, Kind] = {"Action": "action", "Outcome": "expectation"}
 _CRITERION = re.compile(r"@(?:covers[:=-])?((?:AC|R|#)-?\d+)", re.IGNORECASE)

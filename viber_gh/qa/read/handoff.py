@@ -3,9 +3,9 @@
 import re
 from collections.abc import Iterator
 
-from viber_gh.outline import ITEM, Line, Section, labelled
 from viber_gh.qa.read.lines import id_and_title
 from viber_gh.qa.scenario import Account, Scenario, Step, Suite, is_nothing
+from viber_gh.text.outline import ITEM, Line, Section, labelled
 
 _FIELDS = {
     "covers",

@@ -4,7 +4,7 @@ import html
 import re
 from collections.abc import Iterator
 
-from viber_gh.outline import ITEM
+from viber_gh.text.outline import ITEM
 
 _NUMBERED = re.compile(r"(?:^|\s)\d{1,2}[.)]\s+(?=\D)")
 _ID = re.compile(

@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 
-from viber_gh.outline import ITEM, Line, Section, cells, labelled
 from viber_gh.qa.read.lines import id_and_title, parts_of
 from viber_gh.qa.scenario import Kind, Scenario, Step, Suite, is_nothing
+from viber_gh.text.outline import ITEM, Line, Section, cells, labelled
 
 _PARTS: dict[Kind, re.Pattern[str]] = {
     "action": re.compile(

@@ -7,11 +7,12 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from viber_gh import files, outline
 from viber_gh.errors import BadInput
 from viber_gh.qa.read import features, handoff, plans
 from viber_gh.qa.scenario import Suite, is_nothing
-from viber_gh.slugs import slug
+from viber_gh.system import files
+from viber_gh.text import outline
+from viber_gh.text.slugs import slug
 
 _SIZE_LIMIT = 1_000_000
 _SCENARIO_LIMIT = 2_000

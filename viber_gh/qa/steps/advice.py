@@ -7,7 +7,7 @@ from typing import Literal
 
 from pydantic import BaseModel
 
-from viber_gh.config import ModelConfig
+from viber_gh.config.schema import ModelConfig
 from viber_gh.llm.ask import Answer, ask
 from viber_gh.qa.page.snapshot import Element
 from viber_gh.qa.program import Check, expect
@@ -15,7 +15,7 @@ from viber_gh.qa.steps import entering, texts
 from viber_gh.qa.steps.find import is_control
 from viber_gh.qa.steps.stage import Found, Stage
 from viber_gh.qa.steps.words import LITERAL, Unresolved, entry_for
-from viber_gh.render import render_uncached
+from viber_gh.templating.render import render_uncached
 
 _LISTED = 200
 _MOST_ACTIONS = 8

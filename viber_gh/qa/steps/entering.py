@@ -6,7 +6,6 @@ from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
 
-from viber_gh import files
 from viber_gh.qa.page.simulate import select
 from viber_gh.qa.page.snapshot import CHOICE_FIELDS, CLICKABLE, TICKABLE, Element
 from viber_gh.qa.program import File, Script, Secret
@@ -26,6 +25,7 @@ from viber_gh.qa.steps.words import (
     matches,
     without_article,
 )
+from viber_gh.system import files
 
 rules = Rules[None]()
 _TYPE = r"(?:type(?: in)?|enter|input|write|put|paste|key in|fill(?: in| out)?|provide|use)"

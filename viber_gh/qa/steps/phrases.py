@@ -6,10 +6,11 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from viber_gh import files, yamltree
 from viber_gh.errors import BadInput
 from viber_gh.qa.steps.words import LITERAL, Words
-from viber_gh.yamltree import Items, Node, Scalar, Table
+from viber_gh.system import files
+from viber_gh.text import yamltree
+from viber_gh.text.yamltree import Items, Node, Scalar, Table
 
 _SIZE_LIMIT = 250_000
 _PARAMETER = re.compile(r"""["'“]?\{([a-z_][a-z\d_]*)\}["'”]?""", re.ASCII)

@@ -6,7 +6,7 @@ from collections import deque
 from functools import cache
 from urllib.parse import unquote
 
-from viber_gh.secret_names import holds_secret, is_placeholder
+from viber_gh.text.secret_names import holds_secret, is_placeholder
 
 REDACTED = "[redacted]"
 

@@ -6,11 +6,11 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from viber_gh import files
 from viber_gh.errors import BadInput
+from viber_gh.system import files
 
 if TYPE_CHECKING:
-    from viber_gh.config import Config
+    from viber_gh.config.schema import Config
 
 VIBER_CONFIG = Path(".claude", "viber.yml")
 TEST_FILE = re.compile(

@@ -4,8 +4,8 @@ import re
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from viber_gh import markdown
-from viber_gh.redact import redact
+from viber_gh.text import markdown
+from viber_gh.text.redact import redact
 
 if TYPE_CHECKING:
     from markdown_it.token import Token

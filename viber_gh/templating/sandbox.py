@@ -3,7 +3,7 @@
 import json
 import sys
 
-from viber_gh.render import fill_override
+from viber_gh.templating.render import fill_override
 
 _SECONDS = 2
 _MEMORY = 300_000_000

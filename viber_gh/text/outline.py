@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from viber_gh import markdown
+from viber_gh.text import markdown
 
 ITEM = re.compile(
     r"(\s*+)(?:(?P<number>\d{1,3}[.)]|(?i:step) \d{1,3}[.:)])|[-*+•–])\s++(?:\[[ xX]\]\s++)?(?P<text>.*)"

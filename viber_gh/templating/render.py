@@ -12,8 +12,9 @@ from pathlib import Path
 
 from jinja2 import Environment, FileSystemBytecodeCache, PackageLoader, StrictUndefined, TemplateSyntaxError
 
-from viber_gh import files, inert, markdown
 from viber_gh.errors import BadInput
+from viber_gh.system import files
+from viber_gh.text import escape, markdown
 
 OVERRIDES = Path(".github", "viber-gh")
 _OVERRIDE_LIMIT = 100_000
@@ -33,11 +34,11 @@ def _environment(kind: type[Environment], loader: PackageLoader | None) -> Envir
     )
     environment.filters.update(
         code_span=markdown.code_span,
-        code=inert.code,
+        code=escape.code,
         fenced=markdown.fenced,
         quote=markdown.quote,
-        one_line=inert.one_line,
-        printable=inert.printable,
+        one_line=escape.one_line,
+        printable=escape.printable,
     )
     return environment
 
@@ -105,7 +106,7 @@ def _fill_confined(source: str, values: Mapping[str, object]) -> tuple[str, str]
     """Jinja's sandbox limits what a template can reach, but neither its time nor its memory."""
     with suppress(subprocess.SubprocessError):
         answer = subprocess.run(
-            [sys.executable, "-I", "-m", "viber_gh.confined"],
+            [sys.executable, "-I", "-m", "viber_gh.templating.sandbox"],
             input=json.dumps([source, values]).encode(),
             env={name: os.environ[name] for name in _NEEDED_TO_START if name in os.environ},
             capture_output=True,

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from viber_gh import markdown
+from viber_gh.text import markdown
 
 _COMMAND = re.compile(r"[ \t\xa0]*+/viber(?:-gh)?(?::|(?=\s)|$)(.*)", re.IGNORECASE)
 _QUOTING_TAG = re.compile(r"<(/?)(blockquote|code|pre|kbd|samp|tt|q|script|style)(?=[\s>])", re.IGNORECASE)

@@ -8,8 +8,9 @@ from typing import Annotated, Literal, get_args, get_origin
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
 from pydantic_core import PydanticCustomError
 
-from viber_gh import files, yamltree
 from viber_gh.errors import BadInput
+from viber_gh.system import files
+from viber_gh.text import yamltree
 
 _DEEPEST_KEY = 10
 _EXPECTED = {

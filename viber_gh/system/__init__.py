@@ -1,0 +1,1 @@
+"""The machine that we run on: files, processes, the browser and the optional extras."""

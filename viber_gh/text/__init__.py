@@ -1,0 +1,1 @@
+"""Reads and writes text: Markdown, YAML, slash commands, escaping and the redaction of secrets."""
