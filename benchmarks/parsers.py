@@ -16,9 +16,9 @@ from tests.plans.test_reading import PLAIN, TYPED
 from tests.qa.test_reading import HANDOFF, LISTS
 from tests.specs.samples import GUIDE, NEW_PLAN, PLAN, QA
 from viber_gh.errors import BadInput
-from viber_gh.forms import parse as form_bodies
-from viber_gh.plans import read as plans
-from viber_gh.plans.lint import lint
+from viber_gh.formats.forms import parse as form_bodies
+from viber_gh.formats.plans import read as plans
+from viber_gh.formats.plans.lint import lint
 from viber_gh.qa.read import suites
 from viber_gh.specs import links
 from viber_gh.text import slash

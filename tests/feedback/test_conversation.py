@@ -9,7 +9,7 @@ from tests.cassettes import Cassette, run_in_process
 from viber_gh.github import target
 from viber_gh.github.client import Client
 from viber_gh.github.host import find_token
-from viber_gh.github.pulls import read_pull
+from viber_gh.github.reads.pulls import read_pull
 
 pytestmark = pytest.mark.usefixtures("in_an_empty_folder")
 

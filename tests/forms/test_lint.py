@@ -3,8 +3,8 @@ import random
 import pytest
 
 from tests.forms.samples import BUG, FOLDER, IDEA, form_with
-from viber_gh.forms import catalog
-from viber_gh.sources import Folder
+from viber_gh.formats.forms import catalog
+from viber_gh.formats.sources import Folder
 
 NAME = "{type: input, attributes: {label: Name}}"
 

@@ -3,9 +3,9 @@ import random
 import pytest
 
 from tests.forms.samples import ANSWERS, BODY, BUG, FOLDER, GUIDE, form_with
-from viber_gh.forms.body import render
-from viber_gh.forms.model import Field, Template
-from viber_gh.forms.parse import parse
+from viber_gh.formats.forms.body import render
+from viber_gh.formats.forms.model import Field, Template
+from viber_gh.formats.forms.parse import parse
 
 
 def parsed(person, body, *arguments, **options):

@@ -7,9 +7,9 @@ from tests.conftest import ALIAS_BOMB
 from tests.forms.samples import BODY, BUG, FIELDS, FOLDER, GUIDE, IDEA, form_with
 from tests.issues.conftest import BUG_REPORT
 from viber_gh.errors import BadInput
-from viber_gh.forms.answer_file import read_answers
-from viber_gh.forms.answers import Sheet
-from viber_gh.forms.model import Field, Template
+from viber_gh.formats.forms.answer_file import read_answers
+from viber_gh.formats.forms.answers import Sheet
+from viber_gh.formats.forms.model import Field, Template
 
 ANSWERS = (
     "what: |\n  Größe\n\n  合計\nCafé version: 1.10\npython: No\nsystems: [Windows, 'BSD, any']\nterms: [1]\n"

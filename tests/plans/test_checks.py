@@ -5,9 +5,9 @@ import random
 import pytest
 
 from tests.work.conftest import steps
-from viber_gh.plans import progress
-from viber_gh.plans.lint import lint
-from viber_gh.plans.read import parse
+from viber_gh.formats.plans import progress
+from viber_gh.formats.plans.lint import lint
+from viber_gh.formats.plans.read import parse
 
 TASKS = (
     "### T1 - One\n- Delivers: It.\n- DoD: done\n- Verification: true\n\n"

@@ -2,7 +2,7 @@ import random
 
 import pytest
 
-from viber_gh.plans.progress import Progress, UnreadableProgress, dump, parse
+from viber_gh.formats.plans.progress import Progress, UnreadableProgress, dump, parse
 
 
 @pytest.mark.parametrize(

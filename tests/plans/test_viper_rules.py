@@ -1,9 +1,9 @@
 import itertools
 import re
 
-from viber_gh.plans.lint import lint
-from viber_gh.plans.read import parse
-from viber_gh.plans.tasks import Layout, Plan, StepType, Task
+from viber_gh.formats.plans.lint import lint
+from viber_gh.formats.plans.read import parse
+from viber_gh.formats.plans.tasks import Layout, Plan, StepType, Task
 
 TYPES = dict(zip("EPIVR_", StepType, strict=True))
 

@@ -3,7 +3,7 @@ import random
 import pytest
 
 from tests.work.conftest import steps, tasks
-from viber_gh.plans.read import parse
+from viber_gh.formats.plans.read import parse
 from viber_gh.work.step import Step
 
 

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 from typing import Literal
 
 from viber_gh.events.result import Result
-from viber_gh.github.git_writes import PushCommit
 from viber_gh.github.writer import Status
+from viber_gh.github.writes.commits import PushCommit
 from viber_gh.templating.render import render_uncached
 from viber_gh.text import escape
 from viber_gh.text.findings import Finding

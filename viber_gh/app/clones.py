@@ -14,7 +14,7 @@ from viber_gh.git.fetch import fetch_again, fetch_branch
 from viber_gh.git.snapshot import Snapshot
 from viber_gh.github.client import Client
 from viber_gh.github.model import Repo
-from viber_gh.github.repos import read_repository
+from viber_gh.github.reads.repos import read_repository
 from viber_gh.specs.commits import DEPTH
 from viber_gh.triage import cache
 

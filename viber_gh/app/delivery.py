@@ -9,7 +9,8 @@ from typing import Any
 from pydantic import BaseModel, Field, ValidationError
 
 from viber_gh.errors import BadInput
-from viber_gh.events import dispatch, payload
+from viber_gh.events import dispatch
+from viber_gh.github import payload
 
 LANES = 8
 CHANGES_OF_ACCESS = {

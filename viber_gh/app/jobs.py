@@ -16,14 +16,14 @@ from viber_gh.config.schema import ModelConfig, ModelsConfig
 from viber_gh.errors import BadInput, NotAuthenticated, ViberError
 from viber_gh.events import dispatch
 from viber_gh.events.context import Hosted, Settings
-from viber_gh.events.payload import read_event
 from viber_gh.events.result import Result
-from viber_gh.github import contents
-from viber_gh.github.check_writes import ReportCheck
-from viber_gh.github.event_writes import React
 from viber_gh.github.failures import RateLimited, Refused, TimedOut
 from viber_gh.github.model import Repo
+from viber_gh.github.payload import read_event
+from viber_gh.github.reads import contents
 from viber_gh.github.writer import Outcome, Status
+from viber_gh.github.writes.acknowledgements import React
+from viber_gh.github.writes.checks import ReportCheck
 from viber_gh.templating import render
 from viber_gh.text.counts import counted
 from viber_gh.text.redact import redact

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from viber_gh.app.delivery import CHANGES_OF_ACCESS, Delivery
 from viber_gh.events import dispatch
-from viber_gh.events.payload import RERUNS, read_event
+from viber_gh.github.payload import RERUNS, read_event
 
 _REMEMBERED = 5_000
 # After this long, the cause of a failure may have been mended.

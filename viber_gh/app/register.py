@@ -10,9 +10,9 @@ from urllib.parse import parse_qs, quote, urlsplit
 
 from viber_gh.app.settings import Credentials
 from viber_gh.errors import ViberError
-from viber_gh.events.payload import RERUNS
 from viber_gh.events.table import CARRY_COMMANDS, JOBS
 from viber_gh.github.client import Client
+from viber_gh.github.payload import RERUNS
 from viber_gh.templating.render import render_uncached
 
 PERMISSIONS = {

@@ -6,8 +6,8 @@ from pathlib import Path
 
 from viber_gh.cli.session import Session
 from viber_gh.errors import BadInput
-from viber_gh.plans import homes
-from viber_gh.runs.of_branch import run_naming
+from viber_gh.formats.plans import homes
+from viber_gh.formats.runs.of_branch import run_naming
 
 _NAMED = 8
 

@@ -9,11 +9,11 @@ from viber_gh.cli import e2e_view as view
 from viber_gh.cli import terminal
 from viber_gh.cli.session import Session
 from viber_gh.errors import BadInput
+from viber_gh.formats.runs.of_branch import spec_of
 from viber_gh.qa import app, automation, report, runner, settings
 from viber_gh.qa.results import all_is_well
 from viber_gh.qa.settings import Language, Project
 from viber_gh.qa.testfiles import TestFolder
-from viber_gh.runs.of_branch import spec_of
 from viber_gh.system import extras, files
 
 

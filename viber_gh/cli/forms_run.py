@@ -11,18 +11,18 @@ from viber_gh.cli.given import text_of
 from viber_gh.cli.session import Session
 from viber_gh.cli.templates import Finder, warn_of_unreadable
 from viber_gh.errors import BadInput, ViberError
-from viber_gh.forms import catalog
-from viber_gh.forms import parse as parsing
-from viber_gh.forms.catalog import Catalog
-from viber_gh.forms.model import Template
+from viber_gh.formats.forms import catalog
+from viber_gh.formats.forms import parse as parsing
+from viber_gh.formats.forms.catalog import Catalog
+from viber_gh.formats.forms.model import Template
+from viber_gh.formats.sources import Folder, OnGitHub, Source
 from viber_gh.github.model import BODY_LIMIT, Repo
 from viber_gh.pulls.layout import with_a_field_for_each_heading
-from viber_gh.sources import Folder, OnGitHub, Source
 
 
 def _existing(finder: Finder) -> Repo:
     """A repository that is not there would otherwise look like one with no templates."""
-    from viber_gh.github.repos import read_repository
+    from viber_gh.github.reads.repos import read_repository
 
     return read_repository(finder.client, finder.target.repo).repo
 
@@ -113,7 +113,7 @@ def parse(session: Session, reference: str | None, text: str | None, name: str |
 
 
 def _issue(finder: Finder) -> tuple[Repo, str, str, tuple[str, ...]]:
-    from viber_gh.github.repos import read_record
+    from viber_gh.github.reads.repos import read_record
     from viber_gh.issues.create import tracker_of
 
     repo, number = tracker_of(finder.client, finder.target).repo, finder.target.number or 0

@@ -1,9 +1,9 @@
 """What `viber-gh forms` prints."""
 
 from viber_gh.cli import findings_view, terminal
-from viber_gh.forms.catalog import Catalog
-from viber_gh.forms.model import Field, Template
-from viber_gh.forms.parse import Parsed
+from viber_gh.formats.forms.catalog import Catalog
+from viber_gh.formats.forms.model import Field, Template
+from viber_gh.formats.forms.parse import Parsed
 from viber_gh.text import escape
 from viber_gh.text.counts import counted
 

@@ -6,8 +6,8 @@ from functools import cached_property
 
 from viber_gh.cli import terminal
 from viber_gh.errors import BadInput
-from viber_gh.forms.answer_file import SIZE_LIMIT, AnswerFile, read_answers
-from viber_gh.forms.answers import Given, Sheet
+from viber_gh.formats.forms.answer_file import SIZE_LIMIT, AnswerFile, read_answers
+from viber_gh.formats.forms.answers import Given, Sheet
 from viber_gh.system import files
 
 

@@ -13,11 +13,11 @@ from viber_gh.cli.session import Session
 from viber_gh.cli.templates import Finder, warn_of_unreadable
 from viber_gh.config.conventions import Conventions
 from viber_gh.errors import BadInput, Mistakes, ViberError
-from viber_gh.forms import catalog, titles
-from viber_gh.forms.answers import Given, Sheet
-from viber_gh.forms.model import BLANK, BODY, ContactLink, Template, folded
-from viber_gh.github.creating import Attempt
-from viber_gh.github.repos import Repository, newest_number
+from viber_gh.formats.forms import catalog, titles
+from viber_gh.formats.forms.answers import Given, Sheet
+from viber_gh.formats.forms.model import BLANK, BODY, ContactLink, Template, folded
+from viber_gh.github.reads.repos import Repository, newest_number
+from viber_gh.github.writes.creating import Attempt
 from viber_gh.issues import create, draft
 from viber_gh.issues.compose import Extras, NewIssue, compose
 from viber_gh.system import files

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from viber_gh.cli import terminal
-from viber_gh.forms.model import ContactLink, Template
+from viber_gh.formats.forms.model import ContactLink, Template
 from viber_gh.github.writer import Status
 from viber_gh.issues.compose import NewIssue
 from viber_gh.issues.create import Created, Prepared

@@ -12,13 +12,13 @@ import click
 from viber_gh.cli import choosing, findings_view, plan_view, terminal
 from viber_gh.cli.session import Session
 from viber_gh.errors import BadInput, ViberError
-from viber_gh.plans import homes
-from viber_gh.plans.lint import lint as lint_plan
-from viber_gh.plans.lint import missing_files
-from viber_gh.plans.read import SIZE_LIMIT, read_plan
-from viber_gh.plans.standing import VIBER_1_STATE, Standing, read_standing, status_path
-from viber_gh.plans.tasks import Layout, Plan
-from viber_gh.sources import Folder
+from viber_gh.formats.plans import homes
+from viber_gh.formats.plans.lint import lint as lint_plan
+from viber_gh.formats.plans.lint import missing_files
+from viber_gh.formats.plans.read import SIZE_LIMIT, read_plan
+from viber_gh.formats.plans.standing import VIBER_1_STATE, Standing, read_standing, status_path
+from viber_gh.formats.plans.tasks import Layout, Plan
+from viber_gh.formats.sources import Folder
 from viber_gh.specs.trees import Working
 from viber_gh.system import files
 from viber_gh.text.findings import Finding

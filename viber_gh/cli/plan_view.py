@@ -4,10 +4,10 @@ import shlex
 from collections.abc import Sequence
 
 from viber_gh.cli import terminal
-from viber_gh.plans import homes
-from viber_gh.plans.order import Order
-from viber_gh.plans.standing import Standing, State
-from viber_gh.plans.tasks import Layout, Task
+from viber_gh.formats.plans import homes
+from viber_gh.formats.plans.order import Order
+from viber_gh.formats.plans.standing import Standing, State
+from viber_gh.formats.plans.tasks import Layout, Task
 from viber_gh.text import escape
 from viber_gh.text.counts import counted
 from viber_gh.text.findings import Finding

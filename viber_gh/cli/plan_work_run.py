@@ -10,13 +10,13 @@ from viber_gh.cli import choosing, terminal
 from viber_gh.cli import plan_work_view as view
 from viber_gh.cli.session import Session
 from viber_gh.errors import BadInput, ViberError
+from viber_gh.formats.plans import homes
+from viber_gh.formats.plans.read import SIZE_LIMIT, read_plan
+from viber_gh.formats.plans.results import Command
+from viber_gh.formats.plans.standing import State, read_standing
+from viber_gh.formats.plans.tasks import UNWRITTEN
+from viber_gh.formats.sources import Folder
 from viber_gh.git.branch import default_branch
-from viber_gh.plans import homes
-from viber_gh.plans.read import SIZE_LIMIT, read_plan
-from viber_gh.plans.results import Command
-from viber_gh.plans.standing import State, read_standing
-from viber_gh.plans.tasks import UNWRITTEN
-from viber_gh.sources import Folder
 from viber_gh.text import escape
 from viber_gh.work.agent import Agent
 from viber_gh.work.brief import brief

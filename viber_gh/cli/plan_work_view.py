@@ -10,10 +10,10 @@ from rich.console import Console
 from rich.progress import Progress, SpinnerColumn, TextColumn, TimeElapsedColumn
 
 from viber_gh.cli import terminal
+from viber_gh.formats.plans import homes
+from viber_gh.formats.plans.results import Command
+from viber_gh.formats.plans.standing import State
 from viber_gh.git.checkout import Checkout
-from viber_gh.plans import homes
-from viber_gh.plans.results import Command
-from viber_gh.plans.standing import State
 from viber_gh.text import escape
 from viber_gh.work import fixup, ledger
 from viber_gh.work.agent import ROLES, Agent

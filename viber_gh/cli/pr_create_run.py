@@ -13,16 +13,16 @@ from viber_gh.cli.pr_create_text import Text, chosen
 from viber_gh.cli.session import Session
 from viber_gh.cli.templates import Finder, warn_of_unreadable
 from viber_gh.errors import BadInput, NotAuthenticated, ViberError
-from viber_gh.forms import catalog
+from viber_gh.formats.forms import catalog
+from viber_gh.formats.sources import Folder, OnGitHub
 from viber_gh.git import branch as branches
 from viber_gh.git.checkout import Checkout
 from viber_gh.github.failures import TimedOut, Unreachable
-from viber_gh.github.labels import Sorted, sort_labels, unique
 from viber_gh.github.model import WORKFLOWS
+from viber_gh.github.reads.labels import Sorted, sort_labels, unique
 from viber_gh.pulls import create, route
 from viber_gh.pulls.create import NewPull
 from viber_gh.pulls.survey import Online, Survey, survey
-from viber_gh.sources import Folder, OnGitHub
 from viber_gh.system import files
 from viber_gh.text.redact import redact
 

@@ -5,10 +5,10 @@ from pathlib import PurePosixPath
 
 from viber_gh.cli.given import Flags
 from viber_gh.errors import BadInput, Mistakes
-from viber_gh.forms import catalog, checks, titles
-from viber_gh.forms.answers import Sheet
-from viber_gh.forms.catalog import Catalog
-from viber_gh.forms.model import BLANK, Template, trimmed
+from viber_gh.formats.forms import catalog, checks, titles
+from viber_gh.formats.forms.answers import Sheet
+from viber_gh.formats.forms.catalog import Catalog
+from viber_gh.formats.forms.model import BLANK, Template, trimmed
 from viber_gh.pulls import fill
 from viber_gh.pulls.story import Story
 from viber_gh.text import markdown

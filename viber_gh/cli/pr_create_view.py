@@ -1,8 +1,8 @@
 """What `viber-gh pr-create` prints."""
 
 from viber_gh.cli import terminal
-from viber_gh.forms.model import Template
-from viber_gh.github.repos import Record
+from viber_gh.formats.forms.model import Template
+from viber_gh.github.reads.repos import Record
 from viber_gh.pulls.create import NewPull, Opened
 from viber_gh.pulls.story import Story
 from viber_gh.text import escape

@@ -7,7 +7,7 @@ from viber_gh.feedback.collect import Collected
 from viber_gh.feedback.entries import Entry
 from viber_gh.feedback.review import Review
 from viber_gh.github.writer import Outcome
-from viber_gh.github.writes import OpenIssue
+from viber_gh.github.writes.base import OpenIssue
 
 
 def collected(result: Collected) -> dict[str, object]:

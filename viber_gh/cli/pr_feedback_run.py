@@ -16,7 +16,7 @@ from viber_gh.feedback.respond import Request, check_may_post, close_tasks, reco
 from viber_gh.feedback.review import Review, read_review
 from viber_gh.feedback.suggestions import Verdict
 from viber_gh.github import target
-from viber_gh.github.find_pull import find_pull
+from viber_gh.github.reads.find_pull import find_pull
 from viber_gh.github.trust import MarkerTrust
 from viber_gh.github.writer import Writer, preview
 

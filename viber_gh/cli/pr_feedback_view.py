@@ -16,7 +16,7 @@ from viber_gh.feedback.review import Review
 from viber_gh.feedback.suggestions import Suggested, Verdict
 from viber_gh.feedback.turns import Turn
 from viber_gh.github.writer import Outcome, Status
-from viber_gh.github.writes import OpenIssue, Write
+from viber_gh.github.writes.base import OpenIssue, Write
 from viber_gh.system import files
 from viber_gh.text import escape
 from viber_gh.text.counts import counted

@@ -8,9 +8,9 @@ import click
 import questionary
 
 from viber_gh.cli import terminal
-from viber_gh.forms.answers import Sheet
-from viber_gh.forms.choices import as_shown
-from viber_gh.forms.model import Answer, Field, trimmed
+from viber_gh.formats.forms.answers import Sheet
+from viber_gh.formats.forms.choices import as_shown
+from viber_gh.formats.forms.model import Answer, Field, trimmed
 from viber_gh.text import escape, markdown
 
 _OPEN_EDITOR = "e"

@@ -85,7 +85,7 @@ def _reviews(session: Session, home: Target, history: History) -> list[Reviewed]
     try:
         hosts.find_token(home.host, os.environ)  # Without one, nothing need wait for the client's imports.
 
-        from viber_gh.github.find_pull import find_pull
+        from viber_gh.github.reads.find_pull import find_pull
         from viber_gh.specs.reviews import read_reviews
 
         with session.client(home.host) as client:

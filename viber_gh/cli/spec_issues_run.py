@@ -8,7 +8,7 @@ from viber_gh.cli.session import Session
 from viber_gh.cli.spec_run import chosen_run
 from viber_gh.errors import BadInput
 from viber_gh.github import target
-from viber_gh.github.issues import read_issue
+from viber_gh.github.reads.issues import read_issue
 from viber_gh.github.trust import MarkerTrust
 from viber_gh.github.writer import Outcome, Status, Writer
 from viber_gh.specs import sub_issues

@@ -126,11 +126,11 @@ def _require_run_follows(checkout: Checkout, folder: str, branch: str, tip: str)
 
 def _of_issue(session: Session, reference: str, title: str | None) -> tuple[Seed, str]:
     """With the issue's type."""
-    from viber_gh import sources
-    from viber_gh.forms import catalog
+    from viber_gh.formats import sources
+    from viber_gh.formats.forms import catalog
     from viber_gh.github import target
-    from viber_gh.github.issues import read_issue
-    from viber_gh.github.repos import read_record
+    from viber_gh.github.reads.issues import read_issue
+    from viber_gh.github.reads.repos import read_record
     from viber_gh.triage.on_github import triage_issue
 
     wanted = target.resolve(reference, session.repo, os.environ, session.checkout, "issues")

@@ -6,9 +6,9 @@ from collections.abc import Sequence
 from viber_gh.cli import choosing, findings_view, terminal
 from viber_gh.cli.session import Session
 from viber_gh.errors import BadInput
+from viber_gh.formats.runs.run import Run, keys_in, read_run
 from viber_gh.git import branch
 from viber_gh.git.snapshot import Snapshot
-from viber_gh.runs.run import Run, keys_in, read_run
 from viber_gh.specs import index, listing
 from viber_gh.specs.check import check_run
 from viber_gh.specs.move import INDEX, Move, obstacles

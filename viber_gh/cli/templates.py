@@ -9,12 +9,12 @@ from typing import TYPE_CHECKING
 from viber_gh.cli import terminal
 from viber_gh.cli.session import Session
 from viber_gh.errors import BadInput, NotAuthenticated
-from viber_gh.forms.catalog import Catalog
+from viber_gh.formats.forms.catalog import Catalog
+from viber_gh.formats.sources import Folder, OnGitHub
 from viber_gh.github import target as targets
 from viber_gh.github.failures import Unreachable
 from viber_gh.github.model import Repo
 from viber_gh.github.target import Target
-from viber_gh.sources import Folder, OnGitHub
 
 if TYPE_CHECKING:
     from viber_gh.github.client import Client

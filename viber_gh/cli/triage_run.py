@@ -90,7 +90,7 @@ def _adviser(session: Session, options: Options) -> Adviser | None:
 
 
 def _triage_issue(session: Session, options: Options, snapshot: Snapshot) -> int:
-    from viber_gh.github.issues import read_issue
+    from viber_gh.github.reads.issues import read_issue
     from viber_gh.github.trust import MarkerTrust
     from viber_gh.github.writer import Writer, preview
     from viber_gh.triage.on_github import triage_issue

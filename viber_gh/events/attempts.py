@@ -4,8 +4,8 @@ from collections.abc import Callable
 
 from viber_gh.events.context import Context
 from viber_gh.github.failures import Overtaken
-from viber_gh.github.issue_writes import PostComment
 from viber_gh.github.writer import Outcome, Status
+from viber_gh.github.writes.comments import PostComment
 
 # Of the runs that race for one branch, each round lets one through.
 _ATTEMPTS = 10

@@ -5,7 +5,7 @@ from typing import cast
 
 from viber_gh.errors import BadInput
 from viber_gh.events.context import Context
-from viber_gh.github.check_writes import ANNOTATION_LIMIT, ReportCheck
+from viber_gh.github.writes.checks import ANNOTATION_LIMIT, ReportCheck
 from viber_gh.text import escape
 from viber_gh.text.counts import counted
 

@@ -9,23 +9,23 @@ from tempfile import mkdtemp
 from viber_gh.config import conventions, schema
 from viber_gh.config.schema import Config, ModelsConfig
 from viber_gh.errors import BadInput
-from viber_gh.events.payload import Event
 from viber_gh.events.result import Result
+from viber_gh.formats.sources import OnGitHub, text_of
 from viber_gh.git.fetch import fetch_branch
 from viber_gh.git.snapshot import Snapshot
-from viber_gh.github import contents
 from viber_gh.github.client import Client
 from viber_gh.github.failures import Gone, NotFound
-from viber_gh.github.issues import read_issue
 from viber_gh.github.model import Issue, PullRequest, Repo
-from viber_gh.github.pulls import read_pull
-from viber_gh.github.pushes import wait_for_push
-from viber_gh.github.repos import LISTED_FILES, Changes, read_changes
+from viber_gh.github.payload import Event
+from viber_gh.github.reads import contents
+from viber_gh.github.reads.issues import read_issue
+from viber_gh.github.reads.pulls import read_pull
+from viber_gh.github.reads.pushes import wait_for_push
+from viber_gh.github.reads.repos import LISTED_FILES, Changes, read_changes
 from viber_gh.github.target import parse_reference
 from viber_gh.github.trust import MarkerTrust
 from viber_gh.github.writer import Outcome, Status, Writer, preview
-from viber_gh.github.writes import Write
-from viber_gh.sources import OnGitHub, text_of
+from viber_gh.github.writes.base import Write
 from viber_gh.system import files
 from viber_gh.system.lazy import cached_property
 from viber_gh.templating.render import OVERRIDES, comment_templates

@@ -12,10 +12,10 @@ from viber_gh.errors import ViberError
 from viber_gh.events import check_jobs, commands, table
 from viber_gh.events.attempts import until_current
 from viber_gh.events.context import Context, Settings
-from viber_gh.events.payload import RERUNS, Event, read_event
 from viber_gh.events.result import Result
 from viber_gh.github.client import Client
 from viber_gh.github.failures import Gone
+from viber_gh.github.payload import RERUNS, Event, read_event
 from viber_gh.text.slash import Command
 
 Connect = Callable[[Callable[[str], None]], Client]

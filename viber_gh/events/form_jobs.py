@@ -1,8 +1,8 @@
 """What events do with forms: parse a new issue, and lint the forms that a pull request changes."""
 
 from viber_gh.events.context import Context
-from viber_gh.forms import catalog, parse
-from viber_gh.sources import OnGitHub
+from viber_gh.formats.forms import catalog, parse
+from viber_gh.formats.sources import OnGitHub
 from viber_gh.text import escape
 
 

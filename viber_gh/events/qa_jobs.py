@@ -7,11 +7,12 @@ from urllib.parse import quote
 
 from viber_gh.events.context import Context
 from viber_gh.events.result import Mistake
-from viber_gh.github import contents, sticky
+from viber_gh.formats.plans.header import header_of
 from viber_gh.github.failures import NotFound
 from viber_gh.github.model import BODY_LIMIT
-from viber_gh.github.qa_writes import PostQaDocument, RunAgain, latest_run
-from viber_gh.plans.header import header_of
+from viber_gh.github.reads import contents
+from viber_gh.github.writes import sticky
+from viber_gh.github.writes.qa import PostQaDocument, RunAgain, latest_run
 from viber_gh.qa import summary
 from viber_gh.setup.workflow import E2E_PATH
 from viber_gh.system import files

@@ -3,9 +3,9 @@
 from dataclasses import dataclass, field
 
 from viber_gh.errors import BadInput, ViberError
-from viber_gh.github.event_writes import React
 from viber_gh.github.failures import Refused
 from viber_gh.github.writer import Outcome, Status
+from viber_gh.github.writes.acknowledgements import React
 from viber_gh.text.findings import Finding
 
 

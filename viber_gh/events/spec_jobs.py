@@ -7,22 +7,22 @@ from urllib.parse import quote
 from viber_gh.errors import BadInput
 from viber_gh.events.context import Context
 from viber_gh.events.result import Mistake
+from viber_gh.formats.plans import homes
+from viber_gh.formats.plans.lint import lint
+from viber_gh.formats.plans.read import SIZE_LIMIT, read_plan
+from viber_gh.formats.runs.run import Run, keys_in, read_run
+from viber_gh.formats.sources import OnGitHub, Source
 from viber_gh.git.snapshot import Snapshot
-from viber_gh.github.creating import CreatePull
 from viber_gh.github.failures import Refused
-from viber_gh.github.git_writes import PushCommit
-from viber_gh.github.issue_writes import PostComment, is_ours
 from viber_gh.github.model import WORKFLOWS, Comment, PullRequest
-from viber_gh.github.pulls import read_pull
-from viber_gh.github.repos import read_repository
+from viber_gh.github.reads.pulls import read_pull
+from viber_gh.github.reads.repos import read_repository
 from viber_gh.github.trust import first_line
 from viber_gh.github.writer import Status
-from viber_gh.github.writes import Posted, Write
-from viber_gh.plans import homes
-from viber_gh.plans.lint import lint
-from viber_gh.plans.read import SIZE_LIMIT, read_plan
-from viber_gh.runs.run import Run, keys_in, read_run
-from viber_gh.sources import OnGitHub, Source
+from viber_gh.github.writes.base import Posted, Write
+from viber_gh.github.writes.comments import PostComment, is_ours
+from viber_gh.github.writes.commits import PushCommit
+from viber_gh.github.writes.creating import CreatePull
 from viber_gh.specs import commits, on_github
 from viber_gh.specs.check import check_run
 from viber_gh.specs.index import read_archive

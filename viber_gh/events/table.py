@@ -6,7 +6,7 @@ from typing import Literal
 
 from viber_gh.events import form_jobs, issue_jobs, pull_jobs, qa_jobs, spec_jobs
 from viber_gh.events.context import Context
-from viber_gh.events.payload import RERUNS, Event
+from viber_gh.github.payload import RERUNS, Event
 from viber_gh.text import slash
 
 

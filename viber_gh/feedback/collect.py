@@ -10,8 +10,8 @@ from viber_gh.feedback.planning import Planned, replan
 from viber_gh.feedback.review import Review
 from viber_gh.feedback.suggestions import Suggested, Suggesting, Verdict, apply_suggestions
 from viber_gh.feedback.workspace import by_task
-from viber_gh.plans import progress
-from viber_gh.plans.sent import Sent
+from viber_gh.formats.plans import progress
+from viber_gh.formats.plans.sent import Sent
 
 
 @dataclass(frozen=True)

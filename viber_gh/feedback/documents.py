@@ -10,9 +10,9 @@ from viber_gh.feedback.entries import Entry
 from viber_gh.feedback.place import Excerpt, Fate
 from viber_gh.feedback.planning import NOT_PICKED
 from viber_gh.feedback.workspace import TaskRecord, Workspace
+from viber_gh.formats.plans.tasks import Task, in_file_order
+from viber_gh.formats.plans.verification import NO_STRAY_MARKERS
 from viber_gh.github.model import PullRequest
-from viber_gh.plans.tasks import Task, in_file_order
-from viber_gh.plans.verification import NO_STRAY_MARKERS
 from viber_gh.templating.render import render
 from viber_gh.text import escape, markdown
 

@@ -12,8 +12,8 @@ from viber_gh.feedback.list_record import ListRecord
 from viber_gh.feedback.reply_files import ReplyFile, ReplyFiles
 from viber_gh.feedback.trailers import CLOCK_SLACK, Fix, Withdrawn, read_trailers
 from viber_gh.feedback.workspace import State, Workspace
+from viber_gh.formats.plans.sent import Sent, unsent_words
 from viber_gh.git.checkout import Checkout
-from viber_gh.plans.sent import Sent, unsent_words
 from viber_gh.text import escape, markdown
 from viber_gh.text.redact import redact
 

@@ -7,9 +7,9 @@ from enum import StrEnum
 
 from viber_gh.feedback import boilerplate, bot_findings, bots, markers, phrases
 from viber_gh.feedback.bot_findings import BotFinding
-from viber_gh.github.issue_writes import is_ours
 from viber_gh.github.model import Anchor, Author, Comment, PullRequest, Review, Thread
 from viber_gh.github.trust import first_line
+from viber_gh.github.writes.comments import is_ours
 from viber_gh.system.lazy import cached_property
 from viber_gh.text import slash
 

@@ -5,9 +5,9 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from viber_gh.feedback import markers
-from viber_gh.github import sticky
-from viber_gh.github.issue_writes import is_ours
 from viber_gh.github.model import WORKFLOWS, PullRequest
+from viber_gh.github.writes import sticky
+from viber_gh.github.writes.comments import is_ours
 
 SIZE_LIMIT = 20_000
 _DISMISSED = re.compile(r"dismissed:([a-z\d-]+):([0-9a-f]+):(\S+)")

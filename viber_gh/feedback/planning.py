@@ -12,7 +12,7 @@ from viber_gh.feedback.review import Review
 from viber_gh.feedback.same_fault import is_same_fault
 from viber_gh.feedback.turns import Turn
 from viber_gh.feedback.workspace import State, TaskRecord, by_task
-from viber_gh.plans.progress import Progress
+from viber_gh.formats.plans.progress import Progress
 
 ANSWERED = "it has been answered"
 RESOLVED = "its thread is resolved"

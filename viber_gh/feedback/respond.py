@@ -13,9 +13,10 @@ from viber_gh.feedback.entries import Entry
 from viber_gh.feedback.items import Item, is_promise
 from viber_gh.feedback.review import Review
 from viber_gh.feedback.workspace import by_task
+from viber_gh.formats.plans import progress
 from viber_gh.github.model import PullRequest
 from viber_gh.github.writer import Outcome, Status
-from viber_gh.github.writes import (
+from viber_gh.github.writes.base import (
     DeleteDuplicate,
     OpenIssue,
     Posted,
@@ -24,7 +25,6 @@ from viber_gh.github.writes import (
     ResolveThread,
     Write,
 )
-from viber_gh.plans import progress
 from viber_gh.text import markdown
 
 

@@ -8,7 +8,7 @@ from viber_gh.git import reflog
 from viber_gh.git.checkout import Checkout
 from viber_gh.github.client import Client
 from viber_gh.github.model import PullRequest
-from viber_gh.github.pushes import HeadLags, wait_for_push
+from viber_gh.github.reads.pushes import HeadLags, wait_for_push
 from viber_gh.github.target import remote_address
 
 

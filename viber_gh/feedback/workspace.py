@@ -9,8 +9,8 @@ from itertools import chain, count, takewhile
 from pathlib import Path
 
 from viber_gh.errors import BadInput, unless_damaged
+from viber_gh.formats.plans import edits, progress
 from viber_gh.github.model import PullRequest
-from viber_gh.plans import edits, progress
 from viber_gh.system import files
 
 _STATE_VERSION = 1

@@ -10,12 +10,12 @@ from enum import StrEnum
 from pathlib import Path
 
 from viber_gh.errors import NotAuthenticated, ViberError
-from viber_gh.github import lag
 from viber_gh.github.client import Client
 from viber_gh.github.failures import RateLimited, Refused, ServerFault, TimedOut, Unreachable
 from viber_gh.github.model import BODY_LIMIT
+from viber_gh.github.reads import lag
 from viber_gh.github.trust import MarkerTrust
-from viber_gh.github.writes import Posted, Sighting, Write
+from viber_gh.github.writes.base import Posted, Sighting, Write
 from viber_gh.system import files
 from viber_gh.text.redact import redact
 

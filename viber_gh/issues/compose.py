@@ -4,10 +4,10 @@ from dataclasses import dataclass
 
 from viber_gh.config import conventions
 from viber_gh.errors import BadInput
-from viber_gh.forms import body, checks, titles
-from viber_gh.forms.answers import Sheet
-from viber_gh.forms.model import PROJECT
-from viber_gh.github.labels import unique
+from viber_gh.formats.forms import body, checks, titles
+from viber_gh.formats.forms.answers import Sheet
+from viber_gh.formats.forms.model import PROJECT
+from viber_gh.github.reads.labels import unique
 from viber_gh.github.target import parse_reference
 from viber_gh.text.redact import redact
 

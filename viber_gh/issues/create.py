@@ -6,15 +6,15 @@ from dataclasses import dataclass, replace
 from viber_gh.errors import BadInput, Mistakes
 from viber_gh.github import target as targets
 from viber_gh.github.client import Client
-from viber_gh.github.creating import Attempt, CreateIssue
-from viber_gh.github.finishing import AddToParent, AddToProject, Assign
-from viber_gh.github.labels import sort_labels, unique
 from viber_gh.github.model import Repo, Subject
-from viber_gh.github.repos import Record, Repository, absent, read_record, read_repository, read_viewer
+from viber_gh.github.reads.labels import sort_labels, unique
+from viber_gh.github.reads.repos import Record, Repository, absent, read_record, read_repository, read_viewer
 from viber_gh.github.target import Target
 from viber_gh.github.trust import MarkerTrust
 from viber_gh.github.writer import Outcome, Status, Writer
-from viber_gh.github.writes import Write
+from viber_gh.github.writes.base import Write
+from viber_gh.github.writes.creating import Attempt, CreateIssue
+from viber_gh.github.writes.finishing import AddToParent, AddToProject, Assign
 from viber_gh.issues.compose import Extras, NewIssue
 from viber_gh.text.redact import is_same_text
 from viber_gh.triage.on_github import likely_duplicates

@@ -9,8 +9,8 @@ from pathlib import Path
 from pydantic import TypeAdapter, ValidationError
 
 from viber_gh.errors import BadInput
-from viber_gh.forms.model import Answer
-from viber_gh.github.creating import Attempt
+from viber_gh.formats.forms.model import Answer
+from viber_gh.github.writes.creating import Attempt
 from viber_gh.issues.compose import Extras
 from viber_gh.system import files
 from viber_gh.text.redact import is_same_text, redact

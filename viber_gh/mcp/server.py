@@ -5,8 +5,8 @@ from pathlib import Path
 from mcp.server import MCPServer
 
 from viber_gh import __version__
+from viber_gh.formats.plans.storage import Storage
 from viber_gh.mcp import job_tools, viper_tools
-from viber_gh.plans.storage import Storage
 
 _INSTRUCTIONS = (
     "Carries a change through GitHub. To work a plan off, call plan_next, do the step, and call plan_done. "

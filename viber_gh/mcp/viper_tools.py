@@ -5,8 +5,8 @@ from collections.abc import Callable, Mapping
 from mcp.server import MCPServer
 from mcp.types import CallToolResult
 
+from viber_gh.formats.plans.storage import Storage, StorageFailure
 from viber_gh.mcp.calling import annotations, result
-from viber_gh.plans.storage import Storage, StorageFailure
 
 
 def _answer(action: Callable[[], Mapping[str, object]]) -> CallToolResult:

@@ -5,14 +5,14 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from viber_gh.github.client import Client
-from viber_gh.github.creating import CreatePull
-from viber_gh.github.finishing import Assign, Label, RequestReviews
-from viber_gh.github.labels import unique
 from viber_gh.github.model import Subject
-from viber_gh.github.repos import Record
+from viber_gh.github.reads.labels import unique
+from viber_gh.github.reads.repos import Record
 from viber_gh.github.trust import MarkerTrust
 from viber_gh.github.writer import Outcome, Status, Writer
-from viber_gh.github.writes import Write
+from viber_gh.github.writes.base import Write
+from viber_gh.github.writes.creating import CreatePull
+from viber_gh.github.writes.finishing import Assign, Label, RequestReviews
 from viber_gh.pulls.route import Base, Head
 from viber_gh.system import files
 

@@ -4,11 +4,11 @@ import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
-from viber_gh.forms import body as form_body
-from viber_gh.forms.answers import Sheet
-from viber_gh.forms.choices import Choices
-from viber_gh.forms.model import Template
-from viber_gh.forms.sections import BOX
+from viber_gh.formats.forms import body as form_body
+from viber_gh.formats.forms.answers import Sheet
+from viber_gh.formats.forms.choices import Choices
+from viber_gh.formats.forms.model import Template
+from viber_gh.formats.forms.sections import BOX
 from viber_gh.pulls import layout, links, stubs, wording
 from viber_gh.pulls.layout import Section
 from viber_gh.pulls.story import Story

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from viber_gh.forms.model import Field, Template
+from viber_gh.formats.forms.model import Field, Template
 from viber_gh.pulls import wording
 from viber_gh.text import markdown
 

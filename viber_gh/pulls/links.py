@@ -11,7 +11,7 @@ from viber_gh.git.branch import Message
 from viber_gh.github.client import Client
 from viber_gh.github.failures import Refused
 from viber_gh.github.model import Repo
-from viber_gh.github.repos import read_record
+from viber_gh.github.reads.repos import read_record
 from viber_gh.github.target import parse_reference
 from viber_gh.text import markdown
 

@@ -12,7 +12,7 @@ from viber_gh.git import branch as branches
 from viber_gh.git.checkout import Checkout
 from viber_gh.git.command import GitFailed
 from viber_gh.github.model import Author, Repo
-from viber_gh.github.repos import Repository
+from viber_gh.github.reads.repos import Repository
 from viber_gh.github.target import remote_address
 
 _USUAL_DEFAULTS = ("main", "master", "trunk", "develop")

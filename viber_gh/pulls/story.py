@@ -8,14 +8,14 @@ from urllib.parse import quote
 
 from viber_gh.config import conventions
 from viber_gh.config.conventions import Work
+from viber_gh.formats.plans.standing import State
+from viber_gh.formats.plans.tasks import UNWRITTEN
+from viber_gh.formats.runs.of_branch import Spec
+from viber_gh.formats.runs.run import open_boxes
 from viber_gh.git.branch import Message
 from viber_gh.github.model import TITLE_LIMIT
-from viber_gh.plans.standing import State
-from viber_gh.plans.tasks import UNWRITTEN
 from viber_gh.pulls.links import KEYWORD, REFERENCE, Link
 from viber_gh.pulls.route import Base
-from viber_gh.runs.of_branch import Spec
-from viber_gh.runs.run import open_boxes
 from viber_gh.text import escape, markdown
 from viber_gh.text.counts import first_of
 

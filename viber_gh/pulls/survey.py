@@ -5,12 +5,13 @@ from dataclasses import dataclass
 
 from viber_gh.config.conventions import Conventions
 from viber_gh.errors import BadInput
+from viber_gh.formats.runs.of_branch import as_committed, spec_of
 from viber_gh.git import branch as branches
 from viber_gh.git.checkout import Checkout
 from viber_gh.git.snapshot import Snapshot
 from viber_gh.github.client import Client
 from viber_gh.github.model import Author
-from viber_gh.github.repos import (
+from viber_gh.github.reads.repos import (
     Record,
     Repository,
     open_pull,
@@ -22,7 +23,6 @@ from viber_gh.github.repos import (
 from viber_gh.github.target import Target
 from viber_gh.pulls import links, route
 from viber_gh.pulls.story import Story
-from viber_gh.runs.of_branch import as_committed, spec_of
 from viber_gh.text.counts import first_of
 
 

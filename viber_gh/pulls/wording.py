@@ -5,7 +5,7 @@ import tomllib
 from functools import cache
 from pathlib import Path
 
-from viber_gh.forms.model import folded
+from viber_gh.formats.forms.model import folded
 
 
 @cache

@@ -5,11 +5,11 @@ from datetime import datetime
 
 from viber_gh.config.schema import Config
 from viber_gh.errors import ViberError
-from viber_gh.github import contents
 from viber_gh.github.client import Client
 from viber_gh.github.failures import ALLOW_PULLS, NotFound, Refused
 from viber_gh.github.model import Repo
-from viber_gh.github.repos import may_push
+from viber_gh.github.reads import contents
+from viber_gh.github.reads.repos import may_push
 from viber_gh.setup.findings import Finding, Health
 
 _FEW_REQUESTS = 50

@@ -4,11 +4,11 @@ import re
 from collections.abc import Iterator
 
 from viber_gh.errors import BadInput
-from viber_gh.plans.lint import lint
-from viber_gh.plans.standing import status_path
-from viber_gh.runs.qa_results import read_results
-from viber_gh.runs.run import Run, read_run
-from viber_gh.sources import Source
+from viber_gh.formats.plans.lint import lint
+from viber_gh.formats.plans.standing import status_path
+from viber_gh.formats.runs.qa_results import read_results
+from viber_gh.formats.runs.run import Run, read_run
+from viber_gh.formats.sources import Source
 from viber_gh.text.findings import Finding
 
 _KEY = re.compile(r"\d{4}(?:-\d\d){5}_.+")

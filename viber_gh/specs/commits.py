@@ -8,11 +8,11 @@ from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 from enum import Enum, auto
 
+from viber_gh.formats.plans.standing import VIBER_1_STATE
+from viber_gh.formats.plans.tasks import Task
+from viber_gh.formats.runs.run import STAMP, Run
 from viber_gh.git import history
 from viber_gh.git.snapshot import Snapshot
-from viber_gh.plans.standing import VIBER_1_STATE
-from viber_gh.plans.tasks import Task
-from viber_gh.runs.run import STAMP, Run
 
 DEPTH = 5_000
 _NAMED = re.compile(r"(?:\w+(?:\([^()]*\))?!?: +)?(?:\[?(T\d+)\b\]?[\s:.–—-]*)?(.*?)(?: \(#\d+\))?")

@@ -3,8 +3,8 @@
 import re
 from collections.abc import Container
 
-from viber_gh.plans import header
-from viber_gh.runs.run import Run
+from viber_gh.formats.plans import header
+from viber_gh.formats.runs.run import Run
 from viber_gh.text import markdown
 
 _STEPS = re.compile(r"(?i)(?:tasks|steps|step types)\W*|(?:step ?|T)\d.*")

@@ -2,9 +2,9 @@
 
 import posixpath
 
+from viber_gh.formats.runs.run import keys_in
 from viber_gh.git.snapshot import Snapshot
 from viber_gh.git.staging import Index
-from viber_gh.runs.run import keys_in
 from viber_gh.specs import index, packing
 from viber_gh.specs.move import Move
 from viber_gh.specs.packing import Packed

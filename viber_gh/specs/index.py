@@ -6,8 +6,8 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from urllib.parse import quote
 
+from viber_gh.formats.plans.header import header_of, title_of
 from viber_gh.git.command import decode, encode
-from viber_gh.plans.header import header_of, title_of
 from viber_gh.specs.move import OUTCOME
 from viber_gh.specs.trees import Tree
 from viber_gh.text import escape, markdown

@@ -7,10 +7,10 @@ from pathlib import Path
 
 from viber_gh.config.conventions import Conventions
 from viber_gh.errors import BadInput
+from viber_gh.formats.plans.standing import State
+from viber_gh.formats.runs.run import read_run
 from viber_gh.git import history
 from viber_gh.git.snapshot import Snapshot
-from viber_gh.plans.standing import State
-from viber_gh.runs.run import read_run
 from viber_gh.specs.commits import DEPTH
 from viber_gh.specs.index import read_archive
 from viber_gh.specs.move import OUTCOME

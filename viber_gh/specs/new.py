@@ -13,13 +13,13 @@ from urllib.parse import quote
 
 from viber_gh.config.conventions import Conventions, Work
 from viber_gh.errors import BadInput
+from viber_gh.formats.plans import progress
+from viber_gh.formats.plans.header import header_of, split
+from viber_gh.formats.plans.read import SIZE_LIMIT
+from viber_gh.formats.plans.tasks import UNWRITTEN, Task
+from viber_gh.formats.runs.run import STAMP
+from viber_gh.formats.sources import Folder, text_of
 from viber_gh.git.command import decode, encode
-from viber_gh.plans import progress
-from viber_gh.plans.header import header_of, split
-from viber_gh.plans.read import SIZE_LIMIT
-from viber_gh.plans.tasks import UNWRITTEN, Task
-from viber_gh.runs.run import STAMP
-from viber_gh.sources import Folder, text_of
 from viber_gh.specs.listing import open_folders
 from viber_gh.specs.seed import Seed
 from viber_gh.specs.trees import Working

@@ -8,13 +8,13 @@ from itertools import count
 from urllib.parse import quote, unquote
 
 from viber_gh.config.conventions import Conventions
+from viber_gh.formats.runs.run import read_run
 from viber_gh.git.snapshot import Snapshot
 from viber_gh.git.staging import tree_of
 from viber_gh.github.client import PAGE_SIZE, Client
-from viber_gh.github.git_writes import Head, PushCommit, TreeEdit, read_head
 from viber_gh.github.model import PullRequest
-from viber_gh.github.repos import pulls_from
-from viber_gh.runs.run import read_run
+from viber_gh.github.reads.repos import pulls_from
+from viber_gh.github.writes.commits import Head, PushCommit, TreeEdit, read_head
 from viber_gh.specs import in_git, packing
 from viber_gh.specs.commits import read_history
 from viber_gh.specs.reviews import read_reviews

@@ -7,10 +7,10 @@ from dataclasses import dataclass, replace
 
 from viber_gh.config.conventions import Conventions
 from viber_gh.errors import ViberError
+from viber_gh.formats.runs.run import Run
+from viber_gh.formats.sources import text_of
 from viber_gh.git import search
 from viber_gh.git.command import decode, encode
-from viber_gh.runs.run import Run
-from viber_gh.sources import text_of
 from viber_gh.specs import index, links, symlinks
 from viber_gh.specs.from_plan import pages_from_plan
 from viber_gh.specs.move import OUTCOME, Move, obstacles

@@ -7,7 +7,7 @@ from viber_gh.feedback.items import sort_out
 from viber_gh.github.client import Client
 from viber_gh.github.failures import Gone
 from viber_gh.github.model import PullRequest, Repo
-from viber_gh.github.pulls import nodes, read_pull, repo_of, repository_in
+from viber_gh.github.reads.pulls import nodes, read_pull, repo_of, repository_in
 from viber_gh.github.trust import MarkerTrust
 from viber_gh.specs.commits import History
 from viber_gh.specs.trail import Exchange, Reviewed

@@ -4,9 +4,9 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from viber_gh.forms import parse, titles
-from viber_gh.forms.body import NO_RESPONSE
-from viber_gh.forms.model import Template
+from viber_gh.formats.forms import parse, titles
+from viber_gh.formats.forms.body import NO_RESPONSE
+from viber_gh.formats.forms.model import Template
 from viber_gh.github.model import Issue
 from viber_gh.text import escape, markdown, outline, slash
 from viber_gh.triage.report import Kind, Report

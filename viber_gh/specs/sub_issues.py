@@ -5,16 +5,16 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from viber_gh.errors import BadInput
+from viber_gh.formats.runs.run import Run
 from viber_gh.github.client import Client
 from viber_gh.github.failures import NotFound
-from viber_gh.github.finishing import AddToParent, CloseAsDone
 from viber_gh.github.model import TITLE_LIMIT, Author, Subject
-from viber_gh.github.repos import Record, read_record
+from viber_gh.github.reads.repos import Record, read_record
 from viber_gh.github.target import parse_reference
 from viber_gh.github.trust import MarkerTrust, first_line
 from viber_gh.github.writer import Outcome, Writer
-from viber_gh.github.writes import OpenIssue, Write
-from viber_gh.runs.run import Run
+from viber_gh.github.writes.base import OpenIssue, Write
+from viber_gh.github.writes.finishing import AddToParent, CloseAsDone
 from viber_gh.specs import roadmap as roadmaps
 from viber_gh.specs.commits import started_at
 from viber_gh.specs.roadmap import Part, Roadmap

@@ -5,12 +5,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from viber_gh.feedback.boilerplate import fold
+from viber_gh.formats.plans.standing import Standing, State
+from viber_gh.formats.plans.tasks import Task
+from viber_gh.formats.runs.qa_results import read_results
+from viber_gh.formats.runs.run import Run, open_boxes
+from viber_gh.formats.sources import Source, text_of
 from viber_gh.github.model import Comment, PullRequest
-from viber_gh.plans.standing import Standing, State
-from viber_gh.plans.tasks import Task
-from viber_gh.runs.qa_results import read_results
-from viber_gh.runs.run import Run, open_boxes
-from viber_gh.sources import Source, text_of
 from viber_gh.specs import commits
 from viber_gh.specs.commits import History, Sign
 from viber_gh.specs.index import TRAIL_MARKER

@@ -9,11 +9,11 @@ from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
+from viber_gh.formats.plans.read import SIZE_LIMIT
+from viber_gh.formats.sources import Committed, Folder
 from viber_gh.git import objects, search
 from viber_gh.git.snapshot import FILE, LINK, SUBMODULE
 from viber_gh.git.staging import Index
-from viber_gh.plans.read import SIZE_LIMIT
-from viber_gh.sources import Committed, Folder
 
 _ENDINGS = (".md", ".markdown", ".mdx")
 _DOCUMENTS = [f":(top,icase)*{ending}" for ending in _ENDINGS]

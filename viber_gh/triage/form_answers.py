@@ -13,8 +13,8 @@ from viber_gh.triage import assess, evidence
 from viber_gh.triage.report import Kind
 
 if TYPE_CHECKING:
-    from viber_gh.forms.model import Answer, Field
-    from viber_gh.forms.parse import Parsed
+    from viber_gh.formats.forms.model import Answer, Field
+    from viber_gh.formats.forms.parse import Parsed
     from viber_gh.github.client import Client
 
 
@@ -33,8 +33,8 @@ def read(
     if "### " not in body:
         return None
     # Most issues have no form, and should not wait for these imports.
-    from viber_gh import sources
-    from viber_gh.forms import catalog, parse
+    from viber_gh.formats import sources
+    from viber_gh.formats.forms import catalog, parse
 
     defaults = [sources.OnGitHub(*home).owners_defaults] if home else []
     readings: list[Parsed] = []

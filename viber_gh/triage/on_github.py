@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from viber_gh.errors import ViberError
 from viber_gh.git.snapshot import Snapshot
 from viber_gh.github.client import Client
-from viber_gh.github.issues import recent_issues, search_issues
 from viber_gh.github.model import Issue, OtherIssue, Subject
+from viber_gh.github.reads.issues import recent_issues, search_issues
 from viber_gh.triage import assess, clues, duplicates
 from viber_gh.triage.job import Adviser, IssueText, triage
 from viber_gh.triage.report import Duplicate, Kind, Report

@@ -5,11 +5,11 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from viber_gh.errors import ViberError
-from viber_gh.github import sticky
-from viber_gh.github.issue_writes import EditComment, LabelUnlessRemoved
 from viber_gh.github.model import Comment, Issue
 from viber_gh.github.trust import MarkerTrust
-from viber_gh.github.writes import Write
+from viber_gh.github.writes import sticky
+from viber_gh.github.writes.base import Write
+from viber_gh.github.writes.comments import EditComment, LabelUnlessRemoved
 from viber_gh.templating.render import render_comment
 from viber_gh.text import escape
 from viber_gh.triage import assess

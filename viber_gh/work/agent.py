@@ -8,7 +8,7 @@ from pathlib import Path
 
 from viber_gh.config.schema import Config
 from viber_gh.errors import BadInput
-from viber_gh.plans import shell_text
+from viber_gh.formats.plans import shell_text
 from viber_gh.work import shell
 
 ROLES = ("fast", "default", "smart")

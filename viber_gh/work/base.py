@@ -5,11 +5,11 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from viber_gh.errors import BadInput
+from viber_gh.formats.plans.tasks import Plan
 from viber_gh.git.branch import default_branch
 from viber_gh.git.checkout import Checkout
 from viber_gh.git.command import answer
 from viber_gh.github.target import remote_address
-from viber_gh.plans.tasks import Plan
 
 _HEADER = re.compile(r"(?P<branch>\S+?)(?:, before (?P<first>[0-9a-f]{7,64}))?")
 _USUAL_DEFAULTS = ("main", "master")

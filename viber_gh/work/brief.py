@@ -1,7 +1,7 @@
 """All that a person or an agent needs to do one step."""
 
-from viber_gh.plans.tasks import StepType
-from viber_gh.sources import text_of
+from viber_gh.formats.plans.tasks import StepType
+from viber_gh.formats.sources import text_of
 from viber_gh.templating.render import render_uncached
 from viber_gh.work.desk import Desk
 from viber_gh.work.record import Record

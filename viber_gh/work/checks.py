@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from viber_gh.errors import ViberError
-from viber_gh.plans import shell_text
-from viber_gh.plans.results import Command
+from viber_gh.formats.plans import shell_text
+from viber_gh.formats.plans.results import Command
 from viber_gh.text.counts import first_of
 from viber_gh.work import shell
 from viber_gh.work.record import Record

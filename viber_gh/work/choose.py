@@ -3,9 +3,9 @@
 from collections.abc import Set
 
 from viber_gh.errors import BadInput
-from viber_gh.plans.order import Order
-from viber_gh.plans.standing import Standing, State
-from viber_gh.plans.tasks import Task
+from viber_gh.formats.plans.order import Order
+from viber_gh.formats.plans.standing import Standing, State
+from viber_gh.formats.plans.tasks import Task
 from viber_gh.work import ledger
 
 

@@ -8,17 +8,17 @@ from functools import cached_property, partial
 from pathlib import Path
 
 from viber_gh.errors import BadInput, ViberError, unless_damaged
+from viber_gh.formats.plans import homes
+from viber_gh.formats.plans.lint import lint
+from viber_gh.formats.plans.read import SIZE_LIMIT, read_plan
+from viber_gh.formats.plans.sent import Sent
+from viber_gh.formats.plans.standing import Standing, read_standing
+from viber_gh.formats.sources import Folder, text_of
 from viber_gh.git import staging, working
 from viber_gh.git.checkout import Checkout
 from viber_gh.git.command import decode, encode
 from viber_gh.git.snapshot import Snapshot
 from viber_gh.git.staging import OwnIndex
-from viber_gh.plans import homes
-from viber_gh.plans.lint import lint
-from viber_gh.plans.read import SIZE_LIMIT, read_plan
-from viber_gh.plans.sent import Sent
-from viber_gh.plans.standing import Standing, read_standing
-from viber_gh.sources import Folder, text_of
 from viber_gh.system import files
 from viber_gh.work import checks, choose, ledger, scope
 from viber_gh.work.base import find_base

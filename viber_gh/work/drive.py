@@ -6,14 +6,14 @@ from dataclasses import dataclass, field, replace
 from itertools import filterfalse
 
 from viber_gh.errors import BadInput, ViberError
+from viber_gh.formats.plans.results import Command
+from viber_gh.formats.plans.standing import State
+from viber_gh.formats.plans.tasks import StepType
+from viber_gh.formats.sources import text_of
 from viber_gh.git import working
 from viber_gh.git.checkout import Checkout
 from viber_gh.git.snapshot import Snapshot
 from viber_gh.git.staging import OwnIndex
-from viber_gh.plans.results import Command
-from viber_gh.plans.standing import State
-from viber_gh.plans.tasks import StepType
-from viber_gh.sources import text_of
 from viber_gh.system import files
 from viber_gh.work import checks, ledger, scope
 from viber_gh.work.agent import ROLES, Agent

@@ -7,11 +7,11 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from viber_gh.errors import BadInput
+from viber_gh.formats.plans.tasks import Plan, Task
 from viber_gh.git import blame, history
 from viber_gh.git.autosquash import Pick, Rebase
 from viber_gh.git.diff import FileDiff, file_diffs, hunks
 from viber_gh.git.snapshot import Snapshot
-from viber_gh.plans.tasks import Plan, Task
 from viber_gh.text import escape
 from viber_gh.work.base import Base, find_base
 

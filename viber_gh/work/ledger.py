@@ -4,9 +4,9 @@ import json
 import posixpath
 from dataclasses import replace
 
-from viber_gh.plans import progress
-from viber_gh.plans.standing import HELD, VIBER_1_STATE, Standing, status_path
-from viber_gh.sources import Source, text_of
+from viber_gh.formats.plans import progress
+from viber_gh.formats.plans.standing import HELD, VIBER_1_STATE, Standing, status_path
+from viber_gh.formats.sources import Source, text_of
 from viber_gh.text import escape
 
 

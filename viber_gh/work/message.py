@@ -4,8 +4,8 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from viber_gh.errors import BadInput
+from viber_gh.formats.plans.sent import for_a_commit
 from viber_gh.git import working
-from viber_gh.plans.sent import for_a_commit
 from viber_gh.text import escape
 from viber_gh.work import fixup
 from viber_gh.work.describe import describe

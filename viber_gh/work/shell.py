@@ -12,8 +12,8 @@ from pathlib import Path
 from typing import IO
 
 from viber_gh.errors import BadInput
-from viber_gh.plans import shell_text
-from viber_gh.plans.results import Command
+from viber_gh.formats.plans import shell_text
+from viber_gh.formats.plans.results import Command
 from viber_gh.system.processes import process_group
 from viber_gh.text import escape
 

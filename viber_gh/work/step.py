@@ -3,8 +3,8 @@
 import posixpath
 from dataclasses import dataclass
 
-from viber_gh.plans.results import Command
-from viber_gh.plans.tasks import Plan, StepType, Task
+from viber_gh.formats.plans.results import Command
+from viber_gh.formats.plans.tasks import Plan, StepType, Task
 
 
 @dataclass(frozen=True)

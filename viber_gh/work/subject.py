@@ -3,8 +3,8 @@
 import re
 from difflib import SequenceMatcher
 
+from viber_gh.formats.plans.tasks import Task
 from viber_gh.git.autosquash import MARKS
-from viber_gh.plans.tasks import Task
 from viber_gh.text import escape, markdown
 
 SUBJECT_LIMIT = 72

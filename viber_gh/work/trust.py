@@ -6,13 +6,13 @@ from contextlib import suppress
 
 from viber_gh.config import schema
 from viber_gh.errors import BadInput
+from viber_gh.formats.plans import verification
+from viber_gh.formats.plans.read import SIZE_LIMIT, read_plan
+from viber_gh.formats.plans.results import Unreadable
+from viber_gh.formats.sources import Committed, text_of
 from viber_gh.git import origin
 from viber_gh.git.checkout import Checkout
 from viber_gh.git.snapshot import Snapshot
-from viber_gh.plans import verification
-from viber_gh.plans.read import SIZE_LIMIT, read_plan
-from viber_gh.plans.results import Unreadable
-from viber_gh.sources import Committed, text_of
 from viber_gh.system import files
 from viber_gh.work.desk import Desk
 

@@ -1,0 +1,1 @@
+"""The kinds of file that several jobs read and write: issue forms, plans and runs."""

@@ -1,0 +1,169 @@
+"""VIPER's plans as files that an agent reads and edits. The reasons of failure are VIPER's own."""
+
+import hashlib
+import re
+import shutil
+from contextlib import suppress
+from pathlib import Path
+
+from viber_gh.errors import ViberError
+from viber_gh.formats.plans import progress
+from viber_gh.formats.plans.homes import VIPER_PLANS
+from viber_gh.formats.plans.read import SIZE_LIMIT, parse
+from viber_gh.system import files
+from viber_gh.text.markdown import normalise
+
+_NAME = re.compile(r"[A-Za-z0-9][A-Za-z0-9_-]*")
+Facts = dict[str, object]
+
+
+class StorageFailure(Exception):
+    def __init__(self, reason: str, message: str, **facts: object) -> None:
+        super().__init__(message)
+        self.reason, self.facts = reason, facts
+
+
+class Storage:
+    def __init__(self, workspace: Path) -> None:
+        self._workspace, self._home = workspace, workspace / VIPER_PLANS
+        self._seen: dict[Path, str] = {}
+        """The digest of what the agent last read or wrote."""
+
+    def write(self, plan: str, artifact: str, content: str) -> Facts:
+        if not content.strip():
+            raise StorageFailure("empty_content", "The content is empty.")
+        file = self._file(plan, artifact)
+        # VIPER overwrites whatever is there. So does this, but what the agent never saw is kept.
+        facts = self._facts(file)
+        if file.is_file() and _digest(file.read_bytes()) != self._seen.get(file):
+            facts["replaced"] = self._keep_copy(file)
+        self._save(file, content)
+        return facts
+
+    def read(self, plan: str, artifact: str) -> Facts:
+        file = self._file(plan, artifact)
+        content = self._content(file)
+        text, self._seen[file] = content.decode(), _digest(content)
+        return self._facts(file) | {"content": text}
+
+    def edit(self, plan: str, artifact: str, old: str, new: str, *, every: bool) -> Facts:
+        file = self._file(plan, artifact)
+        content = self._content(file)
+        if file not in self._seen:
+            raise StorageFailure("must_read_first", "Read the plan before you edit it.")
+        if self._seen[file] != _digest(content):
+            raise StorageFailure("stale_read", "The file has changed since you read it. Read it again.")
+        if old == new:
+            raise StorageFailure("no_change", "oldString and newString are the same.")
+        text = content.decode()
+        if not old or not (count := text.count(old)):
+            raise StorageFailure("old_string_not_found", "oldString is not in the file.")
+        if not every and text.find(old, text.find(old) + 1) != -1:
+            message = "oldString is there more than once. Give more of the text around it, or set replaceAll."
+            raise StorageFailure("ambiguous_match", message, count=max(count, 2))
+        if len(content) + count * (len(new) - len(old)) > SIZE_LIMIT:
+            raise _too_large()
+        self._save(file, text.replace(old, new))
+        return self._facts(file) | {"replacements": count}
+
+    def listed(self) -> Facts:
+        home = self._safe(self._home, self._workspace)
+        folders = sorted(
+            each for each in home.glob("*") if self._is_listed(each, each.name) and each.is_dir()
+        )
+        return {
+            "plans": [
+                {
+                    "name": folder.name,
+                    "artifacts": sorted(
+                        each.stem
+                        for each in folder.glob("*.md")
+                        if self._is_listed(each, each.stem) and each.is_file()
+                    ),
+                }
+                for folder in folders
+            ]
+        }
+
+    def delete(self, plan: str) -> Facts:
+        if not (folder := self._folder(plan)).is_dir():
+            raise StorageFailure("plan_not_found", f"There is no plan {plan}.")
+        folder.unlink() if folder.is_symlink() else shutil.rmtree(folder)
+        self._seen = {file: digest for file, digest in self._seen.items() if file.parent != folder}
+        return {"plan": plan, "path": str(folder)}
+
+    def _is_listed(self, path: Path, name: str) -> bool:
+        return bool(_NAME.fullmatch(name)) and files.is_inside(self._home, path)
+
+    def _safe(self, path: Path, within: Path) -> Path:
+        if not files.is_inside(within, path):
+            raise StorageFailure("unsafe_path", f"A symbolic link leads {path.name} out of its folder.")
+        return path
+
+    def _folder(self, plan: str) -> Path:
+        if not _NAME.fullmatch(plan):
+            raise StorageFailure("invalid_name", "A plan's name has letters, digits, `-` and `_`.")
+        return self._safe(self._home / plan, self._safe(self._home, self._workspace))
+
+    def _file(self, plan: str, artifact: str) -> Path:
+        folder, name = self._folder(plan), artifact.removesuffix(".md")
+        if not _NAME.fullmatch(name):
+            raise StorageFailure("invalid_artifact", "An artifact's name has letters, digits, `-` and `_`.")
+        return self._safe(folder / f"{name}.md", self._home)
+
+    def _content(self, file: Path) -> bytes:
+        if not file.exists():
+            raise StorageFailure("not_found", f"There is no {file.name} in the plan {file.parent.name}.")
+        if file.stat().st_size > SIZE_LIMIT:
+            raise _too_large()
+        return file.read_bytes()
+
+    def _save(self, file: Path, text: str) -> None:
+        if len(content := text.encode()) > SIZE_LIMIT:
+            raise _too_large()
+        if file.name == "plan.md" and self._is_outdated(status := file.with_name("status.md"), file, text):
+            self._keep_copy(status)
+            status.unlink()
+        files.write_bytes(file, content)
+        self._seen[file] = _digest(content)
+
+    def _is_outdated(self, status: Path, plan: Path, new: str) -> bool:
+        """Progress goes by a step's place, so it is void once another step stands there."""
+        if status.is_symlink() or not (status.is_file() and plan.is_file()):
+            return False
+        with suppress(ViberError, ValueError):
+            done = progress.parse(status.read_text("utf-8-sig")).done
+            before, after = (
+                [
+                    (task.type, task.title)
+                    for task in parse(normalise(each), plan.name).tasks
+                    if task.id in done
+                ]
+                for each in (plan.read_text("utf-8-sig"), new)
+            )
+            return before != after
+        return False
+
+    def _keep_copy(self, file: Path) -> str:
+        content = file.read_bytes()
+        copy = (
+            self._workspace
+            / files.SCRATCH
+            / "replaced"
+            / f"{file.parent.name}-{file.stem}-{_digest(content)[:8]}.md"
+        )
+        self._safe(copy, self._workspace)
+        files.hide_scratch_from_git(self._workspace)
+        files.write_bytes(copy, content)
+        return str(copy)
+
+    def _facts(self, file: Path) -> Facts:
+        return {"plan": file.parent.name, "artifact": file.stem, "path": str(file)}
+
+
+def _digest(content: bytes) -> str:
+    return hashlib.sha256(content).hexdigest()
+
+
+def _too_large() -> StorageFailure:
+    return StorageFailure("io_error", f"A plan may have at most {SIZE_LIMIT:,} bytes.")

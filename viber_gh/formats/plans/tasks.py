@@ -1,0 +1,126 @@
+"""The one plan model. viber's tasks, VIPER's typed steps and plain numbered steps are all tasks."""
+
+import re
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field, replace
+from enum import StrEnum
+
+from viber_gh.formats.plans.results import Command
+from viber_gh.text import markdown
+from viber_gh.text.findings import Finding
+
+UNWRITTEN = "TODO"
+"""Starts what `spec new` left for a person to write."""
+_REVIEW_KEY = re.compile(r"\d+|(?:comment|review)-\d+(?:-\d+)?")
+
+
+class Layout(StrEnum):
+    VIBER_0 = "viber 0.x"
+    VIBER_1 = "viber 1.0"
+    VIPER = "VIPER"
+    PLAIN = "plain"
+
+
+class StepType(StrEnum):
+    EXPLORE = "Explore"
+    PROPOSE = "Propose"
+    IMPLEMENT = "Implement"
+    VERIFY = "Verify"
+    REVIEW = "Review"
+    PAUSE = "Pause"
+
+
+@dataclass(frozen=True, kw_only=True)
+class Task:
+    id: str
+    """A step's is T and its place, so that every layout records progress alike."""
+    title: str
+    delivers: str = ""
+    verification: str = ""
+    checks: tuple[Command, ...] = ()
+    """The commands that must pass."""
+    is_checked_by_eye: bool = False
+    """Its check names no command, so a person must vouch for it."""
+    done_when: tuple[str, ...] = ()
+    covers: tuple[str, ...] = ()
+    files: tuple[str, ...] = ()
+    depends_on: tuple[str, ...] = ()
+    addresses: str | None = None
+    """The keys of the review items that the task answers, as they are written."""
+    notes: str = ""
+    """Markdown below the fields."""
+    text: str = ""
+    """All of it, as it is written."""
+    needs_red_check: bool = False
+    repro: tuple[str, ...] = ()
+    """The tests that reproduce a bug, which its fix may not edit."""
+    model: str = ""
+    uses: tuple[str, ...] = ()
+    type: StepType | None = None
+    wave: int | None = None
+    is_ticked: bool = False
+    line: int = 0
+    field_lines: Mapping[str, int] = field(default_factory=dict)
+
+    @property
+    def name(self) -> str:
+        """Its id and title. Except for a review task, that is also the subject of its commit."""
+        kind = f"{self.type}: " if self.type else ""
+        return f"{self.id} - {kind}{markdown.unescaped(self.title)}"
+
+    @property
+    def review_keys(self) -> tuple[str, ...]:
+        """The keys in `addresses`. There are none if it holds anything else, such as an issue or prose."""
+        words = re.findall(r"[^\s,;]+", self.addresses or "")
+        return tuple(dict.fromkeys(words)) if all(map(_REVIEW_KEY.fullmatch, words)) else ()
+
+    @property
+    def trailer(self) -> str:
+        """The line that ties a commit to a review task. Other tasks have none."""
+        return f"Addresses: {', '.join(self.review_keys)}" if self.review_keys else ""
+
+    def line_of(self, name: str) -> int:
+        return self.field_lines.get(name, self.line)
+
+
+@dataclass(frozen=True)
+class Criterion:
+    id: str
+    text: str
+    path: str
+    line: int
+
+
+@dataclass(frozen=True, kw_only=True)
+class Plan:
+    path: str
+    layout: Layout
+    title: str
+    header: Mapping[str, str] = field(default_factory=dict)
+    tasks: tuple[Task, ...]
+    unread: tuple[Task, ...] = ()
+    """What looks like a task and has no id. It cannot be marked as done, so it keeps a run unfinished."""
+    criteria: tuple[Criterion, ...] = ()
+    preamble: str = ""
+    """All that is not a task."""
+    contracts: tuple[str, ...] = ()
+    files_to_change: tuple[tuple[int, str], ...] = ()
+    """What its file map says to modify or delete, with the line of each."""
+    flaws: tuple[Finding, ...] = ()
+    """What could not be read, or was not there."""
+
+    @property
+    def has_steps(self) -> bool:
+        """Steps run in the order in which they are written."""
+        return self.layout in (Layout.VIPER, Layout.PLAIN)
+
+
+def in_file_order(tasks: Iterable[Task]) -> list[Task]:
+    """Make each task wait for the last one that changes the same file, so that no two edit it at once."""
+    last_to_change: dict[str, str] = {}
+    ordered = []
+    for task in tasks:
+        earlier = (last_to_change[path] for path in task.files if path in last_to_change)
+        ordered.append(replace(task, depends_on=tuple(dict.fromkeys([*task.depends_on, *earlier]))))
+        last_to_change |= dict.fromkeys(task.files, task.id)
+    return ordered

@@ -1,0 +1,94 @@
+"""Finds the spec that a branch carries."""
+
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from viber_gh.config.conventions import Conventions
+from viber_gh.errors import BadInput
+from viber_gh.formats.plans import header
+from viber_gh.formats.plans.read import SIZE_LIMIT
+from viber_gh.formats.plans.standing import Standing
+from viber_gh.formats.runs.qa_results import QaResult, read_results
+from viber_gh.formats.runs.run import keys_in, read_run
+from viber_gh.formats.sources import Committed, Folder, Source, text_of
+from viber_gh.git.snapshot import Snapshot
+from viber_gh.text import markdown
+
+
+@dataclass(frozen=True)
+class Spec:
+    path: str
+    title: str
+    issue: str
+    """A URL or a number, as written."""
+    work: str
+    sections: dict[str, str]
+    """By heading, in lower case."""
+    standing: Standing | None = None
+    qa_results: Sequence[QaResult] = ()
+    is_committed: bool = False
+
+
+def run_naming(root: Path, conventions: Conventions, branch: str) -> str | None:
+    """The folder of the newest open run that names the branch as its own."""
+    plans = sorted((root / conventions.runs).glob("*/plan.md"), reverse=True)
+    paths = (plan.relative_to(root).as_posix() for plan in plans)
+    source = Folder(root, limit=SIZE_LIMIT)
+    naming = (path for path in paths if header.header_of(_text(source, path)).get("branch") == branch)
+    return next(naming, "").removesuffix("/plan.md") or None
+
+
+def spec_of(root: Path, conventions: Conventions, branch: str, changed_paths: Iterable[str]) -> Spec | None:
+    """The open run that names the branch, else the newest whose spec, plan or progress the branch changes."""
+    paths = list(changed_paths)
+    touched = [f"{conventions.runs}/{key}" for key in keys_in(conventions.runs, filter(_is_progress, paths))]
+    specs = [path for path in paths if path.endswith("/spec.md")]
+    touched += (
+        f"{home}/{key}" for home in (conventions.runs, conventions.archive) for key in keys_in(home, specs)
+    )
+    newest = max(touched, key=lambda folder: folder.rpartition("/")[2], default=None)
+    folder = run_naming(root, conventions, branch) or newest
+    return _read(Folder(root, limit=SIZE_LIMIT), folder) if folder else None
+
+
+def as_committed(spec: Spec, tip: Snapshot) -> Spec:
+    """As reviewers will get it. An uncommitted run lends its words, but no progress and no results."""
+    source, folder = Committed(tip, limit=SIZE_LIMIT), spec.path.rpartition("/")[0]
+    if not (committed := _read(source, folder)):
+        return spec
+    spec = replace(committed, is_committed=True)
+    # `spec check` reports progress that cannot be read. It should not stop a pull request.
+    with suppress(BadInput):
+        run = read_run(source, folder)
+        spec = replace(spec, standing=run.standing if run else None, qa_results=read_results(source, folder))
+    return spec
+
+
+def _is_progress(path: str) -> bool:
+    return path.endswith(("/plan.md", "/status.md", "/state.json"))
+
+
+def _text(source: Source, path: str) -> str:
+    with suppress(BadInput):
+        return text_of(source, path) or ""
+    return ""
+
+
+def _read(source: Source, folder: str) -> Spec | None:
+    plan, spec = _text(source, f"{folder}/plan.md"), _text(source, f"{folder}/spec.md")
+    if not (plan or spec):
+        return None
+    facts, text = header.header_of(spec) | header.header_of(plan), header.split(spec or plan)[1]
+    headings = [each for each in markdown.headings(text) if each.level <= 2]
+    return Spec(
+        path=f"{folder}/{'spec.md' if spec else 'plan.md'}",
+        title=markdown.unescaped(header.title_of(text)),
+        issue=facts.get("issue", ""),
+        work=facts.get("work", ""),
+        sections={
+            each.text.lower(): under.strip()
+            for each, under in zip(headings, markdown.parted(text, headings)[1:], strict=True)
+        },
+    )

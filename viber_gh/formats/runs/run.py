@@ -1,0 +1,79 @@
+"""A run: a folder with a change's spec, plan and progress."""
+
+import posixpath
+import re
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+
+from viber_gh.formats.plans.header import header_of, title_of
+from viber_gh.formats.plans.read import read_plan
+from viber_gh.formats.plans.standing import Standing, State, read_standing
+from viber_gh.formats.plans.tasks import Task
+from viber_gh.formats.sources import Source, text_of
+from viber_gh.text import outline
+from viber_gh.text.counts import first_of
+
+STAMP = "%Y-%m-%d-%H-%M-%S"
+_NAMED_TASKS = 10
+_BOX = re.compile(r"[\s>]*+(?:[-*+•–]|\d{1,3}[.)])\s++\[([\sxX]?)\]\s++(.+)")
+
+
+@dataclass(frozen=True)
+class Run:
+    folder: str
+    title: str
+    header: Mapping[str, str]
+    standing: Standing | None
+    """None where there is no plan."""
+
+    @property
+    def key(self) -> str:
+        return posixpath.basename(self.folder)
+
+    @property
+    def issue(self) -> str:
+        """A URL or a number, as written."""
+        return self.header.get("issue", "")
+
+    @property
+    def is_viber_1(self) -> bool:
+        return self.standing is not None and self.standing.is_viber_1
+
+    @property
+    def why_unfinished(self) -> str:
+        """Empty for a finished run."""
+        if not self.standing or not self.standing.plan.tasks:
+            return "it has no plan with tasks"
+        names = [f"{task.id} ({task.title})" if task.id else task.title for task in self.standing.unfinished]
+        names += (
+            f"{task.id} ({box})" for task in self.standing.having(State.DONE) for box in open_boxes(task)
+        )
+        return f"{first_of(names, _NAMED_TASKS)} {'are' if names[1:] else 'is'} not done" if names else ""
+
+
+def open_boxes(task: Task) -> list[str]:
+    """The unticked boxes of a task that has a ticked one. With no tick at all, boxes are just a list."""
+    if "[x]" not in task.text.lower():
+        return []
+    lines = (line for section in outline.sections(task.text) for line in section.lines)
+    boxes = [box for line in lines if (box := _BOX.fullmatch(line.text))]
+    is_kept_up = task.is_ticked or any(box[1].strip() for box in boxes)
+    return [box[2] for box in boxes if is_kept_up and not box[1].strip()]
+
+
+def read_run(source: Source, folder: str) -> Run | None:
+    plan, spec = read_plan(source, f"{folder}/plan.md"), text_of(source, f"{folder}/spec.md")
+    if not plan and spec is None:
+        return None
+    return Run(
+        folder,
+        title_of(spec or "") or (plan.title if plan else "") or posixpath.basename(folder),
+        header_of(spec or "") | dict(plan.header if plan else {}),
+        read_standing(source, plan) if plan else None,
+    )
+
+
+def keys_in(home: str, paths: Iterable[str]) -> list[str]:
+    """The runs in a folder that the paths belong to."""
+    below = (path.removeprefix(f"{home}/").partition("/") for path in paths if path.startswith(f"{home}/"))
+    return sorted({key for key, slash, _ in below if slash})

@@ -1,0 +1,1 @@
+"""Reads issues, pull requests and repositories from GitHub, as the typed facts of `model.py`."""

@@ -1,0 +1,122 @@
+"""Writes to an issue, or to a pull request's conversation: comments and labels."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from viber_gh.github.client import Client
+from viber_gh.github.failures import Overtaken
+from viber_gh.github.model import WORKFLOWS, Author, Comment, PullRequest, Subject
+from viber_gh.github.reads.issues import read_issue
+from viber_gh.github.reads.pulls import read_conversation
+from viber_gh.github.reads.repos import absent
+from viber_gh.github.trust import MarkerTrust, first_line
+from viber_gh.github.writes.base import DeleteDuplicate, Posted, Sighting, Write
+from viber_gh.github.writes.finishing import Label
+
+APP_SIGN = "\n<!-- viber-gh:app -->"
+_TO_COMMENT = "issues: write, or pull-requests: write on a pull request"
+
+
+def is_ours(comment: Comment, viewer: Author) -> bool:
+    """The Action and the App are one tool under two accounts. An App can have any name, so it signs."""
+    author = comment.author
+    is_twin = author.same_as(WORKFLOWS) or (author.is_bot and APP_SIGN in comment.body)
+    return author.same_as(viewer) or (viewer.is_bot and is_twin)
+
+
+def own_comments(comments: Sequence[Comment], viewer: Author, marker: str) -> list[Comment]:
+    """Anyone can paste a marker, so the author must match too."""
+    return [each for each in comments if first_line(each.body) == marker and is_ours(each, viewer)]
+
+
+def shared_comments(
+    comments: Sequence[Comment], viewer: Author, marker: str, trust: MarkerTrust
+) -> list[Comment]:
+    """Return those with the marker that the viewer, the Action, the App or a maintainer has posted."""
+
+    def counts(comment: Comment) -> bool:
+        if is_ours(comment, viewer) or is_ours(comment, WORKFLOWS):
+            return True
+        if comment.author.is_bot:
+            return False
+        can_write = trust.has_write_access(comment.author)
+        # An outsider may not ask who the maintainers are, and yields to anyone who may be one.
+        return not viewer.is_bot if can_write is None else can_write
+
+    return [each for each in comments if first_line(each.body) == marker and counts(each)]
+
+
+def comments_now(client: Client, subject: Subject) -> Sequence[Comment]:
+    if isinstance(subject, PullRequest):
+        return read_conversation(client, subject.repo, subject.number)
+    return read_issue(client, subject.repo, subject.number).comments
+
+
+@dataclass(frozen=True, kw_only=True)
+class PostComment(Write):
+    action = "post comment"
+    permission = _TO_COMMENT
+
+    is_shared: bool = False
+    """A maintainer's comment with the same marker stands for this one."""
+
+    def look(self, client: Client, trust: MarkerTrust) -> Sighting:
+        now, viewer, marker = comments_now(client, self.subject), self.subject.viewer, first_line(self.body)
+        ours = (
+            shared_comments(now, viewer, marker, trust)
+            if self.is_shared
+            else own_comments(now, viewer, marker)
+        )
+        return Sighting(
+            tuple(Posted(each.id, each.url, each.body, each.author.same_as(viewer)) for each in ours)
+        )
+
+    def send(self, client: Client) -> Posted:
+        path = f"/repos/{self.subject.repo}/issues/{self.subject.number}/comments"
+        viewer = self.subject.viewer
+        body = self.body + APP_SIGN * (viewer.is_bot and not viewer.same_as(WORKFLOWS))
+        answer = client.send("POST", path, {"body": body})
+        return Posted(answer["id"], answer["html_url"], body)
+
+    def retraction(self, copy: Posted) -> Write:
+        return DeleteDuplicate(subject=self.subject, key=self.key, copy=copy, in_thread=False)
+
+
+@dataclass(frozen=True, kw_only=True)
+class EditComment(Write):
+    action = "update comment"
+    permission = _TO_COMMENT
+
+    comment: Comment
+
+    def look(self, client: Client, trust: MarkerTrust) -> Sighting:
+        comments = comments_now(client, self.subject)
+        now = next((each.body for each in comments if each.id == self.comment.id), None)
+        if now == self.body:
+            return Sighting((Posted(self.comment.id, self.comment.url, self.body),))
+        if now != self.comment.body:
+            raise Overtaken("The comment was changed or deleted meanwhile.", "Run this again.")
+        return Sighting()
+
+    def send(self, client: Client) -> Posted:
+        client.send(
+            "PATCH", f"/repos/{self.subject.repo}/issues/comments/{self.comment.id}", {"body": self.body}
+        )
+        return Posted(self.comment.id, self.comment.url, self.body)
+
+
+@dataclass(frozen=True, kw_only=True)
+class DeleteComment(DeleteDuplicate):
+    action = "delete comment"
+    permission = _TO_COMMENT
+
+
+@dataclass(frozen=True, kw_only=True)
+class LabelUnlessRemoved(Label):
+    permission = "triage access and issues: write"
+
+    def look(self, client: Client, trust: MarkerTrust) -> Sighting:
+        now = read_issue(client, self.subject.repo, self.subject.number, for_labels=True)
+        if absent(self.names, now.labels) and now.removed_labels & set(self.names):
+            return Sighting(obstacle="someone has just removed one")
+        return self._seen(not absent(self.names, now.labels))

@@ -1,0 +1,125 @@
+"""Writes that open an issue or a pull request. They carry no marker, since the text is a person's own."""
+
+from dataclasses import dataclass, replace
+from itertools import islice, takewhile
+
+from viber_gh.github.client import PAGE_SIZE, Client, Json
+from viber_gh.github.failures import Overtaken, Refused
+from viber_gh.github.model import Repo
+from viber_gh.github.reads.lag import newest_issues
+from viber_gh.github.reads.repos import Record, open_pull
+from viber_gh.github.trust import MarkerTrust
+from viber_gh.github.writes.base import CloseDuplicate, Posted, Sighting, Write
+from viber_gh.text.redact import is_same_text
+
+
+@dataclass(frozen=True)
+class Attempt:
+    """Noted before a first try, so that any later try can tell whether that one got through."""
+
+    newest_number: int
+    title: str
+    body: str
+
+
+@dataclass(frozen=True, kw_only=True)
+class CreateIssue(Write):
+    action = "create issue"
+    permission = "issues: write"
+    may_show_late = True
+
+    labels: tuple[str, ...]
+    assignees: tuple[str, ...]
+    type: str
+    attempts: tuple[Attempt, ...]
+    """Oldest first, and the last is this one."""
+
+    def look(self, client: Client, trust: MarkerTrust) -> Sighting:
+        floor, login = self.attempts[0].newest_number, self.subject.viewer.rest_login
+        newest = newest_issues(client, self.subject.repo)
+        listed = client.get_all(f"/repos/{self.subject.repo}/issues", creator=login, state="all")
+        recent = list(islice(listed, PAGE_SIZE))
+        if recent and recent[-1]["number"] > floor:
+            recent += takewhile(lambda each: each["number"] > floor, listed)
+        by_number = {each["number"]: each for each in (*recent, *newest)}
+        records = [Record.of(by_number[number]) for number in sorted(by_number)]
+        ours = [each for each in records if each.author.lower() == login.lower() and not each.is_pull]
+        texts = {(each.title, each.body.strip()) for each in self.attempts}
+        copies = [
+            each
+            for each in ours
+            if (each.is_open or each.id > floor)
+            and any(
+                is_same_text(each.title, title) and is_same_text(each.body, body) for title, body in texts
+            )
+        ]
+        if not copies:
+            self._require_none_edited([each for each in ours if each.id > floor])
+        # Only the copy that this very run sent may be closed, and the writer knows that one by its number.
+        return Sighting((*copies[:1], *(replace(each, by_viewer=False) for each in copies[1:])))
+
+    def _require_none_edited(self, newer: list[Record]) -> None:
+        """Bots retitle and rewrite new issues."""
+        for issue in newer:
+            if any(
+                each.title == issue.title or (issue.body and each.body.strip() == issue.body)
+                for each in self.attempts[:-1]
+            ):
+                raise Overtaken(
+                    f"{issue.url} may be this issue: you opened it since, with the same title or text.",
+                    "If it is another, add --force.",
+                )
+
+    def send(self, client: Client) -> Posted:
+        extras = {"labels": self.labels, "assignees": self.assignees, "type": self.type}
+        request: Json = {name: value for name, value in extras.items() if value}
+        while True:
+            try:
+                text = {"title": self.subject.title, "body": self.body}
+                return Record.of(client.send("POST", f"/repos/{self.subject.repo}/issues", text | request))
+            except Refused as refusal:
+                # The web form leaves out an assignee who has left or a type that is gone; the API refuses.
+                invalid = [
+                    name for name in request if {name, name.removesuffix("s")} & refusal.invalid_fields
+                ]
+                if not invalid:
+                    raise
+                request = {name: value for name, value in request.items() if name not in invalid}
+
+    def retraction(self, copy: Posted) -> Write:
+        return CloseDuplicate(subject=self.subject, key=self.key, copy=copy)
+
+
+@dataclass(frozen=True, kw_only=True)
+class CreatePull(Write):
+    action = "create pull request"
+    permission = "pull-requests: write"
+
+    head_repo: Repo
+    head: str
+    base: str
+    is_draft: bool
+
+    def look(self, client: Client, trust: MarkerTrust) -> Sighting:
+        found = open_pull(client, self.subject.repo, self.head_repo, self.head, self.base)
+        return Sighting((found,) if found else ())
+
+    def send(self, client: Client) -> Posted:
+        repo = self.subject.repo
+        request: Json = {"title": self.subject.title, "body": self.body, "head": self.head, "base": self.base}
+        if not self.head_repo.same_as(repo):
+            request["head"] = f"{self.head_repo.owner}:{self.head}"
+            if self.head_repo.owner.lower() == repo.owner.lower():
+                request["head_repo"] = str(self.head_repo)
+            # Only a person can let maintainers edit a fork, and GitHub refuses the default from others.
+            request["maintainer_can_modify"] = (
+                self.head_repo.owner.lower() == self.subject.viewer.login.lower()
+            )
+        try:
+            return Record.of(client.send("POST", f"/repos/{repo}/pulls", request | {"draft": self.is_draft}))
+        except Refused as refusal:
+            if "already exists" in refusal.cause:
+                raise Overtaken(
+                    "The branch has just been given a pull request.", "Run this again."
+                ) from refusal
+            raise

@@ -1,0 +1,55 @@
+"""Writes for QA: running a workflow again, and posting a run's `qa.md`."""
+
+import re
+from dataclasses import dataclass
+from datetime import datetime
+
+from viber_gh.github.client import Client, Json
+from viber_gh.github.model import PullRequest
+from viber_gh.github.trust import MarkerTrust
+from viber_gh.github.writes.base import Posted, Sighting, Write
+from viber_gh.github.writes.comments import PostComment, comments_now
+
+
+def latest_run(client: Client, pull: PullRequest, workflow: str) -> Json | None:
+    path = f"/repos/{pull.repo}/actions/workflows/{workflow}/runs"
+    runs: list[Json] = client.get(path, head_sha=pull.head_sha, event="pull_request", per_page=1)[
+        "workflow_runs"
+    ]
+    return runs[0] if runs else None
+
+
+@dataclass(frozen=True, kw_only=True)
+class RunAgain(Write):
+    action = "run the tests again"
+    permission = "actions: write"
+
+    run_id: int
+    asked_at: datetime
+
+    def look(self, client: Client, trust: MarkerTrust) -> Sighting:
+        """A run that is under way, or began since the command was given, is the one asked for."""
+        run = client.get(f"/repos/{self.subject.repo}/actions/runs/{self.run_id}")
+        is_done = (
+            run["status"] != "completed" or datetime.fromisoformat(run["run_started_at"]) >= self.asked_at
+        )
+        return Sighting((Posted(self.run_id, run["html_url"]),) if is_done else ())
+
+    def send(self, client: Client) -> Posted:
+        client.send("POST", f"/repos/{self.subject.repo}/actions/runs/{self.run_id}/rerun", {})
+        return Posted(self.run_id, self.subject.url)
+
+
+@dataclass(frozen=True, kw_only=True)
+class PostQaDocument(PostComment):
+    """Its `key` is the run's. viber may have posted it too, under its path before or after archiving."""
+
+    def look(self, client: Client, trust: MarkerTrust) -> Sighting:
+        marker = re.compile(rf"^<!-- viber:qa .*/{re.escape(self.key)}/qa\.md -->", re.MULTILINE)
+        return Sighting(
+            tuple(
+                Posted(each.id, each.url, each.body, each.author.same_as(self.subject.viewer))
+                for each in comments_now(client, self.subject)
+                if marker.search(each.body) and trust.trusts(each.author)
+            )
+        )
