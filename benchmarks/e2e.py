@@ -10,9 +10,9 @@ import tempfile
 import time
 from pathlib import Path
 
-from tests.qa.conftest import free_port, plan
+from tests.e2e.conftest import free_port, plan
 from tests.standin.developer import COMMAND
-from viber_gh.qa.read import suites
+from viber_gh.jobs.e2e.read import suites
 
 DJANGO = (
     "rm -rf demo && {python} -m django startproject demo && cd demo && {python} manage.py migrate -v0 && "
@@ -134,7 +134,7 @@ def check_pickles(folder):
 
 
 def speed():
-    from tests.qa.conftest import copy_the_sample
+    from tests.e2e.conftest import copy_the_sample
 
     for _ in range(3):
         with tempfile.TemporaryDirectory() as folder:

@@ -10,19 +10,19 @@ import traceback
 from contextlib import suppress
 from pathlib import Path
 
+from tests.e2e.test_reading import HANDOFF, LISTS
 from tests.events.conftest import CRASH
 from tests.forms.test_parse import random_form
 from tests.plans.test_reading import PLAIN, TYPED
-from tests.qa.test_reading import HANDOFF, LISTS
-from tests.specs.samples import GUIDE, NEW_PLAN, PLAN, QA
+from tests.spec.samples import GUIDE, NEW_PLAN, PLAN, QA
 from viber_gh.errors import BadInput
 from viber_gh.formats.forms import parse as form_bodies
 from viber_gh.formats.plans import read as plans
 from viber_gh.formats.plans.lint import lint
-from viber_gh.qa.read import suites
-from viber_gh.specs import links
+from viber_gh.jobs.e2e.read import suites
+from viber_gh.jobs.spec import links
+from viber_gh.jobs.triage import clues
 from viber_gh.text import slash
-from viber_gh.triage import clues
 
 PIECES = [
     *" \t\n|#:-*_\"'`\\/.,;()[]<>{}=@!1aA",

@@ -7,7 +7,7 @@ import time
 from datetime import datetime, timedelta
 from pathlib import Path
 
-from tests.specs.samples import GUIDE, KEY, RUN, old_run
+from tests.spec.samples import GUIDE, KEY, RUN, old_run
 from tests.standin.developer import Developer
 from tests.standin.server import StandIn
 

@@ -14,7 +14,7 @@ import snowballstemmer
 from benchmarks.triage_data import has_right_file, parser, print_accuracy, read_issues, weights_without
 from tests.standin.developer import COMMAND
 from viber_gh.git.snapshot import Snapshot
-from viber_gh.triage.roles import Role, roles_by_path
+from viber_gh.jobs.triage.roles import Role, roles_by_path
 
 
 def run_command(issue, work):

@@ -8,8 +8,8 @@ from pathlib import Path
 
 from tests.standin.world import git
 from viber_gh.github.model import OtherIssue
-from viber_gh.triage import assess, clues, duplicates, words
-from viber_gh.triage.report import Kind
+from viber_gh.jobs.triage import assess, clues, duplicates, words
+from viber_gh.jobs.triage.report import Kind
 
 PROJECTS = {"Hadoop": "hadoop/hadoop_bugs", "SeaMonkey": "seamonkey/SeaMonkey_bugs"}
 LABELS = Path(__file__).parent / "labels" / "duplicates.tsv"

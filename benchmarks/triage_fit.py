@@ -9,8 +9,8 @@ from scipy.special import softmax
 
 from benchmarks.triage_data import parser, print_accuracy, read_issues, weights_without
 from viber_gh.git.snapshot import Snapshot
-from viber_gh.triage import clues, ranking
-from viber_gh.triage.words import RULES
+from viber_gh.jobs.triage import clues, ranking
+from viber_gh.jobs.triage.words import RULES
 
 # Evidence may never count against a file. Only these traits of a file may.
 MAY_BE_NEGATIVE = {"header", "length", "style_file", "tooling", "widely_imported", "defines_little", "depth"}

@@ -14,7 +14,7 @@ from benchmarks.triage_data import parser, read_issues
 from tests.standin.developer import COMMAND
 from tests.standin.world import git
 from viber_gh.git.snapshot import Snapshot
-from viber_gh.triage import index
+from viber_gh.jobs.triage import index
 
 BM25S = """
 import sys, bm25s, snowballstemmer

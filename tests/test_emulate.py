@@ -14,7 +14,7 @@ from tests.action import tools
 from tests.app.servers import Server, wait_until
 from tests.events.conftest import CRASH
 from tests.forms.samples import ANSWERS, BODY, BUG, FOLDER
-from tests.issues.conftest import BUG_REPORT
+from tests.issue_create.conftest import BUG_REPORT
 from tests.standin.app import APP_ID, LOGIN, SECRET, pem
 from tests.standin.world import Identity, git
 

@@ -6,7 +6,7 @@ import subprocess
 
 import pytest
 
-from tests.specs.samples import ARCHIVE, GUIDE, RUN, old_run
+from tests.spec.samples import ARCHIVE, GUIDE, RUN, old_run
 
 MEMORY = 500_000_000
 FORM = "name: Bug\ndescription: A bug\nbody:\n  - type: input\n    attributes:\n      label: Version\n"

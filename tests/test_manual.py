@@ -5,7 +5,7 @@ import click
 import pytest
 
 from tests.action.tools import PROJECT
-from tests.specs.conftest import broken_links
+from tests.spec.conftest import broken_links
 from tests.standin.world import git
 from viber_gh.cli.main import main
 
@@ -55,6 +55,6 @@ def test_the_readmes_first_example_names_the_function_that_it_shows(someone):
 def test_no_link_in_the_manual_is_broken(tmp_path):
     git(tmp_path, "clone", "-q", str(PROJECT), ".")
     # These are comments, whose links lead to places on a pull request's page.
-    git(tmp_path, "rm", "-q", "tests/feedback/bots/*.review.md")
+    git(tmp_path, "rm", "-q", "tests/pr_feedback/bots/*.review.md")
 
     assert broken_links(tmp_path) == []

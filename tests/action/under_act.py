@@ -15,9 +15,9 @@ import yaml
 
 from tests.action.test_workflows import USES, WORKFLOW
 from tests.action.tools import PROJECT, WHEELS, program
+from tests.e2e.conftest import copy_the_sample
 from tests.events.conftest import BOT, CRASH, ours
-from tests.qa.conftest import copy_the_sample
-from tests.specs.samples import ARCHIVE, old_run
+from tests.spec.samples import ARCHIVE, old_run
 from tests.standin import payloads
 
 SET_INTERFACE_FLAGS, UP = 0x8914, 1

@@ -13,7 +13,7 @@ from pathlib import Path
 import httpx
 
 from tests.action.tools import require
-from tests.qa.conftest import free_port
+from tests.e2e.conftest import free_port
 from tests.standin.app import APP_ID, SECRET, pem
 from tests.standin.developer import Developer
 

@@ -4,7 +4,7 @@ from base64 import b64encode
 
 from tests.app.servers import children_of, wait_until
 from tests.events.conftest import BOT, CRASH, ours
-from tests.specs.samples import ARCHIVE, RUN, old_run
+from tests.spec.samples import ARCHIVE, RUN, old_run
 from tests.standin import payloads
 from tests.standin.app import LOGIN
 from tests.standin.model import scripted_model

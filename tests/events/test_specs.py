@@ -4,8 +4,8 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from tests.events.conftest import BOT, Runner, ours
-from tests.specs.conftest import broken_links
-from tests.specs.samples import ARCHIVE, GUIDE, KEY, NEW_ARCHIVE, NEW_KEY, PLAN, RUN, new_run, old_run
+from tests.spec.conftest import broken_links
+from tests.spec.samples import ARCHIVE, GUIDE, KEY, NEW_ARCHIVE, NEW_KEY, PLAN, RUN, new_run, old_run
 from tests.standin import payloads
 from tests.standin.rest import Answer
 from tests.standin.server import flaky

@@ -15,9 +15,9 @@ import click
 from tests.events.conftest import BOT, CRASH, Runner
 from tests.forms.samples import ANSWERS, BODY, BUG, FOLDER
 from tests.mcp.test_server import connected
-from tests.specs.samples import RUN
+from tests.plan_steps.conftest import AGENT, PLAN, dev, tasks  # noqa: F401 - It is a fixture.
+from tests.spec.samples import RUN
 from tests.standin import payloads
-from tests.work.conftest import AGENT, PLAN, dev, tasks  # noqa: F401 - It is a fixture.
 from viber_gh.cli.main import main
 
 VARYING = {

@@ -7,9 +7,9 @@ from markdown_it import MarkdownIt
 from playwright.sync_api import sync_playwright
 
 from tests.action.tools import PROJECT
+from tests.e2e.conftest import copy_the_sample, free_port
 from tests.events.conftest import BOT, Runner, ours
 from tests.journey.story import ANSWERS, RIGHT, SHOP, TITLE, WRONG, Journey
-from tests.qa.conftest import copy_the_sample, free_port
 from tests.standin import payloads
 from tests.standin.server import StandIn
 

@@ -10,7 +10,7 @@ from contextlib import closing
 from itertools import takewhile
 from pathlib import Path
 
-from tests.qa.conftest import copy_the_sample, free_port
+from tests.e2e.conftest import copy_the_sample, free_port
 from tests.standin.developer import Developer
 from viber_gh.system import browser
 

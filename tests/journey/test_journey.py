@@ -3,7 +3,7 @@ import pytest
 from tests.action.tools import require
 from tests.journey.story import ANSWERS, RIGHT, SHOP, TITLE, Journey
 from tests.journey.surfaces import SURFACES
-from tests.specs.conftest import broken_links
+from tests.spec.conftest import broken_links
 from tests.standin.developer import Developer
 from viber_gh.system import browser
 

@@ -5,11 +5,11 @@ from contextlib import asynccontextmanager
 import anyio
 from mcp import Client, StdioServerParameters
 
+from tests.e2e.conftest import copy_the_sample, free_port
 from tests.events.conftest import CRASH, ours
 from tests.forms.samples import ANSWERS, BODY, BUG, FOLDER
-from tests.qa.conftest import copy_the_sample, free_port
-from tests.specs.samples import RUN
-from tests.work.conftest import PLAN, dev, tasks  # noqa: F401 - It is a fixture.
+from tests.plan_steps.conftest import PLAN, dev, tasks  # noqa: F401 - It is a fixture.
+from tests.spec.samples import RUN
 
 
 @asynccontextmanager

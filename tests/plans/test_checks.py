@@ -4,7 +4,7 @@ import random
 
 import pytest
 
-from tests.work.conftest import steps
+from tests.plan_steps.conftest import steps
 from viber_gh.formats.plans import progress
 from viber_gh.formats.plans.lint import lint
 from viber_gh.formats.plans.read import parse

@@ -2,7 +2,7 @@ import sys
 
 from tests.conftest import FOLDER
 from tests.plans.test_reading import PLAIN, TYPED
-from tests.specs.samples import RUN, old_run
+from tests.spec.samples import RUN, old_run
 from tests.standin.developer import finish
 
 

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import pytest
 
-from tests.specs.samples import NEW_PLAN, PLAN
+from tests.spec.samples import NEW_PLAN, PLAN
 from viber_gh.formats.plans.lint import lint
 from viber_gh.formats.plans.read import parse
 from viber_gh.system import files

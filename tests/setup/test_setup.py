@@ -7,8 +7,8 @@ import yaml
 
 from viber_gh.config.schema import Config, parse
 from viber_gh.errors import BadInput
-from viber_gh.setup import stamps
-from viber_gh.setup.workflow import Uses
+from viber_gh.jobs.setup import stamps
+from viber_gh.jobs.setup.workflow import Uses
 
 USES = "acme/viber-gh@" + "5a" * 20
 WORKFLOW, CONFIG = ".github/workflows/viber-gh.yml", ".github/viber-gh.yml"

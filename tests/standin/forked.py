@@ -21,7 +21,7 @@ HEAVY = (
     "viber_gh.cli.e2e_",
     "viber_gh.llm",
     "viber_gh.mcp",
-    "viber_gh.qa",
+    "viber_gh.jobs.e2e",
 )
 OURS = (each.name for each in pkgutil.walk_packages(viber_gh.__path__, "viber_gh."))
 FORKS = multiprocessing.get_context("forkserver")

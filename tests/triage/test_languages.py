@@ -3,7 +3,7 @@ import random
 import pytest
 
 from tests.triage.conftest import triage
-from viber_gh.triage import clues, symbols, traces
+from viber_gh.jobs.triage import clues, symbols, traces
 
 # The file, its code (the fault is on line 4), a trace, and a file that imports it.
 LANGUAGES = {

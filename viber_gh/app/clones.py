@@ -15,8 +15,8 @@ from viber_gh.git.snapshot import Snapshot
 from viber_gh.github.client import Client
 from viber_gh.github.model import Repo
 from viber_gh.github.reads.repos import read_repository
-from viber_gh.specs.commits import DEPTH
-from viber_gh.triage import cache
+from viber_gh.jobs.spec.commits import DEPTH
+from viber_gh.jobs.triage import cache
 
 Fetch = Callable[[Repo, str | None, str | None], Snapshot]
 # Written last, so a folder without it is half made. Its date is that of the last use.

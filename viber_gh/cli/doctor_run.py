@@ -10,9 +10,9 @@ from viber_gh.errors import ViberError
 from viber_gh.github import host as hosts
 from viber_gh.github import target
 from viber_gh.github.failures import RateLimited
-from viber_gh.setup import changes, github_checks, local_checks, workflow
-from viber_gh.setup.findings import Finding, Health
-from viber_gh.setup.workflow_checks import check_workflows
+from viber_gh.jobs.setup import changes, github_checks, local_checks, workflow
+from viber_gh.jobs.setup.findings import Finding, Health
+from viber_gh.jobs.setup.workflow_checks import check_workflows
 from viber_gh.text import escape
 from viber_gh.text.counts import counted
 

@@ -5,15 +5,15 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from viber_gh.cli import e2e_view as view
 from viber_gh.cli import terminal
 from viber_gh.cli.session import Session
+from viber_gh.cli.views import e2e as view
 from viber_gh.errors import BadInput
 from viber_gh.formats.runs.of_branch import spec_of
-from viber_gh.qa import app, automation, report, runner, settings
-from viber_gh.qa.results import all_is_well
-from viber_gh.qa.settings import Language, Project
-from viber_gh.qa.testfiles import TestFolder
+from viber_gh.jobs.e2e import app, automation, report, runner, settings
+from viber_gh.jobs.e2e.results import all_is_well
+from viber_gh.jobs.e2e.settings import Language, Project
+from viber_gh.jobs.e2e.testfiles import TestFolder
 from viber_gh.system import extras, files
 
 
@@ -74,8 +74,8 @@ def _project(session: Session, options: Options) -> Project:
 def generate(session: Session, **flags: Any) -> int:
     project = _project(session, options := Options(**flags))
 
-    from viber_gh.qa import generate as job
-    from viber_gh.qa.steps.advice import Adviser
+    from viber_gh.jobs.e2e import generate as job
+    from viber_gh.jobs.e2e.steps.advice import Adviser
 
     models = session.config.models
     model = None if options.no_model else models.smart or models.any
@@ -123,7 +123,7 @@ def run(session: Session, **flags: Any) -> int:
     view.outdated(TestFolder(project).outdated(), options.scope)
     if os.environ.get("GITHUB_ACTIONS") == "true":
         from viber_gh.action import runner as workflow
-        from viber_gh.qa import summary
+        from viber_gh.jobs.e2e import summary
 
         brief = summary.Summary.of(results)
         workflow.write_summary(os.environ, f"{summary.text(brief, None, None, None)}\n")

@@ -5,11 +5,12 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from viber_gh.cli import findings_view, terminal
-from viber_gh.cli import forms_view as view
+from viber_gh.cli import terminal
 from viber_gh.cli.given import text_of
 from viber_gh.cli.session import Session
 from viber_gh.cli.templates import Finder, warn_of_unreadable
+from viber_gh.cli.views import findings as findings_view
+from viber_gh.cli.views import forms as view
 from viber_gh.errors import BadInput, ViberError
 from viber_gh.formats.forms import catalog
 from viber_gh.formats.forms import parse as parsing
@@ -17,7 +18,7 @@ from viber_gh.formats.forms.catalog import Catalog
 from viber_gh.formats.forms.model import Template
 from viber_gh.formats.sources import Folder, OnGitHub, Source
 from viber_gh.github.model import BODY_LIMIT, Repo
-from viber_gh.pulls.layout import with_a_field_for_each_heading
+from viber_gh.jobs.pr_create.layout import with_a_field_for_each_heading
 
 
 def _existing(finder: Finder) -> Repo:
@@ -114,7 +115,7 @@ def parse(session: Session, reference: str | None, text: str | None, name: str |
 
 def _issue(finder: Finder) -> tuple[Repo, str, str, tuple[str, ...]]:
     from viber_gh.github.reads.repos import read_record
-    from viber_gh.issues.create import tracker_of
+    from viber_gh.jobs.issue_create.create import tracker_of
 
     repo, number = tracker_of(finder.client, finder.target).repo, finder.target.number or 0
     if not (record := read_record(finder.client, repo, number)) or record.is_pull:

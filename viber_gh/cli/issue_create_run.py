@@ -6,11 +6,11 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from viber_gh.cli import issue_create_view as view
 from viber_gh.cli import terminal
 from viber_gh.cli.given import Flags
 from viber_gh.cli.session import Session
 from viber_gh.cli.templates import Finder, warn_of_unreadable
+from viber_gh.cli.views import issue_create as view
 from viber_gh.config.conventions import Conventions
 from viber_gh.errors import BadInput, Mistakes, ViberError
 from viber_gh.formats.forms import catalog, titles
@@ -18,8 +18,8 @@ from viber_gh.formats.forms.answers import Given, Sheet
 from viber_gh.formats.forms.model import BLANK, BODY, ContactLink, Template, folded
 from viber_gh.github.reads.repos import Repository, newest_number
 from viber_gh.github.writes.creating import Attempt
-from viber_gh.issues import create, draft
-from viber_gh.issues.compose import Extras, NewIssue, compose
+from viber_gh.jobs.issue_create import create, draft
+from viber_gh.jobs.issue_create.compose import Extras, NewIssue, compose
 from viber_gh.system import files
 
 

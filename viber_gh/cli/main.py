@@ -8,19 +8,19 @@ import sys
 import click
 
 from viber_gh import __version__
-from viber_gh.cli.app import app
-from viber_gh.cli.doctor import doctor
-from viber_gh.cli.e2e import e2e
-from viber_gh.cli.event import event
-from viber_gh.cli.forms import forms
-from viber_gh.cli.issue_create import issue_create
-from viber_gh.cli.mcp import mcp
-from viber_gh.cli.plan import plan
-from viber_gh.cli.pr_create import pr_create
-from viber_gh.cli.pr_feedback import pr_feedback
-from viber_gh.cli.setup import setup
-from viber_gh.cli.spec import spec
-from viber_gh.cli.triage import triage
+from viber_gh.cli.commands.app import app
+from viber_gh.cli.commands.doctor import doctor
+from viber_gh.cli.commands.e2e import e2e
+from viber_gh.cli.commands.event import event
+from viber_gh.cli.commands.forms import forms
+from viber_gh.cli.commands.issue_create import issue_create
+from viber_gh.cli.commands.mcp import mcp
+from viber_gh.cli.commands.plan import plan
+from viber_gh.cli.commands.pr_create import pr_create
+from viber_gh.cli.commands.pr_feedback import pr_feedback
+from viber_gh.cli.commands.setup import setup
+from viber_gh.cli.commands.spec import spec
+from viber_gh.cli.commands.triage import triage
 
 
 @click.group(

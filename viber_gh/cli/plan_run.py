@@ -9,8 +9,9 @@ from pathlib import Path
 
 import click
 
-from viber_gh.cli import choosing, findings_view, plan_view, terminal
+from viber_gh.cli import choosing, terminal
 from viber_gh.cli.session import Session
+from viber_gh.cli.views import findings, plan
 from viber_gh.errors import BadInput, ViberError
 from viber_gh.formats.plans import homes
 from viber_gh.formats.plans.lint import lint as lint_plan
@@ -19,7 +20,7 @@ from viber_gh.formats.plans.read import SIZE_LIMIT, read_plan
 from viber_gh.formats.plans.standing import VIBER_1_STATE, Standing, read_standing, status_path
 from viber_gh.formats.plans.tasks import Layout, Plan
 from viber_gh.formats.sources import Folder
-from viber_gh.specs.trees import Working
+from viber_gh.jobs.spec.trees import Working
 from viber_gh.system import files
 from viber_gh.text.findings import Finding
 
@@ -68,14 +69,14 @@ def list_plans(session: Session) -> int:
             standings.append(standing_of(session, path))
         except BadInput as error:
             terminal.warn(str(error))
-    plan_view.listed(standings, session.as_json)
+    plan.listed(standings, session.as_json)
     return 0
 
 
 def show(session: Session, name: str | None) -> int:
     standing = standing_of(session, choosing.plan_path(session, name))
     is_run = standing.plan.path.startswith(f"{session.conventions.runs}/")
-    plan_view.shown(standing, lint_plan(standing.plan), session.as_json, is_run=is_run)
+    plan.shown(standing, lint_plan(standing.plan), session.as_json, is_run=is_run)
     return 0
 
 
@@ -83,7 +84,7 @@ def open_plan(session: Session, name: str | None) -> int:
     path = choosing.plan_path(session, name)
     editor = next(filter(None, map(os.environ.get, ("GH_EDITOR", "VISUAL", "EDITOR"))), None)
     if session.dry_run:
-        plan_view.acted("would open", [path], session.as_json)
+        plan.acted("would open", [path], session.as_json)
         return 0
     if not editor and not terminal.is_interactive():
         raise BadInput("There is no terminal to open an editor in.", f"Set EDITOR, or open {path} yourself.")
@@ -118,7 +119,7 @@ def delete(session: Session, name: str | None) -> int:
     own = (each for each in beside if files.is_inside(folder, (root / each).parent) and tree.mode_of(each))
     doomed = [each for each in tree.under(home) if tree.mode_of(each)] if is_vipers else [path, *own]
     if session.dry_run:
-        plan_view.acted("would delete", doomed, session.as_json)
+        plan.acted("would delete", doomed, session.as_json)
         return 0
     session.confirm(f"Delete {', '.join(doomed)}?", verb="delete")
     for each in doomed:
@@ -126,5 +127,5 @@ def delete(session: Session, name: str | None) -> int:
     for emptied in sorted({(root / each).parent for each in doomed} - {root}, reverse=True):
         with suppress(OSError):
             Path.rmdir(emptied)
-    plan_view.acted("deleted", doomed, session.as_json)
+    plan.acted("deleted", doomed, session.as_json)
     return 0

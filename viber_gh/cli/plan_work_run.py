@@ -7,8 +7,8 @@ from contextlib import nullcontext, suppress
 import click
 
 from viber_gh.cli import choosing, terminal
-from viber_gh.cli import plan_work_view as view
 from viber_gh.cli.session import Session
+from viber_gh.cli.views import plan_work as view
 from viber_gh.errors import BadInput, ViberError
 from viber_gh.formats.plans import homes
 from viber_gh.formats.plans.read import SIZE_LIMIT, read_plan
@@ -17,17 +17,17 @@ from viber_gh.formats.plans.standing import State, read_standing
 from viber_gh.formats.plans.tasks import UNWRITTEN
 from viber_gh.formats.sources import Folder
 from viber_gh.git.branch import default_branch
+from viber_gh.jobs.plan.agent import Agent
+from viber_gh.jobs.plan.brief import brief
+from viber_gh.jobs.plan.checks import Rejected, listed
+from viber_gh.jobs.plan.desk import Desk
+from viber_gh.jobs.plan.drive import Driver
+from viber_gh.jobs.plan.keep import Keeper
+from viber_gh.jobs.plan.message import Request
+from viber_gh.jobs.plan.record import Record, Records
+from viber_gh.jobs.plan.step import Step
+from viber_gh.jobs.plan.trust import Trust
 from viber_gh.text import escape
-from viber_gh.work.agent import Agent
-from viber_gh.work.brief import brief
-from viber_gh.work.checks import Rejected, listed
-from viber_gh.work.desk import Desk
-from viber_gh.work.drive import Driver
-from viber_gh.work.keep import Keeper
-from viber_gh.work.message import Request
-from viber_gh.work.record import Record, Records
-from viber_gh.work.step import Step
-from viber_gh.work.trust import Trust
 
 
 def _desk(session: Session, name: str | None, tell: Callable[[str], None] = terminal.note) -> Desk:

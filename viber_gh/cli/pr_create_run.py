@@ -6,12 +6,12 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from viber_gh.cli import pr_create_view as view
 from viber_gh.cli import terminal
 from viber_gh.cli.given import Flags
 from viber_gh.cli.pr_create_text import Text, chosen
 from viber_gh.cli.session import Session
 from viber_gh.cli.templates import Finder, warn_of_unreadable
+from viber_gh.cli.views import pr_create as view
 from viber_gh.errors import BadInput, NotAuthenticated, ViberError
 from viber_gh.formats.forms import catalog
 from viber_gh.formats.sources import Folder, OnGitHub
@@ -20,9 +20,9 @@ from viber_gh.git.checkout import Checkout
 from viber_gh.github.failures import TimedOut, Unreachable
 from viber_gh.github.model import WORKFLOWS
 from viber_gh.github.reads.labels import Sorted, sort_labels, unique
-from viber_gh.pulls import create, route
-from viber_gh.pulls.create import NewPull
-from viber_gh.pulls.survey import Online, Survey, survey
+from viber_gh.jobs.pr_create import create, route
+from viber_gh.jobs.pr_create.create import NewPull
+from viber_gh.jobs.pr_create.survey import Online, Survey, survey
 from viber_gh.system import files
 from viber_gh.text.redact import redact
 

@@ -9,8 +9,8 @@ from viber_gh.formats.forms import catalog, checks, titles
 from viber_gh.formats.forms.answers import Sheet
 from viber_gh.formats.forms.catalog import Catalog
 from viber_gh.formats.forms.model import BLANK, Template, trimmed
-from viber_gh.pulls import fill
-from viber_gh.pulls.story import Story
+from viber_gh.jobs.pr_create import fill
+from viber_gh.jobs.pr_create.story import Story
 from viber_gh.text import markdown
 
 

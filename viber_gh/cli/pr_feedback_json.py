@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from viber_gh.feedback.collect import Collected
-from viber_gh.feedback.entries import Entry
-from viber_gh.feedback.review import Review
 from viber_gh.github.writer import Outcome
 from viber_gh.github.writes.base import OpenIssue
+from viber_gh.jobs.pr_feedback.collect import Collected
+from viber_gh.jobs.pr_feedback.entries import Entry
+from viber_gh.jobs.pr_feedback.review import Review
 
 
 def collected(result: Collected) -> dict[str, object]:

@@ -5,20 +5,27 @@ from dataclasses import dataclass
 from typing import Any
 
 from viber_gh.cli import pr_feedback_json as as_json
-from viber_gh.cli import pr_feedback_view as view
 from viber_gh.cli import terminal
 from viber_gh.cli.session import Session
+from viber_gh.cli.views import pr_feedback as view
 from viber_gh.errors import BadInput
-from viber_gh.feedback import picking, standing
-from viber_gh.feedback.collect import collect
-from viber_gh.feedback.entries import Entry
-from viber_gh.feedback.respond import Request, check_may_post, close_tasks, record, respond, with_message
-from viber_gh.feedback.review import Review, read_review
-from viber_gh.feedback.suggestions import Verdict
 from viber_gh.github import target
 from viber_gh.github.reads.find_pull import find_pull
 from viber_gh.github.trust import MarkerTrust
 from viber_gh.github.writer import Writer, preview
+from viber_gh.jobs.pr_feedback import picking, standing
+from viber_gh.jobs.pr_feedback.collect import collect
+from viber_gh.jobs.pr_feedback.entries import Entry
+from viber_gh.jobs.pr_feedback.respond import (
+    Request,
+    check_may_post,
+    close_tasks,
+    record,
+    respond,
+    with_message,
+)
+from viber_gh.jobs.pr_feedback.review import Review, read_review
+from viber_gh.jobs.pr_feedback.suggestions import Verdict
 
 
 @dataclass(frozen=True)

@@ -14,12 +14,12 @@ from viber_gh.git.snapshot import Snapshot
 from viber_gh.github import host as hosts
 from viber_gh.github import target
 from viber_gh.github.target import Target
-from viber_gh.specs import packing
-from viber_gh.specs.commits import History, read_history
-from viber_gh.specs.in_clone import Archiver, Done, Journal
-from viber_gh.specs.move import OUTCOME, Move
-from viber_gh.specs.trail import Reviewed, trail
-from viber_gh.specs.trees import Working
+from viber_gh.jobs.spec import packing
+from viber_gh.jobs.spec.commits import History, read_history
+from viber_gh.jobs.spec.in_clone import Archiver, Done, Journal
+from viber_gh.jobs.spec.move import OUTCOME, Move
+from viber_gh.jobs.spec.trail import Reviewed, trail
+from viber_gh.jobs.spec.trees import Working
 
 
 def archive(session: Session, name: str | None, force: bool, offline: bool) -> int:
@@ -86,7 +86,7 @@ def _reviews(session: Session, home: Target, history: History) -> list[Reviewed]
         hosts.find_token(home.host, os.environ)  # Without one, nothing need wait for the client's imports.
 
         from viber_gh.github.reads.find_pull import find_pull
-        from viber_gh.specs.reviews import read_reviews
+        from viber_gh.jobs.spec.reviews import read_reviews
 
         with session.client(home.host) as client:
             known = []

@@ -11,10 +11,10 @@ from viber_gh.github import target
 from viber_gh.github.reads.issues import read_issue
 from viber_gh.github.trust import MarkerTrust
 from viber_gh.github.writer import Outcome, Status, Writer
-from viber_gh.specs import sub_issues
-from viber_gh.specs.roadmap import read_roadmap
-from viber_gh.specs.sub_issues import Wanted
-from viber_gh.specs.trees import Working
+from viber_gh.jobs.spec import sub_issues
+from viber_gh.jobs.spec.roadmap import read_roadmap
+from viber_gh.jobs.spec.sub_issues import Wanted
+from viber_gh.jobs.spec.trees import Working
 from viber_gh.text import escape
 from viber_gh.text.counts import counted
 

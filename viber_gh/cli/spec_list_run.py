@@ -7,8 +7,8 @@ from viber_gh.cli import terminal
 from viber_gh.cli.session import Session
 from viber_gh.errors import BadInput
 from viber_gh.git.snapshot import Snapshot
-from viber_gh.specs import listing
-from viber_gh.specs.trees import Working
+from viber_gh.jobs.spec import listing
+from viber_gh.jobs.spec.trees import Working
 from viber_gh.text.markdown import unescaped
 
 

@@ -13,9 +13,9 @@ from viber_gh.git import branch as branches
 from viber_gh.git.checkout import Checkout
 from viber_gh.git.snapshot import Snapshot
 from viber_gh.github.model import TITLE_LIMIT
-from viber_gh.specs import new as job
-from viber_gh.specs.seed import Seed, from_issue
-from viber_gh.specs.trees import Working
+from viber_gh.jobs.spec import new as job
+from viber_gh.jobs.spec.seed import Seed, from_issue
+from viber_gh.jobs.spec.trees import Working
 from viber_gh.text import escape
 
 
@@ -131,7 +131,7 @@ def _of_issue(session: Session, reference: str, title: str | None) -> tuple[Seed
     from viber_gh.github import target
     from viber_gh.github.reads.issues import read_issue
     from viber_gh.github.reads.repos import read_record
-    from viber_gh.triage.on_github import triage_issue
+    from viber_gh.jobs.triage.on_github import triage_issue
 
     wanted = target.resolve(reference, session.repo, os.environ, session.checkout, "issues")
     snapshot = Snapshot.of(session.root, None)

@@ -3,16 +3,17 @@
 import os
 from collections.abc import Sequence
 
-from viber_gh.cli import choosing, findings_view, terminal
+from viber_gh.cli import choosing, terminal
 from viber_gh.cli.session import Session
+from viber_gh.cli.views import findings as findings_view
 from viber_gh.errors import BadInput
 from viber_gh.formats.runs.run import Run, keys_in, read_run
 from viber_gh.git import branch
 from viber_gh.git.snapshot import Snapshot
-from viber_gh.specs import index, listing
-from viber_gh.specs.check import check_run
-from viber_gh.specs.move import INDEX, Move, obstacles
-from viber_gh.specs.trees import Working
+from viber_gh.jobs.spec import index, listing
+from viber_gh.jobs.spec.check import check_run
+from viber_gh.jobs.spec.move import INDEX, Move, obstacles
+from viber_gh.jobs.spec.trees import Working
 from viber_gh.system import files
 from viber_gh.text.findings import Finding
 

@@ -8,16 +8,16 @@ from pathlib import Path
 from typing import Any
 
 from viber_gh.cli import terminal
-from viber_gh.cli import triage_view as view
 from viber_gh.cli.session import Session
+from viber_gh.cli.views import triage as view
 from viber_gh.errors import BadInput
 from viber_gh.git.checkout import Checkout
 from viber_gh.git.snapshot import Snapshot
 from viber_gh.github import target
 from viber_gh.github.model import TITLE_LIMIT
+from viber_gh.jobs.triage.job import TEXT_LIMIT, Adviser, IssueText, triage
 from viber_gh.system import files
 from viber_gh.text import markdown
-from viber_gh.triage.job import TEXT_LIMIT, Adviser, IssueText, triage
 
 _BYTE_LIMIT = 4 * TEXT_LIMIT
 
@@ -93,8 +93,8 @@ def _triage_issue(session: Session, options: Options, snapshot: Snapshot) -> int
     from viber_gh.github.reads.issues import read_issue
     from viber_gh.github.trust import MarkerTrust
     from viber_gh.github.writer import Writer, preview
-    from viber_gh.triage.on_github import triage_issue
-    from viber_gh.triage.posting import writes_for
+    from viber_gh.jobs.triage.on_github import triage_issue
+    from viber_gh.jobs.triage.posting import writes_for
 
     wanted = target.resolve(options.reference, session.repo, os.environ, _clone(session), "issues")
     labels = session.config.triage.labels

@@ -11,13 +11,13 @@ from viber_gh.events.attempts import until_current
 from viber_gh.events.context import Context
 from viber_gh.events.result import Mistake
 from viber_gh.events.table import CARRY_COMMANDS, COMMANDS
-from viber_gh.feedback import markers
 from viber_gh.github.failures import Gone, Refused
 from viber_gh.github.payload import Event, Said, Spot
 from viber_gh.github.reads.roles import Role, role_of
 from viber_gh.github.writes.acknowledgements import NoteInThread, React
 from viber_gh.github.writes.comments import PostComment
 from viber_gh.github.writes.sticky import EditedByHand
+from viber_gh.jobs.pr_feedback import markers
 from viber_gh.templating.render import render_comment
 from viber_gh.text import escape, markdown, slash
 from viber_gh.text.slash import Command

@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 
 from viber_gh.events.context import Context
-from viber_gh.triage import posting, ranking
-from viber_gh.triage.job import Adviser
-from viber_gh.triage.on_github import triage_issue
+from viber_gh.jobs.triage import posting, ranking
+from viber_gh.jobs.triage.job import Adviser
+from viber_gh.jobs.triage.on_github import triage_issue
 
 
 def triage_if_configured(context: Context) -> None:

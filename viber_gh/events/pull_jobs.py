@@ -5,19 +5,19 @@ from dataclasses import replace
 
 from viber_gh.events.context import Context
 from viber_gh.events.result import Mistake
-from viber_gh.feedback import markers
-from viber_gh.feedback.keys import Keys
-from viber_gh.feedback.list_record import Dismissal
-from viber_gh.feedback.respond import Request, check_may_post, respond
-from viber_gh.feedback.review import Review, read_review
-from viber_gh.feedback.task_list import TaskList
-from viber_gh.feedback.trailers import read_trailers
 from viber_gh.github.model import BODY_LIMIT
 from viber_gh.github.payload import Event
 from viber_gh.github.writer import Status
 from viber_gh.github.writes import sticky
 from viber_gh.github.writes.acknowledgements import SetStatus
 from viber_gh.github.writes.base import Write
+from viber_gh.jobs.pr_feedback import markers
+from viber_gh.jobs.pr_feedback.keys import Keys
+from viber_gh.jobs.pr_feedback.list_record import Dismissal
+from viber_gh.jobs.pr_feedback.respond import Request, check_may_post, respond
+from viber_gh.jobs.pr_feedback.review import Review, read_review
+from viber_gh.jobs.pr_feedback.task_list import TaskList
+from viber_gh.jobs.pr_feedback.trailers import read_trailers
 from viber_gh.text import escape, markdown
 from viber_gh.text.counts import counted
 

@@ -13,8 +13,8 @@ from viber_gh.github.model import BODY_LIMIT
 from viber_gh.github.reads import contents
 from viber_gh.github.writes import sticky
 from viber_gh.github.writes.qa import PostQaDocument, RunAgain, latest_run
-from viber_gh.qa import summary
-from viber_gh.setup.workflow import E2E_PATH
+from viber_gh.jobs.e2e import summary
+from viber_gh.jobs.setup.workflow import E2E_PATH
 from viber_gh.system import files
 from viber_gh.text import escape, markdown
 

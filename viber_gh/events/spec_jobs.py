@@ -23,11 +23,11 @@ from viber_gh.github.writes.base import Posted, Write
 from viber_gh.github.writes.comments import PostComment, is_ours
 from viber_gh.github.writes.commits import PushCommit
 from viber_gh.github.writes.creating import CreatePull
-from viber_gh.specs import commits, on_github
-from viber_gh.specs.check import check_run
-from viber_gh.specs.index import read_archive
-from viber_gh.specs.move import OUTCOME, ArchiveExists
-from viber_gh.specs.trees import Stored, is_document
+from viber_gh.jobs.spec import commits, on_github
+from viber_gh.jobs.spec.check import check_run
+from viber_gh.jobs.spec.index import read_archive
+from viber_gh.jobs.spec.move import OUTCOME, ArchiveExists
+from viber_gh.jobs.spec.trees import Stored, is_document
 from viber_gh.templating.render import render_comment
 from viber_gh.text import escape
 from viber_gh.text.counts import counted

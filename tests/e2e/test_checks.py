@@ -1,0 +1,155 @@
+"""The checks in generated tests: server errors, what a person can see, whole values, and what comes late."""
+
+import json
+import subprocess
+import sys
+import threading
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+
+import pytest
+
+from tests.action.tools import NODE_MODULES, program
+from tests.e2e.conftest import plan
+
+SHOP = """<h1>Shop</h1><form method=post action=/{0}><ul><li>Tea <button>Delete</button></ul></form>
+<button onclick="fetch('/{0}', {{method: 'POST'}}); this.textContent = 'Saved'">Save</button>"""
+DELETE = ['Delete "Tea"', '="Tea" is gone']
+SAVE = ["Click Save", '="Saved" is shown']
+
+
+class Handler(BaseHTTPRequestHandler):
+    def do_GET(self):
+        self.answer(200, self.server.pages.get(self.path) or SHOP.format(self.path[1:]))
+
+    def do_POST(self):
+        if status := self.server.statuses[self.path]:
+            self.answer(status, "<h1>Shop</h1><p>KeyError in Order.save()<p>Please try again")
+
+    def answer(self, status, page):
+        self.send_response(status)
+        self.send_header("Content-Type", "text/html; charset=utf-8")
+        self.end_headers()
+        self.wfile.write(f"<!doctype html>{page}".encode())
+
+    def log_message(self, *_):
+        pass
+
+
+@pytest.fixture
+def shop(tester):
+    """A server with `pages` by path. A POST gets its path's status from `statuses`, or for 0 no answer."""
+    with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
+        server.pages, server.statuses = {}, {"/ok": 200, "/500": 500, "/403": 403, "/dead": 0}
+        tester.write(
+            ".github/viber-gh.yml", json.dumps({"e2e": {"base-url": f"127.0.0.1:{server.server_port}"}})
+        )
+        threading.Thread(target=server.serve_forever, args=(0.01,)).start()
+        yield server
+        server.shutdown()
+
+
+def generate(tester, *scenarios, arguments=()):
+    tester.write("e2e/plan.md", plan(*scenarios))
+    return tester.run("e2e", "generate", "--json", "--no-confirm", *arguments, code=None).json["scenarios"]
+
+
+def test_a_server_error_or_a_dead_page_fails_the_step_that_caused_it(shop, tester):
+    results = generate(
+        tester,
+        ["Go to /dead", *DELETE],
+        ["Go to /403", *DELETE],
+        ["Go to /500", DELETE[0], '="Order" is shown'],
+        ["Go to /500", *SAVE],
+        ["POST /500", "Go to /ok", '="Tea" is shown'],
+    )
+
+    assert [(each["status"], each["failing_step"], each["reason"].partition(",")[0]) for each in results] == [
+        ("failed", DELETE[0], "POST /dead got no answer"),
+        ("failed", DELETE[0], "POST /403 answered 403"),
+        ("failed", DELETE[0], "POST /500 answered 500"),
+        ("failed", SAVE[0], "POST /500 answered 500"),
+        ("failed", "POST /500", "The request to /500 answered 500"),
+    ]
+    assert "working" not in tester.read(results[0]["file"])
+
+
+@pytest.mark.parametrize("language", ["python", "ts"])
+def test_a_test_of_a_sound_app_fails_on_a_later_error_unless_it_expects_that(shop, tester, language):
+    (tester.root / "node_modules").symlink_to(NODE_MODULES)
+    page = '<button onclick="%s">Save</button><iframe id=f></iframe>'
+    shop.pages["/late"] = page % ""
+    results = generate(
+        tester,
+        ["Go to /ok", *DELETE],
+        ["Go to /late", "Click Save", '=I should not see "Error"'],
+        ["Go to /500", DELETE[0], '="Please try again" is shown'],
+        arguments=("--lang", language),
+    )
+    assert [each["status"] for each in results] == ["passed"] * 3
+    shop.statuses["/ok"] = 500
+    shop.pages["/late"] = page % "setTimeout(() => f.contentDocument.body.append('Error'), 400)"
+
+    base = f"http://127.0.0.1:{shop.server_port}"
+    command = {
+        "python": [sys.executable, "-m", "pytest", "-q", "--tb=line", f"--base-url={base}"],
+        "ts": [program("node"), NODE_MODULES / "@playwright/test/cli.js", "test", "--reporter=line"],
+    }[language]
+    options = {"cwd": tester.root / "e2e/tests", "env": tester.env({"BASE_URL": base})}
+
+    said = subprocess.run(command, capture_output=True, text=True, **options).stdout
+
+    for words in ("2 failed", "1 passed", "POST /ok answered 500, which", '"Error" is shown.'):
+        assert words in said
+
+
+PAGE = """
+<p>Status: <span hidden>Saved</span></p>
+<div style="height: 0; overflow: hidden"><p>Folded</p></div>
+<p style="position: absolute; left: -9999px">Afar</p>
+<p style="position: absolute; clip: rect(0, 0, 0, 0)">Spoken</p>
+<div style="opacity: 0"><button>Faded</button></div>
+<p style="color: white">Pale</p>
+<div style="position: relative">Under<div style="position: absolute; inset: 0; background: red"></div></div>
+<div style="height: 20px; overflow: auto"><p style="margin-top: 900px">Scrolled</p></div>
+<div style="height: 0; overflow: hidden"><p style="position: absolute; right: 0">Escaped</p></div>
+<p role=alert>Could not add <b>Milk</b></p><p>Not <b>saved</b></p><p>Неоплачен</p>
+<ul><li>Rice <button>Delete</button><li>Oat Bread</ul>
+<table><thead><tr><th>Name<th>Price<th>Stock<tbody>
+<tr><td>Green Tea<td>2<td>7<tr><td>Jam<td><s>3</s> 4<td>5</table>
+<p>Total: 10 000</p><p>Balance: -$5</p><p>Tax: <b>8</b>.50</p><p>Fee: $6 (net)</p>
+<dl><dt>Invoice<dd>Paid late</dl>
+<iframe srcdoc="Framed"></iframe><iframe hidden srcdoc="Unframed"></iframe>
+<iframe loading=lazy src=/ok style="margin-top: 9000px"></iframe>
+"""
+UNSEEN = ["Status: Saved", "Folded", "Afar", "Spoken", "Pale"]
+FALSE = [
+    *(f'"{each}" is shown' for each in (*UNSEEN, "Under", "saved", "оплачен")),
+    'The "Faded" button is visible',
+    '"Milk" is listed',
+    '"Bread" is listed',
+    "The price of Tea is 2",
+    "The price of Jam is 3",
+    "The total is 10",
+    "The balance is 5",
+    "The tax is 8",
+    'The invoice is "Paid"',
+    'I should not see "Framed"',
+]
+TRUE = [
+    *(f'"{each}" is not shown' for each in (*UNSEEN, "Unframed")),
+    *(f'"{each}" is shown' for each in ("Scrolled", "Escaped", "Not saved")),
+    '"Rice" is listed',
+    "The price of Green Tea is 2",
+    'The total is "10 000"',
+    "The fee is 6",
+    '"Milk" is shown',
+]
+
+
+def test_shown_means_that_a_person_can_see_it_and_a_value_is_matched_whole(shop, tester):
+    shop.pages["/"] = PAGE
+
+    [result] = generate(tester, [f"={each}" for each in (*TRUE, *FALSE)])
+
+    assert [each["text"] for each in result["steps"] if each["status"] == "passed"] == TRUE
+    assert "only a part of “Could not add Milk”" in result["steps"][len(TRUE) - 1]["notes"][0]

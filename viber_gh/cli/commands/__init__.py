@@ -1,0 +1,1 @@
+"""One module for each command: its flags, its help, and the call of its job."""

@@ -1,0 +1,1 @@
+"""Prints each job's result for a person at a terminal."""

@@ -1,0 +1,222 @@
+"""Runs statements on a real page."""
+
+import importlib
+import os
+import time
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from functools import cache
+from pathlib import Path
+from typing import Any
+from urllib.parse import urlsplit
+
+from playwright.sync_api import Dialog, Error, Page, Playwright, Request, expect
+
+from viber_gh.jobs.e2e import checks, program
+from viber_gh.jobs.e2e.page.snapshot import Snapshot
+from viber_gh.jobs.e2e.program import (
+    Chain,
+    Check,
+    Compare,
+    DialogAnswer,
+    Do,
+    File,
+    Helper,
+    Pattern,
+    Script,
+    Secret,
+)
+from viber_gh.jobs.e2e.steps.words import Ambiguous
+from viber_gh.text import redact
+
+ELEMENT_LIMIT = 30_000
+_IS_BUSY = 'given => window[Symbol.for("viber-gh.isBusy")]?.(...given) ?? !given[1]'
+_LONGEST_SETTLING = 2
+
+
+class AppFault(Exception):
+    """A statement was sound, and the app did not go along with it."""
+
+
+@cache
+def _snapshot_script() -> str:
+    listing = Path(__file__).with_name("snapshot.js").read_text(encoding="utf-8")
+    sight = Path(checks.__file__).with_name("shown.js").read_text(encoding="utf-8")
+    return f"(root, options) => ({listing})(root, options, {sight})"
+
+
+class Live:
+    def __init__(
+        self,
+        page: Page,
+        playwright: Playwright,
+        root: Path,
+        selectors: Sequence[str],
+        answer: Callable[[], DialogAnswer],
+    ) -> None:
+        self._page, self._root, self._selectors, self._answer = page, root, list(selectors), answer
+        self._loading: set[Request] = set()
+        self.response: Any = None
+        self.traffic: list[str] = []
+        """What the app has asked its own host for: a `page`, `data` or a `change`."""
+        self.dialogs: list[str] = []
+        self.answers: list[DialogAnswer] = []
+        self.app = checks.App(page, playwright)
+        page.on("dialog", self._on_dialog)
+        page.on("request", self._on_request)
+        page.on("requestfinished", lambda request: self._loading.discard(request))
+        page.on("requestfailed", lambda request: self._loading.discard(request))
+
+    def _on_request(self, request: Request) -> None:
+        self._loading.add(request)
+        if request.resource_type == "document" and request.frame == self._page.main_frame:
+            self.traffic.append("page")
+        elif (
+            request.resource_type in ("xhr", "fetch")
+            and urlsplit(request.url).hostname == urlsplit(self._page.url).hostname
+        ):
+            self.traffic.append("data" if request.method == "GET" else "change")
+
+    def _on_dialog(self, dialog: Dialog) -> None:
+        answer = self._answer()
+        self.dialogs.append(dialog.message)
+        self.answers.append(answer)
+        if answer.accepts:
+            dialog.accept(answer.text)
+        else:
+            dialog.dismiss()
+
+    def snapshot(self, frame: Chain) -> Snapshot:
+        deadline = time.monotonic() + _LONGEST_SETTLING
+        while True:
+            try:
+                self._page.evaluate(program.TWO_FRAMES.source)
+                if self._is_loading() and time.monotonic() < deadline:
+                    continue
+                self._page.wait_for_load_state()
+                options = {"selectors": self._selectors, "limit": ELEMENT_LIMIT}
+                listing = self.value(frame).locator(":root").evaluate(_snapshot_script(), options)
+            except Error as error:
+                # The page was left while it was being read.
+                if time.monotonic() > deadline + _LONGEST_SETTLING:
+                    raise AppFault(_first_line(error)) from error
+                continue
+            # A request that outlasts the wait is a stream, and is not waited for again.
+            if time.monotonic() >= deadline:
+                self._loading.clear()
+            return Snapshot.of(listing, frame)
+
+    def _is_loading(self) -> bool:
+        return any(each.resource_type in ("document", "xhr", "fetch", "script") for each in self._loading)
+
+    def may_still_change(self, seconds: float, *, only_timers: bool = False) -> bool:
+        with suppress(Error):
+            if not (
+                ((self._loading or self.app.pending) and not only_timers)
+                or self._page.evaluate(_IS_BUSY, [seconds * 1000, only_timers])
+            ):
+                return False
+        self._page.wait_for_timeout(50)
+        return True
+
+    def count(self, chain: Chain) -> int:
+        try:
+            return int(self.value(chain).count())
+        except Error:
+            return -1
+
+    def is_served(self, url: str) -> bool:
+        with suppress(Error):
+            return self._page.request.get(url).ok
+        return False
+
+    def run(self, statement: Do | Helper) -> None:
+        try:
+            if isinstance(statement, Helper):
+                function = getattr(importlib.import_module(statement.module), statement.function)
+                function(self._page, **{name: self.value(each) for name, each in statement.options})
+            elif statement.is_request:
+                self.response = self.value(statement.chain)
+                self.app.record(self.response)
+            else:
+                self.value(statement.chain)
+        except (Error, AssertionError) as error:
+            raise AppFault(_first_line(error)) from error
+
+    def watch(self, seconds: float) -> str:
+        """Lets the app finish. Says what has come meanwhile that had to be absent, if anything."""
+        try:
+            return self.app.wait(seconds)
+        except Error as error:
+            return _first_line(error)
+
+    def fault_in(self, check: Check, seconds: float) -> str:
+        """Empty if it holds."""
+        try:
+            if isinstance(check, Compare):
+                return self._compare(check)
+            if call := program.sight_check(replace(check, seconds=seconds)):
+                self.value(call)
+                return ""
+            assertion = getattr(expect(self.value(check.subject)), "not_" * check.negated + check.matcher)
+            assertion(*map(self.value, check.arguments), timeout=seconds * 1000)
+        except (Error, AssertionError) as error:
+            return _first_line(error)
+        return ""
+
+    def _compare(self, check: Compare) -> str:
+        wanted = self.value(check.value)
+        try:
+            actual = self.value(check.subject)
+            if check.relation == "has_length":
+                actual = len(actual)
+            is_true = wanted in actual if check.relation in ("contains", "has_key") else actual == wanted
+        except (LookupError, TypeError, ValueError) as error:
+            return f"There is no such value: {error}"
+        return "" if is_true != check.negated else f"Actual value: {str(actual)[:200]}"
+
+    def value(self, given: object) -> Any:
+        match given:
+            case Chain(root, calls):
+                roots = {
+                    "page": self._page,
+                    "response": self.response,
+                    "dialogs": self.dialogs,
+                    "app": self.app,
+                }
+                found: Any = roots[root]
+                for call in calls:
+                    if call.name == "shown":
+                        found = checks.shown(
+                            found, *map(self.value, call.arguments), **self.value(dict(call.options))
+                        )
+                        continue
+                    found = found[call.arguments[0]] if call.name == "[]" else getattr(found, call.name)
+                    if call.name != "[]" and call.name not in program.PROPERTIES:
+                        options = {name: self.value(each) for name, each in call.options}
+                        found = found(*map(self.value, call.arguments), **options)
+                return found
+            case Pattern():
+                return given.compiled()
+            case Secret(variable, prefix):
+                if not (secret := os.environ.get(variable)):
+                    raise Ambiguous(
+                        f"{variable} is not set. Set it, or list it under e2e.throwaway-passwords."
+                    )
+                redact.remember(secret)
+                return prefix + secret
+            case File(path):
+                return self._root / path
+            case Script(source):
+                return source
+            case tuple() | list():
+                return list(map(self.value, given))
+            case dict():
+                return {key: self.value(each) for key, each in given.items()}
+        return given
+
+
+def _first_line(error: Exception) -> str:
+    said = str(error).partition("Call log:")[0]
+    return " ".join(said.split())[:400] or type(error).__name__

@@ -1,0 +1,220 @@
+"""Test plans in Markdown: lists of steps and expected results, step tables such as `qa.md`, and Gauge."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+
+from viber_gh.jobs.e2e.read.lines import id_and_title, parts_of
+from viber_gh.jobs.e2e.scenario import Kind, Scenario, Step, Suite, is_nothing
+from viber_gh.text.outline import ITEM, Line, Section, cells, labelled
+
+_PARTS: dict[Kind, re.Pattern[str]] = {
+    "action": re.compile(
+        r"(?:test |repro\w* )?(?:steps?|actions?|procedure|instructions?)(?: to \w+| description)?|when"
+    ),
+    "expectation": re.compile(
+        r"expect\w*(?: (?:results?|outcomes?|behaviou?r|output))?(?:\(s\))?"
+        r"|assert\w*|then|results?|post-? ?conditions?"
+    ),
+    "given": re.compile(r"pre-? ?(?:conditions?|requisites?)|given|set ?up"),
+}
+_TITLE_COLUMN = re.compile(r"title|name|scenario|test(?: case)?(?: name| title)?|summary")
+_SHARED = re.compile(r"(?i)background|before each.*")
+_CRITERION = re.compile(r"(?:#|AC|R)\d+\b")
+_ARROW = re.compile(r"\s+(?:→|->|=>|⇒)\s+|(?<=[.;,])\s+(?i:expect(?:ed)?(?: result)?):\s+")
+_AFTER_STEP = re.compile(
+    r"(?i)(?:after|at|in|on|following) step (\d{1,3})\b[,:]?\s*"
+    r"|\s*\((?:after |in )?step (\d{1,3})\)|^(?=step (\d{1,3}) )"
+)
+
+
+def _kind_of(name: str) -> Kind | None:
+    return next((kind for kind, words in _PARTS.items() if words.fullmatch(name.lower().strip("*_: "))), None)
+
+
+@dataclass
+class _Case:
+    """One heading's lines, while they are being read."""
+
+    section: Section
+    source: str
+    steps: list[Step] = field(default_factory=list)
+    rows: list[Scenario] = field(default_factory=list)
+    """From a table that has a whole scenario in each row."""
+    covers: str = ""
+    manual: str = ""
+    is_labelled: bool = False
+    part: Kind | None = None
+    columns: list[str] | None = None
+    indent: int = 0
+    last_line: int = 0
+
+    @property
+    def is_vibers(self) -> bool:
+        """Its labels may be in any language."""
+        return self.section.title.upper().startswith("QA-")
+
+    def take(self, line: Line, *, any_list: bool) -> None:
+        item, row = ITEM.fullmatch(line.text), cells(line.text)
+        text = item["text"] if item else line.text.strip()
+        self.columns = None if row is None else self.columns
+        if line.code is not None:
+            self.steps[-1:] = [replace(each, block=line.code) for each in self.steps[-1:]]
+        elif row is not None:
+            self._row(row, line.number)
+        elif (label := labelled(text)) and self._label(*label, line.number, is_nested=bool(item and item[1])):
+            pass
+        elif item and (self.part or any_list) and not (self.is_vibers and not self.part):
+            self._item(item, line.number)
+        elif self.steps and self.last_line == line.number - 1 and not label:
+            self.steps[-1] = replace(self.steps[-1], text=f"{self.steps[-1].text} {text}")
+            self.last_line = line.number
+        elif self.part and text.strip("-_* "):
+            self._add(text, self.part, line.number)
+
+    def _label(self, name: str, value: str, number: int, *, is_nested: bool) -> bool:
+        kind = _kind_of(name)
+        if name in ("covers", "requirement", "requirements") or (self.is_vibers and _CRITERION.match(value)):
+            self.covers = value
+        elif name in ("automation", "type", "automatable") and re.match(r"(?i)manual|no\b", value):
+            self.manual = "It is marked as manual."
+        elif kind or (self.is_vibers and not self.steps and name not in ("note", "notes", "priority")):
+            self.is_labelled |= kind in ("action", "expectation")
+            # `- expect:` under a step leaves the list of steps open.
+            if not (value and kind == "expectation" and (is_nested or self.part == "action")):
+                self.part = kind or "given"
+            for part in parts_of(value):
+                self._add(part, kind or "given", number)
+        elif re.fullmatch(r"notes?|priority|status|file|seed|tags?|actual.*|comments?|description", name):
+            self.part = self.part if is_nested else None
+        else:
+            return False
+        return True
+
+    def _item(self, item: re.Match[str], number: int) -> None:
+        kind: Kind = self.part or ("action" if item["number"] else "given")
+        is_nested = bool(self.steps) and len(item[1]) > self.indent
+        if is_nested and kind == "action" and not item["number"]:
+            # Under "Enter:" these are the fields. Elsewhere they may be steps or results.
+            lead = next((each.text for each in reversed(self.steps) if each.text.endswith(":")), "")
+            if self.steps[-1].text == lead and (pair := labelled(item["text"])):
+                self.steps[-1] = replace(self.steps[-1], table=(*self.steps[-1].table, pair))
+                return
+            kind = "given"
+        self.indent = self.indent if is_nested else len(item[1])
+        action, *results = _ARROW.split(item["text"], maxsplit=1) if kind == "action" else [item["text"]]
+        self._add(action, kind, number)
+        for result in results:
+            self._add(result, "expectation", number)
+
+    def _add(self, text: str, kind: Kind, number: int) -> None:
+        if not is_nothing(text):
+            self.steps.append(Step(text, kind, number))
+            self.last_line = number
+
+    def _row(self, row: list[str], number: int) -> None:
+        if not row:
+            return
+        if self.columns is None:
+            self.columns = [name.lower().strip("*_: ") for name in row]
+            if self.is_vibers and "action" not in map(_kind_of, row) and len(row) in (2, 3):
+                self.columns = ["#", "step", "expected"][-len(row) :]
+            if "action" in map(_kind_of, self.columns):
+                self.is_labelled = True
+                return
+        kinds = list(map(_kind_of, self.columns))
+        if "action" not in kinds:
+            self.steps[-1:] = [replace(each, table=(*each.table, tuple(row))) for each in self.steps[-1:]]
+            return
+        named = dict(zip(self.columns, row, strict=False))
+        steps = [
+            Step(part, kind, number)
+            for kind in ("given", "action", "expectation")
+            for column, cell in zip(kinds, row, strict=False)
+            for part in (parts_of(cell) if column == kind else ())
+            if not is_nothing(part) and not part.isdecimal()
+        ]
+        if title := next((cell for name, cell in named.items() if _TITLE_COLUMN.fullmatch(name)), ""):
+            identifier = named.get("id", "")
+            self.rows.append(
+                Scenario(identifier, title, self.source, number, tuple(steps), named.get("covers", ""))
+            )
+        elif self.rows:
+            self.rows[-1] = replace(self.rows[-1], steps=(*self.rows[-1].steps, *steps))
+        else:
+            self.steps += steps
+
+
+def read(source: str, found: list[Section]) -> Suite:
+    cases = _cases(source, found, any_list=False)
+    if is_labelled := any(each.is_labelled for each in cases):
+        # A numbered list under the heading needs no label if the results below it have one.
+        cases = [
+            loose if each.is_labelled else each
+            for each, loose in zip(cases, _cases(source, found, any_list=True), strict=True)
+        ]
+    else:
+        cases = _cases(source, found, any_list=True)
+    is_gauge = source.lower().endswith((".spec", ".spec.md")) and not is_labelled
+    shared = [
+        each
+        for each in _cases(source, found, any_list=True)
+        if _SHARED.fullmatch(each.section.title) or (is_gauge and each.section.level <= 1)
+    ]
+    before = [step for each in shared for step in each.steps]
+    suite = Suite(source)
+    for case in cases:
+        suite.scenarios += case.rows
+        is_shared = any(case.section is each.section for each in shared)
+        if (case.is_vibers or (case.steps and (case.is_labelled or not is_labelled))) and not is_shared:
+            identifier, title = id_and_title(case.section.title)
+            steps = (*before, *_in_their_places(case.steps))
+            suite.scenarios.append(
+                Scenario(identifier, title, source, case.section.number, steps, case.covers, case.manual)
+            )
+    return suite
+
+
+def _cases(source: str, found: list[Section], *, any_list: bool) -> list[_Case]:
+    cases: list[_Case] = []
+    part_level = 0
+    for section in found:
+        if cases and (kind := _kind_of(section.title)) and section.level > cases[-1].section.level:
+            cases[-1].part, cases[-1].is_labelled = kind, cases[-1].is_labelled or kind != "given"
+            part_level = section.level
+        # A heading under "Expected results" only groups them.
+        elif not part_level or section.level <= part_level:
+            cases.append(_Case(section, source))
+            part_level = 0
+        is_list_open = any_list
+        for line in section.lines:
+            # Gauge's tear-down steps tidy the browser, and each test gets a fresh one.
+            if re.fullmatch(r"_{3,}", line.text) and source.lower().endswith((".spec", ".spec.md")):
+                break
+            cases[-1].take(line, any_list=is_list_open)
+            is_list_open &= (
+                not cases[-1].is_labelled
+                or not cases[-1].steps
+                or cases[-1].part is not None
+                or bool(ITEM.fullmatch(line.text))
+            )
+    return cases
+
+
+def _in_their_places(steps: list[Step]) -> Iterator[Step]:
+    """A result that says "after step 2" is checked there."""
+    action_lines = sorted({each.line for each in steps if each.kind == "action"})
+    moved: dict[int, list[Step]] = {}
+    kept = []
+    for step in steps:
+        match = _AFTER_STEP.search(step.text) if step.kind == "expectation" else None
+        if match and 1 <= (place := int(match[1] or match[2] or match[3])) < len(action_lines):
+            moved.setdefault(action_lines[place], []).append(
+                replace(step, text=_AFTER_STEP.sub("", step.text, 1))
+            )
+        else:
+            is_last = match and int(match[1] or match[2] or match[3]) == len(action_lines)
+            kept.append(replace(step, text=_AFTER_STEP.sub("", step.text, 1)) if is_last else step)
+    for step in kept:
+        yield from moved.pop(step.line, ())
+        yield step

@@ -1,0 +1,307 @@
+"""Actions with the mouse and the keyboard, on the page or on a row of a list."""
+
+import re
+from contextlib import suppress
+from dataclasses import replace
+from functools import partial
+
+from viber_gh.jobs.e2e.page.simulate import select
+from viber_gh.jobs.e2e.page.snapshot import CLICKABLE, TICKABLE, Element
+from viber_gh.jobs.e2e.program import PAGE
+from viber_gh.jobs.e2e.steps import lists, naming
+from viber_gh.jobs.e2e.steps.find import Finder, first_that_works
+from viber_gh.jobs.e2e.steps.references import PLACE, kind_in
+from viber_gh.jobs.e2e.steps.rules import Rules
+from viber_gh.jobs.e2e.steps.stage import Found, Stage
+from viber_gh.jobs.e2e.steps.words import (
+    ARTICLE,
+    LITERAL,
+    LITERALS,
+    NUMBER,
+    ORDINAL,
+    Ambiguous,
+    NotFound,
+    Unresolved,
+    entry_for,
+    matches,
+    number_of,
+    without_article,
+)
+
+rules = Rules[None]()
+CLICK = r"(?:click|tap|press|hit|push|follow|toggle|expand|collapse|use|activate)(?: on)?"
+_MOST_ITEMS = 50
+_TIMES = rf"(?: (?P<times>twice|{NUMBER} times))?"
+
+
+def _key(text: str) -> str | None:
+    parts = [
+        entry_for("keys", each) or (each if matches(r"[!-~]|f\d{1,2}", each) else None)
+        for each in re.split(r" ?\+ ?(?=.)", text)
+    ]
+    # With Ctrl, "K" is the key and not the capital.
+    keys = [
+        each.upper() if each[1:].isdigit() else each.lower() if len(each) == 1 < len(parts) else each
+        for each in parts
+        if each
+    ]
+    return "+".join(keys) if all(parts) else None
+
+
+def _times(match: re.Match[str]) -> int:
+    word = (match["times"] or "1").split()[0].lower()
+    return min(2 if word == "twice" else number_of(word), _MOST_ITEMS)
+
+
+@rules(rf"(?:press|hit|push) (?:the )?(?P<key>.+?)(?P<is_key> key)?(?: (?:in|on) (?P<place>.+?))?{_TIMES}")
+def _press_key(stage: Stage, match: re.Match[str]) -> None:
+    """Capybara presses buttons, so a button of that very name comes before a key."""
+    name = stage.words.text(match["key"])
+    buttons = [each for each in stage.page.elements if each.visible and each.role in CLICKABLE]
+    is_button = naming.best(buttons, name, is_quoted=True, whole=True) and name.lower() not in (
+        "enter",
+        "tab",
+        "escape",
+    )
+    if not (key := _key(name)) or (is_button and not match["is_key"]):
+        raise Unresolved
+    target = Finder(stage.view).one(match["place"]) if match["place"] else None
+    for _ in range(_times(match)):
+        typed_in = stage.memory.text_field
+        has_focus = typed_in and any(each.focused for each in select(stage.page, typed_in.locator))
+        place = target or (typed_in if has_focus else None)
+        stage.do((place.locator if place else PAGE.then("keyboard")).then("press", key))
+
+
+@rules(
+    r"(?:click|tap) (?:elsewhere|away|outside|somewhere else|anywhere else|on an empty area)(?: .*)?",
+    r"(?:blur|leave) the (?:input|field)",
+)
+def _blur(stage: Stage, match: re.Match[str]) -> None:
+    stage.settle()
+    stage.do(stage.frame.then("locator", "html").then("click", position={"x": 1, "y": 1}))
+
+
+def _target(stage: Stage, phrase: str | None, role: str | None = None) -> Found:
+    """A row's controls may show only under the mouse."""
+    view = stage.view
+    if not phrase or (matches(lists.PRONOUN, phrase) and not stage.memory.item):
+        phrase = "it" if phrase or not stage.memory.item else "item"
+    if (text := lists.item_named(view, phrase)) and not re.search(LITERAL, phrase) and phrase != "it":
+        phrase = f"text {stage.words.hold(text)}"
+    try:
+        return (Finder(view, lambda each: each.role == role) if role else Finder(view)).one(phrase)
+    except NotFound as failure:
+        place = PLACE.search(phrase)
+        with suppress(Unresolved):
+            row = lists.item(view, phrase[place.end() + 1 :] if place else "it")
+            name = re.sub(r"(?i)^its ", "", phrase[: place.start()] if place else phrase)
+            Finder(view, with_hidden=True).one(name, row)
+            stage.act(row, "hover")
+            return Finder(stage.view).one(name, lists.row(stage.view, row.item))
+        raise failure
+
+
+@rules(
+    r"(?P<verb>double[ -]?click|right[ -]?click|hover|mouse over|move the mouse|point|focus"
+    r"|scroll(?: down| up)? to)(?: (?:on|over|to|at))?(?: (?P<place>.+))?"
+)
+def _gesture(stage: Stage, match: re.Match[str]) -> None:
+    verb = match["verb"].lower()
+    target = _target(stage, match["place"])
+    methods = {"d": "dblclick", "r": "click", "f": "focus", "s": "scroll_into_view_if_needed"}
+    stage.act(target, methods.get(verb[0], "hover"), **({"button": "right"} if verb[0] == "r" else {}))
+
+
+@rules(r"drag (?P<what>.+?) (?:and drop it )?(?:to|onto|on|into|over) (?P<place>.+)")
+def _drag(stage: Stage, match: re.Match[str]) -> None:
+    finder = Finder(stage.view)
+    stage.act(finder.one(match["what"]), "drag_to", finder.one(match["place"]).locator)
+
+
+@rules(rf"{CLICK}(?: (?:in|into|inside))? (?P<place>.+?){_TIMES}")
+def _click(stage: Stage, match: re.Match[str]) -> None:
+    # Capybara presses buttons and follows links.
+    role = {"press": "button", "follow": "link"}.get(match[0].split()[0].lower())
+    target = _target(stage, match["place"], role)
+    if target.element and target.element.is_text_field:
+        stage.memory.text_field = target
+    said = naming.stems(stage.words.text(match["place"]))
+    if (
+        target.element
+        and not set(naming.stems(target.element.name)) <= set(said)
+        and match["place"].lower() != "it"
+        and not kind_in(without_article(match["place"]))[0]
+        and not target.item
+    ):
+        stage.note(f"It clicks {target.element}, the only thing that fits.")
+    for _ in range(_times(match)):
+        stage.act(target, "click")
+
+
+@rules(r"(?:(?:go to|open|click|choose|select) )?(?P<path>[^>›]+(?: [>›] [^>›]+)+)")
+def _along_a_path(stage: Stage, match: re.Match[str]) -> None:
+    """`Settings > Profile`."""
+    for name in re.split(r" [>›] ", match["path"]):
+        stage.act(Finder(stage.view, only_preferred=True).one(name), "click")
+
+
+def _listed(stage: Stage, names: str | None) -> list[str]:
+    return stage.words.each(names) if names else [row[0] for row in stage.table()[1:] if len(row) == 1]
+
+
+def _rows(stage: Stage, phrase: str) -> list[str]:
+    """Phrases for one row each. They are looked up in turn, since acting on one may move the others."""
+    phrase, hold = without_article(phrase), stage.words.hold
+    if several := matches(rf"(?:both )?(?:\w+s:? )?({LITERALS})(?: \w+s)?", phrase):
+        return re.findall(LITERAL, several[1])
+    every = matches(
+        rf"(?:all|both|each|every)(?: of)?(?: the)?(?: {NUMBER})?(?: (?P<noun>[\w-]+))?|them(?: all)?", phrase
+    )
+    if every and stage.memory.items and lists.is_item_noun(stage.view, every["noun"] or "item"):
+        return list(map(hold, stage.memory.items))
+    if stage.step.table and lists.is_item_noun(stage.view, re.sub(r"(?i)^(?:these|following) ", "", phrase)):
+        return list(map(hold, _listed(stage, None)))
+    return ["first item"] if matches(r"one(?: of them)?", phrase) else [phrase]
+
+
+@rules(
+    r"(?:mark|set|flag) (?P<rows>.+?) (?:as |back to |to )?(?P<state>(?:not )?\w+)"
+    r"(?: (?:individually|one by one))?(?: (?:using|with) (?P<control>.+))?",
+    r"(?P<state>complete|finish|uncomplete|reopen) (?P<rows>.+)",
+)
+def _mark(stage: Stage, match: re.Match[str]) -> None:
+    """A row with one checkbox has one state to mark."""
+    word = match["state"].lower()
+    state = {"finish": "checked", "uncomplete": "unchecked", "reopen": "unchecked"}.get(word) or entry_for(
+        "states", word.removeprefix("not ")
+    )
+    if state not in ("checked", "unchecked"):
+        raise Unresolved
+    method = "check" if (state == "checked") != word.startswith("not ") else "uncheck"
+    if control := match.groupdict().get("control"):
+        return stage.act(Finder(stage.view, lambda each: each.role in TICKABLE).one(control), method)
+    for phrase in _rows(stage, match["rows"]):
+        box = lists.in_row(stage.view, lists.item(stage.view, phrase), TICKABLE)
+        # `check` looks at the box afterwards, and a filter may have taken its row away by then.
+        if box.element and box.element.checked != (method == "check"):
+            stage.act(box, "click")
+    return None
+
+
+@rules(r"(?P<verb>\w+) (?P<rows>.+?)(?P<rest> (?:to|from|as) .+)?")
+def _by_the_rows_own_control(stage: Stage, match: re.Match[str]) -> None:
+    """`Delete "Tea"` and `Add Tea to the cart` name a button in that row."""
+    names = [f"{match['verb']}{re.sub(r'(?i) the ', ' ', match['rest'] or '')}"]
+    names += (
+        [match["verb"]]
+        if matches(r" from the (?:\w+ )?(?:list|table|cart|basket)", match["rest"] or "")
+        else []
+    )
+    for phrase in _rows(stage, match["rows"]):
+        row = lists.item(stage.view, phrase)
+        finder = Finder(
+            stage.view, lambda each: each.role in CLICKABLE, only_preferred=True, with_hidden=True
+        )
+        control = first_that_works(*(partial(finder.one, name, row) for name in names))
+        if control.element and not control.element.visible:
+            stage.act(row, "hover")
+            control = Finder(stage.view, finder.prefers, only_preferred=True).one(
+                names[-1], lists.item(stage.view, phrase)
+            )
+        stage.act(control, "click")
+
+
+def _field_for_new(stage: Stage, noun: str) -> Found:
+    def is_candidate(element: Element) -> bool:
+        form = next((each for each in element.ancestors if each.tag == "form"), None)
+        others = (
+            [each for each in form.descendants if each.visible and each.is_text_field and each is not element]
+            if form
+            else []
+        )
+        is_search = any(
+            "search" in f"{each.role} {each.name} {each.get('id')}".lower()
+            for each in (element, form)
+            if each
+        )
+        return (
+            element.visible and element.role == "textbox" and not element.row and not is_search and not others
+        )
+
+    finder = Finder(stage.view, is_candidate, only_preferred=True)
+    candidates = list(filter(is_candidate, stage.page.elements))
+    if len(candidates) > 1 and not noun:
+        raise Ambiguous("Several fields could take it.", tuple(map(str, candidates[:5])))
+    return finder.one("field" if len(candidates) < 2 else f"{noun} field")
+
+
+@rules(
+    rf"(?:add|create) {ARTICLE}?(?:(?:another|new|{ORDINAL}|{NUMBER}) )*"
+    r"(?:(?P<noun>[\w-]+)(?: named| called| titled)?:? )?"
+    rf"(?P<names>{LITERALS})(?: (?P<noun_after>[\w-]+))?(?: to (?:the|my) (?:[\w-]+ )?list)?",
+    rf"(?:add|create) (?:the |these )?(?:following )?(?:(?P<count>{NUMBER}) )?(?P<noun>[\w-]+s)(?P<names>)",
+)
+def _add(stage: Stage, match: re.Match[str]) -> None:
+    """Into a form of one field, as for a comment, a tag or a task."""
+    noun = (match["noun"] or match.groupdict().get("noun_after") or "").lower()
+    names = _listed(stage, match["names"])
+    if count := match.groupdict().get("count"):
+        first = len(stage.memory.items) + 1
+        names = names or [
+            f"{noun[:-1].capitalize()} {n + first}" for n in range(min(number_of(count), _MOST_ITEMS))
+        ]
+        stage.note(f"The step names none, so they are called {', '.join(names)}.")
+    if not names:
+        raise Unresolved
+    for name in names:
+        target = _field_for_new(stage, noun)
+        target = replace(
+            target,
+            locator=target.locator.called(
+                f"new {' '.join(naming.stems(noun, with_synonyms=False)) or 'item'} field"
+            ),
+        )
+        stage.memory.nouns.update(naming.stems(noun, with_synonyms=False))
+        stage.memory.renamed_from = ""
+        stage.fill(target, name)
+        if name is not names[-1] or not matches(r"(?:press|hit|click|submit)\b.*", stage.following):
+            _send(stage, target)
+            stage.memory.item = " ".join(name.split())
+            stage.memory.items += [stage.memory.item] * (
+                bool(name.strip()) and stage.memory.item not in stage.memory.items
+            )
+
+
+def _send(stage: Stage, target: Found) -> None:
+    holder = next((each.parent for each in select(stage.page, target.locator)), None)
+    buttons = [
+        each
+        for each in (holder.descendants if holder else ())
+        if each.visible and each.role == "button" and not each.row
+    ]
+    if len(buttons) == 1 and (locator := stage.view.locators.of(buttons[0])):
+        stage.do(locator.then("click"))
+    else:
+        stage.do(target.locator.then("press", "Enter"))
+
+
+@rules(
+    r"(?P<verb>save|confirm|cancel|continue|close|apply|send|delete) (?:it|the (?:form|changes|\w+))",
+    r"(?P<verb>.+)",
+)
+def _by_name(stage: Stage, match: re.Match[str]) -> None:
+    """`Save the changes` and `Clear all completed items` say what a control is called."""
+    said = set(naming.stems(stage.words.text(match["verb"])))
+    controls = [each for each in stage.page.elements if each.visible and each.role in CLICKABLE]
+
+    def is_it(element: Element) -> bool:
+        own = naming.stems(re.sub(r"\(\d+\)", "", element.name))
+        extra = (
+            word for word in said - set(own) if word != "all" and not lists.is_item_noun(stage.view, word)
+        )
+        return bool(own) and own[0] == naming.stems(match["verb"])[0] and set(own) <= said and not any(extra)
+
+    if not naming.stems(match["verb"]) or not (fitting := list(filter(is_it, controls))):
+        raise Unresolved
+    stage.act(Finder(stage.view, fitting.__contains__, only_preferred=True).one("control"), "click")

@@ -1,0 +1,269 @@
+"""Assertions on what a subject shows: the address, the title, a field's value, a cell, a labelled figure."""
+
+import re
+from dataclasses import dataclass, replace
+from functools import partial
+
+from viber_gh.jobs.e2e.program import PAGE, Check, bounded, expect
+from viber_gh.jobs.e2e.steps import groups, lists, naming, texts
+from viber_gh.jobs.e2e.steps.find import first_that_works
+from viber_gh.jobs.e2e.steps.lookup import anywhere, finder
+from viber_gh.jobs.e2e.steps.pages import url_check
+from viber_gh.jobs.e2e.steps.presence import Presence
+from viber_gh.jobs.e2e.steps.references import PLACE
+from viber_gh.jobs.e2e.steps.stage import Found, Stage
+from viber_gh.jobs.e2e.steps.words import (
+    LITERAL,
+    LITERALS,
+    NUMBER,
+    Unresolved,
+    among,
+    matches,
+    number_of,
+    without_article,
+)
+
+_URL = r"(?:(?:browser|page|current)(?:['’]s)? )?(?:url|address(?: bar)?|path|location)"
+_TITLE = r"(?:(?:browser|page|tab|document|window)(?:['’]s)? )+title|title"
+_VALUE = (
+    r"(?:the )?(?:(?:current|original|same|exact|new) )?"
+    rf"(?:(?:text|value|message|word|number)(?: of)?:? )?({LITERAL}|[-+$€£]?\d[\d.,:/%-]*(?: [a-z]+){{0,2}})"
+)
+
+
+@dataclass(frozen=True)
+class Contents:
+    stage: Stage
+    negated: bool = False
+    is_exact: bool = False
+    """The verb was "is" or "reads", and not "contains"."""
+    offers: bool = False
+    """It was "contains" or "lists", which of a dropdown is about its options."""
+
+    def of(self, subject: str, phrase: str) -> list[Check]:
+        subject = without_article(subject)
+        if matches(r"(?:[\w-]+ )?(?:list|table)", subject):
+            return self._holds(subject, phrase)
+        readings = (
+            self._url,
+            self._title,
+            self._count,
+            self._page,
+            self._heading,
+            self._cell,
+            self._attribute,
+            self._value,
+            self._holds,
+        )
+        return first_that_works(*(partial(reading, subject, phrase) for reading in readings))
+
+    def _text(self, phrase: str) -> str:
+        if value := matches(_VALUE, phrase):
+            if all(map(lists.is_plain_word, value[1].split()[1:])) or value[1].endswith(" left"):
+                is_number = value[1][0].isdigit() and self.stage.has_page
+                return (
+                    texts.as_spelled(self.stage.view, value[1])
+                    if is_number
+                    else self.stage.words.text(value[1])
+                )
+        elif matches(
+            r"(?-i:[A-Z])[^\s,\U000f0000-\U000ffffd]*(?: (?!and |or )[\w.!'-]+){0,5}|\S+@\S+|\w*[\d_]\w*",
+            phrase,
+        ):
+            return phrase
+        elif matches(r"the (?:typed |entered )?text", phrase) and self.stage.memory.typed:
+            return self.stage.memory.typed
+        raise Unresolved("Put the expected text in quotes.")
+
+    def _url(self, subject: str, phrase: str) -> list[Check]:
+        if not matches(_URL, subject):
+            raise Unresolved
+        ending = matches(r"(?:ending (?:with|in)) (.+)", phrase)
+        return [
+            url_check(
+                self.stage,
+                self.stage.words.text(said)
+                if matches(r"\S+", said := ending[1] if ending else phrase)
+                else self._text(said),
+                self.is_exact,
+                bool(ending),
+                self.negated,
+            )
+        ]
+
+    def _title(self, subject: str, phrase: str) -> list[Check]:
+        if not matches(_TITLE, subject):
+            raise Unresolved
+        text, page = self._text(phrase), self.stage.page
+        has_heading = any(
+            each.role == "heading" and each.visible and each.text == text for each in page.elements
+        )
+        if has_heading and page.title != text and not re.search(r"(?i)browser|tab|document|window", subject):
+            return self._heading("heading", phrase)
+        return [expect(PAGE, "to_have_title", text if self.is_exact else bounded(text), negated=self.negated)]
+
+    def _count(self, subject: str, phrase: str) -> list[Check]:
+        counted = matches(r"(?:number|count) of ([\w -]+)|(\w+) count", subject)
+        if not counted or not matches(NUMBER, text := self.stage.words.text(phrase)):
+            raise Unresolved
+        rows = groups.group(self.stage, f"{text} {counted[1] or counted[2]}").rows
+        return [expect(rows, "to_have_count", number_of(text), negated=self.negated)]
+
+    def _page(self, subject: str, phrase: str) -> list[Check]:
+        """A page, or a message, that says so is no more than the text being shown."""
+        message = matches(
+            rf"(?:(?P<colour>{texts.COLOUR}) )?(?P<words>(?:[\w-]+ ){{0,2}}){among('texts')}", subject
+        )
+        if (
+            message
+            and all(map(lists.is_plain_word, message["words"].split()))
+            and not lists.is_item_noun(self.stage.view, message["words"])
+        ):
+            if matches(LITERAL, phrase) and not matches("value|element", subject):
+                return Presence(self.stage, self.negated).of(f"{message['colour'] or ''} text {phrase}")
+            raise Unresolved
+        if not matches(rf"(?:same |current |confirmation )?{among('wholes')}|search|step \d+", subject):
+            raise Unresolved
+        return Presence(self.stage, self.negated, is_seen=True).of(phrase)
+
+    def _heading(self, subject: str, phrase: str) -> list[Check]:
+        if not matches(r"(?:page(?:['’]s)? |main )?(?:heading|headline)", subject):
+            raise Unresolved
+        text, view = self._text(phrase), self.stage.view
+        pattern = texts.wanted(text, [each for each in view.page.elements if each.role == "heading"])
+        options = (
+            {"name": text, "exact": True}
+            if self.is_exact and not pattern.ignore_case and not re.search("[\"']", text)
+            else {"name": pattern}
+        )
+        chain = view.page.root.then("get_by_role", "heading", **options)
+        return [
+            expect(chain, "to_be_hidden")
+            if self.negated
+            else expect(texts.any_visible(view, chain), "to_be_visible")
+        ]
+
+    def _cell(self, subject: str, phrase: str) -> list[Check]:
+        """`the price of Tea`, by the column's header."""
+        view = self.stage.view
+        named = matches(r"(?P<column>.+?)(?: column| cell)? (?:of|for|in) (?P<row>.+)", subject) or matches(
+            r"(?P<row>.+?)(?:['’]s|(?<=^it)s) (?P<column>.+?)(?: column| cell)?", subject
+        )
+        if not named:
+            raise Unresolved
+        cell = lists.cell(lists.item(view, named["row"]), view.words.text(named["column"]))
+        return self._shows(cell, self._text(phrase))
+
+    def _attribute(self, subject: str, phrase: str) -> list[Check]:
+        words = self.stage.words
+        if named := matches(rf"(css )?(?:attribute|property) ({LITERAL}) (?:of|from|on) (.+)", subject):
+            matcher, name = "to_have_css" if named[1] else "to_have_attribute", words.text(named[2])
+            return [
+                expect(
+                    anywhere(self.stage, named[3]).locator,
+                    matcher,
+                    name,
+                    self._text(phrase),
+                    negated=self.negated,
+                )
+            ]
+        if not (held := matches(rf"(?:the |an? )?(class|placeholder|tooltip) ({LITERAL})", phrase)):
+            raise Unresolved
+        attribute = {"placeholder": "placeholder", "tooltip": "title"}.get(held[1].lower())
+        arguments = ("to_have_attribute", attribute) if attribute else ("to_contain_class",)
+        return [
+            expect(
+                anywhere(self.stage, subject).locator, *arguments, words.text(held[2]), negated=self.negated
+            )
+        ]
+
+    def _value(self, subject: str, phrase: str) -> list[Check]:
+        stage, text = self.stage, self._text(phrase)
+        if matches(r"(?:the )?value .*", phrase) and not self.is_exact:
+            return replace(self, is_exact=True)._value(subject, stage.words.hold(text))
+        subject = re.sub(r"(?i)^(?:value|text) (?:of|in) | value$", "", subject)
+
+        def named(*, whole: bool) -> list[Check]:
+            if whole and not naming.best(
+                stage.page.elements, stage.words.text(subject), is_quoted=True, whole=True
+            ):
+                raise Unresolved
+            found = anywhere(
+                stage, stage.words.hold(stage.words.text(subject)) if whole else subject, by_content=False
+            )
+            element = found.element
+            if (
+                element
+                and not element.is_field
+                and not element.label
+                and naming.plain(element.text) == naming.plain(stage.words.text(subject))
+            ):
+                raise Unresolved
+            if element and (
+                element.tag in ("iframe", "img")
+                or (self.negated and not element.is_field and not element.text)
+            ):
+                raise Unresolved
+            if (
+                element
+                and element.is_field
+                and matches(r"(?:the |an? )?(?:error|message|warning|hint)\b.*", phrase)
+            ):
+                raise Unresolved
+            if whole and not (element and (element.is_field or element.label)):
+                raise Unresolved
+            return self._shows(found, text)
+
+        def labelled() -> list[Check]:
+            place = PLACE.search(subject)
+            within = finder(stage.view).place(subject[place.end() + 1 :]) if place else None
+            label = stage.words.text(subject[: place.start()] if place else subject)
+            scope = within.locator if within else stage.page.root
+            return texts.beside_label(stage.view, scope, label, text, self.negated, is_exact=self.is_exact)
+
+        return first_that_works(partial(named, whole=True), labelled, partial(named, whole=False))
+
+    def _shows(self, found: Found, text: str) -> list[Check]:
+        element, view = found.element, self.stage.view
+        if element and element.tag == "select" and self.offers:
+            option = found.locator.then("get_by_role", "option", name=text, exact=True)
+            return [
+                expect(found.locator, "to_be_visible"),
+                expect(option, "to_have_count", int(not self.negated)),
+            ]
+        if element and element.tag == "select":
+            return [
+                expect(
+                    found.locator.then("locator", "option:checked"),
+                    "to_have_text",
+                    text,
+                    negated=self.negated,
+                )
+            ]
+        if element and element.is_field and element.tag != "div":
+            is_whole = self.is_exact or (element.value == text and not self.negated) or not text
+            return [
+                expect(
+                    found.locator, "to_have_value", text if is_whole else bounded(text), negated=self.negated
+                )
+            ]
+        if self.negated:
+            return [expect(found.locator, "to_be_visible"), texts.is_absent(view, found.locator, text)]
+        if self.is_exact:
+            return [texts.is_shown(view, found.locator, text, ways=texts.VALUE)]
+        return [texts.is_shown(view, found.locator, text)]
+
+    def _holds(self, subject: str, phrase: str) -> list[Check]:
+        stage = self.stage
+        if matches(r"(?:any|some) text", phrase):
+            found = anywhere(stage, subject)
+            return [expect(found.locator, "to_be_empty", negated=not self.negated)]
+        if chosen := matches(rf"({LITERAL}) selected", phrase):
+            return replace(self, offers=False)._value(subject, chosen[1])
+        if matches(r"(?:the |an? )?(?:error|message|warning|hint)\b.*", phrase) and matches(
+            r".* (?:field|box|input)", subject
+        ):
+            return Presence(stage, self.negated, is_seen=True).at(phrase, "near", subject)
+        if self.is_exact and not matches(LITERALS, phrase):
+            raise Unresolved
+        return Presence(stage, self.negated, is_seen=True).at(phrase, "in", subject)

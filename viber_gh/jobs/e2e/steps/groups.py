@@ -1,0 +1,62 @@
+"""Subjects that mean several things: `"Tea" and "Milk"`, `all three items`, `no rows`, `every checkbox`."""
+
+from dataclasses import dataclass
+from functools import partial
+
+from viber_gh.jobs.e2e.page.simulate import select
+from viber_gh.jobs.e2e.program import Chain
+from viber_gh.jobs.e2e.steps import lists
+from viber_gh.jobs.e2e.steps.find import first_that_works
+from viber_gh.jobs.e2e.steps.references import kind_in
+from viber_gh.jobs.e2e.steps.stage import Found, Stage
+from viber_gh.jobs.e2e.steps.words import NUMBER, Unresolved, matches, number_of
+
+
+@dataclass(frozen=True)
+class Group:
+    rows: Chain
+    count: int
+    is_all: bool
+    """It stands for every one there is, and not for some among others."""
+    is_controls: bool = False
+
+
+def collection(stage: Stage, noun: str, within: Found | None = None) -> Found:
+    """A list that is gone is known from when it was there."""
+    if within and within.element and within.element.role in ("list", "table", "grid", "listbox"):
+        return within
+    return first_that_works(*(partial(lists.collection, view, noun) for view in stage.views()))
+
+
+def group(stage: Stage, phrase: str, within: Found | None = None) -> Group:
+    match = matches(
+        r"(?:exactly |only |just )?(?P<all>all|both|each|every)?(?: ?of)?(?: ?the)? ?"
+        rf"(?P<count>{NUMBER}|no|a single)?(?: ?(?P<noun>[\w -]+))?",
+        phrase,
+    )
+    if not match or not (match["all"] or match["count"]):
+        raise Unresolved
+    noun, said = match["noun"] or "items", (match["count"] or "").lower()
+    count = {"no": 0, "a single": 1, "": 2 if (match["all"] or "").lower() == "both" else None}.get(said, -1)
+    count = number_of(said) if count == -1 else count
+    kind, owner = kind_in(noun.removesuffix("es") if noun.endswith("xes") else noun.removesuffix("s"))
+    views = stage.views()
+    if (
+        kind
+        and kind[0] in ("checkbox", "radio", "button", "link", "img", "option", "tab")
+        and (not owner or lists.is_item_noun(views[0], owner))
+    ):
+        scope = within.locator if within else stage.page.root
+        if stage.memory.items and not within:
+            scope = lists.rows_of(collection(stage, owner))
+        rows, is_controls = scope.then("get_by_role", kind[0]), True
+    elif within or any(lists.is_item_noun(view, noun) for view in views):
+        if not all(map(lists.is_plain_word, noun.split())) or len(noun.split()) > 1:
+            raise Unresolved
+        rows, is_controls = lists.rows_of(collection(stage, noun, within)), False
+    else:
+        raise Unresolved
+    if count is None:
+        # "All" of an empty list would hold of anything.
+        count = max(len(stage.memory.items) or len(select(stage.page, rows)), 1)
+    return Group(rows, count, bool(match["all"]), is_controls)

@@ -1,0 +1,337 @@
+"""Actions on forms: typing, choosing, ticking, uploading and submitting."""
+
+import posixpath
+import re
+from collections.abc import Callable
+from contextlib import suppress
+from functools import partial
+
+from viber_gh.jobs.e2e.page.simulate import select
+from viber_gh.jobs.e2e.page.snapshot import CHOICE_FIELDS, CLICKABLE, TICKABLE, Element
+from viber_gh.jobs.e2e.program import File, Script, Secret
+from viber_gh.jobs.e2e.steps import lists, naming
+from viber_gh.jobs.e2e.steps.find import Finder, first_that_works
+from viber_gh.jobs.e2e.steps.references import kind_in
+from viber_gh.jobs.e2e.steps.rules import Rules
+from viber_gh.jobs.e2e.steps.stage import Found, Stage
+from viber_gh.jobs.e2e.steps.words import (
+    ARTICLE,
+    LITERAL,
+    LITERALS,
+    Ambiguous,
+    NotFound,
+    Unresolved,
+    among,
+    matches,
+    without_article,
+)
+from viber_gh.system import files
+
+rules = Rules[None]()
+_TYPE = r"(?:type(?: in)?|enter|input|write|put|paste|key in|fill(?: in| out)?|provide|use)"
+_AND = re.compile(r"(?i),? and |[,;] ")
+_SUBMIT = Script("(form) => form.requestSubmit()")
+_TEXT = rf"{ARTICLE}?(?:all )?(?:the |its )?(?:existing |current )?(?:text|value|contents?|it)"
+Entry = tuple[Found, str | Secret]
+
+
+def field(stage: Stage, phrase: str) -> Found:
+    if not phrase or matches(_TEXT, phrase):
+        return current_field(stage)
+    return Finder(stage.view, lambda each: each.is_field, only_preferred=True).one(phrase)
+
+
+def current_field(stage: Stage) -> Found:
+    """The one with the focus, else the only one."""
+    return Finder(stage.view, lambda each: each.is_text_field, only_preferred=True).one("field")
+
+
+def _value(stage: Stage, phrase: str) -> str | Secret:
+    """`the word "tea"` is tea, and so is `tea`. `a long name` only describes a value."""
+    if isinstance(secret := stage.words.value(phrase), Secret):
+        return secret
+    if quoted := matches(rf"(?:only )?(?:[\w-]+:? ){{0,4}}({LITERAL})", phrase):
+        return stage.words.value(quoted[1])
+    if matches(r"blank|empty|nothing", phrase):
+        return ""
+    is_described = matches(
+        r"(?:an?|the|some|any|its|your|my|valid|invalid|random|anything)(?: .*)?"
+        rf"|(?:.* )?(?-i:{among('descriptions')})(?: .*)?",
+        phrase,
+    )
+    if re.search(LITERAL, phrase) or is_described:
+        raise Unresolved("The step does not say exactly what to type. Put it in quotes.")
+    return phrase
+
+
+def entries(stage: Stage, phrase: str) -> list[Entry]:
+    """`"a" in Name`, `Name with "a"`, `name "a"`, and several of those."""
+
+    def into(value: str, places: str) -> list[Entry]:
+        return [(each, _value(stage, value)) for each in _fields(stage, places)]
+
+    def both(first: str, second: str) -> list[Entry]:
+        return entries(stage, first) + entries(stage, second)
+
+    phrase = phrase.strip()
+    joints = list(_AND.finditer(phrase))[:6] if len(re.findall(LITERAL, phrase)) != 1 else []
+    readings: list[Callable[[], list[Entry]]] = [
+        partial(both, phrase[: each.start()], phrase[each.end() :]) for each in joints
+    ]
+    for joint in re.finditer(r"(?i) (in|into|as|for|to|on|with|=)(?= )|:(?= )", phrase):
+        left, right = phrase[: joint.start()], phrase[joint.end() + 1 :]
+        word = (joint[1] or "=").lower()
+        readings += [partial(into, right, left)] if word in ("with", "to", "as", "=") else []
+        readings += [partial(into, left, right)] if word not in ("with", "=") else []
+    if named := matches(rf"(.+) ({LITERAL}|\S*[\d@]\S*)", phrase):
+        readings.append(partial(into, named[2], named[1]))
+    return first_that_works(*readings)
+
+
+def _fields(stage: Stage, phrase: str) -> list[Found]:
+    def several() -> list[Found]:
+        if both := matches(
+            r"(?:both|all|each)(?: of)?(?: the)?(?: two)? (.+?) (?:fields?|boxes|inputs)", phrase
+        ):
+            pool = [each for each in stage.page.elements if each.visible and each.is_text_field]
+            fitting = [each for each in pool if set(naming.stems(both[1])) <= set(naming.stems(each.name))]
+            found = [Found(locator, each) for each in fitting if (locator := stage.view.locators.of(each))]
+            if len(found) == 2 or (found and not phrase.lower().startswith("both")):
+                return found
+        names = _AND.split(re.sub(r"(?i)^both | (?:fields|boxes)$", "", phrase))
+        if len(names) < 2:
+            raise Unresolved
+        return [field(stage, re.sub(r"(?i)^(?:again )?(?:in|into) |^its ", "", each)) for each in names]
+
+    return first_that_works(lambda: [field(stage, phrase)], several)
+
+
+def enter(stage: Stage, target: Found, value: str | Secret) -> None:
+    element = target.element
+    if element and element.tag == "select":
+        return _pick(stage, target, str(value))
+    if (
+        element
+        and element.get("type") == "number"
+        and isinstance(value, str)
+        and not re.fullmatch(r"[-+\d.e]*", value)
+    ):
+        return stage.fill(target, value, "press_sequentially")
+    is_calendar = element and element.get("type") in ("date", "time", "datetime-local", "month")
+    # Such a field is filled in ISO form, and typed into in the browser's own.
+    is_typed = (
+        is_calendar and isinstance(value, str) and not re.fullmatch(r"\d{4}-[\dT:-]+|\d\d:[\d:]+|", value)
+    )
+    return stage.fill(target, value, "press_sequentially" if is_typed else "fill")
+
+
+@rules(rf"(?:{_TYPE}|set|change|update|edit|replace) (?P<entries>.+)")
+def _fill(stage: Stage, match: re.Match[str]) -> None:
+    for target, value in entries(stage, match["entries"]):
+        enter(stage, target, value)
+
+
+@rules(
+    rf"(?:{_TYPE}|complete)(?: (?:in|out))?(?: the)?"
+    r"(?: (?:form|following|fields|details|values))*(?: (?:with|as follows))?"
+)
+def _fill_from_table(stage: Stage, match: re.Match[str]) -> None:
+    table = stage.table()
+    if not table:
+        raise Unresolved
+    is_pairs = len(table[0]) == 2
+    pairs = (
+        [row for row in table if row[-1].lower() != "value"] if is_pairs else zip(*table[:2], strict=False)
+    )
+    for name, value in pairs:
+        held = stage.words.read(value)
+        enter(
+            stage,
+            field(stage, name),
+            stage.words.value(held if matches(LITERAL, held) else stage.words.hold(value)),
+        )
+
+
+@rules(rf"{_TYPE} (?P<place>.+) with", rf"{_TYPE} (?:the following |this )?(?:in|into) (?P<place>.+)")
+def _fill_from_block(stage: Stage, match: re.Match[str]) -> None:
+    if (block := stage.block()) is None:
+        raise Unresolved
+    enter(stage, field(stage, match["place"]), block)
+
+
+@rules(
+    r"(?:type|enter|write|input|paste)"
+    r" (?P<value>(?:only )?(?:the )?"
+    rf"(?:(?:text|words?|spaces|value):? )?{LITERAL})",
+    r"type (?P<value>(?!.* (?:in|into|as|for) )[^\U000f0000-\U000ffffd]+)",
+    rf"(?:change|replace it|rename it) (?:to|with) (?P<value>{LITERAL})",
+)
+def _type_here(stage: Stage, match: re.Match[str]) -> None:
+    value = _value(stage, match["value"])
+    enter(stage, current_field(stage), value)
+
+
+@rules(rf"(?:name|call) it (?P<value>{LITERAL})")
+def _name(stage: Stage, match: re.Match[str]) -> None:
+    enter(stage, field(stage, "name"), stage.words.value(match["value"]))
+
+
+@rules(rf"(?:add|append) (?P<value>{LITERAL}) to (?P<place>.*(?:field|input|box).*)")
+def _append(stage: Stage, match: re.Match[str]) -> None:
+    target = field(stage, match["place"])
+    stage.act(target, "press", "End")
+    stage.fill(target, stage.words.value(match["value"]), "press_sequentially")
+
+
+@rules(
+    r"(?:clear|empty|erase)(?: out)?(?: (?P<place>.+))?",
+    r"(?:leave|keep) (?P<place>.+) (?:empty|blank)",
+    rf"(?:delete|remove) {_TEXT} (?:in|from|of) (?P<place>.+)",
+)
+def _clear(stage: Stage, match: re.Match[str]) -> None:
+    for target in _fields(stage, re.sub(rf"(?i)^{_TEXT} (?:in|from|of) ", "", match["place"] or "")):
+        stage.fill(target, "")
+
+
+@rules(r"search(?: (?:the )?[\w ]+?)? for (?P<value>.+)", rf"search (?P<value>{LITERAL})")
+def _search(stage: Stage, match: re.Match[str]) -> None:
+    def is_for_search(element: Element) -> bool:
+        places = (element, *element.ancestors)
+        return element.is_text_field and any(
+            "search" in f"{each.role} {each.name} {each.get('id')}".lower() for each in places
+        )
+
+    boxes = [each for each in stage.page.elements if each.visible and is_for_search(each)]
+    boxes = [each for each in boxes if not any(one.role == "navigation" for one in each.ancestors)] or boxes
+    target = Finder(stage.view, boxes.__contains__, only_preferred=True).one("field")
+    stage.fill(target, _value(stage, match["value"]))
+    stage.memory.typed = ""
+    stage.act(target, "press", "Enter")
+
+
+def _pick(stage: Stage, target: Found, *wanted: str) -> None:
+    options = [each for each in target.element.descendants if each.tag == "option"] if target.element else []
+    if not options:
+        stage.act(target, "click")
+        chooser = Finder(stage.view, lambda each: each.role in ("option", "menuitem"), only_preferred=True)
+        return stage.act(chooser.one(stage.words.hold(wanted[0])), "click")
+    labels = []
+    for each in wanted:
+        if len(found := naming.best(options, each, is_quoted=True, whole=False)) != 1:
+            error = Ambiguous if found else NotFound
+            raise error(
+                f'{len(found) or "No"} options fit "{each}".', tuple(map(str, (found or options)[:5]))
+            )
+        labels.append(found[0].text)
+    return stage.act(target, "select_option", label=labels[0] if len(labels) == 1 else tuple(labels))
+
+
+@rules(
+    r"(?:select|choose|pick) (?P<value>.+?) (?:from|in|as|for|under) (?P<place>.+)",
+    r"(?:in|from|under) (?P<place>.+?),? (?:select|choose|pick) (?P<value>.+)",
+)
+def _select(stage: Stage, match: re.Match[str]) -> None:
+    chooser = Finder(stage.view, lambda each: each.role in CHOICE_FIELDS, only_preferred=True)
+    target = chooser.one(re.sub(r"(?i) list$", "", match["place"]))
+    value = re.sub(r"(?i)^option | option$", "", without_article(match["value"]))
+    _pick(
+        stage, target, *(stage.words.each(value) if matches(LITERALS, value) else [str(_value(stage, value))])
+    )
+
+
+def boxes(stage: Stage, phrase: str) -> list[Found]:
+    finder = Finder(stage.view, lambda each: each.role in TICKABLE, only_preferred=True)
+
+    def one(name: str) -> Found:
+        return first_that_works(
+            lambda: finder.one(name), lambda: lists.in_row(stage.view, lists.item(stage.view, name), TICKABLE)
+        )
+
+    def several() -> list[Found]:
+        shared = matches(
+            r"(?:both )?(?:the )?(?:(?:check ?)?boxes (?:for|next to|of|beside) )?"
+            r"(?:both )?(.+?)(?: (?:check ?)?boxes)?",
+            phrase,
+        )
+        if not shared or len(names := _AND.split(shared[1])) < 2:
+            raise Unresolved
+        return [one(each) for each in names]
+
+    return first_that_works(lambda: [one(phrase)], several)
+
+
+@rules(
+    r"(?P<verb>un-?check|un-?tick|deselect|unselect|disable|(?:turn|switch) off|check|tick|enable"
+    r"|(?:turn|switch) on|select|choose|pick) (?P<place>.+)"
+)
+def _tick(stage: Stage, match: re.Match[str]) -> None:
+    is_off = matches(r"un.*|de.*|disable|.* off", match["verb"])
+    for target in boxes(stage, match["place"]):
+        stage.act(target, "uncheck" if is_off else "check")
+
+
+@rules(r"(?:select|choose|pick) (?P<value>.+)")
+def _choose(stage: Stage, match: re.Match[str]) -> None:
+    """With no list named, the option tells which one."""
+    phrase = without_article(match["value"])
+    named = matches(rf"(?:(?P<before>[\w ]+) )?(?P<name>{LITERAL})(?: (?P<after>[\w ]+))?", phrase)
+    name = stage.words.text(named["name"] if named else kind_in(phrase)[1])
+    options = [each for each in stage.page.elements if each.tag == "option" and each.announced]
+    if len(found := naming.best(options, name, is_quoted=True, whole=True)) > 1:
+        raise Ambiguous(f'{len(found)} lists offer "{name}". Say which, with "from".')
+    holder = next((each for one in found for each in one.ancestors if each.tag == "select"), None)
+    if holder and (locator := stage.view.locators.of(holder)):
+        return _pick(stage, Found(locator, holder), name)
+    return stage.act(Finder(stage.view, only_preferred=True).one(phrase), "click")
+
+
+@rules(
+    r"(?:upload|attach) (?:the )?(?:file )?(?P<file>\S+)"
+    r"(?: (?:to|in|into|as|using|through|with) (?P<place>.+))?"
+)
+def _upload(stage: Stage, match: re.Match[str]) -> None:
+    name, view = stage.words.text(match["file"]), stage.view
+    paths = (
+        posixpath.normpath(posixpath.join(folder, name))
+        for folder in (posixpath.dirname(stage.scenario.source), "")
+    )
+    usable = (
+        each
+        for each in paths
+        if files.is_inside(stage.root, stage.root / each) and (stage.root / each).is_file()
+    )
+    if not (path := next(usable, None)):
+        raise NotFound(f"There is no file {name} in the repository, beside the scenario or at the root.")
+    finder = Finder(view, lambda each: each.get("type") == "file", only_preferred=True, with_hidden=True)
+    stage.act(finder.one(match["place"] or "field"), "set_input_files", File(path))
+
+
+@rules(r"submit(?: (?P<form>.*\bform\b.*|it))?")
+def _submit(stage: Stage, match: re.Match[str]) -> None:
+    view, typed_in = stage.view, stage.memory.text_field
+    forms = [
+        each
+        for one in (select(stage.page, typed_in.locator) if typed_in else ())
+        for each in one.ancestors
+        if each.tag == "form"
+    ]
+    is_named = not matches(r"it|(?:the )?form", match["form"] or "it")
+    finder = Finder(
+        view,
+        lambda each: each.tag == "form" and (is_named or not forms or each in forms),
+        only_preferred=True,
+    )
+    form = finder.one(match["form"] if is_named else "form")
+    inside = form.element.descendants if form.element else []
+    buttons = [
+        each
+        for each in inside
+        if each.visible
+        and each.role in CLICKABLE
+        and (each.get("type") or each.tag) in ("submit", "button")
+        and each.get("type") != "button"
+    ]
+    with suppress(Unresolved):
+        if len(buttons) == 1:
+            return stage.act(Finder(view, buttons.__contains__, only_preferred=True).one("button"), "click")
+    return stage.act(form, "evaluate", _SUBMIT)

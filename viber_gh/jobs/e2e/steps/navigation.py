@@ -1,0 +1,228 @@
+"""Actions that move about: addresses, history, frames, logging in and out, and the browser's dialogs."""
+
+import re
+from contextlib import suppress
+from urllib.parse import quote, urlsplit
+
+from viber_gh.jobs.e2e.page.snapshot import CLICKABLE, Element
+from viber_gh.jobs.e2e.program import DIALOGS, PAGE, Compare, Secret
+from viber_gh.jobs.e2e.steps import naming
+from viber_gh.jobs.e2e.steps.find import Finder, first_that_works
+from viber_gh.jobs.e2e.steps.rules import Rules
+from viber_gh.jobs.e2e.steps.stage import Found, Stage
+from viber_gh.jobs.e2e.steps.words import (
+    ARTICLE,
+    LITERAL,
+    NotFound,
+    Unresolved,
+    among,
+    matches,
+    without_article,
+)
+
+rules = Rules[None]()
+_GO = (
+    r"(?:(?:go|navigate|browse|return|head|get)(?: back)?(?: directly| straight)? to|open(?: up)?"
+    r"|visit|load|launch|(?:am|be|start|is|are) (?:on|at))"
+)
+_BASE_PLACEHOLDER = re.compile(r"\{\w+\}|<base\w*>|https?://[A-Z_]+(?::\d+)?(?=/|$)")
+NATIVE_DIALOG = (
+    rf"{ARTICLE}?(?:browser(?:'s)? |js |javascript )?"
+    r"(?:alert|confirm|confirmation|prompt|dialog|popup)(?: box| dialog| prompt)?"
+)
+ANSWER = (
+    r"(?:(?P<accepts>accept|confirm|approve|ok)|dismiss|cancel|reject|decline|close)"
+    rf" {NATIVE_DIALOG}(?: with (?P<text>{LITERAL}))?"
+)
+ANSWER_BY_BUTTON = rf"(?:click|press|choose)(?: on)? (?P<button>\S+) (?:in|on) {NATIVE_DIALOG}"
+ANSWER_BY_TYPING = rf"(?:type|enter) (?P<text>{LITERAL}) (?:in|into|at) the prompt"
+
+
+def address(stage: Stage, text: str) -> str | None:
+    """As the test should have it: relative, if it is the app's own."""
+    text = text.strip()
+    if placeholder := _BASE_PLACEHOLDER.match(text):
+        rest = text[placeholder.end() :]
+        return rest if placeholder[0].startswith("http") else rest.removeprefix("/")
+    if re.match(r"https?://", text):
+        parts = urlsplit(text)
+        is_ours = parts.netloc in {urlsplit(each).netloc for each in stage.bases}
+        return text[len(f"{parts.scheme}://{parts.netloc}") :] or "/" if is_ours else text
+    return text if re.fullmatch(r"(?:/(?!/)|#|\?|\./)\S*|[\w./-]+\.(?:html?|php)\S*", text) else None
+
+
+def go_to(stage: Stage, url: str) -> None:
+    stage.frame, stage.has_page = PAGE, True
+    stage.do(PAGE.then("goto", url))
+
+
+@rules(
+    rf"(?:{_GO}|(?:type|enter|paste)) (?:[^\U000f0000-\U000ffffd]* )?(?P<url>{LITERAL})"
+    r"(?: (?:page|directly|again|(?:in|into) the (?:browser|address bar)))*"
+)
+def _open_address(stage: Stage, match: re.Match[str]) -> None:
+    is_typing = match[0].lower().startswith(("type", "enter", "paste")) and "address bar" not in match[0]
+    if is_typing or (url := address(stage, stage.words.text(match["url"]))) is None:
+        raise Unresolved
+    go_to(stage, url)
+
+
+@rules(
+    rf"(?:{_GO}|start) {ARTICLE}?(?:[\w-]+ ){{0,2}}"
+    r"(?:app|application|site|website|base url|base address)(?: home ?page)?",
+    rf"{_GO} {ARTICLE}?(?:home|start|landing|main|front) ?page",
+)
+def _open_app(stage: Stage, match: re.Match[str]) -> None:
+    go_to(stage, "")
+
+
+@rules(r"(?:reload|refresh)(?: the)?(?: (?:page|browser|tab))?")
+def _reload(stage: Stage, match: re.Match[str]) -> None:
+    stage.settle()
+    stage.do(PAGE.then("reload"))
+
+
+@rules(
+    r"(?:go|navigate) (back|forward)(?: in the browser| (?:one|a) page)?",
+    r"(?:click|press|use) the browser(?:'s)? (back|forward) button",
+)
+def _history(stage: Stage, match: re.Match[str]) -> None:
+    stage.settle()
+    stage.do(PAGE.then(f"go_{match[1].lower()}"))
+
+
+@rules(r"switch (?:back )?to the (?:main|top|parent|default) \w+", r"switch to (.*\bi?frame\b.*)")
+def _switch_frame(stage: Stage, match: re.Match[str]) -> None:
+    frame = Finder(stage.view, lambda each: each.tag == "iframe").one(match[1]) if match.groups() else None
+    stage.history.append(stage.page)
+    stage.frame = frame.locator.then("content_frame").called("the frame") if frame else PAGE
+    stage.look_again()
+
+
+@rules(rf"(?:{_GO}|switch to|view|show|apply) (?P<place>.+)")
+def _open_by_name(stage: Stage, match: re.Match[str]) -> None:
+    place = without_article(match["place"])
+    name = re.sub(
+        r"(?i)^(?:\w+ )?page (?:for |of |named )?"
+        r"|(?: (?:list|index|overview))?(?: (?:page|screen|view|section))?$",
+        "",
+        place,
+    )
+    text = stage.words.text(name)
+    if matches(rf"(?:\w+ )?page {LITERAL}", place) and re.fullmatch(r"[\w/-]+", text):
+        for url in filter(stage.live.is_served, (quote(text), f"{quote(text)}.html")):
+            return go_to(stage, url)
+    finder = Finder(
+        stage.view, lambda each: each.role in CLICKABLE or each.tag == "summary", only_preferred=True
+    )
+    try:
+        target = first_that_works(lambda: finder.one(place), lambda: finder.one(name))
+    except NotFound:
+        is_here = any(
+            naming.stems(each.text) == naming.stems(text)
+            for each in stage.page.elements
+            if each.tag == "h1" and each.visible
+        )
+        if is_here or (naming.stems(text) == ["login"] and _password_fields(stage)):
+            return stage.note("The scenario was already there, so this step does nothing.")
+        raise
+    return stage.act(target, "click")
+
+
+def _password_fields(stage: Stage) -> list[Element]:
+    return [each for each in stage.page.elements if each.visible and each.get("type") == "password"]
+
+
+def _clickable(stage: Stage) -> Finder:
+    return Finder(stage.view, lambda each: each.role in CLICKABLE, only_preferred=True)
+
+
+_LOG_IN = (
+    r"(?:(?:log|sign)(?:ged|ed)?(?: back)?[ -]?(?:in|on)(?:to)?(?: again)?"
+    r"|(?:am|is|are) (?:logged|signed) in|try (?:to log|to sign|logging|signing) in)"
+)
+_WHERE = (
+    rf"(?: (?:at|to|on|via) (?:{ARTICLE}?(?:[\w-]+ ){{0,2}}?)??(?P<url>{LITERAL})"
+    rf"| (?:to )?the (?:[\w-]+ ){{0,2}}?\w+)??"
+)
+
+
+@rules(
+    rf"{_LOG_IN}{_WHERE} \((?P<login>\S+) / (?P<password>\S+)\)",
+    rf"{_LOG_IN}{_WHERE} (?:as|with|using)"
+    r" (?:the )?(?:(?:user ?name|user|email|login):? )?(?P<login>\S+?),? ?"
+    r"(?:/|and|with|using|\(|(?=password)) ?(?:the )?(?:password:? )?"
+    rf"(?P<password>(?:password in )?\S+?)\)?(?: as the password)?(?: at (?P<at>{LITERAL}))?",
+    rf"{_LOG_IN}{_WHERE} as (?:the |an? )?(?P<login>\S+)(?: user)?"
+    r"(?: with (?:his|her|their|the same) password)?",
+)
+def _log_in(stage: Stage, match: re.Match[str]) -> None:
+    words, given = stage.words, match.groupdict()
+    login, password = words.value(given["login"]), words.value(given.get("password") or "")
+    if not (password := password or stage.memory.passwords.get(str(login), "")):
+        known = (
+            each for each in stage.scenario.accounts if str(login).lower() in (each.role, each.login.lower())
+        )
+        if not (account := next(known, None)):
+            raise NotFound(f"No account is known for {login}. Add a phrase, or an `Accounts:` line.")
+        login, password = account.login, Secret(account.password_variable)
+    stage.memory.passwords.setdefault(str(login), password)
+    if url := address(stage, words.text(given.get("url") or given.get("at") or "")):
+        go_to(stage, url)
+    if not _password_fields(stage):
+        try:
+            stage.act(_clickable(stage).one("log in"), "click")
+        except NotFound:
+            if not (route := address(stage, stage.scenario.route)):
+                raise
+            go_to(stage, route)
+    if len(secrets := _password_fields(stage)) != 1:
+        raise NotFound("The page has no form to log in with.")
+    form = next((each for each in secrets[0].ancestors if each.tag == "form"), stage.page.body)
+    names = [
+        each
+        for each in form.descendants
+        if each.visible and each.role == "textbox" and each is not secrets[0]
+    ]
+    locators = [stage.view.locators.of(each) for each in (*names, *secrets)]
+    if len(locators) != 2 or not (locators[0] and locators[1]):
+        raise NotFound(
+            "The form to log in with does not have just a name and a password.", tuple(map(str, names))
+        )
+    stage.fill(Found(locators[0]), login)
+    stage.fill(Found(locators[1]), password)
+    stage.memory.typed = ""
+    stage.act(Found(locators[1]), "press", "Enter")
+
+
+@rules(r"(?:log|sign)[ -]?(?:out|off)(?: again| of the \w+)?")
+def _log_out(stage: Stage, match: re.Match[str]) -> None:
+    stage.act(_clickable(stage).one("log out"), "click")
+
+
+@rules(
+    r"(?:(?:am|is|are|start|stay) )?(?:logged out|signed out|not logged in|not signed in)"
+    rf"|(?:open|start|have) (?:an? )?(?:new |fresh |open )?browser(?: {among('wholes')})?"
+)
+def _start_afresh(stage: Stage, match: re.Match[str]) -> None:
+    if any(page.root == PAGE for page in stage.history) and stage.memory.subject:
+        raise Unresolved
+    stage.note("Each test starts in a fresh browser, so this step does nothing.")
+
+
+@rules(ANSWER, ANSWER_BY_BUTTON, ANSWER_BY_TYPING)
+def _answer_dialog(stage: Stage, match: re.Match[str]) -> None:
+    """The browser's own was answered when it opened, since the page stands still until then."""
+    stage.settle()
+    opened = len(stage.live.dialogs)
+    if opened > stage.memory.dialogs_seen:
+        stage.memory.dialogs_seen += match.re.pattern != ANSWER_BY_TYPING
+        return stage.statements.append(Compare(DIALOGS, "has_length", opened))
+    if match.re.pattern == ANSWER:
+        names = (
+            ("OK", "Yes", "Confirm", "Accept") if match["accepts"] else ("Cancel", "No", "Close", "Dismiss")
+        )
+        for name in names:
+            with suppress(NotFound):
+                return stage.act(_clickable(stage).one(f"{stage.words.hold(name)} in the dialog"), "click")
+    raise NotFound("No dialog is open.")

@@ -1,0 +1,122 @@
+"""Keeps a check from passing only because it was made too early.
+
+A test goes on as soon as an assertion holds, and "there is no error" holds of a page that has not loaded yet.
+"""
+
+import time
+from collections.abc import Sequence
+from dataclasses import replace
+
+from viber_gh.jobs.e2e.page.simulate import holds
+from viber_gh.jobs.e2e.program import (
+    PAGE,
+    TWO_FRAMES,
+    Check,
+    Compare,
+    Do,
+    Elapse,
+    Expect,
+    Statement,
+    expect,
+    is_absence,
+)
+from viber_gh.jobs.e2e.steps.stage import LONGEST_WATCH, Stage, is_watched
+
+_HEAD_START = 1.5
+_BRIEFLY = 1
+_LONGEST_WAIT = 60
+
+
+def _is_passive(stage: Stage, check: Check) -> bool:
+    """It could hold before the page has caught up."""
+    if not stage.last_action:
+        return False
+    if isinstance(check, Compare) or "page" in stage.last_action.traffic or not stage.history:
+        return is_absence(check)
+    return holds(stage.history[-1], check)
+
+
+def brief(stage: Stage, checks: Sequence[Check]) -> list[Check]:
+    """What was not there before the action must not come. Given five seconds, a toast would fade and pass."""
+
+    def is_for_what_never_was(check: Expect) -> bool:
+        return (
+            not check.seconds
+            and is_absence(check)
+            and bool(stage.page_before and holds(stage.page_before, check))
+        )
+
+    return [
+        replace(each, seconds=_BRIEFLY) if isinstance(each, Expect) and is_for_what_never_was(each) else each
+        for each in checks
+    ]
+
+
+def wait(stage: Stage, seconds: float) -> list[Statement]:
+    """Here the timers run out in earnest, and in the test they are run forward."""
+    start, seconds = time.monotonic(), min(seconds, _LONGEST_WAIT)
+    has_waited = False
+    while (left := start + seconds - time.monotonic()) > 0 and stage.live.may_still_change(
+        left, only_timers=True
+    ):
+        has_waited = True
+    if has_waited:
+        stage.look_again()
+    return [Elapse(seconds)] if has_waited else []
+
+
+def watch(stage: Stage, checks: Sequence[Check]) -> list[Statement]:
+    """Lets the page's timers run before a check that could hold too early and is not watched later."""
+    if not checks or not _is_passive(stage, checks[0]) or all(map(is_watched, checks)):
+        return []
+    if checks[0].subject == PAGE.then("page_errors"):
+        stage.end_round(LONGEST_WATCH, always=True)
+        return []
+    return wait(stage, _HEAD_START)
+
+
+def _landmark(stage: Stage) -> list[Statement]:
+    """Makes sure of the page, since nothing is on a wrong one either. An error page is never waited for."""
+    if any(each.is_page for each in stage.live.app.failures):
+        return []
+    page = stage.page
+    # A figure in a name may change with the data.
+    headings = (
+        each
+        for each in page.elements
+        if each.visible and each.tag == "h1" and not any(map(str.isdigit, each.text))
+    )
+    if locator := next(filter(None, map(stage.view.locators.of, headings)), None):
+        return [Do(locator.then("wait_for"))]
+    return (
+        [expect(PAGE, "to_have_title", page.title)]
+        if page.title and page.title.replace(" ", "").isalpha()
+        else []
+    )
+
+
+def before(stage: Stage, checks: Sequence[Check]) -> list[Statement]:
+    """Makes the last action wait for its response and drawing where the checks would not, and only there."""
+    if (
+        not checks
+        or not (action := stage.last_action)
+        or not isinstance(statement := action.statements[action.place], Do)
+    ):
+        return []
+    is_passive = _is_passive(stage, checks[0])
+    if not is_passive:
+        stage.last_action = None
+        is_last = action.statements is stage.statements or action.place == len(action.statements) - 1
+        if isinstance(checks[0], Expect) and is_last:
+            action.statements[action.place] = replace(statement, awaits=None)
+    elif "page" in action.traffic:
+        stage.last_action = replace(action, traffic=[], is_awaited=True)
+        is_loading = action.traffic[-1] != "page"
+        return [*[Do(PAGE.then("wait_for_load_state", "networkidle"))] * is_loading, *_landmark(stage)]
+    elif not action.is_awaited:
+        stage.last_action = replace(action, is_awaited=True)
+        if action.traffic[:1] == ["data"]:
+            action.statements[action.place] = replace(statement, awaits="data")
+        # Routers and frameworks draw after a click returns. Unlike `evaluate`, this outlives a redirect.
+        return [Do(PAGE.then("wait_for_function", TWO_FRAMES))]
+    return []

@@ -1,0 +1,132 @@
+"""Assertions on an element's state: ticked, selected, enabled, focused, empty."""
+
+from viber_gh.jobs.e2e.page.simulate import select
+from viber_gh.jobs.e2e.page.snapshot import TICKABLE, Element
+from viber_gh.jobs.e2e.program import Chain, Check, Pattern, expect, loosely
+from viber_gh.jobs.e2e.steps import lists
+from viber_gh.jobs.e2e.steps.groups import Group
+from viber_gh.jobs.e2e.steps.stage import Found, Stage
+from viber_gh.jobs.e2e.steps.words import NotFound, Unresolved
+
+_MATCHERS = {
+    "enabled": "to_be_enabled",
+    "disabled": "to_be_disabled",
+    "focused": "to_be_focused",
+    "editable": "to_be_editable",
+}
+_ATTRIBUTES = {
+    "invalid": ("aria-invalid", "true"),
+    "masked": ("type", "password"),
+    "expanded": ("aria-expanded", "true"),
+    "collapsed": ("aria-expanded", "false"),
+}
+_MARKS = ("aria-current", "aria-selected", "aria-pressed")
+_MARKING_CLASSES = ("selected", "active", "current", "is-active", "is-selected", "highlighted")
+
+
+def of_one(stage: Stage, found: Found, state: str, negated: bool) -> list[Check]:
+    element, locator = found.element, found.locator
+    if state in ("checked", "unchecked") or (state == "selected" and element and element.role in TICKABLE):
+        if lists.is_row(found):
+            locator = (
+                lists.in_row(stage.view, found, TICKABLE).locator
+                if element
+                else locator.then("get_by_role", "checkbox")
+            )
+        elif element and element.role not in TICKABLE:
+            raise Unresolved(f"{element} cannot be ticked.")
+        return [expect(locator, "to_be_checked", negated=negated != (state == "unchecked"))]
+    if state == "selected" and element:
+        return _selected(stage, found, element, negated)
+    if state == "empty" and element and element.role in ("list", "table", "grid", "listbox"):
+        return [expect(lists.rows_of(found), "to_have_count", 0, negated=negated)]
+    if state == "empty" and element and element.children and not element.is_field:
+        raise Unresolved("Say which fields or rows should be empty.")
+    if state == "empty":
+        return [
+            expect(
+                locator,
+                *(("to_have_value", "") if element and element.is_field else ("to_be_empty",)),
+                negated=negated,
+            )
+        ]
+    if state in _MATCHERS or state == "readonly":
+        return [
+            expect(locator, _MATCHERS.get(state, "to_be_editable"), negated=negated != (state == "readonly"))
+        ]
+    if state in ("required", "optional"):
+        if element and element.get("aria-required") == "true":
+            return [
+                expect(
+                    locator,
+                    "to_have_attribute",
+                    "aria-required",
+                    "true",
+                    negated=negated != (state == "optional"),
+                )
+            ]
+        return [expect(locator, "to_have_js_property", "required", negated == (state == "optional"))]
+    if state in _ATTRIBUTES:
+        return [expect(locator, "to_have_attribute", *_ATTRIBUTES[state], negated=negated)]
+    if state == "struck":
+        locator = (
+            locator.then("get_by_text", found.item, exact=True)
+            if lists.is_row(found) and found.item
+            else locator
+        )
+        return [expect(locator, "to_have_css", "text-decoration-line", "line-through", negated=negated)]
+    raise Unresolved
+
+
+def _selected(stage: Stage, found: Found, element: Element, negated: bool) -> list[Check]:
+    """By whichever mark this element or its neighbours carry."""
+    if element.tag == "option":
+        holder = next(each for each in element.ancestors if each.tag in ("select", "datalist"))
+        if locator := stage.view.locators.of(holder):
+            chosen = locator.then("locator", "option:checked").then("filter", has_text=exactly(element.text))
+            return [expect(chosen, "to_have_count", int(not negated))]
+    if lists.is_row(found):
+        raise Unresolved("Say what shows that a row is so: a ticked box, or a text.")
+    box = next(
+        (each for each in element.ancestors if sum(one.role == element.role for one in each.descendants) > 1),
+        element,
+    )
+    peers = [element, *(each for each in box.descendants if each.role == element.role)]
+    earlier = (each for page in stage.history for each in select(page, found.locator))
+    for peer in (*peers, *earlier):
+        if mark := next((name for name in _MARKS if peer.get(name) not in ("", "false")), None):
+            return [expect(found.locator, "to_have_attribute", mark, peer.get(mark), negated=negated)]
+        if name := next((each for each in _MARKING_CLASSES if each in peer.get("class").split()), None):
+            return [expect(found.locator, "to_contain_class", name, negated=negated)]
+        if (
+            peer.parent
+            and peer.parent.tag == "li"
+            and (
+                name := next(
+                    (each for each in _MARKING_CLASSES if each in peer.parent.get("class").split()), None
+                )
+            )
+        ):
+            return [
+                expect(lists.row(stage.view, element.text).locator, "to_contain_class", name, negated=negated)
+            ]
+    raise NotFound("Nothing on the page marks one of these as selected.")
+
+
+def of_several(group: Group, state: str, negated: bool) -> list[Check]:
+    if state not in ("checked", "unchecked"):
+        raise Unresolved
+    is_ticked = (state == "checked") != negated
+    if group.is_controls:
+        last = group.rows.calls[-1]
+        boxes = Chain(group.rows.root, group.rows.calls[:-1]).then(
+            last.name, *last.arguments, checked=is_ticked
+        )
+    else:
+        boxes = group.rows.then("get_by_role", "checkbox", checked=is_ticked)
+    total = [expect(group.rows, "to_have_count", group.count)] if group.is_all else []
+    return [*total, expect(boxes, "to_have_count", group.count)]
+
+
+def exactly(text: str) -> Pattern:
+    return Pattern(rf"^\s*{loosely(text)}\s*$")

@@ -1,0 +1,149 @@
+"""Takes the quoted parts out of a step, so that nothing in them can be read as grammar."""
+
+import re
+import tomllib
+import unicodedata
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from viber_gh.jobs.e2e.program import Secret
+
+_FIRST = 0xF0000
+LITERAL = "[\U000f0000-\U000ffffd]"
+"""One private character stands for each quoted part."""
+LITERALS = rf"{LITERAL}(?:(?:,? and |, ?){LITERAL})*"
+REMARK = re.compile(r" ?\(([^()]*)\)")
+ARTICLE = r"(?:(?:the|a|an|my|your) )"
+_NUMBERS = [
+    "zero",
+    "one",
+    "two",
+    "three",
+    "four",
+    "five",
+    "six",
+    "seven",
+    "eight",
+    "nine",
+    "ten",
+    "eleven",
+    "twelve",
+]
+_ORDINALS = ["first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth", "tenth"]
+NUMBER = rf"(?:\d{{1,6}}|{'|'.join(_NUMBERS)})"
+ORDINAL = rf"(?:[1-9]\d?(?:st|nd|rd|th)|last|{'|'.join(_ORDINALS)})"
+_QUOTED = re.compile(
+    r"""(?<!\w)(?:
+      "(?P<double>(?:\\"[^"]*?\\"|(?<=\s)"\w[^"]*"(?=[\s.,?!][^"]*"(?!\w))|[^"])*?)"(?!\w)
+    | “(?P<curly>(?:“[^“”]*”|[^“”])*)” | „(?P<german>[^“”]*)[“”]
+    | «\s?(?P<french>[^»]*?)\s?» | 「(?P<corner>[^」]*)」
+    | ['‘](?P<single>.*?)['’](?!\w) | `(?P<code>[^`]*)` | \*\*(?P<bold>[^*]+)\*\*
+    | (?<![^\s(])(?P<address>(?:https?://|\{\w+\}(?=[/\#])|/|\#/)(?:[^\s]*[^\s.,;)])?)(?=[.,;)]*(?:\s|$))
+    | (?P<variable>\$\{?[A-Z][A-Z0-9_]+\}?)
+    | (?P<private>[\U000f0000-\U000ffffd]))""",
+    re.VERBOSE | re.DOTALL,
+)
+# In quotes, "$USD" is text and "$SHOP_PASSWORD" is not.
+_VARIABLE = re.compile(r"\$(?:\{|(?=\w*(?:_|PASS|TOKEN|SECRET|KEY)))([A-Z][A-Z0-9_]+)\}?")
+
+
+class Unresolved(Exception):
+    """No rule could make statements of the words. Of several, the one with the highest rank is told."""
+
+    rank = 0
+
+    def __init__(
+        self, reason: str = "These words fit no built-in rule.", nearest: tuple[str, ...] = ()
+    ) -> None:
+        super().__init__(reason)
+        self.reason, self.nearest = reason, nearest
+
+
+class NotFound(Unresolved):
+    rank = 1
+
+
+class Ambiguous(Unresolved):
+    """No other reading is tried after this one, since that would be a guess."""
+
+    rank = 2
+
+
+@cache
+def vocabulary() -> dict[str, Any]:
+    return tomllib.loads(Path(__file__).with_name("vocabulary.toml").read_text(encoding="utf-8"))
+
+
+def among(name: str) -> str:
+    return f"(?:{vocabulary()['words'][name]})"
+
+
+def entry_for(table: str, text: str) -> str | None:
+    """The key whose alternatives include the text."""
+    return next((key for key, words in vocabulary()[table].items() if text.lower() in words.split("|")), None)
+
+
+def matches(pattern: str, text: str) -> re.Match[str] | None:
+    return _compiled(pattern).fullmatch(text)
+
+
+@cache
+def _compiled(pattern: str) -> re.Pattern[str]:
+    return re.compile(pattern, re.IGNORECASE)
+
+
+def number_of(word: str) -> int:
+    return int(word) if word.isdecimal() else _NUMBERS.index(word.lower())
+
+
+def index_of(ordinal: str) -> int:
+    word = ordinal.lower()
+    return -1 if word == "last" else _ORDINALS.index(word) if word in _ORDINALS else int(word[:-2]) - 1
+
+
+def without_article(text: str) -> str:
+    return re.sub(rf"(?i)^{ARTICLE}+", "", text.strip())
+
+
+class Words:
+    def __init__(self) -> None:
+        self._literals: list[str] = []
+
+    def hold(self, literal: str) -> str:
+        self._literals.append(literal)
+        return chr(_FIRST + len(self._literals) - 1)
+
+    def read(self, step: str) -> str:
+        def hold(match: re.Match[str]) -> str:
+            text = match[str(match.lastgroup)]
+            if match.lastgroup == "bold" and (inner := _QUOTED.fullmatch(text)):
+                return hold(inner)
+            if match.lastgroup == "variable":
+                return self.hold(f"${{{text.strip('${}')}}}")
+            if match.lastgroup == "address" and text == "/" and match.string[match.end() :].strip(". "):
+                return text
+            return self.hold(re.sub(r'\\"(.*?)\\"', r'"\1"', text) if match.lastgroup == "double" else text)
+
+        return " ".join(_QUOTED.sub(hold, unicodedata.normalize("NFC", step)).split()).rstrip(".!: ")
+
+    def text(self, held: str) -> str:
+        """The words, with each quoted part back in its place and without its quotes."""
+        return re.sub(LITERAL, lambda match: self._literal(match[0]), held)
+
+    def shown(self, held: str) -> str:
+        return re.sub(LITERAL, lambda match: f'"{self._literal(match[0])}"', held)
+
+    def each(self, held: str) -> list[str]:
+        return [self._literal(one) for one in re.findall(LITERAL, held)]
+
+    def value(self, held: str) -> str | Secret:
+        text = self.text(held)
+        named = matches(
+            r"(?:the )?(?:password|value|token|secret|key) (?:in|from|of) \$?((?-i:[A-Z][A-Z0-9_]+))", text
+        )
+        return Secret(match[1]) if (match := _VARIABLE.fullmatch(text) or named) else text
+
+    def _literal(self, character: str) -> str:
+        index = ord(character) - _FIRST
+        return self._literals[index] if index < len(self._literals) else "\ufffd"

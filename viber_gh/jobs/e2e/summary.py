@@ -1,0 +1,68 @@
+"""A run's results, as they pass from the job that ran a pull request's code to the one that may comment."""
+
+from collections import Counter
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Self
+
+from pydantic import BaseModel, Field, ValidationError
+
+from viber_gh.errors import BadInput
+from viber_gh.jobs.e2e.results import Result, Status, tally
+from viber_gh.templating.render import render_comment, render_uncached
+from viber_gh.text import escape
+
+_LISTED = 60
+_TEXT = 200
+
+
+class Entry(BaseModel):
+    name: str = Field(max_length=_TEXT)
+    status: Status
+    covers: str = Field(max_length=_TEXT)
+    detail: str = Field(max_length=_TEXT)
+
+
+class Summary(BaseModel):
+    """It is small enough for a job's output, and is checked like any other text from a pull request."""
+
+    counts: dict[Status, int]
+    entries: list[Entry] = Field(max_length=_LISTED)
+
+    @classmethod
+    def of(cls, results: Sequence[Result]) -> Self:
+        first = sorted(results, key=lambda each: each.status in ("passed", "manual"))[:_LISTED]
+        entries = [
+            Entry(
+                name=each.scenario.name[:_TEXT],
+                status=each.status,
+                covers=each.scenario.covers[:_TEXT],
+                detail=(each.failing_step or each.reason)[:_TEXT],
+            )
+            for each in first
+        ]
+        return cls(counts=Counter(each.status for each in results), entries=entries)
+
+    @classmethod
+    def read(cls, text: str) -> Self:
+        try:
+            return cls.model_validate_json(text)
+        except ValidationError as error:
+            raise BadInput(
+                "`e2e-results` is not what `viber-gh e2e run` wrote.", "Pass that output on as it is."
+            ) from error
+
+
+def text(summary: Summary | None, commit: str | None, run_url: str | None, root: Path | None) -> str:
+    """With no summary, the tests did not get to run."""
+    entries = summary.entries if summary else []
+    values = {
+        "counts": tally(summary.counts) if summary else "",
+        "scenarios": [
+            {key: escape.cell(value) for key, value in each.model_dump().items()} for each in entries
+        ],
+        "left_out": max(sum(summary.counts.values()) - len(entries), 0) if summary else 0,
+        "commit": commit,
+        "run_url": run_url,
+    }
+    return render_comment("e2e.md", root, **values) if root else render_uncached("comments/e2e.md", **values)

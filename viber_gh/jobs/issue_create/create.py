@@ -1,0 +1,151 @@
+"""Checks a new issue against its repository, creates it, and says what GitHub left out."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from viber_gh.errors import BadInput, Mistakes
+from viber_gh.github import target as targets
+from viber_gh.github.client import Client
+from viber_gh.github.model import Repo, Subject
+from viber_gh.github.reads.labels import sort_labels, unique
+from viber_gh.github.reads.repos import Record, Repository, absent, read_record, read_repository, read_viewer
+from viber_gh.github.target import Target
+from viber_gh.github.trust import MarkerTrust
+from viber_gh.github.writer import Outcome, Status, Writer
+from viber_gh.github.writes.base import Write
+from viber_gh.github.writes.creating import Attempt, CreateIssue
+from viber_gh.github.writes.finishing import AddToParent, AddToProject, Assign
+from viber_gh.jobs.issue_create.compose import Extras, NewIssue
+from viber_gh.jobs.triage.on_github import likely_duplicates
+from viber_gh.jobs.triage.report import Duplicate
+from viber_gh.text.redact import is_same_text
+
+
+@dataclass(frozen=True)
+class Prepared:
+    issue: NewIssue
+    subject: Subject
+    parent: tuple[Repo, Record] | None
+    skipped: tuple[str, ...]
+    duplicates: Sequence[Duplicate]
+
+
+@dataclass(frozen=True)
+class Created:
+    outcomes: list[Outcome]
+    record: Record | None
+    dropped: list[str]
+    failures: list[Outcome]
+    has_other_text: bool = False
+    """An earlier try got through, and the draft has been changed since."""
+
+
+def tracker_of(client: Client, wanted: Target) -> Repository:
+    """Forks have issues turned off, so a clone of one means its parent's."""
+    repository = read_repository(client, wanted.repo)
+    if not repository.has_issues and repository.parent and wanted.may_be_in_parent:
+        repository = read_repository(client, repository.parent)
+    if not repository.has_issues:
+        raise BadInput(f"{repository.repo} has issues turned off.", "Name another repository with --repo.")
+    return repository
+
+
+def prepare(client: Client, repository: Repository, issue: NewIssue, extras: Extras) -> Prepared:
+    viewer, repo = read_viewer(client), repository.repo
+    labels = sort_labels(client, repo, issue.labels, extras.labels)
+    mistakes, parent = list(labels.mistakes), None
+    try:
+        parent = _parent(client, repo, extras.parent) if extras.parent else None
+    except BadInput as error:
+        mistakes.append(f"--parent: {error.cause}")
+    if mistakes:
+        raise Mistakes(mistakes, "")
+    people = unique(*(viewer.rest_login if name == "@me" else name for name in issue.assignees))
+    teams = [f"`{name}` is not assigned: GitHub assigns no teams." for name in people if "/" in name]
+    subject = repository.subject(viewer, issue.title)
+    return Prepared(
+        issue=replace(
+            issue, labels=labels.usable, assignees=tuple(name for name in people if "/" not in name)
+        ),
+        subject=subject,
+        parent=parent,
+        skipped=(*labels.skipped, *teams),
+        duplicates=likely_duplicates(client, subject, issue.body, (*issue.labels, issue.type)),
+    )
+
+
+def _parent(client: Client, repo: Repo, reference: str) -> tuple[Repo, Record]:
+    address, number = targets.parse_reference(reference, "issues")
+    if address and address.host and not client.host.serves(address.host):
+        raise BadInput(f"{reference} is not on {client.host.name}.")
+    home = address.repo if address else repo
+    if home.owner.lower() != repo.owner.lower():
+        raise BadInput(f"GitHub needs the parent to belong to {repo.owner} too.")
+    if not (record := read_record(client, home, number)) or record.is_pull:
+        raise BadInput(f"{home} has no issue #{number}.")
+    return home, record
+
+
+def create(client: Client, prepared: Prepared, attempts: tuple[Attempt, ...], interval: float) -> Created:
+    issue, subject = prepared.issue, prepared.subject
+    writer = Writer(client, MarkerTrust(client, subject), interval=interval)
+    write = CreateIssue(
+        subject=subject,
+        key="issue",
+        body=issue.body,
+        labels=issue.labels,
+        assignees=issue.assignees,
+        type=issue.type,
+        attempts=attempts,
+    )
+    outcomes = list(writer.apply([write], subject=subject.name))
+    if not isinstance(record := outcomes[0].posted, Record):
+        return Created(outcomes, None, [], outcomes)
+    is_new = outcomes[0].status is Status.DONE
+    outcomes += writer.apply(_finishes(prepared, record, is_new=is_new), subject=subject.name)
+    if any(isinstance(each.write, Assign) for each in outcomes):
+        record = read_record(client, subject.repo, record.id) or record
+    failures = [each for each in outcomes if each.status in (Status.FAILED, Status.SKIPPED)]
+    # On the web, an outsider's issue simply stays out of the form's projects.
+    optional = [each for each in failures if isinstance(each.write, AddToProject | Assign) and each.is_final]
+    dropped = _dropped(issue, record) if record.id > attempts[0].newest_number else []
+    dropped += (
+        f"It is not in the project. {each.note}" for each in optional if isinstance(each.write, AddToProject)
+    )
+    is_same = is_same_text(record.title, issue.title) and is_same_text(record.body, issue.body.strip())
+    has_other_text = not is_new and not is_same
+    failures = [each for each in failures if each not in optional]
+    return Created(outcomes, record, dropped, failures, has_other_text)
+
+
+def _finishes(prepared: Prepared, record: Record, *, is_new: bool) -> list[Write]:
+    issue, subject = prepared.issue, replace(prepared.subject, number=record.id, url=record.url)
+    writes: list[Write] = []
+    # One unknown login makes GitHub refuse them all at creation, while this call skips just that one.
+    if is_new and len(issue.assignees) > 1 and not record.assignees:
+        writes.append(Assign(subject=subject, key="assignees", names=issue.assignees, on_pull=False))
+    if prepared.parent:
+        repo, parent = prepared.parent
+        writes.append(
+            AddToParent(
+                subject=subject, key="parent", child=record, parent_repo=repo, parent_number=parent.id
+            )
+        )
+    return writes + [AddToProject(subject=subject, key=each, project=each) for each in issue.projects]
+
+
+def _dropped(issue: NewIssue, record: Record) -> list[str]:
+    losses = [
+        ("label", absent(issue.labels, record.labels), ""),
+        ("assignee", absent(issue.assignees, record.assignees), ", and a login that can be assigned here"),
+        (
+            "type",
+            absent([issue.type] if issue.type else [], [record.type]),
+            ", and a type that the organisation has",
+        ),
+    ]
+    return [
+        f"GitHub dropped the {what}{'s' * (len(names) > 1)} {', '.join(names)}. That needs push access{more}."
+        for what, names, more in losses
+        if names
+    ]

@@ -1,0 +1,337 @@
+"""Begins a step, and checks, commits and records it. `plan next`, `plan done` and `plan run` work here."""
+
+import posixpath
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import AbstractContextManager, contextmanager
+from dataclasses import dataclass, replace
+from functools import cached_property, partial
+from pathlib import Path
+
+from viber_gh.errors import BadInput, ViberError, unless_damaged
+from viber_gh.formats.plans import homes
+from viber_gh.formats.plans.lint import lint
+from viber_gh.formats.plans.read import SIZE_LIMIT, read_plan
+from viber_gh.formats.plans.sent import Sent
+from viber_gh.formats.plans.standing import Standing, read_standing
+from viber_gh.formats.sources import Folder, text_of
+from viber_gh.git import staging, working
+from viber_gh.git.checkout import Checkout
+from viber_gh.git.command import decode, encode
+from viber_gh.git.snapshot import Snapshot
+from viber_gh.git.staging import OwnIndex
+from viber_gh.jobs.plan import checks, choose, ledger, scope
+from viber_gh.jobs.plan.base import find_base
+from viber_gh.jobs.plan.checks import Checker, Rejected
+from viber_gh.jobs.plan.commit import Change, Committer
+from viber_gh.jobs.plan.keep import Keeper
+from viber_gh.jobs.plan.message import Message, Request, compose
+from viber_gh.jobs.plan.record import Record, Records
+from viber_gh.jobs.plan.red import RedCheck
+from viber_gh.jobs.plan.scratch import Scratch
+from viber_gh.jobs.plan.step import Step
+from viber_gh.system import files
+
+
+@dataclass(frozen=True)
+class Passed:
+    """A step that has passed its checks, and is yet to be committed."""
+
+    tree: str
+    paths: Sequence[str]
+    reply: str
+
+
+@dataclass(frozen=True)
+class Finished:
+    commit: str | None
+    note: str
+    """What the user should know about the commit."""
+
+
+class Desk:
+    def __init__(
+        self, root: Path, path: str, *, is_run: bool, seconds: int, tell: Callable[[str], None]
+    ) -> None:
+        if path.startswith("../"):
+            raise BadInput(f"{path} is outside the repository.", "Move it in, such as to .ai_plans/.")
+        self.root, self.path, self.records = root, path, Records(root)
+        self.source = Folder(root, limit=SIZE_LIMIT)
+        self.checker = Checker(root, seconds, tell)
+        self.scratch = Scratch(root, files.SCRATCH / "work" / homes.name_of(path))
+        self.is_run = is_run
+        self._folder = f"{posixpath.dirname(path)}/" if is_run or path.startswith(homes.VIPER_PLANS) else None
+
+    @contextmanager
+    def alone(self) -> Iterator[None]:
+        with self.records.locked():
+            staging.require_ready_to_commit(self.root)
+            self._complete_interrupted()
+            yield
+
+    @cached_property
+    def standing(self) -> Standing:
+        if not (plan := read_plan(self.source, self.path)):
+            raise BadInput(f"There is no file {self.path}.", "`viber-gh plan list` shows the plans.")
+        if errors := [each for each in lint(plan) if each.level == "error"]:
+            raise ViberError(
+                f"The plan fails lint, so it was not started. {errors[0]}",
+                f"See all with: viber-gh plan lint {self.path}",
+            )
+        return read_standing(self.source, plan)
+
+    @property
+    def head(self) -> str:
+        return Snapshot.of(self.root, None).commit
+
+    def ready(self, *, passing_over: frozenset[str] = frozenset()) -> list[Step]:
+        tasks = choose.ready(self.standing, self._begun(), passing_over)
+        return [Step(self.standing.plan, task) for task in tasks]
+
+    def choose(self, name: str | None) -> Step | None:
+        standing, begun = self.standing, self._begun()
+        task = choose.named(standing, begun, name) if name else choose.first(standing, begun)
+        return Step(standing.plan, task) if task else None
+
+    def _begun(self) -> str | None:
+        record = self.in_hand()
+        return record.task if record else None
+
+    def in_hand(self, step: Step | None = None) -> Record | None:
+        record = self.records.load()
+        if not record or record.plan != self.path:
+            return None
+        is_other = step and (record.task, record.rounds) != (step.task.id, self._sent(step).rounds)
+        return None if is_other else record
+
+    def _sent(self, step: Step) -> Sent:
+        if not step.is_review:
+            return Sent()
+        file = posixpath.join(posixpath.dirname(self.path), Sent.file_for(step.task.review_keys[0]))
+        with unless_damaged(file, "Delete it, and run `viber-gh pr-feedback` again."):
+            return Sent.parse(text_of(self.source, file))
+
+    def begin(self, step: Step, *, is_driven: bool = False) -> Record:
+        reply = text_of(self.source, step.reply_file) if step.reply_file else None
+        record = Record(
+            self.path,
+            step.task.id,
+            self.head,
+            working.tree_now(self.root),
+            is_driven=is_driven,
+            reply=reply,
+            ignored=working.ignored(self.root),
+            terms=step.terms,
+            rounds=self._sent(step).rounds,
+            repositories=working.repositories(self.root),
+        )
+        return self.records.save(record)
+
+    def tree(self) -> str:
+        record = self.in_hand()
+        return working.tree_now(self.root, record.ignored if record else ())
+
+    def uncommitted(self) -> list[str]:
+        return [path for path in working.changed(self.root, self.head, self.tree()) if not self.is_own(path)]
+
+    def restore(self, guarded: Mapping[str, str | None]) -> list[str]:
+        """An agent must not widen its files, soften its check or mark itself done."""
+        now = self.texts(guarded)
+        tampered = [path for path, text in guarded.items() if now[path] != text]
+        for path in tampered:
+            copy = self.scratch.save_anew("changed", ".md", encode(now[path] or ""))
+            self.checker.tell(f"{path} was put back, and its changed text is in {copy}")
+            if (text := guarded[path]) is None:
+                (self.root / path).unlink()
+            else:
+                files.write_bytes(files.inside(self.root, self.root / path), encode(text))
+        return tampered
+
+    def texts(self, paths: Iterable[str]) -> dict[str, str | None]:
+        return {
+            path: None if (content := self.source.read(path)) is None else decode(content) for path in paths
+        }
+
+    def is_own(self, path: str, *, or_in_the_run: bool = True) -> bool:
+        """The plan and what is kept beside it, which no task need claim."""
+        own = (self.path, ledger.progress_path(self.standing), ledger.rulings_path(self.standing))
+        if path in own or (or_in_the_run and self._folder and path.startswith(self._folder)):
+            return True
+        plan = self.standing.plan
+        return "replies/" in path and any(path == Step(plan, task).reply_file for task in plan.tasks)
+
+    def require_fit_for_fixups(self) -> None:
+        """Refuses `--fixup` where it cannot work, before anything is run."""
+        if self._is_shared():
+            raise BadInput(
+                "This plan's progress is committed with each step, so its fixups would conflict.",
+                "Leave --fixup out. It is for a plan that git does not track, such as a review's.",
+            )
+        find_base(self.root, self.standing.plan)
+
+    def check(self, step: Step, record: Record, *, allow_empty: bool = False) -> Passed:
+        root, tree = self.root, self.tree()
+        changed = [
+            path
+            for path in working.changed(root, record.tree, tree)
+            if not self.is_own(path, or_in_the_run=step.may_write and (root / path).exists())
+        ]
+        checks.require_in_scope(step, changed)
+        checks.require_nothing_hidden(step, record, working.repositories(root))
+        # Work on the task's own files may have begun before the step did.
+        earlier = filter(step.claims, working.changed(root, record.base, tree)) if step.may_write else ()
+        paths = sorted({*changed, *earlier})
+        result, strays = tree, []
+        if step.is_review and record.knows_the_start:
+            result = scope.without_earlier_work(root, step, record, tree, paths)
+            # Stashing other work during the step is no change of the task's.
+            paths = sorted(set(paths).intersection(working.changed(root, record.base, result)))
+        elif step.is_review:
+            strays = scope.strays(root, step, tree, paths)
+            scope.require_no_half_move(root, tree, strays)
+            paths = sorted(set(paths).difference(strays))
+        reply = self._sent(step).new_in(self._written(step))
+        if step.is_question and not reply:
+            raise Rejected(
+                f"{step.task.id} is a question, and has no answer.",
+                f"Write it in {step.reply_file}. Words of an earlier round do not count.",
+            )
+        if step.may_write and not (paths or reply or allow_empty):
+            other = (
+                f"write why not, in new words, in {step.reply_file}"
+                if step.reply_file
+                else "add --allow-empty"
+            )
+            untracked = f" If {checks.listed(strays)} is its work, `git add` it." if strays else ""
+            raise Rejected(f"{step.task.id} changed nothing.", f"Do the task, or {other}.{untracked}")
+        with self.leaving_no_trace(tree):
+            self.checker.require_passing(step.commands)
+        red_check = RedCheck(self.checker, step, record, result)
+        if step.task.repro:
+            red_check.require_reproduced(paths)
+        elif step.task.needs_red_check:
+            red_check.require_new_tests(paths)
+        return Passed(result, paths, reply)
+
+    def _written(self, step: Step) -> str:
+        return (text_of(self.source, step.reply_file) or "").strip() if step.reply_file else ""
+
+    def keeping(self, own_reply: str | None) -> AbstractContextManager[None]:
+        folders = [
+            files.SCRATCH.as_posix(),
+            homes.VIPER_PLANS,
+            homes.PLAIN_PLANS,
+            *filter(None, [self._folder]),
+        ]
+        return Keeper(self.root, self.checker.tell).keeping(folders, self.scratch, own_reply)
+
+    @contextmanager
+    def leaving_no_trace(self, tree: str) -> Iterator[None]:
+        """What a check writes would be blamed on the next step."""
+        branch, head = Checkout(self.root).branch, self.head
+        try:
+            with self.keeping(None):
+                yield
+        finally:
+            if Checkout(self.root).branch != branch:
+                raise ViberError(f"A check left the branch {branch}.", "Switch back, and mend the check.")
+            if has_moved := self.head != head:
+                working.undo_commits(self.root, head)
+            if (after := self.tree()) != tree:
+                saved = self.scratch.save_patch("checks", tree, after)
+                working.take_back(self.root, tree, after)
+                self.checker.tell(f"what changed during the check was taken back, and is in {saved}")
+        if has_moved:
+            raise Rejected(
+                "A check moved the branch, which was put back.", "Take that command out of the check."
+            )
+
+    def finish(self, step: Step, record: Record, passed: Passed, request: Request) -> Finished:
+        """Commits a step that has passed, and marks it as done."""
+        tree = working.overlaid(self.root, self.head, passed.tree, passed.paths)
+        wording = compose(self.root, step, tree, passed.reply, request)
+        closing = ledger.with_state(self.source, self.standing, step.task.id, is_done=True)
+        notes = [wording.note]
+        if step.reply_file and wording.for_the_reply_file:
+            closing[step.reply_file] = f"{self._written(step)}\n\n{wording.for_the_reply_file}\n".lstrip("\n")
+            notes.append(f"Your words were added to the reply in {step.reply_file}.")
+        message = wording.message if step.may_write or self._is_shared() else None
+        commit = self._close(
+            record, passed, closing, message, partial(self._check_hooks_work, step, record, passed)
+        )
+        return Finished(commit, " ".join(filter(None, notes)))
+
+    def _check_hooks_work(self, step: Step, record: Record, passed: Passed, paths: Sequence[str]) -> None:
+        """What a hook has changed in the commit is held to the same terms as the rest of it."""
+        yours = set(working.changed(self.root, record.base, record.tree))
+        added = [path for path in paths if path not in passed.paths and not self.is_own(path)]
+        if strange := [
+            path for path in added if path in yours or not (step.may_change_any_file or step.claims(path))
+        ]:
+            raise Rejected(
+                f"A git hook added {checks.listed(strange)} to the commit, which was taken back.",
+                "If that belongs to the task, add it to its Files.",
+            )
+        self.checker.tell(f"a hook changed {checks.listed(paths)}, so the checks run again")
+        with self.leaving_no_trace(self.tree()):
+            self.checker.require_passing(step.commands)
+
+    def set_aside(self, step: Step, record: Record, patch: str | None) -> None:
+        task, tries = step.task.id, len(record.failures)
+        ruling = f"set aside after {tries} {'try' if tries == 1 else 'tries'}"
+        ruling += f", with its diff in {patch}" * bool(patch)
+        closing = ledger.with_state(self.source, self.standing, task, is_done=False)
+        closing |= ledger.with_ruling(
+            self.source,
+            self.standing,
+            task,
+            ruling,
+            record.failures[-1],
+            "it and what waits for it stay undone",
+        )
+        nothing = Passed(self.tree(), (), "")
+        message = Message(f"chore(viber): set {task} aside") if self._is_shared() else None
+        self._close(record, nothing, closing, message, self._refuse_hooks_work)
+
+    def _refuse_hooks_work(self, paths: Sequence[str]) -> None:
+        if strange := [path for path in paths if not self.is_own(path)]:
+            cause = (
+                f"A git hook added {checks.listed(strange)} to a commit of progress, which was taken back."
+            )
+            raise ViberError(cause, "Mend the hook, and run this again.")
+
+    def _is_shared(self) -> bool:
+        """Whether progress belongs in commits."""
+        if OwnIndex(self.root).listed(self.path):
+            return True
+        return self.is_run and not working.is_ignored(self.root, self.path)
+
+    def _close(
+        self,
+        record: Record,
+        passed: Passed,
+        closing: Mapping[str, str],
+        message: Message | None,
+        check_hooks_work: Callable[[Sequence[str]], None],
+    ) -> str | None:
+        """Makes the commit, if there is a message, and then writes the `closing` files."""
+        paths, committed = list(passed.paths), {}
+        if message and self._is_shared():
+            paths += filter(self.is_own, working.changed(self.root, self.head, passed.tree))
+            committed = dict(closing)
+        change = Change(message, Snapshot(self.root, passed.tree), paths, committed) if message else None
+        Committer(self.root, self.records).close(record, change, closing, check_hooks_work)
+        vars(self).pop("standing", None)
+        return self.head if message else None
+
+    def _complete_interrupted(self) -> None:
+        if (record := self.records.load()) and record.guarded:
+            self.restore(record.guarded)
+            self.records.save(replace(record, guarded={}))
+            if self.head != record.base:
+                raise ViberError(
+                    f"The run was killed during {record.task}, "
+                    "and there are new commits, which nothing has checked.",
+                    f"If they are the agent's, run `git reset {record.base[:10]}`. Then run this again.",
+                )
+        if record and record.closing:
+            Committer(self.root, self.records).complete(record)

@@ -1,0 +1,129 @@
+"""Keeps a copy of the files that git does not guard, while an agent or a check runs.
+
+Replies, notes and saved patches are ignored by git, so `git clean -fdx` deletes them. The copy lies in git's
+own folder, where it also outlasts a kill.
+"""
+
+import filecmp
+import os
+import shutil
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+from viber_gh.git.command import answer
+from viber_gh.git.staging import OwnIndex, git_folder
+from viber_gh.jobs.plan.scratch import Scratch
+from viber_gh.system import files
+from viber_gh.text.counts import first_of
+
+_NAMED_PATHS = 4
+# Browser reports are large, and a rerun makes them again.
+_NOT_KEPT = (files.SCRATCH / "e2e").as_posix() + "/"
+
+
+@dataclass(frozen=True)
+class Keeper:
+    root: Path
+    tell: Callable[[str], None]
+
+    @property
+    def _copy(self) -> Path:
+        return git_folder(self.root) / "viber-gh" / "kept"
+
+    @contextmanager
+    def keeping(self, folders: Sequence[str], scratch: Scratch, own_reply: str | None) -> Iterator[None]:
+        """Puts back those folders' ignored files that are deleted meanwhile, and replies that change."""
+        copy, draft = self._copy, self._copy.with_name("keeping")
+        self.recover()
+        shutil.rmtree(draft, ignore_errors=True)
+        draft.mkdir(parents=True)
+        for path in self._ignored_in(folders):
+            _copy_file(self.root / path, draft / path)
+        draft.rename(copy)
+        try:
+            yield
+        finally:
+            for path in _files_below(copy):
+                if "/replies/" in path and path != own_reply:
+                    self._undo_change(path, copy / path, scratch)
+            self.recover()
+
+    def recover(self) -> None:
+        """Puts back what is missing, also after a run that was killed."""
+        if not (copy := self._copy).exists():
+            return
+        missing = [path for path in _files_below(copy) if not os.path.lexists(self.root / path)]
+        for path in missing:
+            _copy_file(copy / path, files.inside(self.root, self.root / path))
+        if missing:
+            self.tell(f"deleted files were put back: {first_of(missing, _NAMED_PATHS)}")
+        shutil.rmtree(copy)
+
+    def _ignored_in(self, folders: Sequence[str]) -> list[str]:
+        index = OwnIndex(self.root)
+        found = (
+            path
+            for folder in folders
+            if (self.root / folder).is_dir()
+            for path in index.listed(folder, "--others", "--ignored", "--exclude-standard")
+        )
+        # A nested repository is listed with a slash, and `git clean` leaves it alone.
+        return sorted({path for path in found if not path.endswith("/") and not path.startswith(_NOT_KEPT)})
+
+    def _undo_change(self, path: str, copy: Path, scratch: Scratch) -> None:
+        """Another task's reply would be posted in the user's name."""
+        file = self.root / path
+        if file.is_file() and not file.is_symlink() and not filecmp.cmp(file, copy, shallow=False):
+            saved = scratch.save_anew("changed", file.suffix, file.read_bytes())
+            _copy_file(copy, files.inside(self.root, file))
+            self.tell(f"{path} was put back, and its changed text is in {saved}")
+
+
+class Hooks:
+    """The hooks in git's folder as they are now. No tree shows them, and they run in each commit."""
+
+    def __init__(self, root: Path) -> None:
+        self._folder = root / answer(root, "rev-parse", "--git-common-dir") / "hooks"
+        self._before = self._read()
+
+    def _read(self) -> dict[str, tuple[bytes, int]]:
+        found = (each for each in self._folder.glob("*") if each.is_file() and not each.is_symlink())
+        links = (each for each in self._folder.glob("*") if each.is_symlink())
+        return {each.name: (each.read_bytes(), each.stat().st_mode) for each in found} | {
+            each.name: (os.fsencode(each.readlink()), 0) for each in links
+        }
+
+    def put_back(self, scratch: Scratch) -> list[str]:
+        """Returns the hooks that had been changed, whose new text is saved."""
+        now = self._read()
+        changed = sorted(name for name in {*now, *self._before} if now.get(name) != self._before.get(name))
+        for name in changed:
+            hook = self._folder / name
+            if name in now:
+                scratch.save_anew(f"hook-{name}", ".txt", now[name][0])
+                hook.unlink()
+            if name in self._before:
+                _restore_hook(hook, *self._before[name])
+        return [f"the git hook {name}" for name in changed]
+
+
+def _restore_hook(hook: Path, content: bytes, mode: int) -> None:
+    if mode:
+        files.write_bytes(hook, content)
+        hook.chmod(mode)
+    else:
+        hook.parent.mkdir(exist_ok=True)
+        hook.symlink_to(os.fsdecode(content))
+
+
+def _files_below(folder: Path) -> list[str]:
+    found = (each for each in folder.rglob("*") if each.is_symlink() or each.is_file())
+    return sorted(each.relative_to(folder).as_posix() for each in found)
+
+
+def _copy_file(source: Path, destination: Path) -> None:
+    """With its time, by which a reply is known to be older than a follow-up."""
+    destination.parent.mkdir(parents=True, exist_ok=True)
+    shutil.copy2(source, destination, follow_symlinks=False)

@@ -1,0 +1,94 @@
+"""Writes the message of a task's commit."""
+
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from viber_gh.errors import BadInput
+from viber_gh.formats.plans.sent import for_a_commit
+from viber_gh.git import working
+from viber_gh.jobs.plan import fixup
+from viber_gh.jobs.plan.describe import describe
+from viber_gh.jobs.plan.step import Step
+from viber_gh.jobs.plan.subject import SUBJECT_LIMIT, agents_subject, split_message
+from viber_gh.text import escape
+
+
+@dataclass(frozen=True)
+class Message:
+    subject: str
+    body: str = ""
+    trailer: str = ""
+    fixup: str | None = None
+    """The `fixup!` line, which goes above the subject."""
+
+    def __str__(self) -> str:
+        return "\n\n".join(filter(None, [self.fixup, self.subject, for_a_commit(self.body), self.trailer]))
+
+
+@dataclass(frozen=True)
+class Request:
+    """How the step is to be committed."""
+
+    message: str = ""
+    """What the user gave with `-m`."""
+    agent_output: str = ""
+    as_fixup: bool = False
+
+
+@dataclass(frozen=True)
+class Wording:
+    message: Message | None
+    """None if the task gets no commit."""
+    for_the_reply_file: str = ""
+    """Words of `-m` that would not reach the reviewer otherwise."""
+    note: str = ""
+    """For the user."""
+
+
+def compose(root: Path, step: Step, tree: str, reply: str, request: Request) -> Wording:
+    """Words the commit that turns HEAD into `tree`. `reply` is what is new in the task's reply file."""
+    given, reply = escape.printable(request.message).strip(), escape.printable(reply)
+    has_change = bool(working.changed(root, "HEAD", tree))
+    if request.as_fixup and step.may_write and not has_change:
+        return _without_a_commit(step, given)
+    if step.is_review:
+        wording = _for_a_review(root, step, tree if has_change else None, given, reply, request.agent_output)
+    else:
+        wording = Wording(Message(escape.one_line(step.task.name), given))
+    if not (request.as_fixup and has_change and wording.message):
+        return wording
+    aim = fixup.aim(root, step.plan, step.task, tree)
+    return replace(wording, message=replace(wording.message, fixup=aim.subject), note=aim.note)
+
+
+def _for_a_review(root: Path, step: Step, tree: str | None, given: str, reply: str, output: str) -> Wording:
+    """Words a review task's commit. `tree` is None if it changes nothing."""
+    # A reply does not quote the subject of a commit that changes nothing, so there `-m` is the answer.
+    subject, rest = split_message(given) if tree or reply else ("", given)
+    body = "\n\n".join(filter(None, [reply, rest]))
+    if tree:
+        subject = subject or agents_subject(output, step.task) or describe(root, "HEAD", tree)
+        message = Message(subject, body, step.task.trailer)
+    elif body:
+        subject = subject or _on_its_file("Answer a review comment", step)
+        message = Message(subject, body, f"{step.task.trailer} (no change)")
+    else:
+        message = Message(_on_its_file("Make no change for a review comment", step))
+    # Where there is a reply file, it is posted in place of the commit's body.
+    return Wording(message, for_the_reply_file=rest if reply else "")
+
+
+def _without_a_commit(step: Step, given: str) -> Wording:
+    if given and not step.is_review:
+        raise BadInput(
+            f"{step.task.id} changed nothing, so with --fixup there is no commit for the message.",
+            "Leave out --fixup or the message.",
+        )
+    return Wording(None, given, "Nothing changed, so there is no commit.")
+
+
+def _on_its_file(subject: str, step: Step) -> str:
+    if len(step.task.files) != 1:
+        return subject
+    with_file = escape.one_line(f"{subject} on {step.task.files[0]}")
+    return with_file if len(with_file) <= SUBJECT_LIMIT else subject

@@ -1,0 +1,92 @@
+"""Opens the pull request and finishes it. Its text is kept on disk until all of that is done."""
+
+import hashlib
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from viber_gh.github.client import Client
+from viber_gh.github.model import Subject
+from viber_gh.github.reads.labels import unique
+from viber_gh.github.reads.repos import Record
+from viber_gh.github.trust import MarkerTrust
+from viber_gh.github.writer import Outcome, Status, Writer
+from viber_gh.github.writes.base import Write
+from viber_gh.github.writes.creating import CreatePull
+from viber_gh.github.writes.finishing import Assign, Label, RequestReviews
+from viber_gh.jobs.pr_create.route import Base, Head
+from viber_gh.system import files
+
+
+@dataclass(frozen=True)
+class NewPull:
+    title: str
+    body: str
+    head: Head
+    base: Base
+    is_draft: bool
+    labels: tuple[str, ...]
+    reviewers: tuple[str, ...]
+    assignees: tuple[str, ...]
+    """Beside its author."""
+
+
+@dataclass(frozen=True)
+class Opened:
+    record: Record | None
+    is_new: bool
+    outcomes: list[Outcome]
+    dropped: list[Outcome]
+    """Finishes that GitHub will not allow this account. They leave the pull request as good as it can be."""
+    failures: list[Outcome]
+
+
+def saved_text(root: Path, body: str) -> Path:
+    """Named by its content, so that no later text can replace it."""
+    name = hashlib.sha256(body.strip().encode(errors="replace")).hexdigest()[:10]
+    return files.inside(root, root / files.SCRATCH / "pr-create" / f"{name}.md")
+
+
+def save(root: Path, body: str) -> Path:
+    files.hide_scratch_from_git(root)
+    if not (path := saved_text(root, body)).exists():
+        files.write_text(path, f"{body}\n")
+    return path
+
+
+def open_pull(client: Client, subject: Subject, pull: NewPull, interval: float) -> Opened:
+    writer = Writer(client, MarkerTrust(client, subject), interval=interval)
+    write = CreatePull(
+        subject=subject,
+        key="pull request",
+        body=pull.body,
+        head_repo=pull.head.repo,
+        head=pull.head.branch,
+        base=pull.base.branch,
+        is_draft=pull.is_draft,
+    )
+    outcomes = list(writer.apply([write], subject=subject.name))
+    if not isinstance(record := outcomes[0].posted, Record):
+        return Opened(None, False, outcomes, [], outcomes)
+    if record.author.lower() == subject.viewer.rest_login.lower():
+        finishes = _finishes(replace(subject, number=record.id, url=record.url), pull)
+        outcomes += writer.apply(finishes, subject=subject.name)
+    unmet = [each for each in outcomes if each.status in (Status.FAILED, Status.SKIPPED)]
+    # Outsiders cannot assign themselves, and did not ask to.
+    dropped = [
+        each for each in unmet if each.is_final and isinstance(each.write, Assign) and not pull.assignees
+    ]
+    is_new = outcomes[0].status is Status.DONE
+    return Opened(record, is_new, outcomes, dropped, [each for each in unmet if each not in dropped])
+
+
+def assignees_of(pull: NewPull, subject: Subject) -> tuple[str, ...]:
+    return unique(*([] if subject.viewer.is_bot else [subject.viewer.login]), *pull.assignees)
+
+
+def _finishes(subject: Subject, pull: NewPull) -> list[Write]:
+    kinds = (
+        (Assign, assignees_of(pull, subject)),
+        (Label, pull.labels),
+        (RequestReviews, pull.reviewers),
+    )
+    return [kind(subject=subject, key=kind.action, names=names) for kind, names in kinds if names]

@@ -1,0 +1,150 @@
+"""Fills a pull request's template. Boxes, and questions that only the author can answer, are left open."""
+
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+
+from viber_gh.formats.forms import body as form_body
+from viber_gh.formats.forms.answers import Sheet
+from viber_gh.formats.forms.choices import Choices
+from viber_gh.formats.forms.model import Template
+from viber_gh.formats.forms.sections import BOX
+from viber_gh.jobs.pr_create import layout, links, stubs, wording
+from viber_gh.jobs.pr_create.layout import Section
+from viber_gh.jobs.pr_create.story import Story
+from viber_gh.text import escape, markdown
+
+_EXAMPLE = re.compile(rf"\b{links.KEYWORD}:? +{links.REFERENCE}", re.IGNORECASE)
+_PLACEHOLDER = re.compile(r"\{(type|summary|issue-number|entry)\}")
+
+
+@dataclass(frozen=True)
+class Body:
+    text: str
+    unanswered: tuple[str, ...] = ()
+
+
+def as_form(template: Template | None, story: Story) -> tuple[Template, list[Section]]:
+    """A form whose fields are prefilled. A Markdown template gives one field for each heading."""
+    if template and template.kind == "form":
+        return _prefilled(template, story), []
+    found = layout.sections(template.fields[0].prefilled if template else "")
+    if len(story.messages) == 1:
+        found = [each for each in found if not (each.is_optional and each.role == "changes")]
+    roles = [each.role for each in found]
+    # A title such as "Pull request description" yields to a heading below it that asks the same.
+    roles = [
+        None if found[n].has_subsections and role in roles[n + 1 :] else role for n, role in enumerate(roles)
+    ]
+    roles[layout.home_of_summary(found, roles)] = "summary"
+    parts = story.parts(roles)
+    fields = tuple(
+        replace(field, prefilled=parts.pop(role or "", ""))
+        for field, role in zip(layout.fields_of(found), roles, strict=True)
+    )
+    path = template.path if template else "the built-in template"
+    return Template(path, "markdown", path, fields), found
+
+
+def _prefilled(form: Template, story: Story) -> Template:
+    roles = [
+        wording.role_of(each.name) if each.type in ("textarea", "input") and not each.render else None
+        for each in form.fields
+    ]
+    if "summary" not in roles and "changes" in roles:
+        roles[roles.index("changes")] = "summary"
+    for place, field in enumerate(form.fields):
+        is_open = field.type == "textarea" and not field.render and roles[place] is None
+        if is_open and "summary" not in roles and wording.asks_for_description(field.description):
+            roles[place] = "summary"
+    parts = story.parts(roles) | {"issues": "\n".join(story.closing_lines())}
+    fields = []
+    for field, role in zip(form.fields, roles, strict=True):
+        # A list of files does not answer a required "How did you test it?".
+        text = "" if field.required and role == "testing" else parts.pop(role or "", "")
+        if field.type == "input":
+            text = text.replace("\n", ", ") if role == "issues" else "" if "\n" in text else text
+        fields.append(replace(field, prefilled=text) if text else field)
+    return replace(form, fields=tuple(fields))
+
+
+def body_of(sheet: Sheet, sections: Sequence[Section], story: Story) -> Body:
+    if sheet.template.kind == "form":
+        return Body(with_links(form_body.render(sheet.template, sheet.answers), story))
+    answers = [str(answer) for answer in sheet.answers.values()]
+    closing = _unlinked_yet("\n\n".join(answers), story)
+    values = {name: escape.line(value) for name, value in story.placeholders.items()}
+    has_stub = any(map(_has_stub, sections))
+    blocks, unanswered = [], []
+    for section, answer in zip(sections, answers, strict=True):
+        text = _own_text(section.text, values, closing, is_answered=bool(answer and section.heading))
+        answer, text = _with_ticks(answer, text)
+        if section.role == "issues" and closing and not has_stub:
+            answer = "\n\n".join(filter(None, [answer, "\n".join(closing)]))
+            text, closing = _own_text(section.text, values, [], is_answered=True), []
+        if section.heading and not (answer or text or section.has_subsections):
+            if section.is_optional:
+                continue
+            unanswered.append(section.name)
+            answer = form_body.NO_RESPONSE
+        blocks += [_own_text(section.heading, values, [], is_answered=False), answer, text]
+    return Body(with_links("\n\n".join(filter(None, blocks)), story), tuple(unanswered))
+
+
+def _with_ticks(answer: str, text: str) -> tuple[str, str]:
+    """A line of the user's that ticks one of the template's boxes does so in place."""
+    lines = text.split("\n")
+    places = {box[2]: number for number, line in enumerate(lines) if (box := BOX.fullmatch(line))}
+    choices, rest = Choices(list(places)), []
+    for line in answer.split("\n"):
+        if (box := BOX.fullmatch(line)) and (label := choices.match(box[2])):
+            lines[places[label]] = lines[places[label]].replace("[ ]", "[x]" if box[1].strip() else "[ ]", 1)
+        else:
+            rest.append(line)
+    return "\n".join(rest).strip("\n"), "\n".join(lines)
+
+
+def _has_stub(section: Section) -> bool:
+    prose = markdown.edit_prose(section.text, str, keep=lambda _: "`")
+    return any(map(stubs.in_line, prose.split("\n")))
+
+
+def _own_text(text: str, values: Mapping[str, str], closing: list[str], *, is_answered: bool) -> str:
+    """The template's own lines. The first stub such as `Fixes #` takes the closing lines out of `closing`."""
+
+    def edit_line(line: str) -> str | None:
+        stub = stubs.in_line(line)
+        if stub and closing:
+            bare = replace(stub, before=_without_examples(stub.before), after=_without_examples(stub.after))
+            filled = bare.filled(closing)
+            closing.clear()
+            return filled
+        if stub and stub.is_whole_line:
+            return None
+        if is_answered and not stub and "|" not in line and wording.is_placeholder(line):
+            return None
+        return _without_examples(line)
+
+    def edit(prose: str) -> str:
+        lines = (edit_line(line) for line in prose.split("\n"))
+        prose = "\n".join(line for line in lines if line is not None)
+        prose = _PLACEHOLDER.sub(lambda name: values[name[1]], prose)
+        return re.sub(r"\n\s*\n", "\n\n", prose)
+
+    return markdown.edit_prose(text, edit).strip("\n").rstrip()
+
+
+def _without_examples(line: str) -> str:
+    """An example such as "e.g. Fixes #123" would really close that issue."""
+    return _EXAMPLE.sub(lambda example: escape.unlinked(example[0]), line)
+
+
+def _unlinked_yet(text: str, story: Story) -> list[str]:
+    said = links.merged(links.in_text(text, story.base.repo, ""))
+    closes = {each.issue: each.closes or not story.base.is_default for each in said}
+    lacking = [each for each in story.links if each.issue not in closes or each.closes > closes[each.issue]]
+    return story.closing_lines(lacking)
+
+
+def with_links(text: str, story: Story) -> str:
+    return "\n\n".join(filter(None, [text, "\n".join(_unlinked_yet(text, story))]))

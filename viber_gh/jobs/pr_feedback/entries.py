@@ -1,0 +1,169 @@
+"""An open item with all that was worked out about it."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+
+from viber_gh.jobs.pr_feedback import bots, phrases, repeats, terms
+from viber_gh.jobs.pr_feedback.classify import Class
+from viber_gh.jobs.pr_feedback.headline import headline
+from viber_gh.jobs.pr_feedback.items import Feedback, Item, Message
+from viber_gh.jobs.pr_feedback.list_record import Dismissal
+from viber_gh.jobs.pr_feedback.locate import locate
+from viber_gh.jobs.pr_feedback.phrases import Tone
+from viber_gh.jobs.pr_feedback.place import Fate, Place
+from viber_gh.jobs.pr_feedback.timeline import Timeline
+from viber_gh.jobs.pr_feedback.today import Today
+from viber_gh.jobs.pr_feedback.turns import Judgement, Turn, judge
+from viber_gh.system.lazy import cached_property
+from viber_gh.text import escape, markdown
+
+_LAST_EXCHANGE = 2
+
+
+@dataclass(frozen=True)
+class Suggestion:
+    blocks: tuple[markdown.Fence, ...]
+    disputed_by: str | None
+
+
+@dataclass(frozen=True)
+class Entry:
+    number: int
+    item: Item
+    judgement: Judgement
+    """By its conversation alone, whether or not it was dismissed."""
+    place: Place | None
+    """None for a remark that is about no line."""
+    is_probably_fixed: bool
+    dismissed_by: str | None
+    like: Message | None
+    """The request that a comment such as "Same here" stands for."""
+
+    @property
+    def key(self) -> str:
+        return self.item.key
+
+    @property
+    def item_class(self) -> Class:
+        return self.judgement.item_class
+
+    @property
+    def planned_class(self) -> Class:
+        """An item that is picked needs at least an answer."""
+        return Class.QUESTION if self.item_class is Class.NO_ACTION else self.item_class
+
+    @property
+    def turn(self) -> Turn:
+        return Turn.NOBODY if self.dismissed_by else self.judgement.turn
+
+    @property
+    def reason(self) -> str:
+        return f"{self.dismissed_by} has dismissed it" if self.dismissed_by else self.judgement.reason
+
+    @property
+    def is_owed(self) -> bool:
+        return self.turn is Turn.AUTHOR
+
+    @property
+    def is_blocking(self) -> bool:
+        return self.judgement.is_blocking
+
+    @property
+    def is_thanked(self) -> bool:
+        """It has our reply, and nothing since but thanks."""
+        return (
+            bool(self.item.replies)
+            and self.item_class is Class.NO_ACTION
+            and all(
+                phrases.tone(each.text) not in (Tone.REQUEST, Tone.QUESTION)
+                or bots.confirms(each.comment, each.text)
+                for each in self.item.round
+            )
+        )
+
+    @cached_property
+    def request(self) -> Message:
+        """What the current round opens with."""
+        if self.item.replies and self.judgement.owed:
+            return self.judgement.owed[0].message
+        return next((each for each in self.item.round if each.text), self.item.messages[0])
+
+    @cached_property
+    def headline(self) -> str:
+        return headline(self.request.text, by_bot=self.request.comment.author.is_bot)
+
+    @cached_property
+    def terms(self) -> frozenset[str]:
+        return terms.telling(self.request.text)
+
+    @cached_property
+    def essentials(self) -> list[Message]:
+        """The comments that a task needs: the first, those still to answer, and the last exchange."""
+        said = [each for each in self.item.messages if each.text]
+        needed = {each.comment.id for each in said[:1] + said[-_LAST_EXCHANGE:]}
+        needed.update(ask.comment.id for ask in self.judgement.owed if not ask.is_answered)
+        return [each for each in said if each.comment.id in needed]
+
+    @property
+    def where(self) -> str:
+        if self.place is None:
+            return self.item.kind
+        path = escape.one_line(self.place.path)
+        return f"{path}:{self.place.line}" if self.place.line else path
+
+    @cached_property
+    def suggestion(self) -> Suggestion | None:
+        """From the last comment in this round that has one."""
+        said = self.item.round if self.item.thread else ()
+        for index, message in reversed(list(enumerate(said))):
+            fences = (
+                markdown.fences(message.comment.body) if "suggestion" in message.comment.body.lower() else []
+            )
+            if blocks := tuple(each for each in fences if each.language == "suggestion" and not each.quoted):
+                objections = (each for each in said[index + 1 :] if phrases.says("objection", each.text))
+                return Suggestion(blocks, next((each.comment.author.login for each in objections), None))
+        return None
+
+
+def survey(
+    feedback: Feedback, today: Today | None, dismissals: Sequence[Mapping[str, Dismissal]]
+) -> list[Entry]:
+    """Judges and places each open item. What is owed comes first, and of that what blocks."""
+    timeline = Timeline(feedback.pull)
+    anchors = {item.key: item.anchor for item in feedback.open if item.anchor}
+    places = dict(zip(anchors, locate(list(anchors.values()), today, feedback.pull.head_sha), strict=True))
+    repeated = repeats.requests_repeated(feedback)
+    entries = []
+    for item in feedback.open:
+        judgement, place = judge(item, timeline), places.get(item.key)
+        is_fixed = _only_opening_is_owed(item, judgement) and _was_changed_since(item, place, timeline, today)
+        given = (each[item.key] for each in dismissals if item.key in each)
+        dismissed_by = next((each.login for each in given if each.digest == item.digest), None)
+        entries.append(Entry(0, item, judgement, place, is_fixed, dismissed_by, repeated.get(item.key)))
+    entries.sort(key=lambda entry: (list(Turn).index(entry.turn), entry.is_owed and not entry.is_blocking))
+    return [replace(entry, number=number) for number, entry in enumerate(entries, 1)]
+
+
+def _only_opening_is_owed(item: Item, judgement: Judgement) -> bool:
+    """A later request may well be about the changed lines."""
+    owed = [ask.comment for ask in judgement.owed]
+    return judgement.item_class is Class.PROBLEM and owed == [item.opening] and not item.replies
+
+
+def _was_changed_since(item: Item, place: Place | None, timeline: Timeline, today: Today | None) -> bool:
+    if not (place and item.thread):
+        return False
+    if place.fate is Fate.UNCHECKED:
+        return item.thread.outdated and timeline.was_pushed_to_since(item.opening)
+    if place.fate not in (Fate.EDITED, Fate.GONE, Fate.FILE_GONE):
+        return False
+    # A comment on an early commit can be about lines that a later one had already changed.
+    if timeline.was_pushed_to_since(item.opening):
+        return True
+    head = timeline.pull.head_sha
+    has_local_commits = today is not None and not today.commit and today.checkout.head != head
+    return has_local_commits and item.thread.anchor.original_commit == head
+
+
+def owed(entries: Sequence[Entry]) -> list[Entry]:
+    return [entry for entry in entries if entry.is_owed]

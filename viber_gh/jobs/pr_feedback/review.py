@@ -1,0 +1,83 @@
+"""Everything that both halves of the job start from."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from viber_gh.config.schema import FeedbackConfig
+from viber_gh.errors import BadInput
+from viber_gh.git.checkout import Checkout
+from viber_gh.github.model import PullRequest
+from viber_gh.jobs.pr_feedback import standing
+from viber_gh.jobs.pr_feedback.drafts import Drafter, Drafts
+from viber_gh.jobs.pr_feedback.entries import Entry, survey
+from viber_gh.jobs.pr_feedback.items import Feedback, Marks, sort_out
+from viber_gh.jobs.pr_feedback.keys import Keys
+from viber_gh.jobs.pr_feedback.list_record import Dismissal, ListRecord
+from viber_gh.jobs.pr_feedback.today import Today
+from viber_gh.jobs.pr_feedback.workspace import State, Workspace
+from viber_gh.system.lazy import cached_property
+
+
+@dataclass(frozen=True)
+class Review:
+    feedback: Feedback
+    keys: Keys
+    checkout: Checkout | None
+    today: Today | None
+    workspace: Workspace
+    state: State
+    record: ListRecord
+    config: FeedbackConfig
+    typed: Mapping[str, str] = field(default_factory=dict)
+    """The replies that were given on the command line, by key."""
+
+    @property
+    def pull(self) -> PullRequest:
+        return self.feedback.pull
+
+    @cached_property
+    def entries(self) -> list[Entry]:
+        own = {key: Dismissal(self.pull.viewer.login, digest) for key, digest in self.state.dismissed.items()}
+        return survey(self.feedback, self.today, [self.record.dismissed, own])
+
+    @cached_property
+    def drafts(self) -> Drafts:
+        drafter = Drafter(self.feedback, self.keys, self.workspace, self.state, self.record, self.checkout)
+        return drafter.gather(self.typed)
+
+    @cached_property
+    def _entries_by_key(self) -> dict[str, Entry]:
+        return {entry.key: entry for entry in self.entries}
+
+    def entry(self, key: str) -> Entry | None:
+        return self._entries_by_key.get(key)
+
+    def keys_named_by(self, word: str) -> list[str]:
+        """By a key, a link, or the id of a task in the plan, which several items may share."""
+        if key := self.keys.named_by(word):
+            return [key]
+        records = [task for task in self.state.tasks if task.id == word.upper()]
+        return [task.key for task in [each for each in records if not each.closed_as] or records]
+
+    def keys_given_to(self, flag: str, values: Iterable[str]) -> list[str]:
+        """List numbers are refused: they shift as items leave the list, so a rerun would hit another."""
+        keys = []
+        for word in (part for each in values for part in each.replace(",", " ").split() or [""]):
+            if not (named := self.keys_named_by(word)):
+                raise BadInput(
+                    f"{flag}: `{word}` is not the key of an item in {self.pull.name}.",
+                    f"`viber-gh pr-feedback {self.pull.number}` lists the keys. Task ids and URLs work too.",
+                )
+            keys += named
+        return list(dict.fromkeys(keys))
+
+
+def read_review(
+    pull: PullRequest, marks: Marks, checkout: Checkout | None, root: Path, config: FeedbackConfig
+) -> Review:
+    feedback = sort_out(pull, marks, config.ignore)
+    today = standing.find_today(checkout, pull)
+    keys = Keys(pull, [*feedback.open, *feedback.answered, *feedback.resolved])
+    workspace = Workspace(root, pull)
+    return Review(feedback, keys, checkout, today, workspace, workspace.state(), ListRecord.of(pull), config)

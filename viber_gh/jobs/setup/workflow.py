@@ -1,0 +1,79 @@
+"""The workflow that setup writes, and the `uses:` reference in it."""
+
+import re
+from dataclasses import dataclass
+from pathlib import Path
+
+from viber_gh.config.schema import Config
+from viber_gh.errors import BadInput
+from viber_gh.jobs.setup import stamps
+from viber_gh.templating.render import render_uncached
+
+PATH = Path(".github", "workflows", "viber-gh.yml")
+E2E_PATH = PATH.with_name("viber-gh-e2e.yml")
+SPECS_PATH = PATH.with_name("viber-gh-specs.yml")
+_REFERENCE = re.compile(r"[\w-]+/[\w.-]+(?:/[\w./-]+)?@\w[\w./+-]*|\./[\w./-]*", re.ASCII)
+_USES = re.compile(r"^[ \t-]+uses: *['\"]?([^\s'\"]+)['\"]?(?: +# *(.*))?", re.MULTILINE)
+
+
+@dataclass(frozen=True)
+class Uses:
+    reference: str
+    remark: str = ""
+    """The comment after it, which names the version of a commit."""
+
+    @classmethod
+    def typed(cls, text: str) -> "Uses":
+        reference = re.sub(r"^(?:uses: *)?(?:https://github\.com/)?", "", text.strip())
+        if not _REFERENCE.fullmatch(reference):
+            raise BadInput(
+                f"`{text}` is not a reference to an action.",
+                "Write it as OWNER/NAME@COMMIT, or as ./PATH for a copy in this repository.",
+            )
+        return cls(reference)
+
+    @classmethod
+    def found_in(cls, workflow: str) -> "Uses | None":
+        found = [Uses(*each) for each in _USES.findall(workflow) if _REFERENCE.fullmatch(each[0])]
+        others = [each for each in found if not each.reference.startswith("actions/")]
+        # A copy may have any name, but where people added steps only ours is likely to have this one.
+        return next((each for each in others if "viber" in each.reference.lower()), next(iter(others), None))
+
+    @property
+    def can_change(self) -> bool:
+        return not re.fullmatch(r"\./.*|.*@[0-9a-f]{40}", self.reference)
+
+
+def own_jobs(workflow: str) -> list[str]:
+    """The values of the Action's `job` input, which mark a workflow that does not handle events."""
+    return re.findall(r"^ +job: *['\"]?(e2e|specs)\b", workflow, re.MULTILINE)
+
+
+def opens_pulls(workflow: str, config: Config) -> bool:
+    """Tell whether it opens pull requests with the workflow's own token, which a setting must allow."""
+    has_other_token = re.search(r"^ +token: (?!.*(?:github\.token|GITHUB_TOKEN))", workflow, re.MULTILINE)
+    return config.specs.on_merge == "pull-request" and not has_other_token
+
+
+def specs_text_for(uses: Uses) -> str:
+    return stamps.stamped(render_uncached("setup/specs.yml", uses=uses.reference, remark=uses.remark))
+
+
+def e2e_text_for(uses: Uses, config: Config) -> str:
+    values = {"uses": uses.reference, "remark": uses.remark, "is_typescript": config.e2e.lang == "ts"}
+    return stamps.stamped(render_uncached("setup/e2e.yml", **values))
+
+
+def text_for(uses: Uses, config: Config, *, has_e2e: bool) -> str:
+    return stamps.stamped(
+        render_uncached(
+            "setup/workflow.yml",
+            uses=uses.reference,
+            remark=uses.remark,
+            has_e2e=has_e2e,
+            archives=config.specs.on_merge != "off",
+            has_archive_command=config.commands.archive != "off",
+            sets_status=config.feedback.status,
+            wants_model=bool(config.models.any),
+        )
+    )

@@ -1,0 +1,29 @@
+"""Archives a run in git's objects alone, so that nothing of the repository is checked out."""
+
+import posixpath
+
+from viber_gh.formats.runs.run import keys_in
+from viber_gh.git.snapshot import Snapshot
+from viber_gh.git.staging import Index
+from viber_gh.jobs.spec import index, packing
+from viber_gh.jobs.spec.move import Move
+from viber_gh.jobs.spec.packing import Packed
+from viber_gh.jobs.spec.trees import Stored
+
+
+def archived(snapshot: Snapshot, packed: Packed) -> Snapshot:
+    """The tree that results."""
+    with Index.private(snapshot) as private:
+        moved = {new: snapshot.entries[old] for old, new in packed.kept.items()}
+        private.remove([*packed.kept, *packed.dropped])
+        private.place(moved)
+        private.write(packed.written, moved)
+        halfway, move = Stored(private.snapshot()), packed.move
+        edits = packing.around(halfway, move, packed.linking, table_of(halfway, move))
+        private.write(edits, halfway.snapshot.entries)
+        return private.snapshot()
+
+
+def table_of(tree: Stored, move: Move) -> str:
+    home = posixpath.dirname(move.destination)
+    return index.table(index.read_archive(tree, home, keys_in(home, tree.snapshot.entries)))

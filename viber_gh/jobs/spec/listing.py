@@ -1,0 +1,86 @@
+"""The open and the archived runs, and those of them that touched a path."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from viber_gh.config.conventions import Conventions
+from viber_gh.errors import BadInput
+from viber_gh.formats.plans.standing import State
+from viber_gh.formats.runs.run import read_run
+from viber_gh.git import history
+from viber_gh.git.snapshot import Snapshot
+from viber_gh.jobs.spec.commits import DEPTH
+from viber_gh.jobs.spec.index import read_archive
+from viber_gh.jobs.spec.move import OUTCOME
+from viber_gh.jobs.spec.trees import Working
+from viber_gh.text import markdown
+
+_COMMIT = re.compile(r"\b([0-9a-f]{7})[0-9a-f]{0,57}\b")
+
+
+@dataclass(frozen=True)
+class Listed:
+    key: str
+    path: str
+    title: str
+    state: str
+    """`open`, `finished`, `unreadable` or `archived`."""
+    done: int
+    total: int
+    issue: str
+
+
+def open_folders(tree: Working, conventions: Conventions) -> list[str]:
+    folders = (f"{conventions.runs}/{name}" for name in sorted(tree.names(conventions.runs)))
+    return [
+        each for each in folders if any((tree.root / each / name).exists() for name in ("plan.md", "spec.md"))
+    ]
+
+
+def every_run(tree: Working, conventions: Conventions) -> list[Listed]:
+    """The archive, and then the open runs, each oldest first."""
+    archive = read_archive(tree, conventions.archive, tree.names(conventions.archive))
+    return [
+        *(
+            Listed(each.key, each.folder, each.title, "archived", each.done, each.total, each.issue)
+            for each in archive
+        ),
+        *filter(None, (_open(tree, folder) for folder in open_folders(tree, conventions))),
+    ]
+
+
+def _open(tree: Working, folder: str) -> Listed | None:
+    try:
+        run = read_run(tree, folder)
+    except BadInput as error:
+        return Listed(Path(folder).name, folder, error.cause, "unreadable", 0, 0, "")
+    if not run:
+        return None
+    done, total = (
+        (len(run.standing.having(State.DONE)), len(run.standing.plan.tasks)) if run.standing else (0, 0)
+    )
+    return Listed(
+        run.key, folder, run.title, "open" if run.why_unfinished else "finished", done, total, run.issue
+    )
+
+
+def touching(
+    tree: Working, snapshot: Snapshot | None, runs: Sequence[Listed], paths: Sequence[str]
+) -> list[Listed]:
+    """Those that name a path, or a file below it, or whose outcome names a commit that changed it."""
+    # A folder's name alone is also a word of prose.
+    wanted = [f"{path}/" if (tree.root / path).is_dir() else path for path in paths]
+    naming = markdown.naming(wanted)
+    changes = (
+        {each.sha[:7] for each in history.log(snapshot, DEPTH, *paths) if each.parents} if snapshot else set()
+    )
+    pages = tree.contents([f"{run.path}/{name}" for run in runs for name in ("spec.md", "plan.md", OUTCOME)])
+    found = set()
+    for page, content in pages.items():
+        text = content.decode(errors="replace")
+        is_named = any(path in text for path in wanted) and naming.search(text)
+        if is_named or (page.endswith(OUTCOME) and changes.intersection(_COMMIT.findall(text))):
+            found.add(page.rpartition("/")[0])
+    return [run for run in runs if run.path in found]

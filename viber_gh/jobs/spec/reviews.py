@@ -1,0 +1,55 @@
+"""What GitHub knows of a run: its pull requests, and each review thread with its reply."""
+
+from collections.abc import Iterable
+from contextlib import suppress
+
+from viber_gh.github.client import Client
+from viber_gh.github.failures import Gone
+from viber_gh.github.model import PullRequest, Repo
+from viber_gh.github.reads.pulls import nodes, read_pull, repo_of, repository_in
+from viber_gh.github.trust import MarkerTrust
+from viber_gh.jobs.pr_feedback.items import sort_out
+from viber_gh.jobs.spec.commits import History
+from viber_gh.jobs.spec.trail import Exchange, Reviewed
+
+_MOST_LOOK_UPS = 40
+
+
+def read_reviews(
+    client: Client, repo: Repo, history: History, known: Iterable[PullRequest]
+) -> list[Reviewed]:
+    pulls = {pull.number: pull for pull in known}
+
+    def add(number: int) -> None:
+        # `(#12)` in a subject may be an issue.
+        with suppress(Gone):
+            pulls[number] = pulls.get(number) or read_pull(client, repo, number)
+
+    for number in history.pulls[-_MOST_LOOK_UPS:]:
+        add(number)
+    looked_up = 0
+    for sha in history.milestones:
+        is_known = any(
+            sha in (pull.merge_sha, *(each.sha for each in pull.commits)) for pull in pulls.values()
+        )
+        if not is_known and (looked_up := looked_up + 1) <= _MOST_LOOK_UPS:
+            answer = client.query("pulls_of_commit", owner=repo.owner, name=repo.name, commit=sha)
+            found = [
+                each
+                for each in nodes(repository_in(answer, repo)["object"], "associatedPullRequests")
+                if each["state"] != "CLOSED" and repo.same_as(repo_of(each["repository"]))
+            ]
+            # Every pull request that is stacked on one has its commits too, and is newer.
+            if found:
+                add(min(found, key=lambda each: (each["state"] != "MERGED", each["number"]))["number"])
+    return [Reviewed(pull, _exchanges(pull, MarkerTrust(client, pull))) for _, pull in sorted(pulls.items())]
+
+
+def _exchanges(pull: PullRequest, trust: MarkerTrust) -> list[Exchange]:
+    threads = [
+        Exchange(thread.comments[0], thread.comments[1:], thread.anchor.path, thread.resolved)
+        for thread in pull.threads
+    ]
+    feedback = sort_out(pull, trust.marks, ())
+    remarks = (item for item in (*feedback.answered, *feedback.open) if item.replies and not item.thread)
+    return threads + [Exchange(item.opening, item.replies, None, False) for item in remarks]

@@ -1,0 +1,133 @@
+"""Gives each part of a roadmap one issue under a parent, and notes it in the roadmap."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from viber_gh.errors import BadInput
+from viber_gh.formats.runs.run import Run
+from viber_gh.github.client import Client
+from viber_gh.github.failures import NotFound
+from viber_gh.github.model import TITLE_LIMIT, Author, Subject
+from viber_gh.github.reads.repos import Record, read_record
+from viber_gh.github.target import parse_reference
+from viber_gh.github.trust import MarkerTrust, first_line
+from viber_gh.github.writer import Outcome, Writer
+from viber_gh.github.writes.base import OpenIssue, Write
+from viber_gh.github.writes.finishing import AddToParent, CloseAsDone
+from viber_gh.jobs.spec import roadmap as roadmaps
+from viber_gh.jobs.spec.commits import started_at
+from viber_gh.jobs.spec.roadmap import Part, Roadmap
+from viber_gh.jobs.spec.trees import Working
+from viber_gh.system import files
+from viber_gh.templating.render import render_comment
+from viber_gh.text import escape
+
+
+@dataclass(frozen=True)
+class Wanted:
+    part: Part
+    record: Record | None
+    """Its issue, if it has one in the parent's repository."""
+    opening: OpenIssue | None
+    needs_attaching: bool
+    """It is not under the parent yet, and the server has sub-issues."""
+
+    @property
+    def needs_writes(self) -> bool:
+        return bool(self.opening or (self.record and self.needs_attaching))
+
+
+def survey(client: Client, parent: Subject, run: Run, roadmap: Roadmap, root: Path) -> list[Wanted]:
+    try:
+        listed = client.get_all(f"/repos/{parent.repo}/issues/{parent.number}/sub_issues")
+        children, can_attach = list(map(Record.of, listed)), True
+    except NotFound:
+        client.notify(f"This server has no sub-issues, so each part's issue only mentions #{parent.number}.")
+        children, can_attach = _marked_as_parts(client, parent, run), False
+    wanted = []
+    for number, part in enumerate(roadmap.parts, 1):
+        marker = f"<!-- viber-gh:part {parent.number} {part.key} -->"
+        title = escape.unlinked(escape.one_line(part.title))[:TITLE_LIMIT]
+        if part.issue:
+            record = _named(client, parent, part, roadmap)
+        else:
+            # Someone else may have run this, or made the issue by hand.
+            marked = (each for each in children if first_line(each.body) == marker)
+            titled = (
+                each for each in children if each.title == title and not each.body.startswith("<!-- viber")
+            )
+            record = next(marked, None) or next(titled, None)
+        values = {"number": number, "count": len(roadmap.parts), "parent": parent.number}
+        text = render_comment("part_issue.md", root, notes=list(map(escape.line, part.notes)), **values)
+        opening = OpenIssue(
+            subject=parent,
+            key=part.key,
+            title=title,
+            body=f"{marker}\n\n{text}",
+            labels=(),
+            not_before=started_at(run),
+            then=lambda _: None,
+        )
+        is_attached = record is not None and record.id in (parent.number, *(each.id for each in children))
+        wanted.append(
+            Wanted(part, record, None if record or part.issue else opening, can_attach and not is_attached)
+        )
+    return wanted
+
+
+def _marked_as_parts(client: Client, parent: Subject, run: Run) -> list[Record]:
+    """Find the issues that earlier runs opened for the parent, where it cannot list them itself."""
+    trust, since = MarkerTrust(client, parent), f"{started_at(run):%Y-%m-%dT%H:%M:%SZ}"
+    issues = map(Record.of, client.get_all(f"/repos/{parent.repo}/issues", state="all", since=since))
+    marked = (each for each in issues if each.body.startswith(f"<!-- viber-gh:part {parent.number} "))
+    return sorted(
+        (each for each in marked if trust.trusts(Author.named(each.author))), key=lambda each: each.id
+    )
+
+
+def _named(client: Client, parent: Subject, part: Part, roadmap: Roadmap) -> Record | None:
+    where = f"{roadmap.path}:{part.last_line}"
+    try:
+        address, number = parse_reference(part.issue, "issues")
+    except BadInput as error:
+        raise BadInput(f"{where}: {error.cause}", error.remedy) from error
+    if address and not address.repo.same_as(parent.repo):
+        return None
+    if not (record := read_record(client, parent.repo, number)) or record.is_pull:
+        raise BadInput(
+            f"{where}: {parent.repo} has no issue #{number}.", "Correct its `Issue:` line, or delete it."
+        )
+    return record
+
+
+def carry_out(
+    client: Client, writer: Writer, parent: Subject, wanted: Sequence[Wanted], run: Run, root: Path
+) -> Iterator[tuple[Wanted, list[Outcome]]]:
+    for each in wanted:
+        outcomes = list(writer.apply([each.opening], subject=parent.name)) if each.opening else []
+        opened = outcomes[0].posted if outcomes else None
+        record = each.record or (read_record(client, parent.repo, opened.id) if opened else None)
+        if record and each.needs_writes:
+            outcomes += writer.apply(_finishes(parent, each, record), subject=parent.name)
+        if record and not each.part.issue:
+            _note(root, run, each.part, record.url)
+        yield replace(each, record=record), outcomes
+
+
+def _finishes(parent: Subject, wanted: Wanted, record: Record) -> Iterator[Write]:
+    part, subject = wanted.part, replace(parent, number=record.id, url=record.url)
+    if part.is_built and not part.issue:
+        yield CloseAsDone(subject=subject, key=part.key)
+    if wanted.needs_attaching:
+        yield AddToParent(
+            subject=subject, key=part.key, child=record, parent_repo=parent.repo, parent_number=parent.number
+        )
+
+
+def _note(root: Path, run: Run, part: Part, url: str) -> None:
+    """The file is read again, since it may have been edited while GitHub was answering."""
+    now = roadmaps.read_roadmap(Working(root), run.folder)
+    path = files.inside(root / run.folder, root / now.path)
+    if same := next((each for each in now.parts if each.key == part.key and not each.issue), None):
+        files.write_bytes(path, roadmaps.with_issue(path.read_bytes(), same, url))

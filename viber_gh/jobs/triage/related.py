@@ -1,0 +1,130 @@
+"""What a maintainer would look up next about a file: its tests, importers, owners, commits and past specs."""
+
+import posixpath
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import cache
+
+from viber_gh.config.conventions import VIBER_CONFIG, archive_named_in
+from viber_gh.git.snapshot import Snapshot
+from viber_gh.jobs.triage.paths import is_import_of, module_of
+from viber_gh.jobs.triage.ranking import Search
+from viber_gh.jobs.triage.report import AffectedFile
+from viber_gh.jobs.triage.roles import is_named_as_test, path_matcher
+from viber_gh.jobs.triage.signals import terms_of_path
+from viber_gh.system.files import CONFIG_PATHS
+from viber_gh.text import markdown
+
+_SHOWN = 3
+_CODEOWNERS = (".github/CODEOWNERS", "CODEOWNERS", "docs/CODEOWNERS")
+
+
+def with_relations(files: Sequence[AffectedFile], snapshot: Snapshot, search: Search) -> list[AffectedFile]:
+    rules = _owner_rules(snapshot) if files else []
+    return [
+        replace(
+            file,
+            tests=_tests(file, search),
+            imported_by=_importers(file.path, search),
+            owners=_owners(file.path, rules),
+            commits=tuple(
+                [entry for entry in search.log if file.path in entry.paths][:_SHOWN]
+                or snapshot.start_log(1, file.path)()
+            ),
+        )
+        for file in files
+    ]
+
+
+def _imports(imports: str, importer: str, path: str) -> bool:
+    name = _import_name(path)
+    if name not in imports and ". " not in imports and "./ " not in imports:
+        return False
+    return any(
+        is_import_of(each, importer, path) for each in imports.split() if name in each or each[-1] in "./"
+    )
+
+
+@cache
+def _import_name(path: str) -> str:
+    return path.split("/")[-2] if path.endswith(".go") and "/" in path else module_of(path)[-1]
+
+
+def _importers(path: str, search: Search) -> tuple[str, ...]:
+    sources = search.index.sources.values()
+    found = [each.path for each in sources if each.path != path and _imports(each.imports, each.path, path)]
+    return tuple(sorted(found, key=lambda each: (each not in search.features, each)))
+
+
+def _tests(file: AffectedFile, search: Search) -> tuple[str, ...]:
+    """Tests that import the file, or that are named for it and use something that it defines."""
+    source = search.index.sources.get(file.path)
+    if source is None:
+        return ()
+    stem = module_of(file.path)[-1]
+    name, hint = terms_of_path([stem]), stem.lower().replace("_", "").replace("-", "")[:4]
+    symbols = [f" {each} " for each in (file.symbol or "").split(".") if len(each) > 3]
+    scored = []
+    for test in search.index.tests:
+        named = hint in test.path.lower().replace("_", "").replace("-", "") and name <= terms_of_path(
+            module_of(test.path)[-1:]
+        ) | {"".join(module_of(test.path)[-1].lower().split("test"))}
+        imports = _imports(test.imports, test.path, file.path)
+        # Some projects name a test for the function, as in `res.sendFile.js`.
+        for_symbol = bool(symbols) and symbols[-1].strip() in test.path.rpartition("/")[2]
+        if (
+            imports
+            or (for_symbol and symbols[-1] in test.names)
+            or (named and any(f" {each} " in test.names for each in source.defines[:200]))
+        ):
+            beside = posixpath.dirname(test.path) == posixpath.dirname(file.path)
+            uses = sum(each in test.names for each in symbols)
+            # A file among the tests that is not named as one is often a fixture.
+            fit = 2 * (named + for_symbol + is_named_as_test(test.path)) + imports + beside + uses
+            scored.append((-fit, test.path))
+    return tuple(path for _, path in sorted(scored)[:_SHOWN])
+
+
+def _owner_rules(snapshot: Snapshot) -> list[tuple[str, list[str]]]:
+    rules = []
+    for line in next(iter(snapshot.texts(_CODEOWNERS).values()), "").splitlines():
+        if parts := re.findall(r"(?:\\.|[^\s\\])+", re.sub(r"(?:^|\s)#.*", "", line)):
+            rules.append((parts[0], parts[1:]))
+    return rules
+
+
+def _owners(path: str, rules: Sequence[tuple[str, list[str]]]) -> tuple[str, ...]:
+    """The last rule that matches decides, even if it names nobody."""
+    for pattern, owners in reversed(rules):
+        literal = max(re.split(r"[*?/\\]", pattern), key=len)
+        if literal in path and not pattern.startswith("!") and path_matcher([pattern])(path):
+            # Unlike in .gitignore, `docs/*` stops at the folder's own files.
+            deeper = (
+                pattern.endswith("/*")
+                and "**" not in pattern
+                and path.count("/") > pattern.lstrip("/").count("/")
+            )
+            if not deeper:
+                return tuple(owners)
+    return ()
+
+
+def past_specs(snapshot: Snapshot, files: Sequence[AffectedFile]) -> tuple[str, ...]:
+    """The archived specs that name any of the files, newest first."""
+    texts = snapshot.texts([each.as_posix() for each in (*CONFIG_PATHS, VIBER_CONFIG)])
+    folder = f"{archive_named_in(texts.values())}/"
+    paths = [file.path for file in files if "\n" not in file.path]
+    if not paths or not any(path.startswith(folder) for path in snapshot.files):
+        return ()
+    whole_path = markdown.naming(paths)
+    naming = (
+        each
+        for each, text in snapshot.texts(snapshot.holding(paths, folder)).items()
+        if whole_path.search(text)
+    )
+    return tuple(
+        sorted({folder + each.removeprefix(folder).partition("/")[0] for each in naming}, reverse=True)[
+            :_SHOWN
+        ]
+    )

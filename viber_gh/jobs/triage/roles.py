@@ -1,0 +1,140 @@
+"""Tells source from tests, side files, and what is generated or vendored."""
+
+import posixpath
+import re
+import tomllib
+from collections.abc import Callable
+from enum import Enum, auto
+from functools import cache
+
+from viber_gh.git.snapshot import Snapshot
+from viber_gh.jobs.triage.words import RULES
+
+_HEAD_BYTES = 2500
+_MINIFIED_LINE = 300
+_COMMENT = re.compile(rb"^[ \t]*+(?:#|//|/?\*|--|;|<!--|\"\"\"|%).*", re.MULTILINE)
+_LINGUIST = re.compile(r"^(\S+)[ \t].*?(-|!)?linguist-(?:generated|vendored)(=false)?", re.MULTILINE)
+
+
+class Role(Enum):
+    SOURCE = auto()
+    TEST = auto()
+    SIDE = auto()
+    """Documents, settings and examples."""
+    LEFT_OUT = auto()
+
+
+@cache
+def _table() -> dict[str, str]:
+    return tomllib.loads((RULES / "files.toml").read_text(encoding="utf-8"))
+
+
+@cache
+def _pattern(name: str) -> re.Pattern[str]:
+    return re.compile(_table()[name], re.VERBOSE | re.IGNORECASE)
+
+
+@cache
+def endings(kind: str) -> frozenset[str]:
+    return frozenset(_table()[f"{kind}_endings"].split())
+
+
+def ending_of(path: str) -> str:
+    stem, _, ending = path.rpartition("/")[2].rpartition(".")
+    return ending.lower() if stem else ""
+
+
+def is_tooling(path: str) -> bool:
+    return "/" in path and bool(_pattern("tooling_folders").fullmatch(path.partition("/")[0]))
+
+
+def is_named_as_test(path: str) -> bool:
+    return bool(_pattern("test_names").fullmatch(path.rpartition("/")[2]))
+
+
+def roles_by_path(snapshot: Snapshot) -> dict[str, Role]:
+    marked = _marked_by_attributes(snapshot)
+    binary = endings("binary")
+    not_code = endings("prose") | endings("data") | {""}
+    roles: dict[str, Role] = {}
+    for path in snapshot.files:
+        name = path.rpartition("/")[2]
+        ending = ending_of(name)
+        if ending in binary or marked(path):
+            roles[path] = Role.LEFT_OUT
+        elif ending in not_code and not (not ending and path.startswith(("bin/", "exe/", "libexec/"))):
+            roles[path] = Role.SIDE
+        elif _pattern("generated_names").fullmatch(name):
+            roles[path] = Role.LEFT_OUT
+        else:
+            roles[path] = Role.TEST if is_named_as_test(name) else Role.SOURCE
+
+    holding_tests: set[str] = set()
+    for path in (path for path, role in roles.items() if role is Role.TEST):
+        while (path := posixpath.dirname(path)) and path not in holding_tests:
+            holding_tests.add(path)
+
+    @cache
+    def role_of_folder(folder: str) -> Role:
+        parent, _, name = folder.rpartition("/")
+        inherited = role_of_folder(parent) if parent else Role.SOURCE
+        if _pattern("vendored_folders").fullmatch(name) or (
+            not parent and _pattern("output_folders").fullmatch(name)
+        ):
+            return Role.LEFT_OUT
+        # A library's own `test` package, which helps its users to test, holds no tests itself.
+        ships = parent and name.lower() in ("test", "testing", "spec") and folder not in holding_tests
+        if inherited is Role.SOURCE and not ships and _pattern("test_folders").fullmatch(name):
+            return Role.TEST
+        # `com/example/` is a package.
+        is_side = _pattern("side_folders").fullmatch(name) and "/src/" not in f"/{parent}/"
+        return Role.SIDE if inherited is Role.SOURCE and is_side else inherited
+
+    for path, role in roles.items():
+        folder_role = role_of_folder(path.rpartition("/")[0])
+        if folder_role is Role.LEFT_OUT or (role is Role.SOURCE and folder_role is not Role.SOURCE):
+            roles[path] = folder_role
+    return roles
+
+
+def _marked_by_attributes(snapshot: Snapshot) -> Callable[[str], bool]:
+    """`linguist-generated` and `linguist-vendored`, which is how GitHub is told."""
+    texts = snapshot.texts([path for path in snapshot.files if path.endswith(".gitattributes")])
+    lines = []
+    for name, text in sorted(texts.items(), key=lambda each: each[0].count("/")):
+        folder = name.removesuffix(".gitattributes")
+        for pattern, unset, false in _LINGUIST.findall(text):
+            anchored = pattern.lstrip("/") if "/" in pattern.rstrip("/") else f"**/{pattern}"
+            if not pattern.startswith("#"):
+                lines.append(f"{'!' if unset or false else ''}/{folder}{anchored}")
+    return path_matcher(lines) if lines else lambda path: False
+
+
+def path_matcher(lines: list[str]) -> Callable[[str], bool]:
+    """Patterns as in .gitignore. One that git would ignore is ignored."""
+    from pathspec import GitIgnoreSpec
+
+    def is_valid(line: str) -> bool:
+        try:
+            return GitIgnoreSpec.from_lines([line]) is not None
+        except (ValueError, re.error):
+            return False
+
+    return GitIgnoreSpec.from_lines(filter(is_valid, lines)).match_file
+
+
+def is_machine_made(content: bytes) -> bool:
+    head = content[:_HEAD_BYTES]
+    if b"\0" in head or len(content) > _HEAD_BYTES + _MINIFIED_LINE * content.count(b"\n"):
+        return True
+    lowered = head.lower()
+    if (
+        b"generated" not in lowered
+        and b"t edit" not in lowered
+        and b"t modify" not in lowered
+        and b"bison" not in lowered
+    ):
+        return False
+    # Only the opening comments: a generator's own code holds the notice that it writes.
+    comments = _COMMENT.findall(b"\n".join(head.split(b"\n", 25)[:25]))
+    return bool(_pattern("generated_notice").search(b" ".join(comments).decode(errors="replace")))
