@@ -8,7 +8,7 @@ from scipy.optimize import minimize
 from scipy.special import softmax
 
 from benchmarks.triage_data import parser, print_accuracy, read_issues, weights_without
-from viber_gh.git.snapshot import Snapshot
+from viber_gh.git.snapshot import CommitTree
 from viber_gh.jobs.triage import clues, ranking
 from viber_gh.jobs.triage.words import RULES
 
@@ -23,7 +23,7 @@ HIGH_PRECISION, UNPLACED_SHARE = 0.93, 0.04
 
 
 def features_of(issue):
-    snapshot = Snapshot.of(issue["clone"], issue["base_commit"])
+    snapshot = CommitTree.of(issue["clone"], issue["base_commit"])
     return dict(ranking.search(snapshot, clues.read(issue["title"], issue["body"]), may_write=True).features)
 
 

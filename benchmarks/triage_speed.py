@@ -13,7 +13,7 @@ from benchmarks.speed import PROJECT, timed
 from benchmarks.triage_data import parser, read_issues
 from tests.standin.developer import COMMAND
 from tests.standin.world import git
-from viber_gh.git.snapshot import Snapshot
+from viber_gh.git.snapshot import CommitTree
 from viber_gh.jobs.triage import index
 
 BM25S = """
@@ -52,7 +52,7 @@ def main():
         -arguments.runs :
     ]
     compileall.compile_dir(PROJECT / "viber_gh", quiet=1)
-    snapshot = Snapshot.of(issues[-1]["clone"], issues[-1]["base_commit"])
+    snapshot = CommitTree.of(issues[-1]["clone"], issues[-1]["base_commit"])
     indexed = index.build(snapshot, [], may_write=False)
     contents = snapshot.read([*indexed.sources, *(test.path for test in indexed.tests)])
 

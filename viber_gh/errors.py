@@ -17,7 +17,7 @@ class BadInput(ViberError):
     exit_code = 2
 
 
-class Mistakes(BadInput):
+class InvalidAnswers(BadInput):
     """All that is wrong with the input, so that one more try is enough."""
 
     def __init__(self, mistakes: Sequence[str], remedy: str) -> None:

@@ -5,7 +5,7 @@ from tests.events.conftest import BOT, Runner, ours
 from tests.standin import payloads
 from tests.standin.server import BAD_GATEWAY
 from viber_gh.events import dispatch
-from viber_gh.events.context import Settings
+from viber_gh.events.context import EventSettings
 from viber_gh.github.client import Client
 from viber_gh.github.host import Token, from_environment
 
@@ -288,7 +288,7 @@ def test_a_reviews_run_leaves_the_replies_to_the_run_of_the_push(
     thread = pull.thread("This rounds too early.")
     fix(ada, thread)
     host, token = from_environment(runner.environment), Token(runner.environment["GH_TOKEN"], "the test")
-    settings = Settings(dry_run=False, write_interval=1, model_timeout=1, config_path=None, clone=None)
+    settings = EventSettings(dry_run=False, write_interval=1, model_timeout=1, config_path=None, clone=None)
 
     def sleep(seconds):
         if seconds == 30:

@@ -8,7 +8,7 @@ from tests.forms.samples import BODY, BUG, FIELDS, FOLDER, GUIDE, IDEA, form_wit
 from tests.issue_create.conftest import BUG_REPORT
 from viber_gh.errors import BadInput
 from viber_gh.formats.forms.answer_file import read_answers
-from viber_gh.formats.forms.answers import Sheet
+from viber_gh.formats.forms.answers import FormAnswers
 from viber_gh.formats.forms.model import Field, Template
 
 ANSWERS = (
@@ -108,7 +108,7 @@ def test_no_word_of_an_answer_is_dropped_as_a_comment_and_real_comments_are_allo
         Field("os", "dropdown", "OS", options=("Linux",)),
         Field("n", "dropdown", "N", options=("#1",)),
     ]
-    sheet = Sheet(Template("a.yml", "form", "A", tuple(fields)))
+    sheet = FormAnswers(Template("a.yml", "form", "A", tuple(fields)))
 
     notes = []
 

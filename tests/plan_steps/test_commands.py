@@ -4,12 +4,12 @@ import pytest
 
 from tests.plan_steps.conftest import steps, tasks
 from viber_gh.formats.plans.read import parse
-from viber_gh.jobs.plan.step import Step
+from viber_gh.jobs.plan.step import PlanStep
 
 
 def commands(text):
     plan = parse(text, "p")
-    return [(each.text, each.exit_code) for each in Step(plan, plan.tasks[0]).commands]
+    return [(each.text, each.exit_code) for each in PlanStep(plan, plan.tasks[0]).commands]
 
 
 @pytest.mark.parametrize(

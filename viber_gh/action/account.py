@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from viber_gh.events.result import Result
-from viber_gh.github.writer import Status
+from viber_gh.events.result import EventResult
+from viber_gh.github.writer import WriteStatus
 from viber_gh.github.writes.commits import PushCommit
 from viber_gh.templating.render import render_uncached
 from viber_gh.text import escape
@@ -25,7 +25,7 @@ class Remark:
         return cls(finding.level, str(finding), finding.path, finding.line)
 
 
-def remarks(result: Result) -> list[Remark]:
+def remarks(result: EventResult) -> list[Remark]:
     said = [Remark("error", str(error)) for error in result.errors]
     said += (Remark("error", f"Could not {each.write.action}. {each.note}") for each in result.failures)
     said += map(Remark.of, result.findings)
@@ -40,12 +40,14 @@ def remarks(result: Result) -> list[Remark]:
             said += [Remark("notice", cause), Remark("warning", result.denied[0].note)]
     said += (Remark("warning", warning) for warning in result.warnings)
     said += (
-        Remark("warning", each.note) for each in result.outcomes if each.status is Status.DONE and each.note
+        Remark("warning", each.note)
+        for each in result.outcomes
+        if each.status is WriteStatus.DONE and each.note
     )
     return list(dict.fromkeys(said))
 
 
-def summary(result: Result, *, dry_run: bool) -> str:
+def summary(result: EventResult, *, dry_run: bool) -> str:
     said = remarks(result)
     return render_uncached(
         "action/summary.md",
@@ -61,11 +63,11 @@ def summary(result: Result, *, dry_run: bool) -> str:
     )
 
 
-def outputs(result: Result) -> dict[str, object]:
+def outputs(result: EventResult) -> dict[str, object]:
     posted = [each.url for each in result.outcomes if each.write.key in result.reports and each.write.body]
     return {
         "jobs": result.jobs,
-        "writes": sum(each.status is Status.DONE for each in result.outcomes),
+        "writes": sum(each.status is WriteStatus.DONE for each in result.outcomes),
         "read-only": result.is_read_only,
         "comment-url": next(filter(None, posted), ""),
         **result.facts,

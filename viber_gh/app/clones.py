@@ -11,14 +11,14 @@ from filelock import FileLock, Timeout
 from viber_gh.app.settings import ServerSettings
 from viber_gh.errors import BadInput
 from viber_gh.git.fetch import fetch_again, fetch_branch
-from viber_gh.git.snapshot import Snapshot
+from viber_gh.git.snapshot import CommitTree
 from viber_gh.github.client import Client
 from viber_gh.github.model import Repo
 from viber_gh.github.reads.repos import read_repository
 from viber_gh.jobs.spec.commits import DEPTH
 from viber_gh.jobs.triage import cache
 
-Fetch = Callable[[Repo, str | None, str | None], Snapshot]
+Fetch = Callable[[Repo, str | None, str | None], CommitTree]
 # Written last, so a folder without it is half made. Its date is that of the last use.
 _SIZE = "viber-gh-size"
 
@@ -34,7 +34,7 @@ class Clones:
         held: set[Path] = set()
         with ExitStack() as cleanup:
 
-            def fetch(repo: Repo, branch: str | None, known_tip: str | None) -> Snapshot:
+            def fetch(repo: Repo, branch: str | None, known_tip: str | None) -> CommitTree:
                 folder = self._folder / str(installation) / f"{repo.owner}+{repo.name}.git".lower()
                 if folder not in held:
                     cleanup.enter_context(self._lock(folder))
@@ -101,7 +101,7 @@ class Clones:
                     total -= size if used else 0
 
 
-def _fetch(folder: Path, url: str, token: str, branch: str | None, known_tip: str | None) -> Snapshot:
+def _fetch(folder: Path, url: str, token: str, branch: str | None, known_tip: str | None) -> CommitTree:
     snapshot = fetch_again(folder, url, token, branch, known_tip) if (folder / _SIZE).exists() else None
     if not snapshot:
         _delete(folder)

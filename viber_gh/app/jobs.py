@@ -15,13 +15,13 @@ from viber_gh.app.store import Store
 from viber_gh.config.schema import ModelConfig, ModelsConfig
 from viber_gh.errors import BadInput, NotAuthenticated, ViberError
 from viber_gh.events import dispatch
-from viber_gh.events.context import Hosted, Settings
-from viber_gh.events.result import Result
+from viber_gh.events.context import AppServices, EventSettings
+from viber_gh.events.result import EventResult
 from viber_gh.github.failures import RateLimited, Refused, TimedOut
 from viber_gh.github.model import Repo
 from viber_gh.github.payload import read_event
 from viber_gh.github.reads import contents
-from viber_gh.github.writer import Outcome, Status
+from viber_gh.github.writer import WriteOutcome, WriteStatus
 from viber_gh.github.writes.acknowledgements import React
 from viber_gh.github.writes.checks import ReportCheck
 from viber_gh.templating import render
@@ -34,7 +34,7 @@ _NO_CHECKS = "No check run was posted, because the installation lacks `checks: w
 
 
 @dataclass(frozen=True)
-class Verdict:
+class DeliveryResult:
     kind: Literal["done", "limited", "failed", "hopeless"]
     detail: str
     wait: float = 0
@@ -50,7 +50,7 @@ class Jobs:
         model = ModelConfig.model_validate({"model": settings.model, "base-url": settings.model_url})
         self._models = ModelsConfig(default=model if settings.model else None)
 
-    def attempt(self, delivery: Delivery) -> Verdict:
+    def attempt(self, delivery: Delivery) -> DeliveryResult:
         logs.delivery_id.set(delivery.id)
         render.is_confined.set(True)
         started, head = time.time(), None
@@ -65,7 +65,7 @@ class Jobs:
         except Exception as error:  # One job's fault must not take the others' server down.
             logs.warning("Unexpected error.", with_traceback=True)
             kind: Literal["failed", "hopeless"] = "failed" if isinstance(error, OSError) else "hopeless"
-            verdict = Verdict(kind, redact(f"Unexpected {type(error).__name__}: {error}"))
+            verdict = DeliveryResult(kind, redact(f"Unexpected {type(error).__name__}: {error}"))
         if verdict.kind in ("done", "hopeless"):
             self.refreshes.note(delivery, started, head, is_parked=verdict.kind == "hopeless")
         log = logs.info if verdict.kind == "done" else logs.warning
@@ -77,7 +77,7 @@ class Jobs:
         )
         return verdict
 
-    def _remove(self, delivery: Delivery) -> Verdict:
+    def _remove(self, delivery: Delivery) -> DeliveryResult:
         repositories = delivery.payload["repositories"] if delivery.event != "installation" else None
         self.tokens.forget(delivery.installation)
         self.clones.remove(delivery.installation, repositories)
@@ -90,24 +90,26 @@ class Jobs:
                 and (repositories is None or each.is_about(repositories))
             ]
             self.store.discard(lost)
-        return Verdict("done", "Forgot the tokens, and the clones and parked deliveries of what it has lost.")
+        return DeliveryResult(
+            "done", "Forgot the tokens, and the clones and parked deliveries of what it has lost."
+        )
 
-    def _handle(self, delivery: Delivery) -> Result:
+    def _handle(self, delivery: Delivery) -> EventResult:
         repo = read_event(delivery.event, delivery.payload).repo
         token = self.tokens.for_repository(delivery.installation, repo.name)
         connect = partial(self.tokens.client, token)
         with self.clones.lent(delivery.installation, connect) as fetch:
-            settings = Settings(
+            settings = EventSettings(
                 dry_run=False,
                 write_interval=self._settings.write_interval,
                 model_timeout=self._settings.model_timeout,
                 config_path=None,
                 clone=None,
-                hosted=Hosted(fetch, partial(self._owners_config, delivery), self._models),
+                hosted=AppServices(fetch, partial(self._owners_config, delivery), self._models),
             )
             return dispatch.handle(delivery.event, delivery.payload, connect, settings)
 
-    def _judge(self, delivery: Delivery, result: Result) -> Verdict:
+    def _judge(self, delivery: Delivery, result: EventResult) -> DeliveryResult:
         for warning in result.warnings:
             logs.warning(warning)
         if failures := _failures(result):
@@ -116,8 +118,8 @@ class Jobs:
             # A new token has the permission as soon as it is granted.
             self.tokens.forget(delivery.installation)
             logs.warning(_NO_CHECKS)
-            return Verdict("done", f"{_account(result)} {_NO_CHECKS}")
-        return Verdict("done", _account(result))
+            return DeliveryResult("done", f"{_account(result)} {_NO_CHECKS}")
+        return DeliveryResult("done", _account(result))
 
     def _owners_config(self, delivery: Delivery, path: str) -> bytes | None:
         if not (token := self.tokens.to_read(delivery.installation, ".github")):
@@ -125,17 +127,19 @@ class Jobs:
         with self.tokens.client(token) as client:
             return contents.read_file(client, Repo(delivery.owner, ".github"), path)
 
-    def _verdict(self, delivery: Delivery, errors: list[ViberError]) -> Verdict:
+    def _verdict(self, delivery: Delivery, errors: list[ViberError]) -> DeliveryResult:
         detail = redact(
             " ".join(dict.fromkeys(str(each) if _is_lasting(each) else each.cause for each in errors))
         )
         if any(isinstance(each, NotAuthenticated | Refused) for each in errors):
             self.tokens.forget(delivery.installation)
         if waits := [each.wait for each in errors if isinstance(each, RateLimited)]:
-            return Verdict("limited", detail, max(waits))
+            return DeliveryResult("limited", detail, max(waits))
         if all(map(_is_lasting, errors)):
-            return Verdict("hopeless", detail)
-        return Verdict("failed", detail, _AFTER_TIME_OUT * any(isinstance(each, TimedOut) for each in errors))
+            return DeliveryResult("hopeless", detail)
+        return DeliveryResult(
+            "failed", detail, _AFTER_TIME_OUT * any(isinstance(each, TimedOut) for each in errors)
+        )
 
 
 def _is_lasting(error: ViberError) -> bool:
@@ -143,13 +147,13 @@ def _is_lasting(error: ViberError) -> bool:
     return isinstance(error, BadInput | Refused)
 
 
-def _is_forbidden_check(outcome: Outcome) -> bool:
+def _is_forbidden_check(outcome: WriteOutcome) -> bool:
     """An owner may withhold that permission, and the comments work without it."""
     error = outcome.error
     return isinstance(outcome.write, ReportCheck) and isinstance(error, Refused) and error.lacks_permission
 
 
-def _failures(result: Result) -> list[ViberError]:
+def _failures(result: EventResult) -> list[ViberError]:
     refused = (
         Refused(f"could not {each.write.action}. {each.note.removeprefix('GitHub refused: ')}")
         for each in result.outcomes
@@ -162,7 +166,7 @@ def _failures(result: Result) -> list[ViberError]:
     ]
 
 
-def _account(result: Result) -> str:
-    writes = sum(each.status is Status.DONE for each in result.outcomes)
+def _account(result: EventResult) -> str:
+    writes = sum(each.status is WriteStatus.DONE for each in result.outcomes)
     ran = ", ".join(result.jobs) or ("an answer" if "answer" in result.reports else "no job")
     return " ".join([f"Ran {ran}, with {counted(writes, 'write')}.", *result.warnings[: result.is_gone]])

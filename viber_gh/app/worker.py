@@ -21,7 +21,7 @@ from dbos import DBOS, DBOSPortableJSONSerializer
 
 from viber_gh.app import logs, presence, store, upkeep
 from viber_gh.app.delivery import Delivery
-from viber_gh.app.jobs import Jobs, Verdict
+from viber_gh.app.jobs import DeliveryResult, Jobs
 from viber_gh.app.refreshes import refreshes_of
 from viber_gh.app.settings import ServerSettings
 
@@ -53,7 +53,7 @@ def _define_workflow(jobs: Jobs, workers: int) -> None:
         delivery = Delivery(**stored)
         if refreshes := refreshes_of(delivery):
             if jobs.refreshes.cover(delivery, refreshes):
-                return asdict(Verdict("done", "An earlier refresh covered it."))
+                return asdict(DeliveryResult("done", "An earlier refresh covered it."))
             await asyncio.sleep(min(delivery.received_at - time.time(), 0) + _SETTLE_SECONDS)
         async with shares[delivery.installation]:
             return asdict(await asyncio.wrap_future(threads.submit(jobs.attempt, delivery)))
@@ -68,7 +68,7 @@ def _define_workflow(jobs: Jobs, workers: int) -> None:
             task.add_done_callback(partial(_ended, stored["id"]))
         if refreshes_of(Delivery(**stored)) == []:
             return "Nothing to do."
-        while (verdict := Verdict(**await attempt(stored))).kind != "done":
+        while (verdict := DeliveryResult(**await attempt(stored))).kind != "done":
             failures += verdict.kind == "failed"
             if verdict.kind == "hopeless" or failures == _TRIES:
                 raise Parked(verdict.detail)

@@ -79,7 +79,7 @@ def generate(session: Session, **flags: Any) -> int:
 
     models = session.config.models
     model = None if options.no_model else models.smart or models.any
-    wishes = job.Wishes(
+    wishes = job.GenerateOptions(
         options.force,
         options.accept_edits,
         session.dry_run,

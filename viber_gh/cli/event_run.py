@@ -8,9 +8,9 @@ from viber_gh.action import account, runner
 from viber_gh.cli import terminal
 from viber_gh.cli.session import Session
 from viber_gh.errors import BadInput, ViberError
-from viber_gh.events.context import Settings
+from viber_gh.events.context import EventSettings
 from viber_gh.events.dispatch import handle
-from viber_gh.events.result import Result
+from viber_gh.events.result import EventResult
 from viber_gh.github import host as hosts
 
 
@@ -19,7 +19,7 @@ def run(session: Session, config_path: str | None, e2e_results: str | None, only
     host = hosts.from_environment(os.environ) or hosts.named(hosts.GITHUB_COM)
     workspace = Path(os.environ.get("GITHUB_WORKSPACE") or Path.cwd())
     try:
-        settings = Settings(
+        settings = EventSettings(
             dry_run=session.dry_run,
             write_interval=session.write_interval,
             model_timeout=session.model_timeout,
@@ -31,7 +31,7 @@ def run(session: Session, config_path: str | None, e2e_results: str | None, only
         )
         result = handle(name, payload, partial(session.client, host), settings)
     except ViberError as error:
-        result = Result(errors=[error])
+        result = EventResult(errors=[error])
 
     outputs = account.outputs(result)
     runner.write_summary(os.environ, account.summary(result, dry_run=session.dry_run))
@@ -54,7 +54,7 @@ def _in_repository(typed: str) -> str:
     return path.as_posix()
 
 
-def _log(result: Result, dry_run: bool) -> None:
+def _log(result: EventResult, dry_run: bool) -> None:
     if not result.errors:
         terminal.say(f"Ran: {', '.join(result.jobs)}." if result.jobs else "This event starts no job.")
     for each in result.outcomes:
@@ -63,7 +63,7 @@ def _log(result: Result, dry_run: bool) -> None:
             terminal.body(each.write.body)
 
 
-def _document(result: Result, outputs: dict[str, object]) -> dict[str, object]:
+def _document(result: EventResult, outputs: dict[str, object]) -> dict[str, object]:
     return {name.replace("-", "_"): value for name, value in outputs.items()} | {
         "remarks": [vars(each) for each in account.remarks(result)],
         "writes": [each.as_json() for each in result.outcomes],

@@ -7,7 +7,7 @@ from functools import cached_property
 from viber_gh.cli import terminal
 from viber_gh.errors import BadInput
 from viber_gh.formats.forms.answer_file import SIZE_LIMIT, AnswerFile, read_answers
-from viber_gh.formats.forms.answers import Given, Sheet
+from viber_gh.formats.forms.answers import FormAnswers, Given
 from viber_gh.system import files
 
 
@@ -49,7 +49,7 @@ class Flags:
     def template_name(self) -> str | None:
         return self.template or self._file.template
 
-    def fill(self, sheet: Sheet) -> str | None:
+    def fill(self, sheet: FormAnswers) -> str | None:
         """Returns the title, which a file of answers may give if no field has that key."""
         for note in self._file.require_whole(sheet):
             terminal.warn(note)
@@ -61,7 +61,7 @@ class Flags:
         sheet.take(self._typed(sheet))
         return self.title or (str(title.value) if title else None)
 
-    def _typed(self, sheet: Sheet) -> Iterator[Given]:
+    def _typed(self, sheet: FormAnswers) -> Iterator[Given]:
         for flag, pairs in (("--field", self.fields), ("--field-file", self.field_files)):
             for pair in pairs:
                 if "=" not in pair:

@@ -12,9 +12,9 @@ from viber_gh.cli.session import Session
 from viber_gh.cli.templates import Finder, warn_of_unreadable
 from viber_gh.cli.views import issue_create as view
 from viber_gh.config.conventions import Conventions
-from viber_gh.errors import BadInput, Mistakes, ViberError
+from viber_gh.errors import BadInput, InvalidAnswers, ViberError
 from viber_gh.formats.forms import catalog, titles
-from viber_gh.formats.forms.answers import Given, Sheet
+from viber_gh.formats.forms.answers import FormAnswers, Given
 from viber_gh.formats.forms.model import BLANK, BODY, ContactLink, Template, folded
 from viber_gh.github.reads.repos import Repository, newest_number
 from viber_gh.github.writes.creating import Attempt
@@ -108,8 +108,8 @@ class _Creation:
                 self._tell_how_to_resume(self._save(sheet))
             raise
 
-    def _sheet(self, template: Template) -> Sheet:
-        sheet, flags = Sheet(template), self._options.flags
+    def _sheet(self, template: Template) -> FormAnswers:
+        sheet, flags = FormAnswers(template), self._options.flags
         sheet.take(Given(key, value, str(self._path)) for key, value in self._draft.answers.items())
         self._draft.title = flags.fill(sheet) or self._draft.title
         if flags.text is not None and template.kind == "form":
@@ -122,17 +122,17 @@ class _Creation:
             self._composed(sheet)
         return sheet
 
-    def _composed(self, sheet: Sheet) -> NewIssue:
+    def _composed(self, sheet: FormAnswers) -> NewIssue:
         conventions = self._session.conventions if self._finder.is_here else Conventions()
         issue = compose(sheet, self._draft.title, self._draft.extras, conventions.issue_title)
         if issue.mistakes:
             remedy = (
                 "Answer with --field KEY=VALUE or --answers FILE; `viber-gh forms list --json` has the keys."
             )
-            raise Mistakes(issue.mistakes, remedy if sheet.mistakes or sheet.lacking else "")
+            raise InvalidAnswers(issue.mistakes, remedy if sheet.mistakes or sheet.lacking else "")
         return issue
 
-    def _ask(self, sheet: Sheet) -> None:
+    def _ask(self, sheet: FormAnswers) -> None:
         from viber_gh.cli import prompts
 
         if not self._session.dry_run:
@@ -155,7 +155,7 @@ class _Creation:
         self._draft.title = prompts.line("Title:", start, lambda text: titles.without_prefix(template, text))
         self._is_worth_saving = True
 
-    def _send(self, sheet: Sheet) -> int:
+    def _send(self, sheet: FormAnswers) -> int:
         session, issue = self._session, self._composed(sheet)
         if session.dry_run:
             view.dry_run(issue, sheet.template, self._draft.extras.parent, session.as_json)
@@ -183,7 +183,7 @@ class _Creation:
                 spent.unlink(missing_ok=True)
         return max((each.error.exit_code if each.error else 1 for each in created.failures), default=0)
 
-    def _approved(self, sheet: Sheet) -> create.Prepared:
+    def _approved(self, sheet: FormAnswers) -> create.Prepared:
         session = self._session
         while True:
             issue = self._composed(sheet)
@@ -207,12 +207,12 @@ class _Creation:
             else:
                 self._ask_title(sheet.template)
 
-    def _kin(self, sheet: Sheet) -> dict[Path, draft.Draft]:
+    def _kin(self, sheet: FormAnswers) -> dict[Path, draft.Draft]:
         self._draft.template, self._draft.answers = sheet.template.file, dict(sheet.given)
         self._draft.repo = self._draft.repo or self._session.repo or ""
         return draft.kin_of(self._draft, self._session.root)
 
-    def _save(self, sheet: Sheet) -> Path:
+    def _save(self, sheet: FormAnswers) -> Path:
         for path, other in self._kin(sheet).items():
             if other.has_the_words_of(self._draft) and not self._path:
                 self._path, self._draft.attempts = path, self._draft.attempts or other.attempts

@@ -11,13 +11,14 @@ import click
 
 from viber_gh.cli import choosing, terminal
 from viber_gh.cli.session import Session
-from viber_gh.cli.views import findings, plan
+from viber_gh.cli.views import findings as findings_view
+from viber_gh.cli.views import plan
 from viber_gh.errors import BadInput, ViberError
 from viber_gh.formats.plans import homes
 from viber_gh.formats.plans.lint import lint as lint_plan
 from viber_gh.formats.plans.lint import missing_files
 from viber_gh.formats.plans.read import SIZE_LIMIT, read_plan
-from viber_gh.formats.plans.standing import VIBER_1_STATE, Standing, read_standing, status_path
+from viber_gh.formats.plans.standing import VIBER_1_STATE, PlanProgress, read_standing, status_path
 from viber_gh.formats.plans.tasks import Layout, Plan
 from viber_gh.formats.sources import Folder
 from viber_gh.jobs.spec.trees import Working
@@ -36,7 +37,7 @@ class _Anywhere(Folder):
         return Folder(file.parent, limit=self.limit).read(file.name)
 
 
-def standing_of(session: Session, path: str) -> Standing:
+def standing_of(session: Session, path: str) -> PlanProgress:
     source = _Anywhere(session.root, limit=SIZE_LIMIT)
     if not (plan := read_plan(source, path)):
         raise BadInput(f"There is no file {path}.", "`viber-gh plan list` shows the plans.")

@@ -20,17 +20,17 @@ from viber_gh.git.branch import default_branch
 from viber_gh.jobs.plan.agent import Agent
 from viber_gh.jobs.plan.brief import brief
 from viber_gh.jobs.plan.checks import Rejected, listed
-from viber_gh.jobs.plan.desk import Desk
+from viber_gh.jobs.plan.desk import StepRunner
 from viber_gh.jobs.plan.drive import Driver
 from viber_gh.jobs.plan.keep import Keeper
 from viber_gh.jobs.plan.message import Request
-from viber_gh.jobs.plan.record import Record, Records
-from viber_gh.jobs.plan.step import Step
+from viber_gh.jobs.plan.record import ActiveStep, Records
+from viber_gh.jobs.plan.step import PlanStep
 from viber_gh.jobs.plan.trust import Trust
 from viber_gh.text import escape
 
 
-def _desk(session: Session, name: str | None, tell: Callable[[str], None] = terminal.note) -> Desk:
+def _desk(session: Session, name: str | None, tell: Callable[[str], None] = terminal.note) -> StepRunner:
     root = session.clone.root
     if not session.dry_run:
         # The agent of a run that was killed may have deleted the plan itself.
@@ -38,7 +38,7 @@ def _desk(session: Session, name: str | None, tell: Callable[[str], None] = term
             Keeper(root, tell).recover()
     path = (not name and _plan_at_work(session)) or choosing.plan_path(session, name)
     is_run = path.startswith(f"{session.conventions.runs}/")
-    return Desk(root, path, is_run=is_run, seconds=session.config.plans.verify_timeout, tell=tell)
+    return StepRunner(root, path, is_run=is_run, seconds=session.config.plans.verify_timeout, tell=tell)
 
 
 def _plan_at_work(session: Session) -> str | None:
@@ -54,7 +54,9 @@ def _plan_at_work(session: Session) -> str | None:
     return own if own in unfinished else choosing.one_of(unfinished, None, "plan", "") if unfinished else None
 
 
-def _require_trusted(session: Session, desk: Desk, commands: Sequence[str], *, is_told_to: bool) -> None:
+def _require_trusted(
+    session: Session, desk: StepRunner, commands: Sequence[str], *, is_told_to: bool
+) -> None:
     trust = Trust(desk, commands)
     if not trust.commands:
         return
@@ -73,12 +75,12 @@ def _require_trusted(session: Session, desk: Desk, commands: Sequence[str], *, i
     trust.approve()
 
 
-def _open_commands(desk: Desk) -> list[str]:
-    steps = (Step(desk.standing.plan, task) for task in desk.standing.having(State.OPEN))
+def _open_commands(desk: StepRunner) -> list[str]:
+    steps = (PlanStep(desk.standing.plan, task) for task in desk.standing.having(State.OPEN))
     return [each.text for step in steps for each in step.commands]
 
 
-def _asks_yes(session: Session, step: Step) -> bool:
+def _asks_yes(session: Session, step: PlanStep) -> bool:
     return session.yes or (
         session.may_prompt and click.confirm(f"Do you approve {escape.one_line(step.task.name)}?", err=True)
     )
@@ -95,7 +97,7 @@ def _warn_on_default_branch(session: Session) -> None:
         )
 
 
-def _warn_if_terms_changed(step: Step, record: Record) -> bool:
+def _warn_if_terms_changed(step: PlanStep, record: ActiveStep) -> bool:
     if was_changed := record.terms not in (None, step.terms):
         terminal.warn(
             f"The files or the check of {step.task.id} were changed in the plan after it began, "
@@ -144,7 +146,7 @@ def done(
             return 0
         # The step's commit may hold the plan, after which all of its commands count as the user's.
         _require_trusted(session, desk, _open_commands(desk), is_told_to=trust)
-        record = desk.in_hand(step) or Record(desk.path, step.task.id, desk.head, desk.head)
+        record = desk.in_hand(step) or ActiveStep(desk.path, step.task.id, desk.head, desk.head)
         try:
             passed = desk.check(step, record, allow_empty=allow_empty)
         except Rejected as rejection:
@@ -169,7 +171,7 @@ def run(session: Session, name: str | None, agent: str | None, retry: bool, fixu
     desk, worker = _desk(session, name, display.doing), Agent.of(config, agent)
     with nullcontext() if session.dry_run else desk.alone():
         plan = desk.standing.plan
-        steps = [Step(plan, task) for task in desk.standing.having(State.OPEN)]
+        steps = [PlanStep(plan, task) for task in desk.standing.having(State.OPEN)]
         if unwritten := next(
             (each.task for each in steps if each.task.verification.startswith(UNWRITTEN)), None
         ):
@@ -190,7 +192,7 @@ def run(session: Session, name: str | None, agent: str | None, retry: bool, fixu
         _require_trusted(session, desk, commands, is_told_to=trust)
         _warn_on_default_branch(session)
 
-        def approve(step: Step, said: str) -> bool:
+        def approve(step: PlanStep, said: str) -> bool:
             with display.paused():
                 terminal.quoted(said, err=True)
                 return _asks_yes(session, step)

@@ -22,7 +22,7 @@ from viber_gh.github.model import WORKFLOWS
 from viber_gh.github.reads.labels import Sorted, sort_labels, unique
 from viber_gh.jobs.pr_create import create, route
 from viber_gh.jobs.pr_create.create import NewPull
-from viber_gh.jobs.pr_create.survey import Online, Survey, survey
+from viber_gh.jobs.pr_create.survey import Online, PullFacts, survey
 from viber_gh.system import files
 from viber_gh.text.redact import redact
 
@@ -78,7 +78,7 @@ def _connect(session: Session, options: Options, finder: Finder, checkout: Check
 
 class _Proposal:
     def __init__(
-        self, session: Session, options: Options, checkout: Checkout, online: Online | None, found: Survey
+        self, session: Session, options: Options, checkout: Checkout, online: Online | None, found: PullFacts
     ) -> None:
         self._session, self._options, self._checkout = session, options, checkout
         self._online, self._found = online, found

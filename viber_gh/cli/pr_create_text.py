@@ -4,17 +4,17 @@ from dataclasses import replace
 from pathlib import PurePosixPath
 
 from viber_gh.cli.given import Flags
-from viber_gh.errors import BadInput, Mistakes
+from viber_gh.errors import BadInput, InvalidAnswers
 from viber_gh.formats.forms import catalog, checks, titles
-from viber_gh.formats.forms.answers import Sheet
+from viber_gh.formats.forms.answers import FormAnswers
 from viber_gh.formats.forms.catalog import Catalog
 from viber_gh.formats.forms.model import BLANK, Template, trimmed
 from viber_gh.jobs.pr_create import fill
-from viber_gh.jobs.pr_create.story import Story
+from viber_gh.jobs.pr_create.story import BranchSummary
 from viber_gh.text import markdown
 
 
-def chosen(found: Catalog, name: str | None, story: Story, may_prompt: bool) -> Template | None:
+def chosen(found: Catalog, name: str | None, story: BranchSummary, may_prompt: bool) -> Template | None:
     if name:
         return found.named(name)
     entry = story.work.key.replace("_", "-") if story.work else None
@@ -38,11 +38,13 @@ def chosen(found: Catalog, name: str | None, story: Story, may_prompt: bool) -> 
 
 
 class Text:
-    def __init__(self, flags: Flags, template: Template | None, story: Story, title_pattern: str) -> None:
+    def __init__(
+        self, flags: Flags, template: Template | None, story: BranchSummary, title_pattern: str
+    ) -> None:
         if flags.text is not None and flags.has_answers:
             raise BadInput("A whole body and answers are both given.", "Keep one.")
         form, self._sections = fill.as_form(template, story) if flags.text is None else (BLANK, [])
-        self.sheet, self._story = Sheet(form), story
+        self.sheet, self._story = FormAnswers(form), story
         self._written = (
             None if flags.text is None else fill.with_links(trimmed(markdown.normalise(flags.text)), story)
         )
@@ -62,7 +64,7 @@ class Text:
     def require_valid(self) -> None:
         mistakes = checks.mistakes(self.sheet, self.title, self.body.text)
         if mistakes := mistakes + ([] if self.title else ["The title is empty."]):
-            raise Mistakes(
+            raise InvalidAnswers(
                 mistakes, "Answer with --field KEY=VALUE or --answers FILE." * bool(self.sheet.lacking)
             )
 

@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from viber_gh.github.writer import Outcome
+from viber_gh.github.writer import WriteOutcome
 from viber_gh.github.writes.base import OpenIssue
 from viber_gh.jobs.pr_feedback.collect import Collected
-from viber_gh.jobs.pr_feedback.entries import Entry
-from viber_gh.jobs.pr_feedback.review import Review
+from viber_gh.jobs.pr_feedback.entries import FeedbackEntry
+from viber_gh.jobs.pr_feedback.review import PullFeedback
 
 
 def collected(result: Collected) -> dict[str, object]:
@@ -20,7 +20,7 @@ def collected(result: Collected) -> dict[str, object]:
     return _document(result.review, result.plan, tasks) | {"suggestions": suggestions}
 
 
-def responded(review: Review, outcomes: Sequence[Outcome]) -> dict[str, object]:
+def responded(review: PullFeedback, outcomes: Sequence[WriteOutcome]) -> dict[str, object]:
     plan = review.workspace.path("plan.md")
     tasks = {task.key: task.id for task in review.state.tasks if not task.closed_as}
     writes = [
@@ -31,7 +31,7 @@ def responded(review: Review, outcomes: Sequence[Outcome]) -> dict[str, object]:
     return _document(review, plan if plan.exists() else None, tasks) | {"writes": writes}
 
 
-def _document(review: Review, plan: Path | None, tasks: dict[str, str]) -> dict[str, object]:
+def _document(review: PullFeedback, plan: Path | None, tasks: dict[str, str]) -> dict[str, object]:
     return {
         "pull_request": review.pull.number,
         "repository": str(review.pull.repo),
@@ -45,7 +45,7 @@ def _document(review: Review, plan: Path | None, tasks: dict[str, str]) -> dict[
     }
 
 
-def _item(entry: Entry, review: Review, task: str | None) -> dict[str, object]:
+def _item(entry: FeedbackEntry, review: PullFeedback, task: str | None) -> dict[str, object]:
     place, thread, draft = entry.place, entry.item.thread, review.drafts.by_key[entry.key]
     anchor = entry.item.anchor
     return {

@@ -15,7 +15,7 @@ from viber_gh.github.trust import MarkerTrust
 from viber_gh.github.writer import Writer, preview
 from viber_gh.jobs.pr_feedback import picking, standing
 from viber_gh.jobs.pr_feedback.collect import collect
-from viber_gh.jobs.pr_feedback.entries import Entry
+from viber_gh.jobs.pr_feedback.entries import FeedbackEntry
 from viber_gh.jobs.pr_feedback.respond import (
     Request,
     check_may_post,
@@ -24,8 +24,8 @@ from viber_gh.jobs.pr_feedback.respond import (
     respond,
     with_message,
 )
-from viber_gh.jobs.pr_feedback.review import Review, read_review
-from viber_gh.jobs.pr_feedback.suggestions import Verdict
+from viber_gh.jobs.pr_feedback.review import PullFeedback, read_review
+from viber_gh.jobs.pr_feedback.suggestions import SuggestionStatus
 
 
 @dataclass(frozen=True)
@@ -81,7 +81,7 @@ def _check_combination(options: Options) -> None:
         raise BadInput("-m needs the item that it answers.", "Use it as in: --pick KEY --reply -m TEXT")
 
 
-def _collect(session: Session, options: Options, review: Review) -> int:
+def _collect(session: Session, options: Options, review: PullFeedback) -> int:
     dismissed: list[str] = []
     if options.dismiss:
         review, dismissed = picking.dismiss(review, options.dismiss)
@@ -111,10 +111,10 @@ def _collect(session: Session, options: Options, review: Review) -> int:
             list_all=options.list_all,
             with_suggestions=options.apply_suggestions,
         )
-    return int(any(each.verdict is Verdict.REFUSED for each in collected.suggestions))
+    return int(any(each.verdict is SuggestionStatus.REFUSED for each in collected.suggestions))
 
 
-def _ask(review: Review, options: Options) -> list[Entry]:
+def _ask(review: PullFeedback, options: Options) -> list[FeedbackEntry]:
     if not (offered := review.entries if options.list_all else picking.by_default(review)):
         return []
     from viber_gh.cli import prompts
@@ -124,7 +124,7 @@ def _ask(review: Review, options: Options) -> list[Entry]:
     return [offered[index] for index in prompts.choose("Which items go into the plan?", choices)]
 
 
-def _respond(session: Session, options: Options, review: Review, writer: Writer) -> int:
+def _respond(session: Session, options: Options, review: PullFeedback, writer: Writer) -> int:
     only = None if options.pick is None else picking.keys_of(review, options.pick, from_last_list=True)
     request = Request(options.reply, options.resolve, options.defer, only)
     if options.message is not None:

@@ -8,7 +8,7 @@ import click
 import questionary
 
 from viber_gh.cli import terminal
-from viber_gh.formats.forms.answers import Sheet
+from viber_gh.formats.forms.answers import FormAnswers
 from viber_gh.formats.forms.choices import as_shown
 from viber_gh.formats.forms.model import Answer, Field, trimmed
 from viber_gh.text import escape, markdown
@@ -77,7 +77,7 @@ def approve(question: str) -> bool | None:
             return None if word == _OPEN_EDITOR else word.startswith("y")
 
 
-def ask(sheet: Sheet, field: Field) -> None:
+def ask(sheet: FormAnswers, field: Field) -> None:
     terminal.say()
     if field.introduction:
         terminal.say(f"{field.introduction}\n")

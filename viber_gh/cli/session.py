@@ -14,7 +14,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from viber_gh.cli import terminal
-from viber_gh.errors import BadInput, Mistakes, ViberError
+from viber_gh.errors import BadInput, InvalidAnswers, ViberError
 from viber_gh.git.checkout import Checkout
 from viber_gh.system import files
 from viber_gh.text import escape
@@ -123,7 +123,7 @@ class Session:
                 terminal.note(traceback.format_exc())
             terminal.fail(error)
             if self.as_json:
-                listed = {"mistakes": error.mistakes} if isinstance(error, Mistakes) else {}
+                listed = {"mistakes": error.mistakes} if isinstance(error, InvalidAnswers) else {}
                 terminal.print_json({"error": error.cause, "remedy": error.remedy, **listed})
             sys.exit(error.exit_code)
 

@@ -10,11 +10,11 @@ from viber_gh.cli.session import Session
 from viber_gh.errors import BadInput
 from viber_gh.github.failures import ALLOW_PULLS
 from viber_gh.jobs.setup import changes
-from viber_gh.jobs.setup.changes import Change, Verdict
+from viber_gh.jobs.setup.changes import Change, FileStatus
 from viber_gh.jobs.setup.mcp_entry import entry_for
 from viber_gh.jobs.setup.workflow import Uses, opens_pulls
 
-_WRITTEN = (Verdict.NEW, Verdict.UPGRADE, Verdict.REPLACED)
+_WRITTEN = (FileStatus.NEW, FileStatus.UPGRADE, FileStatus.REPLACED)
 _DIFF_COLOURS = {"+": "green", "-": "red"}
 
 
@@ -51,7 +51,7 @@ def run(session: Session, **flags: Any) -> int:
         terminal.print_json({"uses": uses and uses.reference, "files": [_as_json(each) for each in decided]})
     else:
         _report(decided, session.dry_run, is_only_mcp=uses is None)
-    return int(any(each.verdict is Verdict.CONFLICT for each in decided))
+    return int(any(each.verdict is FileStatus.CONFLICT for each in decided))
 
 
 def _uses(session: Session, typed: str | None) -> Uses:
@@ -75,19 +75,19 @@ def _uses(session: Session, typed: str | None) -> Uses:
 
 
 def _settled(change: Change, session: Session, options: Options) -> Change:
-    is_forced = options.force and change.verdict is Verdict.THEIRS and change.new
-    if change.verdict is not Verdict.CONFLICT and not is_forced:
+    is_forced = options.force and change.verdict is FileStatus.THEIRS and change.new
+    if change.verdict is not FileStatus.CONFLICT and not is_forced:
         return change
     for line in change.diff.split("\n"):
         terminal.say(line, _DIFF_COLOURS.get(line[:1]), err=session.as_json)
     question = f"{change.path.as_posix()} was edited. Replace it?"
     if options.force or (session.may_prompt and not session.dry_run and click.confirm(question, err=True)):
-        return replace(change, verdict=Verdict.REPLACED)
+        return replace(change, verdict=FileStatus.REPLACED)
     return change
 
 
 def _as_json(change: Change) -> dict[str, object]:
-    diff = change.diff if change.verdict in (*_WRITTEN, Verdict.CONFLICT) else None
+    diff = change.diff if change.verdict in (*_WRITTEN, FileStatus.CONFLICT) else None
     return {"path": change.path.as_posix(), "status": change.verdict, "diff": diff}
 
 
@@ -98,9 +98,9 @@ def _report(decided: list[Change], dry_run: bool, *, is_only_mcp: bool) -> None:
         terminal.say(
             f"{would}{change.verdict}: {change.path.as_posix()}", "green" if change in written else None
         )
-        if dry_run and change.verdict in (Verdict.NEW, Verdict.UPGRADE):
+        if dry_run and change.verdict in (FileStatus.NEW, FileStatus.UPGRADE):
             terminal.body(change.diff if change.old else change.new)
-    if any(each.verdict is Verdict.CONFLICT for each in decided):
+    if any(each.verdict is FileStatus.CONFLICT for each in decided):
         terminal.say("Your workflow is unchanged. Take from the diff, or replace it: viber-gh setup --force")
     if dry_run:
         terminal.say("This was a dry run, so nothing was written.")

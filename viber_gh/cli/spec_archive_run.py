@@ -10,7 +10,7 @@ from viber_gh.cli import terminal
 from viber_gh.cli.session import Session
 from viber_gh.cli.spec_run import chosen_run
 from viber_gh.errors import BadInput, ViberError
-from viber_gh.git.snapshot import Snapshot
+from viber_gh.git.snapshot import CommitTree
 from viber_gh.github import host as hosts
 from viber_gh.github import target
 from viber_gh.github.target import Target
@@ -23,7 +23,7 @@ from viber_gh.jobs.spec.trees import Working
 
 
 def archive(session: Session, name: str | None, force: bool, offline: bool) -> int:
-    head, archiver, tree = Snapshot.of(session.root, None), Archiver(session.root), Working(session.root)
+    head, archiver, tree = CommitTree.of(session.root, None), Archiver(session.root), Working(session.root)
     with nullcontext() if session.dry_run else archiver.lock():
         if journal := archiver.unfinished():
             return _complete(session, archiver, journal, name)

@@ -10,7 +10,7 @@ from viber_gh.errors import BadInput
 from viber_gh.github import target
 from viber_gh.github.reads.issues import read_issue
 from viber_gh.github.trust import MarkerTrust
-from viber_gh.github.writer import Outcome, Status, Writer
+from viber_gh.github.writer import WriteOutcome, Writer, WriteStatus
 from viber_gh.jobs.spec import sub_issues
 from viber_gh.jobs.spec.roadmap import read_roadmap
 from viber_gh.jobs.spec.sub_issues import Wanted
@@ -28,7 +28,7 @@ def issues(session: Session, name: str | None, parent: str | None) -> int:
     with session.client(home.host) as client:
         issue = read_issue(client, home.repo, home.number or 0, or_in_parent=home.may_be_in_parent)
         wanted = sub_issues.survey(client, issue, run, roadmap, root)
-        results: list[tuple[Wanted, list[Outcome]]] = [(each, []) for each in wanted]
+        results: list[tuple[Wanted, list[WriteOutcome]]] = [(each, []) for each in wanted]
         due = [each for each in wanted if each.needs_writes]
         if not session.as_json and (session.dry_run or not session.yes):
             _preview(due)
@@ -74,8 +74,12 @@ def _preview(due: Sequence[Wanted]) -> None:
             terminal.say(escape.one_line(f"{each.part.title}: {each.part.issue} becomes a sub-issue."))
 
 
-def _status(wanted: Wanted, outcomes: Sequence[Outcome]) -> str:
+def _status(wanted: Wanted, outcomes: Sequence[WriteOutcome]) -> str:
     statuses = {each.status for each in outcomes} or {
-        Status.PLANNED if wanted.needs_writes else Status.ALREADY
+        WriteStatus.PLANNED if wanted.needs_writes else WriteStatus.ALREADY
     }
-    return next(each for each in (Status.FAILED, Status.SKIPPED, Status.DONE, *Status) if each in statuses)
+    return next(
+        each
+        for each in (WriteStatus.FAILED, WriteStatus.SKIPPED, WriteStatus.DONE, *WriteStatus)
+        if each in statuses
+    )

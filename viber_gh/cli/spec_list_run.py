@@ -6,7 +6,7 @@ from contextlib import suppress
 from viber_gh.cli import terminal
 from viber_gh.cli.session import Session
 from viber_gh.errors import BadInput
-from viber_gh.git.snapshot import Snapshot
+from viber_gh.git.snapshot import CommitTree
 from viber_gh.jobs.spec import listing
 from viber_gh.jobs.spec.trees import Working
 from viber_gh.text.markdown import unescaped
@@ -21,7 +21,7 @@ def list_runs(session: Session, paths: Sequence[str], only_open: bool | None) ->
             raise BadInput(f"{outside} is outside the repository.", "Give a file or a folder in it.")
         snapshot = None
         with suppress(BadInput):
-            snapshot = Snapshot.of(session.root, None)
+            snapshot = CommitTree.of(session.root, None)
         runs = runs if "." in wanted else listing.touching(tree, snapshot, runs, wanted)
     if session.as_json:
         terminal.print_json({"runs": list(map(vars, runs))})

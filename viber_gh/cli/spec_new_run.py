@@ -11,7 +11,7 @@ from viber_gh.cli.session import Session
 from viber_gh.errors import BadInput
 from viber_gh.git import branch as branches
 from viber_gh.git.checkout import Checkout
-from viber_gh.git.snapshot import Snapshot
+from viber_gh.git.snapshot import CommitTree
 from viber_gh.github.model import TITLE_LIMIT
 from viber_gh.jobs.spec import new as job
 from viber_gh.jobs.spec.seed import Seed, from_issue
@@ -114,7 +114,7 @@ def _tip_of(checkout: Checkout, branch: str) -> str | None:
 def _require_run_follows(checkout: Checkout, folder: str, branch: str, tip: str) -> None:
     """git takes a committed run out of the working tree when it switches to a branch that lacks it."""
     here, there = (
-        any(path.startswith(f"{folder}/") for path in Snapshot.of(checkout.root, each).files)
+        any(path.startswith(f"{folder}/") for path in CommitTree.of(checkout.root, each).files)
         for each in (None, tip)
     )
     if here and not there:
@@ -134,7 +134,7 @@ def _of_issue(session: Session, reference: str, title: str | None) -> tuple[Seed
     from viber_gh.jobs.triage.on_github import triage_issue
 
     wanted = target.resolve(reference, session.repo, os.environ, session.checkout, "issues")
-    snapshot = Snapshot.of(session.root, None)
+    snapshot = CommitTree.of(session.root, None)
     with session.client(wanted.host) as client:
         issue = read_issue(client, wanted.repo, wanted.number or 0, or_in_parent=wanted.may_be_in_parent)
         report = triage_issue(client, issue, snapshot, None, may_write=not session.dry_run)

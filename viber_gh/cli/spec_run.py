@@ -9,7 +9,7 @@ from viber_gh.cli.views import findings as findings_view
 from viber_gh.errors import BadInput
 from viber_gh.formats.runs.run import Run, keys_in, read_run
 from viber_gh.git import branch
-from viber_gh.git.snapshot import Snapshot
+from viber_gh.git.snapshot import CommitTree
 from viber_gh.jobs.spec import index, listing
 from viber_gh.jobs.spec.check import check_run
 from viber_gh.jobs.spec.move import INDEX, Move, obstacles
@@ -45,7 +45,7 @@ def check(session: Session, names: Sequence[str], require_archived: bool, base: 
     tree, conventions = Working(session.root), session.conventions
     folders = [run_folder(session, name) for name in names] or listing.open_folders(tree, conventions)
     if base:
-        since, head = (Snapshot.of(session.root, each).commit for each in (base, None))
+        since, head = (CommitTree.of(session.root, each).commit for each in (base, None))
         keys = keys_in(conventions.runs, branch.changed_paths(session.root, since, head, or_directly=True))
         folders = [each for each in folders if each.rpartition("/")[2] in keys]
     is_required = require_archived or (session.has_config and session.config.specs.require_archived)

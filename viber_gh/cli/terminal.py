@@ -11,7 +11,7 @@ from functools import lru_cache
 import click
 from rich.cells import cell_len, set_cell_size
 
-from viber_gh.errors import Mistakes, ViberError
+from viber_gh.errors import InvalidAnswers, ViberError
 from viber_gh.text import escape
 from viber_gh.text.redact import redact
 
@@ -55,7 +55,7 @@ def warn(text: str) -> None:
 
 def fail(error: ViberError) -> None:
     say(f"error: {escape.one_line(error.cause)}", "red", err=True)
-    for mistake in error.mistakes if isinstance(error, Mistakes) else ():
+    for mistake in error.mistakes if isinstance(error, InvalidAnswers) else ():
         note(f"  - {escape.one_line(mistake)}")
     if error.remedy:
         note(escape.one_line(error.remedy))

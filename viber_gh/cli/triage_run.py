@@ -12,7 +12,7 @@ from viber_gh.cli.session import Session
 from viber_gh.cli.views import triage as view
 from viber_gh.errors import BadInput
 from viber_gh.git.checkout import Checkout
-from viber_gh.git.snapshot import Snapshot
+from viber_gh.git.snapshot import CommitTree
 from viber_gh.github import target
 from viber_gh.github.model import TITLE_LIMIT
 from viber_gh.jobs.triage.job import TEXT_LIMIT, Adviser, IssueText, triage
@@ -39,10 +39,10 @@ def run(session: Session, **flags: Any) -> int:
             "For example: viber-gh triage 12, or viber-gh triage --text FILE",
         )
     if options.text is None:
-        return _triage_issue(session, options, Snapshot.of(Path.cwd(), options.revision))
+        return _triage_issue(session, options, CommitTree.of(Path.cwd(), options.revision))
     if options.post:
         raise BadInput("--post needs an issue to post on.", "Give its number instead of --text.")
-    snapshot = Snapshot.of(Path.cwd(), options.revision)
+    snapshot = CommitTree.of(Path.cwd(), options.revision)
     text = _pasted(options.text)
     url, adviser = _repository_url(session), _adviser(session, options)
     report = triage(text, snapshot, url, None, adviser, may_write=not session.dry_run)
@@ -89,7 +89,7 @@ def _adviser(session: Session, options: Options) -> Adviser | None:
     return Adviser.of(session.config.models, session.model_timeout, terminal.warn)
 
 
-def _triage_issue(session: Session, options: Options, snapshot: Snapshot) -> int:
+def _triage_issue(session: Session, options: Options, snapshot: CommitTree) -> int:
     from viber_gh.github.reads.issues import read_issue
     from viber_gh.github.trust import MarkerTrust
     from viber_gh.github.writer import Writer, preview

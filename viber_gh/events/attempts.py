@@ -3,8 +3,8 @@
 from collections.abc import Callable
 
 from viber_gh.events.context import Context
-from viber_gh.github.failures import Overtaken
-from viber_gh.github.writer import Outcome, Status
+from viber_gh.github.failures import StaleRead
+from viber_gh.github.writer import WriteOutcome, WriteStatus
 from viber_gh.github.writes.comments import PostComment
 
 # Of the runs that race for one branch, each round lets one through.
@@ -24,7 +24,7 @@ def until_current(context: Context, job: Callable[[], None]) -> None:
     job()
 
 
-def _was_overtaken(outcome: Outcome) -> bool:
+def _was_overtaken(outcome: WriteOutcome) -> bool:
     # The comment that another run has just posted may tell of an earlier state.
-    lost_the_race = isinstance(outcome.write, PostComment) and outcome.status is Status.ALREADY
-    return lost_the_race or isinstance(outcome.error, Overtaken)
+    lost_the_race = isinstance(outcome.write, PostComment) and outcome.status is WriteStatus.ALREADY
+    return lost_the_race or isinstance(outcome.error, StaleRead)

@@ -9,10 +9,10 @@ from viber_gh.config.schema import CommandsConfig
 from viber_gh.errors import BadInput, ViberError
 from viber_gh.events.attempts import until_current
 from viber_gh.events.context import Context
-from viber_gh.events.result import Mistake
+from viber_gh.events.result import CommandError
 from viber_gh.events.table import CARRY_COMMANDS, COMMANDS
 from viber_gh.github.failures import Gone, Refused
-from viber_gh.github.payload import Event, Said, Spot
+from viber_gh.github.payload import CommentLocation, Event, EventComment
 from viber_gh.github.reads.roles import Role, role_of
 from viber_gh.github.writes.acknowledgements import NoteInThread, React
 from viber_gh.github.writes.comments import PostComment
@@ -26,7 +26,7 @@ _LIMIT = 50
 _SHOWN_NAME = 40
 
 
-class NotAllowed(Mistake):
+class NotAllowed(CommandError):
     pass
 
 
@@ -47,7 +47,7 @@ def _identity(command: Command) -> tuple[str, ...]:
     return command.name, *(word for word in command.words if any(map(str.isdigit, word)))
 
 
-def obey(context: Context, said: Said, commands: Sequence[Command]) -> None:
+def obey(context: Context, said: EventComment, commands: Sequence[Command]) -> None:
     mistakes: list[ViberError] = []
     accepted: list[Command] = []
     try:
@@ -55,12 +55,12 @@ def obey(context: Context, said: Said, commands: Sequence[Command]) -> None:
     except BadInput as error:
         _note(context, error, mistakes)
     # A review itself takes no reaction through the REST API.
-    if said.spot is not Spot.REVIEW:
+    if said.spot is not CommentLocation.REVIEW:
         reaction = React(
             subject=context.subject,
             key=str(said.id),
             comment_id=said.id,
-            in_thread=said.spot is Spot.THREAD,
+            in_thread=said.spot is CommentLocation.THREAD,
             content="eyes" if accepted else "confused",
         )
         context.send([reaction])
@@ -86,13 +86,13 @@ def _note(context: Context, error: ViberError, mistakes: list[ViberError]) -> No
     if isinstance(error, Gone):
         raise error
     mistakes.append(error)
-    if not isinstance(error, Mistake | EditedByHand):
+    if not isinstance(error, CommandError | EditedByHand):
         context.result.errors.append(error)
 
 
 def _accepted(context: Context, commands: Sequence[Command], mistakes: list[ViberError]) -> list[Command]:
     if len(commands) > _LIMIT:
-        raise Mistake(f"A comment may give at most {_LIMIT} commands, so none was run.")
+        raise CommandError(f"A comment may give at most {_LIMIT} commands, so none was run.")
     # Whoever edits a comment gives the commands that they add, whoever wrote it.
     role = cache(partial(role_of, context.client, context.event.repo, context.event.sender))
     accepted = []
@@ -100,7 +100,7 @@ def _accepted(context: Context, commands: Sequence[Command], mistakes: list[Vibe
         try:
             _check(context, command.name, role)
             accepted.append(command)
-        except Mistake as mistake:
+        except CommandError as mistake:
             mistakes.append(mistake)
     return accepted
 
@@ -111,9 +111,9 @@ def _check(context: Context, name: str, role: Callable[[], Role]) -> None:
     if not (command := COMMANDS.get(name)):
         near = difflib.get_close_matches(name[:_SHOWN_NAME], COMMANDS, n=1)
         remedy = f"Did you mean `/viber {near[0]}`?" if near else f"The commands are {', '.join(COMMANDS)}."
-        raise Mistake(f"{typed} is not a command.", remedy)
+        raise CommandError(f"{typed} is not a command.", remedy)
     if command.on not in (None, "a pull request" if event.is_pull else "an issue"):
-        raise Mistake(f"{typed} works only on {command.on}.", "`/viber help` lists the commands.")
+        raise CommandError(f"{typed} works only on {command.on}.", "`/viber help` lists the commands.")
     if (least := getattr(config, name)) == "off":
         raise NotAllowed(f"{typed} is turned off in this repository.")
     # Whoever can comment can read.
@@ -135,7 +135,7 @@ def _is_for_author(name: str, config: CommandsConfig) -> bool:
 
 def _answer(
     context: Context,
-    said: Said,
+    said: EventComment,
     commands: Sequence[Command],
     mistakes: Sequence[ViberError],
     *,

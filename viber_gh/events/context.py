@@ -9,10 +9,10 @@ from tempfile import mkdtemp
 from viber_gh.config import conventions, schema
 from viber_gh.config.schema import Config, ModelsConfig
 from viber_gh.errors import BadInput
-from viber_gh.events.result import Result
+from viber_gh.events.result import EventResult
 from viber_gh.formats.sources import OnGitHub, text_of
 from viber_gh.git.fetch import fetch_branch
-from viber_gh.git.snapshot import Snapshot
+from viber_gh.git.snapshot import CommitTree
 from viber_gh.github.client import Client
 from viber_gh.github.failures import Gone, NotFound
 from viber_gh.github.model import Issue, PullRequest, Repo
@@ -24,7 +24,7 @@ from viber_gh.github.reads.pushes import wait_for_push
 from viber_gh.github.reads.repos import LISTED_FILES, Changes, read_changes
 from viber_gh.github.target import parse_reference
 from viber_gh.github.trust import MarkerTrust
-from viber_gh.github.writer import Outcome, Status, Writer, preview
+from viber_gh.github.writer import WriteOutcome, Writer, WriteStatus, preview
 from viber_gh.github.writes.base import Write
 from viber_gh.system import files
 from viber_gh.system.lazy import cached_property
@@ -32,10 +32,10 @@ from viber_gh.templating.render import OVERRIDES, comment_templates
 
 
 @dataclass(frozen=True)
-class Hosted:
+class AppServices:
     """What the App does otherwise, since it serves repositories that do not trust each other."""
 
-    fetch: Callable[[Repo, str | None, str | None], Snapshot]
+    fetch: Callable[[Repo, str | None, str | None], CommitTree]
     """Takes a branch, and its tip if that is known."""
     owners_config: Callable[[str], bytes | None]
     """Reads a path in the owner's `.github` repository."""
@@ -43,7 +43,7 @@ class Hosted:
 
 
 @dataclass(frozen=True)
-class Settings:
+class EventSettings:
     dry_run: bool
     write_interval: float
     model_timeout: float
@@ -55,16 +55,16 @@ class Settings:
     """Given only to the job that reports on the QA scenarios. Empty if they did not get to run."""
     run_id: str = ""
     only_specs: bool = False
-    hosted: Hosted | None = None
+    hosted: AppServices | None = None
 
 
 @dataclass
 class Context:
     event: Event
     client: Client
-    settings: Settings
+    settings: EventSettings
     scratch: Path
-    result: Result
+    result: EventResult
 
     @cached_property
     def config(self) -> Config:
@@ -73,7 +73,7 @@ class Context:
         found = found or Config.model_construct()
         return found.model_copy(update={"models": hosted.models}) if hosted else found
 
-    def _owners_config(self, hosted: Hosted) -> Config | None:
+    def _owners_config(self, hosted: AppServices) -> Config | None:
         for path in (each.as_posix() for each in files.CONFIG_PATHS):
             if (content := hosted.owners_config(path)) is not None:
                 name = f"{self.event.repo.owner}/.github/{path}"
@@ -159,13 +159,13 @@ class Context:
     def trust(self) -> MarkerTrust:
         return MarkerTrust(self.client, self.subject)
 
-    def code(self, history: int) -> Snapshot:
+    def code(self, history: int) -> CommitTree:
         if self.settings.clone:
             with suppress(BadInput):
-                return Snapshot.of(self.settings.clone, self.issue.default_head)
+                return CommitTree.of(self.settings.clone, self.issue.default_head)
         return self.fetch(None, history, self.issue.default_head)
 
-    def fetch(self, branch: str | None, history: int, known_tip: str | None = None) -> Snapshot:
+    def fetch(self, branch: str | None, history: int, known_tip: str | None = None) -> CommitTree:
         if self.settings.hosted:
             return self.settings.hosted.fetch(self.event.repo, branch, known_tip)
         url = self.client.host.clone_url(self.event.repo)
@@ -176,16 +176,18 @@ class Context:
     def _writer(self) -> Writer:
         return Writer(self.client, self.trust, interval=self.settings.write_interval)
 
-    def send(self, writes: Sequence[Write]) -> list[Outcome]:
+    def send(self, writes: Sequence[Write]) -> list[WriteOutcome]:
         outcomes = list(preview(writes)) if self.settings.dry_run else []
         self.result.outcomes += outcomes
         for write in () if self.settings.dry_run else writes:
             if self.event.expects_read_only and self.result.is_read_only:
-                new = [Outcome(write, Status.SKIPPED, note="the token is read-only")]
+                new = [WriteOutcome(write, WriteStatus.SKIPPED, note="the token is read-only")]
             else:
                 new = list(self._writer.apply([write], subject=write.subject.name))
             outcomes += new
             self.result.outcomes += new
-        if any(each.write.body and each.status in (Status.DONE, Status.ALREADY) for each in outcomes):
+        if any(
+            each.write.body and each.status in (WriteStatus.DONE, WriteStatus.ALREADY) for each in outcomes
+        ):
             self.forget_subject()
         return outcomes

@@ -11,8 +11,8 @@ from typing import Any
 from viber_gh.errors import ViberError
 from viber_gh.events import check_jobs, commands, table
 from viber_gh.events.attempts import until_current
-from viber_gh.events.context import Context, Settings
-from viber_gh.events.result import Result
+from viber_gh.events.context import Context, EventSettings
+from viber_gh.events.result import EventResult
 from viber_gh.github.client import Client
 from viber_gh.github.failures import Gone
 from viber_gh.github.payload import RERUNS, Event, read_event
@@ -31,9 +31,9 @@ def work_for(event: Event, *, is_hosted: bool) -> tuple[list[table.Job], list[Co
     return jobs, commands.given_in(event)
 
 
-def handle(name: str, payload: Mapping[str, Any], connect: Connect, settings: Settings) -> Result:
+def handle(name: str, payload: Mapping[str, Any], connect: Connect, settings: EventSettings) -> EventResult:
     if not is_heard(name, payload.get("action")) or (name in RERUNS and not settings.hosted):
-        return Result()
+        return EventResult()
     event = read_event(name, payload)
     event = replace(event, expects_read_only=False) if settings.hosted else event
     jobs, given = work_for(event, is_hosted=bool(settings.hosted))
@@ -42,9 +42,9 @@ def handle(name: str, payload: Mapping[str, Any], connect: Connect, settings: Se
     if settings.only_specs:
         jobs, given = [job for job in jobs if job is table.SPECS], []
     if not jobs and not given:
-        return Result()
+        return EventResult()
 
-    result = Result(expects_read_only=event.expects_read_only)
+    result = EventResult(expects_read_only=event.expects_read_only)
     with connect(result.warn) as client, TemporaryDirectory(prefix="viber-gh-") as scratch:
         context = Context(event, client, settings, Path(scratch), result)
         if event.pushed:
@@ -70,7 +70,7 @@ def handle(name: str, payload: Mapping[str, Any], connect: Connect, settings: Se
 
 
 @contextmanager
-def _recording(result: Result) -> Iterator[None]:
+def _recording(result: EventResult) -> Iterator[None]:
     try:
         yield
     except Gone as gone:

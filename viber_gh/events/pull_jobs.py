@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from viber_gh.events.context import Context
-from viber_gh.events.result import Mistake
+from viber_gh.events.result import CommandError
 from viber_gh.github.model import BODY_LIMIT
 from viber_gh.github.payload import Event
-from viber_gh.github.writer import Status
+from viber_gh.github.writer import WriteStatus
 from viber_gh.github.writes import sticky
 from viber_gh.github.writes.acknowledgements import SetStatus
 from viber_gh.github.writes.base import Write
@@ -15,7 +15,7 @@ from viber_gh.jobs.pr_feedback import markers
 from viber_gh.jobs.pr_feedback.keys import Keys
 from viber_gh.jobs.pr_feedback.list_record import Dismissal
 from viber_gh.jobs.pr_feedback.respond import Request, check_may_post, respond
-from viber_gh.jobs.pr_feedback.review import Review, read_review
+from viber_gh.jobs.pr_feedback.review import PullFeedback, read_review
 from viber_gh.jobs.pr_feedback.task_list import TaskList
 from viber_gh.jobs.pr_feedback.trailers import read_trailers
 from viber_gh.text import escape, markdown
@@ -44,7 +44,7 @@ def catch_up(context: Context) -> None:
         start = len(outcomes)
         _update_list(context)
         # Workflow runs overlap, so what this one wrote may have replaced a later run's newer list.
-        if context.settings.hosted or not any(each.status is Status.DONE for each in outcomes[start:]):
+        if context.settings.hosted or not any(each.status is WriteStatus.DONE for each in outcomes[start:]):
             return
         context.forget_subject()
 
@@ -70,7 +70,7 @@ def report_to_queue(context: Context) -> None:
         context.send(_status(context, _summed_up(context, _review(context))))
 
 
-def _summed_up(context: Context, review: Review) -> TaskList:
+def _summed_up(context: Context, review: PullFeedback) -> TaskList:
     tasks, result = TaskList.of(review), context.result
     for warning in review.drafts.warnings:
         result.warn(warning)
@@ -94,7 +94,7 @@ def _status(context: Context, tasks: TaskList) -> list[Write]:
     return [status] if context.config.feedback.status else []
 
 
-def _update_list(context: Context, review: Review | None = None) -> sticky.EditedByHand | None:
+def _update_list(context: Context, review: PullFeedback | None = None) -> sticky.EditedByHand | None:
     review = review or _review(context)
     pull, tasks = review.pull, _summed_up(context, review)
     items = (*review.feedback.open, *review.feedback.answered)
@@ -124,7 +124,7 @@ def reply(context: Context, words: Sequence[str]) -> None:
     # An item that is answered by now needs no word, which keeps a second delivery silent.
     waiting = {entry.key for entry in review.entries if not review.drafts.by_key[entry.key].ready}
     if read_trailers(review.pull.commits, review.keys).fixes_by_key.keys() <= waiting:
-        raise Mistake(
+        raise CommandError(
             "No new commit here addresses an item, so there is no reply to post.",
             "Push one whose message has the line `Addresses: KEY`, with a key from the feedback list.",
         )
@@ -144,12 +144,14 @@ def defer(context: Context, words: Sequence[str]) -> None:
             filter(None, (markers.deferred_to(each.body) for each in (*item.comments, *item.replies))), None
         )
         if issue and after.entry(item.key):
-            raise Mistake(
+            raise CommandError(
                 f"`{item.key}` is already deferred to issue {issue}, and has had a comment since.",
                 "Answer that comment, or resolve the thread.",
             )
         if not issue and not review.entry(item.key):
-            raise Mistake(f"`{item.key}` is already answered or resolved, so no issue was opened for it.")
+            raise CommandError(
+                f"`{item.key}` is already answered or resolved, so no issue was opened for it."
+            )
 
 
 def dismiss(context: Context, words: Sequence[str]) -> None:
@@ -158,13 +160,13 @@ def dismiss(context: Context, words: Sequence[str]) -> None:
     dismissed = dict(review.record.dismissed)
     for key in keys:
         if not (entry := review.entry(key)):
-            raise Mistake(f"`{key}` is already answered or resolved, so nothing was dismissed.")
+            raise CommandError(f"`{key}` is already answered or resolved, so nothing was dismissed.")
         if entry.dismissed_by and (
             event.sender.same_as(review.pull.author) or entry.dismissed_by == event.sender.login
         ):
             continue  # The author's word must not replace a maintainer's, which counts for more.
         if event.said and any(each.written_at > event.said.at for each in entry.item.said):
-            raise Mistake(
+            raise CommandError(
                 f"`{key}` has had a comment since this command, so nothing was dismissed.",
                 "Read it, then give the command again.",
             )
@@ -183,7 +185,7 @@ def _keys_and_reason(command: str, known: Keys, words: Sequence[str], event: Eve
         # In a thread no key is needed, so a number may start the reason.
         if (mistaken := next(filter(known.is_mistaken, parts), None)) and (keys or not thread_key):
             shown = markdown.code_span(mistaken[:_SHOWN_KEY])
-            raise Mistake(
+            raise CommandError(
                 f"{shown} is no item's key, so nothing was {_DONE[command]}.",
                 "The feedback list shows the keys.",
             )
@@ -194,14 +196,14 @@ def _keys_and_reason(command: str, known: Keys, words: Sequence[str], event: Eve
     if not keys and thread_key and (own := known.named_by(thread_key)):
         keys = [own]
     if not keys:
-        raise Mistake(
+        raise CommandError(
             f"`/viber {command}` needs to know what to {command}.",
             "Write it as a reply in the review thread, or follow it with an item's key or link.",
         )
     return list(dict.fromkeys(keys)), " ".join(rest)
 
 
-def _review(context: Context) -> Review:
+def _review(context: Context) -> PullFeedback:
     review = read_review(context.pull, context.trust.marks, None, context.root, context.config.feedback)
     said = context.event.said
     # The reply may have been deleted before any run could record it.
@@ -215,7 +217,7 @@ def _review(context: Context) -> Review:
     return review
 
 
-def _respond(context: Context, request: Request) -> Review:
+def _respond(context: Context, request: Request) -> PullFeedback:
     review = _review(context)
     if writes := respond(review, request).writes:
         check_may_post(review, request)

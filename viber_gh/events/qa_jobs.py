@@ -6,7 +6,7 @@ from pathlib import PurePosixPath
 from urllib.parse import quote
 
 from viber_gh.events.context import Context
-from viber_gh.events.result import Mistake
+from viber_gh.events.result import CommandError
 from viber_gh.formats.plans.header import header_of
 from viber_gh.github.failures import NotFound
 from viber_gh.github.model import BODY_LIMIT
@@ -60,17 +60,17 @@ def run_again(context: Context, words: Sequence[str]) -> None:
     try:
         run = latest_run(context.client, pull, E2E_PATH.name)
     except NotFound as missing:
-        raise Mistake(
+        raise CommandError(
             "There is no workflow for QA scenarios here.", "`viber-gh setup --e2e` adds it."
         ) from missing
     if not run or not said:
-        raise Mistake(
+        raise CommandError(
             f"The QA scenarios have not run for {pull.head_sha[:7]}, so there is no run to repeat.",
             "A push starts one.",
         )
     # GitHub lists a fork's run that is held for approval as completed, and a rerun would release it.
     if run["conclusion"] == "action_required":
-        raise Mistake(
+        raise CommandError(
             "The run of the QA scenarios awaits approval, which this command does not give.",
             f"Read the changes, then approve it at {run['html_url']}",
         )

@@ -4,22 +4,22 @@ from dataclasses import dataclass, field
 
 from viber_gh.errors import BadInput, ViberError
 from viber_gh.github.failures import Refused
-from viber_gh.github.writer import Outcome, Status
+from viber_gh.github.writer import WriteOutcome, WriteStatus
 from viber_gh.github.writes.acknowledgements import React
 from viber_gh.text.findings import Finding
 
 
-class Mistake(BadInput):
+class CommandError(BadInput):
     """The commenter's, so it gets an answer and fails nothing."""
 
 
 @dataclass
-class Result:
+class EventResult:
     jobs: list[str] = field(default_factory=list)
     reports: dict[str, str] = field(default_factory=dict)
     """Inert Markdown by purpose, whether or not it could be posted."""
     facts: dict[str, object] = field(default_factory=dict)
-    outcomes: list[Outcome] = field(default_factory=list)
+    outcomes: list[WriteOutcome] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
     errors: list[ViberError] = field(default_factory=list)
     findings: list[Finding] = field(default_factory=list)
@@ -34,7 +34,7 @@ class Result:
             self.warnings.append(text)
 
     @property
-    def denied(self) -> list[Outcome]:
+    def denied(self) -> list[WriteOutcome]:
         return [
             each for each in self.outcomes if isinstance(each.error, Refused) and each.error.lacks_permission
         ]
@@ -42,14 +42,14 @@ class Result:
     @property
     def is_read_only(self) -> bool:
         """GitHub does not say what a token may do, so this is known only by trying."""
-        wrote = any(each.status is Status.DONE for each in self.outcomes)
+        wrote = any(each.status is WriteStatus.DONE for each in self.outcomes)
         return (
             any(not isinstance(each.write, React) or self.expects_read_only for each in self.denied)
             and not wrote
         )
 
     @property
-    def failures(self) -> list[Outcome]:
+    def failures(self) -> list[WriteOutcome]:
         """A reaction is only a courtesy."""
         excused = self.denied if self.is_read_only else []
         return [

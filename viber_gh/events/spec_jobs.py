@@ -6,19 +6,19 @@ from urllib.parse import quote
 
 from viber_gh.errors import BadInput
 from viber_gh.events.context import Context
-from viber_gh.events.result import Mistake
+from viber_gh.events.result import CommandError
 from viber_gh.formats.plans import homes
 from viber_gh.formats.plans.lint import lint
 from viber_gh.formats.plans.read import SIZE_LIMIT, read_plan
 from viber_gh.formats.runs.run import Run, keys_in, read_run
 from viber_gh.formats.sources import OnGitHub, Source
-from viber_gh.git.snapshot import Snapshot
+from viber_gh.git.snapshot import CommitTree
 from viber_gh.github.failures import Refused
 from viber_gh.github.model import WORKFLOWS, Comment, PullRequest
 from viber_gh.github.reads.pulls import read_pull
 from viber_gh.github.reads.repos import read_repository
 from viber_gh.github.trust import first_line
-from viber_gh.github.writer import Status
+from viber_gh.github.writer import WriteStatus
 from viber_gh.github.writes.base import Posted, Write
 from viber_gh.github.writes.comments import PostComment, is_ours
 from viber_gh.github.writes.commits import PushCommit
@@ -122,10 +122,10 @@ def archive(context: Context, words: Sequence[str]) -> None:
             raise _nothing_to_archive(_runs(context, _at(context, pull.merge_sha)))
         return
     if pull.state != "OPEN":
-        raise Mistake("This pull request was closed without merging, so nothing was archived.")
+        raise CommandError("This pull request was closed without merging, so nothing was archived.")
     if not pull.repo.same_as(pull.head_repo):
         remedy = "Run `viber-gh spec archive` in a clone of it, or comment again after the merge."
-        raise Mistake("This branch is in a fork, which the token cannot write to.", remedy)
+        raise CommandError("This branch is in a fork, which the token cannot write to.", remedy)
 
     base = context.fetch(pull.head_branch, commits.DEPTH)
     runs = _runs(context, Stored(base))
@@ -141,11 +141,13 @@ def archive(context: Context, words: Sequence[str]) -> None:
     _link(context, places, None, {})
 
 
-def _nothing_to_archive(runs: Sequence[Run]) -> Mistake:
+def _nothing_to_archive(runs: Sequence[Run]) -> CommandError:
     if not (waiting := [run for run in runs if run.why_unfinished]):
-        return Mistake("This pull request changes no open run, so there is nothing to archive.")
+        return CommandError("This pull request changes no open run, so there is nothing to archive.")
     remedy = "Finish it, or run `viber-gh spec archive --force` in a clone."
-    return Mistake(" ".join(f"{run.key} is not finished: {run.why_unfinished}." for run in waiting), remedy)
+    return CommandError(
+        " ".join(f"{run.key} is not finished: {run.why_unfinished}." for run in waiting), remedy
+    )
 
 
 def _runs(context: Context, source: Source) -> list[Run]:
@@ -159,7 +161,7 @@ def _runs(context: Context, source: Source) -> list[Run]:
     return list(filter(None, runs))
 
 
-def _archived_by(context: Context, snapshot: Snapshot) -> list[str]:
+def _archived_by(context: Context, snapshot: CommitTree) -> list[str]:
     """The runs that were archived on the pull request's own branch."""
     home = context.conventions.archive
     keys = keys_in(home, (path for path in context.changes.paths if path.endswith(f"/{OUTCOME}")))
@@ -199,14 +201,14 @@ def _after_merge(context: Context, *, was_asked: bool) -> bool:
     return bool(due or done)
 
 
-def _is_due(context: Context, base: Snapshot, key: str) -> bool:
+def _is_due(context: Context, base: CommitTree, key: str) -> bool:
     run = read_run(Stored(base), f"{context.conventions.runs}/{key}")
     return run is not None and not run.why_unfinished
 
 
 def _propose(
     context: Context,
-    base: Snapshot,
+    base: CommitTree,
     due: Mapping[str, PullRequest],
     archive_size: int,
     issues: Mapping[str, str],
@@ -253,7 +255,7 @@ def _warn_of_waiting_checks(context: Context, url: str) -> None:
         )
 
 
-def _commit(context: Context, base: Snapshot, runs: Mapping[str, PullRequest], branch: str) -> PushCommit:
+def _commit(context: Context, base: CommitTree, runs: Mapping[str, PullRequest], branch: str) -> PushCommit:
     try:
         return on_github.archiving(context.client, base, context.conventions, runs, branch)
     except ArchiveExists as error:
@@ -265,7 +267,11 @@ def _sent(context: Context, write: Write, if_refused: str = "") -> Posted | None
     if if_refused and isinstance(outcome.error, Refused) and not context.event.expects_read_only:
         context.result.warn(if_refused)
     context.result.reports["archive"] = "The pull request carries a finished run."
-    return Posted(0, "(the new pull request)", "HEAD") if outcome.status is Status.PLANNED else outcome.posted
+    return (
+        Posted(0, "(the new pull request)", "HEAD")
+        if outcome.status is WriteStatus.PLANNED
+        else outcome.posted
+    )
 
 
 def _marker(key: str, proposal_url: str | None) -> str:

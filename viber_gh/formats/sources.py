@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Protocol
 
 from viber_gh.errors import BadInput
-from viber_gh.git.snapshot import Snapshot
+from viber_gh.git.snapshot import CommitTree
 from viber_gh.github.model import Repo
 from viber_gh.system import files
 
@@ -51,7 +51,7 @@ class Folder:
 
 @dataclass(frozen=True)
 class Committed:
-    snapshot: Snapshot
+    snapshot: CommitTree
     name: str = "this commit"
     limit: int = SIZE_LIMIT
 

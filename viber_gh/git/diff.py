@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from viber_gh.git.command import decode, git, names
-from viber_gh.git.snapshot import Entry
+from viber_gh.git.snapshot import TreeEntry
 
 _HUNK = re.compile(r"^@@ -(\d+)(?:,(\d+))? \+(\d+)(?:,(\d+))? @@", re.MULTILINE)
 # Each option undoes a setting that users may have, which would change the output.
@@ -17,7 +17,7 @@ class Version:
     """A file on one side of a diff."""
 
     path: str
-    entry: Entry
+    entry: TreeEntry
 
     @property
     def is_plain_file(self) -> bool:
@@ -53,8 +53,8 @@ def file_diffs(root: Path, old: str, new: str) -> list[FileDiff]:
         old_mode, new_mode, old_sha, new_sha, status = facts.removeprefix(":").split()
         old_path = next(fields)
         new_path = next(fields) if status.startswith("R") else old_path
-        before = None if status == "A" else Version(old_path, Entry(old_mode, old_sha))
-        after = None if status == "D" else Version(new_path, Entry(new_mode, new_sha))
+        before = None if status == "A" else Version(old_path, TreeEntry(old_mode, old_sha))
+        after = None if status == "D" else Version(new_path, TreeEntry(new_mode, new_sha))
         found.append(FileDiff(before, after, new_path))
     return found
 

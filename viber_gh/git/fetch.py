@@ -5,7 +5,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from viber_gh.git.command import GitFailed, decode, git
-from viber_gh.git.snapshot import Snapshot
+from viber_gh.git.snapshot import CommitTree
 from viber_gh.text import redact
 
 _QUIETLY = ("--quiet", "--no-tags")
@@ -46,7 +46,7 @@ def fetch_branch(
     history: int,
     branch: str | None = None,
     needs_history: bool = False,
-) -> Snapshot:
+) -> CommitTree:
     """Into an empty folder. The default branch, unless another is named."""
     environment = _environment(url, token)
     shape = ("--bare", "--template=", "--depth=1", *([f"--branch={branch}"] if branch else []))
@@ -54,7 +54,7 @@ def fetch_branch(
         git(folder, "clone", *_QUIETLY, *shape, "--", url, ".", environment=environment)
     except GitFailed as failure:
         raise GitFailed(failure.cause, "Check that the token has `contents: read`.") from failure
-    snapshot = Snapshot.of(folder, None)
+    snapshot = CommitTree.of(folder, None)
     # Earlier commits are wanted for their messages and file names. The code itself can do without them.
     with suppress(*([] if needs_history else [GitFailed])):
         deeper = (f"--deepen={history}", "--filter=blob:none", "origin", _ref(branch))
@@ -65,14 +65,14 @@ def fetch_branch(
 
 def fetch_again(
     folder: Path, url: str, token: str, branch: str | None, known_tip: str | None
-) -> Snapshot | None:
+) -> CommitTree | None:
     """Into a folder that `fetch_branch` filled. None means that it is better to start afresh."""
     # A folder that is no repository must not be taken for part of one above it.
     environment = _environment(url, token) | {"GIT_DIR": "."}
     with suppress(GitFailed):
         tips = git(folder, "for-each-ref", "--format=%(objectname)", _TIPS, environment=environment)
         if known_tip and known_tip in decode(tips).split():
-            return Snapshot(folder, known_tip)
+            return CommitTree(folder, known_tip)
         git(
             folder,
             "fetch",
@@ -82,7 +82,7 @@ def fetch_again(
             f"+{_ref(branch)}:{_tip(branch)}",
             environment=environment,
         )
-        snapshot = Snapshot.of(folder, _tip(branch))
+        snapshot = CommitTree.of(folder, _tip(branch))
         # A revert can bring back a file whose content the server believes that we have.
         listed = git(folder, "rev-list", "--objects", "--missing=print", "--no-walk", snapshot.commit)
         if b"\n?" not in listed:

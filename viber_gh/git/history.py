@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from viber_gh.git.command import git, names
-from viber_gh.git.snapshot import Snapshot
+from viber_gh.git.snapshot import CommitTree
 
 _LOG = ("log", "-z", "--no-show-signature", "--no-notes", "--no-follow", "--format=%H %ct %P%n%B")
 
@@ -18,7 +18,7 @@ class Logged:
     message: str
 
 
-def log(snapshot: Snapshot, limit: int, *paths: str, first_parent: bool = False) -> list[Logged]:
+def log(snapshot: CommitTree, limit: int, *paths: str, first_parent: bool = False) -> list[Logged]:
     """Newest first. With paths, only the commits that changed any of them."""
     options = [f"-{limit}", "--first-parent" if first_parent else "--date-order"]
     return _logged(snapshot.directory, *options, snapshot.commit, "--", *paths)
@@ -38,7 +38,7 @@ def _logged(directory: Path, *arguments: str) -> list[Logged]:
     return found
 
 
-def paths_changed(snapshot: Snapshot, commits: Sequence[str]) -> dict[str, list[str]]:
+def paths_changed(snapshot: CommitTree, commits: Sequence[str]) -> dict[str, list[str]]:
     options = ("--stdin", "-r", "-z", "--root", "--no-renames", "--name-only")
     output = git(
         snapshot.directory, "diff-tree", *options, stdin="".join(f"{each}\n" for each in commits).encode()

@@ -24,12 +24,12 @@ class LogEntry:
     paths: tuple[str, ...]
 
 
-class Entry(NamedTuple):
+class TreeEntry(NamedTuple):
     mode: str
     sha: str
 
 
-class Snapshot:
+class CommitTree:
     """All but the log also works when `commit` is a tree."""
 
     def __init__(self, directory: Path, commit: str) -> None:
@@ -37,7 +37,7 @@ class Snapshot:
         self.commit = commit
 
     @classmethod
-    def of(cls, directory: Path, revision: str | None) -> "Snapshot":
+    def of(cls, directory: Path, revision: str | None) -> "CommitTree":
         name = f"{revision or 'HEAD'}^{{commit}}"
         try:
             found = git(directory, "rev-parse", "-q", "--verify", "--end-of-options", name, ok=(0, 1))
@@ -66,9 +66,9 @@ class Snapshot:
         return {path: facts[len("100644 blob ") :] for facts, _, path in entries}
 
     @cached_property
-    def entries(self) -> Mapping[str, Entry]:
+    def entries(self) -> Mapping[str, TreeEntry]:
         found = (entry.partition("\t") for entry in self._listing if entry)
-        return {path: Entry(facts[:6], facts.rpartition(" ")[2]) for facts, _, path in found}
+        return {path: TreeEntry(facts[:6], facts.rpartition(" ")[2]) for facts, _, path in found}
 
     def sizes(self, paths: Sequence[str]) -> dict[str, int]:
         """Of the files whose content the clone has."""

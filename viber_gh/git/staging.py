@@ -8,7 +8,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from viber_gh.git.command import GitFailed, answer, decode, encode, git
-from viber_gh.git.snapshot import FILE, Entry, Snapshot
+from viber_gh.git.snapshot import FILE, CommitTree, TreeEntry
 
 _UNDER_WAY = {
     "MERGE_HEAD": "merge",
@@ -61,7 +61,7 @@ class _AnyIndex:
         """Not what git ignores or a pattern matches. A repository inside this one is listed with a slash."""
         return self.listed(".", "--others", "--exclude-standard", *(f"--exclude={each}" for each in patterns))
 
-    def place(self, entries: Mapping[str, Entry]) -> None:
+    def place(self, entries: Mapping[str, TreeEntry]) -> None:
         if entries:
             records = (f"{entry.mode} {entry.sha}\t{path}" for path, entry in entries.items())
             self._git("update-index", "-z", "--index-info", records=records)
@@ -69,25 +69,27 @@ class _AnyIndex:
     def remove(self, paths: Iterable[str]) -> None:
         self.place(self._removals(paths))
 
-    def take(self, source: Snapshot, paths: Iterable[str]) -> None:
+    def take(self, source: CommitTree, paths: Iterable[str]) -> None:
         """Gives those paths the state that they have in `source`."""
         wanted = list(paths)
         gone = self._removals(path for path in wanted if path not in source.entries)
         self.place(gone | {path: source.entries[path] for path in wanted if path in source.entries})
 
-    def _removals(self, paths: Iterable[str]) -> dict[str, Entry]:
+    def _removals(self, paths: Iterable[str]) -> dict[str, TreeEntry]:
         gone = list(paths)
-        return dict.fromkeys(gone, Entry("0", self._git("hash-object", "--stdin").strip())) if gone else {}
+        return (
+            dict.fromkeys(gone, TreeEntry("0", self._git("hash-object", "--stdin").strip())) if gone else {}
+        )
 
 
 class OwnIndex(_AnyIndex):
     """The user's. Nothing is built in it: it is read, and given the entries of a commit that was made."""
 
-    def snapshot(self) -> Snapshot:
+    def snapshot(self) -> CommitTree:
         with Index.copy_of_own(self._directory) as copy:
             return copy.snapshot()
 
-    def place(self, entries: Mapping[str, Entry]) -> None:
+    def place(self, entries: Mapping[str, TreeEntry]) -> None:
         if not entries:
             return
         # git 2.39 scrambles a sparse index that has a `git add -N` entry, once it has had to expand it.
@@ -121,7 +123,7 @@ class Index(_AnyIndex):
 
     @classmethod
     @contextmanager
-    def private(cls, start: Snapshot) -> "Iterator[Index]":
+    def private(cls, start: CommitTree) -> "Iterator[Index]":
         with TemporaryDirectory(prefix="viber-gh-") as folder:
             index = cls(start.directory, Path(folder, "index"))
             index._git("read-tree", start.commit)
@@ -138,23 +140,26 @@ class Index(_AnyIndex):
 
     @classmethod
     @contextmanager
-    def for_a_commit(cls, head: Snapshot) -> "Iterator[Index]":
+    def for_a_commit(cls, head: CommitTree) -> "Iterator[Index]":
         """As `private`, from which `git commit` would first read every file of the working tree."""
         with cls.copy_of_own(head.directory) as index:
             index._git("read-tree", "-i", "--reset", "--no-recurse-submodules", head.commit)
             yield index
 
-    def snapshot(self) -> Snapshot:
-        return Snapshot(self._directory, self._git("write-tree").strip())
+    def snapshot(self) -> CommitTree:
+        return CommitTree(self._directory, self._git("write-tree").strip())
 
-    def write(self, contents: Mapping[str, bytes], modes: Mapping[str, Entry]) -> None:
+    def write(self, contents: Mapping[str, bytes], modes: Mapping[str, TreeEntry]) -> None:
         """The bytes are stored as they are. A file that `modes` knows keeps its mode."""
         stored = {
             path: decode(git(self._directory, "hash-object", "-w", "--stdin", stdin=content)).strip()
             for path, content in contents.items()
         }
         self.place(
-            {path: Entry(modes[path].mode if path in modes else FILE, sha) for path, sha in stored.items()}
+            {
+                path: TreeEntry(modes[path].mode if path in modes else FILE, sha)
+                for path, sha in stored.items()
+            }
         )
 
     def add(self, paths: Iterable[str]) -> None:
@@ -188,5 +193,5 @@ class Index(_AnyIndex):
         )
 
 
-def tree_of(snapshot: Snapshot) -> str:
+def tree_of(snapshot: CommitTree) -> str:
     return answer(snapshot.directory, "rev-parse", f"{snapshot.commit}^{{tree}}")

@@ -6,7 +6,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from viber_gh.git.command import GitFailed, decode, git, names
-from viber_gh.git.snapshot import Snapshot
+from viber_gh.git.snapshot import CommitTree
 from viber_gh.git.staging import Index, OwnIndex
 
 # Running the tests leaves these, also in a repository that forgot to ignore them.
@@ -40,15 +40,15 @@ def patch(root: Path, old: str, new: str) -> bytes:
 
 def overlaid(root: Path, base: str, source: str, paths: Iterable[str]) -> str:
     """Returns the tree of `base`, with those paths as they are in `source`."""
-    with Index.private(Snapshot(root, base)) as index:
-        index.take(Snapshot(root, source), paths)
+    with Index.private(CommitTree(root, base)) as index:
+        index.take(CommitTree(root, source), paths)
         return index.snapshot().commit
 
 
 def take_back(root: Path, old: str, new: str) -> None:
     """Undoes the change from one tree to the other, except in files that have been changed again since."""
     paths = set(changed(root, old, new)) - set(changed(root, new, tree_now(root)))
-    before = Snapshot(root, old)
+    before = CommitTree(root, old)
     for path in paths - before.entries.keys():
         (root / path).unlink(missing_ok=True)
         with suppress(OSError):

@@ -48,7 +48,7 @@ class Gone(BadInput):
     """The repository has no such issue or pull request."""
 
 
-class Overtaken(ViberError):
+class StaleRead(ViberError):
     """What the write was decided on has changed since."""
 
 

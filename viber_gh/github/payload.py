@@ -19,16 +19,16 @@ RERUNS = ("check_run", "check_suite")
 _REMEDY = "Check that the event's name and its payload belong together."
 
 
-class Spot(Enum):
+class CommentLocation(Enum):
     CONVERSATION = auto()
     THREAD = auto()
     REVIEW = auto()
 
 
 @dataclass(frozen=True)
-class Said:
+class EventComment:
     id: int
-    spot: Spot
+    spot: CommentLocation
     author: Author
     body: str
     body_before: str
@@ -46,7 +46,7 @@ class Event:
     is_pull: bool
     is_merged: bool
     sender: Author
-    said: Said | None
+    said: EventComment | None
     """The comment or review that the event is about."""
     is_our_issue: bool
     head_sha: str | None
@@ -194,19 +194,25 @@ def _author(user: _User | None) -> Author:
     return Author.named(user.login, is_bot=user.type == "Bot") if user else GHOST
 
 
-def _said(name: str, given: _Payload) -> Said | None:
+def _said(name: str, given: _Payload) -> EventComment | None:
     if not (comment := given.comment or given.review):
         return None
-    spot = Spot.CONVERSATION if name == "issue_comment" else Spot.THREAD if given.comment else Spot.REVIEW
+    spot = (
+        CommentLocation.CONVERSATION
+        if name == "issue_comment"
+        else CommentLocation.THREAD
+        if given.comment
+        else CommentLocation.REVIEW
+    )
     body, change = comment.body or "", given.changes.body if given.changes else None
     # An edit that leaves the body alone does not mention it.
     before = "" if given.action != "edited" else (change.before or "") if change else body
-    return Said(
+    return EventComment(
         comment.id,
         spot,
         _author(comment.user),
         markdown.normalise(body),
         markdown.normalise(before),
-        str(comment.in_reply_to_id or comment.id) if spot is Spot.THREAD else None,
+        str(comment.in_reply_to_id or comment.id) if spot is CommentLocation.THREAD else None,
         comment.updated_at or comment.submitted_at or datetime.now(UTC),
     )

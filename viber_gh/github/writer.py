@@ -15,7 +15,7 @@ from viber_gh.github.failures import RateLimited, Refused, ServerFault, TimedOut
 from viber_gh.github.model import BODY_LIMIT
 from viber_gh.github.reads import lag
 from viber_gh.github.trust import MarkerTrust
-from viber_gh.github.writes.base import Posted, Sighting, Write
+from viber_gh.github.writes.base import Existing, Posted, Write
 from viber_gh.system import files
 from viber_gh.text.redact import redact
 
@@ -25,7 +25,7 @@ _FAULTS_BEFORE_STOPPING = 3
 _STAND_IN_RESULT = Posted(0, "(the new issue's URL)")
 
 
-class Status(StrEnum):
+class WriteStatus(StrEnum):
     PLANNED = "planned"
     DONE = "done"
     ALREADY = "already there"
@@ -34,9 +34,9 @@ class Status(StrEnum):
 
 
 @dataclass(frozen=True)
-class Outcome:
+class WriteOutcome:
     write: Write
-    status: Status
+    status: WriteStatus
     url: str | None = None
     note: str = ""
     error: ViberError | None = None
@@ -57,11 +57,11 @@ class Outcome:
         }
 
 
-def preview(writes: Iterable[Write]) -> Iterator[Outcome]:
+def preview(writes: Iterable[Write]) -> Iterator[WriteOutcome]:
     for write in writes:
-        yield Outcome(_cleared(write), Status.PLANNED)
-        if sequel := write.sequel(_STAND_IN_RESULT):
-            yield from preview([sequel])
+        yield WriteOutcome(_cleared(write), WriteStatus.PLANNED)
+        if follow_up := write.follow_up(_STAND_IN_RESULT):
+            yield from preview([follow_up])
 
 
 def _cleared(write: Write) -> Write:
@@ -77,7 +77,7 @@ class Writer:
         self._faults_in_a_row = 0
         self._stopped = False
 
-    def apply(self, writes: Iterable[Write], *, subject: str) -> Iterator[Outcome]:
+    def apply(self, writes: Iterable[Write], *, subject: str) -> Iterator[WriteOutcome]:
         """A failed write does not stop the others, unless they are bound to fail the same way."""
         with self._lock(subject):
             for write in writes:
@@ -102,44 +102,44 @@ class Writer:
         finally:
             lock.release()
 
-    def _apply(self, write: Write) -> Iterator[Outcome]:
+    def _apply(self, write: Write) -> Iterator[WriteOutcome]:
         if self._stopped:
-            yield Outcome(write, Status.SKIPPED, note="not tried after the failure above")
+            yield WriteOutcome(write, WriteStatus.SKIPPED, note="not tried after the failure above")
             return
         try:
-            sighting, sent, tried = self._deliver(write)
+            existing, sent, tried = self._deliver(write)
         except ViberError as error:
             yield self._failure(write, error)
             return
         self._faults_in_a_row = 0
-        if not sighting.copies:
-            yield Outcome(write, Status.SKIPPED, note=sighting.obstacle)
+        if not existing.copies:
+            yield WriteOutcome(write, WriteStatus.SKIPPED, note=existing.obstacle)
             return
 
-        kept, *later = sighting.copies
+        kept, *later = existing.copies
         ours = kept.id == sent.id if sent else tried and kept.by_viewer
-        status, note = (Status.DONE, kept.warning) if ours else (Status.ALREADY, "")
-        yield Outcome(write, status, kept.url, note, posted=kept)
+        status, note = (WriteStatus.DONE, kept.warning) if ours else (WriteStatus.ALREADY, "")
+        yield WriteOutcome(write, status, kept.url, note, posted=kept)
         # GitHub has no lock, so a run on another machine can post between our look and our send.
         for copy in later:
             is_ours = (sent and copy.id == sent.id) or (
                 copy.by_viewer and copy.body in (kept.body, write.body)
             )
-            if is_ours and (retraction := write.retraction(copy)):
-                yield from self._apply(retraction)
-        if sequel := write.sequel(kept):
-            yield from self._apply(_cleared(sequel))
+            if is_ours and (undo := write.undo(copy)):
+                yield from self._apply(undo)
+        if follow_up := write.follow_up(kept):
+            yield from self._apply(_cleared(follow_up))
 
-    def _deliver(self, write: Write) -> tuple[Sighting, Posted | None, bool]:
+    def _deliver(self, write: Write) -> tuple[Existing, Posted | None, bool]:
         """Look, send, and look again. Returns what is there now, what we sent, and whether we tried."""
         if len(write.body) > BODY_LIMIT:
             raise ViberError(f"The text is over GitHub's limit of {BODY_LIMIT:,} characters.", "Shorten it.")
         failure: ViberError | None = None
         for attempt in range(_ATTEMPTS + 1):
             self._client.sleep(max(self._last_sent + self._interval - time.monotonic(), 0))
-            sighting = self._look(write, may_be_applied=isinstance(failure, ServerFault | TimedOut))
-            if sighting.copies or sighting.obstacle:
-                return sighting, None, failure is not None
+            existing = self._find_existing(write, may_be_applied=isinstance(failure, ServerFault | TimedOut))
+            if existing.copies or existing.obstacle:
+                return existing, None, failure is not None
             # A write that timed out may yet be applied, so this run never sends it again.
             if failure and (attempt == _ATTEMPTS or isinstance(failure, TimedOut)):
                 raise failure
@@ -157,14 +157,14 @@ class Writer:
                 return self._confirm(write, sent), sent, True
         raise AssertionError("the last attempt returns or raises")
 
-    def _look(self, write: Write, *, may_be_applied: bool) -> Sighting:
+    def _find_existing(self, write: Write, *, may_be_applied: bool) -> Existing:
         """Look for the write, and keep looking for a while if our last try may be slow to show."""
         for pause in lag.PAUSES if may_be_applied and write.may_show_late else ():
-            sighting = write.look(self._client, self._trust)
-            if sighting.copies:
-                return sighting
+            existing = write.find_existing(self._client, self._trust)
+            if existing.copies:
+                return existing
             self._client.sleep(pause * self._interval)
-        return write.look(self._client, self._trust)
+        return write.find_existing(self._client, self._trust)
 
     def _send(self, write: Write) -> Posted:
         try:
@@ -172,14 +172,14 @@ class Writer:
         finally:
             self._last_sent = time.monotonic()
 
-    def _confirm(self, write: Write, sent: Posted) -> Sighting:
+    def _confirm(self, write: Write, sent: Posted) -> Existing:
         """GitHub's answer already proves delivery; this look is for a rival's copy."""
         copies: tuple[Posted, ...] = ()
         with suppress(ViberError):
-            copies = write.look(self._client, self._trust).copies if write.body else ()
-        return Sighting(copies if sent.id in {copy.id for copy in copies} else (*copies, sent))
+            copies = write.find_existing(self._client, self._trust).copies if write.body else ()
+        return Existing(copies if sent.id in {copy.id for copy in copies} else (*copies, sent))
 
-    def _failure(self, write: Write, error: ViberError) -> Outcome:
+    def _failure(self, write: Write, error: ViberError) -> WriteOutcome:
         self._faults_in_a_row = self._faults_in_a_row + 1 if isinstance(error, ServerFault) else 0
         self._stopped = self._faults_in_a_row == _FAULTS_BEFORE_STOPPING or isinstance(
             error, NotAuthenticated | RateLimited | TimedOut | Unreachable
@@ -187,4 +187,4 @@ class Writer:
         note = str(error)
         if isinstance(error, Refused) and error.lacks_permission:
             note = f"{error.cause} The token needs {error.accepted_permissions or write.permission}."
-        return Outcome(write, Status.FAILED, note=note, error=error)
+        return WriteOutcome(write, WriteStatus.FAILED, note=note, error=error)

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from viber_gh.cli import terminal
 from viber_gh.formats.forms.model import ContactLink, Template
-from viber_gh.github.writer import Status
+from viber_gh.github.writer import WriteStatus
 from viber_gh.jobs.issue_create.compose import NewIssue
 from viber_gh.jobs.issue_create.create import Created, Prepared
 
@@ -71,7 +71,7 @@ def prepared(ready: Prepared, *, in_full: bool) -> None:
 
 
 def result(ready: Prepared, created: Created, template: Template, draft: Path | None, as_json: bool) -> None:
-    record, is_new = created.record, created.outcomes[0].status is Status.DONE
+    record, is_new = created.record, created.outcomes[0].status is WriteStatus.DONE
     if as_json:
         document = _document(ready.issue, template) | {
             "parent": ready.parent[1].url if ready.parent else None,

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from viber_gh.cli import terminal
 from viber_gh.formats.plans import homes
 from viber_gh.formats.plans.order import Order
-from viber_gh.formats.plans.standing import Standing, State
+from viber_gh.formats.plans.standing import PlanProgress, State
 from viber_gh.formats.plans.tasks import Layout, Task
 from viber_gh.text import escape
 from viber_gh.text.counts import counted
@@ -15,7 +15,7 @@ from viber_gh.text.findings import Finding
 _COLOURS = {"done": "green", "skipped": "yellow", "ready": "bold"}
 
 
-def _facts(standing: Standing) -> dict[str, object]:
+def _facts(standing: PlanProgress) -> dict[str, object]:
     plan = standing.plan
     return {
         "plan": plan.path,
@@ -27,7 +27,7 @@ def _facts(standing: Standing) -> dict[str, object]:
     }
 
 
-def listed(standings: Sequence[Standing], as_json: bool) -> None:
+def listed(standings: Sequence[PlanProgress], as_json: bool) -> None:
     every = list(map(_facts, standings))
     if as_json:
         terminal.print_json({"plans": every})
@@ -41,7 +41,7 @@ def listed(standings: Sequence[Standing], as_json: bool) -> None:
         terminal.say("\nNext: viber-gh plan show PLAN")
 
 
-def shown(standing: Standing, findings: Sequence[Finding], as_json: bool, *, is_run: bool) -> None:
+def shown(standing: PlanProgress, findings: Sequence[Finding], as_json: bool, *, is_run: bool) -> None:
     plan, order = standing.plan, Order(standing.plan)
     ready = list(order.ready([task.id for task in standing.having(State.DONE, State.SKIPPED)]))
     ready_ids, errors = {task.id for task in ready}, sum(each.level == "error" for each in findings)

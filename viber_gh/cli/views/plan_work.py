@@ -17,9 +17,9 @@ from viber_gh.git.checkout import Checkout
 from viber_gh.jobs.plan import fixup, ledger
 from viber_gh.jobs.plan.agent import ROLES, Agent
 from viber_gh.jobs.plan.checks import Rejected, listed
-from viber_gh.jobs.plan.desk import Desk, Finished
-from viber_gh.jobs.plan.drive import Outcome
-from viber_gh.jobs.plan.step import Step
+from viber_gh.jobs.plan.desk import Finished, StepRunner
+from viber_gh.jobs.plan.drive import StepOutcome
+from viber_gh.jobs.plan.step import PlanStep
 from viber_gh.text import escape
 
 _COLOURS = {"done": "green", "failed": "yellow", "set aside": "red", "halted": "red"}
@@ -62,7 +62,7 @@ class Display:
         else:
             terminal.note(f"{'':11}{escape.one_line(text)}")
 
-    def outcome(self, outcome: Outcome) -> None:
+    def outcome(self, outcome: StepOutcome) -> None:
         with self.paused():
             commit = f" ({outcome.commit[:7]})" if outcome.commit else ""
             terminal.say(
@@ -81,7 +81,7 @@ def _end_of(output: str) -> None:
     terminal.quoted("\n".join(output.split("\n")[-_LAST_LINES:]), err=True)
 
 
-def _facts(step: Step) -> dict[str, object]:
+def _facts(step: PlanStep) -> dict[str, object]:
     return {
         "id": step.task.id,
         "title": step.task.title,
@@ -95,7 +95,7 @@ def _facts(step: Step) -> dict[str, object]:
     }
 
 
-def _squashing(desk: Desk) -> str:
+def _squashing(desk: StepRunner) -> str:
     """The commands that fold the plan's fixups in, if there are any."""
     if not (base := fixup.base_to_squash_on(desk.root, desk.standing.plan)):
         return ""
@@ -104,7 +104,7 @@ def _squashing(desk: Desk) -> str:
     return f"git rebase -i --autosquash {shlex.quote(base.name)}{keep}, git push --force-with-lease"
 
 
-def _afterwards(desk: Desk) -> str:
+def _afterwards(desk: StepRunner) -> str:
     plan, squashing = desk.standing.plan, _squashing(desk)
     if any(task.addresses for task in plan.tasks):
         command = f"viber-gh pr-feedback {plan.header.get('pull-request', '').rpartition('/')[2]}".rstrip()
@@ -121,7 +121,7 @@ def _afterwards(desk: Desk) -> str:
     )
 
 
-def begun(desk: Desk, step: Step | None, brief: str, as_json: bool) -> None:
+def begun(desk: StepRunner, step: PlanStep | None, brief: str, as_json: bool) -> None:
     if as_json:
         terminal.print_json({"plan": desk.path, "step": _facts(step) if step else None, "brief": brief})
     else:
@@ -133,7 +133,7 @@ def begun(desk: Desk, step: Step | None, brief: str, as_json: bool) -> None:
 
 
 def finished(
-    desk: Desk, step: Step | None, result: Finished | None, paths: Sequence[str], as_json: bool
+    desk: StepRunner, step: PlanStep | None, result: Finished | None, paths: Sequence[str], as_json: bool
 ) -> None:
     commit, note = (result.commit, result.note) if result else (None, "")
     left = [task.id for task in desk.standing.having(State.OPEN)]
@@ -175,7 +175,9 @@ def _with_demand(command: Command) -> str:
     return command.text if is_plain else f"{command.text}  # must {command.demand}"
 
 
-def would_run(steps: Sequence[Step], agent: Agent | None, tests: Sequence[Command], as_json: bool) -> None:
+def would_run(
+    steps: Sequence[PlanStep], agent: Agent | None, tests: Sequence[Command], as_json: bool
+) -> None:
     checks = [*(steps[0].commands if steps else ()), *tests]
     command = agent and agent.command_for(ROLES[0], "PROMPT_FILE", [each.text for each in checks])
     if as_json:
@@ -195,8 +197,8 @@ def would_run(steps: Sequence[Step], agent: Agent | None, tests: Sequence[Comman
 
 
 def summary(
-    desk: Desk,
-    outcomes: Sequence[Outcome],
+    desk: StepRunner,
+    outcomes: Sequence[StepOutcome],
     tests: Sequence[Command] | None,
     failure: Rejected | None,
     as_json: bool,

@@ -2,16 +2,16 @@
 
 from viber_gh.cli import terminal
 from viber_gh.formats.forms.model import Template
-from viber_gh.github.reads.repos import Record
+from viber_gh.github.reads.repos import IssueRecord
 from viber_gh.jobs.pr_create.create import NewPull, Opened
-from viber_gh.jobs.pr_create.story import Story
+from viber_gh.jobs.pr_create.story import BranchSummary
 from viber_gh.text import escape
 from viber_gh.text.counts import counted
 
 _NEXT = "Next, once it has been reviewed: viber-gh pr-feedback"
 
 
-def preview(pull: NewPull, story: Story) -> None:
+def preview(pull: NewPull, story: BranchSummary) -> None:
     head, base, verb = pull.head, pull.base, "Draft" if pull.is_draft else "Merges"
     source = head.branch if head.repo.same_as(base.repo) else f"{head.repo}:{head.branch}"
     issues = (f"{each.reference(base.repo)} {each.title} (from {each.source})" for each in story.links)
@@ -24,13 +24,15 @@ def preview(pull: NewPull, story: Story) -> None:
     terminal.preview(pull.title, facts, pull.body)
 
 
-def issues_of(story: Story) -> None:
+def issues_of(story: BranchSummary) -> None:
     """For a run with no preview."""
     for link, line in zip(story.links, story.closing_lines(), strict=True):
         terminal.note(escape.one_line(f"{line} {link.title} (from {link.source})"))
 
 
-def _document(pull: NewPull, story: Story, template: Template | None, push: bool) -> dict[str, object]:
+def _document(
+    pull: NewPull, story: BranchSummary, template: Template | None, push: bool
+) -> dict[str, object]:
     return {
         "title": pull.title,
         "body": pull.body,
@@ -51,14 +53,16 @@ def _document(pull: NewPull, story: Story, template: Template | None, push: bool
     }
 
 
-def dry_run(pull: NewPull, story: Story, template: Template | None, push: bool, as_json: bool) -> None:
+def dry_run(
+    pull: NewPull, story: BranchSummary, template: Template | None, push: bool, as_json: bool
+) -> None:
     if as_json:
         terminal.print_json(_document(pull, story, template, push))
     first = f" It would first push {pull.head.branch} to {pull.head.remote}." if push else ""
     terminal.note(f"Nothing was sent.{first} Next, drop --dry-run.")
 
 
-def existing(record: Record, is_pushed: bool, as_json: bool) -> None:
+def existing(record: IssueRecord, is_pushed: bool, as_json: bool) -> None:
     if as_json:
         facts = {"title": record.title, "body": record.body, "url": record.url, "number": record.id}
         terminal.print_json(facts | {"created": False, "labels": list(record.labels)})
@@ -69,7 +73,12 @@ def existing(record: Record, is_pushed: bool, as_json: bool) -> None:
 
 
 def result(
-    pull: NewPull, story: Story, template: Template | None, opened: Opened, pushed: bool, as_json: bool
+    pull: NewPull,
+    story: BranchSummary,
+    template: Template | None,
+    opened: Opened,
+    pushed: bool,
+    as_json: bool,
 ) -> None:
     record = opened.record
     unmet = {

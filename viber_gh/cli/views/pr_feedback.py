@@ -7,15 +7,15 @@ from collections.abc import Mapping, Sequence
 
 from viber_gh.cli import terminal
 from viber_gh.cli.session import Session
-from viber_gh.github.writer import Outcome, Status
+from viber_gh.github.writer import WriteOutcome, WriteStatus
 from viber_gh.github.writes.base import OpenIssue, Write
 from viber_gh.jobs.pr_feedback.classify import Class
 from viber_gh.jobs.pr_feedback.collect import Collected
-from viber_gh.jobs.pr_feedback.entries import Entry, owed
-from viber_gh.jobs.pr_feedback.place import Fate
+from viber_gh.jobs.pr_feedback.entries import FeedbackEntry, owed
+from viber_gh.jobs.pr_feedback.place import LineStatus
 from viber_gh.jobs.pr_feedback.respond import Response
-from viber_gh.jobs.pr_feedback.review import Review
-from viber_gh.jobs.pr_feedback.suggestions import Suggested, Verdict
+from viber_gh.jobs.pr_feedback.review import PullFeedback
+from viber_gh.jobs.pr_feedback.suggestions import Suggested, SuggestionStatus
 from viber_gh.jobs.pr_feedback.turns import Turn
 from viber_gh.system import files
 from viber_gh.text import escape
@@ -23,12 +23,12 @@ from viber_gh.text.counts import counted
 
 _DIM = "bright_black"
 _CLASS_COLOURS = {Class.PROBLEM: "red", Class.QUESTION: "yellow", Class.NO_ACTION: _DIM}
-_STATUS_COLOURS = {Status.DONE: "green", Status.FAILED: "red"}
+_STATUS_COLOURS = {WriteStatus.DONE: "green", WriteStatus.FAILED: "red"}
 _FATE_NOTES = {
-    Fate.EDITED: "edited",
-    Fate.GONE: "line gone",
-    Fate.FILE_GONE: "file gone",
-    Fate.REMOVED: "removed line",
+    LineStatus.EDITED: "edited",
+    LineStatus.GONE: "line gone",
+    LineStatus.FILE_GONE: "file gone",
+    LineStatus.REMOVED: "removed line",
 }
 _PLACE_WIDTH = 48
 _NAMED_UNANSWERED = 5
@@ -39,7 +39,7 @@ def _command(session: Session, reference: str | None, *flags: str) -> str:
     return shlex.join(["viber-gh", "pr-feedback", *filter(None, [reference]), *repo, *flags])
 
 
-def _short_place(entry: Entry) -> str:
+def _short_place(entry: FeedbackEntry) -> str:
     note = _FATE_NOTES.get(entry.place.fate) if entry.place else None
     if entry.is_probably_fixed:
         note = "probably fixed"
@@ -47,11 +47,11 @@ def _short_place(entry: Entry) -> str:
     return place if len(place) <= _PLACE_WIDTH else "…" + place[1 - _PLACE_WIDTH :]
 
 
-def _weight(entry: Entry) -> str:
+def _weight(entry: FeedbackEntry) -> str:
     return "blocking" if entry.is_blocking else "optional"
 
 
-def choice(entry: Entry) -> str:
+def choice(entry: FeedbackEntry) -> str:
     name = _short_place(entry).rpartition("/")[2]
     kind = f"{_weight(entry)} {entry.item_class}" if entry.is_owed else entry.reason
     return f"{entry.number} {kind}, {name}, {entry.item.opening.author.login}: {entry.headline}"
@@ -88,7 +88,7 @@ def collected(
     elif result.picked:
         terminal.say(f"Plan with {counted(len(set(tasks.values())), 'task')}: {files.relative(result.plan)}")
         if not with_suggestions and any(
-            each.suggestion and each.place and each.place.fate is Fate.SAME for each in result.picked
+            each.suggestion and each.place and each.place.fate is LineStatus.SAME for each in result.picked
         ):
             terminal.say(
                 f"To apply reviewers' suggestions: {_command(session, reference, '--apply-suggestions')}"
@@ -121,7 +121,7 @@ def dismissed(result: Collected, keys: Sequence[str], session: Session, referenc
         )
 
 
-def _listing(entries: Sequence[Entry], result: Collected, tasks: Mapping[str, str]) -> None:
+def _listing(entries: Sequence[FeedbackEntry], result: Collected, tasks: Mapping[str, str]) -> None:
     """The entries are either all owed, or all not."""
     are_owed, done = entries[0].is_owed, set(result.planned.progress.done)
     headings = ("#", "KEY", "CLASS", "NEED" if are_owed else "NOT YOUR TURN", "TASK", "WHERE", "COMMENT")
@@ -147,7 +147,7 @@ def _listing(entries: Sequence[Entry], result: Collected, tasks: Mapping[str, st
     terminal.say()
 
 
-def _summary(review: Review) -> str:
+def _summary(review: PullFeedback) -> str:
     to_do = owed(review.entries)
     classes = Counter(entry.item_class for entry in to_do)
     parts = [counted(classes[each], each) for each in (Class.PROBLEM, Class.QUESTION) if classes[each]]
@@ -171,7 +171,7 @@ def _counts(counts: Mapping[str, int]) -> list[str]:
     return [f"{count} {label}" for label, count in counts.items() if count]
 
 
-def _why_not_owed(entry: Entry) -> str:
+def _why_not_owed(entry: FeedbackEntry) -> str:
     if entry.dismissed_by:
         return "dismissed"
     if entry.turn is Turn.REVIEWER:
@@ -181,11 +181,11 @@ def _why_not_owed(entry: Entry) -> str:
 
 def _suggestions(results: Sequence[Suggested], dry_run: bool) -> None:
     for each in results:
-        verdict = "would apply" if dry_run and each.verdict is Verdict.APPLIED else each.verdict
+        verdict = "would apply" if dry_run and each.verdict is SuggestionStatus.APPLIED else each.verdict
         reason = f": {each.reason}" if each.reason else ""
-        colour = "red" if each.verdict is Verdict.REFUSED else "green"
+        colour = "red" if each.verdict is SuggestionStatus.REFUSED else "green"
         terminal.say(f"{verdict}: suggestion {each.entry.key} at {each.entry.where}{reason}", colour)
-    applied = [each.entry.key for each in results if each.verdict is Verdict.APPLIED]
+    applied = [each.entry.key for each in results if each.verdict is SuggestionStatus.APPLIED]
     if applied and not dry_run:
         terminal.say(
             f"Check them with `git diff`, and commit with: --trailer 'Addresses: {', '.join(applied)}'"
@@ -194,14 +194,14 @@ def _suggestions(results: Sequence[Suggested], dry_run: bool) -> None:
         terminal.say("No picked item has a suggestion.")
 
 
-def _subject(write: Write, review: Review) -> str:
+def _subject(write: Write, review: PullFeedback) -> str:
     entry = review.entry(write.key)
     about = f" ({entry.item.opening.author.login}, {entry.where})" if entry else ""
     action = {"reply": "reply to", "resolve": "resolve"}.get(write.action, f"{write.action} for")
     return f"{action} {write.key}{about}"
 
 
-def previewed(outcomes: Sequence[Outcome], review: Review) -> None:
+def previewed(outcomes: Sequence[WriteOutcome], review: PullFeedback) -> None:
     for each in outcomes:
         terminal.say(f"To send: {_subject(each.write, review)}", "bold")
         title = f"Title: {each.write.title}\n\n" if isinstance(each.write, OpenIssue) else ""
@@ -209,14 +209,20 @@ def previewed(outcomes: Sequence[Outcome], review: Review) -> None:
     terminal.say()
 
 
-def outcome(result: Outcome, review: Review, *, to_stderr: bool) -> None:
+def outcome(result: WriteOutcome, review: PullFeedback, *, to_stderr: bool) -> None:
     detail = escape.one_line(" ".join(filter(None, [result.url, result.note])))
     line = f"{result.status}: {_subject(result.write, review)}: {detail}"
-    terminal.say(line, _STATUS_COLOURS.get(result.status), err=to_stderr or result.status is Status.FAILED)
+    terminal.say(
+        line, _STATUS_COLOURS.get(result.status), err=to_stderr or result.status is WriteStatus.FAILED
+    )
 
 
 def responded(
-    review: Review, response: Response, outcomes: Sequence[Outcome], session: Session, reference: str | None
+    review: PullFeedback,
+    response: Response,
+    outcomes: Sequence[WriteOutcome],
+    session: Session,
+    reference: str | None,
 ) -> None:
     drafts = review.drafts.by_key
     waiting = [entry for entry in owed(response.unanswered) if not drafts[entry.key].problem]
@@ -239,7 +245,7 @@ def responded(
     else:
         terminal.say(", ".join(f"{count} {status}" for status, count in counts.items()).capitalize() + ".")
 
-    if counts[Status.FAILED] or any(drafts[entry.key].problem for entry in response.unanswered):
+    if counts[WriteStatus.FAILED] or any(drafts[entry.key].problem for entry in response.unanswered):
         terminal.say("Next: mend what failed and run this again. Nothing is sent twice.")
     elif waiting:
         folder = files.relative(review.workspace.folder / "replies")

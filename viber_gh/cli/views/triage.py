@@ -13,7 +13,7 @@ from viber_gh.text import escape
 from viber_gh.text.counts import first_of
 
 if TYPE_CHECKING:
-    from viber_gh.github.writer import Outcome
+    from viber_gh.github.writer import WriteOutcome
 
 _DIM = "bright_black"
 _NAMED_IMPORTERS = 3
@@ -46,7 +46,11 @@ def next_step(report: Report, issue: Issue | None, source: str) -> tuple[str, st
 
 
 def show(
-    report: Report, issue: Issue | None, outcomes: "Sequence[Outcome] | None", session: Session, source: str
+    report: Report,
+    issue: Issue | None,
+    outcomes: "Sequence[WriteOutcome] | None",
+    session: Session,
+    source: str,
 ) -> None:
     step, command = next_step(report, issue, source)
     if session.as_json:
@@ -125,17 +129,17 @@ def _cited(claim: Claim) -> str:
     return f" ({claim.path}{f':{claim.line}' if claim.line else ''})" if claim.path else ""
 
 
-def _labels_of(outcome: "Outcome") -> list[str]:
+def _labels_of(outcome: "WriteOutcome") -> list[str]:
     return list(getattr(outcome.write, "names", ()))
 
 
-def previewed(outcomes: "Sequence[Outcome]") -> None:
+def previewed(outcomes: "Sequence[WriteOutcome]") -> None:
     for each in outcomes:
         terminal.say(escape.one_line(f"To send: {each.write.action} {', '.join(_labels_of(each))}"), "bold")
         terminal.body(each.write.body)
 
 
-def _posting(outcomes: "Sequence[Outcome]", dry_run: bool) -> None:
+def _posting(outcomes: "Sequence[WriteOutcome]", dry_run: bool) -> None:
     if not outcomes:
         terminal.say("Nothing to post: the comment is up to date, or there is nothing to say.")
     elif dry_run:
@@ -162,7 +166,7 @@ def _file(file: AffectedFile, report: Report) -> dict[str, object]:
     }
 
 
-def _document(report: Report, issue: Issue | None, outcomes: "Sequence[Outcome]") -> dict[str, object]:
+def _document(report: Report, issue: Issue | None, outcomes: "Sequence[WriteOutcome]") -> dict[str, object]:
     advice = report.advice
     return {
         "issue": issue.number if issue else None,

@@ -8,7 +8,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 
 from viber_gh.errors import BadInput
-from viber_gh.formats.forms.answers import Given, Sheet, Value
+from viber_gh.formats.forms.answers import FormAnswers, Given, Value
 from viber_gh.text import yamltree
 from viber_gh.text.yamltree import Items, Node, Scalar, Skipped, Table
 
@@ -40,7 +40,7 @@ class AnswerFile:
     """Its name, if the file is what `forms parse --json` printed."""
     cuts: tuple[Cut, ...] = ()
 
-    def require_whole(self, sheet: Sheet) -> list[str]:
+    def require_whole(self, sheet: FormAnswers) -> list[str]:
         """Refuse a comment that may be an answer's words. Returns notes on those set apart from them."""
         notes = []
         for cut in self.cuts:
@@ -60,7 +60,7 @@ class AnswerFile:
         return notes
 
 
-def _may_be_meant(cut: Cut, sheet: Sheet) -> bool:
+def _may_be_meant(cut: Cut, sheet: FormAnswers) -> bool:
     """Beside a choice, a comment is plainly one unless an option has its sign."""
     if not (fields := sheet.fields_named(cut.key)):
         return cut.key.lower() == "title"

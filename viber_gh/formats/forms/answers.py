@@ -25,7 +25,7 @@ class Given:
 
 
 @dataclass
-class Sheet:
+class FormAnswers:
     """A form while it is being filled."""
 
     template: Template

@@ -1,12 +1,12 @@
 """What must stop a filled form from being sent, and what its author should know first."""
 
-from viber_gh.formats.forms.answers import Sheet
+from viber_gh.formats.forms.answers import FormAnswers
 from viber_gh.formats.forms.parse import parse
 from viber_gh.github.model import BODY_LIMIT, TITLE_LIMIT
 from viber_gh.text.redact import redact
 
 
-def mistakes(sheet: Sheet, title: str, body: str) -> list[str]:
+def mistakes(sheet: FormAnswers, title: str, body: str) -> list[str]:
     found = [*sheet.mistakes, *sheet.demands()]
     if len(title.splitlines()) > 1:
         found.append("The title must be one line.")
@@ -16,7 +16,7 @@ def mistakes(sheet: Sheet, title: str, body: str) -> list[str]:
     return found
 
 
-def warnings(sheet: Sheet, title: str, body: str) -> list[str]:
+def warnings(sheet: FormAnswers, title: str, body: str) -> list[str]:
     template, answers = sheet.template, sheet.answers
     found = [
         f"`{field.key}` holds only the template's own text."

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from viber_gh.formats.plans import task_rules, viper_rules
-from viber_gh.formats.plans.standing import Standing
+from viber_gh.formats.plans.standing import PlanProgress
 from viber_gh.formats.plans.tasks import Layout, Plan
 from viber_gh.text.findings import Finding
 
@@ -35,7 +35,7 @@ def lint(plan: Plan) -> list[Finding]:
     return sorted(found, key=lambda each: (each.path, each.line))
 
 
-def missing_files(standing: Standing, root: Path) -> Iterator[Finding]:
+def missing_files(standing: PlanProgress, root: Path) -> Iterator[Finding]:
     """The files that a plan means to change and that are not there, until it has begun to move any."""
     plan = standing.plan
     if standing.recorded:

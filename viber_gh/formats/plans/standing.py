@@ -23,7 +23,7 @@ class State(StrEnum):
 
 
 @dataclass(frozen=True)
-class Standing:
+class PlanProgress:
     plan: Plan
     recorded: Mapping[str, State]
     """By task id. It may name tasks that the plan does not have."""
@@ -60,7 +60,7 @@ def status_path(plan_path: str) -> str:
     )
 
 
-def read_standing(source: Source, plan: Plan) -> Standing:
+def read_standing(source: Source, plan: Plan) -> PlanProgress:
     path = status_path(plan.path)
     try:
         found = progress.parse((status := text_of(source, path)) or "")
@@ -73,7 +73,7 @@ def read_standing(source: Source, plan: Plan) -> Standing:
     set_aside = frozenset([*found.set_aside, *(name for name, each in states.items() if each == HELD)])
     recorded |= dict.fromkeys(found.skipped, State.SKIPPED) | dict.fromkeys(found.done, State.DONE)
     is_viber_1 = state is not None if (status is None) != (state is None) else plan.layout is Layout.VIBER_1
-    return Standing(plan, recorded, found.other_lines, is_viber_1, set_aside)
+    return PlanProgress(plan, recorded, found.other_lines, is_viber_1, set_aside)
 
 
 def _states_in(text: str, path: str) -> dict[str, str]:

@@ -9,11 +9,11 @@ from viber_gh.config.conventions import Conventions
 from viber_gh.errors import BadInput
 from viber_gh.formats.plans import header
 from viber_gh.formats.plans.read import SIZE_LIMIT
-from viber_gh.formats.plans.standing import Standing
+from viber_gh.formats.plans.standing import PlanProgress
 from viber_gh.formats.runs.qa_results import QaResult, read_results
 from viber_gh.formats.runs.run import keys_in, read_run
 from viber_gh.formats.sources import Committed, Folder, Source, text_of
-from viber_gh.git.snapshot import Snapshot
+from viber_gh.git.snapshot import CommitTree
 from viber_gh.text import markdown
 
 
@@ -26,7 +26,7 @@ class Spec:
     work: str
     sections: dict[str, str]
     """By heading, in lower case."""
-    standing: Standing | None = None
+    standing: PlanProgress | None = None
     qa_results: Sequence[QaResult] = ()
     is_committed: bool = False
 
@@ -53,7 +53,7 @@ def spec_of(root: Path, conventions: Conventions, branch: str, changed_paths: It
     return _read(Folder(root, limit=SIZE_LIMIT), folder) if folder else None
 
 
-def as_committed(spec: Spec, tip: Snapshot) -> Spec:
+def as_committed(spec: Spec, tip: CommitTree) -> Spec:
     """As reviewers will get it. An uncommitted run lends its words, but no progress and no results."""
     source, folder = Committed(tip, limit=SIZE_LIMIT), spec.path.rpartition("/")[0]
     if not (committed := _read(source, folder)):

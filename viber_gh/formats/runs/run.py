@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from viber_gh.formats.plans.header import header_of, title_of
 from viber_gh.formats.plans.read import read_plan
-from viber_gh.formats.plans.standing import Standing, State, read_standing
+from viber_gh.formats.plans.standing import PlanProgress, State, read_standing
 from viber_gh.formats.plans.tasks import Task
 from viber_gh.formats.sources import Source, text_of
 from viber_gh.text import outline
@@ -23,7 +23,7 @@ class Run:
     folder: str
     title: str
     header: Mapping[str, str]
-    standing: Standing | None
+    standing: PlanProgress | None
     """None where there is no plan."""
 
     @property

@@ -31,7 +31,7 @@ class Repository:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Record(Posted):
+class IssueRecord(Posted):
     """An issue or a pull request, whose `id` is its number."""
 
     title: str
@@ -44,7 +44,7 @@ class Record(Posted):
     type: str
 
     @classmethod
-    def of(cls, answer: Json) -> "Record":
+    def of(cls, answer: Json) -> "IssueRecord":
         return cls(
             id=answer["number"],
             url=answer["html_url"],
@@ -104,9 +104,9 @@ def read_labels(client: Client, repo: Repo) -> list[str]:
     return [label["name"] for label in client.get_all(f"/repos/{repo}/labels")]
 
 
-def read_record(client: Client, repo: Repo, number: int) -> Record | None:
+def read_record(client: Client, repo: Repo, number: int) -> IssueRecord | None:
     try:
-        record = Record.of(client.get(f"/repos/{repo}/issues/{number}"))
+        record = IssueRecord.of(client.get(f"/repos/{repo}/issues/{number}"))
     except NotFound:
         return None
     # One that was transferred answers from its new home, where it has another number.
@@ -146,7 +146,7 @@ def pulls_from(
     branch: str | None = None,
     base: str | None = None,
     state: str = "open",
-) -> Iterator[tuple[str, Record]]:
+) -> Iterator[tuple[str, IssueRecord]]:
     """Each with the name of its branch."""
     head = {"head": f"{head_repo.owner}:{branch}"} if branch else {}
     for pull in client.get_all(f"/repos/{repo}/pulls", **head, state=state):
@@ -154,9 +154,11 @@ def pulls_from(
         source = (pull["head"].get("repo") or {}).get("full_name", "")
         is_ours = branch in (None, pull["head"]["ref"]) and source.lower() == str(head_repo).lower()
         if is_ours and base in (None, pull["base"]["ref"]):
-            yield pull["head"]["ref"], Record.of(pull)
+            yield pull["head"]["ref"], IssueRecord.of(pull)
 
 
-def open_pull(client: Client, repo: Repo, head_repo: Repo, branch: str, base: str | None) -> Record | None:
+def open_pull(
+    client: Client, repo: Repo, head_repo: Repo, branch: str, base: str | None
+) -> IssueRecord | None:
     """With no `base`, one into any branch."""
     return next((pull for _, pull in pulls_from(client, repo, head_repo, branch=branch, base=base)), None)

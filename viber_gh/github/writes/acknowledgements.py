@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from viber_gh.github.client import PAGE_SIZE, Client
 from viber_gh.github.reads.pulls import read_thread
 from viber_gh.github.trust import MarkerTrust
-from viber_gh.github.writes.base import Posted, ReplyInThread, Sighting, Write
+from viber_gh.github.writes.base import Existing, Posted, ReplyInThread, Write
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -22,8 +22,8 @@ class React(Write):
         kind = "pulls" if self.in_thread else "issues"
         return f"/repos/{self.subject.repo}/{kind}/comments/{self.comment_id}/reactions"
 
-    def look(self, client: Client, trust: MarkerTrust) -> Sighting:
-        return Sighting(
+    def find_existing(self, client: Client, trust: MarkerTrust) -> Existing:
+        return Existing(
             tuple(
                 Posted(each["id"], self.subject.url)
                 for each in client.get_all(self._path, content=self.content)
@@ -41,9 +41,9 @@ class NoteInThread(ReplyInThread):
 
     action = "post comment"
 
-    def look(self, client: Client, trust: MarkerTrust) -> Sighting:
+    def find_existing(self, client: Client, trust: MarkerTrust) -> Existing:
         now = read_thread(client, self.thread.node_id)
-        return Sighting(self._marked(now.comments, trust)) if now else Sighting(obstacle="it was deleted")
+        return Existing(self._marked(now.comments, trust)) if now else Existing(obstacle="it was deleted")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -55,10 +55,10 @@ class SetStatus(Write):
     state: str
     description: str
 
-    def look(self, client: Client, trust: MarkerTrust) -> Sighting:
+    def find_existing(self, client: Client, trust: MarkerTrust) -> Existing:
         path = f"/repos/{self.subject.repo}/commits/{self.commit}/status"
         latest = client.get(path, per_page=PAGE_SIZE)["statuses"]
-        return Sighting(
+        return Existing(
             tuple(
                 Posted(each["id"], self.subject.url)
                 for each in latest

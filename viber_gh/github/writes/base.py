@@ -8,7 +8,7 @@ from datetime import datetime
 from typing import ClassVar
 
 from viber_gh.github.client import Client, Json
-from viber_gh.github.failures import NotFound, Overtaken, Refused
+from viber_gh.github.failures import NotFound, Refused, StaleRead
 from viber_gh.github.model import Comment, Subject, Thread
 from viber_gh.github.reads.lag import newest_issues
 from viber_gh.github.reads.pulls import read_conversation, read_thread
@@ -29,7 +29,7 @@ class Posted:
 
 
 @dataclass(frozen=True)
-class Sighting:
+class Existing:
     copies: tuple[Posted, ...] = ()
     """Oldest first. More than one means that two runs raced."""
     obstacle: str = ""
@@ -41,7 +41,7 @@ class Write(ABC):
     action: ClassVar[str]
     permission: ClassVar[str]
     may_show_late: ClassVar[bool] = False
-    """GitHub can have applied it some seconds before `look` finds it."""
+    """GitHub can have applied it some seconds before `find_existing` finds it."""
 
     subject: Subject
     key: str
@@ -49,16 +49,16 @@ class Write(ABC):
     """Line 1 is the marker by which the write is found again."""
 
     @abstractmethod
-    def look(self, client: Client, trust: MarkerTrust) -> Sighting: ...
+    def find_existing(self, client: Client, trust: MarkerTrust) -> Existing: ...
 
     @abstractmethod
     def send(self, client: Client) -> Posted: ...
 
-    def retraction(self, copy: Posted) -> "Write | None":
+    def undo(self, copy: Posted) -> "Write | None":
         """The write that takes a surplus copy back."""
         return None
 
-    def sequel(self, posted: Posted) -> "Write | None":
+    def follow_up(self, posted: Posted) -> "Write | None":
         """The write that needs this one's result."""
         return None
 
@@ -84,7 +84,7 @@ def _edited(before: Thread, now: Thread) -> list[Comment]:
 def _require_nothing_new(added: list[Comment], edited: list[Comment]) -> None:
     if news := added or edited:
         verb = "added" if added else "edited"
-        raise Overtaken(
+        raise StaleRead(
             f"{news[-1].author.login} has just {verb} a comment.", "Read it, then run this again."
         )
 
@@ -100,19 +100,19 @@ class ReplyInThread(Write):
 
     thread: Thread
 
-    def look(self, client: Client, trust: MarkerTrust) -> Sighting:
+    def find_existing(self, client: Client, trust: MarkerTrust) -> Existing:
         now = read_thread(client, self.thread.node_id)
         if now is None:
-            return Sighting(obstacle="the thread was deleted")
+            return Existing(obstacle="the thread was deleted")
         new = _added(self.thread, now)
         if copies := self._marked(new, trust):
-            return Sighting(
+            return Existing(
                 copies if copies[0].id == new[0].id else (_after_news(copies[0], new[0]), *copies[1:])
             )
         if now.resolved:
-            return Sighting(obstacle="the thread was resolved meanwhile")
+            return Existing(obstacle="the thread was resolved meanwhile")
         _require_nothing_new(new, _edited(self.thread, now))
-        return Sighting()
+        return Existing()
 
     def send(self, client: Client) -> Posted:
         # REST, because a GraphQL reply joins an open draft review and still reports success.
@@ -121,7 +121,7 @@ class ReplyInThread(Write):
         answer = client.send("POST", path, {"body": self.body})
         return Posted(answer["id"], answer["html_url"], self.body)
 
-    def retraction(self, copy: Posted) -> Write:
+    def undo(self, copy: Posted) -> Write:
         return DeleteDuplicate(subject=self.subject, key=self.key, copy=copy, in_thread=True)
 
 
@@ -133,10 +133,10 @@ class ReplyInConversation(Write):
     earlier: tuple[Comment, ...]
     """The replies of earlier rounds, which have the same marker."""
 
-    def look(self, client: Client, trust: MarkerTrust) -> Sighting:
+    def find_existing(self, client: Client, trust: MarkerTrust) -> Existing:
         known = {comment.id for comment in self.earlier}
         now = read_conversation(client, self.subject.repo, self.subject.number)
-        return Sighting(self._marked((each for each in now if each.id not in known), trust))
+        return Existing(self._marked((each for each in now if each.id not in known), trust))
 
     def send(self, client: Client) -> Posted:
         answer = client.send(
@@ -144,7 +144,7 @@ class ReplyInConversation(Write):
         )
         return Posted(answer["id"], answer["html_url"], self.body)
 
-    def retraction(self, copy: Posted) -> Write:
+    def undo(self, copy: Posted) -> Write:
         return DeleteDuplicate(subject=self.subject, key=self.key, copy=copy, in_thread=False)
 
 
@@ -158,19 +158,19 @@ class ResolveThread(Write):
     settled: bool
     """The thread has its reply, and all that came after it asks for nothing."""
 
-    def look(self, client: Client, trust: MarkerTrust) -> Sighting:
+    def find_existing(self, client: Client, trust: MarkerTrust) -> Existing:
         now = read_thread(client, self.thread.node_id)
         if now is None or not now.comments:
-            return Sighting(obstacle="the thread was deleted")
+            return Existing(obstacle="the thread was deleted")
         if now.resolved:
-            return Sighting((self._result(),))
+            return Existing((self._result(),))
         added = [each for each in _added(self.thread, now) if not trust.marks(each, self.marker)]
         _require_nothing_new(added, _edited(self.thread, now))
         if not self.settled and not trust.marks(now.comments[-1], self.marker):
-            return Sighting(obstacle="the thread has no reply")
+            return Existing(obstacle="the thread has no reply")
         if not now.can_resolve:
             raise Refused("this token may not resolve the thread", lacks_permission=True)
-        return Sighting()
+        return Existing()
 
     def send(self, client: Client) -> Posted:
         answer = client.mutate("resolve_thread", id=self.thread.node_id)
@@ -195,7 +195,7 @@ class OpenIssue(Write):
     then: Callable[[str], Write | None]
     """Makes the next write from the issue's URL."""
 
-    def look(self, client: Client, trust: MarkerTrust) -> Sighting:
+    def find_existing(self, client: Client, trust: MarkerTrust) -> Existing:
         newest = newest_issues(client, self.subject.repo)
         listed = client.get_all(
             f"/repos/{self.subject.repo}/issues",
@@ -204,7 +204,7 @@ class OpenIssue(Write):
             since=f"{self.not_before:%Y-%m-%dT%H:%M:%SZ}",
         )
         copies = {issue["number"]: issue for issue in (*listed, *newest) if self._is_copy(issue)}
-        return Sighting(tuple(self._posted(copies[number]) for number in sorted(copies)))
+        return Existing(tuple(self._posted(copies[number]) for number in sorted(copies)))
 
     def _is_copy(self, issue: Json) -> bool:
         return (
@@ -225,25 +225,25 @@ class OpenIssue(Write):
             issue["number"], issue["html_url"], normalise(issue["body"]), warning=dropped if missing else ""
         )
 
-    def retraction(self, copy: Posted) -> Write:
+    def undo(self, copy: Posted) -> Write:
         return CloseDuplicate(subject=self.subject, key=self.key, copy=copy)
 
-    def sequel(self, posted: Posted) -> Write | None:
+    def follow_up(self, posted: Posted) -> Write | None:
         return self.then(posted.url)
 
 
 @dataclass(frozen=True, kw_only=True)
-class _Retraction(Write):
+class _Undo(Write):
     """Sending one twice does no harm, so there is nothing to look for."""
 
     copy: Posted
 
-    def look(self, client: Client, trust: MarkerTrust) -> Sighting:
-        return Sighting()
+    def find_existing(self, client: Client, trust: MarkerTrust) -> Existing:
+        return Existing()
 
 
 @dataclass(frozen=True, kw_only=True)
-class DeleteDuplicate(_Retraction):
+class DeleteDuplicate(_Undo):
     action = "delete duplicate reply"
     permission = "pull-requests: write"
 
@@ -257,7 +257,7 @@ class DeleteDuplicate(_Retraction):
 
 
 @dataclass(frozen=True, kw_only=True)
-class CloseDuplicate(_Retraction):
+class CloseDuplicate(_Undo):
     action = "close duplicate issue"
     permission = "issues: write"
 

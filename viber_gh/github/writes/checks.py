@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from viber_gh.github.client import Client, Json
 from viber_gh.github.trust import MarkerTrust
-from viber_gh.github.writes.base import Posted, Sighting, Write
+from viber_gh.github.writes.base import Existing, Posted, Write
 from viber_gh.text import escape
 from viber_gh.text.findings import Finding
 
@@ -59,12 +59,12 @@ class ReportCheck(Write):
         said = ascii([self.conclusion, self._output, self.occasion])
         return f"viber-gh:{self.subject.number}:{hashlib.sha256(said.encode()).hexdigest()[:16]}"
 
-    def look(self, client: Client, trust: MarkerTrust) -> Sighting:
+    def find_existing(self, client: Client, trust: MarkerTrust) -> Existing:
         path = f"/repos/{self.subject.repo}/commits/{self.commit}/check-runs"
         runs = client.get(path, check_name=self.key)["check_runs"]
         newest = max(runs, key=lambda run: run["id"], default=None)
         is_current = newest and newest.get("external_id") == self._digest
-        return Sighting((Posted(newest["id"], newest["html_url"]),) if newest and is_current else ())
+        return Existing((Posted(newest["id"], newest["html_url"]),) if newest and is_current else ())
 
     def send(self, client: Client) -> Posted:
         run = {"name": self.key, "head_sha": self.commit, "external_id": self._digest}

@@ -4,13 +4,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from viber_gh.github.client import Client
-from viber_gh.github.failures import Overtaken
+from viber_gh.github.failures import StaleRead
 from viber_gh.github.model import WORKFLOWS, Author, Comment, PullRequest, Subject
 from viber_gh.github.reads.issues import read_issue
 from viber_gh.github.reads.pulls import read_conversation
 from viber_gh.github.reads.repos import absent
 from viber_gh.github.trust import MarkerTrust, first_line
-from viber_gh.github.writes.base import DeleteDuplicate, Posted, Sighting, Write
+from viber_gh.github.writes.base import DeleteDuplicate, Existing, Posted, Write
 from viber_gh.github.writes.finishing import Label
 
 APP_SIGN = "\n<!-- viber-gh:app -->"
@@ -60,14 +60,14 @@ class PostComment(Write):
     is_shared: bool = False
     """A maintainer's comment with the same marker stands for this one."""
 
-    def look(self, client: Client, trust: MarkerTrust) -> Sighting:
+    def find_existing(self, client: Client, trust: MarkerTrust) -> Existing:
         now, viewer, marker = comments_now(client, self.subject), self.subject.viewer, first_line(self.body)
         ours = (
             shared_comments(now, viewer, marker, trust)
             if self.is_shared
             else own_comments(now, viewer, marker)
         )
-        return Sighting(
+        return Existing(
             tuple(Posted(each.id, each.url, each.body, each.author.same_as(viewer)) for each in ours)
         )
 
@@ -78,7 +78,7 @@ class PostComment(Write):
         answer = client.send("POST", path, {"body": body})
         return Posted(answer["id"], answer["html_url"], body)
 
-    def retraction(self, copy: Posted) -> Write:
+    def undo(self, copy: Posted) -> Write:
         return DeleteDuplicate(subject=self.subject, key=self.key, copy=copy, in_thread=False)
 
 
@@ -89,14 +89,14 @@ class EditComment(Write):
 
     comment: Comment
 
-    def look(self, client: Client, trust: MarkerTrust) -> Sighting:
+    def find_existing(self, client: Client, trust: MarkerTrust) -> Existing:
         comments = comments_now(client, self.subject)
         now = next((each.body for each in comments if each.id == self.comment.id), None)
         if now == self.body:
-            return Sighting((Posted(self.comment.id, self.comment.url, self.body),))
+            return Existing((Posted(self.comment.id, self.comment.url, self.body),))
         if now != self.comment.body:
-            raise Overtaken("The comment was changed or deleted meanwhile.", "Run this again.")
-        return Sighting()
+            raise StaleRead("The comment was changed or deleted meanwhile.", "Run this again.")
+        return Existing()
 
     def send(self, client: Client) -> Posted:
         client.send(
@@ -115,8 +115,8 @@ class DeleteComment(DeleteDuplicate):
 class LabelUnlessRemoved(Label):
     permission = "triage access and issues: write"
 
-    def look(self, client: Client, trust: MarkerTrust) -> Sighting:
+    def find_existing(self, client: Client, trust: MarkerTrust) -> Existing:
         now = read_issue(client, self.subject.repo, self.subject.number, for_labels=True)
         if absent(self.names, now.labels) and now.removed_labels & set(self.names):
-            return Sighting(obstacle="someone has just removed one")
+            return Existing(obstacle="someone has just removed one")
         return self._seen(not absent(self.names, now.labels))

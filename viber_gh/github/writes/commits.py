@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from urllib.parse import quote
 
 from viber_gh.github.client import Client, Json
-from viber_gh.github.failures import NotFound, Overtaken, Refused
+from viber_gh.github.failures import NotFound, Refused, StaleRead
 from viber_gh.github.model import Repo
 from viber_gh.github.trust import MarkerTrust
-from viber_gh.github.writes.base import Posted, Sighting, Write
+from viber_gh.github.writes.base import Existing, Posted, Write
 
 
 @dataclass(frozen=True)
@@ -54,12 +54,12 @@ class PushCommit(Write):
     edits: tuple[TreeEdit, ...]
     message: str
 
-    def look(self, client: Client, trust: MarkerTrust) -> Sighting:
+    def find_existing(self, client: Client, trust: MarkerTrust) -> Existing:
         head = read_head(client, self.subject.repo, self.branch)
         if (head.sha if head else None) == self.tip:
-            return Sighting()
+            return Existing()
         if head and head.tree == self.tree:
-            return Sighting((self._posted(head.sha),))
+            return Existing((self._posted(head.sha),))
         raise self._overtaken()
 
     def send(self, client: Client) -> Posted:
@@ -93,5 +93,5 @@ class PushCommit(Write):
     def _posted(self, sha: str) -> Posted:
         return Posted(0, f"{self.subject.repository_url}/commit/{sha}", sha)
 
-    def _overtaken(self) -> Overtaken:
-        return Overtaken(f"{self.branch} has moved meanwhile.", "Run this again.")
+    def _overtaken(self) -> StaleRead:
+        return StaleRead(f"{self.branch} has moved meanwhile.", "Run this again.")

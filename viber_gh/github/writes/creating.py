@@ -4,12 +4,12 @@ from dataclasses import dataclass, replace
 from itertools import islice, takewhile
 
 from viber_gh.github.client import PAGE_SIZE, Client, Json
-from viber_gh.github.failures import Overtaken, Refused
+from viber_gh.github.failures import Refused, StaleRead
 from viber_gh.github.model import Repo
 from viber_gh.github.reads.lag import newest_issues
-from viber_gh.github.reads.repos import Record, open_pull
+from viber_gh.github.reads.repos import IssueRecord, open_pull
 from viber_gh.github.trust import MarkerTrust
-from viber_gh.github.writes.base import CloseDuplicate, Posted, Sighting, Write
+from viber_gh.github.writes.base import CloseDuplicate, Existing, Posted, Write
 from viber_gh.text.redact import is_same_text
 
 
@@ -34,7 +34,7 @@ class CreateIssue(Write):
     attempts: tuple[Attempt, ...]
     """Oldest first, and the last is this one."""
 
-    def look(self, client: Client, trust: MarkerTrust) -> Sighting:
+    def find_existing(self, client: Client, trust: MarkerTrust) -> Existing:
         floor, login = self.attempts[0].newest_number, self.subject.viewer.rest_login
         newest = newest_issues(client, self.subject.repo)
         listed = client.get_all(f"/repos/{self.subject.repo}/issues", creator=login, state="all")
@@ -42,7 +42,7 @@ class CreateIssue(Write):
         if recent and recent[-1]["number"] > floor:
             recent += takewhile(lambda each: each["number"] > floor, listed)
         by_number = {each["number"]: each for each in (*recent, *newest)}
-        records = [Record.of(by_number[number]) for number in sorted(by_number)]
+        records = [IssueRecord.of(by_number[number]) for number in sorted(by_number)]
         ours = [each for each in records if each.author.lower() == login.lower() and not each.is_pull]
         texts = {(each.title, each.body.strip()) for each in self.attempts}
         copies = [
@@ -56,16 +56,16 @@ class CreateIssue(Write):
         if not copies:
             self._require_none_edited([each for each in ours if each.id > floor])
         # Only the copy that this very run sent may be closed, and the writer knows that one by its number.
-        return Sighting((*copies[:1], *(replace(each, by_viewer=False) for each in copies[1:])))
+        return Existing((*copies[:1], *(replace(each, by_viewer=False) for each in copies[1:])))
 
-    def _require_none_edited(self, newer: list[Record]) -> None:
+    def _require_none_edited(self, newer: list[IssueRecord]) -> None:
         """Bots retitle and rewrite new issues."""
         for issue in newer:
             if any(
                 each.title == issue.title or (issue.body and each.body.strip() == issue.body)
                 for each in self.attempts[:-1]
             ):
-                raise Overtaken(
+                raise StaleRead(
                     f"{issue.url} may be this issue: you opened it since, with the same title or text.",
                     "If it is another, add --force.",
                 )
@@ -76,7 +76,9 @@ class CreateIssue(Write):
         while True:
             try:
                 text = {"title": self.subject.title, "body": self.body}
-                return Record.of(client.send("POST", f"/repos/{self.subject.repo}/issues", text | request))
+                return IssueRecord.of(
+                    client.send("POST", f"/repos/{self.subject.repo}/issues", text | request)
+                )
             except Refused as refusal:
                 # The web form leaves out an assignee who has left or a type that is gone; the API refuses.
                 invalid = [
@@ -86,7 +88,7 @@ class CreateIssue(Write):
                     raise
                 request = {name: value for name, value in request.items() if name not in invalid}
 
-    def retraction(self, copy: Posted) -> Write:
+    def undo(self, copy: Posted) -> Write:
         return CloseDuplicate(subject=self.subject, key=self.key, copy=copy)
 
 
@@ -100,9 +102,9 @@ class CreatePull(Write):
     base: str
     is_draft: bool
 
-    def look(self, client: Client, trust: MarkerTrust) -> Sighting:
+    def find_existing(self, client: Client, trust: MarkerTrust) -> Existing:
         found = open_pull(client, self.subject.repo, self.head_repo, self.head, self.base)
-        return Sighting((found,) if found else ())
+        return Existing((found,) if found else ())
 
     def send(self, client: Client) -> Posted:
         repo = self.subject.repo
@@ -116,10 +118,12 @@ class CreatePull(Write):
                 self.head_repo.owner.lower() == self.subject.viewer.login.lower()
             )
         try:
-            return Record.of(client.send("POST", f"/repos/{repo}/pulls", request | {"draft": self.is_draft}))
+            return IssueRecord.of(
+                client.send("POST", f"/repos/{repo}/pulls", request | {"draft": self.is_draft})
+            )
         except Refused as refusal:
             if "already exists" in refusal.cause:
-                raise Overtaken(
+                raise StaleRead(
                     "The branch has just been given a pull request.", "Run this again."
                 ) from refusal
             raise

@@ -8,15 +8,15 @@ from viber_gh.github.client import Client, Json
 from viber_gh.github.failures import NotFound, Refused
 from viber_gh.github.model import Repo
 from viber_gh.github.reads.pulls import nodes
-from viber_gh.github.reads.repos import Record, absent, read_record
+from viber_gh.github.reads.repos import IssueRecord, absent, read_record
 from viber_gh.github.trust import MarkerTrust
-from viber_gh.github.writes.base import Posted, Sighting, Write
+from viber_gh.github.writes.base import Existing, Posted, Write
 
 
 @dataclass(frozen=True, kw_only=True)
 class _Finish(Write):
-    def _seen(self, is_there: bool) -> Sighting:
-        return Sighting((self._posted(),) if is_there else ())
+    def _seen(self, is_there: bool) -> Existing:
+        return Existing((self._posted(),) if is_there else ())
 
     def _posted(self) -> Posted:
         return Posted(self.subject.number, self.subject.url)
@@ -38,7 +38,7 @@ class _AddNames(_Finish):
     def _path(self, kind: str, ending: str = "") -> str:
         return f"/repos/{self.subject.repo}/{kind}/{self.subject.number}{ending}"
 
-    def look(self, client: Client, trust: MarkerTrust) -> Sighting:
+    def find_existing(self, client: Client, trust: MarkerTrust) -> Existing:
         now = client.get(self._path("pulls" if self.on_pull else "issues"))
         return self._seen(not absent(self.names, self._names_in(now)))
 
@@ -96,7 +96,7 @@ class AddToParent(_Finish):
     action = "add to the parent"
     permission = "triage access and issues: write"
 
-    child: Record
+    child: IssueRecord
     parent_repo: Repo
     parent_number: int
 
@@ -104,11 +104,11 @@ class AddToParent(_Finish):
     def _path(self) -> str:
         return f"/repos/{self.parent_repo}/issues/{self.parent_number}/sub_issues"
 
-    def look(self, client: Client, trust: MarkerTrust) -> Sighting:
+    def find_existing(self, client: Client, trust: MarkerTrust) -> Existing:
         try:
             children = list(client.get_all(self._path))
         except NotFound:
-            return Sighting(obstacle="This server has no sub-issues, or the parent is gone.")
+            return Existing(obstacle="This server has no sub-issues, or the parent is gone.")
         return self._seen(any(each["id"] == self.child.database_id for each in children))
 
     def send(self, client: Client) -> Posted:
@@ -121,7 +121,7 @@ class CloseAsDone(_Finish):
     action = "close as completed"
     permission = "issues: write"
 
-    def look(self, client: Client, trust: MarkerTrust) -> Sighting:
+    def find_existing(self, client: Client, trust: MarkerTrust) -> Existing:
         now = read_record(client, self.subject.repo, self.subject.number)
         return self._seen(now is not None and not now.is_open)
 
@@ -156,7 +156,7 @@ class AddToProject(_Finish):
             raise Refused(f"it shows this token no project {self.project}", lacks_permission=True)
         return project, issue
 
-    def look(self, client: Client, trust: MarkerTrust) -> Sighting:
+    def find_existing(self, client: Client, trust: MarkerTrust) -> Existing:
         project, issue = self._read(client)
         return self._seen(any(each["project"] == project for each in nodes(issue, "projectItems")))
 

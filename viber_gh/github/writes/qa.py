@@ -7,7 +7,7 @@ from datetime import datetime
 from viber_gh.github.client import Client, Json
 from viber_gh.github.model import PullRequest
 from viber_gh.github.trust import MarkerTrust
-from viber_gh.github.writes.base import Posted, Sighting, Write
+from viber_gh.github.writes.base import Existing, Posted, Write
 from viber_gh.github.writes.comments import PostComment, comments_now
 
 
@@ -27,13 +27,13 @@ class RunAgain(Write):
     run_id: int
     asked_at: datetime
 
-    def look(self, client: Client, trust: MarkerTrust) -> Sighting:
+    def find_existing(self, client: Client, trust: MarkerTrust) -> Existing:
         """A run that is under way, or began since the command was given, is the one asked for."""
         run = client.get(f"/repos/{self.subject.repo}/actions/runs/{self.run_id}")
         is_done = (
             run["status"] != "completed" or datetime.fromisoformat(run["run_started_at"]) >= self.asked_at
         )
-        return Sighting((Posted(self.run_id, run["html_url"]),) if is_done else ())
+        return Existing((Posted(self.run_id, run["html_url"]),) if is_done else ())
 
     def send(self, client: Client) -> Posted:
         client.send("POST", f"/repos/{self.subject.repo}/actions/runs/{self.run_id}/rerun", {})
@@ -44,9 +44,9 @@ class RunAgain(Write):
 class PostQaDocument(PostComment):
     """Its `key` is the run's. viber may have posted it too, under its path before or after archiving."""
 
-    def look(self, client: Client, trust: MarkerTrust) -> Sighting:
+    def find_existing(self, client: Client, trust: MarkerTrust) -> Existing:
         marker = re.compile(rf"^<!-- viber:qa .*/{re.escape(self.key)}/qa\.md -->", re.MULTILINE)
-        return Sighting(
+        return Existing(
             tuple(
                 Posted(each.id, each.url, each.body, each.author.same_as(self.subject.viewer))
                 for each in comments_now(client, self.subject)

@@ -24,7 +24,7 @@ _NAVIGATION_SECONDS = 30
 
 
 @dataclass(frozen=True)
-class Wishes:
+class GenerateOptions:
     walks_all: bool
     accepts_edits: bool
     dry_run: bool
@@ -44,7 +44,7 @@ def _chromium() -> Iterator[tuple[Playwright, Browser]]:
 
 
 def generate(
-    project: Project, wishes: Wishes, say: Callable[[str], None], report: Callable[[Result], None]
+    project: Project, wishes: GenerateOptions, say: Callable[[str], None], report: Callable[[Result], None]
 ) -> list[Result]:
     folder = TestFolder(project)
     results: dict[tuple[str, str], Result] = {}
@@ -80,7 +80,7 @@ def generate(
     return [results[each.key] for suite in project.suites for each in suite.scenarios]
 
 
-def _without_walking(folder: TestFolder, scenario: Scenario, wishes: Wishes) -> Result | None:
+def _without_walking(folder: TestFolder, scenario: Scenario, wishes: GenerateOptions) -> Result | None:
     """A test that is up to date is not healed behind anyone's back."""
     if scenario.manual:
         return Result(scenario, "manual", reason=scenario.manual)

@@ -27,7 +27,7 @@ _TESTS_FOR_A_WORKER = 3
 
 
 @dataclass(frozen=True)
-class Outcome:
+class TestOutcome:
     has_passed: bool
     message: str = ""
     line: int = 0
@@ -72,7 +72,7 @@ def run(
 
 
 def _result(
-    project: Project, scenario: Scenario, test: TestFile, first: Outcome, second: Outcome | None
+    project: Project, scenario: Scenario, test: TestFile, first: TestOutcome, second: TestOutcome | None
 ) -> Result:
     result = Result(scenario, "passed", project.shown(test.path), seconds=first.seconds)
     if not first.has_passed:
@@ -86,7 +86,7 @@ def _result(
 
 def _attempt(
     project: Project, where: App, paths: list[Path], workers: int, scratch: Path, say: Callable[[str], None]
-) -> dict[Path, Outcome]:
+) -> dict[Path, TestOutcome]:
     # Each worker starts a browser of its own, which takes as long as a few tests.
     workers = workers or min(os.cpu_count() or 1, max(len(paths) // _TESTS_FOR_A_WORKER, 1))
     scratch.mkdir()
@@ -117,7 +117,7 @@ def _attempt(
         None,
     ):
         raise ViberError(f"Chromium did not start: {broken[:300]}", browser.REMEDY)
-    return {path: outcomes.get(path, Outcome(False, "No test in this file was run.")) for path in paths}
+    return {path: outcomes.get(path, TestOutcome(False, "No test in this file was run.")) for path in paths}
 
 
 def _pytest(project: Project, where: App, paths: list[Path], workers: int, scratch: Path) -> list[str]:
@@ -143,7 +143,7 @@ def _pytest(project: Project, where: App, paths: list[Path], workers: int, scrat
     ]
 
 
-def _from_junit(report: Path, paths: list[Path]) -> Iterator[tuple[Path, Outcome]]:
+def _from_junit(report: Path, paths: list[Path]) -> Iterator[tuple[Path, TestOutcome]]:
     from slugify import slugify
 
     by_name = {path.name: path for path in paths}
@@ -153,7 +153,7 @@ def _from_junit(report: Path, paths: list[Path]) -> Iterator[tuple[Path, Outcome
         seconds = float(case.get("time", 0))
         problem = next((each for each in case if each.tag in ("failure", "error", "skipped")), None)
         if problem is None:
-            yield path, Outcome(True, seconds=seconds)
+            yield path, TestOutcome(True, seconds=seconds)
             continue
         place = re.search(rf"{re.escape(path.name)}:(\d+)", problem.text or "")
         message = (
@@ -162,7 +162,7 @@ def _from_junit(report: Path, paths: list[Path]) -> Iterator[tuple[Path, Outcome
             else problem.get("message", "")
         )
         artifacts = report.parent.glob(f"artifacts/*{slugify(path.name)}-test*/*")
-        yield path, Outcome(False, message, int(place[1]) if place else 0, seconds, sorted(artifacts))
+        yield path, TestOutcome(False, message, int(place[1]) if place else 0, seconds, sorted(artifacts))
 
 
 def _playwright_test(
@@ -187,7 +187,7 @@ def _playwright_test(
     ]
 
 
-def _from_json(report: Path, paths: list[Path]) -> Iterator[tuple[Path, Outcome]]:
+def _from_json(report: Path, paths: list[Path]) -> Iterator[tuple[Path, TestOutcome]]:
     def specs(suite: Any) -> Iterator[Any]:
         yield from suite.get("specs", ())
         for inner in suite.get("suites", ()):
@@ -203,5 +203,5 @@ def _from_json(report: Path, paths: list[Path]) -> Iterator[tuple[Path, Outcome]
                 artifacts = [Path(each["path"]) for each in run["attachments"] if "path" in each]
                 yield (
                     path,
-                    Outcome(run["status"] == "passed", message, line, run["duration"] / 1000, artifacts),
+                    TestOutcome(run["status"] == "passed", message, line, run["duration"] / 1000, artifacts),
                 )

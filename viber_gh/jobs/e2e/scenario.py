@@ -13,7 +13,7 @@ _NOTHING = re.compile(r"(?:none|n/?a|no|nothing|unknown|[-–—])?\.?", re.IGNO
 
 
 @dataclass(frozen=True)
-class Step:
+class ScenarioStep:
     text: str
     kind: Kind
     line: int
@@ -36,7 +36,7 @@ class Scenario:
     source: str
     """The file, from the repository's root."""
     line: int
-    steps: tuple[Step, ...]
+    steps: tuple[ScenarioStep, ...]
     covers: str = ""
     manual: str = ""
     """Why it cannot be automated, if so."""

@@ -16,7 +16,7 @@ _LISTED = 60
 _TEXT = 200
 
 
-class Entry(BaseModel):
+class ScenarioSummary(BaseModel):
     name: str = Field(max_length=_TEXT)
     status: Status
     covers: str = Field(max_length=_TEXT)
@@ -27,13 +27,13 @@ class Summary(BaseModel):
     """It is small enough for a job's output, and is checked like any other text from a pull request."""
 
     counts: dict[Status, int]
-    entries: list[Entry] = Field(max_length=_LISTED)
+    entries: list[ScenarioSummary] = Field(max_length=_LISTED)
 
     @classmethod
     def of(cls, results: Sequence[Result]) -> Self:
         first = sorted(results, key=lambda each: each.status in ("passed", "manual"))[:_LISTED]
         entries = [
-            Entry(
+            ScenarioSummary(
                 name=each.scenario.name[:_TEXT],
                 status=each.status,
                 covers=each.scenario.covers[:_TEXT],

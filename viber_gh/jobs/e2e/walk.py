@@ -12,7 +12,7 @@ from playwright.sync_api import Page, Playwright
 
 from viber_gh.errors import ViberError
 from viber_gh.jobs.e2e import verdicts
-from viber_gh.jobs.e2e.page.live import ELEMENT_LIMIT, AppFault, Live
+from viber_gh.jobs.e2e.page.live import ELEMENT_LIMIT, AppFault, BrowserPage
 from viber_gh.jobs.e2e.page.simulate import holds
 from viber_gh.jobs.e2e.program import (
     Check,
@@ -27,11 +27,11 @@ from viber_gh.jobs.e2e.program import (
     text_of,
 )
 from viber_gh.jobs.e2e.results import StepResult
-from viber_gh.jobs.e2e.scenario import Kind, Scenario, Step
+from viber_gh.jobs.e2e.scenario import Kind, Scenario, ScenarioStep
 from viber_gh.jobs.e2e.steps import acting, expecting, naming, navigation, pacing, texts
 from viber_gh.jobs.e2e.steps.find import SELECTOR
 from viber_gh.jobs.e2e.steps.phrases import Phrase
-from viber_gh.jobs.e2e.steps.stage import Stage
+from viber_gh.jobs.e2e.steps.stage import ScenarioState
 from viber_gh.jobs.e2e.steps.words import (
     LITERAL,
     NUMBER,
@@ -81,8 +81,8 @@ class Walker:
         selectors = [
             each for text in wordings for each in words.each(words.read(text)) if SELECTOR.fullmatch(each)
         ]
-        self._stage = Stage(
-            Live(page, playwright, setting.root, selectors, self._dialog_answer),
+        self._stage = ScenarioState(
+            BrowserPage(page, playwright, setting.root, selectors, self._dialog_answer),
             scenario,
             setting.root,
             setting.bases,
@@ -125,7 +125,7 @@ class Walker:
         )
         return walked
 
-    def _take(self, step: Step) -> tuple[StepResult, bool]:
+    def _take(self, step: ScenarioStep) -> tuple[StepResult, bool]:
         """The result, and whether the page is no longer where the scenario has it."""
         stage = self._stage
         result = StepResult(step.text, step.line, "passed", notes=stage.notes)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from viber_gh.config import conventions
 from viber_gh.errors import BadInput
 from viber_gh.formats.forms import body, checks, titles
-from viber_gh.formats.forms.answers import Sheet
+from viber_gh.formats.forms.answers import FormAnswers
 from viber_gh.formats.forms.model import PROJECT
 from viber_gh.github.reads.labels import unique
 from viber_gh.github.target import parse_reference
@@ -42,7 +42,7 @@ class NewIssue:
     warnings: tuple[str, ...]
 
 
-def compose(sheet: Sheet, summary: str, extras: Extras, title_pattern: str) -> NewIssue:
+def compose(sheet: FormAnswers, summary: str, extras: Extras, title_pattern: str) -> NewIssue:
     template = sheet.template
     kind = extras.type or template.type
     prefix = titles.prefix_of(template)

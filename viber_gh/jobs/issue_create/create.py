@@ -3,15 +3,22 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from viber_gh.errors import BadInput, Mistakes
+from viber_gh.errors import BadInput, InvalidAnswers
 from viber_gh.github import target as targets
 from viber_gh.github.client import Client
 from viber_gh.github.model import Repo, Subject
 from viber_gh.github.reads.labels import sort_labels, unique
-from viber_gh.github.reads.repos import Record, Repository, absent, read_record, read_repository, read_viewer
+from viber_gh.github.reads.repos import (
+    IssueRecord,
+    Repository,
+    absent,
+    read_record,
+    read_repository,
+    read_viewer,
+)
 from viber_gh.github.target import Target
 from viber_gh.github.trust import MarkerTrust
-from viber_gh.github.writer import Outcome, Status, Writer
+from viber_gh.github.writer import WriteOutcome, Writer, WriteStatus
 from viber_gh.github.writes.base import Write
 from viber_gh.github.writes.creating import Attempt, CreateIssue
 from viber_gh.github.writes.finishing import AddToParent, AddToProject, Assign
@@ -25,17 +32,17 @@ from viber_gh.text.redact import is_same_text
 class Prepared:
     issue: NewIssue
     subject: Subject
-    parent: tuple[Repo, Record] | None
+    parent: tuple[Repo, IssueRecord] | None
     skipped: tuple[str, ...]
     duplicates: Sequence[Duplicate]
 
 
 @dataclass(frozen=True)
 class Created:
-    outcomes: list[Outcome]
-    record: Record | None
+    outcomes: list[WriteOutcome]
+    record: IssueRecord | None
     dropped: list[str]
-    failures: list[Outcome]
+    failures: list[WriteOutcome]
     has_other_text: bool = False
     """An earlier try got through, and the draft has been changed since."""
 
@@ -59,7 +66,7 @@ def prepare(client: Client, repository: Repository, issue: NewIssue, extras: Ext
     except BadInput as error:
         mistakes.append(f"--parent: {error.cause}")
     if mistakes:
-        raise Mistakes(mistakes, "")
+        raise InvalidAnswers(mistakes, "")
     people = unique(*(viewer.rest_login if name == "@me" else name for name in issue.assignees))
     teams = [f"`{name}` is not assigned: GitHub assigns no teams." for name in people if "/" in name]
     subject = repository.subject(viewer, issue.title)
@@ -74,7 +81,7 @@ def prepare(client: Client, repository: Repository, issue: NewIssue, extras: Ext
     )
 
 
-def _parent(client: Client, repo: Repo, reference: str) -> tuple[Repo, Record]:
+def _parent(client: Client, repo: Repo, reference: str) -> tuple[Repo, IssueRecord]:
     address, number = targets.parse_reference(reference, "issues")
     if address and address.host and not client.host.serves(address.host):
         raise BadInput(f"{reference} is not on {client.host.name}.")
@@ -99,13 +106,13 @@ def create(client: Client, prepared: Prepared, attempts: tuple[Attempt, ...], in
         attempts=attempts,
     )
     outcomes = list(writer.apply([write], subject=subject.name))
-    if not isinstance(record := outcomes[0].posted, Record):
+    if not isinstance(record := outcomes[0].posted, IssueRecord):
         return Created(outcomes, None, [], outcomes)
-    is_new = outcomes[0].status is Status.DONE
+    is_new = outcomes[0].status is WriteStatus.DONE
     outcomes += writer.apply(_finishes(prepared, record, is_new=is_new), subject=subject.name)
     if any(isinstance(each.write, Assign) for each in outcomes):
         record = read_record(client, subject.repo, record.id) or record
-    failures = [each for each in outcomes if each.status in (Status.FAILED, Status.SKIPPED)]
+    failures = [each for each in outcomes if each.status in (WriteStatus.FAILED, WriteStatus.SKIPPED)]
     # On the web, an outsider's issue simply stays out of the form's projects.
     optional = [each for each in failures if isinstance(each.write, AddToProject | Assign) and each.is_final]
     dropped = _dropped(issue, record) if record.id > attempts[0].newest_number else []
@@ -118,7 +125,7 @@ def create(client: Client, prepared: Prepared, attempts: tuple[Attempt, ...], in
     return Created(outcomes, record, dropped, failures, has_other_text)
 
 
-def _finishes(prepared: Prepared, record: Record, *, is_new: bool) -> list[Write]:
+def _finishes(prepared: Prepared, record: IssueRecord, *, is_new: bool) -> list[Write]:
     issue, subject = prepared.issue, replace(prepared.subject, number=record.id, url=record.url)
     writes: list[Write] = []
     # One unknown login makes GitHub refuse them all at creation, while this call skips just that one.
@@ -134,7 +141,7 @@ def _finishes(prepared: Prepared, record: Record, *, is_new: bool) -> list[Write
     return writes + [AddToProject(subject=subject, key=each, project=each) for each in issue.projects]
 
 
-def _dropped(issue: NewIssue, record: Record) -> list[str]:
+def _dropped(issue: NewIssue, record: IssueRecord) -> list[str]:
     losses = [
         ("label", absent(issue.labels, record.labels), ""),
         ("assignee", absent(issue.assignees, record.assignees), ", and a login that can be assigned here"),

@@ -2,9 +2,9 @@
 
 from viber_gh.formats.plans.tasks import StepType
 from viber_gh.formats.sources import text_of
-from viber_gh.jobs.plan.desk import Desk
-from viber_gh.jobs.plan.record import Record
-from viber_gh.jobs.plan.step import Step
+from viber_gh.jobs.plan.desk import StepRunner
+from viber_gh.jobs.plan.record import ActiveStep
+from viber_gh.jobs.plan.step import PlanStep
 from viber_gh.jobs.plan.subject import PLACEHOLDER, SUBJECT_LIMIT
 from viber_gh.templating.render import render_uncached
 
@@ -12,16 +12,16 @@ _CONTEXT_LIMIT = 20_000
 _EARLIER_STEPS = 4
 
 
-def output_name(step: Step) -> str:
+def output_name(step: PlanStep) -> str:
     return f"{step.task.id}.txt"
 
 
-def brief(desk: Desk, step: Step, record: Record | None, *, for_agent: bool) -> str:
+def brief(desk: StepRunner, step: PlanStep, record: ActiveStep | None, *, for_agent: bool) -> str:
     plan = step.plan
     spec = plan.path.removesuffix("plan.md") + "spec.md"
     # Each try is a new process, which knows nothing of what the steps before it found.
     earlier = [
-        Step(plan, task)
+        PlanStep(plan, task)
         for task in plan.tasks[: plan.tasks.index(step.task)]
         if task.type in (StepType.EXPLORE, StepType.PROPOSE, StepType.REVIEW)
     ][-_EARLIER_STEPS:]

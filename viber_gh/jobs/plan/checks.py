@@ -9,8 +9,8 @@ from viber_gh.errors import ViberError
 from viber_gh.formats.plans import shell_text
 from viber_gh.formats.plans.results import Command
 from viber_gh.jobs.plan import shell
-from viber_gh.jobs.plan.record import Record
-from viber_gh.jobs.plan.step import Step
+from viber_gh.jobs.plan.record import ActiveStep
+from viber_gh.jobs.plan.step import PlanStep
 from viber_gh.text.counts import first_of
 
 _NAMED_PATHS = 8
@@ -28,7 +28,7 @@ def listed(paths: Sequence[str]) -> str:
     return first_of(paths, _NAMED_PATHS)
 
 
-def require_in_scope(step: Step, changed: Sequence[str]) -> None:
+def require_in_scope(step: PlanStep, changed: Sequence[str]) -> None:
     if changed and not step.may_write:
         remedy = "Undo that. If it is other work of yours, begin afresh with `viber-gh plan next --again`."
         raise Rejected(
@@ -39,7 +39,7 @@ def require_in_scope(step: Step, changed: Sequence[str]) -> None:
         raise Rejected(cause, "Undo that, or add it to its Files. For other work: viber-gh plan next --again")
 
 
-def require_nothing_hidden(step: Step, record: Record, repositories: Sequence[str]) -> None:
+def require_nothing_hidden(step: PlanStep, record: ActiveStep, repositories: Sequence[str]) -> None:
     def has_its_files(folder: str) -> bool:
         return any(f"{each}/".startswith(folder) for each in step.task.files)
 

@@ -4,12 +4,12 @@ from collections.abc import Set
 
 from viber_gh.errors import BadInput
 from viber_gh.formats.plans.order import Order
-from viber_gh.formats.plans.standing import Standing, State
+from viber_gh.formats.plans.standing import PlanProgress, State
 from viber_gh.formats.plans.tasks import Task
 from viber_gh.jobs.plan import ledger
 
 
-def ready(standing: Standing, begun: str | None, passing_over: Set[str] = frozenset()) -> list[Task]:
+def ready(standing: PlanProgress, begun: str | None, passing_over: Set[str] = frozenset()) -> list[Task]:
     """The task in hand comes first, and those that were set aside last."""
     closed = [task.id for task in standing.having(State.DONE, State.SKIPPED)]
     closed += (task.id for task in _of_a_review(standing) if task.id in passing_over)
@@ -19,7 +19,7 @@ def ready(standing: Standing, begun: str | None, passing_over: Set[str] = frozen
     return [task for task in tasks if task.id not in passing_over]
 
 
-def first(standing: Standing, begun: str | None) -> Task | None:
+def first(standing: PlanProgress, begun: str | None) -> Task | None:
     tasks = ready(standing, begun)
     # Going on to another task would commit this one's work under its name.
     if any(task.id == begun and task not in tasks for task in standing.having(State.OPEN)):
@@ -30,7 +30,7 @@ def first(standing: Standing, begun: str | None) -> Task | None:
     return next(iter(tasks), None)
 
 
-def named(standing: Standing, begun: str | None, name: str) -> Task:
+def named(standing: PlanProgress, begun: str | None, name: str) -> Task:
     wanted, tasks = f"T{name.upper().removeprefix('T')}", ready(standing, begun)
     for task in (*tasks, *_of_a_review(standing)):
         if task.id == wanted:
@@ -48,6 +48,6 @@ def named(standing: Standing, begun: str | None, name: str) -> Task:
     )
 
 
-def _of_a_review(standing: Standing) -> list[Task]:
+def _of_a_review(standing: PlanProgress) -> list[Task]:
     """The open ones. They wait for each other only because they share a file, so any order will do."""
     return [task for task in standing.having(State.OPEN) if task.addresses]

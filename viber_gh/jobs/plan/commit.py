@@ -12,17 +12,17 @@ from viber_gh.errors import ViberError
 from viber_gh.git import history, staging, working
 from viber_gh.git.checkout import Checkout
 from viber_gh.git.command import GitFailed
-from viber_gh.git.snapshot import Snapshot
+from viber_gh.git.snapshot import CommitTree
 from viber_gh.git.staging import Index, OwnIndex
 from viber_gh.jobs.plan.message import Message
-from viber_gh.jobs.plan.record import Record, Records
+from viber_gh.jobs.plan.record import ActiveStep, Records
 from viber_gh.system import files
 
 
 @dataclass(frozen=True)
 class Change:
     message: Message
-    source: Snapshot
+    source: CommitTree
     paths: Sequence[str]
     """Those that are taken from the source."""
     texts: Mapping[str, str]
@@ -36,13 +36,13 @@ class Committer:
 
     def close(
         self,
-        record: Record,
+        record: ActiveStep,
         change: Change | None,
         closing: Mapping[str, str],
         check_hooks_work: Callable[[Sequence[str]], None],
     ) -> None:
         """If a hook changes the commit, it stands only once `check_hooks_work` has accepted those paths."""
-        head = Snapshot.of(self.root, None)
+        head = CommitTree.of(self.root, None)
         pending = replace(record, closing=dict(closing), commit_parent=head.commit)
         if not change:
             self._after_commit(self.records.save(pending))
@@ -65,7 +65,7 @@ class Committer:
                 raise GitFailed(failure.cause, remedy) from failure
             # A formatter adds the working tree's progress again, which is still the old one.
             if change.texts.keys() & working.changed(self.root, pending.commit_tree, "HEAD"):
-                index.take(Snapshot(self.root, pending.commit_tree), change.texts)
+                index.take(CommitTree(self.root, pending.commit_tree), change.texts)
                 index.amend()
         if unchecked := working.changed(self.root, pending.commit_tree, "HEAD"):
             try:
@@ -76,7 +76,7 @@ class Committer:
                 raise
         self._after_commit(pending)
 
-    def complete(self, record: Record) -> None:
+    def complete(self, record: ActiveStep) -> None:
         """Goes on after a run that was killed around its commit."""
         # A subject such as "Update cart.py" could also be that of a commit which the user made since.
         was_made = any(
@@ -90,13 +90,13 @@ class Committer:
             return
         self.records.save(replace(record, closing={}, commit_subject="", commit_trailer="", commit_tree=""))
 
-    def _has_unchecked_work(self, record: Record) -> bool:
+    def _has_unchecked_work(self, record: ActiveStep) -> bool:
         is_last = Checkout(self.root).head_parents() == [record.commit_parent]
-        return is_last and record.commit_tree not in ("", staging.tree_of(Snapshot.of(self.root, None)))
+        return is_last and record.commit_tree not in ("", staging.tree_of(CommitTree.of(self.root, None)))
 
-    def _after_commit(self, record: Record) -> None:
+    def _after_commit(self, record: ActiveStep) -> None:
         if record.commit_subject:
-            head = Snapshot.of(self.root, None)
+            head = CommitTree.of(self.root, None)
             OwnIndex(self.root).take(head, working.changed(self.root, record.commit_parent, head.commit))
         for path, text in record.closing.items():
             files.remove_drafts(files.inside(self.root, self.root / path))

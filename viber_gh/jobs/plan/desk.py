@@ -12,12 +12,12 @@ from viber_gh.formats.plans import homes
 from viber_gh.formats.plans.lint import lint
 from viber_gh.formats.plans.read import SIZE_LIMIT, read_plan
 from viber_gh.formats.plans.sent import Sent
-from viber_gh.formats.plans.standing import Standing, read_standing
+from viber_gh.formats.plans.standing import PlanProgress, read_standing
 from viber_gh.formats.sources import Folder, text_of
 from viber_gh.git import staging, working
 from viber_gh.git.checkout import Checkout
 from viber_gh.git.command import decode, encode
-from viber_gh.git.snapshot import Snapshot
+from viber_gh.git.snapshot import CommitTree
 from viber_gh.git.staging import OwnIndex
 from viber_gh.jobs.plan import checks, choose, ledger, scope
 from viber_gh.jobs.plan.base import find_base
@@ -25,10 +25,10 @@ from viber_gh.jobs.plan.checks import Checker, Rejected
 from viber_gh.jobs.plan.commit import Change, Committer
 from viber_gh.jobs.plan.keep import Keeper
 from viber_gh.jobs.plan.message import Message, Request, compose
-from viber_gh.jobs.plan.record import Record, Records
+from viber_gh.jobs.plan.record import ActiveStep, Records
 from viber_gh.jobs.plan.red import RedCheck
 from viber_gh.jobs.plan.scratch import Scratch
-from viber_gh.jobs.plan.step import Step
+from viber_gh.jobs.plan.step import PlanStep
 from viber_gh.system import files
 
 
@@ -48,7 +48,7 @@ class Finished:
     """What the user should know about the commit."""
 
 
-class Desk:
+class StepRunner:
     def __init__(
         self, root: Path, path: str, *, is_run: bool, seconds: int, tell: Callable[[str], None]
     ) -> None:
@@ -69,7 +69,7 @@ class Desk:
             yield
 
     @cached_property
-    def standing(self) -> Standing:
+    def standing(self) -> PlanProgress:
         if not (plan := read_plan(self.source, self.path)):
             raise BadInput(f"There is no file {self.path}.", "`viber-gh plan list` shows the plans.")
         if errors := [each for each in lint(plan) if each.level == "error"]:
@@ -81,38 +81,38 @@ class Desk:
 
     @property
     def head(self) -> str:
-        return Snapshot.of(self.root, None).commit
+        return CommitTree.of(self.root, None).commit
 
-    def ready(self, *, passing_over: frozenset[str] = frozenset()) -> list[Step]:
+    def ready(self, *, passing_over: frozenset[str] = frozenset()) -> list[PlanStep]:
         tasks = choose.ready(self.standing, self._begun(), passing_over)
-        return [Step(self.standing.plan, task) for task in tasks]
+        return [PlanStep(self.standing.plan, task) for task in tasks]
 
-    def choose(self, name: str | None) -> Step | None:
+    def choose(self, name: str | None) -> PlanStep | None:
         standing, begun = self.standing, self._begun()
         task = choose.named(standing, begun, name) if name else choose.first(standing, begun)
-        return Step(standing.plan, task) if task else None
+        return PlanStep(standing.plan, task) if task else None
 
     def _begun(self) -> str | None:
         record = self.in_hand()
         return record.task if record else None
 
-    def in_hand(self, step: Step | None = None) -> Record | None:
+    def in_hand(self, step: PlanStep | None = None) -> ActiveStep | None:
         record = self.records.load()
         if not record or record.plan != self.path:
             return None
         is_other = step and (record.task, record.rounds) != (step.task.id, self._sent(step).rounds)
         return None if is_other else record
 
-    def _sent(self, step: Step) -> Sent:
+    def _sent(self, step: PlanStep) -> Sent:
         if not step.is_review:
             return Sent()
         file = posixpath.join(posixpath.dirname(self.path), Sent.file_for(step.task.review_keys[0]))
         with unless_damaged(file, "Delete it, and run `viber-gh pr-feedback` again."):
             return Sent.parse(text_of(self.source, file))
 
-    def begin(self, step: Step, *, is_driven: bool = False) -> Record:
+    def begin(self, step: PlanStep, *, is_driven: bool = False) -> ActiveStep:
         reply = text_of(self.source, step.reply_file) if step.reply_file else None
-        record = Record(
+        record = ActiveStep(
             self.path,
             step.task.id,
             self.head,
@@ -157,7 +157,7 @@ class Desk:
         if path in own or (or_in_the_run and self._folder and path.startswith(self._folder)):
             return True
         plan = self.standing.plan
-        return "replies/" in path and any(path == Step(plan, task).reply_file for task in plan.tasks)
+        return "replies/" in path and any(path == PlanStep(plan, task).reply_file for task in plan.tasks)
 
     def require_fit_for_fixups(self) -> None:
         """Refuses `--fixup` where it cannot work, before anything is run."""
@@ -168,7 +168,7 @@ class Desk:
             )
         find_base(self.root, self.standing.plan)
 
-    def check(self, step: Step, record: Record, *, allow_empty: bool = False) -> Passed:
+    def check(self, step: PlanStep, record: ActiveStep, *, allow_empty: bool = False) -> Passed:
         root, tree = self.root, self.tree()
         changed = [
             path
@@ -212,7 +212,7 @@ class Desk:
             red_check.require_new_tests(paths)
         return Passed(result, paths, reply)
 
-    def _written(self, step: Step) -> str:
+    def _written(self, step: PlanStep) -> str:
         return (text_of(self.source, step.reply_file) or "").strip() if step.reply_file else ""
 
     def keeping(self, own_reply: str | None) -> AbstractContextManager[None]:
@@ -245,7 +245,7 @@ class Desk:
                 "A check moved the branch, which was put back.", "Take that command out of the check."
             )
 
-    def finish(self, step: Step, record: Record, passed: Passed, request: Request) -> Finished:
+    def finish(self, step: PlanStep, record: ActiveStep, passed: Passed, request: Request) -> Finished:
         """Commits a step that has passed, and marks it as done."""
         tree = working.overlaid(self.root, self.head, passed.tree, passed.paths)
         wording = compose(self.root, step, tree, passed.reply, request)
@@ -260,7 +260,9 @@ class Desk:
         )
         return Finished(commit, " ".join(filter(None, notes)))
 
-    def _check_hooks_work(self, step: Step, record: Record, passed: Passed, paths: Sequence[str]) -> None:
+    def _check_hooks_work(
+        self, step: PlanStep, record: ActiveStep, passed: Passed, paths: Sequence[str]
+    ) -> None:
         """What a hook has changed in the commit is held to the same terms as the rest of it."""
         yours = set(working.changed(self.root, record.base, record.tree))
         added = [path for path in paths if path not in passed.paths and not self.is_own(path)]
@@ -275,7 +277,7 @@ class Desk:
         with self.leaving_no_trace(self.tree()):
             self.checker.require_passing(step.commands)
 
-    def set_aside(self, step: Step, record: Record, patch: str | None) -> None:
+    def set_aside(self, step: PlanStep, record: ActiveStep, patch: str | None) -> None:
         task, tries = step.task.id, len(record.failures)
         ruling = f"set aside after {tries} {'try' if tries == 1 else 'tries'}"
         ruling += f", with its diff in {patch}" * bool(patch)
@@ -307,7 +309,7 @@ class Desk:
 
     def _close(
         self,
-        record: Record,
+        record: ActiveStep,
         passed: Passed,
         closing: Mapping[str, str],
         message: Message | None,
@@ -318,7 +320,7 @@ class Desk:
         if message and self._is_shared():
             paths += filter(self.is_own, working.changed(self.root, self.head, passed.tree))
             committed = dict(closing)
-        change = Change(message, Snapshot(self.root, passed.tree), paths, committed) if message else None
+        change = Change(message, CommitTree(self.root, passed.tree), paths, committed) if message else None
         Committer(self.root, self.records).close(record, change, closing, check_hooks_work)
         vars(self).pop("standing", None)
         return self.head if message else None

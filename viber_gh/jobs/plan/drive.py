@@ -12,17 +12,17 @@ from viber_gh.formats.plans.tasks import StepType
 from viber_gh.formats.sources import text_of
 from viber_gh.git import working
 from viber_gh.git.checkout import Checkout
-from viber_gh.git.snapshot import Snapshot
+from viber_gh.git.snapshot import CommitTree
 from viber_gh.git.staging import OwnIndex
 from viber_gh.jobs.plan import checks, ledger, scope
 from viber_gh.jobs.plan.agent import ROLES, Agent
 from viber_gh.jobs.plan.brief import brief, output_name
 from viber_gh.jobs.plan.checks import Rejected
-from viber_gh.jobs.plan.desk import Desk
+from viber_gh.jobs.plan.desk import StepRunner
 from viber_gh.jobs.plan.keep import Hooks
 from viber_gh.jobs.plan.message import Request
-from viber_gh.jobs.plan.record import Record
-from viber_gh.jobs.plan.step import Step
+from viber_gh.jobs.plan.record import ActiveStep
+from viber_gh.jobs.plan.step import PlanStep
 from viber_gh.system import files
 
 _COMMAND_NOT_FOUND = 127
@@ -34,8 +34,8 @@ class _Idle(Rejected):
 
 
 @dataclass(frozen=True)
-class Outcome:
-    step: Step
+class StepOutcome:
+    step: PlanStep
     status: str
     """`done`, `failed` for a try, `set aside`, `halted`, `waiting` or `paused`."""
     reason: str = ""
@@ -47,16 +47,16 @@ class Outcome:
 
 @dataclass
 class Driver:
-    desk: Desk
+    desk: StepRunner
     agent: Agent
     tries: int
-    report: Callable[[Outcome], None]
-    approve: Callable[[Step, str], bool]
+    report: Callable[[StepOutcome], None]
+    approve: Callable[[PlanStep, str], bool]
     """Is given what the agent said."""
     as_fixup: bool = False
     tests: Sequence[Command] = ()
     """The project's own, which end the run."""
-    outcomes: list[Outcome] = field(default_factory=list)
+    outcomes: list[StepOutcome] = field(default_factory=list)
 
     def run(self, *, retry: bool) -> bool:
         """Returns whether it came to the end of what can be done."""
@@ -80,7 +80,7 @@ class Driver:
             return rejection
         return None
 
-    def _note(self, outcome: Outcome) -> Outcome:
+    def _note(self, outcome: StepOutcome) -> StepOutcome:
         self.outcomes.append(outcome)
         self.report(outcome)
         return outcome
@@ -92,7 +92,7 @@ class Driver:
             desk.records.clear()
         elif record and record.to_take_back:
             self._take_back(record)
-        steps = [Step(desk.standing.plan, task) for task in desk.standing.having(State.OPEN)]
+        steps = [PlanStep(desk.standing.plan, task) for task in desk.standing.having(State.OPEN)]
         dirty, record = desk.uncommitted(), desk.in_hand()
         if record and (step := next((each for each in steps if each.task.id == record.task), None)):
             dirty = self._not_the_steps(step, record, dirty)
@@ -105,7 +105,7 @@ class Driver:
                 f"your changes to {checks.listed(dirty)} join their tasks; a copy is in {saved}"
             )
 
-    def _not_the_steps(self, step: Step, record: Record, dirty: list[str]) -> list[str]:
+    def _not_the_steps(self, step: PlanStep, record: ActiveStep, dirty: list[str]) -> list[str]:
         """What was changed since an interruption must be neither committed nor taken back as the agent's."""
         root, tree = self.desk.root, self.desk.tree()
         since = {path for path in working.changed(root, record.tree, tree) if not self.desk.is_own(path)}
@@ -127,7 +127,7 @@ class Driver:
             raise ViberError(cause, remedy)
         return [path for path in dirty if path not in since]
 
-    def _work(self, step: Step) -> Outcome:
+    def _work(self, step: PlanStep) -> StepOutcome:
         desk = self.desk
         record = desk.in_hand(step) or desk.begin(step, is_driven=True)
         idle_tries = 0
@@ -139,7 +139,7 @@ class Driver:
                 passed = desk.check(step, record)
                 said = text_of(desk.source, desk.scratch.path(output_name(step))) or ""
                 if step.needs_a_yes and not self.approve(step, said):
-                    return Outcome(step, "waiting", "It waits for a person's yes.")
+                    return StepOutcome(step, "waiting", "It waits for a person's yes.")
                 request = Request(agent_output=said, as_fixup=self.as_fixup)
                 finished = desk.finish(step, record, passed, request)
                 status = "paused" if step.type is StepType.PAUSE else "done"
@@ -147,11 +147,11 @@ class Driver:
                     desk.checker.tell(
                         f"a hook changed {checks.listed(left)}, and did not add that to the commit"
                     )
-                return Outcome(step, status, commit=finished.commit, note=finished.note)
+                return StepOutcome(step, status, commit=finished.commit, note=finished.note)
             except Rejected as rejection:
                 if not step.is_for_agent:
                     desk.records.clear()
-                    return Outcome(step, "halted", rejection.cause, rejection.output)
+                    return StepOutcome(step, "halted", rejection.cause, rejection.output)
                 record = self._after_failure(step, record, rejection)
                 idle_tries = idle_tries + 1 if isinstance(rejection, _Idle) else 0
                 if idle_tries >= min(self.tries, _MOST_IDLE_TRIES):
@@ -160,13 +160,13 @@ class Driver:
                     reason = (
                         f"{rejection.cause} It changed none of the task's files, so it seems unable to work."
                     )
-                    return Outcome(step, "halted", reason, rejection.output)
+                    return StepOutcome(step, "halted", reason, rejection.output)
                 if len(record.failures) < self.tries:
-                    self._note(Outcome(step, "failed", rejection.cause, patch=record.patch))
+                    self._note(StepOutcome(step, "failed", rejection.cause, patch=record.patch))
         desk.set_aside(step, record, record.patch)
-        return Outcome(step, "set aside", record.failures[-1], record.failure_output, patch=record.patch)
+        return StepOutcome(step, "set aside", record.failures[-1], record.failure_output, patch=record.patch)
 
-    def _role_for(self, step: Step, record: Record) -> str:
+    def _role_for(self, step: PlanStep, record: ActiveStep) -> str:
         """That of the task's own model, and one higher after each failed try."""
         model = step.task.model
         level = self.agent.level_of(model) if model else 0
@@ -176,7 +176,7 @@ class Driver:
             )
         return ROLES[min((level or 0) + len(record.failures), len(ROLES) - 1)]
 
-    def _give_to_agent(self, step: Step, record: Record) -> None:
+    def _give_to_agent(self, step: PlanStep, record: ActiveStep) -> None:
         desk, role = self.desk, self._role_for(step, record)
         text = f"{brief(desk, step, record, for_agent=True)}\n"
         prompt = desk.scratch.save("prompt.md", text.encode(errors="replace"))
@@ -220,7 +220,7 @@ class Driver:
             raise Rejected(f"The agent threw away the uncommitted changes to {checks.listed(wiped)}.")
 
     def _restore(
-        self, record: Record, branch: str | None, index: Snapshot, guarded: dict[str, str | None]
+        self, record: ActiveStep, branch: str | None, index: CommitTree, guarded: dict[str, str | None]
     ) -> list[str]:
         """Agents commit and stage, whatever they are told. Returns the guarded files that it had changed."""
         desk, own = self.desk, OwnIndex(self.desk.root)
@@ -234,7 +234,7 @@ class Driver:
         own.take(index, working.changed(desk.root, index.commit, own.snapshot().commit))
         return desk.restore(guarded)
 
-    def _after_failure(self, step: Step, record: Record, rejection: Rejected) -> Record:
+    def _after_failure(self, step: PlanStep, record: ActiveStep, rejection: Rejected) -> ActiveStep:
         desk, tree = self.desk, self.desk.tree()
         for made in filterfalse(record.had, working.repositories(desk.root)):
             desk.checker.tell(f"{made} was moved to {desk.scratch.take_in(step.task.id, made)}")
@@ -251,12 +251,12 @@ class Driver:
         )
         return self._take_back(desk.records.save(failed))
 
-    def _take_back(self, record: Record) -> Record:
+    def _take_back(self, record: ActiveStep) -> ActiveStep:
         desk = self.desk
         working.take_back(desk.root, record.tree, record.to_take_back)
         # A reply that tells of the failed change must never be posted.
         step = next(
-            Step(desk.standing.plan, each) for each in desk.standing.plan.tasks if each.id == record.task
+            PlanStep(desk.standing.plan, each) for each in desk.standing.plan.tasks if each.id == record.task
         )
         if step.reply_file and (reply := text_of(desk.source, step.reply_file)) not in (None, record.reply):
             desk.scratch.save_anew(f"{record.task}-reply", ".md", (reply or "").encode())

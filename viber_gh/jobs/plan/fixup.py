@@ -11,7 +11,7 @@ from viber_gh.formats.plans.tasks import Plan, Task
 from viber_gh.git import blame, history
 from viber_gh.git.autosquash import Pick, Rebase
 from viber_gh.git.diff import FileDiff, file_diffs, hunks
-from viber_gh.git.snapshot import Snapshot
+from viber_gh.git.snapshot import CommitTree
 from viber_gh.jobs.plan.base import Base, find_base
 from viber_gh.text import escape
 
@@ -95,7 +95,7 @@ def _behind_changed_lines(root: Path, diff: FileDiff, since: str) -> set[str]:
 def _behind_commented_lines(root: Path, task: Task, since: str) -> set[str]:
     commented = _COMMENTED.findall(task.text)
     found = set()
-    for path, text in Snapshot.of(root, None).texts(task.files if commented else ()).items():
+    for path, text in CommitTree.of(root, None).texts(task.files if commented else ()).items():
         blamed, lines = blame.commits_by_line(root, path, since), text.split("\n")
         for number, code in commented:
             # Earlier tasks may have moved the line since the plan was written.

@@ -5,23 +5,23 @@ import posixpath
 from dataclasses import replace
 
 from viber_gh.formats.plans import progress
-from viber_gh.formats.plans.standing import HELD, VIBER_1_STATE, Standing, status_path
+from viber_gh.formats.plans.standing import HELD, VIBER_1_STATE, PlanProgress, status_path
 from viber_gh.formats.sources import Source, text_of
 from viber_gh.text import escape
 
 
-def progress_path(standing: Standing) -> str:
+def progress_path(standing: PlanProgress) -> str:
     path = standing.plan.path
     return (
         posixpath.join(posixpath.dirname(path), VIBER_1_STATE) if standing.is_viber_1 else status_path(path)
     )
 
 
-def rulings_path(standing: Standing) -> str:
+def rulings_path(standing: PlanProgress) -> str:
     return posixpath.join(posixpath.dirname(standing.plan.path), "rulings.md")
 
 
-def with_state(source: Source, standing: Standing, task: str, *, is_done: bool) -> dict[str, str]:
+def with_state(source: Source, standing: PlanProgress, task: str, *, is_done: bool) -> dict[str, str]:
     """A task that is not done is set aside. It stays open, so its run is not taken for finished."""
     path = progress_path(standing)
     text = text_of(source, path)
@@ -37,7 +37,7 @@ def with_state(source: Source, standing: Standing, task: str, *, is_done: bool) 
 
 
 def with_ruling(
-    source: Source, standing: Standing, task: str, ruling: str, why: str, cost: str
+    source: Source, standing: PlanProgress, task: str, ruling: str, why: str, cost: str
 ) -> dict[str, str]:
     path = rulings_path(standing)
     text = (text_of(source, path) or "# Rulings\n\n").removesuffix("\n") + "\n"

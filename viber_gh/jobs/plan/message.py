@@ -8,7 +8,7 @@ from viber_gh.formats.plans.sent import for_a_commit
 from viber_gh.git import working
 from viber_gh.jobs.plan import fixup
 from viber_gh.jobs.plan.describe import describe
-from viber_gh.jobs.plan.step import Step
+from viber_gh.jobs.plan.step import PlanStep
 from viber_gh.jobs.plan.subject import SUBJECT_LIMIT, agents_subject, split_message
 from viber_gh.text import escape
 
@@ -45,7 +45,7 @@ class Wording:
     """For the user."""
 
 
-def compose(root: Path, step: Step, tree: str, reply: str, request: Request) -> Wording:
+def compose(root: Path, step: PlanStep, tree: str, reply: str, request: Request) -> Wording:
     """Words the commit that turns HEAD into `tree`. `reply` is what is new in the task's reply file."""
     given, reply = escape.printable(request.message).strip(), escape.printable(reply)
     has_change = bool(working.changed(root, "HEAD", tree))
@@ -61,7 +61,9 @@ def compose(root: Path, step: Step, tree: str, reply: str, request: Request) -> 
     return replace(wording, message=replace(wording.message, fixup=aim.subject), note=aim.note)
 
 
-def _for_a_review(root: Path, step: Step, tree: str | None, given: str, reply: str, output: str) -> Wording:
+def _for_a_review(
+    root: Path, step: PlanStep, tree: str | None, given: str, reply: str, output: str
+) -> Wording:
     """Words a review task's commit. `tree` is None if it changes nothing."""
     # A reply does not quote the subject of a commit that changes nothing, so there `-m` is the answer.
     subject, rest = split_message(given) if tree or reply else ("", given)
@@ -78,7 +80,7 @@ def _for_a_review(root: Path, step: Step, tree: str | None, given: str, reply: s
     return Wording(message, for_the_reply_file=rest if reply else "")
 
 
-def _without_a_commit(step: Step, given: str) -> Wording:
+def _without_a_commit(step: PlanStep, given: str) -> Wording:
     if given and not step.is_review:
         raise BadInput(
             f"{step.task.id} changed nothing, so with --fixup there is no commit for the message.",
@@ -87,7 +89,7 @@ def _without_a_commit(step: Step, given: str) -> Wording:
     return Wording(None, given, "Nothing changed, so there is no commit.")
 
 
-def _on_its_file(subject: str, step: Step) -> str:
+def _on_its_file(subject: str, step: PlanStep) -> str:
     if len(step.task.files) != 1:
         return subject
     with_file = escape.one_line(f"{subject} on {step.task.files[0]}")

@@ -13,7 +13,7 @@ from viber_gh.system import files
 
 
 @dataclass(frozen=True)
-class Record:
+class ActiveStep:
     plan: str
     task: str
     base: str
@@ -72,13 +72,13 @@ class Records:
             remedy = "If you are its agent, just end: it checks and commits the step itself."
             raise ViberError("Another `viber-gh plan` is at work in this folder.", remedy) from error
 
-    def load(self) -> Record | None:
+    def load(self) -> ActiveStep | None:
         remedy = "Delete it. The step then begins afresh, and your files stay as they are."
         with suppress(FileNotFoundError), unless_damaged(self._file, remedy):
-            return Record(**json.loads(self._file.read_bytes()))
+            return ActiveStep(**json.loads(self._file.read_bytes()))
         return None
 
-    def save(self, record: Record) -> Record:
+    def save(self, record: ActiveStep) -> ActiveStep:
         files.write_text(self._file, json.dumps(asdict(record)))
         return record
 

@@ -8,12 +8,12 @@ from dataclasses import dataclass
 from viber_gh.config.conventions import TEST_FILE
 from viber_gh.git import working
 from viber_gh.git.command import decode
-from viber_gh.git.snapshot import Snapshot
+from viber_gh.git.snapshot import CommitTree
 from viber_gh.git.staging import Index, OwnIndex
 from viber_gh.jobs.plan import hollow
 from viber_gh.jobs.plan.checks import Checker, Rejected, listed
-from viber_gh.jobs.plan.record import Record
-from viber_gh.jobs.plan.step import Step
+from viber_gh.jobs.plan.record import ActiveStep
+from viber_gh.jobs.plan.step import PlanStep
 
 _INSTALLED = {"node_modules", ".venv", "venv", "vendor", ".env"}
 _DID_NOT_LOAD = re.compile(
@@ -48,8 +48,8 @@ _STAND_INS = ("None", "object()")
 @dataclass(frozen=True)
 class RedCheck:
     checker: Checker
-    step: Step
-    record: Record
+    step: PlanStep
+    record: ActiveStep
     result: str
     """The tree with the task's work."""
 
@@ -75,7 +75,7 @@ class RedCheck:
     def require_reproduced(self, changed: Sequence[str]) -> None:
         """For `Repro:`."""
         root, name, tests = self.checker.root, self.step.task.id, self.step.task.repro
-        start, now = Snapshot(root, self.record.tree).entries, Snapshot(root, self.result).entries
+        start, now = CommitTree(root, self.record.tree).entries, CommitTree(root, self.result).entries
         if missing := [path for path in tests if path not in now]:
             raise Rejected(
                 f"{name}'s reproducing test {listed(missing)} is not there.", "Put it back, or write it."
@@ -118,12 +118,12 @@ class RedCheck:
 
     def _versions(self, paths: Sequence[str]) -> list[dict[str, bytes]]:
         """The files before the task and after it."""
-        trees = (Snapshot(self.checker.root, each) for each in (self.record.base, self.result))
+        trees = (CommitTree(self.checker.root, each) for each in (self.record.base, self.result))
         return [tree.read([path for path in paths if path in tree.files]) for tree in trees]
 
     def _needs_the_new_code(self, changed: Sequence[str], tests: Sequence[str]) -> bool:
         """Whether the tests fail once the new Python functions that they name do nothing."""
-        result = Snapshot(self.checker.root, self.result)
+        result = CommitTree(self.checker.root, self.result)
         old, new = self._versions([each for each in changed if each.endswith(".py") and each not in tests])
         named = set(re.findall(r"\w+", decode(b"\n".join(self._versions(tests)[1].values()))))
         for stand_in in _STAND_INS:

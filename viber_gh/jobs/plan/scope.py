@@ -6,14 +6,14 @@ from pathlib import Path, PurePosixPath
 from viber_gh.git import compare, objects, working
 from viber_gh.git.command import decode, encode
 from viber_gh.git.diff import file_diffs
-from viber_gh.git.snapshot import Entry, Snapshot
+from viber_gh.git.snapshot import CommitTree, TreeEntry
 from viber_gh.git.staging import Index, OwnIndex
 from viber_gh.jobs.plan.checks import Rejected, listed
-from viber_gh.jobs.plan.record import Record
-from viber_gh.jobs.plan.step import Step
+from viber_gh.jobs.plan.record import ActiveStep
+from viber_gh.jobs.plan.step import PlanStep
 
 
-def strays(root: Path, step: Step, tree: str, paths: Sequence[str]) -> list[str]:
+def strays(root: Path, step: PlanStep, tree: str, paths: Sequence[str]) -> list[str]:
     """Lists those of the paths that are untracked, and neither in the task's Files nor a moved file."""
     diffs = file_diffs(root, "HEAD", tree)
     # With another suffix it is rather a backup, or an .env that was made from its example.
@@ -38,12 +38,14 @@ def require_no_half_move(root: Path, tree: str, left_out: Sequence[str]) -> None
             )
 
 
-def without_earlier_work(root: Path, step: Step, record: Record, tree: str, paths: Sequence[str]) -> str:
+def without_earlier_work(
+    root: Path, step: PlanStep, record: ActiveStep, tree: str, paths: Sequence[str]
+) -> str:
     """Returns `tree` without what was uncommitted in those paths as the step began, outside its Files."""
     dirty = set(working.changed(root, record.base, record.tree))
     if not (shared := [path for path in paths if path in dirty and not step.claims(path)]):
         return tree
-    head, before, now = Snapshot.of(root, None), Snapshot(root, record.tree), Snapshot(root, tree)
+    head, before, now = CommitTree.of(root, None), CommitTree(root, record.tree), CommitTree(root, tree)
     contents, tangled = {}, []
     for path in shared:
         committed, earlier, current = (each.entries.get(path) for each in (head, before, now))
@@ -70,7 +72,7 @@ def without_earlier_work(root: Path, step: Step, record: Record, tree: str, path
 
 
 def _separated(
-    root: Path, committed: Entry | None, earlier: Entry | None, current: Entry | None
+    root: Path, committed: TreeEntry | None, earlier: TreeEntry | None, current: TreeEntry | None
 ) -> bytes | None:
     """Applies the change from `earlier` to `current` to the committed file. None if it does not apply."""
     plain = [each.sha for each in (earlier, committed, current) if each and each.mode.startswith("100")]

@@ -8,7 +8,7 @@ from viber_gh.formats.plans.tasks import Plan, StepType, Task
 
 
 @dataclass(frozen=True)
-class Step:
+class PlanStep:
     plan: Plan
     task: Task
 

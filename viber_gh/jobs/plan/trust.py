@@ -12,15 +12,15 @@ from viber_gh.formats.plans.results import Unreadable
 from viber_gh.formats.sources import Committed, text_of
 from viber_gh.git import origin
 from viber_gh.git.checkout import Checkout
-from viber_gh.git.snapshot import Snapshot
-from viber_gh.jobs.plan.desk import Desk
+from viber_gh.git.snapshot import CommitTree
+from viber_gh.jobs.plan.desk import StepRunner
 from viber_gh.system import files
 
 
 class Trust:
     """A command is trusted if this user has approved or committed it, or if the default branch holds it."""
 
-    def __init__(self, desk: Desk, commands: Sequence[str]) -> None:
+    def __init__(self, desk: StepRunner, commands: Sequence[str]) -> None:
         self._file = desk.records.folder / "approved"
         self._approved = (files.read_text(self._file, limit=10_000_000) or "").split()
         self.strangers: list[str] = []
@@ -35,7 +35,7 @@ class Trust:
             known = set(self._committed(desk))
             self.commands = [each for each in self.commands if each not in known]
 
-    def _committed(self, desk: Desk) -> Iterator[str]:
+    def _committed(self, desk: StepRunner) -> Iterator[str]:
         checkout = Checkout(desk.root)
         merged = origin.default_branch_head(checkout)
         # pr-feedback copies a command from the config into its plan, so either file can be the source.
@@ -47,14 +47,14 @@ class Trust:
             for commit in filter(None, {merged, None if strangers else desk.head}):
                 with suppress(BadInput, Unreadable):
                     yield from _commands_in(
-                        Committed(Snapshot(desk.root, commit), limit=SIZE_LIMIT), path, desk
+                        Committed(CommitTree(desk.root, commit), limit=SIZE_LIMIT), path, desk
                     )
 
     def approve(self) -> None:
         files.write_text(self._file, "\n".join([*self._approved, *map(_digest, self.commands)]) + "\n")
 
 
-def _commands_in(source: Committed, path: str, desk: Desk) -> Iterator[str]:
+def _commands_in(source: Committed, path: str, desk: StepRunner) -> Iterator[str]:
     if path == desk.path:
         plan = read_plan(source, path)
         yield from (each.text for task in (plan.tasks if plan else ()) for each in task.checks)

@@ -7,9 +7,9 @@ from pathlib import Path
 from viber_gh.github.client import Client
 from viber_gh.github.model import Subject
 from viber_gh.github.reads.labels import unique
-from viber_gh.github.reads.repos import Record
+from viber_gh.github.reads.repos import IssueRecord
 from viber_gh.github.trust import MarkerTrust
-from viber_gh.github.writer import Outcome, Status, Writer
+from viber_gh.github.writer import WriteOutcome, Writer, WriteStatus
 from viber_gh.github.writes.base import Write
 from viber_gh.github.writes.creating import CreatePull
 from viber_gh.github.writes.finishing import Assign, Label, RequestReviews
@@ -32,12 +32,12 @@ class NewPull:
 
 @dataclass(frozen=True)
 class Opened:
-    record: Record | None
+    record: IssueRecord | None
     is_new: bool
-    outcomes: list[Outcome]
-    dropped: list[Outcome]
+    outcomes: list[WriteOutcome]
+    dropped: list[WriteOutcome]
     """Finishes that GitHub will not allow this account. They leave the pull request as good as it can be."""
-    failures: list[Outcome]
+    failures: list[WriteOutcome]
 
 
 def saved_text(root: Path, body: str) -> Path:
@@ -65,17 +65,17 @@ def open_pull(client: Client, subject: Subject, pull: NewPull, interval: float) 
         is_draft=pull.is_draft,
     )
     outcomes = list(writer.apply([write], subject=subject.name))
-    if not isinstance(record := outcomes[0].posted, Record):
+    if not isinstance(record := outcomes[0].posted, IssueRecord):
         return Opened(None, False, outcomes, [], outcomes)
     if record.author.lower() == subject.viewer.rest_login.lower():
         finishes = _finishes(replace(subject, number=record.id, url=record.url), pull)
         outcomes += writer.apply(finishes, subject=subject.name)
-    unmet = [each for each in outcomes if each.status in (Status.FAILED, Status.SKIPPED)]
+    unmet = [each for each in outcomes if each.status in (WriteStatus.FAILED, WriteStatus.SKIPPED)]
     # Outsiders cannot assign themselves, and did not ask to.
     dropped = [
         each for each in unmet if each.is_final and isinstance(each.write, Assign) and not pull.assignees
     ]
-    is_new = outcomes[0].status is Status.DONE
+    is_new = outcomes[0].status is WriteStatus.DONE
     return Opened(record, is_new, outcomes, dropped, [each for each in unmet if each not in dropped])
 
 

@@ -5,13 +5,13 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from viber_gh.formats.forms import body as form_body
-from viber_gh.formats.forms.answers import Sheet
+from viber_gh.formats.forms.answers import FormAnswers
 from viber_gh.formats.forms.choices import Choices
 from viber_gh.formats.forms.model import Template
 from viber_gh.formats.forms.sections import BOX
 from viber_gh.jobs.pr_create import layout, links, stubs, wording
 from viber_gh.jobs.pr_create.layout import Section
-from viber_gh.jobs.pr_create.story import Story
+from viber_gh.jobs.pr_create.story import BranchSummary
 from viber_gh.text import escape, markdown
 
 _EXAMPLE = re.compile(rf"\b{links.KEYWORD}:? +{links.REFERENCE}", re.IGNORECASE)
@@ -24,7 +24,7 @@ class Body:
     unanswered: tuple[str, ...] = ()
 
 
-def as_form(template: Template | None, story: Story) -> tuple[Template, list[Section]]:
+def as_form(template: Template | None, story: BranchSummary) -> tuple[Template, list[Section]]:
     """A form whose fields are prefilled. A Markdown template gives one field for each heading."""
     if template and template.kind == "form":
         return _prefilled(template, story), []
@@ -46,7 +46,7 @@ def as_form(template: Template | None, story: Story) -> tuple[Template, list[Sec
     return Template(path, "markdown", path, fields), found
 
 
-def _prefilled(form: Template, story: Story) -> Template:
+def _prefilled(form: Template, story: BranchSummary) -> Template:
     roles = [
         wording.role_of(each.name) if each.type in ("textarea", "input") and not each.render else None
         for each in form.fields
@@ -68,7 +68,7 @@ def _prefilled(form: Template, story: Story) -> Template:
     return replace(form, fields=tuple(fields))
 
 
-def body_of(sheet: Sheet, sections: Sequence[Section], story: Story) -> Body:
+def body_of(sheet: FormAnswers, sections: Sequence[Section], story: BranchSummary) -> Body:
     if sheet.template.kind == "form":
         return Body(with_links(form_body.render(sheet.template, sheet.answers), story))
     answers = [str(answer) for answer in sheet.answers.values()]
@@ -139,12 +139,12 @@ def _without_examples(line: str) -> str:
     return _EXAMPLE.sub(lambda example: escape.unlinked(example[0]), line)
 
 
-def _unlinked_yet(text: str, story: Story) -> list[str]:
+def _unlinked_yet(text: str, story: BranchSummary) -> list[str]:
     said = links.merged(links.in_text(text, story.base.repo, ""))
     closes = {each.issue: each.closes or not story.base.is_default for each in said}
     lacking = [each for each in story.links if each.issue not in closes or each.closes > closes[each.issue]]
     return story.closing_lines(lacking)
 
 
-def with_links(text: str, story: Story) -> str:
+def with_links(text: str, story: BranchSummary) -> str:
     return "\n\n".join(filter(None, [text, "\n".join(_unlinked_yet(text, story))]))

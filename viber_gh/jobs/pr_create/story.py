@@ -36,7 +36,7 @@ _LISTED_TESTS = 10
 
 
 @dataclass(frozen=True)
-class Story:
+class BranchSummary:
     branch: str
     base: Base
     messages: Sequence[Message]

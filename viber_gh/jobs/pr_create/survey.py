@@ -8,11 +8,11 @@ from viber_gh.errors import BadInput
 from viber_gh.formats.runs.of_branch import as_committed, spec_of
 from viber_gh.git import branch as branches
 from viber_gh.git.checkout import Checkout
-from viber_gh.git.snapshot import Snapshot
+from viber_gh.git.snapshot import CommitTree
 from viber_gh.github.client import Client
 from viber_gh.github.model import Author
 from viber_gh.github.reads.repos import (
-    Record,
+    IssueRecord,
     Repository,
     open_pull,
     read_record,
@@ -22,7 +22,7 @@ from viber_gh.github.reads.repos import (
 )
 from viber_gh.github.target import Target
 from viber_gh.jobs.pr_create import links, route
-from viber_gh.jobs.pr_create.story import Story
+from viber_gh.jobs.pr_create.story import BranchSummary
 from viber_gh.text.counts import first_of
 
 
@@ -44,7 +44,7 @@ class Online:
             repository = read_repository(client, repository.parent)
         return cls(client, repository, read_viewer(client))
 
-    def pull_of(self, heads: Sequence[route.Head | int | None], base: str | None) -> Record | None:
+    def pull_of(self, heads: Sequence[route.Head | int | None], base: str | None) -> IssueRecord | None:
         repo = self.repository.repo
         for head in filter(None, heads):
             if isinstance(head, int):
@@ -57,10 +57,10 @@ class Online:
 
 
 @dataclass(frozen=True)
-class Survey:
+class PullFacts:
     head: route.Head
-    story: Story
-    existing: Record | None
+    story: BranchSummary
+    existing: IssueRecord | None
     warnings: list[str]
 
 
@@ -71,7 +71,7 @@ def survey(
     online: Online | None,
     base_name: str | None,
     issues: Sequence[str] | None,
-) -> Survey:
+) -> PullFacts:
     """`issues` are added to those that are found. With None, none are looked for."""
     root, branch, tip = checkout.root, route.current_branch(checkout), checkout.head or ""
     repo = online.repository.repo if online else wanted.repo
@@ -92,7 +92,7 @@ def survey(
 
     paths = branches.changed_paths(root, base.commit, tip)
     spec = planned or spec_of(root, conventions, branch, paths)
-    spec = spec and as_committed(spec, Snapshot(root, tip))
+    spec = spec and as_committed(spec, CommitTree(root, tip))
     typed = [links.named(each, repo, "--issue") for each in issues or ()]
     found = [] if issues is None else links.found(messages, spec.issue if spec else "", branch, work, repo)
     linked = links.merged([*typed, *(each for each in found if not (typed and each.is_guess))])
@@ -114,7 +114,7 @@ def survey(
     if uncommitted := checkout.uncommitted_paths(or_untracked=True):
         warnings.append(f"Changes that are not committed stay out of it: {first_of(sorted(uncommitted), 3)}")
     host_url = online.repository.url.removesuffix(f"/{repo}") if online else wanted.host.url
-    story = Story(
+    story = BranchSummary(
         branch,
         base,
         messages,
@@ -124,4 +124,4 @@ def survey(
         work[0] if len(work) == 1 else None,
         f"{host_url}/{head.repo}/blob/{tip}",
     )
-    return Survey(head, story, existing, warnings)
+    return PullFacts(head, story, existing, warnings)

@@ -7,17 +7,17 @@ from pathlib import Path
 from viber_gh.formats.plans import progress
 from viber_gh.formats.plans.sent import Sent
 from viber_gh.jobs.pr_feedback import documents, standing
-from viber_gh.jobs.pr_feedback.entries import Entry
+from viber_gh.jobs.pr_feedback.entries import FeedbackEntry
 from viber_gh.jobs.pr_feedback.planning import Planned, replan
-from viber_gh.jobs.pr_feedback.review import Review
-from viber_gh.jobs.pr_feedback.suggestions import Suggested, Suggesting, Verdict, apply_suggestions
+from viber_gh.jobs.pr_feedback.review import PullFeedback
+from viber_gh.jobs.pr_feedback.suggestions import Suggested, Suggesting, SuggestionStatus, apply_suggestions
 from viber_gh.jobs.pr_feedback.workspace import by_task
 
 
 @dataclass(frozen=True)
 class Collected:
-    review: Review
-    picked: list[Entry]
+    review: PullFeedback
+    picked: list[FeedbackEntry]
     planned: Planned
     suggestions: list[Suggested]
     plan: Path | None
@@ -26,7 +26,7 @@ class Collected:
 
 
 def collect(
-    review: Review, picked: Sequence[Entry], *, to_apply: Suggesting | None, dry_run: bool
+    review: PullFeedback, picked: Sequence[FeedbackEntry], *, to_apply: Suggesting | None, dry_run: bool
 ) -> Collected:
     keys = {entry.key for entry in picked}
     if keys & review.state.dismissed.keys():
@@ -34,7 +34,7 @@ def collect(
         dismissed = {key: digest for key, digest in review.state.dismissed.items() if key not in keys}
         review = replace(review, state=replace(review.state, dismissed=dismissed))
     suggestions = apply_suggestions(to_apply, review.today, dry_run=dry_run) if to_apply else []
-    if not dry_run and any(each.verdict is Verdict.APPLIED for each in suggestions):
+    if not dry_run and any(each.verdict is SuggestionStatus.APPLIED for each in suggestions):
         review = replace(review, today=standing.find_today(review.checkout, review.pull))
     picked = [entry for entry in review.entries if entry.key in keys]
     planned = replan(review, picked)
@@ -45,7 +45,7 @@ def collect(
     return Collected(review, picked, planned, suggestions, review.workspace.path("plan.md"), notices)
 
 
-def _write_files(review: Review, picked: Sequence[Entry], planned: Planned) -> list[str]:
+def _write_files(review: PullFeedback, picked: Sequence[FeedbackEntry], planned: Planned) -> list[str]:
     pull, workspace, tasks = review.pull, review.workspace, by_task(planned.state.tasks)
     caveat = standing.caveat(review.today, pull)
     plan = documents.plan(

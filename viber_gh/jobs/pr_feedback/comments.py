@@ -7,7 +7,7 @@ from urllib.parse import quote
 from viber_gh.github.model import BODY_LIMIT, TITLE_LIMIT, PullRequest
 from viber_gh.jobs.pr_feedback import markers
 from viber_gh.jobs.pr_feedback.drafts import WORDS_LIMIT, Draft
-from viber_gh.jobs.pr_feedback.entries import Entry
+from viber_gh.jobs.pr_feedback.entries import FeedbackEntry
 from viber_gh.jobs.pr_feedback.headline import headline
 from viber_gh.jobs.pr_feedback.items import Item
 from viber_gh.jobs.pr_feedback.trailers import Fix
@@ -78,11 +78,11 @@ def _commits_text(changing: Sequence[Fix], draft: Draft, pull: PullRequest, root
     )
 
 
-def issue_title(entry: Entry) -> str:
+def issue_title(entry: FeedbackEntry) -> str:
     return escape.unlinked(entry.headline)[:TITLE_LIMIT]
 
 
-def issue_body(entry: Entry, pull: PullRequest, root: Path, reason: str) -> str:
+def issue_body(entry: FeedbackEntry, pull: PullRequest, root: Path, reason: str) -> str:
     said = [
         f"**{escape.line(each.comment.author.login)}** [wrote]({each.comment.url}):\n\n"
         + markdown.quote(escape.prose(each.text))

@@ -9,8 +9,8 @@ from viber_gh.formats.plans.verification import NO_STRAY_MARKERS
 from viber_gh.github.model import PullRequest
 from viber_gh.jobs.pr_feedback.classify import Class
 from viber_gh.jobs.pr_feedback.drafts import Draft
-from viber_gh.jobs.pr_feedback.entries import Entry
-from viber_gh.jobs.pr_feedback.place import Excerpt, Fate
+from viber_gh.jobs.pr_feedback.entries import FeedbackEntry
+from viber_gh.jobs.pr_feedback.place import Excerpt, LineStatus
 from viber_gh.jobs.pr_feedback.planning import NOT_PICKED
 from viber_gh.jobs.pr_feedback.workspace import TaskRecord, Workspace
 from viber_gh.templating.render import render
@@ -27,7 +27,7 @@ _THREADS_HEADING = re.compile(r"^(?=## \d+ - |### \S+ - \d|comment-id:)", re.MUL
 def plan(
     pull: PullRequest,
     records: Mapping[str, Sequence[TaskRecord]],
-    picked: Sequence[Entry],
+    picked: Sequence[FeedbackEntry],
     drafts: Mapping[str, Draft],
     workspace: Workspace,
     *,
@@ -48,11 +48,11 @@ def plan(
     )
 
 
-def review(pull: PullRequest, picked: Sequence[Entry], workspace: Workspace) -> str:
+def review(pull: PullRequest, picked: Sequence[FeedbackEntry], workspace: Workspace) -> str:
     return render("feedback/review.md", pull=pull, entries=picked, replies=workspace.folder / "replies")
 
 
-def threads(entries: Sequence[Entry]) -> str:
+def threads(entries: Sequence[FeedbackEntry]) -> str:
     def whole(body: str) -> str:
         return _THREADS_HEADING.sub(" ", escape.printable(body).strip("\n"))
 
@@ -67,7 +67,7 @@ def _title(headline: str) -> str:
 
 def _task(
     task_id: str,
-    sharing: Sequence[Entry],
+    sharing: Sequence[FeedbackEntry],
     pull: PullRequest,
     drafts: Mapping[str, Draft],
     workspace: Workspace,
@@ -112,7 +112,7 @@ def _task(
         verification=verification,
         done_when=done_when,
         covers=("AC1",),
-        files=(escape.one_line(place.path),) if place and place.fate is not Fate.FILE_GONE else (),
+        files=(escape.one_line(place.path),) if place and place.fate is not LineStatus.FILE_GONE else (),
         addresses=keys,
         notes=notes.strip(),
     )

@@ -10,9 +10,9 @@ from viber_gh.jobs.pr_feedback.items import Feedback, Item, Message
 from viber_gh.jobs.pr_feedback.list_record import Dismissal
 from viber_gh.jobs.pr_feedback.locate import locate
 from viber_gh.jobs.pr_feedback.phrases import Tone
-from viber_gh.jobs.pr_feedback.place import Fate, Place
+from viber_gh.jobs.pr_feedback.place import LineStatus, Place
 from viber_gh.jobs.pr_feedback.timeline import Timeline
-from viber_gh.jobs.pr_feedback.today import Today
+from viber_gh.jobs.pr_feedback.today import CurrentCode
 from viber_gh.jobs.pr_feedback.turns import Judgement, Turn, judge
 from viber_gh.system.lazy import cached_property
 from viber_gh.text import escape, markdown
@@ -27,7 +27,7 @@ class Suggestion:
 
 
 @dataclass(frozen=True)
-class Entry:
+class FeedbackEntry:
     number: int
     item: Item
     judgement: Judgement
@@ -126,8 +126,8 @@ class Entry:
 
 
 def survey(
-    feedback: Feedback, today: Today | None, dismissals: Sequence[Mapping[str, Dismissal]]
-) -> list[Entry]:
+    feedback: Feedback, today: CurrentCode | None, dismissals: Sequence[Mapping[str, Dismissal]]
+) -> list[FeedbackEntry]:
     """Judges and places each open item. What is owed comes first, and of that what blocks."""
     timeline = Timeline(feedback.pull)
     anchors = {item.key: item.anchor for item in feedback.open if item.anchor}
@@ -139,7 +139,9 @@ def survey(
         is_fixed = _only_opening_is_owed(item, judgement) and _was_changed_since(item, place, timeline, today)
         given = (each[item.key] for each in dismissals if item.key in each)
         dismissed_by = next((each.login for each in given if each.digest == item.digest), None)
-        entries.append(Entry(0, item, judgement, place, is_fixed, dismissed_by, repeated.get(item.key)))
+        entries.append(
+            FeedbackEntry(0, item, judgement, place, is_fixed, dismissed_by, repeated.get(item.key))
+        )
     entries.sort(key=lambda entry: (list(Turn).index(entry.turn), entry.is_owed and not entry.is_blocking))
     return [replace(entry, number=number) for number, entry in enumerate(entries, 1)]
 
@@ -150,12 +152,14 @@ def _only_opening_is_owed(item: Item, judgement: Judgement) -> bool:
     return judgement.item_class is Class.PROBLEM and owed == [item.opening] and not item.replies
 
 
-def _was_changed_since(item: Item, place: Place | None, timeline: Timeline, today: Today | None) -> bool:
+def _was_changed_since(
+    item: Item, place: Place | None, timeline: Timeline, today: CurrentCode | None
+) -> bool:
     if not (place and item.thread):
         return False
-    if place.fate is Fate.UNCHECKED:
+    if place.fate is LineStatus.UNCHECKED:
         return item.thread.outdated and timeline.was_pushed_to_since(item.opening)
-    if place.fate not in (Fate.EDITED, Fate.GONE, Fate.FILE_GONE):
+    if place.fate not in (LineStatus.EDITED, LineStatus.GONE, LineStatus.FILE_GONE):
         return False
     # A comment on an early commit can be about lines that a later one had already changed.
     if timeline.was_pushed_to_since(item.opening):
@@ -165,5 +169,5 @@ def _was_changed_since(item: Item, place: Place | None, timeline: Timeline, toda
     return has_local_commits and item.thread.anchor.original_commit == head
 
 
-def owed(entries: Sequence[Entry]) -> list[Entry]:
+def owed(entries: Sequence[FeedbackEntry]) -> list[FeedbackEntry]:
     return [entry for entry in entries if entry.is_owed]

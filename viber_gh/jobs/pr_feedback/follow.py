@@ -23,7 +23,7 @@ Fragment = Mapping[int, str]
 
 
 @dataclass(frozen=True)
-class Landing:
+class LineMatch:
     index: int
     """Counted from 0. For a line that is gone, the place where it was."""
     found: bool
@@ -50,27 +50,27 @@ class Diff:
         change = self._change_up_to(index)
         return None if index in change.old else index + change.new.stop - change.old.stop
 
-    def follow(self, index: int) -> Landing:
+    def follow(self, index: int) -> LineMatch:
         if (untouched := self.untouched(index)) is not None:
-            return Landing(untouched, found=True)
+            return LineMatch(untouched, found=True)
         change, line = self._change_up_to(index), self._old[index]
         expected = change.new.start + (index - change.old.start) * len(change.new) // len(change.old)
         if is_distinctive(line):
             moved = self._moved(line, expected)
             if moved is not None and moved in change.new:
-                return Landing(moved, found=True)
+                return LineMatch(moved, found=True)
             edited = self._successor(index, change, expected)
             if moved is not None and (edited is None or self._is_only_copy(line)):
-                return Landing(moved, found=True, certain=False)
+                return LineMatch(moved, found=True, certain=False)
             if edited is not None:
-                return Landing(edited, found=True)
+                return LineMatch(edited, found=True)
         if len(change.old) == len(change.new) or len(change.old) == 1 <= len(change.new):
-            return Landing(expected, found=True)
+            return LineMatch(expected, found=True)
         # A diff shows a block that moved as deleted here and added there.
         elsewhere = by_context(self._around(index), index, self._new)
         if elsewhere.found and elsewhere.index in self._added and elsewhere.agreement >= _VERY_ALIKE:
-            return Landing(elsewhere.index, found=True, certain=False)
-        return Landing(expected, found=False)
+            return LineMatch(elsewhere.index, found=True, certain=False)
+        return LineMatch(expected, found=False)
 
     def _around(self, index: int) -> Fragment:
         around = range(max(index - _NEIGHBOURS, 0), min(index + _NEIGHBOURS + 1, len(self._old)))
@@ -103,7 +103,7 @@ class Diff:
         return alike if most_alike(new[alike], self._old, rivals, index, 0) == index else None
 
 
-def by_context(fragment: Fragment, index: int, today: Text) -> Landing:
+def by_context(fragment: Fragment, index: int, today: Text) -> LineMatch:
     """Find line `index` of a fragment in a file, when the fragment's own version of the file is lost."""
     line = fragment[index]
     copies = nearest(today.copies_of(line), index, _CANDIDATES)
@@ -121,14 +121,14 @@ def by_context(fragment: Fragment, index: int, today: Text) -> Landing:
         best = min(whole, key=lambda copy: abs(copy - index))
         telling = any(is_distinctive(fragment[each]) for each in neighbours)
         certain = best == index or (len(whole) == 1 and (telling or len(copies) == 1))
-        return Landing(best, found=True, certain=certain, agreement=float(telling))
+        return LineMatch(best, found=True, certain=certain, agreement=float(telling))
 
     likeness = {place: today.likeness(place, line) for place in _lookalikes(line, index, today)}
     places = sorted(likeness, key=lambda place: (-likeness[place], abs(place - index)))[:_WEIGHED_CANDIDATES]
     places += _beside_neighbours(fragment, index, neighbours, today)
     agreement = {place: _agreement(fragment, index, today, place) for place in places}
     if not agreement:
-        return Landing(index, found=False, agreement=0)
+        return LineMatch(index, found=False, agreement=0)
     best = max(
         agreement,
         key=lambda place: (2 * today.likeness(place, line) + 3 * agreement[place], -abs(place - index)),
@@ -138,7 +138,7 @@ def by_context(fragment: Fragment, index: int, today: Text) -> Landing:
         follows = all(
             today.holds(best + step, fragment[index + step]) for step in (-1, 1) if index + step in fragment
         )
-        return Landing(
+        return LineMatch(
             best, found=True, certain=follows and agreement[best] >= _ALIKE, agreement=agreement[best]
         )
     if (
@@ -146,8 +146,8 @@ def by_context(fragment: Fragment, index: int, today: Text) -> Landing:
         and len(squeezed(line)) >= _TELLING_LENGTH
         and line not in map(fragment.get, neighbours)
     ):
-        return Landing(copies[0], found=True, certain=False, agreement=0)
-    return Landing(best if agreement[best] >= _ALIKE / 2 else index, found=False, agreement=agreement[best])
+        return LineMatch(copies[0], found=True, certain=False, agreement=0)
+    return LineMatch(best if agreement[best] >= _ALIKE / 2 else index, found=False, agreement=agreement[best])
 
 
 def _lookalikes(line: str, index: int, today: Text) -> Iterator[int]:

@@ -6,10 +6,10 @@ from dataclasses import dataclass, replace
 from viber_gh.git.compare import changes
 from viber_gh.github.model import Anchor
 from viber_gh.jobs.pr_feedback import hunks
-from viber_gh.jobs.pr_feedback.follow import Diff, Landing, by_context
-from viber_gh.jobs.pr_feedback.place import Excerpt, Fate, Place
+from viber_gh.jobs.pr_feedback.follow import Diff, LineMatch, by_context
+from viber_gh.jobs.pr_feedback.place import Excerpt, LineStatus, Place
 from viber_gh.jobs.pr_feedback.text import Text, is_distinctive, squeezed
-from viber_gh.jobs.pr_feedback.today import Today, split_lines
+from viber_gh.jobs.pr_feedback.today import CurrentCode, split_lines
 
 _AROUND = 3
 _CANDIDATE_FILES = 20
@@ -45,7 +45,7 @@ class _Origin:
         return self.span.start in self.fragment
 
 
-def locate(anchors: Sequence[Anchor], today: Today | None, head: str) -> list[Place]:
+def locate(anchors: Sequence[Anchor], today: CurrentCode | None, head: str) -> list[Place]:
     if today is None:
         return [_as_github_has_it(anchor) for anchor in anchors]
     wanted = {(commit, each.path) for each in anchors for commit in (each.original_commit, head) if commit}
@@ -75,7 +75,7 @@ def locate(anchors: Sequence[Anchor], today: Today | None, head: str) -> list[Pl
         text = today.text(path) if path else None
         if path is None:
             places.append(
-                Place(anchor.path, Fate.FILE_GONE, reviewed=origin.excerpt if origin else Excerpt())
+                Place(anchor.path, LineStatus.FILE_GONE, reviewed=origin.excerpt if origin else Excerpt())
             )
         elif text is None or origin is None:
             places.append(replace(_as_github_has_it(anchor), path=path))
@@ -84,7 +84,7 @@ def locate(anchors: Sequence[Anchor], today: Today | None, head: str) -> list[Pl
     # Code that has not arrived yet is not gone.
     return [
         replace(_as_github_has_it(anchor), lines=range(0))
-        if anchor.original_commit in today.not_pulled and place.fate is not Fate.SAME
+        if anchor.original_commit in today.not_pulled and place.fate is not LineStatus.SAME
         else place
         for anchor, place in zip(anchors, places, strict=True)
     ]
@@ -92,13 +92,13 @@ def locate(anchors: Sequence[Anchor], today: Today | None, head: str) -> list[Pl
 
 def _as_github_has_it(anchor: Anchor) -> Place:
     if anchor.whole_file:
-        return Place(anchor.path, Fate.WHOLE_FILE)
+        return Place(anchor.path, LineStatus.WHOLE_FILE)
     origin = _from_hunk(anchor)
     reviewed = origin.excerpt if origin else Excerpt()
     if anchor.on_old_side and origin and origin.removed:
-        return Place(anchor.path, Fate.REMOVED, reviewed=reviewed)
+        return Place(anchor.path, LineStatus.REMOVED, reviewed=reviewed)
     lines = range(anchor.start_line or anchor.line, anchor.line + 1) if anchor.line else range(0)
-    return Place(anchor.path, Fate.UNCHECKED, lines, certain=False, reviewed=reviewed)
+    return Place(anchor.path, LineStatus.UNCHECKED, lines, certain=False, reviewed=reviewed)
 
 
 def _from_hunk(anchor: Anchor) -> _Origin | None:
@@ -155,7 +155,7 @@ def _may_be_commented(line: str, from_hunk: _Origin | None) -> bool:
     return squeezed(line) == squeezed(from_hunk.fragment.get(from_hunk.span[-1], ""))
 
 
-def _todays_path(anchor: Anchor, origin: _Origin | None, today: Today, head: str) -> str | None:
+def _todays_path(anchor: Anchor, origin: _Origin | None, today: CurrentCode, head: str) -> str | None:
     if today.has(anchor.path):
         return anchor.path
     for commit in filter(None, (anchor.original_commit, head)):
@@ -176,11 +176,13 @@ def _todays_path(anchor: Anchor, origin: _Origin | None, today: Today, head: str
 
 
 def _place(path: str, origin: _Origin, text: Text, diff: Diff | None) -> Place:
-    def follow(index: int) -> Landing:
+    def follow(index: int) -> LineMatch:
         if diff:
             return diff.follow(index)
         return (
-            by_context(origin.fragment, index, text) if index in origin.fragment else Landing(0, found=False)
+            by_context(origin.fragment, index, text)
+            if index in origin.fragment
+            else LineMatch(0, found=False)
         )
 
     span = origin.span
@@ -188,7 +190,7 @@ def _place(path: str, origin: _Origin, text: Text, diff: Diff | None) -> Place:
     if origin.removed:
         return Place(
             path,
-            Fate.REMOVED,
+            LineStatus.REMOVED,
             today=_excerpt(text, range(last.index + 1, last.index + 1)),
             reviewed=origin.excerpt,
         )
@@ -197,7 +199,10 @@ def _place(path: str, origin: _Origin, text: Text, diff: Diff | None) -> Place:
     survivors += [end.index for end in (first, last) if end.found]
     if not survivors:
         return Place(
-            path, Fate.GONE, today=_excerpt(text, range(last.index, last.index)), reviewed=origin.excerpt
+            path,
+            LineStatus.GONE,
+            today=_excerpt(text, range(last.index, last.index)),
+            reviewed=origin.excerpt,
         )
 
     # An end of the range that moved far away no longer belongs to it.
@@ -210,7 +215,7 @@ def _place(path: str, origin: _Origin, text: Text, diff: Diff | None) -> Place:
     same = reviewed == (current if origin.is_whole else current[-len(reviewed) :])
     return Place(
         path,
-        Fate.SAME if same else Fate.EDITED,
+        LineStatus.SAME if same else LineStatus.EDITED,
         range(now.start + 1, now.stop + 1),
         certain=last.certain and origin.is_whole and not origin.is_guess,
         today=_excerpt(text, now),

@@ -13,7 +13,7 @@ from itertools import pairwise
 from viber_gh.git import history, reflog
 from viber_gh.git.checkout import Checkout
 from viber_gh.git.reflog import Visited
-from viber_gh.git.snapshot import Snapshot
+from viber_gh.git.snapshot import CommitTree
 from viber_gh.github.model import Commit, PullRequest
 from viber_gh.jobs.pr_feedback.keys import Keys
 from viber_gh.jobs.pr_feedback.text import is_distinctive
@@ -97,7 +97,7 @@ class _Branch:
         self._checkout, self._pull = checkout, pull
         self._pushed = checkout.present([each.sha for each in pull.commits])
         self._paths = history.paths_changed(
-            Snapshot(checkout.root, pull.head_sha), [*{*self._pushed, *claims}]
+            CommitTree(checkout.root, pull.head_sha), [*{*self._pushed, *claims}]
         )
         self._newest_child = {parent: each.sha for each in reversed(visited) for parent in each.parents[:1]}
         self._visited = {each.sha: each for each in visited}

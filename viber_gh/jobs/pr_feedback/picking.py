@@ -7,12 +7,12 @@ from dataclasses import replace
 from viber_gh.errors import BadInput
 from viber_gh.jobs.pr_feedback import rounds
 from viber_gh.jobs.pr_feedback.classify import Class
-from viber_gh.jobs.pr_feedback.entries import Entry
-from viber_gh.jobs.pr_feedback.review import Review
+from viber_gh.jobs.pr_feedback.entries import FeedbackEntry
+from viber_gh.jobs.pr_feedback.review import PullFeedback
 from viber_gh.jobs.pr_feedback.suggestions import Suggesting
 
 _RANGE = re.compile(r"(\d{1,9})(?:(?:-|–|\.\.)(\d{1,9}))?")
-_GROUPS: dict[str, Callable[[Entry], bool]] = {
+_GROUPS: dict[str, Callable[[FeedbackEntry], bool]] = {
     "owed": lambda entry: entry.is_owed,
     "blocking": lambda entry: entry.is_owed and entry.is_blocking,
     "all": lambda entry: entry.item_class is not Class.NO_ACTION,
@@ -22,28 +22,28 @@ _GROUPS: dict[str, Callable[[Entry], bool]] = {
 }
 
 
-def by_default(review: Review) -> list[Entry]:
+def by_default(review: PullFeedback) -> list[FeedbackEntry]:
     """What is owed, and whatever else the user put into the plan before."""
     kept = _unchanged(review).intersection(review.state.picked)
     return [entry for entry in review.entries if entry.is_owed or entry.key in kept]
 
 
-def to_offer(review: Review) -> list[Entry]:
+def to_offer(review: PullFeedback) -> list[FeedbackEntry]:
     """What a picker starts with: the default, less what the user has already turned down."""
     declined = _unchanged(review).intersection(_turned_down(review))
     return [entry for entry in by_default(review) if entry.key not in declined]
 
 
-def _turned_down(review: Review) -> set[str]:
+def _turned_down(review: PullFeedback) -> set[str]:
     return set(review.state.last_seen) - {task.key for task in review.state.tasks if not task.closed_as}
 
 
-def _unchanged(review: Review) -> set[str]:
+def _unchanged(review: PullFeedback) -> set[str]:
     listed = (entry for entry in review.entries if entry.key in review.state.last_seen)
     return {entry.key for entry in listed if not rounds.unlisted(entry.item, review.state)}
 
 
-def dismiss(review: Review, words: Sequence[str]) -> tuple[Review, list[str]]:
+def dismiss(review: PullFeedback, words: Sequence[str]) -> tuple[PullFeedback, list[str]]:
     """Returns the review with those items dropped until someone adds to them, and the keys of the items."""
     keys = review.keys_given_to("--dismiss", words)
     digests = {}
@@ -62,12 +62,12 @@ def dismiss(review: Review, words: Sequence[str]) -> tuple[Review, list[str]]:
     return replace(review, state=state), keys
 
 
-def pick(review: Review, choice: str) -> list[Entry]:
+def pick(review: PullFeedback, choice: str) -> list[FeedbackEntry]:
     keys = keys_of(review, choice)
     return [entry for entry in review.entries if entry.key in keys]
 
 
-def to_apply(review: Review, choice: str | None) -> Suggesting:
+def to_apply(review: PullFeedback, choice: str | None) -> Suggesting:
     if choice is not None:
         return Suggesting(pick(review, choice), insist=True)
     skipped = set(review.workspace.progress().skipped)
@@ -75,7 +75,7 @@ def to_apply(review: Review, choice: str | None) -> Suggesting:
     return Suggesting([entry for entry in to_offer(review) if entry.key not in declined], insist=False)
 
 
-def keys_of(review: Review, choice: str, *, from_last_list: bool = False) -> set[str]:
+def keys_of(review: PullFeedback, choice: str, *, from_last_list: bool = False) -> set[str]:
     """Numbers shift as items are answered, so a run that posts reads them from the list that the user saw."""
     numbered = (from_last_list and review.state.listed) or [entry.key for entry in review.entries]
     keys: set[str] = set()

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 
 
-class Fate(StrEnum):
+class LineStatus(StrEnum):
     SAME = "same"
     EDITED = "edited"
     GONE = "gone"
@@ -37,7 +37,7 @@ class Excerpt:
 @dataclass(frozen=True)
 class Place:
     path: str
-    fate: Fate
+    fate: LineStatus
     lines: range = range(0)
     """Counted from 1, and empty unless the code is there today."""
     certain: bool = True

@@ -8,8 +8,8 @@ from itertools import count
 from viber_gh.formats.plans.progress import Progress
 from viber_gh.jobs.pr_feedback import markers, rounds
 from viber_gh.jobs.pr_feedback.classify import Class
-from viber_gh.jobs.pr_feedback.entries import Entry
-from viber_gh.jobs.pr_feedback.review import Review
+from viber_gh.jobs.pr_feedback.entries import FeedbackEntry
+from viber_gh.jobs.pr_feedback.review import PullFeedback
 from viber_gh.jobs.pr_feedback.same_fault import is_same_fault
 from viber_gh.jobs.pr_feedback.turns import Turn
 from viber_gh.jobs.pr_feedback.workspace import State, TaskRecord, by_task
@@ -32,7 +32,7 @@ class Planned:
     reopened: tuple[str, ...]
 
 
-def replan(review: Review, picked: Sequence[Entry]) -> Planned:
+def replan(review: PullFeedback, picked: Sequence[FeedbackEntry]) -> Planned:
     """Ids are never reused or left out: a task that is no longer owed stays, closed."""
     planner = _Planner(review, picked)
     for task_id, records in by_task(review.state.tasks).items():
@@ -41,7 +41,7 @@ def replan(review: Review, picked: Sequence[Entry]) -> Planned:
     return Planned(_state_after(review, picked, planner.records), planner.progress(), tuple(planner.reopened))
 
 
-def _state_after(review: Review, picked: Sequence[Entry], records: list[TaskRecord]) -> State:
+def _state_after(review: PullFeedback, picked: Sequence[FeedbackEntry], records: list[TaskRecord]) -> State:
     entries, old = review.entries, review.state
     comments = (comment for entry in entries for comment in entry.item.said)
     return State(
@@ -56,7 +56,7 @@ def _state_after(review: Review, picked: Sequence[Entry], records: list[TaskReco
 
 
 class _Planner:
-    def __init__(self, review: Review, picked: Sequence[Entry]) -> None:
+    def __init__(self, review: PullFeedback, picked: Sequence[FeedbackEntry]) -> None:
         self._review = review
         self._picked = {entry.key: entry for entry in picked}
         self._before = review.workspace.progress()
@@ -105,7 +105,7 @@ class _Planner:
             title = self._picked[record.key].headline if record.key in self._picked else record.title
             self.records.append(replace(record, title=title, closed_as=reasons.get(record.key)))
 
-    def _has_follow_up(self, entry: Entry) -> bool:
+    def _has_follow_up(self, entry: FeedbackEntry) -> bool:
         author = self._review.pull.author
         new = rounds.unlisted(entry.item, self._review.state)
         return entry.item_class is not Class.NO_ACTION and any(
@@ -116,7 +116,7 @@ class _Planner:
         known = {each.key: each.id for each in self.records}
         in_use = [*self._review.workspace.ids_in_use(), *known.values()]
         numbers = count(max((int(each[1:]) for each in in_use), default=0) + 1)
-        sharable: dict[str, list[tuple[str, Entry]]] = defaultdict(list)
+        sharable: dict[str, list[tuple[str, FeedbackEntry]]] = defaultdict(list)
         for entry in sorted(self._picked.values(), key=lambda entry: entry.key not in known):
             of_file = sharable[entry.place.path] if entry.place and self._is_untouched(entry) else []
             task_id = known.get(entry.key)
@@ -132,13 +132,13 @@ class _Planner:
             if not self._is_closed(task_id):
                 of_file.append((task_id, entry))
 
-    def _is_untouched(self, entry: Entry) -> bool:
+    def _is_untouched(self, entry: FeedbackEntry) -> bool:
         """An answer that is already written was meant for one reviewer."""
         draft = self._review.drafts.by_key[entry.key]
         return not (entry.item.replies or draft.ready or draft.problem)
 
 
-def _why_left_out(entry: Entry) -> str:
+def _why_left_out(entry: FeedbackEntry) -> str:
     if entry.dismissed_by:
         return DISMISSED
     return {Turn.AUTHOR: NOT_PICKED, Turn.REVIEWER: ANSWERED, Turn.NOBODY: SETTLED}[entry.turn]

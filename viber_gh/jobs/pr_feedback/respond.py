@@ -9,7 +9,7 @@ from itertools import pairwise
 from viber_gh.errors import BadInput, ViberError
 from viber_gh.formats.plans import progress
 from viber_gh.github.model import PullRequest
-from viber_gh.github.writer import Outcome, Status
+from viber_gh.github.writer import WriteOutcome, WriteStatus
 from viber_gh.github.writes.base import (
     DeleteDuplicate,
     OpenIssue,
@@ -21,9 +21,9 @@ from viber_gh.github.writes.base import (
 )
 from viber_gh.jobs.pr_feedback import comments, markers, standing
 from viber_gh.jobs.pr_feedback.drafts import clean
-from viber_gh.jobs.pr_feedback.entries import Entry
+from viber_gh.jobs.pr_feedback.entries import FeedbackEntry
 from viber_gh.jobs.pr_feedback.items import Item, is_promise
-from viber_gh.jobs.pr_feedback.review import Review
+from viber_gh.jobs.pr_feedback.review import PullFeedback
 from viber_gh.jobs.pr_feedback.workspace import by_task
 from viber_gh.text import markdown
 
@@ -46,12 +46,12 @@ class Request:
 @dataclass(frozen=True)
 class Response:
     writes: list[Write]
-    unanswered: list[Entry]
+    unanswered: list[FeedbackEntry]
     """In scope, but with no reply that can be posted."""
     warnings: list[str]
 
 
-def check_may_post(review: Review, request: Request) -> None:
+def check_may_post(review: PullFeedback, request: Request) -> None:
     pull = review.pull
     if pull.viewer_has_draft and (request.reply or request.defer):
         raise ViberError(
@@ -62,7 +62,7 @@ def check_may_post(review: Review, request: Request) -> None:
         standing.require_all_pushed(review.checkout, pull)
 
 
-def respond(review: Review, request: Request) -> Response:
+def respond(review: PullFeedback, request: Request) -> Response:
     pull, drafts, root = review.pull, review.drafts.by_key, review.workspace.root
     to_defer = _keys_to_defer(review, request.defer)
 
@@ -102,7 +102,7 @@ def respond(review: Review, request: Request) -> Response:
     return Response(writes, unanswered, warnings + _warnings(review, ready))
 
 
-def with_message(review: Review, request: Request, message: str) -> Review:
+def with_message(review: PullFeedback, request: Request, message: str) -> PullFeedback:
     """The review with those words as the reply to each item that the request names."""
     keys = [*(request.only or ()), *review.keys_given_to("--defer", request.defer)]
     if not (words := clean(markdown.normalise(message))).strip():
@@ -120,20 +120,20 @@ def with_message(review: Review, request: Request, message: str) -> Review:
     return replace(review, typed=dict.fromkeys(keys, words))
 
 
-def record(review: Review, outcome: Outcome) -> None:
+def record(review: PullFeedback, outcome: WriteOutcome) -> None:
     """Keeps a copy of a reply, so that it is not sent again if someone deletes it."""
     write = outcome.write
-    if isinstance(write, ReplyInThread | ReplyInConversation) and outcome.status is Status.DONE:
+    if isinstance(write, ReplyInThread | ReplyInConversation) and outcome.status is WriteStatus.DONE:
         review.workspace.keep_posted(write.key, write.body)
 
 
-def close_tasks(review: Review, outcomes: Sequence[Outcome]) -> None:
+def close_tasks(review: PullFeedback, outcomes: Sequence[WriteOutcome]) -> None:
     """So that `plan next` does not hand out what has been answered."""
     answered = {
         each.write.key
         for each in outcomes
         if isinstance(each.write, ReplyInThread | ReplyInConversation)
-        and each.status in (Status.DONE, Status.ALREADY)
+        and each.status in (WriteStatus.DONE, WriteStatus.ALREADY)
         and not is_promise(each.write.body)
     }
     tasks = by_task(review.state.tasks)
@@ -152,7 +152,7 @@ def close_tasks(review: Review, outcomes: Sequence[Outcome]) -> None:
         review.workspace.write("status.md", progress.dump(replace(old, done=done), len(tasks)))
 
 
-def _keys_to_defer(review: Review, words: Sequence[str]) -> list[str]:
+def _keys_to_defer(review: PullFeedback, words: Sequence[str]) -> list[str]:
     keys = review.keys_given_to("--defer", words)
     for key in keys:
         if review.entry(key) and (problem := review.drafts.by_key[key].problem):
@@ -166,7 +166,7 @@ def _reply(item: Item, pull: PullRequest, body: str) -> Write:
     return ReplyInConversation(subject=pull, key=item.key, body=body, earlier=item.replies)
 
 
-def _deferral(entry: Entry, review: Review, reason: str) -> Write:
+def _deferral(entry: FeedbackEntry, review: PullFeedback, reason: str) -> Write:
     pull, root, draft = review.pull, review.workspace.root, review.drafts.by_key[entry.key]
 
     def announce(url: str) -> Write | None:
@@ -211,7 +211,7 @@ def _resolutions(items: Sequence[Item], pull: PullRequest, *, settled: bool = Fa
     ]
 
 
-def _warnings(review: Review, ready: Sequence[Entry]) -> list[str]:
+def _warnings(review: PullFeedback, ready: Sequence[FeedbackEntry]) -> list[str]:
     drafts = review.drafts.by_key
     warnings = [
         f"The reply to {entry.key} is too long for GitHub, so its end is left out. Your file is unchanged."

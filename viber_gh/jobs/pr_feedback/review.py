@@ -10,21 +10,21 @@ from viber_gh.git.checkout import Checkout
 from viber_gh.github.model import PullRequest
 from viber_gh.jobs.pr_feedback import standing
 from viber_gh.jobs.pr_feedback.drafts import Drafter, Drafts
-from viber_gh.jobs.pr_feedback.entries import Entry, survey
+from viber_gh.jobs.pr_feedback.entries import FeedbackEntry, survey
 from viber_gh.jobs.pr_feedback.items import Feedback, Marks, sort_out
 from viber_gh.jobs.pr_feedback.keys import Keys
 from viber_gh.jobs.pr_feedback.list_record import Dismissal, ListRecord
-from viber_gh.jobs.pr_feedback.today import Today
+from viber_gh.jobs.pr_feedback.today import CurrentCode
 from viber_gh.jobs.pr_feedback.workspace import State, Workspace
 from viber_gh.system.lazy import cached_property
 
 
 @dataclass(frozen=True)
-class Review:
+class PullFeedback:
     feedback: Feedback
     keys: Keys
     checkout: Checkout | None
-    today: Today | None
+    today: CurrentCode | None
     workspace: Workspace
     state: State
     record: ListRecord
@@ -37,7 +37,7 @@ class Review:
         return self.feedback.pull
 
     @cached_property
-    def entries(self) -> list[Entry]:
+    def entries(self) -> list[FeedbackEntry]:
         own = {key: Dismissal(self.pull.viewer.login, digest) for key, digest in self.state.dismissed.items()}
         return survey(self.feedback, self.today, [self.record.dismissed, own])
 
@@ -47,10 +47,10 @@ class Review:
         return drafter.gather(self.typed)
 
     @cached_property
-    def _entries_by_key(self) -> dict[str, Entry]:
+    def _entries_by_key(self) -> dict[str, FeedbackEntry]:
         return {entry.key: entry for entry in self.entries}
 
-    def entry(self, key: str) -> Entry | None:
+    def entry(self, key: str) -> FeedbackEntry | None:
         return self._entries_by_key.get(key)
 
     def keys_named_by(self, word: str) -> list[str]:
@@ -75,9 +75,11 @@ class Review:
 
 def read_review(
     pull: PullRequest, marks: Marks, checkout: Checkout | None, root: Path, config: FeedbackConfig
-) -> Review:
+) -> PullFeedback:
     feedback = sort_out(pull, marks, config.ignore)
     today = standing.find_today(checkout, pull)
     keys = Keys(pull, [*feedback.open, *feedback.answered, *feedback.resolved])
     workspace = Workspace(root, pull)
-    return Review(feedback, keys, checkout, today, workspace, workspace.state(), ListRecord.of(pull), config)
+    return PullFeedback(
+        feedback, keys, checkout, today, workspace, workspace.state(), ListRecord.of(pull), config
+    )

@@ -1,14 +1,14 @@
 """Tells when two reviewers flag the same fault, so that one task serves both."""
 
 from viber_gh.jobs.pr_feedback import terms
-from viber_gh.jobs.pr_feedback.entries import Entry
+from viber_gh.jobs.pr_feedback.entries import FeedbackEntry
 
 # Of the shorter comment's telling words.
 _SHARED_SHARE = 0.3
 _SHARED_WORDS = 2
 
 
-def is_same_fault(one: Entry, other: Entry) -> bool:
+def is_same_fault(one: FeedbackEntry, other: FeedbackEntry) -> bool:
     """Both are on the same lines, and say much the same."""
     if not (one.place and other.place and one.place.path == other.place.path):
         return False
@@ -26,12 +26,12 @@ def is_same_fault(one: Entry, other: Entry) -> bool:
     return shared >= max(min(_SHARED_WORDS, fewest), _SHARED_SHARE * fewest, 1)
 
 
-def _is_another_review(one: Entry, other: Entry) -> bool:
+def _is_another_review(one: FeedbackEntry, other: FeedbackEntry) -> bool:
     ours, theirs = (each.item.opening.review_id or each.item.opening.id for each in (one, other))
     return ours != theirs
 
 
-def _share_lines(one: Entry, other: Entry) -> bool:
+def _share_lines(one: FeedbackEntry, other: FeedbackEntry) -> bool:
     if one.place and other.place and one.place.lines and other.place.lines:
         return _overlap(one.place.lines, other.place.lines)
     ours, theirs = one.item.anchor, other.item.anchor

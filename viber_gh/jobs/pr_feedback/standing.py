@@ -9,7 +9,7 @@ from viber_gh.github.client import Client
 from viber_gh.github.model import PullRequest
 from viber_gh.github.reads.pushes import HeadLags, wait_for_push
 from viber_gh.github.target import remote_address
-from viber_gh.jobs.pr_feedback.today import Today
+from viber_gh.jobs.pr_feedback.today import CurrentCode
 
 
 def with_last_push(
@@ -28,15 +28,15 @@ def with_last_push(
     return pull
 
 
-def find_today(checkout: Checkout | None, pull: PullRequest) -> Today | None:
+def find_today(checkout: Checkout | None, pull: PullRequest) -> CurrentCode | None:
     if checkout is None or checkout.head is None:
         return None
     if _holds_pull(checkout, checkout.head, pull):
-        return Today(checkout, None, _not_pulled(checkout, checkout.head, pull))
-    return Today(checkout, pull.head_sha) if checkout.present([pull.head_sha]) else None
+        return CurrentCode(checkout, None, _not_pulled(checkout, checkout.head, pull))
+    return CurrentCode(checkout, pull.head_sha) if checkout.present([pull.head_sha]) else None
 
 
-def caveat(today: Today | None, pull: PullRequest) -> str | None:
+def caveat(today: CurrentCode | None, pull: PullRequest) -> str | None:
     """What the reader must know about the code that places refer to."""
     remedy = (
         f"Check it out with `git fetch REMOTE pull/{pull.number}/head` or `gh pr checkout {pull.number}`."

@@ -9,10 +9,10 @@ from itertools import combinations
 
 from viber_gh.errors import ViberError
 from viber_gh.git.command import decode, encode
-from viber_gh.jobs.pr_feedback.entries import Entry, Suggestion
-from viber_gh.jobs.pr_feedback.place import Fate, Place
+from viber_gh.jobs.pr_feedback.entries import FeedbackEntry, Suggestion
+from viber_gh.jobs.pr_feedback.place import LineStatus, Place
 from viber_gh.jobs.pr_feedback.text import is_distinctive, most_alike
-from viber_gh.jobs.pr_feedback.today import Today
+from viber_gh.jobs.pr_feedback.today import CurrentCode
 from viber_gh.system import files
 
 _BOM = "\ufeff"
@@ -20,7 +20,7 @@ _NOT_UTF_8 = re.compile("[\udc80-\udcff]")
 _ALIKE = 0.6
 
 
-class Verdict(StrEnum):
+class SuggestionStatus(StrEnum):
     APPLIED = "applied"
     ALREADY = "already applied"
     REFUSED = "refused"
@@ -28,15 +28,15 @@ class Verdict(StrEnum):
 
 @dataclass(frozen=True)
 class Suggesting:
-    entries: Sequence[Entry]
+    entries: Sequence[FeedbackEntry]
     insist: bool
     """The user named these items, so an objection in the thread does not hold one back."""
 
 
 @dataclass(frozen=True)
 class Suggested:
-    entry: Entry
-    verdict: Verdict
+    entry: FeedbackEntry
+    verdict: SuggestionStatus
     reason: str = ""
 
 
@@ -47,13 +47,13 @@ class _Edit:
     replacement: tuple[str, ...]
 
 
-def apply_suggestions(wish: Suggesting, today: Today | None, *, dry_run: bool) -> list[Suggested]:
+def apply_suggestions(wish: Suggesting, today: CurrentCode | None, *, dry_run: bool) -> list[Suggested]:
     if today is None or today.commit:
         raise ViberError(
             "The pull request is not checked out here.", "Check out its branch and run this again."
         )
     results: dict[str, Suggested] = {}
-    edits: dict[str, list[tuple[Entry, _Edit]]] = defaultdict(list)
+    edits: dict[str, list[tuple[FeedbackEntry, _Edit]]] = defaultdict(list)
     for entry in wish.entries:
         if entry.place and entry.suggestion:
             text = today.text(entry.place.path)
@@ -62,7 +62,7 @@ def apply_suggestions(wish: Suggesting, today: Today | None, *, dry_run: bool) -
             )
             if isinstance(decision, _Edit):
                 edits[entry.place.path].append((entry, decision))
-                decision = Suggested(entry, Verdict.APPLIED)
+                decision = Suggested(entry, SuggestionStatus.APPLIED)
             results[entry.key] = decision
 
     for path, wanted in edits.items():
@@ -71,8 +71,8 @@ def apply_suggestions(wish: Suggesting, today: Today | None, *, dry_run: bool) -
             if edit != rival and edit.lines.start < rival.lines.stop and rival.lines.start < edit.lines.stop:
                 for entry, against in ((one, other), (other, one)):
                     reason = f"it overlaps item {against.number}; choose one with --pick"
-                    results[entry.key] = Suggested(entry, Verdict.REFUSED, reason)
-        accepted = {edit for entry, edit in wanted if results[entry.key].verdict is Verdict.APPLIED}
+                    results[entry.key] = Suggested(entry, SuggestionStatus.REFUSED, reason)
+        accepted = {edit for entry, edit in wanted if results[entry.key].verdict is SuggestionStatus.APPLIED}
         if accepted and not dry_run:
             file = files.inside(today.checkout.root, today.checkout.root / path)
             files.write_bytes(file, encode(_edited(decode(file.read_bytes()), accepted)))
@@ -80,25 +80,25 @@ def apply_suggestions(wish: Suggesting, today: Today | None, *, dry_run: bool) -
 
 
 def _decide(
-    entry: Entry, suggestion: Suggestion, place: Place, lines: Sequence[str] | None, insist: bool
+    entry: FeedbackEntry, suggestion: Suggestion, place: Place, lines: Sequence[str] | None, insist: bool
 ) -> _Edit | Suggested:
     def refuse(reason: str) -> Suggested:
-        return Suggested(entry, Verdict.REFUSED, reason)
+        return Suggested(entry, SuggestionStatus.REFUSED, reason)
 
     if not all(block.closed for block in suggestion.blocks):
         return refuse("its block is never closed; apply it by hand")
     if len({block.code for block in suggestion.blocks}) > 1:
         return refuse("the comment offers several suggestions; apply one by hand")
-    if place.fate is Fate.FILE_GONE:
+    if place.fate is LineStatus.FILE_GONE:
         return refuse("its file is gone")
-    if place.fate in (Fate.WHOLE_FILE, Fate.REMOVED):
+    if place.fate in (LineStatus.WHOLE_FILE, LineStatus.REMOVED):
         return refuse("it is not on a line of the new code")
-    if lines is None or place.fate is Fate.UNCHECKED:
+    if lines is None or place.fate is LineStatus.UNCHECKED:
         return refuse("the lines that it replaces could not be read")
     replacement = tuple(suggestion.blocks[0].code.split("\n")[:-1])
-    unchanged = place.fate is Fate.SAME and place.today.marked_lines == place.reviewed.marked_lines
+    unchanged = place.fate is LineStatus.SAME and place.today.marked_lines == place.reviewed.marked_lines
     if _is_applied(place, replacement, lines, unchanged):
-        return Suggested(entry, Verdict.ALREADY)
+        return Suggested(entry, SuggestionStatus.ALREADY)
     if not unchanged or _was_applied_and_edited(place, replacement):
         return refuse("its lines have changed since the review")
     if not place.certain or (len(replacement) < len(place.lines) and _may_be_the_twin(place)):

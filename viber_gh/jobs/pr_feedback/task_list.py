@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from viber_gh.github.model import Comment
 from viber_gh.jobs.pr_feedback import markers
 from viber_gh.jobs.pr_feedback.classify import Class
-from viber_gh.jobs.pr_feedback.entries import Entry, owed
+from viber_gh.jobs.pr_feedback.entries import FeedbackEntry, owed
 from viber_gh.jobs.pr_feedback.headline import headline
 from viber_gh.jobs.pr_feedback.items import Item
-from viber_gh.jobs.pr_feedback.review import Review
+from viber_gh.jobs.pr_feedback.review import PullFeedback
 from viber_gh.jobs.pr_feedback.turns import Turn
 from viber_gh.templating.render import render_comment
 from viber_gh.text import escape, markdown
@@ -25,15 +25,15 @@ class Closed:
 
 @dataclass(frozen=True)
 class TaskList:
-    review: Review
-    open: list[Entry]
-    dismissed: list[Entry]
+    review: PullFeedback
+    open: list[FeedbackEntry]
+    dismissed: list[FeedbackEntry]
     deferred: list[Closed]
     answered: list[Closed]
     approved: list[Closed]
 
     @classmethod
-    def of(cls, review: Review) -> "TaskList":
+    def of(cls, review: PullFeedback) -> "TaskList":
         answered = [Closed(item, item.replies[-1]) for item in review.feedback.answered]
         approved: list[Closed] = []
         dismissed = []
@@ -70,7 +70,7 @@ class TaskList:
         """Those that block. They fail the status and the App's check."""
         return sum(map(self._holds_the_status, (*self.open, *self.dismissed)))
 
-    def _holds_the_status(self, entry: Entry) -> bool:
+    def _holds_the_status(self, entry: FeedbackEntry) -> bool:
         """The author cannot wave a blocking request away."""
         is_waived = entry.dismissed_by not in (None, self.review.pull.author.login)
         return entry.item_class is Class.PROBLEM and entry.is_blocking and not is_waived
@@ -105,7 +105,7 @@ class TaskList:
                 return text
             room = min(room - 1, room * limit // len(text))
 
-    def _open_facts(self, entry: Entry) -> dict[str, object]:
+    def _open_facts(self, entry: FeedbackEntry) -> dict[str, object]:
         draft = self.review.drafts.by_key[entry.key]
         return _facts(entry.item, entry.headline) | {
             "class": entry.item_class,
@@ -115,7 +115,7 @@ class TaskList:
             "commit": draft.fixes[-1].holder if draft.ready and draft.fixes else None,
         }
 
-    def _dismissed_facts(self, entry: Entry) -> dict[str, object]:
+    def _dismissed_facts(self, entry: FeedbackEntry) -> dict[str, object]:
         return _facts(entry.item, entry.headline) | {
             "dismissed_by": escape.line(entry.dismissed_by or ""),
             "still_counts": self._holds_the_status(entry),

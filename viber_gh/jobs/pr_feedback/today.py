@@ -15,7 +15,7 @@ def split_lines(content: bytes) -> list[str]:
     return text.removesuffix("\n").split("\n") if text else []
 
 
-class Today:
+class CurrentCode:
     def __init__(self, checkout: Checkout, commit: str | None, not_pulled: Set[str] = frozenset()) -> None:
         self.checkout = checkout
         self.commit = commit

@@ -18,7 +18,7 @@ _FORMS = Path(".github", "ISSUE_TEMPLATE")
 _PULL_TEMPLATE = "pull_request_template"
 
 
-class Verdict(StrEnum):
+class FileStatus(StrEnum):
     NEW = "created"
     UPGRADE = "upgraded"
     CURRENT = "up to date"
@@ -30,7 +30,7 @@ class Verdict(StrEnum):
 @dataclass(frozen=True)
 class Change:
     path: Path
-    verdict: Verdict
+    verdict: FileStatus
     old: str = ""
     new: str = ""
 
@@ -83,14 +83,14 @@ def workflow_change(root: Path, uses: Uses, config: Config, *, has_e2e: bool) ->
 def _workflow_change(root: Path, path: Path, uses: Uses, new: str) -> Change:
     old = read(root, path)
     if old is None:
-        verdict = Verdict.NEW
+        verdict = FileStatus.NEW
     elif stamps.lines_of(old) == stamps.lines_of(new):
-        verdict = Verdict.CURRENT
+        verdict = FileStatus.CURRENT
     elif stamps.is_untouched(old):
-        verdict = Verdict.UPGRADE
+        verdict = FileStatus.UPGRADE
     else:
         has_nothing_new = stamps.stamp_of(old) == stamps.stamp_of(new) and Uses.found_in(old) == uses
-        verdict = Verdict.THEIRS if has_nothing_new else Verdict.CONFLICT
+        verdict = FileStatus.THEIRS if has_nothing_new else FileStatus.CONFLICT
     return Change(path, verdict, old or "", new)
 
 
@@ -99,9 +99,11 @@ def _config_change(root: Path) -> Change:
     for path in files.CONFIG_PATHS:
         if (old := read(root, path)) is not None:
             if not stamps.is_untouched(old):
-                return Change(path, Verdict.THEIRS)
-            return Change(path, Verdict.CURRENT if old.split() == new.split() else Verdict.UPGRADE, old, new)
-    return Change(files.CONFIG_PATHS[0], Verdict.NEW, new=new)
+                return Change(path, FileStatus.THEIRS)
+            return Change(
+                path, FileStatus.CURRENT if old.split() == new.split() else FileStatus.UPGRADE, old, new
+            )
+    return Change(files.CONFIG_PATHS[0], FileStatus.NEW, new=new)
 
 
 def _starter(root: Path, path: Path, folders: list[Path]) -> Change:
@@ -109,17 +111,17 @@ def _starter(root: Path, path: Path, folders: list[Path]) -> Change:
     for folder in (each for each in folders if (root / each).is_dir()):
         for found in sorted((root / folder).iterdir()):
             if found.stem.lower().replace("-", "_") == path.stem:
-                return Change(folder / found.name, Verdict.THEIRS)
-    return Change(path, Verdict.NEW, new=render_uncached(f"setup/{path.name}"))
+                return Change(folder / found.name, FileStatus.THEIRS)
+    return Change(path, FileStatus.NEW, new=render_uncached(f"setup/{path.name}"))
 
 
 def apply(root: Path, change: Change) -> Path | None:
     """Returns where the text that it replaced was saved, since git may not have it."""
     backup = None
-    if change.verdict is Verdict.REPLACED:
+    if change.verdict is FileStatus.REPLACED:
         backup = files.SCRATCH / "setup" / f"{datetime.now(UTC):%Y-%m-%d-%H-%M-%S-%f}-{change.path.name}"
         files.hide_scratch_from_git(root)
         files.write_text(files.inside(root, root / backup), change.old)
-    if change.verdict in (Verdict.NEW, Verdict.UPGRADE, Verdict.REPLACED):
+    if change.verdict in (FileStatus.NEW, FileStatus.UPGRADE, FileStatus.REPLACED):
         files.write_text(files.inside(root, root / change.path), change.new)
     return backup

@@ -6,7 +6,7 @@ import tomllib
 from pathlib import Path
 
 from viber_gh.errors import BadInput
-from viber_gh.jobs.setup.changes import Change, Verdict, read
+from viber_gh.jobs.setup.changes import Change, FileStatus, read
 
 _NAME = "viber-gh"
 _IN_JSON = {
@@ -47,9 +47,9 @@ def entry_for(root: Path, client: str) -> Change:
             f"{path.as_posix()} could not be read, and was left as it is: {error}", f"Add by hand: {entry}"
         ) from error
     return (
-        Change(path, Verdict.THEIRS)
+        Change(path, FileStatus.THEIRS)
         if new is None
-        else Change(path, Verdict.UPGRADE if old else Verdict.NEW, old, new)
+        else Change(path, FileStatus.UPGRADE if old else FileStatus.NEW, old, new)
     )
 
 

@@ -8,7 +8,7 @@ from viber_gh.config.schema import Config
 from viber_gh.config.schema import parse as parse_config
 from viber_gh.errors import BadInput, ViberError
 from viber_gh.jobs.setup import changes, stamps, workflow
-from viber_gh.jobs.setup.changes import Verdict
+from viber_gh.jobs.setup.changes import FileStatus
 from viber_gh.jobs.setup.findings import Finding, Health
 from viber_gh.jobs.setup.workflow import Uses
 from viber_gh.text import yamltree
@@ -63,7 +63,7 @@ def _check(root: Path, path: Path, text: str, config: Config) -> list[Finding]:
     if (
         uses
         and is_setups
-        and changes.workflow_change(root, uses, config, has_e2e=has_e2e).verdict is Verdict.UPGRADE
+        and changes.workflow_change(root, uses, config, has_e2e=has_e2e).verdict is FileStatus.UPGRADE
     ):
         return [problem("it was written for another config or release.", _RUN_SETUP)]
     model = _parsed(workflow.text_for(uses or Uses("./"), config, has_e2e=has_e2e), name)

@@ -12,7 +12,7 @@ from viber_gh.formats.plans.standing import VIBER_1_STATE
 from viber_gh.formats.plans.tasks import Task
 from viber_gh.formats.runs.run import STAMP, Run
 from viber_gh.git import history
-from viber_gh.git.snapshot import Snapshot
+from viber_gh.git.snapshot import CommitTree
 
 DEPTH = 5_000
 _NAMED = re.compile(r"(?:\w+(?:\([^()]*\))?!?: +)?(?:\[?(T\d+)\b\]?[\s:.–—-]*)?(.*?)(?: \(#\d+\))?")
@@ -40,7 +40,7 @@ class History:
     pulls: Sequence[int]
 
 
-def read_history(snapshot: Snapshot, run: Run) -> History:
+def read_history(snapshot: CommitTree, run: Run) -> History:
     tasks = run.standing.plan.tasks if run.standing else ()
     progress = [f"{run.folder}/{name}" for name in ("plan.md", "status.md", VIBER_1_STATE)]
     everything, of_run = history.log(snapshot, DEPTH), history.log(snapshot, DEPTH, run.folder)

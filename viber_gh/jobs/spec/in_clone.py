@@ -19,7 +19,7 @@ from viber_gh.errors import ViberError, unless_damaged
 from viber_gh.git import staging
 from viber_gh.git.checkout import Checkout
 from viber_gh.git.command import GitFailed
-from viber_gh.git.snapshot import Snapshot
+from viber_gh.git.snapshot import CommitTree
 from viber_gh.git.staging import Index, OwnIndex
 from viber_gh.git.working import changed as paths_changed
 from viber_gh.jobs.spec import packing, symlinks
@@ -141,7 +141,7 @@ class Archiver:
         root, move = self._root, journal.move
         staging.require_ready_to_commit(root)
         self._clear(journal)
-        head, own = Snapshot.of(root, None), OwnIndex(root)
+        head, own = CommitTree.of(root, None), OwnIndex(root)
         checkout = Checkout(root)
         changed = checkout.uncommitted_paths()
         linking = [
@@ -179,7 +179,7 @@ class Archiver:
         saved = _SAVED / move.key
         return Done(
             move,
-            Snapshot.of(root, None).commit,
+            CommitTree.of(root, None).commit,
             sorted(path for path in {*edits, *working} if packing.is_repair(path, move)),
             journal.new_to_git,
             saved.as_posix() if (root / saved).exists() else None,
@@ -206,7 +206,7 @@ class Archiver:
         return next(each for each in names if not os.path.lexists(each))
 
 
-def _with_the_move(index: Index, journal: Journal) -> Snapshot:
+def _with_the_move(index: Index, journal: Journal) -> CommitTree:
     index.remove(index.listed(journal.move.source))
     index.add(journal.committed)
     return index.snapshot()

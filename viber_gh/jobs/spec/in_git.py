@@ -3,7 +3,7 @@
 import posixpath
 
 from viber_gh.formats.runs.run import keys_in
-from viber_gh.git.snapshot import Snapshot
+from viber_gh.git.snapshot import CommitTree
 from viber_gh.git.staging import Index
 from viber_gh.jobs.spec import index, packing
 from viber_gh.jobs.spec.move import Move
@@ -11,7 +11,7 @@ from viber_gh.jobs.spec.packing import Packed
 from viber_gh.jobs.spec.trees import Stored
 
 
-def archived(snapshot: Snapshot, packed: Packed) -> Snapshot:
+def archived(snapshot: CommitTree, packed: Packed) -> CommitTree:
     """The tree that results."""
     with Index.private(snapshot) as private:
         moved = {new: snapshot.entries[old] for old, new in packed.kept.items()}

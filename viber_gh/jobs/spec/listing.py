@@ -10,7 +10,7 @@ from viber_gh.errors import BadInput
 from viber_gh.formats.plans.standing import State
 from viber_gh.formats.runs.run import read_run
 from viber_gh.git import history
-from viber_gh.git.snapshot import Snapshot
+from viber_gh.git.snapshot import CommitTree
 from viber_gh.jobs.spec.commits import DEPTH
 from viber_gh.jobs.spec.index import read_archive
 from viber_gh.jobs.spec.move import OUTCOME
@@ -67,7 +67,7 @@ def _open(tree: Working, folder: str) -> Listed | None:
 
 
 def touching(
-    tree: Working, snapshot: Snapshot | None, runs: Sequence[Listed], paths: Sequence[str]
+    tree: Working, snapshot: CommitTree | None, runs: Sequence[Listed], paths: Sequence[str]
 ) -> list[Listed]:
     """Those that name a path, or a file below it, or whose outcome names a commit that changed it."""
     # A folder's name alone is also a word of prose.

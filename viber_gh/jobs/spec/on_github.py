@@ -9,7 +9,7 @@ from urllib.parse import quote, unquote
 
 from viber_gh.config.conventions import Conventions
 from viber_gh.formats.runs.run import read_run
-from viber_gh.git.snapshot import Snapshot
+from viber_gh.git.snapshot import CommitTree
 from viber_gh.git.staging import tree_of
 from viber_gh.github.client import PAGE_SIZE, Client
 from viber_gh.github.model import PullRequest
@@ -36,7 +36,7 @@ class Proposal:
 
 
 def archiving(
-    client: Client, base: Snapshot, conventions: Conventions, runs: Mapping[str, PullRequest], branch: str
+    client: Client, base: CommitTree, conventions: Conventions, runs: Mapping[str, PullRequest], branch: str
 ) -> PushCommit:
     """A commit on top of `base`."""
     result, subjects = base, []
@@ -75,7 +75,7 @@ def archiving(
 
 
 def proposed(
-    commit: PushCommit, base: Snapshot, proposal: Proposal, runs: Mapping[str, PullRequest]
+    commit: PushCommit, base: CommitTree, proposal: Proposal, runs: Mapping[str, PullRequest]
 ) -> PushCommit | None:
     """None if the branch has these runs already, from the same versions of the files that they change.
 

@@ -9,10 +9,10 @@ from viber_gh.formats.runs.run import Run
 from viber_gh.github.client import Client
 from viber_gh.github.failures import NotFound
 from viber_gh.github.model import TITLE_LIMIT, Author, Subject
-from viber_gh.github.reads.repos import Record, read_record
+from viber_gh.github.reads.repos import IssueRecord, read_record
 from viber_gh.github.target import parse_reference
 from viber_gh.github.trust import MarkerTrust, first_line
-from viber_gh.github.writer import Outcome, Writer
+from viber_gh.github.writer import WriteOutcome, Writer
 from viber_gh.github.writes.base import OpenIssue, Write
 from viber_gh.github.writes.finishing import AddToParent, CloseAsDone
 from viber_gh.jobs.spec import roadmap as roadmaps
@@ -27,7 +27,7 @@ from viber_gh.text import escape
 @dataclass(frozen=True)
 class Wanted:
     part: Part
-    record: Record | None
+    record: IssueRecord | None
     """Its issue, if it has one in the parent's repository."""
     opening: OpenIssue | None
     needs_attaching: bool
@@ -41,7 +41,7 @@ class Wanted:
 def survey(client: Client, parent: Subject, run: Run, roadmap: Roadmap, root: Path) -> list[Wanted]:
     try:
         listed = client.get_all(f"/repos/{parent.repo}/issues/{parent.number}/sub_issues")
-        children, can_attach = list(map(Record.of, listed)), True
+        children, can_attach = list(map(IssueRecord.of, listed)), True
     except NotFound:
         client.notify(f"This server has no sub-issues, so each part's issue only mentions #{parent.number}.")
         children, can_attach = _marked_as_parts(client, parent, run), False
@@ -76,17 +76,17 @@ def survey(client: Client, parent: Subject, run: Run, roadmap: Roadmap, root: Pa
     return wanted
 
 
-def _marked_as_parts(client: Client, parent: Subject, run: Run) -> list[Record]:
+def _marked_as_parts(client: Client, parent: Subject, run: Run) -> list[IssueRecord]:
     """Find the issues that earlier runs opened for the parent, where it cannot list them itself."""
     trust, since = MarkerTrust(client, parent), f"{started_at(run):%Y-%m-%dT%H:%M:%SZ}"
-    issues = map(Record.of, client.get_all(f"/repos/{parent.repo}/issues", state="all", since=since))
+    issues = map(IssueRecord.of, client.get_all(f"/repos/{parent.repo}/issues", state="all", since=since))
     marked = (each for each in issues if each.body.startswith(f"<!-- viber-gh:part {parent.number} "))
     return sorted(
         (each for each in marked if trust.trusts(Author.named(each.author))), key=lambda each: each.id
     )
 
 
-def _named(client: Client, parent: Subject, part: Part, roadmap: Roadmap) -> Record | None:
+def _named(client: Client, parent: Subject, part: Part, roadmap: Roadmap) -> IssueRecord | None:
     where = f"{roadmap.path}:{part.last_line}"
     try:
         address, number = parse_reference(part.issue, "issues")
@@ -103,7 +103,7 @@ def _named(client: Client, parent: Subject, part: Part, roadmap: Roadmap) -> Rec
 
 def carry_out(
     client: Client, writer: Writer, parent: Subject, wanted: Sequence[Wanted], run: Run, root: Path
-) -> Iterator[tuple[Wanted, list[Outcome]]]:
+) -> Iterator[tuple[Wanted, list[WriteOutcome]]]:
     for each in wanted:
         outcomes = list(writer.apply([each.opening], subject=parent.name)) if each.opening else []
         opened = outcomes[0].posted if outcomes else None
@@ -115,7 +115,7 @@ def carry_out(
         yield replace(each, record=record), outcomes
 
 
-def _finishes(parent: Subject, wanted: Wanted, record: Record) -> Iterator[Write]:
+def _finishes(parent: Subject, wanted: Wanted, record: IssueRecord) -> Iterator[Write]:
     part, subject = wanted.part, replace(parent, number=record.id, url=record.url)
     if part.is_built and not part.issue:
         yield CloseAsDone(subject=subject, key=part.key)

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from viber_gh.formats.plans.standing import Standing, State
+from viber_gh.formats.plans.standing import PlanProgress, State
 from viber_gh.formats.plans.tasks import Task
 from viber_gh.formats.runs.qa_results import read_results
 from viber_gh.formats.runs.run import Run, open_boxes
@@ -86,7 +86,7 @@ def _issue(written: str, url: str | None) -> str:
     return address[0] if (address := _ISSUE_URL.search(written)) else escape.line(written)
 
 
-def _tasks(standing: Standing, history: History, pulls: Sequence[PullRequest]) -> list[dict[str, object]]:
+def _tasks(standing: PlanProgress, history: History, pulls: Sequence[PullRequest]) -> list[dict[str, object]]:
     """A squash leaves a task's own commit only in its pull request."""
     pushed = [(pull, each) for pull in pulls for each in pull.commits]
     found = commits.matches(standing.plan.tasks, ((each.sha, each.message) for _, each in pushed))

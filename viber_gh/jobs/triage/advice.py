@@ -7,7 +7,7 @@ from typing import Literal
 from pydantic import BaseModel, Field
 
 from viber_gh.config.schema import ModelConfig
-from viber_gh.git.snapshot import Snapshot
+from viber_gh.git.snapshot import CommitTree
 from viber_gh.jobs.triage import words
 from viber_gh.jobs.triage.clues import visible
 from viber_gh.jobs.triage.paths import Paths
@@ -39,7 +39,9 @@ class _Opinion(BaseModel):
     risks: list[_Claim] = Field(max_length=3)
 
 
-def with_advice(report: Report, body: str, snapshot: Snapshot, config: ModelConfig, timeout: float) -> Report:
+def with_advice(
+    report: Report, body: str, snapshot: CommitTree, config: ModelConfig, timeout: float
+) -> Report:
     offered = report.ranking[:_OFFERED_FILES]
     texts = snapshot.texts([file.path for file in offered])
     excerpts = {}
@@ -80,7 +82,7 @@ def with_advice(report: Report, body: str, snapshot: Snapshot, config: ModelConf
 
 
 class _Checker:
-    def __init__(self, snapshot: Snapshot, offered: dict[str, str]) -> None:
+    def __init__(self, snapshot: CommitTree, offered: dict[str, str]) -> None:
         self._snapshot = snapshot
         self._offered = list(offered)
         self._texts = dict(offered)

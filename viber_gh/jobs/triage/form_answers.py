@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from viber_gh.errors import ViberError
-from viber_gh.git.snapshot import Snapshot
+from viber_gh.git.snapshot import CommitTree
 from viber_gh.github.model import Repo
 from viber_gh.jobs.triage import assess, evidence
 from viber_gh.jobs.triage.report import Kind
@@ -28,7 +28,7 @@ class Filled:
 
 
 def read(
-    title: str, body: str, labels: Sequence[str], snapshot: Snapshot, home: "tuple[Client, Repo] | None"
+    title: str, body: str, labels: Sequence[str], snapshot: CommitTree, home: "tuple[Client, Repo] | None"
 ) -> Filled | None:
     if "### " not in body:
         return None

@@ -10,7 +10,7 @@ from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
 
-from viber_gh.git.snapshot import SIZE_LIMIT, Snapshot
+from viber_gh.git.snapshot import SIZE_LIMIT, CommitTree
 from viber_gh.jobs.triage import symbols, words
 from viber_gh.jobs.triage.cache import Cache
 from viber_gh.jobs.triage.roles import Role, ending_of, endings, is_machine_made, roles_by_path
@@ -75,7 +75,7 @@ class _Batch:
     tests: set[str]
 
 
-def _batches(snapshot: Snapshot, roles: Mapping[str, Role], sizes: Mapping[str, int]) -> Iterator[_Batch]:
+def _batches(snapshot: CommitTree, roles: Mapping[str, Role], sizes: Mapping[str, int]) -> Iterator[_Batch]:
     groups: list[list[str]] = []
     room = 0
     for path in (path for path in sizes if roles[path] is not Role.LEFT_OUT):
@@ -92,7 +92,7 @@ def _batches(snapshot: Snapshot, roles: Mapping[str, Role], sizes: Mapping[str, 
 
 
 def _read_batch(batch: _Batch) -> dict[str, bytes]:
-    snapshot = Snapshot(batch.directory, batch.commit)
+    snapshot = CommitTree(batch.directory, batch.commit)
     snapshot.files = batch.hashes
     contents = snapshot.read(list(batch.hashes))
     return {
@@ -113,7 +113,7 @@ def _read_all(batches: Sequence[_Batch]) -> Iterator[dict[str, bytes]]:
         yield from pool.map(_read_batch, batches)
 
 
-def _roles(snapshot: Snapshot, cache: Cache) -> dict[str, Role]:
+def _roles(snapshot: CommitTree, cache: Cache) -> dict[str, Role]:
     key, by_value = f"roles of {snapshot.commit}", {role.value: role for role in Role}
     if stored := cache.load([key]).get(key):
         return dict(zip(snapshot.files, map(by_value.__getitem__, stored), strict=True))
@@ -122,12 +122,12 @@ def _roles(snapshot: Snapshot, cache: Cache) -> dict[str, Role]:
     return roles
 
 
-def build(snapshot: Snapshot, terms: Iterable[str], *, may_write: bool) -> Index:
+def build(snapshot: CommitTree, terms: Iterable[str], *, may_write: bool) -> Index:
     with closing(Cache(may_write=may_write)) as cache:
         return _build(snapshot, frozenset(terms), cache)
 
 
-def _build(snapshot: Snapshot, wanted: frozenset[str], cache: Cache) -> Index:
+def _build(snapshot: CommitTree, wanted: frozenset[str], cache: Cache) -> Index:
     roles = _roles(snapshot, cache)
     if Role.SOURCE not in roles.values():
         # A repository of documents or settings is still worth searching.

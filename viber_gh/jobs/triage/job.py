@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
 from viber_gh.errors import ViberError
-from viber_gh.git.snapshot import Snapshot
+from viber_gh.git.snapshot import CommitTree
 from viber_gh.github.model import Issue, OtherIssue, Repo
 from viber_gh.jobs.triage import assess, clues, duplicates, evidence, form_answers, ranking, related
 from viber_gh.jobs.triage.clues import Clues
@@ -61,7 +61,7 @@ class Adviser:
     def of(cls, models: "ModelsConfig", timeout: float, warn: Callable[[str], None]) -> "Adviser | None":
         return cls(models.any, timeout, warn) if models.any else None
 
-    def advise(self, report: Report, text: IssueText, snapshot: Snapshot) -> Report:
+    def advise(self, report: Report, text: IssueText, snapshot: CommitTree) -> Report:
         from viber_gh.jobs.triage.advice import with_advice
 
         try:
@@ -73,7 +73,7 @@ class Adviser:
 
 def triage(
     text: IssueText,
-    snapshot: Snapshot,
+    snapshot: CommitTree,
     repository_url: str | None,
     others: Sequence[OtherIssue] | None,
     adviser: Adviser | None,

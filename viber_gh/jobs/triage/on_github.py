@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from viber_gh.errors import ViberError
-from viber_gh.git.snapshot import Snapshot
+from viber_gh.git.snapshot import CommitTree
 from viber_gh.github.client import Client
 from viber_gh.github.model import Issue, OtherIssue, Subject
 from viber_gh.github.reads.issues import recent_issues, search_issues
@@ -13,7 +13,7 @@ from viber_gh.jobs.triage.report import Duplicate, Kind, Report
 
 
 def triage_issue(
-    client: Client, issue: Issue, snapshot: Snapshot, adviser: Adviser | None, *, may_write: bool
+    client: Client, issue: Issue, snapshot: CommitTree, adviser: Adviser | None, *, may_write: bool
 ) -> Report:
     url = issue.repository_url if issue.knows_commit else None
     others, text = other_issues(client, issue), IssueText.of(issue)

@@ -8,7 +8,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from viber_gh.git.snapshot import LogEntry, Snapshot
+from viber_gh.git.snapshot import CommitTree, LogEntry
 from viber_gh.jobs.triage import index as indexing
 from viber_gh.jobs.triage import passages, signals, surroundings
 from viber_gh.jobs.triage.clues import Clues
@@ -75,7 +75,7 @@ class Model:
         }
 
 
-def search(snapshot: Snapshot, clues: Clues, *, may_write: bool) -> Search:
+def search(snapshot: CommitTree, clues: Clues, *, may_write: bool) -> Search:
     history = snapshot.start_log(HISTORY)
     index = indexing.build(snapshot, clues.terms, may_write=may_write)
     found = signals.gather(clues, index)

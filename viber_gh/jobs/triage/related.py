@@ -7,7 +7,7 @@ from dataclasses import replace
 from functools import cache
 
 from viber_gh.config.conventions import VIBER_CONFIG, archive_named_in
-from viber_gh.git.snapshot import Snapshot
+from viber_gh.git.snapshot import CommitTree
 from viber_gh.jobs.triage.paths import is_import_of, module_of
 from viber_gh.jobs.triage.ranking import Search
 from viber_gh.jobs.triage.report import AffectedFile
@@ -20,7 +20,7 @@ _SHOWN = 3
 _CODEOWNERS = (".github/CODEOWNERS", "CODEOWNERS", "docs/CODEOWNERS")
 
 
-def with_relations(files: Sequence[AffectedFile], snapshot: Snapshot, search: Search) -> list[AffectedFile]:
+def with_relations(files: Sequence[AffectedFile], snapshot: CommitTree, search: Search) -> list[AffectedFile]:
     rules = _owner_rules(snapshot) if files else []
     return [
         replace(
@@ -86,7 +86,7 @@ def _tests(file: AffectedFile, search: Search) -> tuple[str, ...]:
     return tuple(path for _, path in sorted(scored)[:_SHOWN])
 
 
-def _owner_rules(snapshot: Snapshot) -> list[tuple[str, list[str]]]:
+def _owner_rules(snapshot: CommitTree) -> list[tuple[str, list[str]]]:
     rules = []
     for line in next(iter(snapshot.texts(_CODEOWNERS).values()), "").splitlines():
         if parts := re.findall(r"(?:\\.|[^\s\\])+", re.sub(r"(?:^|\s)#.*", "", line)):
@@ -110,7 +110,7 @@ def _owners(path: str, rules: Sequence[tuple[str, list[str]]]) -> tuple[str, ...
     return ()
 
 
-def past_specs(snapshot: Snapshot, files: Sequence[AffectedFile]) -> tuple[str, ...]:
+def past_specs(snapshot: CommitTree, files: Sequence[AffectedFile]) -> tuple[str, ...]:
     """The archived specs that name any of the files, newest first."""
     texts = snapshot.texts([each.as_posix() for each in (*CONFIG_PATHS, VIBER_CONFIG)])
     folder = f"{archive_named_in(texts.values())}/"

@@ -7,7 +7,7 @@ from collections.abc import Callable
 from enum import Enum, auto
 from functools import cache
 
-from viber_gh.git.snapshot import Snapshot
+from viber_gh.git.snapshot import CommitTree
 from viber_gh.jobs.triage.words import RULES
 
 _HEAD_BYTES = 2500
@@ -52,7 +52,7 @@ def is_named_as_test(path: str) -> bool:
     return bool(_pattern("test_names").fullmatch(path.rpartition("/")[2]))
 
 
-def roles_by_path(snapshot: Snapshot) -> dict[str, Role]:
+def roles_by_path(snapshot: CommitTree) -> dict[str, Role]:
     marked = _marked_by_attributes(snapshot)
     binary = endings("binary")
     not_code = endings("prose") | endings("data") | {""}
@@ -97,7 +97,7 @@ def roles_by_path(snapshot: Snapshot) -> dict[str, Role]:
     return roles
 
 
-def _marked_by_attributes(snapshot: Snapshot) -> Callable[[str], bool]:
+def _marked_by_attributes(snapshot: CommitTree) -> Callable[[str], bool]:
     """`linguist-generated` and `linguist-vendored`, which is how GitHub is told."""
     texts = snapshot.texts([path for path in snapshot.files if path.endswith(".gitattributes")])
     lines = []

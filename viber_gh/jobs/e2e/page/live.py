@@ -14,7 +14,7 @@ from urllib.parse import urlsplit
 from playwright.sync_api import Dialog, Error, Page, Playwright, Request, expect
 
 from viber_gh.jobs.e2e import checks, program
-from viber_gh.jobs.e2e.page.snapshot import Snapshot
+from viber_gh.jobs.e2e.page.snapshot import PageSnapshot
 from viber_gh.jobs.e2e.program import (
     Chain,
     Check,
@@ -46,7 +46,7 @@ def _snapshot_script() -> str:
     return f"(root, options) => ({listing})(root, options, {sight})"
 
 
-class Live:
+class BrowserPage:
     def __init__(
         self,
         page: Page,
@@ -87,7 +87,7 @@ class Live:
         else:
             dialog.dismiss()
 
-    def snapshot(self, frame: Chain) -> Snapshot:
+    def snapshot(self, frame: Chain) -> PageSnapshot:
         deadline = time.monotonic() + _LONGEST_SETTLING
         while True:
             try:
@@ -105,7 +105,7 @@ class Live:
             # A request that outlasts the wait is a stream, and is not waited for again.
             if time.monotonic() >= deadline:
                 self._loading.clear()
-            return Snapshot.of(listing, frame)
+            return PageSnapshot.of(listing, frame)
 
     def _is_loading(self) -> bool:
         return any(each.resource_type in ("document", "xhr", "fetch", "script") for each in self._loading)

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
 from viber_gh.jobs.e2e.page.simulate import select
-from viber_gh.jobs.e2e.page.snapshot import CLICKABLE, TICKABLE, Element, Snapshot
+from viber_gh.jobs.e2e.page.snapshot import CLICKABLE, TICKABLE, Element, PageSnapshot
 from viber_gh.jobs.e2e.program import Chain, Pattern, bounded, escaped
 
 # A count in a name changes with the data, and the test should not.
@@ -44,7 +44,7 @@ def by_role(scope: Chain, role: str, name: str) -> Chain:
 
 @dataclass(frozen=True)
 class Locators:
-    page: Snapshot
+    page: PageSnapshot
     count: Callable[[Chain], int] | None
     """Asks the live page, while it is still the snapshot's."""
 

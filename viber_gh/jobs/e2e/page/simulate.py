@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable
 from typing import Any
 
-from viber_gh.jobs.e2e.page.snapshot import Element, Snapshot, tidy
+from viber_gh.jobs.e2e.page.snapshot import Element, PageSnapshot, tidy
 from viber_gh.jobs.e2e.program import Call, Chain, Expect, Pattern, bounded, loosely
 
 _SIMPLE = re.compile(r'([a-z][a-z\d]*)?(?:#([\w-]+)|((?:\.[\w-]+)+)|\[([\w-]+)="(.*)"\]|(:checked))?')
@@ -19,7 +19,7 @@ def fits(wanted: object, text: str, *, exact: bool) -> bool:
     return tidy(str(wanted)) == tidy(text) if exact else tidy(str(wanted)).lower() in tidy(text).lower()
 
 
-def select(page: Snapshot, chain: Chain, within: Element | None = None) -> list[Element]:
+def select(page: PageSnapshot, chain: Chain, within: Element | None = None) -> list[Element]:
     if chain.calls[: len(page.root.calls)] != page.root.calls:
         return []
     found = [within or page.body]
@@ -72,7 +72,7 @@ def entry(text: str) -> Pattern:
     return Pattern(rf"(?<![^\W\d][ -]){bounded(text).source}(?![ -][^\W\d])")
 
 
-def _passes(page: Snapshot, element: Element, options: dict[str, Any]) -> bool:
+def _passes(page: PageSnapshot, element: Element, options: dict[str, Any]) -> bool:
     return (
         options.get("visible", element.visible) == element.visible
         and ("has_text" not in options or fits(options["has_text"], element.raw_text, exact=False))
@@ -130,7 +130,7 @@ def _as_absent(chain: Chain) -> Chain:
     return Chain(chain.root, tuple(calls)).then("shown", *last.arguments, **options)
 
 
-def holds(page: Snapshot, check: Expect) -> bool:
+def holds(page: PageSnapshot, check: Expect) -> bool:
     wanted: Any = check.arguments[-1] if check.arguments else None
     if check.matcher in ("to_have_url", "to_have_title"):
         return (

@@ -134,7 +134,7 @@ class Element:
 
 
 @dataclass(eq=False)
-class Snapshot:
+class PageSnapshot:
     url: str
     title: str
     elements: list[Element]
@@ -146,7 +146,7 @@ class Snapshot:
         return self.elements[0]
 
     @classmethod
-    def of(cls, listing: str, root: Chain) -> "Snapshot":
+    def of(cls, listing: str, root: Chain) -> "PageSnapshot":
         document = json.loads(listing)
         records: list[dict[str, Any]] = document["elements"]
         elements: list[Element] = []

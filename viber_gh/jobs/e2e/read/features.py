@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from viber_gh.errors import BadInput
-from viber_gh.jobs.e2e.scenario import Kind, Scenario, Step, Suite
+from viber_gh.jobs.e2e.scenario import Kind, Scenario, ScenarioStep, Suite
 from viber_gh.text.slugs import slug
 
 _KINDS: dict[str, Kind] = {"Action": "action", "Outcome": "expectation"}
@@ -58,9 +58,9 @@ def _lines(node: object) -> Iterator[tuple[str, int]]:
         yield from _lines(child)
 
 
-def _step(step: Any, line: int) -> Step:
+def _step(step: Any, line: int) -> ScenarioStep:
     argument = step.get("argument", {})
     rows = argument.get("dataTable", {}).get("rows", ())
     table = tuple(tuple(cell["value"] for cell in row["cells"]) for row in rows)
     kind = _KINDS.get(step.get("type"), "given")
-    return Step(step["text"], kind, line, table, argument.get("docString", {}).get("content"))
+    return ScenarioStep(step["text"], kind, line, table, argument.get("docString", {}).get("content"))

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from viber_gh.jobs.e2e.read.lines import id_and_title
-from viber_gh.jobs.e2e.scenario import Account, Scenario, Step, Suite, is_nothing
+from viber_gh.jobs.e2e.scenario import Account, Scenario, ScenarioStep, Suite, is_nothing
 from viber_gh.text.outline import ITEM, Line, Section, labelled
 
 _FIELDS = {
@@ -99,19 +99,19 @@ def _text(fields: Fields, name: str) -> str:
     return " ".join(line.text for line in _given(fields, name))
 
 
-def _steps(fields: Fields) -> Iterator[Step]:
-    yield from (Step(line.text, "given", line.number) for line in _given(fields, "seed"))
+def _steps(fields: Fields) -> Iterator[ScenarioStep]:
+    yield from (ScenarioStep(line.text, "given", line.number) for line in _given(fields, "seed"))
     authorisation = ""
     for line in (*_given(fields, "role"), *_given(fields, "auth")):
         if re.search(r"(?i)bearer|token|header|key\b", line.text):
             authorisation = f" with {line.text}"
         elif not _ANONYMOUS.fullmatch(line.text):
-            yield Step(f"Log in as {line.text}", "action", line.number)
-    yield from (Step(f"Go to {line.text}", "action", line.number) for line in _given(fields, "route"))
-    yield from (Step(line.text, "action", line.number) for line in _given(fields, "steps"))
+            yield ScenarioStep(f"Log in as {line.text}", "action", line.number)
+    yield from (ScenarioStep(f"Go to {line.text}", "action", line.number) for line in _given(fields, "route"))
+    yield from (ScenarioStep(line.text, "action", line.number) for line in _given(fields, "steps"))
     for line in _given(fields, "endpoint"):
         body = _text(fields, "request").strip("`") or None
-        yield Step(line.text.replace("`", "") + authorisation, "action", line.number, block=body)
+        yield ScenarioStep(line.text.replace("`", "") + authorisation, "action", line.number, block=body)
     # "unknown" stays, so that an expectation that nobody has established is not passed over.
     for line in (*fields.get("assert", ()), *fields.get("expect", ())):
-        yield Step(line.text, "expectation", line.number)
+        yield ScenarioStep(line.text, "expectation", line.number)

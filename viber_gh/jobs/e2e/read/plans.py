@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 
 from viber_gh.jobs.e2e.read.lines import id_and_title, parts_of
-from viber_gh.jobs.e2e.scenario import Kind, Scenario, Step, Suite, is_nothing
+from viber_gh.jobs.e2e.scenario import Kind, Scenario, ScenarioStep, Suite, is_nothing
 from viber_gh.text.outline import ITEM, Line, Section, cells, labelled
 
 _PARTS: dict[Kind, re.Pattern[str]] = {
@@ -38,7 +38,7 @@ class _Case:
 
     section: Section
     source: str
-    steps: list[Step] = field(default_factory=list)
+    steps: list[ScenarioStep] = field(default_factory=list)
     rows: list[Scenario] = field(default_factory=list)
     """From a table that has a whole scenario in each row."""
     covers: str = ""
@@ -109,7 +109,7 @@ class _Case:
 
     def _add(self, text: str, kind: Kind, number: int) -> None:
         if not is_nothing(text):
-            self.steps.append(Step(text, kind, number))
+            self.steps.append(ScenarioStep(text, kind, number))
             self.last_line = number
 
     def _row(self, row: list[str], number: int) -> None:
@@ -128,7 +128,7 @@ class _Case:
             return
         named = dict(zip(self.columns, row, strict=False))
         steps = [
-            Step(part, kind, number)
+            ScenarioStep(part, kind, number)
             for kind in ("given", "action", "expectation")
             for column, cell in zip(kinds, row, strict=False)
             for part in (parts_of(cell) if column == kind else ())
@@ -201,10 +201,10 @@ def _cases(source: str, found: list[Section], *, any_list: bool) -> list[_Case]:
     return cases
 
 
-def _in_their_places(steps: list[Step]) -> Iterator[Step]:
+def _in_their_places(steps: list[ScenarioStep]) -> Iterator[ScenarioStep]:
     """A result that says "after step 2" is checked there."""
     action_lines = sorted({each.line for each in steps if each.kind == "action"})
-    moved: dict[int, list[Step]] = {}
+    moved: dict[int, list[ScenarioStep]] = {}
     kept = []
     for step in steps:
         match = _AFTER_STEP.search(step.text) if step.kind == "expectation" else None

@@ -7,7 +7,7 @@ from functools import partial
 from viber_gh.jobs.e2e.page.snapshot import CLICKABLE
 from viber_gh.jobs.e2e.steps import clicks, http, inputs, naming, navigation, records
 from viber_gh.jobs.e2e.steps.find import first_that_works
-from viber_gh.jobs.e2e.steps.stage import Stage
+from viber_gh.jobs.e2e.steps.stage import ScenarioState
 from viber_gh.jobs.e2e.steps.words import LITERAL, REMARK, Ambiguous, Unresolved, among, matches
 
 _VERBS = among("verbs")
@@ -58,7 +58,7 @@ def clauses(step: str) -> list[str]:
     return pieces
 
 
-def names_a_control(stage: Stage, clause: str) -> bool:
+def names_a_control(stage: ScenarioState, clause: str) -> bool:
     """`Click Save and add another` is one click, if the page has such a button."""
     if not (
         click := matches(
@@ -70,7 +70,7 @@ def names_a_control(stage: Stage, clause: str) -> bool:
     return bool(naming.best(controls, click[1], is_quoted=True, whole=True))
 
 
-def act(stage: Stage, clause: str) -> None:
+def act(stage: ScenarioState, clause: str) -> None:
     clause = plain(clause)
     if matches(_IDLE, clause):
         return (

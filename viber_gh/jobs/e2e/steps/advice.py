@@ -12,7 +12,7 @@ from viber_gh.jobs.e2e.page.snapshot import Element
 from viber_gh.jobs.e2e.program import Check, expect
 from viber_gh.jobs.e2e.steps import inputs, texts
 from viber_gh.jobs.e2e.steps.find import is_control
-from viber_gh.jobs.e2e.steps.stage import Found, Stage
+from viber_gh.jobs.e2e.steps.stage import Found, ScenarioState
 from viber_gh.jobs.e2e.steps.words import LITERAL, Unresolved, entry_for
 from viber_gh.llm.ask import Answer, ask
 from viber_gh.templating.render import render_uncached
@@ -48,7 +48,7 @@ class Adviser:
     model: ModelConfig
     timeout: float
 
-    def act(self, stage: Stage, clause: str) -> None:
+    def act(self, stage: ScenarioState, clause: str) -> None:
         said, elements = stage.words.shown(clause), _offered(stage)
         actions = self._ask(stage, said, elements, Actions).actions
         targets = [_found(stage, elements, each.element) for each in actions]
@@ -65,7 +65,7 @@ class Adviser:
                 stage.act(target, action.verb.replace("double_", "dbl"))
         stage.note(f"The model {self.model.model} chose these actions. Read them.")
 
-    def checks(self, stage: Stage, clause: str) -> list[Check]:
+    def checks(self, stage: ScenarioState, clause: str) -> list[Check]:
         """It sees what the page has, so it must not be the one to say what the page should have."""
         said, elements = stage.words.shown(clause), _offered(stage)
         assertions = self._ask(stage, said, elements, Assertions).assertions
@@ -82,7 +82,7 @@ class Adviser:
         stage.note(f"The model {self.model.model} chose these assertions. Read them.")
         return [_check(stage, each, elements) for each in assertions]
 
-    def _ask(self, stage: Stage, step: str, elements: list[Element], shape: type[Answer]) -> Answer:
+    def _ask(self, stage: ScenarioState, step: str, elements: list[Element], shape: type[Answer]) -> Answer:
         prompt = render_uncached("qa/prompt.md", step=step, title=stage.page.title, elements=elements)
         # Playwright holds this thread's event loop.
         with ThreadPoolExecutor(1) as thread:
@@ -90,12 +90,12 @@ class Adviser:
             return thread.submit(ask, self.model, instructions, prompt, shape, timeout=self.timeout).result()
 
 
-def _offered(stage: Stage) -> list[Element]:
+def _offered(stage: ScenarioState) -> list[Element]:
     shown = (each for each in stage.page.elements if each.visible and (is_control(each) or each.own_text))
     return [stage.page.body, *shown][:_LISTED]
 
 
-def _found(stage: Stage, elements: list[Element], number: int, *, by_content: bool = True) -> Found:
+def _found(stage: ScenarioState, elements: list[Element], number: int, *, by_content: bool = True) -> Found:
     if not 0 < number < len(elements) or not (
         locator := stage.view.locators.of(elements[number], by_content=by_content)
     ):
@@ -103,7 +103,7 @@ def _found(stage: Stage, elements: list[Element], number: int, *, by_content: bo
     return Found(locator, elements[number])
 
 
-def _check(stage: Stage, assertion: Assertion, elements: list[Element]) -> Check:
+def _check(stage: ScenarioState, assertion: Assertion, elements: list[Element]) -> Check:
     if assertion.claim in _STATES:
         return expect(_found(stage, elements, assertion.element).locator, _STATES[assertion.claim])
     if assertion.claim == "lacks_text":

@@ -12,7 +12,7 @@ from viber_gh.jobs.e2e.steps import lists, naming
 from viber_gh.jobs.e2e.steps.find import Finder, first_that_works
 from viber_gh.jobs.e2e.steps.references import PLACE, kind_in
 from viber_gh.jobs.e2e.steps.rules import Rules
-from viber_gh.jobs.e2e.steps.stage import Found, Stage
+from viber_gh.jobs.e2e.steps.stage import Found, ScenarioState
 from viber_gh.jobs.e2e.steps.words import (
     ARTICLE,
     LITERAL,
@@ -54,7 +54,7 @@ def _times(match: re.Match[str]) -> int:
 
 
 @rules(rf"(?:press|hit|push) (?:the )?(?P<key>.+?)(?P<is_key> key)?(?: (?:in|on) (?P<place>.+?))?{_TIMES}")
-def _press_key(stage: Stage, match: re.Match[str]) -> None:
+def _press_key(stage: ScenarioState, match: re.Match[str]) -> None:
     """Capybara presses buttons, so a button of that very name comes before a key."""
     name = stage.words.text(match["key"])
     buttons = [each for each in stage.page.elements if each.visible and each.role in CLICKABLE]
@@ -77,12 +77,12 @@ def _press_key(stage: Stage, match: re.Match[str]) -> None:
     r"(?:click|tap) (?:elsewhere|away|outside|somewhere else|anywhere else|on an empty area)(?: .*)?",
     r"(?:blur|leave) the (?:input|field)",
 )
-def _blur(stage: Stage, match: re.Match[str]) -> None:
+def _blur(stage: ScenarioState, match: re.Match[str]) -> None:
     stage.settle()
     stage.do(stage.frame.then("locator", "html").then("click", position={"x": 1, "y": 1}))
 
 
-def _target(stage: Stage, phrase: str | None, role: str | None = None) -> Found:
+def _target(stage: ScenarioState, phrase: str | None, role: str | None = None) -> Found:
     """A row's controls may show only under the mouse."""
     view = stage.view
     if not phrase or (matches(lists.PRONOUN, phrase) and not stage.memory.item):
@@ -106,7 +106,7 @@ def _target(stage: Stage, phrase: str | None, role: str | None = None) -> Found:
     r"(?P<verb>double[ -]?click|right[ -]?click|hover|mouse over|move the mouse|point|focus"
     r"|scroll(?: down| up)? to)(?: (?:on|over|to|at))?(?: (?P<place>.+))?"
 )
-def _gesture(stage: Stage, match: re.Match[str]) -> None:
+def _gesture(stage: ScenarioState, match: re.Match[str]) -> None:
     verb = match["verb"].lower()
     target = _target(stage, match["place"])
     methods = {"d": "dblclick", "r": "click", "f": "focus", "s": "scroll_into_view_if_needed"}
@@ -114,13 +114,13 @@ def _gesture(stage: Stage, match: re.Match[str]) -> None:
 
 
 @rules(r"drag (?P<what>.+?) (?:and drop it )?(?:to|onto|on|into|over) (?P<place>.+)")
-def _drag(stage: Stage, match: re.Match[str]) -> None:
+def _drag(stage: ScenarioState, match: re.Match[str]) -> None:
     finder = Finder(stage.view)
     stage.act(finder.one(match["what"]), "drag_to", finder.one(match["place"]).locator)
 
 
 @rules(rf"{CLICK}(?: (?:in|into|inside))? (?P<place>.+?){_TIMES}")
-def _click(stage: Stage, match: re.Match[str]) -> None:
+def _click(stage: ScenarioState, match: re.Match[str]) -> None:
     # Capybara presses buttons and follows links.
     role = {"press": "button", "follow": "link"}.get(match[0].split()[0].lower())
     target = _target(stage, match["place"], role)
@@ -140,17 +140,17 @@ def _click(stage: Stage, match: re.Match[str]) -> None:
 
 
 @rules(r"(?:(?:go to|open|click|choose|select) )?(?P<path>[^>›]+(?: [>›] [^>›]+)+)")
-def _along_a_path(stage: Stage, match: re.Match[str]) -> None:
+def _along_a_path(stage: ScenarioState, match: re.Match[str]) -> None:
     """`Settings > Profile`."""
     for name in re.split(r" [>›] ", match["path"]):
         stage.act(Finder(stage.view, only_preferred=True).one(name), "click")
 
 
-def _listed(stage: Stage, names: str | None) -> list[str]:
+def _listed(stage: ScenarioState, names: str | None) -> list[str]:
     return stage.words.each(names) if names else [row[0] for row in stage.table()[1:] if len(row) == 1]
 
 
-def _rows(stage: Stage, phrase: str) -> list[str]:
+def _rows(stage: ScenarioState, phrase: str) -> list[str]:
     """Phrases for one row each. They are looked up in turn, since acting on one may move the others."""
     phrase, hold = without_article(phrase), stage.words.hold
     if several := matches(rf"(?:both )?(?:\w+s:? )?({LITERALS})(?: \w+s)?", phrase):
@@ -170,7 +170,7 @@ def _rows(stage: Stage, phrase: str) -> list[str]:
     r"(?: (?:individually|one by one))?(?: (?:using|with) (?P<control>.+))?",
     r"(?P<state>complete|finish|uncomplete|reopen) (?P<rows>.+)",
 )
-def _mark(stage: Stage, match: re.Match[str]) -> None:
+def _mark(stage: ScenarioState, match: re.Match[str]) -> None:
     """A row with one checkbox has one state to mark."""
     word = match["state"].lower()
     state = {"finish": "checked", "uncomplete": "unchecked", "reopen": "unchecked"}.get(word) or entry_for(
@@ -190,7 +190,7 @@ def _mark(stage: Stage, match: re.Match[str]) -> None:
 
 
 @rules(r"(?P<verb>\w+) (?P<rows>.+?)(?P<rest> (?:to|from|as) .+)?")
-def _by_the_rows_own_control(stage: Stage, match: re.Match[str]) -> None:
+def _by_the_rows_own_control(stage: ScenarioState, match: re.Match[str]) -> None:
     """`Delete "Tea"` and `Add Tea to the cart` name a button in that row."""
     names = [f"{match['verb']}{re.sub(r'(?i) the ', ' ', match['rest'] or '')}"]
     names += (
@@ -212,7 +212,7 @@ def _by_the_rows_own_control(stage: Stage, match: re.Match[str]) -> None:
         stage.act(control, "click")
 
 
-def _field_for_new(stage: Stage, noun: str) -> Found:
+def _field_for_new(stage: ScenarioState, noun: str) -> Found:
     def is_candidate(element: Element) -> bool:
         form = next((each for each in element.ancestors if each.tag == "form"), None)
         others = (
@@ -242,7 +242,7 @@ def _field_for_new(stage: Stage, noun: str) -> Found:
     rf"(?P<names>{LITERALS})(?: (?P<noun_after>[\w-]+))?(?: to (?:the|my) (?:[\w-]+ )?list)?",
     rf"(?:add|create) (?:the |these )?(?:following )?(?:(?P<count>{NUMBER}) )?(?P<noun>[\w-]+s)(?P<names>)",
 )
-def _add(stage: Stage, match: re.Match[str]) -> None:
+def _add(stage: ScenarioState, match: re.Match[str]) -> None:
     """Into a form of one field, as for a comment, a tag or a task."""
     noun = (match["noun"] or match.groupdict().get("noun_after") or "").lower()
     names = _listed(stage, match["names"])
@@ -273,7 +273,7 @@ def _add(stage: Stage, match: re.Match[str]) -> None:
             )
 
 
-def _send(stage: Stage, target: Found) -> None:
+def _send(stage: ScenarioState, target: Found) -> None:
     holder = next((each.parent for each in select(stage.page, target.locator)), None)
     buttons = [
         each
@@ -290,7 +290,7 @@ def _send(stage: Stage, target: Found) -> None:
     r"(?P<verb>save|confirm|cancel|continue|close|apply|send|delete) (?:it|the (?:form|changes|\w+))",
     r"(?P<verb>.+)",
 )
-def _by_name(stage: Stage, match: re.Match[str]) -> None:
+def _by_name(stage: ScenarioState, match: re.Match[str]) -> None:
     """`Save the changes` and `Clear all completed items` say what a control is called."""
     said = set(naming.stems(stage.words.text(match["verb"])))
     controls = [each for each in stage.page.elements if each.visible and each.role in CLICKABLE]

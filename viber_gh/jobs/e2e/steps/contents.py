@@ -11,7 +11,7 @@ from viber_gh.jobs.e2e.steps.lookup import anywhere, finder
 from viber_gh.jobs.e2e.steps.pages import url_check
 from viber_gh.jobs.e2e.steps.presence import Presence
 from viber_gh.jobs.e2e.steps.references import PLACE
-from viber_gh.jobs.e2e.steps.stage import Found, Stage
+from viber_gh.jobs.e2e.steps.stage import Found, ScenarioState
 from viber_gh.jobs.e2e.steps.words import (
     LITERAL,
     LITERALS,
@@ -33,7 +33,7 @@ _VALUE = (
 
 @dataclass(frozen=True)
 class Contents:
-    stage: Stage
+    stage: ScenarioState
     negated: bool = False
     is_exact: bool = False
     """The verb was "is" or "reads", and not "contains"."""

@@ -13,7 +13,7 @@ from viber_gh.jobs.e2e.steps.idioms import REPORTED, idioms
 from viber_gh.jobs.e2e.steps.pages import page_check
 from viber_gh.jobs.e2e.steps.predicates import PERSON, attached, has_focus, predicate, renamed, unresolved
 from viber_gh.jobs.e2e.steps.presence import Presence
-from viber_gh.jobs.e2e.steps.stage import Stage
+from viber_gh.jobs.e2e.steps.stage import ScenarioState
 from viber_gh.jobs.e2e.steps.words import (
     LITERAL,
     NUMBER,
@@ -56,7 +56,7 @@ _ARRIVED = r"(?:(?:taken|redirected|sent|returned|brought|directed)(?: back)? to
 _MOST_JOINTS = 6
 
 
-def checks_for(stage: Stage, sentence: str) -> list[Check]:
+def checks_for(stage: ScenarioState, sentence: str) -> list[Check]:
     sentence = re.sub(
         r"(?i)^(?:i )?(?:verify|check|confirm|ensure|expect|assert|make sure"
         r"|observe|note|wait until)(?: that)?:? (?!is |are |should )",
@@ -85,7 +85,7 @@ def has_verb(sentence: str) -> bool:
 
 
 class _Sentence:
-    def __init__(self, stage: Stage) -> None:
+    def __init__(self, stage: ScenarioState) -> None:
         self._stage = stage
         self._known: dict[str, list[Check] | Unresolved] = {}
 
@@ -173,7 +173,7 @@ def _is_negated(verb: re.Match[str]) -> bool:
     return bool(verb["contracted"] or verb["before"] or verb["after"])
 
 
-def _clause(stage: Stage, subject: str, verb: re.Match[str], rest: str) -> list[Check]:
+def _clause(stage: ScenarioState, subject: str, verb: re.Match[str], rest: str) -> list[Check]:
     negated, is_person = _is_negated(verb), matches(PERSON, subject)
     if (verb["see"] or verb["show"]) and matches(r"|(?:the following|these)(?: \w+)?", rest):
         return attached(stage, "" if is_person else subject, negated)

@@ -8,7 +8,7 @@ from viber_gh.jobs.e2e.program import Chain
 from viber_gh.jobs.e2e.steps import lists
 from viber_gh.jobs.e2e.steps.find import first_that_works
 from viber_gh.jobs.e2e.steps.references import kind_in
-from viber_gh.jobs.e2e.steps.stage import Found, Stage
+from viber_gh.jobs.e2e.steps.stage import Found, ScenarioState
 from viber_gh.jobs.e2e.steps.words import NUMBER, Unresolved, matches, number_of
 
 
@@ -21,14 +21,14 @@ class Group:
     is_controls: bool = False
 
 
-def collection(stage: Stage, noun: str, within: Found | None = None) -> Found:
+def collection(stage: ScenarioState, noun: str, within: Found | None = None) -> Found:
     """A list that is gone is known from when it was there."""
     if within and within.element and within.element.role in ("list", "table", "grid", "listbox"):
         return within
     return first_that_works(*(partial(lists.collection, view, noun) for view in stage.views()))
 
 
-def group(stage: Stage, phrase: str, within: Found | None = None) -> Group:
+def group(stage: ScenarioState, phrase: str, within: Found | None = None) -> Group:
     match = matches(
         r"(?:exactly |only |just )?(?P<all>all|both|each|every)?(?: ?of)?(?: ?the)? ?"
         rf"(?P<count>{NUMBER}|no|a single)?(?: ?(?P<noun>[\w -]+))?",

@@ -9,7 +9,7 @@ from typing import Any
 from viber_gh.jobs.e2e.program import PAGE, RESPONSE, Chain, Check, Compare, Secret
 from viber_gh.jobs.e2e.steps.navigation import address
 from viber_gh.jobs.e2e.steps.rules import Rules
-from viber_gh.jobs.e2e.steps.stage import Stage
+from viber_gh.jobs.e2e.steps.stage import ScenarioState
 from viber_gh.jobs.e2e.steps.words import (
     LITERAL,
     NUMBER,
@@ -39,7 +39,7 @@ _REASONS = (
     r"(?: with (?:the )?(?:following )?(?:json )?(?:body|json|payload)"
     rf"(?: (?P<body>{LITERAL}))?)?(?: with (?P<auth>.+))?"
 )
-def _request(stage: Stage, match: re.Match[str]) -> None:
+def _request(stage: ScenarioState, match: re.Match[str]) -> None:
     if (url := address(stage, stage.words.text(match["url"]))) is None:
         raise Unresolved
     options: dict[str, object] = {}
@@ -64,7 +64,7 @@ def _request(stage: Stage, match: re.Match[str]) -> None:
     r"(?:an? |the )?(?:http )?(?:status(?: code)? )?"
     rf"(?:{_IS} |of )?(?P<status>[1-5]\d\d)(?: (?:{_REASONS}))?(?: response| status)?"
 )
-def _status(stage: Stage, match: re.Match[str]) -> list[Check]:
+def _status(stage: ScenarioState, match: re.Match[str]) -> list[Check]:
     return [Compare(RESPONSE.then("status"), "equals", int(match["status"]), bool(match["not"]))]
 
 
@@ -72,13 +72,13 @@ def _status(stage: Stage, match: re.Match[str]) -> list[Check]:
     r"(?:the )?(?:response )?(?:header (?P<key>\S+)|(?P<name>\S+) header)"
     rf" (?:{_IS}|(?P<contains>(?:should )?contains?)) (?P<value>\S+)"
 )
-def _header(stage: Stage, match: re.Match[str]) -> list[Check]:
+def _header(stage: ScenarioState, match: re.Match[str]) -> list[Check]:
     header = RESPONSE.then("headers").then("[]", stage.words.text(match["key"] or match["name"]).lower())
     relation: Any = "contains" if match["contains"] else "equals"
     return [Compare(header, relation, stage.words.text(match["value"]), bool(match["not"]))]
 
 
-def _document(stage: Stage) -> Any:
+def _document(stage: ScenarioState) -> Any:
     with suppress(Exception):
         return stage.live.response.json()
     return None
@@ -93,7 +93,7 @@ def _paths(value: object, path: tuple[str | int, ...] = ()) -> Iterator[tuple[st
         yield from _paths(child, (*path, key)) if len(path) < 8 else ()
 
 
-def _at(stage: Stage, key: str) -> tuple[Chain, Any]:
+def _at(stage: ScenarioState, key: str) -> tuple[Chain, Any]:
     """By its path, or by its name if the document has that only once."""
     document = _document(stage)
     path = tuple(
@@ -119,7 +119,7 @@ def _at(stage: Stage, key: str) -> tuple[Chain, Any]:
     rf" (?:(?:should )?(?:has|have|contains?|lists?) (?P<count>{NUMBER}|no) [a-z]+"
     rf"|{_IS} (?:an )?empty(?: list| array)?)"
 )
-def _length(stage: Stage, match: re.Match[str]) -> list[Check]:
+def _length(stage: ScenarioState, match: re.Match[str]) -> list[Check]:
     count = 0 if (match["count"] or "no").lower() == "no" else number_of(match["count"])
     chain, value = _at(stage, match["key"] or "")
     if isinstance(value, dict):
@@ -132,7 +132,7 @@ def _length(stage: Stage, match: re.Match[str]) -> list[Check]:
     rf"(?:{_RESPONSE} )?(?:should )?(?P<not>does not |not )?(?:has|have|includes?|contains?)"
     r" (?:an? |the )?(?:(?P<key>\S+) (?:field|key|property)|(?:field|key|property) (?P<name>\S+))",
 )
-def _has_key(stage: Stage, match: re.Match[str]) -> list[Check]:
+def _has_key(stage: ScenarioState, match: re.Match[str]) -> list[Check]:
     return [
         Compare(
             RESPONSE.then("json"),
@@ -148,7 +148,7 @@ def _has_key(stage: Stage, match: re.Match[str]) -> list[Check]:
     r" (?:should )?(?P<not>does not |not )?(?:contains?|includes?|mentions?)"
     rf" (?P<value>{LITERAL})"
 )
-def _contains(stage: Stage, match: re.Match[str]) -> list[Check]:
+def _contains(stage: ScenarioState, match: re.Match[str]) -> list[Check]:
     chain = _at(stage, match["key"])[0] if match["key"] else RESPONSE.then("text")
     return [Compare(chain, "contains", stage.words.text(match["value"]), bool(match["not"]))]
 
@@ -157,7 +157,7 @@ def _contains(stage: Stage, match: re.Match[str]) -> list[Check]:
     rf"(?:{_RESPONSE} (?:has )?)?(?:the )?(?:(?:field|key|property) )?{_KEY}(?: field)?:?"
     rf" (?:{_IS} )?(?P<value>{LITERAL}|-?\d[\d.]*|true|false|null|(?<=is )[\w@.-]+)"
 )
-def _equals(stage: Stage, match: re.Match[str]) -> list[Check]:
+def _equals(stage: ScenarioState, match: re.Match[str]) -> list[Check]:
     if matches(rf"{_RESPONSE}|page|url|title", without_article(match["key"])):
         raise Unresolved
     (chain, actual), text = _at(stage, match["key"]), stage.words.text(match["value"])

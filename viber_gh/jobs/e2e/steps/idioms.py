@@ -10,7 +10,7 @@ from viber_gh.jobs.e2e.steps.navigation import NATIVE_DIALOG
 from viber_gh.jobs.e2e.steps.pages import page_check
 from viber_gh.jobs.e2e.steps.predicates import PERSON, renamed, unresolved
 from viber_gh.jobs.e2e.steps.rules import Rules
-from viber_gh.jobs.e2e.steps.stage import Found, Stage
+from viber_gh.jobs.e2e.steps.stage import Found, ScenarioState
 from viber_gh.jobs.e2e.steps.words import LITERAL, LITERALS, Ambiguous, Unresolved, among, matches
 
 idioms = Rules[list[Check]]()
@@ -25,7 +25,7 @@ REPORTED = (
     r"|goes into)|exits|leaves) edit(?:ing)? mode",
     r"(?P<enters>)edit(?:ing)? mode is (?:exited|left|cancell?ed|closed|ended)",
 )
-def _edit_mode(stage: Stage, match: re.Match[str]) -> list[Check]:
+def _edit_mode(stage: ScenarioState, match: re.Match[str]) -> list[Check]:
     """A row is being edited when it shows a text field."""
     if match["enters"]:
         return [
@@ -40,7 +40,7 @@ def _edit_mode(stage: Stage, match: re.Match[str]) -> list[Check]:
     r"(?P<subject>.+) (?:appear|are listed|are shown|are displayed|are)"
     r"(?: in the (?:\w+ )?(?:list|table))? in (?:this|that|the) order(?: (?:they were )?added)?"
 )
-def _in_order(stage: Stage, match: re.Match[str]) -> list[Check]:
+def _in_order(stage: ScenarioState, match: re.Match[str]) -> list[Check]:
     if matches(LITERALS, match["subject"]):
         names, rows = stage.words.each(match["subject"]), lists.rows_of(groups.collection(stage, ""))
         return _in_this_order(stage, rows, names)
@@ -53,7 +53,7 @@ def _in_order(stage: Stage, match: re.Match[str]) -> list[Check]:
     ]
 
 
-def _in_this_order(stage: Stage, rows: Chain, names: list[str]) -> list[Check]:
+def _in_this_order(stage: ScenarioState, rows: Chain, names: list[str]) -> list[Check]:
     """Checks the rows' order. Where Green Tea could pass for Tea, it names each row's place."""
     present = select(stage.page, rows)
     if all(sum(name in each.text for each in present) < 2 for name in names):
@@ -70,12 +70,12 @@ def _in_this_order(stage: Stage, rows: Chain, names: list[str]) -> list[Check]:
 
 
 @idioms(r"(?:the )?(?P<noun>\w+) (?:appears|is shown|is displayed) exactly as (?:typed|entered)")
-def _as_typed(stage: Stage, match: re.Match[str]) -> list[Check]:
+def _as_typed(stage: ScenarioState, match: re.Match[str]) -> list[Check]:
     return renamed(stage, match["noun"], stage.words.hold(stage.memory.typed), False) or unresolved()
 
 
 @idioms(r"(?:the )?(?:page|app|application|site) (?:loads|is loaded|opens)")
-def _loads(stage: Stage, match: re.Match[str]) -> list[Check]:
+def _loads(stage: ScenarioState, match: re.Match[str]) -> list[Check]:
     raise Ambiguous("Every page that answers has loaded. Say what should be on it.")
 
 
@@ -83,7 +83,7 @@ def _loads(stage: Stage, match: re.Match[str]) -> list[Check]:
     r"(?:there are )?no (?:javascript|js|console|script|page)"
     r" errors?(?: (?:occurs?|appears?|(?:is|are) (?:thrown|logged)))?"
 )
-def _no_script_errors(stage: Stage, match: re.Match[str]) -> list[Check]:
+def _no_script_errors(stage: ScenarioState, match: re.Match[str]) -> list[Check]:
     return [Compare(PAGE.then("page_errors"), "has_length", 0)] if "console" not in match[0] else unresolved()
 
 
@@ -93,7 +93,7 @@ def _no_script_errors(stage: Stage, match: re.Match[str]) -> list[Check]:
     r"(?: (?:with(?: the)?(?: text| message)?|saying|says|asks|asking|reads"
     rf"|reading|shows):? (?P<text>{LITERAL}))?"
 )
-def _dialog(stage: Stage, match: re.Match[str]) -> list[Check]:
+def _dialog(stage: ScenarioState, match: re.Match[str]) -> list[Check]:
     opened, seen = len(stage.live.dialogs), stage.memory.dialogs_seen
     has_own = any(
         each.visible and each.role in ("dialog", "alertdialog", "alert") for each in stage.page.elements
@@ -118,12 +118,12 @@ def _dialog(stage: Stage, match: re.Match[str]) -> list[Check]:
     r"(?:you|i|the user) (?:lands?|ends? up|finish(?:es)?|arrives?|stays?|remains?)(?: back)? (?:on|at) (.+)",
     r"(?:it |the (?:page|browser) )?(?:redirects|returns|navigates|goes)(?: back)? to (.+)",
 )
-def _lands_on(stage: Stage, match: re.Match[str]) -> list[Check]:
+def _lands_on(stage: ScenarioState, match: re.Match[str]) -> list[Check]:
     return page_check(stage, match[1], False)
 
 
 @idioms(REPORTED)
-def _reported(stage: Stage, match: re.Match[str]) -> list[Check]:
+def _reported(stage: ScenarioState, match: re.Match[str]) -> list[Check]:
     """Reported speech counts only if the page has those very words."""
     words = (loosely(each) for each in stage.words.text(match["words"]).split())
     chain = stage.page.root.then("get_by_text", Pattern('["“”]?\\s+["“”]?'.join(words), ignore_case=True))
@@ -133,6 +133,6 @@ def _reported(stage: Stage, match: re.Match[str]) -> list[Check]:
 
 
 @idioms(rf"(?:the )?({LITERAL}) option (?:from|in|of) (.+?) (?:should )?(?:is|be) selected")
-def _option_is_selected(stage: Stage, match: re.Match[str]) -> list[Check]:
+def _option_is_selected(stage: ScenarioState, match: re.Match[str]) -> list[Check]:
     holder: Found = finder(stage.view).one(match[2])
     return states.of_one(stage, finder(stage.view).one(f"{match[1]} option", holder), "selected", False)

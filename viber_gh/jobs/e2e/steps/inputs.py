@@ -13,7 +13,7 @@ from viber_gh.jobs.e2e.steps import lists, naming
 from viber_gh.jobs.e2e.steps.find import Finder, first_that_works
 from viber_gh.jobs.e2e.steps.references import kind_in
 from viber_gh.jobs.e2e.steps.rules import Rules
-from viber_gh.jobs.e2e.steps.stage import Found, Stage
+from viber_gh.jobs.e2e.steps.stage import Found, ScenarioState
 from viber_gh.jobs.e2e.steps.words import (
     ARTICLE,
     LITERAL,
@@ -35,18 +35,18 @@ _TEXT = rf"{ARTICLE}?(?:all )?(?:the |its )?(?:existing |current )?(?:text|value
 Entry = tuple[Found, str | Secret]
 
 
-def field(stage: Stage, phrase: str) -> Found:
+def field(stage: ScenarioState, phrase: str) -> Found:
     if not phrase or matches(_TEXT, phrase):
         return current_field(stage)
     return Finder(stage.view, lambda each: each.is_field, only_preferred=True).one(phrase)
 
 
-def current_field(stage: Stage) -> Found:
+def current_field(stage: ScenarioState) -> Found:
     """The one with the focus, else the only one."""
     return Finder(stage.view, lambda each: each.is_text_field, only_preferred=True).one("field")
 
 
-def _value(stage: Stage, phrase: str) -> str | Secret:
+def _value(stage: ScenarioState, phrase: str) -> str | Secret:
     """`the word "tea"` is tea, and so is `tea`. `a long name` only describes a value."""
     if isinstance(secret := stage.words.value(phrase), Secret):
         return secret
@@ -64,7 +64,7 @@ def _value(stage: Stage, phrase: str) -> str | Secret:
     return phrase
 
 
-def entries(stage: Stage, phrase: str) -> list[Entry]:
+def entries(stage: ScenarioState, phrase: str) -> list[Entry]:
     """`"a" in Name`, `Name with "a"`, `name "a"`, and several of those."""
 
     def into(value: str, places: str) -> list[Entry]:
@@ -88,7 +88,7 @@ def entries(stage: Stage, phrase: str) -> list[Entry]:
     return first_that_works(*readings)
 
 
-def _fields(stage: Stage, phrase: str) -> list[Found]:
+def _fields(stage: ScenarioState, phrase: str) -> list[Found]:
     def several() -> list[Found]:
         if both := matches(
             r"(?:both|all|each)(?: of)?(?: the)?(?: two)? (.+?) (?:fields?|boxes|inputs)", phrase
@@ -106,7 +106,7 @@ def _fields(stage: Stage, phrase: str) -> list[Found]:
     return first_that_works(lambda: [field(stage, phrase)], several)
 
 
-def enter(stage: Stage, target: Found, value: str | Secret) -> None:
+def enter(stage: ScenarioState, target: Found, value: str | Secret) -> None:
     element = target.element
     if element and element.tag == "select":
         return _pick(stage, target, str(value))
@@ -126,7 +126,7 @@ def enter(stage: Stage, target: Found, value: str | Secret) -> None:
 
 
 @rules(rf"(?:{_TYPE}|set|change|update|edit|replace) (?P<entries>.+)")
-def _fill(stage: Stage, match: re.Match[str]) -> None:
+def _fill(stage: ScenarioState, match: re.Match[str]) -> None:
     for target, value in entries(stage, match["entries"]):
         enter(stage, target, value)
 
@@ -135,7 +135,7 @@ def _fill(stage: Stage, match: re.Match[str]) -> None:
     rf"(?:{_TYPE}|complete)(?: (?:in|out))?(?: the)?"
     r"(?: (?:form|following|fields|details|values))*(?: (?:with|as follows))?"
 )
-def _fill_from_table(stage: Stage, match: re.Match[str]) -> None:
+def _fill_from_table(stage: ScenarioState, match: re.Match[str]) -> None:
     table = stage.table()
     if not table:
         raise Unresolved
@@ -153,7 +153,7 @@ def _fill_from_table(stage: Stage, match: re.Match[str]) -> None:
 
 
 @rules(rf"{_TYPE} (?P<place>.+) with", rf"{_TYPE} (?:the following |this )?(?:in|into) (?P<place>.+)")
-def _fill_from_block(stage: Stage, match: re.Match[str]) -> None:
+def _fill_from_block(stage: ScenarioState, match: re.Match[str]) -> None:
     if (block := stage.block()) is None:
         raise Unresolved
     enter(stage, field(stage, match["place"]), block)
@@ -166,18 +166,18 @@ def _fill_from_block(stage: Stage, match: re.Match[str]) -> None:
     r"type (?P<value>(?!.* (?:in|into|as|for) )[^\U000f0000-\U000ffffd]+)",
     rf"(?:change|replace it|rename it) (?:to|with) (?P<value>{LITERAL})",
 )
-def _type_here(stage: Stage, match: re.Match[str]) -> None:
+def _type_here(stage: ScenarioState, match: re.Match[str]) -> None:
     value = _value(stage, match["value"])
     enter(stage, current_field(stage), value)
 
 
 @rules(rf"(?:name|call) it (?P<value>{LITERAL})")
-def _name(stage: Stage, match: re.Match[str]) -> None:
+def _name(stage: ScenarioState, match: re.Match[str]) -> None:
     enter(stage, field(stage, "name"), stage.words.value(match["value"]))
 
 
 @rules(rf"(?:add|append) (?P<value>{LITERAL}) to (?P<place>.*(?:field|input|box).*)")
-def _append(stage: Stage, match: re.Match[str]) -> None:
+def _append(stage: ScenarioState, match: re.Match[str]) -> None:
     target = field(stage, match["place"])
     stage.act(target, "press", "End")
     stage.fill(target, stage.words.value(match["value"]), "press_sequentially")
@@ -188,13 +188,13 @@ def _append(stage: Stage, match: re.Match[str]) -> None:
     r"(?:leave|keep) (?P<place>.+) (?:empty|blank)",
     rf"(?:delete|remove) {_TEXT} (?:in|from|of) (?P<place>.+)",
 )
-def _clear(stage: Stage, match: re.Match[str]) -> None:
+def _clear(stage: ScenarioState, match: re.Match[str]) -> None:
     for target in _fields(stage, re.sub(rf"(?i)^{_TEXT} (?:in|from|of) ", "", match["place"] or "")):
         stage.fill(target, "")
 
 
 @rules(r"search(?: (?:the )?[\w ]+?)? for (?P<value>.+)", rf"search (?P<value>{LITERAL})")
-def _search(stage: Stage, match: re.Match[str]) -> None:
+def _search(stage: ScenarioState, match: re.Match[str]) -> None:
     def is_for_search(element: Element) -> bool:
         places = (element, *element.ancestors)
         return element.is_text_field and any(
@@ -209,7 +209,7 @@ def _search(stage: Stage, match: re.Match[str]) -> None:
     stage.act(target, "press", "Enter")
 
 
-def _pick(stage: Stage, target: Found, *wanted: str) -> None:
+def _pick(stage: ScenarioState, target: Found, *wanted: str) -> None:
     options = [each for each in target.element.descendants if each.tag == "option"] if target.element else []
     if not options:
         stage.act(target, "click")
@@ -230,7 +230,7 @@ def _pick(stage: Stage, target: Found, *wanted: str) -> None:
     r"(?:select|choose|pick) (?P<value>.+?) (?:from|in|as|for|under) (?P<place>.+)",
     r"(?:in|from|under) (?P<place>.+?),? (?:select|choose|pick) (?P<value>.+)",
 )
-def _select(stage: Stage, match: re.Match[str]) -> None:
+def _select(stage: ScenarioState, match: re.Match[str]) -> None:
     chooser = Finder(stage.view, lambda each: each.role in CHOICE_FIELDS, only_preferred=True)
     target = chooser.one(re.sub(r"(?i) list$", "", match["place"]))
     value = re.sub(r"(?i)^option | option$", "", without_article(match["value"]))
@@ -239,7 +239,7 @@ def _select(stage: Stage, match: re.Match[str]) -> None:
     )
 
 
-def boxes(stage: Stage, phrase: str) -> list[Found]:
+def boxes(stage: ScenarioState, phrase: str) -> list[Found]:
     finder = Finder(stage.view, lambda each: each.role in TICKABLE, only_preferred=True)
 
     def one(name: str) -> Found:
@@ -264,14 +264,14 @@ def boxes(stage: Stage, phrase: str) -> list[Found]:
     r"(?P<verb>un-?check|un-?tick|deselect|unselect|disable|(?:turn|switch) off|check|tick|enable"
     r"|(?:turn|switch) on|select|choose|pick) (?P<place>.+)"
 )
-def _tick(stage: Stage, match: re.Match[str]) -> None:
+def _tick(stage: ScenarioState, match: re.Match[str]) -> None:
     is_off = matches(r"un.*|de.*|disable|.* off", match["verb"])
     for target in boxes(stage, match["place"]):
         stage.act(target, "uncheck" if is_off else "check")
 
 
 @rules(r"(?:select|choose|pick) (?P<value>.+)")
-def _choose(stage: Stage, match: re.Match[str]) -> None:
+def _choose(stage: ScenarioState, match: re.Match[str]) -> None:
     """With no list named, the option tells which one."""
     phrase = without_article(match["value"])
     named = matches(rf"(?:(?P<before>[\w ]+) )?(?P<name>{LITERAL})(?: (?P<after>[\w ]+))?", phrase)
@@ -289,7 +289,7 @@ def _choose(stage: Stage, match: re.Match[str]) -> None:
     r"(?:upload|attach) (?:the )?(?:file )?(?P<file>\S+)"
     r"(?: (?:to|in|into|as|using|through|with) (?P<place>.+))?"
 )
-def _upload(stage: Stage, match: re.Match[str]) -> None:
+def _upload(stage: ScenarioState, match: re.Match[str]) -> None:
     name, view = stage.words.text(match["file"]), stage.view
     paths = (
         posixpath.normpath(posixpath.join(folder, name))
@@ -307,7 +307,7 @@ def _upload(stage: Stage, match: re.Match[str]) -> None:
 
 
 @rules(r"submit(?: (?P<form>.*\bform\b.*|it))?")
-def _submit(stage: Stage, match: re.Match[str]) -> None:
+def _submit(stage: ScenarioState, match: re.Match[str]) -> None:
     view, typed_in = stage.view, stage.memory.text_field
     forms = [
         each

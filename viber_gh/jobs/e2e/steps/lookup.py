@@ -6,7 +6,7 @@ from functools import partial
 
 from viber_gh.jobs.e2e.program import Chain, Pattern
 from viber_gh.jobs.e2e.steps.find import Finder, first_that_works
-from viber_gh.jobs.e2e.steps.stage import Found, Stage, View
+from viber_gh.jobs.e2e.steps.stage import Found, ScenarioState, View
 from viber_gh.jobs.e2e.steps.words import NotFound
 
 
@@ -14,7 +14,7 @@ def finder(view: View, **options: bool) -> Finder:
     return replace(Finder(view, exact_names=True), **options)  # type: ignore[arg-type]
 
 
-def anywhere(stage: Stage, phrase: str, within: Found | None = None, **options: bool) -> Found:
+def anywhere(stage: ScenarioState, phrase: str, within: Found | None = None, **options: bool) -> Found:
     """Shown now, else shown earlier, else hidden. Its element is the one that is there now."""
     views = stage.views()
     finders = [finder(view, **options) for view in views] + [finder(views[0], **options, with_hidden=True)]
@@ -24,7 +24,7 @@ def anywhere(stage: Stage, phrase: str, within: Found | None = None, **options: 
     return finders[0].again(found)
 
 
-def messages(stage: Stage, scope: Chain, kind: str) -> Chain:
+def messages(stage: ScenarioState, scope: Chain, kind: str) -> Chain:
     """Errors, warnings or successes, by the way in which this page marks one."""
     for view in stage.views():
         for element in view.page.elements:

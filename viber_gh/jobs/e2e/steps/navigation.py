@@ -9,7 +9,7 @@ from viber_gh.jobs.e2e.program import DIALOGS, PAGE, Compare, Secret
 from viber_gh.jobs.e2e.steps import naming
 from viber_gh.jobs.e2e.steps.find import Finder, first_that_works
 from viber_gh.jobs.e2e.steps.rules import Rules
-from viber_gh.jobs.e2e.steps.stage import Found, Stage
+from viber_gh.jobs.e2e.steps.stage import Found, ScenarioState
 from viber_gh.jobs.e2e.steps.words import (
     ARTICLE,
     LITERAL,
@@ -38,7 +38,7 @@ ANSWER_BY_BUTTON = rf"(?:click|press|choose)(?: on)? (?P<button>\S+) (?:in|on) {
 ANSWER_BY_TYPING = rf"(?:type|enter) (?P<text>{LITERAL}) (?:in|into|at) the prompt"
 
 
-def address(stage: Stage, text: str) -> str | None:
+def address(stage: ScenarioState, text: str) -> str | None:
     """As the test should have it: relative, if it is the app's own."""
     text = text.strip()
     if placeholder := _BASE_PLACEHOLDER.match(text):
@@ -51,7 +51,7 @@ def address(stage: Stage, text: str) -> str | None:
     return text if re.fullmatch(r"(?:/(?!/)|#|\?|\./)\S*|[\w./-]+\.(?:html?|php)\S*", text) else None
 
 
-def go_to(stage: Stage, url: str) -> None:
+def go_to(stage: ScenarioState, url: str) -> None:
     stage.frame, stage.has_page = PAGE, True
     stage.do(PAGE.then("goto", url))
 
@@ -60,7 +60,7 @@ def go_to(stage: Stage, url: str) -> None:
     rf"(?:{_GO}|(?:type|enter|paste)) (?:[^\U000f0000-\U000ffffd]* )?(?P<url>{LITERAL})"
     r"(?: (?:page|directly|again|(?:in|into) the (?:browser|address bar)))*"
 )
-def _open_address(stage: Stage, match: re.Match[str]) -> None:
+def _open_address(stage: ScenarioState, match: re.Match[str]) -> None:
     is_typing = match[0].lower().startswith(("type", "enter", "paste")) and "address bar" not in match[0]
     if is_typing or (url := address(stage, stage.words.text(match["url"]))) is None:
         raise Unresolved
@@ -72,12 +72,12 @@ def _open_address(stage: Stage, match: re.Match[str]) -> None:
     r"(?:app|application|site|website|base url|base address)(?: home ?page)?",
     rf"{_GO} {ARTICLE}?(?:home|start|landing|main|front) ?page",
 )
-def _open_app(stage: Stage, match: re.Match[str]) -> None:
+def _open_app(stage: ScenarioState, match: re.Match[str]) -> None:
     go_to(stage, "")
 
 
 @rules(r"(?:reload|refresh)(?: the)?(?: (?:page|browser|tab))?")
-def _reload(stage: Stage, match: re.Match[str]) -> None:
+def _reload(stage: ScenarioState, match: re.Match[str]) -> None:
     stage.settle()
     stage.do(PAGE.then("reload"))
 
@@ -86,13 +86,13 @@ def _reload(stage: Stage, match: re.Match[str]) -> None:
     r"(?:go|navigate) (back|forward)(?: in the browser| (?:one|a) page)?",
     r"(?:click|press|use) the browser(?:'s)? (back|forward) button",
 )
-def _history(stage: Stage, match: re.Match[str]) -> None:
+def _history(stage: ScenarioState, match: re.Match[str]) -> None:
     stage.settle()
     stage.do(PAGE.then(f"go_{match[1].lower()}"))
 
 
 @rules(r"switch (?:back )?to the (?:main|top|parent|default) \w+", r"switch to (.*\bi?frame\b.*)")
-def _switch_frame(stage: Stage, match: re.Match[str]) -> None:
+def _switch_frame(stage: ScenarioState, match: re.Match[str]) -> None:
     frame = Finder(stage.view, lambda each: each.tag == "iframe").one(match[1]) if match.groups() else None
     stage.history.append(stage.page)
     stage.frame = frame.locator.then("content_frame").called("the frame") if frame else PAGE
@@ -100,7 +100,7 @@ def _switch_frame(stage: Stage, match: re.Match[str]) -> None:
 
 
 @rules(rf"(?:{_GO}|switch to|view|show|apply) (?P<place>.+)")
-def _open_by_name(stage: Stage, match: re.Match[str]) -> None:
+def _open_by_name(stage: ScenarioState, match: re.Match[str]) -> None:
     place = without_article(match["place"])
     name = re.sub(
         r"(?i)^(?:\w+ )?page (?:for |of |named )?"
@@ -129,11 +129,11 @@ def _open_by_name(stage: Stage, match: re.Match[str]) -> None:
     return stage.act(target, "click")
 
 
-def _password_fields(stage: Stage) -> list[Element]:
+def _password_fields(stage: ScenarioState) -> list[Element]:
     return [each for each in stage.page.elements if each.visible and each.get("type") == "password"]
 
 
-def _clickable(stage: Stage) -> Finder:
+def _clickable(stage: ScenarioState) -> Finder:
     return Finder(stage.view, lambda each: each.role in CLICKABLE, only_preferred=True)
 
 
@@ -156,7 +156,7 @@ _WHERE = (
     rf"{_LOG_IN}{_WHERE} as (?:the |an? )?(?P<login>\S+)(?: user)?"
     r"(?: with (?:his|her|their|the same) password)?",
 )
-def _log_in(stage: Stage, match: re.Match[str]) -> None:
+def _log_in(stage: ScenarioState, match: re.Match[str]) -> None:
     words, given = stage.words, match.groupdict()
     login, password = words.value(given["login"]), words.value(given.get("password") or "")
     if not (password := password or stage.memory.passwords.get(str(login), "")):
@@ -196,7 +196,7 @@ def _log_in(stage: Stage, match: re.Match[str]) -> None:
 
 
 @rules(r"(?:log|sign)[ -]?(?:out|off)(?: again| of the \w+)?")
-def _log_out(stage: Stage, match: re.Match[str]) -> None:
+def _log_out(stage: ScenarioState, match: re.Match[str]) -> None:
     stage.act(_clickable(stage).one("log out"), "click")
 
 
@@ -204,14 +204,14 @@ def _log_out(stage: Stage, match: re.Match[str]) -> None:
     r"(?:(?:am|is|are|start|stay) )?(?:logged out|signed out|not logged in|not signed in)"
     rf"|(?:open|start|have) (?:an? )?(?:new |fresh |open )?browser(?: {among('wholes')})?"
 )
-def _start_afresh(stage: Stage, match: re.Match[str]) -> None:
+def _start_afresh(stage: ScenarioState, match: re.Match[str]) -> None:
     if any(page.root == PAGE for page in stage.history) and stage.memory.subject:
         raise Unresolved
     stage.note("Each test starts in a fresh browser, so this step does nothing.")
 
 
 @rules(ANSWER, ANSWER_BY_BUTTON, ANSWER_BY_TYPING)
-def _answer_dialog(stage: Stage, match: re.Match[str]) -> None:
+def _answer_dialog(stage: ScenarioState, match: re.Match[str]) -> None:
     """The browser's own was answered when it opened, since the page stands still until then."""
     stage.settle()
     opened = len(stage.live.dialogs)

@@ -20,14 +20,14 @@ from viber_gh.jobs.e2e.program import (
     expect,
     is_absence,
 )
-from viber_gh.jobs.e2e.steps.stage import LONGEST_WATCH, Stage, is_watched
+from viber_gh.jobs.e2e.steps.stage import LONGEST_WATCH, ScenarioState, is_watched
 
 _HEAD_START = 1.5
 _BRIEFLY = 1
 _LONGEST_WAIT = 60
 
 
-def _is_passive(stage: Stage, check: Check) -> bool:
+def _is_passive(stage: ScenarioState, check: Check) -> bool:
     """It could hold before the page has caught up."""
     if not stage.last_action:
         return False
@@ -36,7 +36,7 @@ def _is_passive(stage: Stage, check: Check) -> bool:
     return holds(stage.history[-1], check)
 
 
-def brief(stage: Stage, checks: Sequence[Check]) -> list[Check]:
+def brief(stage: ScenarioState, checks: Sequence[Check]) -> list[Check]:
     """What was not there before the action must not come. Given five seconds, a toast would fade and pass."""
 
     def is_for_what_never_was(check: Expect) -> bool:
@@ -52,7 +52,7 @@ def brief(stage: Stage, checks: Sequence[Check]) -> list[Check]:
     ]
 
 
-def wait(stage: Stage, seconds: float) -> list[Statement]:
+def wait(stage: ScenarioState, seconds: float) -> list[Statement]:
     """Here the timers run out in earnest, and in the test they are run forward."""
     start, seconds = time.monotonic(), min(seconds, _LONGEST_WAIT)
     has_waited = False
@@ -65,7 +65,7 @@ def wait(stage: Stage, seconds: float) -> list[Statement]:
     return [Elapse(seconds)] if has_waited else []
 
 
-def watch(stage: Stage, checks: Sequence[Check]) -> list[Statement]:
+def watch(stage: ScenarioState, checks: Sequence[Check]) -> list[Statement]:
     """Lets the page's timers run before a check that could hold too early and is not watched later."""
     if not checks or not _is_passive(stage, checks[0]) or all(map(is_watched, checks)):
         return []
@@ -75,7 +75,7 @@ def watch(stage: Stage, checks: Sequence[Check]) -> list[Statement]:
     return wait(stage, _HEAD_START)
 
 
-def _landmark(stage: Stage) -> list[Statement]:
+def _landmark(stage: ScenarioState) -> list[Statement]:
     """Makes sure of the page, since nothing is on a wrong one either. An error page is never waited for."""
     if any(each.is_page for each in stage.live.app.failures):
         return []
@@ -95,7 +95,7 @@ def _landmark(stage: Stage) -> list[Statement]:
     )
 
 
-def before(stage: Stage, checks: Sequence[Check]) -> list[Statement]:
+def before(stage: ScenarioState, checks: Sequence[Check]) -> list[Statement]:
     """Makes the last action wait for its response and drawing where the checks would not, and only there."""
     if (
         not checks

@@ -6,11 +6,11 @@ from urllib.parse import unquote, urljoin
 from viber_gh.jobs.e2e.program import PAGE, Check, Pattern, bounded, escaped, expect
 from viber_gh.jobs.e2e.steps import naming
 from viber_gh.jobs.e2e.steps.navigation import address
-from viber_gh.jobs.e2e.steps.stage import Stage
+from viber_gh.jobs.e2e.steps.stage import ScenarioState
 from viber_gh.jobs.e2e.steps.words import LITERAL, NotFound, Unresolved, matches, without_article
 
 
-def url_check(stage: Stage, text: str, is_exact: bool, is_ending: bool, negated: bool) -> Check:
+def url_check(stage: ScenarioState, text: str, is_exact: bool, is_ending: bool, negated: bool) -> Check:
     """The host comes from outside, so only what follows it is compared."""
     url = address(stage, text)
     if url is not None and re.match(r"https?://", url) and is_exact:
@@ -31,7 +31,7 @@ def url_check(stage: Stage, text: str, is_exact: bool, is_ending: bool, negated:
     return expect(PAGE, "to_have_url", Pattern(start + body + end), negated=negated)
 
 
-def page_check(stage: Stage, phrase: str, negated: bool) -> list[Check]:
+def page_check(stage: ScenarioState, phrase: str, negated: bool) -> list[Check]:
     """That the browser is on a page, given by its address or by what it is called."""
     phrase = without_article(phrase)
     if (quoted := matches(rf"(?:[\w -]+ )?({LITERAL})(?: page)?", phrase)) and address(

@@ -14,7 +14,7 @@ from viber_gh.jobs.e2e.steps.lookup import anywhere
 from viber_gh.jobs.e2e.steps.pages import page_check
 from viber_gh.jobs.e2e.steps.presence import Presence
 from viber_gh.jobs.e2e.steps.references import kind_in
-from viber_gh.jobs.e2e.steps.stage import Stage
+from viber_gh.jobs.e2e.steps.stage import ScenarioState
 from viber_gh.jobs.e2e.steps.words import (
     LITERAL,
     LITERALS,
@@ -33,11 +33,11 @@ def unresolved() -> list[Check]:
     raise Unresolved
 
 
-def has_focus(stage: Stage, subject: str, rest: str, negated: bool) -> list[Check]:
+def has_focus(stage: ScenarioState, subject: str, rest: str, negated: bool) -> list[Check]:
     return predicate(stage, subject, "focused", negated) if matches(r"(?:the )?focus", rest) else unresolved()
 
 
-def predicate(stage: Stage, subject: str, rest: str, negated: bool) -> list[Check]:
+def predicate(stage: ScenarioState, subject: str, rest: str, negated: bool) -> list[Check]:
     if headed := matches(r"(?:headed|titled) (.+)", rest):
         return (
             Contents(stage, negated, is_exact=True).of("heading", headed[1])
@@ -111,7 +111,7 @@ def predicate(stage: Stage, subject: str, rest: str, negated: bool) -> list[Chec
     )
 
 
-def _state(stage: Stage, subject: str, state: str, negated: bool) -> list[Check]:
+def _state(stage: ScenarioState, subject: str, state: str, negated: bool) -> list[Check]:
     def one(phrase: str) -> list[Check]:
         is_of_a_field = state in ("required", "optional", "editable", "readonly", "invalid", "masked")
         if is_of_a_field and not kind_in(without_article(phrase))[0]:
@@ -154,7 +154,7 @@ def _state(stage: Stage, subject: str, state: str, negated: bool) -> list[Check]
     )
 
 
-def renamed(stage: Stage, subject: str, rest: str, negated: bool) -> list[Check]:
+def renamed(stage: ScenarioState, subject: str, rest: str, negated: bool) -> list[Check]:
     """`The item is saved as "Tea"`: a row has exactly that text, and the text that it had is gone."""
     noun = re.sub(r"(?i) ?(?:text|name|title)$", "", without_article(subject))
     new = matches(
@@ -191,7 +191,7 @@ def renamed(stage: Stage, subject: str, rest: str, negated: bool) -> list[Check]
     ]
 
 
-def _count_is_unchanged(stage: Stage, noun: str) -> list[Check]:
+def _count_is_unchanged(stage: ScenarioState, noun: str) -> list[Check]:
     rows = lists.rows_of(groups.collection(stage, noun))
     return (
         [expect(rows, "to_have_count", len(select(stage.history[-1], rows)))]
@@ -200,7 +200,7 @@ def _count_is_unchanged(stage: Stage, noun: str) -> list[Check]:
     )
 
 
-def attached(stage: Stage, subject: str, negated: bool) -> list[Check]:
+def attached(stage: ScenarioState, subject: str, negated: bool) -> list[Check]:
     """The doc string, or each row of the table, below the step."""
     hold = stage.words.hold
 

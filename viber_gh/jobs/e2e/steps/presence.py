@@ -12,7 +12,7 @@ from viber_gh.jobs.e2e.steps import groups, lists, texts
 from viber_gh.jobs.e2e.steps.find import first_that_works
 from viber_gh.jobs.e2e.steps.lookup import anywhere, finder, messages
 from viber_gh.jobs.e2e.steps.references import PLACE, kind_in
-from viber_gh.jobs.e2e.steps.stage import Found, Stage
+from viber_gh.jobs.e2e.steps.stage import Found, ScenarioState
 from viber_gh.jobs.e2e.steps.words import (
     LITERAL,
     LITERALS,
@@ -35,7 +35,7 @@ _REMEMBERED = r"(?:(?:typed|entered|new|updated|edited|changed) )?text"
 
 @dataclass(frozen=True)
 class Presence:
-    stage: Stage
+    stage: ScenarioState
     negated: bool = False
     within: Found | None = None
     is_seen: bool = False

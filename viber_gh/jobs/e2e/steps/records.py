@@ -7,13 +7,13 @@ from viber_gh.jobs.e2e.page.snapshot import CLICKABLE, Element
 from viber_gh.jobs.e2e.steps import inputs, naming
 from viber_gh.jobs.e2e.steps.find import Finder, first_that_works
 from viber_gh.jobs.e2e.steps.rules import Rules
-from viber_gh.jobs.e2e.steps.stage import Found, Stage
+from viber_gh.jobs.e2e.steps.stage import Found, ScenarioState
 from viber_gh.jobs.e2e.steps.words import ARTICLE, LITERAL, LITERALS, NUMBER, NotFound, Unresolved
 
 rules = Rules[None]()
 
 
-def _opener(stage: Stage, noun: str) -> Found:
+def _opener(stage: ScenarioState, noun: str) -> Found:
     """`Add user` and `New user`, or a bare `Add` in the row of `Users`."""
 
     def fitting(*words: str) -> Finder:
@@ -34,13 +34,13 @@ def _opener(stage: Stage, noun: str) -> Found:
     rf"go to add {ARTICLE}?(?:new )?(?P<noun>[a-z]+)",
     rf"start adding {ARTICLE}?(?:new )?(?P<noun>[a-z]+)(?: (?:named|called) (?P<name>{LITERAL}))?",
 )
-def _start(stage: Stage, match: re.Match[str]) -> None:
+def _start(stage: ScenarioState, match: re.Match[str]) -> None:
     _open_form(stage, match["noun"])
     if name := match.groupdict().get("name"):
         stage.fill(_first_field(stage), stage.words.value(name))
 
 
-def _open_form(stage: Stage, noun: str) -> None:
+def _open_form(stage: ScenarioState, noun: str) -> None:
     with suppress(NotFound):
         return stage.act(_opener(stage, noun), "click")
     lists = Finder(
@@ -52,7 +52,7 @@ def _open_form(stage: Stage, noun: str) -> None:
     return stage.act(_opener(stage, noun), "click")
 
 
-def _first_field(stage: Stage) -> Found:
+def _first_field(stage: ScenarioState) -> Found:
     required = (
         each
         for each in stage.page.elements
@@ -69,7 +69,7 @@ def _first_field(stage: Stage) -> Found:
     rf"(?:s,|s:|s)?(?: named| called)? (?P<names>{LITERALS})"
     r"(?:(?:,? with|,) (?P<details>.+)| \((?P<aside>.+)\))?"
 )
-def _create(stage: Stage, match: re.Match[str]) -> None:
+def _create(stage: ScenarioState, match: re.Match[str]) -> None:
     if not (details := match["details"] or match["aside"] or "") and not _has_opener(stage, match["noun"]):
         raise Unresolved
     for name in stage.words.each(match["names"]):
@@ -88,7 +88,7 @@ def _create(stage: Stage, match: re.Match[str]) -> None:
         stage.memory.items.append(name)
 
 
-def _has_opener(stage: Stage, noun: str) -> bool:
+def _has_opener(stage: ScenarioState, noun: str) -> bool:
     """A button beside a lone field sends that field, and opens no form."""
     with suppress(NotFound):
         element = _opener(stage, noun).element

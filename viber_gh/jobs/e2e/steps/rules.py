@@ -5,11 +5,11 @@ from collections.abc import Callable
 from functools import partial
 from typing import Generic, TypeVar
 
-from viber_gh.jobs.e2e.steps.stage import Stage
+from viber_gh.jobs.e2e.steps.stage import ScenarioState
 from viber_gh.jobs.e2e.steps.words import matches
 
 Result = TypeVar("Result")
-Rule = Callable[[Stage, re.Match[str]], Result]
+Rule = Callable[[ScenarioState, re.Match[str]], Result]
 
 
 class Rules(Generic[Result]):
@@ -23,7 +23,7 @@ class Rules(Generic[Result]):
 
         return register
 
-    def readings(self, stage: Stage, clause: str) -> list[Callable[[], Result]]:
+    def readings(self, stage: ScenarioState, clause: str) -> list[Callable[[], Result]]:
         return [
             partial(function, stage, match)
             for wording, function in self._rules

@@ -8,7 +8,7 @@ from urllib.parse import urlsplit
 
 from viber_gh.jobs.e2e.page.locate import Locators, for_the_mouse
 from viber_gh.jobs.e2e.page.simulate import holds, select
-from viber_gh.jobs.e2e.page.snapshot import Element, Snapshot
+from viber_gh.jobs.e2e.page.snapshot import Element, PageSnapshot
 from viber_gh.jobs.e2e.program import (
     APP,
     PAGE,
@@ -25,12 +25,12 @@ from viber_gh.jobs.e2e.program import (
     escaped,
     text_of,
 )
-from viber_gh.jobs.e2e.scenario import Scenario, Step
+from viber_gh.jobs.e2e.scenario import Scenario, ScenarioStep
 from viber_gh.jobs.e2e.steps.words import Words
 
 if TYPE_CHECKING:
     from viber_gh.jobs.e2e.checks import Failure
-    from viber_gh.jobs.e2e.page.live import Live
+    from viber_gh.jobs.e2e.page.live import BrowserPage
 
 LONGEST_WATCH = 10
 """Seconds for which an absence must last, if the page has timers that are due so late."""
@@ -75,7 +75,7 @@ class Memory:
 class View:
     """All that is needed to find something on one snapshot."""
 
-    page: Snapshot
+    page: PageSnapshot
     memory: Memory
     words: Words
     locators: Locators
@@ -110,23 +110,23 @@ class Round:
     """What came late that had to be absent."""
 
 
-class Stage:
-    def __init__(self, live: "Live", scenario: Scenario, root: Path, bases: tuple[str, ...]) -> None:
+class ScenarioState:
+    def __init__(self, live: "BrowserPage", scenario: Scenario, root: Path, bases: tuple[str, ...]) -> None:
         self.live, self.scenario, self.root = live, scenario, root
         self.bases = bases
         """The app's address, then any that the scenario's file knows it by."""
         self.words, self.memory = Words(), Memory()
-        self.history: list[Snapshot] = []
+        self.history: list[PageSnapshot] = []
         """The page before each action."""
-        self.page_before: Snapshot | None = None
+        self.page_before: PageSnapshot | None = None
         """The page before the last step that did something."""
         self.frame = PAGE
-        self.step = Step("", "action", 0)
+        self.step = ScenarioStep("", "action", 0)
         self.statements: list[Statement] = []
         self.notes: list[str] = []
         self.following = ""
         """The clause after this one."""
-        self._page: Snapshot | None = None
+        self._page: PageSnapshot | None = None
         self.last_action: Action | None = None
         """Until a check has shown that the page has caught up with it."""
         self.rounds: list[Round] = []
@@ -136,10 +136,10 @@ class Stage:
         """How many the steps have asked for."""
 
     @property
-    def page(self) -> Snapshot:
+    def page(self) -> PageSnapshot:
         return self.settle()
 
-    def settle(self) -> Snapshot:
+    def settle(self) -> PageSnapshot:
         """Waits for the page to come to rest, and so for any dialog."""
         self.open_app()
         if self._page is None:
@@ -266,11 +266,11 @@ class Stage:
             current.absences, app.failures = [], []
             current.last.append(Do(APP.then("settle", **({"watch_seconds": seconds} if seconds else {}))))
 
-    def _notice_new_item(self, page: Snapshot) -> None:
+    def _notice_new_item(self, page: PageSnapshot) -> None:
         """What was typed and then shows up in a row of its own is from then on "the item"."""
         memory, text = self.memory, " ".join(self.memory.typed.split())
 
-        def rows_with_it(snapshot: Snapshot) -> int:
+        def rows_with_it(snapshot: PageSnapshot) -> int:
             return sum(
                 each.visible and each.own_text == text and bool(each.row) for each in snapshot.elements
             )

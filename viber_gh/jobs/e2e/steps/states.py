@@ -5,7 +5,7 @@ from viber_gh.jobs.e2e.page.snapshot import TICKABLE, Element
 from viber_gh.jobs.e2e.program import Chain, Check, Pattern, expect, loosely
 from viber_gh.jobs.e2e.steps import lists
 from viber_gh.jobs.e2e.steps.groups import Group
-from viber_gh.jobs.e2e.steps.stage import Found, Stage
+from viber_gh.jobs.e2e.steps.stage import Found, ScenarioState
 from viber_gh.jobs.e2e.steps.words import NotFound, Unresolved
 
 _MATCHERS = {
@@ -24,7 +24,7 @@ _MARKS = ("aria-current", "aria-selected", "aria-pressed")
 _MARKING_CLASSES = ("selected", "active", "current", "is-active", "is-selected", "highlighted")
 
 
-def of_one(stage: Stage, found: Found, state: str, negated: bool) -> list[Check]:
+def of_one(stage: ScenarioState, found: Found, state: str, negated: bool) -> list[Check]:
     element, locator = found.element, found.locator
     if state in ("checked", "unchecked") or (state == "selected" and element and element.role in TICKABLE):
         if lists.is_row(found):
@@ -78,7 +78,7 @@ def of_one(stage: Stage, found: Found, state: str, negated: bool) -> list[Check]
     raise Unresolved
 
 
-def _selected(stage: Stage, found: Found, element: Element, negated: bool) -> list[Check]:
+def _selected(stage: ScenarioState, found: Found, element: Element, negated: bool) -> list[Check]:
     """By whichever mark this element or its neighbours carry."""
     if element.tag == "option":
         holder = next(each for each in element.ancestors if each.tag in ("select", "datalist"))
