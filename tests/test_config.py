@@ -5,7 +5,8 @@ from pathlib import Path
 import pytest
 
 from tests.conftest import ALIAS_BOMB
-from viber_gh.config.schema import Config, parse
+from viber_gh.config.loading import parse
+from viber_gh.config.schema import Config
 from viber_gh.errors import BadInput
 
 DOCS = Path(__file__).parents[1] / "docs"

@@ -9,7 +9,7 @@ import pytest
 import yaml
 
 from tests.action.tools import PROJECT, WHEELS, program, require
-from viber_gh.events.table import CARRY_COMMANDS, JOBS
+from viber_gh.events.table import EVENTS
 
 USES = "acme/viber-gh@" + "5a" * 20
 WORKFLOW = ".github/workflows/viber-gh.yml"
@@ -61,9 +61,9 @@ def test_the_workflow_hears_what_the_table_handles_and_drops_no_command(ada):
     ada.run("setup", "--uses", USES)
     workflow = load(ada.read(WORKFLOW))
 
-    handled = {
-        name: {*JOBS.get(name, ()), *CARRY_COMMANDS.get(name, ())} for name in {*JOBS, *CARRY_COMMANDS}
-    }
+    handled = {}
+    for name, action in (each.split(".") for each in EVENTS):
+        handled.setdefault(name, set()).add(action)
     # Three are for the App alone, and the last is the user's choice.
     for name in ("pull_request_review_thread", "check_run", "check_suite", "pull_request_target"):
         del handled[name]

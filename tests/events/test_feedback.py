@@ -5,9 +5,9 @@ from tests.events.conftest import BOT, Runner, ours
 from tests.standin import payloads
 from tests.standin.server import BAD_GATEWAY
 from viber_gh.events import dispatch
-from viber_gh.events.context import EventSettings
 from viber_gh.github.client import Client
 from viber_gh.github.host import Token, from_environment
+from viber_gh.jobs.event_context import EventSettings
 
 CONFIG = ".github/viber-gh.yml"
 

@@ -5,7 +5,8 @@ import pexpect
 import pytest
 import yaml
 
-from viber_gh.config.schema import Config, parse
+from viber_gh.config.loading import parse
+from viber_gh.config.schema import Config
 from viber_gh.errors import BadInput
 from viber_gh.jobs.setup import stamps
 from viber_gh.jobs.setup.workflow import Uses

@@ -1,11 +1,11 @@
 """Puts an event's result into words and values. Workflows rely on the outputs' names: change none."""
 
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from typing import Literal
 
-from viber_gh.events.result import EventResult
 from viber_gh.github.writer import WriteStatus
 from viber_gh.github.writes.commits import PushCommit
+from viber_gh.jobs.event_result import EventResult
 from viber_gh.templating.render import render_uncached
 from viber_gh.text import escape
 from viber_gh.text.findings import Finding
@@ -70,5 +70,5 @@ def outputs(result: EventResult) -> dict[str, object]:
         "writes": sum(each.status is WriteStatus.DONE for each in result.outcomes),
         "read-only": result.is_read_only,
         "comment-url": next(filter(None, posted), ""),
-        **result.facts,
+        **{name: value for name, value in asdict(result.outputs).items() if value is not None},
     }

@@ -15,8 +15,6 @@ from viber_gh.app.store import Store
 from viber_gh.config.schema import ModelConfig, ModelsConfig
 from viber_gh.errors import BadInput, NotAuthenticated, ViberError
 from viber_gh.events import dispatch
-from viber_gh.events.context import AppServices, EventSettings
-from viber_gh.events.result import EventResult
 from viber_gh.github.failures import RateLimited, Refused, TimedOut
 from viber_gh.github.model import Repo
 from viber_gh.github.payload import read_event
@@ -24,6 +22,8 @@ from viber_gh.github.reads import contents
 from viber_gh.github.writer import WriteOutcome, WriteStatus
 from viber_gh.github.writes.acknowledgements import React
 from viber_gh.github.writes.checks import ReportCheck
+from viber_gh.jobs.event_context import AppServices, EventSettings
+from viber_gh.jobs.event_result import EventResult
 from viber_gh.templating import render
 from viber_gh.text.counts import counted
 from viber_gh.text.redact import redact
@@ -105,7 +105,7 @@ class Jobs:
                 model_timeout=self._settings.model_timeout,
                 config_path=None,
                 clone=None,
-                hosted=AppServices(fetch, partial(self._owners_config, delivery), self._models),
+                app=AppServices(fetch, partial(self._owners_config, delivery), self._models),
             )
             return dispatch.handle(delivery.event, delivery.payload, connect, settings)
 

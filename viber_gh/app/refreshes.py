@@ -18,7 +18,7 @@ def refreshes_of(delivery: Delivery) -> list[str] | None:
     """Return its jobs, if they only bring a pull request up to date. Empty if it has nothing to do at all."""
     if delivery.event in (*CHANGES_OF_ACCESS, *RERUNS, "merge_group"):
         return None
-    jobs, commands = dispatch.work_for(read_event(delivery.event, delivery.payload), is_hosted=True)
+    jobs, commands = dispatch.work_for(read_event(delivery.event, delivery.payload), in_app=True)
     return [job.name for job in jobs] if all(job.is_refresh for job in jobs) and not commands else None
 
 

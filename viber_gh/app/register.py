@@ -10,7 +10,7 @@ from urllib.parse import parse_qs, quote, urlsplit
 
 from viber_gh.app.settings import Credentials
 from viber_gh.errors import ViberError
-from viber_gh.events.table import CARRY_COMMANDS, JOBS
+from viber_gh.events.table import EVENTS
 from viber_gh.github.client import Client
 from viber_gh.github.payload import RERUNS
 from viber_gh.templating.render import render_uncached
@@ -49,7 +49,9 @@ class Registration:
             "redirect_url": f"{own_url}/created",
             "public": self.is_public,
             "default_permissions": {name: level for name, (level, _) in PERMISSIONS.items()},
-            "default_events": sorted({*JOBS, *CARRY_COMMANDS} - {"pull_request_target", *RERUNS}),
+            "default_events": sorted(
+                {each.partition(".")[0] for each in EVENTS} - {"pull_request_target", *RERUNS}
+            ),
         }
 
     def answer(self, target: str, own_url: str) -> tuple[int, str]:

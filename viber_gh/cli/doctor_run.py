@@ -64,7 +64,7 @@ def _on_github(session: Session, config: Config) -> Iterator[Finding]:
     check = "token"
     try:
         host = wanted.host if wanted else hosts.from_environment(os.environ) or hosts.named(hosts.GITHUB_COM)
-        with session.client(host) as client:
+        with session.open_client(host) as client:
             yield github_checks.check_token(client)
             check = "rate limit"
             yield github_checks.check_rate_limit(client)

@@ -8,10 +8,10 @@ from viber_gh.action import account, runner
 from viber_gh.cli import terminal
 from viber_gh.cli.session import Session
 from viber_gh.errors import BadInput, ViberError
-from viber_gh.events.context import EventSettings
 from viber_gh.events.dispatch import handle
-from viber_gh.events.result import EventResult
 from viber_gh.github import host as hosts
+from viber_gh.jobs.event_context import EventSettings
+from viber_gh.jobs.event_result import EventResult
 
 
 def run(session: Session, config_path: str | None, e2e_results: str | None, only_specs: bool) -> int:
@@ -29,7 +29,7 @@ def run(session: Session, config_path: str | None, e2e_results: str | None, only
             only_specs=only_specs,
             run_id=run_id if (run_id := os.environ.get("GITHUB_RUN_ID", "")).isdecimal() else "",
         )
-        result = handle(name, payload, partial(session.client, host), settings)
+        result = handle(name, payload, partial(session.open_client, host), settings)
     except ViberError as error:
         result = EventResult(errors=[error])
 

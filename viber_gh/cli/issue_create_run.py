@@ -170,7 +170,7 @@ class _Creation:
         earlier = [] if self._options.force else sorted(tries, key=lambda each: each.newest_number)
         self._draft.attempts = (*earlier, attempt)
         path = self._save(sheet)
-        created = create.create(client, prepared, self._draft.attempts, session.write_interval)
+        created = create.create(session, prepared, self._draft.attempts)
         is_needed = created.failures or created.has_other_text
         view.result(prepared, created, sheet.template, path if is_needed else None, session.as_json)
         if created.failures:
@@ -187,7 +187,7 @@ class _Creation:
         session = self._session
         while True:
             issue = self._composed(sheet)
-            prepared = create.prepare(self._finder.client, self._repository, issue, self._draft.extras)
+            prepared = create.prepare(session, self._repository, issue, self._draft.extras)
             view.prepared(prepared, in_full=not session.yes and not session.as_json)
             question = (
                 f"Create this issue in {prepared.subject.repo} as {prepared.subject.viewer.rest_login}?"

@@ -2,43 +2,25 @@
 
 import gc
 import os
+import pkgutil
 import signal
 import sys
+from importlib import import_module
 
 import click
 
 from viber_gh import __version__
-from viber_gh.cli.commands.app import app
-from viber_gh.cli.commands.doctor import doctor
-from viber_gh.cli.commands.e2e import e2e
-from viber_gh.cli.commands.event import event
-from viber_gh.cli.commands.forms import forms
-from viber_gh.cli.commands.issue_create import issue_create
-from viber_gh.cli.commands.mcp import mcp
-from viber_gh.cli.commands.plan import plan
-from viber_gh.cli.commands.pr_create import pr_create
-from viber_gh.cli.commands.pr_feedback import pr_feedback
-from viber_gh.cli.commands.setup import setup
-from viber_gh.cli.commands.spec import spec
-from viber_gh.cli.commands.triage import triage
+from viber_gh.cli import commands
+
+
+def _commands() -> list[click.Command]:
+    """Collect the `COMMAND` of each module in commands/."""
+    modules = pkgutil.iter_modules(commands.__path__, f"{commands.__name__}.")
+    return [import_module(module.name).COMMAND for module in modules]
 
 
 @click.group(
-    commands=[
-        app,
-        doctor,
-        e2e,
-        event,
-        forms,
-        issue_create,
-        mcp,
-        plan,
-        pr_create,
-        pr_feedback,
-        setup,
-        spec,
-        triage,
-    ],
+    commands=_commands(),
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
     epilog="""\b
 Examples:

@@ -1,11 +1,16 @@
-"""The flags that every command shares."""
+"""The flags that several commands share. This imports only click, so that `--help` stays quick."""
 
 import sys
 from collections.abc import Callable, Sequence
+from contextlib import AbstractContextManager
+from dataclasses import dataclass
 from importlib import import_module
-from typing import Any, NoReturn, TypeVar
+from typing import TYPE_CHECKING, Any, NoReturn, TypeVar
 
 import click
+
+if TYPE_CHECKING:
+    from viber_gh.jobs.context import Context
 
 Command = TypeVar("Command", bound=Callable[..., None])
 
@@ -16,18 +21,56 @@ def with_options(command: Command, options: Sequence[Callable[[Command], Command
     return command
 
 
-repo_option = click.option("-R", "--repo", metavar="OWNER/NAME", help="The repository, if not this clone's.")
-json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
-debug_option = click.option("--debug", is_flag=True, help="Show the traceback of an error.")
+@dataclass
+class SharedFlags:
+    """The values of the shared flags. `pass_flags` gives them to a command as its first argument."""
+
+    repo: str | None = None
+    yes: bool = False
+    dry_run: bool = False
+    as_json: bool = False
+    debug: bool = False
+
+    def context(self) -> "AbstractContextManager[Context]":
+        """Give the context for a job. An error in the block is printed, and ends the process."""
+        from viber_gh.cli.running import TerminalUser, running
+
+        user = TerminalUser(yes=self.yes, as_json=self.as_json)
+        return running(user, repo=self.repo, dry_run=self.dry_run, debug=self.debug)
+
+
+pass_flags = click.make_pass_decorator(SharedFlags, ensure=True)
+
+
+def _store(context: click.Context, option: click.Parameter, value: object) -> None:
+    setattr(context.ensure_object(SharedFlags), option.name or "", value)
+
+
+def shared_flag(*names: str, help: str | None) -> Callable[[Command], Command]:
+    """Declare a switch that is kept in `SharedFlags`. Without a help text it is hidden."""
+    return click.option(*names, is_flag=True, help=help, hidden=not help, expose_value=False, callback=_store)
+
+
+repo_option = click.option(
+    "-R",
+    "--repo",
+    metavar="OWNER/NAME",
+    help="The repository, if not this clone's.",
+    expose_value=False,
+    callback=_store,
+)
+json_option = shared_flag("--json", "as_json", help="Print one JSON object.")
+debug_option = shared_flag("--debug", help="Show the traceback of an error.")
 # Scripts add it from habit, also to a command that never asks.
-idle_yes_option = click.option("-y", "--yes", is_flag=True, hidden=True)
+idle_yes_option = shared_flag("-y", "--yes", help=None)
 
 
 def shared_options(command: Command) -> Command:
+    """Declare all the shared flags."""
     options = [
         repo_option,
-        click.option("-y", "--yes", is_flag=True, help="Do not ask."),
-        click.option("--dry-run", is_flag=True, help="Show what would happen, and write nothing anywhere."),
+        shared_flag("-y", "--yes", help="Do not ask."),
+        shared_flag("--dry-run", help="Show what would happen, and write nothing anywhere."),
         json_option,
         debug_option,
     ]
@@ -38,8 +81,8 @@ def run_in_session(module: str, function: str, options: dict[str, Any]) -> NoRet
     """Imports the command's code only now, which keeps `--help` quick. The function returns the exit code."""
     from viber_gh.cli.session import Session
 
-    session = Session.taken_from(options)
-    with session.reporting_errors():
+    flags = click.get_current_context().ensure_object(SharedFlags)
+    with flags.context() as ctx, Session(ctx, flags) as session:
         exit_code = getattr(import_module(f"viber_gh.cli.{module}"), function)(session, **options)
     sys.exit(exit_code)
 

@@ -180,7 +180,7 @@ class _Proposal:
             branches.push(session.root, pull.head.remote, pull.head.branch, may_prompt=session.may_prompt)
             terminal.note(f"Pushed {pull.head.branch} to {pull.head.remote}.")
         subject = online.repository.subject(online.viewer, pull.title)
-        opened = create.open_pull(online.client, subject, pull, session.write_interval)
+        opened = create.open_pull(session, subject, pull)
         view.result(pull, self._found.story, self._text.template, opened, must_push, session.as_json)
         if opened.record and online.viewer.same_as(WORKFLOWS):
             terminal.warn(

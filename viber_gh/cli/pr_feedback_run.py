@@ -11,8 +11,7 @@ from viber_gh.cli.views import pr_feedback as view
 from viber_gh.errors import BadInput
 from viber_gh.github import target
 from viber_gh.github.reads.find_pull import find_pull
-from viber_gh.github.trust import MarkerTrust
-from viber_gh.github.writer import Writer, preview
+from viber_gh.github.writer import WriteOutcome, preview
 from viber_gh.jobs.pr_feedback import picking, standing
 from viber_gh.jobs.pr_feedback.collect import collect
 from viber_gh.jobs.pr_feedback.entries import FeedbackEntry
@@ -50,7 +49,7 @@ def run(session: Session, pick: tuple[str, ...], **flags: Any) -> int:
     _check_combination(options)
     wanted = target.resolve(options.reference, session.repo, os.environ, session.checkout)
     config = session.config.feedback
-    with session.client(wanted.host) as client:
+    with session.open_client(wanted.host) as client:
         pull = find_pull(client, wanted, session.checkout, os.environ)
         pull = standing.with_last_push(
             client,
@@ -59,10 +58,10 @@ def run(session: Session, pick: tuple[str, ...], **flags: Any) -> int:
             interval=session.write_interval,
             is_required=options.reply or options.resolve,
         )
-        trust = MarkerTrust(client, pull)
+        trust = session.trust(pull)
         review = read_review(pull, trust.marks, session.checkout, session.root, config)
         if options.responds:
-            return _respond(session, options, review, Writer(client, trust, interval=session.write_interval))
+            return _respond(session, options, review)
     return _collect(session, options, review)
 
 
@@ -124,7 +123,7 @@ def _ask(review: PullFeedback, options: Options) -> list[FeedbackEntry]:
     return [offered[index] for index in prompts.choose("Which items go into the plan?", choices)]
 
 
-def _respond(session: Session, options: Options, review: PullFeedback, writer: Writer) -> int:
+def _respond(session: Session, options: Options, review: PullFeedback) -> int:
     only = None if options.pick is None else picking.keys_of(review, options.pick, from_last_list=True)
     request = Request(options.reply, options.resolve, options.defer, only)
     if options.message is not None:
@@ -138,17 +137,14 @@ def _respond(session: Session, options: Options, review: PullFeedback, writer: W
     for warning in response.warnings:
         terminal.warn(warning)
 
-    outcomes = list(preview(response.writes))
-    if outcomes and not session.dry_run:
-        if not session.yes and not session.as_json:
-            view.previewed(outcomes, review)
-        session.confirm(f"Send this to {review.pull.name} as {review.pull.viewer.rest_login}?")
-        outcomes = []
-        for outcome in writer.apply(response.writes, subject=review.pull.name):
-            outcomes.append(outcome)
-            record(review, outcome)
-            view.outcome(outcome, review, to_stderr=session.as_json)
-        close_tasks(review, outcomes)
+    def on_outcome(outcome: WriteOutcome) -> None:
+        record(review, outcome)
+        view.outcome(outcome, review, to_stderr=session.as_json)
+
+    outcomes = session.apply(
+        response.writes, preview=lambda planned: view.previewed(planned, review), on_outcome=on_outcome
+    )
+    close_tasks(review, outcomes)
 
     problems = [
         (entry, problem)

@@ -88,7 +88,7 @@ def _reviews(session: Session, home: Target, history: History) -> list[Reviewed]
         from viber_gh.github.reads.find_pull import find_pull
         from viber_gh.jobs.spec.reviews import read_reviews
 
-        with session.client(home.host) as client:
+        with session.open_client(home.host) as client:
             known = []
             with suppress(BadInput):
                 known = [find_pull(client, home, session.checkout, os.environ)]

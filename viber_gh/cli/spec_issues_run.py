@@ -9,8 +9,7 @@ from viber_gh.cli.spec_run import chosen_run
 from viber_gh.errors import BadInput
 from viber_gh.github import target
 from viber_gh.github.reads.issues import read_issue
-from viber_gh.github.trust import MarkerTrust
-from viber_gh.github.writer import WriteOutcome, Writer, WriteStatus
+from viber_gh.github.writer import WriteOutcome, WriteStatus
 from viber_gh.jobs.spec import sub_issues
 from viber_gh.jobs.spec.roadmap import read_roadmap
 from viber_gh.jobs.spec.sub_issues import Wanted
@@ -25,7 +24,7 @@ def issues(session: Session, name: str | None, parent: str | None) -> int:
     if not (reference := parent or run.issue):
         raise BadInput(f"{run.key} names no issue to be the parent.", "Give one with --parent.")
     home = target.resolve(reference, session.repo, os.environ, session.checkout, "issues")
-    with session.client(home.host) as client:
+    with session.open_client(home.host) as client:
         issue = read_issue(client, home.repo, home.number or 0, or_in_parent=home.may_be_in_parent)
         wanted = sub_issues.survey(client, issue, run, roadmap, root)
         results: list[tuple[Wanted, list[WriteOutcome]]] = [(each, []) for each in wanted]
@@ -37,8 +36,7 @@ def issues(session: Session, name: str | None, parent: str | None) -> int:
                 session.confirm(
                     f"Put {counted(len(due), 'issue')} under {issue.name} as {issue.viewer.rest_login}?"
                 )
-            writer = Writer(client, MarkerTrust(client, issue), interval=session.write_interval)
-            results = list(sub_issues.carry_out(client, writer, issue, wanted, run, root))
+            results = list(sub_issues.carry_out(session, issue, wanted, run, root))
 
     parts = [
         {

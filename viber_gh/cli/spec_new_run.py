@@ -131,13 +131,13 @@ def _of_issue(session: Session, reference: str, title: str | None) -> tuple[Seed
     from viber_gh.github import target
     from viber_gh.github.reads.issues import read_issue
     from viber_gh.github.reads.repos import read_record
-    from viber_gh.jobs.triage.on_github import triage_issue
+    from viber_gh.jobs.triage.job import triage_issue
 
     wanted = target.resolve(reference, session.repo, os.environ, session.checkout, "issues")
     snapshot = CommitTree.of(session.root, None)
-    with session.client(wanted.host) as client:
+    with session.open_client(wanted.host) as client:
         issue = read_issue(client, wanted.repo, wanted.number or 0, or_in_parent=wanted.may_be_in_parent)
-        report = triage_issue(client, issue, snapshot, None, may_write=not session.dry_run)
+        report = triage_issue(session, issue, snapshot, use_model=False)
         places = (sources.Folder(session.root), sources.OnGitHub(client, issue.repo).owners_defaults)
         forms = catalog.issue_templates(*places).templates if "### " in issue.body else []
         record = (

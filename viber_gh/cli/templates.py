@@ -35,7 +35,7 @@ class Finder(ExitStack):
 
     @cached_property
     def client(self) -> "Client":
-        return self.enter_context(self._session.client(self.target.host))
+        return self.enter_context(self._session.open_client(self.target.host))
 
     @cached_property
     def is_here(self) -> bool:

@@ -12,8 +12,9 @@ import click
 from rich.cells import cell_len, set_cell_size
 
 from viber_gh.errors import InvalidAnswers, ViberError
+from viber_gh.system import files
 from viber_gh.text import escape
-from viber_gh.text.redact import redact
+from viber_gh.text.redact import redact_json
 
 Cell = tuple[str, str | None]
 """Text, and its colour."""
@@ -23,6 +24,13 @@ _NARROWEST_LAST_COLUMN = 24
 
 def is_interactive() -> bool:
     return sys.stdin.isatty() and sys.stdout.isatty()
+
+
+def read_pasted(name: str, prompt: str, *, limit: int) -> str:
+    """Read the file that a flag names, or standard input for `-`. A pasted log may hold any bytes."""
+    if name == "-" and sys.stdin.isatty():
+        note(prompt)
+    return files.read_named(name, limit=limit).decode("utf-8-sig", errors="replace")
 
 
 def _styled(text: str, colour: str | None) -> str:
@@ -63,7 +71,7 @@ def fail(error: ViberError) -> None:
 
 def print_json(document: Mapping[str, object]) -> None:
     # A workflow's log obeys "##[" anywhere in a line; the escape means the same to a JSON reader.
-    click.echo(json.dumps(_redacted(document), indent=2).replace("##[", "#\\u0023["))
+    click.echo(json.dumps(redact_json(document), indent=2).replace("##[", "#\\u0023["))
 
 
 def body(text: str) -> None:
@@ -83,14 +91,6 @@ def preview(title: str, facts: Mapping[str, str], text: str) -> None:
         if value:
             say(escape.one_line(f"{name}: {value}"))
     quoted(text)
-
-
-def _redacted(value: object) -> object:
-    if isinstance(value, Mapping):
-        return {key: _redacted(each) for key, each in value.items()}
-    if isinstance(value, list):
-        return [_redacted(each) for each in value]
-    return redact(value) if isinstance(value, str) else value
 
 
 def table(rows: Sequence[Sequence[Cell]]) -> None:

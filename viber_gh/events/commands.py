@@ -7,9 +7,7 @@ from functools import cache, partial
 
 from viber_gh.config.schema import CommandsConfig
 from viber_gh.errors import BadInput, ViberError
-from viber_gh.events.attempts import until_current
-from viber_gh.events.context import Context
-from viber_gh.events.result import CommandError
+from viber_gh.events.retries import until_current
 from viber_gh.events.table import CARRY_COMMANDS, COMMANDS
 from viber_gh.github.failures import Gone, Refused
 from viber_gh.github.payload import CommentLocation, Event, EventComment
@@ -17,10 +15,12 @@ from viber_gh.github.reads.roles import Role, role_of
 from viber_gh.github.writes.acknowledgements import NoteInThread, React
 from viber_gh.github.writes.comments import PostComment
 from viber_gh.github.writes.sticky import EditedByHand
+from viber_gh.jobs.event_context import EventContext
 from viber_gh.jobs.pr_feedback import markers
+from viber_gh.jobs.triggers import CommandError
 from viber_gh.templating.render import render_comment
 from viber_gh.text import escape, markdown, slash
-from viber_gh.text.slash import Command
+from viber_gh.text.slash import SlashCommand
 
 _LIMIT = 50
 _SHOWN_NAME = 40
@@ -30,9 +30,9 @@ class NotAllowed(CommandError):
     pass
 
 
-def given_in(event: Event) -> list[Command]:
+def given_in(event: Event) -> list[SlashCommand]:
     said = event.said
-    if not said or event.action not in CARRY_COMMANDS.get(event.name, ()):
+    if not said or event.full_name not in CARRY_COMMANDS:
         return []
     # With a personal token, only the marker shows that a comment is our own.
     if event.sender.is_bot or said.author.is_bot or said.body.startswith("<!-- viber"):
@@ -42,71 +42,72 @@ def given_in(event: Event) -> list[Command]:
     return list(added.values())
 
 
-def _identity(command: Command) -> tuple[str, ...]:
+def _identity(command: SlashCommand) -> tuple[str, ...]:
     """Mending a typo in the words after a command does not give it again. Naming another item does."""
     return command.name, *(word for word in command.words if any(map(str.isdigit, word)))
 
 
-def obey(context: Context, said: EventComment, commands: Sequence[Command]) -> None:
+def obey(ctx: EventContext, said: EventComment, commands: Sequence[SlashCommand]) -> None:
     mistakes: list[ViberError] = []
-    accepted: list[Command] = []
+    accepted: list[SlashCommand] = []
     try:
-        accepted = _accepted(context, commands, mistakes)
+        accepted = _accepted(ctx, commands, mistakes)
     except BadInput as error:
-        _note(context, error, mistakes)
+        _note(ctx, error, mistakes)
     # A review itself takes no reaction through the REST API.
     if said.spot is not CommentLocation.REVIEW:
         reaction = React(
-            subject=context.subject,
+            subject=ctx.subject,
             key=str(said.id),
             comment_id=said.id,
             in_thread=said.spot is CommentLocation.THREAD,
             content="eyes" if accepted else "confused",
         )
-        context.send([reaction])
+        ctx.apply([reaction])
     for command in accepted:
-        context.result.jobs.append(command.name)
+        ctx.result.jobs.append(command.name)
         try:
-            if run := COMMANDS[command.name].run:
-                until_current(context, partial(run, context, command.words))
+            until_current(ctx, partial(COMMANDS[command.name].run, ctx, command.words))
         except (BadInput, EditedByHand) as error:
-            _note(context, error, mistakes)
+            _note(ctx, error, mistakes)
     mistakes += (
         ViberError(f"Could not {each.write.action}.", each.note)
-        for each in context.result.failures
+        for each in ctx.result.failures
         if isinstance(each.error, Refused)
     )
     wants_help = any(each.name == "help" for each in accepted)
     if mistakes or wants_help:
-        _answer(context, said, commands, mistakes, wants_help=wants_help)
+        _answer(ctx, said, commands, mistakes, wants_help=wants_help)
 
 
-def _note(context: Context, error: ViberError, mistakes: list[ViberError]) -> None:
+def _note(ctx: EventContext, error: ViberError, mistakes: list[ViberError]) -> None:
     """A broken config or template fails the run too. The commenter, who sees no log, is told either way."""
     if isinstance(error, Gone):
         raise error
     mistakes.append(error)
     if not isinstance(error, CommandError | EditedByHand):
-        context.result.errors.append(error)
+        ctx.result.errors.append(error)
 
 
-def _accepted(context: Context, commands: Sequence[Command], mistakes: list[ViberError]) -> list[Command]:
+def _accepted(
+    ctx: EventContext, commands: Sequence[SlashCommand], mistakes: list[ViberError]
+) -> list[SlashCommand]:
     if len(commands) > _LIMIT:
         raise CommandError(f"A comment may give at most {_LIMIT} commands, so none was run.")
     # Whoever edits a comment gives the commands that they add, whoever wrote it.
-    role = cache(partial(role_of, context.client, context.event.repo, context.event.sender))
+    role = cache(partial(role_of, ctx.client, ctx.event.repo, ctx.event.sender))
     accepted = []
     for command in commands:
         try:
-            _check(context, command.name, role)
+            _check(ctx, command.name, role)
             accepted.append(command)
         except CommandError as mistake:
             mistakes.append(mistake)
     return accepted
 
 
-def _check(context: Context, name: str, role: Callable[[], Role]) -> None:
-    event, config = context.event, context.config.commands
+def _check(ctx: EventContext, name: str, role: Callable[[], Role]) -> None:
+    event, config = ctx.event, ctx.config.commands
     typed = markdown.code_span(f"/viber {escape.one_line(name)[:_SHOWN_NAME]}")
     if not (command := COMMANDS.get(name)):
         near = difflib.get_close_matches(name[:_SHOWN_NAME], COMMANDS, n=1)
@@ -114,10 +115,10 @@ def _check(context: Context, name: str, role: Callable[[], Role]) -> None:
         raise CommandError(f"{typed} is not a command.", remedy)
     if command.on not in (None, "a pull request" if event.is_pull else "an issue"):
         raise CommandError(f"{typed} works only on {command.on}.", "`/viber help` lists the commands.")
-    if (least := getattr(config, name)) == "off":
+    if (least := command.least_role(config)) == "off":
         raise NotAllowed(f"{typed} is turned off in this repository.")
     # Whoever can comment can read.
-    if least == "read" or (_is_for_author(name, config) and event.sender.same_as(context.subject.author)):
+    if least == "read" or (_is_for_author(name, config) and event.sender.same_as(ctx.subject.author)):
         return
     try:
         is_allowed = role() >= Role[least]
@@ -134,30 +135,35 @@ def _is_for_author(name: str, config: CommandsConfig) -> bool:
 
 
 def _answer(
-    context: Context,
+    ctx: EventContext,
     said: EventComment,
-    commands: Sequence[Command],
+    commands: Sequence[SlashCommand],
     mistakes: Sequence[ViberError],
     *,
     wants_help: bool,
 ) -> None:
     offered = [
-        {"name": name, "role": least, "for_author": _is_for_author(name, context.config.commands)}
+        {
+            "name": name,
+            "purpose": COMMANDS[name].purpose,
+            "role": least,
+            "for_author": _is_for_author(name, ctx.config.commands),
+        }
         for name in (COMMANDS if wants_help else ())
-        if (least := getattr(context.config.commands, name)) != "off"
+        if (least := COMMANDS[name].least_role(ctx.config.commands)) != "off"
     ]
     told = list(dict.fromkeys(escape.line(str(each)) for each in mistakes))
-    text = render_comment("command_answer.md", context.root, mistakes=told, commands=offered)
-    context.result.reports["answer"] = text
+    text = render_comment("command_answer.md", ctx.root, mistakes=told, commands=offered)
+    ctx.result.reports["answer"] = text
 
     # Someone who keeps asking for what they may not have is told once.
     is_refusal = not wants_help and all(isinstance(each, NotAllowed) for each in mistakes)
-    occasion = (context.event.sender.login, told) if is_refusal else (said.id, list(map(_identity, commands)))
+    occasion = (ctx.event.sender.login, told) if is_refusal else (said.id, list(map(_identity, commands)))
     digest = hashlib.sha256(ascii(occasion).encode()).hexdigest()[:12]
     body = f"{markers.answer_marker(digest)}\n\n{text}"
-    threads = context.pull.threads if said.thread_key else ()
+    threads = ctx.pull.threads if said.thread_key else ()
     thread = next((each for each in threads if str(each.comments[0].id) == said.thread_key), None)
     if thread:
-        context.send([NoteInThread(subject=context.subject, key=digest, body=body, thread=thread)])
+        ctx.apply([NoteInThread(subject=ctx.subject, key=digest, body=body, thread=thread)])
     else:
-        context.send([PostComment(subject=context.subject, key=digest, body=body)])
+        ctx.apply([PostComment(subject=ctx.subject, key=digest, body=body)])

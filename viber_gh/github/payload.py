@@ -59,6 +59,11 @@ class Event:
     """Tells one request for the checks from the next."""
 
     @property
+    def full_name(self) -> str:
+        """Such as `issues.opened`."""
+        return f"{self.name}.{self.action}"
+
+    @property
     def pushed(self) -> str | None:
         """The commit that the event brings to an open pull request, if it brings one."""
         return self.head_sha if self.action in ("opened", "reopened", "synchronize") else None

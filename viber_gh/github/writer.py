@@ -59,33 +59,28 @@ class WriteOutcome:
 
 def preview(writes: Iterable[Write]) -> Iterator[WriteOutcome]:
     for write in writes:
-        yield WriteOutcome(_cleared(write), WriteStatus.PLANNED)
+        yield WriteOutcome(_redacted(write), WriteStatus.PLANNED)
         if follow_up := write.follow_up(_STAND_IN_RESULT):
             yield from preview([follow_up])
 
 
-def _cleared(write: Write) -> Write:
+def _redacted(write: Write) -> Write:
     return replace(write, body=redact(write.body))
 
 
 class Writer:
-    def __init__(self, client: Client, trust: MarkerTrust, *, interval: float) -> None:
+    """Sends writes. Jobs reach it only through `Context.apply`."""
+
+    def __init__(self, client: Client, *, interval: float) -> None:
         self._client = client
-        self._trust = trust
         self._interval = interval
         self._last_sent = float("-inf")
         self._faults_in_a_row = 0
         self._stopped = False
 
-    def apply(self, writes: Iterable[Write], *, subject: str) -> Iterator[WriteOutcome]:
-        """A failed write does not stop the others, unless they are bound to fail the same way."""
-        with self._lock(subject):
-            for write in writes:
-                yield from self._apply(_cleared(write))
-
     @contextmanager
-    def _lock(self, subject: str) -> Iterator[None]:
-        """Runs on one machine take turns. The system frees the lock of a run that is killed."""
+    def lock(self, subject: str) -> Iterator[None]:
+        """Make runs on one machine take turns. The system frees the lock of a run that is killed."""
         import filelock
 
         name = hashlib.sha256(f"{self._client.host.rest_url} {subject}".lower().encode()).hexdigest()[:16]
@@ -102,12 +97,14 @@ class Writer:
         finally:
             lock.release()
 
-    def _apply(self, write: Write) -> Iterator[WriteOutcome]:
+    def apply(self, write: Write, trust: MarkerTrust) -> Iterator[WriteOutcome]:
+        """Send a write and its follow-up. A failure stops later writes only if they are bound to fail too."""
+        write = _redacted(write)
         if self._stopped:
             yield WriteOutcome(write, WriteStatus.SKIPPED, note="not tried after the failure above")
             return
         try:
-            existing, sent, tried = self._deliver(write)
+            existing, sent, tried = self._deliver(write, trust)
         except ViberError as error:
             yield self._failure(write, error)
             return
@@ -126,18 +123,20 @@ class Writer:
                 copy.by_viewer and copy.body in (kept.body, write.body)
             )
             if is_ours and (undo := write.undo(copy)):
-                yield from self._apply(undo)
+                yield from self.apply(undo, trust)
         if follow_up := write.follow_up(kept):
-            yield from self._apply(_cleared(follow_up))
+            yield from self.apply(follow_up, trust)
 
-    def _deliver(self, write: Write) -> tuple[Existing, Posted | None, bool]:
+    def _deliver(self, write: Write, trust: MarkerTrust) -> tuple[Existing, Posted | None, bool]:
         """Look, send, and look again. Returns what is there now, what we sent, and whether we tried."""
         if len(write.body) > BODY_LIMIT:
             raise ViberError(f"The text is over GitHub's limit of {BODY_LIMIT:,} characters.", "Shorten it.")
         failure: ViberError | None = None
         for attempt in range(_ATTEMPTS + 1):
             self._client.sleep(max(self._last_sent + self._interval - time.monotonic(), 0))
-            existing = self._find_existing(write, may_be_applied=isinstance(failure, ServerFault | TimedOut))
+            existing = self._find_existing(
+                write, trust, may_be_applied=isinstance(failure, ServerFault | TimedOut)
+            )
             if existing.copies or existing.obstacle:
                 return existing, None, failure is not None
             # A write that timed out may yet be applied, so this run never sends it again.
@@ -154,17 +153,17 @@ class Writer:
                 failure = fault
                 self._client.sleep(self._interval * 2**attempt)
             else:
-                return self._confirm(write, sent), sent, True
+                return self._confirm(write, trust, sent), sent, True
         raise AssertionError("the last attempt returns or raises")
 
-    def _find_existing(self, write: Write, *, may_be_applied: bool) -> Existing:
+    def _find_existing(self, write: Write, trust: MarkerTrust, *, may_be_applied: bool) -> Existing:
         """Look for the write, and keep looking for a while if our last try may be slow to show."""
         for pause in lag.PAUSES if may_be_applied and write.may_show_late else ():
-            existing = write.find_existing(self._client, self._trust)
+            existing = write.find_existing(self._client, trust)
             if existing.copies:
                 return existing
             self._client.sleep(pause * self._interval)
-        return write.find_existing(self._client, self._trust)
+        return write.find_existing(self._client, trust)
 
     def _send(self, write: Write) -> Posted:
         try:
@@ -172,11 +171,11 @@ class Writer:
         finally:
             self._last_sent = time.monotonic()
 
-    def _confirm(self, write: Write, sent: Posted) -> Existing:
+    def _confirm(self, write: Write, trust: MarkerTrust, sent: Posted) -> Existing:
         """GitHub's answer already proves delivery; this look is for a rival's copy."""
         copies: tuple[Posted, ...] = ()
         with suppress(ViberError):
-            copies = write.find_existing(self._client, self._trust).copies if write.body else ()
+            copies = write.find_existing(self._client, trust).copies if write.body else ()
         return Existing(copies if sent.id in {copy.id for copy in copies} else (*copies, sent))
 
     def _failure(self, write: Write, error: ViberError) -> WriteOutcome:

@@ -39,16 +39,6 @@ async def pr_feedback_defer(
     return await call("pr-feedback", pull_request, confirm=confirm, defer=keys)
 
 
-async def triage(issue: Reference = None, text: str | None = None, at: str | None = None) -> CallToolResult:
-    """Check an issue, or a text whose first line is its title, against the code at HEAD or at a revision."""
-    return await call("triage", issue, stdin=text or "", text="-" if text else None, at=at)
-
-
-async def triage_post(issue: str | int, confirm: bool = False) -> CallToolResult:
-    """Post or update an issue's triage comment."""
-    return await call("triage", issue, confirm=confirm, post=True)
-
-
 async def forms_list(template: str | None = None) -> CallToolResult:
     """List the issue templates, with each form's fields."""
     return await call("forms list", template=template)
@@ -205,9 +195,10 @@ async def plan_done(
 
 
 def add_to(server: MCPServer) -> None:
+    """A tool that a job's tools.py has added already is left as it is."""
     kinds: list[tuple[ToolAnnotations, list[Callable[..., object]]]] = [
         (annotations(writes=False), [forms_lint, e2e_check, spec_list, spec_check, plan_lint, plan_show]),
-        (annotations(writes=False, on_github=True), [triage, forms_list, forms_parse]),
+        (annotations(writes=False, on_github=True), [forms_list, forms_parse]),
         (annotations(writes=True), [plan_next]),
         (annotations(writes=True, on_github=True), [pr_feedback, spec_new]),
         (annotations(writes=True, on_github=True, destroys=True), [spec_archive]),
@@ -220,7 +211,7 @@ def add_to(server: MCPServer) -> None:
     for hints, tools in kinds:
         for tool in tools:
             server.add_tool(tool, annotations=hints)
-    for posting in (pr_feedback_reply, pr_feedback_defer, triage_post, issue_create, pr_create, spec_issues):
+    for posting in (pr_feedback_reply, pr_feedback_defer, issue_create, pr_create, spec_issues):
         description = f"{posting.__doc__} Without `confirm` it sends nothing, and returns a preview."
         server.add_tool(
             posting, description=description, annotations=annotations(writes=True, on_github=True)

@@ -6,7 +6,7 @@ from mcp.server import MCPServer
 
 from viber_gh import __version__
 from viber_gh.formats.plans.storage import Storage
-from viber_gh.mcp import job_tools, viper_tools
+from viber_gh.mcp import job_tools, jobs, viper_tools
 
 _INSTRUCTIONS = (
     "Carries a change through GitHub. To work a plan off, call plan_next, do the step, and call plan_done. "
@@ -16,7 +16,14 @@ _INSTRUCTIONS = (
 
 
 def serve() -> None:
-    server = MCPServer("viber-gh", instructions=_INSTRUCTIONS, version=__version__, log_level="WARNING")
+    server = MCPServer(
+        "viber-gh",
+        instructions=_INSTRUCTIONS,
+        version=__version__,
+        log_level="WARNING",
+        warn_on_duplicate_tools=False,
+    )
+    jobs.add_to(server)
     job_tools.add_to(server)
     viper_tools.add_to(server, Storage(Path.cwd()))
     server.run()

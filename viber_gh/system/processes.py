@@ -10,6 +10,8 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import IO
 
+from viber_gh.system import cancellation
+
 _GRACE = 5
 _LAST_LINES = 5
 
@@ -35,7 +37,7 @@ def process_group(
         start_new_session=True,
     )
     try:
-        with _ended_if_we_die(process.pid):
+        with _ended_if_we_die(process.pid), cancellation.stopped_by(lambda: _stop(process)):
             yield process
     finally:
         _stop(process)

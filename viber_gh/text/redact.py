@@ -3,6 +3,7 @@
 import os
 import re
 from collections import deque
+from collections.abc import Mapping
 from functools import cache
 from urllib.parse import unquote
 
@@ -116,3 +117,16 @@ def _may_stand_for(redacted: str, word: str) -> bool:
     parts = redacted.split(REDACTED)
     is_long_enough = len(word) >= len(parts[0]) + _SHORTEST_TOKEN + len(parts[-1])
     return len(parts) > 1 and is_long_enough and word.startswith(parts[0]) and word.endswith(parts[-1])
+
+
+def redact_json(document: Mapping[str, object]) -> dict[str, object]:
+    """Redact every string in a JSON object, at any depth."""
+    return {key: _redact_value(value) for key, value in document.items()}
+
+
+def _redact_value(value: object) -> object:
+    if isinstance(value, Mapping):
+        return redact_json(value)
+    if isinstance(value, list | tuple):
+        return [_redact_value(each) for each in value]
+    return redact(value) if isinstance(value, str) else value

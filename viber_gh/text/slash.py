@@ -11,25 +11,25 @@ _QUOTING_TAG = re.compile(r"<(/?)(blockquote|code|pre|kbd|samp|tt|q|script|style
 
 
 @dataclass(frozen=True)
-class Command:
+class SlashCommand:
     name: str
     words: tuple[str, ...]
     """The rest of its line."""
 
 
-def _command(line: str) -> Command | None:
+def _command(line: str) -> SlashCommand | None:
     if not (match := _COMMAND.match(line)):
         return None
     name, *words = match[1].replace("`", "").split() or ["help"]
-    return Command(name.lower().rstrip(".,:;!?"), tuple(words))
+    return SlashCommand(name.lower().rstrip(".,:;!?"), tuple(words))
 
 
-def commands(body: str) -> list[Command]:
+def commands(body: str) -> list[SlashCommand]:
     text = markdown.normalise(body).removeprefix("\ufeff")
     return list(dict.fromkeys(_spoken(text))) if "/viber" in text.lower() else []
 
 
-def _spoken(text: str) -> Iterator[Command]:
+def _spoken(text: str) -> Iterator[SlashCommand]:
     lines = text.split("\n")
     # `Use <code> tags` and `Vec<Q>` quote nothing.
     paired = {name.lower() for closes, name in _QUOTING_TAG.findall(text) if closes}

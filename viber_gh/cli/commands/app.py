@@ -141,3 +141,6 @@ def serve(**options: Any) -> None:
 def deliveries(**options: Any) -> None:
     """List the newest deliveries, or retry parked ones."""
     run_in_session(_RUN, "deliveries", options)
+
+
+COMMAND = app

@@ -23,3 +23,6 @@ def doctor(**options: Any) -> None:
     It changes nothing, and exits with 1 if it finds a problem.
     """
     run_in_session("doctor_run", "run", options)
+
+
+COMMAND = doctor

@@ -94,3 +94,6 @@ def run(**options: Any) -> None:
 def check(**options: Any) -> None:
     """Fail if a scenario is new or changed and its test is stale. It needs no browser and no app."""
     run_in_session("e2e_run", "check", options)
+
+
+COMMAND = e2e

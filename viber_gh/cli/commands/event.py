@@ -4,7 +4,7 @@ from typing import Any
 
 import click
 
-from viber_gh.cli.options import debug_option, idle_yes_option, json_option, run_in_session
+from viber_gh.cli.options import debug_option, idle_yes_option, json_option, run_in_session, shared_flag
 
 
 @click.command(
@@ -24,7 +24,7 @@ Example:
     "--e2e-results", metavar="JSON", help="Only post these results of `e2e run`, and any new qa.md."
 )
 @click.option("--only-specs", is_flag=True, help="Only check the plans and runs that were changed.")
-@click.option("--dry-run", is_flag=True, help="Show what would be sent, and send nothing.")
+@shared_flag("--dry-run", help="Show what would be sent, and send nothing.")
 @json_option
 @debug_option
 @idle_yes_option
@@ -34,3 +34,6 @@ def event(**options: Any) -> None:
     The event is named by GITHUB_EVENT_NAME, and its payload is the file GITHUB_EVENT_PATH.
     """
     run_in_session("event_run", "run", options)
+
+
+COMMAND = event

@@ -48,3 +48,6 @@ def lint_forms(**options: Any) -> None:
 def parse_issue(**options: Any) -> None:
     """Turn an issue's body back into its form's answers."""
     run_in_session("forms_run", "parse", options)
+
+
+COMMAND = forms

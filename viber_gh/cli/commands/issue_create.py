@@ -49,3 +49,6 @@ def issue_create(**options: Any) -> None:
     In a terminal it asks for what the flags leave open. A checkbox is named by its text or its number.
     """
     run_in_session("issue_create_run", "run", options)
+
+
+COMMAND = issue_create

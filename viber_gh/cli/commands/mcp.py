@@ -13,3 +13,6 @@ from viber_gh.cli.options import run_in_session
 def mcp() -> None:
     """Speak MCP on stdin and stdout. An agent's client starts this in the repository."""
     run_in_session("mcp_run", "run", {})
+
+
+COMMAND = mcp

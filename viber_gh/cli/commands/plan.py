@@ -121,3 +121,6 @@ def done(**options: Any) -> None:
 def run(**options: Any) -> None:
     """Have your coding agent do each step, checked as `plan done` checks it. It never pushes."""
     run_in_session(_WORK, "run", options)
+
+
+COMMAND = plan

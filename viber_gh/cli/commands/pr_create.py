@@ -42,3 +42,6 @@ def pr_create(**options: Any) -> None:
     this prints its URL and leaves it as it is.
     """
     run_in_session("pr_create_run", "run", options)
+
+
+COMMAND = pr_create

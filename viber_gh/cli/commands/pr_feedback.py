@@ -43,3 +43,6 @@ def pr_feedback(**options: Any) -> None:
     PR is a number or a URL. Without it, the current branch's pull request is used.
     """
     run_in_session("pr_feedback_run", "run", options)
+
+
+COMMAND = pr_feedback

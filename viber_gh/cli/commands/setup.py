@@ -4,7 +4,7 @@ from typing import Any
 
 import click
 
-from viber_gh.cli.options import debug_option, json_option, run_in_session
+from viber_gh.cli.options import debug_option, json_option, run_in_session, shared_flag
 
 
 @click.command(
@@ -29,10 +29,13 @@ Examples:
     help="Tell this client of `viber-gh mcp`.",
 )
 @click.option("--force", is_flag=True, help="Replace a workflow that was edited, after showing the diff.")
-@click.option("-y", "--yes", is_flag=True, help="Do not ask. An edited workflow is then kept.")
-@click.option("--dry-run", is_flag=True, help="Show what would be written, and write nothing.")
+@shared_flag("-y", "--yes", help="Do not ask. An edited workflow is then kept.")
+@shared_flag("--dry-run", help="Show what would be written, and write nothing.")
 @json_option
 @debug_option
 def setup(**options: Any) -> None:
     """Put viber-gh into this repository. It needs no token, and commits nothing."""
     run_in_session("setup_run", "run", options)
+
+
+COMMAND = setup

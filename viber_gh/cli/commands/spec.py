@@ -96,3 +96,6 @@ def index(**options: Any) -> None:
 def issues(**options: Any) -> None:
     """Open one sub-issue for each part of a run's roadmap, once."""
     run_in_session("spec_issues_run", "issues", options)
+
+
+COMMAND = spec

@@ -1,10 +1,11 @@
-"""`viber-gh triage`: its flags and help."""
+"""`viber-gh triage`: its flags, its help, and the call of its job."""
 
-from typing import Any
+import sys
 
 import click
 
-from viber_gh.cli.options import run_in_session, shared_options
+from viber_gh.cli.options import SharedFlags, pass_flags, shared_options
+from viber_gh.errors import exit_code_of
 
 
 @click.command(
@@ -28,9 +29,39 @@ Examples:
 @click.option("--post", is_flag=True, help="Post or update the comment, and add the allowed labels.")
 @click.option("--no-model", is_flag=True, help="Do not ask the configured model.")
 @shared_options
-def triage(**options: Any) -> None:
+@pass_flags
+def triage(
+    flags: SharedFlags,
+    reference: str | None,
+    text: str | None,
+    revision: str | None,
+    post: bool,
+    no_model: bool,
+) -> None:
     """Say what kind of issue it is, which code it points at and why, and what it lacks.
 
     ISSUE is a number or a URL. Run this in a clone of the code, which may be bare or shallow.
     """
-    run_in_session("triage_run", "run", options)
+    from viber_gh.cli import terminal
+    from viber_gh.cli.views import triage as view
+    from viber_gh.jobs.triage import job, output
+
+    def read_text() -> str:
+        prompt = "Paste the issue, title first, and end with Ctrl-D."
+        return terminal.read_pasted(source, prompt, limit=4 * job.TEXT_LIMIT)
+
+    source = text or reference or ""
+    with flags.context() as ctx:
+        options = job.TriageOptions(
+            reference, None if text is None else read_text, revision, post=post, use_model=not no_model
+        )
+        result = job.run(ctx, options)
+        outcomes = ctx.apply(result.writes, preview=view.preview)
+        if flags.as_json:
+            terminal.print_json(output.to_json(result, outcomes, source))
+        else:
+            view.show(ctx, result, outcomes if post else None, source)
+    sys.exit(exit_code_of(outcomes))
+
+
+COMMAND = triage

@@ -21,7 +21,7 @@ def read_issue(
     repo: Repo,
     number: int,
     *,
-    commit: str = _NO_COMMIT,
+    commit: str | None = None,
     for_labels: bool = False,
     or_in_parent: bool = False,
 ) -> Issue:
@@ -35,7 +35,7 @@ def read_issue(
             owner=repo.owner,
             name=repo.name,
             number=number,
-            commit=commit,
+            commit=commit or _NO_COMMIT,
             **{name: name in cursors for name in _LISTS},
             **{f"{name}After": cursor for name, cursor in cursors.items()},
         )

@@ -17,13 +17,13 @@ from viber_gh.github.reads.repos import (
     read_viewer,
 )
 from viber_gh.github.target import Target
-from viber_gh.github.trust import MarkerTrust
-from viber_gh.github.writer import WriteOutcome, Writer, WriteStatus
+from viber_gh.github.writer import WriteOutcome, WriteStatus
 from viber_gh.github.writes.base import Write
 from viber_gh.github.writes.creating import Attempt, CreateIssue
 from viber_gh.github.writes.finishing import AddToParent, AddToProject, Assign
+from viber_gh.jobs.context import Context
 from viber_gh.jobs.issue_create.compose import Extras, NewIssue
-from viber_gh.jobs.triage.on_github import likely_duplicates
+from viber_gh.jobs.triage.job import likely_duplicates
 from viber_gh.jobs.triage.report import Duplicate
 from viber_gh.text.redact import is_same_text
 
@@ -57,7 +57,8 @@ def tracker_of(client: Client, wanted: Target) -> Repository:
     return repository
 
 
-def prepare(client: Client, repository: Repository, issue: NewIssue, extras: Extras) -> Prepared:
+def prepare(ctx: Context, repository: Repository, issue: NewIssue, extras: Extras) -> Prepared:
+    client = ctx.client
     viewer, repo = read_viewer(client), repository.repo
     labels = sort_labels(client, repo, issue.labels, extras.labels)
     mistakes, parent = list(labels.mistakes), None
@@ -77,7 +78,7 @@ def prepare(client: Client, repository: Repository, issue: NewIssue, extras: Ext
         subject=subject,
         parent=parent,
         skipped=(*labels.skipped, *teams),
-        duplicates=likely_duplicates(client, subject, issue.body, (*issue.labels, issue.type)),
+        duplicates=likely_duplicates(ctx, subject, issue.body, (*issue.labels, issue.type)),
     )
 
 
@@ -93,9 +94,8 @@ def _parent(client: Client, repo: Repo, reference: str) -> tuple[Repo, IssueReco
     return home, record
 
 
-def create(client: Client, prepared: Prepared, attempts: tuple[Attempt, ...], interval: float) -> Created:
+def create(ctx: Context, prepared: Prepared, attempts: tuple[Attempt, ...]) -> Created:
     issue, subject = prepared.issue, prepared.subject
-    writer = Writer(client, MarkerTrust(client, subject), interval=interval)
     write = CreateIssue(
         subject=subject,
         key="issue",
@@ -105,13 +105,13 @@ def create(client: Client, prepared: Prepared, attempts: tuple[Attempt, ...], in
         type=issue.type,
         attempts=attempts,
     )
-    outcomes = list(writer.apply([write], subject=subject.name))
+    outcomes = ctx.apply([write], is_approved=True)
     if not isinstance(record := outcomes[0].posted, IssueRecord):
         return Created(outcomes, None, [], outcomes)
     is_new = outcomes[0].status is WriteStatus.DONE
-    outcomes += writer.apply(_finishes(prepared, record, is_new=is_new), subject=subject.name)
+    outcomes += ctx.apply(_finishes(prepared, record, is_new=is_new), is_approved=True)
     if any(isinstance(each.write, Assign) for each in outcomes):
-        record = read_record(client, subject.repo, record.id) or record
+        record = read_record(ctx.client, subject.repo, record.id) or record
     failures = [each for each in outcomes if each.status in (WriteStatus.FAILED, WriteStatus.SKIPPED)]
     # On the web, an outsider's issue simply stays out of the form's projects.
     optional = [each for each in failures if isinstance(each.write, AddToProject | Assign) and each.is_final]

@@ -4,7 +4,7 @@ import hashlib
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 
-from viber_gh.config import schema
+from viber_gh.config import loading
 from viber_gh.errors import BadInput
 from viber_gh.formats.plans import verification
 from viber_gh.formats.plans.read import SIZE_LIMIT, read_plan
@@ -59,7 +59,7 @@ def _commands_in(source: Committed, path: str, desk: StepRunner) -> Iterator[str
         plan = read_plan(source, path)
         yield from (each.text for task in (plan.tasks if plan else ()) for each in task.checks)
     elif text := text_of(source, path):
-        settings = schema.parse(text, path)
+        settings = loading.parse(text, path)
         yield from (settings.plans.agent.strip(), settings.plans.test, settings.feedback.verify)
         if verify := " ".join(settings.feedback.verify.split()):
             yield from (each.text for each in verification.read(verify))

@@ -4,15 +4,14 @@ import hashlib
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from viber_gh.github.client import Client
 from viber_gh.github.model import Subject
 from viber_gh.github.reads.labels import unique
 from viber_gh.github.reads.repos import IssueRecord
-from viber_gh.github.trust import MarkerTrust
-from viber_gh.github.writer import WriteOutcome, Writer, WriteStatus
+from viber_gh.github.writer import WriteOutcome, WriteStatus
 from viber_gh.github.writes.base import Write
 from viber_gh.github.writes.creating import CreatePull
 from viber_gh.github.writes.finishing import Assign, Label, RequestReviews
+from viber_gh.jobs.context import Context
 from viber_gh.jobs.pr_create.route import Base, Head
 from viber_gh.system import files
 
@@ -53,8 +52,7 @@ def save(root: Path, body: str) -> Path:
     return path
 
 
-def open_pull(client: Client, subject: Subject, pull: NewPull, interval: float) -> Opened:
-    writer = Writer(client, MarkerTrust(client, subject), interval=interval)
+def open_pull(ctx: Context, subject: Subject, pull: NewPull) -> Opened:
     write = CreatePull(
         subject=subject,
         key="pull request",
@@ -64,12 +62,12 @@ def open_pull(client: Client, subject: Subject, pull: NewPull, interval: float) 
         base=pull.base.branch,
         is_draft=pull.is_draft,
     )
-    outcomes = list(writer.apply([write], subject=subject.name))
+    outcomes = ctx.apply([write], is_approved=True)
     if not isinstance(record := outcomes[0].posted, IssueRecord):
         return Opened(None, False, outcomes, [], outcomes)
     if record.author.lower() == subject.viewer.rest_login.lower():
         finishes = _finishes(replace(subject, number=record.id, url=record.url), pull)
-        outcomes += writer.apply(finishes, subject=subject.name)
+        outcomes += ctx.apply(finishes, is_approved=True)
     unmet = [each for each in outcomes if each.status in (WriteStatus.FAILED, WriteStatus.SKIPPED)]
     # Outsiders cannot assign themselves, and did not ask to.
     dropped = [

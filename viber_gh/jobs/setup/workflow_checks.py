@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
+from viber_gh.config.loading import parse as parse_config
 from viber_gh.config.schema import Config
-from viber_gh.config.schema import parse as parse_config
 from viber_gh.errors import BadInput, ViberError
 from viber_gh.jobs.setup import changes, stamps, workflow
 from viber_gh.jobs.setup.changes import FileStatus

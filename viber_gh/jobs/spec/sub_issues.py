@@ -12,9 +12,10 @@ from viber_gh.github.model import TITLE_LIMIT, Author, Subject
 from viber_gh.github.reads.repos import IssueRecord, read_record
 from viber_gh.github.target import parse_reference
 from viber_gh.github.trust import MarkerTrust, first_line
-from viber_gh.github.writer import WriteOutcome, Writer
+from viber_gh.github.writer import WriteOutcome
 from viber_gh.github.writes.base import OpenIssue, Write
 from viber_gh.github.writes.finishing import AddToParent, CloseAsDone
+from viber_gh.jobs.context import Context
 from viber_gh.jobs.spec import roadmap as roadmaps
 from viber_gh.jobs.spec.commits import started_at
 from viber_gh.jobs.spec.roadmap import Part, Roadmap
@@ -102,14 +103,14 @@ def _named(client: Client, parent: Subject, part: Part, roadmap: Roadmap) -> Iss
 
 
 def carry_out(
-    client: Client, writer: Writer, parent: Subject, wanted: Sequence[Wanted], run: Run, root: Path
+    ctx: Context, parent: Subject, wanted: Sequence[Wanted], run: Run, root: Path
 ) -> Iterator[tuple[Wanted, list[WriteOutcome]]]:
     for each in wanted:
-        outcomes = list(writer.apply([each.opening], subject=parent.name)) if each.opening else []
+        outcomes = ctx.apply([each.opening], is_approved=True) if each.opening else []
         opened = outcomes[0].posted if outcomes else None
-        record = each.record or (read_record(client, parent.repo, opened.id) if opened else None)
+        record = each.record or (read_record(ctx.client, parent.repo, opened.id) if opened else None)
         if record and each.needs_writes:
-            outcomes += writer.apply(_finishes(parent, each, record), subject=parent.name)
+            outcomes += ctx.apply(list(_finishes(parent, each, record)), is_approved=True)
         if record and not each.part.issue:
             _note(root, run, each.part, record.url)
         yield replace(each, record=record), outcomes

@@ -1,155 +1,105 @@
-"""Checks an issue's text against the code at one commit."""
+"""Checks an issue against the code, and drafts the comment that says what was found."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from viber_gh.errors import ViberError
+from viber_gh.errors import BadInput
 from viber_gh.git.snapshot import CommitTree
-from viber_gh.github.model import Issue, OtherIssue, Repo
-from viber_gh.jobs.triage import assess, clues, duplicates, evidence, form_answers, ranking, related
-from viber_gh.jobs.triage.clues import Clues
-from viber_gh.jobs.triage.ranking import Model, Search
-from viber_gh.jobs.triage.report import AffectedFile, Confidence, Kind, Report
-from viber_gh.text import slash
+from viber_gh.github.model import Issue, Subject
+from viber_gh.jobs.context import Context
+from viber_gh.jobs.triage import assess, clues, duplicates, ranking
+from viber_gh.jobs.triage.analysis import Adviser, analyse
+from viber_gh.jobs.triage.issue_text import TEXT_LIMIT, IssueText
+from viber_gh.jobs.triage.past_issues import other_issues
+from viber_gh.jobs.triage.report import Duplicate, Kind, Report
 
 if TYPE_CHECKING:
-    from viber_gh.config.schema import ModelConfig, ModelsConfig
-    from viber_gh.github.client import Client
+    from viber_gh.github.writes.base import Write
 
-TEXT_LIMIT = 200_000
-_RANKED = 10
-_SHOWN = 5
-_WORTH_SHOWING = 0.08
-"""Of the leading file's belief."""
-
-
-@dataclass(frozen=True)
-class IssueText:
-    title: str
-    body: str
-    comments: str = ""
-    labels: Sequence[str] = ()
-    number: int = 0
-
-    @classmethod
-    def of(cls, issue: Issue) -> "IssueText":
-        """People's comments amend an issue. Bots' comments, our own reports and commands do not."""
-        ours = [each for each in issue.comments if each.body.startswith("<!-- viber")]
-        quoted = {f"> {line}".strip() for each in ours for line in each.body.split("\n")}
-        said = "\n\n".join(
-            slash.without_commands(each.body)
-            for each in issue.comments
-            if not (each.author.is_bot or each.hidden or each in ours)
-        )
-        # A reply that quotes our report must not make our guess the reporter's word.
-        said = "\n".join(line for line in said.split("\n") if line.strip() not in quoted)
-        return cls(issue.title, issue.body, said[: TEXT_LIMIT - len(issue.body)], issue.labels, issue.number)
-
-    @property
-    def amended(self) -> str:
-        return f"{self.body}\n\n{self.comments}"
+__all__ = [
+    "TEXT_LIMIT",
+    "Duplicate",
+    "Kind",
+    "Report",
+    "TriageOptions",
+    "TriageResult",
+    "likely_duplicates",
+    "run",
+    "triage_issue",
+]
 
 
 @dataclass(frozen=True)
-class Adviser:
-    model: "ModelConfig"
-    timeout: float
-    warn: Callable[[str], None]
-
-    @classmethod
-    def of(cls, models: "ModelsConfig", timeout: float, warn: Callable[[str], None]) -> "Adviser | None":
-        return cls(models.any, timeout, warn) if models.any else None
-
-    def advise(self, report: Report, text: IssueText, snapshot: CommitTree) -> Report:
-        from viber_gh.jobs.triage.advice import with_advice
-
-        try:
-            return with_advice(report, text.amended, snapshot, self.model, self.timeout)
-        except ViberError as failure:
-            self.warn(f"This report is without a model's opinion. {failure}")
-            return report
+class TriageOptions:
+    issue: str | None = None
+    read_text: Callable[[], str] | None = None
+    """Gives a text in place of an issue. It may wait for a paste, so it is called after the checks."""
+    revision: str | None = None
+    post: bool = False
+    post_if_empty: bool = False
+    """Comment even when nothing was found, because someone asked and waits for an answer."""
+    use_model: bool = True
 
 
-def triage(
-    text: IssueText,
-    snapshot: CommitTree,
-    repository_url: str | None,
-    others: Sequence[OtherIssue] | None,
-    adviser: Adviser | None,
-    *,
-    may_write: bool,
-    home: "tuple[Client, Repo] | None" = None,
-) -> Report:
-    """With a `home`, the owner's default forms are known too."""
-    filled = form_answers.read(text.title, text.body, text.labels, snapshot, home)
-    as_written = clues.plain(text.body)
-    text = replace(text, body=filled.text) if filled else text
-    text = replace(
-        text, title=clues.plain(text.title), body=clues.plain(text.body), comments=clues.plain(text.comments)
-    )
-    found = clues.read(text.title, text.amended)
-    search = ranking.search(snapshot, found, may_write=may_write)
-    ranked, confidence = _rank(search, found)
-    shown = related.with_relations(_worth_showing(ranked, confidence), snapshot, search)
-    kind, kind_reason, kind_is_sure = assess.kind_of(text.title, text.body, text.labels, found)
-    if filled and filled.kind and not any(map(assess.kind_named_by, text.labels)):
-        kind, kind_reason, kind_is_sure = filled.kind, filled.kind_reason, True
-    size, size_reason = assess.size_of(text.title, text.body, kind, ranked)
-    alike = duplicates.find(text.title, as_written, text.number, others or (), is_bug=kind is Kind.BUG)
-    # A form that requires anything knows better than we do what this project needs.
-    missing = (
-        filled.missing if filled and filled.has_demands else assess.missing_from(text.amended, kind, found)
-    )
-    detailed = {file.path: file for file in shown}
-    report = Report(
-        title=text.title,
-        commit=snapshot.commit,
-        repository_url=repository_url,
-        kind=kind,
-        kind_reason=kind_reason,
-        kind_is_sure=kind_is_sure,
-        size=size,
-        size_reason=size_reason,
-        confidence=confidence,
-        ranking=tuple(detailed.get(file.path, file) for file in ranked),
-        shown=tuple(shown),
-        duplicates=None if others is None else tuple(alike),
-        specs=related.past_specs(snapshot, shown),
-        missing=tuple(missing),
-        newly_read=search.index.newly_read,
-        left_out=evidence.named_but_left_out(search, found),
-    )
-    return adviser.advise(report, text, snapshot) if adviser and ranked else report
+@dataclass(frozen=True)
+class TriageResult:
+    report: Report
+    issue: Issue | None = None
+    writes: "Sequence[Write]" = ()
 
 
-def _rank(search: Search, found: Clues) -> tuple[list[AffectedFile], Confidence]:
-    model = Model.load()
-    beliefs = list(model.beliefs(search.features).items())[:_RANKED]
-    sources = [evidence.describe(path, belief, search, found) for path, belief in beliefs]
-    confidence = evidence.confidence(sources, search, found, model)
-    # A document or a test leads only when the issue is about it, or when no source file fits.
-    named = {
-        file.path: (file, leads or confidence is Confidence.LOW)
-        for file, leads in evidence.named_side_files(search, found)
-    }
-    leading = [replace(file, belief=1) for file, leads in named.values() if leads][:_SHOWN]
-    if leading:
-        sources = [replace(file, belief=0) for file in sources] if confidence is Confidence.LOW else sources
-        confidence = Confidence.MEDIUM
-    trailing = [file for file, leads in named.values() if not leads][:2]
-    return [*leading, *sources][: _RANKED - len(trailing)] + trailing, confidence
-
-
-def _worth_showing(ranked: Sequence[AffectedFile], confidence: Confidence) -> list[AffectedFile]:
-    if confidence is Confidence.LOW:
-        return []
-    return [
-        file
-        for place, file in enumerate(ranked[:_SHOWN])
-        if file.evidence
-        and (
-            file.belief >= _WORTH_SHOWING * ranked[0].belief
-            or (place < 3 and any(each.is_direct for each in file.evidence))
+def run(ctx: Context, options: TriageOptions) -> TriageResult:
+    """Find the code that an issue or a text is about. With `post`, draft the comment and the labels."""
+    if options.issue is not None and not options.read_text:
+        return _of_issue(ctx, options.issue, options)
+    if options.issue is not None or not options.read_text:
+        raise BadInput(
+            "Give either an issue or --text.",
+            "For example: viber-gh triage 12, or viber-gh triage --text FILE",
         )
-    ]
+    if options.post:
+        raise BadInput("--post needs an issue to post on.", "Give its number instead of --text.")
+    code = ctx.code(options.revision)
+    text = IssueText.pasted(options.read_text())
+    home = ctx.optional_target()
+    url = f"{home.host.url}/{home.repo}" if home else None
+    adviser = _adviser(ctx) if options.use_model else None
+    return TriageResult(analyse(text, code, url, None, adviser, may_write=not ctx.dry_run))
+
+
+def _of_issue(ctx: Context, reference: str, options: TriageOptions) -> TriageResult:
+    from viber_gh.jobs.triage.posting import writes_for  # It imports githubkit, which a text does not need.
+
+    code = ctx.code(options.revision, history=ranking.HISTORY)
+    labels = ctx.config.triage.labels
+    issue = ctx.read_issue(reference, commit=code.commit, for_labels=options.post and bool(labels))
+    if not issue.knows_commit and not options.post:
+        ctx.user.warn(f"{issue.repo} on GitHub does not have {code.commit[:7]}, so this report has no links.")
+    report = triage_issue(ctx, issue, code, use_model=options.use_model)
+    if not options.post:
+        return TriageResult(report, issue)
+    writes = writes_for(
+        report, issue, ctx.trust(issue), labels, ctx.root, even_if_empty=options.post_if_empty
+    )
+    return TriageResult(report, issue, writes)
+
+
+def triage_issue(ctx: Context, issue: Issue, code: CommitTree, *, use_model: bool) -> Report:
+    """Check an issue that has been read against the code and the repository's other issues."""
+    url = issue.repository_url if issue.knows_commit else None
+    adviser = _adviser(ctx) if use_model else None
+    others, home = other_issues(ctx.client, issue), (ctx.client, issue.repo)
+    return analyse(IssueText.of(issue), code, url, others, adviser, may_write=not ctx.dry_run, home=home)
+
+
+def likely_duplicates(ctx: Context, subject: Subject, body: str, labels: Sequence[str]) -> list[Duplicate]:
+    """Find the issues that a new one would repeat, before it is opened."""
+    title, body = clues.plain(subject.title), clues.plain(body)
+    kind, *_ = assess.kind_of(title, body, labels, clues.read(title, body))
+    return duplicates.find(title, body, 0, other_issues(ctx.client, subject) or (), is_bug=kind is Kind.BUG)
+
+
+def _adviser(ctx: Context) -> Adviser | None:
+    model = ctx.config.models.any if ctx.has_config else None
+    return Adviser(model, ctx.model_timeout, ctx.user.warn) if model else None

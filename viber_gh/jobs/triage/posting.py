@@ -28,7 +28,7 @@ def writes_for(
     allowed_labels: Sequence[str],
     root: Path,
     *,
-    was_asked: bool = False,
+    even_if_empty: bool = False,
 ) -> list[Write]:
     if not issue.knows_commit:
         raise ViberError(
@@ -37,7 +37,7 @@ def writes_for(
         )
     has_news = bool(report.shown or report.duplicates or report.missing or report.kind_is_sure)
     writes = sticky.upsert(
-        issue, issue.comments, "triage", comment(report, root), create=has_news or was_asked, shared=trust
+        issue, issue.comments, "triage", comment(report, root), create=has_news or even_if_empty, shared=trust
     )
     for write in writes:
         if isinstance(write, EditComment):

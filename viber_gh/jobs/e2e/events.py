@@ -5,8 +5,6 @@ from collections.abc import Sequence
 from pathlib import PurePosixPath
 from urllib.parse import quote
 
-from viber_gh.events.context import Context
-from viber_gh.events.result import CommandError
 from viber_gh.formats.plans.header import header_of
 from viber_gh.github.failures import NotFound
 from viber_gh.github.model import BODY_LIMIT
@@ -14,7 +12,14 @@ from viber_gh.github.reads import contents
 from viber_gh.github.writes import sticky
 from viber_gh.github.writes.qa import PostQaDocument, RunAgain, latest_run
 from viber_gh.jobs.e2e import summary
+from viber_gh.jobs.event_context import EventContext
 from viber_gh.jobs.setup.workflow import E2E_PATH
+from viber_gh.jobs.triggers import (
+    CommandError,
+    OnCommand,
+    OnEvent,
+    Trigger,
+)
 from viber_gh.system import files
 from viber_gh.text import escape, markdown
 
@@ -22,22 +27,20 @@ _QA_DOCUMENT = re.compile(r"(.+)/[\d-]{19}_[^\s/`<>]+/qa\.md")
 _SIZE_LIMIT = 1_000_000
 
 
-def report(context: Context) -> None:
-    settings, pull, commit = context.settings, context.pull, context.event.head_sha
+def report(ctx: EventContext) -> None:
+    settings, pull, commit = ctx.settings, ctx.pull, ctx.event.head_sha
     results = summary.Summary.read(settings.e2e_results) if settings.e2e_results else None
-    context.result.reports["e2e"] = text = summary.text(results, commit, context.run_url, context.root)
+    ctx.result.reports["e2e"] = text = summary.text(results, commit, ctx.run_url, ctx.root)
     # The results of an older commit must not replace a newer one's.
     if commit == pull.head_sha:
-        context.send(sticky.upsert(pull, pull.conversation, "e2e", text, create=True))
+        ctx.apply(sticky.upsert(pull, pull.conversation, "e2e", text, create=True))
 
 
-def post_qa_documents(context: Context) -> None:
-    client, pull = context.client, context.pull
-    homes = (context.conventions.runs, context.conventions.archive)
+def post_qa_documents(ctx: EventContext) -> None:
+    client, pull = ctx.client, ctx.pull
+    homes = (ctx.conventions.runs, ctx.conventions.archive)
     paths = [
-        path
-        for path in context.changes.paths
-        if (match := _QA_DOCUMENT.fullmatch(path)) and match[1] in homes
+        path for path in ctx.changes.paths if (match := _QA_DOCUMENT.fullmatch(path)) and match[1] in homes
     ]
 
     def read(path: PurePosixPath) -> str:
@@ -50,15 +53,13 @@ def post_qa_documents(context: Context) -> None:
         whole = f"{pull.repository_url}/blob/{pull.head_sha}/{quote(str(path))}"
         cut = f"\n\n_The rest is in [the file]({whole})._" * bool(left_out)
         body = f"<!-- viber:qa {path} -->\nQA document: `{path}`\n\n{text.strip()}{cut}"
-        context.send(
-            [PostQaDocument(subject=context.issue_named(issue) or pull, key=path.parent.name, body=body)]
-        )
+        ctx.apply([PostQaDocument(subject=ctx.issue_named(issue) or pull, key=path.parent.name, body=body)])
 
 
-def run_again(context: Context, words: Sequence[str]) -> None:
-    pull, said = context.pull, context.event.said
+def run_again(ctx: EventContext, words: Sequence[str]) -> None:
+    pull, said = ctx.pull, ctx.event.said
     try:
-        run = latest_run(context.client, pull, E2E_PATH.name)
+        run = latest_run(ctx.client, pull, E2E_PATH.name)
     except NotFound as missing:
         raise CommandError(
             "There is no workflow for QA scenarios here.", "`viber-gh setup --e2e` adds it."
@@ -74,4 +75,17 @@ def run_again(context: Context, words: Sequence[str]) -> None:
             "The run of the QA scenarios awaits approval, which this command does not give.",
             f"Read the changes, then approve it at {run['html_url']}",
         )
-    context.send([RunAgain(subject=pull, key="e2e", run_id=run["id"], asked_at=said.at)])
+    ctx.apply([RunAgain(subject=pull, key="e2e", run_id=run["id"], asked_at=said.at)])
+
+
+AFTER_TESTS = [OnEvent("e2e", (), report), OnEvent("qa", (), post_qa_documents)]
+"""These run in place of any other job when the Action is given the results of `e2e run`."""
+TRIGGERS: list[Trigger] = [
+    OnCommand(
+        "e2e",
+        "On a pull request: run the QA scenarios again",
+        run_again,
+        least_role=lambda roles: roles.e2e,
+        on="a pull request",
+    ),
+]

@@ -3,14 +3,13 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from viber_gh.events.context import Context
-from viber_gh.events.result import CommandError
 from viber_gh.github.model import BODY_LIMIT
 from viber_gh.github.payload import Event
 from viber_gh.github.writer import WriteStatus
 from viber_gh.github.writes import sticky
 from viber_gh.github.writes.acknowledgements import SetStatus
 from viber_gh.github.writes.base import Write
+from viber_gh.jobs.event_context import EventContext
 from viber_gh.jobs.pr_feedback import markers
 from viber_gh.jobs.pr_feedback.keys import Keys
 from viber_gh.jobs.pr_feedback.list_record import Dismissal
@@ -18,7 +17,16 @@ from viber_gh.jobs.pr_feedback.respond import Request, check_may_post, respond
 from viber_gh.jobs.pr_feedback.review import PullFeedback, read_review
 from viber_gh.jobs.pr_feedback.task_list import TaskList
 from viber_gh.jobs.pr_feedback.trailers import read_trailers
-from viber_gh.text import escape, markdown
+from viber_gh.jobs.triggers import (
+    MERGE_QUEUE,
+    PUSHES,
+    REVIEWS,
+    CommandError,
+    OnCommand,
+    OnEvent,
+    Trigger,
+)
+from viber_gh.text import escape, markdown, slash
 from viber_gh.text.counts import counted
 
 STATUS = "viber-gh/feedback"
@@ -34,69 +42,69 @@ _DONE = {"defer": "deferred", "dismiss": "dismissed"}
 _REPLY = Request(reply=True, resolve=False, defer=(), only=None)
 
 
-def catch_up(context: Context) -> None:
+def catch_up(ctx: EventContext) -> None:
     """Works from the pull request as it is now, so one run stands for any number of events."""
-    if context.config.feedback.reply_on_push:
-        _yield_to_push(context)
-        _respond(context, _REPLY)
-    outcomes = context.result.outcomes
+    if ctx.config.feedback.reply_on_push:
+        _yield_to_push(ctx)
+        _respond(ctx, _REPLY)
+    outcomes = ctx.result.outcomes
     for _ in range(_REREADS):
         start = len(outcomes)
-        _update_list(context)
+        _update_list(ctx)
         # Workflow runs overlap, so what this one wrote may have replaced a later run's newer list.
-        if context.settings.hosted or not any(each.status is WriteStatus.DONE for each in outcomes[start:]):
+        if ctx.settings.app or not any(each.status is WriteStatus.DONE for each in outcomes[start:]):
             return
-        context.forget_subject()
+        ctx.forget_subject()
 
 
-def _yield_to_push(context: Context) -> None:
+def _yield_to_push(ctx: EventContext) -> None:
     """Give a push's run the time to post its replies. A review's run does not queue behind it."""
-    settings, event = context.settings, context.event
-    if settings.hosted or settings.dry_run or event.pushed or event.expects_read_only:
+    settings, event = ctx.settings, ctx.event
+    if settings.app or settings.dry_run or event.pushed or event.expects_read_only:
         return
-    if respond(_review(context), _REPLY).writes:
-        context.client.sleep(_HEAD_START * settings.write_interval)
-        context.forget_subject()
+    if respond(_review(ctx), _REPLY).writes:
+        ctx.client.sleep(_HEAD_START * settings.write_interval)
+        ctx.forget_subject()
 
 
-def feedback(context: Context, words: Sequence[str]) -> None:
-    if edited := _update_list(context):
+def feedback(ctx: EventContext, words: Sequence[str]) -> None:
+    if edited := _update_list(ctx):
         raise edited
 
 
-def report_to_queue(context: Context) -> None:
+def report_to_queue(ctx: EventContext) -> None:
     """A merge queue waits for each required check on a commit of its own."""
-    if context.config.feedback.status or context.settings.hosted:
-        context.send(_status(context, _summed_up(context, _review(context))))
+    if ctx.config.feedback.status or ctx.settings.app:
+        ctx.apply(_status(ctx, _summed_up(ctx, _review(ctx))))
 
 
-def _summed_up(context: Context, review: PullFeedback) -> TaskList:
-    tasks, result = TaskList.of(review), context.result
+def _summed_up(ctx: EventContext, review: PullFeedback) -> TaskList:
+    tasks, result = TaskList.of(review), ctx.result
     for warning in review.drafts.warnings:
         result.warn(warning)
     for key, draft in review.drafts.by_key.items():
         if draft.problem:
             result.warn(f"The reply to {key} was held back. {draft.problem}")
-    result.reports["feedback"] = tasks.text(_COMMENT_LIMIT if context.settings.hosted else _REPORT_LIMIT)
-    result.facts |= {"open": len(tasks.open), "problems": tasks.unanswered_problems}
+    result.reports["feedback"] = tasks.text(_COMMENT_LIMIT if ctx.settings.app else _REPORT_LIMIT)
+    result.outputs.open, result.outputs.problems = len(tasks.open), tasks.unanswered_problems
     return tasks
 
 
-def _status(context: Context, tasks: TaskList) -> list[Write]:
+def _status(ctx: EventContext, tasks: TaskList) -> list[Write]:
     count = tasks.unanswered_problems
     status = SetStatus(
-        subject=context.pull,
+        subject=ctx.pull,
         key=STATUS,
-        commit=context.checked_commit,
+        commit=ctx.checked_commit,
         state="failure" if count else "success",
         description=counted(count, "unanswered problem", zero="No"),
     )
-    return [status] if context.config.feedback.status else []
+    return [status] if ctx.config.feedback.status else []
 
 
-def _update_list(context: Context, review: PullFeedback | None = None) -> sticky.EditedByHand | None:
-    review = review or _review(context)
-    pull, tasks = review.pull, _summed_up(context, review)
+def _update_list(ctx: EventContext, review: PullFeedback | None = None) -> sticky.EditedByHand | None:
+    review = review or _review(ctx)
+    pull, tasks = review.pull, _summed_up(ctx, review)
     items = (*review.feedback.open, *review.feedback.answered)
     review.record.add_replies(reply.body for item in items for reply in item.replies)
     note, edited = review.record.dump(), None
@@ -105,22 +113,22 @@ def _update_list(context: Context, review: PullFeedback | None = None) -> sticky
             pull,
             pull.conversation,
             markers.TASK_LIST,
-            tasks.text(_COMMENT_LIMIT - len(note), context.run_url),
+            tasks.text(_COMMENT_LIMIT - len(note), ctx.run_url),
             create=tasks.is_worth_posting,
             keep=bool(tasks or pull.threads or note),
             note=note,
         )
     except sticky.EditedByHand as error:
         edited = error
-        context.result.warn(str(edited))
+        ctx.result.warn(str(edited))
         writes = sticky.update_note(pull, pull.conversation, markers.TASK_LIST, note)
-    context.send(writes + _status(context, tasks))
+    ctx.apply(writes + _status(ctx, tasks))
     return edited
 
 
-def reply(context: Context, words: Sequence[str]) -> None:
-    review = _respond(context, _REPLY)
-    _update_list(context)
+def reply(ctx: EventContext, words: Sequence[str]) -> None:
+    review = _respond(ctx, _REPLY)
+    _update_list(ctx)
     # An item that is answered by now needs no word, which keeps a second delivery silent.
     waiting = {entry.key for entry in review.entries if not review.drafts.by_key[entry.key].ready}
     if read_trailers(review.pull.commits, review.keys).fixes_by_key.keys() <= waiting:
@@ -130,13 +138,13 @@ def reply(context: Context, words: Sequence[str]) -> None:
         )
 
 
-def defer(context: Context, words: Sequence[str]) -> None:
-    review, event = _review(context), context.event
+def defer(ctx: EventContext, words: Sequence[str]) -> None:
+    review, event = _review(ctx), ctx.event
     keys, why = _keys_and_reason("defer", review.keys, words, event)
     reason = why and f"**{escape.line(event.sender.login)}** deferred it:\n\n> {escape.line(why)}"
-    _respond(context, Request(reply=False, resolve=False, defer=keys, only=None, reason=reason))
-    _update_list(context)
-    after = _review(context)
+    _respond(ctx, Request(reply=False, resolve=False, defer=keys, only=None, reason=reason))
+    _update_list(ctx)
+    after = _review(ctx)
     for item in (*review.feedback.answered, *review.feedback.resolved, *review.feedback.open):
         if item.key not in keys:
             continue
@@ -154,8 +162,8 @@ def defer(context: Context, words: Sequence[str]) -> None:
             )
 
 
-def dismiss(context: Context, words: Sequence[str]) -> None:
-    review, event = _review(context), context.event
+def dismiss(ctx: EventContext, words: Sequence[str]) -> None:
+    review, event = _review(ctx), ctx.event
     keys, _ = _keys_and_reason("dismiss", review.keys, words, event)
     dismissed = dict(review.record.dismissed)
     for key in keys:
@@ -171,7 +179,7 @@ def dismiss(context: Context, words: Sequence[str]) -> None:
                 "Read it, then give the command again.",
             )
         dismissed[key] = Dismissal(event.sender.login, entry.item.digest)
-    if edited := _update_list(context, replace(review, record=replace(review.record, dismissed=dismissed))):
+    if edited := _update_list(ctx, replace(review, record=replace(review.record, dismissed=dismissed))):
         raise edited
 
 
@@ -203,23 +211,67 @@ def _keys_and_reason(command: str, known: Keys, words: Sequence[str], event: Eve
     return list(dict.fromkeys(keys)), " ".join(rest)
 
 
-def _review(context: Context) -> PullFeedback:
-    review = read_review(context.pull, context.trust.marks, None, context.root, context.config.feedback)
-    said = context.event.said
+def _review(ctx: EventContext) -> PullFeedback:
+    review = read_review(ctx.pull, ctx.trust(ctx.subject).marks, None, ctx.root, ctx.config.feedback)
+    said = ctx.event.said
     # The reply may have been deleted before any run could record it.
     if (
-        context.event.action == "deleted"
+        ctx.event.action == "deleted"
         and said
         and markers.replied_to(said.body)
-        and context.trust.trusts(said.author)
+        and ctx.trust(ctx.subject).trusts(said.author)
     ):
         review.record.add_replies([said.body])
     return review
 
 
-def _respond(context: Context, request: Request) -> PullFeedback:
-    review = _review(context)
+def _respond(ctx: EventContext, request: Request) -> PullFeedback:
+    review = _review(ctx)
     if writes := respond(review, request).writes:
         check_may_post(review, request)
-        context.send(writes)
+        ctx.apply(writes)
     return review
+
+
+def _is_remark(event: Event) -> bool:
+    """Tell whether a comment in the conversation, such as an ACK or an answer, can change what is owed."""
+    body = event.said.body if event.said else ""
+    return event.is_pull and not body.startswith("<!-- viber") and not slash.is_only_commands(body)
+
+
+_THREADS = ("pull_request_review_thread.resolved", "pull_request_review_thread.unresolved")
+_COMMENTS = ("issue_comment.created", "issue_comment.edited")
+TRIGGERS: list[Trigger] = [
+    OnEvent("feedback", [*PUSHES, *REVIEWS, *_THREADS], catch_up, is_refresh=True),
+    OnEvent("feedback", _COMMENTS, catch_up, when=_is_remark, is_refresh=True),
+    OnEvent("feedback", [MERGE_QUEUE], report_to_queue),
+    OnCommand(
+        "feedback",
+        "On a pull request: update the list of review feedback",
+        feedback,
+        least_role=lambda roles: roles.feedback,
+        on="a pull request",
+        for_author=True,
+    ),
+    OnCommand(
+        "reply",
+        "On a pull request: post the replies for commits that say `Addresses: KEY`",
+        reply,
+        least_role=lambda roles: roles.reply,
+        on="a pull request",
+    ),
+    OnCommand(
+        "defer",
+        "In a review thread, or followed by an item's key: move it to a new issue",
+        defer,
+        least_role=lambda roles: roles.defer,
+        on="a pull request",
+    ),
+    OnCommand(
+        "dismiss",
+        "In a review thread, or followed by an item's key: take it off the open list without a reply",
+        dismiss,
+        least_role=lambda roles: roles.dismiss,
+        on="a pull request",
+    ),
+]

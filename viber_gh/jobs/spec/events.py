@@ -5,8 +5,6 @@ from dataclasses import replace
 from urllib.parse import quote
 
 from viber_gh.errors import BadInput
-from viber_gh.events.context import Context
-from viber_gh.events.result import CommandError
 from viber_gh.formats.plans import homes
 from viber_gh.formats.plans.lint import lint
 from viber_gh.formats.plans.read import SIZE_LIMIT, read_plan
@@ -23,11 +21,22 @@ from viber_gh.github.writes.base import Posted, Write
 from viber_gh.github.writes.comments import PostComment, is_ours
 from viber_gh.github.writes.commits import PushCommit
 from viber_gh.github.writes.creating import CreatePull
+from viber_gh.jobs.event_context import EventContext
 from viber_gh.jobs.spec import commits, on_github
 from viber_gh.jobs.spec.check import check_run
 from viber_gh.jobs.spec.index import read_archive
 from viber_gh.jobs.spec.move import OUTCOME, ArchiveExists
 from viber_gh.jobs.spec.trees import Stored, is_document
+from viber_gh.jobs.triggers import (
+    MERGE_QUEUE,
+    PULL_EVENTS,
+    PUSHES,
+    REVIEWS,
+    CommandError,
+    OnCommand,
+    OnEvent,
+    Trigger,
+)
 from viber_gh.templating.render import render_comment
 from viber_gh.text import escape
 from viber_gh.text.counts import counted
@@ -44,12 +53,12 @@ _IF_NO_COMMIT = (
 )
 
 
-def _at(context: Context, commit: str | None) -> OnGitHub:
-    return OnGitHub(context.client, context.event.repo, commit, SIZE_LIMIT)
+def _at(ctx: EventContext, commit: str | None) -> OnGitHub:
+    return OnGitHub(ctx.client, ctx.event.repo, commit, SIZE_LIMIT)
 
 
-def _carried(context: Context) -> list[str]:
-    keys = keys_in(context.conventions.runs, context.changes.paths)
+def _carried(ctx: EventContext) -> list[str]:
+    keys = keys_in(ctx.conventions.runs, ctx.changes.paths)
     if len(keys) > _MOST_RUNS:
         raise BadInput(
             f"The pull request changes more than {_MOST_RUNS} runs.", "Use `viber-gh spec` in a clone."
@@ -57,19 +66,19 @@ def _carried(context: Context) -> list[str]:
     return keys
 
 
-def check_changed(context: Context) -> None:
+def check_changed(ctx: EventContext) -> None:
     """The files are read as data, and nothing in them is obeyed."""
-    if not context.changes.is_whole and context.config.specs.require_archived:
+    if not ctx.changes.is_whole and ctx.config.specs.require_archived:
         remedy = "Split it, or check it in a clone: viber-gh spec check --require-archived"
         raise BadInput("The pull request changes too many files for its runs to be found.", remedy)
-    if not any(path.endswith((".md", ".json")) for path in context.changes.paths):
+    if not any(path.endswith((".md", ".json")) for path in ctx.changes.paths):
         return
-    conventions, result = context.conventions, context.result
-    source = _at(context, context.checked_commit)
-    folders = [f"{conventions.runs}/{key}" for key in _carried(context)]
+    conventions, result = ctx.conventions, ctx.result
+    source = _at(ctx, ctx.checked_commit)
+    folders = [f"{conventions.runs}/{key}" for key in _carried(ctx)]
     plans = [
         path
-        for path in context.changes.paths
+        for path in ctx.changes.paths
         if homes.is_plan(path, conventions) and not path.startswith(f"{conventions.runs}/")
     ]
     if len(plans) > _MOST_PLANS:
@@ -79,7 +88,7 @@ def check_changed(context: Context) -> None:
         )
     found = []
     for folder in folders:
-        found += check_run(source, folder, must_be_archived=context.config.specs.require_archived)[1]
+        found += check_run(source, folder, must_be_archived=ctx.config.specs.require_archived)[1]
     for path in plans:
         try:
             found += lint(plan) if (plan := read_plan(source, path)) else []
@@ -93,33 +102,33 @@ def check_changed(context: Context) -> None:
         )
 
 
-def archive_on_merge(context: Context) -> None:
-    pull, conventions = context.pull, context.conventions
-    if context.config.specs.on_merge == "off" or pull.state != "MERGED":
+def archive_on_merge(ctx: EventContext) -> None:
+    pull, conventions = ctx.pull, ctx.conventions
+    if ctx.config.specs.on_merge == "off" or pull.state != "MERGED":
         return
     homes = (f"{conventions.runs}/", f"{conventions.archive}/")
     # Any page may now link to a run whose archive is proposed already.
-    is_concerned = any(path.startswith(homes) for path in context.changes.paths) or (
-        any(map(is_document, context.changes.paths)) and on_github.open_proposals(context.client, pull)
+    is_concerned = any(path.startswith(homes) for path in ctx.changes.paths) or (
+        any(map(is_document, ctx.changes.paths)) and on_github.open_proposals(ctx.client, pull)
     )
-    if is_concerned and _is_final(context):
-        _after_merge(context, was_asked=False)
+    if is_concerned and _is_final(ctx):
+        _after_merge(ctx, was_asked=False)
 
 
-def _is_final(context: Context) -> bool:
+def _is_final(ctx: EventContext) -> bool:
     """A pull request that is stacked on another leaves its run to that one."""
-    targets = {each.target for each in context.conventions.work}
-    return context.pull.base_branch in (
+    targets = {each.target for each in ctx.conventions.work}
+    return ctx.pull.base_branch in (
         *targets,
-        read_repository(context.client, context.event.repo).default_branch,
+        read_repository(ctx.client, ctx.event.repo).default_branch,
     )
 
 
-def archive(context: Context, words: Sequence[str]) -> None:
-    pull = context.pull
+def archive(ctx: EventContext, words: Sequence[str]) -> None:
+    pull = ctx.pull
     if pull.state == "MERGED":
-        if not _after_merge(context, was_asked=True):
-            raise _nothing_to_archive(_runs(context, _at(context, pull.merge_sha)))
+        if not _after_merge(ctx, was_asked=True):
+            raise _nothing_to_archive(_runs(ctx, _at(ctx, pull.merge_sha)))
         return
     if pull.state != "OPEN":
         raise CommandError("This pull request was closed without merging, so nothing was archived.")
@@ -127,18 +136,18 @@ def archive(context: Context, words: Sequence[str]) -> None:
         remedy = "Run `viber-gh spec archive` in a clone of it, or comment again after the merge."
         raise CommandError("This branch is in a fork, which the token cannot write to.", remedy)
 
-    base = context.fetch(pull.head_branch, commits.DEPTH)
-    runs = _runs(context, Stored(base))
+    base = ctx.fetch(pull.head_branch, commits.DEPTH)
+    runs = _runs(ctx, Stored(base))
     finished = {run.key: pull for run in runs if not run.why_unfinished}
-    places = dict.fromkeys(_archived_by(context, base), base.commit)
+    places = dict.fromkeys(_archived_by(ctx, base), base.commit)
     if not finished and not places:
         raise _nothing_to_archive(runs)
     if finished:
-        if not (posted := _sent(context, _commit(context, base, finished, pull.head_branch))):
+        if not (posted := _sent(ctx, _commit(ctx, base, finished, pull.head_branch))):
             return
-        _warn_of_waiting_checks(context, pull.url)
+        _warn_of_waiting_checks(ctx, pull.url)
         places |= dict.fromkeys(finished, posted.body)
-    _link(context, places, None, {})
+    _link(ctx, places, None, {})
 
 
 def _nothing_to_archive(runs: Sequence[Run]) -> CommandError:
@@ -150,123 +159,119 @@ def _nothing_to_archive(runs: Sequence[Run]) -> CommandError:
     )
 
 
-def _runs(context: Context, source: Source) -> list[Run]:
+def _runs(ctx: EventContext, source: Source) -> list[Run]:
     """One that cannot be read holds up no other."""
     runs = []
-    for key in _carried(context):
+    for key in _carried(ctx):
         try:
-            runs.append(read_run(source, f"{context.conventions.runs}/{key}"))
+            runs.append(read_run(source, f"{ctx.conventions.runs}/{key}"))
         except BadInput as error:
-            context.result.findings.append(Finding.of(error, f"{context.conventions.runs}/{key}/plan.md"))
+            ctx.result.findings.append(Finding.of(error, f"{ctx.conventions.runs}/{key}/plan.md"))
     return list(filter(None, runs))
 
 
-def _archived_by(context: Context, snapshot: CommitTree) -> list[str]:
+def _archived_by(ctx: EventContext, snapshot: CommitTree) -> list[str]:
     """The runs that were archived on the pull request's own branch."""
-    home = context.conventions.archive
-    keys = keys_in(home, (path for path in context.changes.paths if path.endswith(f"/{OUTCOME}")))
-    return [each.key for each in read_archive(Stored(snapshot), home, keys) if context.pull.url in each.pulls]
+    home = ctx.conventions.archive
+    keys = keys_in(home, (path for path in ctx.changes.paths if path.endswith(f"/{OUTCOME}")))
+    return [each.key for each in read_archive(Stored(snapshot), home, keys) if ctx.pull.url in each.pulls]
 
 
-def _after_merge(context: Context, *, was_asked: bool) -> bool:
+def _after_merge(ctx: EventContext, *, was_asked: bool) -> bool:
     """Works from the base branch as it is now, so that a second delivery finds nothing left to do."""
-    pull, conventions, result = context.pull, context.conventions, context.result
+    pull, conventions, result = ctx.pull, ctx.conventions, ctx.result
     # A run that spans several pull requests belongs to the one that finished it.
-    carried = _runs(context, _at(context, pull.merge_sha))
+    carried = _runs(ctx, _at(ctx, pull.merge_sha))
     if waiting := [
         escape.line(f"{run.key} waits: {run.why_unfinished}.") for run in carried if run.why_unfinished
     ]:
         result.reports |= {"archive": "", "waiting": "\n\n".join(waiting)}
     finished = [run.key for run in carried if not run.why_unfinished]
-    base = context.fetch(pull.base_branch, commits.DEPTH)
+    base = ctx.fetch(pull.base_branch, commits.DEPTH)
     archive = keys_in(conventions.archive, base.entries)
     done = [
-        key
-        for key in (*finished, *_archived_by(context, base))
-        if key in archive and not _is_due(context, base, key)
+        key for key in (*finished, *_archived_by(ctx, base)) if key in archive and not _is_due(ctx, base, key)
     ]
     # A maintainer who closed the proposal has said no.
     due = {
         key: pull
         for key in finished
-        if _is_due(context, base, key) and (was_asked or not _links_to(key, pull.conversation, pull))
+        if _is_due(ctx, base, key) and (was_asked or not _links_to(key, pull.conversation, pull))
     }
     issues = {each.key: each.issue for each in read_archive(Stored(base), conventions.archive, done)}
     issues |= {run.key: run.issue for run in carried}
-    _link(context, dict.fromkeys(done, base.commit), None, issues)
-    if context.config.specs.on_merge != "commit":
-        _propose(context, base, due, len(archive), issues)
-    elif due and (posted := _sent(context, _commit(context, base, due, pull.base_branch), _IF_NO_COMMIT)):
-        _link(context, dict.fromkeys(due, posted.body), None, issues)
+    _link(ctx, dict.fromkeys(done, base.commit), None, issues)
+    if ctx.config.specs.on_merge != "commit":
+        _propose(ctx, base, due, len(archive), issues)
+    elif due and (posted := _sent(ctx, _commit(ctx, base, due, pull.base_branch), _IF_NO_COMMIT)):
+        _link(ctx, dict.fromkeys(due, posted.body), None, issues)
     return bool(due or done)
 
 
-def _is_due(context: Context, base: CommitTree, key: str) -> bool:
-    run = read_run(Stored(base), f"{context.conventions.runs}/{key}")
+def _is_due(ctx: EventContext, base: CommitTree, key: str) -> bool:
+    run = read_run(Stored(base), f"{ctx.conventions.runs}/{key}")
     return run is not None and not run.why_unfinished
 
 
 def _propose(
-    context: Context,
+    ctx: EventContext,
     base: CommitTree,
     due: Mapping[str, PullRequest],
     archive_size: int,
     issues: Mapping[str, str],
 ) -> None:
-    client, pull = context.client, context.pull
+    client, pull = ctx.client, ctx.pull
     proposal, taken_over = on_github.find_proposals(client, pull, archive_size)
     due = {key: each for key, each in due.items() if key not in taken_over}
     earlier = {
-        key: number for key, number in proposal.runs.items() if key not in due and _is_due(context, base, key)
+        key: number for key, number in proposal.runs.items() if key not in due and _is_due(ctx, base, key)
     }
     runs = {**due, **{key: read_pull(client, pull.repo, number) for key, number in earlier.items()}}
     if not runs:
         if proposal.runs and proposal.branch in on_github.open_proposals(client, pull):
-            context.result.warn(
+            ctx.result.warn(
                 f"No run on {proposal.branch} is due for the archive any more, so close its pull request."
             )
         return
     sha = proposal.head.sha if proposal.head else ""
-    if commit := on_github.proposed(_commit(context, base, runs, proposal.branch), base, proposal, runs):
-        if not (posted := _sent(context, commit)):
+    if commit := on_github.proposed(_commit(ctx, base, runs, proposal.branch), base, proposal, runs):
+        if not (posted := _sent(ctx, commit)):
             return
         sha = posted.body
     opening = CreatePull(
         subject=replace(pull, title="docs(viber): archive finished runs"),
         key="archive-pull",
-        body=render_comment(
-            "archive_pull.md", context.root, archive=escape.code(context.conventions.archive)
-        ),
+        body=render_comment("archive_pull.md", ctx.root, archive=escape.code(ctx.conventions.archive)),
         head_repo=pull.repo,
         head=proposal.branch,
         base=pull.base_branch,
         is_draft=False,
     )
-    if opened := _sent(context, opening, _IF_NO_PULL):
+    if opened := _sent(ctx, opening, _IF_NO_PULL):
         if commit:
-            _warn_of_waiting_checks(context, opened.url)
-        _link(context, dict.fromkeys(due, sha), opened.url, issues)
+            _warn_of_waiting_checks(ctx, opened.url)
+        _link(ctx, dict.fromkeys(due, sha), opened.url, issues)
 
 
-def _warn_of_waiting_checks(context: Context, url: str) -> None:
-    if context.pull.viewer.same_as(WORKFLOWS):
-        context.result.warn(
+def _warn_of_waiting_checks(ctx: EventContext, url: str) -> None:
+    if ctx.pull.viewer.same_as(WORKFLOWS):
+        ctx.result.warn(
             f"The checks of {url} wait for your approval, since the workflow's token pushed to it."
         )
 
 
-def _commit(context: Context, base: CommitTree, runs: Mapping[str, PullRequest], branch: str) -> PushCommit:
+def _commit(ctx: EventContext, base: CommitTree, runs: Mapping[str, PullRequest], branch: str) -> PushCommit:
     try:
-        return on_github.archiving(context.client, base, context.conventions, runs, branch)
+        return on_github.archiving(ctx.client, base, ctx.conventions, runs, branch)
     except ArchiveExists as error:
         raise BadInput(error.cause, error.remedy) from error
 
 
-def _sent(context: Context, write: Write, if_refused: str = "") -> Posted | None:
-    outcome, *_ = context.send([write])
-    if if_refused and isinstance(outcome.error, Refused) and not context.event.expects_read_only:
-        context.result.warn(if_refused)
-    context.result.reports["archive"] = "The pull request carries a finished run."
+def _sent(ctx: EventContext, write: Write, if_refused: str = "") -> Posted | None:
+    outcome, *_ = ctx.apply([write])
+    if if_refused and isinstance(outcome.error, Refused) and not ctx.event.expects_read_only:
+        ctx.result.warn(if_refused)
+    ctx.result.reports["archive"] = "The pull request carries a finished run."
     return (
         Posted(0, "(the new pull request)", "HEAD")
         if outcome.status is WriteStatus.PLANNED
@@ -292,22 +297,43 @@ def _links_to(key: str, comments: Sequence[Comment], pull: PullRequest) -> list[
 
 
 def _link(
-    context: Context, commits_by_key: Mapping[str, str], proposal_url: str | None, issues: Mapping[str, str]
+    ctx: EventContext, commits_by_key: Mapping[str, str], proposal_url: str | None, issues: Mapping[str, str]
 ) -> None:
     """The link names a commit, so that it outlives the branch."""
-    pull, told = context.pull, []
+    pull, told = ctx.pull, []
     for key, commit in commits_by_key.items():
-        folder = f"{context.conventions.archive}/{key}"
+        folder = f"{ctx.conventions.archive}/{key}"
         url = f"{pull.repository_url}/tree/{commit}/{quote(folder)}"
         told.append(
             render_comment(
-                "archive.md", context.root, folder=escape.code(folder), url=url, proposal_url=proposal_url
+                "archive.md", ctx.root, folder=escape.code(folder), url=url, proposal_url=proposal_url
             )
         )
-        marker, issue = _marker(key, proposal_url), context.issue_named(issues.get(key, ""))
+        marker, issue = _marker(key, proposal_url), ctx.issue_named(issues.get(key, ""))
         for subject, comments in [(pull, pull.conversation), *([(issue, issue.comments)] if issue else [])]:
             # A link is given again only when a new proposal takes the place of a closed one.
             if not (earlier := _links_to(key, comments, pull)) or (proposal_url and marker not in earlier):
-                context.send([PostComment(subject=subject, key="archive", body=f"{marker}\n\n{told[-1]}")])
+                ctx.apply([PostComment(subject=subject, key="archive", body=f"{marker}\n\n{told[-1]}")])
     if told:
-        context.result.reports["archive"] = "\n\n".join(told)
+        ctx.result.reports["archive"] = "\n\n".join(told)
+
+
+CHECK = OnEvent("specs", [*PUSHES, MERGE_QUEUE], check_changed, is_refresh=True)
+TRIGGERS: list[Trigger] = [
+    CHECK,
+    # A review's run reports under the same name as a push's, so it must not pass where that one failed.
+    replace(CHECK, events=REVIEWS, only_in_workflows=True),
+    OnEvent(
+        "archive",
+        [f"{name}.closed" for name in PULL_EVENTS],
+        archive_on_merge,
+        when=lambda event: event.is_merged,
+    ),
+    OnCommand(
+        "archive",
+        "On a pull request: archive the finished run that it carries",
+        archive,
+        least_role=lambda roles: roles.archive,
+        on="a pull request",
+    ),
+]

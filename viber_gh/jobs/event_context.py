@@ -1,21 +1,21 @@
-"""What a job works with while it handles an event. Nothing in it comes from a pull request's code."""
+"""The context of a job that an event started. Nothing in it comes from a pull request's code."""
 
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
-from tempfile import mkdtemp
+from tempfile import TemporaryDirectory, mkdtemp
 
-from viber_gh.config import conventions, schema
+from viber_gh.config import conventions, loading
 from viber_gh.config.schema import Config, ModelsConfig
 from viber_gh.errors import BadInput
-from viber_gh.events.result import EventResult
 from viber_gh.formats.sources import OnGitHub, text_of
 from viber_gh.git.fetch import fetch_branch
 from viber_gh.git.snapshot import CommitTree
 from viber_gh.github.client import Client
 from viber_gh.github.failures import Gone, NotFound
-from viber_gh.github.model import Issue, PullRequest, Repo
+from viber_gh.github.host import Host
+from viber_gh.github.model import Issue, PullRequest, Repo, Subject
 from viber_gh.github.payload import Event
 from viber_gh.github.reads import contents
 from viber_gh.github.reads.issues import read_issue
@@ -24,8 +24,11 @@ from viber_gh.github.reads.pushes import wait_for_push
 from viber_gh.github.reads.repos import LISTED_FILES, Changes, read_changes
 from viber_gh.github.target import parse_reference
 from viber_gh.github.trust import MarkerTrust
-from viber_gh.github.writer import WriteOutcome, Writer, WriteStatus, preview
+from viber_gh.github.writer import WriteOutcome, WriteStatus
 from viber_gh.github.writes.base import Write
+from viber_gh.jobs.context import Context
+from viber_gh.jobs.event_result import EventResult
+from viber_gh.jobs.user import User
 from viber_gh.system import files
 from viber_gh.system.lazy import cached_property
 from viber_gh.templating.render import OVERRIDES, comment_templates
@@ -33,7 +36,7 @@ from viber_gh.templating.render import OVERRIDES, comment_templates
 
 @dataclass(frozen=True)
 class AppServices:
-    """What the App does otherwise, since it serves repositories that do not trust each other."""
+    """What the App provides in its own way, since it serves repositories that do not trust each other."""
 
     fetch: Callable[[Repo, str | None, str | None], CommitTree]
     """Takes a branch, and its tip if that is known."""
@@ -44,6 +47,8 @@ class AppServices:
 
 @dataclass(frozen=True)
 class EventSettings:
+    """What the Action or the App was started with."""
+
     dry_run: bool
     write_interval: float
     model_timeout: float
@@ -55,36 +60,70 @@ class EventSettings:
     """Given only to the job that reports on the QA scenarios. Empty if they did not get to run."""
     run_id: str = ""
     only_specs: bool = False
-    hosted: AppServices | None = None
+    app: AppServices | None = None
+    """Given only by the App."""
 
 
 @dataclass
-class Context:
-    event: Event
-    client: Client
-    settings: EventSettings
-    scratch: Path
+class _Workflow(User):
+    """Nobody watches an event's run, so it never asks, and its warnings go into the result."""
+
     result: EventResult
+
+    def note(self, text: str) -> None:
+        """Leave it out, since the result says what was done."""
+
+    def warn(self, text: str) -> None:
+        self.result.warn(text)
+
+
+class EventContext(Context):
+    """A `Context` with no working tree: config, templates and code are read from the default branch."""
+
+    def __init__(self, event: Event, client: Client, settings: EventSettings, result: EventResult) -> None:
+        self._scratch = TemporaryDirectory(prefix="viber-gh-")
+        user = _Workflow(result, said_yes=True)
+        super().__init__(Path(self._scratch.name), user, repo=str(event.repo), dry_run=settings.dry_run)
+        self.enter_context(self._scratch)
+        self.event, self.settings, self.result = event, settings, result
+        self._client = client
+        self.checkout = None
+
+    @property
+    def write_interval(self) -> float:
+        return self.settings.write_interval
+
+    @property
+    def model_timeout(self) -> float:
+        return self.settings.model_timeout
+
+    @property
+    def has_config(self) -> bool:
+        """Always true, since the App supplies the models even where the repository has no file."""
+        return True
+
+    def connect(self, host: Host) -> Client:
+        """Return the event's connection. No other token is ever used."""
+        return self.client
 
     @cached_property
     def config(self) -> Config:
-        hosted = self.settings.hosted
-        found = self._own_config() or (self._owners_config(hosted) if hosted else None)
-        found = found or Config.model_construct()
-        return found.model_copy(update={"models": hosted.models}) if hosted else found
+        app = self.settings.app
+        found = self._own_config() or (self._owners_config(app) if app else None) or Config.model_construct()
+        return found.model_copy(update={"models": app.models}) if app else found
 
-    def _owners_config(self, hosted: AppServices) -> Config | None:
+    def _owners_config(self, app: AppServices) -> Config | None:
         for path in (each.as_posix() for each in files.CONFIG_PATHS):
-            if (content := hosted.owners_config(path)) is not None:
+            if (content := app.owners_config(path)) is not None:
                 name = f"{self.event.repo.owner}/.github/{path}"
-                return schema.parse(files.decoded(content, name), name)
+                return loading.parse(files.decoded(content, name), name)
         return None
 
     def _own_config(self) -> Config | None:
         named = self.settings.config_path
         for path in [named] if named else [each.as_posix() for each in files.CONFIG_PATHS]:
             if (content := contents.read_file(self.client, self.event.repo, path)) is not None:
-                return schema.parse(files.decoded(content, path), path)
+                return loading.parse(files.decoded(content, path), path)
         if named:
             raise BadInput(f"The default branch has no {named}.", "Commit it there, or leave `config` empty.")
         return None
@@ -113,7 +152,7 @@ class Context:
     @cached_property
     def root(self) -> Path:
         """A folder that holds the default branch's comment templates, and nothing else."""
-        root, repo = self.scratch / "repository", self.event.repo
+        root, repo = self.folder / "repository", self.event.repo
         for name in comment_templates().intersection(
             contents.file_names(self.client, repo, OVERRIDES.as_posix())
         ):
@@ -155,35 +194,51 @@ class Context:
         for name in ("pull", "issue"):
             vars(self).pop(name, None)
 
+    def read_issue(self, reference: str, *, commit: str | None = None, for_labels: bool = False) -> Issue:
+        """Return the event's own issue, which is read once. An event's job is about no other."""
+        return self.issue
+
+    def read_pull(self, reference: str | None) -> PullRequest:
+        """Return the event's own pull request, which is read once."""
+        return self.pull
+
+    def trust(self, subject: Subject) -> MarkerTrust:
+        """Trust the same people as on the event's subject, also when writing to a linked issue."""
+        return self._subjects_trust
+
     @cached_property
-    def trust(self) -> MarkerTrust:
+    def _subjects_trust(self) -> MarkerTrust:
         return MarkerTrust(self.client, self.subject)
 
-    def code(self, history: int) -> CommitTree:
+    def code(self, revision: str | None = None, *, history: int = 1) -> CommitTree:
+        """Open the default branch, from the workflow's checkout if that has its commit."""
         if self.settings.clone:
             with suppress(BadInput):
                 return CommitTree.of(self.settings.clone, self.issue.default_head)
         return self.fetch(None, history, self.issue.default_head)
 
     def fetch(self, branch: str | None, history: int, known_tip: str | None = None) -> CommitTree:
-        if self.settings.hosted:
-            return self.settings.hosted.fetch(self.event.repo, branch, known_tip)
+        if self.settings.app:
+            return self.settings.app.fetch(self.event.repo, branch, known_tip)
         url = self.client.host.clone_url(self.event.repo)
-        folder = Path(mkdtemp(dir=self.scratch))
+        folder = Path(mkdtemp(dir=self.folder))
         return fetch_branch(folder, url, self.client.token.value, history=history, branch=branch)
 
-    @cached_property
-    def _writer(self) -> Writer:
-        return Writer(self.client, self.trust, interval=self.settings.write_interval)
-
-    def send(self, writes: Sequence[Write]) -> list[WriteOutcome]:
-        outcomes = list(preview(writes)) if self.settings.dry_run else []
-        self.result.outcomes += outcomes
-        for write in () if self.settings.dry_run else writes:
+    def apply(
+        self,
+        writes: Sequence[Write],
+        *,
+        is_approved: bool = False,
+        preview: Callable[[Sequence[WriteOutcome]], None] | None = None,
+        on_outcome: Callable[[WriteOutcome], None] | None = None,
+    ) -> list[WriteOutcome]:
+        """Apply the writes and add them to the result. Skip them once a fork's token proves read-only."""
+        outcomes = []
+        for write in writes:
             if self.event.expects_read_only and self.result.is_read_only:
                 new = [WriteOutcome(write, WriteStatus.SKIPPED, note="the token is read-only")]
             else:
-                new = list(self._writer.apply([write], subject=write.subject.name))
+                new = super().apply([write], on_outcome=on_outcome)
             outcomes += new
             self.result.outcomes += new
         if any(

@@ -1,24 +1,23 @@
 """Gives a pull request's results as check runs, since the App has no job summary."""
 
 from functools import partial
-from typing import cast
 
 from viber_gh.errors import BadInput
-from viber_gh.events.context import Context
 from viber_gh.github.writes.checks import ANNOTATION_LIMIT, ReportCheck
+from viber_gh.jobs.event_context import EventContext
 from viber_gh.text import escape
 from viber_gh.text.counts import counted
 
 FEEDBACK, FILES = "viber-gh / Review feedback", "viber-gh / Specs and forms"
 
 
-def report(context: Context, *, has_linted: bool, is_refresh: bool) -> None:
-    result, event = context.result, context.event
+def report(ctx: EventContext, *, has_linted: bool, is_refresh: bool) -> None:
+    result, event = ctx.result, ctx.event
     mistakes = [each for each in result.errors if isinstance(each, BadInput)]
     # Other errors are tried again, and a command's mistake is answered in a comment.
     if result.errors and not (mistakes and is_refresh):
         return
-    check = partial(ReportCheck, subject=context.pull, commit=context.checked_commit, occasion=event.rerun)
+    check = partial(ReportCheck, subject=ctx.pull, commit=ctx.checked_commit, occasion=event.rerun)
     checks = []
     if mistakes:
         told = "\n\n".join(escape.line(str(each)) for each in mistakes)
@@ -47,12 +46,12 @@ def report(context: Context, *, has_linted: bool, is_refresh: bool) -> None:
             )
         )
     if not mistakes and (summary := result.reports.get("feedback")):
-        problems = cast("int", result.facts["problems"])
-        unanswered = "failure" if context.config.feedback.status else "neutral"
+        problems = result.outputs.problems or 0
+        unanswered = "failure" if ctx.config.feedback.status else "neutral"
         title = counted(problems, "unanswered problem", zero="No")
         checks.append(
             check(
                 key=FEEDBACK, conclusion=unanswered if problems else "success", title=title, summary=summary
             )
         )
-    context.send(checks)
+    ctx.apply(checks)

@@ -2,25 +2,25 @@
 
 from collections.abc import Callable
 
-from viber_gh.events.context import Context
 from viber_gh.github.failures import StaleRead
 from viber_gh.github.writer import WriteOutcome, WriteStatus
 from viber_gh.github.writes.comments import PostComment
+from viber_gh.jobs.event_context import EventContext
 
 # Of the runs that race for one branch, each round lets one through.
 _ATTEMPTS = 10
 
 
-def until_current(context: Context, job: Callable[[], None]) -> None:
+def until_current(ctx: EventContext, job: Callable[[], None]) -> None:
     """A person would be told to run it again. Here nobody is watching."""
-    outcomes = context.result.outcomes
+    outcomes = ctx.result.outcomes
     for _ in range(_ATTEMPTS - 1):
         start = len(outcomes)
         job()
         if not any(map(_was_overtaken, outcomes[start:])):
             return
         outcomes[start:] = [each for each in outcomes[start:] if not _was_overtaken(each)]
-        context.forget_subject()
+        ctx.forget_subject()
     job()
 
 

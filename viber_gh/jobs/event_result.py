@@ -1,24 +1,36 @@
-"""What came of an event, for a surface to show."""
+"""What came of an event. The jobs fill it in, and the Action or the App reports it."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 
-from viber_gh.errors import BadInput, ViberError
+from viber_gh.errors import ViberError
 from viber_gh.github.failures import Refused
 from viber_gh.github.writer import WriteOutcome, WriteStatus
 from viber_gh.github.writes.acknowledgements import React
 from viber_gh.text.findings import Finding
 
 
-class CommandError(BadInput):
-    """The commenter's, so it gets an answer and fails nothing."""
+@dataclass
+class Outputs:
+    """The Action's outputs that only some jobs set. Workflows rely on the names: change none."""
+
+    kind: str | None = None
+    size: str | None = None
+    confidence: str | None = None
+    files: list[str] | None = None
+    template: str | None = None
+    answers: Mapping[str, str | list[str]] | None = None
+    missing: list[str] | None = None
+    open: int | None = None
+    problems: int | None = None
 
 
 @dataclass
 class EventResult:
     jobs: list[str] = field(default_factory=list)
     reports: dict[str, str] = field(default_factory=dict)
-    """Inert Markdown by purpose, whether or not it could be posted."""
-    facts: dict[str, object] = field(default_factory=dict)
+    """Escaped Markdown by the job's name, whether or not it could be posted."""
+    outputs: Outputs = field(default_factory=Outputs)
     outcomes: list[WriteOutcome] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
     errors: list[ViberError] = field(default_factory=list)

@@ -1,0 +1,35 @@
+"""How a job offers itself to coding agents over MCP: its `tools.py` lists them as `TOOLS`."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from typing import Literal
+
+Reference = str | int | None
+"""An issue or a pull request, by its number or its URL."""
+
+
+@dataclass(frozen=True)
+class ToolResult:
+    """What the job's command gives with `--json`."""
+
+    document: Mapping[str, object]
+    exit_code: int = 0
+
+
+@dataclass(frozen=True)
+class Tool:
+    """A function that takes the context and then the agent's arguments. The agent reads its docstring.
+
+    A tool that changes GitHub also gets a `confirm` argument. Without it, the context is a dry run.
+    """
+
+    function: Callable[..., ToolResult]
+    changes: Literal["nothing", "files", "github"]
+    uses_network: bool = False
+    destroys: bool = False
+    repeatable: bool = True
+
+
+def as_text(reference: Reference) -> str | None:
+    """Turn a reference into what would be typed on the command line."""
+    return None if reference is None else str(reference)

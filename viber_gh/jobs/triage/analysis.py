@@ -1,0 +1,123 @@
+"""Checks an issue's text against the code at one commit."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING
+
+from viber_gh.errors import ViberError
+from viber_gh.git.snapshot import CommitTree
+from viber_gh.github.model import OtherIssue, Repo
+from viber_gh.jobs.triage import assess, clues, duplicates, evidence, form_answers, ranking, related
+from viber_gh.jobs.triage.clues import Clues
+from viber_gh.jobs.triage.issue_text import IssueText
+from viber_gh.jobs.triage.ranking import Model, Search
+from viber_gh.jobs.triage.report import AffectedFile, Confidence, Kind, Report
+
+if TYPE_CHECKING:
+    from viber_gh.config.schema import ModelConfig
+    from viber_gh.github.client import Client
+
+_RANKED = 10
+_SHOWN = 5
+_WORTH_SHOWING = 0.08
+"""Of the leading file's belief."""
+
+
+@dataclass(frozen=True)
+class Adviser:
+    model: "ModelConfig"
+    timeout: float
+    warn: Callable[[str], None]
+
+    def advise(self, report: Report, text: IssueText, snapshot: CommitTree) -> Report:
+        from viber_gh.jobs.triage.advice import with_advice
+
+        try:
+            return with_advice(report, text.amended, snapshot, self.model, self.timeout)
+        except ViberError as failure:
+            self.warn(f"This report is without a model's opinion. {failure}")
+            return report
+
+
+def analyse(
+    text: IssueText,
+    snapshot: CommitTree,
+    repository_url: str | None,
+    others: Sequence[OtherIssue] | None,
+    adviser: Adviser | None,
+    *,
+    may_write: bool,
+    home: "tuple[Client, Repo] | None" = None,
+) -> Report:
+    """Rank the files, judge the kind and size, and find duplicates. `home` adds the owner's default forms."""
+    filled = form_answers.read(text.title, text.body, text.labels, snapshot, home)
+    as_written = clues.plain(text.body)
+    text = replace(text, body=filled.text) if filled else text
+    text = replace(
+        text, title=clues.plain(text.title), body=clues.plain(text.body), comments=clues.plain(text.comments)
+    )
+    found = clues.read(text.title, text.amended)
+    search = ranking.search(snapshot, found, may_write=may_write)
+    ranked, confidence = _rank(search, found)
+    shown = related.with_relations(_worth_showing(ranked, confidence), snapshot, search)
+    kind, kind_reason, kind_is_sure = assess.kind_of(text.title, text.body, text.labels, found)
+    if filled and filled.kind and not any(map(assess.kind_named_by, text.labels)):
+        kind, kind_reason, kind_is_sure = filled.kind, filled.kind_reason, True
+    size, size_reason = assess.size_of(text.title, text.body, kind, ranked)
+    alike = duplicates.find(text.title, as_written, text.number, others or (), is_bug=kind is Kind.BUG)
+    # A form that requires anything knows better than we do what this project needs.
+    missing = (
+        filled.missing if filled and filled.has_demands else assess.missing_from(text.amended, kind, found)
+    )
+    detailed = {file.path: file for file in shown}
+    report = Report(
+        title=text.title,
+        commit=snapshot.commit,
+        repository_url=repository_url,
+        kind=kind,
+        kind_reason=kind_reason,
+        kind_is_sure=kind_is_sure,
+        size=size,
+        size_reason=size_reason,
+        confidence=confidence,
+        ranking=tuple(detailed.get(file.path, file) for file in ranked),
+        shown=tuple(shown),
+        duplicates=None if others is None else tuple(alike),
+        specs=related.past_specs(snapshot, shown),
+        missing=tuple(missing),
+        newly_read=search.index.newly_read,
+        left_out=evidence.named_but_left_out(search, found),
+    )
+    return adviser.advise(report, text, snapshot) if adviser and ranked else report
+
+
+def _rank(search: Search, found: Clues) -> tuple[list[AffectedFile], Confidence]:
+    model = Model.load()
+    beliefs = list(model.beliefs(search.features).items())[:_RANKED]
+    sources = [evidence.describe(path, belief, search, found) for path, belief in beliefs]
+    confidence = evidence.confidence(sources, search, found, model)
+    # A document or a test leads only when the issue is about it, or when no source file fits.
+    named = {
+        file.path: (file, leads or confidence is Confidence.LOW)
+        for file, leads in evidence.named_side_files(search, found)
+    }
+    leading = [replace(file, belief=1) for file, leads in named.values() if leads][:_SHOWN]
+    if leading:
+        sources = [replace(file, belief=0) for file in sources] if confidence is Confidence.LOW else sources
+        confidence = Confidence.MEDIUM
+    trailing = [file for file, leads in named.values() if not leads][:2]
+    return [*leading, *sources][: _RANKED - len(trailing)] + trailing, confidence
+
+
+def _worth_showing(ranked: Sequence[AffectedFile], confidence: Confidence) -> list[AffectedFile]:
+    if confidence is Confidence.LOW:
+        return []
+    return [
+        file
+        for place, file in enumerate(ranked[:_SHOWN])
+        if file.evidence
+        and (
+            file.belief >= _WORTH_SHOWING * ranked[0].belief
+            or (place < 3 and any(each.is_direct for each in file.evidence))
+        )
+    ]

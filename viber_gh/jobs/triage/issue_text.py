@@ -1,0 +1,55 @@
+"""The words that are triaged: an issue with people's comments on it, or a pasted text."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from viber_gh.errors import BadInput
+from viber_gh.github.model import TITLE_LIMIT, Issue
+from viber_gh.text import markdown, slash
+
+TEXT_LIMIT = 200_000
+
+
+@dataclass(frozen=True)
+class IssueText:
+    title: str
+    body: str
+    comments: str = ""
+    labels: Sequence[str] = ()
+    number: int = 0
+
+    @classmethod
+    def of(cls, issue: Issue) -> "IssueText":
+        """Take an issue with people's comments, but not bots' comments, our own reports or commands."""
+        ours = [each for each in issue.comments if each.body.startswith("<!-- viber")]
+        quoted = {f"> {line}".strip() for each in ours for line in each.body.split("\n")}
+        said = "\n\n".join(
+            slash.without_commands(each.body)
+            for each in issue.comments
+            if not (each.author.is_bot or each.hidden or each in ours)
+        )
+        # A reply that quotes our report must not make our guess the reporter's word.
+        said = "\n".join(line for line in said.split("\n") if line.strip() not in quoted)
+        return cls(issue.title, issue.body, said[: TEXT_LIMIT - len(issue.body)], issue.labels, issue.number)
+
+    @classmethod
+    def pasted(cls, content: str) -> "IssueText":
+        """Take a text whose first line is its title."""
+        if len(content) > TEXT_LIMIT:
+            raise BadInput(
+                f"The text is longer than the limit of {TEXT_LIMIT:,} characters.", "Shorten its logs."
+            )
+        if content.count("\0") > len(content) // 10:
+            raise BadInput("The text is not UTF-8.", "Save it as UTF-8 and run this again.")
+        first, _, body = markdown.normalise(content).strip().partition("\n")
+        if not first:
+            raise BadInput(
+                "The text is empty.", "Give the title on the first line, and the description below it."
+            )
+        title = first.lstrip("# ")
+        return cls(title[:TITLE_LIMIT], body if len(title) <= TITLE_LIMIT else f"{title}\n{body}")
+
+    @property
+    def amended(self) -> str:
+        """The body, followed by the comments."""
+        return f"{self.body}\n\n{self.comments}"

@@ -1,0 +1,105 @@
+"""A triage's result as JSON, with the step to take next. Programs rely on the keys: change none."""
+
+import re
+import shlex
+from collections.abc import Sequence
+from dataclasses import asdict
+from typing import TYPE_CHECKING
+
+from viber_gh.github.model import Issue
+from viber_gh.jobs.triage.job import TriageResult
+from viber_gh.jobs.triage.report import AffectedFile, Kind, Report
+from viber_gh.text import escape
+
+if TYPE_CHECKING:
+    from viber_gh.github.writer import WriteOutcome
+
+_SLUG_WORDS = 6
+
+
+def next_step(report: Report, issue: Issue | None, source: str) -> tuple[str, str]:
+    """Return what to do next, and the command that does it. `source` is the text's file, if any."""
+    if issue and not issue.is_open:
+        return "see why it was closed", shlex.join(["gh", "issue", "view", issue.url, "--comments"])
+    if report.duplicates and issue:
+        other = report.duplicates[0].issue
+        return f"compare it with #{other.number}", shlex.join(["gh", "issue", "view", other.url])
+    if report.shown and report.kind is Kind.QUESTION:
+        return "read the code", shlex.join(["git", "show", f"{report.commit[:12]}:{report.shown[0].path}"])
+    if report.shown and issue:
+        return "start on it", shlex.join(["viber-gh", "spec", "new", issue.url, "--branch"])
+    if report.shown:
+        slug = re.findall(r"[a-z0-9]+", escape.printable(report.title).lower())[:_SLUG_WORDS]
+        branch = f"{'fix' if report.kind is Kind.BUG else 'feature'}/{'-'.join(slug) or 'issue'}"
+        return "start on it", shlex.join(["git", "switch", "-c", branch])
+    if issue:
+        return "ask the reporter for an error message, a stack trace or a name from the code", shlex.join(
+            ["gh", "issue", "comment", issue.url]
+        )
+    return "add an error message, a stack trace or a name from the code, then run", shlex.join(
+        ["viber-gh", "triage", "--text", source]
+    )
+
+
+def labels_of(outcome: "WriteOutcome") -> list[str]:
+    """Return the labels that a write adds."""
+    from viber_gh.github.writes.comments import LabelUnlessRemoved
+
+    return list(outcome.write.names) if isinstance(outcome.write, LabelUnlessRemoved) else []
+
+
+def _file(file: AffectedFile, report: Report) -> dict[str, object]:
+    return {
+        "path": file.path,
+        "line": file.line,
+        "symbol": file.symbol,
+        "url": report.link(file.path, file.line),
+        "evidence": [each.text for each in file.evidence],
+        "shown": any(each.path == file.path for each in report.shown),
+        "tests": list(file.tests),
+        "imported_by": list(file.imported_by),
+        "owners": list(file.owners),
+        "commits": [{"sha": each.sha, "date": each.date, "subject": each.subject} for each in file.commits],
+    }
+
+
+def to_json(result: TriageResult, outcomes: "Sequence[WriteOutcome]", source: str) -> dict[str, object]:
+    report, issue, advice = result.report, result.issue, result.report.advice
+    return {
+        "issue": issue.number if issue else None,
+        "title": report.title,
+        "commit": report.commit,
+        "kind": report.kind,
+        "kind_reason": report.kind_reason,
+        "size": report.size,
+        "size_reason": report.size_reason,
+        "confidence": report.confidence,
+        "files": [_file(file, report) for file in report.ranking],
+        "left_out": list(report.left_out),
+        "duplicates_checked": report.duplicates is not None,
+        "duplicates": [
+            {
+                "number": each.issue.number,
+                "url": each.issue.url,
+                "title": each.issue.title,
+                "state": each.issue.state,
+                "reason": each.reason,
+                "regression": each.is_regression,
+            }
+            for each in report.duplicates or ()
+        ],
+        "specs": list(report.specs),
+        "missing": list(report.missing),
+        "model": advice
+        and {
+            "name": advice.model,
+            "feasibility": advice.feasibility,
+            "order": list(advice.order),
+            "approach": [asdict(each) for each in advice.approach],
+            "risks": [asdict(each) for each in advice.risks],
+            "dropped": advice.dropped,
+        },
+        "files_indexed": report.newly_read,
+        "writes": [each.as_json() | {"labels": labels_of(each)} for each in outcomes],
+        "next_step": next_step(report, issue, source)[1],
+    }
