@@ -7,7 +7,7 @@ import pytest
 from tests.spec.samples import NEW_PLAN, PLAN
 from viber_gh.formats.plans.lint import lint
 from viber_gh.formats.plans.read import parse
-from viber_gh.system import files
+from viber_gh.system import encoding
 
 TYPED = (
     "# Cache\n\n## Step Types\n\n- Explore: read\n\n"
@@ -48,7 +48,7 @@ AS_TYPED = [
 
 
 def content(text):
-    plan = parse(files.decoded(text.encode(), "p"), "p")
+    plan = parse(encoding.strict(text.encode(), "p"), "p")
     tasks = [replace(task, line=0, text="", field_lines={}) for task in plan.tasks]
     return (
         plan.layout,

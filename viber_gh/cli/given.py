@@ -8,11 +8,11 @@ from viber_gh.cli import terminal
 from viber_gh.errors import BadInput
 from viber_gh.formats.forms.answer_file import SIZE_LIMIT, AnswerFile, read_answers
 from viber_gh.formats.forms.answers import FormAnswers, Given
-from viber_gh.system import files
+from viber_gh.system import encoding, files
 
 
 def text_of(name: str, limit: int = SIZE_LIMIT) -> str:
-    return files.decoded(files.read_named(name, limit=limit), "Standard input" if name == "-" else name)
+    return encoding.strict(files.read_named(name, limit=limit), "Standard input" if name == "-" else name)
 
 
 @dataclass(frozen=True)

@@ -12,7 +12,7 @@ import click
 from rich.cells import cell_len, set_cell_size
 
 from viber_gh.errors import InvalidAnswers, ViberError
-from viber_gh.system import files
+from viber_gh.system import encoding, files
 from viber_gh.text import escape
 from viber_gh.text.redact import redact_json
 
@@ -30,7 +30,7 @@ def read_pasted(name: str, prompt: str, *, limit: int) -> str:
     """Read the file that a flag names, or standard input for `-`. A pasted log may hold any bytes."""
     if name == "-" and sys.stdin.isatty():
         note(prompt)
-    return files.read_named(name, limit=limit).decode("utf-8-sig", errors="replace")
+    return encoding.lossy(files.read_named(name, limit=limit))
 
 
 def _styled(text: str, colour: str | None) -> str:

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Protocol
 from viber_gh.errors import BadInput
 from viber_gh.git.snapshot import CommitTree
 from viber_gh.github.model import Repo
-from viber_gh.system import files
+from viber_gh.system import encoding, files
 
 if TYPE_CHECKING:
     from viber_gh.github.client import Client
@@ -27,7 +27,7 @@ class Source(Protocol):
 
 def text_of(source: Source, path: str) -> str | None:
     content = source.read(path)
-    return None if content is None else files.decoded(content, path)
+    return None if content is None else encoding.strict(content, path)
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from viber_gh.git import history
-from viber_gh.git.command import GitFailed, answer, decode, git, names
+from viber_gh.git.command import GitFailed, answer, git, names
+from viber_gh.system.encoding import decode
 
 
 @dataclass(frozen=True)

@@ -7,6 +7,7 @@ from collections.abc import Callable, Container, Iterable, Mapping, Sequence
 from pathlib import Path
 
 from viber_gh.errors import ViberError
+from viber_gh.system.encoding import decode, encode
 
 _ENVIRONMENT = {"GIT_TERMINAL_PROMPT": "0", "GIT_OPTIONAL_LOCKS": "0"}
 
@@ -61,15 +62,6 @@ def answer(directory: Path, *arguments: str, lines: Iterable[str] = (), ok: Cont
 def names(output: bytes) -> list[str]:
     """Those that `-z` lists."""
     return list(filter(None, decode(output).split("\0")))
-
-
-def decode(output: bytes) -> str:
-    """Bytes that are not UTF-8 survive a round trip through `encode`."""
-    return output.decode(errors="surrogateescape")
-
-
-def encode(text: str) -> bytes:
-    return text.encode(errors="surrogateescape")
 
 
 def start_git(directory: Path, *arguments: str) -> Callable[[], bytes]:

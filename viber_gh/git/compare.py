@@ -6,7 +6,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from viber_gh.git.command import decode, encode, git
+from viber_gh.git.command import git
+from viber_gh.system.encoding import decode, encode
 
 _HEADER = re.compile(r"^diff --git a/old/(\d+) |^@@ -(\d+)(?:,(\d+))? \+(\d+)(?:,(\d+))? @@", re.MULTILINE)
 # Each option undoes a setting that users may have, which would change the output.

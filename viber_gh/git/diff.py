@@ -4,8 +4,9 @@ import re
 from dataclasses import dataclass
 from pathlib import Path
 
-from viber_gh.git.command import decode, git, names
+from viber_gh.git.command import git, names
 from viber_gh.git.snapshot import TreeEntry
+from viber_gh.system.encoding import decode
 
 _HUNK = re.compile(r"^@@ -(\d+)(?:,(\d+))? \+(\d+)(?:,(\d+))? @@", re.MULTILINE)
 # Each option undoes a setting that users may have, which would change the output.

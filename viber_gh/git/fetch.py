@@ -4,8 +4,9 @@ from base64 import b64encode
 from contextlib import suppress
 from pathlib import Path
 
-from viber_gh.git.command import GitFailed, decode, git
+from viber_gh.git.command import GitFailed, git
 from viber_gh.git.snapshot import CommitTree
+from viber_gh.system.encoding import decode
 from viber_gh.text import redact
 
 _QUIETLY = ("--quiet", "--no-tags")

@@ -4,7 +4,8 @@ import io
 from collections.abc import Sequence
 from pathlib import Path
 
-from viber_gh.git.command import encode, git
+from viber_gh.git.command import git
+from viber_gh.system.encoding import encode
 
 
 def _batch(directory: Path, mode: str, names: Sequence[str]) -> bytes:

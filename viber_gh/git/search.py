@@ -3,7 +3,8 @@
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
-from viber_gh.git.command import encode, git, names
+from viber_gh.git.command import git, names
+from viber_gh.system.encoding import encode
 
 WORKING_TREE = "--untracked"
 

@@ -7,8 +7,9 @@ from typing import NamedTuple
 
 from viber_gh.errors import BadInput
 from viber_gh.git import objects
-from viber_gh.git.command import GitFailed, decode, git, start_git
+from viber_gh.git.command import GitFailed, git, start_git
 from viber_gh.git.search import grep
+from viber_gh.system.encoding import decode
 from viber_gh.system.lazy import cached_property
 
 SIZE_LIMIT = 2_000_000

@@ -7,8 +7,9 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from viber_gh.git.command import GitFailed, answer, decode, encode, git
+from viber_gh.git.command import GitFailed, answer, git
 from viber_gh.git.snapshot import FILE, CommitTree, TreeEntry
+from viber_gh.system.encoding import decode, encode
 
 _UNDER_WAY = {
     "MERGE_HEAD": "merge",

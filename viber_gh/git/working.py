@@ -5,9 +5,10 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from viber_gh.git.command import GitFailed, decode, git, names
+from viber_gh.git.command import GitFailed, git, names
 from viber_gh.git.snapshot import CommitTree
 from viber_gh.git.staging import Index, OwnIndex
+from viber_gh.system.encoding import decode
 
 # Running the tests leaves these, also in a repository that forgot to ignore them.
 _LITTER = ("__pycache__/", "*.pyc", "node_modules/", ".DS_Store", "/.temp/viber/")

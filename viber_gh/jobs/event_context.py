@@ -29,7 +29,7 @@ from viber_gh.github.writes.base import Write
 from viber_gh.jobs.context import Context
 from viber_gh.jobs.event_result import EventResult
 from viber_gh.jobs.user import User
-from viber_gh.system import files
+from viber_gh.system import encoding, files
 from viber_gh.system.lazy import cached_property
 from viber_gh.templating.render import OVERRIDES, comment_templates
 
@@ -116,14 +116,14 @@ class EventContext(Context):
         for path in (each.as_posix() for each in files.CONFIG_PATHS):
             if (content := app.owners_config(path)) is not None:
                 name = f"{self.event.repo.owner}/.github/{path}"
-                return loading.parse(files.decoded(content, name), name)
+                return loading.parse(encoding.strict(content, name), name)
         return None
 
     def _own_config(self) -> Config | None:
         named = self.settings.config_path
         for path in [named] if named else [each.as_posix() for each in files.CONFIG_PATHS]:
             if (content := contents.read_file(self.client, self.event.repo, path)) is not None:
-                return loading.parse(files.decoded(content, path), path)
+                return loading.parse(encoding.strict(content, path), path)
         if named:
             raise BadInput(f"The default branch has no {named}.", "Commit it there, or leave `config` empty.")
         return None

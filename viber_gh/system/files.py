@@ -1,7 +1,6 @@
 """Reads and writes local files: whole or not at all, and never outside their folder."""
 
 import glob
-import io
 import os
 import shutil
 import sys
@@ -10,6 +9,7 @@ from pathlib import Path
 from typing import BinaryIO
 
 from viber_gh.errors import BadInput
+from viber_gh.system import encoding
 
 SCRATCH = Path(".temp", "viber")
 CONFIG_PATHS = (Path(".github", "viber-gh.yml"), Path(".github", "viber-gh.yaml"))
@@ -50,7 +50,7 @@ def read_text(path: Path, *, limit: int) -> str | None:
     if not path.exists():
         return None
     with path.open("rb") as stream:
-        return decoded(_read(stream, path, limit), str(path))
+        return encoding.strict(_read(stream, path, limit), str(path))
 
 
 def read_named(name: str, *, limit: int) -> bytes:
@@ -61,13 +61,6 @@ def read_named(name: str, *, limit: int) -> bytes:
         raise BadInput(f"There is no file {name}.", "Give a file, or - to read standard input.")
     with Path(name).open("rb") as stream:
         return _read(stream, name, limit)
-
-
-def decoded(content: bytes, name: str) -> str:
-    try:
-        return io.TextIOWrapper(io.BytesIO(content), encoding="utf-8-sig").read()
-    except UnicodeDecodeError as error:
-        raise BadInput(f"{name} is not UTF-8 text.", "Save it as UTF-8 and run this again.") from error
 
 
 def write_bytes(path: Path, content: bytes) -> None:

@@ -13,7 +13,7 @@ from viber_gh.formats.forms import read
 from viber_gh.formats.forms.lint import Linter
 from viber_gh.formats.forms.model import Chooser, Template, folded
 from viber_gh.formats.sources import Source
-from viber_gh.system import files
+from viber_gh.system import encoding
 from viber_gh.text import yamltree
 from viber_gh.text.findings import Finding
 
@@ -41,7 +41,7 @@ class Catalog:
         try:
             if (content := source.read(path)) is None:
                 return
-            self._read(files.decoded(content, path), path, linter)
+            self._read(encoding.strict(content, path), path, linter)
         except BadInput as error:
             line, problem = 1, f"{error.cause.removeprefix(path).removeprefix(':1:').strip()} {error.remedy}"
             if isinstance(error, yamltree.BadYaml):

@@ -20,7 +20,7 @@ from viber_gh.jobs.triggers import (
     OnEvent,
     Trigger,
 )
-from viber_gh.system import files
+from viber_gh.system import encoding
 from viber_gh.text import escape, markdown
 
 _QA_DOCUMENT = re.compile(r"(.+)/[\d-]{19}_[^\s/`<>]+/qa\.md")
@@ -45,7 +45,7 @@ def post_qa_documents(ctx: EventContext) -> None:
 
     def read(path: PurePosixPath) -> str:
         content = contents.read_file(client, pull.repo, str(path), commit=pull.head_sha, limit=_SIZE_LIMIT)
-        return files.decoded(content or b"", str(path))
+        return encoding.strict(content or b"", str(path))
 
     for path in map(PurePosixPath, paths):
         issue = header_of(read(path.with_name("plan.md")) or read(path.with_name("spec.md"))).get("issue", "")

@@ -8,9 +8,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from viber_gh.git.command import decode
 from viber_gh.git.diff import FileDiff, Hunk, file_diffs, hunks
 from viber_gh.jobs.plan.subject import SUBJECT_LIMIT
+from viber_gh.system.encoding import decode
 from viber_gh.text import escape
 from viber_gh.text.counts import counted
 

@@ -16,7 +16,6 @@ from viber_gh.formats.plans.standing import PlanProgress, read_standing
 from viber_gh.formats.sources import Folder, text_of
 from viber_gh.git import staging, working
 from viber_gh.git.checkout import Checkout
-from viber_gh.git.command import decode, encode
 from viber_gh.git.snapshot import CommitTree
 from viber_gh.git.staging import OwnIndex
 from viber_gh.jobs.plan import checks, choose, ledger, scope
@@ -30,6 +29,7 @@ from viber_gh.jobs.plan.red import RedCheck
 from viber_gh.jobs.plan.scratch import Scratch
 from viber_gh.jobs.plan.step import PlanStep
 from viber_gh.system import files
+from viber_gh.system.encoding import decode, encode
 
 
 @dataclass(frozen=True)

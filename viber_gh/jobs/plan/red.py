@@ -7,13 +7,13 @@ from dataclasses import dataclass
 
 from viber_gh.config.conventions import TEST_FILE
 from viber_gh.git import working
-from viber_gh.git.command import decode
 from viber_gh.git.snapshot import CommitTree
 from viber_gh.git.staging import Index, OwnIndex
 from viber_gh.jobs.plan import hollow
 from viber_gh.jobs.plan.checks import Checker, Rejected, listed
 from viber_gh.jobs.plan.record import ActiveStep
 from viber_gh.jobs.plan.step import PlanStep
+from viber_gh.system.encoding import decode
 
 _INSTALLED = {"node_modules", ".venv", "venv", "vendor", ".env"}
 _DID_NOT_LOAD = re.compile(

@@ -4,13 +4,13 @@ from collections.abc import Sequence
 from pathlib import Path, PurePosixPath
 
 from viber_gh.git import compare, objects, working
-from viber_gh.git.command import decode, encode
 from viber_gh.git.diff import file_diffs
 from viber_gh.git.snapshot import CommitTree, TreeEntry
 from viber_gh.git.staging import Index, OwnIndex
 from viber_gh.jobs.plan.checks import Rejected, listed
 from viber_gh.jobs.plan.record import ActiveStep
 from viber_gh.jobs.plan.step import PlanStep
+from viber_gh.system.encoding import decode, encode
 
 
 def strays(root: Path, step: PlanStep, tree: str, paths: Sequence[str]) -> list[str]:

@@ -8,12 +8,12 @@ from enum import StrEnum
 from itertools import combinations
 
 from viber_gh.errors import ViberError
-from viber_gh.git.command import decode, encode
 from viber_gh.jobs.pr_feedback.entries import FeedbackEntry, Suggestion
 from viber_gh.jobs.pr_feedback.place import LineStatus, Place
 from viber_gh.jobs.pr_feedback.text import is_distinctive, most_alike
 from viber_gh.jobs.pr_feedback.today import CurrentCode
 from viber_gh.system import files
+from viber_gh.system.encoding import decode, encode
 
 _BOM = "\ufeff"
 _NOT_UTF_8 = re.compile("[\udc80-\udcff]")

@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Set
 
 from viber_gh.git.checkout import Checkout
-from viber_gh.git.command import decode
 from viber_gh.jobs.pr_feedback.text import Text
+from viber_gh.system.encoding import decode
 
 _SNIFFED_BYTES = 8000
 

@@ -7,9 +7,9 @@ from dataclasses import dataclass
 from urllib.parse import quote
 
 from viber_gh.formats.plans.header import header_of, title_of
-from viber_gh.git.command import decode, encode
 from viber_gh.jobs.spec.move import OUTCOME
 from viber_gh.jobs.spec.trees import Tree
+from viber_gh.system.encoding import decode, encode
 from viber_gh.text import escape, markdown
 
 TRAIL_MARKER = "<!-- viber-gh:trail -->"

@@ -19,11 +19,11 @@ from viber_gh.formats.plans.read import SIZE_LIMIT
 from viber_gh.formats.plans.tasks import UNWRITTEN, Task
 from viber_gh.formats.runs.run import STAMP
 from viber_gh.formats.sources import Folder, text_of
-from viber_gh.git.command import decode, encode
 from viber_gh.jobs.spec.listing import open_folders
 from viber_gh.jobs.spec.seed import Seed
 from viber_gh.jobs.spec.trees import Working
 from viber_gh.system import files
+from viber_gh.system.encoding import decode, encode
 from viber_gh.templating.render import render_uncached
 from viber_gh.text import escape
 from viber_gh.text.markdown import appended

@@ -10,11 +10,11 @@ from viber_gh.errors import ViberError
 from viber_gh.formats.runs.run import Run
 from viber_gh.formats.sources import text_of
 from viber_gh.git import search
-from viber_gh.git.command import decode, encode
 from viber_gh.jobs.spec import index, links, symlinks
 from viber_gh.jobs.spec.from_plan import pages_from_plan
 from viber_gh.jobs.spec.move import OUTCOME, Move, obstacles
 from viber_gh.jobs.spec.trees import Tree, Working, is_document
+from viber_gh.system.encoding import decode, encode
 from viber_gh.text import markdown
 
 _PICTURES = (".png", ".jpg", ".jpeg", ".gif", ".svg", ".webp", ".avif")

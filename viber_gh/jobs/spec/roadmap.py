@@ -9,7 +9,7 @@ from itertools import takewhile
 from viber_gh.errors import BadInput
 from viber_gh.formats.plans import header
 from viber_gh.formats.sources import Source, text_of
-from viber_gh.git.command import decode, encode
+from viber_gh.system.encoding import decode, encode
 from viber_gh.text import markdown, outline
 from viber_gh.text.slugs import slug
 

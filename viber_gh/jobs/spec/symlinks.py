@@ -5,9 +5,9 @@ import posixpath
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 
-from viber_gh.git.command import decode, encode
 from viber_gh.jobs.spec.move import Move
 from viber_gh.system import files
+from viber_gh.system.encoding import decode, encode
 
 
 def _resolved(path: str, target: bytes) -> str:
