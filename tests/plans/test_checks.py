@@ -99,7 +99,7 @@ def test_a_result_that_code_can_check_is_checked(written, expected):
 )
 def test_what_would_be_run_in_part_inverted_or_dropped_is_an_error_with_a_mend(fields):
     _, errors = read(TASKS.format(fields))
-    assert errors and all(each.mend and each.line > 8 for each in errors)
+    assert errors and all(each.remedy and each.line > 8 for each in errors)
 
 
 def test_a_slip_whose_meaning_is_plain_is_read_as_meant():

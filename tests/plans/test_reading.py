@@ -144,7 +144,7 @@ def test_a_plan_reads_the_same_however_it_is_typed(text):
 )
 def test_each_fault_has_its_line_and_its_mend(old, new, line, message, mend):
     found = lint(parse(PLAN.replace(old, new), "p"))
-    assert [(each.line, each.level, mend in each.mend) for each in found if each.message == message] == [
+    assert [(each.line, each.level, mend in each.remedy) for each in found if each.message == message] == [
         (line, "error", True)
     ], found
 
@@ -184,4 +184,4 @@ def test_any_mix_of_lines_is_linted_without_a_crash():
         chosen = [
             line[: dice.choice([None, None, dice.randint(0, 12)])] for line in dice.choices(lines, k=25)
         ]
-        assert all(1 <= each.line <= 25 and each.mend for each in lint(parse("\n".join(chosen), "p")))
+        assert all(1 <= each.line <= 25 and each.remedy for each in lint(parse("\n".join(chosen), "p")))

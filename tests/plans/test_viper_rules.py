@@ -44,7 +44,7 @@ def test_the_linter_agrees_with_the_rules_on_every_sequence_of_up_to_six_steps()
                 title="",
                 tasks=tuple(tasks[each] for each in enumerate(letters, 1)),
             )
-            found = {int(each.message[5]) for each in lint(plan) if each.level == "error" and each.mend}
+            found = {int(each.message[5]) for each in lint(plan) if each.level == "error" and each.remedy}
             assert found == broken_rules("".join(letters)), letters
             verdicts.append(not found)
     assert (len(verdicts), sum(verdicts) > 1000) == (55_986, True)

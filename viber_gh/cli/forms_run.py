@@ -19,6 +19,7 @@ from viber_gh.formats.forms.model import Template
 from viber_gh.formats.sources import Folder, OnGitHub, Source
 from viber_gh.github.model import BODY_LIMIT, Repo
 from viber_gh.jobs.pr_create.layout import with_a_field_for_each_heading
+from viber_gh.text.findings import LintResult
 
 
 def _existing(finder: Finder) -> Repo:
@@ -61,7 +62,9 @@ def lint(session: Session, paths: Sequence[str]) -> int:
             catalogs = [catalog.issue_templates(source), catalog.pull_templates(source)]
     findings = [each for found in catalogs for each in (*found.findings, *found.shared_names())]
     count = sum(len(each.paths) for each in catalogs)
-    return findings_view.report(findings, count, "file", "viber-gh issue-create", wants_json=session.as_json)
+    result = LintResult(findings, count, "file", "viber-gh issue-create")
+    findings_view.show(result, as_json=session.as_json)
+    return result.exit_code
 
 
 def _at(path: Path) -> Iterator[Catalog]:

@@ -23,7 +23,7 @@ from viber_gh.formats.plans.tasks import Layout, Plan
 from viber_gh.formats.sources import Folder
 from viber_gh.jobs.spec.trees import Working
 from viber_gh.system import files
-from viber_gh.text.findings import Finding
+from viber_gh.text.findings import Finding, LintResult
 
 
 @dataclass(frozen=True)
@@ -60,7 +60,9 @@ def lint(session: Session, names: Sequence[str]) -> int:
     step = f"viber-gh plan show {shlex.join(names[:1])}".rstrip() if paths else "viber-gh spec new"
     if not names and len(paths) > 1 and not choosing.branch_run(session):
         step = "viber-gh plan list"
-    return findings_view.report(found, len(paths), "plan", step, wants_json=session.as_json)
+    result = LintResult(found, len(paths), "plan", step)
+    findings_view.show(result, as_json=session.as_json)
+    return result.exit_code
 
 
 def list_plans(session: Session) -> int:

@@ -15,7 +15,7 @@ from viber_gh.jobs.spec.check import check_run
 from viber_gh.jobs.spec.move import INDEX, Move, obstacles
 from viber_gh.jobs.spec.trees import Working
 from viber_gh.system import files
-from viber_gh.text.findings import Finding
+from viber_gh.text.findings import Finding, LintResult
 
 _START_ONE = "`viber-gh spec list` shows them, and `viber-gh spec new` starts one."
 
@@ -62,7 +62,9 @@ def check(session: Session, names: Sequence[str], require_archived: bool, base: 
     if not names and (stale := _fresh_index(session)) and (session.root / stale[0]).exists():
         found.append(Finding(stale[0], 1, "warning", "The index is out of date.", "Run: viber-gh spec index"))
     step = "spec archive" if has_finished else "plan show" if folders else "spec new ISSUE"
-    return findings_view.report(found, len(folders), "run", f"viber-gh {step}", wants_json=session.as_json)
+    result = LintResult(found, len(folders), "run", f"viber-gh {step}")
+    findings_view.show(result, as_json=session.as_json)
+    return result.exit_code
 
 
 def _fresh_index(session: Session) -> tuple[str, bytes] | None:

@@ -1,34 +1,31 @@
-"""Shows what a linter found, in a terminal, as JSON and as a workflow's annotations."""
+"""Prints what a linter found."""
 
 import os
-from collections.abc import Sequence
 
 from viber_gh.cli import terminal
 from viber_gh.text import escape
 from viber_gh.text.counts import counted
-from viber_gh.text.findings import Finding
+from viber_gh.text.findings import LintResult
 
 
-def as_json(finding: Finding) -> dict[str, object]:
-    facts = {"file": finding.path, "line": finding.line, "level": finding.level, "message": finding.message}
-    return facts | ({"mend": finding.mend} if finding.mend else {})
-
-
-def report(found: Sequence[Finding], count: int, noun: str, next_step: str, *, wants_json: bool) -> int:
-    """Returns the exit code."""
-    errors = sum(each.level == "error" for each in found)
-    if wants_json:
-        terminal.print_json({f"{noun}s": count, "errors": errors, "findings": list(map(as_json, found))})
+def show(result: LintResult, *, as_json: bool) -> None:
+    """Print the findings as text or JSON, and in a workflow also as annotations."""
+    if as_json:
+        terminal.print_json(result.to_json())
     else:
-        for each in found:
-            text = escape.one_line(f"{each.path}:{each.line}: {each.level}: {each.message} {each.mend}")
-            terminal.say(text, "red" if each.level == "error" else "yellow")
-        results = f"{counted(errors, 'error')}, {counted(len(found) - errors, 'warning')}"
-        step = "Mend them, and run this again." if errors else f"Next: {next_step}"
-        terminal.say(f"Checked {counted(count, noun)}: {results}. {step}")
-    if os.environ.get("GITHUB_ACTIONS") == "true" and found:
+        _show_text(result)
+    if os.environ.get("GITHUB_ACTIONS") == "true" and result.findings:
         from viber_gh.action import account, runner
 
-        for line in runner.annotations(list(map(account.Remark.of, found))):
-            terminal.to_runner(line, err=wants_json)
-    return int(bool(errors))
+        for line in runner.annotations(list(map(account.Remark.of, result.findings))):
+            terminal.to_runner(line, err=as_json)
+
+
+def _show_text(result: LintResult) -> None:
+    for each in result.findings:
+        text = escape.one_line(f"{each.path}:{each.line}: {each.level}: {each.message} {each.remedy}")
+        terminal.say(text, "red" if each.level == "error" else "yellow")
+    errors = result.error_count
+    totals = f"{counted(errors, 'error')}, {counted(len(result.findings) - errors, 'warning')}"
+    step = "Mend them, and run this again." if errors else f"Next: {result.next_step}"
+    terminal.say(f"Checked {counted(result.checked, result.noun)}: {totals}. {step}")

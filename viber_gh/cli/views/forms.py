@@ -1,7 +1,6 @@
 """What `viber-gh forms` prints."""
 
 from viber_gh.cli import terminal
-from viber_gh.cli.views import findings
 from viber_gh.formats.forms.catalog import Catalog
 from viber_gh.formats.forms.model import Field, Template
 from viber_gh.formats.forms.parse import Parsed
@@ -52,7 +51,7 @@ def listing(issues: Catalog, pulls: Catalog, as_json: bool, *, with_fields: bool
                 "pull_request_templates": list(map(_template, pulls.templates)),
                 "blank_issues_enabled": issues.chooser.allows_blank,
                 "contact_links": [vars(link) for link in issues.chooser.links],
-                "errors": list(map(findings.as_json, errors)),
+                "errors": [each.to_json() for each in errors],
             }
         )
     elif with_fields:

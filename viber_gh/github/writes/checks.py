@@ -43,7 +43,7 @@ class ReportCheck(Write):
                 "start_line": each.line,
                 "end_line": each.line,
                 "annotation_level": "failure" if each.level == "error" else "warning",
-                "message": escape.one_line(f"{each.message} {each.mend}")[:2_000],
+                "message": escape.one_line(f"{each.message} {each.remedy}")[:2_000],
             }
             for each in self.findings[:ANNOTATION_LIMIT]
         ]
