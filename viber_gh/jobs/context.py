@@ -59,6 +59,11 @@ class Context(ExitStack):
         """The folder that holds the repository's files."""
         return self.checkout.root if self.checkout else self.folder
 
+    @property
+    def branch(self) -> str | None:
+        """The branch that is checked out, if there is one."""
+        return self.checkout.branch if self.checkout else None
+
     def from_root(self, typed: str) -> str:
         """Turn a path that the user gave into a path from the root."""
         return files.relative(self.folder / typed, self.root)
