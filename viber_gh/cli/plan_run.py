@@ -9,11 +9,12 @@ from pathlib import Path
 
 import click
 
-from viber_gh.cli import choosing, terminal
+from viber_gh.cli import terminal
 from viber_gh.cli.session import Session
 from viber_gh.cli.views import findings as findings_view
 from viber_gh.cli.views import plan
 from viber_gh.errors import BadInput, ViberError
+from viber_gh.formats import choosing
 from viber_gh.formats.plans import homes
 from viber_gh.formats.plans.lint import lint as lint_plan
 from viber_gh.formats.plans.lint import missing_files
@@ -37,6 +38,11 @@ class _Anywhere(Folder):
         return Folder(file.parent, limit=self.limit).read(file.name)
 
 
+def plan_path(session: Session, typed: str | None) -> str:
+    given = choosing.plan_at(session.root, session.folder, typed)
+    return given or choosing.plan_named(session.root, session.conventions, session.branch, typed)
+
+
 def standing_of(session: Session, path: str) -> PlanProgress:
     source = _Anywhere(session.root, limit=SIZE_LIMIT)
     if not (plan := read_plan(source, path)):
@@ -45,7 +51,7 @@ def standing_of(session: Session, path: str) -> PlanProgress:
 
 
 def lint(session: Session, names: Sequence[str]) -> int:
-    paths = [choosing.plan_path(session, name) for name in names] or homes.every_plan(
+    paths = [plan_path(session, name) for name in names] or homes.every_plan(
         session.root, session.conventions
     )
     found: list[Finding] = []
@@ -58,7 +64,11 @@ def lint(session: Session, names: Sequence[str]) -> int:
                 raise
             found.append(Finding.of(error, path))
     step = f"viber-gh plan show {shlex.join(names[:1])}".rstrip() if paths else "viber-gh spec new"
-    if not names and len(paths) > 1 and not choosing.branch_run(session):
+    if (
+        not names
+        and len(paths) > 1
+        and not choosing.branch_run(session.root, session.conventions, session.branch)
+    ):
         step = "viber-gh plan list"
     result = LintResult(found, len(paths), "plan", step)
     findings_view.show(result, as_json=session.as_json)
@@ -77,14 +87,14 @@ def list_plans(session: Session) -> int:
 
 
 def show(session: Session, name: str | None) -> int:
-    standing = standing_of(session, choosing.plan_path(session, name))
+    standing = standing_of(session, plan_path(session, name))
     is_run = standing.plan.path.startswith(f"{session.conventions.runs}/")
     plan.shown(standing, lint_plan(standing.plan), session.as_json, is_run=is_run)
     return 0
 
 
 def open_plan(session: Session, name: str | None) -> int:
-    path = choosing.plan_path(session, name)
+    path = plan_path(session, name)
     editor = next(filter(None, map(os.environ.get, ("GH_EDITOR", "VISUAL", "EDITOR"))), None)
     if session.dry_run:
         plan.acted("would open", [path], session.as_json)
@@ -107,7 +117,7 @@ def _is_a_plan(plan: Plan) -> bool:
 
 
 def delete(session: Session, name: str | None) -> int:
-    root, path = session.root, choosing.plan_path(session, name)
+    root, path = session.root, plan_path(session, name)
     folder = files.inside(root, (root / path).parent)
     if folder.resolve() != (root.resolve() / path).parent:
         raise BadInput(f"{path} is reached through a symbolic link.", "Name the plan where it really is.")

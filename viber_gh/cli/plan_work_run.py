@@ -6,10 +6,12 @@ from contextlib import nullcontext, suppress
 
 import click
 
-from viber_gh.cli import choosing, terminal
+from viber_gh.cli import terminal
+from viber_gh.cli.plan_run import plan_path
 from viber_gh.cli.session import Session
 from viber_gh.cli.views import plan_work as view
 from viber_gh.errors import BadInput, ViberError
+from viber_gh.formats import choosing
 from viber_gh.formats.plans import homes
 from viber_gh.formats.plans.read import SIZE_LIMIT, read_plan
 from viber_gh.formats.plans.results import Command
@@ -36,7 +38,7 @@ def _desk(session: Session, name: str | None, tell: Callable[[str], None] = term
         # The agent of a run that was killed may have deleted the plan itself.
         with Records(root).locked():
             Keeper(root, tell).recover()
-    path = (not name and _plan_at_work(session)) or choosing.plan_path(session, name)
+    path = (not name and _plan_at_work(session)) or plan_path(session, name)
     is_run = path.startswith(f"{session.conventions.runs}/")
     return StepRunner(root, path, is_run=is_run, seconds=session.config.plans.verify_timeout, tell=tell)
 
@@ -50,7 +52,7 @@ def _plan_at_work(session: Session) -> str | None:
         with suppress(BadInput):
             if (plan := read_plan(source, path)) and read_standing(source, plan).having(State.OPEN):
                 unfinished.append(path)
-    own = f"{choosing.branch_run(session)}/plan.md"
+    own = f"{choosing.branch_run(session.root, session.conventions, session.branch)}/plan.md"
     return own if own in unfinished else choosing.one_of(unfinished, None, "plan", "") if unfinished else None
 
 

@@ -3,10 +3,11 @@
 import os
 from collections.abc import Sequence
 
-from viber_gh.cli import choosing, terminal
+from viber_gh.cli import terminal
 from viber_gh.cli.session import Session
 from viber_gh.cli.views import findings as findings_view
 from viber_gh.errors import BadInput
+from viber_gh.formats import choosing
 from viber_gh.formats.runs.run import Run, keys_in, read_run
 from viber_gh.git import branch
 from viber_gh.git.snapshot import CommitTree
@@ -24,7 +25,9 @@ def run_folder(session: Session, typed: str | None) -> str:
     conventions = session.conventions
     folders = listing.open_folders(Working(session.root), conventions)
     if not typed:
-        return choosing.branch_run(session) or choosing.one_of(folders, None, "open run", _START_ONE)
+        return choosing.branch_run(session.root, session.conventions, session.branch) or choosing.one_of(
+            folders, None, "open run", _START_ONE
+        )
     if not (os.sep in typed or "/" in typed or typed in (".", "..")):
         return choosing.one_of(folders, typed, "open run", _START_ONE)
     for path in (session.from_root(typed), typed.rstrip("/")):
