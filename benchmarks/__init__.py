@@ -1,1 +1,1 @@
-"""Measurements of the real command. The benchmarks pages in docs/ have the figures."""
+"""Measurements of the real command. docs/benchmarks.md has the figures."""

@@ -39,7 +39,7 @@ def test_every_command_and_flag_that_a_page_or_a_message_names_exists():
     assert [line for line in lines if faults_in(re.sub(r"\.(?: .*|$)", "", line).split())] == []
 
 
-def test_the_readmes_first_example_names_the_function_that_it_shows(someone):
+def test_the_readmes_triage_example_names_the_function_that_it_shows(someone):
     readme = (PROJECT / "README.md").read_text(encoding="utf-8")
     text, arguments, place = re.search(
         r'\$ echo "(.*)" \| viber-gh (.*)\n(?s:.*?)\n(1\. .*)', readme

@@ -98,13 +98,14 @@ def test_no_expression_reaches_a_shell_line():
     assert ["${{" in step["run"] for step in steps if "run" in step] == [False] * 4
 
 
-def test_our_own_workflow_and_the_readmes_are_what_setup_writes(ada):
+def test_our_own_workflow_and_the_manuals_are_what_setup_writes(ada):
     shutil.copytree(PROJECT / ".github", ada.root / ".github")
     assert ada.run("setup", "--json").json["files"][0]["status"] == "up to date"
 
     shutil.rmtree(ada.root / ".github")
     ada.run("setup", "--uses", "OWNER/viber-gh@COMMIT")
-    manual = re.search(r"```yaml\n(name: viber-gh\n.*?)```", (PROJECT / "README.md").read_text(), re.DOTALL)
+    page = (PROJECT / "docs/action.md").read_text(encoding="utf-8")
+    manual = re.search(r"```yaml\n(name: viber-gh\n.*?)```", page, re.DOTALL)
     assert load(manual[1]) == load(ada.read(WORKFLOW))
 
 
