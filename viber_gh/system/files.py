@@ -14,6 +14,7 @@ from viber_gh.system import encoding
 SCRATCH = Path(".temp", "viber")
 CONFIG_PATHS = (Path(".github", "viber-gh.yml"), Path(".github", "viber-gh.yaml"))
 CONFIG_LIMIT = 100_000
+E2E_WORKFLOW = Path(".github", "workflows", "viber-gh-e2e.yml")
 
 
 def is_inside(root: Path, path: Path) -> bool:

@@ -13,14 +13,13 @@ from viber_gh.github.writes import sticky
 from viber_gh.github.writes.qa import PostQaDocument, RunAgain, latest_run
 from viber_gh.jobs.e2e import summary
 from viber_gh.jobs.event_context import EventContext
-from viber_gh.jobs.setup.workflow import E2E_PATH
 from viber_gh.jobs.triggers import (
     CommandError,
     OnCommand,
     OnEvent,
     Trigger,
 )
-from viber_gh.system import encoding
+from viber_gh.system import encoding, files
 from viber_gh.text import escape, markdown
 
 _QA_DOCUMENT = re.compile(r"(.+)/[\d-]{19}_[^\s/`<>]+/qa\.md")
@@ -59,7 +58,7 @@ def post_qa_documents(ctx: EventContext) -> None:
 def run_again(ctx: EventContext, words: Sequence[str]) -> None:
     pull, said = ctx.pull, ctx.event.said
     try:
-        run = latest_run(ctx.client, pull, E2E_PATH.name)
+        run = latest_run(ctx.client, pull, files.E2E_WORKFLOW.name)
     except NotFound as missing:
         raise CommandError(
             "There is no workflow for QA scenarios here.", "`viber-gh setup --e2e` adds it."

@@ -51,7 +51,7 @@ def decide(
     has_e2e = e2e or has_scenarios(root, config)
     yield workflow_change(root, uses, config, has_e2e=has_e2e)
     if has_e2e:
-        yield _workflow_change(root, workflow.E2E_PATH, uses, workflow.e2e_text_for(uses, config))
+        yield _workflow_change(root, files.E2E_WORKFLOW, uses, workflow.e2e_text_for(uses, config))
     if config.specs.require_archived:
         yield _workflow_change(root, workflow.SPECS_PATH, uses, workflow.specs_text_for(uses))
     yield _config_change(root)
@@ -73,7 +73,7 @@ def workflow_path(root: Path) -> Path:
 
 
 def has_scenarios(root: Path, config: Config) -> bool:
-    return bool(config.e2e.base_url or config.e2e.launch) or (root / workflow.E2E_PATH).exists()
+    return bool(config.e2e.base_url or config.e2e.launch) or (root / files.E2E_WORKFLOW).exists()
 
 
 def workflow_change(root: Path, uses: Uses, config: Config, *, has_e2e: bool) -> Change:

@@ -10,7 +10,6 @@ from viber_gh.jobs.setup import stamps
 from viber_gh.templating.render import render_uncached
 
 PATH = Path(".github", "workflows", "viber-gh.yml")
-E2E_PATH = PATH.with_name("viber-gh-e2e.yml")
 SPECS_PATH = PATH.with_name("viber-gh-specs.yml")
 _REFERENCE = re.compile(r"[\w-]+/[\w.-]+(?:/[\w./-]+)?@\w[\w./+-]*|\./[\w./-]*", re.ASCII)
 _USES = re.compile(r"^[ \t-]+uses: *['\"]?([^\s'\"]+)['\"]?(?: +# *(.*))?", re.MULTILINE)
