@@ -16,7 +16,6 @@ from viber_gh.github.writes.acknowledgements import NoteInThread, React
 from viber_gh.github.writes.comments import PostComment
 from viber_gh.github.writes.sticky import EditedByHand
 from viber_gh.jobs.event_context import EventContext
-from viber_gh.jobs.pr_feedback import markers
 from viber_gh.jobs.triggers import CommandError
 from viber_gh.templating.render import render_comment
 from viber_gh.text import escape, markdown, slash
@@ -160,7 +159,7 @@ def _answer(
     is_refusal = not wants_help and all(isinstance(each, NotAllowed) for each in mistakes)
     occasion = (ctx.event.sender.login, told) if is_refusal else (said.id, list(map(_identity, commands)))
     digest = hashlib.sha256(ascii(occasion).encode()).hexdigest()[:12]
-    body = f"{markers.answer_marker(digest)}\n\n{text}"
+    body = f"{slash.answer_marker(digest)}\n\n{text}"
     threads = ctx.pull.threads if said.thread_key else ()
     thread = next((each for each in threads if str(each.comments[0].id) == said.thread_key), None)
     if thread:

@@ -79,3 +79,12 @@ def is_only_commands(body: str) -> bool:
 def without_commands(body: str) -> str:
     lines = ((line, _command(line)) for line in body.split("\n"))
     return "\n".join(" ".join(command.words) if command else line for line, command in lines)
+
+
+def answer_marker(digest: str) -> str:
+    """Return the hidden first line of our answer to a slash command."""
+    return f"<!-- viber-gh:answer {digest} -->"
+
+
+def is_answer_marker(line: str) -> bool:
+    return bool(re.fullmatch(answer_marker("[0-9a-f]{12}"), line))

@@ -149,7 +149,7 @@ def is_dismissal(comment: Comment) -> bool:
     return any(each.name == "dismiss" for each in slash.commands(comment.body))
 
 
-def sort_out(pull: PullRequest, marks: Marks, ignored_logins: Sequence[str]) -> Feedback:
+def read_items(pull: PullRequest, marks: Marks, ignored_logins: Sequence[str]) -> Feedback:
     ignored = {Author.named(login.removeprefix("@").lower()).login for login in ignored_logins}
     threads = [_thread_item(thread, marks, pull.author) for thread in pull.threads]
     resolved = [item for item in threads if item.thread and item.thread.resolved]

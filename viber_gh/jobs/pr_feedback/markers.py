@@ -6,13 +6,13 @@ from collections.abc import Iterable, Mapping, Sequence
 from datetime import datetime
 
 from viber_gh.github.model import Comment
+from viber_gh.text import slash
 
 REPLY_PREFIX = "<!-- viber:pr-feedback "
 TASK_LIST = "feedback"
 MOST_READ = 100
 """How many of a thread's newest comments a reply names."""
 _REPLY = re.compile(rf"{REPLY_PREFIX}([a-z\d-]{{1,60}}) -->")
-_NOTICE = re.compile(rf"<!-- viber-gh:(?:{TASK_LIST}|answer [0-9a-f]{{12}}) -->")
 _DEFERRED_TO = re.compile(r"^<!-- viber-gh:deferred-to (\d{1,9}) -->$", re.MULTILINE)
 _COMMITS = re.compile(r"^<!-- viber-gh:commits ((?:[0-9a-f]+:[0-9a-f]+ )+)-->$", re.MULTILINE)
 _READ = re.compile(r"^<!-- viber-gh:read ((?:[0-9a-f]+ )+)-->$\n?", re.MULTILINE)
@@ -63,13 +63,9 @@ def deferred_to(reply: str) -> int | None:
     return int(match[1]) if match else None
 
 
-def answer_marker(digest: str) -> str:
-    """Of our answer to a slash command."""
-    return f"<!-- viber-gh:answer {digest} -->"
-
-
 def is_notice(first_line: str) -> bool:
-    return bool(_NOTICE.fullmatch(first_line))
+    """Tell whether a comment's first line marks our feedback list, or our answer to a slash command."""
+    return first_line == f"<!-- viber-gh:{TASK_LIST} -->" or slash.is_answer_marker(first_line)
 
 
 def ends_a_list(body: str) -> bool:

@@ -11,7 +11,7 @@ from viber_gh.github.model import PullRequest
 from viber_gh.jobs.pr_feedback import standing
 from viber_gh.jobs.pr_feedback.drafts import Drafter, Drafts
 from viber_gh.jobs.pr_feedback.entries import FeedbackEntry, survey
-from viber_gh.jobs.pr_feedback.items import Feedback, Marks, sort_out
+from viber_gh.jobs.pr_feedback.items import Feedback, Marks, read_items
 from viber_gh.jobs.pr_feedback.keys import Keys
 from viber_gh.jobs.pr_feedback.list_record import Dismissal, ListRecord
 from viber_gh.jobs.pr_feedback.today import CurrentCode
@@ -76,7 +76,7 @@ class PullFeedback:
 def read_review(
     pull: PullRequest, marks: Marks, checkout: Checkout | None, root: Path, config: FeedbackConfig
 ) -> PullFeedback:
-    feedback = sort_out(pull, marks, config.ignore)
+    feedback = read_items(pull, marks, config.ignore)
     today = standing.find_today(checkout, pull)
     keys = Keys(pull, [*feedback.open, *feedback.answered, *feedback.resolved])
     workspace = Workspace(root, pull)

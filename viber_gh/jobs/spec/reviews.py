@@ -8,7 +8,7 @@ from viber_gh.github.failures import Gone
 from viber_gh.github.model import PullRequest, Repo
 from viber_gh.github.reads.pulls import nodes, read_pull, repo_of, repository_in
 from viber_gh.github.trust import MarkerTrust
-from viber_gh.jobs.pr_feedback.items import sort_out
+from viber_gh.jobs.pr_feedback.job import read_items
 from viber_gh.jobs.spec.commits import History
 from viber_gh.jobs.spec.trail import Exchange, Reviewed
 
@@ -50,6 +50,6 @@ def _exchanges(pull: PullRequest, trust: MarkerTrust) -> list[Exchange]:
         Exchange(thread.comments[0], thread.comments[1:], thread.anchor.path, thread.resolved)
         for thread in pull.threads
     ]
-    feedback = sort_out(pull, trust.marks, ())
+    feedback = read_items(pull, trust.marks, ())
     remarks = (item for item in (*feedback.answered, *feedback.open) if item.replies and not item.thread)
     return threads + [Exchange(item.opening, item.replies, None, False) for item in remarks]

@@ -10,7 +10,6 @@ from viber_gh.formats.runs.qa_results import read_results
 from viber_gh.formats.runs.run import Run, open_boxes
 from viber_gh.formats.sources import Source, text_of
 from viber_gh.github.model import Comment, PullRequest
-from viber_gh.jobs.pr_feedback.boilerplate import fold
 from viber_gh.jobs.spec import commits
 from viber_gh.jobs.spec.commits import History, Sign
 from viber_gh.jobs.spec.index import TRAIL_MARKER
@@ -124,6 +123,8 @@ def _rulings(source: Source, run: Run) -> list[str]:
 
 
 def _words(comment: Comment) -> str:
+    from viber_gh.jobs.pr_feedback.job import fold  # It imports githubkit, which is not needed offline.
+
     text = fold(slash.without_command_lines(comment.body), by_bot=comment.author.is_bot)
     whole = escape.with_whole_links(escape.prose(markdown.without_comments(text)))
     kept, left_out = markdown.fit(markdown.blocks(whole), _QUOTED_CHARACTERS)
