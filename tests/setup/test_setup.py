@@ -8,8 +8,8 @@ import yaml
 from viber_gh.config.loading import parse
 from viber_gh.config.schema import Config
 from viber_gh.errors import BadInput
-from viber_gh.jobs.setup import stamps
-from viber_gh.jobs.setup.workflow import Uses
+from viber_gh.formats.workflows import stamps
+from viber_gh.formats.workflows.workflow import Uses
 
 USES = "acme/viber-gh@" + "5a" * 20
 WORKFLOW, CONFIG = ".github/workflows/viber-gh.yml", ".github/viber-gh.yml"

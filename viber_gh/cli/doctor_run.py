@@ -7,12 +7,14 @@ from viber_gh.cli import terminal
 from viber_gh.cli.session import Session
 from viber_gh.config.schema import Config
 from viber_gh.errors import ViberError
+from viber_gh.formats.workflows import workflow
 from viber_gh.github import host as hosts
 from viber_gh.github import target
 from viber_gh.github.failures import RateLimited
-from viber_gh.jobs.setup import changes, github_checks, local_checks, workflow
-from viber_gh.jobs.setup.findings import Finding, Health
-from viber_gh.jobs.setup.workflow_checks import check_workflows
+from viber_gh.jobs.doctor import github_checks, local_checks
+from viber_gh.jobs.doctor.diagnosis import Finding, Health
+from viber_gh.jobs.doctor.workflow_checks import check_workflows
+from viber_gh.jobs.setup import changes
 from viber_gh.text import escape
 from viber_gh.text.counts import counted
 

@@ -8,11 +8,11 @@ import click
 from viber_gh.cli import terminal
 from viber_gh.cli.session import Session
 from viber_gh.errors import BadInput
+from viber_gh.formats.workflows.workflow import Uses, opens_pulls
 from viber_gh.github.failures import ALLOW_PULLS
 from viber_gh.jobs.setup import changes
 from viber_gh.jobs.setup.changes import Change, FileStatus
 from viber_gh.jobs.setup.mcp_entry import entry_for
-from viber_gh.jobs.setup.workflow import Uses, opens_pulls
 
 _WRITTEN = (FileStatus.NEW, FileStatus.UPGRADE, FileStatus.REPLACED)
 _DIFF_COLOURS = {"+": "green", "-": "red"}

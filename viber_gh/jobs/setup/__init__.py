@@ -1,1 +1,1 @@
-"""Puts viber-gh into a repository, and says what keeps it from working."""
+"""Puts viber-gh into a repository: its workflows, its config, starter templates and MCP entries."""

@@ -8,8 +8,8 @@ from enum import StrEnum
 from pathlib import Path
 
 from viber_gh.config.schema import Config
-from viber_gh.jobs.setup import stamps, workflow
-from viber_gh.jobs.setup.workflow import Uses
+from viber_gh.formats.workflows import stamps, workflow
+from viber_gh.formats.workflows.workflow import Uses
 from viber_gh.system import files
 from viber_gh.templating.render import render_uncached
 

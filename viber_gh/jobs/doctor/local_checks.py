@@ -7,8 +7,8 @@ from pathlib import Path
 from viber_gh.config.schema import Config
 from viber_gh.errors import ViberError
 from viber_gh.git.command import git
+from viber_gh.jobs.doctor.diagnosis import Finding, Health
 from viber_gh.jobs.setup.changes import read
-from viber_gh.jobs.setup.findings import Finding, Health
 from viber_gh.system import browser, extras, files
 from viber_gh.system.encoding import decode
 from viber_gh.templating.render import OVERRIDES, check_syntax, comment_templates

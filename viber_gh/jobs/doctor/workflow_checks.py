@@ -7,10 +7,11 @@ from typing import Any
 from viber_gh.config.loading import parse as parse_config
 from viber_gh.config.schema import Config
 from viber_gh.errors import BadInput, ViberError
-from viber_gh.jobs.setup import changes, stamps, workflow
+from viber_gh.formats.workflows import stamps, workflow
+from viber_gh.formats.workflows.workflow import Uses
+from viber_gh.jobs.doctor.diagnosis import Finding, Health
+from viber_gh.jobs.setup import changes
 from viber_gh.jobs.setup.changes import FileStatus
-from viber_gh.jobs.setup.findings import Finding, Health
-from viber_gh.jobs.setup.workflow import Uses
 from viber_gh.text import yamltree
 
 _RUN_SETUP = "Run: viber-gh setup"

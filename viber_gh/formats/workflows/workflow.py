@@ -6,7 +6,7 @@ from pathlib import Path
 
 from viber_gh.config.schema import Config
 from viber_gh.errors import BadInput
-from viber_gh.jobs.setup import stamps
+from viber_gh.formats.workflows import stamps
 from viber_gh.templating.render import render_uncached
 
 PATH = Path(".github", "workflows", "viber-gh.yml")

@@ -10,7 +10,7 @@ from viber_gh.github.failures import ALLOW_PULLS, NotFound, Refused
 from viber_gh.github.model import Repo
 from viber_gh.github.reads import contents
 from viber_gh.github.reads.repos import may_push
-from viber_gh.jobs.setup.findings import Finding, Health
+from viber_gh.jobs.doctor.diagnosis import Finding, Health
 
 _FEW_REQUESTS = 50
 

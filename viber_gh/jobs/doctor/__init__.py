@@ -1,0 +1,1 @@
+"""Says what keeps viber-gh from working in a repository, and how to fix it."""
