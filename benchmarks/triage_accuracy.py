@@ -14,7 +14,7 @@ import snowballstemmer
 from benchmarks.triage_data import has_right_file, parser, print_accuracy, read_issues, weights_without
 from tests.standin.developer import COMMAND
 from viber_gh.git.snapshot import CommitTree
-from viber_gh.jobs.triage.roles import Role, roles_by_path
+from viber_gh.jobs.triage.roles import FileRole, roles_by_path
 
 
 def run_command(issue, work):
@@ -27,7 +27,7 @@ def run_command(issue, work):
 def run_bm25s(issue):
     """Over path and content, with stemming, and with tests and documents already left out for it."""
     snapshot = CommitTree.of(issue["clone"], issue["base_commit"])
-    paths = [path for path, role in roles_by_path(snapshot).items() if role is Role.SOURCE]
+    paths = [path for path, role in roles_by_path(snapshot).items() if role is FileRole.SOURCE]
     texts = snapshot.texts(paths)
     paths = list(texts)
     tokenize = partial(

@@ -9,7 +9,7 @@ from pathlib import Path
 from tests.standin.world import git
 from viber_gh.github.model import OtherIssue
 from viber_gh.jobs.triage import assess, clues, duplicates, words
-from viber_gh.jobs.triage.report import Kind
+from viber_gh.jobs.triage.report import IssueKind
 
 PROJECTS = {"Hadoop": "hadoop/hadoop_bugs", "SeaMonkey": "seamonkey/SeaMonkey_bugs"}
 LABELS = Path(__file__).parent / "labels" / "duplicates.tsv"
@@ -43,7 +43,7 @@ def best_matches(issues):
         hits = Counter(each for word in wanted for each in holders[word] if each < place - RECENT)
         others = recent + [issues[each] for each, _ in hits.most_common(SEARCHED)]
         kind = assess.kind_of(issue.title, issue.body, [], clues.read(issue.title, issue.body))[0]
-        found = duplicates.find(issue.title, issue.body, issue.number, others, is_bug=kind is Kind.BUG)
+        found = duplicates.find(issue.title, issue.body, issue.number, others, is_bug=kind is IssueKind.BUG)
         yield issue, next(iter(found), None)
         for word in set(words.names(f"{issue.title} {issue.body}".lower().encode())):
             holders[word].append(place)

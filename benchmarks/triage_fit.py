@@ -81,7 +81,7 @@ def main():
         weights_without(repo, arguments.work).write_text(json.dumps(model))
     (RULES / "weights.json").write_text(json.dumps(fit(names, values, right, present), indent=1) + "\n")
     rankings = [
-        list(ranking.Model(**models[repo]).beliefs(files))
+        list(ranking.RankingModel(**models[repo]).beliefs(files))
         for repo, files in zip(repos, features, strict=True)
     ]
     print_accuracy("the fit alone", issues, rankings)

@@ -66,7 +66,7 @@ def as_viber_error(failure: Exception) -> ViberError:
 
 @contextmanager
 def unless_damaged(name: object, remedy: str) -> Iterator[None]:
-    """Around the reading of a JSON file that we wrote, and that a person or a full disk may have changed."""
+    """Turn a failure to parse one of our JSON files into an error that says that it is damaged."""
     try:
         yield
     except (ValueError, KeyError, TypeError) as error:

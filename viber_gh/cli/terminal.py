@@ -1,4 +1,4 @@
-"""All output passes through here, where other people's text loses its power over a terminal or a log."""
+"""Prints to the terminal. All output passes through here, and other people's text is escaped on the way."""
 
 import json
 import os
@@ -40,8 +40,8 @@ def _styled(text: str, colour: str | None) -> str:
 
 
 def _echo(text: str, *, err: bool) -> None:
-    encoding = (sys.stderr if err else sys.stdout).encoding
-    click.echo(text.encode(encoding, errors="replace").decode(encoding), err=err)
+    charset = (sys.stderr if err else sys.stdout).encoding
+    click.echo(text.encode(charset, errors="replace").decode(charset), err=err)
 
 
 def say(text: str = "", colour: str | None = None, *, err: bool = False) -> None:
@@ -49,7 +49,7 @@ def say(text: str = "", colour: str | None = None, *, err: bool = False) -> None
 
 
 def to_runner(command: str, *, err: bool) -> None:
-    """A workflow command of our own, whose message is inert already."""
+    """Print a workflow command of our own, whose message is escaped already."""
     _echo(command, err=err)
 
 
@@ -63,8 +63,9 @@ def warn(text: str) -> None:
 
 def fail(error: ViberError) -> None:
     say(f"error: {escape.one_line(error.cause)}", "red", err=True)
-    for mistake in error.mistakes if isinstance(error, InvalidAnswers) else ():
-        note(f"  - {escape.one_line(mistake)}")
+    if isinstance(error, InvalidAnswers):
+        for mistake in error.mistakes:
+            note(f"  - {escape.one_line(mistake)}")
     if error.remedy:
         note(escape.one_line(error.remedy))
 
@@ -75,7 +76,7 @@ def print_json(document: Mapping[str, object]) -> None:
 
 
 def body(text: str) -> None:
-    """A comment as it will read, without the hidden lines."""
+    """Print a comment as it will read, without its hidden lines."""
     quoted(re.sub(r"^<!-- /?viber.*\n*", "", text, flags=re.MULTILINE).strip("\n"))
 
 
@@ -85,7 +86,7 @@ def quoted(text: str, *, err: bool = False) -> None:
 
 
 def preview(title: str, facts: Mapping[str, str], text: str) -> None:
-    """An issue or a pull request, before it is made."""
+    """Print an issue or a pull request before it is made."""
     say(f"\n{escape.one_line(title)}", "bold")
     for name, value in facts.items():
         if value:
@@ -94,7 +95,7 @@ def preview(title: str, facts: Mapping[str, str], text: str) -> None:
 
 
 def table(rows: Sequence[Sequence[Cell]]) -> None:
-    """Aligned columns. In a terminal the last is cut to fit, and with no room one or two go below."""
+    """Print aligned columns. In a terminal the last is cut to fit, and with no room one or two go below."""
     cells = [[(_in_a_cell(text), colour) for text, colour in row] for row in rows]
     widths = [max(cell_len(text) for text, _ in column) for column in zip(*cells, strict=True)]
     columns = shutil.get_terminal_size().columns if sys.stdout.isatty() else sys.maxsize

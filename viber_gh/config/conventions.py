@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -24,7 +24,7 @@ _IN_BRANCH_NAMES = {"type": "(?P<type>fix|feature)", "issue-number": r"(?P<issue
 
 @dataclass(frozen=True)
 class Work:
-    """A kind of branch."""
+    """A kind of branch, with the pattern of its name."""
 
     key: str
     name: str
@@ -40,6 +40,8 @@ class Work:
 
 @dataclass(frozen=True)
 class Conventions:
+    """How this team names its issues, pull requests, folders and branches."""
+
     issue_title: str = "{template-title}{summary}"
     pull_title: str = "{summary}"
     runs: str = "docs/_specs"
@@ -56,46 +58,51 @@ def load(root: Path, config: "Config | None") -> Conventions:
 
 
 def of(vibers_config: str, config: "Config | None") -> Conventions:
+    """Merge viber's config with ours, which wins."""
     viber, usual = settings(vibers_config), Conventions()
-    ours = (
-        [
-            Work(key, each.name, each.base, each.target or each.base)
-            for key, each in config.branching.work.items()
-        ]
-        if config
-        else []
-    )
 
     def folder(key: str, default: str) -> str:
         name = viber.get(("directories", key), "")
         return f"docs/{name}" if _FOLDER.fullmatch(name) else default
 
-    runs = (config and config.specs.runs) or folder("runs", usual.runs)
-    archive = (config and config.specs.archive) or folder("specifications", usual.archive)
-    if f"{archive}/".startswith(f"{runs}/"):
-        raise BadInput(
-            f"The archive, {archive}, lies in the folder of open runs.", "Give each its own folder."
-        )
-    mode = (config and config.branching.mode) or viber.get(("branching", "mode"), "")
-    return Conventions(
-        issue_title=(config and config.issues.title)
-        or viber.get(("github", "issue-title"))
-        or usual.issue_title,
-        pull_title=(config and config.pulls.title) or viber.get(("github", "pr-title")) or usual.pull_title,
-        runs=runs,
-        archive=archive,
-        needs_branch=mode.lower() == "required",
+    found = Conventions(
+        issue_title=viber.get(("github", "issue-title")) or usual.issue_title,
+        pull_title=viber.get(("github", "pr-title")) or usual.pull_title,
+        runs=folder("runs", usual.runs),
+        archive=folder("specifications", usual.archive),
+        needs_branch=viber.get(("branching", "mode"), "").lower() == "required",
         work_by_issue_type={
             keys[-1]: value.lower()
             for keys, value in viber.items()
             if keys[:-1] == ("branching", "issue-type-mappings")
         },
-        work=tuple(ours or _vibers_work(viber)),
+        work=tuple(_vibers_work(viber)),
+    )
+    if config:
+        found = _overridden(found, config)
+    if f"{found.archive}/".startswith(f"{found.runs}/"):
+        raise BadInput(
+            f"The archive, {found.archive}, lies in the folder of open runs.", "Give each its own folder."
+        )
+    return found
+
+
+def _overridden(found: Conventions, config: "Config") -> Conventions:
+    mode, kinds = config.branching.mode, config.branching.work.items()
+    work = tuple(Work(key, each.name, each.base, each.target or each.base) for key, each in kinds)
+    return replace(
+        found,
+        issue_title=config.issues.title or found.issue_title,
+        pull_title=config.pulls.title or found.pull_title,
+        runs=config.specs.runs or found.runs,
+        archive=config.specs.archive or found.archive,
+        needs_branch=mode == "required" if mode else found.needs_branch,
+        work=work or found.work,
     )
 
 
 def archive_named_in(configs: Iterable[str]) -> str:
-    """For a job that only looks at the archive, and should not wait for the config to be validated."""
+    """Find the archive's folder without validating the config, for a job that only looks at it."""
     for found in map(settings, configs):
         if ours := found.get(("specs", "archive")):
             return ours.removeprefix("./").strip("/")
@@ -105,7 +112,7 @@ def archive_named_in(configs: Iterable[str]) -> str:
 
 
 def settings(text: str) -> dict[tuple[str, ...], str]:
-    """As viber reads its files: line by line, so that `{summary}` needs no quotes, and the first key wins."""
+    """Read a file as viber does: line by line, so `{summary}` needs no quotes, and the first key wins."""
     found: dict[tuple[str, ...], str] = {}
     parents: list[tuple[int, str]] = []
     for line in text.split("\n"):
@@ -128,7 +135,7 @@ def _vibers_work(viber: Mapping[tuple[str, ...], str]) -> list[Work]:
 
 
 def fill(pattern: str, values: Mapping[str, str]) -> str:
-    """A placeholder with no value takes its brackets with it: `[{issue-number}] {summary}`."""
+    """Fill a title's pattern. An empty placeholder takes its brackets along: `[{issue-number}] {summary}`."""
     for name in _PLACEHOLDER.findall(pattern):
         if name not in values:
             known = ", ".join(f"{{{each}}}" for each in values)

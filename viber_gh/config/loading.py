@@ -60,7 +60,7 @@ def parse(text: str, name: str) -> Config:
 def _plain(
     node: yamltree.Node, keys: tuple[str, ...], lines: dict[tuple[str, ...], int], name: str
 ) -> object:
-    """The node as plain data, with each key's line noted in `lines`."""
+    """Convert the node to plain data, and note each key's line in `lines`."""
     if isinstance(node, yamltree.Scalar):
         return None if node.is_null else node.text
     if len(keys) > _DEEPEST_KEY:

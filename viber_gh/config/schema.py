@@ -1,4 +1,4 @@
-"""`.github/viber-gh.yml`, in which every key is optional."""
+"""The keys of `.github/viber-gh.yml`, which are all optional. docs/config.schema.json is made from this."""
 
 from typing import Annotated, Literal
 

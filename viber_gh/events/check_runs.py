@@ -12,6 +12,7 @@ FEEDBACK, FILES = "viber-gh / Review feedback", "viber-gh / Specs and forms"
 
 
 def report(ctx: EventContext, *, has_linted: bool, is_refresh: bool) -> None:
+    """Post the check runs for review feedback and for changed files."""
     result, event = ctx.result, ctx.event
     mistakes = [each for each in result.errors if isinstance(each, BadInput)]
     # Other errors are tried again, and a command's mistake is answered in a comment.
@@ -33,9 +34,8 @@ def report(ctx: EventContext, *, has_linted: bool, is_refresh: bool) -> None:
         found = sorted(result.findings, key=lambda each: each.level)
         errors = sum(each.level == "error" for each in found)
         lines = [result.reports[name] for name in ("lint", "specs") if name in result.reports]
-        lines += [f"Only the first {ANNOTATION_LIMIT} of {len(found)} findings are shown."] * (
-            len(found) > ANNOTATION_LIMIT
-        )
+        if len(found) > ANNOTATION_LIMIT:
+            lines.append(f"Only the first {ANNOTATION_LIMIT} of {len(found)} findings are shown.")
         checks.append(
             check(
                 key=FILES,

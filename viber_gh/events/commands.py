@@ -26,10 +26,11 @@ _SHOWN_NAME = 40
 
 
 class NotAllowed(CommandError):
-    pass
+    """The commenter may not give this command."""
 
 
 def given_in(event: Event) -> list[SlashCommand]:
+    """Return the commands that the event's comment gives. After an edit, only the added ones count."""
     said = event.said
     if not said or event.full_name not in CARRY_COMMANDS:
         return []
@@ -42,11 +43,12 @@ def given_in(event: Event) -> list[SlashCommand]:
 
 
 def _identity(command: SlashCommand) -> tuple[str, ...]:
-    """Mending a typo in the words after a command does not give it again. Naming another item does."""
+    """Tell one command from another. Fixing a typo after a command keeps it; naming another item does not."""
     return command.name, *(word for word in command.words if any(map(str.isdigit, word)))
 
 
 def obey(ctx: EventContext, said: EventComment, commands: Sequence[SlashCommand]) -> None:
+    """Check each command's role, react to the comment, run the commands, and answer any mistake once."""
     mistakes: list[ViberError] = []
     accepted: list[SlashCommand] = []
     try:
@@ -80,7 +82,7 @@ def obey(ctx: EventContext, said: EventComment, commands: Sequence[SlashCommand]
 
 
 def _note(ctx: EventContext, error: ViberError, mistakes: list[ViberError]) -> None:
-    """A broken config or template fails the run too. The commenter, who sees no log, is told either way."""
+    """Keep an error for the answer, since the commenter sees no log. A broken config also fails the run."""
     if isinstance(error, Gone):
         raise error
     mistakes.append(error)

@@ -29,11 +29,13 @@ def is_heard(name: str, action: object) -> bool:
 
 
 def work_for(event: Event, *, in_app: bool) -> tuple[list[OnEvent], list[SlashCommand]]:
+    """Return the jobs and the slash commands that an event calls for."""
     jobs = [job for job in _jobs_for(event) if not (in_app and job.only_in_workflows)]
     return jobs, commands.given_in(event)
 
 
 def handle(name: str, payload: Mapping[str, Any], connect: Connect, settings: EventSettings) -> EventResult:
+    """Run all that an event calls for. Errors are not raised, but gathered in the result."""
     if not is_heard(name, payload.get("action")) or (name in RERUNS and not settings.app):
         return EventResult()
     event = read_event(name, payload)
@@ -55,8 +57,9 @@ def handle(name: str, payload: Mapping[str, Any], connect: Connect, settings: Ev
         if event.said and given:
             with _recording(result):
                 commands.obey(ctx, event.said, given)
-        for job in [] if result.errors else jobs:
-            if result.is_gone:
+        has_failed = bool(result.errors)
+        for job in jobs:
+            if has_failed or result.is_gone:
                 break
             with _recording(result):
                 until_current(ctx, partial(job.run, ctx))

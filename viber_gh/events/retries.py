@@ -12,7 +12,7 @@ _ATTEMPTS = 10
 
 
 def until_current(ctx: EventContext, job: Callable[[], None]) -> None:
-    """A person would be told to run it again. Here nobody is watching."""
+    """Run the job again, up to ten times in all, if GitHub changed between its read and its write."""
     outcomes = ctx.result.outcomes
     for _ in range(_ATTEMPTS - 1):
         start = len(outcomes)

@@ -135,7 +135,8 @@ class EventContext(Context):
 
     @property
     def run_url(self) -> str | None:
-        return self.settings.run_id and f"{self.pull.repository_url}/actions/runs/{self.settings.run_id}"
+        run_id = self.settings.run_id
+        return f"{self.pull.repository_url}/actions/runs/{run_id}" if run_id else None
 
     @cached_property
     def changes(self) -> Changes:
@@ -180,10 +181,13 @@ class EventContext(Context):
 
     @property
     def checked_commit(self) -> str:
-        return (self.event.name == "merge_group" and self.event.head_sha) or self.pull.head_sha
+        """The commit that a status or a check is for. A merge queue makes one of its own."""
+        if self.event.name == "merge_group" and self.event.head_sha:
+            return self.event.head_sha
+        return self.pull.head_sha
 
     def issue_named(self, reference: str) -> Issue | None:
-        """If it is one of this repository's."""
+        """Read the issue that a reference names, if it is one of this repository's."""
         with suppress(BadInput):
             address, number = parse_reference(reference, "issues")
             if not address or address.repo.same_as(self.event.repo):
@@ -191,6 +195,7 @@ class EventContext(Context):
         return None
 
     def forget_subject(self) -> None:
+        """Make the next use of `pull` or `issue` read it from GitHub again."""
         for name in ("pull", "issue"):
             vars(self).pop(name, None)
 
@@ -218,6 +223,7 @@ class EventContext(Context):
         return self.fetch(None, history, self.issue.default_head)
 
     def fetch(self, branch: str | None, history: int, known_tip: str | None = None) -> CommitTree:
+        """Fetch a branch, or the default branch, into a bare clone."""
         if self.settings.app:
             return self.settings.app.fetch(self.event.repo, branch, known_tip)
         url = self.client.host.clone_url(self.event.repo)

@@ -27,6 +27,8 @@ class Outputs:
 
 @dataclass
 class EventResult:
+    """The reports, writes and errors of all the jobs that one event started."""
+
     jobs: list[str] = field(default_factory=list)
     reports: dict[str, str] = field(default_factory=dict)
     """Escaped Markdown by the job's name, whether or not it could be posted."""
@@ -53,7 +55,7 @@ class EventResult:
 
     @property
     def is_read_only(self) -> bool:
-        """GitHub does not say what a token may do, so this is known only by trying."""
+        """Whether the token proved unable to write. GitHub does not say so before we try."""
         wrote = any(each.status is WriteStatus.DONE for each in self.outcomes)
         return (
             any(not isinstance(each.write, React) or self.expects_read_only for each in self.denied)
@@ -62,7 +64,7 @@ class EventResult:
 
     @property
     def failures(self) -> list[WriteOutcome]:
-        """A reaction is only a courtesy."""
+        """The failed writes that fail the run, which a reaction or a read-only token's writes do not."""
         excused = self.denied if self.is_read_only else []
         return [
             each

@@ -19,6 +19,7 @@ _ANSWER_TOKENS = 1200
 def ask(
     config: ModelConfig, instructions: str, prompt: str, shape: type[Answer], *, timeout: float
 ) -> Answer:
+    """Send one prompt, and return the answer once it fits `shape`."""
     os.environ.setdefault("PYDANTIC_AI_NO_BANNER", "1")
     extras.require("llm")
     import anyio

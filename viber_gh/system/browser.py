@@ -15,14 +15,14 @@ REMEDY = f"Run `playwright install chromium`, install your system's Chromium, or
 
 
 def system_chromium() -> str | None:
-    """The headless shell is preferred, as Playwright prefers its own: it builds no window for each test."""
+    """Find an installed Chromium. The headless shell comes first, since it builds no window for a test."""
     if (named := os.environ.get(VARIABLE)) and not shutil.which(named):
         raise ViberError(f"{VARIABLE} is {named}, which is no program.", "Mend it, or unset it.")
     return next(filter(None, map(shutil.which, [named] if named else (_HEADLESS, *PROGRAMS))), None)
 
 
 def find() -> str:
-    """The system's, else the folder of Playwright's own."""
+    """Return the system's Chromium, else the folder of Playwright's own."""
     import platformdirs
 
     caches = Path(os.environ["LOCALAPPDATA"]) if sys.platform == "win32" else platformdirs.user_cache_path()

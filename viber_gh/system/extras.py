@@ -1,4 +1,4 @@
-"""The optional parts, each known by the modules that it installs."""
+"""Tells whether an extra, an optional set of dependencies such as `e2e`, is installed."""
 
 from importlib.util import find_spec
 
@@ -13,6 +13,8 @@ EXTRAS = {
 
 
 class MissingExtra(ViberError):
+    """An extra that a command needs is not installed."""
+
     def __init__(self, name: str) -> None:
         super().__init__(
             f"The `{name}` extra is not installed.",

@@ -18,18 +18,19 @@ E2E_WORKFLOW = Path(".github", "workflows", "viber-gh-e2e.yml")
 
 
 def is_inside(root: Path, path: Path) -> bool:
-    """A pull request can commit a symlink, so the test is on where the path really leads."""
+    """Tell whether a path really leads into `root`. A pull request can commit a symbolic link."""
     return Path(os.path.realpath(path)).is_relative_to(os.path.realpath(root))
 
 
 def inside(root: Path, path: Path) -> Path:
+    """Return the path, or raise an error if it leads outside `root`."""
     if not is_inside(root, path):
         raise BadInput(f"{path} leads outside {root}.", "Remove the symbolic link and run this again.")
     return path
 
 
 def relative(path: str | Path, start: str | Path = os.curdir) -> str:
-    """With forward slashes. A symbolic link on the way to `start` is followed, and none below it."""
+    """Give the path from `start`, with forward slashes. Symbolic links are followed only up to `start`."""
     whole, real = Path(os.path.abspath(path)), os.path.realpath(start)  # noqa: PTH100
     top = next((each for each in reversed([whole, *whole.parents]) if os.path.realpath(each) == real), real)
     return Path(os.path.relpath(whole, top) if whole.drive == Path(top).drive else whole).as_posix()
@@ -41,13 +42,13 @@ def require_within(limit: int, size: int, name: object) -> None:
 
 
 def _read(stream: BinaryIO, name: object, limit: int) -> bytes:
-    """A pipe has no size to ask for, and may never end."""
+    """Read up to the limit. A pipe has no size to ask for, and may never end."""
     require_within(limit, len(content := stream.read(limit + 1)), name)
     return content
 
 
 def read_text(path: Path, *, limit: int) -> str | None:
-    """The text of a file that a person may have edited, or None when there is no such file."""
+    """Read a file that a person may have edited. Return None if there is no such file."""
     if not path.exists():
         return None
     with path.open("rb") as stream:
@@ -55,7 +56,7 @@ def read_text(path: Path, *, limit: int) -> str | None:
 
 
 def read_named(name: str, *, limit: int) -> bytes:
-    """The file that a flag names, or standard input for `-`."""
+    """Read the file that a flag names, or standard input for `-`."""
     if name == "-":
         return _read(sys.stdin.buffer, "Standard input", limit)
     if not Path(name).exists() or Path(name).is_dir():
@@ -65,6 +66,7 @@ def read_named(name: str, *, limit: int) -> bytes:
 
 
 def write_bytes(path: Path, content: bytes) -> None:
+    """Replace a file atomically, keeping its mode."""
     path.parent.mkdir(parents=True, exist_ok=True)
     draft = path.with_name(f".{path.name}.{os.urandom(4).hex()}.tmp")
     try:
@@ -78,7 +80,7 @@ def write_bytes(path: Path, content: bytes) -> None:
 
 
 def remove_drafts(path: Path) -> None:
-    """Those that a killed `write_bytes` left. The caller must know that no other is under way."""
+    """Delete the temporary files of a killed `write_bytes`. No other write may be under way."""
     for draft in path.parent.glob(f".{glob.escape(path.name)}.{'[0-9a-f]' * 8}.tmp"):
         draft.unlink()
 
@@ -88,7 +90,7 @@ def write_text(path: Path, text: str) -> None:
 
 
 def cache_folder(name: str, *, create: bool = True) -> Path | None:
-    """A folder in the user's cache, or None where there is none to write in, as in some containers."""
+    """Return a folder in the user's cache, or None if there is none to write in, as in some containers."""
     import platformdirs
 
     # The App sets this to its data folder, and platformdirs would not obey it on every system.

@@ -10,7 +10,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import IO
 
-from viber_gh.system import cancellation
+from viber_gh.system import cancellation, encoding
 
 _GRACE = 5
 _LAST_LINES = 5
@@ -25,7 +25,10 @@ def process_group(
     stdin: IO[bytes] | None = None,
     stdout: IO[bytes] | None = None,
 ) -> Iterator["subprocess.Popen[bytes]"]:
-    """All that it prints goes to `log`, except its standard output where `stdout` is given."""
+    """Start a command, and stop it and all its children when the block ends.
+
+    All that it prints goes to `log`, except its standard output where `stdout` is given.
+    """
     process = subprocess.Popen(
         command,
         shell=isinstance(command, str),
@@ -45,7 +48,7 @@ def process_group(
 
 @contextmanager
 def _ended_if_we_die(group: int) -> Iterator[None]:
-    """kill -9 runs no `finally`, but it does close our end of a pipe."""
+    """Keep a watcher that kills the group when our end of its pipe closes, as it does even on kill -9."""
     if sys.platform == "win32":
         yield
         return
@@ -81,6 +84,7 @@ def _stop(process: "subprocess.Popen[bytes]") -> None:
 
 
 def last_words(log: IO[bytes]) -> str:
+    """Give the end of a log as one line, for an error message."""
     log.seek(max(log.seek(0, os.SEEK_END) - 4000, 0))
-    lines = [line.strip() for line in log.read().decode(errors="replace").splitlines() if line.strip()]
+    lines = [line.strip() for line in encoding.lossy(log.read()).splitlines() if line.strip()]
     return " | ".join(lines[-_LAST_LINES:]) or "nothing"

@@ -58,7 +58,7 @@ def render(name: str, **values: object) -> str:
 
 
 def render_uncached(name: str, **values: object) -> str:
-    """For what a dry run shows, since it may not even write a cache."""
+    """Fill a template without writing the cache, which a dry run may not do."""
     return _packaged(cached_on_disk=False).get_template(f"{name}.j2").render(values)
 
 
@@ -75,7 +75,10 @@ def check_syntax(source: str, name: str) -> None:
 
 
 def render_comment(name: str, root: Path, **values: object) -> str:
-    """Values that hold other people's words must be inert already, so that no override can revive them."""
+    """Fill a comment's template, or the repository's override of it.
+
+    Values that hold other people's words must be escaped already, so that no override can undo it.
+    """
     override = (OVERRIDES / f"{name}.j2").as_posix()
     source = files.read_text(files.inside(root, root / override), limit=_OVERRIDE_LIMIT)
     if source is None:
@@ -89,7 +92,7 @@ def render_comment(name: str, root: Path, **values: object) -> str:
 
 
 def fill_override(source: str, values: Mapping[str, object]) -> tuple[str, str]:
-    """The text, or else what is wrong."""
+    """Fill a repository's template in Jinja's sandbox. Return the text and, if it fails, the reason."""
     from jinja2.sandbox import ImmutableSandboxedEnvironment
 
     try:
@@ -103,7 +106,7 @@ def fill_override(source: str, values: Mapping[str, object]) -> tuple[str, str]:
 
 
 def _fill_confined(source: str, values: Mapping[str, object]) -> tuple[str, str]:
-    """Jinja's sandbox limits what a template can reach, but neither its time nor its memory."""
+    """Fill it in a process of its own, since Jinja's sandbox limits neither time nor memory."""
     with suppress(subprocess.SubprocessError):
         answer = subprocess.run(
             [sys.executable, "-I", "-m", "viber_gh.templating.sandbox"],

@@ -1,4 +1,4 @@
-"""Makes other people's text safe to repeat: it stays readable, and nothing in it comes alive."""
+"""Escapes other people's text: it stays readable, but cannot mention, link, command or hide anything."""
 
 import re
 from collections.abc import Sequence
@@ -28,20 +28,22 @@ _ENTITY_START = re.compile(r"&(?=#?\w+;)")
 
 
 def _broken(pattern: re.Pattern[str], text: str) -> str:
+    """Put an invisible break after each match."""
     return pattern.sub(lambda match: match[0] + _ZERO_WIDTH_SPACE, text)
 
 
 def uncoloured(text: str) -> str:
+    """Remove a terminal's colour codes."""
     return _COLOUR.sub("", text)
 
 
 def printable(text: str) -> str:
-    """For a file or a screen: no secrets and no control characters."""
+    """Remove secrets and control characters, for a file or a screen."""
     return _CONTROL.sub("\ufffd", redact(markdown.normalise(text)))
 
 
 def for_terminal(text: str) -> str:
-    """The terminal may be a workflow's log, which obeys lines such as `::error::`."""
+    """Make text printable, also in a workflow's log, which obeys lines such as `::error::`."""
     return _broken(_WORKFLOW_COMMAND, printable(text))
 
 
@@ -50,22 +52,22 @@ def one_line(text: str) -> str:
 
 
 def code(text: str, width: int | None = None) -> str:
-    """A code span of one line."""
+    """Make a code span of one line."""
     return markdown.code_span(one_line(text)[:width])
 
 
 def unlinked(text: str) -> str:
-    """For plain-text places, such as titles: no mention, reference or slash command."""
+    """Disable mentions, references and slash commands, for plain-text places such as titles."""
     return _broken(_LIVE, text)
 
 
 def with_whole_links(text: str) -> str:
-    """For a file, from which a link to an issue notifies nobody."""
+    """Undo `unlinked` in URLs, for a file, from which a link to an issue notifies nobody."""
     return re.sub(rf"(?<=\w/){_ZERO_WIDTH_SPACE}(?=\d)", "", text)
 
 
 def line(text: str) -> str:
-    """One line of Markdown that keeps the text's words and code spans, and nothing else."""
+    """Make one line of Markdown that keeps the text's words and code spans, and nothing else."""
     if not _MARKUP.search(text := one_line(text)):
         return _literal(text)
     [inline] = markdown.inline_tokens(text)
@@ -73,12 +75,12 @@ def line(text: str) -> str:
 
 
 def cell(text: str) -> str:
-    """In a table, a bar ends the cell even inside a code span."""
+    """Make a table's cell, in which a bar must be escaped even inside a code span."""
     return re.sub(r"\\?\|", r"\\|", line(text))
 
 
 def prose(text: str) -> str:
-    """Markdown that keeps the text's paragraphs, lists, quotes and code, and nothing else."""
+    """Make Markdown that keeps the text's paragraphs, lists, quotes and code, and nothing else."""
     blocks = []
     quotes = 0
     bullet = ""
@@ -97,7 +99,7 @@ def prose(text: str) -> str:
 
 
 def document(text: str) -> str:
-    """A whole file, which keeps its headings, tables and boxes, and loses its HTML and what would notify."""
+    """Escape a whole file: it keeps its headings, tables and boxes, but no HTML and nothing that notifies."""
     text = markdown.without_comments(printable(text))
 
     def edit(prose: str) -> str:

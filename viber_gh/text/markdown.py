@@ -32,6 +32,8 @@ _COMMENT_OR_SPAN = re.compile(r"(<!--|-->|`<!--[^`]*+`)")
 
 @dataclass(frozen=True)
 class Fence:
+    """A fenced code block."""
+
     language: str
     code: str
     lines: range
@@ -41,12 +43,15 @@ class Fence:
 
 @dataclass(frozen=True)
 class Heading:
+    """A heading and the lines that it takes up."""
+
     level: int
     text: str
     lines: range
 
 
 def normalise(text: str) -> str:
+    """Turn line ends into `\\n`, and replace NUL as Markdown does."""
     return text.replace("\r\n", "\n").replace("\r", "\n").replace("\0", "\ufffd")
 
 
@@ -64,7 +69,7 @@ def tokens(text: str, *, inline: bool = False) -> "list[Token]":
 
 
 def link_targets(text: str, depth: int = 0) -> list[str]:
-    """Of links, images and link definitions, and whole HTML tags outside comments."""
+    """List the targets of links, images and link definitions, and the whole HTML tags outside comments."""
     found: dict[str, Any] = {}
     blocks = _parser(inline=True).parse(text, found)
     every = [each for token in blocks for each in (token, *(token.children or ()))]
@@ -85,14 +90,14 @@ def link_targets(text: str, depth: int = 0) -> list[str]:
 
 
 def has_components(text: str) -> bool:
-    """Whether it has HTML that a site's generator fills with Markdown, as `<Tabs>` or `<div markdown>`."""
+    """Tell whether it has HTML that a site's generator fills with Markdown, such as `<Tabs>`."""
     if not _COMPONENT.search(text):
         return False
     return any(token.type == "html_block" and _COMPONENT.search(token.content) for token in tokens(text))
 
 
 def mdx_outside_code(text: str) -> list[str]:
-    """All but the code and the comments of MDX, in which neither a tag nor indentation starts a block."""
+    """Return MDX without its code and comments. In MDX neither a tag nor indentation starts a block."""
     from markdown_it import MarkdownIt
 
     parser = MarkdownIt("commonmark").disable(["code", "html_block", "reference", "link", "image"])
@@ -124,7 +129,7 @@ def fences(text: str) -> list[Fence]:
 
 
 def headings(text: str) -> list[Heading]:
-    """Those at the top level, and so not in a quote, a list or code."""
+    """Find the headings at the top level, and so not in a quote, a list or code."""
     return [
         Heading(int(token.tag[1]), inline.content, range(*token.map))
         for token, inline in pairwise(tokens(text))
@@ -133,14 +138,14 @@ def headings(text: str) -> list[Heading]:
 
 
 def parted(text: str, at: Sequence[Heading]) -> list[str]:
-    """What comes before the first of these headings, and then what is under each."""
+    """Split the text at these headings: what comes before the first, and then what is under each."""
     lines = text.split("\n")
     starts, ends = [0, *(each.lines.stop for each in at)], [*(each.lines.start for each in at), len(lines)]
     return ["\n".join(lines[start:end]).strip("\n") for start, end in zip(starts, ends, strict=True)]
 
 
 def without_comments(text: str) -> str:
-    """A comment may hold a fence and a fence a comment, so whichever starts first wins."""
+    """Remove HTML comments. A comment may hold a fence and a fence a comment, so the first to start wins."""
     lines = text.split("\n")
     code = {number for fence in fences(text) for number in fence.lines}
     kept: list[str] = []
@@ -162,7 +167,7 @@ def without_comments(text: str) -> str:
 
 
 def blocks(text: str) -> list[str]:
-    """The top-level paragraphs, lists and fences, which together are the whole text."""
+    """Split the text into its top-level paragraphs, lists and fences."""
     lines = text.split("\n")
     starts = [token.map[0] for token in tokens(text) if token.level == 0 and token.map][1:]
     return ["\n".join(lines[start:end]) for start, end in zip([0, *starts], [*starts, None], strict=True)]
@@ -223,18 +228,20 @@ def code_span(code: str) -> str:
 
 
 def appended(text: str, addition: str) -> str:
-    """Keeps every byte of the text and its kind of line ending, and closes a fence that it left open."""
+    """Add a paragraph, keeping the text's bytes and line ends, and closing a fence that it left open."""
     plain = normalise(text.encode(errors="replace").decode())
-    last = fences(plain)[-1:]
-    is_open = last and not last[0].closed and not last[0].quoted and last[0].lines.stop >= plain.count("\n")
-    opening = re.match(r"[`~]+", plain.split("\n")[last[0].lines.start]) if is_open else None
-    gap = "\n" * (not plain.endswith("\n")) + (f"{opening[0]}\n" if opening else "")
-    gap += "\n" * (not (plain + gap).endswith("\n\n"))
+    gap = "" if plain.endswith("\n") else "\n"
+    for fence in fences(plain)[-1:]:
+        is_open = not fence.closed and not fence.quoted and fence.lines.stop >= plain.count("\n")
+        if is_open and (opening := re.match(r"[`~]+", plain.split("\n")[fence.lines.start])):
+            gap += f"{opening[0]}\n"
+    if not (plain + gap).endswith("\n\n"):
+        gap += "\n"
     return text + (gap + addition).replace("\n", "\r\n" if "\r\n" in text else "\n")
 
 
 def unescaped(text: str) -> str:
-    """One line of Markdown, for a place that shows plain text."""
+    """Undo one line's backslashes and entities, for a place that shows plain text."""
     if "\\" not in text and "&" not in text:
         return text
     from markdown_it.common.utils import unescapeAll
@@ -243,7 +250,7 @@ def unescaped(text: str) -> str:
 
 
 def naming(paths: Iterable[str]) -> re.Pattern[str]:
-    """Finds any of the paths in a text, but not as part of another path."""
+    """Make a pattern that finds any of the paths in a text, but not as part of another path."""
     return re.compile(rf"(?<![\w-])(?<![\w-]/)(?:{'|'.join(map(re.escape, paths))})(?:(?<=/)|(?![\w-]|\.\w))")
 
 

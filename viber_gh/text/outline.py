@@ -1,4 +1,4 @@
-"""Markdown that people fill in, as sections, list items, labelled lines and table rows."""
+"""Reads Markdown that people fill in, as sections, list items, labelled lines and table rows."""
 
 import re
 from collections.abc import Sequence
@@ -16,6 +16,8 @@ _RULE = re.compile(r":?-+:?")
 
 @dataclass(frozen=True)
 class Line:
+    """A line that is not blank, with its number in the file."""
+
     number: int
     text: str
     code: str | None = None
@@ -32,6 +34,8 @@ class Line:
 
 @dataclass(frozen=True)
 class Item:
+    """An item of a list, with the lines that are nested below it."""
+
     number: int
     last_line: int
     """Of its text, which may wrap."""
@@ -43,6 +47,8 @@ class Item:
 
 @dataclass(frozen=True)
 class Section:
+    """A heading and the lines up to the next one."""
+
     level: int
     title: str
     number: int
@@ -55,7 +61,7 @@ class Section:
 
 
 def sections(text: str) -> list[Section]:
-    """The first is what comes before any heading."""
+    """Split a text at its headings. The first section is what comes before any heading."""
     text = re.sub(r"(?m)^(#++|[ \t]*+[-*+]|[ \t]*+\d++[.)])\xa0", r"\1 ", text)
     raw = text.split("\n")
     headings = {each.lines.start: each for each in markdown.headings(text)}
@@ -76,18 +82,19 @@ def sections(text: str) -> list[Section]:
 
 
 def section_lines(found: Sequence[Section], *titles: str) -> list[Line]:
-    """Of the sections with any of these lower-case titles, and of their subsections."""
+    """Collect the lines of the sections with any of these lower-case titles, and of their subsections."""
     lines: list[Line] = []
     level = None
     for section in found:
         if level is None or section.level <= level:
             level = section.level if section.name in titles else None
-        lines += section.lines if level is not None else ()
+        if level is not None:
+            lines += section.lines
     return lines
 
 
 def items(lines: Sequence[Line]) -> list[Item]:
-    """The lists' outermost items. Where any is numbered, bullets without a box belong to the one above."""
+    """Read the outermost list items. Where any is numbered, bullets without a box belong to the one above."""
     matches = {line.number: match for line in lines if (match := ITEM.fullmatch(line.text))}
     margin = min((len(match[1]) for match in matches.values()), default=0)
     outer = {number: match for number, match in matches.items() if len(match[1]) <= margin + 1}
@@ -125,13 +132,13 @@ def _item(match: re.Match[str], number: int, rest: Sequence[Line]) -> Item:
 
 
 def labelled(text: str) -> tuple[str, str] | None:
-    """`**Steps:** text` as its name in lower case, and its text."""
+    """Split a line such as `**Steps:** text` into its name in lower case and its text."""
     match = _LABEL.fullmatch(text.strip()) or _BOLD.fullmatch(text.strip())
     return (" ".join(match[1].lower().split()), match[2].strip()) if match else None
 
 
 def cells(text: str) -> list[str] | None:
-    """Empty for the rule under a table's header, and None for a line that is no row."""
+    """Split a table's row. The rule under the header has no cells, and a line that is no row gives None."""
     if not text.lstrip().startswith("|"):
         return None
     parts = [each.strip().replace("\\|", "|") for each in re.split(r"(?<!\\)\|", text.strip())[1:]]

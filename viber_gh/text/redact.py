@@ -55,11 +55,14 @@ _passing: deque[str] = deque(maxlen=500)
 def remember(secret: str, *, expires: bool = False) -> None:
     """Redact this exact value too: older Enterprise Server tokens have no telling prefix."""
     if len(secret) >= _SHORTEST_TOKEN and secret not in _secrets():
-        (_passing.append if expires else _known.add)(secret)
+        if expires:
+            _passing.append(secret)
+        else:
+            _known.add(secret)
 
 
 def _secrets() -> list[str]:
-    """Copied in one step, since another thread may add to them."""
+    """Copy the known secrets in one step, since another thread may add to them."""
     return [*_known.copy(), *_passing.copy()]
 
 
@@ -69,7 +72,7 @@ def holds_known_secret(text: str) -> bool:
 
 @cache
 def _environment_pattern() -> re.Pattern[str] | None:
-    """Matches the secrets in the environment, and our markers, whose ids a secret may resemble."""
+    """Match the secrets in the environment, and our markers, whose ids a secret may resemble."""
     values = set()
     for name, value in os.environ.items():
         if holds_secret(name, value.strip()):
@@ -83,7 +86,7 @@ def _environment_pattern() -> re.Pattern[str] | None:
 
 
 def _as_pattern(secret: str) -> str:
-    """A plain word or number is not looked for inside a longer one."""
+    """Match a secret, but a plain word or number not inside a longer one."""
     if secret.isalpha() or secret.isdigit():
         return rf"(?<![A-Za-z0-9]){secret}(?![A-Za-z0-9])"
     return re.escape(secret)
@@ -94,6 +97,7 @@ def _without_password(match: re.Match[str]) -> str:
 
 
 def redact(text: str) -> str:
+    """Replace each known secret, and whatever has a credential's shape, with `[redacted]`."""
     for secret in _secrets():
         text = text.replace(secret, REDACTED)
     text = _SECRET.sub(REDACTED, text)
@@ -103,7 +107,7 @@ def redact(text: str) -> str:
 
 
 def is_same_text(one: str, other: str) -> bool:
-    """Equal but for secrets. What is redacted depends on the environment, which differs from run to run."""
+    """Tell whether two texts are equal but for secrets. What is redacted differs from run to run."""
     if REDACTED not in one and REDACTED not in other:
         return one == other
     ours, theirs = redact(one).split(), redact(other).split()

@@ -56,7 +56,7 @@ def holds_secret(name: str, value: str) -> bool:
 
 
 def _is_secret_key(name: str, value: str) -> bool:
-    """Many things are called a key, so one of no known kind must also look made by a machine."""
+    """Tell a secret key from other things that are called a key. An unknown kind must look random."""
     if _OTHER_KEY.search(name):
         return False
     return bool(_SECRET_KEY.search(name)) or len(value) >= _LONG_KEY or any(map(str.isdigit, value))

@@ -12,6 +12,8 @@ _QUOTING_TAG = re.compile(r"<(/?)(blockquote|code|pre|kbd|samp|tt|q|script|style
 
 @dataclass(frozen=True)
 class SlashCommand:
+    """A line such as `/viber defer 12`."""
+
     name: str
     words: tuple[str, ...]
     """The rest of its line."""
@@ -25,18 +27,21 @@ def _command(line: str) -> SlashCommand | None:
 
 
 def commands(body: str) -> list[SlashCommand]:
+    """Find the commands that a comment gives, each once."""
     text = markdown.normalise(body).removeprefix("\ufeff")
     return list(dict.fromkeys(_spoken(text))) if "/viber" in text.lower() else []
 
 
 def _spoken(text: str) -> Iterator[SlashCommand]:
+    """Yield the commands that are not in a quotation, code or an HTML comment."""
     lines = text.split("\n")
     # `Use <code> tags` and `Vec<Q>` quote nothing.
     paired = {name.lower() for closes, name in _QUOTING_TAG.findall(text) if closes}
     quotes = tags = 0
     in_comment = False
     for token in markdown.tokens(text, inline=True):
-        quotes += token.nesting * (token.tag == "blockquote")
+        if token.tag == "blockquote":
+            quotes += token.nesting
         if in_comment:
             in_comment = "-->" not in token.content
             continue
@@ -51,7 +56,10 @@ def _spoken(text: str) -> Iterator[SlashCommand]:
                     if child.type == "html_block" and not quotes and not tags:
                         pieces.append(f"{line}\n")
                     for closes, name in _QUOTING_TAG.findall(line):
-                        tags = max(tags + (-1 if closes else name.lower() in paired), 0)
+                        if closes:
+                            tags = max(tags - 1, 0)
+                        elif name.lower() in paired:
+                            tags += 1
             elif child.tag == "br":
                 pieces.append("\n")
             elif child.type == "code_inline":
@@ -66,6 +74,7 @@ def _spoken(text: str) -> Iterator[SlashCommand]:
 
 
 def without_command_lines(body: str) -> str:
+    """Remove the lines that give a command."""
     if not (given := {each.name for each in commands(body)}):
         return body
     lines = ((line, _command(line)) for line in body.split("\n"))
@@ -77,6 +86,7 @@ def is_only_commands(body: str) -> bool:
 
 
 def without_commands(body: str) -> str:
+    """Remove `/viber NAME` from each line, and keep the words after it."""
     lines = ((line, _command(line)) for line in body.split("\n"))
     return "\n".join(" ".join(command.words) if command else line for line, command in lines)
 

@@ -1,4 +1,4 @@
-"""A title as the name of a file, a folder or a branch."""
+"""Turns a title into the name of a file, a folder or a branch."""
 
 import unicodedata
 
@@ -9,7 +9,7 @@ _MOST_BYTES = 180
 
 
 def slug(title: str) -> str:
-    """As viber makes them, but letters of other scripts stay, with the marks that they are spelled with."""
+    """Make a slug as viber does, but keep letters of other scripts, with the marks that spell them."""
     kept = ["-"]
     for each in unicodedata.normalize("NFKD", unicodedata.normalize("NFKC", title).lower()).translate(
         _LETTERS

@@ -17,6 +17,8 @@ _KNOWN_TAGS = ("!!str", "!!int", "!!float", "!!bool", "!!null", "!!seq", "!!map"
 
 
 class BadYaml(BadInput):
+    """A file that cannot be read as YAML, with the line at fault."""
+
     def __init__(self, name: str, line: int, problem: str, remedy: str) -> None:
         super().__init__(f"{name}:{line}: {problem}", remedy)
         self.line = line
@@ -25,6 +27,8 @@ class BadYaml(BadInput):
 
 @dataclass(frozen=True)
 class Scalar:
+    """A single value, as the text that was typed."""
+
     line: int
     text: str
     is_bare: bool
@@ -38,17 +42,21 @@ class Scalar:
 
 @dataclass(frozen=True)
 class Items:
+    """A YAML sequence."""
+
     line: int
     nodes: list["Node"] = field(default_factory=list)
 
 
 @dataclass(frozen=True)
 class Table:
+    """A YAML mapping, in the order of its keys."""
+
     line: int
     pairs: list[tuple[Scalar, "Node"]] = field(default_factory=list)
 
     def get(self, key: str) -> "Node | None":
-        """The last of a repeated key wins, and a null is no value."""
+        """Look a key up. The last of a repeated key wins, and a null counts as absent."""
         node = next((value for name, value in reversed(self.pairs) if name.text == key), None)
         return None if isinstance(node, Scalar) and node.is_null else node
 
@@ -85,7 +93,7 @@ class Skipped:
 
 
 def load(text: str, name: str) -> Node | None:
-    """None for a file that holds nothing."""
+    """Parse one YAML document. Return None for a file that holds nothing."""
     import yaml
 
     try:
@@ -125,7 +133,7 @@ def skipped(text: str) -> Iterator[Skipped]:
 
 
 def plain(node: Node | None) -> object:
-    """As lists, dicts and text."""
+    """Convert a node to lists, dicts and strings."""
     if isinstance(node, Table):
         return {key.text: plain(value) for key, value in node.pairs}
     if isinstance(node, Items):
@@ -155,7 +163,7 @@ def _explained(error: "yaml.MarkedYAMLError", text: str, name: str) -> BadYaml:
 
 
 class _Builder:
-    """Works on events, so that a bomb or deep nesting is refused before anything is built from it."""
+    """Builds nodes from the parser's events, refusing an alias bomb or deep nesting before it is built."""
 
     def __init__(self, events: "Iterator[yaml.Event]", name: str) -> None:
         self._events = events

@@ -81,7 +81,8 @@ def _findings(report: Report) -> None:
         names = first_of(report.left_out, _NAMED_LEFT_OUT)
         lines.append(f"Named in the issue, but generated, vendored, binary or too large to search: {names}")
     lines += (f"Past spec: {path}" for path in report.specs)
-    lines += [f"Missing: {'; '.join(report.missing)}"] if report.missing else []
+    if report.missing:
+        lines.append(f"Missing: {'; '.join(report.missing)}")
     if advice := report.advice:
         dropped = (
             f" Left out, because what they cite is not there: {advice.dropped}." if advice.dropped else ""
@@ -109,7 +110,8 @@ def _posting(outcomes: "Sequence[WriteOutcome]", dry_run: bool) -> None:
     elif dry_run:
         preview(outcomes)
         terminal.say("This was a dry run, so nothing was sent.")
-    for each in [] if dry_run else outcomes:
-        what = " ".join([each.write.action, *labels_of(each)])
-        line = escape.one_line(f"{each.status}: {what}: {each.url or ''} {each.note}")
-        terminal.say(line, "red" if each.error else "green", err=bool(each.error))
+    else:
+        for each in outcomes:
+            what = " ".join([each.write.action, *labels_of(each)])
+            line = escape.one_line(f"{each.status}: {what}: {each.url or ''} {each.note}")
+            terminal.say(line, "red" if each.error else "green", err=bool(each.error))

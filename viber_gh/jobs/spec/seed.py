@@ -8,7 +8,7 @@ from viber_gh.formats.forms import parse, titles
 from viber_gh.formats.forms.body import NO_RESPONSE
 from viber_gh.formats.forms.model import Template
 from viber_gh.github.model import Issue
-from viber_gh.jobs.triage.report import Kind, Report
+from viber_gh.jobs.triage.report import IssueKind, Report
 from viber_gh.text import escape, markdown, outline, slash
 
 # The first that a label matches says what its answer is for.
@@ -57,7 +57,7 @@ def from_issue(issue: Issue, forms: Sequence[Template], report: Report, title: s
     return Seed(
         title=escape.one_line(title or own_title or issue.title),
         issue_url=issue.url,
-        is_fix=report.kind is Kind.BUG,
+        is_fix=report.kind is IssueKind.BUG,
         goal=escape.prose(goal),
         problem=escape.prose(by_role.get("problem", "")),
         criteria=_listed(by_role.get("criteria", "")) or _listed(goal),

@@ -1,4 +1,4 @@
-"""A model's opinion. Whatever it cites is looked up at the commit, and a claim that fails is dropped."""
+"""Asks a model for its opinion. A claim is dropped unless what it cites is found at the commit."""
 
 import re
 from dataclasses import replace
@@ -39,11 +39,9 @@ class _Opinion(BaseModel):
     risks: list[_Claim] = Field(max_length=3)
 
 
-def with_advice(
-    report: Report, body: str, snapshot: CommitTree, config: ModelConfig, timeout: float
-) -> Report:
+def with_advice(report: Report, body: str, tree: CommitTree, config: ModelConfig, timeout: float) -> Report:
     offered = report.ranking[:_OFFERED_FILES]
-    texts = snapshot.texts([file.path for file in offered])
+    texts = tree.texts([file.path for file in offered])
     excerpts = {}
     for file in offered:
         first = max((file.line or 1) - 5, 1)
@@ -59,7 +57,7 @@ def with_advice(
     )
     opinion = ask(config, render("triage/instructions.md"), prompt, _Opinion, timeout=timeout)
 
-    checker = _Checker(snapshot, texts)
+    checker = _Checker(tree, texts)
     approach, risks = (
         tuple(
             Claim(escape.one_line(each.text), each.path or None, each.line or None, each.symbol or None)
@@ -82,11 +80,13 @@ def with_advice(
 
 
 class _Checker:
-    def __init__(self, snapshot: CommitTree, offered: dict[str, str]) -> None:
-        self._snapshot = snapshot
+    """Looks up the files, lines and names that a claim cites."""
+
+    def __init__(self, tree: CommitTree, offered: dict[str, str]) -> None:
+        self._tree = tree
         self._offered = list(offered)
         self._texts = dict(offered)
-        self._paths = Paths(snapshot.files)
+        self._paths = Paths(tree.files)
 
     def holds(self, claim: _Claim) -> bool:
         if claim.path and self._text(claim.path) is None:
@@ -115,7 +115,7 @@ class _Checker:
 
     def _text(self, path: str) -> str | None:
         if path not in self._texts:
-            self._texts |= self._snapshot.texts([path])
+            self._texts |= self._tree.texts([path])
         return self._texts.get(path)
 
     def _has_line(self, path: str, line: int) -> bool:

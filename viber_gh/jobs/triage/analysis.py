@@ -10,8 +10,8 @@ from viber_gh.github.model import OtherIssue, Repo
 from viber_gh.jobs.triage import assess, clues, duplicates, evidence, form_answers, ranking, related
 from viber_gh.jobs.triage.clues import Clues
 from viber_gh.jobs.triage.issue_text import IssueText
-from viber_gh.jobs.triage.ranking import Model, Search
-from viber_gh.jobs.triage.report import AffectedFile, Confidence, Kind, Report
+from viber_gh.jobs.triage.ranking import RankingModel, Search
+from viber_gh.jobs.triage.report import AffectedFile, Confidence, IssueKind, Report
 
 if TYPE_CHECKING:
     from viber_gh.config.schema import ModelConfig
@@ -25,15 +25,17 @@ _WORTH_SHOWING = 0.08
 
 @dataclass(frozen=True)
 class Adviser:
+    """Adds a model's opinion to a report. If the model fails, the report goes without it."""
+
     model: "ModelConfig"
     timeout: float
     warn: Callable[[str], None]
 
-    def advise(self, report: Report, text: IssueText, snapshot: CommitTree) -> Report:
+    def advise(self, report: Report, text: IssueText, tree: CommitTree) -> Report:
         from viber_gh.jobs.triage.advice import with_advice
 
         try:
-            return with_advice(report, text.amended, snapshot, self.model, self.timeout)
+            return with_advice(report, text.amended, tree, self.model, self.timeout)
         except ViberError as failure:
             self.warn(f"This report is without a model's opinion. {failure}")
             return report
@@ -41,7 +43,7 @@ class Adviser:
 
 def analyse(
     text: IssueText,
-    snapshot: CommitTree,
+    tree: CommitTree,
     repository_url: str | None,
     others: Sequence[OtherIssue] | None,
     adviser: Adviser | None,
@@ -50,21 +52,21 @@ def analyse(
     home: "tuple[Client, Repo] | None" = None,
 ) -> Report:
     """Rank the files, judge the kind and size, and find duplicates. `home` adds the owner's default forms."""
-    filled = form_answers.read(text.title, text.body, text.labels, snapshot, home)
+    filled = form_answers.read(text.title, text.body, text.labels, tree, home)
     as_written = clues.plain(text.body)
     text = replace(text, body=filled.text) if filled else text
     text = replace(
         text, title=clues.plain(text.title), body=clues.plain(text.body), comments=clues.plain(text.comments)
     )
     found = clues.read(text.title, text.amended)
-    search = ranking.search(snapshot, found, may_write=may_write)
+    search = ranking.search(tree, found, may_write=may_write)
     ranked, confidence = _rank(search, found)
-    shown = related.with_relations(_worth_showing(ranked, confidence), snapshot, search)
+    shown = related.with_relations(_worth_showing(ranked, confidence), tree, search)
     kind, kind_reason, kind_is_sure = assess.kind_of(text.title, text.body, text.labels, found)
     if filled and filled.kind and not any(map(assess.kind_named_by, text.labels)):
         kind, kind_reason, kind_is_sure = filled.kind, filled.kind_reason, True
     size, size_reason = assess.size_of(text.title, text.body, kind, ranked)
-    alike = duplicates.find(text.title, as_written, text.number, others or (), is_bug=kind is Kind.BUG)
+    alike = duplicates.find(text.title, as_written, text.number, others or (), is_bug=kind is IssueKind.BUG)
     # A form that requires anything knows better than we do what this project needs.
     missing = (
         filled.missing if filled and filled.has_demands else assess.missing_from(text.amended, kind, found)
@@ -72,7 +74,7 @@ def analyse(
     detailed = {file.path: file for file in shown}
     report = Report(
         title=text.title,
-        commit=snapshot.commit,
+        commit=tree.commit,
         repository_url=repository_url,
         kind=kind,
         kind_reason=kind_reason,
@@ -83,16 +85,16 @@ def analyse(
         ranking=tuple(detailed.get(file.path, file) for file in ranked),
         shown=tuple(shown),
         duplicates=None if others is None else tuple(alike),
-        specs=related.past_specs(snapshot, shown),
+        specs=related.past_specs(tree, shown),
         missing=tuple(missing),
         newly_read=search.index.newly_read,
         left_out=evidence.named_but_left_out(search, found),
     )
-    return adviser.advise(report, text, snapshot) if adviser and ranked else report
+    return adviser.advise(report, text, tree) if adviser and ranked else report
 
 
 def _rank(search: Search, found: Clues) -> tuple[list[AffectedFile], Confidence]:
-    model = Model.load()
+    model = RankingModel.load()
     beliefs = list(model.beliefs(search.features).items())[:_RANKED]
     sources = [evidence.describe(path, belief, search, found) for path, belief in beliefs]
     confidence = evidence.confidence(sources, search, found, model)

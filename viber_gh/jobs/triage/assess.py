@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from functools import cache
 
 from viber_gh.jobs.triage.clues import Clues, own_words, visible
-from viber_gh.jobs.triage.report import AffectedFile, Kind, Size
+from viber_gh.jobs.triage.report import AffectedFile, IssueKind, Size
 from viber_gh.jobs.triage.words import RULES
 from viber_gh.text import escape
 from viber_gh.text.counts import counted
@@ -32,67 +32,71 @@ def _pattern(group: str, name: str) -> re.Pattern[str]:
 
 
 def bare_label(label: str) -> str:
-    """`Type: Bug 🐛` and `kind/bug` are both `bug`."""
+    """Strip a label's prefix and emoji: `Type: Bug 🐛` and `kind/bug` are both `bug`."""
     return _LABEL_PREFIX.sub("", re.sub(r":\w+:|[^\w\s:/-]", "", label.lower()).strip())
 
 
-def kind_named_by(name: str) -> Kind | None:
-    return next((kind for kind in Kind if _pattern("names", kind).fullmatch(bare_label(name))), None)
+def kind_named_by(name: str) -> IssueKind | None:
+    return next((kind for kind in IssueKind if _pattern("names", kind).fullmatch(bare_label(name))), None)
 
 
-def kind_of(title: str, body: str, labels: Sequence[str], clues: Clues) -> tuple[Kind, str, bool]:
-    """The kind, the reason, and whether it is sure enough to label by."""
+def kind_of(title: str, body: str, labels: Sequence[str], clues: Clues) -> tuple[IssueKind, str, bool]:
+    """Return the kind, the reason, and whether it is sure enough to label by."""
     by_text = _kind_by_text(title, body, clues)
     named = [(kind, label) for label in labels if (kind := kind_named_by(label))]
     if not named:
         return by_text
-    kind, label = min(named, key=lambda each: list(Kind).index(each[0]))
+    kind, label = min(named, key=lambda each: list(IssueKind).index(each[0]))
     # The label may be our own, which is no reason.
     return (
         by_text if by_text[0] is kind and by_text[2] else (kind, f"it is labelled {escape.code(label)}", True)
     )
 
 
-def _kind_by_text(title: str, body: str, clues: Clues) -> tuple[Kind, str, bool]:
+def _kind_by_text(title: str, body: str, clues: Clues) -> tuple[IssueKind, str, bool]:
     if (tag := _TAG.match(title)) and (tagged := kind_named_by(tag[1] or tag[2])):
         return tagged, f"its title starts with {escape.code(tag[0])}", True
 
     heading, text = (
         each.lower().replace("’", "'").strip() for each in (title, own_words(body)[:_READ_CHARACTERS])
     )
-    votes: dict[Kind, float] = {}
-    reasons: dict[Kind, str] = {}
+    votes: dict[IssueKind, float] = {}
+    reasons: dict[IssueKind, str] = {}
     is_fault = _pattern("signs", "fault_as_verb").search(heading)
-    for kind in (Kind.BUG, Kind.FEATURE, Kind.QUESTION):
-        in_title = [] if is_fault and kind is Kind.FEATURE else _pattern("phrases", kind).findall(heading)
+    for kind in (IssueKind.BUG, IssueKind.FEATURE, IssueKind.QUESTION):
+        in_title = (
+            [] if is_fault and kind is IssueKind.FEATURE else _pattern("phrases", kind).findall(heading)
+        )
         in_body = list(dict.fromkeys(_pattern("phrases", kind).findall(text)))
-        opens = bool(kind is not Kind.BUG and in_title and _pattern("phrases", kind).match(heading))
-        votes[kind] = 3 * bool(in_title) + 3 * opens + min(len(in_body), 3)
+        opens = bool(kind is not IssueKind.BUG and in_title and _pattern("phrases", kind).match(heading))
+        votes[kind] = min(len(in_body), 3)
+        if in_title:
+            votes[kind] += 6 if opens else 3
         if in_title or in_body:
             reasons[kind] = (
                 f"{'its title' if in_title else 'it'} says {escape.code((in_title or in_body)[0])}"
             )
     if clues.frames:
-        votes[Kind.BUG] += 3
-        reasons[Kind.BUG] = (
+        votes[IssueKind.BUG] += 3
+        reasons[IssueKind.BUG] = (
             "it has a stack trace"
             if len(clues.frames) > 1
-            else reasons.get(Kind.BUG, "it quotes a failing line")
+            else reasons.get(IssueKind.BUG, "it quotes a failing line")
         )
     first, second = sorted(votes, key=lambda kind: -votes[kind])[:2]
     if not votes[first] and (complaint := _pattern("signs", "complaint").search(f"{heading}\n{text}")):
-        return Kind.BUG, f"it says {escape.code(complaint[0])}, and asks for nothing new", False
+        return IssueKind.BUG, f"it says {escape.code(complaint[0])}, and asks for nothing new", False
     if not votes[first]:
-        return Kind.OTHER, "nothing in it reads as a fault, a wish or a question", False
+        return IssueKind.OTHER, "nothing in it reads as a fault, a wish or a question", False
     return first, reasons[first], votes[first] - votes[second] >= 3
 
 
-def size_of(title: str, body: str, kind: Kind, files: Sequence[AffectedFile]) -> tuple[Size, str]:
-    """S is one area and at most 3 files; M is at most 3 areas or 10 files; L is more."""
+def size_of(title: str, body: str, kind: IssueKind, files: Sequence[AffectedFile]) -> tuple[Size, str]:
+    """Judge the size: S is one area and at most 3 files, M at most 3 areas or 10 files, and L is more."""
     text = f"{title}\n{own_words(body)[:_READ_CHARACTERS]}".lower()
-    if kind is Kind.QUESTION:
+    if kind is IssueKind.QUESTION:
         return Size.S, "a question needs no change"
-    if kind is not Kind.BUG:
+    if kind is not IssueKind.BUG:
         # In the body, "rewrite" is as often about one line.
         if sign := _pattern("signs", "large").search(title.lower()):
             return Size.L, f"it says {escape.code(sign[0])}"
@@ -102,20 +106,20 @@ def size_of(title: str, body: str, kind: Kind, files: Sequence[AffectedFile]) ->
             return Size.M, f"it says {escape.code(sign[0])}"
     named = [file.path for file in files if any(each.text.startswith("named") for each in file.evidence)]
     areas = {posixpath.dirname(path) for path in named}
-    if len(named) > _SMALL_FILES or (kind is not Kind.BUG and len(areas) > 1):
+    if len(named) > _SMALL_FILES or (kind is not IssueKind.BUG and len(areas) > 1):
         return Size.M, f"it names {len(named)} files in {counted(len(areas), 'folder')}"
     return Size.S, "nothing in it points beyond a few files in one area"
 
 
-def missing_from(body: str, kind: Kind, clues: Clues) -> list[str]:
-    """Only what is plainly absent: a needless request costs the reporter's goodwill."""
+def missing_from(body: str, kind: IssueKind, clues: Clues) -> list[str]:
+    """List only what the issue plainly lacks, since a needless request costs the reporter's goodwill."""
     text, everything = own_words(body).lower(), visible(body).lower()
     said = len(text.split()) + sum(not character.isascii() for character in text[:200]) // 2
     if not said and not clues.frames:
         return ["a description"]
-    if kind is Kind.FEATURE:
+    if kind is IssueKind.FEATURE:
         return ["what it would be used for"] if said < _FEW_WORDS else []
-    if kind is not Kind.BUG:
+    if kind is not IssueKind.BUG:
         return []
     shows_code = bool(clues.code_terms or clues.frames) or "http" in text
     lacks = {

@@ -20,7 +20,7 @@ own_folder: ContextVar[Path | None] = ContextVar("own_folder", default=None)
 
 
 class Cache:
-    """Any trouble with it only makes a run slower. A file that is damaged or too large is started afresh."""
+    """Stores records by key. Trouble only makes a run slower: a damaged or huge file is replaced."""
 
     def __init__(self, *, may_write: bool) -> None:
         folder = own_folder.get() or files.cache_folder("triage", create=may_write)

@@ -33,6 +33,8 @@ _UNSPACED_PHRASE = re.compile("[\u3040-\u30ff\u3400-\u9fff]{5,60}")
 
 @dataclass(frozen=True)
 class Clues:
+    """What there is to search the code for. A name is a word as it is spelled, and a term is its stem."""
+
     title_terms: Counter[str]
     prose_terms: Counter[str]
     code_terms: Counter[str]
@@ -60,15 +62,17 @@ class Clues:
 
 
 def plain(text: str) -> str:
-    """Without a pasted log's colours, and with accents spelled in one way."""
+    """Remove a pasted log's colours, and spell accents in one way."""
     return unicodedata.normalize("NFC", escape.uncoloured(text))
 
 
 def visible(body: str) -> str:
+    """Remove the HTML comments, which GitHub does not show."""
     return markdown.COMMENT.sub("", markdown.normalise(body))
 
 
 def own_words(body: str) -> str:
+    """Remove what a template put there, and keep what the reporter wrote."""
     return _BOILERPLATE.sub("", visible(body))
 
 

@@ -58,7 +58,7 @@ def _rarity(title: str, body: str, others: Sequence[OtherIssue]) -> dict[str, fl
 
 
 def search_words(title: str, others: Sequence[OtherIssue]) -> list[str]:
-    """The title's words, rarest first."""
+    """List the title's words, rarest first."""
     rarity = _rarity(title, "", others)
     names = [name for name in words.names_in(title) if not words.is_stopword(name)]
     weights = {name: rarity[words.terms_of[name][-1]] for name in names if words.terms_of[name]}
@@ -68,7 +68,7 @@ def search_words(title: str, others: Sequence[OtherIssue]) -> list[str]:
 
 @lru_cache(maxsize=5000)
 def _errors(body: str) -> dict[frozenset[str], str]:
-    """The messages that say enough to be one fault's own, by their terms."""
+    """Find the error messages that say enough to be one fault's own, by their terms."""
     messages = (each.strip(" .。`\"'") for each in _ERROR.findall(body[: 4 * _READ_CHARACTERS]))
     found = {frozenset(words.telling_terms(message)): message for message in messages}
     return {terms: text for terms, text in found.items() if len(terms - words.vague_terms()) >= _ERROR_TERMS}
@@ -77,6 +77,7 @@ def _errors(body: str) -> dict[frozenset[str], str]:
 def find(
     title: str, body: str, number: int, others: Sequence[OtherIssue], *, is_bug: bool
 ) -> list[Duplicate]:
+    """Return the few other issues that most likely say the same."""
     heading, everything = _terms(title, body)
     subject = heading.keys() - words.vague_terms()
     rarity = _rarity(title, body, others)
@@ -111,7 +112,7 @@ def find(
 
 
 def _is_next_in_a_series(title: str, body: str, other: OtherIssue, is_bug: bool) -> bool:
-    """`Upgrade X to 2.1` and `Upgrade X to 2.2` are two tasks, and so are the same task for X and for Y."""
+    """Tell whether two issues are alike but separate, as `Upgrade X to 2.1` and `Upgrade X to 2.2` are."""
     versions, their_versions = (set(_VERSION.findall(each)) for each in (title, other.title))
     # But one fault is often reported for two versions.
     if versions != their_versions and (not is_bug or _UPGRADE.search(title)):

@@ -9,9 +9,9 @@ from viber_gh.jobs.triage import words
 from viber_gh.jobs.triage.clues import Clues
 from viber_gh.jobs.triage.passages import Reading
 from viber_gh.jobs.triage.paths import Paths
-from viber_gh.jobs.triage.ranking import Model, Search
+from viber_gh.jobs.triage.ranking import RankingModel, Search
 from viber_gh.jobs.triage.report import AffectedFile, Confidence, Evidence
-from viber_gh.jobs.triage.roles import Role
+from viber_gh.jobs.triage.roles import FileRole
 from viber_gh.jobs.triage.signals import rarity, terms_of_path
 from viber_gh.jobs.triage.symbols import Definition
 from viber_gh.text import escape
@@ -33,7 +33,8 @@ def quoted(text: str) -> str:
 
 
 def describe(path: str, belief: float, search: Search, clues: Clues) -> AffectedFile:
-    reading, found = search.readings[path], search.findings
+    """Give a ranked file its reasons, and the line to look at."""
+    reading, found = search.readings[path], search.signals
     by_name = {each.name: each for each in reversed(reading.definitions)}
     reasons: list[tuple[Evidence, int | None]] = []
 
@@ -91,8 +92,8 @@ def describe(path: str, belief: float, search: Search, clues: Clues) -> Affected
 
 
 def named_side_files(search: Search, clues: Clues) -> Iterator[tuple[AffectedFile, bool]]:
-    """Documents, settings and tests that the issue names, and whether its title does."""
-    paths = Paths(path for path, role in search.index.roles.items() if role is not Role.LEFT_OUT)
+    """Yield the documents, settings and tests that the issue names, each with whether its title does."""
+    paths = Paths(path for path, role in search.index.roles.items() if role is not FileRole.LEFT_OUT)
     traced = {frame.path for frame in clues.frames}
     for spelled in clues.paths:
         files, depth = paths.ending_like(spelled)
@@ -100,20 +101,20 @@ def named_side_files(search: Search, clues: Clues) -> Iterator[tuple[AffectedFil
             continue
         role = search.index.roles[files[0]]
         # A test in a trace is where the fault showed, and not where it is.
-        fits = role is Role.SIDE or (role is Role.TEST and spelled not in traced)
+        fits = role is FileRole.SIDE or (role is FileRole.TEST and spelled not in traced)
         if fits and (depth > 1 or ("/" not in files[0] and spelled not in traced)):
             evidence = Evidence(f"named in the issue as {quoted(spelled)}", is_direct=True)
             yield AffectedFile(files[0], None, None, (evidence,)), spelled in clues.title_paths
 
 
 def named_but_left_out(search: Search, clues: Clues) -> tuple[str, ...]:
-    """The files that the issue names or has in a trace, and that are not searched."""
+    """List the files that the issue names or has in a trace, and that are not searched."""
     roles = search.index.roles
     paths = Paths(roles)
     found = []
     for spelled in (*(frame.path for frame in clues.frames), *clues.paths):
         files, depth = paths.ending_like(spelled)
-        if len(files) != 1 or roles[files[0]] is not Role.LEFT_OUT:
+        if len(files) != 1 or roles[files[0]] is not FileRole.LEFT_OUT:
             continue
         # The reporter's own `node_modules/a/index.js` is not our `dist/index.js`.
         if depth > min(spelled.lstrip("./").count("/"), files[0].count("/")):
@@ -121,8 +122,10 @@ def named_but_left_out(search: Search, clues: Clues) -> tuple[str, ...]:
     return tuple(dict.fromkeys(found))
 
 
-def confidence(ranking: Sequence[AffectedFile], search: Search, clues: Clues, model: Model) -> Confidence:
-    """Some file always leads, however foreign the issue, so a lead counts only together with evidence."""
+def confidence(
+    ranking: Sequence[AffectedFile], search: Search, clues: Clues, model: RankingModel
+) -> Confidence:
+    """Judge the ranking. Some file always leads, so a lead counts only together with evidence."""
     leaders = ranking[:3]
     belief = sum(each.belief for each in leaders)
     direct = any(reason.is_direct for each in leaders for reason in each.evidence)
@@ -137,7 +140,7 @@ def _terms_in(path: str, search: Search) -> set[str]:
 
 
 def _coverage(path: str, search: Search, clues: Clues) -> float:
-    """How much of what the issue says is in the file. A word that the repository lacks counts against it."""
+    """Measure how much of the issue's text is in the file. A word that no file has counts against it."""
     unknown = rarity(1, len(search.index.sources) + 1)
     held = _terms_in(path, search)
     # `macOS` gives three terms, and is still one word.
@@ -146,7 +149,7 @@ def _coverage(path: str, search: Search, clues: Clues) -> float:
     best = 0.0
     for terms in (clues.title_terms, clues.title_terms + clues.prose_terms):
         weights = {
-            term: search.findings.rarity.get(term, unknown) for term in terms.keys() - words.vague_terms()
+            term: search.signals.rarity.get(term, unknown) for term in terms.keys() - words.vague_terms()
         }
         shared = held & weights.keys()
         if len(shared - parts) > 1:
@@ -155,8 +158,8 @@ def _coverage(path: str, search: Search, clues: Clues) -> float:
 
 
 def _shared_words(path: str, search: Search, clues: Clues) -> list[str]:
-    """As the issue spells them."""
-    held, rare = _terms_in(path, search), search.findings.rarity
+    """List the most telling words that the issue shares with the file, as the issue spells them."""
+    held, rare = _terms_in(path, search), search.signals.rarity
     spellings = {term: term for term in clues.terms if not term.isascii()}
     for name in sorted({*clues.body_names, *clues.title_names}, reverse=True):
         if (terms := words.terms_of[name]) and not words.is_stopword(name):
@@ -174,7 +177,7 @@ def _line_at(reading: Reading, offset: int) -> int:
 
 
 def _names_around(reading: Reading, line: int) -> list[str]:
-    """The definition that holds a line, after those that hold it in turn, judged by indentation."""
+    """Name the definition that holds a line, after the one that holds that, judged by indentation."""
     lines = reading.content.split(b"\n", line)[:line]
     offset = sum(map(len, lines[:-1])) + line - 1
     definitions = reading.definitions[: bisect_right([each.offset for each in reading.definitions], offset)]
@@ -184,11 +187,9 @@ def _names_around(reading: Reading, line: int) -> list[str]:
         return len(text) - len(text.lstrip(b" \t"))
 
     around: list[Definition] = []
-    depth = (
-        indent(offset) + (bool(definitions) and definitions[-1].offset == offset)
-        if lines[-1].strip()
-        else 200
-    )
+    depth = indent(offset) if lines[-1].strip() else 200
+    if lines[-1].strip() and definitions and definitions[-1].offset == offset:
+        depth += 1  # A definition holds its own first line.
     for each in reversed(definitions):
         if indent(each.offset) < depth:
             around.append(each)

@@ -1,4 +1,4 @@
-"""An issue that came from a form: what the reporter said, without what the form says."""
+"""Reads an issue that came from a form: what the reporter said, without what the form says."""
 
 from collections.abc import Sequence
 from contextlib import suppress
@@ -9,7 +9,7 @@ from viber_gh.errors import ViberError
 from viber_gh.git.snapshot import CommitTree
 from viber_gh.github.model import Repo
 from viber_gh.jobs.triage import assess, evidence
-from viber_gh.jobs.triage.report import Kind
+from viber_gh.jobs.triage.report import IssueKind
 from viber_gh.text import markdown
 
 if TYPE_CHECKING:
@@ -19,17 +19,19 @@ if TYPE_CHECKING:
 
 
 @dataclass(frozen=True)
-class Filled:
+class FilledForm:
+    """What a filled form tells of an issue."""
+
     text: str
     has_demands: bool
     missing: Sequence[str]
-    kind: Kind | None
+    kind: IssueKind | None
     kind_reason: str
 
 
 def read(
-    title: str, body: str, labels: Sequence[str], snapshot: CommitTree, home: "tuple[Client, Repo] | None"
-) -> Filled | None:
+    title: str, body: str, labels: Sequence[str], tree: CommitTree, home: "tuple[Client, Repo] | None"
+) -> FilledForm | None:
     if "### " not in body:
         return None
     # Most issues have no form, and should not wait for these imports.
@@ -39,7 +41,7 @@ def read(
     defaults = [sources.OnGitHub(*home).owners_defaults] if home else []
     readings: list[Parsed] = []
     with suppress(ViberError):
-        found = catalog.issue_templates(sources.Committed(snapshot), *defaults)
+        found = catalog.issue_templates(sources.Committed(tree), *defaults)
         readings = parse.recognise(found.templates, body, title, labels)
     if not readings:
         return None
@@ -47,7 +49,7 @@ def read(
     said = (_own_words(field, reading.answers[field.key]) for field in form.fields)
     kinds = {_kind_of(each) for each in readings}
     lacking = [*reading.missing, *(each for each in reading.untouched if each.required)]
-    return Filled(
+    return FilledForm(
         text="\n\n".join(filter(None, [*said, reading.other])),
         has_demands=any(field.required for field in form.fields),
         missing=[_request(field) for field in form.fields if field in lacking],
@@ -75,7 +77,7 @@ def _own_words(field: "Field", answer: "Answer") -> str:
     return markdown.fenced(text, "") if field.render and text else text
 
 
-def _kind_of(reading: "Parsed") -> Kind | None:
+def _kind_of(reading: "Parsed") -> IssueKind | None:
     form = reading.template
     return next(filter(None, map(assess.kind_named_by, (form.type, *form.labels, form.name))), None)
 

@@ -1,4 +1,4 @@
-"""What each file holds, cached by its git hash, so that a new commit costs only what it changed."""
+"""Indexes each file, cached by its git hash, so that a new commit costs only what it changed."""
 
 import marshal
 import os
@@ -13,7 +13,7 @@ from pathlib import Path
 from viber_gh.git.snapshot import SIZE_LIMIT, CommitTree
 from viber_gh.jobs.triage import symbols, words
 from viber_gh.jobs.triage.cache import Cache
-from viber_gh.jobs.triage.roles import Role, ending_of, endings, is_machine_made, roles_by_path
+from viber_gh.jobs.triage.roles import FileRole, ending_of, endings, is_machine_made, roles_by_path
 
 _BATCH_BYTES = 1_000_000
 _MOST_WORKERS = 4
@@ -25,7 +25,9 @@ _UNTELLING = re.compile(r" (?:test_[^ ]*+|[0-9]++(?= ))")
 
 
 @dataclass(frozen=True, slots=True)
-class Source:
+class SourceFile:
+    """What the index knows of a source file."""
+
     path: str
     length: int
     counts: Mapping[str, int]
@@ -36,7 +38,9 @@ class Source:
 
 
 @dataclass(frozen=True, slots=True)
-class Test:
+class TestFile:
+    """What the index knows of a test file."""
+
     path: str
     names: str
     """Those that it uses, each between spaces."""
@@ -45,10 +49,12 @@ class Test:
 
 
 @dataclass(frozen=True)
-class Index:
-    roles: Mapping[str, Role]
-    sources: Mapping[str, Source]
-    tests: Sequence[Test]
+class CodeIndex:
+    """The searchable files of one commit."""
+
+    roles: Mapping[str, FileRole]
+    sources: Mapping[str, SourceFile]
+    tests: Sequence[TestFile]
     newly_read: int
 
 
@@ -75,26 +81,24 @@ class _Batch:
     tests: set[str]
 
 
-def _batches(snapshot: CommitTree, roles: Mapping[str, Role], sizes: Mapping[str, int]) -> Iterator[_Batch]:
+def _batches(tree: CommitTree, roles: Mapping[str, FileRole], sizes: Mapping[str, int]) -> Iterator[_Batch]:
     groups: list[list[str]] = []
     room = 0
-    for path in (path for path in sizes if roles[path] is not Role.LEFT_OUT):
+    for path in (path for path in sizes if roles[path] is not FileRole.LEFT_OUT):
         if room <= 0:
             groups.append([])
             room = _BATCH_BYTES
         groups[-1].append(path)
         room -= sizes[path]
     for group in groups:
-        tests = {path for path in group if roles[path] is Role.TEST}
-        yield _Batch(
-            snapshot.directory, snapshot.commit, {path: snapshot.files[path] for path in group}, tests
-        )
+        tests = {path for path in group if roles[path] is FileRole.TEST}
+        yield _Batch(tree.directory, tree.commit, {path: tree.files[path] for path in group}, tests)
 
 
 def _read_batch(batch: _Batch) -> dict[str, bytes]:
-    snapshot = CommitTree(batch.directory, batch.commit)
-    snapshot.files = batch.hashes
-    contents = snapshot.read(list(batch.hashes))
+    tree = CommitTree(batch.directory, batch.commit)
+    tree.files = batch.hashes
+    contents = tree.read(list(batch.hashes))
     return {
         path: marshal.dumps(_record(content, path, path in batch.tests)) for path, content in contents.items()
     }
@@ -113,42 +117,42 @@ def _read_all(batches: Sequence[_Batch]) -> Iterator[dict[str, bytes]]:
         yield from pool.map(_read_batch, batches)
 
 
-def _roles(snapshot: CommitTree, cache: Cache) -> dict[str, Role]:
-    key, by_value = f"roles of {snapshot.commit}", {role.value: role for role in Role}
+def _roles(tree: CommitTree, cache: Cache) -> dict[str, FileRole]:
+    key, by_value = f"roles of {tree.commit}", {role.value: role for role in FileRole}
     if stored := cache.load([key]).get(key):
-        return dict(zip(snapshot.files, map(by_value.__getitem__, stored), strict=True))
-    roles = roles_by_path(snapshot)
+        return dict(zip(tree.files, map(by_value.__getitem__, stored), strict=True))
+    roles = roles_by_path(tree)
     cache.store({key: bytes(role.value for role in roles.values())})
     return roles
 
 
-def build(snapshot: CommitTree, terms: Iterable[str], *, may_write: bool) -> Index:
+def build(tree: CommitTree, terms: Iterable[str], *, may_write: bool) -> CodeIndex:
     with closing(Cache(may_write=may_write)) as cache:
-        return _build(snapshot, frozenset(terms), cache)
+        return _build(tree, frozenset(terms), cache)
 
 
-def _build(snapshot: CommitTree, wanted: frozenset[str], cache: Cache) -> Index:
-    roles = _roles(snapshot, cache)
-    if Role.SOURCE not in roles.values():
+def _build(tree: CommitTree, wanted: frozenset[str], cache: Cache) -> CodeIndex:
+    roles = _roles(tree, cache)
+    if FileRole.SOURCE not in roles.values():
         # A repository of documents or settings is still worth searching.
-        roles = {path: Role.SOURCE if role is Role.SIDE else role for path, role in roles.items()}
+        roles = {path: FileRole.SOURCE if role is FileRole.SIDE else role for path, role in roles.items()}
     keys = {
-        path: f"{snapshot.files[path]}{role.name[0]}{ending_of(path)}"
+        path: f"{tree.files[path]}{role.name[0]}{ending_of(path)}"
         for path, role in roles.items()
-        if role is Role.SOURCE or (role is Role.TEST and ending_of(path) not in endings("style"))
+        if role is FileRole.SOURCE or (role is FileRole.TEST and ending_of(path) not in endings("style"))
     }
-    sources: dict[str, Source] = {}
-    tests: list[Test] = []
+    sources: dict[str, SourceFile] = {}
+    tests: list[TestFile] = []
 
     def add(path: str, stored: bytes) -> None:
         record = marshal.loads(stored)
         if record is None:
-            roles[path] = Role.LEFT_OUT
-        elif roles[path] is Role.TEST:
-            tests.append(Test(path, *record))
+            roles[path] = FileRole.LEFT_OUT
+        elif roles[path] is FileRole.TEST:
+            tests.append(TestFile(path, *record))
         else:
             length, counts, defines, imports = record
-            sources[path] = Source(
+            sources[path] = SourceFile(
                 path, length, {term: counts[term] for term in wanted.intersection(counts)}, defines, imports
             )
 
@@ -162,17 +166,17 @@ def _build(snapshot: CommitTree, wanted: frozenset[str], cache: Cache) -> Index:
                 add(path, stored[keys[path]])
             else:
                 missing.append(path)
-    sizes = snapshot.sizes(missing)
-    roles |= {path: Role.LEFT_OUT for path in missing if sizes.get(path, SIZE_LIMIT + 1) > SIZE_LIMIT}
-    for records in _read_all(list(_batches(snapshot, roles, sizes))):
+    sizes = tree.sizes(missing)
+    roles |= {path: FileRole.LEFT_OUT for path in missing if sizes.get(path, SIZE_LIMIT + 1) > SIZE_LIMIT}
+    for records in _read_all(list(_batches(tree, roles, sizes))):
         cache.store({keys[path]: record for path, record in records.items()})
         for path, record in records.items():
             add(path, record)
 
     for path in _bundles(sources):
         del sources[path]
-        roles[path] = Role.LEFT_OUT
-    return Index(
+        roles[path] = FileRole.LEFT_OUT
+    return CodeIndex(
         roles,
         dict(sorted(sources.items())),
         sorted(tests, key=lambda test: test.path),
@@ -180,8 +184,8 @@ def _build(snapshot: CommitTree, wanted: frozenset[str], cache: Cache) -> Index:
     )
 
 
-def _bundles(sources: Mapping[str, Source]) -> list[str]:
-    """A single-file build carries no notice, but it defines all that many smaller files define."""
+def _bundles(sources: Mapping[str, SourceFile]) -> list[str]:
+    """Find single-file builds, which carry no notice but define all that many smaller files define."""
     largest = sorted(sources.values(), key=lambda source: (-len(source.defines), source.path))
     bundles: list[str] = []
     for source in largest[:_BUNDLE_PARTS]:

@@ -12,6 +12,8 @@ TEXT_LIMIT = 200_000
 
 @dataclass(frozen=True)
 class IssueText:
+    """The title and the words of an issue, wherever they came from."""
+
     title: str
     body: str
     comments: str = ""

@@ -12,7 +12,7 @@ from viber_gh.jobs.triage import assess, clues, duplicates, ranking
 from viber_gh.jobs.triage.analysis import Adviser, analyse
 from viber_gh.jobs.triage.issue_text import TEXT_LIMIT, IssueText
 from viber_gh.jobs.triage.past_issues import other_issues
-from viber_gh.jobs.triage.report import Duplicate, Kind, Report
+from viber_gh.jobs.triage.report import Duplicate, IssueKind, Report
 
 if TYPE_CHECKING:
     from viber_gh.github.writes.base import Write
@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 __all__ = [
     "TEXT_LIMIT",
     "Duplicate",
-    "Kind",
+    "IssueKind",
     "Report",
     "TriageOptions",
     "TriageResult",
@@ -32,6 +32,8 @@ __all__ = [
 
 @dataclass(frozen=True)
 class TriageOptions:
+    """What to triage: an issue, by its number or URL, or a text."""
+
     issue: str | None = None
     read_text: Callable[[], str] | None = None
     """Gives a text in place of an issue. It may wait for a paste, so it is called after the checks."""
@@ -44,6 +46,8 @@ class TriageOptions:
 
 @dataclass(frozen=True)
 class TriageResult:
+    """The report, and the writes that would post it."""
+
     report: Report
     issue: Issue | None = None
     writes: "Sequence[Write]" = ()
@@ -97,7 +101,9 @@ def likely_duplicates(ctx: Context, subject: Subject, body: str, labels: Sequenc
     """Find the issues that a new one would repeat, before it is opened."""
     title, body = clues.plain(subject.title), clues.plain(body)
     kind, *_ = assess.kind_of(title, body, labels, clues.read(title, body))
-    return duplicates.find(title, body, 0, other_issues(ctx.client, subject) or (), is_bug=kind is Kind.BUG)
+    return duplicates.find(
+        title, body, 0, other_issues(ctx.client, subject) or (), is_bug=kind is IssueKind.BUG
+    )
 
 
 def _adviser(ctx: Context) -> Adviser | None:

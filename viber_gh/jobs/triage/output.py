@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from viber_gh.github.model import Issue
 from viber_gh.jobs.triage.job import TriageResult
-from viber_gh.jobs.triage.report import AffectedFile, Kind, Report
+from viber_gh.jobs.triage.report import AffectedFile, IssueKind, Report
 from viber_gh.text import escape
 
 if TYPE_CHECKING:
@@ -24,13 +24,13 @@ def next_step(report: Report, issue: Issue | None, source: str) -> tuple[str, st
     if report.duplicates and issue:
         other = report.duplicates[0].issue
         return f"compare it with #{other.number}", shlex.join(["gh", "issue", "view", other.url])
-    if report.shown and report.kind is Kind.QUESTION:
+    if report.shown and report.kind is IssueKind.QUESTION:
         return "read the code", shlex.join(["git", "show", f"{report.commit[:12]}:{report.shown[0].path}"])
     if report.shown and issue:
         return "start on it", shlex.join(["viber-gh", "spec", "new", issue.url, "--branch"])
     if report.shown:
         slug = re.findall(r"[a-z0-9]+", escape.printable(report.title).lower())[:_SLUG_WORDS]
-        branch = f"{'fix' if report.kind is Kind.BUG else 'feature'}/{'-'.join(slug) or 'issue'}"
+        branch = f"{'fix' if report.kind is IssueKind.BUG else 'feature'}/{'-'.join(slug) or 'issue'}"
         return "start on it", shlex.join(["git", "switch", "-c", branch])
     if issue:
         return "ask the reporter for an error message, a stack trace or a name from the code", shlex.join(
@@ -90,8 +90,9 @@ def to_json(result: TriageResult, outcomes: "Sequence[WriteOutcome]", source: st
         ],
         "specs": list(report.specs),
         "missing": list(report.missing),
-        "model": advice
-        and {
+        "model": None
+        if advice is None
+        else {
             "name": advice.model,
             "feasibility": advice.feasibility,
             "order": list(advice.order),

@@ -9,8 +9,9 @@ from dataclasses import dataclass
 from viber_gh.jobs.triage import symbols, words
 from viber_gh.jobs.triage.clues import PHRASE_WORDS, Clues
 from viber_gh.jobs.triage.roles import ending_of
-from viber_gh.jobs.triage.signals import Findings, damped
+from viber_gh.jobs.triage.signals import Signals, damped
 from viber_gh.jobs.triage.symbols import Definition
+from viber_gh.system import encoding
 
 _PASSAGE_BYTES = 5000
 _TELLING_CHARACTERS = 3
@@ -18,6 +19,8 @@ _TELLING_CHARACTERS = 3
 
 @dataclass(frozen=True)
 class Quote:
+    """A run of the issue's words that a file has too."""
+
     text: str
     offset: int
     is_error: bool
@@ -25,6 +28,8 @@ class Quote:
 
 @dataclass(frozen=True)
 class Reading:
+    """A shortlisted file, read in full."""
+
     content: bytes
     definitions: list[Definition]
     best_offset: int
@@ -32,7 +37,8 @@ class Reading:
     quote: Quote | None
 
 
-def read(found: Findings, clues: Clues, contents: Mapping[str, bytes]) -> dict[str, Reading]:
+def read(found: Signals, clues: Clues, contents: Mapping[str, bytes]) -> dict[str, Reading]:
+    """Score each file's passages and exact phrases into `found`, and return what was read."""
     title = {term: found.rarity[term] for term in clues.title_terms if term in found.rarity}
     body = {
         term: weight * found.rarity[term]
@@ -64,7 +70,7 @@ def read(found: Findings, clues: Clues, contents: Mapping[str, bytes]) -> dict[s
                 distinct = set(names)
                 terms = set().union(*map(relevant.__getitem__, distinct))
                 if not passage.isascii():
-                    terms.update(words.non_latin_terms(passage.decode(errors="replace")))
+                    terms.update(words.non_latin_terms(encoding.lossy(passage)))
                 # A long passage holds more terms by chance.
                 brevity = 1 / (1 + 0.25 * math.log1p(len(distinct) / 40))
                 by_title = brevity * math.fsum(map(title.__getitem__, terms & title.keys()))
@@ -125,7 +131,7 @@ class _Relevant(dict[str, frozenset[str]]):
 
 
 def _quote(content: bytes, phrases: Mapping[tuple[str, ...], int], clues: Clues) -> Quote | None:
-    """The longest run of the issue's words on one line of the file, as the file spells it."""
+    """Find the longest run of the issue's words on one line of the file, as the file spells it."""
     best: tuple[tuple[bool, int], tuple[bytes, int, int] | None] = ((False, 0), None)
     for start in sorted(set(phrases.values()))[:20]:
         offset = start
@@ -149,7 +155,7 @@ def _quote(content: bytes, phrases: Mapping[tuple[str, ...], int], clues: Clues)
 
 
 def _widened(names: list[str], first: int, end: int, clues: Clues) -> tuple[int, int]:
-    """Small words find no file, but they belong in the quotation."""
+    """Extend a run over the small words beside it, which find no file but belong in the quotation."""
     while first and tuple(names[first - 1 : first - 1 + PHRASE_WORDS]) in clues.runs:
         first -= 1
     while end < len(names) and tuple(names[end + 1 - PHRASE_WORDS : end + 1]) in clues.runs:
@@ -163,11 +169,11 @@ def _span(line: bytes, names: list[str], first: int, end: int) -> str:
         position = line.index(name.encode(), position)
         start = position if number == first else start
         position += len(name)
-    return line[start:position].decode(errors="replace")
+    return encoding.lossy(line[start:position])
 
 
 def _unspaced_quote(content: bytes, clues: Clues) -> Quote | None:
-    """Chinese and Japanese have no spaces to count words by, so the longest shared stretch is looked for."""
+    """Find the longest shared stretch of Chinese or Japanese, which has no spaces to count words by."""
     if not clues.unspaced_phrases or content.isascii():
         return None
     for phrase in sorted(clues.unspaced_phrases, key=len, reverse=True):

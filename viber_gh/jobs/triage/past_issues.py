@@ -23,4 +23,6 @@ def other_issues(client: "Client", issue: Subject) -> list[OtherIssue] | None:
         client.notify(
             f"{'Older issues' if others else 'Other issues'} were not checked for duplicates. {error.cause}"
         )
-    return others and list({each.number: each for each in others if each.number != issue.number}.values())
+    if others is None:
+        return None
+    return list({each.number: each for each in others if each.number != issue.number}.values())

@@ -27,6 +27,8 @@ def _best(scores: dict[str, int]) -> tuple[list[str], int]:
 
 
 class Paths:
+    """A set of files, searched by how a path or a module's name ends."""
+
     def __init__(self, paths: Iterable[str]) -> None:
         self._paths = list(paths)
 
@@ -45,7 +47,7 @@ class Paths:
         return by_module
 
     def ending_like(self, spelled: str) -> tuple[list[str], int]:
-        """The files whose paths share the longest ending with this one, and how many parts that is."""
+        """Find the files whose paths share the longest ending with this one, and how many parts that is."""
         *folders, name = spelled.split("/")
         stem, _, ending = name.rpartition(".")
         names = (name, *(f"{stem}.{each}" for each in _COMPILED.get(ending, ())))

@@ -11,7 +11,7 @@ from viber_gh.github.writes import sticky
 from viber_gh.github.writes.base import Write
 from viber_gh.github.writes.comments import EditComment, LabelUnlessRemoved
 from viber_gh.jobs.triage import assess
-from viber_gh.jobs.triage.report import AffectedFile, Claim, Confidence, Kind, Report, Size
+from viber_gh.jobs.triage.report import AffectedFile, Claim, Confidence, IssueKind, Report, Size
 from viber_gh.templating.render import render_comment
 from viber_gh.text import escape
 
@@ -64,7 +64,7 @@ def _size_named_by(label: str) -> Size | str | None:
 def _labels(report: Report, issue: Issue, allowed: Sequence[str]) -> tuple[str, ...]:
     names = {name.lower() for name in allowed}
     usable = [label for label in issue.repository_labels if label.lower() in names]
-    is_placed_bug = report.kind is Kind.BUG and report.confidence is Confidence.HIGH
+    is_placed_bug = report.kind is IssueKind.BUG and report.confidence is Confidence.HIGH
     wanted = []
     for meaning, verdict, sure in (
         (assess.kind_named_by, report.kind, report.kind_is_sure),
@@ -81,6 +81,8 @@ def _labels(report: Report, issue: Issue, allowed: Sequence[str]) -> tuple[str, 
 
 
 def comment(report: Report, root: Path) -> str:
+    """Write the triage comment."""
+
     def link(path: str, line: int | None = None, view: str = "blob") -> str:
         return f"[{escape.code(f'{path}:{line}' if line else path)}]({report.link(path, line, view=view)})"
 
@@ -126,8 +128,9 @@ def comment(report: Report, root: Path) -> str:
         specs=[link(path, view="tree") for path in report.specs],
         missing=report.missing,
         left_out=[link(path) for path in report.left_out[:_NAMES]],
-        model=advice
-        and {
+        model=None
+        if advice is None
+        else {
             "name": escape.code(advice.model),
             "feasibility": advice.feasibility,
             "approach": [claim(each) for each in advice.approach],

@@ -12,9 +12,9 @@ from viber_gh.git.snapshot import CommitTree, LogEntry
 from viber_gh.jobs.triage import index as indexing
 from viber_gh.jobs.triage import passages, signals, surroundings
 from viber_gh.jobs.triage.clues import Clues
-from viber_gh.jobs.triage.index import Index
+from viber_gh.jobs.triage.index import CodeIndex
 from viber_gh.jobs.triage.passages import Reading
-from viber_gh.jobs.triage.signals import Findings
+from viber_gh.jobs.triage.signals import Signals
 from viber_gh.jobs.triage.words import RULES
 
 _SHORTLIST = 30
@@ -40,29 +40,33 @@ Features = dict[str, float]
 
 @dataclass(frozen=True)
 class Search:
-    index: Index
+    """All that was learned of the code for one issue."""
+
+    index: CodeIndex
     log: Sequence[LogEntry]
-    findings: Findings
+    signals: Signals
     readings: Mapping[str, Reading]
     features: Mapping[str, Features]
     """Of the shortlisted files."""
 
 
 @dataclass(frozen=True)
-class Model:
+class RankingModel:
+    """The fitted weight of each signal, and the thresholds of confidence."""
+
     weights: Mapping[str, float]
     high: float
     low: float
     """Confidence is high from the first share of belief in the top three files, and low below the second."""
 
     @classmethod
-    def load(cls) -> "Model":
+    def load(cls) -> "RankingModel":
         # The benchmark points this at weights that were fitted without the repository under test.
         path = Path(os.environ.get("VIBER_GH_TRIAGE_WEIGHTS") or RULES / "weights.json")
         return cls(**json.loads(path.read_bytes()))
 
     def beliefs(self, features: Mapping[str, Features]) -> dict[str, float]:
-        """Best first, and summing to 1."""
+        """Give each file its share of belief, best first. The shares sum to 1."""
         scores = {
             path: math.fsum(self.weights.get(name, 0) * value for name, value in each.items())
             for path, each in features.items()
@@ -75,9 +79,10 @@ class Model:
         }
 
 
-def search(snapshot: CommitTree, clues: Clues, *, may_write: bool) -> Search:
-    history = snapshot.start_log(HISTORY)
-    index = indexing.build(snapshot, clues.terms, may_write=may_write)
+def search(tree: CommitTree, clues: Clues, *, may_write: bool) -> Search:
+    """Score every source file from the index, then read the best thirty and score those in detail."""
+    history = tree.start_log(HISTORY)
+    index = indexing.build(tree, clues.terms, may_write=may_write)
     found = signals.gather(clues, index)
     tests = surroundings.closest_tests(clues, index, found)
     log = history()
@@ -89,7 +94,7 @@ def search(snapshot: CommitTree, clues: Clues, *, may_write: bool) -> Search:
             rough[path] += weight * value
     shortlist = sorted(index.sources, key=lambda path: (-rough[path], path))[:_SHORTLIST]
 
-    readings = passages.read(found, clues, snapshot.read(shortlist))
+    readings = passages.read(found, clues, tree.read(shortlist))
     surroundings.add_test_votes(found, tests, shortlist)
     surroundings.add_nature(found, index, shortlist)
     leaders = {path: 1 / (1 + place) for place, path in enumerate(shortlist[:_LEADERS])}

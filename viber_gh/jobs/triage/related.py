@@ -1,4 +1,4 @@
-"""What a maintainer would look up next about a file: its tests, importers, owners, commits and past specs."""
+"""Finds what a maintainer would look up next: a file's tests, importers, owners, commits and past specs."""
 
 import posixpath
 import re
@@ -20,8 +20,8 @@ _SHOWN = 3
 _CODEOWNERS = (".github/CODEOWNERS", "CODEOWNERS", "docs/CODEOWNERS")
 
 
-def with_relations(files: Sequence[AffectedFile], snapshot: CommitTree, search: Search) -> list[AffectedFile]:
-    rules = _owner_rules(snapshot) if files else []
+def with_relations(files: Sequence[AffectedFile], tree: CommitTree, search: Search) -> list[AffectedFile]:
+    rules = _owner_rules(tree) if files else []
     return [
         replace(
             file,
@@ -30,7 +30,7 @@ def with_relations(files: Sequence[AffectedFile], snapshot: CommitTree, search: 
             owners=_owners(file.path, rules),
             commits=tuple(
                 [entry for entry in search.log if file.path in entry.paths][:_SHOWN]
-                or snapshot.start_log(1, file.path)()
+                or tree.start_log(1, file.path)()
             ),
         )
         for file in files
@@ -58,7 +58,7 @@ def _importers(path: str, search: Search) -> tuple[str, ...]:
 
 
 def _tests(file: AffectedFile, search: Search) -> tuple[str, ...]:
-    """Tests that import the file, or that are named for it and use something that it defines."""
+    """Find the tests that import the file, or that are named for it and use something that it defines."""
     source = search.index.sources.get(file.path)
     if source is None:
         return ()
@@ -81,21 +81,21 @@ def _tests(file: AffectedFile, search: Search) -> tuple[str, ...]:
             beside = posixpath.dirname(test.path) == posixpath.dirname(file.path)
             uses = sum(each in test.names for each in symbols)
             # A file among the tests that is not named as one is often a fixture.
-            fit = 2 * (named + for_symbol + is_named_as_test(test.path)) + imports + beside + uses
+            fit = 2 * sum([named, for_symbol, is_named_as_test(test.path)]) + sum([imports, beside]) + uses
             scored.append((-fit, test.path))
     return tuple(path for _, path in sorted(scored)[:_SHOWN])
 
 
-def _owner_rules(snapshot: CommitTree) -> list[tuple[str, list[str]]]:
+def _owner_rules(tree: CommitTree) -> list[tuple[str, list[str]]]:
     rules = []
-    for line in next(iter(snapshot.texts(_CODEOWNERS).values()), "").splitlines():
+    for line in next(iter(tree.texts(_CODEOWNERS).values()), "").splitlines():
         if parts := re.findall(r"(?:\\.|[^\s\\])+", re.sub(r"(?:^|\s)#.*", "", line)):
             rules.append((parts[0], parts[1:]))
     return rules
 
 
 def _owners(path: str, rules: Sequence[tuple[str, list[str]]]) -> tuple[str, ...]:
-    """The last rule that matches decides, even if it names nobody."""
+    """Look a path up in CODEOWNERS. The last rule that matches decides, even if it names nobody."""
     for pattern, owners in reversed(rules):
         literal = max(re.split(r"[*?/\\]", pattern), key=len)
         if literal in path and not pattern.startswith("!") and path_matcher([pattern])(path):
@@ -110,18 +110,16 @@ def _owners(path: str, rules: Sequence[tuple[str, list[str]]]) -> tuple[str, ...
     return ()
 
 
-def past_specs(snapshot: CommitTree, files: Sequence[AffectedFile]) -> tuple[str, ...]:
-    """The archived specs that name any of the files, newest first."""
-    texts = snapshot.texts([each.as_posix() for each in (*CONFIG_PATHS, VIBER_CONFIG)])
+def past_specs(tree: CommitTree, files: Sequence[AffectedFile]) -> tuple[str, ...]:
+    """List the archived specs that name any of the files, newest first."""
+    texts = tree.texts([each.as_posix() for each in (*CONFIG_PATHS, VIBER_CONFIG)])
     folder = f"{archive_named_in(texts.values())}/"
     paths = [file.path for file in files if "\n" not in file.path]
-    if not paths or not any(path.startswith(folder) for path in snapshot.files):
+    if not paths or not any(path.startswith(folder) for path in tree.files):
         return ()
     whole_path = markdown.naming(paths)
     naming = (
-        each
-        for each, text in snapshot.texts(snapshot.holding(paths, folder)).items()
-        if whole_path.search(text)
+        each for each, text in tree.texts(tree.holding(paths, folder)).items() if whole_path.search(text)
     )
     return tuple(
         sorted({folder + each.removeprefix(folder).partition("/")[0] for each in naming}, reverse=True)[

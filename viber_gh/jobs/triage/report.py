@@ -8,7 +8,9 @@ from viber_gh.git.snapshot import LogEntry
 from viber_gh.github.model import OtherIssue
 
 
-class Kind(StrEnum):
+class IssueKind(StrEnum):
+    """What sort of issue it is."""
+
     BUG = "bug"
     FEATURE = "feature request"
     QUESTION = "question"
@@ -16,12 +18,16 @@ class Kind(StrEnum):
 
 
 class Size(StrEnum):
+    """How much of the code a fix would touch."""
+
     S = "S"
     M = "M"
     L = "L"
 
 
 class Confidence(StrEnum):
+    """How likely it is that the leading files are the right ones."""
+
     HIGH = "high"
     MEDIUM = "medium"
     LOW = "low"
@@ -29,6 +35,8 @@ class Confidence(StrEnum):
 
 @dataclass(frozen=True)
 class Evidence:
+    """One reason why a file is listed."""
+
     text: str
     """Markdown, in which all that came from the issue or the code is in code spans."""
     is_direct: bool
@@ -37,6 +45,8 @@ class Evidence:
 
 @dataclass(frozen=True)
 class AffectedFile:
+    """A file that the issue may be about, with the reasons and its surroundings."""
+
     path: str
     line: int | None
     symbol: str | None
@@ -50,6 +60,8 @@ class AffectedFile:
 
 @dataclass(frozen=True)
 class Duplicate:
+    """Another issue that seems to say the same."""
+
     issue: OtherIssue
     likeness: float
     reason: str
@@ -68,6 +80,8 @@ class Claim:
 
 @dataclass(frozen=True)
 class Advice:
+    """A model's opinion, after its claims were checked."""
+
     model: str
     feasibility: str
     approach: tuple[Claim, ...]
@@ -78,10 +92,12 @@ class Advice:
 
 @dataclass(frozen=True)
 class Report:
+    """All that triage found out about one issue at one commit."""
+
     title: str
     commit: str
     repository_url: str | None
-    kind: Kind
+    kind: IssueKind
     kind_reason: str
     kind_is_sure: bool
     size: Size

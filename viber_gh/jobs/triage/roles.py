@@ -9,6 +9,7 @@ from functools import cache
 
 from viber_gh.git.snapshot import CommitTree
 from viber_gh.jobs.triage.words import RULES
+from viber_gh.system import encoding
 
 _HEAD_BYTES = 2500
 _MINIFIED_LINE = 300
@@ -16,7 +17,9 @@ _COMMENT = re.compile(rb"^[ \t]*+(?:#|//|/?\*|--|;|<!--|\"\"\"|%).*", re.MULTILI
 _LINGUIST = re.compile(r"^(\S+)[ \t].*?(-|!)?linguist-(?:generated|vendored)(=false)?", re.MULTILINE)
 
 
-class Role(Enum):
+class FileRole(Enum):
+    """What a file is to the search."""
+
     SOURCE = auto()
     TEST = auto()
     SIDE = auto()
@@ -52,54 +55,56 @@ def is_named_as_test(path: str) -> bool:
     return bool(_pattern("test_names").fullmatch(path.rpartition("/")[2]))
 
 
-def roles_by_path(snapshot: CommitTree) -> dict[str, Role]:
-    marked = _marked_by_attributes(snapshot)
+def roles_by_path(tree: CommitTree) -> dict[str, FileRole]:
+    marked = _marked_by_attributes(tree)
     binary = endings("binary")
     not_code = endings("prose") | endings("data") | {""}
-    roles: dict[str, Role] = {}
-    for path in snapshot.files:
+    roles: dict[str, FileRole] = {}
+    for path in tree.files:
         name = path.rpartition("/")[2]
         ending = ending_of(name)
         if ending in binary or marked(path):
-            roles[path] = Role.LEFT_OUT
+            roles[path] = FileRole.LEFT_OUT
         elif ending in not_code and not (not ending and path.startswith(("bin/", "exe/", "libexec/"))):
-            roles[path] = Role.SIDE
+            roles[path] = FileRole.SIDE
         elif _pattern("generated_names").fullmatch(name):
-            roles[path] = Role.LEFT_OUT
+            roles[path] = FileRole.LEFT_OUT
         else:
-            roles[path] = Role.TEST if is_named_as_test(name) else Role.SOURCE
+            roles[path] = FileRole.TEST if is_named_as_test(name) else FileRole.SOURCE
 
     holding_tests: set[str] = set()
-    for path in (path for path, role in roles.items() if role is Role.TEST):
+    for path in (path for path, role in roles.items() if role is FileRole.TEST):
         while (path := posixpath.dirname(path)) and path not in holding_tests:
             holding_tests.add(path)
 
     @cache
-    def role_of_folder(folder: str) -> Role:
+    def role_of_folder(folder: str) -> FileRole:
         parent, _, name = folder.rpartition("/")
-        inherited = role_of_folder(parent) if parent else Role.SOURCE
+        inherited = role_of_folder(parent) if parent else FileRole.SOURCE
         if _pattern("vendored_folders").fullmatch(name) or (
             not parent and _pattern("output_folders").fullmatch(name)
         ):
-            return Role.LEFT_OUT
+            return FileRole.LEFT_OUT
         # A library's own `test` package, which helps its users to test, holds no tests itself.
         ships = parent and name.lower() in ("test", "testing", "spec") and folder not in holding_tests
-        if inherited is Role.SOURCE and not ships and _pattern("test_folders").fullmatch(name):
-            return Role.TEST
+        if inherited is FileRole.SOURCE and not ships and _pattern("test_folders").fullmatch(name):
+            return FileRole.TEST
         # `com/example/` is a package.
         is_side = _pattern("side_folders").fullmatch(name) and "/src/" not in f"/{parent}/"
-        return Role.SIDE if inherited is Role.SOURCE and is_side else inherited
+        return FileRole.SIDE if inherited is FileRole.SOURCE and is_side else inherited
 
     for path, role in roles.items():
         folder_role = role_of_folder(path.rpartition("/")[0])
-        if folder_role is Role.LEFT_OUT or (role is Role.SOURCE and folder_role is not Role.SOURCE):
+        if folder_role is FileRole.LEFT_OUT or (
+            role is FileRole.SOURCE and folder_role is not FileRole.SOURCE
+        ):
             roles[path] = folder_role
     return roles
 
 
-def _marked_by_attributes(snapshot: CommitTree) -> Callable[[str], bool]:
-    """`linguist-generated` and `linguist-vendored`, which is how GitHub is told."""
-    texts = snapshot.texts([path for path in snapshot.files if path.endswith(".gitattributes")])
+def _marked_by_attributes(tree: CommitTree) -> Callable[[str], bool]:
+    """Match the files that .gitattributes marks as `linguist-generated` or `linguist-vendored`."""
+    texts = tree.texts([path for path in tree.files if path.endswith(".gitattributes")])
     lines = []
     for name, text in sorted(texts.items(), key=lambda each: each[0].count("/")):
         folder = name.removesuffix(".gitattributes")
@@ -111,7 +116,7 @@ def _marked_by_attributes(snapshot: CommitTree) -> Callable[[str], bool]:
 
 
 def path_matcher(lines: list[str]) -> Callable[[str], bool]:
-    """Patterns as in .gitignore. One that git would ignore is ignored."""
+    """Match paths by patterns as in .gitignore. A pattern that git would ignore is ignored."""
     from pathspec import GitIgnoreSpec
 
     def is_valid(line: str) -> bool:
@@ -128,13 +133,8 @@ def is_machine_made(content: bytes) -> bool:
     if b"\0" in head or len(content) > _HEAD_BYTES + _MINIFIED_LINE * content.count(b"\n"):
         return True
     lowered = head.lower()
-    if (
-        b"generated" not in lowered
-        and b"t edit" not in lowered
-        and b"t modify" not in lowered
-        and b"bison" not in lowered
-    ):
+    if not any(sign in lowered for sign in (b"generated", b"t edit", b"t modify", b"bison")):
         return False
     # Only the opening comments: a generator's own code holds the notice that it writes.
     comments = _COMMENT.findall(b"\n".join(head.split(b"\n", 25)[:25]))
-    return bool(_pattern("generated_notice").search(b" ".join(comments).decode(errors="replace")))
+    return bool(_pattern("generated_notice").search(encoding.lossy(b" ".join(comments))))

@@ -8,7 +8,7 @@ from itertools import pairwise
 
 from viber_gh.jobs.triage import words
 from viber_gh.jobs.triage.clues import Clues
-from viber_gh.jobs.triage.index import Index, Source
+from viber_gh.jobs.triage.index import CodeIndex, SourceFile
 from viber_gh.jobs.triage.paths import Paths, module_of
 from viber_gh.jobs.triage.traces import Frame
 
@@ -29,7 +29,7 @@ Scores = dict[str, float]
 
 
 @dataclass
-class Findings:
+class Signals:
     """Scores by signal and then by path, with the facts behind them."""
 
     scores: dict[str, Scores] = field(default_factory=lambda: defaultdict(lambda: defaultdict(float)))
@@ -44,6 +44,7 @@ class Findings:
 
 
 def rarity(holders: int, total: int) -> float:
+    """Compute BM25's inverse document frequency."""
     return math.log(1 + (total - holders + 0.5) / (holders + 0.5))
 
 
@@ -51,8 +52,8 @@ def damped(terms: Counter[str]) -> dict[str, float]:
     return {term: 1 + math.log(count) for term, count in terms.items()}
 
 
-def gather(clues: Clues, index: Index) -> Findings:
-    found = Findings()
+def gather(clues: Clues, index: CodeIndex) -> Signals:
+    found = Signals()
     paths = Paths(index.sources)
     _shared_terms(found, clues, index)
     _path_terms(found, clues, index)
@@ -62,8 +63,8 @@ def gather(clues: Clues, index: Index) -> Findings:
     return found
 
 
-def _shared_terms(found: Findings, clues: Clues, index: Index) -> None:
-    """BM25, for the title, the prose and the code apart."""
+def _shared_terms(found: Signals, clues: Clues, index: CodeIndex) -> None:
+    """Score each file by BM25, for the title, the prose and the code apart."""
     sources = index.sources.values()
     holders = Counter(term for source in sources for term in source.counts)
     found.rarity = {term: rarity(count, len(sources)) for term, count in holders.items()}
@@ -104,7 +105,7 @@ def terms_of_path(parts: Sequence[str]) -> set[str]:
     return {term for name in words.names_in(" ".join(parts)) for term in words.terms_of[name]}
 
 
-def _path_terms(found: Findings, clues: Clues, index: Index) -> None:
+def _path_terms(found: Signals, clues: Clues, index: CodeIndex) -> None:
     modules = {path: module_of(path) for path in index.sources}
     of_name = {path: terms_of_path(module[-1:]) for path, module in modules.items()}
     by_folder = {folder: terms_of_path(folder) for folder in {module[:-1] for module in modules.values()}}
@@ -129,7 +130,7 @@ def _path_terms(found: Findings, clues: Clues, index: Index) -> None:
             found.scores["name_covered"][path] = said / math.fsum(weight[term] for term in name)
 
 
-def _frames(found: Findings, clues: Clues, sources: Paths, index: Index) -> None:
+def _frames(found: Signals, clues: Clues, sources: Paths, index: CodeIndex) -> None:
     everything = Paths(index.roles)
     position = 0
     for frame in clues.frames:
@@ -144,8 +145,8 @@ def _frames(found: Findings, clues: Clues, sources: Paths, index: Index) -> None
             position += 1
 
 
-def _is_namesake(frame: Frame, source: Source) -> bool:
-    """For a frame that has the file's name, and not its folder."""
+def _is_namesake(frame: Frame, source: SourceFile) -> bool:
+    """Tell whether a frame that has the file's name, but not its folder, is of some other file."""
     if "/" not in source.path or "/" not in frame.path.lstrip("./"):
         return False
     lacks_function = frame.function and source.defines and frame.function not in source.defines
@@ -155,11 +156,13 @@ def _is_namesake(frame: Frame, source: Source) -> bool:
     )
 
 
-def _mentions(found: Findings, clues: Clues, paths: Paths, total: int) -> None:
+def _mentions(found: Signals, clues: Clues, paths: Paths, total: int) -> None:
     traced = {frame.path.rpartition("/")[2] for frame in clues.frames}
     for spelled, line in clues.paths.items():
+        if spelled.rpartition("/")[2] in traced and not line:
+            continue
         files, depth = paths.ending_like(spelled)
-        for path in files if spelled.rpartition("/")[2] not in traced or line else ():
+        for path in files:
             # `blog/views.py` hints at `flask/views.py`, but does not name it.
             if depth > 1 or "/" not in path or "/" not in spelled.lstrip("./"):
                 found.mentions.setdefault(path, (spelled, line))
@@ -170,7 +173,7 @@ def _mentions(found: Findings, clues: Clues, paths: Paths, total: int) -> None:
             found.raise_to(
                 "rare_file_named", path, telling / len(files) * (2 if spelled in clues.title_paths else 1)
             )
-            found.raise_to("file_in_title", path, (spelled in clues.title_paths) / len(files))
+            found.raise_to("file_in_title", path, 1 / len(files) if spelled in clues.title_paths else 0)
             found.raise_to("line_linked", path, float(line is not None))
     for parts in [*clues.qualified, *(tuple(each.split("/")) for each in clues.paths if "/" in each)]:
         # The longest start of a dotted name that is a module.
@@ -182,7 +185,7 @@ def _mentions(found: Findings, clues: Clues, paths: Paths, total: int) -> None:
                 break
 
 
-def _definitions(found: Findings, clues: Clues, index: Index) -> None:
+def _definitions(found: Signals, clues: Clues, index: CodeIndex) -> None:
     said = clues.title_names | clues.body_names.keys()
     definers: dict[str, list[str]] = defaultdict(list)
     for source in index.sources.values():

@@ -8,18 +8,18 @@ from collections.abc import Mapping, Sequence
 from viber_gh.git.snapshot import LogEntry
 from viber_gh.jobs.triage import words
 from viber_gh.jobs.triage.clues import Clues
-from viber_gh.jobs.triage.index import Index, Test
+from viber_gh.jobs.triage.index import CodeIndex, TestFile
 from viber_gh.jobs.triage.paths import is_import_of, module_of
 from viber_gh.jobs.triage.roles import ending_of, endings, is_tooling
-from viber_gh.jobs.triage.signals import Findings, rarity, terms_of_path
+from viber_gh.jobs.triage.signals import Signals, rarity, terms_of_path
 
 _TEST_NAMES = 16
 _VOTING_TESTS = 6
 _SWEEPING_COMMIT = 20
 
 
-def closest_tests(clues: Clues, index: Index, found: Findings) -> list[tuple[Test, float]]:
-    """The tests that use the issue's rarest names."""
+def closest_tests(clues: Clues, index: CodeIndex, found: Signals) -> list[tuple[TestFile, float]]:
+    """Find the tests that use the issue's rarest names."""
 
     def telling(name: str) -> float:
         terms = words.terms_of[name]
@@ -43,7 +43,7 @@ def closest_tests(clues: Clues, index: Index, found: Findings) -> list[tuple[Tes
     return [(index.tests[number], score / (ranked[0][0] or 1)) for score, number in ranked[:_VOTING_TESTS]]
 
 
-def add_test_votes(found: Findings, tests: Sequence[tuple[Test, float]], paths: Sequence[str]) -> None:
+def add_test_votes(found: Signals, tests: Sequence[tuple[TestFile, float]], paths: Sequence[str]) -> None:
     for test, strength in tests:
         about = terms_of_path(module_of(test.path)[-3:]) - {"test"}
         for path in paths:
@@ -58,8 +58,8 @@ def add_test_votes(found: Findings, tests: Sequence[tuple[Test, float]], paths: 
                 found.raise_to("test_import", path, strength)
 
 
-def add_history(found: Findings, clues: Clues, log: Sequence[LogEntry], paths: Mapping[str, object]) -> None:
-    """Files that change often, and files whose commits were described in the issue's words."""
+def add_history(found: Signals, clues: Clues, log: Sequence[LogEntry], paths: Mapping[str, object]) -> None:
+    """Score files that change often, and files whose commits were described in the issue's words."""
     focused = [entry for entry in log if len(entry.paths) <= _SWEEPING_COMMIT]
     weights = dict.fromkeys(clues.prose_terms, 0.4) | dict.fromkeys(clues.title_terms, 1.0)
     shared = [terms_of_path([entry.subject]) & weights.keys() for entry in focused]
@@ -73,7 +73,7 @@ def add_history(found: Findings, clues: Clues, log: Sequence[LogEntry], paths: M
             found.scores["like_commits"][path] += likeness**2 / math.sqrt(len(entry.paths))
 
 
-def add_nature(found: Findings, index: Index, paths: Sequence[str]) -> None:
+def add_nature(found: Signals, index: CodeIndex, paths: Sequence[str]) -> None:
     languages = Counter(ending_of(path) for path in index.sources)
     for path in paths:
         source, ending = index.sources[path], ending_of(path)
@@ -87,9 +87,13 @@ def add_nature(found: Findings, index: Index, paths: Sequence[str]) -> None:
 
 
 def add_neighbours(
-    found: Findings, index: Index, log: Sequence[LogEntry], leaders: Mapping[str, float], paths: Sequence[str]
+    found: Signals,
+    index: CodeIndex,
+    log: Sequence[LogEntry],
+    leaders: Mapping[str, float],
+    paths: Sequence[str],
 ) -> None:
-    """A fault that shows in one file often lies in a file that it imports, sits beside or changes with."""
+    """Score the files that a leading file imports, sits beside or changes with, where its fault may lie."""
     focused = [set(entry.paths) for entry in log if len(entry.paths) <= _SWEEPING_COMMIT]
     imported = Counter(
         each.rpartition("/")[2] for source in index.sources.values() for each in source.imports.split()
@@ -105,8 +109,7 @@ def add_neighbours(
                 for each in index.sources[leader].imports.split()
                 if name in each
             )
-            found.scores["imported_by_leaders"][path] += weight * is_imported
-            found.scores["beside_leaders"][path] += weight * (
-                posixpath.dirname(path) == posixpath.dirname(leader)
-            )
+            is_beside = posixpath.dirname(path) == posixpath.dirname(leader)
+            found.scores["imported_by_leaders"][path] += weight if is_imported else 0
+            found.scores["beside_leaders"][path] += weight if is_beside else 0
             found.scores["changes_with_leaders"][path] += weight * together[path] / (2 + together[leader])

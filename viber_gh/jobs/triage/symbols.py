@@ -1,5 +1,6 @@
 """Finds definitions and imports by the shapes that most languages share. It may miss some."""
 
+import codecs
 import re
 from dataclasses import dataclass
 
@@ -46,9 +47,16 @@ _FILE_ENDING = re.compile(r"\.(?:h|hh|hpp|hxx|c|js|jsx|mjs|ts|tsx|rb|php|vue)$")
 
 @dataclass(frozen=True, slots=True)
 class Definition:
+    """A function, class or constant that a file defines."""
+
     name: str
     offset: int
     """Of its line, in bytes."""
+
+
+def _as_lines(content: bytes) -> bytes:
+    """Put a line break before the first line too. Files are searched as bytes, which is quicker."""
+    return b"\n" + content.removeprefix(codecs.BOM_UTF8)
 
 
 def _patterns(ending: str) -> tuple[re.Pattern[bytes], ...]:
@@ -60,7 +68,7 @@ def _patterns(ending: str) -> tuple[re.Pattern[bytes], ...]:
 
 
 def definitions(content: bytes, ending: str) -> list[Definition]:
-    text = b"\n" + content.removeprefix(b"\xef\xbb\xbf")
+    text = _as_lines(content)
     found = {
         match.start(): Definition(match[match.lastindex or 0].decode(), match.start())
         for pattern in reversed(_patterns(ending))
@@ -70,7 +78,7 @@ def definitions(content: bytes, ending: str) -> list[Definition]:
 
 
 def defined_names(content: bytes, ending: str) -> set[str]:
-    text = b"\n" + content.removeprefix(b"\xef\xbb\xbf")
+    text = _as_lines(content)
     return {
         (groups[1] or groups[-1]).decode()
         for pattern in _patterns(ending)
@@ -79,8 +87,8 @@ def defined_names(content: bytes, ending: str) -> set[str]:
 
 
 def imports(content: bytes, ending: str) -> set[str]:
-    """What the top of a file imports, each as a path without its ending: `shop/cart`, `./cart`, `../tax`."""
-    head = b"\n" + content[:_IMPORT_BYTES].removeprefix(b"\xef\xbb\xbf")
+    """List what the top of a file imports, each as a path without its ending: `shop/cart`, `../tax`."""
+    head = _as_lines(content[:_IMPORT_BYTES])
     found = {path.decode() for path in _GO_IMPORT.findall(head)} if ending == "go" else set()
     for package, members, dotted, *quoted in _IMPORT.findall(head):
         if package:

@@ -31,13 +31,15 @@ _CALL_ABOVE = re.compile(r"(?:\d+: +(?:0x\w+ - )?\S*::|\S+\.)(\w+)(?:\(.*\))?$")
 
 @dataclass(frozen=True)
 class Frame:
+    """One call in a stack trace."""
+
     path: str
     line: int | None
     function: str | None
 
 
 def frames(text: str) -> list[Frame]:
-    """Innermost first."""
+    """Find the stack frames in a text, innermost first."""
     outermost_first, innermost_first = [], []
     previous = ""
     for line in (each.strip(" \t>")[:_LONGEST_LINE] for each in text.split("\n")):
@@ -57,11 +59,9 @@ def frames(text: str) -> list[Frame]:
             innermost_first.append(_frame(f"{package}/{match['path']}", match["line"], match["function"]))
         elif match := next(filter(None, (pattern.search(line) for pattern in _INNERMOST_FIRST)), None):
             # Go and Rust name the function on the line above.
-            above = _CALL_ABOVE.fullmatch(previous)
+            called_above = above[1] if (above := _CALL_ABOVE.fullmatch(previous)) else None
             innermost_first.append(
-                _frame(
-                    match["path"], match["line"], match.groupdict().get("function") or (above and above[1])
-                )
+                _frame(match["path"], match["line"], match.groupdict().get("function") or called_above)
             )
         elif match := _DOTNET_WITHOUT_FILE.match(line):
             innermost_first.append(_frame(match["owner"].replace(".", "/") + ".cs", None, match["function"]))

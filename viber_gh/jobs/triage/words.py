@@ -9,6 +9,8 @@ from pathlib import Path
 
 import snowballstemmer
 
+from viber_gh.system import encoding
+
 RULES = Path(__file__).parent / "rules"
 _LONGEST_NAME = 80
 _REMEMBERED_NAMES = 500_000
@@ -27,7 +29,7 @@ _stemmer.maxCacheSize = 0
 
 
 def names(content: bytes) -> list[str]:
-    """Identifiers and words, as they are spelled."""
+    """Split code or prose into identifiers and words, as they are spelled."""
     return content.translate(_SEPARATORS).decode("ascii").split()
 
 
@@ -36,6 +38,8 @@ def names_in(text: str) -> list[str]:
 
 
 class _Terms(dict[str, tuple[str, ...]]):
+    """Maps a name to its stemmed words, working each out on first use."""
+
     def __missing__(self, name: str) -> tuple[str, ...]:
         if len(name) > _LONGEST_NAME:
             return ()
@@ -47,7 +51,8 @@ class _Terms(dict[str, tuple[str, ...]]):
             parts = " ".join(_PART.findall(name)).lower().split()
             terms = tuple([self[part][0] if part.isalpha() else part for part in parts if len(part) > 1])
             # The whole name is a term too, and `fooBar` is the same one as `foo_bar`.
-            terms += ("".join(parts),) if len(parts) > 1 else ()
+            if len(parts) > 1:
+                terms += ("".join(parts),)
         # A server meets new names for as long as it runs.
         if len(self) > _REMEMBERED_NAMES:
             self.clear()
@@ -59,7 +64,7 @@ terms_of = _Terms()
 
 
 def non_latin_terms(text: str) -> list[str]:
-    """Chinese, Japanese and Korean need no dictionary if they are matched two characters at a time."""
+    """Cut other scripts into terms. Chinese, Japanese and Korean are matched two characters at a time."""
     terms: list[str] = []
     for match in _NON_LATIN.finditer(text):
         run = match[0].lower()
@@ -76,7 +81,7 @@ def count_terms(content: bytes) -> dict[str, int]:
             counts[term] = so_far(term, 0) + count
     if not content.isascii():
         counts |= Counter(
-            non_latin_terms(b" ".join(content.translate(_ASCII_TO_SPACE).split()).decode(errors="replace"))
+            non_latin_terms(encoding.lossy(b" ".join(content.translate(_ASCII_TO_SPACE).split())))
         )
     return counts
 
@@ -92,7 +97,7 @@ def is_stopword(name: str) -> bool:
 
 @cache
 def vague_terms() -> frozenset[str]:
-    """Any issue may say them. They help to rank files, but prove nothing."""
+    """Return the terms that any issue may say. They help to rank files, but prove nothing."""
     return frozenset(telling_terms((RULES / "vague.txt").read_text(encoding="utf-8")))
 
 
@@ -103,12 +108,12 @@ def telling_terms(text: str) -> Counter[str]:
 
 
 def without_grammar(text: str) -> str:
-    """In Japanese, hiragana mostly spell endings and particles."""
+    """Remove hiragana, which in Japanese mostly spell endings and particles."""
     return _HIRAGANA.sub("", text)
 
 
 def joined_pairs(text: str) -> Counter[str]:
-    """People write "foreign key" where the code has `ForeignKey`."""
+    """Join neighbouring words, since people write "foreign key" where the code has `ForeignKey`."""
     said = [name.lower() for name in names_in(text)]
     pairs = (
         pair for pair in pairwise(said) if all(each.isalpha() and not is_stopword(each) for each in pair)
@@ -119,5 +124,5 @@ def joined_pairs(text: str) -> Counter[str]:
 
 
 def looks_like_code(name: str) -> bool:
-    """Not something that a person would write as a plain word."""
+    """Tell whether a name is spelled as no plain word would be."""
     return len(name) > 2 and ("_" in name or not (name[1:].islower() or name.isupper() or name.isdecimal()))
