@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping
+from dataclasses import dataclass
 
 from viber_gh.errors import BadInput
 from viber_gh.git.checkout import Checkout
@@ -12,6 +13,17 @@ from viber_gh.github.target import Target, remote_address
 
 _PULL_REF = re.compile(r"refs/pull/(\d+)/(?:head|merge)")
 _NAME_IT = "Name the pull request: viber-gh pr-feedback NUMBER"
+
+
+@dataclass(frozen=True)
+class PullCandidate:
+    """The few facts by which one pull request is chosen among several."""
+
+    repo: Repo | None
+    number: int
+    state: str
+    head_repo: Repo | None
+    head_sha: str
 
 
 def find_pull(
@@ -31,7 +43,26 @@ def find_pull(
         found = _of_branch(client, target.repo, checkout, checkout.branch)
     else:
         found = _of_commit(client, target.repo, checkout.head)
-    return read_pull(client, repo_of(found["repository"]) or target.repo, found["number"])
+    return read_pull(client, found.repo or target.repo, found.number)
+
+
+def pulls_of_commit(client: Client, repo: Repo, commit: str) -> list[PullCandidate]:
+    """List the pull requests that contain a commit."""
+    answer = client.query("pulls_of_commit", owner=repo.owner, name=repo.name, commit=commit)
+    return _candidates(repository_in(answer, repo)["object"], "associatedPullRequests")
+
+
+def _candidates(parent: Json | None, connection: str) -> list[PullCandidate]:
+    return [
+        PullCandidate(
+            repo=repo_of(node["repository"]),
+            number=node["number"],
+            state=node["state"],
+            head_repo=repo_of(node["headRepository"]),
+            head_sha=node["headRefOid"],
+        )
+        for node in nodes(parent, connection)
+    ]
 
 
 def _number_in_ref(checkout: Checkout | None, environ: Mapping[str, str]) -> int | None:
@@ -43,7 +74,7 @@ def _number_in_ref(checkout: Checkout | None, environ: Mapping[str, str]) -> int
     return int(match[1]) if match else None
 
 
-def _of_branch(client: Client, repo: Repo, checkout: Checkout, branch: str) -> Json:
+def _of_branch(client: Client, repo: Repo, checkout: Checkout, branch: str) -> PullCandidate:
     # Other people's forks have branches of the same name.
     ours = [repo, *(address.repo for remote in checkout.remotes if (address := remote_address(remote)))]
     upstream = checkout.upstream(branch)
@@ -53,33 +84,31 @@ def _of_branch(client: Client, repo: Repo, checkout: Checkout, branch: str) -> J
         repository = repository_in(
             client.query("pulls_of_branch", owner=repo.owner, name=repo.name, branch=name), repo
         )
-        pulls = nodes(repository, "pullRequests") + nodes(repository["parent"], "pullRequests")
+        pulls = _candidates(repository, "pullRequests") + _candidates(repository["parent"], "pullRequests")
         has_more |= len(pulls) >= PAGE_SIZE
         matching = [
             pull
             for pull in pulls
-            if pull["headRefOid"] == checkout.head
-            or any(each.same_as(repo_of(pull["headRepository"])) for each in ours)
+            if pull.head_sha == checkout.head or any(each.same_as(pull.head_repo) for each in ours)
         ]
         # A branch cut from main tracks main, whose old pull requests are not this branch's.
-        if matching := [pull for pull in matching if name == branch or pull["state"] == "OPEN"]:
+        if matching := [pull for pull in matching if name == branch or pull.state == "OPEN"]:
             return _best(matching, checkout.head)
     if has_more:
         raise BadInput(f"None of the newest pull requests from a branch named {branch} is yours.", _NAME_IT)
     raise BadInput(f"{repo} has no pull request for the branch {branch}.", _NAME_IT)
 
 
-def _of_commit(client: Client, repo: Repo, commit: str) -> Json:
-    answer = client.query("pulls_of_commit", owner=repo.owner, name=repo.name, commit=commit)
-    if pulls := nodes(repository_in(answer, repo)["object"], "associatedPullRequests"):
+def _of_commit(client: Client, repo: Repo, commit: str) -> PullCandidate:
+    if pulls := pulls_of_commit(client, repo, commit):
         return _best(pulls, commit)
     raise BadInput(f"HEAD is detached at {commit[:7]}, which is in no pull request of {repo}.", _NAME_IT)
 
 
-def _best(pulls: list[Json], head: str | None) -> Json:
-    still_open = [pull for pull in pulls if pull["state"] == "OPEN"]
-    at_head = [pull for pull in still_open if pull["headRefOid"] == head]
+def _best(pulls: list[PullCandidate], head: str | None) -> PullCandidate:
+    still_open = [pull for pull in pulls if pull.state == "OPEN"]
+    at_head = [pull for pull in still_open if pull.head_sha == head]
     if len(at_head or still_open) > 1:
-        numbers = ", ".join(f"#{pull['number']}" for pull in at_head or still_open)
+        numbers = ", ".join(f"#{pull.number}" for pull in at_head or still_open)
         raise BadInput(f"Several open pull requests fit this checkout: {numbers}.", _NAME_IT)
     return (at_head or still_open or pulls)[0]

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from datetime import datetime
 from urllib.parse import quote
 
 from viber_gh.errors import BadInput
@@ -111,6 +112,16 @@ def read_record(client: Client, repo: Repo, number: int) -> IssueRecord | None:
         return None
     # One that was transferred answers from its new home, where it has another number.
     return record if record.id == number else None
+
+
+def read_sub_issues(client: Client, repo: Repo, parent: int) -> list[IssueRecord]:
+    return list(map(IssueRecord.of, client.get_all(f"/repos/{repo}/issues/{parent}/sub_issues")))
+
+
+def issues_since(client: Client, repo: Repo, since: datetime) -> Iterator[IssueRecord]:
+    """List the issues and pull requests that were updated since a time in UTC, newest first."""
+    listed = client.get_all(f"/repos/{repo}/issues", state="all", since=f"{since:%Y-%m-%dT%H:%M:%SZ}")
+    return map(IssueRecord.of, listed)
 
 
 def read_tip(client: Client, repo: Repo, branch: str) -> str | None:

@@ -5,17 +5,10 @@ from dataclasses import dataclass
 from urllib.parse import quote
 
 from viber_gh.github.client import Client, Json
-from viber_gh.github.failures import NotFound, Refused, StaleRead
-from viber_gh.github.model import Repo
+from viber_gh.github.failures import Refused, StaleRead
+from viber_gh.github.reads.commits import read_head
 from viber_gh.github.trust import MarkerTrust
 from viber_gh.github.writes.base import Existing, Posted, Write
-
-
-@dataclass(frozen=True)
-class Head:
-    sha: str
-    tree: str
-    message: str
 
 
 @dataclass(frozen=True)
@@ -26,15 +19,6 @@ class TreeEdit:
     """None deletes the file."""
     content: bytes | None
     """Given where GitHub does not have it yet."""
-
-
-def read_head(client: Client, repo: Repo, branch: str) -> Head | None:
-    try:
-        sha = client.get(f"/repos/{repo}/git/ref/heads/{quote(branch)}")["object"]["sha"]
-    except NotFound:
-        return None
-    commit = client.get(f"/repos/{repo}/git/commits/{sha}")
-    return Head(sha, commit["tree"]["sha"], commit["message"])
 
 
 @dataclass(frozen=True, kw_only=True)

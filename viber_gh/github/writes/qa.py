@@ -4,19 +4,10 @@ import re
 from dataclasses import dataclass
 from datetime import datetime
 
-from viber_gh.github.client import Client, Json
-from viber_gh.github.model import PullRequest
+from viber_gh.github.client import Client
 from viber_gh.github.trust import MarkerTrust
 from viber_gh.github.writes.base import Existing, Posted, Write
 from viber_gh.github.writes.comments import PostComment, comments_now
-
-
-def latest_run(client: Client, pull: PullRequest, workflow: str) -> Json | None:
-    path = f"/repos/{pull.repo}/actions/workflows/{workflow}/runs"
-    runs: list[Json] = client.get(path, head_sha=pull.head_sha, event="pull_request", per_page=1)[
-        "workflow_runs"
-    ]
-    return runs[0] if runs else None
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -1,7 +1,6 @@
 """doctor's checks of the token. They only read, so its right to write is told from role and scopes."""
 
 from collections.abc import Iterator
-from datetime import datetime
 
 from viber_gh.config.schema import Config
 from viber_gh.errors import ViberError
@@ -9,15 +8,15 @@ from viber_gh.github.client import Client
 from viber_gh.github.failures import ALLOW_PULLS, NotFound, Refused
 from viber_gh.github.model import Repo
 from viber_gh.github.reads import contents
-from viber_gh.github.reads.repos import may_push
+from viber_gh.github.reads.access import can_list, read_access, read_login, read_rate_limits
+from viber_gh.github.reads.workflows import workflows_may_open_pulls
 from viber_gh.jobs.doctor.diagnosis import Finding, Health
 
 _FEW_REQUESTS = 50
 
 
 def check_token(client: Client) -> Finding:
-    # REST's /user refuses a workflow's token.
-    login = client.query("viewer")["viewer"]["login"]
+    login = read_login(client)
     return Finding("token", Health.OK, f"{login} on {client.host.name}, from {client.token.source}.")
 
 
@@ -26,54 +25,41 @@ def check_permissions(client: Client, repo: Repo, config: Config) -> Iterator[Fi
         return Finding("permissions", Health.PROBLEM, detail, mend)
 
     try:
-        facts, headers = client.get_with_headers(f"/repos/{repo}")
+        access = read_access(client, repo)
     except NotFound:
         yield problem(f"The token cannot see {repo}.", "Check its name, and give the token access to it.")
         return
-    problems = [*_unreadable(client, repo, has_issues=facts["has_issues"])]
-    if facts["archived"]:
+    problems = [*_unreadable(client, repo, has_issues=access.has_issues)]
+    if access.is_archived:
         problems.append(problem(f"{repo} is archived.", "Unarchive it in its settings."))
-    # Only a classic token has scopes, but a codespace's gets the header too, empty.
-    scopes = headers.get("x-oauth-scopes")
-    scopes = scopes if scopes or client.token.value.startswith(("ghp_", "gho_")) else None
-    enough = {"repo"} if facts["private"] else {"repo", "public_repo"}
+    scopes = access.scopes
+    enough = {"repo"} if access.is_private else {"repo", "public_repo"}
     if scopes is not None and not enough & set(scopes.replace(",", " ").split()):
         mend = "Give it the `repo` scope, or run: gh auth refresh --scopes repo"
         problems.append(problem(f"The token's scopes ({scopes or 'none'}) let it post nothing.", mend))
-    if not may_push(facts):
+    if not access.can_push:
         mend = "Ask for write access. Until then you can read, and reply on your own pull requests."
         problems.append(problem(f"This account cannot push to {repo}, nor label its issues.", mend))
-    if not facts["has_issues"] and config.triage.on_open:
+    if not access.has_issues and config.triage.on_open:
         problems.append(problem(f"Issues are turned off in {repo}.", "Turn them on in its settings."))
     untried = " Whether it may write cannot be told without writing." if scopes is None else ""
     yield from problems or [Finding("permissions", Health.OK, f"The token can read {repo}.{untried}")]
 
 
 def _unreadable(client: Client, repo: Repo, *, has_issues: bool) -> Iterator[Finding]:
-    for path, permission in {
-        "pulls": "pull-requests",
-        **({"issues": "issues"} if has_issues else {}),
-    }.items():
-        try:
-            client.get(f"/repos/{repo}/{path}", per_page=1)
-        except Refused:
+    for permission in ("pull-requests", "issues") if has_issues else ("pull-requests",):
+        if not can_list(client, repo, permission):
             detail = f"The token cannot read the {permission.replace('-', ' ')} of {repo}."
             yield Finding("permissions", Health.PROBLEM, detail, f"Give it `{permission}: write`.")
 
 
 def check_rate_limit(client: Client) -> Finding:
-    try:
-        resources = client.get("/rate_limit")["resources"]
-    except NotFound:
+    budgets = read_rate_limits(client)
+    if budgets is None:
         return Finding("rate limit", Health.OK, "This server has none.")
-    budgets = {
-        name: resources[key] for name, key in (("REST", "core"), ("GraphQL", "graphql")) if key in resources
-    }
-    detail = "; ".join(
-        f"{name} has {each['remaining']:,} of {each['limit']:,}" for name, each in budgets.items()
-    )
-    if resets := [each["reset"] for each in budgets.values() if each["remaining"] < _FEW_REQUESTS]:
-        mend = f"Wait until {datetime.fromtimestamp(max(resets)).astimezone():%H:%M %Z}."
+    detail = "; ".join(f"{each.api} has {each.remaining:,} of {each.limit:,}" for each in budgets)
+    if resets := [each.resets_at for each in budgets if each.remaining < _FEW_REQUESTS]:
+        mend = f"Wait until {max(resets):%H:%M %Z}."
         return Finding("rate limit", Health.PROBLEM, f"{detail}.", mend)
     return Finding("rate limit", Health.OK, f"{detail}.")
 
@@ -82,12 +68,12 @@ def check_may_open_pulls(client: Client, repo: Repo) -> Iterator[Finding]:
     """Check the setting that an archive's pull request needs. New repositories have it off."""
     mend = f"{ALLOW_PULLS}, or set `specs.on-merge` to `commit` or `off`."
     try:
-        settings = client.get(f"/repos/{repo}/actions/permissions/workflow")
+        is_allowed = workflows_may_open_pulls(client, repo)
     except Refused:
         detail = "Only an admin can see whether the workflow may open the pull request that archives a run."
         yield Finding("workflows", Health.NOTE, detail, mend)
         return
-    if not settings["can_approve_pull_request_reviews"]:
+    if not is_allowed:
         detail = f"{repo} does not let the workflow open the pull request that archives a run."
         yield Finding("workflows", Health.PROBLEM, detail, mend)
 

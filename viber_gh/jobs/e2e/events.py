@@ -10,8 +10,9 @@ from viber_gh.formats.workflows.workflow import E2E_PATH
 from viber_gh.github.failures import NotFound
 from viber_gh.github.model import BODY_LIMIT
 from viber_gh.github.reads import contents
+from viber_gh.github.reads.workflows import latest_run
 from viber_gh.github.writes import sticky
-from viber_gh.github.writes.qa import PostQaDocument, RunAgain, latest_run
+from viber_gh.github.writes.qa import PostQaDocument, RunAgain
 from viber_gh.jobs.e2e import summary
 from viber_gh.jobs.event_context import EventContext
 from viber_gh.jobs.triggers import (
@@ -70,12 +71,12 @@ def run_again(ctx: EventContext, words: Sequence[str]) -> None:
             "A push starts one.",
         )
     # GitHub lists a fork's run that is held for approval as completed, and a rerun would release it.
-    if run["conclusion"] == "action_required":
+    if run.conclusion == "action_required":
         raise CommandError(
             "The run of the QA scenarios awaits approval, which this command does not give.",
-            f"Read the changes, then approve it at {run['html_url']}",
+            f"Read the changes, then approve it at {run.url}",
         )
-    ctx.apply([RunAgain(subject=pull, key="e2e", run_id=run["id"], asked_at=said.at)])
+    ctx.apply([RunAgain(subject=pull, key="e2e", run_id=run.id, asked_at=said.at)])
 
 
 AFTER_TESTS = [OnEvent("e2e", (), report), OnEvent("qa", (), post_qa_documents)]

@@ -11,10 +11,11 @@ from viber_gh.config.conventions import Conventions
 from viber_gh.formats.runs.run import read_run
 from viber_gh.git.snapshot import CommitTree
 from viber_gh.git.staging import tree_of
-from viber_gh.github.client import PAGE_SIZE, Client
+from viber_gh.github.client import Client
 from viber_gh.github.model import PullRequest
+from viber_gh.github.reads.commits import Head, read_head, recent_messages
 from viber_gh.github.reads.repos import pulls_from
-from viber_gh.github.writes.commits import Head, PushCommit, TreeEdit, read_head
+from viber_gh.github.writes.commits import PushCommit, TreeEdit
 from viber_gh.jobs.spec import in_git, packing
 from viber_gh.jobs.spec.commits import read_history
 from viber_gh.jobs.spec.reviews import read_reviews
@@ -115,9 +116,8 @@ def find_proposals(client: Client, pull: PullRequest, archive_size: int) -> tupl
         if (head := read_head(client, repo, branch)) and _is_ours(head):
             usable.append(Proposal(branch, head, _runs_in(head.message)))
         elif head:
-            listed = client.get(f"/repos/{repo}/commits", sha=branch, per_page=PAGE_SIZE)
-            ours = next((each for each in listed if _ARCHIVES.search(each["commit"]["message"])), None)
-            taken_over |= dict.fromkeys(_runs_in(ours["commit"]["message"]) if ours else (), branch)
+            ours = next(filter(_ARCHIVES.search, recent_messages(client, repo, branch)), "")
+            taken_over |= dict.fromkeys(_runs_in(ours), branch)
     if usable:
         return usable[0], taken_over
     for branch in (f"{stem}.{number}" if number else stem for number in count()):

@@ -6,7 +6,8 @@ from contextlib import suppress
 from viber_gh.github.client import Client
 from viber_gh.github.failures import Gone
 from viber_gh.github.model import PullRequest, Repo
-from viber_gh.github.reads.pulls import nodes, read_pull, repo_of, repository_in
+from viber_gh.github.reads.find_pull import pulls_of_commit
+from viber_gh.github.reads.pulls import read_pull
 from viber_gh.github.trust import MarkerTrust
 from viber_gh.jobs.pr_feedback.job import read_items
 from viber_gh.jobs.spec.commits import History
@@ -33,15 +34,11 @@ def read_reviews(
             sha in (pull.merge_sha, *(each.sha for each in pull.commits)) for pull in pulls.values()
         )
         if not is_known and (looked_up := looked_up + 1) <= _MOST_LOOK_UPS:
-            answer = client.query("pulls_of_commit", owner=repo.owner, name=repo.name, commit=sha)
-            found = [
-                each
-                for each in nodes(repository_in(answer, repo)["object"], "associatedPullRequests")
-                if each["state"] != "CLOSED" and repo.same_as(repo_of(each["repository"]))
-            ]
+            candidates = pulls_of_commit(client, repo, sha)
+            found = [each for each in candidates if each.state != "CLOSED" and repo.same_as(each.repo)]
             # Every pull request that is stacked on one has its commits too, and is newer.
             if found:
-                add(min(found, key=lambda each: (each["state"] != "MERGED", each["number"]))["number"])
+                add(min(found, key=lambda each: (each.state != "MERGED", each.number)).number)
     return [Reviewed(pull, _exchanges(pull, MarkerTrust(client, pull))) for _, pull in sorted(pulls.items())]
 
 

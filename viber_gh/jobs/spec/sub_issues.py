@@ -9,7 +9,7 @@ from viber_gh.formats.runs.run import Run
 from viber_gh.github.client import Client
 from viber_gh.github.failures import NotFound
 from viber_gh.github.model import TITLE_LIMIT, Author, Subject
-from viber_gh.github.reads.repos import IssueRecord, read_record
+from viber_gh.github.reads.repos import IssueRecord, issues_since, read_record, read_sub_issues
 from viber_gh.github.target import parse_reference
 from viber_gh.github.trust import MarkerTrust, first_line
 from viber_gh.github.writer import WriteOutcome
@@ -41,8 +41,7 @@ class Wanted:
 
 def survey(client: Client, parent: Subject, run: Run, roadmap: Roadmap, root: Path) -> list[Wanted]:
     try:
-        listed = client.get_all(f"/repos/{parent.repo}/issues/{parent.number}/sub_issues")
-        children, can_attach = list(map(IssueRecord.of, listed)), True
+        children, can_attach = read_sub_issues(client, parent.repo, parent.number), True
     except NotFound:
         client.notify(f"This server has no sub-issues, so each part's issue only mentions #{parent.number}.")
         children, can_attach = _marked_as_parts(client, parent, run), False
@@ -79,8 +78,8 @@ def survey(client: Client, parent: Subject, run: Run, roadmap: Roadmap, root: Pa
 
 def _marked_as_parts(client: Client, parent: Subject, run: Run) -> list[IssueRecord]:
     """Find the issues that earlier runs opened for the parent, where it cannot list them itself."""
-    trust, since = MarkerTrust(client, parent), f"{started_at(run):%Y-%m-%dT%H:%M:%SZ}"
-    issues = map(IssueRecord.of, client.get_all(f"/repos/{parent.repo}/issues", state="all", since=since))
+    trust = MarkerTrust(client, parent)
+    issues = issues_since(client, parent.repo, started_at(run))
     marked = (each for each in issues if each.body.startswith(f"<!-- viber-gh:part {parent.number} "))
     return sorted(
         (each for each in marked if trust.trusts(Author.named(each.author))), key=lambda each: each.id

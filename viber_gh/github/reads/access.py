@@ -1,0 +1,73 @@
+"""Reads what a token may do, and how many requests it has left."""
+
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Literal
+
+from viber_gh.github.client import Client
+from viber_gh.github.failures import NotFound, Refused
+from viber_gh.github.model import Repo
+from viber_gh.github.reads.repos import may_push
+
+
+@dataclass(frozen=True)
+class RepositoryAccess:
+    """A repository's settings that limit writing, and the token's rights in it."""
+
+    is_private: bool
+    is_archived: bool
+    has_issues: bool
+    can_push: bool
+    scopes: str | None
+    """The token's scopes with commas between them, or None for a kind of token that has none."""
+
+
+@dataclass(frozen=True)
+class RateLimit:
+    """The budget of requests for one API."""
+
+    api: str
+    limit: int
+    remaining: int
+    resets_at: datetime
+
+
+def read_access(client: Client, repo: Repo) -> RepositoryAccess:
+    answer, headers = client.get_with_headers(f"/repos/{repo}")
+    # Only a classic token has scopes, but a codespace's gets the header too, empty.
+    scopes = headers.get("x-oauth-scopes")
+    has_scopes = bool(scopes) or client.token.value.startswith(("ghp_", "gho_"))
+    return RepositoryAccess(
+        is_private=answer["private"],
+        is_archived=answer["archived"],
+        has_issues=answer["has_issues"],
+        can_push=may_push(answer),
+        scopes=scopes if has_scopes else None,
+    )
+
+
+def can_list(client: Client, repo: Repo, kind: Literal["pull-requests", "issues"]) -> bool:
+    try:
+        client.get(f"/repos/{repo}/{'issues' if kind == 'issues' else 'pulls'}", per_page=1)
+    except Refused:
+        return False
+    return True
+
+
+def read_login(client: Client) -> str:
+    """Return the login of the token's account. Unlike REST, GraphQL also tells it to an App or a workflow."""
+    return str(client.query("viewer")["viewer"]["login"])
+
+
+def read_rate_limits(client: Client) -> list[RateLimit] | None:
+    """Return the budgets, or None on a server that has no rate limit."""
+    try:
+        resources = client.get("/rate_limit")["resources"]
+    except NotFound:
+        return None
+    budgets = {"REST": resources.get("core"), "GraphQL": resources.get("graphql")}
+    return [
+        RateLimit(api, each["limit"], each["remaining"], datetime.fromtimestamp(each["reset"]).astimezone())
+        for api, each in budgets.items()
+        if each
+    ]
