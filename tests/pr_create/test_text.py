@@ -5,7 +5,8 @@ import pytest
 
 from tests.forms.samples import form_with
 from tests.spec import samples
-from viber_gh.jobs.pr_create import layout, stubs
+from viber_gh.formats.forms import layout
+from viber_gh.jobs.pr_create import stubs
 from viber_gh.text import markdown
 
 TEMPLATE = """\

@@ -15,10 +15,10 @@ from viber_gh.errors import BadInput, ViberError
 from viber_gh.formats.forms import catalog
 from viber_gh.formats.forms import parse as parsing
 from viber_gh.formats.forms.catalog import Catalog
+from viber_gh.formats.forms.layout import with_a_field_for_each_heading
 from viber_gh.formats.forms.model import Template
 from viber_gh.formats.sources import Folder, OnGitHub, Source
 from viber_gh.github.model import BODY_LIMIT, Repo
-from viber_gh.jobs.pr_create.layout import with_a_field_for_each_heading
 from viber_gh.text.findings import LintResult
 
 

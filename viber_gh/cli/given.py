@@ -7,7 +7,7 @@ from functools import cached_property
 from viber_gh.cli import terminal
 from viber_gh.errors import BadInput
 from viber_gh.formats.forms.answer_file import SIZE_LIMIT, AnswerFile, read_answers
-from viber_gh.formats.forms.answers import FormAnswers, Given
+from viber_gh.formats.forms.answers import FormAnswers, GivenAnswer
 from viber_gh.system import encoding, files
 
 
@@ -61,7 +61,7 @@ class Flags:
         sheet.take(self._typed(sheet))
         return self.title or (str(title.value) if title else None)
 
-    def _typed(self, sheet: FormAnswers) -> Iterator[Given]:
+    def _typed(self, sheet: FormAnswers) -> Iterator[GivenAnswer]:
         for flag, pairs in (("--field", self.fields), ("--field-file", self.field_files)):
             for pair in pairs:
                 if "=" not in pair:
@@ -71,4 +71,4 @@ class Flags:
                 keys = (each.key for each in sheet.template.fields if pair.startswith(f"{each.key}="))
                 key = max(keys, key=len, default=pair.partition("=")[0])
                 value = pair[len(key) + 1 :].encode(errors="replace").decode()
-                yield Given(key, value if flag == "--field" else text_of(value), flag)
+                yield GivenAnswer(key, value if flag == "--field" else text_of(value), flag)

@@ -14,7 +14,7 @@ from viber_gh.cli.views import issue_create as view
 from viber_gh.config.conventions import Conventions
 from viber_gh.errors import BadInput, InvalidAnswers, ViberError
 from viber_gh.formats.forms import catalog, titles
-from viber_gh.formats.forms.answers import FormAnswers, Given
+from viber_gh.formats.forms.answers import FormAnswers, GivenAnswer
 from viber_gh.formats.forms.model import BLANK, BODY, ContactLink, Template, folded
 from viber_gh.github.reads.repos import Repository, newest_number
 from viber_gh.github.writes.creating import Attempt
@@ -45,7 +45,7 @@ def run(
     options = Options(
         Flags(**answers), Extras(labels, assignees, projects, kind.strip(), parent), resume, force
     )
-    earlier = draft.load(Path(options.resume)) if options.resume else draft.Draft()
+    earlier = draft.load(Path(options.resume)) if options.resume else draft.IssueDraft()
     if earlier is None:
         raise BadInput(f"There is no draft {options.resume}.", "A draft is removed once its issue exists.")
     if earlier.attempts and session.repo and not earlier.repo.lower().endswith(f"/{session.repo.lower()}"):
@@ -78,7 +78,7 @@ def _chosen(
 
 
 class _Creation:
-    def __init__(self, session: Session, options: Options, finder: Finder, earlier: draft.Draft) -> None:
+    def __init__(self, session: Session, options: Options, finder: Finder, earlier: draft.IssueDraft) -> None:
         self._session, self._options, self._finder = session, options, finder
         self._draft = replace(earlier, extras=options.extras.over(earlier.extras))
         self._path = Path(options.resume) if options.resume else None
@@ -110,14 +110,14 @@ class _Creation:
 
     def _sheet(self, template: Template) -> FormAnswers:
         sheet, flags = FormAnswers(template), self._options.flags
-        sheet.take(Given(key, value, str(self._path)) for key, value in self._draft.answers.items())
+        sheet.take(GivenAnswer(key, value, str(self._path)) for key, value in self._draft.answers.items())
         self._draft.title = flags.fill(sheet) or self._draft.title
         if flags.text is not None and template.kind == "form":
             raise BadInput(
                 f"{template.file} is a form, so it takes no body.", "Answer it with --field or --answers."
             )
         if flags.text is not None:
-            sheet.take([Given(BODY, flags.text, "--body")])
+            sheet.take([GivenAnswer(BODY, flags.text, "--body")])
         if sheet.mistakes:
             self._composed(sheet)
         return sheet
@@ -183,7 +183,7 @@ class _Creation:
                 spent.unlink(missing_ok=True)
         return max((each.error.exit_code if each.error else 1 for each in created.failures), default=0)
 
-    def _approved(self, sheet: FormAnswers) -> create.Prepared:
+    def _approved(self, sheet: FormAnswers) -> create.PreparedIssue:
         session = self._session
         while True:
             issue = self._composed(sheet)
@@ -207,7 +207,7 @@ class _Creation:
             else:
                 self._ask_title(sheet.template)
 
-    def _kin(self, sheet: FormAnswers) -> dict[Path, draft.Draft]:
+    def _kin(self, sheet: FormAnswers) -> dict[Path, draft.IssueDraft]:
         self._draft.template, self._draft.answers = sheet.template.file, dict(sheet.given)
         self._draft.repo = self._draft.repo or self._session.repo or ""
         return draft.kin_of(self._draft, self._session.root)

@@ -22,7 +22,7 @@ from viber_gh.github.model import WORKFLOWS
 from viber_gh.github.reads.labels import Sorted, sort_labels, unique
 from viber_gh.jobs.pr_create import create, route
 from viber_gh.jobs.pr_create.create import NewPull
-from viber_gh.jobs.pr_create.survey import Online, PullFacts, survey
+from viber_gh.jobs.pr_create.facts import Online, PullFacts, survey
 from viber_gh.system import files
 from viber_gh.text.redact import redact
 

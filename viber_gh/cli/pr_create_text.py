@@ -10,7 +10,7 @@ from viber_gh.formats.forms.answers import FormAnswers
 from viber_gh.formats.forms.catalog import Catalog
 from viber_gh.formats.forms.model import BLANK, Template, trimmed
 from viber_gh.jobs.pr_create import fill
-from viber_gh.jobs.pr_create.story import BranchSummary
+from viber_gh.jobs.pr_create.summary import BranchSummary
 from viber_gh.text import markdown
 
 

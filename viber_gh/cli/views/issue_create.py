@@ -7,7 +7,7 @@ from viber_gh.cli import terminal
 from viber_gh.formats.forms.model import ContactLink, Template
 from viber_gh.github.writer import WriteStatus
 from viber_gh.jobs.issue_create.compose import NewIssue
-from viber_gh.jobs.issue_create.create import Created, Prepared
+from viber_gh.jobs.issue_create.create import CreatedIssue, PreparedIssue
 
 
 def offer(entry: Template | ContactLink) -> str:
@@ -61,7 +61,7 @@ def dry_run(issue: NewIssue, template: Template, parent: str, as_json: bool) -> 
     )
 
 
-def prepared(ready: Prepared, *, in_full: bool) -> None:
+def prepared(ready: PreparedIssue, *, in_full: bool) -> None:
     if in_full:
         _preview(ready.issue, f"#{ready.parent[1].id} {ready.parent[1].title}" if ready.parent else "")
     _warn([*ready.issue.warnings, *ready.skipped])
@@ -70,7 +70,9 @@ def prepared(ready: Prepared, *, in_full: bool) -> None:
         terminal.warn(f"It may repeat #{other.number} ({other.state}): {other.title} {other.url}")
 
 
-def result(ready: Prepared, created: Created, template: Template, draft: Path | None, as_json: bool) -> None:
+def result(
+    ready: PreparedIssue, created: CreatedIssue, template: Template, draft: Path | None, as_json: bool
+) -> None:
     record, is_new = created.record, created.outcomes[0].status is WriteStatus.DONE
     if as_json:
         document = _document(ready.issue, template) | {

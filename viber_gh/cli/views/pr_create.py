@@ -3,8 +3,8 @@
 from viber_gh.cli import terminal
 from viber_gh.formats.forms.model import Template
 from viber_gh.github.reads.repos import IssueRecord
-from viber_gh.jobs.pr_create.create import NewPull, Opened
-from viber_gh.jobs.pr_create.story import BranchSummary
+from viber_gh.jobs.pr_create.create import NewPull, OpenedPull
+from viber_gh.jobs.pr_create.summary import BranchSummary
 from viber_gh.text import escape
 from viber_gh.text.counts import counted
 
@@ -76,7 +76,7 @@ def result(
     pull: NewPull,
     story: BranchSummary,
     template: Template | None,
-    opened: Opened,
+    opened: OpenedPull,
     pushed: bool,
     as_json: bool,
 ) -> None:

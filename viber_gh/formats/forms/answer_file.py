@@ -8,7 +8,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 
 from viber_gh.errors import BadInput
-from viber_gh.formats.forms.answers import FormAnswers, Given, Value
+from viber_gh.formats.forms.answers import FormAnswers, GivenAnswer, Value
 from viber_gh.text import yamltree
 from viber_gh.text.yamltree import Items, Node, Scalar, Skipped, Table
 
@@ -35,7 +35,7 @@ class Cut:
 
 @dataclass(frozen=True)
 class AnswerFile:
-    given: tuple[Given, ...] = ()
+    given: tuple[GivenAnswer, ...] = ()
     template: str | None = None
     """Its name, if the file is what `forms parse --json` printed."""
     cuts: tuple[Cut, ...] = ()
@@ -84,7 +84,7 @@ def read_answers(text: str, name: str) -> AnswerFile:
     for key, node in document.pairs:
         source = f"{name}:{key.line}" if key.line else name
         if not (isinstance(node, Scalar) and node.is_null):
-            given.append(Given(key.text, _value(node, source), source))
+            given.append(GivenAnswer(key.text, _value(node, source), source))
     return AnswerFile(tuple(given), template, tuple(_cuts(document, skipped, name)))
 
 

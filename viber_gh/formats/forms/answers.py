@@ -17,7 +17,7 @@ _LISTED_OPTIONS = 30
 
 
 @dataclass(frozen=True)
-class Given:
+class GivenAnswer:
     key: str
     value: Value
     source: str
@@ -55,7 +55,7 @@ class FormAnswers:
             or [each for each in fields if each.label and _loosely(each.label) == _loosely(name)]
         )
 
-    def take(self, entries: Iterable[Given]) -> None:
+    def take(self, entries: Iterable[GivenAnswer]) -> None:
         """These replace what an earlier call gave. Within one call, a repeated key adds to a list."""
         taken: dict[str, Answer] = {}
         for entry in entries:
@@ -72,7 +72,7 @@ class FormAnswers:
             taken[asked.key] = answer
         self.given |= taken
 
-    def _field_for(self, entry: Given) -> Field | None:
+    def _field_for(self, entry: GivenAnswer) -> Field | None:
         if len(named := self.fields_named(entry.key)) == 1:
             return named[0]
         keys = [each.key for each in named or self.template.fields]

@@ -29,7 +29,7 @@ from viber_gh.text.redact import is_same_text
 
 
 @dataclass(frozen=True)
-class Prepared:
+class PreparedIssue:
     issue: NewIssue
     subject: Subject
     parent: tuple[Repo, IssueRecord] | None
@@ -38,7 +38,7 @@ class Prepared:
 
 
 @dataclass(frozen=True)
-class Created:
+class CreatedIssue:
     outcomes: list[WriteOutcome]
     record: IssueRecord | None
     dropped: list[str]
@@ -57,7 +57,7 @@ def tracker_of(client: Client, wanted: Target) -> Repository:
     return repository
 
 
-def prepare(ctx: Context, repository: Repository, issue: NewIssue, extras: Extras) -> Prepared:
+def prepare(ctx: Context, repository: Repository, issue: NewIssue, extras: Extras) -> PreparedIssue:
     client = ctx.client
     viewer, repo = read_viewer(client), repository.repo
     labels = sort_labels(client, repo, issue.labels, extras.labels)
@@ -71,7 +71,7 @@ def prepare(ctx: Context, repository: Repository, issue: NewIssue, extras: Extra
     people = unique(*(viewer.rest_login if name == "@me" else name for name in issue.assignees))
     teams = [f"`{name}` is not assigned: GitHub assigns no teams." for name in people if "/" in name]
     subject = repository.subject(viewer, issue.title)
-    return Prepared(
+    return PreparedIssue(
         issue=replace(
             issue, labels=labels.usable, assignees=tuple(name for name in people if "/" not in name)
         ),
@@ -94,7 +94,7 @@ def _parent(client: Client, repo: Repo, reference: str) -> tuple[Repo, IssueReco
     return home, record
 
 
-def create(ctx: Context, prepared: Prepared, attempts: tuple[Attempt, ...]) -> Created:
+def create(ctx: Context, prepared: PreparedIssue, attempts: tuple[Attempt, ...]) -> CreatedIssue:
     issue, subject = prepared.issue, prepared.subject
     write = CreateIssue(
         subject=subject,
@@ -107,7 +107,7 @@ def create(ctx: Context, prepared: Prepared, attempts: tuple[Attempt, ...]) -> C
     )
     outcomes = ctx.apply([write], is_approved=True)
     if not isinstance(record := outcomes[0].posted, IssueRecord):
-        return Created(outcomes, None, [], outcomes)
+        return CreatedIssue(outcomes, None, [], outcomes)
     is_new = outcomes[0].status is WriteStatus.DONE
     outcomes += ctx.apply(_finishes(prepared, record, is_new=is_new), is_approved=True)
     if any(isinstance(each.write, Assign) for each in outcomes):
@@ -122,10 +122,10 @@ def create(ctx: Context, prepared: Prepared, attempts: tuple[Attempt, ...]) -> C
     is_same = is_same_text(record.title, issue.title) and is_same_text(record.body, issue.body.strip())
     has_other_text = not is_new and not is_same
     failures = [each for each in failures if each not in optional]
-    return Created(outcomes, record, dropped, failures, has_other_text)
+    return CreatedIssue(outcomes, record, dropped, failures, has_other_text)
 
 
-def _finishes(prepared: Prepared, record: IssueRecord, *, is_new: bool) -> list[Write]:
+def _finishes(prepared: PreparedIssue, record: IssueRecord, *, is_new: bool) -> list[Write]:
     issue, subject = prepared.issue, replace(prepared.subject, number=record.id, url=record.url)
     writes: list[Write] = []
     # One unknown login makes GitHub refuse them all at creation, while this call skips just that one.

@@ -21,7 +21,7 @@ _VERSION = 1
 
 
 @dataclass
-class Draft:
+class IssueDraft:
     version: int = _VERSION
     repo: str = ""
     """As --repo takes it. Empty for the clone's own."""
@@ -31,7 +31,7 @@ class Draft:
     extras: Extras = field(default_factory=Extras)
     attempts: tuple[Attempt, ...] = ()
 
-    def has_the_words_of(self, other: "Draft") -> bool:
+    def has_the_words_of(self, other: "IssueDraft") -> bool:
         return (
             (self.template, self.answers.keys()) == (other.template, other.answers.keys())
             and is_same_text(self.title, other.title)
@@ -53,9 +53,9 @@ def new_path(root: Path) -> Path:
     return files.inside(root, root / _FOLDER / f"{os.urandom(4).hex()}.json")
 
 
-def kin_of(draft: Draft, root: Path) -> dict[Path, Draft]:
+def kin_of(draft: IssueDraft, root: Path) -> dict[Path, IssueDraft]:
     """The saved drafts of what may be the same issue. People rerun a command as often as they resume."""
-    found: dict[Path, Draft] = {}
+    found: dict[Path, IssueDraft] = {}
     for path in sorted((root / _FOLDER).glob("*.json")):
         with suppress(BadInput, OSError):
             if (other := load(path)) and is_same_text(other.title, draft.title):
@@ -64,11 +64,11 @@ def kin_of(draft: Draft, root: Path) -> dict[Path, Draft]:
     return found
 
 
-def load(path: Path) -> Draft | None:
+def load(path: Path) -> IssueDraft | None:
     if (text := files.read_text(path, limit=_SIZE_LIMIT)) is None:
         return None
     try:
-        draft = TypeAdapter(Draft).validate_json(text)
+        draft = TypeAdapter(IssueDraft).validate_json(text)
     except ValidationError as error:
         first = error.errors()[0]
         where = ".".join(map(str, first["loc"][:2]))

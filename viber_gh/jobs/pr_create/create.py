@@ -12,7 +12,7 @@ from viber_gh.github.writes.base import Write
 from viber_gh.github.writes.creating import CreatePull
 from viber_gh.github.writes.finishing import Assign, Label, RequestReviews
 from viber_gh.jobs.context import Context
-from viber_gh.jobs.pr_create.route import Base, Head
+from viber_gh.jobs.pr_create.route import BaseBranch, HeadBranch
 from viber_gh.system import files
 
 
@@ -20,8 +20,8 @@ from viber_gh.system import files
 class NewPull:
     title: str
     body: str
-    head: Head
-    base: Base
+    head: HeadBranch
+    base: BaseBranch
     is_draft: bool
     labels: tuple[str, ...]
     reviewers: tuple[str, ...]
@@ -30,7 +30,7 @@ class NewPull:
 
 
 @dataclass(frozen=True)
-class Opened:
+class OpenedPull:
     record: IssueRecord | None
     is_new: bool
     outcomes: list[WriteOutcome]
@@ -52,7 +52,7 @@ def save(root: Path, body: str) -> Path:
     return path
 
 
-def open_pull(ctx: Context, subject: Subject, pull: NewPull) -> Opened:
+def open_pull(ctx: Context, subject: Subject, pull: NewPull) -> OpenedPull:
     write = CreatePull(
         subject=subject,
         key="pull request",
@@ -64,7 +64,7 @@ def open_pull(ctx: Context, subject: Subject, pull: NewPull) -> Opened:
     )
     outcomes = ctx.apply([write], is_approved=True)
     if not isinstance(record := outcomes[0].posted, IssueRecord):
-        return Opened(None, False, outcomes, [], outcomes)
+        return OpenedPull(None, False, outcomes, [], outcomes)
     if record.author.lower() == subject.viewer.rest_login.lower():
         finishes = _finishes(replace(subject, number=record.id, url=record.url), pull)
         outcomes += ctx.apply(finishes, is_approved=True)
@@ -74,7 +74,7 @@ def open_pull(ctx: Context, subject: Subject, pull: NewPull) -> Opened:
         each for each in unmet if each.is_final and isinstance(each.write, Assign) and not pull.assignees
     ]
     is_new = outcomes[0].status is WriteStatus.DONE
-    return Opened(record, is_new, outcomes, dropped, [each for each in unmet if each not in dropped])
+    return OpenedPull(record, is_new, outcomes, dropped, [each for each in unmet if each not in dropped])
 
 
 def assignees_of(pull: NewPull, subject: Subject) -> tuple[str, ...]:

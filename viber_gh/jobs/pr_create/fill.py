@@ -5,13 +5,14 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from viber_gh.formats.forms import body as form_body
+from viber_gh.formats.forms import layout, wording
 from viber_gh.formats.forms.answers import FormAnswers
 from viber_gh.formats.forms.choices import Choices
+from viber_gh.formats.forms.layout import TemplateSection
 from viber_gh.formats.forms.model import Template
 from viber_gh.formats.forms.sections import BOX
-from viber_gh.jobs.pr_create import layout, links, stubs, wording
-from viber_gh.jobs.pr_create.layout import Section
-from viber_gh.jobs.pr_create.story import BranchSummary
+from viber_gh.jobs.pr_create import links, stubs
+from viber_gh.jobs.pr_create.summary import BranchSummary
 from viber_gh.text import escape, markdown
 
 _EXAMPLE = re.compile(rf"\b{links.KEYWORD}:? +{links.REFERENCE}", re.IGNORECASE)
@@ -24,7 +25,7 @@ class Body:
     unanswered: tuple[str, ...] = ()
 
 
-def as_form(template: Template | None, story: BranchSummary) -> tuple[Template, list[Section]]:
+def as_form(template: Template | None, story: BranchSummary) -> tuple[Template, list[TemplateSection]]:
     """A form whose fields are prefilled. A Markdown template gives one field for each heading."""
     if template and template.kind == "form":
         return _prefilled(template, story), []
@@ -68,7 +69,7 @@ def _prefilled(form: Template, story: BranchSummary) -> Template:
     return replace(form, fields=tuple(fields))
 
 
-def body_of(sheet: FormAnswers, sections: Sequence[Section], story: BranchSummary) -> Body:
+def body_of(sheet: FormAnswers, sections: Sequence[TemplateSection], story: BranchSummary) -> Body:
     if sheet.template.kind == "form":
         return Body(with_links(form_body.render(sheet.template, sheet.answers), story))
     answers = [str(answer) for answer in sheet.answers.values()]
@@ -104,7 +105,7 @@ def _with_ticks(answer: str, text: str) -> tuple[str, str]:
     return "\n".join(rest).strip("\n"), "\n".join(lines)
 
 
-def _has_stub(section: Section) -> bool:
+def _has_stub(section: TemplateSection) -> bool:
     prose = markdown.edit_prose(section.text, str, keep=lambda _: "`")
     return any(map(stubs.in_line, prose.split("\n")))
 

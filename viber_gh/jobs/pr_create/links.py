@@ -42,7 +42,7 @@ _MOST_LOOKED_UP = 30
 
 
 @dataclass(frozen=True)
-class Link:
+class IssueLink:
     repo: Repo
     number: int
     closes: bool
@@ -62,9 +62,9 @@ class Link:
         return f"{'' if self.repo.same_as(home) else self.repo}#{self.number}"
 
 
-def named(reference: str, home: Repo, source: str, *, closes: bool = True) -> Link:
+def named(reference: str, home: Repo, source: str, *, closes: bool = True) -> IssueLink:
     address, number = parse_reference(reference, "issues")
-    return Link(address.repo if address else home, number, closes, source)
+    return IssueLink(address.repo if address else home, number, closes, source)
 
 
 def is_meant(keyword: str, before: str) -> bool:
@@ -73,7 +73,7 @@ def is_meant(keyword: str, before: str) -> bool:
     return bool(_MEANT.search(before) or keyword.lower().endswith("es")) and not _DENIAL.search(before)
 
 
-def in_text(text: str, home: Repo, source: str) -> Iterator[Link]:
+def in_text(text: str, home: Repo, source: str) -> Iterator[IssueLink]:
     prose = markdown.edit_prose(markdown.normalise(text), str, keep=lambda _: "`")
     for mention in _MENTION.finditer(prose):
         before = prose[max(mention.start() - 40, 0) : mention.start()]
@@ -87,7 +87,7 @@ def in_text(text: str, home: Repo, source: str) -> Iterator[Link]:
 
 def found(
     messages: Sequence[Message], spec_issue: str, branch: str, work: Sequence[Work], home: Repo
-) -> list[Link]:
+) -> list[IssueLink]:
     links = [
         replace(link, closes=link.closes and not each.subject.startswith("Revert "))
         for each in messages
@@ -108,18 +108,18 @@ def found(
             if by_name or branch.endswith(number)
             else " ".join([branch, *(each.subject for each in messages)])
         )
-        links.append(Link(home, int(number), True, "the branch's name", is_guess=True, must_echo=said))
+        links.append(IssueLink(home, int(number), True, "the branch's name", is_guess=True, must_echo=said))
     return links
 
 
-def merged(links: Iterable[Link]) -> list[Link]:
-    by_issue: dict[tuple[int, str], Link] = {}
+def merged(links: Iterable[IssueLink]) -> list[IssueLink]:
+    by_issue: dict[tuple[int, str], IssueLink] = {}
     for link in sorted(links, key=lambda each: not each.closes):
         by_issue.setdefault(link.issue, link)
     return [link for _, link in sorted(by_issue.items(), key=lambda pair: pair[0])]
 
 
-def checked(client: Client, links: Sequence[Link]) -> tuple[list[Link], list[Link]]:
+def checked(client: Client, links: Sequence[IssueLink]) -> tuple[list[IssueLink], list[IssueLink]]:
     """The links with their titles, and those that lead to no issue."""
     real, false = [], []
     for link in links[:_MOST_LOOKED_UP]:

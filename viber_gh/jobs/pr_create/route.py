@@ -19,14 +19,14 @@ _USUAL_DEFAULTS = ("main", "master", "trunk", "develop")
 
 
 @dataclass(frozen=True)
-class Head:
+class HeadBranch:
     remote: str
     repo: Repo
     branch: str
 
 
 @dataclass(frozen=True)
-class Base:
+class BaseBranch:
     repo: Repo
     branch: str
     commit: str
@@ -45,7 +45,9 @@ def _repos_by_remote(checkout: Checkout) -> dict[str, Repo]:
     return {remote.name: address.repo for remote in checkout.remotes if (address := remote_address(remote))}
 
 
-def head_of(checkout: Checkout, branch: str, repo: Repo, on_github: tuple[Repository, Author] | None) -> Head:
+def head_of(
+    checkout: Checkout, branch: str, repo: Repo, on_github: tuple[Repository, Author] | None
+) -> HeadBranch:
     repos, upstream = _repos_by_remote(checkout), checkout.upstream(branch)
     # A branch cut from upstream/main tracks that, which says nothing about where it is pushed.
     tracked = upstream.remote if upstream and upstream.ref == f"refs/heads/{branch}" else None
@@ -60,10 +62,10 @@ def head_of(checkout: Checkout, branch: str, repo: Repo, on_github: tuple[Reposi
     chosen += ["origin", *(name for name, each in repos.items() if each.same_as(repo)), *repos]
     if not (remote := next((name for name in chosen if name in repos), None)):
         raise BadInput("No git remote here is on GitHub.", "Add one: git remote add origin URL")
-    return Head(remote, repos[remote], branch)
+    return HeadBranch(remote, repos[remote], branch)
 
 
-def tracked_by(checkout: Checkout, branch: str, bases: Collection[str]) -> Head | int | None:
+def tracked_by(checkout: Checkout, branch: str, bases: Collection[str]) -> HeadBranch | int | None:
     """The pull request's number or the remote branch, of another name, that this branch continues."""
     upstream, repos = checkout.upstream(branch), _repos_by_remote(checkout)
     if upstream and (pull := re.fullmatch(r"refs/pull/(\d+)/head", upstream.ref)):
@@ -77,7 +79,7 @@ def tracked_by(checkout: Checkout, branch: str, bases: Collection[str]) -> Head 
         or checkout.commit_of(f"refs/heads/{name}")
     ):
         return None
-    return Head(upstream.remote, repos[upstream.remote], name)
+    return HeadBranch(upstream.remote, repos[upstream.remote], name)
 
 
 def work_of(conventions: Conventions, branch: str, named: str) -> list[Work]:
@@ -94,7 +96,7 @@ def default_branch(checkout: Checkout, repo: Repo) -> str:
     return next(filter(None, known), None) or next(usual, _USUAL_DEFAULTS[0])
 
 
-def base_of(checkout: Checkout, repo: Repo, default: str, asked: str | None, work: list[Work]) -> Base:
+def base_of(checkout: Checkout, repo: Repo, default: str, asked: str | None, work: list[Work]) -> BaseBranch:
     branch = current_branch(checkout)
     asked = asked or checkout.setting(f"branch.{branch}.gh-merge-base")
     if not asked and len(targets := {each.target or default for each in work}) > 1:
@@ -114,10 +116,10 @@ def base_of(checkout: Checkout, repo: Repo, default: str, asked: str | None, wor
         )
     if not (commit := _commit_of(checkout, repo, name)):
         raise BadInput(f"This clone has no branch {name}.", "Check the base's name, or run `git fetch`.")
-    return Base(repo, name, commit, name == default)
+    return BaseBranch(repo, name, commit, name == default)
 
 
-def where_it_parted(checkout: Checkout, base: Base, tip_on_github: str | None) -> Base:
+def where_it_parted(checkout: Checkout, base: BaseBranch, tip_on_github: str | None) -> BaseBranch:
     """Against a stale copy of the base, other people's commits would pass for this branch's."""
     if tip_on_github and checkout.present([tip_on_github]):
         return replace(base, commit=tip_on_github)
@@ -144,7 +146,7 @@ def _commit_of(checkout: Checkout, repo: Repo, branch: str) -> str | None:
 
 
 def standing(
-    checkout: Checkout, head: Head, *, ask_remote: bool
+    checkout: Checkout, head: HeadBranch, *, ask_remote: bool
 ) -> Literal["pushed", "unpushed", "behind", "diverged"]:
     tip = checkout.commit_of(f"refs/remotes/{head.remote}/{head.branch}")
     if ask_remote:

@@ -4,7 +4,8 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from viber_gh.jobs.pr_create import links, wording
+from viber_gh.formats.forms import wording
+from viber_gh.jobs.pr_create import links
 
 _BLANK = r"(?:[(<\[{][^()<>\[\]{}|]{0,100}+[)>\]}] | x{3,} | n{3,} | \?+ | _+ | \.{3} | …)"
 _KEYWORD = rf"(?<![\w*])[*_]{{0,3}}(?P<keyword>{links.KEYWORD})[*_]{{0,3}}:?[*_]{{0,3}}(?:[ ]issues?:?)?"

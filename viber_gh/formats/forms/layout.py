@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
+from viber_gh.formats.forms import wording
 from viber_gh.formats.forms.model import Field, Template
-from viber_gh.jobs.pr_create import wording
 from viber_gh.text import markdown
 
 _BOLD_LINE = re.compile(r"\*\*(?![\[(<])([^*]{1,100})\*\*:?\s*")
@@ -17,7 +17,7 @@ _BOX = re.compile(r"\s*+(?:[-*+]|\d+[.)]) +\[ \]")
 
 
 @dataclass(frozen=True)
-class Section:
+class TemplateSection:
     heading: str
     """As it is written. Empty for what comes before the first."""
     name: str
@@ -35,7 +35,7 @@ class Section:
         return "personal" if role not in ("summary", "issues") and _BOX.match(self.text) else role
 
 
-def sections(template: str) -> list[Section]:
+def sections(template: str) -> list[TemplateSection]:
     """Without comments, which speak to the author, and with no box ticked."""
     own = markdown.without_comments(template)
     text = markdown.edit_prose(own, lambda prose: _TICKED.sub(r"\1 ", prose)) if own.strip() else _BUILT_IN
@@ -45,8 +45,8 @@ def sections(template: str) -> list[Section]:
     levels = [*(each.level for each in found), 0]
     headings = ["\n".join(lines[each.lines.start : each.lines.stop]).rstrip() for each in found]
     top_hint, *hints = _hints(template, headings)
-    return [Section("", "", top, hint=top_hint)] + [
-        Section(
+    return [TemplateSection("", "", top, hint=top_hint)] + [
+        TemplateSection(
             heading,
             each.text.strip(" :*"),
             body,
@@ -72,7 +72,7 @@ def _hints(template: str, headings: Sequence[str]) -> list[str]:
     return ["\n".join(each) for each in hints] + [""] * (len(headings) + 1 - len(hints))
 
 
-def home_of_summary(found: Sequence[Section], roles: Sequence[str | None]) -> int:
+def home_of_summary(found: Sequence[TemplateSection], roles: Sequence[str | None]) -> int:
     """The place of the section that takes the summary. 0 is above the first heading."""
     for role in ("summary", "changes"):
         if role in roles:
@@ -96,7 +96,7 @@ def home_of_summary(found: Sequence[Section], roles: Sequence[str | None]) -> in
     return roles.index("motivation") if "motivation" in roles else 0
 
 
-def _is_open_question(section: Section) -> bool:
+def _is_open_question(section: TemplateSection) -> bool:
     is_empty = all(wording.is_placeholder(line) for line in section.text.split("\n") if line.strip())
     return is_empty and section.role is None and not wording.is_aside(f"{section.name} {section.hint}")
 
@@ -116,7 +116,7 @@ def _labels(text: str) -> Iterator[markdown.Heading]:
                 yield markdown.Heading(_BELOW_ALL_HEADINGS, label[1], range(number, number + 1))
 
 
-def fields_of(found: Sequence[Section]) -> tuple[Field, ...]:
+def fields_of(found: Sequence[TemplateSection]) -> tuple[Field, ...]:
     fields: dict[str, Field] = {}
     for section in found:
         name = section.name or "top"

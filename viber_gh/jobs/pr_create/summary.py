@@ -14,8 +14,8 @@ from viber_gh.formats.runs.of_branch import Spec
 from viber_gh.formats.runs.run import open_boxes
 from viber_gh.git.branch import Message
 from viber_gh.github.model import TITLE_LIMIT
-from viber_gh.jobs.pr_create.links import KEYWORD, REFERENCE, Link
-from viber_gh.jobs.pr_create.route import Base
+from viber_gh.jobs.pr_create.links import KEYWORD, REFERENCE, IssueLink
+from viber_gh.jobs.pr_create.route import BaseBranch
 from viber_gh.text import escape, markdown
 from viber_gh.text.counts import first_of
 
@@ -38,10 +38,10 @@ _LISTED_TESTS = 10
 @dataclass(frozen=True)
 class BranchSummary:
     branch: str
-    base: Base
+    base: BaseBranch
     messages: Sequence[Message]
     paths: Sequence[str]
-    links: Sequence[Link]
+    links: Sequence[IssueLink]
     spec: Spec | None
     work: Work | None
     files_url: str
@@ -91,7 +91,7 @@ class BranchSummary:
         folder = standing.plan.path.removesuffix("plan.md")
         return bool(standing.having(State.DONE)) or all(path.startswith(folder) for path in self.paths)
 
-    def closing_lines(self, links: Sequence[Link] | None = None) -> list[str]:
+    def closing_lines(self, links: Sequence[IssueLink] | None = None) -> list[str]:
         """GitHub closes an issue only when the pull request goes into the default branch."""
         may_close = self.base.is_default and not self._is_part_of_a_run
         return [

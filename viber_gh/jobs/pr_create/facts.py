@@ -22,7 +22,7 @@ from viber_gh.github.reads.repos import (
 )
 from viber_gh.github.target import Target
 from viber_gh.jobs.pr_create import links, route
-from viber_gh.jobs.pr_create.story import BranchSummary
+from viber_gh.jobs.pr_create.summary import BranchSummary
 from viber_gh.text.counts import first_of
 
 
@@ -44,7 +44,7 @@ class Online:
             repository = read_repository(client, repository.parent)
         return cls(client, repository, read_viewer(client))
 
-    def pull_of(self, heads: Sequence[route.Head | int | None], base: str | None) -> IssueRecord | None:
+    def pull_of(self, heads: Sequence[route.HeadBranch | int | None], base: str | None) -> IssueRecord | None:
         repo = self.repository.repo
         for head in filter(None, heads):
             if isinstance(head, int):
@@ -58,7 +58,7 @@ class Online:
 
 @dataclass(frozen=True)
 class PullFacts:
-    head: route.Head
+    head: route.HeadBranch
     story: BranchSummary
     existing: IssueRecord | None
     warnings: list[str]
