@@ -32,6 +32,20 @@ def test_a_config_means_the_same_however_it_is_typed(text):
 
 
 @pytest.mark.parametrize(
+    ("typed", "title"),
+    [
+        ("Fix #{issue-number}", "Fix #{issue-number}"),
+        ("Fix #{issue-number}: {summary}  # as at work\r", "Fix #{issue-number}: {summary}"),
+        ("#{issue-number} {summary}", "#{issue-number} {summary}"),
+        ("Fix it # {summary} would do too", "Fix it"),
+        ("'Fix' #{issue-number}", "Fix"),
+    ],
+)
+def test_a_titles_placeholder_after_a_hash_is_no_comment(typed, title):
+    assert parse(f"pulls:\n  title: {typed}\n  #{{summary}} is known too\n", "config").pulls.title == title
+
+
+@pytest.mark.parametrize(
     ("text", "message"),
     [
         (

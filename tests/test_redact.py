@@ -58,9 +58,13 @@ def test_a_password_in_a_url_is_taken_out_and_other_urls_stay():
         "/in?a=1&password={}&b",
     ):
         assert redact(url.format("p@ss%231")) == url.format("[redacted]")
+    for password in ("wJal/rXUt+nF/EMI=", "/rXUt+nF", "4a/rXUt"):
+        assert redact(f"amqp://app:{password}@mq/shop") == "amqp://app:[redacted]@mq/shop"
     harmless = (
         "http://localhost:8080?to=a@b.test ssh://git@host:22/a@v1 docker://node:lts@sha256:12 "
-        "https://a.test/b:c@d "
+        "https://a.test/b:c@d http://registry:4873/pkg@1.0 http://localhost:PORT/pkg@1 "
+        "http://web:${PORT}/a@b git+ssh://git@github.com:org/repo.git@v1 file://C:/Users/a@b "
+        "docker://img:tag/x@sha256:12 "
         "postgres://app:${PASS}@db mysql://user:password@db http://[::1]:80/@a /in?password=<yours>"
     )
     assert redact(harmless) == harmless

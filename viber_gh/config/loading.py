@@ -1,6 +1,7 @@
 """Reads `.github/viber-gh.yml`, and names the line and the remedy of a mistake in it."""
 
 import difflib
+import re
 from collections.abc import Sequence
 from pathlib import Path
 from typing import get_args, get_origin
@@ -13,6 +14,11 @@ from viber_gh.system import files
 from viber_gh.text import yamltree
 
 _DEEPEST_KEY = 10
+# YAML would take the end of `title: Fix #{issue-number}` for a comment.
+_BARE_TITLE = re.compile(
+    r"""^(?P<key>\ ++title:\ ++)(?P<title>(?!["'])(?:[^#\n]*\ )?\#\{[\w-]++\}(?:\ *+(?!\#[^{])\S++)*+)""",
+    re.VERBOSE | re.MULTILINE | re.IGNORECASE,
+)
 _EXPECTED = {
     "model_type": "keys and values",
     "dict_type": "keys and values",
@@ -35,7 +41,9 @@ def load(root: Path) -> Config:
 
 
 def parse(text: str, name: str) -> Config:
-    document = yamltree.load(text.replace("\xa0", " "), name)  # As pasted from a web page.
+    """Validate a config's text. `name` is its file's, for errors."""
+    text = text.replace("\xa0", " ")  # As pasted from a web page.
+    document = yamltree.load(_BARE_TITLE.sub(_quoted_title, text), name)
     lines: dict[tuple[str, ...], int] = {}
     try:
         return Config.model_validate((_plain(document, (), lines, name) if document else None) or {})
@@ -55,6 +63,10 @@ def parse(text: str, name: str) -> Config:
         raise BadInput(
             f"{where}: `{'.'.join(keys) or 'the file'}` must hold {expected}.", "See docs/configuration.md."
         ) from error
+
+
+def _quoted_title(match: re.Match[str]) -> str:
+    return match["key"] + "'" + match["title"].replace("'", "''") + "'"
 
 
 def _plain(

@@ -40,6 +40,12 @@ _SECRET = re.compile(
 _LOGIN_PASSWORD = re.compile(
     r"""(?P<before>://[^\s/:?#\[\]"'`<>]*+:)(?!\d++[?#,;)\]|])(?P<password>[^\s/"`<>]+)(?=@(?!sha256:))"""
 )
+# A raw `/` makes a password look like a port and a path, so the login may be no host, drive or `git@host`.
+_LOGIN_PASSWORD_WITH_SLASH = re.compile(
+    r"""(?P<before>://(?:[\w-]{2,}+)?:)(?!(?:\d++|port)/)(?=[\w+=-]*+/)
+        (?P<password>[\w+=/-]{4,200}+)(?=@(?!sha256:)\w)""",
+    re.VERBOSE | re.IGNORECASE,
+)
 _QUERY_PASSWORD = re.compile(
     r"""(?P<before>[?&;](?:password|passwd|pwd|client_secret|access_token|api_?key)=)
         (?P<password>(?:\$\{\w*+\}|[^\s&;#"'`<>()\[\]{}\\])++)""",
@@ -77,7 +83,8 @@ def _environment_pattern() -> re.Pattern[str] | None:
     for name, value in os.environ.items():
         if holds_secret(name, value.strip()):
             values.add(value.strip())
-        passwords = (unquote(match["password"]) for match in _LOGIN_PASSWORD.finditer(value))
+        logins = (*_LOGIN_PASSWORD.finditer(value), *_LOGIN_PASSWORD_WITH_SLASH.finditer(value))
+        passwords = (unquote(match["password"]) for match in logins)
         values.update(each for each in passwords if not is_placeholder(each))
     secrets = sorted((each for each in values if len(each) >= _SHORTEST_TOKEN), key=len, reverse=True)
     if not secrets:
@@ -103,7 +110,9 @@ def redact(text: str) -> str:
     text = _SECRET.sub(REDACTED, text)
     if pattern := _environment_pattern():
         text = pattern.sub(lambda match: match["marker"] or REDACTED, text)
-    return _QUERY_PASSWORD.sub(_without_password, _LOGIN_PASSWORD.sub(_without_password, text))
+    for pattern in (_LOGIN_PASSWORD, _LOGIN_PASSWORD_WITH_SLASH, _QUERY_PASSWORD):
+        text = pattern.sub(_without_password, text)
+    return text
 
 
 def is_same_text(one: str, other: str) -> bool:
