@@ -61,10 +61,12 @@ def test_the_list_fits_a_narrow_terminal_and_colour_follows_no_color(pull, ada):
     assert max(len(row) + sum(character > "\u2e80" for character in row) for row in rows) <= 80
 
 
-def test_output_survives_a_locale_that_is_not_utf_8(pull, ada):
+def test_a_locale_that_is_not_utf_8_is_named_and_the_remedy_works(pull, ada):
     pull.thread("Rename this to größe, 谢谢.")
+    ascii_only = {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0", "PYTHONIOENCODING": "ascii"}
 
-    out = ada.feedback(env={"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}).out
+    assert "Set PYTHONUTF8=1." in ada.feedback(env=ascii_only, code=2).err
+    out = ada.feedback(env=ascii_only | {"PYTHONUTF8": "1"}).out
 
     assert "Rename this to gr" in out
     assert "größe, 谢谢" in ada.read(f"{FOLDER}/plan.md")

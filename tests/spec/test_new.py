@@ -91,8 +91,7 @@ def test_titles_in_any_script_give_usable_slugs(dev):
     for title, slug in slugs.items():
         assert dev.run("spec", "new", "--title", title, "--json").json["key"][20:] == slug
     dev.commit("Start them")
-    ascii_only = {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
-    dev.run("spec", "archive", "йоту", "--force", env=ascii_only)
+    dev.run("spec", "archive", "йоту", "--force", env={"LC_ALL": "C"})
     assert ("[Исправить йоту в API]" in dev.read("docs/specs/README.md"), broken_links(dev.root)) == (
         True,
         [],

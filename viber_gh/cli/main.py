@@ -1,10 +1,8 @@
 """The `viber-gh` command. Only click is imported until a command runs, which keeps `--help` quick."""
 
 import gc
-import os
 import pkgutil
 import signal
-import sys
 from importlib import import_module
 
 import click
@@ -44,18 +42,8 @@ def main() -> None:
     """Carry a change through GitHub."""
 
 
-def _restart_with_utf_8() -> None:
-    """git's paths and a run's name are UTF-8 in every locale, and Python can adopt that only as it starts."""
-    words = [sys.executable, "-X", "utf8", *sys.orig_argv[1:]]
-    terminal = {"PYTHONIOENCODING": f"{sys.stdout.encoding}:{sys.stdout.errors}"}
-    os.execve(
-        sys.executable, [each.encode(errors="surrogateescape") for each in words], terminal | os.environ
-    )
-
-
 def run() -> None:
-    if sys.getfilesystemencoding() != "utf-8":
-        _restart_with_utf_8()
+    """Start the command. This is the console script."""
     # Most objects here come from imports and live to the end. Scanning them for cycles, again and again
     # and once more at exit, would take a fifth of a typical run.
     gc.set_threshold(100_000)

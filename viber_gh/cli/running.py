@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 import click
 
 from viber_gh.cli import terminal
-from viber_gh.errors import as_viber_error
+from viber_gh.errors import BadInput, as_viber_error
 from viber_gh.jobs.context import Context
 from viber_gh.jobs.user import User
 from viber_gh.text import escape
@@ -54,6 +54,9 @@ class TerminalUser(User):
 def running(user: TerminalUser, *, repo: str | None, dry_run: bool, debug: bool) -> Iterator[Context]:
     """Give the context for a job. An error in the block is printed, and ends the process with its code."""
     try:
+        # git's paths are UTF-8 in every locale, so with any other encoding we would miss or misname files.
+        if (charset := sys.getfilesystemencoding()) != "utf-8":
+            raise BadInput(f"This locale spells file names in {charset}, not UTF-8.", "Set PYTHONUTF8=1.")
         with Context(Path.cwd(), user, repo=repo, dry_run=dry_run) as ctx:
             yield ctx
     except (KeyboardInterrupt, click.Abort):
