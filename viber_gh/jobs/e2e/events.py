@@ -6,7 +6,6 @@ from pathlib import PurePosixPath
 from urllib.parse import quote
 
 from viber_gh.formats.plans.header import header_of
-from viber_gh.formats.workflows.workflow import E2E_PATH
 from viber_gh.github.failures import NotFound
 from viber_gh.github.model import BODY_LIMIT
 from viber_gh.github.reads import contents
