@@ -1,10 +1,10 @@
-"""`viber-gh setup`: its flags and help."""
+"""`viber-gh setup`: its flags, its help, and the call of its job."""
 
-from typing import Any
+import sys
 
 import click
 
-from viber_gh.cli.options import debug_option, json_option, run_in_session, shared_flag
+from viber_gh.cli.options import SharedFlags, debug_option, json_option, pass_flags, shared_flag
 
 
 @click.command(
@@ -33,9 +33,38 @@ Examples:
 @shared_flag("--dry-run", help="Show what would be written, and write nothing.")
 @json_option
 @debug_option
-def setup(**options: Any) -> None:
+@pass_flags
+def setup(
+    flags: SharedFlags,
+    uses: str | None,
+    forms: bool,
+    pull_template: bool,
+    e2e: bool,
+    mcp: tuple[str, ...],
+    force: bool,
+) -> None:
     """Put viber-gh into this repository. It needs no token, and commits nothing."""
-    run_in_session("setup_run", "run", options)
+    from viber_gh.cli import terminal
+    from viber_gh.cli.views import setup as view
+    from viber_gh.jobs.setup import job, output
+
+    options = job.SetupOptions(
+        uses=uses,
+        forms=forms,
+        pull_template=pull_template,
+        e2e=e2e,
+        mcp=mcp,
+        force=force,
+        ask_uses=view.ask_uses,
+        show_diff=lambda diff: view.show_diff(diff, err=flags.as_json),
+    )
+    with flags.context() as ctx:
+        result = job.run(ctx, options)
+        if flags.as_json:
+            terminal.print_json(output.to_json(result))
+        else:
+            view.show(result, dry_run=ctx.dry_run)
+    sys.exit(result.exit_code)
 
 
 COMMAND = setup

@@ -1,4 +1,4 @@
-"""The last line of a file that setup wrote. Its digest shows whether a person edited the rest."""
+"""The stamp that ends each file that setup writes. Its digest shows whether a person edited the rest."""
 
 import hashlib
 import re
@@ -9,7 +9,7 @@ _PINNED_VERSION = re.compile(r"(uses: *[^\s@]+)(@\S+(?: +# *v?\d[\w.+-]*[ \t]*$)
 
 
 def lines_of(text: str) -> list[str]:
-    """Indentation counts in YAML. Blank lines and line ends do not."""
+    """Return the lines that matter in YAML: with their indentation, but no blank lines or line ends."""
     return [line.rstrip() for line in text.split("\n") if line.strip()]
 
 
@@ -28,6 +28,7 @@ def stamp_of(text: str) -> str | None:
 
 
 def is_untouched(text: str) -> bool:
+    """Tell whether the file is still as setup wrote it, apart from updated versions of actions."""
     pins = {(action, version.rstrip()) for action, version in _PINNED_VERSION.findall(text)}
     # One job with a version of its own is a person's doing.
     return stamp_of(text) == digest(text) and len(pins) == len(dict(pins))

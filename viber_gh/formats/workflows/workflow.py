@@ -1,4 +1,4 @@
-"""The workflow that setup writes, and the `uses:` reference in it."""
+"""Finds and renders the workflows that setup writes, and reads the `uses:` reference in them."""
 
 import re
 from dataclasses import dataclass
@@ -7,16 +7,20 @@ from pathlib import Path
 from viber_gh.config.schema import Config
 from viber_gh.errors import BadInput
 from viber_gh.formats.workflows import stamps
+from viber_gh.system import files
 from viber_gh.templating.render import render_uncached
 
 PATH = Path(".github", "workflows", "viber-gh.yml")
 SPECS_PATH = PATH.with_name("viber-gh-specs.yml")
+_FILE_LIMIT = 1_000_000
 _REFERENCE = re.compile(r"[\w-]+/[\w.-]+(?:/[\w./-]+)?@\w[\w./+-]*|\./[\w./-]*", re.ASCII)
 _USES = re.compile(r"^[ \t-]+uses: *['\"]?([^\s'\"]+)['\"]?(?: +# *(.*))?", re.MULTILINE)
 
 
 @dataclass(frozen=True)
 class Uses:
+    """The `uses:` value that says where the repository's copy of this action is."""
+
     reference: str
     remark: str = ""
     """The comment after it, which names the version of a commit."""
@@ -33,6 +37,7 @@ class Uses:
 
     @classmethod
     def found_in(cls, workflow: str) -> "Uses | None":
+        """Find the reference to this action among a workflow's steps."""
         found = [Uses(*each) for each in _USES.findall(workflow) if _REFERENCE.fullmatch(each[0])]
         others = [each for each in found if not each.reference.startswith("actions/")]
         # A copy may have any name, but where people added steps only ours is likely to have this one.
@@ -40,11 +45,37 @@ class Uses:
 
     @property
     def can_change(self) -> bool:
+        """Whether it names a branch or a tag, which can be moved to other code."""
         return not re.fullmatch(r"\./.*|.*@[0-9a-f]{40}", self.reference)
 
 
+def read(root: Path, path: Path) -> str | None:
+    """Read a workflow or another file of settings, or return None if it does not exist."""
+    return files.read_text(files.inside(root, root / path), limit=_FILE_LIMIT)
+
+
+def all_paths(root: Path) -> list[Path]:
+    """List the repository's workflows, ours or not."""
+    return [file.relative_to(root) for file in sorted((root / PATH.parent).glob("*.y*ml"))]
+
+
+def main_path(root: Path) -> Path:
+    """Find the workflow that handles events. A renamed one is known by its stamp, so none is added twice."""
+    if not (root / PATH).exists():
+        for path in all_paths(root):
+            text = read(root, path) or ""
+            if stamps.stamp_of(text) and not own_jobs(text):
+                return path
+    return PATH
+
+
+def has_scenarios(root: Path, config: Config) -> bool:
+    """Tell whether the repository is set up to run QA scenarios."""
+    return bool(config.e2e.base_url or config.e2e.launch) or (root / files.E2E_WORKFLOW).exists()
+
+
 def own_jobs(workflow: str) -> list[str]:
-    """The values of the Action's `job` input, which mark a workflow that does not handle events."""
+    """List the values of the Action's `job` input, which mark a workflow that does not handle events."""
     return re.findall(r"^ +job: *['\"]?(e2e|specs)\b", workflow, re.MULTILINE)
 
 

@@ -7,6 +7,8 @@ from viber_gh.errors import ViberError
 
 
 class Health(StrEnum):
+    """How a check came out. The values are shown, and are in the JSON."""
+
     OK = "ok"
     NOTE = "note"
     PROBLEM = "problem"
@@ -14,12 +16,14 @@ class Health(StrEnum):
 
 
 @dataclass(frozen=True)
-class Finding:
+class Diagnosis:
+    """One line of the report, with how to fix it if something is wrong."""
+
     check: str
     health: Health
     detail: str
-    mend: str = ""
+    remedy: str = ""
 
     @classmethod
-    def of(cls, check: str, error: ViberError) -> "Finding":
+    def of(cls, check: str, error: ViberError) -> "Diagnosis":
         return cls(check, Health.PROBLEM, error.cause, error.remedy or "Mend that, and run this again.")

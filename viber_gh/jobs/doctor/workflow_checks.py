@@ -1,4 +1,4 @@
-"""doctor's checks of the workflows that run viber-gh."""
+"""Checks the workflows that run viber-gh: their permissions, their events and their steps."""
 
 from collections.abc import Iterator
 from pathlib import Path
@@ -9,32 +9,29 @@ from viber_gh.config.schema import Config
 from viber_gh.errors import BadInput, ViberError
 from viber_gh.formats.workflows import stamps, workflow
 from viber_gh.formats.workflows.workflow import Uses
-from viber_gh.jobs.doctor.diagnosis import Finding, Health
-from viber_gh.jobs.setup import changes
-from viber_gh.jobs.setup.changes import FileStatus
+from viber_gh.jobs.doctor.diagnosis import Diagnosis, Health
 from viber_gh.text import yamltree
 
 _RUN_SETUP = "Run: viber-gh setup"
 _LEVELS = ("none", "read", "write")
 
 
-def check_workflows(root: Path, config: Config) -> Iterator[Finding]:
-    findings, has_gate = [], False
-    for file in sorted((root / workflow.PATH.parent).glob("*.y*ml")):
-        path = file.relative_to(root)
+def check_workflows(root: Path, config: Config) -> Iterator[Diagnosis]:
+    found, has_gate = [], False
+    for path in workflow.all_paths(root):
         try:
-            text = changes.read(root, path) or ""
+            text = workflow.read(root, path) or ""
             if jobs := workflow.own_jobs(text):
                 _parsed(text, path.as_posix())
-                has_gate |= "specs" in jobs
+                has_gate = has_gate or "specs" in jobs
             elif path == workflow.PATH or "viber-gh" in text:
-                findings += _check(root, path, text, config)
+                found += _check(root, path, text, config)
         except ViberError as error:
-            findings.append(Finding.of("workflows", error))
-    if findings and config.specs.require_archived and not has_gate:
+            found.append(Diagnosis.of("workflows", error))
+    if found and config.specs.require_archived and not has_gate:
         detail = "specs.require-archived is set, and no workflow has the Specs check."
-        findings.append(Finding("workflows", Health.PROBLEM, detail, _RUN_SETUP))
-    yield from findings or [Finding("workflows", Health.PROBLEM, "No workflow runs viber-gh.", _RUN_SETUP)]
+        found.append(Diagnosis("workflows", Health.PROBLEM, detail, _RUN_SETUP))
+    yield from found or [Diagnosis("workflows", Health.PROBLEM, "No workflow runs viber-gh.", _RUN_SETUP)]
 
 
 def _parsed(text: str, name: str) -> dict[str, Any]:
@@ -48,7 +45,7 @@ def _mapping(value: object) -> dict[str, Any]:
     return value if isinstance(value, dict) else {}
 
 
-def _check(root: Path, path: Path, text: str, config: Config) -> list[Finding]:
+def _check(root: Path, path: Path, text: str, config: Config) -> list[Diagnosis]:
     name, uses = path.as_posix(), Uses.found_in(text)
     document = _parsed(text, name)
     is_setups = path == workflow.PATH or stamps.stamp_of(text) is not None
@@ -57,57 +54,60 @@ def _check(root: Path, path: Path, text: str, config: Config) -> list[Finding]:
     if not any(steps.values()):
         return []
 
-    def problem(detail: str, mend: str) -> Finding:
-        return Finding("workflows", Health.PROBLEM, f"{name}: {detail}", mend)
+    def problem(detail: str, remedy: str) -> Diagnosis:
+        return Diagnosis("workflows", Health.PROBLEM, f"{name}: {detail}", remedy)
 
-    has_e2e = changes.has_scenarios(root, config)
-    if (
-        uses
-        and is_setups
-        and changes.workflow_change(root, uses, config, has_e2e=has_e2e).verdict is FileStatus.UPGRADE
-    ):
+    fresh = workflow.text_for(uses or Uses("./"), config, has_e2e=workflow.has_scenarios(root, config))
+    if uses and is_setups and _is_outdated(workflow.read(root, workflow.main_path(root)) or "", fresh):
         return [problem("it was written for another config or release.", _RUN_SETUP)]
-    model = _parsed(workflow.text_for(uses or Uses("./"), config, has_e2e=has_e2e), name)
+    expected = _parsed(fresh, name)
     faults = []
     for key in filter(steps.get, steps):
         job = document["jobs"][key]
         granted = job.get("permissions", document.get("permissions"))
-        needed = _model_job(model, key, job).get("permissions") or _needed_for(_events(document), config)
+        needed = _expected_job(expected, key, job).get("permissions") or _needed_for(
+            _events(document), config
+        )
         if lacking := [
             f"`{scope}: {level}`" for scope, level in needed.items() if not _grants(granted, scope, level)
         ]:
             faults.append((f"the job `{key}` lacks {', '.join(lacking)}.", "Add that to its `permissions`."))
         faults += (fault for step in steps[key] for fault in _step_faults(root, step))
-    if is_setups and (unheard := list(_unheard(document, model))):
-        faults.append((f"it does not run on {', '.join(unheard)}.", "Add that under `on`."))
+    if is_setups and (missing := list(_missing_events(document, expected))):
+        faults.append((f"it does not run on {', '.join(missing)}.", "Add that under `on`."))
     return [problem(*each) for each in dict.fromkeys(faults)] or [
-        Finding("workflows", Health.OK, f"{name} has the permissions that its jobs need.")
+        Diagnosis("workflows", Health.OK, f"{name} has the permissions that its jobs need.")
     ]
 
 
-def _model_job(model: dict[str, Any], key: str, job: dict[str, Any]) -> dict[str, Any]:
-    """A renamed job is still known by its condition."""
-    alike = (each for each in model["jobs"].values() if each["if"].split() == str(job.get("if")).split())
-    return _mapping(next(alike, model["jobs"].get(key)))
+def _expected_job(expected: dict[str, Any], key: str, job: dict[str, Any]) -> dict[str, Any]:
+    """Find the job of setup's workflow that this one stands for. A renamed job is known by its condition."""
+    alike = (each for each in expected["jobs"].values() if each["if"].split() == str(job.get("if")).split())
+    return _mapping(next(alike, expected["jobs"].get(key)))
+
+
+def _is_outdated(present: str, fresh: str) -> bool:
+    return stamps.is_untouched(present) and stamps.lines_of(present) != stamps.lines_of(fresh)
 
 
 def _step_faults(root: Path, step: dict[str, Any]) -> Iterator[tuple[str, str]]:
-    reference, mend = str(step.get("uses")), "Name your copy: viber-gh setup --uses OWNER/NAME@COMMIT"
+    reference, remedy = str(step.get("uses")), "Name your copy: viber-gh setup --uses OWNER/NAME@COMMIT"
     if reference.startswith("OWNER/") or reference.endswith("@COMMIT"):
-        yield f"{reference} is only the manual's example.", mend
+        yield f"{reference} is only the manual's example.", remedy
     if reference.startswith("./") and not any((root / reference).glob("action.y*ml")):
-        yield f"there is no action in {reference}.", mend
+        yield f"there is no action in {reference}.", remedy
     if (named := str(_mapping(step.get("with")).get("config", "")).strip()) and "${{" not in named:
-        if (text := changes.read(root, Path(named))) is None:
+        if (text := workflow.read(root, Path(named))) is None:
             yield f"its config, {named}, does not exist.", "Commit it, or remove the input."
         else:
             parse_config(text, named)
 
 
-def _unheard(document: dict[str, Any], model: dict[str, Any]) -> Iterator[str]:
+def _missing_events(document: dict[str, Any], expected: dict[str, Any]) -> Iterator[str]:
+    """Yield the events that setup's workflow runs on and this one does not."""
     filters = _mapping(document.get("on"))
     heard = {each.removesuffix("_target"): _mapping(filters.get(each)) for each in _events(document)}
-    for event, wanted in model["on"].items():
+    for event, wanted in expected["on"].items():
         if event not in heard:
             yield event
         elif missing := [each for each in wanted["types"] if each not in heard[event].get("types", [each])]:
@@ -127,11 +127,15 @@ def _events(document: dict[str, Any]) -> list[str]:
 
 
 def _needed_for(events: list[str], config: Config) -> dict[str, str]:
-    """For a job of the user's own, which may be meant for any of its workflow's events."""
+    """Return the permissions that a job of the user's own needs, whichever of the events it is meant for."""
     needed = {"contents": "read"}
     if events and all(each.startswith("pull_request") for each in events):
-        return needed | {"pull-requests": "write"} | ({"statuses": "write"} if config.feedback.status else {})
-    return needed | ({"issues": "write"} if all(each.startswith("issue") for each in events) else {})
+        needed["pull-requests"] = "write"
+        if config.feedback.status:
+            needed["statuses"] = "write"
+    elif all(each.startswith("issue") for each in events):
+        needed["issues"] = "write"
+    return needed
 
 
 def _grants(granted: object, scope: str, level: str) -> bool:

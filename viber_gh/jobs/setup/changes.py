@@ -13,12 +13,13 @@ from viber_gh.formats.workflows.workflow import Uses
 from viber_gh.system import files
 from viber_gh.templating.render import render_uncached
 
-_FILE_LIMIT = 1_000_000
 _FORMS = Path(".github", "ISSUE_TEMPLATE")
-_PULL_TEMPLATE = "pull_request_template"
+_PULL_TEMPLATE = Path(".github", "pull_request_template.md")
 
 
 class FileStatus(StrEnum):
+    """What setup does with a file. The values are shown, and are in the JSON."""
+
     NEW = "created"
     UPGRADE = "upgraded"
     CURRENT = "up to date"
@@ -28,11 +29,17 @@ class FileStatus(StrEnum):
 
 
 @dataclass(frozen=True)
-class Change:
+class FileChange:
+    """One file, with its text before and after setup."""
+
     path: Path
-    verdict: FileStatus
+    status: FileStatus
     old: str = ""
     new: str = ""
+
+    @property
+    def is_written(self) -> bool:
+        return self.status in (FileStatus.NEW, FileStatus.UPGRADE, FileStatus.REPLACED)
 
     @property
     def diff(self) -> str:
@@ -41,87 +48,67 @@ class Change:
         return "\n".join(difflib.unified_diff(old, new, f"{name} (yours)", f"{name} (setup's)", lineterm=""))
 
 
-def read(root: Path, path: Path) -> str | None:
-    return files.read_text(files.inside(root, root / path), limit=_FILE_LIMIT)
-
-
 def decide(
     root: Path, uses: Uses, config: Config, *, forms: bool, pull_template: bool, e2e: bool
-) -> Iterator[Change]:
-    has_e2e = e2e or has_scenarios(root, config)
-    yield workflow_change(root, uses, config, has_e2e=has_e2e)
+) -> Iterator[FileChange]:
+    """Yield the change to each file, the main workflow first."""
+    has_e2e = e2e or workflow.has_scenarios(root, config)
+    main = workflow.text_for(uses, config, has_e2e=has_e2e)
+    yield _workflow_change(root, workflow.main_path(root), uses, main)
     if has_e2e:
         yield _workflow_change(root, files.E2E_WORKFLOW, uses, workflow.e2e_text_for(uses, config))
     if config.specs.require_archived:
         yield _workflow_change(root, workflow.SPECS_PATH, uses, workflow.specs_text_for(uses))
     yield _config_change(root)
-    for stem in ("bug_report", "feature_request") if forms else ():
-        yield _starter(root, _FORMS / f"{stem}.yml", [_FORMS])
+    if forms:
+        yield _starter(root, _FORMS / "bug_report.yml", [_FORMS])
+        yield _starter(root, _FORMS / "feature_request.yml", [_FORMS])
     if pull_template:
-        yield _starter(root, Path(".github", f"{_PULL_TEMPLATE}.md"), [Path(".github"), Path(), Path("docs")])
+        yield _starter(root, _PULL_TEMPLATE, [Path(".github"), Path(), Path("docs")])
 
 
-def workflow_path(root: Path) -> Path:
-    """Ours is known by its stamp, whatever it was renamed to. A second one would hear every event too."""
-    others = (file.relative_to(root) for file in sorted((root / workflow.PATH.parent).glob("*.y*ml")))
-    stamped = (
-        path
-        for path in others
-        if stamps.stamp_of(text := read(root, path) or "") and not workflow.own_jobs(text)
-    )
-    return workflow.PATH if (root / workflow.PATH).exists() else next(stamped, workflow.PATH)
-
-
-def has_scenarios(root: Path, config: Config) -> bool:
-    return bool(config.e2e.base_url or config.e2e.launch) or (root / files.E2E_WORKFLOW).exists()
-
-
-def workflow_change(root: Path, uses: Uses, config: Config, *, has_e2e: bool) -> Change:
-    return _workflow_change(root, workflow_path(root), uses, workflow.text_for(uses, config, has_e2e=has_e2e))
-
-
-def _workflow_change(root: Path, path: Path, uses: Uses, new: str) -> Change:
-    old = read(root, path)
+def _workflow_change(root: Path, path: Path, uses: Uses, new: str) -> FileChange:
+    old = workflow.read(root, path)
     if old is None:
-        verdict = FileStatus.NEW
+        status = FileStatus.NEW
     elif stamps.lines_of(old) == stamps.lines_of(new):
-        verdict = FileStatus.CURRENT
+        status = FileStatus.CURRENT
     elif stamps.is_untouched(old):
-        verdict = FileStatus.UPGRADE
+        status = FileStatus.UPGRADE
     else:
         has_nothing_new = stamps.stamp_of(old) == stamps.stamp_of(new) and Uses.found_in(old) == uses
-        verdict = FileStatus.THEIRS if has_nothing_new else FileStatus.CONFLICT
-    return Change(path, verdict, old or "", new)
+        status = FileStatus.THEIRS if has_nothing_new else FileStatus.CONFLICT
+    return FileChange(path, status, old or "", new)
 
 
-def _config_change(root: Path) -> Change:
+def _config_change(root: Path) -> FileChange:
     new = stamps.stamped(render_uncached("setup/config.yml"))
     for path in files.CONFIG_PATHS:
-        if (old := read(root, path)) is not None:
+        if (old := workflow.read(root, path)) is not None:
             if not stamps.is_untouched(old):
-                return Change(path, FileStatus.THEIRS)
-            return Change(
+                return FileChange(path, FileStatus.THEIRS)
+            return FileChange(
                 path, FileStatus.CURRENT if old.split() == new.split() else FileStatus.UPGRADE, old, new
             )
-    return Change(files.CONFIG_PATHS[0], FileStatus.NEW, new=new)
+    return FileChange(files.CONFIG_PATHS[0], FileStatus.NEW, new=new)
 
 
-def _starter(root: Path, path: Path, folders: list[Path]) -> Change:
-    """It is the project's own from the start. One of that name, in any format, is enough."""
+def _starter(root: Path, path: Path, folders: list[Path]) -> FileChange:
+    """Add a starter template, unless one of the folders has a file of that name in any format."""
     for folder in (each for each in folders if (root / each).is_dir()):
         for found in sorted((root / folder).iterdir()):
             if found.stem.lower().replace("-", "_") == path.stem:
-                return Change(folder / found.name, FileStatus.THEIRS)
-    return Change(path, FileStatus.NEW, new=render_uncached(f"setup/{path.name}"))
+                return FileChange(folder / found.name, FileStatus.THEIRS)
+    return FileChange(path, FileStatus.NEW, new=render_uncached(f"setup/{path.name}"))
 
 
-def apply(root: Path, change: Change) -> Path | None:
-    """Returns where the text that it replaced was saved, since git may not have it."""
+def apply(root: Path, change: FileChange) -> Path | None:
+    """Write the file. Return where an edited version was saved, since git may not have it."""
     backup = None
-    if change.verdict is FileStatus.REPLACED:
+    if change.status is FileStatus.REPLACED:
         backup = files.SCRATCH / "setup" / f"{datetime.now(UTC):%Y-%m-%d-%H-%M-%S-%f}-{change.path.name}"
         files.hide_scratch_from_git(root)
         files.write_text(files.inside(root, root / backup), change.old)
-    if change.verdict in (FileStatus.NEW, FileStatus.UPGRADE, FileStatus.REPLACED):
+    if change.is_written:
         files.write_text(files.inside(root, root / change.path), change.new)
     return backup

@@ -6,7 +6,8 @@ import tomllib
 from pathlib import Path
 
 from viber_gh.errors import BadInput
-from viber_gh.jobs.setup.changes import Change, FileStatus, read
+from viber_gh.formats.workflows import workflow
+from viber_gh.jobs.setup.changes import FileChange, FileStatus
 
 _NAME = "viber-gh"
 _IN_JSON = {
@@ -32,25 +33,23 @@ _WITH_TOKENS_ONLY = _FOR_CODEX.partition("env_vars")[0] + 'env_vars = ["GH_TOKEN
 _OPENCODE_SCHEMA = "https://opencode.ai/config.json"
 
 
-def entry_for(root: Path, client: str) -> Change:
-    path = Path(_IN_JSON[client][0]) if client in _IN_JSON else _CODEX
-    old = read(root, path) or ""
+def entry_for(root: Path, client: str) -> FileChange:
+    """Work out the change that adds our server to a client's settings."""
+    if client in _IN_JSON:
+        name, section, entry = _IN_JSON[client]
+        path, by_hand = Path(name), json.dumps({section: {_NAME: entry}})
+    else:
+        path, by_hand = _CODEX, _FOR_CODEX
+    old = workflow.read(root, path) or ""
     try:
         new = _with_json_entry(old, client) if client in _IN_JSON else _with_toml_entry(old)
     except (ValueError, TypeError, AttributeError, RecursionError) as error:
-        entry = (
-            json.dumps({_IN_JSON[client][1]: {_NAME: _IN_JSON[client][2]}})
-            if client in _IN_JSON
-            else _FOR_CODEX
-        )
         raise BadInput(
-            f"{path.as_posix()} could not be read, and was left as it is: {error}", f"Add by hand: {entry}"
+            f"{path.as_posix()} could not be read, and was left as it is: {error}", f"Add by hand: {by_hand}"
         ) from error
-    return (
-        Change(path, FileStatus.THEIRS)
-        if new is None
-        else Change(path, FileStatus.UPGRADE if old else FileStatus.NEW, old, new)
-    )
+    if new is None:
+        return FileChange(path, FileStatus.THEIRS)
+    return FileChange(path, FileStatus.UPGRADE if old else FileStatus.NEW, old, new)
 
 
 def _with_json_entry(old: str, client: str) -> str | None:
