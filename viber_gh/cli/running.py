@@ -41,6 +41,9 @@ class TerminalUser(User):
     def warn(self, text: str) -> None:
         terminal.warn(text)
 
+    def error(self, text: str) -> None:
+        terminal.say(f"error: {text}", "red", err=True)
+
     def preview(self, planned: "Sequence[WriteOutcome]") -> None:
         for each in planned:
             terminal.say(escape.one_line(f"To send: {each.write.action}"), "bold")

@@ -33,6 +33,11 @@ def read_pasted(name: str, prompt: str, *, limit: int) -> str:
     return encoding.lossy(files.read_named(name, limit=limit))
 
 
+def read_text(name: str, limit: int) -> str:
+    """Read the UTF-8 file that a flag names, or standard input for `-`."""
+    return encoding.strict(files.read_named(name, limit=limit), "Standard input" if name == "-" else name)
+
+
 def _styled(text: str, colour: str | None) -> str:
     if colour is None or os.environ.get("NO_COLOR"):
         return text

@@ -33,6 +33,10 @@ class User(ABC):
     def warn(self, text: str) -> None:
         """Tell of something that may be wrong but does not stop the job."""
 
+    def error(self, text: str) -> None:
+        """Tell of a failure that is part of the job's result, such as one write among several."""
+        self.note(f"error: {text}")
+
     def quote(self, text: str) -> None:
         """Show another program's output, or a person's words, as a quotation."""
         if text:
