@@ -12,7 +12,7 @@ from scipy.special import expit
 
 from benchmarks.backup import read_histories
 from benchmarks.stored_reviews import read_labels
-from viber_gh.jobs.pr_feedback import wording
+from viber_gh.jobs.pr_feedback.reading import wording
 from viber_gh.text.markdown import normalise
 
 FOLDS = 5

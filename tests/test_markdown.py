@@ -5,8 +5,8 @@ import re
 
 from markdown_it import MarkdownIt
 
-from viber_gh.jobs.pr_feedback.boilerplate import fold
-from viber_gh.jobs.pr_feedback.headline import headline
+from viber_gh.jobs.pr_feedback.reading.boilerplate import fold
+from viber_gh.jobs.pr_feedback.reading.headline import headline
 from viber_gh.text import escape, markdown
 
 PIECES = [

@@ -7,12 +7,13 @@ from types import SimpleNamespace
 
 from viber_gh.git.compare import changes
 from viber_gh.github.model import WORKFLOWS, Commit
-from viber_gh.jobs.pr_feedback import bot_findings, hunks
-from viber_gh.jobs.pr_feedback.follow import Diff, by_context
-from viber_gh.jobs.pr_feedback.keys import Keys
-from viber_gh.jobs.pr_feedback.list_record import Dismissal, ListRecord
-from viber_gh.jobs.pr_feedback.text import Text
-from viber_gh.jobs.pr_feedback.trailers import fixes_in, read_trailers
+from viber_gh.jobs.pr_feedback.drafting.trailers import fixes_in, read_trailers
+from viber_gh.jobs.pr_feedback.locating import hunks
+from viber_gh.jobs.pr_feedback.locating.follow import Diff, by_context
+from viber_gh.jobs.pr_feedback.locating.lines import IndexedLines
+from viber_gh.jobs.pr_feedback.reading import bot_findings
+from viber_gh.jobs.pr_feedback.reading.keys import ItemKeys
+from viber_gh.jobs.pr_feedback.reading.list_record import Dismissal, ListRecord
 
 
 def edited_files(count):
@@ -44,7 +45,7 @@ def test_each_line_of_a_hunk_gets_its_number_in_both_files():
 def test_a_line_that_survives_is_found_by_the_diff_and_by_its_hunk_and_a_deleted_one_is_not():
     pairs = list(edited_files(60))
     for (old, new), found in zip(pairs, changes(pairs), strict=True):
-        text = Text(new)
+        text = IndexedLines(new)
         for index, line in enumerate(old):
             by_diff = Diff(old, text, found).follow(index)
             by_hunk = by_context(
@@ -65,7 +66,7 @@ def keys_of(names, opened_at):
     items = [
         SimpleNamespace(key=key, thread=None, opening=SimpleNamespace(created_at=opened_at)) for key in names
     ]
-    return Keys(SimpleNamespace(number=9), items)
+    return ItemKeys(SimpleNamespace(number=9), items)
 
 
 def test_a_trailer_names_the_same_items_however_it_is_typed():

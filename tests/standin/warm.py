@@ -5,7 +5,7 @@ import gc
 import snowballstemmer
 from jinja2 import Environment
 
-from viber_gh.jobs.pr_feedback import phrases, wording
+from viber_gh.jobs.pr_feedback.reading import phrases, wording
 from viber_gh.templating import render
 from viber_gh.text import markdown
 

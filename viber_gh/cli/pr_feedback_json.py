@@ -5,8 +5,8 @@ from pathlib import Path
 
 from viber_gh.github.writer import WriteOutcome
 from viber_gh.github.writes.base import OpenIssue
-from viber_gh.jobs.pr_feedback.collect import Collected
 from viber_gh.jobs.pr_feedback.entries import FeedbackEntry
+from viber_gh.jobs.pr_feedback.planning.collect import Collected
 from viber_gh.jobs.pr_feedback.review import PullFeedback
 
 

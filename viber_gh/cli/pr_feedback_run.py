@@ -12,11 +12,13 @@ from viber_gh.errors import BadInput
 from viber_gh.github import target
 from viber_gh.github.reads.find_pull import find_pull
 from viber_gh.github.writer import WriteOutcome, preview
-from viber_gh.jobs.pr_feedback import picking, standing
-from viber_gh.jobs.pr_feedback.collect import collect
 from viber_gh.jobs.pr_feedback.entries import FeedbackEntry
-from viber_gh.jobs.pr_feedback.respond import (
-    Request,
+from viber_gh.jobs.pr_feedback.locating import clone
+from viber_gh.jobs.pr_feedback.planning import picking
+from viber_gh.jobs.pr_feedback.planning.collect import collect
+from viber_gh.jobs.pr_feedback.planning.suggestions import SuggestionStatus
+from viber_gh.jobs.pr_feedback.posting.replies import (
+    ReplyRequest,
     check_may_post,
     close_tasks,
     record,
@@ -24,7 +26,6 @@ from viber_gh.jobs.pr_feedback.respond import (
     with_message,
 )
 from viber_gh.jobs.pr_feedback.review import PullFeedback, read_review
-from viber_gh.jobs.pr_feedback.suggestions import SuggestionStatus
 
 
 @dataclass(frozen=True)
@@ -51,7 +52,7 @@ def run(session: Session, pick: tuple[str, ...], **flags: Any) -> int:
     config = session.config.feedback
     with session.open_client(wanted.host) as client:
         pull = find_pull(client, wanted, session.checkout, os.environ)
-        pull = standing.with_last_push(
+        pull = clone.with_last_push(
             client,
             session.checkout,
             pull,
@@ -86,7 +87,7 @@ def _collect(session: Session, options: Options, review: PullFeedback) -> int:
         review, dismissed = picking.dismiss(review, options.dismiss)
     for warning in review.drafts.warnings:
         terminal.warn(warning)
-    if review.entries and (caveat := standing.caveat(review.today, review.pull)):
+    if review.entries and (caveat := clone.caveat(review.today, review.pull)):
         terminal.warn(caveat)
     to_apply = picking.to_apply(review, options.pick) if options.apply_suggestions else None
     if options.pick is not None and not to_apply:
@@ -125,7 +126,7 @@ def _ask(review: PullFeedback, options: Options) -> list[FeedbackEntry]:
 
 def _respond(session: Session, options: Options, review: PullFeedback) -> int:
     only = None if options.pick is None else picking.keys_of(review, options.pick, from_last_list=True)
-    request = Request(options.reply, options.resolve, options.defer, only)
+    request = ReplyRequest(options.reply, options.resolve, options.defer, only)
     if options.message is not None:
         review = with_message(review, request, options.message)
     for warning in review.drafts.warnings:

@@ -9,20 +9,20 @@ from viber_gh.cli import terminal
 from viber_gh.cli.session import Session
 from viber_gh.github.writer import WriteOutcome, WriteStatus
 from viber_gh.github.writes.base import OpenIssue, Write
-from viber_gh.jobs.pr_feedback.classify import Class
-from viber_gh.jobs.pr_feedback.collect import Collected
 from viber_gh.jobs.pr_feedback.entries import FeedbackEntry, owed
-from viber_gh.jobs.pr_feedback.place import LineStatus
-from viber_gh.jobs.pr_feedback.respond import Response
+from viber_gh.jobs.pr_feedback.judging.classify import ItemClass
+from viber_gh.jobs.pr_feedback.judging.turns import Turn
+from viber_gh.jobs.pr_feedback.locating.place import LineStatus
+from viber_gh.jobs.pr_feedback.planning.collect import Collected
+from viber_gh.jobs.pr_feedback.planning.suggestions import SuggestionOutcome, SuggestionStatus
+from viber_gh.jobs.pr_feedback.posting.replies import ReplyPlan
 from viber_gh.jobs.pr_feedback.review import PullFeedback
-from viber_gh.jobs.pr_feedback.suggestions import Suggested, SuggestionStatus
-from viber_gh.jobs.pr_feedback.turns import Turn
 from viber_gh.system import files
 from viber_gh.text import escape
 from viber_gh.text.counts import counted
 
 _DIM = "bright_black"
-_CLASS_COLOURS = {Class.PROBLEM: "red", Class.QUESTION: "yellow", Class.NO_ACTION: _DIM}
+_CLASS_COLOURS = {ItemClass.PROBLEM: "red", ItemClass.QUESTION: "yellow", ItemClass.NO_ACTION: _DIM}
 _STATUS_COLOURS = {WriteStatus.DONE: "green", WriteStatus.FAILED: "red"}
 _FATE_NOTES = {
     LineStatus.EDITED: "edited",
@@ -150,7 +150,9 @@ def _listing(entries: Sequence[FeedbackEntry], result: Collected, tasks: Mapping
 def _summary(review: PullFeedback) -> str:
     to_do = owed(review.entries)
     classes = Counter(entry.item_class for entry in to_do)
-    parts = [counted(classes[each], each) for each in (Class.PROBLEM, Class.QUESTION) if classes[each]]
+    parts = [
+        counted(classes[each], each) for each in (ItemClass.PROBLEM, ItemClass.QUESTION) if classes[each]
+    ]
     summary = " and ".join(parts) + " to answer" if parts else "Nothing to answer"
     of_those = {
         "optional": sum(not entry.is_blocking for entry in to_do),
@@ -176,10 +178,10 @@ def _why_not_owed(entry: FeedbackEntry) -> str:
         return "dismissed"
     if entry.turn is Turn.REVIEWER:
         return "waiting for a reviewer"
-    return "needing no action" if entry.item_class is Class.NO_ACTION else "approved since"
+    return "needing no action" if entry.item_class is ItemClass.NO_ACTION else "approved since"
 
 
-def _suggestions(results: Sequence[Suggested], dry_run: bool) -> None:
+def _suggestions(results: Sequence[SuggestionOutcome], dry_run: bool) -> None:
     for each in results:
         verdict = "would apply" if dry_run and each.verdict is SuggestionStatus.APPLIED else each.verdict
         reason = f": {each.reason}" if each.reason else ""
@@ -219,7 +221,7 @@ def outcome(result: WriteOutcome, review: PullFeedback, *, to_stderr: bool) -> N
 
 def responded(
     review: PullFeedback,
-    response: Response,
+    response: ReplyPlan,
     outcomes: Sequence[WriteOutcome],
     session: Session,
     reference: str | None,

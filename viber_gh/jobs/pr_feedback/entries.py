@@ -3,21 +3,22 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
-from viber_gh.jobs.pr_feedback import bots, phrases, repeats, terms
-from viber_gh.jobs.pr_feedback.classify import Class
-from viber_gh.jobs.pr_feedback.headline import headline
-from viber_gh.jobs.pr_feedback.items import Feedback, Item, Message
-from viber_gh.jobs.pr_feedback.list_record import Dismissal
-from viber_gh.jobs.pr_feedback.locate import locate
-from viber_gh.jobs.pr_feedback.phrases import Tone
-from viber_gh.jobs.pr_feedback.place import LineStatus, Place
-from viber_gh.jobs.pr_feedback.timeline import Timeline
-from viber_gh.jobs.pr_feedback.today import CurrentCode
-from viber_gh.jobs.pr_feedback.turns import Judgement, Turn, judge
+from viber_gh.jobs.pr_feedback.judging.classify import ItemClass
+from viber_gh.jobs.pr_feedback.judging.timeline import Timeline
+from viber_gh.jobs.pr_feedback.judging.turns import Judgement, Turn, judge
+from viber_gh.jobs.pr_feedback.locating.current_code import CurrentCode
+from viber_gh.jobs.pr_feedback.locating.locate import locate
+from viber_gh.jobs.pr_feedback.locating.place import LineStatus, Place
+from viber_gh.jobs.pr_feedback.reading import bots, phrases
+from viber_gh.jobs.pr_feedback.reading.headline import headline
+from viber_gh.jobs.pr_feedback.reading.items import ItemMessage, ReviewItem, ReviewItems
+from viber_gh.jobs.pr_feedback.reading.list_record import Dismissal
+from viber_gh.jobs.pr_feedback.reading.phrases import Tone
 from viber_gh.system.lazy import cached_property
 from viber_gh.text import escape, markdown
 
 _LAST_EXCHANGE = 2
+_LONGEST_DITTO = 12
 
 
 @dataclass(frozen=True)
@@ -29,14 +30,14 @@ class Suggestion:
 @dataclass(frozen=True)
 class FeedbackEntry:
     number: int
-    item: Item
+    item: ReviewItem
     judgement: Judgement
     """By its conversation alone, whether or not it was dismissed."""
     place: Place | None
     """None for a remark that is about no line."""
     is_probably_fixed: bool
     dismissed_by: str | None
-    like: Message | None
+    like: ItemMessage | None
     """The request that a comment such as "Same here" stands for."""
 
     @property
@@ -44,13 +45,13 @@ class FeedbackEntry:
         return self.item.key
 
     @property
-    def item_class(self) -> Class:
+    def item_class(self) -> ItemClass:
         return self.judgement.item_class
 
     @property
-    def planned_class(self) -> Class:
+    def planned_class(self) -> ItemClass:
         """An item that is picked needs at least an answer."""
-        return Class.QUESTION if self.item_class is Class.NO_ACTION else self.item_class
+        return ItemClass.QUESTION if self.item_class is ItemClass.NO_ACTION else self.item_class
 
     @property
     def turn(self) -> Turn:
@@ -73,7 +74,7 @@ class FeedbackEntry:
         """It has our reply, and nothing since but thanks."""
         return (
             bool(self.item.replies)
-            and self.item_class is Class.NO_ACTION
+            and self.item_class is ItemClass.NO_ACTION
             and all(
                 phrases.tone(each.text) not in (Tone.REQUEST, Tone.QUESTION)
                 or bots.confirms(each.comment, each.text)
@@ -82,7 +83,7 @@ class FeedbackEntry:
         )
 
     @cached_property
-    def request(self) -> Message:
+    def request(self) -> ItemMessage:
         """What the current round opens with."""
         if self.item.replies and self.judgement.owed:
             return self.judgement.owed[0].message
@@ -94,10 +95,10 @@ class FeedbackEntry:
 
     @cached_property
     def terms(self) -> frozenset[str]:
-        return terms.telling(self.request.text)
+        return phrases.key_terms(self.request.text)
 
     @cached_property
-    def essentials(self) -> list[Message]:
+    def essentials(self) -> list[ItemMessage]:
         """The comments that a task needs: the first, those still to answer, and the last exchange."""
         said = [each for each in self.item.messages if each.text]
         needed = {each.comment.id for each in said[:1] + said[-_LAST_EXCHANGE:]}
@@ -126,13 +127,13 @@ class FeedbackEntry:
 
 
 def survey(
-    feedback: Feedback, today: CurrentCode | None, dismissals: Sequence[Mapping[str, Dismissal]]
+    feedback: ReviewItems, today: CurrentCode | None, dismissals: Sequence[Mapping[str, Dismissal]]
 ) -> list[FeedbackEntry]:
     """Judges and places each open item. What is owed comes first, and of that what blocks."""
     timeline = Timeline(feedback.pull)
     anchors = {item.key: item.anchor for item in feedback.open if item.anchor}
     places = dict(zip(anchors, locate(list(anchors.values()), today, feedback.pull.head_sha), strict=True))
-    repeated = repeats.requests_repeated(feedback)
+    repeated = _repeated_requests(feedback)
     entries = []
     for item in feedback.open:
         judgement, place = judge(item, timeline), places.get(item.key)
@@ -146,14 +147,28 @@ def survey(
     return [replace(entry, number=number) for number, entry in enumerate(entries, 1)]
 
 
-def _only_opening_is_owed(item: Item, judgement: Judgement) -> bool:
+def _repeated_requests(feedback: ReviewItems) -> dict[str, ItemMessage]:
+    """By key, the opening of the last thread before it in which its writer spelled something out."""
+    threads = [item for item in (*feedback.open, *feedback.answered, *feedback.resolved) if item.thread]
+    spelled_out: dict[str, ItemMessage] = {}
+    repeated = {}
+    for item in sorted(threads, key=lambda item: (item.opening.created_at, item.opening.id)):
+        opening, login = item.messages[0], item.opening.author.login
+        if len(opening.text.split()) > _LONGEST_DITTO or not phrases.says("ditto", opening.text):
+            spelled_out[login] = opening
+        elif login in spelled_out:
+            repeated[item.key] = spelled_out[login]
+    return repeated
+
+
+def _only_opening_is_owed(item: ReviewItem, judgement: Judgement) -> bool:
     """A later request may well be about the changed lines."""
     owed = [ask.comment for ask in judgement.owed]
-    return judgement.item_class is Class.PROBLEM and owed == [item.opening] and not item.replies
+    return judgement.item_class is ItemClass.PROBLEM and owed == [item.opening] and not item.replies
 
 
 def _was_changed_since(
-    item: Item, place: Place | None, timeline: Timeline, today: CurrentCode | None
+    item: ReviewItem, place: Place | None, timeline: Timeline, today: CurrentCode | None
 ) -> bool:
     if not (place and item.thread):
         return False

@@ -10,13 +10,13 @@ from viber_gh.github.writes import sticky
 from viber_gh.github.writes.acknowledgements import SetStatus
 from viber_gh.github.writes.base import Write
 from viber_gh.jobs.event_context import EventContext
-from viber_gh.jobs.pr_feedback import markers
-from viber_gh.jobs.pr_feedback.keys import Keys
-from viber_gh.jobs.pr_feedback.list_record import Dismissal
-from viber_gh.jobs.pr_feedback.respond import Request, check_may_post, respond
+from viber_gh.jobs.pr_feedback.drafting.trailers import read_trailers
+from viber_gh.jobs.pr_feedback.posting.replies import ReplyRequest, check_may_post, respond
+from viber_gh.jobs.pr_feedback.posting.task_list import TaskList
+from viber_gh.jobs.pr_feedback.reading import markers
+from viber_gh.jobs.pr_feedback.reading.keys import ItemKeys
+from viber_gh.jobs.pr_feedback.reading.list_record import Dismissal
 from viber_gh.jobs.pr_feedback.review import PullFeedback, read_review
-from viber_gh.jobs.pr_feedback.task_list import TaskList
-from viber_gh.jobs.pr_feedback.trailers import read_trailers
 from viber_gh.jobs.triggers import (
     MERGE_QUEUE,
     PUSHES,
@@ -39,7 +39,7 @@ _SHOWN_KEY = 100
 _HEAD_START = 30
 _REREADS = 3
 _DONE = {"defer": "deferred", "dismiss": "dismissed"}
-_REPLY = Request(reply=True, resolve=False, defer=(), only=None)
+_REPLY = ReplyRequest(reply=True, resolve=False, defer=(), only=None)
 
 
 def catch_up(ctx: EventContext) -> None:
@@ -142,7 +142,7 @@ def defer(ctx: EventContext, words: Sequence[str]) -> None:
     review, event = _review(ctx), ctx.event
     keys, why = _keys_and_reason("defer", review.keys, words, event)
     reason = why and f"**{escape.line(event.sender.login)}** deferred it:\n\n> {escape.line(why)}"
-    _respond(ctx, Request(reply=False, resolve=False, defer=keys, only=None, reason=reason))
+    _respond(ctx, ReplyRequest(reply=False, resolve=False, defer=keys, only=None, reason=reason))
     _update_list(ctx)
     after = _review(ctx)
     for item in (*review.feedback.answered, *review.feedback.resolved, *review.feedback.open):
@@ -183,7 +183,9 @@ def dismiss(ctx: EventContext, words: Sequence[str]) -> None:
         raise edited
 
 
-def _keys_and_reason(command: str, known: Keys, words: Sequence[str], event: Event) -> tuple[list[str], str]:
+def _keys_and_reason(
+    command: str, known: ItemKeys, words: Sequence[str], event: Event
+) -> tuple[list[str], str]:
     """Keys come first, and whatever follows is the reason."""
     thread_key = event.said.thread_key if event.said else None
     keys: list[str] = []
@@ -225,7 +227,7 @@ def _review(ctx: EventContext) -> PullFeedback:
     return review
 
 
-def _respond(ctx: EventContext, request: Request) -> PullFeedback:
+def _respond(ctx: EventContext, request: ReplyRequest) -> PullFeedback:
     review = _review(ctx)
     if writes := respond(review, request).writes:
         check_may_post(review, request)

@@ -8,25 +8,25 @@ from viber_gh.config.schema import FeedbackConfig
 from viber_gh.errors import BadInput
 from viber_gh.git.checkout import Checkout
 from viber_gh.github.model import PullRequest
-from viber_gh.jobs.pr_feedback import standing
-from viber_gh.jobs.pr_feedback.drafts import Drafter, Drafts
+from viber_gh.jobs.pr_feedback.drafting.drafts import Drafter, ReplyDrafts
 from viber_gh.jobs.pr_feedback.entries import FeedbackEntry, survey
-from viber_gh.jobs.pr_feedback.items import Feedback, Marks, read_items
-from viber_gh.jobs.pr_feedback.keys import Keys
-from viber_gh.jobs.pr_feedback.list_record import Dismissal, ListRecord
-from viber_gh.jobs.pr_feedback.today import CurrentCode
-from viber_gh.jobs.pr_feedback.workspace import State, Workspace
+from viber_gh.jobs.pr_feedback.locating import clone
+from viber_gh.jobs.pr_feedback.locating.current_code import CurrentCode
+from viber_gh.jobs.pr_feedback.reading.items import Marks, ReviewItems, read_items
+from viber_gh.jobs.pr_feedback.reading.keys import ItemKeys
+from viber_gh.jobs.pr_feedback.reading.list_record import Dismissal, ListRecord
+from viber_gh.jobs.pr_feedback.workspace import Workspace, WorkspaceState
 from viber_gh.system.lazy import cached_property
 
 
 @dataclass(frozen=True)
 class PullFeedback:
-    feedback: Feedback
-    keys: Keys
+    feedback: ReviewItems
+    keys: ItemKeys
     checkout: Checkout | None
     today: CurrentCode | None
     workspace: Workspace
-    state: State
+    state: WorkspaceState
     record: ListRecord
     config: FeedbackConfig
     typed: Mapping[str, str] = field(default_factory=dict)
@@ -42,7 +42,7 @@ class PullFeedback:
         return survey(self.feedback, self.today, [self.record.dismissed, own])
 
     @cached_property
-    def drafts(self) -> Drafts:
+    def drafts(self) -> ReplyDrafts:
         drafter = Drafter(self.feedback, self.keys, self.workspace, self.state, self.record, self.checkout)
         return drafter.gather(self.typed)
 
@@ -77,8 +77,8 @@ def read_review(
     pull: PullRequest, marks: Marks, checkout: Checkout | None, root: Path, config: FeedbackConfig
 ) -> PullFeedback:
     feedback = read_items(pull, marks, config.ignore)
-    today = standing.find_today(checkout, pull)
-    keys = Keys(pull, [*feedback.open, *feedback.answered, *feedback.resolved])
+    today = clone.find_today(checkout, pull)
+    keys = ItemKeys(pull, [*feedback.open, *feedback.answered, *feedback.resolved])
     workspace = Workspace(root, pull)
     return PullFeedback(
         feedback, keys, checkout, today, workspace, workspace.state(), ListRecord.of(pull), config

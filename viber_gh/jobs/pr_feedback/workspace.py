@@ -38,7 +38,7 @@ def by_task(records: Iterable[TaskRecord]) -> dict[str, list[TaskRecord]]:
 
 
 @dataclass(frozen=True)
-class State:
+class WorkspaceState:
     pull_request: str
     tasks: list[TaskRecord] = field(default_factory=list)
     last_seen: dict[str, int] = field(default_factory=dict)
@@ -91,16 +91,16 @@ class Workspace:
         self.path(".generated").mkdir(parents=True, exist_ok=True)
         return filelock.FileLock(self.path(".generated/lock"))
 
-    def state(self) -> State:
+    def state(self) -> WorkspaceState:
         text = self._read("state.json")
         if text is None:
-            return State(self._pull.url)
+            return WorkspaceState(self._pull.url)
         remedy = "Delete it and status.md to number the tasks afresh; your replies are kept."
         with unless_damaged(self.shown("state.json"), remedy):
             stored = json.loads(text)
             if stored["version"] > _STATE_VERSION:
                 raise BadInput(f"{self.shown('state.json')} is from a newer viber-gh.", "Upgrade viber-gh.")
-            return State(
+            return WorkspaceState(
                 stored["pull_request"],
                 [TaskRecord(**task) for task in stored["tasks"]],
                 dict(stored["last_seen"]),
@@ -110,7 +110,7 @@ class Workspace:
                 dict(stored.get("dismissed", {})),
             )
 
-    def save_state(self, state: State) -> None:
+    def save_state(self, state: WorkspaceState) -> None:
         self.write("state.json", json.dumps({"version": _STATE_VERSION, **asdict(state)}, indent=1) + "\n")
 
     def progress(self) -> progress.Progress:

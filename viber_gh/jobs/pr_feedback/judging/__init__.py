@@ -1,0 +1,1 @@
+"""Decides what each item asks for, and whose turn it is."""

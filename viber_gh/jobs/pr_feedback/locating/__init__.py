@@ -1,0 +1,1 @@
+"""Finds the code that each comment is about, as it is now."""

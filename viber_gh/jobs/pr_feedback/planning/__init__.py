@@ -1,0 +1,1 @@
+"""Turns the picked items into a plan's tasks, and applies reviewers' suggestions."""

@@ -1,0 +1,145 @@
+"""Puts the items into words: plan.md, review.md and threads.md."""
+
+import re
+from collections.abc import Mapping, Sequence
+from pathlib import PurePosixPath
+
+from viber_gh.formats.plans.tasks import Task, in_file_order
+from viber_gh.formats.plans.verification import NO_STRAY_MARKERS
+from viber_gh.github.model import PullRequest
+from viber_gh.jobs.pr_feedback.drafting.drafts import ReplyDraft
+from viber_gh.jobs.pr_feedback.entries import FeedbackEntry
+from viber_gh.jobs.pr_feedback.judging.classify import ItemClass
+from viber_gh.jobs.pr_feedback.locating.place import Excerpt, LineStatus
+from viber_gh.jobs.pr_feedback.planning.tasks import NOT_PICKED
+from viber_gh.jobs.pr_feedback.workspace import TaskRecord, Workspace
+from viber_gh.templating.render import render
+from viber_gh.text import escape, markdown
+
+_EXCERPT_LINES = 40
+_EXCERPT_WIDTH = 240
+_USUAL_CHECK = f"{NO_STRAY_MARKERS} -> prints nothing"
+# viber allows no prefix such as "fix:" in a task's title.
+_LABEL = re.compile(r"[A-Za-z-]{1,12}(?:[ ]?\([\w ,-]{1,24}\))?!?: +(?=\S)")
+_THREADS_HEADING = re.compile(r"^(?=## \d+ - |### \S+ - \d|comment-id:)", re.MULTILINE)
+
+
+def plan(
+    pull: PullRequest,
+    records: Mapping[str, Sequence[TaskRecord]],
+    picked: Sequence[FeedbackEntry],
+    drafts: Mapping[str, ReplyDraft],
+    workspace: Workspace,
+    *,
+    verify: str,
+    caveat: str | None,
+) -> str:
+    entries = {entry.key: entry for entry in picked}
+    tasks = []
+    for task_id, members in records.items():
+        if sharing := [entries[each.key] for each in members if each.key in entries]:
+            tasks.append(_task(task_id, sharing, pull, drafts, workspace, verify))
+        else:
+            tasks.append(_closed_task(members))
+    tasks = in_file_order(tasks)
+    paths = dict.fromkeys(path for task in tasks for path in task.files)
+    return render(
+        "feedback/plan.md", pull=pull, tasks=tasks, paths=paths, caveat=caveat, folder=workspace.shown("")
+    )
+
+
+def review(pull: PullRequest, picked: Sequence[FeedbackEntry], workspace: Workspace) -> str:
+    return render("feedback/review.md", pull=pull, entries=picked, replies=workspace.folder / "replies")
+
+
+def threads(entries: Sequence[FeedbackEntry]) -> str:
+    def whole(body: str) -> str:
+        return _THREADS_HEADING.sub(" ", escape.printable(body).strip("\n"))
+
+    return render("feedback/threads.md", entries=entries, whole=whole)
+
+
+def _title(headline: str) -> str:
+    label = _LABEL.match(headline)
+    text = headline[label.end() :] if label else headline
+    return markdown.edit_prose(text, lambda prose: escape.unlinked(prose).replace("<", "&lt;"))
+
+
+def _task(
+    task_id: str,
+    sharing: Sequence[FeedbackEntry],
+    pull: PullRequest,
+    drafts: Mapping[str, ReplyDraft],
+    workspace: Workspace,
+    verify: str,
+) -> Task:
+    entry, *others = sharing
+    place, keys = entry.place, ", ".join(each.key for each in sharing)
+    reply_file = workspace.shown(f"replies/{entry.key}.md")
+    reviewers = list(dict.fromkeys(each.item.opening.author.login for each in sharing))
+    reviewer = " and ".join(reviewers)
+    trailer = f"a pushed commit has the trailer `Addresses: {keys}`"
+    if entry.planned_class is ItemClass.PROBLEM:
+        delivers = (
+            f"The change that {reviewer} {'ask' if reviewers[1:] else 'asks'} for, or the reason against it."
+        )
+        if all(each.is_probably_fixed for each in sharing):
+            delivers = f"Only a reply to {reviewer}, if the code now does what was asked."
+        # Not redacted, since it is run as it is written here.
+        verification = f"{' '.join(verify.split())} -> passes" if verify else _USUAL_CHECK
+        done_when = (
+            "every point in the conversation is dealt with",
+            f"{trailer}, or `{reply_file}` holds the reply",
+        )
+    else:
+        delivers = f"An answer to {reviewer}."
+        verification = f"test -s {reply_file} -> succeeds"
+        done_when = ("every question in the conversation is answered", f"`{reply_file}` holds the reply")
+    language = PurePosixPath(place.path).suffix[1:] if place else ""
+    notes = render(
+        "feedback/task.md",
+        entry=entry,
+        pull=pull,
+        others=others,
+        draft=drafts[entry.key],
+        threads=workspace.shown("threads.md"),
+        listing=lambda excerpt: markdown.fenced(_listing(excerpt), language if language.isalnum() else ""),
+    )
+    return Task(
+        id=task_id,
+        title=_title(entry.headline),
+        delivers=delivers,
+        verification=verification,
+        done_when=done_when,
+        covers=("AC1",),
+        files=(escape.one_line(place.path),) if place and place.fate is not LineStatus.FILE_GONE else (),
+        addresses=keys,
+        notes=notes.strip(),
+    )
+
+
+def _closed_task(members: Sequence[TaskRecord]) -> Task:
+    record = members[0]
+    return Task(
+        id=record.id,
+        title=_title(record.title),
+        delivers=f"Nothing, because {record.closed_as or NOT_PICKED}.",
+        verification="true -> nothing to check",
+        done_when=("nothing is left to do",),
+        covers=("AC1",),
+        addresses=", ".join(each.key for each in members),
+    )
+
+
+def _listing(excerpt: Excerpt) -> str:
+    """Numbered, so that no line of code can pass for one of the plan's own."""
+    width = len(str(excerpt.first_line + len(excerpt.lines)))
+    rows = []
+    for number, line in enumerate(excerpt.lines, excerpt.first_line):
+        code = escape.printable(line).replace("\n", " ")
+        code = code if len(code) <= _EXCERPT_WIDTH else code[:_EXCERPT_WIDTH] + "…"
+        rows.append(f"{'>' if number in excerpt.marked else ' '} {number:>{width}} | {code}".rstrip())
+    if len(rows) > _EXCERPT_LINES:
+        half = _EXCERPT_LINES // 2
+        rows[half:-half] = [f"  … {len(rows) - _EXCERPT_LINES} more lines"]
+    return "\n".join(rows)

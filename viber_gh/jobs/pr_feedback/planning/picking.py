@@ -1,0 +1,95 @@
+"""Which items the user wants to work on."""
+
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+
+from viber_gh.errors import BadInput
+from viber_gh.jobs.pr_feedback.drafting import rounds
+from viber_gh.jobs.pr_feedback.entries import FeedbackEntry
+from viber_gh.jobs.pr_feedback.judging.classify import ItemClass
+from viber_gh.jobs.pr_feedback.planning.suggestions import SuggestionRequest
+from viber_gh.jobs.pr_feedback.review import PullFeedback
+
+_RANGE = re.compile(r"(\d{1,9})(?:(?:-|–|\.\.)(\d{1,9}))?")
+_GROUPS: dict[str, Callable[[FeedbackEntry], bool]] = {
+    "owed": lambda entry: entry.is_owed,
+    "blocking": lambda entry: entry.is_owed and entry.is_blocking,
+    "all": lambda entry: entry.item_class is not ItemClass.NO_ACTION,
+    "problems": lambda entry: entry.item_class is ItemClass.PROBLEM,
+    "questions": lambda entry: entry.item_class is ItemClass.QUESTION,
+    "none": lambda _: False,
+}
+
+
+def by_default(review: PullFeedback) -> list[FeedbackEntry]:
+    """What is owed, and whatever else the user put into the plan before."""
+    kept = _unchanged(review).intersection(review.state.picked)
+    return [entry for entry in review.entries if entry.is_owed or entry.key in kept]
+
+
+def to_offer(review: PullFeedback) -> list[FeedbackEntry]:
+    """What a picker starts with: the default, less what the user has already turned down."""
+    declined = _unchanged(review).intersection(_turned_down(review))
+    return [entry for entry in by_default(review) if entry.key not in declined]
+
+
+def _turned_down(review: PullFeedback) -> set[str]:
+    return set(review.state.last_seen) - {task.key for task in review.state.tasks if not task.closed_as}
+
+
+def _unchanged(review: PullFeedback) -> set[str]:
+    listed = (entry for entry in review.entries if entry.key in review.state.last_seen)
+    return {entry.key for entry in listed if not rounds.unlisted(entry.item, review.state)}
+
+
+def dismiss(review: PullFeedback, words: Sequence[str]) -> tuple[PullFeedback, list[str]]:
+    """Returns the review with those items dropped until someone adds to them, and the keys of the items."""
+    keys = review.keys_given_to("--dismiss", words)
+    digests = {}
+    for key in keys:
+        if not (entry := review.entry(key)):
+            raise BadInput(f"--dismiss: {key} is already answered or resolved.", "Leave it out.")
+        unlisted = rounds.unlisted(entry.item, review.state)
+        if unread := rounds.last_request(unlisted, entry.item, review.pull):
+            raise BadInput(
+                f"{key} was not dismissed: {rounds.what_happened(unread)} after you last listed it.",
+                f"Read it with `viber-gh pr-feedback {review.pull.number}`, then dismiss it.",
+            )
+        digests[key] = entry.item.digest
+    picked = [key for key in review.state.picked if key not in digests]
+    state = replace(review.state, dismissed=review.state.dismissed | digests, picked=picked)
+    return replace(review, state=state), keys
+
+
+def pick(review: PullFeedback, choice: str) -> list[FeedbackEntry]:
+    keys = keys_of(review, choice)
+    return [entry for entry in review.entries if entry.key in keys]
+
+
+def to_apply(review: PullFeedback, choice: str | None) -> SuggestionRequest:
+    if choice is not None:
+        return SuggestionRequest(pick(review, choice), insist=True)
+    skipped = set(review.workspace.progress().skipped)
+    declined = {task.key for task in review.state.tasks if task.id in skipped}
+    return SuggestionRequest([entry for entry in to_offer(review) if entry.key not in declined], insist=False)
+
+
+def keys_of(review: PullFeedback, choice: str, *, from_last_list: bool = False) -> set[str]:
+    """Numbers shift as items are answered, so a run that posts reads them from the list that the user saw."""
+    numbered = (from_last_list and review.state.listed) or [entry.key for entry in review.entries]
+    keys: set[str] = set()
+    for word in re.sub("[,;]", " ", re.sub(r"(?<=\d) ?([-–]) ?(?=\d)", r"\1", choice)).split() or [""]:
+        span = _RANGE.fullmatch(word)
+        if span and 1 <= int(span[1]) <= int(span[2] or span[1]) <= len(numbered):
+            keys.update(numbered[int(span[1]) - 1 : int(span[2] or span[1])])
+        elif word.lower() in _GROUPS:
+            keys.update(entry.key for entry in review.entries if _GROUPS[word.lower()](entry))
+        elif named := review.keys_named_by(word):
+            keys.update(named)
+        else:
+            hint = f"numbers from 1 to {len(numbered)}, keys, or " if numbered else ""
+            raise BadInput(
+                f"--pick: `{word}` is not in the list.", f"Give {hint}one of: {', '.join(_GROUPS)}."
+            )
+    return keys

@@ -1,0 +1,1 @@
+"""Reads a pull request's comments as review items, with their keys, markers and wording."""

@@ -1,0 +1,58 @@
+"""What the Action and the App remember of a pull request. They keep it in a hidden line of their list."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+
+from viber_gh.github.model import WORKFLOWS, PullRequest
+from viber_gh.github.writes import sticky
+from viber_gh.github.writes.comments import is_ours
+from viber_gh.jobs.pr_feedback.reading import markers
+
+SIZE_LIMIT = 20_000
+_DISMISSED = re.compile(r"dismissed:([a-z\d-]+):([0-9a-f]+):(\S+)")
+_SENT = re.compile(r"sent:([a-z\d-]+):([0-9a-f]+):([0-9a-f]+)")
+
+
+@dataclass(frozen=True)
+class Dismissal:
+    login: str
+    digest: str
+    """Of the item's comments at that time. It lapses when they change."""
+
+
+@dataclass
+class ListRecord:
+    dismissed: dict[str, Dismissal] = field(default_factory=dict)
+    sent: dict[str, dict[str, str]] = field(default_factory=dict)
+    """By key, the commits that a reply was sent for, as `markers.cited_commits` gives them."""
+
+    @classmethod
+    def of(cls, pull: PullRequest) -> "ListRecord":
+        """Only our own list counts: the author's copy of one could name a maintainer as the dismisser."""
+        record = cls()
+        ours = (each for each in pull.conversation if is_ours(each, pull.viewer) or is_ours(each, WORKFLOWS))
+        # A reply may repeat any words of the author's, and is no list.
+        for comment in (each for each in ours if not markers.replied_to(each.body)):
+            for word in sticky.note_in(comment.body, markers.TASK_LIST).split():
+                if dismissed := _DISMISSED.fullmatch(word):
+                    record.dismissed[dismissed[1]] = Dismissal(dismissed[3], dismissed[2])
+                elif sent := _SENT.fullmatch(word):
+                    record.sent.setdefault(sent[1], {})[sent[2]] = sent[3]
+        return record
+
+    def add_replies(self, bodies: Iterable[str]) -> None:
+        for body in bodies:
+            if (key := markers.replied_to(body)) and (cited := markers.cited_commits([body])):
+                self.sent[key] = self.sent.pop(key, {}) | cited
+
+    def dump(self) -> str:
+        """Past the limit it leaves out what was added last: the replies that are still on GitHub."""
+        words = [
+            f"dismissed:{key}:{each.digest}:{each.login}" for key, each in sorted(self.dismissed.items())
+        ]
+        words += (
+            f"sent:{key}:{sha}:{mark}" for key, cited in self.sent.items() for sha, mark in cited.items()
+        )
+        text = " ".join(words)
+        return text if len(text) <= SIZE_LIMIT else text[:SIZE_LIMIT].rpartition(" ")[0]
