@@ -1,10 +1,11 @@
-"""`viber-gh pr-feedback`: its flags and help."""
+"""`viber-gh pr-feedback`: its flags, its help, and the call of its job."""
 
-from typing import Any
+import sys
+from functools import partial
 
 import click
 
-from viber_gh.cli.options import run_in_session, shared_options
+from viber_gh.cli.options import SharedFlags, pass_flags, shared_options
 
 
 @click.command(
@@ -37,12 +38,50 @@ Examples:
 @click.option("--defer", metavar="KEY", multiple=True, help="Turn an item into a linked issue. Repeatable.")
 @click.option("--dismiss", metavar="KEY", multiple=True, help="Drop an item without posting. Repeatable.")
 @shared_options
-def pr_feedback(**options: Any) -> None:
+@pass_flags
+def pr_feedback(
+    flags: SharedFlags,
+    reference: str | None,
+    pick: tuple[str, ...],
+    list_all: bool,
+    apply_suggestions: bool,
+    reply: bool,
+    message: str | None,
+    resolve: bool,
+    defer: tuple[str, ...],
+    dismiss: tuple[str, ...],
+) -> None:
     """List what a pull request's reviewers still wait for, write it as a plan, and answer each of them once.
 
     PR is a number or a URL. Without it, the current branch's pull request is used.
     """
-    run_in_session("pr_feedback_run", "run", options)
+    from viber_gh.cli import terminal
+    from viber_gh.cli.views import pr_feedback as view
+    from viber_gh.jobs.pr_feedback import job, output
+
+    options = job.FeedbackOptions(
+        pull=reference,
+        pick=",".join(pick) if pick else None,
+        list_all=list_all,
+        dismiss=dismiss,
+        apply_suggestions=apply_suggestions,
+        reply=reply,
+        resolve=resolve,
+        defer=defer,
+        message=message,
+        choose=view.choose,
+        preview=None if flags.as_json else view.preview,
+        on_outcome=partial(view.show_outcome, to_stderr=flags.as_json),
+    )
+    with flags.context() as ctx:
+        result = job.run(ctx, options)
+        for line in output.held_back_lines(result):
+            terminal.say(line, "red", err=True)
+        if flags.as_json:
+            terminal.print_json(output.to_json(result))
+        else:
+            view.show(ctx, result, options)
+    sys.exit(result.exit_code)
 
 
 COMMAND = pr_feedback

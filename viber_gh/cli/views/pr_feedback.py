@@ -1,21 +1,21 @@
-"""`viber-gh pr-feedback`: what a person sees."""
+"""Shows pr-feedback in a terminal: the list, the picker, previews and what to do next."""
 
 import os
 import shlex
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping, Sequence, Set
 
 from viber_gh.cli import terminal
-from viber_gh.cli.session import Session
 from viber_gh.github.writer import WriteOutcome, WriteStatus
-from viber_gh.github.writes.base import OpenIssue, Write
+from viber_gh.github.writes.base import OpenIssue
+from viber_gh.jobs.context import Context
+from viber_gh.jobs.pr_feedback import output
 from viber_gh.jobs.pr_feedback.entries import FeedbackEntry, owed
+from viber_gh.jobs.pr_feedback.job import FeedbackOptions, FeedbackResult, PlanResult, ReplyResult
 from viber_gh.jobs.pr_feedback.judging.classify import ItemClass
 from viber_gh.jobs.pr_feedback.judging.turns import Turn
 from viber_gh.jobs.pr_feedback.locating.place import LineStatus
-from viber_gh.jobs.pr_feedback.planning.collect import Collected
 from viber_gh.jobs.pr_feedback.planning.suggestions import SuggestionOutcome, SuggestionStatus
-from viber_gh.jobs.pr_feedback.posting.replies import ReplyPlan
 from viber_gh.jobs.pr_feedback.review import PullFeedback
 from viber_gh.system import files
 from viber_gh.text import escape
@@ -34,9 +34,27 @@ _PLACE_WIDTH = 48
 _NAMED_UNANSWERED = 5
 
 
-def _command(session: Session, reference: str | None, *flags: str) -> str:
-    repo = ["--repo", session.repo] if session.repo else []
-    return shlex.join(["viber-gh", "pr-feedback", *filter(None, [reference]), *repo, *flags])
+def show(ctx: Context, result: FeedbackResult, options: FeedbackOptions) -> None:
+    """Print the result, and the command to run next."""
+    repo = ["--repo", ctx.repo] if ctx.repo else []
+    command = shlex.join(["viber-gh", "pr-feedback", *filter(None, [options.pull]), *repo])
+    if isinstance(result, ReplyResult):
+        _show_replies(ctx, result, command)
+    elif result.dismissed and not (options.list_all or options.apply_suggestions or options.pick):
+        _show_dismissed(ctx, result, command)
+    else:
+        _show_list(result, options, command)
+        if options.apply_suggestions:
+            _show_suggestions(result.suggestions, ctx.dry_run)
+        _show_next_step(result, options, command)
+
+
+def choose(offered: Sequence[FeedbackEntry], ticked: Set[str]) -> list[FeedbackEntry]:
+    """Ask which items go into the plan."""
+    from viber_gh.cli import prompts  # Its prompt library is slow to load.
+
+    choices = [(_choice(entry), entry.key in ticked) for entry in offered]
+    return [offered[index] for index in prompts.choose("Which items go into the plan?", choices)]
 
 
 def _short_place(entry: FeedbackEntry) -> str:
@@ -51,79 +69,75 @@ def _weight(entry: FeedbackEntry) -> str:
     return "blocking" if entry.is_blocking else "optional"
 
 
-def choice(entry: FeedbackEntry) -> str:
+def _choice(entry: FeedbackEntry) -> str:
     name = _short_place(entry).rpartition("/")[2]
     kind = f"{_weight(entry)} {entry.item_class}" if entry.is_owed else entry.reason
     return f"{entry.number} {kind}, {name}, {entry.item.opening.author.login}: {entry.headline}"
 
 
-def collected(
-    result: Collected, session: Session, reference: str | None, *, list_all: bool, with_suggestions: bool
-) -> None:
+def _show_list(result: PlanResult, options: FeedbackOptions, command: str) -> None:
     review, pull = result.review, result.review.pull
     state = "" if pull.state == "OPEN" else f" ({pull.state.lower()})"
     terminal.say(f"{pull.name}{state}  {escape.one_line(pull.title)}", "bold")
     picked = {entry.key for entry in result.picked}
-    tasks = {task.key: task.id for task in result.planned.state.tasks if task.key in picked}
     drafts = review.drafts.by_key
     others = [
         each
         for each in review.entries
-        if not each.is_owed and (list_all or each.key in picked or drafts[each.key].ready)
+        if not each.is_owed and (options.list_all or each.key in picked or drafts[each.key].ready)
     ]
     terminal.say()
     if to_do := owed(review.entries):
-        _listing(to_do, result, tasks)
+        _show_table(to_do, result)
     if others:
-        _listing(others, result, tasks)
+        _show_table(others, result)
     terminal.say(_summary(review))
     if len(to_do) + len(others) < len(review.entries):
-        terminal.say(f"To list what is not your turn: {_command(session, reference, '--all')}")
-    if result.planned.reopened:
-        terminal.say(f"Reopened by a follow-up: {', '.join(result.planned.reopened)}.", "yellow")
-    if with_suggestions:
-        _suggestions(result.suggestions, session.dry_run)
+        terminal.say(f"To list what is not your turn: {command} --all")
+    if result.update.reopened:
+        terminal.say(f"Reopened by a follow-up: {', '.join(result.update.reopened)}.", "yellow")
+
+
+def _show_next_step(result: PlanResult, options: FeedbackOptions, command: str) -> None:
+    review, pull, tasks = result.review, result.review.pull, result.task_ids
     if result.plan is None:
         terminal.say("This was a dry run, so no file was written.")
     elif result.picked:
         terminal.say(f"Plan with {counted(len(set(tasks.values())), 'task')}: {files.relative(result.plan)}")
-        if not with_suggestions and any(
+        if not options.apply_suggestions and any(
             each.suggestion and each.place and each.place.fate is LineStatus.SAME for each in result.picked
         ):
-            terminal.say(
-                f"To apply reviewers' suggestions: {_command(session, reference, '--apply-suggestions')}"
-            )
-        terminal.say(
-            f"Next: viber-gh plan run (or plan next), git push, and {_command(session, reference, '--reply')}"
-        )
+            terminal.say(f"To apply reviewers' suggestions: {command} --apply-suggestions")
+        terminal.say(f"Next: viber-gh plan run (or plan next), git push, and {command} --reply")
     elif owed(review.entries):
-        terminal.say(f"Nothing was picked. Next: {_command(session, reference, '--pick', 'owed')}")
+        terminal.say(f"Nothing was picked. Next: {command} --pick owed")
     elif pull.state == "MERGED":
         terminal.say(
             f"Next: if its spec is not archived yet, pull {escape.one_line(pull.base_branch)} "
             "and run: viber-gh spec archive"
         )
     else:
-        terminal.say(f"Next: after the next review, run: {_command(session, reference)}")
+        terminal.say(f"Next: after the next review, run: {command}")
 
 
-def dismissed(result: Collected, keys: Sequence[str], session: Session, reference: str | None) -> None:
-    for entry in filter(None, map(result.review.entry, keys)):
-        verb = "would dismiss" if session.dry_run else "dismissed"
+def _show_dismissed(ctx: Context, result: PlanResult, command: str) -> None:
+    for entry in filter(None, map(result.review.entry, result.dismissed)):
+        verb = "would dismiss" if ctx.dry_run else "dismissed"
         terminal.say(
             f"{verb}: {entry.key} ({entry.item.opening.author.login}, {entry.where}) {entry.headline}"
         )
     terminal.say(_summary(result.review))
-    if not session.dry_run:
+    if not ctx.dry_run:
         terminal.say(
             "That holds on this machine only, until someone adds to it. "
-            f"To take it back: {_command(session, reference, '--pick', ','.join(['owed', *keys]))}"
+            f"To take it back: {command} --pick owed,{','.join(result.dismissed)}"
         )
 
 
-def _listing(entries: Sequence[FeedbackEntry], result: Collected, tasks: Mapping[str, str]) -> None:
-    """The entries are either all owed, or all not."""
-    are_owed, done = entries[0].is_owed, set(result.planned.progress.done)
+def _show_table(entries: Sequence[FeedbackEntry], result: PlanResult) -> None:
+    """Print entries that are either all owed, or all not."""
+    tasks = result.task_ids
+    are_owed, done = entries[0].is_owed, set(result.update.progress.done)
     headings = ("#", "KEY", "CLASS", "NEED" if are_owed else "NOT YOUR TURN", "TASK", "WHERE", "COMMENT")
     rows: list[list[terminal.Cell]] = [[(heading, _DIM) for heading in headings]]
     for entry in entries:
@@ -162,9 +176,9 @@ def _summary(review: PullFeedback) -> str:
         summary += f" ({', '.join(_counts(of_those))})"
     rest = Counter(_why_not_owed(entry) for entry in review.entries if not entry.is_owed)
     closed = {
-        "already answered": len(review.feedback.answered),
-        "resolved": len(review.feedback.resolved),
-        "skipped as the author's own or a bot's notice": review.feedback.passed_over,
+        "already answered": len(review.items.answered),
+        "resolved": len(review.items.resolved),
+        "skipped as the author's own or a bot's notice": review.items.passed_over,
     }
     return "; ".join([summary, *_counts(rest), *_counts(closed)]) + "."
 
@@ -181,13 +195,13 @@ def _why_not_owed(entry: FeedbackEntry) -> str:
     return "needing no action" if entry.item_class is ItemClass.NO_ACTION else "approved since"
 
 
-def _suggestions(results: Sequence[SuggestionOutcome], dry_run: bool) -> None:
+def _show_suggestions(results: Sequence[SuggestionOutcome], dry_run: bool) -> None:
     for each in results:
-        verdict = "would apply" if dry_run and each.verdict is SuggestionStatus.APPLIED else each.verdict
+        status = "would apply" if dry_run and each.status is SuggestionStatus.APPLIED else each.status
         reason = f": {each.reason}" if each.reason else ""
-        colour = "red" if each.verdict is SuggestionStatus.REFUSED else "green"
-        terminal.say(f"{verdict}: suggestion {each.entry.key} at {each.entry.where}{reason}", colour)
-    applied = [each.entry.key for each in results if each.verdict is SuggestionStatus.APPLIED]
+        colour = "red" if each.status is SuggestionStatus.REFUSED else "green"
+        terminal.say(f"{status}: suggestion {each.entry.key} at {each.entry.where}{reason}", colour)
+    applied = [each.entry.key for each in results if each.status is SuggestionStatus.APPLIED]
     if applied and not dry_run:
         terminal.say(
             f"Check them with `git diff`, and commit with: --trailer 'Addresses: {', '.join(applied)}'"
@@ -196,38 +210,23 @@ def _suggestions(results: Sequence[SuggestionOutcome], dry_run: bool) -> None:
         terminal.say("No picked item has a suggestion.")
 
 
-def _subject(write: Write, review: PullFeedback) -> str:
-    entry = review.entry(write.key)
-    about = f" ({entry.item.opening.author.login}, {entry.where})" if entry else ""
-    action = {"reply": "reply to", "resolve": "resolve"}.get(write.action, f"{write.action} for")
-    return f"{action} {write.key}{about}"
-
-
-def previewed(outcomes: Sequence[WriteOutcome], review: PullFeedback) -> None:
+def preview(review: PullFeedback, outcomes: Sequence[WriteOutcome]) -> None:
     for each in outcomes:
-        terminal.say(f"To send: {_subject(each.write, review)}", "bold")
+        terminal.say(f"To send: {output.describe(review, each.write)}", "bold")
         title = f"Title: {each.write.title}\n\n" if isinstance(each.write, OpenIssue) else ""
         terminal.body(title + each.write.body)
     terminal.say()
 
 
-def outcome(result: WriteOutcome, review: PullFeedback, *, to_stderr: bool) -> None:
-    detail = escape.one_line(" ".join(filter(None, [result.url, result.note])))
-    line = f"{result.status}: {_subject(result.write, review)}: {detail}"
-    terminal.say(
-        line, _STATUS_COLOURS.get(result.status), err=to_stderr or result.status is WriteStatus.FAILED
-    )
+def show_outcome(review: PullFeedback, outcome: WriteOutcome, *, to_stderr: bool) -> None:
+    err = to_stderr or outcome.status is WriteStatus.FAILED
+    terminal.say(output.outcome_line(review, outcome), _STATUS_COLOURS.get(outcome.status), err=err)
 
 
-def responded(
-    review: PullFeedback,
-    response: ReplyPlan,
-    outcomes: Sequence[WriteOutcome],
-    session: Session,
-    reference: str | None,
-) -> None:
+def _show_replies(ctx: Context, result: ReplyResult, command: str) -> None:
+    review, outcomes = result.review, result.outcomes
     drafts = review.drafts.by_key
-    waiting = [entry for entry in owed(response.unanswered) if not drafts[entry.key].problem]
+    waiting = [entry for entry in owed(result.unanswered) if not drafts[entry.key].problem]
     waiting.sort(key=lambda entry: not drafts[entry.key].note)
     for entry in waiting[:_NAMED_UNANSWERED]:
         note = f": {drafts[entry.key].note}" if drafts[entry.key].note else ""
@@ -237,24 +236,24 @@ def responded(
 
     counts = Counter(each.status for each in outcomes)
     if not outcomes:
-        answered = len(review.feedback.answered)
+        answered = len(review.items.answered)
         terminal.say(
             "Nothing to send" + (f"; {counted(answered, 'item')} already answered." if answered else ".")
         )
-    elif session.dry_run:
+    elif ctx.dry_run:
         terminal.say("This was a dry run, so nothing was sent. Next: run it again without --dry-run.")
         return
     else:
         terminal.say(", ".join(f"{count} {status}" for status, count in counts.items()).capitalize() + ".")
 
-    if counts[WriteStatus.FAILED] or any(drafts[entry.key].problem for entry in response.unanswered):
+    if counts[WriteStatus.FAILED] or result.held_back:
         terminal.say("Next: mend what failed and run this again. Nothing is sent twice.")
     elif waiting:
         folder = files.relative(review.workspace.folder / "replies")
         terminal.say(
             f"Next: push a commit with the trailer `Addresses: KEY` or write {folder}{os.sep}KEY.md, "
-            f"then run: {_command(session, reference, '--reply')}\n"
-            f"Or answer in one line: {_command(session, reference, '--pick', 'KEY', '--reply', '-m', 'TEXT')}"
+            f"then run: {command} --reply\n"
+            f"Or answer in one line: {command} --pick KEY --reply -m TEXT"
         )
     else:
-        terminal.say(f"Next: to see what is still open, run: {_command(session, reference)}")
+        terminal.say(f"Next: to see what is still open, run: {command}")

@@ -1,1 +1,5 @@
-"""pr-feedback: review threads become plan tasks, and replies go back. Start at collect.py and respond.py."""
+"""pr-feedback: review comments become a plan's tasks, and replies go back to the reviewers.
+
+Start at job.py. A comment passes through reading/, judging/, locating/ and drafting/, which review.py ties
+together, and then through planning/ or posting/. list_job.py keeps the feedback list on a pull request.
+"""

@@ -1,4 +1,4 @@
-"""Everything that both halves of the job start from."""
+"""A pull request's review, as both the plan and the replies start from it."""
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
@@ -8,11 +8,13 @@ from viber_gh.config.schema import FeedbackConfig
 from viber_gh.errors import BadInput
 from viber_gh.git.checkout import Checkout
 from viber_gh.github.model import PullRequest
+from viber_gh.jobs.context import Context
 from viber_gh.jobs.pr_feedback.drafting.drafts import Drafter, ReplyDrafts
+from viber_gh.jobs.pr_feedback.drafting.reply_files import ReplyFiles
 from viber_gh.jobs.pr_feedback.entries import FeedbackEntry, survey
 from viber_gh.jobs.pr_feedback.locating import clone
 from viber_gh.jobs.pr_feedback.locating.current_code import CurrentCode
-from viber_gh.jobs.pr_feedback.reading.items import Marks, ReviewItems, read_items
+from viber_gh.jobs.pr_feedback.reading.items import ReviewItems, read_items
 from viber_gh.jobs.pr_feedback.reading.keys import ItemKeys
 from viber_gh.jobs.pr_feedback.reading.list_record import Dismissal, ListRecord
 from viber_gh.jobs.pr_feedback.workspace import Workspace, WorkspaceState
@@ -21,10 +23,15 @@ from viber_gh.system.lazy import cached_property
 
 @dataclass(frozen=True)
 class PullFeedback:
-    feedback: ReviewItems
+    """A review's items, with the clone and the records that they are judged against."""
+
+    items: ReviewItems
     keys: ItemKeys
+    folder: Path
+    """Where the user is. Paths are shown from there."""
     checkout: Checkout | None
-    today: CurrentCode | None
+    code: CurrentCode | None
+    """None if the pull request's code is not here."""
     workspace: Workspace
     state: WorkspaceState
     record: ListRecord
@@ -34,16 +41,19 @@ class PullFeedback:
 
     @property
     def pull(self) -> PullRequest:
-        return self.feedback.pull
+        return self.items.pull
 
     @cached_property
     def entries(self) -> list[FeedbackEntry]:
+        """The open items in the list's order, each with its turn and its place in the code."""
         own = {key: Dismissal(self.pull.viewer.login, digest) for key, digest in self.state.dismissed.items()}
-        return survey(self.feedback, self.today, [self.record.dismissed, own])
+        return survey(self.items, self.code, [self.record.dismissed, own])
 
     @cached_property
     def drafts(self) -> ReplyDrafts:
-        drafter = Drafter(self.feedback, self.keys, self.workspace, self.state, self.record, self.checkout)
+        """The reply that each open item would get now."""
+        files = ReplyFiles(self.workspace, self.checkout, self.pull, self.keys, self.folder)
+        drafter = Drafter(self.items, self.keys, files, self.state, self.record, self.checkout)
         return drafter.gather(self.typed)
 
     @cached_property
@@ -73,13 +83,14 @@ class PullFeedback:
         return list(dict.fromkeys(keys))
 
 
-def read_review(
-    pull: PullRequest, marks: Marks, checkout: Checkout | None, root: Path, config: FeedbackConfig
-) -> PullFeedback:
-    feedback = read_items(pull, marks, config.ignore)
-    today = clone.find_today(checkout, pull)
-    keys = ItemKeys(pull, [*feedback.open, *feedback.answered, *feedback.resolved])
-    workspace = Workspace(root, pull)
+def read_review(ctx: Context, pull: PullRequest, config: FeedbackConfig, deleted_reply: str) -> PullFeedback:
+    """Sort a pull request's comments into items, and load what earlier runs recorded about them."""
+    items = read_items(pull, ctx.trust(pull).marks, config.ignore)
+    code = clone.current_code(ctx.checkout, pull)
+    keys = ItemKeys(pull, [*items.open, *items.answered, *items.resolved])
+    workspace = Workspace(ctx.root, pull)
+    record = ListRecord.of(pull)
+    record.add_replies([deleted_reply])
     return PullFeedback(
-        feedback, keys, checkout, today, workspace, workspace.state(), ListRecord.of(pull), config
+        items, keys, ctx.folder, ctx.checkout, code, workspace, workspace.state(), record, config
     )

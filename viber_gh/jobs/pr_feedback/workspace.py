@@ -10,6 +10,7 @@ from pathlib import Path
 
 from viber_gh.errors import BadInput, unless_damaged
 from viber_gh.formats.plans import edits, progress
+from viber_gh.formats.plans.progress import Progress
 from viber_gh.github.model import PullRequest
 from viber_gh.system import files
 
@@ -119,6 +120,9 @@ class Workspace:
             return progress.Progress() if text is None else progress.parse(text)
         except progress.UnreadableProgress as error:
             raise BadInput(f"{self.shown('status.md')}:{error}", "Write it like `done: T1 T3`.") from error
+
+    def save_progress(self, current: Progress, total: int) -> None:
+        self.write("status.md", progress.dump(current, total))
 
     def ids_in_use(self) -> list[str]:
         """The user may have added tasks of their own."""

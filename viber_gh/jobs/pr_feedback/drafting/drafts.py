@@ -14,7 +14,7 @@ from viber_gh.jobs.pr_feedback.reading import markers
 from viber_gh.jobs.pr_feedback.reading.items import ReviewItem, ReviewItems
 from viber_gh.jobs.pr_feedback.reading.keys import ItemKeys
 from viber_gh.jobs.pr_feedback.reading.list_record import ListRecord
-from viber_gh.jobs.pr_feedback.workspace import Workspace, WorkspaceState
+from viber_gh.jobs.pr_feedback.workspace import WorkspaceState
 from viber_gh.text import escape, markdown
 from viber_gh.text.redact import redact
 
@@ -50,7 +50,7 @@ class Drafter:
         self,
         feedback: ReviewItems,
         keys: ItemKeys,
-        workspace: Workspace,
+        files: ReplyFiles,
         state: WorkspaceState,
         record: ListRecord,
         checkout: Checkout | None,
@@ -59,7 +59,7 @@ class Drafter:
         self._state, self._record = state, record
         self._trailers = read_trailers(self._pull.commits, keys)
         self._lost = lost_fixes.find(checkout, self._pull, keys, {item.key for item in feedback.open})
-        self._files = ReplyFiles(workspace, checkout, self._pull, keys)
+        self._files = files
         first_keys: dict[str, str] = {}
         answered = {item.key for item in feedback.answered}
         self._first_of_task = {

@@ -4,6 +4,7 @@ from collections import defaultdict
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime
+from pathlib import Path
 
 from viber_gh.errors import BadInput
 from viber_gh.git.checkout import Checkout
@@ -19,12 +20,7 @@ class ReplyFile:
     name: str
     is_elsewhere: bool
     """It is in another worktree."""
-
-    @property
-    def shown(self) -> str:
-        if self.is_elsewhere:
-            return files.relative(self.workspace.folder / self.name)
-        return self.workspace.shown(self.name)
+    shown: str
 
     @property
     def saved_at(self) -> datetime:
@@ -39,7 +35,7 @@ class ReplyFile:
 
 class ReplyFiles:
     def __init__(
-        self, workspace: Workspace, checkout: Checkout | None, pull: PullRequest, keys: ItemKeys
+        self, workspace: Workspace, checkout: Checkout | None, pull: PullRequest, keys: ItemKeys, folder: Path
     ) -> None:
         self.warnings: list[str] = []
         self._workspaces = [workspace]
@@ -50,7 +46,9 @@ class ReplyFiles:
         self._by_key: dict[str, list[ReplyFile]] = defaultdict(list)
         for each in self._workspaces:
             for stem, name in each.reply_files():
-                file = ReplyFile(each, name, is_elsewhere=each is not workspace)
+                is_elsewhere = each is not workspace
+                shown = files.relative(each.folder / name, folder) if is_elsewhere else each.shown(name)
+                file = ReplyFile(each, name, is_elsewhere, shown)
                 if key := keys.named_by(stem):
                     self._by_key[key].append(file)
                 else:

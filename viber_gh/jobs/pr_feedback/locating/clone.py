@@ -5,30 +5,28 @@ from itertools import takewhile
 from viber_gh.errors import ViberError
 from viber_gh.git import reflog
 from viber_gh.git.checkout import Checkout
-from viber_gh.github.client import Client
 from viber_gh.github.model import PullRequest
 from viber_gh.github.reads.pushes import HeadLags, wait_for_push
 from viber_gh.github.target import remote_address
+from viber_gh.jobs.context import Context
 from viber_gh.jobs.pr_feedback.locating.current_code import CurrentCode
 
 
-def with_last_push(
-    client: Client, checkout: Checkout | None, pull: PullRequest, *, interval: float, is_required: bool
-) -> PullRequest:
+def wait_for_last_push(ctx: Context, pull: PullRequest, *, is_required: bool) -> PullRequest:
     """Wait for the pull request to show what this clone pushed. If it does not, warn or stop."""
-    if checkout is None:
+    if (checkout := ctx.checkout) is None:
         return pull
     try:
         for pushed in filter(None, map(checkout.commit_of, _pushed_refs(checkout, pull))):
-            pull = wait_for_push(client, pull, pushed, interval=interval)
+            pull = wait_for_push(ctx.client, pull, pushed, interval=ctx.write_interval)
     except HeadLags as lag:
         if is_required:
             raise HeadLags(f"{lag.cause} Nothing was posted.", lag.remedy) from lag
-        client.notify(str(lag))
+        ctx.user.warn(str(lag))
     return pull
 
 
-def find_today(checkout: Checkout | None, pull: PullRequest) -> CurrentCode | None:
+def current_code(checkout: Checkout | None, pull: PullRequest) -> CurrentCode | None:
     if checkout is None or checkout.head is None:
         return None
     if _holds_pull(checkout, checkout.head, pull):

@@ -1,18 +1,19 @@
-"""Puts the items into words: plan.md, review.md and threads.md."""
+"""Writes the picked items down, in plan.md, review.md and threads.md."""
 
 import re
 from collections.abc import Mapping, Sequence
 from pathlib import PurePosixPath
 
+from viber_gh.formats.plans.sent import Sent
 from viber_gh.formats.plans.tasks import Task, in_file_order
 from viber_gh.formats.plans.verification import NO_STRAY_MARKERS
-from viber_gh.github.model import PullRequest
-from viber_gh.jobs.pr_feedback.drafting.drafts import ReplyDraft
 from viber_gh.jobs.pr_feedback.entries import FeedbackEntry
 from viber_gh.jobs.pr_feedback.judging.classify import ItemClass
+from viber_gh.jobs.pr_feedback.locating import clone
 from viber_gh.jobs.pr_feedback.locating.place import Excerpt, LineStatus
-from viber_gh.jobs.pr_feedback.planning.tasks import NOT_PICKED
-from viber_gh.jobs.pr_feedback.workspace import TaskRecord, Workspace
+from viber_gh.jobs.pr_feedback.planning.tasks import NOT_PICKED, PlanUpdate
+from viber_gh.jobs.pr_feedback.review import PullFeedback
+from viber_gh.jobs.pr_feedback.workspace import TaskRecord, by_task
 from viber_gh.templating.render import render
 from viber_gh.text import escape, markdown
 
@@ -24,39 +25,51 @@ _LABEL = re.compile(r"[A-Za-z-]{1,12}(?:[ ]?\([\w ,-]{1,24}\))?!?: +(?=\S)")
 _THREADS_HEADING = re.compile(r"^(?=## \d+ - |### \S+ - \d|comment-id:)", re.MULTILINE)
 
 
-def plan(
-    pull: PullRequest,
-    records: Mapping[str, Sequence[TaskRecord]],
-    picked: Sequence[FeedbackEntry],
-    drafts: Mapping[str, ReplyDraft],
-    workspace: Workspace,
-    *,
-    verify: str,
-    caveat: str | None,
+def write(review: PullFeedback, picked: Sequence[FeedbackEntry], update: PlanUpdate) -> list[str]:
+    """Write the plan and the files beside it. Return a notice for each file that had to be moved aside."""
+    workspace, records = review.workspace, by_task(update.state.tasks)
+    plan = _plan(review, records, picked)
+    summary = render(
+        "feedback/review.md", pull=review.pull, entries=picked, replies=workspace.folder / "replies"
+    )
+    threads = render("feedback/threads.md", entries=review.entries, whole=_whole_comment)
+    with workspace.locked():
+        # The ids go first: after a crash, a plan with ids that are not recorded would pass for the user's.
+        workspace.save_progress(update.progress, len(records))
+        workspace.save_state(update.state)
+        notices = [
+            workspace.refresh("plan.md", plan),
+            workspace.refresh("review.md", summary),
+            workspace.refresh("threads.md", threads),
+        ]
+        for entry in picked:
+            if (sent := review.drafts.by_key[entry.key].sent).texts:
+                workspace.write(Sent.file_for(entry.key), sent.dump())
+        workspace.path("replies").mkdir(exist_ok=True)
+    return list(filter(None, notices))
+
+
+def _plan(
+    review: PullFeedback, records: Mapping[str, Sequence[TaskRecord]], picked: Sequence[FeedbackEntry]
 ) -> str:
     entries = {entry.key: entry for entry in picked}
     tasks = []
     for task_id, members in records.items():
         if sharing := [entries[each.key] for each in members if each.key in entries]:
-            tasks.append(_task(task_id, sharing, pull, drafts, workspace, verify))
+            tasks.append(_task(task_id, sharing, review))
         else:
             tasks.append(_closed_task(members))
     tasks = in_file_order(tasks)
     paths = dict.fromkeys(path for task in tasks for path in task.files)
+    caveat, folder = clone.caveat(review.code, review.pull), review.workspace.shown("")
     return render(
-        "feedback/plan.md", pull=pull, tasks=tasks, paths=paths, caveat=caveat, folder=workspace.shown("")
+        "feedback/plan.md", pull=review.pull, tasks=tasks, paths=paths, caveat=caveat, folder=folder
     )
 
 
-def review(pull: PullRequest, picked: Sequence[FeedbackEntry], workspace: Workspace) -> str:
-    return render("feedback/review.md", pull=pull, entries=picked, replies=workspace.folder / "replies")
-
-
-def threads(entries: Sequence[FeedbackEntry]) -> str:
-    def whole(body: str) -> str:
-        return _THREADS_HEADING.sub(" ", escape.printable(body).strip("\n"))
-
-    return render("feedback/threads.md", entries=entries, whole=whole)
+def _whole_comment(body: str) -> str:
+    """Indent the lines of a comment that would pass for headings of threads.md."""
+    return _THREADS_HEADING.sub(" ", escape.printable(body).strip("\n"))
 
 
 def _title(headline: str) -> str:
@@ -65,14 +78,9 @@ def _title(headline: str) -> str:
     return markdown.edit_prose(text, lambda prose: escape.unlinked(prose).replace("<", "&lt;"))
 
 
-def _task(
-    task_id: str,
-    sharing: Sequence[FeedbackEntry],
-    pull: PullRequest,
-    drafts: Mapping[str, ReplyDraft],
-    workspace: Workspace,
-    verify: str,
-) -> Task:
+def _task(task_id: str, sharing: Sequence[FeedbackEntry], review: PullFeedback) -> Task:
+    """Describe the task for one item, or for several that make the same point."""
+    workspace, verify = review.workspace, review.config.verify
     entry, *others = sharing
     place, keys = entry.place, ", ".join(each.key for each in sharing)
     reply_file = workspace.shown(f"replies/{entry.key}.md")
@@ -99,9 +107,9 @@ def _task(
     notes = render(
         "feedback/task.md",
         entry=entry,
-        pull=pull,
+        pull=review.pull,
         others=others,
-        draft=drafts[entry.key],
+        draft=review.drafts.by_key[entry.key],
         threads=workspace.shown("threads.md"),
         listing=lambda excerpt: markdown.fenced(_listing(excerpt), language if language.isalnum() else ""),
     )

@@ -1,14 +1,13 @@
 """Which items the user wants to work on."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Sequence, Set
 from dataclasses import replace
 
 from viber_gh.errors import BadInput
 from viber_gh.jobs.pr_feedback.drafting import rounds
 from viber_gh.jobs.pr_feedback.entries import FeedbackEntry
 from viber_gh.jobs.pr_feedback.judging.classify import ItemClass
-from viber_gh.jobs.pr_feedback.planning.suggestions import SuggestionRequest
 from viber_gh.jobs.pr_feedback.review import PullFeedback
 
 _RANGE = re.compile(r"(\d{1,9})(?:(?:-|–|\.\.)(\d{1,9}))?")
@@ -28,7 +27,7 @@ def by_default(review: PullFeedback) -> list[FeedbackEntry]:
     return [entry for entry in review.entries if entry.is_owed or entry.key in kept]
 
 
-def to_offer(review: PullFeedback) -> list[FeedbackEntry]:
+def not_declined(review: PullFeedback) -> list[FeedbackEntry]:
     """What a picker starts with: the default, less what the user has already turned down."""
     declined = _unchanged(review).intersection(_turned_down(review))
     return [entry for entry in by_default(review) if entry.key not in declined]
@@ -62,17 +61,26 @@ def dismiss(review: PullFeedback, words: Sequence[str]) -> tuple[PullFeedback, l
     return replace(review, state=state), keys
 
 
+def undismiss(review: PullFeedback, picked: Set[str]) -> PullFeedback:
+    """Return the review without the dismissals of the picked items."""
+    if not picked & review.state.dismissed.keys():
+        return review
+    dismissed = {key: digest for key, digest in review.state.dismissed.items() if key not in picked}
+    return replace(review, state=replace(review.state, dismissed=dismissed))
+
+
 def pick(review: PullFeedback, choice: str) -> list[FeedbackEntry]:
     keys = keys_of(review, choice)
     return [entry for entry in review.entries if entry.key in keys]
 
 
-def to_apply(review: PullFeedback, choice: str | None) -> SuggestionRequest:
+def to_apply(review: PullFeedback, choice: str | None) -> list[FeedbackEntry]:
+    """Return the items whose suggestions to apply: the chosen ones, or all that were not turned down."""
     if choice is not None:
-        return SuggestionRequest(pick(review, choice), insist=True)
+        return pick(review, choice)
     skipped = set(review.workspace.progress().skipped)
     declined = {task.key for task in review.state.tasks if task.id in skipped}
-    return SuggestionRequest([entry for entry in to_offer(review) if entry.key not in declined], insist=False)
+    return [entry for entry in not_declined(review) if entry.key not in declined]
 
 
 def keys_of(review: PullFeedback, choice: str, *, from_last_list: bool = False) -> set[str]:

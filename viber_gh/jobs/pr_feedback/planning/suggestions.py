@@ -27,16 +27,9 @@ class SuggestionStatus(StrEnum):
 
 
 @dataclass(frozen=True)
-class SuggestionRequest:
-    entries: Sequence[FeedbackEntry]
-    insist: bool
-    """The user named these items, so an objection in the thread does not hold one back."""
-
-
-@dataclass(frozen=True)
 class SuggestionOutcome:
     entry: FeedbackEntry
-    verdict: SuggestionStatus
+    status: SuggestionStatus
     reason: str = ""
 
 
@@ -48,20 +41,19 @@ class _Edit:
 
 
 def apply_suggestions(
-    wish: SuggestionRequest, today: CurrentCode | None, *, dry_run: bool
+    entries: Sequence[FeedbackEntry], today: CurrentCode | None, *, insist: bool, dry_run: bool
 ) -> list[SuggestionOutcome]:
+    """Apply each suggestion that still fits. With `insist`, an objection in the thread does not stop one."""
     if today is None or today.commit:
         raise ViberError(
             "The pull request is not checked out here.", "Check out its branch and run this again."
         )
     results: dict[str, SuggestionOutcome] = {}
     edits: dict[str, list[tuple[FeedbackEntry, _Edit]]] = defaultdict(list)
-    for entry in wish.entries:
+    for entry in entries:
         if entry.place and entry.suggestion:
             text = today.text(entry.place.path)
-            decision = _decide(
-                entry, entry.suggestion, entry.place, text.lines if text else None, wish.insist
-            )
+            decision = _decide(entry, entry.suggestion, entry.place, text.lines if text else None, insist)
             if isinstance(decision, _Edit):
                 edits[entry.place.path].append((entry, decision))
                 decision = SuggestionOutcome(entry, SuggestionStatus.APPLIED)
@@ -74,7 +66,7 @@ def apply_suggestions(
                 for entry, against in ((one, other), (other, one)):
                     reason = f"it overlaps item {against.number}; choose one with --pick"
                     results[entry.key] = SuggestionOutcome(entry, SuggestionStatus.REFUSED, reason)
-        accepted = {edit for entry, edit in wanted if results[entry.key].verdict is SuggestionStatus.APPLIED}
+        accepted = {edit for entry, edit in wanted if results[entry.key].status is SuggestionStatus.APPLIED}
         if accepted and not dry_run:
             file = files.inside(today.checkout.root, today.checkout.root / path)
             files.write_bytes(file, encode(_edited(decode(file.read_bytes()), accepted)))

@@ -1,10 +1,12 @@
 """Decides the plan's tasks and progress, so that a rerun keeps what the last run and the user left."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Sequence, Set
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import count
 
+from viber_gh.errors import BadInput
 from viber_gh.formats.plans.progress import Progress
 from viber_gh.jobs.pr_feedback.drafting import rounds
 from viber_gh.jobs.pr_feedback.entries import FeedbackEntry
@@ -44,6 +46,24 @@ def replan(review: PullFeedback, picked: Sequence[FeedbackEntry]) -> PlanUpdate:
     )
 
 
+def close_answered(review: PullFeedback, answered: Set[str]) -> None:
+    """Mark as done the tasks whose items are all answered now, so that `plan next` passes over them."""
+    tasks = by_task(review.state.tasks)
+    waiting = {entry.key for entry in review.entries if entry.is_owed} - answered
+    ids = [
+        task_id
+        for task_id, records in tasks.items()
+        if answered & (keys := {each.key for each in records}) and not waiting & keys
+    ]
+    if not ids:
+        return
+    # The next listing reports progress that cannot be read. The replies are sent by now.
+    with suppress(BadInput):
+        old = review.workspace.progress()
+        done = tuple(dict.fromkeys([*old.done, *(each for each in ids if each not in old.skipped)]))
+        review.workspace.save_progress(replace(old, done=done), len(tasks))
+
+
 def _state_after(
     review: PullFeedback, picked: Sequence[FeedbackEntry], records: list[TaskRecord]
 ) -> WorkspaceState:
@@ -68,8 +88,8 @@ class _Planner:
         self._done, self._skipped = dict.fromkeys(self._before.done), dict.fromkeys(self._before.skipped)
         self._reasons = (
             {entry.key: _why_left_out(entry) for entry in review.entries}
-            | {item.key: ANSWERED for item in review.feedback.answered}
-            | {item.key: RESOLVED for item in review.feedback.resolved}
+            | {item.key: ANSWERED for item in review.items.answered}
+            | {item.key: RESOLVED for item in review.items.resolved}
         )
         self.records: list[TaskRecord] = []
         self.reopened: list[str] = []

@@ -2,12 +2,10 @@
 
 import re
 from collections.abc import Iterator, Sequence, Set
-from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import pairwise
 
 from viber_gh.errors import BadInput, ViberError
-from viber_gh.formats.plans import progress
 from viber_gh.github.model import PullRequest
 from viber_gh.github.writer import WriteOutcome, WriteStatus
 from viber_gh.github.writes.base import (
@@ -26,7 +24,6 @@ from viber_gh.jobs.pr_feedback.posting import comments
 from viber_gh.jobs.pr_feedback.reading import markers
 from viber_gh.jobs.pr_feedback.reading.items import ReviewItem, is_promise
 from viber_gh.jobs.pr_feedback.review import PullFeedback
-from viber_gh.jobs.pr_feedback.workspace import by_task
 from viber_gh.text import markdown
 
 
@@ -46,7 +43,7 @@ class ReplyRequest:
 
 
 @dataclass(frozen=True)
-class ReplyPlan:
+class ComposedWrites:
     writes: list[Write]
     unanswered: list[FeedbackEntry]
     """In scope, but with no reply that can be posted."""
@@ -64,7 +61,7 @@ def check_may_post(review: PullFeedback, request: ReplyRequest) -> None:
         clone.require_all_pushed(review.checkout, pull)
 
 
-def respond(review: PullFeedback, request: ReplyRequest) -> ReplyPlan:
+def compose(review: PullFeedback, request: ReplyRequest) -> ComposedWrites:
     pull, drafts, root = review.pull, review.drafts.by_key, review.workspace.root
     to_defer = _keys_to_defer(review, request.defer)
 
@@ -80,7 +77,7 @@ def respond(review: PullFeedback, request: ReplyRequest) -> ReplyPlan:
         if request.reply and in_scope(entry.key) and (request.only is not None or not entry.dismissed_by)
     ]
     ready = [entry for entry in to_answer if drafts[entry.key].ready]
-    answered = [item for item in review.feedback.answered if in_scope(item.key) or item.key in to_defer]
+    answered = [item for item in review.items.answered if in_scope(item.key) or item.key in to_defer]
 
     writes = [_deferral(entry, review, request.reason) for entry in deferred]
     writes += (
@@ -101,7 +98,7 @@ def respond(review: PullFeedback, request: ReplyRequest) -> ReplyPlan:
         if review.entry(key) is None
     ]
     unanswered = [entry for entry in to_answer if not drafts[entry.key].ready]
-    return ReplyPlan(writes, unanswered, warnings + _warnings(review, ready))
+    return ComposedWrites(writes, unanswered, warnings + _warnings(review, ready))
 
 
 def with_message(review: PullFeedback, request: ReplyRequest, message: str) -> PullFeedback:
@@ -109,7 +106,7 @@ def with_message(review: PullFeedback, request: ReplyRequest, message: str) -> P
     keys = [*(request.only or ()), *review.keys_given_to("--defer", request.defer)]
     if not (words := clean(markdown.normalise(message))).strip():
         raise BadInput("-m has no words.", "Give the reply's text, or leave -m out.")
-    for item in (*review.feedback.answered, *review.feedback.resolved):
+    for item in (*review.items.answered, *review.items.resolved):
         if item.key not in keys:
             continue
         # The same command, run again, has nothing to complain of.
@@ -122,36 +119,22 @@ def with_message(review: PullFeedback, request: ReplyRequest, message: str) -> P
     return replace(review, typed=dict.fromkeys(keys, words))
 
 
-def record(review: PullFeedback, outcome: WriteOutcome) -> None:
+def keep_copy(review: PullFeedback, outcome: WriteOutcome) -> None:
     """Keeps a copy of a reply, so that it is not sent again if someone deletes it."""
     write = outcome.write
     if isinstance(write, ReplyInThread | ReplyInConversation) and outcome.status is WriteStatus.DONE:
         review.workspace.keep_posted(write.key, write.body)
 
 
-def close_tasks(review: PullFeedback, outcomes: Sequence[WriteOutcome]) -> None:
-    """So that `plan next` does not hand out what has been answered."""
-    answered = {
+def answered_by(outcomes: Sequence[WriteOutcome]) -> set[str]:
+    """Return the keys of the items that now have a reply which is more than a promise."""
+    return {
         each.write.key
         for each in outcomes
         if isinstance(each.write, ReplyInThread | ReplyInConversation)
         and each.status in (WriteStatus.DONE, WriteStatus.ALREADY)
         and not is_promise(each.write.body)
     }
-    tasks = by_task(review.state.tasks)
-    waiting = {entry.key for entry in review.entries if entry.is_owed} - answered
-    ids = [
-        task_id
-        for task_id, records in tasks.items()
-        if answered & (keys := {each.key for each in records}) and not waiting & keys
-    ]
-    if not ids:
-        return
-    # The next listing reports progress that cannot be read. The replies are sent by now.
-    with suppress(BadInput):
-        old = review.workspace.progress()
-        done = tuple(dict.fromkeys([*old.done, *(each for each in ids if each not in old.skipped)]))
-        review.workspace.write("status.md", progress.dump(replace(old, done=done), len(tasks)))
 
 
 def _keys_to_defer(review: PullFeedback, words: Sequence[str]) -> list[str]:
@@ -220,9 +203,9 @@ def _warnings(review: PullFeedback, ready: Sequence[FeedbackEntry]) -> list[str]
         for entry in ready
         if drafts[entry.key].was_cut
     ]
-    if ready and review.today and not review.today.commit:
+    if ready and review.code and not review.code.commit:
         paths = {
             entry.place.path for entry in ready if entry.place
-        } & review.today.checkout.uncommitted_paths()
+        } & review.code.checkout.uncommitted_paths()
         warnings += (f"{path} has uncommitted changes, which reviewers cannot see." for path in sorted(paths))
     return warnings

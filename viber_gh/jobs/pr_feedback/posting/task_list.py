@@ -34,7 +34,7 @@ class TaskList:
 
     @classmethod
     def of(cls, review: PullFeedback) -> "TaskList":
-        answered = [ClosedItem(item, item.replies[-1]) for item in review.feedback.answered]
+        answered = [ClosedItem(item, item.replies[-1]) for item in review.items.answered]
         approved: list[ClosedItem] = []
         dismissed = []
         for entry in review.entries:
@@ -86,7 +86,7 @@ class TaskList:
         }
         counts = {name: len(items) for name, items in groups.items()}
         counts["blocking"] = sum(entry.is_blocking for entry in self.open)
-        counts["resolved"] = len(self.review.feedback.resolved)
+        counts["resolved"] = len(self.review.items.resolved)
         room = len(self)
         while True:
             shown: dict[str, list[dict[str, object]]] = {}

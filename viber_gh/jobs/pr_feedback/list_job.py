@@ -1,0 +1,121 @@
+"""Keeps a pull request's feedback list and its commit status up to date. Only events start this."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from viber_gh.github.model import BODY_LIMIT
+from viber_gh.github.writer import WriteOutcome, WriteStatus
+from viber_gh.github.writes import sticky
+from viber_gh.github.writes.acknowledgements import SetStatus
+from viber_gh.github.writes.base import Write
+from viber_gh.jobs.event_context import EventContext
+from viber_gh.jobs.pr_feedback import commands
+from viber_gh.jobs.pr_feedback.posting.task_list import TaskList
+from viber_gh.jobs.pr_feedback.reading import markers
+from viber_gh.jobs.pr_feedback.review import PullFeedback, read_review
+from viber_gh.text.counts import counted
+
+_STATUS = "viber-gh/feedback"
+# The rest is left for the markers, and for what people add below the list.
+_COMMENT_LIMIT = BODY_LIMIT - 5_000
+# A job summary may have 1 MiB, and a character up to four bytes.
+_REPORT_LIMIT = 250_000
+_REREADS = 3
+
+
+@dataclass(frozen=True, kw_only=True)
+class ListOptions:
+    """What to do besides, or instead of, a plain update."""
+
+    dismiss: Sequence[str] | None = None
+    """The words after `/viber dismiss`."""
+    only_status: bool = False
+
+
+@dataclass(frozen=True)
+class ListResult:
+    """What came of an update."""
+
+    outcomes: Sequence[WriteOutcome]
+    edited: sticky.EditedByHand | None
+    """Set if someone has edited the list, which is then left as it is."""
+
+
+def run(ctx: EventContext, options: ListOptions) -> ListResult:
+    """Read the review, report what is open, and update the list and the status."""
+    review = read(ctx)
+    if options.dismiss is not None:
+        review = commands.dismiss(review, options.dismiss, ctx.event)
+    tasks = TaskList.of(review)
+    _report(ctx, tasks)
+    writes, edited = ([], None) if options.only_status else _comment_writes(ctx, tasks)
+    if ctx.config.feedback.status:
+        writes.append(_status(ctx, tasks))
+    return ListResult(ctx.apply(writes), edited)
+
+
+def run_until_unchanged(ctx: EventContext) -> None:
+    """Run again after each change. Workflow runs overlap, so this one may have replaced a newer list."""
+    for _ in range(_REREADS):
+        outcomes = run(ctx, ListOptions()).outcomes
+        if ctx.settings.app or not any(each.status is WriteStatus.DONE for each in outcomes):
+            return
+        ctx.forget_subject()
+
+
+def read(ctx: EventContext) -> PullFeedback:
+    """Read the review of the event's pull request."""
+    return read_review(ctx, ctx.pull, ctx.config.feedback, deleted_reply(ctx))
+
+
+def deleted_reply(ctx: EventContext) -> str:
+    """Return the reply whose deletion the event reports, if any. No run may have recorded it yet."""
+    comment = ctx.event.said
+    if ctx.event.action != "deleted" or not comment or not markers.replied_to(comment.body):
+        return ""
+    return comment.body if ctx.trust(ctx.subject).trusts(comment.author) else ""
+
+
+def _report(ctx: EventContext, tasks: TaskList) -> None:
+    """Put the list, its counts and its warnings into the event's result."""
+    drafts, result = tasks.review.drafts, ctx.result
+    for warning in drafts.warnings:
+        result.warn(warning)
+    for key, draft in drafts.by_key.items():
+        if draft.problem:
+            result.warn(f"The reply to {key} was held back. {draft.problem}")
+    result.reports["feedback"] = tasks.text(_COMMENT_LIMIT if ctx.settings.app else _REPORT_LIMIT)
+    result.outputs.open, result.outputs.problems = len(tasks.open), tasks.unanswered_problems
+
+
+def _comment_writes(ctx: EventContext, tasks: TaskList) -> tuple[list[Write], sticky.EditedByHand | None]:
+    """Compose the list. Of one that was edited by hand, only the hidden record is updated."""
+    review, pull = tasks.review, tasks.review.pull
+    items = (*review.items.open, *review.items.answered)
+    review.record.add_replies(reply.body for item in items for reply in item.replies)
+    note = review.record.dump()
+    try:
+        writes = sticky.upsert(
+            pull,
+            pull.conversation,
+            markers.TASK_LIST,
+            tasks.text(_COMMENT_LIMIT - len(note), ctx.run_url),
+            create=tasks.is_worth_posting,
+            keep=bool(tasks or pull.threads or note),
+            note=note,
+        )
+    except sticky.EditedByHand as edited:
+        ctx.result.warn(str(edited))
+        return sticky.update_note(pull, pull.conversation, markers.TASK_LIST, note), edited
+    return writes, None
+
+
+def _status(ctx: EventContext, tasks: TaskList) -> Write:
+    count = tasks.unanswered_problems
+    return SetStatus(
+        subject=ctx.pull,
+        key=_STATUS,
+        commit=ctx.checked_commit,
+        state="failure" if count else "success",
+        description=counted(count, "unanswered problem", zero="No"),
+    )
