@@ -7,7 +7,7 @@ import pytest
 from tests.crashing import run_until_change
 from tests.spec.conftest import files_of
 from tests.spec.samples import ARCHIVE, KEY, RUN
-from viber_gh.cli import spec_archive_run
+from viber_gh.jobs.spec import archive_job
 
 
 def test_a_hook_that_refuses_leaves_it_to_a_rerun(planned):
@@ -46,7 +46,7 @@ def archive_until(developer, last_step):
         writes_file = event in ("os.rename", "os.remove", "os.rmdir") and str(arguments[0]).startswith(root)
         return writes_git or (writes_file and os.path.lexists(arguments[0]))
 
-    assert spec_archive_run, "It is imported once, and not in each fork."
+    assert archive_job, "It is imported once, and not in each fork."
     return run_until_change(developer, ["spec", "archive", KEY], is_change, last_step)
 
 

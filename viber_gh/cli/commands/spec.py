@@ -1,11 +1,11 @@
-"""`viber-gh spec`: its flags and help."""
+"""`viber-gh spec`: its flags, its help, and the calls of its jobs."""
 
+import sys
 from pathlib import Path
-from typing import Any
 
 import click
 
-from viber_gh.cli.options import run_in_session, shared_options
+from viber_gh.cli.options import SharedFlags, pass_flags, shared_options
 
 _run = click.argument("name", metavar="[RUN]", required=False)
 
@@ -42,18 +42,45 @@ def spec() -> None:
 @click.option("--branch/--no-branch", default=None, help="Make a branch for it or not, whatever config says.")
 @click.option("--work", metavar="NAME", help="The kind of branch, from `branching.work`.")
 @shared_options
-def new(**options: Any) -> None:
+@pass_flags
+def new(
+    flags: SharedFlags,
+    reference: str | None,
+    title: str | None,
+    attach: tuple[Path, ...],
+    branch: bool | None,
+    work: str | None,
+) -> None:
     """Start a run, filled from an issue's answers and its triage. Nothing is written to GitHub."""
-    run_in_session("spec_new_run", "new", options)
+    from viber_gh.cli import terminal
+    from viber_gh.cli.views import spec as view
+    from viber_gh.jobs.spec import new_job, output
+
+    with flags.context() as ctx:
+        result = new_job.run(ctx, new_job.NewOptions(reference, title, attach, branch, work, view.ask_title))
+        if flags.as_json:
+            terminal.print_json(output.new_to_json(result))
+        else:
+            view.show_new(result, dry_run=ctx.dry_run)
 
 
 @spec.command("list", epilog="\b\nExamples:\n  viber-gh spec list --open\n  viber-gh spec list shop/ --json")
 @click.argument("paths", metavar="[PATH]...", nargs=-1)
 @click.option("--open/--archived", "only_open", default=None, help="Only these.")
 @shared_options
-def list_runs(**options: Any) -> None:
+@pass_flags
+def list_runs(flags: SharedFlags, paths: tuple[str, ...], only_open: bool | None) -> None:
     """List the runs with their progress, or those that touched a file or a folder."""
-    run_in_session("spec_list_run", "list_runs", options)
+    from viber_gh.cli import terminal
+    from viber_gh.cli.views import spec as view
+    from viber_gh.jobs.spec import list_job, output
+
+    with flags.context() as ctx:
+        result = list_job.run(ctx, list_job.SpecListOptions(paths, only_open))
+        if flags.as_json:
+            terminal.print_json(output.list_to_json(result))
+        else:
+            view.show_list(result)
 
 
 @spec.command("check", epilog="\b\nExample:\n  viber-gh spec check --require-archived --base origin/main")
@@ -61,9 +88,16 @@ def list_runs(**options: Any) -> None:
 @click.option("--require-archived", is_flag=True, help="Fail if a finished run is not archived.")
 @click.option("--base", metavar="REV", help="Only the runs that were changed since this.")
 @shared_options
-def check(**options: Any) -> None:
+@pass_flags
+def check(flags: SharedFlags, names: tuple[str, ...], require_archived: bool, base: str | None) -> None:
     """Lint the open runs. It exits with 1 if one has an error."""
-    run_in_session("spec_run", "check", options)
+    from viber_gh.cli.views import findings as view
+    from viber_gh.jobs.spec import check_job
+
+    with flags.context() as ctx:
+        result = check_job.run(ctx, check_job.SpecCheckOptions(names, require_archived, base))
+        view.show(result, as_json=flags.as_json)
+    sys.exit(result.exit_code)
 
 
 @spec.command(
@@ -75,16 +109,36 @@ def check(**options: Any) -> None:
 )
 @click.option("--offline", is_flag=True, help="Do not ask GitHub for pull requests and reviews.")
 @shared_options
-def archive(**options: Any) -> None:
+@pass_flags
+def archive(flags: SharedFlags, name: str | None, force: bool, offline: bool) -> None:
     """Move a finished run to the archive with its trail, repair links, and commit just that."""
-    run_in_session("spec_archive_run", "archive", options)
+    from viber_gh.cli import terminal
+    from viber_gh.cli.views import spec as view
+    from viber_gh.jobs.spec import archive_job, output
+
+    with flags.context() as ctx:
+        result = archive_job.run(ctx, archive_job.ArchiveOptions(name, force, offline))
+        if flags.as_json:
+            terminal.print_json(output.archive_to_json(result))
+        else:
+            view.show_archive(result)
 
 
 @spec.command("index", epilog="\b\nExample:\n  viber-gh spec index")
 @shared_options
-def index(**options: Any) -> None:
+@pass_flags
+def index(flags: SharedFlags) -> None:
     """Rebuild the archive's README.md, as after a merge conflict in it."""
-    run_in_session("spec_run", "rebuild_index", options)
+    from viber_gh.cli import terminal
+    from viber_gh.cli.views import spec as view
+    from viber_gh.jobs.spec import index_job, output
+
+    with flags.context() as ctx:
+        result = index_job.run(ctx)
+        if flags.as_json:
+            terminal.print_json(output.index_to_json(result))
+        else:
+            view.show_index(result, dry_run=ctx.dry_run)
 
 
 @spec.command(
@@ -93,9 +147,22 @@ def index(**options: Any) -> None:
 @_run
 @click.option("--parent", metavar="ISSUE", help="The parent, if it is not the run's issue.")
 @shared_options
-def issues(**options: Any) -> None:
+@pass_flags
+def issues(flags: SharedFlags, name: str | None, parent: str | None) -> None:
     """Open one sub-issue for each part of a run's roadmap, once."""
-    run_in_session("spec_issues_run", "issues", options)
+    from viber_gh.cli import terminal
+    from viber_gh.cli.views import spec as view
+    from viber_gh.jobs.spec import issues_job, output
+
+    wants_preview = not flags.as_json and (flags.dry_run or not flags.yes)
+    options = issues_job.IssuesOptions(name, parent, view.preview_issues if wants_preview else None)
+    with flags.context() as ctx:
+        result = issues_job.run(ctx, options)
+        if flags.as_json:
+            terminal.print_json(output.issues_to_json(result))
+        else:
+            view.show_issues(result, dry_run=ctx.dry_run)
+    sys.exit(result.exit_code)
 
 
 COMMAND = spec

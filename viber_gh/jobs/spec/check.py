@@ -1,7 +1,7 @@
-"""What is wrong with an open run."""
+"""Finds what is wrong with open runs, for `spec check` and for a pull request's check."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from viber_gh.errors import BadInput
 from viber_gh.formats.plans.lint import lint
@@ -9,25 +9,42 @@ from viber_gh.formats.plans.standing import status_path
 from viber_gh.formats.runs.qa_results import read_results
 from viber_gh.formats.runs.run import Run, read_run
 from viber_gh.formats.sources import Source
+from viber_gh.jobs.context import Context
+from viber_gh.jobs.spec.move import Move, obstacles
+from viber_gh.jobs.spec.trees import Working
 from viber_gh.text.findings import Finding
 
 _KEY = re.compile(r"\d{4}(?:-\d\d){5}_.+")
 
 
-def check_run(source: Source, folder: str, *, must_be_archived: bool) -> tuple[Run | None, list[Finding]]:
-    try:
-        run = read_run(source, folder)
-        return run, list(_findings(source, run, must_be_archived)) if run else []
-    except BadInput as error:
-        return None, [Finding.of(error, f"{folder}/plan.md")]
+def check_runs(
+    ctx: Context, source: Source, folders: Sequence[str], *, require_archived: bool = False
+) -> tuple[list[Run], list[Finding]]:
+    """Lint the runs in those folders. Return the ones that could be read, and the problems of all."""
+    must_be_archived = require_archived or (ctx.has_config and ctx.config.specs.require_archived)
+    runs, found = [], []
+    for folder in folders:
+        plan = f"{folder}/plan.md"
+        try:
+            if not (run := read_run(source, folder)):
+                continue
+            found += list(_findings(source, run, must_be_archived))
+        except BadInput as error:
+            found.append(Finding.of(error, plan))
+            continue
+        runs.append(run)
+        # Files that are read one by one from GitHub do not show what would stop the archiving.
+        if isinstance(source, Working):
+            found += (Finding.of(each, plan) for each in obstacles(source, Move.of(run, ctx.conventions)))
+    return runs, found
 
 
 def _findings(source: Source, run: Run, must_be_archived: bool) -> Iterator[Finding]:
     page = f"{run.folder}/{'plan.md' if run.standing else 'spec.md'}"
     if not _KEY.fullmatch(run.key):
-        mend = "Name it like 2026-03-02-09-00-00_round-totals."
+        remedy = "Name it like 2026-03-02-09-00-00_round-totals."
         yield Finding(
-            page, 1, "warning", f"The folder {run.key} has no stamp, so it sorts out of place.", mend
+            page, 1, "warning", f"The folder {run.key} has no stamp, so it sorts out of place.", remedy
         )
     if not run.standing:
         yield Finding(page, 1, "warning", "The run has no plan.", "Write plan.md beside the spec.")
@@ -44,11 +61,6 @@ def _findings(source: Source, run: Run, must_be_archived: bool) -> Iterator[Find
             message = f"The scenario {result.id} covers {', '.join(strange)}, which is no criterion."
             yield Finding(page, 1, "warning", message, "Correct its Covers.")
     if not run.why_unfinished:
-        mend = f"Run `viber-gh spec archive {run.key}`, or comment `/viber archive` on its pull request."
-        yield Finding(
-            page,
-            1,
-            "error" if must_be_archived else "warning",
-            "The run is finished, and not archived.",
-            mend,
-        )
+        remedy = f"Run `viber-gh spec archive {run.key}`, or comment `/viber archive` on its pull request."
+        message = "The run is finished, and not archived."
+        yield Finding(page, 1, "error" if must_be_archived else "warning", message, remedy)

@@ -47,11 +47,15 @@ class Journal:
 
 @dataclass(frozen=True)
 class Done:
-    move: Move
+    """What archiving did in the clone."""
+
     commit: str
     repaired: list[str]
     new_to_git: list[str]
     saved_in: str | None
+    """The folder with the dropped files that git did not have, if there were any."""
+    stale: list[str]
+    """The files that still name the old folder."""
 
 
 class Archiver:
@@ -178,11 +182,11 @@ class Archiver:
         self._journal.unlink()
         saved = _SAVED / move.key
         return Done(
-            move,
             CommitTree.of(root, None).commit,
             sorted(path for path in {*edits, *working} if packing.is_repair(path, move)),
             journal.new_to_git,
             saved.as_posix() if (root / saved).exists() else None,
+            packing.still_naming(self._tree, move),
         )
 
     def _clear(self, journal: Journal) -> None:

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from urllib.parse import quote
 
 from viber_gh.formats.plans.header import header_of, title_of
-from viber_gh.jobs.spec.move import OUTCOME
+from viber_gh.jobs.spec.move import INDEX, OUTCOME
 from viber_gh.jobs.spec.trees import Tree
 from viber_gh.system.encoding import decode, encode
 from viber_gh.text import escape, markdown
@@ -85,6 +85,14 @@ def table(archive: Sequence[Archived]) -> str:
         pulls = ", ".join(filter(None, map(_reference, each.pulls)))
         rows.append(f"| {date} | {link} | {_reference(each.issue)} | {pulls} |")
     return "\n".join(rows)
+
+
+def rebuilt(tree: Tree, home: str) -> bytes | None:
+    """Return the content that the index should have, or None if it is up to date."""
+    old = tree.read(f"{home}/{INDEX}") or b""
+    archive = read_archive(tree, home, tree.names(home))
+    new = with_table(old, table(archive)) if archive or old else old
+    return new if new != old else None
 
 
 def with_table(readme: bytes, rows: str) -> bytes:

@@ -66,16 +66,16 @@ def _open(tree: Working, folder: str) -> Listed | None:
     )
 
 
-def touching(
-    tree: Working, snapshot: CommitTree | None, runs: Sequence[Listed], paths: Sequence[str]
-) -> list[Listed]:
-    """Those that name a path, or a file below it, or whose outcome names a commit that changed it."""
+def touching(tree: Working, runs: Sequence[Listed], paths: Sequence[str]) -> list[Listed]:
+    """Keep the runs that name a path or a file below it, or whose outcome names a commit that changed it."""
     # A folder's name alone is also a word of prose.
     wanted = [f"{path}/" if (tree.root / path).is_dir() else path for path in paths]
     naming = markdown.naming(wanted)
-    changes = (
-        {each.sha[:7] for each in history.log(snapshot, DEPTH, *paths) if each.parents} if snapshot else set()
-    )
+    try:
+        head = CommitTree.of(tree.root, None)
+        changes = {each.sha[:7] for each in history.log(head, DEPTH, *paths) if each.parents}
+    except BadInput:
+        changes = set()  # This is no clone, or it has no commit yet.
     pages = tree.contents([f"{run.path}/{name}" for run in runs for name in ("spec.md", "plan.md", OUTCOME)])
     found = set()
     for page, content in pages.items():

@@ -1,6 +1,6 @@
 """Gives each part of a roadmap one issue under a parent, and notes it in the roadmap."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -20,13 +20,15 @@ from viber_gh.jobs.spec import roadmap as roadmaps
 from viber_gh.jobs.spec.commits import started_at
 from viber_gh.jobs.spec.roadmap import Part, Roadmap
 from viber_gh.jobs.spec.trees import Working
-from viber_gh.system import files
+from viber_gh.system import cancellation, files
 from viber_gh.templating.render import render_comment
 from viber_gh.text import escape
 
 
 @dataclass(frozen=True)
 class Wanted:
+    """A part of the roadmap, and what must be done to give it a sub-issue."""
+
     part: Part
     record: IssueRecord | None
     """Its issue, if it has one in the parent's repository."""
@@ -39,14 +41,17 @@ class Wanted:
         return bool(self.opening or (self.record and self.needs_attaching))
 
 
-def survey(client: Client, parent: Subject, run: Run, roadmap: Roadmap, root: Path) -> list[Wanted]:
+def survey(ctx: Context, parent: Subject, run: Run, roadmap: Roadmap) -> list[Wanted]:
+    """Match each part with its issue on GitHub, and draft the issue of each that has none."""
+    client = ctx.client
     try:
         children, can_attach = read_sub_issues(client, parent.repo, parent.number), True
     except NotFound:
-        client.notify(f"This server has no sub-issues, so each part's issue only mentions #{parent.number}.")
+        ctx.user.warn(f"This server has no sub-issues, so each part's issue only mentions #{parent.number}.")
         children, can_attach = _marked_as_parts(client, parent, run), False
     wanted = []
     for number, part in enumerate(roadmap.parts, 1):
+        cancellation.check()
         marker = f"<!-- viber-gh:part {parent.number} {part.key} -->"
         title = escape.unlinked(escape.one_line(part.title))[:TITLE_LIMIT]
         if part.issue:
@@ -59,7 +64,7 @@ def survey(client: Client, parent: Subject, run: Run, roadmap: Roadmap, root: Pa
             )
             record = next(marked, None) or next(titled, None)
         values = {"number": number, "count": len(roadmap.parts), "parent": parent.number}
-        text = render_comment("part_issue.md", root, notes=list(map(escape.line, part.notes)), **values)
+        text = render_comment("part_issue.md", ctx.root, notes=list(map(escape.line, part.notes)), **values)
         opening = OpenIssue(
             subject=parent,
             key=part.key,
@@ -101,18 +106,16 @@ def _named(client: Client, parent: Subject, part: Part, roadmap: Roadmap) -> Iss
     return record
 
 
-def carry_out(
-    ctx: Context, parent: Subject, wanted: Sequence[Wanted], run: Run, root: Path
-) -> Iterator[tuple[Wanted, list[WriteOutcome]]]:
-    for each in wanted:
-        outcomes = ctx.apply([each.opening], is_approved=True) if each.opening else []
-        opened = outcomes[0].posted if outcomes else None
-        record = each.record or (read_record(ctx.client, parent.repo, opened.id) if opened else None)
-        if record and each.needs_writes:
-            outcomes += ctx.apply(list(_finishes(parent, each, record)), is_approved=True)
-        if record and not each.part.issue:
-            _note(root, run, each.part, record.url)
-        yield replace(each, record=record), outcomes
+def carry_out(ctx: Context, parent: Subject, wanted: Wanted, run: Run) -> tuple[Wanted, list[WriteOutcome]]:
+    """Open a part's issue, attach it to the parent, and note it in the roadmap. The user has said yes."""
+    outcomes = ctx.apply([wanted.opening], is_approved=True) if wanted.opening else []
+    opened = outcomes[0].posted if outcomes else None
+    record = wanted.record or (read_record(ctx.client, parent.repo, opened.id) if opened else None)
+    if record and wanted.needs_writes:
+        outcomes += ctx.apply(list(_finishes(parent, wanted, record)), is_approved=True)
+    if record and not wanted.part.issue:
+        _note(ctx.root, run, wanted.part, record.url)
+    return replace(wanted, record=record), outcomes
 
 
 def _finishes(parent: Subject, wanted: Wanted, record: IssueRecord) -> Iterator[Write]:
@@ -126,7 +129,7 @@ def _finishes(parent: Subject, wanted: Wanted, record: IssueRecord) -> Iterator[
 
 
 def _note(root: Path, run: Run, part: Part, url: str) -> None:
-    """The file is read again, since it may have been edited while GitHub was answering."""
+    """Write the issue's URL into the roadmap, which is read again since it may have been edited."""
     now = roadmaps.read_roadmap(Working(root), run.folder)
     path = files.inside(root / run.folder, root / now.path)
     if same := next((each for each in now.parts if each.key == part.key and not each.issue), None):

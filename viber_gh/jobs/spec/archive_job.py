@@ -1,0 +1,118 @@
+"""Moves a finished run to the archive in a clone, with its trail, and commits just that."""
+
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import nullcontext, suppress
+from dataclasses import dataclass
+
+from viber_gh.errors import BadInput, ViberError
+from viber_gh.formats.runs.run import Run
+from viber_gh.git.snapshot import CommitTree
+from viber_gh.github.target import Target
+from viber_gh.jobs.context import Context
+from viber_gh.jobs.spec import packing
+from viber_gh.jobs.spec.chosen import chosen_run
+from viber_gh.jobs.spec.commits import History, read_history
+from viber_gh.jobs.spec.in_clone import Archiver, Done, Journal
+from viber_gh.jobs.spec.move import Move
+from viber_gh.jobs.spec.trail import Reviewed, trail
+from viber_gh.jobs.spec.trees import Working
+from viber_gh.system import cancellation
+
+
+@dataclass(frozen=True)
+class ArchiveOptions:
+    """Which run to archive, whether it may be unfinished, and whether GitHub may be asked about it."""
+
+    name: str | None = None
+    force: bool = False
+    offline: bool = False
+
+
+@dataclass(frozen=True)
+class ArchiveResult:
+    """What was archived. `done` is None in a dry run, and for a run that was archived already."""
+
+    move: Move
+    done: Done | None = None
+    repaired: Sequence[str] = ()
+    dropped: Sequence[str] = ()
+    trail_preview: str = ""
+    was_archived: bool = False
+
+
+def run(ctx: Context, options: ArchiveOptions) -> ArchiveResult:
+    """Archive the run, or complete an archiving that was interrupted. Running it again does no harm."""
+    head, archiver = CommitTree.of(ctx.root, None), Archiver(ctx.root)
+    with nullcontext() if ctx.dry_run else archiver.lock():
+        cancellation.check()
+        if journal := archiver.unfinished():
+            return _resume(ctx, archiver, journal, options.name)
+        if move := _archived_already(ctx, options.name):
+            return ArchiveResult(move, was_archived=True)
+        return _archive(ctx, archiver, head, options)
+
+
+def _archive(ctx: Context, archiver: Archiver, head: CommitTree, options: ArchiveOptions) -> ArchiveResult:
+    tree, chosen = Working(ctx.root), chosen_run(ctx, options.name)
+    move = packing.require_archivable(tree, chosen, ctx.conventions, force=options.force)
+    with ThreadPoolExecutor(1) as pool:
+        # git searches every page while GitHub is being asked.
+        linking = pool.submit(packing.suspects, tree, move)
+        text = _trail(ctx, head, chosen, offline=options.offline)
+    packed = packing.pack(tree, chosen, move, text, linking.result())
+    if ctx.dry_run:
+        edits = packing.around(tree, packed.move, packed.linking, "")
+        repaired = [path for path in edits if packing.is_repair(path, move)]
+        return ArchiveResult(move, None, repaired, packed.dropped, trail_preview=text)
+    cancellation.check()
+    done = archiver.finish(archiver.start(packed), packed.linking)
+    return ArchiveResult(move, done, done.repaired, packed.dropped)
+
+
+def _resume(ctx: Context, archiver: Archiver, journal: Journal, name: str | None) -> ArchiveResult:
+    move = journal.move
+    if name and name.lower() not in move.key.lower() and move.key not in name:
+        raise ViberError(
+            f"Archiving {move.key} was interrupted.", "Complete that first: viber-gh spec archive"
+        )
+    if ctx.dry_run:
+        return ArchiveResult(move)
+    done = archiver.finish(journal, packing.suspects(Working(ctx.root), move))
+    return ArchiveResult(move, done, done.repaired)
+
+
+def _archived_already(ctx: Context, name: str | None) -> Move | None:
+    """Find the one archived run of that name, unless an open run fits it too."""
+    tree, conventions = Working(ctx.root), ctx.conventions
+    word = (name or "").rstrip("/").rpartition("/")[2].lower()
+    if word in ("", ".", "..") or any(word in key.lower() for key in tree.names(conventions.runs)):
+        return None
+    keys = [key for key in tree.names(conventions.archive) if word in key.lower() and not key.endswith(".md")]
+    if len(keys) != 1:
+        return None
+    return Move(f"{conventions.runs}/{keys[0]}", f"{conventions.archive}/{keys[0]}", is_viber_1=False)
+
+
+def _trail(ctx: Context, head: CommitTree, chosen: Run, *, offline: bool) -> str:
+    history, home = read_history(head, chosen), ctx.optional_target()
+    reviews = _reviews(ctx, home, history) if home and not offline else None
+    url = f"{home.host.url}/{home.repo}" if home else None
+    return trail(Working(ctx.root), chosen, history, reviews, url)
+
+
+def _reviews(ctx: Context, home: Target, history: History) -> list[Reviewed] | None:
+    """Read the run's pull requests and their reviews. If that fails, warn and go on without them."""
+    try:
+        client = ctx.connect(home.host)
+        from viber_gh.jobs.spec.reviews import read_reviews  # It is slow to import, and needs the token.
+
+        known = []
+        with suppress(BadInput):
+            pull = ctx.read_pull(None)
+            if pull.state == "OPEN" and pull.head_branch != pull.base_branch:
+                known.append(pull)
+        return read_reviews(client, known[0].repo if known else home.repo, history, known)
+    except ViberError as error:
+        ctx.user.warn(f"The trail has only what the repository knows. {error.cause}")
+        return None
