@@ -9,7 +9,10 @@ from typing import TYPE_CHECKING, Any, NoReturn, TypeVar
 
 import click
 
+from viber_gh.text.commas import split_names
+
 if TYPE_CHECKING:
+    from viber_gh.formats.forms.given import Prompter
     from viber_gh.jobs.context import Context
 
 Command = TypeVar("Command", bound=Callable[..., None])
@@ -88,6 +91,7 @@ def run_in_session(module: str, function: str, options: dict[str, Any]) -> NoRet
 
 
 def answer_options(command: Command) -> Command:
+    """Declare the flags that fill in a template, which issue-create and pr-create share."""
     options = [
         click.option("-T", "--template", metavar="NAME", help="The template's file name, or its `name`."),
         click.option("-t", "--title", metavar="TEXT", help="The title."),
@@ -107,5 +111,14 @@ def answer_options(command: Command) -> Command:
 
 
 def names(_context: click.Context, _option: click.Parameter, typed: tuple[str, ...]) -> tuple[str, ...]:
-    """As with gh, the flag may be repeated or hold commas."""
-    return tuple(name for each in typed for part in each.split(",") if (name := part.strip()))
+    """Split a flag's values at commas. As with gh, the flag may be repeated or hold several."""
+    return split_names(typed)
+
+
+def prompter_for(ctx: "Context") -> "Prompter | None":
+    """Return the terminal's prompts if the user may be asked. Their library is slow to import."""
+    if not ctx.user.may_prompt:
+        return None
+    from viber_gh.cli import prompts
+
+    return prompts

@@ -25,6 +25,10 @@ def _option(text: str) -> str:
     return _fitted(as_shown(text))
 
 
+def say(text: str) -> None:
+    terminal.say(text)
+
+
 def select(question: str, options: Sequence[str], default: int = 0) -> int:
     choices = [questionary.Choice(_option(text), value=index) for index, text in enumerate(options)]
     chosen: int = questionary.select(
@@ -77,14 +81,14 @@ def approve(question: str) -> bool | None:
             return None if word == _OPEN_EDITOR else word.startswith("y")
 
 
-def ask(sheet: FormAnswers, field: Field) -> None:
+def ask(form: FormAnswers, field: Field) -> None:
     terminal.say()
     if field.introduction:
         terminal.say(f"{field.introduction}\n")
     terminal.say(field.name + ("" if field.required else " (optional)"), "bold")
     for hint in filter(None, [field.description, field.placeholder and f"For example: {field.placeholder}"]):
         terminal.say(hint)
-    answer = sheet.answer_to(field)
+    answer = form.answer_to(field)
     if field.takes_list:
         answer = _several(field, answer)
     elif field.options:
@@ -98,7 +102,7 @@ def ask(sheet: FormAnswers, field: Field) -> None:
             "Link to the file, since the API takes no uploads:" if field.type == "upload" else "Answer:"
         )
         answer = line(question, str(answer), field.is_satisfied_by)
-    sheet.given[field.key] = answer
+    form.given[field.key] = answer
 
 
 def _several(field: Field, earlier: Answer) -> list[str]:

@@ -1,10 +1,12 @@
-"""`viber-gh forms`: its flags and help."""
+"""`viber-gh forms`: its flags, its help, and the calls of its jobs."""
 
-from typing import Any
+import shlex
+import sys
+from functools import partial
 
 import click
 
-from viber_gh.cli.options import run_in_session, shared_options
+from viber_gh.cli.options import SharedFlags, pass_flags, shared_options
 
 
 @click.group(
@@ -25,17 +27,38 @@ def forms() -> None:
 )
 @click.option("-T", "--template", "name", metavar="NAME", help="Only this one, with its fields.")
 @shared_options
-def list_forms(**options: Any) -> None:
+@pass_flags
+def list_forms(flags: SharedFlags, name: str | None) -> None:
     """List the templates, and the fields of each form."""
-    run_in_session("forms_run", "list_templates", options)
+    from viber_gh.cli import terminal
+    from viber_gh.cli.views import forms as view
+    from viber_gh.jobs.forms import job, output
+
+    with flags.context() as ctx:
+        result = job.list_templates(ctx, job.FormsListOptions(name))
+        if flags.as_json:
+            terminal.print_json(output.list_to_json(result))
+        elif name:
+            for template in (*result.issues.templates, *result.pulls.templates):
+                view.show_fields(template)
+        else:
+            view.show_tables(result)
+        output.add_list_notes(ctx, result, is_one=bool(name))
 
 
 @forms.command("lint", epilog="\b\nExamples:\n  viber-gh forms lint\n  viber-gh forms lint drafts/bug.yml")
 @click.argument("paths", metavar="[FILE|FOLDER]...", nargs=-1, type=click.Path())
 @shared_options
-def lint_forms(**options: Any) -> None:
+@pass_flags
+def lint_forms(flags: SharedFlags, paths: tuple[str, ...]) -> None:
     """Check templates by GitHub's rules. It exits with 1 if GitHub would reject one."""
-    run_in_session("forms_run", "lint", options)
+    from viber_gh.cli.views import findings as view
+    from viber_gh.jobs.forms import job
+
+    with flags.context() as ctx:
+        result = job.lint(ctx, job.FormsLintOptions(paths))
+        view.show(result, as_json=flags.as_json)
+    sys.exit(result.exit_code)
 
 
 @forms.command(
@@ -45,9 +68,22 @@ def lint_forms(**options: Any) -> None:
 @click.option("--text", metavar="FILE|-", help="Parse this body instead. It needs no token.")
 @click.option("-T", "--template", "name", metavar="NAME", help="The form, if it should not be worked out.")
 @shared_options
-def parse_issue(**options: Any) -> None:
+@pass_flags
+def parse_issue(flags: SharedFlags, reference: str | None, text: str | None, name: str | None) -> None:
     """Turn an issue's body back into its form's answers."""
-    run_in_session("forms_run", "parse", options)
+    from viber_gh.cli import terminal
+    from viber_gh.cli.views import forms as view
+    from viber_gh.jobs.forms import job, output
+
+    with flags.context() as ctx:
+        read_text = None if text is None else partial(terminal.read_text, text)
+        parsed = job.parse_issue(ctx, job.FormsParseOptions(reference, read_text, name))
+        if flags.as_json:
+            terminal.print_json(output.parsed_to_json(parsed))
+        else:
+            view.show_parsed(parsed)
+            if reference:
+                terminal.note(f"Next, check it against the code: viber-gh triage {shlex.quote(reference)}")
 
 
 COMMAND = forms

@@ -1,77 +1,22 @@
-"""What `viber-gh forms` prints."""
+"""What `viber-gh forms list` and `forms parse` print."""
 
 from viber_gh.cli import terminal
-from viber_gh.formats.forms.catalog import Catalog
-from viber_gh.formats.forms.model import Field, Template
+from viber_gh.formats.forms.model import Template
 from viber_gh.formats.forms.parse import Parsed
+from viber_gh.jobs.forms.job import FormsListResult
 from viber_gh.text import escape
 from viber_gh.text.counts import counted
 
 
-def _field(field: Field) -> dict[str, object]:
-    return {
-        "key": field.key,
-        "type": field.type,
-        "label": field.label,
-        "required": field.required,
-        "options": list(field.options),
-        "required_options": list(field.required_options),
-        "multiple": field.takes_list,
-        "default": field.prefilled or None,
-        "render": field.render or None,
-        "description": field.description,
-        "placeholder": field.placeholder,
-        "introduction": field.introduction,
-    }
-
-
-def _template(template: Template) -> dict[str, object]:
-    return {
-        "file": template.file,
-        "path": template.path,
-        "name": template.name,
-        "kind": template.kind,
-        "description": template.description,
-        "title": template.title,
-        "labels": list(template.labels),
-        "assignees": list(template.assignees),
-        "projects": list(template.projects),
-        "type": template.type or None,
-        "fields": list(map(_field, template.fields)),
-    }
-
-
-def listing(issues: Catalog, pulls: Catalog, as_json: bool, *, with_fields: bool) -> None:
-    errors = [each for each in (*issues.findings, *pulls.findings) if each.level == "error"]
-    if as_json:
-        terminal.print_json(
-            {
-                "source": issues.source,
-                "templates": list(map(_template, issues.templates)),
-                "pull_request_templates": list(map(_template, pulls.templates)),
-                "blank_issues_enabled": issues.chooser.allows_blank,
-                "contact_links": [vars(link) for link in issues.chooser.links],
-                "errors": [each.to_json() for each in errors],
-            }
-        )
-    elif with_fields:
-        for template in (*issues.templates, *pulls.templates):
-            _fields(template)
-    else:
-        _tables(issues, pulls)
-    if rejected := dict.fromkeys(each.path for each in errors):
-        terminal.warn(f"GitHub would reject {', '.join(rejected)}. For the reasons: viber-gh forms lint")
-
-
-def _tables(issues: Catalog, pulls: Catalog) -> None:
-    def kind(template: Template) -> str:
-        return f"form, {counted(len(template.fields), 'field')}" if template.kind == "form" else "Markdown"
-
-    terminal.say(f"Issue templates in {issues.source}" + (": none" * (not issues.templates)), "bold")
+def show_tables(result: FormsListResult) -> None:
+    issues, pulls = result.issues, result.pulls
     if issues.templates:
+        terminal.say(f"Issue templates in {issues.source}", "bold")
         terminal.table(
-            [[(each.file, "cyan"), (kind(each), None), (each.name, None)] for each in issues.templates]
+            [[(each.file, "cyan"), (_kind(each), None), (each.name, None)] for each in issues.templates]
         )
+    else:
+        terminal.say(f"Issue templates in {issues.source}: none", "bold")
     if not issues.chooser.allows_blank:
         terminal.say("Blank issues are turned off.")
     for link in issues.chooser.links:
@@ -79,40 +24,37 @@ def _tables(issues: Catalog, pulls: Catalog) -> None:
     if pulls.templates:
         terminal.say("\nPull request templates", "bold")
         terminal.table(
-            [[(each.path, "cyan"), (kind(each), None), (each.description, None)] for each in pulls.templates]
+            [[(each.path, "cyan"), (_kind(each), None), (each.description, None)] for each in pulls.templates]
         )
 
 
-def _fields(template: Template) -> None:
+def _kind(template: Template) -> str:
+    return f"form, {counted(len(template.fields), 'field')}" if template.kind == "form" else "Markdown"
+
+
+def show_fields(template: Template) -> None:
     terminal.say(escape.one_line(f"{template.name} ({template.path})"), "bold")
     for field in template.fields:
-        notes = [field.type, *["several"] * field.multiple, *["required"] * field.required]
+        notes = [field.type]
+        if field.multiple:
+            notes.append("several")
+        if field.required:
+            notes.append("required")
         label = "" if field.label == field.key else f": {field.label}"
         terminal.say(escape.one_line(f"{field.key} ({', '.join(notes)}){label}"))
         for number, option in enumerate(field.options, 1):
             mark = f"{number}." if field.type == "checkboxes" else "-"
-            terminal.say(
-                f"  {mark} {escape.one_line(option)}{' (required)' * (option in field.required_options)}"
-            )
+            required = " (required)" if option in field.required_options else ""
+            terminal.say(f"  {mark} {escape.one_line(option)}{required}")
 
 
-def parsed(reading: Parsed, as_json: bool) -> None:
-    if as_json:
-        terminal.print_json(
-            {
-                "template": reading.template.file,
-                "name": reading.template.name,
-                "answers": reading.answers,
-                "missing": [each.key for each in reading.missing],
-                "untouched": [each.key for each in reading.untouched],
-                "other": reading.other,
-            }
-        )
-        return
-    terminal.say(escape.one_line(f"{reading.template.name} ({reading.template.file})"), "bold")
-    shown = [*reading.answers.items(), *([("Outside the fields", reading.other)] if reading.other else [])]
+def show_parsed(parsed: Parsed) -> None:
+    terminal.say(escape.one_line(f"{parsed.template.name} ({parsed.template.file})"), "bold")
+    shown = list(parsed.answers.items())
+    if parsed.other:
+        shown.append(("Outside the fields", parsed.other))
     for key, answer in shown:
         terminal.say(f"{escape.one_line(key)}:{'' if answer else ' (empty)'}", "cyan")
         terminal.quoted(answer if isinstance(answer, str) else "\n".join(f"- {each}" for each in answer))
-    if reading.missing:
-        terminal.say(escape.one_line(f"Missing: {', '.join(each.key for each in reading.missing)}"), "yellow")
+    if parsed.missing:
+        terminal.say(escape.one_line(f"Missing: {', '.join(each.key for each in parsed.missing)}"), "yellow")

@@ -7,10 +7,11 @@ from dataclasses import dataclass, field
 
 from viber_gh.formats.forms import read
 from viber_gh.formats.forms.choices import Choices, as_shown
-from viber_gh.formats.forms.model import Answer, Field, Template, folded, trimmed
+from viber_gh.formats.forms.model import Answer, Answers, Field, Template, folded, trimmed
 from viber_gh.formats.forms.sections import BOX
 from viber_gh.text import markdown
 from viber_gh.text.counts import first_of
+from viber_gh.text.redact import redact
 
 Value = str | list[str] | dict[str, str]
 _LISTED_OPTIONS = 30
@@ -46,6 +47,15 @@ class FormAnswers:
             each for each in self.template.fields if not each.is_satisfied_by(self.answer_to(each))
         )
         return [each for each in unsatisfied if each.key not in self._faulty]
+
+    def fields_to_ask(self, *, only_lacking: bool) -> list[Field]:
+        """List the fields that lack a required answer and, unless `only_lacking`, those not yet answered."""
+        lacking = self.lacking
+        return [
+            each
+            for each in self.template.fields
+            if each in lacking or not (only_lacking or each.key in self.given)
+        ]
 
     def fields_named(self, name: str) -> list[Field]:
         fields = self.template.fields
@@ -98,6 +108,11 @@ class FormAnswers:
                     f"{name} is required." + (f" Choose from {_listed(each.options)}." * bool(each.options))
                 )
         return said
+
+
+def redacted(answers: Answers) -> dict[str, Answer]:
+    """Remove what looks like a secret, before the answers are saved."""
+    return {key: redact(each) if isinstance(each, str) else each for key, each in answers.items()}
 
 
 def _loosely(name: str) -> str:

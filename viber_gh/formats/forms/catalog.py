@@ -88,6 +88,10 @@ class Catalog:
         remedy = f"Did you mean {near[0]}?" if near else f"There are: {listed(self.templates) or 'none'}."
         raise BadInput(f"There is no template `{name}` in {self.source}.", remedy)
 
+    def report_unreadable(self, warn: Callable[[str], None]) -> None:
+        for finding in self.unreadable:
+            warn(f"Skipped {finding}")
+
     def shared_names(self) -> Iterator[Finding]:
         first: dict[str, Template] = {}
         for each in self.templates:

@@ -3,13 +3,15 @@
 from viber_gh.formats.forms import catalog, parse
 from viber_gh.formats.sources import OnGitHub
 from viber_gh.jobs.event_context import EventContext
+from viber_gh.jobs.forms import job
+from viber_gh.jobs.forms.finder import issue_templates_on_github
 from viber_gh.jobs.triggers import PUSHES, REVIEWS, OnEvent, Trigger
 from viber_gh.text import escape
 
 
 def parse_answers(ctx: EventContext) -> None:
-    source, issue = OnGitHub(ctx.client, ctx.event.repo), ctx.issue
-    found = catalog.issue_templates(source, source.owners_defaults)
+    """Set the Action's outputs to the issue's answers. An issue that fits no form is no error here."""
+    issue, found = ctx.issue, issue_templates_on_github(ctx.client, ctx.event.repo)
     if not (readings := parse.recognise(found.templates, issue.body, issue.title, issue.labels)):
         return
     reading = readings[0]
@@ -23,16 +25,15 @@ def parse_answers(ctx: EventContext) -> None:
 
 
 def lint_changed(ctx: EventContext) -> None:
-    """The files are read as data, at the head, and nothing in them is obeyed."""
-    client, event = ctx.client, ctx.event
+    """Lint the templates at the pull request's head. They are read as data, and nothing in them is obeyed."""
     if not (paths := list(filter(catalog.is_linted, ctx.changes.paths))):
         return
-    found = catalog.of_files(OnGitHub(client, event.repo, ctx.pull.head_sha), paths)
-    ctx.result.findings += found.findings
-    rejected = {each.path for each in found.findings if each.level == "error"}
-    ctx.result.reports["lint"] = (
-        f"Changed templates: {len(found.paths)} checked, {len(rejected)} with errors."
+    result = job.lint(
+        ctx, job.FormsLintOptions(paths, OnGitHub(ctx.client, ctx.event.repo, ctx.pull.head_sha))
     )
+    ctx.result.findings += result.findings
+    rejected = {each.path for each in result.findings if each.level == "error"}
+    ctx.result.reports["lint"] = f"Changed templates: {result.checked} checked, {len(rejected)} with errors."
 
 
 _ISSUES = [f"issues.{action}" for action in ("opened", "edited", "reopened", "labeled")]

@@ -13,57 +13,60 @@ from viber_gh.github.reads.repos import (
     Repository,
     absent,
     read_record,
-    read_repository,
     read_viewer,
 )
-from viber_gh.github.target import Target
 from viber_gh.github.writer import WriteOutcome, WriteStatus
 from viber_gh.github.writes.base import Write
 from viber_gh.github.writes.creating import Attempt, CreateIssue
 from viber_gh.github.writes.finishing import AddToParent, AddToProject, Assign
 from viber_gh.jobs.context import Context
 from viber_gh.jobs.issue_create.compose import Extras, NewIssue
-from viber_gh.jobs.triage.job import likely_duplicates
-from viber_gh.jobs.triage.report import Duplicate
+from viber_gh.jobs.triage.job import Duplicate, likely_duplicates
 from viber_gh.text.redact import is_same_text
 
 
 @dataclass(frozen=True)
 class PreparedIssue:
+    """A new issue that has been checked against its repository."""
+
     issue: NewIssue
     subject: Subject
-    parent: tuple[Repo, IssueRecord] | None
+    parent_repo: Repo
+    parent: IssueRecord | None
     skipped: tuple[str, ...]
+    """Sentences on the labels and assignees that are left out."""
     duplicates: Sequence[Duplicate]
+
+    @property
+    def warnings(self) -> list[str]:
+        others = (each.issue for each in self.duplicates)
+        repeats = (f"It may repeat #{each.number} ({each.state}): {each.title} {each.url}" for each in others)
+        return [*self.issue.warnings, *self.skipped, *repeats]
 
 
 @dataclass(frozen=True)
 class CreatedIssue:
-    outcomes: list[WriteOutcome]
-    record: IssueRecord | None
-    dropped: list[str]
+    """What came of sending an issue. Without a `record`, it is not known to exist."""
+
+    prepared: PreparedIssue
     failures: list[WriteOutcome]
+    record: IssueRecord | None = None
+    is_new: bool = False
+    dropped: Sequence[str] = ()
+    """Sentences on what GitHub left out."""
     has_other_text: bool = False
     """An earlier try got through, and the draft has been changed since."""
 
 
-def tracker_of(client: Client, wanted: Target) -> Repository:
-    """Forks have issues turned off, so a clone of one means its parent's."""
-    repository = read_repository(client, wanted.repo)
-    if not repository.has_issues and repository.parent and wanted.may_be_in_parent:
-        repository = read_repository(client, repository.parent)
-    if not repository.has_issues:
-        raise BadInput(f"{repository.repo} has issues turned off.", "Name another repository with --repo.")
-    return repository
-
-
 def prepare(ctx: Context, repository: Repository, issue: NewIssue, extras: Extras) -> PreparedIssue:
+    """Check the labels and the parent on GitHub, and look for duplicates."""
     client = ctx.client
     viewer, repo = read_viewer(client), repository.repo
     labels = sort_labels(client, repo, issue.labels, extras.labels)
-    mistakes, parent = list(labels.mistakes), None
+    mistakes, parent_repo, parent = list(labels.mistakes), repo, None
     try:
-        parent = _parent(client, repo, extras.parent) if extras.parent else None
+        if extras.parent:
+            parent_repo, parent = _parent(client, repo, extras.parent)
     except BadInput as error:
         mistakes.append(f"--parent: {error.cause}")
     if mistakes:
@@ -76,6 +79,7 @@ def prepare(ctx: Context, repository: Repository, issue: NewIssue, extras: Extra
             issue, labels=labels.usable, assignees=tuple(name for name in people if "/" not in name)
         ),
         subject=subject,
+        parent_repo=parent_repo,
         parent=parent,
         skipped=(*labels.skipped, *teams),
         duplicates=likely_duplicates(ctx, subject, issue.body, (*issue.labels, issue.type)),
@@ -107,7 +111,7 @@ def create(ctx: Context, prepared: PreparedIssue, attempts: tuple[Attempt, ...])
     )
     outcomes = ctx.apply([write], is_approved=True)
     if not isinstance(record := outcomes[0].posted, IssueRecord):
-        return CreatedIssue(outcomes, None, [], outcomes)
+        return CreatedIssue(prepared, failures=outcomes)
     is_new = outcomes[0].status is WriteStatus.DONE
     outcomes += ctx.apply(_finishes(prepared, record, is_new=is_new), is_approved=True)
     if any(isinstance(each.write, Assign) for each in outcomes):
@@ -122,7 +126,7 @@ def create(ctx: Context, prepared: PreparedIssue, attempts: tuple[Attempt, ...])
     is_same = is_same_text(record.title, issue.title) and is_same_text(record.body, issue.body.strip())
     has_other_text = not is_new and not is_same
     failures = [each for each in failures if each not in optional]
-    return CreatedIssue(outcomes, record, dropped, failures, has_other_text)
+    return CreatedIssue(prepared, failures, record, is_new, dropped, has_other_text)
 
 
 def _finishes(prepared: PreparedIssue, record: IssueRecord, *, is_new: bool) -> list[Write]:
@@ -131,11 +135,14 @@ def _finishes(prepared: PreparedIssue, record: IssueRecord, *, is_new: bool) -> 
     # One unknown login makes GitHub refuse them all at creation, while this call skips just that one.
     if is_new and len(issue.assignees) > 1 and not record.assignees:
         writes.append(Assign(subject=subject, key="assignees", names=issue.assignees, on_pull=False))
-    if prepared.parent:
-        repo, parent = prepared.parent
+    if parent := prepared.parent:
         writes.append(
             AddToParent(
-                subject=subject, key="parent", child=record, parent_repo=repo, parent_number=parent.id
+                subject=subject,
+                key="parent",
+                child=record,
+                parent_repo=prepared.parent_repo,
+                parent_number=parent.id,
             )
         )
     return writes + [AddToProject(subject=subject, key=each, project=each) for each in issue.projects]

@@ -2,6 +2,7 @@
 
 import json
 import os
+import shlex
 from contextlib import suppress
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
@@ -9,8 +10,10 @@ from pathlib import Path
 from pydantic import TypeAdapter, ValidationError
 
 from viber_gh.errors import BadInput
+from viber_gh.formats.forms.answers import FormAnswers, redacted
 from viber_gh.formats.forms.model import Answer
 from viber_gh.github.writes.creating import Attempt
+from viber_gh.jobs.context import Context
 from viber_gh.jobs.issue_create.compose import Extras
 from viber_gh.system import files
 from viber_gh.text.redact import is_same_text, redact
@@ -22,6 +25,8 @@ _VERSION = 1
 
 @dataclass
 class IssueDraft:
+    """A draft as it is stored. The fields' names are the keys of its file."""
+
     version: int = _VERSION
     repo: str = ""
     """As --repo takes it. Empty for the clone's own."""
@@ -38,33 +43,60 @@ class IssueDraft:
             and all(is_same_text(str(each), str(other.answers[key])) for key, each in self.answers.items())
         )
 
-    def save(self, path: Path, root: Path) -> None:
+
+@dataclass
+class OpenDraft:
+    """The draft that this run works on: its form, and the file that it is saved in."""
+
+    ctx: Context
+    draft: IssueDraft
+    form: FormAnswers
+    path: Path | None
+    is_worth_saving: bool = False
+    """Whether the user has typed something, or has asked for it to be sent."""
+
+    def _updated_draft(self) -> IssueDraft:
+        draft = self.draft
+        draft.template, draft.answers = self.form.template.file, dict(self.form.given)
+        draft.repo = draft.repo or self.ctx.repo or ""
+        return draft
+
+    def related(self) -> dict[Path, IssueDraft]:
+        """Find the saved drafts of what may be the same issue. People rerun as often as they resume."""
+        draft, found = self._updated_draft(), {}
+        for path in sorted((self.ctx.root / _FOLDER).glob("*.json")):
+            with suppress(BadInput, OSError):
+                other = load(path)
+                if other and is_same_text(other.title, draft.title) and _may_be_same(draft.repo, other.repo):
+                    found[path] = other
+        return found
+
+    def save(self) -> Path:
+        """Save the draft. A new one takes the file and the attempts of an earlier one with the same words."""
+        draft, root = self._updated_draft(), self.ctx.root
+        for path, other in self.related().items():
+            if other.has_the_words_of(draft) and not self.path:
+                self.path, draft.attempts = path, draft.attempts or other.attempts
+        self.path = self.path or files.inside(root, root / _FOLDER / f"{os.urandom(4).hex()}.json")
         files.hide_scratch_from_git(root)
-        document = asdict(self) | {
-            "title": redact(self.title),
-            "answers": {
-                key: redact(each) if isinstance(each, str) else each for key, each in self.answers.items()
-            },
-        }
-        files.write_text(path, json.dumps(document, indent=2, ensure_ascii=False) + "\n")
+        document = asdict(draft) | {"title": redact(draft.title), "answers": redacted(draft.answers)}
+        files.write_text(self.path, json.dumps(document, indent=2, ensure_ascii=False) + "\n")
+        return self.path
 
 
-def new_path(root: Path) -> Path:
-    return files.inside(root, root / _FOLDER / f"{os.urandom(4).hex()}.json")
+def _may_be_same(repo: str, other: str) -> bool:
+    """Compare two repositories, of which either may lack its host or be empty."""
+    shorter, longer = sorted((f"/{repo}".lower(), f"/{other}".lower()), key=len)
+    return longer.endswith(shorter.rstrip("/"))
 
 
-def kin_of(draft: IssueDraft, root: Path) -> dict[Path, IssueDraft]:
-    """The saved drafts of what may be the same issue. People rerun a command as often as they resume."""
-    found: dict[Path, IssueDraft] = {}
-    for path in sorted((root / _FOLDER).glob("*.json")):
-        with suppress(BadInput, OSError):
-            if (other := load(path)) and is_same_text(other.title, draft.title):
-                names = sorted((f"/{draft.repo}".lower(), f"/{other.repo}".lower()), key=len)
-                found |= {path: other} if names[1].endswith(names[0].rstrip("/")) else {}
-    return found
+def tell_how_to_resume(ctx: Context, path: Path) -> None:
+    command = f"viber-gh issue-create --resume {shlex.quote(files.relative(path, ctx.folder))}"
+    ctx.user.note(f"Your draft is saved. To go on, without making a second issue: {command}")
 
 
 def load(path: Path) -> IssueDraft | None:
+    """Read a saved draft. Return None if there is no such file."""
     if (text := files.read_text(path, limit=_SIZE_LIMIT)) is None:
         return None
     try:

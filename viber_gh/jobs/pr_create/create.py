@@ -4,7 +4,7 @@ import hashlib
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from viber_gh.github.model import Subject
+from viber_gh.github.model import Author, Subject
 from viber_gh.github.reads.labels import unique
 from viber_gh.github.reads.repos import IssueRecord
 from viber_gh.github.writer import WriteOutcome, WriteStatus
@@ -18,24 +18,29 @@ from viber_gh.system import files
 
 @dataclass(frozen=True)
 class NewPull:
-    title: str
-    body: str
+    """A pull request to open. Its title and body are put in last, since the user may still edit them."""
+
     head: HeadBranch
     base: BaseBranch
     is_draft: bool
     labels: tuple[str, ...]
+    label_warnings: tuple[str, ...]
     reviewers: tuple[str, ...]
     assignees: tuple[str, ...]
     """Beside its author."""
+    title: str = ""
+    body: str = ""
 
 
 @dataclass(frozen=True)
 class OpenedPull:
+    """What came of sending a pull request. Without a `record`, it is not known to exist."""
+
+    viewer: Author
     record: IssueRecord | None
     is_new: bool
-    outcomes: list[WriteOutcome]
     dropped: list[WriteOutcome]
-    """Finishes that GitHub will not allow this account. They leave the pull request as good as it can be."""
+    """Later writes that GitHub will not allow this account. The pull request is fine without them."""
     failures: list[WriteOutcome]
 
 
@@ -64,7 +69,7 @@ def open_pull(ctx: Context, subject: Subject, pull: NewPull) -> OpenedPull:
     )
     outcomes = ctx.apply([write], is_approved=True)
     if not isinstance(record := outcomes[0].posted, IssueRecord):
-        return OpenedPull(None, False, outcomes, [], outcomes)
+        return OpenedPull(subject.viewer, None, False, [], outcomes)
     if record.author.lower() == subject.viewer.rest_login.lower():
         finishes = _finishes(replace(subject, number=record.id, url=record.url), pull)
         outcomes += ctx.apply(finishes, is_approved=True)
@@ -74,7 +79,9 @@ def open_pull(ctx: Context, subject: Subject, pull: NewPull) -> OpenedPull:
         each for each in unmet if each.is_final and isinstance(each.write, Assign) and not pull.assignees
     ]
     is_new = outcomes[0].status is WriteStatus.DONE
-    return OpenedPull(record, is_new, outcomes, dropped, [each for each in unmet if each not in dropped])
+    return OpenedPull(
+        subject.viewer, record, is_new, dropped, [each for each in unmet if each not in dropped]
+    )
 
 
 def assignees_of(pull: NewPull, subject: Subject) -> tuple[str, ...]:

@@ -59,12 +59,12 @@ class Online:
 @dataclass(frozen=True)
 class PullFacts:
     head: route.HeadBranch
-    story: BranchSummary
+    summary: BranchSummary
     existing: IssueRecord | None
     warnings: list[str]
 
 
-def survey(
+def gather_facts(
     checkout: Checkout,
     conventions: Conventions,
     wanted: Target,
@@ -114,7 +114,7 @@ def survey(
     if uncommitted := checkout.uncommitted_paths(or_untracked=True):
         warnings.append(f"Changes that are not committed stay out of it: {first_of(sorted(uncommitted), 3)}")
     host_url = online.repository.url.removesuffix(f"/{repo}") if online else wanted.host.url
-    story = BranchSummary(
+    summary = BranchSummary(
         branch,
         base,
         messages,
@@ -124,4 +124,4 @@ def survey(
         work[0] if len(work) == 1 else None,
         f"{host_url}/{head.repo}/blob/{tip}",
     )
-    return PullFacts(head, story, existing, warnings)
+    return PullFacts(head, summary, existing, warnings)

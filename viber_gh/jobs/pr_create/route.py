@@ -145,7 +145,7 @@ def _commit_of(checkout: Checkout, repo: Repo, branch: str) -> str | None:
     return next(filter(None, map(checkout.commit_of, refs)), None)
 
 
-def standing(
+def push_state(
     checkout: Checkout, head: HeadBranch, *, ask_remote: bool
 ) -> Literal["pushed", "unpushed", "behind", "diverged"]:
     tip = checkout.commit_of(f"refs/remotes/{head.remote}/{head.branch}")
