@@ -57,8 +57,8 @@ def lint(session: Session, names: Sequence[str]) -> int:
     found: list[Finding] = []
     for path in paths:
         try:
-            standing = standing_of(session, path)
-            found += [*lint_plan(standing.plan), *missing_files(standing, session.root)]
+            progress = standing_of(session, path)
+            found += [*lint_plan(progress.plan), *missing_files(progress, session.root)]
         except BadInput as error:
             if names:
                 raise
@@ -87,9 +87,9 @@ def list_plans(session: Session) -> int:
 
 
 def show(session: Session, name: str | None) -> int:
-    standing = standing_of(session, plan_path(session, name))
-    is_run = standing.plan.path.startswith(f"{session.conventions.runs}/")
-    plan.shown(standing, lint_plan(standing.plan), session.as_json, is_run=is_run)
+    progress = standing_of(session, plan_path(session, name))
+    is_run = progress.plan.path.startswith(f"{session.conventions.runs}/")
+    plan.shown(progress, lint_plan(progress.plan), session.as_json, is_run=is_run)
     return 0
 
 

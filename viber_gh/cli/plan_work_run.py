@@ -19,33 +19,33 @@ from viber_gh.formats.plans.standing import State, read_standing
 from viber_gh.formats.plans.tasks import UNWRITTEN
 from viber_gh.formats.sources import Folder
 from viber_gh.git.branch import default_branch
+from viber_gh.jobs.plan.active_step import ActiveStep, ActiveStepStore
 from viber_gh.jobs.plan.agent import Agent
+from viber_gh.jobs.plan.backup import Backup
 from viber_gh.jobs.plan.brief import brief
 from viber_gh.jobs.plan.checks import Rejected, listed
-from viber_gh.jobs.plan.desk import StepRunner
-from viber_gh.jobs.plan.drive import Driver
-from viber_gh.jobs.plan.keep import Keeper
-from viber_gh.jobs.plan.message import Request
-from viber_gh.jobs.plan.record import ActiveStep, Records
+from viber_gh.jobs.plan.driver import Driver
+from viber_gh.jobs.plan.message import CommitOptions
+from viber_gh.jobs.plan.runner import StepRunner
 from viber_gh.jobs.plan.step import PlanStep
-from viber_gh.jobs.plan.trust import Trust
+from viber_gh.jobs.plan.trust import CommandTrust
 from viber_gh.text import escape
 
 
-def _desk(session: Session, name: str | None, tell: Callable[[str], None] = terminal.note) -> StepRunner:
+def _desk(session: Session, name: str | None, notify: Callable[[str], None] = terminal.note) -> StepRunner:
     root = session.clone.root
     if not session.dry_run:
         # The agent of a run that was killed may have deleted the plan itself.
-        with Records(root).locked():
-            Keeper(root, tell).recover()
+        with ActiveStepStore(root).locked():
+            Backup(root, notify).recover()
     path = (not name and _plan_at_work(session)) or plan_path(session, name)
     is_run = path.startswith(f"{session.conventions.runs}/")
-    return StepRunner(root, path, is_run=is_run, seconds=session.config.plans.verify_timeout, tell=tell)
+    return StepRunner(root, path, is_run=is_run, seconds=session.config.plans.verify_timeout, notify=notify)
 
 
 def _plan_at_work(session: Session) -> str | None:
     """The one with a step in hand, else the branch's own or the only one that has an open task."""
-    if (record := Records(session.root).load()) and (session.root / record.plan).exists():
+    if (record := ActiveStepStore(session.root).load()) and (session.root / record.plan).exists():
         return record.plan
     source, unfinished = Folder(session.root, limit=SIZE_LIMIT), []
     for path in homes.every_plan(session.root, session.conventions):
@@ -57,9 +57,9 @@ def _plan_at_work(session: Session) -> str | None:
 
 
 def _require_trusted(
-    session: Session, desk: StepRunner, commands: Sequence[str], *, is_told_to: bool
+    session: Session, runner: StepRunner, commands: Sequence[str], *, is_told_to: bool
 ) -> None:
-    trust = Trust(desk, commands)
+    trust = CommandTrust(runner, commands)
     if not trust.commands:
         return
     who = "The plan or the config has commands that are not committed, and that you have not approved"
@@ -77,8 +77,8 @@ def _require_trusted(
     trust.approve()
 
 
-def _open_commands(desk: StepRunner) -> list[str]:
-    steps = (PlanStep(desk.standing.plan, task) for task in desk.standing.having(State.OPEN))
+def _open_commands(runner: StepRunner) -> list[str]:
+    steps = (PlanStep(runner.progress.plan, task) for task in runner.progress.having(State.OPEN))
     return [each.text for step in steps for each in step.commands]
 
 
@@ -109,15 +109,15 @@ def _warn_if_terms_changed(step: PlanStep, record: ActiveStep) -> bool:
 
 
 def next_step(session: Session, name: str | None, task: str | None, again: bool) -> int:
-    desk = _desk(session, name)
-    with nullcontext() if session.dry_run else desk.alone():
-        step = desk.choose(task)
-        if step and not again and (record := desk.in_hand(step)):
+    runner = _desk(session, name)
+    with nullcontext() if session.dry_run else runner.alone():
+        step = runner.choose(task)
+        if step and not again and (record := runner.active_step(step)):
             _warn_if_terms_changed(step, record)
         elif step and not session.dry_run:
             _warn_on_default_branch(session)
-            desk.begin(step)
-        view.begun(desk, step, brief(desk, step, None, for_agent=False) if step else "", session.as_json)
+            runner.begin(step)
+        view.begun(runner, step, brief(runner, step, None, for_agent=False) if step else "", session.as_json)
     return 0
 
 
@@ -131,38 +131,38 @@ def done(
     approve: bool,
     trust: bool,
 ) -> int:
-    desk = _desk(session, name)
-    with nullcontext() if session.dry_run else desk.alone():
-        if not (step := desk.choose(task)):
-            view.finished(desk, None, None, (), session.as_json)
+    runner = _desk(session, name)
+    with nullcontext() if session.dry_run else runner.alone():
+        if not (step := runner.choose(task)):
+            view.finished(runner, None, None, (), session.as_json)
             return 0
-        if not task and (begun := desk.in_hand()) and begun.task != step.task.id:
+        if not task and (begun := runner.active_step()) and begun.task != step.task.id:
             raise BadInput(
                 f"{begun.task} was begun, and is no longer open, so nothing was committed.",
                 f"Begin {step.task.id} with: viber-gh plan next",
             )
         if fixup:
-            desk.require_fit_for_fixups()
+            runner.require_fit_for_fixups()
         if session.dry_run:
             view.would_run([step], None, [], session.as_json)
             return 0
         # The step's commit may hold the plan, after which all of its commands count as the user's.
-        _require_trusted(session, desk, _open_commands(desk), is_told_to=trust)
-        record = desk.in_hand(step) or ActiveStep(desk.path, step.task.id, desk.head, desk.head)
+        _require_trusted(session, runner, _open_commands(runner), is_told_to=trust)
+        record = runner.active_step(step) or ActiveStep(runner.path, step.task.id, runner.head, runner.head)
         try:
-            passed = desk.check(step, record, allow_empty=allow_empty)
+            passed = runner.check(step, record, allow_empty=allow_empty)
         except Rejected as rejection:
             terminal.quoted(rejection.output, err=True)
             raise
         was_changed = _warn_if_terms_changed(step, record)
         if (step.needs_a_yes or was_changed) and not (approve or _asks_yes(session, step)):
             raise BadInput(f"{step.task.name} waits for a person's yes.", "Once you have it, add --approve.")
-        finished = desk.finish(step, record, passed, Request(message, as_fixup=fixup))
-        if left_out := desk.uncommitted():
+        finished = runner.finish(step, record, passed, CommitOptions(message, as_fixup=fixup))
+        if left_out := runner.uncommitted():
             terminal.warn(f"These are not committed, though the check saw them: {listed(left_out)}")
             if step.is_review and finished.commit and not record.knows_the_start:
                 terminal.note("If one is the task's work, `git add` it and run: git commit --amend --no-edit")
-        view.finished(desk, step, finished, passed.paths, session.as_json)
+        view.finished(runner, step, finished, passed.paths, session.as_json)
     return 0
 
 
@@ -170,10 +170,10 @@ def run(session: Session, name: str | None, agent: str | None, retry: bool, fixu
     if os.environ.get("GITHUB_EVENT_NAME"):
         raise BadInput("`plan run` is never started by an event.", "Run it in a terminal.")
     config, display = session.config, view.Display()
-    desk, worker = _desk(session, name, display.doing), Agent.of(config, agent)
-    with nullcontext() if session.dry_run else desk.alone():
-        plan = desk.standing.plan
-        steps = [PlanStep(plan, task) for task in desk.standing.having(State.OPEN)]
+    runner, worker = _desk(session, name, display.doing), Agent.of(config, agent)
+    with nullcontext() if session.dry_run else runner.alone():
+        plan = runner.progress.plan
+        steps = [PlanStep(plan, task) for task in runner.progress.having(State.OPEN)]
         if unwritten := next(
             (each.task for each in steps if each.task.verification.startswith(UNWRITTEN)), None
         ):
@@ -183,15 +183,15 @@ def run(session: Session, name: str | None, agent: str | None, retry: bool, fixu
                 "Give the command that checks it.",
             )
         if fixup:
-            desk.require_fit_for_fixups()
+            runner.require_fit_for_fixups()
         project_tests = config.plans.test or config.feedback.verify
         tests = [Command(project_tests)] if project_tests else []
         if session.dry_run:
             view.would_run(steps, worker, tests, session.as_json)
             return 0
         commands = [] if agent or worker.is_preset else [worker.command]
-        commands += [*_open_commands(desk), *(each.text for each in tests)]
-        _require_trusted(session, desk, commands, is_told_to=trust)
+        commands += [*_open_commands(runner), *(each.text for each in tests)]
+        _require_trusted(session, runner, commands, is_told_to=trust)
         _warn_on_default_branch(session)
 
         def approve(step: PlanStep, said: str) -> bool:
@@ -200,9 +200,9 @@ def run(session: Session, name: str | None, agent: str | None, retry: bool, fixu
                 return _asks_yes(session, step)
 
         driver = Driver(
-            desk, worker, config.plans.tries, display.outcome, approve, as_fixup=fixup, tests=tests
+            runner, worker, config.plans.tries, display.outcome, approve, as_fixup=fixup, tests=tests
         )
         with display:
             has_ended = driver.run(retry=retry)
             failure = driver.test() if has_ended else None
-        return view.summary(desk, driver.outcomes, tests if has_ended else None, failure, session.as_json)
+        return view.summary(runner, driver.outcomes, tests if has_ended else None, failure, session.as_json)

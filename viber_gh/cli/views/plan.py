@@ -15,14 +15,14 @@ from viber_gh.text.findings import Finding
 _COLOURS = {"done": "green", "skipped": "yellow", "ready": "bold"}
 
 
-def _facts(standing: PlanProgress) -> dict[str, object]:
-    plan = standing.plan
+def _facts(progress: PlanProgress) -> dict[str, object]:
+    plan = progress.plan
     return {
         "plan": plan.path,
         "name": homes.name_of(plan.path),
         "title": plan.title,
         "layout": plan.layout,
-        "done": len(standing.having(State.DONE)),
+        "done": len(progress.having(State.DONE)),
         "total": len(plan.tasks),
     }
 
@@ -41,13 +41,13 @@ def listed(standings: Sequence[PlanProgress], as_json: bool) -> None:
         terminal.say("\nNext: viber-gh plan show PLAN")
 
 
-def shown(standing: PlanProgress, findings: Sequence[Finding], as_json: bool, *, is_run: bool) -> None:
-    plan, order = standing.plan, Order(standing.plan)
-    ready = list(order.ready([task.id for task in standing.having(State.DONE, State.SKIPPED)]))
+def shown(progress: PlanProgress, findings: Sequence[Finding], as_json: bool, *, is_run: bool) -> None:
+    plan, order = progress.plan, Order(progress.plan)
+    ready = list(order.ready([task.id for task in progress.having(State.DONE, State.SKIPPED)]))
     ready_ids, errors = {task.id for task in ready}, sum(each.level == "error" for each in findings)
 
     def state(task: Task) -> str:
-        recorded = standing.state_of(task)
+        recorded = progress.state_of(task)
         return recorded if recorded is not State.OPEN else "ready" if task.id in ready_ids else "waiting"
 
     tasks = order.arranged(plan.tasks)
@@ -66,15 +66,15 @@ def shown(standing: PlanProgress, findings: Sequence[Finding], as_json: bool, *,
             }
             for task in tasks
         ]
-        terminal.print_json(_facts(standing) | {"errors": errors, "tasks": described})
+        terminal.print_json(_facts(progress) | {"errors": errors, "tasks": described})
         return
 
     terminal.say(escape.one_line(plan.title or homes.name_of(plan.path)), "bold")
-    skipped = len(standing.having(State.SKIPPED))
-    progress = (
-        f"{len(standing.having(State.DONE))} of {len(tasks)} done{f', {skipped} skipped' * bool(skipped)}"
+    skipped = len(progress.having(State.SKIPPED))
+    counts = (
+        f"{len(progress.having(State.DONE))} of {len(tasks)} done{f', {skipped} skipped' * bool(skipped)}"
     )
-    terminal.say(f"{plan.path} ({plan.layout}): {progress}\n")
+    terminal.say(f"{plan.path} ({plan.layout}): {counts}\n")
     middle = {Layout.VIPER: "TYPE", Layout.PLAIN: "FILES"}.get(plan.layout, "AFTER")
     rows: list[list[terminal.Cell]] = [[(each, "bold") for each in ("ROUND", "ID", "STATE", middle, "TITLE")]]
     for task in tasks:

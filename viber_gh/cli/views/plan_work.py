@@ -14,11 +14,11 @@ from viber_gh.formats.plans import homes
 from viber_gh.formats.plans.results import Command
 from viber_gh.formats.plans.standing import State
 from viber_gh.git.checkout import Checkout
-from viber_gh.jobs.plan import fixup, ledger
+from viber_gh.jobs.plan import fixup, progress_files
 from viber_gh.jobs.plan.agent import ROLES, Agent
 from viber_gh.jobs.plan.checks import Rejected, listed
-from viber_gh.jobs.plan.desk import Finished, StepRunner
-from viber_gh.jobs.plan.drive import StepOutcome
+from viber_gh.jobs.plan.driver import StepOutcome
+from viber_gh.jobs.plan.runner import FinishedStep, StepRunner
 from viber_gh.jobs.plan.step import PlanStep
 from viber_gh.text import escape
 
@@ -95,52 +95,56 @@ def _facts(step: PlanStep) -> dict[str, object]:
     }
 
 
-def _squashing(desk: StepRunner) -> str:
+def _squashing(runner: StepRunner) -> str:
     """The commands that fold the plan's fixups in, if there are any."""
-    if not (base := fixup.base_to_squash_on(desk.root, desk.standing.plan)):
+    if not (base := fixup.base_to_squash_on(runner.root, runner.progress.plan)):
         return ""
     # Moving to a newer base could bring conflicts that have nothing to do with the fixups.
     keep = " --keep-base" if base.has_moved_on else ""
     return f"git rebase -i --autosquash {shlex.quote(base.name)}{keep}, git push --force-with-lease"
 
 
-def _afterwards(desk: StepRunner) -> str:
-    plan, squashing = desk.standing.plan, _squashing(desk)
+def _afterwards(runner: StepRunner) -> str:
+    plan, squashing = runner.progress.plan, _squashing(runner)
     if any(task.addresses for task in plan.tasks):
-        command = f"viber-gh pr-feedback {plan.header.get('pull-request', '').rpartition('/')[2]}".rstrip()
+        command = f"viber-gh pr-feedback {plan.header.get('pull-options', '').rpartition('/')[2]}".rstrip()
         if squashing:
             return f"{squashing}, then {command} --reply"
-        is_pushed = not Checkout(desk.root).commits_beyond(desk.head, [], or_any_remote=True)
+        is_pushed = not Checkout(runner.root).commits_beyond(runner.head, [], or_any_remote=True)
         return f"{command}, to see what is still owed" if is_pushed else f"git push, then {command} --reply"
     if squashing:
         return squashing
-    if desk.is_run and (desk.root / plan.path).with_name("qa.e2e.md").is_file():
+    if runner.is_run and (runner.root / plan.path).with_name("qa.e2e.md").is_file():
         return "viber-gh e2e generate, commit what it writes, then viber-gh pr-create"
     return "viber-gh pr-create" + (
-        f", or viber-gh spec archive {shlex.quote(homes.name_of(plan.path))}" if desk.is_run else ""
+        f", or viber-gh spec archive {shlex.quote(homes.name_of(plan.path))}" if runner.is_run else ""
     )
 
 
-def begun(desk: StepRunner, step: PlanStep | None, brief: str, as_json: bool) -> None:
+def begun(runner: StepRunner, step: PlanStep | None, brief: str, as_json: bool) -> None:
     if as_json:
-        terminal.print_json({"plan": desk.path, "step": _facts(step) if step else None, "brief": brief})
+        terminal.print_json({"plan": runner.path, "step": _facts(step) if step else None, "brief": brief})
     else:
         terminal.say(
             f"{brief}\n\nNext: do it, then run: viber-gh plan done"
             if step
-            else f"No task is open. Next: {_afterwards(desk)}"
+            else f"No task is open. Next: {_afterwards(runner)}"
         )
 
 
 def finished(
-    desk: StepRunner, step: PlanStep | None, result: Finished | None, paths: Sequence[str], as_json: bool
+    runner: StepRunner,
+    step: PlanStep | None,
+    result: FinishedStep | None,
+    paths: Sequence[str],
+    as_json: bool,
 ) -> None:
     commit, note = (result.commit, result.note) if result else (None, "")
-    left = [task.id for task in desk.standing.having(State.OPEN)]
+    left = [task.id for task in runner.progress.having(State.OPEN)]
     if as_json:
         terminal.print_json(
             {
-                "plan": desk.path,
+                "plan": runner.path,
                 "step": _facts(step) if step else None,
                 "commit": commit,
                 "note": note or None,
@@ -162,12 +166,12 @@ def finished(
         if note:
             terminal.say(f"  {escape.one_line(note)}")
     terminal.say(
-        f"{len(left)} open. Next: viber-gh plan next {shlex.quote(desk.path)}"
+        f"{len(left)} open. Next: viber-gh plan next {shlex.quote(runner.path)}"
         if left
-        else f"No task is open. Next: {_afterwards(desk)}"
+        else f"No task is open. Next: {_afterwards(runner)}"
     )
-    if left and _squashing(desk):
-        terminal.say(f"Or stop here: {_afterwards(desk)}")
+    if left and _squashing(runner):
+        terminal.say(f"Or stop here: {_afterwards(runner)}")
 
 
 def _with_demand(command: Command) -> str:
@@ -197,16 +201,16 @@ def would_run(
 
 
 def summary(
-    desk: StepRunner,
+    runner: StepRunner,
     outcomes: Sequence[StepOutcome],
     tests: Sequence[Command] | None,
     failure: Rejected | None,
     as_json: bool,
 ) -> int:
     """`tests` is None if the run stopped before them. Returns the exit code."""
-    standing, path = desk.standing, shlex.quote(desk.path)
-    left = [task.id for task in standing.having(State.OPEN)]
-    aside = [name for name in left if name in standing.set_aside]
+    progress, path = runner.progress, shlex.quote(runner.path)
+    left = [task.id for task in progress.having(State.OPEN)]
+    aside = [name for name in left if name in progress.set_aside]
     stop = outcomes[-1].status if tests is None else None
     tested = (
         "not reached" if tests is None else "failed" if failure else "passed" if tests else "not configured"
@@ -226,7 +230,7 @@ def summary(
         ]
         terminal.print_json(
             {
-                "plan": desk.path,
+                "plan": runner.path,
                 "steps": steps,
                 "open": left,
                 "set_aside": aside,
@@ -238,8 +242,8 @@ def summary(
     if failure:
         terminal.warn(failure.cause)
         _end_of(failure.output)
-    counts = [f"{len(standing.having(State.DONE))} of {len(standing.plan.tasks)} done"]
-    counts += [f"set aside: {', '.join(aside)} (see {ledger.rulings_path(standing)})"] * bool(aside)
+    counts = [f"{len(progress.having(State.DONE))} of {len(progress.plan.tasks)} done"]
+    counts += [f"set aside: {', '.join(aside)} (see {progress_files.rulings_path(progress)})"] * bool(aside)
     counts += [f"{len(left) - len(aside)} more open"] * (len(left) > len(aside))
     hint = " (plans.test)" * (tests == [])
     terminal.say(f"\n{'; '.join(counts)}. The project's tests: {tested}{hint}. Nothing was pushed.")
@@ -249,6 +253,6 @@ def summary(
         "halted": f"mend that, commit any change, then run: viber-gh plan run {path}",
     }
     by_hand = f"viber-gh plan next {path} to do it yourself, or viber-gh plan run {path} --retry"
-    otherwise = by_hand if aside else "mend the tests" if failure else _afterwards(desk)
+    otherwise = by_hand if aside else "mend the tests" if failure else _afterwards(runner)
     terminal.say(f"Next: {steps_after.get(stop or '', otherwise)}")
     return exit_code

@@ -71,7 +71,9 @@ class Agent:
         quoted["allowed-tools"] = _allowed_tools(checks)
         return re.sub(rf"\{{({'|'.join(quoted)})\}}", lambda hole: quoted[hole[1]], command).strip()
 
-    def run(self, root: Path, role: str, task: str, prompt_file: str, checks: Sequence[str]) -> shell.Ran:
+    def run(
+        self, root: Path, role: str, task: str, prompt_file: str, checks: Sequence[str]
+    ) -> shell.ShellResult:
         variables = {
             "VIBER_GH_TASK": task,
             "VIBER_GH_ROLE": role,

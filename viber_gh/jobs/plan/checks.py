@@ -9,7 +9,7 @@ from viber_gh.errors import ViberError
 from viber_gh.formats.plans import shell_text
 from viber_gh.formats.plans.results import Command
 from viber_gh.jobs.plan import shell
-from viber_gh.jobs.plan.record import ActiveStep
+from viber_gh.jobs.plan.active_step import ActiveStep
 from viber_gh.jobs.plan.step import PlanStep
 from viber_gh.text.counts import first_of
 
@@ -54,11 +54,11 @@ def require_nothing_hidden(step: PlanStep, record: ActiveStep, repositories: Seq
 class Checker:
     root: Path
     seconds: int
-    tell: Callable[[str], None]
+    notify: Callable[[str], None]
 
     def require_passing(self, commands: Sequence[Command]) -> None:
         for command in commands:
-            self.tell(f"running {command.text}")
+            self.notify(f"running {command.text}")
             if failure := self.failure_of(command, self.root, {}):
                 raise failure
 

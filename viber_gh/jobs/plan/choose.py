@@ -6,23 +6,23 @@ from viber_gh.errors import BadInput
 from viber_gh.formats.plans.order import Order
 from viber_gh.formats.plans.standing import PlanProgress, State
 from viber_gh.formats.plans.tasks import Task
-from viber_gh.jobs.plan import ledger
+from viber_gh.jobs.plan import progress_files
 
 
-def ready(standing: PlanProgress, begun: str | None, passing_over: Set[str] = frozenset()) -> list[Task]:
+def ready(progress: PlanProgress, begun: str | None, passing_over: Set[str] = frozenset()) -> list[Task]:
     """The task in hand comes first, and those that were set aside last."""
-    closed = [task.id for task in standing.having(State.DONE, State.SKIPPED)]
-    closed += (task.id for task in _of_a_review(standing) if task.id in passing_over)
-    tasks = list(Order(standing.plan).ready(closed))
-    tasks += (task for task in _of_a_review(standing) if task.id == begun and task not in tasks)
-    tasks.sort(key=lambda task: (task.id != begun, task.id in standing.set_aside))
+    closed = [task.id for task in progress.having(State.DONE, State.SKIPPED)]
+    closed += (task.id for task in _of_a_review(progress) if task.id in passing_over)
+    tasks = list(Order(progress.plan).ready(closed))
+    tasks += (task for task in _of_a_review(progress) if task.id == begun and task not in tasks)
+    tasks.sort(key=lambda task: (task.id != begun, task.id in progress.set_aside))
     return [task for task in tasks if task.id not in passing_over]
 
 
-def first(standing: PlanProgress, begun: str | None) -> Task | None:
-    tasks = ready(standing, begun)
+def first(progress: PlanProgress, begun: str | None) -> Task | None:
+    tasks = ready(progress, begun)
     # Going on to another task would commit this one's work under its name.
-    if any(task.id == begun and task not in tasks for task in standing.having(State.OPEN)):
+    if any(task.id == begun and task not in tasks for task in progress.having(State.OPEN)):
         raise BadInput(
             f"{begun} was begun, and the plan now has it wait for another task.",
             f"Let the other wait for {begun}. Or stash the work and run `plan next --task ID`.",
@@ -30,17 +30,17 @@ def first(standing: PlanProgress, begun: str | None) -> Task | None:
     return next(iter(tasks), None)
 
 
-def named(standing: PlanProgress, begun: str | None, name: str) -> Task:
-    wanted, tasks = f"T{name.upper().removeprefix('T')}", ready(standing, begun)
-    for task in (*tasks, *_of_a_review(standing)):
+def named(progress: PlanProgress, begun: str | None, name: str) -> Task:
+    wanted, tasks = f"T{name.upper().removeprefix('T')}", ready(progress, begun)
+    for task in (*tasks, *_of_a_review(progress)):
         if task.id == wanted:
             return task
-    if any(task.id == wanted for task in standing.having(State.DONE, State.SKIPPED)):
+    if any(task.id == wanted for task in progress.having(State.DONE, State.SKIPPED)):
         raise BadInput(
             f"{wanted} is not ready, because it is closed.",
-            f"To do it again, take it out of {ledger.progress_path(standing)}.",
+            f"To do it again, take it out of {progress_files.progress_path(progress)}.",
         )
-    is_known = any(task.id == wanted for task in standing.plan.tasks)
+    is_known = any(task.id == wanted for task in progress.plan.tasks)
     why = "it waits for another task" if is_known else "the plan has no such task"
     raise BadInput(
         f"{name} is not ready, because {why}.",
@@ -48,6 +48,6 @@ def named(standing: PlanProgress, begun: str | None, name: str) -> Task:
     )
 
 
-def _of_a_review(standing: PlanProgress) -> list[Task]:
+def _of_a_review(progress: PlanProgress) -> list[Task]:
     """The open ones. They wait for each other only because they share a file, so any order will do."""
-    return [task for task in standing.having(State.OPEN) if task.addresses]
+    return [task for task in progress.having(State.OPEN) if task.addresses]

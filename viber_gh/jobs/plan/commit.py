@@ -14,14 +14,14 @@ from viber_gh.git.checkout import Checkout
 from viber_gh.git.command import GitFailed
 from viber_gh.git.snapshot import CommitTree
 from viber_gh.git.staging import Index, OwnIndex
-from viber_gh.jobs.plan.message import Message
-from viber_gh.jobs.plan.record import ActiveStep, Records
+from viber_gh.jobs.plan.active_step import ActiveStep, ActiveStepStore
+from viber_gh.jobs.plan.message import CommitMessage
 from viber_gh.system import files
 
 
 @dataclass(frozen=True)
-class Change:
-    message: Message
+class PendingCommit:
+    message: CommitMessage
     source: CommitTree
     paths: Sequence[str]
     """Those that are taken from the source."""
@@ -32,12 +32,12 @@ class Change:
 @dataclass(frozen=True)
 class Committer:
     root: Path
-    records: Records
+    store: ActiveStepStore
 
     def close(
         self,
         record: ActiveStep,
-        change: Change | None,
+        change: PendingCommit | None,
         closing: Mapping[str, str],
         check_hooks_work: Callable[[Sequence[str]], None],
     ) -> None:
@@ -45,7 +45,7 @@ class Committer:
         head = CommitTree.of(self.root, None)
         pending = replace(record, closing=dict(closing), commit_parent=head.commit)
         if not change:
-            self._after_commit(self.records.save(pending))
+            self._after_commit(self.store.save(pending))
             return
         with Index.for_a_commit(head) as index:
             index.take(change.source, change.paths)
@@ -56,11 +56,11 @@ class Committer:
                 commit_trailer=change.message.trailer,
                 commit_tree=index.snapshot().commit,
             )
-            self.records.save(pending)
+            self.store.save(pending)
             try:
                 index.commit(str(change.message))
             except GitFailed as failure:
-                self.records.save(record)
+                self.store.save(record)
                 remedy = "The step's work is kept. Mend what git or its hook says, and run this again."
                 raise GitFailed(failure.cause, remedy) from failure
             # A formatter adds the working tree's progress again, which is still the old one.
@@ -72,7 +72,7 @@ class Committer:
                 check_hooks_work(unchecked)
             except ViberError:
                 working.uncommit(self.root, head.commit)
-                self.records.save(record)
+                self.store.save(record)
                 raise
         self._after_commit(pending)
 
@@ -88,7 +88,7 @@ class Committer:
         elif was_made or not record.commit_subject:
             self._after_commit(record)
             return
-        self.records.save(replace(record, closing={}, commit_subject="", commit_trailer="", commit_tree=""))
+        self.store.save(replace(record, closing={}, commit_subject="", commit_trailer="", commit_tree=""))
 
     def _has_unchecked_work(self, record: ActiveStep) -> bool:
         is_last = Checkout(self.root).head_parents() == [record.commit_parent]
@@ -101,4 +101,4 @@ class Committer:
         for path, text in record.closing.items():
             files.remove_drafts(files.inside(self.root, self.root / path))
             files.write_text(self.root / path, text)
-        self.records.clear()
+        self.store.clear()

@@ -12,7 +12,7 @@ from viber_gh.git import blame, history
 from viber_gh.git.autosquash import Pick, Rebase
 from viber_gh.git.diff import FileDiff, file_diffs, hunks
 from viber_gh.git.snapshot import CommitTree
-from viber_gh.jobs.plan.base import Base, find_base
+from viber_gh.jobs.plan.base_branch import BaseBranch, find_base
 from viber_gh.text import escape
 
 # How a review's plan marks a commented line in its listing of the code.
@@ -20,14 +20,14 @@ _COMMENTED = re.compile(r"^> +(\d{1,9}) \| (.+)$", re.MULTILINE)
 
 
 @dataclass(frozen=True)
-class Aim:
+class FixupChoice:
     subject: str | None
     """The `fixup!` line, or None for an ordinary commit."""
     note: str
     """Tells the user what was chosen, and why."""
 
 
-def aim(root: Path, plan: Plan, task: Task, tree: str) -> Aim:
+def choose_target(root: Path, plan: Plan, task: Task, tree: str) -> FixupChoice:
     """Picks the first candidate into which the change from HEAD to `tree` folds without a conflict."""
     base = find_base(root, plan)
     rebase = Rebase(root, base.fork_point)
@@ -40,13 +40,13 @@ def aim(root: Path, plan: Plan, task: Task, tree: str) -> Aim:
         # Where the rebase fails anyway, no other target would do better.
         if rebase.is_clean_with(tree, target) or not rebase.is_clean():
             why = f"{obstacle}, so it is a fixup for" if reason else "It is a fixup for"
-            return Aim(rebase.fixup_subject(target), f"{why} {_named(target)}{reason}.")
+            return FixupChoice(rebase.fixup_subject(target), f"{why} {_named(target)}{reason}.")
         refused.append(target)
         obstacle = f"Folding it into {_named(refused[0])} would conflict"
-    return Aim(None, f"{obstacle}, so it is an ordinary commit.")
+    return FixupChoice(None, f"{obstacle}, so it is an ordinary commit.")
 
 
-def base_to_squash_on(root: Path, plan: Plan) -> Base | None:
+def base_to_squash_on(root: Path, plan: Plan) -> BaseBranch | None:
     """Returns the base if the branch has fixups of this plan that are not folded in yet."""
     marks = {task.trailer or task.name for task in plan.tasks}
     with suppress(BadInput):
@@ -62,7 +62,7 @@ def _named(pick: Pick) -> str:
 
 
 def _candidates(
-    root: Path, base: Base, task: Task, diffs: Sequence[FileDiff]
+    root: Path, base: BaseBranch, task: Task, diffs: Sequence[FileDiff]
 ) -> Iterator[tuple[set[str], str]]:
     """Yields sets of commits, the best first, each with the reason to give if it is only a fallback."""
     since = base.fork_point
@@ -73,7 +73,7 @@ def _candidates(
     yield blame.commits_touching(root, task.files, since), ", which last touched the task's files"
 
 
-def _newest_target(rebase: Rebase, base: Base, commits: Iterable[str]) -> Pick | None:
+def _newest_target(rebase: Rebase, base: BaseBranch, commits: Iterable[str]) -> Pick | None:
     """A fixup stands for the commit that it aims at, since that is where the rebase puts it."""
     targets = {rebase.targets[sha].sha for sha in commits if sha in rebase.targets} & base.commits
     return next((pick for pick in reversed(rebase.picks) if pick.sha in targets), None)

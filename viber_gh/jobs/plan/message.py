@@ -14,7 +14,7 @@ from viber_gh.text import escape
 
 
 @dataclass(frozen=True)
-class Message:
+class CommitMessage:
     subject: str
     body: str = ""
     trailer: str = ""
@@ -26,7 +26,7 @@ class Message:
 
 
 @dataclass(frozen=True)
-class Request:
+class CommitOptions:
     """How the step is to be committed."""
 
     message: str = ""
@@ -36,8 +36,8 @@ class Request:
 
 
 @dataclass(frozen=True)
-class Wording:
-    message: Message | None
+class CommitWording:
+    message: CommitMessage | None
     """None if the task gets no commit."""
     for_the_reply_file: str = ""
     """Words of `-m` that would not reach the reviewer otherwise."""
@@ -45,48 +45,48 @@ class Wording:
     """For the user."""
 
 
-def compose(root: Path, step: PlanStep, tree: str, reply: str, request: Request) -> Wording:
+def compose(root: Path, step: PlanStep, tree: str, reply: str, options: CommitOptions) -> CommitWording:
     """Words the commit that turns HEAD into `tree`. `reply` is what is new in the task's reply file."""
-    given, reply = escape.printable(request.message).strip(), escape.printable(reply)
+    given, reply = escape.printable(options.message).strip(), escape.printable(reply)
     has_change = bool(working.changed(root, "HEAD", tree))
-    if request.as_fixup and step.may_write and not has_change:
+    if options.as_fixup and step.may_write and not has_change:
         return _without_a_commit(step, given)
     if step.is_review:
-        wording = _for_a_review(root, step, tree if has_change else None, given, reply, request.agent_output)
+        wording = _for_a_review(root, step, tree if has_change else None, given, reply, options.agent_output)
     else:
-        wording = Wording(Message(escape.one_line(step.task.name), given))
-    if not (request.as_fixup and has_change and wording.message):
+        wording = CommitWording(CommitMessage(escape.one_line(step.task.name), given))
+    if not (options.as_fixup and has_change and wording.message):
         return wording
-    aim = fixup.aim(root, step.plan, step.task, tree)
-    return replace(wording, message=replace(wording.message, fixup=aim.subject), note=aim.note)
+    choice = fixup.choose_target(root, step.plan, step.task, tree)
+    return replace(wording, message=replace(wording.message, fixup=choice.subject), note=choice.note)
 
 
 def _for_a_review(
     root: Path, step: PlanStep, tree: str | None, given: str, reply: str, output: str
-) -> Wording:
+) -> CommitWording:
     """Words a review task's commit. `tree` is None if it changes nothing."""
     # A reply does not quote the subject of a commit that changes nothing, so there `-m` is the answer.
     subject, rest = split_message(given) if tree or reply else ("", given)
     body = "\n\n".join(filter(None, [reply, rest]))
     if tree:
         subject = subject or agents_subject(output, step.task) or describe(root, "HEAD", tree)
-        message = Message(subject, body, step.task.trailer)
+        message = CommitMessage(subject, body, step.task.trailer)
     elif body:
         subject = subject or _on_its_file("Answer a review comment", step)
-        message = Message(subject, body, f"{step.task.trailer} (no change)")
+        message = CommitMessage(subject, body, f"{step.task.trailer} (no change)")
     else:
-        message = Message(_on_its_file("Make no change for a review comment", step))
+        message = CommitMessage(_on_its_file("Make no change for a review comment", step))
     # Where there is a reply file, it is posted in place of the commit's body.
-    return Wording(message, for_the_reply_file=rest if reply else "")
+    return CommitWording(message, for_the_reply_file=rest if reply else "")
 
 
-def _without_a_commit(step: PlanStep, given: str) -> Wording:
+def _without_a_commit(step: PlanStep, given: str) -> CommitWording:
     if given and not step.is_review:
         raise BadInput(
             f"{step.task.id} changed nothing, so with --fixup there is no commit for the message.",
             "Leave out --fixup or the message.",
         )
-    return Wording(None, given, "Nothing changed, so there is no commit.")
+    return CommitWording(None, given, "Nothing changed, so there is no commit.")
 
 
 def _on_its_file(subject: str, step: PlanStep) -> str:

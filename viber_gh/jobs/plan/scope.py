@@ -7,8 +7,8 @@ from viber_gh.git import compare, objects, working
 from viber_gh.git.diff import file_diffs
 from viber_gh.git.snapshot import CommitTree, TreeEntry
 from viber_gh.git.staging import Index, OwnIndex
+from viber_gh.jobs.plan.active_step import ActiveStep
 from viber_gh.jobs.plan.checks import Rejected, listed
-from viber_gh.jobs.plan.record import ActiveStep
 from viber_gh.jobs.plan.step import PlanStep
 from viber_gh.system.encoding import decode, encode
 

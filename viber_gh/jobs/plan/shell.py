@@ -25,7 +25,7 @@ _SHORTEST_TOKEN = 8
 
 
 @dataclass(frozen=True)
-class Ran:
+class ShellResult:
     exit_code: int | None
     """None if it ran out of time."""
     output: str
@@ -68,18 +68,20 @@ def _strict_script(command: str) -> str | Sequence[str]:
     return [shutil.which("bash") or "sh", "-o", "pipefail", "-c", script] if has_pipe else script
 
 
-def run_agent(command: str, folder: Path, seconds: int, prompt: Path, variables: Mapping[str, str]) -> Ran:
+def run_agent(
+    command: str, folder: Path, seconds: int, prompt: Path, variables: Mapping[str, str]
+) -> ShellResult:
     with prompt.open("rb") as stdin:
         return _run(_script(command), folder, seconds, variables, stdin=stdin)
 
 
-def run_check(command: Command, folder: Path, seconds: int, variables: Mapping[str, str]) -> Ran:
+def run_check(command: Command, folder: Path, seconds: int, variables: Mapping[str, str]) -> ShellResult:
     script = _strict_script(command.text)
     if command.prints is None:
         return _run(script, folder, seconds, variables)
     with tempfile.TemporaryFile() as stdout:
         ran = _run(script, folder, seconds, variables, stdout=stdout)
-        return Ran(
+        return ShellResult(
             ran.exit_code,
             f"{_end_of(stdout, _KEPT_BYTES)}\n{ran.output}".strip(),
             _end_of(stdout, _PRINTED_BYTES),
@@ -94,7 +96,7 @@ def _run(
     *,
     stdin: IO[bytes] | None = None,
     stdout: IO[bytes] | None = None,
-) -> Ran:
+) -> ShellResult:
     with tempfile.TemporaryFile() as log, tempfile.TemporaryDirectory() as empty:
         # gh would otherwise find its own saved login.
         environment = _without_tokens() | {"GH_CONFIG_DIR": empty, **variables}
@@ -103,7 +105,7 @@ def _run(
                 exit_code = process.wait(seconds)
             except subprocess.TimeoutExpired:
                 exit_code = None
-        return Ran(exit_code, _end_of(log, _KEPT_BYTES))
+        return ShellResult(exit_code, _end_of(log, _KEPT_BYTES))
 
 
 def _end_of(log: IO[bytes], size: int) -> str:

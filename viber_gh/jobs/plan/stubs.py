@@ -6,7 +6,7 @@ from collections.abc import Iterator, Set
 _Function = ast.FunctionDef | ast.AsyncFunctionDef
 
 
-def hollowed(old: bytes, new: bytes, names: Set[str], returning: str) -> bytes | None:
+def with_stubs(old: bytes, new: bytes, names: Set[str], returning: str) -> bytes | None:
     """The new file, with each new function among `names` returning that expression, if there is any."""
     try:
         known, module = {name for name, _ in _functions(ast.parse(old))}, ast.parse(new)

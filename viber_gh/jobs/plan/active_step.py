@@ -60,7 +60,7 @@ class ActiveStep:
         return repository.startswith(tuple(folders))
 
 
-class Records:
+class ActiveStepStore:
     def __init__(self, root: Path) -> None:
         self.folder = git_folder(root) / "viber-gh"
         self._file = self.folder / "step.json"

@@ -16,7 +16,7 @@ _USUAL_DEFAULTS = ("main", "master")
 
 
 @dataclass(frozen=True)
-class Base:
+class BaseBranch:
     name: str
     """As one would give it to `git rebase`."""
     fork_point: str
@@ -25,7 +25,7 @@ class Base:
     """The branch's own. Those that a merge brought in are not, since they may be a newer base's."""
 
 
-def find_base(root: Path, plan: Plan) -> Base:
+def find_base(root: Path, plan: Plan) -> BaseBranch:
     """Takes the copy of the base branch that is nearest to HEAD, since any of them may be stale."""
     checkout = Checkout(root)
     header = _HEADER.fullmatch(plan.header.get("base-branch", ""))
@@ -44,7 +44,7 @@ def find_base(root: Path, plan: Plan) -> Base:
         )
     name = min(forks, key=lambda each: int(answer(root, "rev-list", "--count", f"{forks[each]}..HEAD")))
     own = answer(root, "rev-list", "--first-parent", "HEAD", "--not", *tips.values(), "--").split()
-    return Base(name, forks[name], has_moved_on=tips[name] != forks[name], commits=frozenset(own))
+    return BaseBranch(name, forks[name], has_moved_on=tips[name] != forks[name], commits=frozenset(own))
 
 
 def _default_branches(checkout: Checkout) -> list[str]:

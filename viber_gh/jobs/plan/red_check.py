@@ -9,9 +9,9 @@ from viber_gh.config.conventions import TEST_FILE
 from viber_gh.git import working
 from viber_gh.git.snapshot import CommitTree
 from viber_gh.git.staging import Index, OwnIndex
-from viber_gh.jobs.plan import hollow
+from viber_gh.jobs.plan import stubs
+from viber_gh.jobs.plan.active_step import ActiveStep
 from viber_gh.jobs.plan.checks import Checker, Rejected, listed
-from viber_gh.jobs.plan.record import ActiveStep
 from viber_gh.jobs.plan.step import PlanStep
 from viber_gh.system.encoding import decode
 
@@ -97,7 +97,7 @@ class RedCheck:
         name = self.step.task.id
         if not self.step.commands:
             raise Rejected(f"{name} has {demand}, and no Verification to run its tests.", "Give it one.")
-        self.checker.tell("checking that the tests fail without the change")
+        self.checker.notify("checking that the tests fail without the change")
         red = self._failure_in(working.overlaid(self.checker.root, self.record.base, self.result, tests))
         if red is None:
             cause = f"The tests in {listed(tests)} pass without {name}'s change, so they do not test it."
@@ -130,7 +130,7 @@ class RedCheck:
             emptied = {
                 path: text
                 for path in new
-                if (text := hollow.hollowed(old.get(path, b""), new[path], named, stand_in))
+                if (text := stubs.with_stubs(old.get(path, b""), new[path], named, stand_in))
             }
             if not emptied:
                 return True

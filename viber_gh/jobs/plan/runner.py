@@ -18,14 +18,14 @@ from viber_gh.git import staging, working
 from viber_gh.git.checkout import Checkout
 from viber_gh.git.snapshot import CommitTree
 from viber_gh.git.staging import OwnIndex
-from viber_gh.jobs.plan import checks, choose, ledger, scope
-from viber_gh.jobs.plan.base import find_base
+from viber_gh.jobs.plan import checks, choose, progress_files, scope
+from viber_gh.jobs.plan.active_step import ActiveStep, ActiveStepStore
+from viber_gh.jobs.plan.backup import Backup
+from viber_gh.jobs.plan.base_branch import find_base
 from viber_gh.jobs.plan.checks import Checker, Rejected
-from viber_gh.jobs.plan.commit import Change, Committer
-from viber_gh.jobs.plan.keep import Keeper
-from viber_gh.jobs.plan.message import Message, Request, compose
-from viber_gh.jobs.plan.record import ActiveStep, Records
-from viber_gh.jobs.plan.red import RedCheck
+from viber_gh.jobs.plan.commit import Committer, PendingCommit
+from viber_gh.jobs.plan.message import CommitMessage, CommitOptions, compose
+from viber_gh.jobs.plan.red_check import RedCheck
 from viber_gh.jobs.plan.scratch import Scratch
 from viber_gh.jobs.plan.step import PlanStep
 from viber_gh.system import files
@@ -33,7 +33,7 @@ from viber_gh.system.encoding import decode, encode
 
 
 @dataclass(frozen=True)
-class Passed:
+class PassedStep:
     """A step that has passed its checks, and is yet to be committed."""
 
     tree: str
@@ -42,7 +42,7 @@ class Passed:
 
 
 @dataclass(frozen=True)
-class Finished:
+class FinishedStep:
     commit: str | None
     note: str
     """What the user should know about the commit."""
@@ -50,26 +50,26 @@ class Finished:
 
 class StepRunner:
     def __init__(
-        self, root: Path, path: str, *, is_run: bool, seconds: int, tell: Callable[[str], None]
+        self, root: Path, path: str, *, is_run: bool, seconds: int, notify: Callable[[str], None]
     ) -> None:
         if path.startswith("../"):
             raise BadInput(f"{path} is outside the repository.", "Move it in, such as to .ai_plans/.")
-        self.root, self.path, self.records = root, path, Records(root)
+        self.root, self.path, self.store = root, path, ActiveStepStore(root)
         self.source = Folder(root, limit=SIZE_LIMIT)
-        self.checker = Checker(root, seconds, tell)
+        self.checker = Checker(root, seconds, notify)
         self.scratch = Scratch(root, files.SCRATCH / "work" / homes.name_of(path))
         self.is_run = is_run
         self._folder = f"{posixpath.dirname(path)}/" if is_run or path.startswith(homes.VIPER_PLANS) else None
 
     @contextmanager
     def alone(self) -> Iterator[None]:
-        with self.records.locked():
+        with self.store.locked():
             staging.require_ready_to_commit(self.root)
             self._complete_interrupted()
             yield
 
     @cached_property
-    def standing(self) -> PlanProgress:
+    def progress(self) -> PlanProgress:
         if not (plan := read_plan(self.source, self.path)):
             raise BadInput(f"There is no file {self.path}.", "`viber-gh plan list` shows the plans.")
         if errors := [each for each in lint(plan) if each.level == "error"]:
@@ -84,20 +84,20 @@ class StepRunner:
         return CommitTree.of(self.root, None).commit
 
     def ready(self, *, passing_over: frozenset[str] = frozenset()) -> list[PlanStep]:
-        tasks = choose.ready(self.standing, self._begun(), passing_over)
-        return [PlanStep(self.standing.plan, task) for task in tasks]
+        tasks = choose.ready(self.progress, self._begun(), passing_over)
+        return [PlanStep(self.progress.plan, task) for task in tasks]
 
     def choose(self, name: str | None) -> PlanStep | None:
-        standing, begun = self.standing, self._begun()
-        task = choose.named(standing, begun, name) if name else choose.first(standing, begun)
-        return PlanStep(standing.plan, task) if task else None
+        progress, begun = self.progress, self._begun()
+        task = choose.named(progress, begun, name) if name else choose.first(progress, begun)
+        return PlanStep(progress.plan, task) if task else None
 
     def _begun(self) -> str | None:
-        record = self.in_hand()
+        record = self.active_step()
         return record.task if record else None
 
-    def in_hand(self, step: PlanStep | None = None) -> ActiveStep | None:
-        record = self.records.load()
+    def active_step(self, step: PlanStep | None = None) -> ActiveStep | None:
+        record = self.store.load()
         if not record or record.plan != self.path:
             return None
         is_other = step and (record.task, record.rounds) != (step.task.id, self._sent(step).rounds)
@@ -124,10 +124,10 @@ class StepRunner:
             rounds=self._sent(step).rounds,
             repositories=working.repositories(self.root),
         )
-        return self.records.save(record)
+        return self.store.save(record)
 
     def tree(self) -> str:
-        record = self.in_hand()
+        record = self.active_step()
         return working.tree_now(self.root, record.ignored if record else ())
 
     def uncommitted(self) -> list[str]:
@@ -139,7 +139,7 @@ class StepRunner:
         tampered = [path for path, text in guarded.items() if now[path] != text]
         for path in tampered:
             copy = self.scratch.save_anew("changed", ".md", encode(now[path] or ""))
-            self.checker.tell(f"{path} was put back, and its changed text is in {copy}")
+            self.checker.notify(f"{path} was put back, and its changed text is in {copy}")
             if (text := guarded[path]) is None:
                 (self.root / path).unlink()
             else:
@@ -153,10 +153,14 @@ class StepRunner:
 
     def is_own(self, path: str, *, or_in_the_run: bool = True) -> bool:
         """The plan and what is kept beside it, which no task need claim."""
-        own = (self.path, ledger.progress_path(self.standing), ledger.rulings_path(self.standing))
+        own = (
+            self.path,
+            progress_files.progress_path(self.progress),
+            progress_files.rulings_path(self.progress),
+        )
         if path in own or (or_in_the_run and self._folder and path.startswith(self._folder)):
             return True
-        plan = self.standing.plan
+        plan = self.progress.plan
         return "replies/" in path and any(path == PlanStep(plan, task).reply_file for task in plan.tasks)
 
     def require_fit_for_fixups(self) -> None:
@@ -166,9 +170,9 @@ class StepRunner:
                 "This plan's progress is committed with each step, so its fixups would conflict.",
                 "Leave --fixup out. It is for a plan that git does not track, such as a review's.",
             )
-        find_base(self.root, self.standing.plan)
+        find_base(self.root, self.progress.plan)
 
-    def check(self, step: PlanStep, record: ActiveStep, *, allow_empty: bool = False) -> Passed:
+    def check(self, step: PlanStep, record: ActiveStep, *, allow_empty: bool = False) -> PassedStep:
         root, tree = self.root, self.tree()
         changed = [
             path
@@ -210,7 +214,7 @@ class StepRunner:
             red_check.require_reproduced(paths)
         elif step.task.needs_red_check:
             red_check.require_new_tests(paths)
-        return Passed(result, paths, reply)
+        return PassedStep(result, paths, reply)
 
     def _written(self, step: PlanStep) -> str:
         return (text_of(self.source, step.reply_file) or "").strip() if step.reply_file else ""
@@ -222,7 +226,7 @@ class StepRunner:
             homes.PLAIN_PLANS,
             *filter(None, [self._folder]),
         ]
-        return Keeper(self.root, self.checker.tell).keeping(folders, self.scratch, own_reply)
+        return Backup(self.root, self.checker.notify).keeping(folders, self.scratch, own_reply)
 
     @contextmanager
     def leaving_no_trace(self, tree: str) -> Iterator[None]:
@@ -239,17 +243,19 @@ class StepRunner:
             if (after := self.tree()) != tree:
                 saved = self.scratch.save_patch("checks", tree, after)
                 working.take_back(self.root, tree, after)
-                self.checker.tell(f"what changed during the check was taken back, and is in {saved}")
+                self.checker.notify(f"what changed during the check was taken back, and is in {saved}")
         if has_moved:
             raise Rejected(
                 "A check moved the branch, which was put back.", "Take that command out of the check."
             )
 
-    def finish(self, step: PlanStep, record: ActiveStep, passed: Passed, request: Request) -> Finished:
+    def finish(
+        self, step: PlanStep, record: ActiveStep, passed: PassedStep, options: CommitOptions
+    ) -> FinishedStep:
         """Commits a step that has passed, and marks it as done."""
         tree = working.overlaid(self.root, self.head, passed.tree, passed.paths)
-        wording = compose(self.root, step, tree, passed.reply, request)
-        closing = ledger.with_state(self.source, self.standing, step.task.id, is_done=True)
+        wording = compose(self.root, step, tree, passed.reply, options)
+        closing = progress_files.with_state(self.source, self.progress, step.task.id, is_done=True)
         notes = [wording.note]
         if step.reply_file and wording.for_the_reply_file:
             closing[step.reply_file] = f"{self._written(step)}\n\n{wording.for_the_reply_file}\n".lstrip("\n")
@@ -258,10 +264,10 @@ class StepRunner:
         commit = self._close(
             record, passed, closing, message, partial(self._check_hooks_work, step, record, passed)
         )
-        return Finished(commit, " ".join(filter(None, notes)))
+        return FinishedStep(commit, " ".join(filter(None, notes)))
 
     def _check_hooks_work(
-        self, step: PlanStep, record: ActiveStep, passed: Passed, paths: Sequence[str]
+        self, step: PlanStep, record: ActiveStep, passed: PassedStep, paths: Sequence[str]
     ) -> None:
         """What a hook has changed in the commit is held to the same terms as the rest of it."""
         yours = set(working.changed(self.root, record.base, record.tree))
@@ -273,7 +279,7 @@ class StepRunner:
                 f"A git hook added {checks.listed(strange)} to the commit, which was taken back.",
                 "If that belongs to the task, add it to its Files.",
             )
-        self.checker.tell(f"a hook changed {checks.listed(paths)}, so the checks run again")
+        self.checker.notify(f"a hook changed {checks.listed(paths)}, so the checks run again")
         with self.leaving_no_trace(self.tree()):
             self.checker.require_passing(step.commands)
 
@@ -281,17 +287,17 @@ class StepRunner:
         task, tries = step.task.id, len(record.failures)
         ruling = f"set aside after {tries} {'try' if tries == 1 else 'tries'}"
         ruling += f", with its diff in {patch}" * bool(patch)
-        closing = ledger.with_state(self.source, self.standing, task, is_done=False)
-        closing |= ledger.with_ruling(
+        closing = progress_files.with_state(self.source, self.progress, task, is_done=False)
+        closing |= progress_files.with_ruling(
             self.source,
-            self.standing,
+            self.progress,
             task,
             ruling,
             record.failures[-1],
             "it and what waits for it stay undone",
         )
-        nothing = Passed(self.tree(), (), "")
-        message = Message(f"chore(viber): set {task} aside") if self._is_shared() else None
+        nothing = PassedStep(self.tree(), (), "")
+        message = CommitMessage(f"chore(viber): set {task} aside") if self._is_shared() else None
         self._close(record, nothing, closing, message, self._refuse_hooks_work)
 
     def _refuse_hooks_work(self, paths: Sequence[str]) -> None:
@@ -310,9 +316,9 @@ class StepRunner:
     def _close(
         self,
         record: ActiveStep,
-        passed: Passed,
+        passed: PassedStep,
         closing: Mapping[str, str],
-        message: Message | None,
+        message: CommitMessage | None,
         check_hooks_work: Callable[[Sequence[str]], None],
     ) -> str | None:
         """Makes the commit, if there is a message, and then writes the `closing` files."""
@@ -320,15 +326,17 @@ class StepRunner:
         if message and self._is_shared():
             paths += filter(self.is_own, working.changed(self.root, self.head, passed.tree))
             committed = dict(closing)
-        change = Change(message, CommitTree(self.root, passed.tree), paths, committed) if message else None
-        Committer(self.root, self.records).close(record, change, closing, check_hooks_work)
+        change = (
+            PendingCommit(message, CommitTree(self.root, passed.tree), paths, committed) if message else None
+        )
+        Committer(self.root, self.store).close(record, change, closing, check_hooks_work)
         vars(self).pop("standing", None)
         return self.head if message else None
 
     def _complete_interrupted(self) -> None:
-        if (record := self.records.load()) and record.guarded:
+        if (record := self.store.load()) and record.guarded:
             self.restore(record.guarded)
-            self.records.save(replace(record, guarded={}))
+            self.store.save(replace(record, guarded={}))
             if self.head != record.base:
                 raise ViberError(
                     f"The run was killed during {record.task}, "
@@ -336,4 +344,4 @@ class StepRunner:
                     f"If they are the agent's, run `git reset {record.base[:10]}`. Then run this again.",
                 )
         if record and record.closing:
-            Committer(self.root, self.records).complete(record)
+            Committer(self.root, self.store).complete(record)

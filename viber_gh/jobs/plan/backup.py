@@ -24,9 +24,9 @@ _NOT_KEPT = (files.SCRATCH / "e2e").as_posix() + "/"
 
 
 @dataclass(frozen=True)
-class Keeper:
+class Backup:
     root: Path
-    tell: Callable[[str], None]
+    notify: Callable[[str], None]
 
     @property
     def _copy(self) -> Path:
@@ -58,7 +58,7 @@ class Keeper:
         for path in missing:
             _copy_file(copy / path, files.inside(self.root, self.root / path))
         if missing:
-            self.tell(f"deleted files were put back: {first_of(missing, _NAMED_PATHS)}")
+            self.notify(f"deleted files were put back: {first_of(missing, _NAMED_PATHS)}")
         shutil.rmtree(copy)
 
     def _ignored_in(self, folders: Sequence[str]) -> list[str]:
@@ -78,7 +78,7 @@ class Keeper:
         if file.is_file() and not file.is_symlink() and not filecmp.cmp(file, copy, shallow=False):
             saved = scratch.save_anew("changed", file.suffix, file.read_bytes())
             _copy_file(copy, files.inside(self.root, file))
-            self.tell(f"{path} was put back, and its changed text is in {saved}")
+            self.notify(f"{path} was put back, and its changed text is in {saved}")
 
 
 class Hooks:

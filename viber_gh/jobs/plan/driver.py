@@ -14,14 +14,14 @@ from viber_gh.git import working
 from viber_gh.git.checkout import Checkout
 from viber_gh.git.snapshot import CommitTree
 from viber_gh.git.staging import OwnIndex
-from viber_gh.jobs.plan import checks, ledger, scope
+from viber_gh.jobs.plan import checks, progress_files, scope
+from viber_gh.jobs.plan.active_step import ActiveStep
 from viber_gh.jobs.plan.agent import ROLES, Agent
+from viber_gh.jobs.plan.backup import Hooks
 from viber_gh.jobs.plan.brief import brief, output_name
 from viber_gh.jobs.plan.checks import Rejected
-from viber_gh.jobs.plan.desk import StepRunner
-from viber_gh.jobs.plan.keep import Hooks
-from viber_gh.jobs.plan.message import Request
-from viber_gh.jobs.plan.record import ActiveStep
+from viber_gh.jobs.plan.message import CommitOptions
+from viber_gh.jobs.plan.runner import StepRunner
 from viber_gh.jobs.plan.step import PlanStep
 from viber_gh.system import files
 
@@ -47,7 +47,7 @@ class StepOutcome:
 
 @dataclass
 class Driver:
-    desk: StepRunner
+    runner: StepRunner
     agent: Agent
     tries: int
     report: Callable[[StepOutcome], None]
@@ -60,11 +60,11 @@ class Driver:
 
     def run(self, *, retry: bool) -> bool:
         """Returns whether it came to the end of what can be done."""
-        if retry and (record := self.desk.in_hand()) and not record.to_take_back:
-            self.desk.records.save(replace(record, failures=[]))
+        if retry and (record := self.runner.active_step()) and not record.to_take_back:
+            self.runner.store.save(replace(record, failures=[]))
         self._require_claimed()
-        passed_over = frozenset() if retry else self.desk.standing.set_aside
-        while ready := self.desk.ready(passing_over=passed_over):
+        passed_over = frozenset() if retry else self.runner.progress.set_aside
+        while ready := self.runner.ready(passing_over=passed_over):
             outcome = self._note(self._work(ready[0]))
             if outcome.status == "set aside":
                 passed_over |= {ready[0].task.id}
@@ -74,8 +74,8 @@ class Driver:
 
     def test(self) -> Rejected | None:
         try:
-            with self.desk.leaving_no_trace(self.desk.tree()):
-                self.desk.checker.require_passing(self.tests)
+            with self.runner.leaving_no_trace(self.runner.tree()):
+                self.runner.checker.require_passing(self.tests)
         except Rejected as rejection:
             return rejection
         return None
@@ -86,29 +86,29 @@ class Driver:
         return outcome
 
     def _require_claimed(self) -> None:
-        desk = self.desk
+        runner = self.runner
         # Only a step that this command began, on this very commit, can be taken up where it was.
-        if (record := desk.in_hand()) and not (record.is_driven and record.base == desk.head):
-            desk.records.clear()
+        if (record := runner.active_step()) and not (record.is_driven and record.base == runner.head):
+            runner.store.clear()
         elif record and record.to_take_back:
             self._take_back(record)
-        steps = [PlanStep(desk.standing.plan, task) for task in desk.standing.having(State.OPEN)]
-        dirty, record = desk.uncommitted(), desk.in_hand()
+        steps = [PlanStep(runner.progress.plan, task) for task in runner.progress.having(State.OPEN)]
+        dirty, record = runner.uncommitted(), runner.active_step()
         if record and (step := next((each for each in steps if each.task.id == record.task), None)):
             dirty = self._not_the_steps(step, record, dirty)
         if loose := [path for path in dirty if not any(each.claims(path) for each in steps)]:
             cause = f"No open task claims the uncommitted changes to {checks.listed(loose)}."
             raise ViberError(cause, "Commit or stash them first.")
         if dirty and not record:
-            saved = desk.scratch.save_patch("yours", desk.head, desk.tree())
-            desk.checker.tell(
+            saved = runner.scratch.save_patch("yours", runner.head, runner.tree())
+            runner.checker.notify(
                 f"your changes to {checks.listed(dirty)} join their tasks; a copy is in {saved}"
             )
 
     def _not_the_steps(self, step: PlanStep, record: ActiveStep, dirty: list[str]) -> list[str]:
         """What was changed since an interruption must be neither committed nor taken back as the agent's."""
-        root, tree = self.desk.root, self.desk.tree()
-        since = {path for path in working.changed(root, record.tree, tree) if not self.desk.is_own(path)}
+        root, tree = self.runner.root, self.runner.tree()
+        since = {path for path in working.changed(root, record.tree, tree) if not self.runner.is_own(path)}
         remedy = "Stash or undo them first."
         if not step.may_change_any_file:
             suspect = since
@@ -128,42 +128,42 @@ class Driver:
         return [path for path in dirty if path not in since]
 
     def _work(self, step: PlanStep) -> StepOutcome:
-        desk = self.desk
-        record = desk.in_hand(step) or desk.begin(step, is_driven=True)
+        runner = self.runner
+        record = runner.active_step(step) or runner.begin(step, is_driven=True)
         idle_tries = 0
         while len(record.failures) < self.tries:
             try:
                 if step.is_for_agent and not record.is_worked:
                     self._give_to_agent(step, record)
-                    record = desk.records.save(replace(record, is_worked=True))
-                passed = desk.check(step, record)
-                said = text_of(desk.source, desk.scratch.path(output_name(step))) or ""
+                    record = runner.store.save(replace(record, is_worked=True))
+                passed = runner.check(step, record)
+                said = text_of(runner.source, runner.scratch.path(output_name(step))) or ""
                 if step.needs_a_yes and not self.approve(step, said):
                     return StepOutcome(step, "waiting", "It waits for a person's yes.")
-                request = Request(agent_output=said, as_fixup=self.as_fixup)
-                finished = desk.finish(step, record, passed, request)
+                options = CommitOptions(agent_output=said, as_fixup=self.as_fixup)
+                finished = runner.finish(step, record, passed, options)
                 status = "paused" if step.type is StepType.PAUSE else "done"
-                if left := sorted(set(desk.uncommitted()).intersection(passed.paths)):
-                    desk.checker.tell(
+                if left := sorted(set(runner.uncommitted()).intersection(passed.paths)):
+                    runner.checker.notify(
                         f"a hook changed {checks.listed(left)}, and did not add that to the commit"
                     )
                 return StepOutcome(step, status, commit=finished.commit, note=finished.note)
             except Rejected as rejection:
                 if not step.is_for_agent:
-                    desk.records.clear()
+                    runner.store.clear()
                     return StepOutcome(step, "halted", rejection.cause, rejection.output)
                 record = self._after_failure(step, record, rejection)
                 idle_tries = idle_tries + 1 if isinstance(rejection, _Idle) else 0
                 if idle_tries >= min(self.tries, _MOST_IDLE_TRIES):
                     # Whatever stops it, such as a login or a quota, would use up every other task too.
-                    desk.records.clear()
+                    runner.store.clear()
                     reason = (
                         f"{rejection.cause} It changed none of the task's files, so it seems unable to work."
                     )
                     return StepOutcome(step, "halted", reason, rejection.output)
                 if len(record.failures) < self.tries:
                     self._note(StepOutcome(step, "failed", rejection.cause, patch=record.patch))
-        desk.set_aside(step, record, record.patch)
+        runner.set_aside(step, record, record.patch)
         return StepOutcome(step, "set aside", record.failures[-1], record.failure_output, patch=record.patch)
 
     def _role_for(self, step: PlanStep, record: ActiveStep) -> str:
@@ -171,42 +171,42 @@ class Driver:
         model = step.task.model
         level = self.agent.level_of(model) if model else 0
         if level is None and not record.failures:
-            self.desk.checker.tell(
+            self.runner.checker.notify(
                 f"{step.task.id} names the model `{model}`, which is no role's in plans.models"
             )
         return ROLES[min((level or 0) + len(record.failures), len(ROLES) - 1)]
 
     def _give_to_agent(self, step: PlanStep, record: ActiveStep) -> None:
-        desk, role = self.desk, self._role_for(step, record)
-        text = f"{brief(desk, step, record, for_agent=True)}\n"
-        prompt = desk.scratch.save("prompt.md", text.encode(errors="replace"))
-        guarded = desk.texts([desk.path, ledger.progress_path(desk.standing)])
-        branch, index = Checkout(desk.root).branch, OwnIndex(desk.root).snapshot()
-        desk.checker.tell(f"{step.task.name}: with the {role} model")
-        desk.records.save(replace(record, guarded=guarded, left=""))
-        hooks, allowed = Hooks(desk.root), [each.text for each in (*step.commands, *self.tests)]
+        runner, role = self.runner, self._role_for(step, record)
+        text = f"{brief(runner, step, record, for_agent=True)}\n"
+        prompt = runner.scratch.save("prompt.md", text.encode(errors="replace"))
+        guarded = runner.texts([runner.path, progress_files.progress_path(runner.progress)])
+        branch, index = Checkout(runner.root).branch, OwnIndex(runner.root).snapshot()
+        runner.checker.notify(f"{step.task.name}: with the {role} model")
+        runner.store.save(replace(record, guarded=guarded, left=""))
+        hooks, allowed = Hooks(runner.root), [each.text for each in (*step.commands, *self.tests)]
         try:
-            with desk.keeping(step.reply_file):
-                ran = self.agent.run(desk.root, role, step.task.id, prompt, allowed)
+            with runner.keeping(step.reply_file):
+                ran = self.agent.run(runner.root, role, step.task.id, prompt, allowed)
         except KeyboardInterrupt:
-            hooks.put_back(desk.scratch)
+            hooks.put_back(runner.scratch)
             self._restore(record, branch, index, guarded)
-            desk.records.save(replace(record, left=desk.tree()))
+            runner.store.save(replace(record, left=runner.tree()))
             raise
-        tampered = [*hooks.put_back(desk.scratch), *self._restore(record, branch, index, guarded)]
-        tree = desk.tree()
-        if deleted := [path for path in record.ignored if not os.path.lexists(desk.root / path)]:
-            desk.checker.tell(
+        tampered = [*hooks.put_back(runner.scratch), *self._restore(record, branch, index, guarded)]
+        tree = runner.tree()
+        if deleted := [path for path in record.ignored if not os.path.lexists(runner.root / path)]:
+            runner.checker.notify(
                 f"the agent deleted {checks.listed(deleted)}, which git ignores and cannot restore"
             )
         if ran.exit_code == _COMMAND_NOT_FOUND and tree == record.tree:
-            desk.records.clear()
+            runner.store.clear()
             raise BadInput(
                 f"The agent could not be started: {ran.output[-300:]}", "Install it, or name another."
             )
-        desk.scratch.save(output_name(step), ran.output.encode())
+        runner.scratch.save(output_name(step), ran.output.encode())
         # An agent may leave a log of its own before it gives up.
-        changed = working.changed(desk.root, record.tree, tree)
+        changed = working.changed(runner.root, record.tree, tree)
         has_worked = tampered or any(step.may_change_any_file or step.claims(path) for path in changed)
         failure = Rejected if has_worked else _Idle
         if ran.exit_code is None:
@@ -215,7 +215,7 @@ class Driver:
             raise failure(f"The agent ended with exit code {ran.exit_code}.", output=ran.output)
         if tampered:
             raise Rejected(f"The agent changed {checks.listed(tampered)}, which only you and viber-gh may.")
-        yours, left = (set(working.changed(desk.root, record.base, each)) for each in (record.tree, tree))
+        yours, left = (set(working.changed(runner.root, record.base, each)) for each in (record.tree, tree))
         if wiped := sorted(yours - left):
             raise Rejected(f"The agent threw away the uncommitted changes to {checks.listed(wiped)}.")
 
@@ -223,23 +223,25 @@ class Driver:
         self, record: ActiveStep, branch: str | None, index: CommitTree, guarded: dict[str, str | None]
     ) -> list[str]:
         """Agents commit and stage, whatever they are told. Returns the guarded files that it had changed."""
-        desk, own = self.desk, OwnIndex(self.desk.root)
-        if Checkout(desk.root).branch != branch:
-            desk.records.clear()
+        runner, own = self.runner, OwnIndex(self.runner.root)
+        if Checkout(runner.root).branch != branch:
+            runner.store.clear()
             raise ViberError(
                 f"The agent left the branch {branch}, so the run was stopped.", "Look at `git status`."
             )
-        if desk.head != record.base or own.listed(".", "--unmerged"):
-            working.undo_commits(desk.root, record.base)
-        own.take(index, working.changed(desk.root, index.commit, own.snapshot().commit))
-        return desk.restore(guarded)
+        if runner.head != record.base or own.listed(".", "--unmerged"):
+            working.undo_commits(runner.root, record.base)
+        own.take(index, working.changed(runner.root, index.commit, own.snapshot().commit))
+        return runner.restore(guarded)
 
     def _after_failure(self, step: PlanStep, record: ActiveStep, rejection: Rejected) -> ActiveStep:
-        desk, tree = self.desk, self.desk.tree()
-        for made in filterfalse(record.had, working.repositories(desk.root)):
-            desk.checker.tell(f"{made} was moved to {desk.scratch.take_in(step.task.id, made)}")
+        runner, tree = self.runner, self.runner.tree()
+        for made in filterfalse(record.had, working.repositories(runner.root)):
+            runner.checker.notify(f"{made} was moved to {runner.scratch.take_in(step.task.id, made)}")
         patch = (
-            desk.scratch.save_patch(step.task.id, record.tree, tree) if tree != record.tree else record.patch
+            runner.scratch.save_patch(step.task.id, record.tree, tree)
+            if tree != record.tree
+            else record.patch
         )
         failed = replace(
             record,
@@ -249,16 +251,18 @@ class Driver:
             to_take_back=tree,
             is_worked=False,
         )
-        return self._take_back(desk.records.save(failed))
+        return self._take_back(runner.store.save(failed))
 
     def _take_back(self, record: ActiveStep) -> ActiveStep:
-        desk = self.desk
-        working.take_back(desk.root, record.tree, record.to_take_back)
+        runner = self.runner
+        working.take_back(runner.root, record.tree, record.to_take_back)
         # A reply that tells of the failed change must never be posted.
         step = next(
-            PlanStep(desk.standing.plan, each) for each in desk.standing.plan.tasks if each.id == record.task
+            PlanStep(runner.progress.plan, each)
+            for each in runner.progress.plan.tasks
+            if each.id == record.task
         )
-        if step.reply_file and (reply := text_of(desk.source, step.reply_file)) not in (None, record.reply):
-            desk.scratch.save_anew(f"{record.task}-reply", ".md", (reply or "").encode())
-            files.write_text(desk.root / step.reply_file, record.reply or "")
-        return desk.records.save(replace(record, to_take_back=""))
+        if step.reply_file and (reply := text_of(runner.source, step.reply_file)) not in (None, record.reply):
+            runner.scratch.save_anew(f"{record.task}-reply", ".md", (reply or "").encode())
+            files.write_text(runner.root / step.reply_file, record.reply or "")
+        return runner.store.save(replace(record, to_take_back=""))
