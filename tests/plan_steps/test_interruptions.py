@@ -8,7 +8,7 @@ from tests.app.servers import wait_until
 from tests.crashing import run_until_change
 from tests.plan_steps.conftest import PLAN, is_running, tasks
 from tests.spec.samples import RUN
-from viber_gh.cli import plan_work_run
+from viber_gh.cli.views import plan_work
 
 
 def test_ctrl_c_and_kill_9_take_the_agent_with_them_and_keep_its_work(dev):
@@ -64,7 +64,7 @@ def run_until(developer, last_step):
         writes = event == "os.rename" or (event == "os.remove" and os.path.lexists(arguments[0]))
         return commits or (writes and str(arguments[0]).startswith(root))
 
-    assert plan_work_run, "It is imported once, and not in each fork."
+    assert plan_work, "It is imported once, and not in each fork."
     return run_until_change(developer, ["plan", "run"], is_change, last_step)
 
 

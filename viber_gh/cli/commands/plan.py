@@ -1,14 +1,16 @@
-"""`viber-gh plan`: its flags and help."""
+"""`viber-gh plan`: its flags, its help, and the calls of its jobs."""
 
-from typing import Any
+import os
+import sys
+from functools import partial
+from pathlib import Path
 
 import click
 
-from viber_gh.cli.options import run_in_session, shared_options
+from viber_gh.cli.options import SharedFlags, pass_flags, shared_options
+from viber_gh.errors import BadInput, ViberError
 
-_RUN = "plan_run"
 _plan = click.argument("name", metavar="[PLAN]", required=False)
-_WORK = "plan_work_run"
 _task = click.option("--task", metavar="ID", help="Another of the tasks that are ready.")
 _trust = click.option(
     "--trust", is_flag=True, help="Approve the commands that are uncommitted, or are another person's."
@@ -41,40 +43,96 @@ def plan() -> None:
 @plan.command("lint", epilog="\b\nExamples:\n  viber-gh plan lint\n  viber-gh plan lint notes/plan.md --json")
 @click.argument("names", metavar="[PLAN]...", nargs=-1)
 @shared_options
-def lint(**options: Any) -> None:
+@pass_flags
+def lint(flags: SharedFlags, names: tuple[str, ...]) -> None:
     """Check plans by the rules of their layout. It exits with 1 if one has an error."""
-    run_in_session(_RUN, "lint", options)
+    from viber_gh.cli.views import findings as view
+    from viber_gh.jobs.plan import read_job
+
+    with flags.context() as ctx:
+        result = read_job.lint_plans(ctx, names)
+        view.show(result, as_json=flags.as_json)
+    sys.exit(result.exit_code)
 
 
 @plan.command("list", epilog="\b\nExample:\n  viber-gh plan list --json")
 @shared_options
-def list_plans(**options: Any) -> None:
+@pass_flags
+def list_plans(flags: SharedFlags) -> None:
     """List the plans, with their progress."""
-    run_in_session(_RUN, "list_plans", options)
+    from viber_gh.cli import terminal
+    from viber_gh.cli.views import plan as view
+    from viber_gh.jobs.plan import output, read_job
+
+    with flags.context() as ctx:
+        plans = read_job.list_plans(ctx)
+        if flags.as_json:
+            terminal.print_json(output.list_json(plans))
+        else:
+            view.show_list(plans)
 
 
 @plan.command("show", epilog="\b\nExamples:\n  viber-gh plan show\n  viber-gh plan show round-cart --json")
 @_plan
 @shared_options
-def show(**options: Any) -> None:
+@pass_flags
+def show(flags: SharedFlags, name: str | None) -> None:
     """Show a plan's progress, and the order in which its tasks can be done."""
-    run_in_session(_RUN, "show", options)
+    from viber_gh.cli import terminal
+    from viber_gh.cli.views import plan as view
+    from viber_gh.jobs.plan import output, read_job
+
+    with flags.context() as ctx:
+        result = read_job.show_plan(ctx, name)
+        if flags.as_json:
+            terminal.print_json(output.show_json(result))
+        else:
+            view.show_plan(result)
 
 
 @plan.command("open", epilog='\b\nExample:\n  EDITOR="code --wait" viber-gh plan open')
 @_plan
 @shared_options
-def open_plan(**options: Any) -> None:
+@pass_flags
+def open_plan(flags: SharedFlags, name: str | None) -> None:
     """Open a plan in GH_EDITOR, VISUAL or EDITOR, and lint it afterwards."""
-    run_in_session(_RUN, "open_plan", options)
+    from viber_gh.cli.views import findings
+    from viber_gh.cli.views import plan as view
+    from viber_gh.jobs.plan import open_job
+
+    with flags.context() as ctx:
+        result = open_job.run(ctx, open_job.OpenPlanOptions(name, partial(_edit, ctx.root)))
+        if result.lint:
+            findings.show(result.lint, as_json=flags.as_json)
+        else:
+            view.show_files("would open", [result.path], as_json=flags.as_json)
+
+
+def _edit(root: Path, path: str) -> None:
+    from viber_gh.cli import terminal
+
+    editor = os.environ.get("GH_EDITOR") or os.environ.get("VISUAL") or os.environ.get("EDITOR") or None
+    if not editor and not terminal.is_interactive():
+        raise BadInput("There is no terminal to open an editor in.", f"Set EDITOR, or open {path} yourself.")
+    try:
+        click.edit(filename=str(root / path), editor=editor)
+    except click.ClickException as failure:
+        remedy = "Set EDITOR to your editor, such as `code --wait`."
+        raise ViberError(f"{failure.message}.", remedy) from failure
 
 
 @plan.command("delete", epilog="\b\nExample:\n  viber-gh plan delete round-cart")
 @_plan
 @shared_options
-def delete(**options: Any) -> None:
+@pass_flags
+def delete(flags: SharedFlags, name: str | None) -> None:
     """Delete a plan and its progress, after asking."""
-    run_in_session(_RUN, "delete", options)
+    from viber_gh.cli.views import plan as view
+    from viber_gh.jobs.plan import delete_job
+
+    with flags.context() as ctx:
+        paths = delete_job.run(ctx, name)
+        view.show_files("would delete" if ctx.dry_run else "deleted", paths, as_json=flags.as_json)
 
 
 @plan.command("next", epilog="\b\nExamples:\n  viber-gh plan next\n  viber-gh plan next --task T3 --json")
@@ -82,9 +140,19 @@ def delete(**options: Any) -> None:
 @_task
 @click.option("--again", is_flag=True, help="Begin the step afresh, from the files as they are now.")
 @shared_options
-def next_step(**options: Any) -> None:
+@pass_flags
+def next_step(flags: SharedFlags, name: str | None, task: str | None, again: bool) -> None:
     """Begin the next step that is ready, and print all that it needs."""
-    run_in_session(_WORK, "next_step", options)
+    from viber_gh.cli import terminal
+    from viber_gh.cli.views import plan_work as view
+    from viber_gh.jobs.plan import next_job, output
+
+    with flags.context() as ctx:
+        result = next_job.run(ctx, next_job.NextOptions(name, task, again))
+        if flags.as_json:
+            terminal.print_json(output.next_json(result))
+        else:
+            view.show_next(ctx, result)
 
 
 @plan.command(
@@ -104,9 +172,32 @@ def next_step(**options: Any) -> None:
 @click.option("--approve", is_flag=True, help="A person has said yes to this Propose or Review.")
 @_trust
 @shared_options
-def done(**options: Any) -> None:
+@pass_flags
+def done(
+    flags: SharedFlags,
+    name: str | None,
+    task: str | None,
+    message: str,
+    fixup: bool,
+    allow_empty: bool,
+    approve: bool,
+    trust: bool,
+) -> None:
     """Check the step, record it and commit it. It exits with 1 if the step does not pass."""
-    run_in_session(_WORK, "done", options)
+    from viber_gh.cli import terminal
+    from viber_gh.cli.views import plan_work as view
+    from viber_gh.jobs.plan import done_job, output
+
+    with flags.context() as ctx:
+        result = done_job.run(
+            ctx, done_job.DoneOptions(name, task, message, fixup, allow_empty, approve, trust)
+        )
+        if flags.as_json:
+            terminal.print_json(output.done_json(result))
+        elif isinstance(result, done_job.DoneResult):
+            view.show_done(ctx, result)
+        else:
+            view.show_preview(result)
 
 
 @plan.command("run", epilog="\b\nExamples:\n  viber-gh plan run --agent claude\n  viber-gh plan run --retry")
@@ -118,9 +209,26 @@ def done(**options: Any) -> None:
 @_fixup
 @_trust
 @shared_options
-def run(**options: Any) -> None:
+@pass_flags
+def run(
+    flags: SharedFlags, name: str | None, agent: str | None, retry: bool, fixup: bool, trust: bool
+) -> None:
     """Have your coding agent do each step, checked as `plan done` checks it. It never pushes."""
-    run_in_session(_WORK, "run", options)
+    from viber_gh.cli import terminal
+    from viber_gh.cli.views import plan_work as view
+    from viber_gh.jobs.plan import output, run_job
+
+    with flags.context() as ctx:
+        result = run_job.run(
+            ctx, run_job.RunPlanOptions(view.LiveDisplay(), name, agent, retry, fixup, trust)
+        )
+        if flags.as_json:
+            terminal.print_json(output.run_json(result))
+        elif isinstance(result, run_job.RunPlanResult):
+            view.show_run(ctx, result)
+        else:
+            view.show_preview(result)
+    sys.exit(result.exit_code)
 
 
 COMMAND = plan

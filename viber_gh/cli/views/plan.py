@@ -1,108 +1,75 @@
-"""What `viber-gh plan` prints."""
+"""What `viber-gh plan list`, `show`, `open` and `delete` print."""
 
 import shlex
 from collections.abc import Sequence
 
 from viber_gh.cli import terminal
 from viber_gh.formats.plans import homes
-from viber_gh.formats.plans.order import Order
 from viber_gh.formats.plans.standing import PlanProgress, State
 from viber_gh.formats.plans.tasks import Layout, Task
+from viber_gh.jobs.plan import output
+from viber_gh.jobs.plan.read_job import ShowPlanResult
 from viber_gh.text import escape
 from viber_gh.text.counts import counted
-from viber_gh.text.findings import Finding
 
 _COLOURS = {"done": "green", "skipped": "yellow", "ready": "bold"}
 
 
-def _facts(progress: PlanProgress) -> dict[str, object]:
-    plan = progress.plan
-    return {
-        "plan": plan.path,
-        "name": homes.name_of(plan.path),
-        "title": plan.title,
-        "layout": plan.layout,
-        "done": len(progress.having(State.DONE)),
-        "total": len(plan.tasks),
-    }
-
-
-def listed(standings: Sequence[PlanProgress], as_json: bool) -> None:
-    every = list(map(_facts, standings))
-    if as_json:
-        terminal.print_json({"plans": every})
-    elif not every:
+def show_list(plans: Sequence[PlanProgress]) -> None:
+    if not plans:
         terminal.say("There is no plan here. Next: viber-gh spec new")
-    else:
-        rows = [
-            (each["layout"], f"{each['done']}/{each['total']}", each["plan"], each["title"]) for each in every
-        ]
-        terminal.plain_table(("LAYOUT", "DONE", "PLAN", "TITLE"), rows)
-        terminal.say("\nNext: viber-gh plan show PLAN")
-
-
-def shown(progress: PlanProgress, findings: Sequence[Finding], as_json: bool, *, is_run: bool) -> None:
-    plan, order = progress.plan, Order(progress.plan)
-    ready = list(order.ready([task.id for task in progress.having(State.DONE, State.SKIPPED)]))
-    ready_ids, errors = {task.id for task in ready}, sum(each.level == "error" for each in findings)
-
-    def state(task: Task) -> str:
-        recorded = progress.state_of(task)
-        return recorded if recorded is not State.OPEN else "ready" if task.id in ready_ids else "waiting"
-
-    tasks = order.arranged(plan.tasks)
-    if as_json:
-        described = [
-            {
-                "id": task.id,
-                "title": task.title,
-                "type": task.type,
-                "state": state(task),
-                "round": order.rounds[task.id],
-                "depends_on": order.needs[task.id],
-                "covers": list(task.covers),
-                "files": list(task.files),
-                "line": task.line,
-            }
-            for task in tasks
-        ]
-        terminal.print_json(_facts(progress) | {"errors": errors, "tasks": described})
         return
+    rows = []
+    for progress in plans:
+        plan, done = progress.plan, len(progress.having(State.DONE))
+        rows.append((plan.layout, f"{done}/{len(plan.tasks)}", plan.path, plan.title))
+    terminal.plain_table(("LAYOUT", "DONE", "PLAN", "TITLE"), rows)
+    terminal.say("\nNext: viber-gh plan show PLAN")
 
-    terminal.say(escape.one_line(plan.title or homes.name_of(plan.path)), "bold")
-    skipped = len(progress.having(State.SKIPPED))
-    counts = (
-        f"{len(progress.having(State.DONE))} of {len(tasks)} done{f', {skipped} skipped' * bool(skipped)}"
-    )
+
+def show_plan(result: ShowPlanResult) -> None:
+    plan = result.progress.plan
+    name, path = homes.name_of(plan.path), shlex.quote(plan.path)
+    counts = f"{len(result.progress.having(State.DONE))} of {len(plan.tasks)} done"
+    if skipped := result.progress.having(State.SKIPPED):
+        counts += f", {len(skipped)} skipped"
+    terminal.say(escape.one_line(plan.title or name), "bold")
     terminal.say(f"{plan.path} ({plan.layout}): {counts}\n")
-    middle = {Layout.VIPER: "TYPE", Layout.PLAIN: "FILES"}.get(plan.layout, "AFTER")
-    rows: list[list[terminal.Cell]] = [[(each, "bold") for each in ("ROUND", "ID", "STATE", middle, "TITLE")]]
-    for task in tasks:
-        detail = {"TYPE": task.type, "FILES": ", ".join(task.files), "AFTER": ", ".join(task.depends_on)}[
-            middle
-        ]
-        cells = (
-            str(order.rounds[task.id]),
-            task.id,
-            state(task),
-            terminal.cut(detail or "-", 40),
-            task.title,
-        )
-        rows.append([(text, _COLOURS.get(text) if place == 2 else None) for place, text in enumerate(cells)])
-    terminal.table([row[plan.has_steps :] for row in rows])
-
-    path = shlex.quote(plan.path)
-    if errors:
-        terminal.say(f"\nIt has {counted(errors, 'error')}. Next: viber-gh plan lint {path}")
-    elif ready:
+    _show_tasks(result)
+    if result.error_count:
+        terminal.say(f"\nIt has {counted(result.error_count, 'error')}. Next: viber-gh plan lint {path}")
+    elif any(row.state == "ready" for row in result.rows):
         terminal.say(f"\nNext: viber-gh plan next {path} (or plan run)")
     else:
-        step = f"spec archive {shlex.quote(homes.name_of(plan.path))}" if is_run else "pr-create"
+        step = f"spec archive {shlex.quote(name)}" if result.is_run else "pr-create"
         terminal.say(f"\nNo task is open. Next: viber-gh {step}")
 
 
-def acted(what: str, paths: Sequence[str], as_json: bool) -> None:
+def _show_tasks(result: ShowPlanResult) -> None:
+    plan = result.progress.plan
+    heading = {Layout.VIPER: "TYPE", Layout.PLAIN: "FILES"}.get(plan.layout, "AFTER")
+    table: list[list[terminal.Cell]] = [
+        [(each, "bold") for each in ("ROUND", "ID", "STATE", heading, "TITLE")]
+    ]
+    for row in result.rows:
+        detail = terminal.cut(_detail(row.task, plan.layout) or "-", 40)
+        state = (row.state, _COLOURS.get(row.state))
+        table.append(
+            [(str(row.round), None), (row.task.id, None), state, (detail, None), (row.task.title, None)]
+        )
+    if plan.has_steps:
+        table = [cells[1:] for cells in table]  # Each step is a round of its own.
+    terminal.table(table)
+
+
+def _detail(task: Task, layout: Layout) -> str | None:
+    if layout is Layout.VIPER:
+        return task.type
+    return ", ".join(task.files if layout is Layout.PLAIN else task.depends_on)
+
+
+def show_files(action: str, paths: Sequence[str], *, as_json: bool) -> None:
     if as_json:
-        terminal.print_json({what.replace(" ", "_"): list(paths)})
+        terminal.print_json(output.files_json(action, paths))
     else:
-        terminal.say(escape.one_line(f"{what.capitalize()} {', '.join(paths)}. Next: viber-gh plan list"))
+        terminal.say(escape.one_line(f"{action.capitalize()} {', '.join(paths)}. Next: viber-gh plan list"))

@@ -46,6 +46,14 @@ class PlanProgress:
         return [task for task in self.plan.tasks if self.state_of(task) in states]
 
     @property
+    def open_ids(self) -> list[str]:
+        return [task.id for task in self.having(State.OPEN)]
+
+    @property
+    def closed_ids(self) -> list[str]:
+        return [task.id for task in self.having(State.DONE, State.SKIPPED)]
+
+    @property
     def unfinished(self) -> list[Task]:
         """viber 1.0 does not count a skipped task as settled, and 0.x does."""
         unsettled = [State.OPEN, State.SKIPPED] if self.is_viber_1 else [State.OPEN]

@@ -11,7 +11,7 @@ from viber_gh.jobs.plan import progress_files
 
 def ready(progress: PlanProgress, begun: str | None, passing_over: Set[str] = frozenset()) -> list[Task]:
     """The task in hand comes first, and those that were set aside last."""
-    closed = [task.id for task in progress.having(State.DONE, State.SKIPPED)]
+    closed = progress.closed_ids
     closed += (task.id for task in _of_a_review(progress) if task.id in passing_over)
     tasks = list(Order(progress.plan).ready(closed))
     tasks += (task for task in _of_a_review(progress) if task.id == begun and task not in tasks)
@@ -35,7 +35,7 @@ def named(progress: PlanProgress, begun: str | None, name: str) -> Task:
     for task in (*tasks, *_of_a_review(progress)):
         if task.id == wanted:
             return task
-    if any(task.id == wanted for task in progress.having(State.DONE, State.SKIPPED)):
+    if wanted in progress.closed_ids:
         raise BadInput(
             f"{wanted} is not ready, because it is closed.",
             f"To do it again, take it out of {progress_files.progress_path(progress)}.",

@@ -1,20 +1,21 @@
-"""`plan run`: gives each step to the agent, until the plan ends, halts or waits for a person."""
+"""Gives each step to the agent, until the plan ends, halts or waits for a person."""
 
 import os
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
+from contextlib import AbstractContextManager
 from dataclasses import dataclass, field, replace
 from itertools import filterfalse
+from typing import Protocol
 
 from viber_gh.errors import BadInput, ViberError
 from viber_gh.formats.plans.results import Command
-from viber_gh.formats.plans.standing import State
 from viber_gh.formats.plans.tasks import StepType
 from viber_gh.formats.sources import text_of
 from viber_gh.git import working
 from viber_gh.git.checkout import Checkout
 from viber_gh.git.snapshot import CommitTree
 from viber_gh.git.staging import OwnIndex
-from viber_gh.jobs.plan import checks, progress_files, scope
+from viber_gh.jobs.plan import approval, checks, progress_files, scope
 from viber_gh.jobs.plan.active_step import ActiveStep
 from viber_gh.jobs.plan.agent import ROLES, Agent
 from viber_gh.jobs.plan.backup import Hooks
@@ -23,6 +24,7 @@ from viber_gh.jobs.plan.checks import Rejected
 from viber_gh.jobs.plan.message import CommitOptions
 from viber_gh.jobs.plan.runner import StepRunner
 from viber_gh.jobs.plan.step import PlanStep
+from viber_gh.jobs.user import User
 from viber_gh.system import files
 
 _COMMAND_NOT_FOUND = 127
@@ -45,45 +47,56 @@ class StepOutcome:
     note: str = ""
 
 
+class RunDisplay(Protocol):
+    """Shows a run while it goes on."""
+
+    def live(self) -> AbstractContextManager[object]: ...
+
+    def paused(self) -> AbstractContextManager[None]:
+        """Make room for a question."""
+
+    def doing(self, text: str) -> None: ...
+
+    def outcome(self, outcome: StepOutcome) -> None: ...
+
+
 @dataclass
 class Driver:
+    """Gives each step to the agent, up to `tries` times, and collects the outcomes."""
+
     runner: StepRunner
     agent: Agent
+    user: User
+    display: RunDisplay
     tries: int
-    report: Callable[[StepOutcome], None]
-    approve: Callable[[PlanStep, str], bool]
-    """Is given what the agent said."""
-    as_fixup: bool = False
-    tests: Sequence[Command] = ()
-    """The project's own, which end the run."""
+    as_fixup: bool
+    tests: Sequence[Command]
+    """The project's own, which the agent may run too."""
     outcomes: list[StepOutcome] = field(default_factory=list)
 
-    def run(self, *, retry: bool) -> bool:
-        """Returns whether it came to the end of what can be done."""
+    def run(self, *, retry: bool) -> str | None:
+        """Do all the steps that can be done. If one stops the run, return its status."""
         if retry and (record := self.runner.active_step()) and not record.to_take_back:
             self.runner.store.save(replace(record, failures=[]))
         self._require_claimed()
         passed_over = frozenset() if retry else self.runner.progress.set_aside
         while ready := self.runner.ready(passing_over=passed_over):
-            outcome = self._note(self._work(ready[0]))
+            outcome = self._work(ready[0])
+            self._report(outcome)
             if outcome.status == "set aside":
                 passed_over |= {ready[0].task.id}
             elif outcome.status != "done":
-                return False
-        return True
-
-    def test(self) -> Rejected | None:
-        try:
-            with self.runner.leaving_no_trace(self.runner.tree()):
-                self.runner.checker.require_passing(self.tests)
-        except Rejected as rejection:
-            return rejection
+                return outcome.status
         return None
 
-    def _note(self, outcome: StepOutcome) -> StepOutcome:
+    def _report(self, outcome: StepOutcome) -> None:
         self.outcomes.append(outcome)
-        self.report(outcome)
-        return outcome
+        self.display.outcome(outcome)
+
+    def _is_approved(self, step: PlanStep, agent_output: str) -> bool:
+        with self.display.paused():
+            self.user.quote(agent_output)
+            return approval.approves(self.user, step)
 
     def _require_claimed(self) -> None:
         runner = self.runner
@@ -92,7 +105,7 @@ class Driver:
             runner.store.clear()
         elif record and record.to_take_back:
             self._take_back(record)
-        steps = [PlanStep(runner.progress.plan, task) for task in runner.progress.having(State.OPEN)]
+        steps = runner.open_steps()
         dirty, record = runner.uncommitted(), runner.active_step()
         if record and (step := next((each for each in steps if each.task.id == record.task), None)):
             dirty = self._not_the_steps(step, record, dirty)
@@ -101,9 +114,7 @@ class Driver:
             raise ViberError(cause, "Commit or stash them first.")
         if dirty and not record:
             saved = runner.scratch.save_patch("yours", runner.head, runner.tree())
-            runner.checker.notify(
-                f"your changes to {checks.listed(dirty)} join their tasks; a copy is in {saved}"
-            )
+            runner.notify(f"your changes to {checks.listed(dirty)} join their tasks; a copy is in {saved}")
 
     def _not_the_steps(self, step: PlanStep, record: ActiveStep, dirty: list[str]) -> list[str]:
         """What was changed since an interruption must be neither committed nor taken back as the agent's."""
@@ -138,15 +149,13 @@ class Driver:
                     record = runner.store.save(replace(record, is_worked=True))
                 passed = runner.check(step, record)
                 said = text_of(runner.source, runner.scratch.path(output_name(step))) or ""
-                if step.needs_a_yes and not self.approve(step, said):
+                if step.needs_a_yes and not self._is_approved(step, said):
                     return StepOutcome(step, "waiting", "It waits for a person's yes.")
                 options = CommitOptions(agent_output=said, as_fixup=self.as_fixup)
                 finished = runner.finish(step, record, passed, options)
                 status = "paused" if step.type is StepType.PAUSE else "done"
                 if left := sorted(set(runner.uncommitted()).intersection(passed.paths)):
-                    runner.checker.notify(
-                        f"a hook changed {checks.listed(left)}, and did not add that to the commit"
-                    )
+                    runner.notify(f"a hook changed {checks.listed(left)}, and did not add that to the commit")
                 return StepOutcome(step, status, commit=finished.commit, note=finished.note)
             except Rejected as rejection:
                 if not step.is_for_agent:
@@ -162,7 +171,7 @@ class Driver:
                     )
                     return StepOutcome(step, "halted", reason, rejection.output)
                 if len(record.failures) < self.tries:
-                    self._note(StepOutcome(step, "failed", rejection.cause, patch=record.patch))
+                    self._report(StepOutcome(step, "failed", rejection.cause, patch=record.patch))
         runner.set_aside(step, record, record.patch)
         return StepOutcome(step, "set aside", record.failures[-1], record.failure_output, patch=record.patch)
 
@@ -171,7 +180,7 @@ class Driver:
         model = step.task.model
         level = self.agent.level_of(model) if model else 0
         if level is None and not record.failures:
-            self.runner.checker.notify(
+            self.runner.notify(
                 f"{step.task.id} names the model `{model}`, which is no role's in plans.models"
             )
         return ROLES[min((level or 0) + len(record.failures), len(ROLES) - 1)]
@@ -182,7 +191,7 @@ class Driver:
         prompt = runner.scratch.save("prompt.md", text.encode(errors="replace"))
         guarded = runner.texts([runner.path, progress_files.progress_path(runner.progress)])
         branch, index = Checkout(runner.root).branch, OwnIndex(runner.root).snapshot()
-        runner.checker.notify(f"{step.task.name}: with the {role} model")
+        runner.notify(f"{step.task.name}: with the {role} model")
         runner.store.save(replace(record, guarded=guarded, left=""))
         hooks, allowed = Hooks(runner.root), [each.text for each in (*step.commands, *self.tests)]
         try:
@@ -196,9 +205,7 @@ class Driver:
         tampered = [*hooks.put_back(runner.scratch), *self._restore(record, branch, index, guarded)]
         tree = runner.tree()
         if deleted := [path for path in record.ignored if not os.path.lexists(runner.root / path)]:
-            runner.checker.notify(
-                f"the agent deleted {checks.listed(deleted)}, which git ignores and cannot restore"
-            )
+            runner.notify(f"the agent deleted {checks.listed(deleted)}, which git ignores and cannot restore")
         if ran.exit_code == _COMMAND_NOT_FOUND and tree == record.tree:
             runner.store.clear()
             raise BadInput(
@@ -237,7 +244,7 @@ class Driver:
     def _after_failure(self, step: PlanStep, record: ActiveStep, rejection: Rejected) -> ActiveStep:
         runner, tree = self.runner, self.runner.tree()
         for made in filterfalse(record.had, working.repositories(runner.root)):
-            runner.checker.notify(f"{made} was moved to {runner.scratch.take_in(step.task.id, made)}")
+            runner.notify(f"{made} was moved to {runner.scratch.take_in(step.task.id, made)}")
         patch = (
             runner.scratch.save_patch(step.task.id, record.tree, tree)
             if tree != record.tree

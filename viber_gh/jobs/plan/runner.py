@@ -4,21 +4,22 @@ import posixpath
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass, replace
-from functools import cached_property, partial
-from pathlib import Path
+from functools import partial
 
 from viber_gh.errors import BadInput, ViberError, unless_damaged
 from viber_gh.formats.plans import homes
 from viber_gh.formats.plans.lint import lint
-from viber_gh.formats.plans.read import SIZE_LIMIT, read_plan
+from viber_gh.formats.plans.read import SIZE_LIMIT
+from viber_gh.formats.plans.results import Command
 from viber_gh.formats.plans.sent import Sent
-from viber_gh.formats.plans.standing import PlanProgress, read_standing
+from viber_gh.formats.plans.standing import PlanProgress, State, read_standing
 from viber_gh.formats.sources import Folder, text_of
 from viber_gh.git import staging, working
 from viber_gh.git.checkout import Checkout
 from viber_gh.git.snapshot import CommitTree
 from viber_gh.git.staging import OwnIndex
-from viber_gh.jobs.plan import checks, choose, progress_files, scope
+from viber_gh.jobs.context import Context
+from viber_gh.jobs.plan import checks, choose, lookup, progress_files, scope
 from viber_gh.jobs.plan.active_step import ActiveStep, ActiveStepStore
 from viber_gh.jobs.plan.backup import Backup
 from viber_gh.jobs.plan.base_branch import find_base
@@ -30,6 +31,7 @@ from viber_gh.jobs.plan.scratch import Scratch
 from viber_gh.jobs.plan.step import PlanStep
 from viber_gh.system import files
 from viber_gh.system.encoding import decode, encode
+from viber_gh.system.lazy import cached_property
 
 
 @dataclass(frozen=True)
@@ -49,20 +51,41 @@ class FinishedStep:
 
 
 class StepRunner:
-    def __init__(
-        self, root: Path, path: str, *, is_run: bool, seconds: int, notify: Callable[[str], None]
-    ) -> None:
+    """Works on the steps of one plan. `notify` tells the user what is being done."""
+
+    def __init__(self, ctx: Context, path: str, notify: Callable[[str], None]) -> None:
+        self.checker = Checker(ctx.root, ctx.config.plans.verify_timeout, notify)
         if path.startswith("../"):
             raise BadInput(f"{path} is outside the repository.", "Move it in, such as to .ai_plans/.")
-        self.root, self.path, self.store = root, path, ActiveStepStore(root)
-        self.source = Folder(root, limit=SIZE_LIMIT)
-        self.checker = Checker(root, seconds, notify)
-        self.scratch = Scratch(root, files.SCRATCH / "work" / homes.name_of(path))
-        self.is_run = is_run
-        self._folder = f"{posixpath.dirname(path)}/" if is_run or path.startswith(homes.VIPER_PLANS) else None
+        self.root, self.path, self.notify = ctx.root, path, notify
+        self.store = ActiveStepStore(ctx.root)
+        self.source = Folder(ctx.root, limit=SIZE_LIMIT)
+        self.scratch = Scratch(ctx.root, files.SCRATCH / "work" / homes.name_of(path))
+        self._dry_run = ctx.dry_run
+        self._is_run = lookup.is_in_a_run(ctx, path)
+        has_own_folder = self._is_run or path.startswith(homes.VIPER_PLANS)
+        self._folder = f"{posixpath.dirname(path)}/" if has_own_folder else None
+
+    @classmethod
+    def open(cls, ctx: Context, name: str | None, notify: Callable[[str], None]) -> "StepRunner":
+        """Open the named plan, or else the one with an active step, or else the one that is unfinished."""
+        store = ActiveStepStore(ctx.clone.root)
+        if not ctx.dry_run:
+            # The agent of a run that was killed may have deleted the plan itself.
+            with store.locked():
+                Backup(ctx.root, notify).recover()
+        if name:
+            return cls(ctx, lookup.plan_path(ctx, name), notify)
+        if (record := store.load()) and (ctx.root / record.plan).exists():
+            return cls(ctx, record.plan, notify)
+        return cls(ctx, lookup.unfinished_plan(ctx) or lookup.plan_path(ctx, None), notify)
 
     @contextmanager
-    def alone(self) -> Iterator[None]:
+    def locked(self) -> Iterator[None]:
+        """Keep other `plan` commands out, and complete what a killed one left. A dry run does neither."""
+        if self._dry_run:
+            yield
+            return
         with self.store.locked():
             staging.require_ready_to_commit(self.root)
             self._complete_interrupted()
@@ -70,8 +93,7 @@ class StepRunner:
 
     @cached_property
     def progress(self) -> PlanProgress:
-        if not (plan := read_plan(self.source, self.path)):
-            raise BadInput(f"There is no file {self.path}.", "`viber-gh plan list` shows the plans.")
+        plan = lookup.plan_at(self.root, self.path)
         if errors := [each for each in lint(plan) if each.level == "error"]:
             raise ViberError(
                 f"The plan fails lint, so it was not started. {errors[0]}",
@@ -82,6 +104,12 @@ class StepRunner:
     @property
     def head(self) -> str:
         return CommitTree.of(self.root, None).commit
+
+    def open_steps(self) -> list[PlanStep]:
+        return [PlanStep(self.progress.plan, task) for task in self.progress.having(State.OPEN)]
+
+    def open_commands(self) -> list[str]:
+        return [each.text for step in self.open_steps() for each in step.commands]
 
     def ready(self, *, passing_over: frozenset[str] = frozenset()) -> list[PlanStep]:
         tasks = choose.ready(self.progress, self._begun(), passing_over)
@@ -139,7 +167,7 @@ class StepRunner:
         tampered = [path for path, text in guarded.items() if now[path] != text]
         for path in tampered:
             copy = self.scratch.save_anew("changed", ".md", encode(now[path] or ""))
-            self.checker.notify(f"{path} was put back, and its changed text is in {copy}")
+            self.notify(f"{path} was put back, and its changed text is in {copy}")
             if (text := guarded[path]) is None:
                 (self.root / path).unlink()
             else:
@@ -207,8 +235,7 @@ class StepRunner:
             )
             untracked = f" If {checks.listed(strays)} is its work, `git add` it." if strays else ""
             raise Rejected(f"{step.task.id} changed nothing.", f"Do the task, or {other}.{untracked}")
-        with self.leaving_no_trace(tree):
-            self.checker.require_passing(step.commands)
+        self.run_checks(step.commands, tree)
         red_check = RedCheck(self.checker, step, record, result)
         if step.task.repro:
             red_check.require_reproduced(paths)
@@ -226,15 +253,14 @@ class StepRunner:
             homes.PLAIN_PLANS,
             *filter(None, [self._folder]),
         ]
-        return Backup(self.root, self.checker.notify).keeping(folders, self.scratch, own_reply)
+        return Backup(self.root, self.notify).keeping(folders, self.scratch, own_reply)
 
-    @contextmanager
-    def leaving_no_trace(self, tree: str) -> Iterator[None]:
-        """What a check writes would be blamed on the next step."""
+    def run_checks(self, commands: Sequence[Command], tree: str) -> None:
+        """Require the commands to pass. Undo what they write, which would be blamed on the next step."""
         branch, head = Checkout(self.root).branch, self.head
         try:
             with self.keeping(None):
-                yield
+                self.checker.require_passing(commands)
         finally:
             if Checkout(self.root).branch != branch:
                 raise ViberError(f"A check left the branch {branch}.", "Switch back, and mend the check.")
@@ -243,7 +269,7 @@ class StepRunner:
             if (after := self.tree()) != tree:
                 saved = self.scratch.save_patch("checks", tree, after)
                 working.take_back(self.root, tree, after)
-                self.checker.notify(f"what changed during the check was taken back, and is in {saved}")
+                self.notify(f"what changed during the check was taken back, and is in {saved}")
         if has_moved:
             raise Rejected(
                 "A check moved the branch, which was put back.", "Take that command out of the check."
@@ -279,9 +305,8 @@ class StepRunner:
                 f"A git hook added {checks.listed(strange)} to the commit, which was taken back.",
                 "If that belongs to the task, add it to its Files.",
             )
-        self.checker.notify(f"a hook changed {checks.listed(paths)}, so the checks run again")
-        with self.leaving_no_trace(self.tree()):
-            self.checker.require_passing(step.commands)
+        self.notify(f"a hook changed {checks.listed(paths)}, so the checks run again")
+        self.run_checks(step.commands, self.tree())
 
     def set_aside(self, step: PlanStep, record: ActiveStep, patch: str | None) -> None:
         task, tries = step.task.id, len(record.failures)
@@ -311,7 +336,7 @@ class StepRunner:
         """Whether progress belongs in commits."""
         if OwnIndex(self.root).listed(self.path):
             return True
-        return self.is_run and not working.is_ignored(self.root, self.path)
+        return self._is_run and not working.is_ignored(self.root, self.path)
 
     def _close(
         self,
@@ -330,7 +355,7 @@ class StepRunner:
             PendingCommit(message, CommitTree(self.root, passed.tree), paths, committed) if message else None
         )
         Committer(self.root, self.store).close(record, change, closing, check_hooks_work)
-        vars(self).pop("standing", None)
+        vars(self).pop("progress", None)
         return self.head if message else None
 
     def _complete_interrupted(self) -> None:

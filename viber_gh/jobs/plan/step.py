@@ -1,6 +1,7 @@
 """What a task demands, in any layout."""
 
 import posixpath
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from viber_gh.formats.plans.results import Command
@@ -65,3 +66,13 @@ class PlanStep:
     def claims(self, path: str) -> bool:
         own = (*self.task.files, *self.task.repro)
         return any(path == each or path.startswith(f"{each.rstrip('/')}/") for each in own)
+
+
+@dataclass(frozen=True)
+class StepPreview:
+    """What `plan done` or `plan run` would run, as the result of a dry run."""
+
+    steps: Sequence[PlanStep]
+    agent_command: str | None = None
+    tests: Sequence[Command] = ()
+    exit_code = 0
