@@ -3,12 +3,14 @@ import tomllib
 from contextlib import asynccontextmanager
 
 import anyio
+import pytest
+from filelock import AsyncFileLock
 from mcp import Client, StdioServerParameters
 
 from tests.e2e.conftest import copy_the_sample, free_port
 from tests.events.conftest import CRASH, ours
 from tests.forms.samples import ANSWERS, BODY, BUG, FOLDER
-from tests.plan_steps.conftest import PLAN, dev, tasks  # noqa: F401 - It is a fixture.
+from tests.plan_steps.conftest import PLAN, dev, is_running, tasks  # noqa: F401 - It is a fixture.
 from tests.spec.samples import RUN
 
 
@@ -80,6 +82,33 @@ def test_the_official_client_drives_every_job(dev, shop, github):  # noqa: F811
             assert called == {name for name in tools if not name.startswith("viper-")}
 
     anyio.run(drive)
+
+
+@pytest.mark.parametrize("when", ["before the commit", "again after a hook"])
+def test_cancelling_plan_done_stops_its_check_and_commits_nothing(dev, when):  # noqa: F811
+    # The check ends with 0 when it is stopped, so only the cancellation keeps the step from passing.
+    check = (
+        "grep -q slow a || exit 0; trap 'exit 0' TERM; sleep 600 & echo $! >../new; mv ../new ../pid; wait"
+    )
+    start = dev.commit("Plan", {PLAN: tasks(("a", "exec sh check.sh")), "check.sh": check})
+    dev.write("a", "slow" if when == "before the commit" else "quick")
+    dev.write(hook := ".git/hooks/pre-commit", "#!/bin/sh\necho slow >a; git add a")
+    (dev.root / hook).chmod(0o755)
+
+    async def drive():
+        async with connected(dev) as client:
+            with anyio.fail_after(90):
+                async with anyio.create_task_group() as calls:
+                    calls.start_soon(client.call_tool, "plan_done")
+                    while not (dev.root.parent / "pid").exists():
+                        await anyio.sleep(0.05)
+                    calls.cancel_scope.cancel()
+            # The job holds the plan's lock until it has cleaned up.
+            async with AsyncFileLock(dev.root / ".git/viber-gh/lock", timeout=60):
+                assert not is_running(dev.read("../pid"))
+
+    anyio.run(drive)
+    assert (dev.git("rev-parse", "HEAD"), dev.git("status", "-s")) == (start, "?? a")
 
 
 def test_vipers_tools_give_each_of_its_reasons(ada, tmp_path):

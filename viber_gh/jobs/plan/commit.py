@@ -16,7 +16,7 @@ from viber_gh.git.snapshot import CommitTree
 from viber_gh.git.staging import Index, OwnIndex
 from viber_gh.jobs.plan.active_step import ActiveStep, ActiveStepStore
 from viber_gh.jobs.plan.message import CommitMessage
-from viber_gh.system import files
+from viber_gh.system import cancellation, files
 
 
 @dataclass(frozen=True)
@@ -42,6 +42,7 @@ class Committer:
         check_hooks_work: Callable[[Sequence[str]], None],
     ) -> None:
         """If a hook changes the commit, it stands only once `check_hooks_work` has accepted those paths."""
+        cancellation.check()
         head = CommitTree.of(self.root, None)
         pending = replace(record, closing=dict(closing), commit_parent=head.commit)
         if not change:
@@ -67,13 +68,14 @@ class Committer:
             if change.texts.keys() & working.changed(self.root, pending.commit_tree, "HEAD"):
                 index.take(CommitTree(self.root, pending.commit_tree), change.texts)
                 index.amend()
-        if unchecked := working.changed(self.root, pending.commit_tree, "HEAD"):
-            try:
+        try:
+            cancellation.check()  # It may have come while a hook ran.
+            if unchecked := working.changed(self.root, pending.commit_tree, "HEAD"):
                 check_hooks_work(unchecked)
-            except ViberError:
-                working.uncommit(self.root, head.commit)
-                self.store.save(record)
-                raise
+        except (ViberError, cancellation.Cancelled):
+            working.uncommit(self.root, head.commit)
+            self.store.save(record)
+            raise
         self._after_commit(pending)
 
     def complete(self, record: ActiveStep) -> None:
