@@ -85,10 +85,13 @@ class Checkout:
         remote, ref = self.setting(f"branch.{branch}.remote"), self.setting(f"branch.{branch}.merge")
         return Upstream(remote, ref) if remote and ref else None
 
-    def other_worktrees(self) -> list[Path]:
+    def worktrees(self) -> list[Path]:
+        """List the folders of all the clone's worktrees, even of those that have been deleted."""
         lines = self._text("worktree", "list", "--porcelain").split("\n")
-        folders = (Path(line.removeprefix("worktree ")) for line in lines if line.startswith("worktree "))
-        return [each for each in folders if each.is_dir() and not each.samefile(self.root)]
+        return [Path(line.removeprefix("worktree ")) for line in lines if line.startswith("worktree ")]
+
+    def other_worktrees(self) -> list[Path]:
+        return [each for each in self.worktrees() if each.is_dir() and not each.samefile(self.root)]
 
     def head_parents(self) -> list[str]:
         """Read from the commit itself, because a shallow clone hides parents from `rev-list`."""

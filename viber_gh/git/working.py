@@ -5,13 +5,14 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from viber_gh.git.checkout import Checkout
 from viber_gh.git.command import GitFailed, git, names
 from viber_gh.git.snapshot import CommitTree
 from viber_gh.git.staging import Index, OwnIndex
-from viber_gh.system.encoding import decode
 
 # Running the tests leaves these, also in a repository that forgot to ignore them.
 _LITTER = ("__pycache__/", "*.pyc", "node_modules/", ".DS_Store", "/.temp/viber/")
+_SCRATCH_PREFIX = "viber-gh-red-"
 
 
 def tree_now(root: Path, ignored_before: Sequence[str] = ()) -> str:
@@ -76,7 +77,7 @@ def is_ignored(root: Path, path: str) -> bool:
 @contextmanager
 def worktree(root: Path, commit: str) -> Iterator[Path]:
     """A second one, still empty, in a temporary folder."""
-    with TemporaryDirectory(prefix="viber-gh-red-", ignore_cleanup_errors=True) as scratch:
+    with TemporaryDirectory(prefix=_SCRATCH_PREFIX, ignore_cleanup_errors=True) as scratch:
         _forget_left_over(root)
         folder = Path(scratch, root.name)
         git(root, "worktree", "add", "--quiet", "--detach", "--no-checkout", str(folder), commit)
@@ -87,13 +88,8 @@ def worktree(root: Path, commit: str) -> Iterator[Path]:
 
 
 def _forget_left_over(root: Path) -> None:
-    for line in decode(git(root, "worktree", "list", "--porcelain")).split("\n"):
-        folder = Path(line.removeprefix("worktree "))
-        if (
-            line.startswith("worktree ")
-            and folder.parent.name.startswith("viber-gh-red-")
-            and folder.name == root.name
-        ):
+    for folder in Checkout(root).worktrees():
+        if folder.parent.name.startswith(_SCRATCH_PREFIX) and folder.name == root.name:
             with suppress(GitFailed):
                 git(root, "worktree", "remove", "--force", "--force", str(folder))
 
