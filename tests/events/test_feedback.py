@@ -146,6 +146,20 @@ def test_a_merge_queues_commit_gets_the_status_and_nothing_is_posted(runner, pul
     )
 
 
+def test_the_reply_for_a_squash_that_opens_with_another_message_quotes_nothing(runner, pull, ada):
+    thread = pull.thread("This rounds too early.")
+    ada.commit("WIP\n\nDo not merge.", {"notes.txt": "x\n"})
+    fix(ada, thread)
+    editors = {"GIT_SEQUENCE_EDITOR": "sed -i '2s/^pick/squash/'", "GIT_EDITOR": "true"}
+    ada.git("rebase", "-qi", "HEAD~2", GIT_COMMITTER_DATE="2099-06-01T00:00:00Z", **editors)
+    ada.push("--force")
+
+    runner.deliver(payloads.pushed(pull))
+
+    [posted] = thread.replies
+    assert posted.endswith(f"/commits/{ada.git('rev-parse', 'HEAD')})")
+
+
 def test_replies_can_wait_for_the_command(runner, pull, ada, on_main):
     on_main({CONFIG: "feedback:\n  reply-on-push: false\n"})
     thread = pull.thread("This rounds too early.")

@@ -255,3 +255,59 @@ def test_a_removal_that_was_folded_in_by_hand_links_the_commit_that_had_added_th
     reply(ada)
 
     assert linked(ada, noise) == ("Add the tax", ": Remove the print")
+
+
+@pytest.mark.parametrize("has_reflog", [True, False])
+def test_a_message_that_stood_before_the_fix_in_a_squash_is_not_quoted(
+    threads, pull, ada, someone, has_reflog
+):
+    _, rate, noise = threads
+    ada.commit("WIP\n\nDo not merge.", {"notes.txt": "x\n"}, **in_minutes(1))
+    edit(ada, "shop/tax.py", "0.2", "0.19")
+    ada.commit(f"Use 19%\n\nAddresses: {rate.key}")
+    ada.commit("More notes", {"notes.txt": "y\n"})
+    edit(ada, "shop/tax.py", "    print(amount)\n", "")
+    ada.commit(f"Remove the print\n\nAddresses: {noise.key}")
+    rebase(ada, "sed -i '5,$s/^pick/squash/'")
+
+    reply(ada if has_reflog else someone("ada"), pull.url)
+
+    assert linked(ada, rate) == ("WIP", ": Use 19%" if has_reflog else "")
+    assert linked(ada, noise) == ("WIP", ": Remove the print" if has_reflog else "")
+
+
+@pytest.mark.parametrize("has_reflog", [True, False])
+def test_a_rebased_commit_is_quoted_where_its_words_are_surely_its_own(
+    threads, pull, ada, someone, has_reflog
+):
+    rounding, rate, noise = threads
+    edit(ada, "shop/tax.py", "0.2", "0.19")
+    ada.commit(f"Use 19%\n\nIt is the German rate.\n\nAddresses: {rate.key}")
+    edit(ada, "shop/tax.py", "    print(amount)\n", "")
+    ada.commit(f"Remove the print\n\nAddresses: {noise.key}")
+    ada.commit(f"Answer mira\n\nThe tax needs it.\n\nAddresses: {rounding.key} (no change)")
+    ada.git("rebase", "-qf", "main", GIT_COMMITTER_DATE=in_minutes(5)["GIT_AUTHOR_DATE"])
+    ada.push("--force")
+
+    reply(ada if has_reflog else someone("ada"), pull.url)
+
+    assert linked(ada, rate) == ("Use 19%", ": Use 19%\n\nIt is the German rate." if has_reflog else "")
+    assert linked(ada, noise) == ("Remove the print", ": Remove the print")
+    assert "\n\nThe tax needs it.\n\n" in rounding.replies[0]
+
+
+def test_a_refusal_that_was_squashed_behind_another_message_waits_for_new_words(threads, pull, ada, someone):
+    rounding, rate, _ = threads
+    edit(ada, "shop/tax.py", "0.2", "0.19")
+    ada.commit(f"Use 19%\n\nAddresses: {rate.key}", **in_minutes(1))
+    ada.commit("WIP\n\nDo not merge.", {"notes.txt": "x\n"})
+    ada.commit(f"Answer mira\n\nThe tax needs it.\n\nAddresses: {rounding.key} (no change)")
+    rebase(ada, "sed -i '5,$s/^pick/squash/'")
+
+    assert "may hold another commit's words" in reply(someone("ada"), pull.url).out
+    assert rounding.replies == []
+
+    write_reply(ada, rounding.key, "The tax needs it.")
+    reply(ada)
+    [posted] = rounding.replies
+    assert ("The tax needs it." in posted, "merge" in posted) == (True, False)

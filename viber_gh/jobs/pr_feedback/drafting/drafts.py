@@ -153,7 +153,15 @@ class Drafter:
                 "Write a new reply, or send the same one with -m.",
             )
         fitted = _fitted(words)
-        return ReplyDraft(fitted, tuple(fixes), was_cut=fitted != words, sent=sent)
+        quotable = tuple(
+            fix if self._has_own_words(item, fix) else replace(fix, subject="", explanation="")
+            for fix in fixes
+        )
+        return ReplyDraft(fitted, quotable, was_cut=fitted != words, sent=sent)
+
+    def _has_own_words(self, item: ReviewItem, fix: Fix) -> bool:
+        """Tell whether a fix's words were surely written for the item. Only then may a reply quote them."""
+        return not fix.may_be_mixed or (item.key, fix.subject) in self._lost.subjects
 
     def _withdrawn(self, item: ReviewItem) -> WithdrawnFix | None:
         return self._trailers.reverted.get(item.key) or self._lost.dropped.get(item.key)
@@ -221,6 +229,8 @@ class Drafter:
             return "", [], f"{rounds.what_happened(later)} after {last.commit.sha[:7]} was first made"
         if not all(each.changes_nothing for each in fixes):
             return "", fixes, ""
+        if not self._has_own_words(item, last):
+            return "", [], f"{last.commit.sha[:7]} was rewritten, and may hold another commit's words"
         if words := escape.prose(_unsent(last.explanation, sent)):
             return words, fixes, ""
         return "", [], f"{last.commit.sha[:7]} has neither a change nor new words"

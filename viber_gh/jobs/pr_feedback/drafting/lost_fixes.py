@@ -35,6 +35,8 @@ class LostFixes:
     """By key, a fix whose change the pull request does not have."""
     unpushed: set[str] = field(default_factory=set)
     """The keys of those among them whose change the checkout does have."""
+    subjects: set[tuple[str, str]] = field(default_factory=set)
+    """Each key with the subject that was written for it, before any squash could put another first."""
 
 
 @dataclass(frozen=True)
@@ -69,7 +71,10 @@ def find(checkout: Checkout | None, pull: PullRequest, keys: ItemKeys, wanted: S
         return LostFixes()
 
     branch = _Branch(checkout, pull, visited, [each.sha for each in claims])
-    found = LostFixes(defaultdict(list))
+    subjects = {
+        (key, fix.subject) for fixes in claims.values() for key, fix in fixes.items() if not fix.may_be_mixed
+    }
+    found = LostFixes(defaultdict(list), subjects=subjects)
     # Of a commit's versions only the newest speaks, so that a trailer can be corrected.
     newer = [each for each in claims if each.sha in pushed]
     for commit, fixes in claims.items():

@@ -42,6 +42,8 @@ class Fix:
     is_amended_in: bool
     """The commit is older than the request, so the fix was added to it later."""
     is_whole_message: bool
+    may_be_mixed: bool
+    """Its words may open with the message of another commit, which a squash put before it."""
 
     @property
     def made_at(self) -> datetime:
@@ -127,6 +129,7 @@ def fixes_in(commit: Commit, keys: ItemKeys, *, opens_the_branch: bool = False) 
                 changes_nothing=any(each.rstrip().endswith("(no change)") for each in _TRAILER.findall(part)),
                 is_amended_in=is_amended_in,
                 is_whole_message=len(parts) == 1,
+                may_be_mixed=bool(explanation) and _may_be_a_squash(commit),
             )
     return fixes
 
@@ -170,6 +173,17 @@ def _squashed_in(commit: Commit) -> list[str]:
     if is_as_written and not is_closed and len(parts) > 1 and not _AUTOSQUASH_LINE.match(parts[-1][0]):
         parts[-2:] = [parts[-2] + parts[-1]]
     return ["\n\n".join(each) for each in parts]
+
+
+def _may_be_a_squash(commit: Commit) -> bool:
+    """Tell whether a commit may join several messages, of which one with no trailer has no visible end.
+
+    A squash and a plain rebase both renew only the committer's date, so the two cannot be told apart.
+    """
+    if commit.changed_files == 0:
+        return False  # No other work is in it.
+    is_rewritten = commit.committed_at != commit.authored_at
+    return is_rewritten or commit.message.startswith("Squashed commit of the following:")
 
 
 def _subject_and_explanation(message: str) -> tuple[str, str]:
