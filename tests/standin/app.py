@@ -15,8 +15,8 @@ import jwt
 from cryptography.hazmat.primitives import serialization
 from cryptography.hazmat.primitives.asymmetric import rsa
 
-from tests.standin.rest import Answer, refusal
-from tests.standin.schemas import request_faults
+from tests.standin.openapi import request_faults
+from tests.standin.rest import Answer, finished, refusal
 from tests.standin.world import now
 
 APP_ID, LOGIN, SECRET = 7, "shopkeeper[bot]", "the-webhook-secret"
@@ -84,15 +84,9 @@ class App:
             if path != f"/app-manifests/{self.code}/conversions":
                 return refusal(404, "Not Found")
             self.code = None
-            return Answer(
-                201,
-                {
-                    "id": APP_ID,
-                    "pem": pem(),
-                    "webhook_secret": SECRET,
-                    "html_url": f"{self.world.url}/apps/shopkeeper",
-                },
-            )
+            app = {"id": APP_ID, "pem": pem(), "webhook_secret": SECRET}
+            created = Answer(201, app | {"html_url": f"{self.world.url}/apps/shopkeeper"})
+            return finished(created, self.world, request, "/app-manifests/{code}/conversions", self.complain)
         try:
             token = request.authorization.removeprefix("Bearer ")
             claims = jwt.decode(token, private_key().public_key(), ["RS256"], issuer=str(APP_ID))
@@ -103,7 +97,8 @@ class App:
         if faults := request_faults(request.method, template, request.query, request.body):
             self.complain(f"{request.method} {template}: {faults}")
         handler = getattr(self, f"_{path.rpartition('/')[2]}")
-        return handler(request.body or request.query, *map(int, re.findall(r"\d+", path)))
+        reply = handler(request.body or request.query, *map(int, re.findall(r"\d+", path)))
+        return finished(reply, self.world, request, template, self.complain)
 
     def _access_tokens(self, given, installation):
         if installation not in self.installations:

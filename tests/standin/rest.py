@@ -1,12 +1,13 @@
-"""The REST routes, under their names in GitHub's description, which judges each request."""
+"""The REST routes, under their names in GitHub's description, which judges requests and answers."""
 
+import math
 import subprocess
 from base64 import encodebytes
 from dataclasses import dataclass, field
 from functools import partial
-from urllib.parse import unquote
+from urllib.parse import unquote, urlencode
 
-from tests.standin.schemas import path_pattern, request_faults
+from tests.standin.openapi import checked_answer, parameters, path_pattern, request_faults
 from tests.standin.world import Issue, git, now
 
 BODY_LIMIT = 65_536
@@ -26,6 +27,10 @@ def refusal(status, message, *errors, **headers):
     return Answer(status, body, {name.replace("_", "-"): str(value) for name, value in headers.items()})
 
 
+def without(fields, *names):
+    return {name: value for name, value in fields.items() if name not in names}
+
+
 def route(method, path, needs=None):
     """`needs` is the permission, or for a conversation either of two."""
 
@@ -37,39 +42,68 @@ def route(method, path, needs=None):
     return register
 
 
-def answer(world, viewer, method, path, query, body, complain):
-    if (method, path) == ("GET", "/rate_limit"):
+def answer(world, viewer, request, path, complain):
+    if (request.method, path) == ("GET", "/rate_limit"):
         budget = {"limit": 5000, "remaining": world.requests_left, "reset": 1_900_000_000}
-        return Answer(200, {"resources": {"core": budget, "graphql": budget}})
-    if (method, path) == ("GET", "/user"):
-        is_app = viewer.login.endswith("[bot]")
-        return (
-            refusal(403, "Resource not accessible by integration")
-            if is_app
-            else Answer(200, {"login": viewer.login})
-        )
-    for route_method, template, pattern, needs, handler in ROUTES:
-        if route_method == method and (match := pattern.fullmatch(path)):
-            if faults := request_faults(method, template, query, body):
+        budgets = Answer(200, {"resources": {"core": budget, "graphql": budget}})
+        return finished(budgets, world, request, path, complain)
+    if (request.method, path) == ("GET", "/user"):
+        user = Answer(200, {"login": viewer.login})
+        if viewer.login.endswith("[bot]"):
+            user = refusal(403, "Resource not accessible by integration")
+        return finished(user, world, request, path, complain)
+    for method, template, pattern, needs, handler in ROUTES:
+        if method == request.method and (match := pattern.fullmatch(path)):
+            if faults := request_faults(method, template, request.query, request.body):
                 complain(f"{method} {template}: {faults}")
                 return refusal(422, "Invalid request.")
             parts = {name: unquote(value) for name, value in match.groupdict().items()}
-            repo = world.repos.get(f"{parts.pop('owner')}/{parts.pop('repo')}".lower())
-            if repo is None or repo.name.partition("/")[2] not in (
-                viewer.repositories or repo.name.split("/")
-            ):
-                return refusal(404, "Not Found")
-            if needs and not viewer.permissions & set(needs.split(" or ")):
-                return refusal(
-                    403,
-                    "Resource not accessible by integration",
-                    x_accepted_github_permissions="; ".join(f"{each}=write" for each in needs.split(" or ")),
-                )
-            if len((body or {}).get("body", "")) > BODY_LIMIT or len((body or {}).get("title", "")) > 256:
-                return refusal(422, "Validation Failed", {"code": "custom", "message": "is too long"})
-            return handler(repo, viewer, body or query, **parts)
-    complain(f"no route for {method} {path}")
+            reply = _in_repository(world, viewer, request, needs, handler, parts)
+            return finished(reply, world, request, template, complain)
+    complain(f"no route for {request.method} {path}")
     return refusal(404, "Not Found")
+
+
+def _in_repository(world, viewer, request, needs, handler, parts):
+    repo = world.repos.get(f"{parts.pop('owner')}/{parts.pop('repo')}".lower())
+    if repo is None or (viewer.repositories and repo.name.partition("/")[2] not in viewer.repositories):
+        return refusal(404, "Not Found")
+    if needs and not viewer.permissions & set(needs.split(" or ")):
+        return refusal(
+            403,
+            "Resource not accessible by integration",
+            x_accepted_github_permissions="; ".join(f"{each}=write" for each in needs.split(" or ")),
+        )
+    body = request.body or {}
+    if len(body.get("body", "")) > BODY_LIMIT or len(body.get("title", "")) > 256:
+        return refusal(422, "Validation Failed", {"code": "custom", "message": "is too long"})
+    return handler(repo, viewer, body or request.query, **parts)
+
+
+def finished(reply, world, request, template, complain):
+    """Cut a list to one page, complete the answer, and complain if GitHub could not have sent it."""
+    if reply.status == 200 and "page" in parameters(request.method, template):
+        reply = _page(reply, request.query, f"{world.url}{request.path}")
+    body, faults = checked_answer(request.method, template, reply.status, reply.body)
+    if faults:
+        complain(f"The answer to {request.method} {template}: {faults}")
+    return Answer(reply.status, body, reply.headers)
+
+
+def _page(reply, query, url):
+    """Return one page with links to the others. Some lists come inside an object, beside their length."""
+    size, page = min(int(query.get("per_page", 30)), 100), int(query.get("page", 1))
+    wanted = slice((page - 1) * size, page * size)
+    if isinstance(reply.body, list):
+        items, body = reply.body, reply.body[wanted]
+    else:
+        [(name, items)] = reply.body.items()
+        body = {"total_count": len(items), name: items[wanted]}
+    last = math.ceil(len(items) / size)
+    others = {"prev": page - 1, "first": 1} if page > 1 else {}
+    others |= {"next": page + 1, "last": last} if page < last else {}
+    links = [f'<{url}?{urlencode(query | {"page": number})}>; rel="{rel}"' for rel, number in others.items()]
+    return Answer(200, body, {"Link": ", ".join(links)} if links else {})
 
 
 @route("POST", "/pulls/{pull_number}/comments/{comment_id}/replies", needs="pull_requests")
@@ -137,7 +171,7 @@ def issue_json(issue):
         "id": getattr(issue, "id", issue.number),
         "number": issue.number,
         "html_url": issue.url,
-        "user": {"login": issue.author},
+        "user": {"login": issue.author or "ghost"},
         "title": issue.title,
         "body": issue.body,
         "labels": [{"name": label} for label in issue.labels],
@@ -146,11 +180,6 @@ def issue_json(issue):
         "state": "open" if issue.state.lower() == "open" else "closed",
         "state_reason": getattr(issue, "state_reason", None),
     } | ({"pull_request": {"html_url": issue.url}} if is_pull else {})
-
-
-def page_of(items, given):
-    size, page = min(int(given.get("per_page", 30)), 100), int(given.get("page", 1))
-    return Answer(200, items[(page - 1) * size : page * size])
 
 
 @route("GET", "/issues")
@@ -164,7 +193,7 @@ def list_issues(repo, viewer, given):
         and given.get("state", "open") in ("all", issue.state.lower())
         and getattr(issue, "updated_at", now()) >= given.get("since", "")
     ]
-    return page_of(issues, given)
+    return Answer(200, issues)
 
 
 @route("PATCH", "/issues/{issue_number}", needs="issues")
@@ -231,20 +260,24 @@ for kind, needs in (("issues", EITHER), ("pulls", "pull_requests")):
 @route("POST", "/statuses/{sha}", needs="statuses")
 def set_status(repo, viewer, given, sha):
     repo.statuses.append(given | {"id": len(repo.statuses), "sha": sha})
-    return Answer(201, repo.statuses[-1])
+    return Answer(201, without(repo.statuses[-1], "sha"))
 
 
 @route("GET", "/commits/{ref}/status")
 def combined_status(repo, viewer, given, ref):
     latest = {each["context"]: each for each in repo.statuses if each["sha"] == ref}
-    return Answer(200, {"statuses": list(latest.values())})
+    return Answer(200, {"statuses": [without(each, "sha") for each in latest.values()]})
+
+
+def check_run_json(run):
+    return run | {"output": without(run["output"], "annotations")}
 
 
 @route("POST", "/check-runs", needs="checks")
 def create_check_run(repo, viewer, given):
     assert len(given["output"].get("annotations", ())) <= 50
     repo.check_runs.append(given | {"id": next(repo.world.ids), "html_url": repo.url})
-    return Answer(201, repo.check_runs[-1])
+    return Answer(201, check_run_json(repo.check_runs[-1]))
 
 
 @route("GET", "/commits/{ref}/check-runs")
@@ -252,7 +285,7 @@ def list_check_runs(repo, viewer, given, ref):
     runs = [
         each for each in repo.check_runs if (each["head_sha"], each["name"]) == (ref, given["check_name"])
     ]
-    return Answer(200, {"check_runs": runs[-1:]})
+    return Answer(200, {"check_runs": list(map(check_run_json, runs[-1:]))})
 
 
 @route("GET", "/contents/{path}")
@@ -260,12 +293,10 @@ def contents(repo, viewer, given, path):
     name = f"{given.get('ref', 'HEAD')}:{path}"
     kind = git(repo.path, "cat-file", "-t", name, check=False)
     if kind == "tree":
+        lines = git(repo.path, "ls-tree", "-z", name).split("\0")[:-1]
+        entries = (line.split("\t", 1) for line in lines)
         return Answer(
-            200,
-            [
-                {"name": each}
-                for each in git(repo.path, "ls-tree", "-z", "--name-only", name).split("\0")[:-1]
-            ],
+            200, [{"name": each, "type": "dir" if " tree " in facts else "file"} for facts, each in entries]
         )
     if kind != "blob":
         return refusal(404, "Not Found")

@@ -1,6 +1,6 @@
 """The REST routes that create and finish issues and pull requests."""
 
-from tests.standin.rest import EITHER, Answer, issue_json, page_of, refusal, route
+from tests.standin.rest import EITHER, Answer, issue_json, refusal, route, without
 from tests.standin.world import Issue, git
 
 
@@ -10,7 +10,7 @@ def invalid(field, **more):
 
 @route("GET", "/labels")
 def list_labels(repo, viewer, given):
-    return page_of([{"name": name} for name in repo.labels], given)
+    return Answer(200, [{"name": name} for name in repo.labels])
 
 
 @route("GET", "/issues/{issue_number}")
@@ -49,7 +49,7 @@ def assign(repo, viewer, given, issue_number):
 def list_sub_issues(repo, viewer, given, issue_number):
     if not repo.has_sub_issues:
         return refusal(404, "Not Found")
-    return page_of(list(map(issue_json, repo.issues[int(issue_number)].sub_issues)), given)
+    return Answer(200, list(map(issue_json, repo.issues[int(issue_number)].sub_issues)))
 
 
 @route("POST", "/issues/{issue_number}/sub_issues", needs="issues")
@@ -76,7 +76,7 @@ def get_branch(repo, viewer, given, branch):
 
 def pull_json(pull):
     head = {"ref": pull.head_branch, "repo": pull.head_repo and {"full_name": pull.head_repo.name}}
-    return issue_json(pull) | {
+    return without(issue_json(pull), "pull_request", "state_reason", "type") | {
         "head": head,
         "base": {"ref": pull.base_branch},
         "requested_reviewers": [{"login": name} for name in pull.reviewers if "/" not in name],
@@ -93,7 +93,7 @@ def list_pulls(repo, viewer, given):
     ]
     if head := given.get("head"):
         pulls = [each for each in pulls if head == f"{each.head_repo.name.split('/')[0]}:{each.head_branch}"]
-    return page_of(list(map(pull_json, pulls)), given)
+    return Answer(200, list(map(pull_json, pulls)))
 
 
 @route("POST", "/pulls", needs="pull_requests")
@@ -131,9 +131,9 @@ def changed_files(repo, viewer, given, pull_number):
     span = f"{pull.merged_onto or pull.base_branch}...{pull.head}"
     fields = git(repo.path, "diff", "-z", "--name-status", "--no-renames", span, check=False).split("\0")
     changes = zip(fields[::2], fields[1::2], strict=False)
-    return page_of(
+    return Answer(
+        200,
         [{"filename": path, "status": "removed" if kind == "D" else "modified"} for kind, path in changes],
-        given,
     )
 
 

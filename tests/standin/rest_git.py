@@ -3,7 +3,7 @@
 from base64 import b64decode
 from tempfile import TemporaryDirectory
 
-from tests.standin.rest import Answer, refusal, route
+from tests.standin.rest import Answer, refusal, route, without
 from tests.standin.world import git
 
 
@@ -33,8 +33,8 @@ def get_commit(repo, viewer, given, commit_sha):
 
 @route("GET", "/commits")
 def list_commits(repo, viewer, given):
-    shas = git(repo.path, "rev-list", f"-{given.get('per_page', 30)}", given["sha"]).split()
-    return Answer(200, [{"sha": sha, "commit": commit_json(repo, sha)} for sha in shas])
+    shas = git(repo.path, "rev-list", given["sha"]).split()
+    return Answer(200, [{"sha": sha, "commit": without(commit_json(repo, sha), "sha")} for sha in shas])
 
 
 @route("POST", "/git/blobs", needs="contents")

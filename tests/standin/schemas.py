@@ -3,7 +3,6 @@
 import base64
 import hashlib
 import json
-import re
 import shutil
 import subprocess
 import sys
@@ -13,7 +12,6 @@ from functools import cache
 from pathlib import Path
 
 from graphql import build_client_schema
-from openapi_schema_validator import OAS30Validator
 
 FOLDER = Path(__file__).parents[2] / ".cache" / "schemas"
 GRAPHQL = "@octokit/graphql-schema@16.0.0"
@@ -73,37 +71,6 @@ def graphql_schema():
 @cache
 def openapi():
     return load(OPENAPI)
-
-
-def resolved(node):
-    while "$ref" in node:
-        section, name = node["$ref"].split("/")[-2:]
-        node = openapi()["components"][section][name]
-    return node
-
-
-def path_pattern(template):
-    return re.compile(
-        re.sub(r"\{(\w+)\}", r"(?P<\1>[^/]+)", template)
-        .replace("<path>[^/]+", "<path>.*")
-        .replace("<branch>[^/]", "<branch>.")
-        .replace("<ref>[^/]", "<ref>.")
-    )
-
-
-def request_faults(method, template, query, body):
-    """What the REST description holds against a request."""
-    operation = openapi()["paths"][template][method.lower()]
-    known = {resolved(parameter)["name"] for parameter in operation.get("parameters", [])}
-    faults = [f"unknown parameter {name}" for name in query if name not in known]
-    if "requestBody" in operation:
-        schema = resolved(operation["requestBody"]["content"]["application/json"]["schema"])
-        validator = OAS30Validator({**schema, "components": openapi()["components"]})
-        faults += [error.message for error in validator.iter_errors(body)]
-        shapes = schema.get("oneOf", [schema])
-        fields = {name for shape in shapes for name in shape.get("properties", {})}
-        faults += [f"unknown field {name}" for name in body or {} if name not in fields]
-    return faults
 
 
 if __name__ == "__main__":

@@ -57,7 +57,7 @@ class StandIn:
     def __init__(self, folder):
         self.requests = []
         self.complaints = []
-        """Requests that break GitHub's schemas, and the stand-in's own crashes."""
+        """Requests and answers that break GitHub's schemas, and the stand-in's own crashes."""
         self.git_authorizations = []
         self.fault = None
         self.closing = threading.Event()
@@ -100,9 +100,7 @@ class StandIn:
         with self._lock:
             if request.path == "/api/graphql":
                 return Answer(200, graph.answer(self.world, viewer, request.body, self.complaints.append))
-            return rest.answer(
-                self.world, viewer, request.method, path, request.query, request.body, self.complaints.append
-            )
+            return rest.answer(self.world, viewer, request, path, self.complaints.append)
 
     def serve_git(self, method, url, headers, content):
         self.git_authorizations.append(headers.get("Authorization"))
