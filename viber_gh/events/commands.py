@@ -12,8 +12,9 @@ from viber_gh.events.table import CARRY_COMMANDS, COMMANDS
 from viber_gh.github.failures import Gone, Refused
 from viber_gh.github.payload import CommentLocation, Event, EventComment
 from viber_gh.github.reads.roles import Role, role_of
-from viber_gh.github.writes.acknowledgements import NoteInThread, React
+from viber_gh.github.writes.acknowledgements import React
 from viber_gh.github.writes.comments import PostComment
+from viber_gh.github.writes.replies import NoteInThread
 from viber_gh.github.writes.sticky import EditedByHand
 from viber_gh.jobs.event_context import EventContext
 from viber_gh.jobs.triggers import CommandError

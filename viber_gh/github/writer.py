@@ -14,6 +14,7 @@ from viber_gh.github.client import Client
 from viber_gh.github.failures import RateLimited, Refused, ServerFault, TimedOut, Unreachable
 from viber_gh.github.model import BODY_LIMIT
 from viber_gh.github.reads import lag
+from viber_gh.github.reads.repos import IssueRecord
 from viber_gh.github.trust import MarkerTrust
 from viber_gh.github.writes.base import Existing, Posted, Write
 from viber_gh.system import files
@@ -46,6 +47,11 @@ class WriteOutcome:
     def is_final(self) -> bool:
         """It failed, and another try with this token would too."""
         return isinstance(self.error, Refused)
+
+    @property
+    def record(self) -> IssueRecord | None:
+        """The issue or pull request that the write created, or found to be there already."""
+        return self.posted.record if self.posted else None
 
     def as_json(self) -> dict[str, object]:
         return {

@@ -7,7 +7,7 @@ from collections.abc import Mapping, Sequence, Set
 
 from viber_gh.cli import terminal
 from viber_gh.github.writer import WriteOutcome, WriteStatus
-from viber_gh.github.writes.base import OpenIssue
+from viber_gh.github.writes.creating import OpenIssue
 from viber_gh.jobs.context import Context
 from viber_gh.jobs.pr_feedback import output
 from viber_gh.jobs.pr_feedback.entries import FeedbackEntry, owed

@@ -9,7 +9,6 @@ from viber_gh.errors import BadInput
 from viber_gh.github.client import Client, Json
 from viber_gh.github.failures import NotFound, Refused
 from viber_gh.github.model import Author, Repo, Subject
-from viber_gh.github.writes.base import Posted
 from viber_gh.text.markdown import normalise
 
 LISTED_FILES = 3_000
@@ -32,9 +31,12 @@ class Repository:
 
 
 @dataclass(frozen=True, kw_only=True)
-class IssueRecord(Posted):
+class IssueRecord:
     """An issue or a pull request, whose `id` is its number."""
 
+    id: int
+    url: str
+    body: str
     title: str
     author: str
     database_id: int

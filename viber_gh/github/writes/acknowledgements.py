@@ -3,9 +3,8 @@
 from dataclasses import dataclass
 
 from viber_gh.github.client import PAGE_SIZE, Client
-from viber_gh.github.reads.pulls import read_thread
 from viber_gh.github.trust import MarkerTrust
-from viber_gh.github.writes.base import Existing, Posted, ReplyInThread, Write
+from viber_gh.github.writes.base import Existing, Posted, Write
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -33,17 +32,6 @@ class React(Write):
 
     def send(self, client: Client) -> Posted:
         return Posted(client.send("POST", self._path, {"content": self.content})["id"], self.subject.url)
-
-
-@dataclass(frozen=True, kw_only=True)
-class NoteInThread(ReplyInThread):
-    """Unlike a reply, it settles nothing, so it may follow anything."""
-
-    action = "post comment"
-
-    def find_existing(self, client: Client, trust: MarkerTrust) -> Existing:
-        now = read_thread(client, self.thread.node_id)
-        return Existing(self._marked(now.comments, trust)) if now else Existing(obstacle="it was deleted")
 
 
 @dataclass(frozen=True, kw_only=True)

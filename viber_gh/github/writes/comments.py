@@ -10,7 +10,8 @@ from viber_gh.github.reads.issues import read_issue
 from viber_gh.github.reads.pulls import read_conversation
 from viber_gh.github.reads.repos import absent
 from viber_gh.github.trust import MarkerTrust, first_line
-from viber_gh.github.writes.base import DeleteDuplicate, Existing, Posted, Write
+from viber_gh.github.writes.base import Existing, Posted, Write
+from viber_gh.github.writes.duplicates import DeleteDuplicate
 from viber_gh.github.writes.finishing import Label
 
 APP_SIGN = "\n<!-- viber-gh:app -->"

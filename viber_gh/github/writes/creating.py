@@ -1,6 +1,8 @@
-"""Writes that open an issue or a pull request. They carry no marker, since the text is a person's own."""
+"""Writes that open an issue or a pull request."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
+from datetime import datetime
 from itertools import islice, takewhile
 
 from viber_gh.github.client import PAGE_SIZE, Client, Json
@@ -8,8 +10,10 @@ from viber_gh.github.failures import Refused, StaleRead
 from viber_gh.github.model import Repo
 from viber_gh.github.reads.lag import newest_issues
 from viber_gh.github.reads.repos import IssueRecord, open_pull
-from viber_gh.github.trust import MarkerTrust
-from viber_gh.github.writes.base import CloseDuplicate, Existing, Posted, Write
+from viber_gh.github.trust import MarkerTrust, first_line
+from viber_gh.github.writes.base import Existing, Posted, Write
+from viber_gh.github.writes.duplicates import CloseDuplicate
+from viber_gh.text.markdown import normalise
 from viber_gh.text.redact import is_same_text
 
 
@@ -56,7 +60,8 @@ class CreateIssue(Write):
         if not copies:
             self._require_none_edited([each for each in ours if each.id > floor])
         # Only the copy that this very run sent may be closed, and the writer knows that one by its number.
-        return Existing((*copies[:1], *(replace(each, by_viewer=False) for each in copies[1:])))
+        posted = [Posted.of(each) for each in copies]
+        return Existing((*posted[:1], *(replace(each, by_viewer=False) for each in posted[1:])))
 
     def _require_none_edited(self, newer: list[IssueRecord]) -> None:
         """Bots retitle and rewrite new issues."""
@@ -76,8 +81,8 @@ class CreateIssue(Write):
         while True:
             try:
                 text = {"title": self.subject.title, "body": self.body}
-                return IssueRecord.of(
-                    client.send("POST", f"/repos/{self.subject.repo}/issues", text | request)
+                return Posted.of(
+                    IssueRecord.of(client.send("POST", f"/repos/{self.subject.repo}/issues", text | request))
                 )
             except Refused as refusal:
                 # The web form leaves out an assignee who has left or a type that is gone; the API refuses.
@@ -93,6 +98,56 @@ class CreateIssue(Write):
 
 
 @dataclass(frozen=True, kw_only=True)
+class OpenIssue(Write):
+    action = "open issue"
+    permission = "issues: write"
+    may_show_late = True
+
+    title: str
+    labels: tuple[str, ...]
+    not_before: datetime
+    """No copy can be older than this, which keeps the search short."""
+    then: Callable[[str], Write | None]
+    """Makes the next write from the issue's URL."""
+
+    def find_existing(self, client: Client, trust: MarkerTrust) -> Existing:
+        newest = newest_issues(client, self.subject.repo)
+        listed = client.get_all(
+            f"/repos/{self.subject.repo}/issues",
+            creator=self.subject.viewer.rest_login,
+            state="all",
+            since=f"{self.not_before:%Y-%m-%dT%H:%M:%SZ}",
+        )
+        copies = {issue["number"]: issue for issue in (*listed, *newest) if self._is_copy(issue)}
+        return Existing(tuple(self._posted(copies[number]) for number in sorted(copies)))
+
+    def _is_copy(self, issue: Json) -> bool:
+        return (
+            first_line(normalise(issue.get("body") or "")) == first_line(self.body)
+            and (issue.get("user") or {}).get("login") == self.subject.viewer.rest_login
+            and issue.get("state_reason") != "duplicate"
+        )
+
+    def send(self, client: Client) -> Posted:
+        request = {"title": self.title, "body": self.body} | ({"labels": self.labels} if self.labels else {})
+        return self._posted(client.send("POST", f"/repos/{self.subject.repo}/issues", request))
+
+    def _posted(self, issue: Json) -> Posted:
+        kept = {label["name"].lower() for label in issue.get("labels") or []}
+        missing = [label for label in self.labels if label.lower() not in kept]
+        dropped = f"GitHub dropped the labels {', '.join(missing)}: setting labels needs push access."
+        return Posted(
+            issue["number"], issue["html_url"], normalise(issue["body"]), warning=dropped if missing else ""
+        )
+
+    def undo(self, copy: Posted) -> Write:
+        return CloseDuplicate(subject=self.subject, key=self.key, copy=copy)
+
+    def follow_up(self, posted: Posted) -> Write | None:
+        return self.then(posted.url)
+
+
+@dataclass(frozen=True, kw_only=True)
 class CreatePull(Write):
     action = "create pull request"
     permission = "pull-requests: write"
@@ -104,7 +159,7 @@ class CreatePull(Write):
 
     def find_existing(self, client: Client, trust: MarkerTrust) -> Existing:
         found = open_pull(client, self.subject.repo, self.head_repo, self.head, self.base)
-        return Existing((found,) if found else ())
+        return Existing((Posted.of(found),) if found else ())
 
     def send(self, client: Client) -> Posted:
         repo = self.subject.repo
@@ -118,8 +173,10 @@ class CreatePull(Write):
                 self.head_repo.owner.lower() == self.subject.viewer.login.lower()
             )
         try:
-            return IssueRecord.of(
-                client.send("POST", f"/repos/{repo}/pulls", request | {"draft": self.is_draft})
+            return Posted.of(
+                IssueRecord.of(
+                    client.send("POST", f"/repos/{repo}/pulls", request | {"draft": self.is_draft})
+                )
             )
         except Refused as refusal:
             if "already exists" in refusal.cause:

@@ -110,7 +110,7 @@ def create(ctx: Context, prepared: PreparedIssue, attempts: tuple[Attempt, ...])
         attempts=attempts,
     )
     outcomes = ctx.apply([write], is_approved=True)
-    if not isinstance(record := outcomes[0].posted, IssueRecord):
+    if not (record := outcomes[0].record):
         return CreatedIssue(prepared, failures=outcomes)
     is_new = outcomes[0].status is WriteStatus.DONE
     outcomes += ctx.apply(_finishes(prepared, record, is_new=is_new), is_approved=True)

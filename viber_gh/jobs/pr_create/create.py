@@ -68,7 +68,7 @@ def open_pull(ctx: Context, subject: Subject, pull: NewPull) -> OpenedPull:
         is_draft=pull.is_draft,
     )
     outcomes = ctx.apply([write], is_approved=True)
-    if not isinstance(record := outcomes[0].posted, IssueRecord):
+    if not (record := outcomes[0].record):
         return OpenedPull(subject.viewer, None, False, [], outcomes)
     if record.author.lower() == subject.viewer.rest_login.lower():
         finishes = _finishes(replace(subject, number=record.id, url=record.url), pull)

@@ -1,7 +1,8 @@
 """pr-feedback's result as JSON, and the lines that go with it. Programs rely on the keys: change none."""
 
 from viber_gh.github.writer import WriteOutcome
-from viber_gh.github.writes.base import OpenIssue, Write
+from viber_gh.github.writes.base import Write
+from viber_gh.github.writes.creating import OpenIssue
 from viber_gh.jobs.pr_feedback.entries import FeedbackEntry
 from viber_gh.jobs.pr_feedback.job import FeedbackResult, PlanResult
 from viber_gh.jobs.pr_feedback.review import PullFeedback

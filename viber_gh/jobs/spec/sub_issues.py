@@ -13,7 +13,8 @@ from viber_gh.github.reads.repos import IssueRecord, issues_since, read_record, 
 from viber_gh.github.target import parse_reference
 from viber_gh.github.trust import MarkerTrust, first_line
 from viber_gh.github.writer import WriteOutcome
-from viber_gh.github.writes.base import OpenIssue, Write
+from viber_gh.github.writes.base import Write
+from viber_gh.github.writes.creating import OpenIssue
 from viber_gh.github.writes.finishing import AddToParent, CloseAsDone
 from viber_gh.jobs.context import Context
 from viber_gh.jobs.spec import roadmap as roadmaps

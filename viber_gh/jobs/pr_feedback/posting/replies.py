@@ -8,15 +8,10 @@ from itertools import pairwise
 from viber_gh.errors import BadInput, ViberError
 from viber_gh.github.model import PullRequest
 from viber_gh.github.writer import WriteOutcome, WriteStatus
-from viber_gh.github.writes.base import (
-    DeleteDuplicate,
-    OpenIssue,
-    Posted,
-    ReplyInConversation,
-    ReplyInThread,
-    ResolveThread,
-    Write,
-)
+from viber_gh.github.writes.base import Posted, Write
+from viber_gh.github.writes.creating import OpenIssue
+from viber_gh.github.writes.duplicates import DeleteDuplicate
+from viber_gh.github.writes.replies import ReplyInConversation, ReplyInThread, ResolveThread
 from viber_gh.jobs.pr_feedback.drafting.drafts import clean
 from viber_gh.jobs.pr_feedback.entries import FeedbackEntry
 from viber_gh.jobs.pr_feedback.locating import clone

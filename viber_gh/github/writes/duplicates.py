@@ -1,0 +1,44 @@
+"""Writes that take back a second copy, after two runs raced to post the same thing."""
+
+from contextlib import suppress
+from dataclasses import dataclass
+
+from viber_gh.github.client import Client
+from viber_gh.github.failures import NotFound
+from viber_gh.github.trust import MarkerTrust
+from viber_gh.github.writes.base import Existing, Posted, Write
+
+
+@dataclass(frozen=True, kw_only=True)
+class _Undo(Write):
+    """Sending one twice does no harm, so there is nothing to look for."""
+
+    copy: Posted
+
+    def find_existing(self, client: Client, trust: MarkerTrust) -> Existing:
+        return Existing()
+
+
+@dataclass(frozen=True, kw_only=True)
+class DeleteDuplicate(_Undo):
+    action = "delete duplicate reply"
+    permission = "pull-requests: write"
+
+    in_thread: bool
+
+    def send(self, client: Client) -> Posted:
+        kind = "pulls" if self.in_thread else "issues"
+        with suppress(NotFound):
+            client.send("DELETE", f"/repos/{self.subject.repo}/{kind}/comments/{self.copy.id}")
+        return self.copy
+
+
+@dataclass(frozen=True, kw_only=True)
+class CloseDuplicate(_Undo):
+    action = "close duplicate issue"
+    permission = "issues: write"
+
+    def send(self, client: Client) -> Posted:
+        closing = {"state": "closed", "state_reason": "duplicate"}
+        client.send("PATCH", f"/repos/{self.subject.repo}/issues/{self.copy.id}", closing)
+        return self.copy
