@@ -231,10 +231,9 @@ def test_the_gate_does_not_pass_files_that_github_leaves_out(read_only, github, 
     on_main({CONFIG: "specs:\n  require-archived: true\n"})
     pull = propose("round", {"a.txt": "a"})
     page = [{"filename": "a.txt", "status": "removed"}] * 100
-    pages = iter([page] * 30 + [[]])
-    github.fault = lambda request, serve: (
-        Answer(200, next(pages)) if request.path.endswith("/files") else serve()
-    )
+    more = Answer(200, page, {"Link": f'<{github.url}/files?page=2>; rel="next"'})
+    pages = iter([more] * 29 + [Answer(200, page)])
+    github.fault = lambda request, serve: next(pages) if request.path.endswith("/files") else serve()
 
     assert "too many files" in read_only.deliver(payloads.pushed(pull), "--only-specs", code=2).out
 

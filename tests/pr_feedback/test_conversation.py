@@ -19,7 +19,9 @@ def open_thread(url, path, environ):
     with Client(wanted.host, find_token(wanted.host, environ), timeout=30, notify=print) as client:
         head = read_pull(client, wanted.repo, wanted.number).head_sha
         comment = {"body": "Please split this file.", "path": path, "commit_id": head, "subject_type": "file"}
-        key = client.send("POST", f"/repos/{wanted.repo}/pulls/{wanted.number}/comments", comment)["id"]
+        key = client.rest.pulls.create_review_comment(
+            wanted.repo.owner, wanted.repo.name, wanted.number, data=comment
+        ).json()["id"]
     return {"api": wanted.host.rest_url, "pull_request": url, "key": str(key)}
 
 

@@ -38,6 +38,7 @@ FORKS.set_forkserver_preload(
         "rich.cells",
         "yaml",
         *(name for name in OURS if not name.startswith(HEAVY)),
+        *(f"githubkit_schemas.v2026_03_10.rest.{area}" for area in ("git", "issues", "pulls", "repos")),
         "tests.standin.warm",
     ]
 )

@@ -3,7 +3,6 @@
 import threading
 import time
 from collections.abc import Callable
-from datetime import datetime
 
 import jwt
 from cryptography.hazmat.primitives.asymmetric.rsa import RSAPrivateKey
@@ -11,6 +10,7 @@ from cryptography.hazmat.primitives.serialization import load_pem_private_key
 
 from viber_gh.app import logs
 from viber_gh.app.settings import ServerSettings
+from viber_gh.github import apps
 from viber_gh.github.client import Client
 from viber_gh.github.failures import Refused
 from viber_gh.github.host import Token
@@ -61,12 +61,10 @@ class Tokens:
         token, until = self._known.get(key, (None, 0))
         if until > time.time():
             return token
-        request = {"repositories": [name]} | ({"permissions": {"contents": "read"}} if only_reads else {})
         try:
             with self.as_app() as client:
-                answer = client.send("POST", f"/app/installations/{installation}/access_tokens", request)
-            token = Token(answer["token"], "the installation")
-            until = datetime.fromisoformat(answer["expires_at"]).timestamp() - _MARGIN
+                token, expires_at = apps.create_token(client, installation, name, only_reads=only_reads)
+            until = expires_at - _MARGIN
             redact.remember(token.value, expires=True)
         except Refused:
             if not only_reads:

@@ -1,18 +1,14 @@
-"""GitHub never sends a failed delivery again by itself, so the App asks for those that it lacks."""
+"""Asks GitHub for the deliveries that the App missed, since it never sends one again by itself."""
 
 from collections.abc import Iterator, Set
-from datetime import datetime
-from urllib.parse import parse_qs, urlsplit
-
-import httpx
 
 from viber_gh.app import logs
 from viber_gh.app.delivery import is_heard
 from viber_gh.app.store import Store
-from viber_gh.github.client import PAGE_SIZE, Client, Json
+from viber_gh.github import apps
+from viber_gh.github.client import Client
 from viber_gh.github.failures import Refused
 
-_PATH = "/app/hook/deliveries"
 # Our answers that another try would only repeat.
 _FINAL = {200, 400, 413}
 _OTHER_OWNER = 403
@@ -27,46 +23,36 @@ def ask_again(
     Those that were refused for their owner count from `refused_since`, if their installation is now `served`.
     """
 
-    def is_wanted(each: Json) -> bool:
-        if not is_heard(each["event"], each["action"]):
+    def is_wanted(each: apps.DeliveryAttempt) -> bool:
+        if not is_heard(each.event, each.action):
             return False
-        if each["status_code"] == _OTHER_OWNER:
-            return each.get("installation_id") in served
-        return each["status_code"] not in _FINAL and _time_of(each) >= since
+        if each.status_code == _OTHER_OWNER:
+            return each.installation in served
+        return each.status_code not in _FINAL and each.time >= since
 
     tries: dict[str, list[int]] = {}
-    for page in _pages(client, refused_since):
+    for page in _pages_since(client, refused_since):
         wanted = list(filter(is_wanted, page))
         # One that was accepted is missing too, if the database was restored from a backup.
-        stored = store.known([each["guid"] for each in wanted])
+        stored = store.known([each.guid for each in wanted])
         for each in wanted:
-            if each["guid"] not in stored:
-                tries[each["guid"]] = [*tries.pop(each["guid"], []), each["id"]]
+            if each.guid not in stored:
+                tries[each.guid] = [*tries.pop(each.guid, []), each.id]
     for guid in (guid for guid, ids in tries.items() if len(ids) >= _MOST_TRIES):
         logs.warning(f"A delivery was missed {_MOST_TRIES} times, and is not asked for again.", delivery=guid)
     oldest_first = [(guid, ids[0]) for guid, ids in reversed(tries.items()) if len(ids) < _MOST_TRIES]
     for guid, identifier in oldest_first:
         try:
-            client.send("POST", f"{_PATH}/{identifier}/attempts")
+            apps.redeliver(client, identifier)
         except Refused as refusal:
             logs.warning("A missed delivery cannot be had again.", delivery=guid, error=refusal.cause)
         client.sleep(pause)
     return len(oldest_first)
 
 
-def _time_of(delivery: Json) -> float:
-    return datetime.fromisoformat(delivery["delivered_at"]).timestamp()
-
-
-def _pages(client: Client, since: float) -> Iterator[list[Json]]:
-    """Newest first."""
-    cursor: dict[str, str] = {}
-    while True:
-        page, headers = client.get_with_headers(_PATH, per_page=PAGE_SIZE, **cursor)
-        recent = [each for each in page if _time_of(each) >= since]
+def _pages_since(client: Client, since: float) -> Iterator[list[apps.DeliveryAttempt]]:
+    for page in apps.delivery_pages(client):
+        recent = [each for each in page if each.time >= since]
         yield recent
-        following = httpx.Response(200, headers={"link": headers.get("link", "")}).links.get("next", {})
-        cursors = parse_qs(urlsplit(following.get("url", "")).query).get("cursor")
-        if not cursors or len(recent) < len(page):
+        if len(recent) < len(page):
             return
-        cursor = {"cursor": cursors[0]}

@@ -11,6 +11,7 @@ from urllib.parse import parse_qs, quote, urlsplit
 from viber_gh.app.settings import Credentials
 from viber_gh.errors import ViberError
 from viber_gh.events.table import EVENTS
+from viber_gh.github import apps
 from viber_gh.github.client import Client
 from viber_gh.github.payload import RERUNS
 from viber_gh.templating.render import render_uncached
@@ -73,9 +74,9 @@ class Registration:
         return 200, self._page("done")
 
     def _convert(self, code: str) -> None:
-        app = self.client.send("POST", f"/app-manifests/{quote(code, safe='')}/conversions")
-        credentials = Credentials(str(app["id"]), app["pem"], app["webhook_secret"], self.client.host.name)
-        self.install_url = f"{app['html_url']}/installations/new"
+        app = apps.create_app(self.client, code)
+        credentials = Credentials(str(app.id), app.private_key, app.webhook_secret, self.client.host.name)
+        self.install_url = f"{app.url}/installations/new"
         self.saved_in = credentials.save(self.folder)
 
     def _page(self, step: str, **values: str) -> str:

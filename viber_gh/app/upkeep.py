@@ -12,7 +12,7 @@ from viber_gh.app import logs, missed
 from viber_gh.app.jobs import Jobs
 from viber_gh.app.settings import ServerSettings
 from viber_gh.errors import ViberError
-from viber_gh.github.client import Json
+from viber_gh.github import apps
 
 _EVERY = 5 * 60
 _AFTER_FAILURE = 30
@@ -56,11 +56,7 @@ def _catch_up(settings: ServerSettings, jobs: Jobs) -> None:
     since = max(earliest, float(last[0].output or 0) - _OVERLAP if last else 0)
     owners = sorted(settings.owners)
     had_same_owners = last and last[0].input and list(last[0].input["args"][1:]) == [owners]
-    served = {
-        each["id"]
-        for each in _installations(jobs)
-        if not owners or (each.get("account") or {}).get("login", "").lower() in owners
-    }
+    served = {each.id for each in _installations(jobs) if not owners or each.owner.lower() in owners}
     with jobs.tokens.as_app() as client:
         count = missed.ask_again(
             client,
@@ -75,9 +71,9 @@ def _catch_up(settings: ServerSettings, jobs: Jobs) -> None:
     _note_caught_up(now, owners)
 
 
-def _installations(jobs: Jobs) -> list[Json]:
+def _installations(jobs: Jobs) -> list[apps.Installation]:
     with jobs.tokens.as_app() as client:
-        return list(client.get_all("/app/installations"))
+        return apps.list_installations(client)
 
 
 def _prune(settings: ServerSettings) -> None:
@@ -101,5 +97,5 @@ def _remove_uninstalled(jobs: Jobs) -> None:
         if not jobs.tokens.to_read(installation, repo.name):
             jobs.clones.remove(installation, [str(repo)])
     if parked := jobs.store.parked_deliveries():
-        installed = {each["id"] for each in _installations(jobs)}
+        installed = {each.id for each in _installations(jobs)}
         jobs.store.discard([each.id for each in parked if each.installation not in installed])

@@ -3,7 +3,7 @@
 from functools import partial
 
 from viber_gh.errors import BadInput
-from viber_gh.github.writes.checks import ANNOTATION_LIMIT, ReportCheck
+from viber_gh.github.writes.checks import ANNOTATION_LIMIT, Conclusion, ReportCheck
 from viber_gh.jobs.event_context import EventContext
 from viber_gh.text import escape
 from viber_gh.text.counts import counted
@@ -47,7 +47,7 @@ def report(ctx: EventContext, *, has_linted: bool, is_refresh: bool) -> None:
         )
     if not mistakes and (summary := result.reports.get("feedback")):
         problems = result.outputs.problems or 0
-        unanswered = "failure" if ctx.config.feedback.status else "neutral"
+        unanswered: Conclusion = "failure" if ctx.config.feedback.status else "neutral"
         title = counted(problems, "unanswered problem", zero="No")
         checks.append(
             check(

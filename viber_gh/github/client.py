@@ -1,47 +1,76 @@
-"""Sends requests. Reads are retried; a write is sent once, and only the writer may try it again."""
+"""The connection to GitHub. Reads are retried. A write is sent once, and only the writer may try it again."""
 
+import sys
 import time
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import ExitStack
-from functools import cache
-from itertools import count
+from datetime import datetime
+from functools import cache, partial
 from pathlib import Path
-from typing import Any, Self
+from types import ModuleType
+from typing import Any, ParamSpec, Self, TypeVar
 from urllib.parse import urlsplit
 
 import httpx
-from githubkit import GitHub
+from githubkit import GitHub, Response, UnauthAuthStrategy
 from githubkit.exception import RequestError, RequestFailed
+from githubkit_schemas.core import LATEST_VERSION, VERSIONS
 
 from viber_gh import __version__
-from viber_gh.errors import NotAuthenticated, ViberError
+from viber_gh.errors import BadInput
 from viber_gh.github.decoding import parse_json
-from viber_gh.github.failures import NotFound, RateLimited, Refused, ServerFault, TimedOut, Unreachable
+from viber_gh.github.failures import RateLimited, Refused, ServerFault, TimedOut, Unreachable
 from viber_gh.github.host import Host, Token
+from viber_gh.github.http_errors import error_for, rate_limit_wait
+from viber_gh.system import encoding
 
 Json = dict[str, Any]
+T = TypeVar("T")
+P = ParamSpec("P")
 
 PAGE_SIZE = 100
 _READ_PAUSES = (0.5, 1.5)
 _LONGEST_READ_WAIT = 10
-_UNSTATED_WAIT = 60
 _OTHER_REPOSITORIES = {"parent", "headRepository"}
-
-
-@cache
-def _document(name: str) -> str:
-    """A query, with the fragments that its `# uses:` line names."""
-    text = (Path(__file__).parent / "queries" / f"{name}.graphql").read_text(encoding="utf-8")
-    first_line = text.partition("\n")[0]
-    fragments = first_line.split()[2:] if first_line.startswith("# uses:") else []
-    return "\n".join([text, *map(_document, fragments)])
-
 
 # Making one takes longer than most requests.
 _ssl_context = cache(httpx.create_ssl_context)
 
 
-class Client:
+class _NoModels(ModuleType):
+    """Takes the place of githubkit's pydantic models, which only `parsed_data` and body validation need.
+
+    We use neither, but each `rest` method imports its models anyway, at a cost of about 0.1 s.
+    """
+
+    def __getattr__(self, name: str) -> type:
+        if name.startswith("_"):
+            raise AttributeError(name)
+        return object
+
+
+_MODELS = f"githubkit_schemas.{VERSIONS[LATEST_VERSION]}.models"
+sys.modules.setdefault(_MODELS, _NoModels(_MODELS))
+
+
+class _ParsedResponse(Response[Any, Any]):
+    """A response whose JSON is already parsed, so that a broken one fails while it can still be retried."""
+
+    def __init__(self, response: httpx.Response) -> None:
+        super().__init__(response, object)
+        self._json = parse_json(encoding.strict(response.content, "The answer")) if response.content else None
+
+    def json(self, **kwargs: Any) -> Any:
+        return self._json
+
+
+class Client(GitHub[UnauthAuthStrategy]):
+    """githubkit's client for one host and token, with our own retries and errors.
+
+    REST calls are `client.rest.AREA.METHOD(...).json()`. githubkit does not escape the parts of a path, so
+    a caller quotes any name that may hold a character such as `#`. In `issues` and `pulls` a method
+    named `list` hides the built-in from mypy, so a caller has to name the type of a list that they return.
+    """
+
     def __init__(
         self,
         host: Host,
@@ -52,56 +81,55 @@ class Client:
         sleep: Callable[[float], None] = time.sleep,
         waits_for_limits: bool = True,
     ) -> None:
-        self._waits_for_limits = waits_for_limits
-        self.host = host
-        self.notify = notify
-        self.sleep = sleep
-        self.token = token
-        self._timeout = timeout
-        self._api_name = urlsplit(host.rest_url).netloc
-        self._open = ExitStack()
-        self._github = GitHub(
+        super().__init__(
             ssl_verify=_ssl_context(),
             base_url=host.rest_url,
             user_agent=f"viber-gh/{__version__}",
             timeout=timeout,
             http_cache=False,
             auto_retry=False,  # githubkit would send a write again after a 502.
+            rest_api_validate_body=False,
         )
+        self.host = host
+        self.token = token
+        self.notify = notify
+        self.sleep = sleep
+        self._timeout = timeout
+        self._waits_for_limits = waits_for_limits
+        self._api_name = urlsplit(host.rest_url).netloc
 
     def __enter__(self) -> Self:
-        self._open.enter_context(self._github)
+        super().__enter__()  # type: ignore[no-untyped-call]
         return self
 
-    def __exit__(self, *_: object) -> None:
-        self._open.close()
-
     def query(self, document: str, /, **variables: object) -> Json:
-        """Whatever GitHub could not find is null in the answer."""
-        answer: Json = self._with_retries(lambda: self._graphql(document, variables, tolerated="NOT_FOUND"))
-        return answer
-
-    def get(self, path: str, **parameters: str | int) -> Any:
-        return self._with_retries(lambda: self._json(self._request("GET", path, parameters=parameters)))
-
-    def get_with_headers(self, path: str, **parameters: str | int) -> tuple[Any, Mapping[str, str]]:
-        response = self._with_retries(lambda: self._request("GET", path, parameters=parameters))
-        return self._json(response), response.headers
-
-    def get_all(self, path: str, **parameters: str | int) -> Iterator[Json]:
-        for page in count(1):
-            items = self.get(path, **parameters, per_page=PAGE_SIZE, page=page)
-            yield from items
-            if len(items) < PAGE_SIZE:
-                return
+        """Run a query from `queries/`. Whatever GitHub could not find is null in the answer."""
+        return self._with_retries(lambda: self._graphql(document, variables, tolerated="NOT_FOUND"))
 
     def mutate(self, document: str, /, **variables: object) -> Json:
+        """Send a mutation from `queries/`, once."""
         return self._graphql(document, variables)
 
-    def send(self, method: str, path: str, body: Json | None = None) -> Any:
-        return self._json(self._request(method, path, body=body))
+    def pages(
+        self, method: Callable[P, Response[Any, list[T]]], *args: P.args, **kwargs: P.kwargs
+    ) -> Iterator[list[T]]:
+        """Call a `rest` method that returns a list, and yield its pages. Each is read when it is needed."""
+        first_page: Callable[..., Response[Any, Any]] = partial(method, *args, **kwargs)
+        return self.rest.paginate(first_page, lambda response: [response.json()], per_page=PAGE_SIZE)
 
-    def _with_retries(self, read: Callable[[], Any]) -> Any:
+    def list_all(
+        self, method: Callable[P, Response[Any, list[T]]], *args: P.args, **kwargs: P.kwargs
+    ) -> Iterator[T]:
+        """Call a `rest` method that returns a list, and yield the items of all its pages."""
+        for page in self.pages(method, *args, **kwargs):
+            yield from page
+
+    def request(self, method: str, url: httpx.URL | str, **options: Any) -> Response[Any]:
+        """Send a request. githubkit calls this for each `rest` method and for each further page."""
+        send = partial(self._send, method, url, options.get("params"), options.get("json"))
+        return self._with_retries(send) if method == "GET" else send()
+
+    def _with_retries(self, read: Callable[[], T]) -> T:
         for pause in _READ_PAUSES:
             try:
                 return read()
@@ -114,20 +142,20 @@ class Client:
         return read()
 
     def wait_out(self, limit: RateLimited) -> None:
+        """Sleep until a rate limit ends, or raise it if this client must not wait."""
         if not self._waits_for_limits:
             raise limit
         self.notify(f"GitHub's rate limit was reached; waiting {limit.wait:.0f} s.")
         self.sleep(limit.wait)
 
     def _graphql(self, document: str, variables: Mapping[str, object], tolerated: str = "") -> Json:
-        response = self._request(
-            "POST", self.host.graphql_url, body={"query": _document(document), "variables": variables}
-        )
-        answer = self._json(response) or {}
+        body = {"query": _document(document), "variables": variables}
+        response = self.request("POST", self.host.graphql_url, json=body)
+        answer = response.json() or {}
         for error in answer.get("errors") or []:
             kind, message = error.get("type"), error.get("message", "")
             if kind in ("RATE_LIMITED", "RATE_LIMIT") or "rate limit" in message.lower():
-                raise RateLimited(_rate_limit_wait(response.headers))
+                raise RateLimited(rate_limit_wait(response.headers))
             if kind == "RESOURCE_LIMITS_EXCEEDED" or (
                 kind is None and message.startswith("Something went wrong")
             ):
@@ -139,21 +167,14 @@ class Client:
             raise ServerFault(f"{self._api_name} sent an answer with no data.")
         return data or {}
 
-    def _request(
-        self,
-        method: str,
-        url: str,
-        *,
-        parameters: Mapping[str, str | int] | None = None,
-        body: Json | None = None,
-    ) -> httpx.Response:
+    def _send(self, method: str, url: httpx.URL | str, params: Json | None, body: object) -> Response[Any]:
+        # githubkit's headers are left out: they ask for its newest API version, which older servers refuse.
+        headers = {"Authorization": f"Bearer {self.token.value}"} if self.token.value else {}
+        query = {name: _parameter(value) for name, value in params.items()} if params else None
         try:
-            headers = {"Authorization": f"Bearer {self.token.value}"} if self.token.value else {}
-            return self._github.request(
-                method, url, params=parameters, json=body, headers=headers
-            ).raw_response
+            response = super().request(method, url, params=query, json=body, headers=headers).raw_response
         except RequestFailed as failure:
-            raise self._explain(failure.response.raw_response) from failure
+            raise error_for(failure.response.raw_response, self.host, self.token) from failure
         except RequestError as failure:
             if isinstance(failure.exc, httpx.ConnectError | httpx.ProxyError):
                 raise Unreachable(
@@ -163,61 +184,31 @@ class Client:
             if isinstance(failure.exc, httpx.TimeoutException):
                 raise TimedOut(self._api_name, self._timeout) from failure
             raise ServerFault(f"The connection to {self._api_name} broke.") from failure
-
-    def _json(self, response: httpx.Response) -> Any:
+        _keep_next_page_on(httpx.URL(url), response)
         try:
-            return parse_json(response.content.decode("utf-8-sig")) if response.content else None
-        except ValueError as error:
+            return _ParsedResponse(response)
+        except (ValueError, BadInput) as error:
             raise ServerFault(f"{self._api_name} did not answer as GitHub's API does.") from error
 
-    def _explain(self, response: httpx.Response) -> ViberError:
-        status, headers, reason = response.status_code, response.headers, _reason(response)
-        if status >= httpx.codes.INTERNAL_SERVER_ERROR:
-            return ServerFault(f"{self._api_name} answered {status} {response.reason_phrase}.")
-        if status == httpx.codes.UNAUTHORIZED:
-            return NotAuthenticated(
-                f"GitHub did not accept the token from {self.token.source}: it is wrong or has expired.",
-                f"Set {self.host.token_variables[0]} to a valid token, or unset it and run `gh auth login`.",
-            )
-        # A secondary limit may show in the message alone, and one on new content comes as a 422.
-        limited = "retry-after" in headers or "rate limit" in reason.lower() or "too quickly" in reason
-        exhausted = status == httpx.codes.FORBIDDEN and headers.get("x-ratelimit-remaining") == "0"
-        if status == httpx.codes.TOO_MANY_REQUESTS or limited or exhausted:
-            return RateLimited(_rate_limit_wait(headers))
-        return (NotFound if status in (httpx.codes.NOT_FOUND, httpx.codes.GONE) else Refused)(
-            reason,
-            lacks_permission=status in (httpx.codes.FORBIDDEN, httpx.codes.NOT_FOUND),
-            accepted_permissions=headers.get("x-accepted-github-permissions", ""),
-            invalid_fields=frozenset(each["field"] for each in _errors(response) if each.get("field")),
-        )
+
+def _keep_next_page_on(url: httpx.URL, response: httpx.Response) -> None:
+    """Keep only the query of the link to the next page, so that the token never goes to another host."""
+    next_page = response.links.get("next")
+    response.headers.pop("link", None)
+    if next_page:
+        query = urlsplit(next_page["url"]).query
+        response.headers["link"] = f'<{url.copy_with(query=None)}?{query}>; rel="next"'
 
 
-def _errors(response: httpx.Response) -> list[Json]:
-    try:
-        return [
-            {"message": each} if isinstance(each, str) else dict(each) for each in response.json()["errors"]
-        ]
-    except (ValueError, KeyError, TypeError):
-        return []
+def _parameter(value: Any) -> Any:
+    """Write a time, which must be in UTC, in the form that GitHub documents."""
+    return f"{value:%Y-%m-%dT%H:%M:%SZ}" if isinstance(value, datetime) else value
 
 
-def _reason(response: httpx.Response) -> str:
-    details = (
-        each.get("message") or (each.get("field") and f"{each['field']} is {each.get('code', 'invalid')}")
-        for each in _errors(response)
-    )
-    try:
-        return ": ".join(filter(None, [response.json()["message"], *details]))
-    except (ValueError, KeyError, TypeError):
-        return f"{response.status_code} {response.reason_phrase}"
-
-
-def _rate_limit_wait(headers: httpx.Headers) -> float:
-    if (seconds := headers.get("retry-after", "")).isdecimal():
-        return float(seconds)
-    if (
-        headers.get("x-ratelimit-remaining") == "0"
-        and (reset := headers.get("x-ratelimit-reset", "")).isdecimal()
-    ):
-        return max(float(reset) - time.time(), 0) + 1
-    return _UNSTATED_WAIT
+@cache
+def _document(name: str) -> str:
+    """Read a query, with the fragments that its `# uses:` line names."""
+    text = (Path(__file__).parent / "queries" / f"{name}.graphql").read_text(encoding="utf-8")
+    first_line = text.partition("\n")[0]
+    fragments = first_line.split()[2:] if first_line.startswith("# uses:") else []
+    return "\n".join([text, *map(_document, fragments)])

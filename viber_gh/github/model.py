@@ -12,6 +12,11 @@ class Repo:
     owner: str
     name: str
 
+    @classmethod
+    def named(cls, full_name: str) -> "Repo":
+        """Make one from OWNER/NAME."""
+        return cls(*full_name.split("/", 1))
+
     def __str__(self) -> str:
         return f"{self.owner}/{self.name}"
 

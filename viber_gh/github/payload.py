@@ -180,7 +180,7 @@ def read_event(name: str, payload: Mapping[str, Any]) -> Event:
     return Event(
         name=name,
         action=given.action,
-        repo=Repo(*given.repository.full_name.split("/")),
+        repo=Repo.named(given.repository.full_name),
         number=subject.number,
         is_pull=subject is given.pull_request or subject.pull_request is not None,
         is_merged=bool(subject.merged),

@@ -33,9 +33,10 @@ class RateLimit:
 
 
 def read_access(client: Client, repo: Repo) -> RepositoryAccess:
-    answer, headers = client.get_with_headers(f"/repos/{repo}")
+    response = client.rest.repos.get(repo.owner, repo.name)
+    answer = response.json()
     # Only a classic token has scopes, but a codespace's gets the header too, empty.
-    scopes = headers.get("x-oauth-scopes")
+    scopes = response.headers.get("x-oauth-scopes")
     has_scopes = bool(scopes) or client.token.value.startswith(("ghp_", "gho_"))
     return RepositoryAccess(
         is_private=answer["private"],
@@ -48,7 +49,10 @@ def read_access(client: Client, repo: Repo) -> RepositoryAccess:
 
 def can_list(client: Client, repo: Repo, kind: Literal["pull-requests", "issues"]) -> bool:
     try:
-        client.get(f"/repos/{repo}/{'issues' if kind == 'issues' else 'pulls'}", per_page=1)
+        if kind == "issues":
+            client.rest.issues.list_for_repo(repo.owner, repo.name, per_page=1)
+        else:
+            client.rest.pulls.list(repo.owner, repo.name, per_page=1)
     except Refused:
         return False
     return True
@@ -62,7 +66,7 @@ def read_login(client: Client) -> str:
 def read_rate_limits(client: Client) -> list[RateLimit] | None:
     """Return the budgets, or None on a server that has no rate limit."""
     try:
-        resources = client.get("/rate_limit")["resources"]
+        resources = client.rest.rate_limit.get().json()["resources"]
     except NotFound:
         return None
     budgets = {"REST": resources.get("core"), "GraphQL": resources.get("graphql")}

@@ -10,6 +10,8 @@ from viber_gh.github.model import Repo
 
 @dataclass(frozen=True)
 class Head:
+    """The commit at the tip of a branch."""
+
     sha: str
     tree: str
     message: str
@@ -17,14 +19,15 @@ class Head:
 
 def read_head(client: Client, repo: Repo, branch: str) -> Head | None:
     try:
-        sha = client.get(f"/repos/{repo}/git/ref/heads/{quote(branch)}")["object"]["sha"]
+        ref = client.rest.git.get_ref(repo.owner, repo.name, f"heads/{quote(branch)}").json()
     except NotFound:
         return None
-    commit = client.get(f"/repos/{repo}/git/commits/{sha}")
+    sha = ref["object"]["sha"]  # type: ignore[typeddict-item]  # githubkit's type calls it `object_`.
+    commit = client.rest.git.get_commit(repo.owner, repo.name, sha).json()
     return Head(sha, commit["tree"]["sha"], commit["message"])
 
 
 def recent_messages(client: Client, repo: Repo, branch: str) -> list[str]:
     """Return the messages of a branch's last hundred commits, newest first."""
-    commits = client.get(f"/repos/{repo}/commits", sha=branch, per_page=PAGE_SIZE)
+    commits = client.rest.repos.list_commits(repo.owner, repo.name, sha=branch, per_page=PAGE_SIZE).json()
     return [each["commit"]["message"] for each in commits]

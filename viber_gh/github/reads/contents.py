@@ -1,25 +1,38 @@
 """Reads small files from a repository: from its default branch, unless a commit is named."""
 
 from base64 import b64decode
-from typing import Any
+from typing import TYPE_CHECKING
 from urllib.parse import quote
+
+from githubkit.utils import UNSET
 
 from viber_gh.github.client import Client
 from viber_gh.github.failures import NotFound, Refused
 from viber_gh.github.model import Repo
 from viber_gh.system import files
 
+if TYPE_CHECKING:
+    from githubkit_schemas.v2026_03_10 import types
+
+    _Entry = (
+        list[types.ContentDirectoryItemsTypeForResponse]
+        | types.ContentFileTypeForResponse
+        | types.ContentSymlinkTypeForResponse
+        | types.ContentSubmoduleTypeForResponse
+    )
+
 
 def read_file(
     client: Client, repo: Repo, path: str, *, commit: str | None = None, limit: int = files.CONFIG_LIMIT
 ) -> bytes | None:
+    """Return a file's content, or None if there is no such file."""
     entry = _entry(client, repo, path, commit)
     if not isinstance(entry, dict) or entry["type"] != "file":
         return None
     files.require_within(limit, entry["size"], path)
     # Past 1 MB, the content is left out.
     if entry.get("encoding") == "none":
-        entry = client.get(f"/repos/{repo}/git/blobs/{entry['sha']}")
+        return b64decode(client.rest.git.get_blob(repo.owner, repo.name, entry["sha"]).json()["content"])
     return b64decode(entry["content"])
 
 
@@ -28,9 +41,9 @@ def file_names(client: Client, repo: Repo, folder: str, *, commit: str | None = 
     return [entry["name"] for entry in entries] if isinstance(entries, list) else []
 
 
-def _entry(client: Client, repo: Repo, path: str, commit: str | None) -> Any:
+def _entry(client: Client, repo: Repo, path: str, commit: str | None) -> "_Entry | None":
     try:
-        return client.get(f"/repos/{repo}/contents/{quote(path)}", **({"ref": commit} if commit else {}))
+        return client.rest.repos.get_content(repo.owner, repo.name, quote(path), ref=commit or UNSET).json()
     except NotFound:
         return None
     except Refused as refusal:

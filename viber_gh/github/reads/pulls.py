@@ -86,7 +86,7 @@ def repository_in(answer: Json, repo: Repo) -> Json:
 
 
 def repo_of(node: Json | None) -> Repo | None:
-    return Repo(*node["nameWithOwner"].split("/", 1)) if node else None
+    return Repo.named(node["nameWithOwner"]) if node else None
 
 
 def nodes(parent: Json | None, connection: str) -> list[Json]:

@@ -1,4 +1,4 @@
-"""What someone may do in a repository. `author_association` would save the request, but it does not tell."""
+"""Reads a person's role in a repository. A comment's `author_association` does not tell what they may do."""
 
 from enum import IntEnum
 from urllib.parse import quote
@@ -11,10 +11,11 @@ Role = IntEnum("Role", ["none", "read", "triage", "write", "maintain", "admin"])
 
 
 def role_of(client: Client, repo: Repo, person: Author) -> Role:
+    login = quote(person.login, safe="")
     try:
-        answer = client.get(f"/repos/{repo}/collaborators/{quote(person.login, safe='')}/permission")
+        answer = client.rest.repos.get_collaborator_permission_level(repo.owner, repo.name, login).json()
     except NotFound:
         return Role.none
     # `permission` rounds a role down, and is all there is to know about a custom one.
-    names = (answer.get("role_name"), answer["permission"])
+    names = (answer.get("role_name", ""), answer["permission"])
     return next((Role[name] for name in names if name in Role.__members__), Role.none)

@@ -17,11 +17,15 @@ class WorkflowRun:
 
 def latest_run(client: Client, pull: PullRequest, workflow: str) -> WorkflowRun | None:
     """Return the newest run of a workflow file for the head of a pull request."""
-    path = f"/repos/{pull.repo}/actions/workflows/{workflow}/runs"
-    runs = client.get(path, head_sha=pull.head_sha, event="pull_request", per_page=1)["workflow_runs"]
+    runs = client.rest.actions.list_workflow_runs(
+        pull.repo.owner, pull.repo.name, workflow, head_sha=pull.head_sha, event="pull_request", per_page=1
+    ).json()["workflow_runs"]
     return WorkflowRun(runs[0]["id"], runs[0]["html_url"], runs[0]["conclusion"]) if runs else None
 
 
 def workflows_may_open_pulls(client: Client, repo: Repo) -> bool:
     """Read whether workflows may open pull requests. GitHub tells only an admin."""
-    return bool(client.get(f"/repos/{repo}/actions/permissions/workflow")["can_approve_pull_request_reviews"])
+    settings = client.rest.actions.get_github_actions_default_workflow_permissions_repository(
+        repo.owner, repo.name
+    )
+    return settings.json()["can_approve_pull_request_reviews"]

@@ -1,6 +1,7 @@
-"""The small writes by which an event is answered: a reaction, a note in a thread, a commit status."""
+"""The small writes by which an event is answered: a reaction and a commit status."""
 
 from dataclasses import dataclass
+from typing import Literal
 
 from viber_gh.github.client import PAGE_SIZE, Client
 from viber_gh.github.trust import MarkerTrust
@@ -14,24 +15,25 @@ class React(Write):
 
     comment_id: int
     in_thread: bool
-    content: str
-
-    @property
-    def _path(self) -> str:
-        kind = "pulls" if self.in_thread else "issues"
-        return f"/repos/{self.subject.repo}/{kind}/comments/{self.comment_id}/reactions"
+    content: Literal["eyes", "confused"]
 
     def find_existing(self, client: Client, trust: MarkerTrust) -> Existing:
-        return Existing(
-            tuple(
-                Posted(each["id"], self.subject.url)
-                for each in client.get_all(self._path, content=self.content)
-                if (each.get("user") or {}).get("login") == self.subject.viewer.rest_login
-            )
+        api = client.rest.reactions
+        method = api.list_for_pull_request_review_comment if self.in_thread else api.list_for_issue_comment
+        listed = client.list_all(
+            method, self.repo.owner, self.repo.name, self.comment_id, content=self.content
         )
+        login = self.subject.viewer.rest_login
+        ours = (each for each in listed if each["user"] and each["user"]["login"] == login)
+        return Existing(tuple(Posted(each["id"], self.subject.url) for each in ours))
 
     def send(self, client: Client) -> Posted:
-        return Posted(client.send("POST", self._path, {"content": self.content})["id"], self.subject.url)
+        api = client.rest.reactions
+        create = (
+            api.create_for_pull_request_review_comment if self.in_thread else api.create_for_issue_comment
+        )
+        reaction = create(self.repo.owner, self.repo.name, self.comment_id, content=self.content).json()
+        return Posted(reaction["id"], self.subject.url)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -40,12 +42,13 @@ class SetStatus(Write):
     permission = "statuses: write"
 
     commit: str
-    state: str
+    state: Literal["success", "failure"]
     description: str
 
     def find_existing(self, client: Client, trust: MarkerTrust) -> Existing:
-        path = f"/repos/{self.subject.repo}/commits/{self.commit}/status"
-        latest = client.get(path, per_page=PAGE_SIZE)["statuses"]
+        latest = client.rest.repos.get_combined_status_for_ref(
+            self.repo.owner, self.repo.name, self.commit, per_page=PAGE_SIZE
+        ).json()["statuses"]
         return Existing(
             tuple(
                 Posted(each["id"], self.subject.url)
@@ -56,11 +59,13 @@ class SetStatus(Write):
         )
 
     def send(self, client: Client) -> Posted:
-        status = {
-            "context": self.key,
-            "state": self.state,
-            "description": self.description,
-            "target_url": self.subject.url,
-        }
-        answer = client.send("POST", f"/repos/{self.subject.repo}/statuses/{self.commit}", status)
-        return Posted(answer["id"], self.subject.url)
+        status = client.rest.repos.create_commit_status(
+            self.repo.owner,
+            self.repo.name,
+            self.commit,
+            context=self.key,
+            state=self.state,
+            description=self.description,
+            target_url=self.subject.url,
+        ).json()
+        return Posted(status["id"], self.subject.url)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import ClassVar
 
 from viber_gh.github.client import Client
-from viber_gh.github.model import Subject
+from viber_gh.github.model import Repo, Subject
 from viber_gh.github.reads.repos import IssueRecord
 from viber_gh.github.trust import MarkerTrust
 
@@ -47,6 +47,10 @@ class Write(ABC):
     key: str
     body: str = ""
     """Line 1 is the marker by which the write is found again."""
+
+    @property
+    def repo(self) -> Repo:
+        return self.subject.repo
 
     @abstractmethod
     def find_existing(self, client: Client, trust: MarkerTrust) -> Existing: ...

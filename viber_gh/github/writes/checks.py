@@ -4,12 +4,18 @@ import hashlib
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import TYPE_CHECKING, Literal
 
-from viber_gh.github.client import Client, Json
+from viber_gh.github.client import Client
 from viber_gh.github.trust import MarkerTrust
 from viber_gh.github.writes.base import Existing, Posted, Write
 from viber_gh.text import escape
 from viber_gh.text.findings import Finding
+
+if TYPE_CHECKING:
+    from githubkit_schemas.v2026_03_10 import types
+
+Conclusion = Literal["success", "failure", "neutral"]
 
 ANNOTATION_LIMIT = 50
 _SUMMARY_BYTES = 65_000
@@ -28,7 +34,7 @@ class ReportCheck(Write):
     permission = "checks: write"
 
     commit: str
-    conclusion: str
+    conclusion: Conclusion
     title: str
     summary: str
     findings: Sequence[Finding] = ()
@@ -36,8 +42,8 @@ class ReportCheck(Write):
     """A rerun must be answered with a new run, even if that says the same."""
 
     @property
-    def _output(self) -> Json:
-        annotations = [
+    def _output(self) -> "types.ReposOwnerRepoCheckRunsPostBodyPropOutputType":
+        annotations: list[types.ReposOwnerRepoCheckRunsPostBodyPropOutputPropAnnotationsItemsType] = [
             {
                 "path": each.path,
                 "start_line": each.line,
@@ -50,24 +56,33 @@ class ReportCheck(Write):
         summary = self.summary
         if len(encoded := summary.encode(errors="replace")) > _SUMMARY_BYTES:
             summary = encoded[:_SUMMARY_BYTES].decode(errors="ignore") + "\n\n_The rest does not fit here._"
-        return {"title": self.title, "summary": summary} | (
-            {"annotations": annotations} if annotations else {}
-        )
+        if not annotations:
+            return {"title": self.title, "summary": summary}
+        return {"title": self.title, "summary": summary, "annotations": annotations}
 
     @property
     def _digest(self) -> str:
-        said = ascii([self.conclusion, self._output, self.occasion])
-        return f"viber-gh:{self.subject.number}:{hashlib.sha256(said.encode()).hexdigest()[:16]}"
+        content = ascii([self.conclusion, self._output, self.occasion])
+        return f"viber-gh:{self.subject.number}:{hashlib.sha256(content.encode()).hexdigest()[:16]}"
 
     def find_existing(self, client: Client, trust: MarkerTrust) -> Existing:
-        path = f"/repos/{self.subject.repo}/commits/{self.commit}/check-runs"
-        runs = client.get(path, check_name=self.key)["check_runs"]
-        newest = max(runs, key=lambda run: run["id"], default=None)
-        is_current = newest and newest.get("external_id") == self._digest
-        return Existing((Posted(newest["id"], newest["html_url"]),) if newest and is_current else ())
+        listed = client.rest.checks.list_for_ref(
+            self.repo.owner, self.repo.name, self.commit, check_name=self.key
+        )
+        newest = max(listed.json()["check_runs"], key=lambda run: run["id"], default=None)
+        if newest and newest.get("external_id") == self._digest:
+            return Existing((Posted(newest["id"], newest["html_url"] or ""),))
+        return Existing()
 
     def send(self, client: Client) -> Posted:
-        run = {"name": self.key, "head_sha": self.commit, "external_id": self._digest}
-        run |= {"status": "completed", "conclusion": self.conclusion}
-        answer = client.send("POST", f"/repos/{self.subject.repo}/check-runs", run | {"output": self._output})
-        return Posted(answer["id"], answer["html_url"])
+        run = client.rest.checks.create(
+            self.repo.owner,
+            self.repo.name,
+            name=self.key,
+            head_sha=self.commit,
+            external_id=self._digest,
+            status="completed",
+            conclusion=self.conclusion,
+            output=self._output,
+        ).json()
+        return Posted(run["id"], run["html_url"] or "")

@@ -73,10 +73,12 @@ class PostComment(Write):
         )
 
     def send(self, client: Client) -> Posted:
-        path = f"/repos/{self.subject.repo}/issues/{self.subject.number}/comments"
         viewer = self.subject.viewer
-        body = self.body + APP_SIGN * (viewer.is_bot and not viewer.same_as(WORKFLOWS))
-        answer = client.send("POST", path, {"body": body})
+        is_app = viewer.is_bot and not viewer.same_as(WORKFLOWS)
+        body = self.body + APP_SIGN if is_app else self.body
+        answer = client.rest.issues.create_comment(
+            self.repo.owner, self.repo.name, self.subject.number, body=body
+        ).json()
         return Posted(answer["id"], answer["html_url"], body)
 
     def undo(self, copy: Posted) -> Write:
@@ -100,9 +102,7 @@ class EditComment(Write):
         return Existing()
 
     def send(self, client: Client) -> Posted:
-        client.send(
-            "PATCH", f"/repos/{self.subject.repo}/issues/comments/{self.comment.id}", {"body": self.body}
-        )
+        client.rest.issues.update_comment(self.repo.owner, self.repo.name, self.comment.id, body=self.body)
         return Posted(self.comment.id, self.comment.url, self.body)
 
 
@@ -117,7 +117,7 @@ class LabelUnlessRemoved(Label):
     permission = "triage access and issues: write"
 
     def find_existing(self, client: Client, trust: MarkerTrust) -> Existing:
-        now = read_issue(client, self.subject.repo, self.subject.number, for_labels=True)
+        now = read_issue(client, self.repo, self.subject.number, for_labels=True)
         if absent(self.names, now.labels) and now.removed_labels & set(self.names):
             return Existing(obstacle="someone has just removed one")
         return self._seen(not absent(self.names, now.labels))

@@ -2,13 +2,20 @@
 
 from base64 import b64encode
 from dataclasses import dataclass
+from typing import TYPE_CHECKING, cast
 from urllib.parse import quote
 
-from viber_gh.github.client import Client, Json
+from viber_gh.github.client import Client
 from viber_gh.github.failures import Refused, StaleRead
 from viber_gh.github.reads.commits import read_head
 from viber_gh.github.trust import MarkerTrust
 from viber_gh.github.writes.base import Existing, Posted, Write
+from viber_gh.system import encoding
+
+if TYPE_CHECKING:
+    from githubkit_schemas.v2026_03_10 import types
+
+    _TreeEntry = types.ReposOwnerRepoGitTreesPostBodyPropTreeItemsType
 
 
 @dataclass(frozen=True)
@@ -39,43 +46,49 @@ class PushCommit(Write):
     message: str
 
     def find_existing(self, client: Client, trust: MarkerTrust) -> Existing:
-        head = read_head(client, self.subject.repo, self.branch)
+        head = read_head(client, self.repo, self.branch)
         if (head.sha if head else None) == self.tip:
             return Existing()
         if head and head.tree == self.tree:
             return Existing((self._posted(head.sha),))
-        raise self._overtaken()
+        raise self._branch_moved()
 
     def send(self, client: Client) -> Posted:
-        data = f"/repos/{self.subject.repo}/git"
+        git, owner, name = client.rest.git, self.repo.owner, self.repo.name
         entries = [self._entry(client, edit) for edit in self.edits]
-        tree = client.send("POST", f"{data}/trees", {"base_tree": self.base_tree, "tree": entries})
-        commit = {"message": self.message, "tree": tree["sha"], "parents": self.parents}
-        sha = client.send("POST", f"{data}/commits", commit)["sha"]
+        tree = git.create_tree(owner, name, base_tree=self.base_tree, tree=entries).json()["sha"]
+        commit = git.create_commit(owner, name, message=self.message, tree=tree, parents=list(self.parents))
+        sha = commit.json()["sha"]
         try:
             if self.tip:
-                client.send("PATCH", f"{data}/refs/heads/{quote(self.branch)}", {"sha": sha, "force": False})
+                git.update_ref(owner, name, f"heads/{quote(self.branch)}", sha=sha, force=False)
             else:
-                client.send("POST", f"{data}/refs", {"ref": f"refs/heads/{self.branch}", "sha": sha})
+                git.create_ref(owner, name, ref=f"refs/heads/{self.branch}", sha=sha)
         except Refused as refusal:
             # A protected branch and a lost race are both a 422.
-            head = read_head(client, self.subject.repo, self.branch)
+            head = read_head(client, self.repo, self.branch)
             if (head.sha if head else None) != self.tip:
-                raise self._overtaken() from refusal
+                raise self._branch_moved() from refusal
             raise
         return self._posted(sha)
 
-    def _entry(self, client: Client, edit: TreeEdit) -> Json:
-        entry = {"path": edit.path, "mode": edit.mode, "type": "blob"}
+    def _entry(self, client: Client, edit: TreeEdit) -> "_TreeEntry":
+        """Describe one file of the new tree. Text goes in the entry, and other content is uploaded first."""
+        entry = cast("_TreeEntry", {"path": edit.path, "mode": edit.mode, "type": "blob"})
         if edit.content is None:
-            return entry | {"sha": edit.sha}
-        if (text := edit.content.decode(errors="ignore")) and text.encode() == edit.content:
-            return entry | {"content": text}
-        blob = {"content": b64encode(edit.content).decode(), "encoding": "base64"}
-        return entry | {"sha": client.send("POST", f"/repos/{self.subject.repo}/git/blobs", blob)["sha"]}
+            entry["sha"] = edit.sha
+        elif (text := encoding.decode(edit.content)) and text.encode(errors="ignore") == edit.content:
+            entry["content"] = text
+        else:
+            content = encoding.decode(b64encode(edit.content))
+            blob = client.rest.git.create_blob(
+                self.repo.owner, self.repo.name, content=content, encoding="base64"
+            )
+            entry["sha"] = blob.json()["sha"]
+        return entry
 
     def _posted(self, sha: str) -> Posted:
         return Posted(0, f"{self.subject.repository_url}/commit/{sha}", sha)
 
-    def _overtaken(self) -> StaleRead:
+    def _branch_moved(self) -> StaleRead:
         return StaleRead(f"{self.branch} has moved meanwhile.", "Run this again.")

@@ -4,17 +4,22 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from datetime import datetime
 from itertools import islice, takewhile
+from typing import TYPE_CHECKING
 
-from viber_gh.github.client import PAGE_SIZE, Client, Json
+from githubkit.utils import UNSET
+
+from viber_gh.github.client import PAGE_SIZE, Client
 from viber_gh.github.failures import Refused, StaleRead
 from viber_gh.github.model import Repo
 from viber_gh.github.reads.lag import newest_issues
-from viber_gh.github.reads.repos import IssueRecord, open_pull
+from viber_gh.github.reads.repos import IssueRecord, absent, list_issues, open_pull
 from viber_gh.github.trust import MarkerTrust, first_line
 from viber_gh.github.writes.base import Existing, Posted, Write
 from viber_gh.github.writes.duplicates import CloseDuplicate
-from viber_gh.text.markdown import normalise
 from viber_gh.text.redact import is_same_text
+
+if TYPE_CHECKING:
+    from githubkit_schemas.v2026_03_10 import types
 
 
 @dataclass(frozen=True)
@@ -40,13 +45,13 @@ class CreateIssue(Write):
 
     def find_existing(self, client: Client, trust: MarkerTrust) -> Existing:
         floor, login = self.attempts[0].newest_number, self.subject.viewer.rest_login
-        newest = newest_issues(client, self.subject.repo)
-        listed = client.get_all(f"/repos/{self.subject.repo}/issues", creator=login, state="all")
+        newest = newest_issues(client, self.repo)
+        listed = list_issues(client, self.repo, creator=self.subject.viewer)
         recent = list(islice(listed, PAGE_SIZE))
-        if recent and recent[-1]["number"] > floor:
-            recent += takewhile(lambda each: each["number"] > floor, listed)
-        by_number = {each["number"]: each for each in (*recent, *newest)}
-        records = [IssueRecord.of(by_number[number]) for number in sorted(by_number)]
+        if recent and recent[-1].id > floor:
+            recent += takewhile(lambda each: each.id > floor, listed)
+        by_number = {each.id: each for each in (*recent, *newest)}
+        records = [by_number[number] for number in sorted(by_number)]
         ours = [each for each in records if each.author.lower() == login.lower() and not each.is_pull]
         texts = {(each.title, each.body.strip()) for each in self.attempts}
         copies = [
@@ -77,21 +82,25 @@ class CreateIssue(Write):
 
     def send(self, client: Client) -> Posted:
         extras = {"labels": self.labels, "assignees": self.assignees, "type": self.type}
-        request: Json = {name: value for name, value in extras.items() if value}
+        wanted = {name for name, value in extras.items() if value}
         while True:
             try:
-                text = {"title": self.subject.title, "body": self.body}
-                return Posted.of(
-                    IssueRecord.of(client.send("POST", f"/repos/{self.subject.repo}/issues", text | request))
+                created = client.rest.issues.create(
+                    self.repo.owner,
+                    self.repo.name,
+                    title=self.subject.title,
+                    body=self.body,
+                    labels=list(self.labels) if "labels" in wanted else UNSET,
+                    assignees=list(self.assignees) if "assignees" in wanted else UNSET,
+                    type=self.type if "type" in wanted else UNSET,
                 )
+                return Posted.of(IssueRecord.of(created.json()))
             except Refused as refusal:
                 # The web form leaves out an assignee who has left or a type that is gone; the API refuses.
-                invalid = [
-                    name for name in request if {name, name.removesuffix("s")} & refusal.invalid_fields
-                ]
+                invalid = {name for name in wanted if {name, name.removesuffix("s")} & refusal.invalid_fields}
                 if not invalid:
                     raise
-                request = {name: value for name, value in request.items() if name not in invalid}
+                wanted -= invalid
 
     def undo(self, copy: Posted) -> Write:
         return CloseDuplicate(subject=self.subject, key=self.key, copy=copy)
@@ -111,34 +120,32 @@ class OpenIssue(Write):
     """Makes the next write from the issue's URL."""
 
     def find_existing(self, client: Client, trust: MarkerTrust) -> Existing:
-        newest = newest_issues(client, self.subject.repo)
-        listed = client.get_all(
-            f"/repos/{self.subject.repo}/issues",
-            creator=self.subject.viewer.rest_login,
-            state="all",
-            since=f"{self.not_before:%Y-%m-%dT%H:%M:%SZ}",
-        )
-        copies = {issue["number"]: issue for issue in (*listed, *newest) if self._is_copy(issue)}
+        newest = newest_issues(client, self.repo)
+        listed = list_issues(client, self.repo, creator=self.subject.viewer, since=self.not_before)
+        copies = {issue.id: issue for issue in (*listed, *newest) if self._is_copy(issue)}
         return Existing(tuple(self._posted(copies[number]) for number in sorted(copies)))
 
-    def _is_copy(self, issue: Json) -> bool:
+    def _is_copy(self, issue: IssueRecord) -> bool:
         return (
-            first_line(normalise(issue.get("body") or "")) == first_line(self.body)
-            and (issue.get("user") or {}).get("login") == self.subject.viewer.rest_login
-            and issue.get("state_reason") != "duplicate"
+            first_line(issue.body) == first_line(self.body)
+            and issue.author == self.subject.viewer.rest_login
+            and issue.state_reason != "duplicate"
         )
 
     def send(self, client: Client) -> Posted:
-        request = {"title": self.title, "body": self.body} | ({"labels": self.labels} if self.labels else {})
-        return self._posted(client.send("POST", f"/repos/{self.subject.repo}/issues", request))
-
-    def _posted(self, issue: Json) -> Posted:
-        kept = {label["name"].lower() for label in issue.get("labels") or []}
-        missing = [label for label in self.labels if label.lower() not in kept]
-        dropped = f"GitHub dropped the labels {', '.join(missing)}: setting labels needs push access."
-        return Posted(
-            issue["number"], issue["html_url"], normalise(issue["body"]), warning=dropped if missing else ""
+        created = client.rest.issues.create(
+            self.repo.owner,
+            self.repo.name,
+            title=self.title,
+            body=self.body,
+            labels=[*self.labels] if self.labels else UNSET,
         )
+        return self._posted(IssueRecord.of(created.json()))
+
+    def _posted(self, issue: IssueRecord) -> Posted:
+        missing = absent(self.labels, issue.labels)
+        dropped = f"GitHub dropped the labels {', '.join(missing)}: setting labels needs push access."
+        return Posted(issue.id, issue.url, issue.body, warning=dropped if missing else "")
 
     def undo(self, copy: Posted) -> Write:
         return CloseDuplicate(subject=self.subject, key=self.key, copy=copy)
@@ -158,29 +165,30 @@ class CreatePull(Write):
     is_draft: bool
 
     def find_existing(self, client: Client, trust: MarkerTrust) -> Existing:
-        found = open_pull(client, self.subject.repo, self.head_repo, self.head, self.base)
+        found = open_pull(client, self.repo, self.head_repo, self.head, self.base)
         return Existing((Posted.of(found),) if found else ())
 
     def send(self, client: Client) -> Posted:
-        repo = self.subject.repo
-        request: Json = {"title": self.subject.title, "body": self.body, "head": self.head, "base": self.base}
-        if not self.head_repo.same_as(repo):
-            request["head"] = f"{self.head_repo.owner}:{self.head}"
-            if self.head_repo.owner.lower() == repo.owner.lower():
+        request: types.ReposOwnerRepoPullsPostBodyType = {
+            "title": self.subject.title,
+            "body": self.body,
+            "head": self.head,
+            "base": self.base,
+            "draft": self.is_draft,
+        }
+        if not self.head_repo.same_as(self.repo):
+            fork_owner = self.head_repo.owner
+            request["head"] = f"{fork_owner}:{self.head}"
+            if fork_owner.lower() == self.repo.owner.lower():
                 request["head_repo"] = str(self.head_repo)
             # Only a person can let maintainers edit a fork, and GitHub refuses the default from others.
-            request["maintainer_can_modify"] = (
-                self.head_repo.owner.lower() == self.subject.viewer.login.lower()
-            )
+            request["maintainer_can_modify"] = fork_owner.lower() == self.subject.viewer.login.lower()
         try:
-            return Posted.of(
-                IssueRecord.of(
-                    client.send("POST", f"/repos/{repo}/pulls", request | {"draft": self.is_draft})
-                )
-            )
+            created = client.rest.pulls.create(self.repo.owner, self.repo.name, data=request)
         except Refused as refusal:
             if "already exists" in refusal.cause:
                 raise StaleRead(
                     "The branch has just been given a pull request.", "Run this again."
                 ) from refusal
             raise
+        return Posted.of(IssueRecord.of(created.json()))

@@ -27,9 +27,11 @@ class DeleteDuplicate(_Undo):
     in_thread: bool
 
     def send(self, client: Client) -> Posted:
-        kind = "pulls" if self.in_thread else "issues"
+        delete = (
+            client.rest.pulls.delete_review_comment if self.in_thread else client.rest.issues.delete_comment
+        )
         with suppress(NotFound):
-            client.send("DELETE", f"/repos/{self.subject.repo}/{kind}/comments/{self.copy.id}")
+            delete(self.repo.owner, self.repo.name, self.copy.id)
         return self.copy
 
 
@@ -39,6 +41,7 @@ class CloseDuplicate(_Undo):
     permission = "issues: write"
 
     def send(self, client: Client) -> Posted:
-        closing = {"state": "closed", "state_reason": "duplicate"}
-        client.send("PATCH", f"/repos/{self.subject.repo}/issues/{self.copy.id}", closing)
+        client.rest.issues.update(
+            self.repo.owner, self.repo.name, self.copy.id, state="closed", state_reason="duplicate"
+        )
         return self.copy

@@ -1,16 +1,20 @@
 """Writes that complete a new issue or pull request. Each only adds, and none undoes the creation."""
 
 from abc import abstractmethod
+from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import TYPE_CHECKING
 
 from viber_gh.github.client import Client, Json
 from viber_gh.github.failures import NotFound, Refused
 from viber_gh.github.model import Repo
 from viber_gh.github.reads.pulls import nodes
-from viber_gh.github.reads.repos import IssueRecord, absent, read_record
+from viber_gh.github.reads.repos import IssueRecord, absent, read_record, read_sub_issues
 from viber_gh.github.trust import MarkerTrust
 from viber_gh.github.writes.base import Existing, Posted, Write
+
+if TYPE_CHECKING:
+    from githubkit_schemas.v2026_03_10 import types
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -30,65 +34,86 @@ class _AddNames(_Finish):
     on_pull: bool = True
 
     @abstractmethod
-    def _names_in(self, answer: Any) -> list[str]: ...
+    def _present(self, client: Client) -> Sequence[str]:
+        """Read the names that are there now."""
 
     @abstractmethod
-    def _post(self, client: Client) -> Any: ...
+    def _add(self, client: Client) -> Sequence[str]:
+        """Add the names, and return those that are there afterwards."""
 
-    def _path(self, kind: str, ending: str = "") -> str:
-        return f"/repos/{self.subject.repo}/{kind}/{self.subject.number}{ending}"
+    def _read(self, client: Client) -> IssueRecord:
+        get = client.rest.pulls.get if self.on_pull else client.rest.issues.get
+        return IssueRecord.of(get(self.repo.owner, self.repo.name, self.subject.number).json())
 
     def find_existing(self, client: Client, trust: MarkerTrust) -> Existing:
-        now = client.get(self._path("pulls" if self.on_pull else "issues"))
-        return self._seen(not absent(self.names, self._names_in(now)))
+        return self._seen(not absent(self.names, self._present(client)))
 
     def send(self, client: Client) -> Posted:
-        if lacking := absent(self.names, self._names_in(self._post(client))):
+        if lacking := absent(self.names, self._add(client)):
             raise Refused(f"it left out {', '.join(lacking)}", lacks_permission=True)
         return self._posted()
 
 
 @dataclass(frozen=True, kw_only=True)
 class Label(_AddNames):
-    """POST adds, where PUT and PATCH would replace the whole set."""
+    """Adds labels, and keeps those that are there."""
 
     action = "add labels"
 
-    def _names_in(self, answer: Any) -> list[str]:
-        return [each["name"] for each in answer["labels"]]
+    def _present(self, client: Client) -> Sequence[str]:
+        return self._read(client).labels
 
-    def _post(self, client: Client) -> Any:
-        return {"labels": client.send("POST", self._path("issues", "/labels"), {"labels": self.names})}
+    def _add(self, client: Client) -> Sequence[str]:
+        labels: list[types.LabelTypeForResponse] = client.rest.issues.add_labels(
+            self.repo.owner, self.repo.name, self.subject.number, labels=[*self.names]
+        ).json()
+        return [each["name"] for each in labels]
 
 
 @dataclass(frozen=True, kw_only=True)
 class Assign(_AddNames):
+    """Adds assignees."""
+
     action = "assign"
 
-    def _names_in(self, answer: Any) -> list[str]:
-        return [each["login"] for each in answer.get("assignees") or ()]
+    def _present(self, client: Client) -> Sequence[str]:
+        return self._read(client).assignees
 
-    def _post(self, client: Client) -> Any:
-        return client.send("POST", self._path("issues", "/assignees"), {"assignees": self.names})
+    def _add(self, client: Client) -> Sequence[str]:
+        issue = client.rest.issues.add_assignees(
+            self.repo.owner, self.repo.name, self.subject.number, assignees=[*self.names]
+        ).json()
+        return IssueRecord.of(issue).assignees
 
 
 @dataclass(frozen=True, kw_only=True)
 class RequestReviews(_AddNames):
-    """A team is named ORG/TEAM."""
+    """Asks people and teams for a review. A team is named ORG/TEAM."""
 
     action = "request reviews"
     permission = "triage access and pull-requests: write"
 
-    def _names_in(self, answer: Any) -> list[str]:
-        teams = [f"{self.subject.repo.owner}/{each['slug']}" for each in answer.get("requested_teams") or ()]
-        return [*(each["login"] for each in answer.get("requested_reviewers") or ()), *teams]
+    def _present(self, client: Client) -> Sequence[str]:
+        return self._reviewers(
+            client.rest.pulls.get(self.repo.owner, self.repo.name, self.subject.number).json()
+        )
 
-    def _post(self, client: Client) -> Any:
-        request = {
-            "reviewers": [name for name in self.names if "/" not in name],
-            "team_reviewers": [name.partition("/")[2] for name in self.names if "/" in name],
-        }
-        return client.send("POST", self._path("pulls", "/requested_reviewers"), request)
+    def _add(self, client: Client) -> Sequence[str]:
+        pull = client.rest.pulls.request_reviewers(
+            self.repo.owner,
+            self.repo.name,
+            self.subject.number,
+            reviewers=[name for name in self.names if "/" not in name],
+            team_reviewers=[name.partition("/")[2] for name in self.names if "/" in name],
+        )
+        return self._reviewers(pull.json())
+
+    def _reviewers(
+        self, pull: "types.PullRequestTypeForResponse | types.PullRequestSimpleTypeForResponse"
+    ) -> list[str]:
+        people = [each["login"] for each in pull.get("requested_reviewers") or ()]
+        teams = [f"{self.repo.owner}/{each['slug']}" for each in pull.get("requested_teams") or ()]
+        return people + teams
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -100,19 +125,20 @@ class AddToParent(_Finish):
     parent_repo: Repo
     parent_number: int
 
-    @property
-    def _path(self) -> str:
-        return f"/repos/{self.parent_repo}/issues/{self.parent_number}/sub_issues"
-
     def find_existing(self, client: Client, trust: MarkerTrust) -> Existing:
         try:
-            children = list(client.get_all(self._path))
+            children = read_sub_issues(client, self.parent_repo, self.parent_number)
         except NotFound:
             return Existing(obstacle="This server has no sub-issues, or the parent is gone.")
-        return self._seen(any(each["id"] == self.child.database_id for each in children))
+        return self._seen(any(each.database_id == self.child.database_id for each in children))
 
     def send(self, client: Client) -> Posted:
-        client.send("POST", self._path, {"sub_issue_id": self.child.database_id})
+        client.rest.issues.add_sub_issue(
+            self.parent_repo.owner,
+            self.parent_repo.name,
+            self.parent_number,
+            sub_issue_id=self.child.database_id,
+        )
         return self._posted()
 
 
@@ -122,12 +148,13 @@ class CloseAsDone(_Finish):
     permission = "issues: write"
 
     def find_existing(self, client: Client, trust: MarkerTrust) -> Existing:
-        now = read_record(client, self.subject.repo, self.subject.number)
+        now = read_record(client, self.repo, self.subject.number)
         return self._seen(now is not None and not now.is_open)
 
     def send(self, client: Client) -> Posted:
-        closing = {"state": "closed", "state_reason": "completed"}
-        client.send("PATCH", f"/repos/{self.subject.repo}/issues/{self.subject.number}", closing)
+        client.rest.issues.update(
+            self.repo.owner, self.repo.name, self.subject.number, state="closed", state_reason="completed"
+        )
         return self._posted()
 
 
@@ -141,13 +168,12 @@ class AddToProject(_Finish):
 
     def _read(self, client: Client) -> tuple[Json, Json]:
         owner, _, number = self.project.partition("/")
-        repo = self.subject.repo
         answer = client.query(
             "project",
             login=owner,
             project=int(number),
-            owner=repo.owner,
-            name=repo.name,
+            owner=self.repo.owner,
+            name=self.repo.name,
             number=self.subject.number,
         )
         project = (answer.get("repositoryOwner") or {}).get("projectV2")

@@ -20,14 +20,14 @@ class RunAgain(Write):
 
     def find_existing(self, client: Client, trust: MarkerTrust) -> Existing:
         """A run that is under way, or began since the command was given, is the one asked for."""
-        run = client.get(f"/repos/{self.subject.repo}/actions/runs/{self.run_id}")
+        run = client.rest.actions.get_workflow_run(self.repo.owner, self.repo.name, self.run_id).json()
         is_done = (
             run["status"] != "completed" or datetime.fromisoformat(run["run_started_at"]) >= self.asked_at
         )
         return Existing((Posted(self.run_id, run["html_url"]),) if is_done else ())
 
     def send(self, client: Client) -> Posted:
-        client.send("POST", f"/repos/{self.subject.repo}/actions/runs/{self.run_id}/rerun", {})
+        client.rest.actions.re_run_workflow(self.repo.owner, self.repo.name, self.run_id)
         return Posted(self.run_id, self.subject.url)
 
 

@@ -67,9 +67,9 @@ class ReplyInThread(Write):
 
     def send(self, client: Client) -> Posted:
         # REST, because a GraphQL reply joins an open draft review and still reports success.
-        comments = f"/repos/{self.subject.repo}/pulls/{self.subject.number}/comments"
-        path = f"{comments}/{self.thread.comments[0].id}/replies"
-        answer = client.send("POST", path, {"body": self.body})
+        answer = client.rest.pulls.create_reply_for_review_comment(
+            self.repo.owner, self.repo.name, self.subject.number, self.thread.comments[0].id, body=self.body
+        ).json()
         return Posted(answer["id"], answer["html_url"], self.body)
 
     def undo(self, copy: Posted) -> Write:
@@ -97,13 +97,13 @@ class ReplyInConversation(Write):
 
     def find_existing(self, client: Client, trust: MarkerTrust) -> Existing:
         known = {comment.id for comment in self.earlier}
-        now = read_conversation(client, self.subject.repo, self.subject.number)
+        now = read_conversation(client, self.repo, self.subject.number)
         return Existing(_copies(self, (each for each in now if each.id not in known), trust))
 
     def send(self, client: Client) -> Posted:
-        answer = client.send(
-            "POST", f"/repos/{self.subject.repo}/issues/{self.subject.number}/comments", {"body": self.body}
-        )
+        answer = client.rest.issues.create_comment(
+            self.repo.owner, self.repo.name, self.subject.number, body=self.body
+        ).json()
         return Posted(answer["id"], answer["html_url"], self.body)
 
     def undo(self, copy: Posted) -> Write:

@@ -9,7 +9,7 @@ from viber_gh.formats.runs.run import Run
 from viber_gh.github.client import Client
 from viber_gh.github.failures import NotFound
 from viber_gh.github.model import TITLE_LIMIT, Author, Subject
-from viber_gh.github.reads.repos import IssueRecord, issues_since, read_record, read_sub_issues
+from viber_gh.github.reads.repos import IssueRecord, list_issues, read_record, read_sub_issues
 from viber_gh.github.target import parse_reference
 from viber_gh.github.trust import MarkerTrust, first_line
 from viber_gh.github.writer import WriteOutcome
@@ -85,7 +85,7 @@ def survey(ctx: Context, parent: Subject, run: Run, roadmap: Roadmap) -> list[Wa
 def _marked_as_parts(client: Client, parent: Subject, run: Run) -> list[IssueRecord]:
     """Find the issues that earlier runs opened for the parent, where it cannot list them itself."""
     trust = MarkerTrust(client, parent)
-    issues = issues_since(client, parent.repo, started_at(run))
+    issues = list_issues(client, parent.repo, since=started_at(run))
     marked = (each for each in issues if each.body.startswith(f"<!-- viber-gh:part {parent.number} "))
     return sorted(
         (each for each in marked if trust.trusts(Author.named(each.author))), key=lambda each: each.id
