@@ -11,21 +11,42 @@ interactions:
       connection:
       - keep-alive
       host:
-      - 127.0.0.1:35559
+      - 127.0.0.1:46321
     method: GET
-    uri: http://127.0.0.1:35559/api/v3/repos/acme/shop
+    uri: http://127.0.0.1:46321/api/v3/repos/acme/shop
   response:
     body:
-      string: '{"private": false, "archived": false, "has_issues": true, "full_name":
-        "acme/shop", "html_url": "http://127.0.0.1:35559/acme/shop", "size": 1, "default_branch":
-        "main", "permissions": {"pull": true, "push": true}}'
+      string: '{"archive_url": "", "assignees_url": "", "blobs_url": "", "branches_url":
+        "", "collaborators_url": "", "comments_url": "", "commits_url": "", "compare_url":
+        "", "contents_url": "", "contributors_url": "", "deployments_url": "", "description":
+        null, "downloads_url": "", "events_url": "", "fork": false, "forks_url": "",
+        "git_commits_url": "", "git_refs_url": "", "git_tags_url": "", "hooks_url":
+        "", "id": 0, "node_id": "", "issue_comment_url": "", "issue_events_url": "",
+        "issues_url": "", "keys_url": "", "labels_url": "", "languages_url": "", "merges_url":
+        "", "milestones_url": "", "name": "", "notifications_url": "", "owner": {"avatar_url":
+        "", "events_url": "", "followers_url": "", "following_url": "", "gists_url":
+        "", "gravatar_id": null, "html_url": "", "id": 0, "node_id": "", "login":
+        "", "organizations_url": "", "received_events_url": "", "repos_url": "", "site_admin":
+        false, "starred_url": "", "subscriptions_url": "", "type": "", "url": ""},
+        "pulls_url": "", "releases_url": "", "stargazers_url": "", "statuses_url":
+        "", "subscribers_url": "", "subscription_url": "", "tags_url": "", "teams_url":
+        "", "trees_url": "", "url": "", "clone_url": "", "forks": 0, "forks_count":
+        0, "git_url": "", "has_projects": false, "has_wiki": false, "has_pages": false,
+        "has_discussions": false, "homepage": null, "language": null, "disabled":
+        false, "mirror_url": null, "open_issues": 0, "open_issues_count": 0, "license":
+        null, "pushed_at": "", "ssh_url": "", "stargazers_count": 0, "svn_url": "",
+        "watchers": 0, "watchers_count": 0, "created_at": "", "updated_at": "", "network_count":
+        0, "subscribers_count": 0, "private": false, "archived": false, "has_issues":
+        true, "full_name": "acme/shop", "html_url": "http://127.0.0.1:46321/acme/shop",
+        "size": 1, "default_branch": "main", "permissions": {"admin": false, "pull":
+        true, "push": true}}'
     headers:
       content-length:
-      - '213'
+      - '1845'
       content-type:
       - application/json
       date:
-      - Tue, 29 Dec 2026 22:38:41 GMT
+      - Wed, 30 Dec 2026 01:26:21 GMT
       server:
       - BaseHTTP/0.6 Python/3.11.7
     status:
@@ -43,19 +64,27 @@ interactions:
       connection:
       - keep-alive
       host:
-      - 127.0.0.1:35559
+      - 127.0.0.1:46321
     method: GET
-    uri: http://127.0.0.1:35559/api/v3/user
+    uri: http://127.0.0.1:46321/api/v3/user
   response:
     body:
-      string: '{"login": "ada"}'
+      string: '{"avatar_url": "", "events_url": "", "followers_url": "", "following_url":
+        "", "gists_url": "", "gravatar_id": null, "html_url": "", "id": 0, "node_id":
+        "", "organizations_url": "", "received_events_url": "", "repos_url": "", "site_admin":
+        false, "starred_url": "", "subscriptions_url": "", "type": "", "url": "",
+        "bio": null, "blog": null, "company": null, "email": null, "followers": 0,
+        "following": 0, "hireable": null, "location": null, "name": null, "public_gists":
+        0, "public_repos": 0, "created_at": "", "updated_at": "", "collaborators":
+        0, "disk_usage": 0, "owned_private_repos": 0, "private_gists": 0, "total_private_repos":
+        0, "two_factor_authentication": false, "login": "ada"}'
     headers:
       content-length:
-      - '16'
+      - '689'
       content-type:
       - application/json
       date:
-      - Tue, 29 Dec 2026 22:38:41 GMT
+      - Wed, 30 Dec 2026 01:26:21 GMT
       server:
       - BaseHTTP/0.6 Python/3.11.7
     status:
@@ -73,19 +102,24 @@ interactions:
       connection:
       - keep-alive
       host:
-      - 127.0.0.1:35559
+      - 127.0.0.1:46321
     method: GET
-    uri: http://127.0.0.1:35559/api/v3/repos/acme/shop/labels?per_page=100&page=1
+    uri: http://127.0.0.1:46321/api/v3/repos/acme/shop/labels?per_page=100
   response:
     body:
-      string: '[{"name": "bug"}, {"name": "triage"}, {"name": "later"}]'
+      string: '[{"id": 0, "node_id": "", "url": "", "description": null, "color":
+        "", "default": false, "archived_at": null, "archived_by": null, "name": "bug"},
+        {"id": 0, "node_id": "", "url": "", "description": null, "color": "", "default":
+        false, "archived_at": null, "archived_by": null, "name": "triage"}, {"id":
+        0, "node_id": "", "url": "", "description": null, "color": "", "default":
+        false, "archived_at": null, "archived_by": null, "name": "later"}]'
     headers:
       content-length:
-      - '56'
+      - '443'
       content-type:
       - application/json
       date:
-      - Tue, 29 Dec 2026 22:38:41 GMT
+      - Wed, 30 Dec 2026 01:26:21 GMT
       server:
       - BaseHTTP/0.6 Python/3.11.7
     status:
@@ -111,9 +145,9 @@ interactions:
       content-type:
       - application/json
       host:
-      - 127.0.0.1:35559
+      - 127.0.0.1:46321
     method: POST
-    uri: http://127.0.0.1:35559/api/graphql
+    uri: http://127.0.0.1:46321/api/graphql
   response:
     body:
       string: '{"data": {"repository": {"issues": {"pageInfo": {"hasNextPage": false,
@@ -124,7 +158,7 @@ interactions:
       content-type:
       - application/json
       date:
-      - Tue, 29 Dec 2026 22:38:41 GMT
+      - Wed, 30 Dec 2026 01:26:24 GMT
       server:
       - BaseHTTP/0.6 Python/3.11.7
     status:
@@ -142,9 +176,9 @@ interactions:
       connection:
       - keep-alive
       host:
-      - 127.0.0.1:35559
+      - 127.0.0.1:46321
     method: GET
-    uri: http://127.0.0.1:35559/api/v3/repos/acme/shop/issues?state=all&per_page=5
+    uri: http://127.0.0.1:46321/api/v3/repos/acme/shop/issues?state=all&per_page=5
   response:
     body:
       string: '[]'
@@ -154,7 +188,7 @@ interactions:
       content-type:
       - application/json
       date:
-      - Tue, 29 Dec 2026 22:38:41 GMT
+      - Wed, 30 Dec 2026 01:26:24 GMT
       server:
       - BaseHTTP/0.6 Python/3.11.7
     status:
@@ -172,9 +206,9 @@ interactions:
       connection:
       - keep-alive
       host:
-      - 127.0.0.1:35559
+      - 127.0.0.1:46321
     method: GET
-    uri: http://127.0.0.1:35559/api/v3/repos/acme/shop/issues?state=all&per_page=30
+    uri: http://127.0.0.1:46321/api/v3/repos/acme/shop/issues?state=all&per_page=30
   response:
     body:
       string: '[]'
@@ -184,7 +218,7 @@ interactions:
       content-type:
       - application/json
       date:
-      - Tue, 29 Dec 2026 22:38:41 GMT
+      - Wed, 30 Dec 2026 01:26:24 GMT
       server:
       - BaseHTTP/0.6 Python/3.11.7
     status:
@@ -202,9 +236,9 @@ interactions:
       connection:
       - keep-alive
       host:
-      - 127.0.0.1:35559
+      - 127.0.0.1:46321
     method: GET
-    uri: http://127.0.0.1:35559/api/v3/repos/acme/shop/issues/1
+    uri: http://127.0.0.1:46321/api/v3/repos/acme/shop/issues/1
   response:
     body:
       string: '{"message": "Not Found"}'
@@ -214,7 +248,7 @@ interactions:
       content-type:
       - application/json
       date:
-      - Tue, 29 Dec 2026 22:38:41 GMT
+      - Wed, 30 Dec 2026 01:26:24 GMT
       server:
       - BaseHTTP/0.6 Python/3.11.7
     status:
@@ -232,9 +266,9 @@ interactions:
       connection:
       - keep-alive
       host:
-      - 127.0.0.1:35559
+      - 127.0.0.1:46321
     method: GET
-    uri: http://127.0.0.1:35559/api/v3/repos/acme/shop/issues/2
+    uri: http://127.0.0.1:46321/api/v3/repos/acme/shop/issues/2
   response:
     body:
       string: '{"message": "Not Found"}'
@@ -244,7 +278,7 @@ interactions:
       content-type:
       - application/json
       date:
-      - Tue, 29 Dec 2026 22:38:41 GMT
+      - Wed, 30 Dec 2026 01:26:24 GMT
       server:
       - BaseHTTP/0.6 Python/3.11.7
     status:
@@ -262,9 +296,9 @@ interactions:
       connection:
       - keep-alive
       host:
-      - 127.0.0.1:35559
+      - 127.0.0.1:46321
     method: GET
-    uri: http://127.0.0.1:35559/api/v3/repos/acme/shop/issues/3
+    uri: http://127.0.0.1:46321/api/v3/repos/acme/shop/issues/3
   response:
     body:
       string: '{"message": "Not Found"}'
@@ -274,7 +308,7 @@ interactions:
       content-type:
       - application/json
       date:
-      - Tue, 29 Dec 2026 22:38:41 GMT
+      - Wed, 30 Dec 2026 01:26:24 GMT
       server:
       - BaseHTTP/0.6 Python/3.11.7
     status:
@@ -292,9 +326,9 @@ interactions:
       connection:
       - keep-alive
       host:
-      - 127.0.0.1:35559
+      - 127.0.0.1:46321
     method: GET
-    uri: http://127.0.0.1:35559/api/v3/repos/acme/shop/issues?creator=ada&state=all&per_page=100&page=1
+    uri: http://127.0.0.1:46321/api/v3/repos/acme/shop/issues?state=all&creator=ada&per_page=100
   response:
     body:
       string: '[]'
@@ -304,7 +338,7 @@ interactions:
       content-type:
       - application/json
       date:
-      - Tue, 29 Dec 2026 22:38:41 GMT
+      - Wed, 30 Dec 2026 01:26:24 GMT
       server:
       - BaseHTTP/0.6 Python/3.11.7
     status:
@@ -330,25 +364,32 @@ interactions:
       content-type:
       - application/json
       host:
-      - 127.0.0.1:35559
+      - 127.0.0.1:46321
     method: POST
-    uri: http://127.0.0.1:35559/api/v3/repos/acme/shop/issues
+    uri: http://127.0.0.1:46321/api/v3/repos/acme/shop/issues
   response:
     body:
-      string: '{"id": 5000000001, "number": 1, "html_url": "http://127.0.0.1:35559/acme/shop/issues/1",
-        "user": {"login": "ada"}, "title": "[Bug]: Totals are off", "body": "### What
-        happened?\n\nThe total is a cent off.\n\n### Caf\u00e9 version\n\n_No response_\n\n###
-        Python\n\n3.10\n\n### Systems\n\nNone\n\n### Logs\n\n```shell\n\n```\n\n###
-        Before you send\n\n- [x] I have read the [guide](https://example.invalid/guide).\n-
-        [ ] I can send a fix.", "labels": [{"name": "bug"}, {"name": "triage"}], "assignees":
-        [], "type": null, "state": "open", "state_reason": null}'
+      string: '{"assignee": null, "closed_at": null, "comments": 0, "comments_url":
+        "", "events_url": "", "node_id": "", "labels_url": "", "milestone": null,
+        "repository_url": "", "locked": false, "url": "", "created_at": "", "updated_at":
+        "", "id": 5000000001, "number": 1, "html_url": "http://127.0.0.1:46321/acme/shop/issues/1",
+        "user": {"avatar_url": "", "events_url": "", "followers_url": "", "following_url":
+        "", "gists_url": "", "gravatar_id": null, "html_url": "", "id": 0, "node_id":
+        "", "organizations_url": "", "received_events_url": "", "repos_url": "", "site_admin":
+        false, "starred_url": "", "subscriptions_url": "", "type": "", "url": "",
+        "login": "ada"}, "title": "[Bug]: Totals are off", "body": "### What happened?\n\nThe
+        total is a cent off.\n\n### Caf\u00e9 version\n\n_No response_\n\n### Python\n\n3.10\n\n###
+        Systems\n\nNone\n\n### Logs\n\n```shell\n\n```\n\n### Before you send\n\n-
+        [x] I have read the [guide](https://example.invalid/guide).\n- [ ] I can send
+        a fix.", "labels": [{"name": "bug"}, {"name": "triage"}], "assignees": [],
+        "type": null, "state": "open", "state_reason": null}'
     headers:
       content-length:
-      - '556'
+      - '1097'
       content-type:
       - application/json
       date:
-      - Tue, 29 Dec 2026 22:38:41 GMT
+      - Wed, 30 Dec 2026 01:26:24 GMT
       server:
       - BaseHTTP/0.6 Python/3.11.7
     status:
@@ -366,25 +407,32 @@ interactions:
       connection:
       - keep-alive
       host:
-      - 127.0.0.1:35559
+      - 127.0.0.1:46321
     method: GET
-    uri: http://127.0.0.1:35559/api/v3/repos/acme/shop/issues?state=all&per_page=30
+    uri: http://127.0.0.1:46321/api/v3/repos/acme/shop/issues?state=all&per_page=30
   response:
     body:
-      string: '[{"id": 5000000001, "number": 1, "html_url": "http://127.0.0.1:35559/acme/shop/issues/1",
-        "user": {"login": "ada"}, "title": "[Bug]: Totals are off", "body": "### What
-        happened?\n\nThe total is a cent off.\n\n### Caf\u00e9 version\n\n_No response_\n\n###
-        Python\n\n3.10\n\n### Systems\n\nNone\n\n### Logs\n\n```shell\n\n```\n\n###
-        Before you send\n\n- [x] I have read the [guide](https://example.invalid/guide).\n-
-        [ ] I can send a fix.", "labels": [{"name": "bug"}, {"name": "triage"}], "assignees":
-        [], "type": null, "state": "open", "state_reason": null}]'
+      string: '[{"assignee": null, "closed_at": null, "comments": 0, "comments_url":
+        "", "events_url": "", "node_id": "", "labels_url": "", "milestone": null,
+        "repository_url": "", "locked": false, "url": "", "created_at": "", "updated_at":
+        "", "id": 5000000001, "number": 1, "html_url": "http://127.0.0.1:46321/acme/shop/issues/1",
+        "user": {"avatar_url": "", "events_url": "", "followers_url": "", "following_url":
+        "", "gists_url": "", "gravatar_id": null, "html_url": "", "id": 0, "node_id":
+        "", "organizations_url": "", "received_events_url": "", "repos_url": "", "site_admin":
+        false, "starred_url": "", "subscriptions_url": "", "type": "", "url": "",
+        "login": "ada"}, "title": "[Bug]: Totals are off", "body": "### What happened?\n\nThe
+        total is a cent off.\n\n### Caf\u00e9 version\n\n_No response_\n\n### Python\n\n3.10\n\n###
+        Systems\n\nNone\n\n### Logs\n\n```shell\n\n```\n\n### Before you send\n\n-
+        [x] I have read the [guide](https://example.invalid/guide).\n- [ ] I can send
+        a fix.", "labels": [{"name": "bug"}, {"name": "triage"}], "assignees": [],
+        "type": null, "state": "open", "state_reason": null}]'
     headers:
       content-length:
-      - '558'
+      - '1099'
       content-type:
       - application/json
       date:
-      - Tue, 29 Dec 2026 22:38:41 GMT
+      - Wed, 30 Dec 2026 01:26:24 GMT
       server:
       - BaseHTTP/0.6 Python/3.11.7
     status:
@@ -402,9 +450,9 @@ interactions:
       connection:
       - keep-alive
       host:
-      - 127.0.0.1:35559
+      - 127.0.0.1:46321
     method: GET
-    uri: http://127.0.0.1:35559/api/v3/repos/acme/shop/issues/2
+    uri: http://127.0.0.1:46321/api/v3/repos/acme/shop/issues/2
   response:
     body:
       string: '{"message": "Not Found"}'
@@ -414,7 +462,7 @@ interactions:
       content-type:
       - application/json
       date:
-      - Tue, 29 Dec 2026 22:38:41 GMT
+      - Wed, 30 Dec 2026 01:26:24 GMT
       server:
       - BaseHTTP/0.6 Python/3.11.7
     status:
@@ -432,9 +480,9 @@ interactions:
       connection:
       - keep-alive
       host:
-      - 127.0.0.1:35559
+      - 127.0.0.1:46321
     method: GET
-    uri: http://127.0.0.1:35559/api/v3/repos/acme/shop/issues/3
+    uri: http://127.0.0.1:46321/api/v3/repos/acme/shop/issues/3
   response:
     body:
       string: '{"message": "Not Found"}'
@@ -444,7 +492,7 @@ interactions:
       content-type:
       - application/json
       date:
-      - Tue, 29 Dec 2026 22:38:41 GMT
+      - Wed, 30 Dec 2026 01:26:25 GMT
       server:
       - BaseHTTP/0.6 Python/3.11.7
     status:
@@ -462,9 +510,9 @@ interactions:
       connection:
       - keep-alive
       host:
-      - 127.0.0.1:35559
+      - 127.0.0.1:46321
     method: GET
-    uri: http://127.0.0.1:35559/api/v3/repos/acme/shop/issues/4
+    uri: http://127.0.0.1:46321/api/v3/repos/acme/shop/issues/4
   response:
     body:
       string: '{"message": "Not Found"}'
@@ -474,7 +522,7 @@ interactions:
       content-type:
       - application/json
       date:
-      - Tue, 29 Dec 2026 22:38:41 GMT
+      - Wed, 30 Dec 2026 01:26:25 GMT
       server:
       - BaseHTTP/0.6 Python/3.11.7
     status:
@@ -492,25 +540,32 @@ interactions:
       connection:
       - keep-alive
       host:
-      - 127.0.0.1:35559
+      - 127.0.0.1:46321
     method: GET
-    uri: http://127.0.0.1:35559/api/v3/repos/acme/shop/issues?creator=ada&state=all&per_page=100&page=1
+    uri: http://127.0.0.1:46321/api/v3/repos/acme/shop/issues?state=all&creator=ada&per_page=100
   response:
     body:
-      string: '[{"id": 5000000001, "number": 1, "html_url": "http://127.0.0.1:35559/acme/shop/issues/1",
-        "user": {"login": "ada"}, "title": "[Bug]: Totals are off", "body": "### What
-        happened?\n\nThe total is a cent off.\n\n### Caf\u00e9 version\n\n_No response_\n\n###
-        Python\n\n3.10\n\n### Systems\n\nNone\n\n### Logs\n\n```shell\n\n```\n\n###
-        Before you send\n\n- [x] I have read the [guide](https://example.invalid/guide).\n-
-        [ ] I can send a fix.", "labels": [{"name": "bug"}, {"name": "triage"}], "assignees":
-        [], "type": null, "state": "open", "state_reason": null}]'
+      string: '[{"assignee": null, "closed_at": null, "comments": 0, "comments_url":
+        "", "events_url": "", "node_id": "", "labels_url": "", "milestone": null,
+        "repository_url": "", "locked": false, "url": "", "created_at": "", "updated_at":
+        "", "id": 5000000001, "number": 1, "html_url": "http://127.0.0.1:46321/acme/shop/issues/1",
+        "user": {"avatar_url": "", "events_url": "", "followers_url": "", "following_url":
+        "", "gists_url": "", "gravatar_id": null, "html_url": "", "id": 0, "node_id":
+        "", "organizations_url": "", "received_events_url": "", "repos_url": "", "site_admin":
+        false, "starred_url": "", "subscriptions_url": "", "type": "", "url": "",
+        "login": "ada"}, "title": "[Bug]: Totals are off", "body": "### What happened?\n\nThe
+        total is a cent off.\n\n### Caf\u00e9 version\n\n_No response_\n\n### Python\n\n3.10\n\n###
+        Systems\n\nNone\n\n### Logs\n\n```shell\n\n```\n\n### Before you send\n\n-
+        [x] I have read the [guide](https://example.invalid/guide).\n- [ ] I can send
+        a fix.", "labels": [{"name": "bug"}, {"name": "triage"}], "assignees": [],
+        "type": null, "state": "open", "state_reason": null}]'
     headers:
       content-length:
-      - '558'
+      - '1099'
       content-type:
       - application/json
       date:
-      - Tue, 29 Dec 2026 22:38:41 GMT
+      - Wed, 30 Dec 2026 01:26:25 GMT
       server:
       - BaseHTTP/0.6 Python/3.11.7
     status:
@@ -528,21 +583,42 @@ interactions:
       connection:
       - keep-alive
       host:
-      - 127.0.0.1:35559
+      - 127.0.0.1:46321
     method: GET
-    uri: http://127.0.0.1:35559/api/v3/repos/acme/shop
+    uri: http://127.0.0.1:46321/api/v3/repos/acme/shop
   response:
     body:
-      string: '{"private": false, "archived": false, "has_issues": true, "full_name":
-        "acme/shop", "html_url": "http://127.0.0.1:35559/acme/shop", "size": 1, "default_branch":
-        "main", "permissions": {"pull": true, "push": true}}'
+      string: '{"archive_url": "", "assignees_url": "", "blobs_url": "", "branches_url":
+        "", "collaborators_url": "", "comments_url": "", "commits_url": "", "compare_url":
+        "", "contents_url": "", "contributors_url": "", "deployments_url": "", "description":
+        null, "downloads_url": "", "events_url": "", "fork": false, "forks_url": "",
+        "git_commits_url": "", "git_refs_url": "", "git_tags_url": "", "hooks_url":
+        "", "id": 0, "node_id": "", "issue_comment_url": "", "issue_events_url": "",
+        "issues_url": "", "keys_url": "", "labels_url": "", "languages_url": "", "merges_url":
+        "", "milestones_url": "", "name": "", "notifications_url": "", "owner": {"avatar_url":
+        "", "events_url": "", "followers_url": "", "following_url": "", "gists_url":
+        "", "gravatar_id": null, "html_url": "", "id": 0, "node_id": "", "login":
+        "", "organizations_url": "", "received_events_url": "", "repos_url": "", "site_admin":
+        false, "starred_url": "", "subscriptions_url": "", "type": "", "url": ""},
+        "pulls_url": "", "releases_url": "", "stargazers_url": "", "statuses_url":
+        "", "subscribers_url": "", "subscription_url": "", "tags_url": "", "teams_url":
+        "", "trees_url": "", "url": "", "clone_url": "", "forks": 0, "forks_count":
+        0, "git_url": "", "has_projects": false, "has_wiki": false, "has_pages": false,
+        "has_discussions": false, "homepage": null, "language": null, "disabled":
+        false, "mirror_url": null, "open_issues": 0, "open_issues_count": 0, "license":
+        null, "pushed_at": "", "ssh_url": "", "stargazers_count": 0, "svn_url": "",
+        "watchers": 0, "watchers_count": 0, "created_at": "", "updated_at": "", "network_count":
+        0, "subscribers_count": 0, "private": false, "archived": false, "has_issues":
+        true, "full_name": "acme/shop", "html_url": "http://127.0.0.1:46321/acme/shop",
+        "size": 1, "default_branch": "main", "permissions": {"admin": false, "pull":
+        true, "push": true}}'
     headers:
       content-length:
-      - '213'
+      - '1845'
       content-type:
       - application/json
       date:
-      - Tue, 29 Dec 2026 22:38:42 GMT
+      - Wed, 30 Dec 2026 01:26:25 GMT
       server:
       - BaseHTTP/0.6 Python/3.11.7
     status:
@@ -560,19 +636,27 @@ interactions:
       connection:
       - keep-alive
       host:
-      - 127.0.0.1:35559
+      - 127.0.0.1:46321
     method: GET
-    uri: http://127.0.0.1:35559/api/v3/user
+    uri: http://127.0.0.1:46321/api/v3/user
   response:
     body:
-      string: '{"login": "ada"}'
+      string: '{"avatar_url": "", "events_url": "", "followers_url": "", "following_url":
+        "", "gists_url": "", "gravatar_id": null, "html_url": "", "id": 0, "node_id":
+        "", "organizations_url": "", "received_events_url": "", "repos_url": "", "site_admin":
+        false, "starred_url": "", "subscriptions_url": "", "type": "", "url": "",
+        "bio": null, "blog": null, "company": null, "email": null, "followers": 0,
+        "following": 0, "hireable": null, "location": null, "name": null, "public_gists":
+        0, "public_repos": 0, "created_at": "", "updated_at": "", "collaborators":
+        0, "disk_usage": 0, "owned_private_repos": 0, "private_gists": 0, "total_private_repos":
+        0, "two_factor_authentication": false, "login": "ada"}'
     headers:
       content-length:
-      - '16'
+      - '689'
       content-type:
       - application/json
       date:
-      - Tue, 29 Dec 2026 22:38:42 GMT
+      - Wed, 30 Dec 2026 01:26:25 GMT
       server:
       - BaseHTTP/0.6 Python/3.11.7
     status:
@@ -590,19 +674,24 @@ interactions:
       connection:
       - keep-alive
       host:
-      - 127.0.0.1:35559
+      - 127.0.0.1:46321
     method: GET
-    uri: http://127.0.0.1:35559/api/v3/repos/acme/shop/labels?per_page=100&page=1
+    uri: http://127.0.0.1:46321/api/v3/repos/acme/shop/labels?per_page=100
   response:
     body:
-      string: '[{"name": "bug"}, {"name": "triage"}, {"name": "later"}]'
+      string: '[{"id": 0, "node_id": "", "url": "", "description": null, "color":
+        "", "default": false, "archived_at": null, "archived_by": null, "name": "bug"},
+        {"id": 0, "node_id": "", "url": "", "description": null, "color": "", "default":
+        false, "archived_at": null, "archived_by": null, "name": "triage"}, {"id":
+        0, "node_id": "", "url": "", "description": null, "color": "", "default":
+        false, "archived_at": null, "archived_by": null, "name": "later"}]'
     headers:
       content-length:
-      - '56'
+      - '443'
       content-type:
       - application/json
       date:
-      - Tue, 29 Dec 2026 22:38:42 GMT
+      - Wed, 30 Dec 2026 01:26:25 GMT
       server:
       - BaseHTTP/0.6 Python/3.11.7
     status:
@@ -628,13 +717,13 @@ interactions:
       content-type:
       - application/json
       host:
-      - 127.0.0.1:35559
+      - 127.0.0.1:46321
     method: POST
-    uri: http://127.0.0.1:35559/api/graphql
+    uri: http://127.0.0.1:46321/api/graphql
   response:
     body:
       string: '{"data": {"repository": {"issues": {"pageInfo": {"hasNextPage": false,
-        "endCursor": "1"}, "nodes": [{"number": 1, "url": "http://127.0.0.1:35559/acme/shop/issues/1",
+        "endCursor": "1"}, "nodes": [{"number": 1, "url": "http://127.0.0.1:46321/acme/shop/issues/1",
         "title": "[Bug]: Totals are off", "body": "### What happened?\n\nThe total
         is a cent off.\n\n### Caf\u00e9 version\n\n_No response_\n\n### Python\n\n3.10\n\n###
         Systems\n\nNone\n\n### Logs\n\n```shell\n\n```\n\n### Before you send\n\n-
@@ -646,7 +735,7 @@ interactions:
       content-type:
       - application/json
       date:
-      - Tue, 29 Dec 2026 22:38:42 GMT
+      - Wed, 30 Dec 2026 01:26:25 GMT
       server:
       - BaseHTTP/0.6 Python/3.11.7
     status:
@@ -664,25 +753,32 @@ interactions:
       connection:
       - keep-alive
       host:
-      - 127.0.0.1:35559
+      - 127.0.0.1:46321
     method: GET
-    uri: http://127.0.0.1:35559/api/v3/repos/acme/shop/issues?state=all&per_page=5
+    uri: http://127.0.0.1:46321/api/v3/repos/acme/shop/issues?state=all&per_page=5
   response:
     body:
-      string: '[{"id": 5000000001, "number": 1, "html_url": "http://127.0.0.1:35559/acme/shop/issues/1",
-        "user": {"login": "ada"}, "title": "[Bug]: Totals are off", "body": "### What
-        happened?\n\nThe total is a cent off.\n\n### Caf\u00e9 version\n\n_No response_\n\n###
-        Python\n\n3.10\n\n### Systems\n\nNone\n\n### Logs\n\n```shell\n\n```\n\n###
-        Before you send\n\n- [x] I have read the [guide](https://example.invalid/guide).\n-
-        [ ] I can send a fix.", "labels": [{"name": "bug"}, {"name": "triage"}], "assignees":
-        [], "type": null, "state": "open", "state_reason": null}]'
+      string: '[{"assignee": null, "closed_at": null, "comments": 0, "comments_url":
+        "", "events_url": "", "node_id": "", "labels_url": "", "milestone": null,
+        "repository_url": "", "locked": false, "url": "", "created_at": "", "updated_at":
+        "", "id": 5000000001, "number": 1, "html_url": "http://127.0.0.1:46321/acme/shop/issues/1",
+        "user": {"avatar_url": "", "events_url": "", "followers_url": "", "following_url":
+        "", "gists_url": "", "gravatar_id": null, "html_url": "", "id": 0, "node_id":
+        "", "organizations_url": "", "received_events_url": "", "repos_url": "", "site_admin":
+        false, "starred_url": "", "subscriptions_url": "", "type": "", "url": "",
+        "login": "ada"}, "title": "[Bug]: Totals are off", "body": "### What happened?\n\nThe
+        total is a cent off.\n\n### Caf\u00e9 version\n\n_No response_\n\n### Python\n\n3.10\n\n###
+        Systems\n\nNone\n\n### Logs\n\n```shell\n\n```\n\n### Before you send\n\n-
+        [x] I have read the [guide](https://example.invalid/guide).\n- [ ] I can send
+        a fix.", "labels": [{"name": "bug"}, {"name": "triage"}], "assignees": [],
+        "type": null, "state": "open", "state_reason": null}]'
     headers:
       content-length:
-      - '558'
+      - '1099'
       content-type:
       - application/json
       date:
-      - Tue, 29 Dec 2026 22:38:42 GMT
+      - Wed, 30 Dec 2026 01:26:25 GMT
       server:
       - BaseHTTP/0.6 Python/3.11.7
     status:
@@ -700,25 +796,32 @@ interactions:
       connection:
       - keep-alive
       host:
-      - 127.0.0.1:35559
+      - 127.0.0.1:46321
     method: GET
-    uri: http://127.0.0.1:35559/api/v3/repos/acme/shop/issues?state=all&per_page=30
+    uri: http://127.0.0.1:46321/api/v3/repos/acme/shop/issues?state=all&per_page=30
   response:
     body:
-      string: '[{"id": 5000000001, "number": 1, "html_url": "http://127.0.0.1:35559/acme/shop/issues/1",
-        "user": {"login": "ada"}, "title": "[Bug]: Totals are off", "body": "### What
-        happened?\n\nThe total is a cent off.\n\n### Caf\u00e9 version\n\n_No response_\n\n###
-        Python\n\n3.10\n\n### Systems\n\nNone\n\n### Logs\n\n```shell\n\n```\n\n###
-        Before you send\n\n- [x] I have read the [guide](https://example.invalid/guide).\n-
-        [ ] I can send a fix.", "labels": [{"name": "bug"}, {"name": "triage"}], "assignees":
-        [], "type": null, "state": "open", "state_reason": null}]'
+      string: '[{"assignee": null, "closed_at": null, "comments": 0, "comments_url":
+        "", "events_url": "", "node_id": "", "labels_url": "", "milestone": null,
+        "repository_url": "", "locked": false, "url": "", "created_at": "", "updated_at":
+        "", "id": 5000000001, "number": 1, "html_url": "http://127.0.0.1:46321/acme/shop/issues/1",
+        "user": {"avatar_url": "", "events_url": "", "followers_url": "", "following_url":
+        "", "gists_url": "", "gravatar_id": null, "html_url": "", "id": 0, "node_id":
+        "", "organizations_url": "", "received_events_url": "", "repos_url": "", "site_admin":
+        false, "starred_url": "", "subscriptions_url": "", "type": "", "url": "",
+        "login": "ada"}, "title": "[Bug]: Totals are off", "body": "### What happened?\n\nThe
+        total is a cent off.\n\n### Caf\u00e9 version\n\n_No response_\n\n### Python\n\n3.10\n\n###
+        Systems\n\nNone\n\n### Logs\n\n```shell\n\n```\n\n### Before you send\n\n-
+        [x] I have read the [guide](https://example.invalid/guide).\n- [ ] I can send
+        a fix.", "labels": [{"name": "bug"}, {"name": "triage"}], "assignees": [],
+        "type": null, "state": "open", "state_reason": null}]'
     headers:
       content-length:
-      - '558'
+      - '1099'
       content-type:
       - application/json
       date:
-      - Tue, 29 Dec 2026 22:38:42 GMT
+      - Wed, 30 Dec 2026 01:26:25 GMT
       server:
       - BaseHTTP/0.6 Python/3.11.7
     status:
@@ -736,9 +839,9 @@ interactions:
       connection:
       - keep-alive
       host:
-      - 127.0.0.1:35559
+      - 127.0.0.1:46321
     method: GET
-    uri: http://127.0.0.1:35559/api/v3/repos/acme/shop/issues/2
+    uri: http://127.0.0.1:46321/api/v3/repos/acme/shop/issues/2
   response:
     body:
       string: '{"message": "Not Found"}'
@@ -748,7 +851,7 @@ interactions:
       content-type:
       - application/json
       date:
-      - Tue, 29 Dec 2026 22:38:42 GMT
+      - Wed, 30 Dec 2026 01:26:25 GMT
       server:
       - BaseHTTP/0.6 Python/3.11.7
     status:
@@ -766,9 +869,9 @@ interactions:
       connection:
       - keep-alive
       host:
-      - 127.0.0.1:35559
+      - 127.0.0.1:46321
     method: GET
-    uri: http://127.0.0.1:35559/api/v3/repos/acme/shop/issues/3
+    uri: http://127.0.0.1:46321/api/v3/repos/acme/shop/issues/3
   response:
     body:
       string: '{"message": "Not Found"}'
@@ -778,7 +881,7 @@ interactions:
       content-type:
       - application/json
       date:
-      - Tue, 29 Dec 2026 22:38:42 GMT
+      - Wed, 30 Dec 2026 01:26:25 GMT
       server:
       - BaseHTTP/0.6 Python/3.11.7
     status:
@@ -796,9 +899,9 @@ interactions:
       connection:
       - keep-alive
       host:
-      - 127.0.0.1:35559
+      - 127.0.0.1:46321
     method: GET
-    uri: http://127.0.0.1:35559/api/v3/repos/acme/shop/issues/4
+    uri: http://127.0.0.1:46321/api/v3/repos/acme/shop/issues/4
   response:
     body:
       string: '{"message": "Not Found"}'
@@ -808,7 +911,7 @@ interactions:
       content-type:
       - application/json
       date:
-      - Tue, 29 Dec 2026 22:38:42 GMT
+      - Wed, 30 Dec 2026 01:26:25 GMT
       server:
       - BaseHTTP/0.6 Python/3.11.7
     status:
@@ -826,25 +929,32 @@ interactions:
       connection:
       - keep-alive
       host:
-      - 127.0.0.1:35559
+      - 127.0.0.1:46321
     method: GET
-    uri: http://127.0.0.1:35559/api/v3/repos/acme/shop/issues?creator=ada&state=all&per_page=100&page=1
+    uri: http://127.0.0.1:46321/api/v3/repos/acme/shop/issues?state=all&creator=ada&per_page=100
   response:
     body:
-      string: '[{"id": 5000000001, "number": 1, "html_url": "http://127.0.0.1:35559/acme/shop/issues/1",
-        "user": {"login": "ada"}, "title": "[Bug]: Totals are off", "body": "### What
-        happened?\n\nThe total is a cent off.\n\n### Caf\u00e9 version\n\n_No response_\n\n###
-        Python\n\n3.10\n\n### Systems\n\nNone\n\n### Logs\n\n```shell\n\n```\n\n###
-        Before you send\n\n- [x] I have read the [guide](https://example.invalid/guide).\n-
-        [ ] I can send a fix.", "labels": [{"name": "bug"}, {"name": "triage"}], "assignees":
-        [], "type": null, "state": "open", "state_reason": null}]'
+      string: '[{"assignee": null, "closed_at": null, "comments": 0, "comments_url":
+        "", "events_url": "", "node_id": "", "labels_url": "", "milestone": null,
+        "repository_url": "", "locked": false, "url": "", "created_at": "", "updated_at":
+        "", "id": 5000000001, "number": 1, "html_url": "http://127.0.0.1:46321/acme/shop/issues/1",
+        "user": {"avatar_url": "", "events_url": "", "followers_url": "", "following_url":
+        "", "gists_url": "", "gravatar_id": null, "html_url": "", "id": 0, "node_id":
+        "", "organizations_url": "", "received_events_url": "", "repos_url": "", "site_admin":
+        false, "starred_url": "", "subscriptions_url": "", "type": "", "url": "",
+        "login": "ada"}, "title": "[Bug]: Totals are off", "body": "### What happened?\n\nThe
+        total is a cent off.\n\n### Caf\u00e9 version\n\n_No response_\n\n### Python\n\n3.10\n\n###
+        Systems\n\nNone\n\n### Logs\n\n```shell\n\n```\n\n### Before you send\n\n-
+        [x] I have read the [guide](https://example.invalid/guide).\n- [ ] I can send
+        a fix.", "labels": [{"name": "bug"}, {"name": "triage"}], "assignees": [],
+        "type": null, "state": "open", "state_reason": null}]'
     headers:
       content-length:
-      - '558'
+      - '1099'
       content-type:
       - application/json
       date:
-      - Tue, 29 Dec 2026 22:38:42 GMT
+      - Wed, 30 Dec 2026 01:26:25 GMT
       server:
       - BaseHTTP/0.6 Python/3.11.7
     status:
@@ -862,21 +972,42 @@ interactions:
       connection:
       - keep-alive
       host:
-      - 127.0.0.1:35559
+      - 127.0.0.1:46321
     method: GET
-    uri: http://127.0.0.1:35559/api/v3/repos/acme/shop
+    uri: http://127.0.0.1:46321/api/v3/repos/acme/shop
   response:
     body:
-      string: '{"private": false, "archived": false, "has_issues": true, "full_name":
-        "acme/shop", "html_url": "http://127.0.0.1:35559/acme/shop", "size": 1, "default_branch":
-        "main", "permissions": {"pull": true, "push": true}}'
+      string: '{"archive_url": "", "assignees_url": "", "blobs_url": "", "branches_url":
+        "", "collaborators_url": "", "comments_url": "", "commits_url": "", "compare_url":
+        "", "contents_url": "", "contributors_url": "", "deployments_url": "", "description":
+        null, "downloads_url": "", "events_url": "", "fork": false, "forks_url": "",
+        "git_commits_url": "", "git_refs_url": "", "git_tags_url": "", "hooks_url":
+        "", "id": 0, "node_id": "", "issue_comment_url": "", "issue_events_url": "",
+        "issues_url": "", "keys_url": "", "labels_url": "", "languages_url": "", "merges_url":
+        "", "milestones_url": "", "name": "", "notifications_url": "", "owner": {"avatar_url":
+        "", "events_url": "", "followers_url": "", "following_url": "", "gists_url":
+        "", "gravatar_id": null, "html_url": "", "id": 0, "node_id": "", "login":
+        "", "organizations_url": "", "received_events_url": "", "repos_url": "", "site_admin":
+        false, "starred_url": "", "subscriptions_url": "", "type": "", "url": ""},
+        "pulls_url": "", "releases_url": "", "stargazers_url": "", "statuses_url":
+        "", "subscribers_url": "", "subscription_url": "", "tags_url": "", "teams_url":
+        "", "trees_url": "", "url": "", "clone_url": "", "forks": 0, "forks_count":
+        0, "git_url": "", "has_projects": false, "has_wiki": false, "has_pages": false,
+        "has_discussions": false, "homepage": null, "language": null, "disabled":
+        false, "mirror_url": null, "open_issues": 0, "open_issues_count": 0, "license":
+        null, "pushed_at": "", "ssh_url": "", "stargazers_count": 0, "svn_url": "",
+        "watchers": 0, "watchers_count": 0, "created_at": "", "updated_at": "", "network_count":
+        0, "subscribers_count": 0, "private": false, "archived": false, "has_issues":
+        true, "full_name": "acme/shop", "html_url": "http://127.0.0.1:46321/acme/shop",
+        "size": 1, "default_branch": "main", "permissions": {"admin": false, "pull":
+        true, "push": true}}'
     headers:
       content-length:
-      - '213'
+      - '1845'
       content-type:
       - application/json
       date:
-      - Tue, 29 Dec 2026 22:38:42 GMT
+      - Wed, 30 Dec 2026 01:26:25 GMT
       server:
       - BaseHTTP/0.6 Python/3.11.7
     status:
@@ -894,25 +1025,32 @@ interactions:
       connection:
       - keep-alive
       host:
-      - 127.0.0.1:35559
+      - 127.0.0.1:46321
     method: GET
-    uri: http://127.0.0.1:35559/api/v3/repos/acme/shop/issues/1
+    uri: http://127.0.0.1:46321/api/v3/repos/acme/shop/issues/1
   response:
     body:
-      string: '{"id": 5000000001, "number": 1, "html_url": "http://127.0.0.1:35559/acme/shop/issues/1",
-        "user": {"login": "ada"}, "title": "[Bug]: Totals are off", "body": "### What
-        happened?\n\nThe total is a cent off.\n\n### Caf\u00e9 version\n\n_No response_\n\n###
-        Python\n\n3.10\n\n### Systems\n\nNone\n\n### Logs\n\n```shell\n\n```\n\n###
-        Before you send\n\n- [x] I have read the [guide](https://example.invalid/guide).\n-
-        [ ] I can send a fix.", "labels": [{"name": "bug"}, {"name": "triage"}], "assignees":
-        [], "type": null, "state": "open", "state_reason": null}'
+      string: '{"assignee": null, "closed_at": null, "comments": 0, "comments_url":
+        "", "events_url": "", "node_id": "", "labels_url": "", "milestone": null,
+        "repository_url": "", "locked": false, "url": "", "created_at": "", "updated_at":
+        "", "id": 5000000001, "number": 1, "html_url": "http://127.0.0.1:46321/acme/shop/issues/1",
+        "user": {"avatar_url": "", "events_url": "", "followers_url": "", "following_url":
+        "", "gists_url": "", "gravatar_id": null, "html_url": "", "id": 0, "node_id":
+        "", "organizations_url": "", "received_events_url": "", "repos_url": "", "site_admin":
+        false, "starred_url": "", "subscriptions_url": "", "type": "", "url": "",
+        "login": "ada"}, "title": "[Bug]: Totals are off", "body": "### What happened?\n\nThe
+        total is a cent off.\n\n### Caf\u00e9 version\n\n_No response_\n\n### Python\n\n3.10\n\n###
+        Systems\n\nNone\n\n### Logs\n\n```shell\n\n```\n\n### Before you send\n\n-
+        [x] I have read the [guide](https://example.invalid/guide).\n- [ ] I can send
+        a fix.", "labels": [{"name": "bug"}, {"name": "triage"}], "assignees": [],
+        "type": null, "state": "open", "state_reason": null}'
     headers:
       content-length:
-      - '556'
+      - '1097'
       content-type:
       - application/json
       date:
-      - Tue, 29 Dec 2026 22:38:42 GMT
+      - Wed, 30 Dec 2026 01:26:25 GMT
       server:
       - BaseHTTP/0.6 Python/3.11.7
     status:
