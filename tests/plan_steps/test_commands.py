@@ -1,9 +1,11 @@
 import random
+from dataclasses import replace
 
 import pytest
 
 from tests.plan_steps.conftest import steps, tasks
 from viber_gh.formats.plans.read import parse
+from viber_gh.formats.plans.results import Command
 from viber_gh.jobs.plan.step import PlanStep
 
 
@@ -38,4 +40,19 @@ def test_a_command_ends_at_its_first_arrow_outside_quotes():
     assert commands(tasks(("a", "grep x y => exits 1; true"))) == [("grep x y", 1), ("true", 0)]
     assert commands(steps("Verify: It\n\nRun: pytest -> all pass, also that bad input exits 1")) == [
         ("pytest", 0)
+    ]
+
+
+def test_the_stored_terms_of_a_step_do_not_depend_on_a_class_name():
+    class Renamed(Command):
+        pass
+
+    plan = parse(tasks(("a", "true", "Repro: t.py")), "p")
+    task = replace(plan.tasks[0], checks=(Renamed("echo 'é'", prints="4"), Renamed("false", 1)))
+
+    assert PlanStep(plan, task).terms == [
+        *("Implement", "False", "a", "t.py"),
+        """Command(text="echo 'é'", exit_code=0)""",
+        "Command(text='false', exit_code=1)",
+        "prints 4",
     ]

@@ -47,9 +47,9 @@ _SETUP_FAILED = 125
 class Command:
     text: str
     exit_code: int = 0
-    prints: str | None = field(default=None, repr=False)
+    prints: str | None = None
     """What its output must hold. If that is empty, it must print nothing."""
-    has_result: bool = field(default=False, repr=False, compare=False)
+    has_result: bool = field(default=False, compare=False)
     """Whether the plan says what should come of it."""
 
     @property

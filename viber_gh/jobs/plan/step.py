@@ -56,9 +56,9 @@ class PlanStep:
 
     @property
     def terms(self) -> list[str]:
-        """All that decides whether it passes."""
+        """All that decides whether it passes. step.json stores it, so this format must not change."""
         task = self.task
-        checks = list(map(repr, self.commands))
+        checks = [f"Command(text={each.text!r}, exit_code={each.exit_code})" for each in self.commands]
         if not self.is_review:
             checks += (f"prints {each.prints}" for each in self.commands if each.prints is not None)
         return [self.type, str(task.needs_red_check), *task.files, *task.repro, *checks]
