@@ -29,7 +29,7 @@ def test_ctrl_c_and_kill_9_take_the_agent_with_them_and_keep_its_work(dev):
 
 def test_after_an_interruption_neither_the_users_edits_nor_the_agents_claims_are_taken_on(dev):
     dev.commit("Plan", {PLAN: tasks(("none", "test -f a"))})
-    wait = "touch ../waiting; sleep 600"
+    wait = "git config core.hooksPath nowhere; touch ../waiting; sleep 600"
     dev.script(
         T1=[
             wait,
@@ -54,6 +54,7 @@ def test_after_an_interruption_neither_the_users_edits_nor_the_agents_claims_are
     dev.git("reset", "-q", "HEAD~")
     dev.run("plan", "run")
     assert dev.subjects() == ["Plan", "T1 - Task 1"]
+    assert "nowhere" not in dev.read(".git/config")
 
 
 def run_until(developer, last_step):

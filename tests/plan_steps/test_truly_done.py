@@ -2,7 +2,7 @@
 
 import sys
 
-from tests.plan_steps.conftest import PLAN, tasks
+from tests.plan_steps.conftest import PLAN, last_message, tasks
 
 PYTHON = f"{sys.executable} -B -S"
 CART = "def total():\n    return 1\n"
@@ -84,6 +84,34 @@ def test_a_hook_that_the_agent_adds_fails_the_try_and_is_taken_out(dev):
     assert ("the git hook pre-commit" in failed, done) == (True, None)
     assert not (dev.root / hook).exists() and "other.py" not in dev.git("ls-files")
     assert dev.calls()[0]["arguments"] == ["smart"]
+
+
+@pytest.mark.parametrize(
+    ("change", "in_a_worktree"),
+    [
+        ("git config core.hooksPath nowhere", False),
+        ("git config core.hooksPath nowhere", True),
+        ("git config --worktree core.hooksPath nowhere", True),
+        ("echo [nowhere >>.git/config", False),
+    ],
+)
+def test_git_config_that_the_agent_changes_is_put_back_and_the_users_hooks_run(dev, change, in_a_worktree):
+    dev.commit("Plan", {PLAN: tasks(("a", "true"))})
+    dev.write(hook := ".git/hooks/commit-msg", '#!/bin/sh\necho Hooked >>"$1"')
+    (dev.root / hook).chmod(0o755)
+    if in_a_worktree:
+        dev.git("config", "extensions.worktreeConfig", "true")
+        dev.git("worktree", "add", "-q", "../second")
+        dev.root = dev.root.with_name("second")
+    config = dev.git("config", "--list")
+    dev.script(T1=[f"echo 1 >a; {change}", "echo 1 >a"])
+
+    failed, done = reasons(dev, "--trust", code=0)
+
+    assert (dev.git("config", "--list"), last_message(dev).endswith("Hooked")) == (config, True)
+    assert ("config" in failed, done) == (True, None)
+    [saved] = dev.root.glob(".temp/viber/work/*/changed-*")
+    assert "nowhere" in saved.read_text()
 
 
 def test_an_agent_that_cannot_work_stops_the_run_and_uses_up_nothing(dev):

@@ -31,7 +31,7 @@ class ActiveStep:
     repositories: list[str] = field(default_factory=list)
     """Those that were inside the working tree then."""
     guarded: dict[str, str | None] = field(default_factory=dict)
-    """The plan and its progress as they were, while an agent is running."""
+    """The plan, its progress and git's config as they were, while an agent is running."""
     left: str = ""
     """The tree when it was interrupted."""
     failures: list[str] = field(default_factory=list)

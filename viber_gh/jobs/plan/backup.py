@@ -12,7 +12,6 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
-from viber_gh.git.command import answer
 from viber_gh.git.staging import OwnIndex, git_folder
 from viber_gh.jobs.plan.scratch import Scratch
 from viber_gh.system import files
@@ -79,43 +78,6 @@ class Backup:
             saved = scratch.save_anew("changed", file.suffix, file.read_bytes())
             _copy_file(copy, files.inside(self.root, file))
             self.notify(f"{path} was put back, and its changed text is in {saved}")
-
-
-class Hooks:
-    """The hooks in git's folder as they are now. No tree shows them, and they run in each commit."""
-
-    def __init__(self, root: Path) -> None:
-        self._folder = root / answer(root, "rev-parse", "--git-common-dir") / "hooks"
-        self._before = self._read()
-
-    def _read(self) -> dict[str, tuple[bytes, int]]:
-        found = (each for each in self._folder.glob("*") if each.is_file() and not each.is_symlink())
-        links = (each for each in self._folder.glob("*") if each.is_symlink())
-        return {each.name: (each.read_bytes(), each.stat().st_mode) for each in found} | {
-            each.name: (os.fsencode(each.readlink()), 0) for each in links
-        }
-
-    def put_back(self, scratch: Scratch) -> list[str]:
-        """Returns the hooks that had been changed, whose new text is saved."""
-        now = self._read()
-        changed = sorted(name for name in {*now, *self._before} if now.get(name) != self._before.get(name))
-        for name in changed:
-            hook = self._folder / name
-            if name in now:
-                scratch.save_anew(f"hook-{name}", ".txt", now[name][0])
-                hook.unlink()
-            if name in self._before:
-                _restore_hook(hook, *self._before[name])
-        return [f"the git hook {name}" for name in changed]
-
-
-def _restore_hook(hook: Path, content: bytes, mode: int) -> None:
-    if mode:
-        files.write_bytes(hook, content)
-        hook.chmod(mode)
-    else:
-        hook.parent.mkdir(exist_ok=True)
-        hook.symlink_to(os.fsdecode(content))
 
 
 def _files_below(folder: Path) -> list[str]:

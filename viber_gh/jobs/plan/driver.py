@@ -18,9 +18,9 @@ from viber_gh.git.staging import OwnIndex
 from viber_gh.jobs.plan import approval, checks, progress_files, scope
 from viber_gh.jobs.plan.active_step import ActiveStep
 from viber_gh.jobs.plan.agent import ROLES, Agent
-from viber_gh.jobs.plan.backup import Hooks
 from viber_gh.jobs.plan.brief import brief, output_name
 from viber_gh.jobs.plan.checks import Rejected
+from viber_gh.jobs.plan.guard import Hooks
 from viber_gh.jobs.plan.message import CommitOptions
 from viber_gh.jobs.plan.runner import StepRunner
 from viber_gh.jobs.plan.step import PlanStep
@@ -189,20 +189,24 @@ class Driver:
         runner, role = self.runner, self._role_for(step, record)
         text = f"{brief(runner, step, record, for_agent=True)}\n"
         prompt = runner.scratch.save("prompt.md", text.encode(errors="replace"))
-        guarded = runner.texts([runner.path, progress_files.progress_path(runner.progress)])
+        guarded = runner.guard.read([runner.path, progress_files.progress_path(runner.progress)])
+        config, hooks = runner.guard.read(runner.guard.git_config), Hooks(runner.root)
         branch, index = Checkout(runner.root).branch, OwnIndex(runner.root).snapshot()
         runner.notify(f"{step.task.name}: with the {role} model")
-        runner.store.save(replace(record, guarded=guarded, left=""))
-        hooks, allowed = Hooks(runner.root), [each.text for each in (*step.commands, *self.tests)]
+        runner.store.save(replace(record, guarded=config | guarded, left=""))
+        allowed = [each.text for each in (*step.commands, *self.tests)]
         try:
             with runner.keeping(step.reply_file):
-                ran = self.agent.run(runner.root, role, step.task.id, prompt, allowed)
+                try:
+                    ran = self.agent.run(runner.root, role, step.task.id, prompt, allowed)
+                finally:
+                    # These come first, since git must not run under the agent's config.
+                    tampered = [*runner.guard.restore(config), *hooks.put_back(runner.scratch)]
         except KeyboardInterrupt:
-            hooks.put_back(runner.scratch)
             self._restore(record, branch, index, guarded)
             runner.store.save(replace(record, left=runner.tree()))
             raise
-        tampered = [*hooks.put_back(runner.scratch), *self._restore(record, branch, index, guarded)]
+        tampered += self._restore(record, branch, index, guarded)
         tree = runner.tree()
         if deleted := [path for path in record.ignored if not os.path.lexists(runner.root / path)]:
             runner.notify(f"the agent deleted {checks.listed(deleted)}, which git ignores and cannot restore")
@@ -239,7 +243,7 @@ class Driver:
         if runner.head != record.base or own.listed(".", "--unmerged"):
             working.undo_commits(runner.root, record.base)
         own.take(index, working.changed(runner.root, index.commit, own.snapshot().commit))
-        return runner.restore(guarded)
+        return runner.guard.restore(guarded)
 
     def _after_failure(self, step: PlanStep, record: ActiveStep, rejection: Rejected) -> ActiveStep:
         runner, tree = self.runner, self.runner.tree()

@@ -1,7 +1,7 @@
 """Begins a step, and checks, commits and records it. `plan next`, `plan done` and `plan run` work here."""
 
 import posixpath
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass, replace
 from functools import partial
@@ -25,12 +25,12 @@ from viber_gh.jobs.plan.backup import Backup
 from viber_gh.jobs.plan.base_branch import find_base
 from viber_gh.jobs.plan.checks import Checker, Rejected
 from viber_gh.jobs.plan.commit import Committer, PendingCommit
+from viber_gh.jobs.plan.guard import Guard
 from viber_gh.jobs.plan.message import CommitMessage, CommitOptions, compose
 from viber_gh.jobs.plan.red_check import RedCheck
 from viber_gh.jobs.plan.scratch import Scratch
 from viber_gh.jobs.plan.step import PlanStep
 from viber_gh.system import files
-from viber_gh.system.encoding import decode, encode
 from viber_gh.system.lazy import cached_property
 
 
@@ -61,6 +61,7 @@ class StepRunner:
         self.store = ActiveStepStore(ctx.root)
         self.source = Folder(ctx.root, limit=SIZE_LIMIT)
         self.scratch = Scratch(ctx.root, files.SCRATCH / "work" / homes.name_of(path))
+        self.guard = Guard(self.source, self.scratch, notify)
         self._dry_run = ctx.dry_run
         self._is_run = lookup.is_in_a_run(ctx, path)
         has_own_folder = self._is_run or path.startswith(homes.VIPER_PLANS)
@@ -160,24 +161,6 @@ class StepRunner:
 
     def uncommitted(self) -> list[str]:
         return [path for path in working.changed(self.root, self.head, self.tree()) if not self.is_own(path)]
-
-    def restore(self, guarded: Mapping[str, str | None]) -> list[str]:
-        """An agent must not widen its files, soften its check or mark itself done."""
-        now = self.texts(guarded)
-        tampered = [path for path, text in guarded.items() if now[path] != text]
-        for path in tampered:
-            copy = self.scratch.save_anew("changed", ".md", encode(now[path] or ""))
-            self.notify(f"{path} was put back, and its changed text is in {copy}")
-            if (text := guarded[path]) is None:
-                (self.root / path).unlink()
-            else:
-                files.write_bytes(files.inside(self.root, self.root / path), encode(text))
-        return tampered
-
-    def texts(self, paths: Iterable[str]) -> dict[str, str | None]:
-        return {
-            path: None if (content := self.source.read(path)) is None else decode(content) for path in paths
-        }
 
     def is_own(self, path: str, *, or_in_the_run: bool = True) -> bool:
         """The plan and what is kept beside it, which no task need claim."""
@@ -360,7 +343,7 @@ class StepRunner:
 
     def _complete_interrupted(self) -> None:
         if (record := self.store.load()) and record.guarded:
-            self.restore(record.guarded)
+            self.guard.restore(record.guarded)
             self.store.save(replace(record, guarded={}))
             if self.head != record.base:
                 raise ViberError(
