@@ -2,6 +2,8 @@
 
 import sys
 
+import pytest
+
 from tests.plan_steps.conftest import PLAN, last_message, tasks
 
 PYTHON = f"{sys.executable} -B -S"
@@ -123,6 +125,33 @@ def test_an_agent_that_cannot_work_stops_the_run_and_uses_up_nothing(dev):
     assert "Not logged in" in result.err and dev.git("rev-parse", "HEAD") == start
     dev.script(T1=["echo 1 >a"], T2=["echo 1 >b"])
     assert reasons(dev, code=0) == [None, None]
+
+
+@pytest.mark.parametrize(("fields", "halted"), [((), "T2"), (("Depends-on: T1",), "T1")])
+def test_an_agent_that_only_repeats_itself_and_exits_with_0_has_nothing_set_aside(dev, fields, halted):
+    dev.configure(tries=2)
+    start = dev.commit("Plan", {PLAN: tasks(("a", "true"), ("b", "true", *fields), ("c", "true", *fields))})
+
+    result = dev.run("plan", "run", "--json", "--agent", "echo Bitte anmelden", code=1)
+
+    last = result.json["steps"][-1]
+    assert (last["id"], last["status"], result.json["set_aside"]) == (halted, "halted", [])
+    assert "| Bitte anmelden" in result.err
+    assert (dev.git("rev-parse", "HEAD"), dev.git("status", "-s")) == (start, "")
+    dev.script(T1=["echo 1 >a"], T2=["echo 1 >b"], T3=["echo 1 >c"])
+    assert reasons(dev, code=0) == [None, None, None]
+
+
+@pytest.mark.parametrize(("second", "aside"), [("echo No need", ["T1", "T2"]), ("echo Done | tee b", ["T1"])])
+def test_a_first_task_with_no_change_is_set_aside_once_the_next_goes_otherwise(dev, second, aside):
+    dev.configure(tries=1)
+    dev.commit("Plan", {PLAN: tasks(("a", "true"), ("b", "true"))})
+    dev.script(T1=["echo Done"], T2=[second])
+
+    result = dev.run("plan", "run", "--json", code=1).json
+
+    assert ([each["id"] for each in result["steps"]], result["stopped"]) == (["T1", "T2"], None)
+    assert (result["set_aside"], dev.git("status", "-s")) == (aside, "")
 
 
 def test_a_command_that_nobody_has_committed_needs_a_yes(dev, tmp_path):

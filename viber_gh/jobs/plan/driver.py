@@ -1,7 +1,7 @@
 """Gives each step to the agent, until the plan ends, halts or waits for a person."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import dataclass, field, replace
 from itertools import filterfalse
@@ -47,6 +47,20 @@ class StepOutcome:
     note: str = ""
 
 
+@dataclass(frozen=True)
+class _Exhausted:
+    """A step that has used up its tries, and is not set aside yet."""
+
+    step: PlanStep
+    record: ActiveStep
+    idle_outputs: Sequence[str]
+    """What the agent printed in each try, if none of them changed anything."""
+
+    def outcome(self, status: str) -> StepOutcome:
+        record = self.record
+        return StepOutcome(self.step, status, record.failures[-1], record.failure_output, patch=record.patch)
+
+
 class RunDisplay(Protocol):
     """Shows a run while it goes on."""
 
@@ -79,15 +93,51 @@ class Driver:
         if retry and (record := self.runner.active_step()) and not record.to_take_back:
             self.runner.store.save(replace(record, failures=[]))
         self._require_claimed()
+        # An agent that is logged out may exit with 0. So if it changes nothing in the first task, that task
+        # is held until the second shows whether the agent has only one answer.
+        held = None
+        for number, step in enumerate(self._steps(retry=retry)):
+            end = self._work(step)
+            if isinstance(end, _Exhausted) and end.idle_outputs:
+                if number == 0:
+                    held = end
+                    continue
+                if held and set(held.idle_outputs) == set(end.idle_outputs):
+                    end = self._halt(end, f"for {held.step.task.id} and {step.task.id}")
+            if isinstance(end, StepOutcome) and end.status != "done":
+                if held:
+                    self._report(held.outcome("failed"))
+                self._report(end)
+                return end.status
+            if held:
+                self._conclude(held)
+                held = None
+            self._conclude(end)
+        # No second task could be tried, so the first one's tries are compared with each other.
+        if held and len(held.idle_outputs) > 1 and len(set(held.idle_outputs)) == 1:
+            self._report(self._halt(held, "in every try"))
+            return "halted"
+        if held:
+            self._conclude(held)
+        return None
+
+    def _steps(self, *, retry: bool) -> Iterator[PlanStep]:
+        """Yield each step once, as it becomes ready."""
         passed_over = frozenset() if retry else self.runner.progress.set_aside
         while ready := self.runner.ready(passing_over=passed_over):
-            outcome = self._work(ready[0])
-            self._report(outcome)
-            if outcome.status == "set aside":
-                passed_over |= {ready[0].task.id}
-            elif outcome.status != "done":
-                return outcome.status
-        return None
+            yield ready[0]
+            passed_over |= {ready[0].task.id}
+
+    def _halt(self, end: _Exhausted, when: str) -> StepOutcome:
+        self.runner.store.clear()
+        reason = f"The agent changed nothing and printed the same {when}, so it seems unable to work."
+        return StepOutcome(end.step, "halted", reason, end.idle_outputs[-1])
+
+    def _conclude(self, end: StepOutcome | _Exhausted) -> None:
+        if isinstance(end, _Exhausted):
+            self.runner.set_aside(end.step, end.record)
+            end = end.outcome("set aside")
+        self._report(end)
 
     def _report(self, outcome: StepOutcome) -> None:
         self.outcomes.append(outcome)
@@ -138,14 +188,15 @@ class Driver:
             raise ViberError(cause, remedy)
         return [path for path in dirty if path not in since]
 
-    def _work(self, step: PlanStep) -> StepOutcome:
+    def _work(self, step: PlanStep) -> StepOutcome | _Exhausted:
         runner = self.runner
         record = runner.active_step(step) or runner.begin(step, is_driven=True)
-        idle_tries = 0
+        idle_tries, idle_outputs, earlier_tries = 0, [], len(record.failures)
         while len(record.failures) < self.tries:
             try:
                 if step.is_for_agent and not record.is_worked:
-                    self._give_to_agent(step, record)
+                    if (output := self._give_to_agent(step, record)) is not None:
+                        idle_outputs.append(output)
                     record = runner.store.save(replace(record, is_worked=True))
                 passed = runner.check(step, record)
                 said = text_of(runner.source, runner.scratch.path(output_name(step))) or ""
@@ -172,8 +223,8 @@ class Driver:
                     return StepOutcome(step, "halted", reason, rejection.output)
                 if len(record.failures) < self.tries:
                     self._report(StepOutcome(step, "failed", rejection.cause, patch=record.patch))
-        runner.set_aside(step, record, record.patch)
-        return StepOutcome(step, "set aside", record.failures[-1], record.failure_output, patch=record.patch)
+        was_always_idle = len(idle_outputs) == len(record.failures) - earlier_tries
+        return _Exhausted(step, record, idle_outputs if was_always_idle else ())
 
     def _role_for(self, step: PlanStep, record: ActiveStep) -> str:
         """That of the task's own model, and one higher after each failed try."""
@@ -185,7 +236,8 @@ class Driver:
             )
         return ROLES[min((level or 0) + len(record.failures), len(ROLES) - 1)]
 
-    def _give_to_agent(self, step: PlanStep, record: ActiveStep) -> None:
+    def _give_to_agent(self, step: PlanStep, record: ActiveStep) -> str | None:
+        """Run the agent once. If it ends well without changing anything, return what it printed."""
         runner, role = self.runner, self._role_for(step, record)
         text = f"{brief(runner, step, record, for_agent=True)}\n"
         prompt = runner.scratch.save("prompt.md", text.encode(errors="replace"))
@@ -229,6 +281,8 @@ class Driver:
         yours, left = (set(working.changed(runner.root, record.base, each)) for each in (record.tree, tree))
         if wiped := sorted(yours - left):
             raise Rejected(f"The agent threw away the uncommitted changes to {checks.listed(wiped)}.")
+        has_replied = runner.written_reply(step) != (record.reply or "").strip()
+        return None if changed or has_replied else ran.output
 
     def _restore(
         self, record: ActiveStep, branch: str | None, index: CommitTree, guarded: dict[str, str | None]

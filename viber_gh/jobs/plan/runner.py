@@ -204,7 +204,7 @@ class StepRunner:
             strays = scope.strays(root, step, tree, paths)
             scope.require_no_half_move(root, tree, strays)
             paths = sorted(set(paths).difference(strays))
-        reply = self._sent(step).new_in(self._written(step))
+        reply = self._sent(step).new_in(self.written_reply(step))
         if step.is_question and not reply:
             raise Rejected(
                 f"{step.task.id} is a question, and has no answer.",
@@ -226,7 +226,7 @@ class StepRunner:
             red_check.require_new_tests(paths)
         return PassedStep(result, paths, reply)
 
-    def _written(self, step: PlanStep) -> str:
+    def written_reply(self, step: PlanStep) -> str:
         return (text_of(self.source, step.reply_file) or "").strip() if step.reply_file else ""
 
     def keeping(self, own_reply: str | None) -> AbstractContextManager[None]:
@@ -267,7 +267,9 @@ class StepRunner:
         closing = progress_files.with_state(self.source, self.progress, step.task.id, is_done=True)
         notes = [wording.note]
         if step.reply_file and wording.for_the_reply_file:
-            closing[step.reply_file] = f"{self._written(step)}\n\n{wording.for_the_reply_file}\n".lstrip("\n")
+            closing[step.reply_file] = f"{self.written_reply(step)}\n\n{wording.for_the_reply_file}\n".lstrip(
+                "\n"
+            )
             notes.append(f"Your words were added to the reply in {step.reply_file}.")
         message = wording.message if step.may_write or self._is_shared() else None
         commit = self._close(
@@ -291,10 +293,11 @@ class StepRunner:
         self.notify(f"a hook changed {checks.listed(paths)}, so the checks run again")
         self.run_checks(step.commands, self.tree())
 
-    def set_aside(self, step: PlanStep, record: ActiveStep, patch: str | None) -> None:
+    def set_aside(self, step: PlanStep, record: ActiveStep) -> None:
         task, tries = step.task.id, len(record.failures)
         ruling = f"set aside after {tries} {'try' if tries == 1 else 'tries'}"
-        ruling += f", with its diff in {patch}" * bool(patch)
+        if record.patch:
+            ruling += f", with its diff in {record.patch}"
         closing = progress_files.with_state(self.source, self.progress, task, is_done=False)
         closing |= progress_files.with_ruling(
             self.source,
