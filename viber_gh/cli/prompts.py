@@ -30,6 +30,7 @@ def say(text: str) -> None:
 
 
 def select(question: str, options: Sequence[str], default: int = 0) -> int:
+    """Ask for one of the options, and return its index."""
     choices = [questionary.Choice(_option(text), value=index) for index, text in enumerate(options)]
     chosen: int = questionary.select(
         escape.one_line(question), choices, default=choices[default]
@@ -38,7 +39,7 @@ def select(question: str, options: Sequence[str], default: int = 0) -> int:
 
 
 def choose(question: str, options: Sequence[tuple[str, bool]]) -> list[int]:
-    """The indexes that the user leaves ticked."""
+    """Ask for any of the options, of which some start ticked. Return the indexes that end ticked."""
     choices = [
         questionary.Choice(_fitted(text), value=index, checked=ticked)
         for index, (text, ticked) in enumerate(options)
@@ -51,6 +52,8 @@ def choose(question: str, options: Sequence[tuple[str, bool]]) -> list[int]:
 
 
 def line(question: str, default: str, is_enough: Callable[[str], object]) -> str:
+    """Ask for one line, until `is_enough` accepts it."""
+
     def check(text: str) -> bool | str:
         if "\n" in text.strip():
             return "This takes one line."
@@ -61,6 +64,7 @@ def line(question: str, default: str, is_enough: Callable[[str], object]) -> str
 
 
 def edit(text: str) -> str:
+    """Open a text in the user's editor. If that fails, warn and return the text as it was."""
     try:
         edited = click.edit(
             text, editor=os.environ.get("GH_EDITOR") or None, extension=".md", require_save=False
@@ -72,7 +76,7 @@ def edit(text: str) -> str:
 
 
 def approve(question: str) -> bool | None:
-    """None means that the user wants to change something first."""
+    """Ask for a yes or a no. Return None if the user wants to change something first."""
     while True:
         reply = click.prompt(
             f"{escape.one_line(question)} [y/N, or e to edit]", "n", show_default=False, err=True
@@ -82,17 +86,20 @@ def approve(question: str) -> bool | None:
 
 
 def ask(form: FormAnswers, field: Field) -> None:
+    """Ask for a field's answer, and store it in the form."""
     terminal.say()
     if field.introduction:
         terminal.say(f"{field.introduction}\n")
     terminal.say(field.name + ("" if field.required else " (optional)"), "bold")
-    for hint in filter(None, [field.description, field.placeholder and f"For example: {field.placeholder}"]):
-        terminal.say(hint)
+    if field.description:
+        terminal.say(field.description)
+    if field.placeholder:
+        terminal.say(f"For example: {field.placeholder}")
     answer = form.answer_to(field)
     if field.takes_list:
         answer = _several(field, answer)
     elif field.options:
-        options = [*([] if field.required else [""]), *field.options]
+        options = field.options if field.required else ("", *field.options)
         default = options.index(str(answer)) if answer in options else 0
         answer = options[select("Choose one", [each or _NO_CHOICE for each in options], default)]
     elif field.type == "textarea":
@@ -106,7 +113,10 @@ def ask(form: FormAnswers, field: Field) -> None:
 
 
 def _several(field: Field, earlier: Answer) -> list[str]:
-    marked = [f"{'(required) ' * (each in field.required_options)}{as_shown(each)}" for each in field.options]
+    marked = [
+        f"(required) {as_shown(each)}" if each in field.required_options else as_shown(each)
+        for each in field.options
+    ]
     # Nobody should vouch for a sentence that the list has cut short.
     for text in marked:
         if _option(text) != escape.one_line(text):

@@ -16,13 +16,15 @@ SIZE_LIMIT = 250_000
 
 
 class Source(Protocol):
+    """A place from which a repository's files can be listed and read."""
+
     @property
     def name(self) -> str: ...
 
     def names(self, folder: str) -> list[str]: ...
 
     def read(self, path: str) -> bytes | None:
-        """None for what is not a file."""
+        """Read a file, or return None if there is no such file."""
 
 
 def text_of(source: Source, path: str) -> str | None:
@@ -32,6 +34,8 @@ def text_of(source: Source, path: str) -> str | None:
 
 @dataclass(frozen=True)
 class Folder:
+    """The files in a folder on this machine."""
+
     root: Path
     name: str = "this folder"
     limit: int = SIZE_LIMIT
@@ -51,6 +55,8 @@ class Folder:
 
 @dataclass(frozen=True)
 class Committed:
+    """The files of a commit in a clone."""
+
     snapshot: CommitTree
     name: str = "this commit"
     limit: int = SIZE_LIMIT
@@ -69,10 +75,12 @@ class Committed:
 
 @dataclass(frozen=True)
 class OnGitHub:
+    """A repository's files, read through GitHub's API."""
+
     client: "Client"
     repo: Repo
     commit: str | None = None
-    """The default branch's, if none is given."""
+    """With None, the default branch is read."""
     limit: int = SIZE_LIMIT
 
     @property

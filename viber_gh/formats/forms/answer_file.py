@@ -9,6 +9,7 @@ from dataclasses import dataclass
 
 from viber_gh.errors import BadInput
 from viber_gh.formats.forms.answers import FormAnswers, GivenAnswer, Value
+from viber_gh.system import encoding
 from viber_gh.text import yamltree
 from viber_gh.text.yamltree import Items, Node, Scalar, Skipped, Table
 
@@ -30,21 +31,23 @@ class Cut:
     text: str
     source: str
     is_set_apart: bool = False
-    """By a wide gap, as comments are and the words of a sentence are not."""
+    """Whether a wide gap comes before it, which suggests a real comment."""
 
 
 @dataclass(frozen=True)
 class AnswerFile:
+    """The answers in a file, and the comments that YAML dropped from it."""
+
     given: tuple[GivenAnswer, ...] = ()
     template: str | None = None
     """Its name, if the file is what `forms parse --json` printed."""
     cuts: tuple[Cut, ...] = ()
 
-    def require_whole(self, sheet: FormAnswers) -> list[str]:
+    def require_whole(self, form: FormAnswers) -> list[str]:
         """Refuse a comment that may be an answer's words. Returns notes on those set apart from them."""
         notes = []
         for cut in self.cuts:
-            if not _may_be_meant(cut, sheet):
+            if not _may_be_meant(cut, form):
                 continue
             shown = f"`{cut.text[:_QUOTED_CHARACTERS]}`"
             if cut.is_set_apart:
@@ -60,15 +63,16 @@ class AnswerFile:
         return notes
 
 
-def _may_be_meant(cut: Cut, sheet: FormAnswers) -> bool:
-    """Beside a choice, a comment is plainly one unless an option has its sign."""
-    if not (fields := sheet.fields_named(cut.key)):
+def _may_be_meant(cut: Cut, form: FormAnswers) -> bool:
+    """Tell whether a comment may be part of an answer. Beside a choice, only if an option has its sign."""
+    if not (fields := form.fields_named(cut.key)):
         return cut.key.lower() == "title"
     is_key = cut.text.startswith(cut.key)
     return is_key or any(not each.options or cut.text[0] in "".join(each.options) for each in fields)
 
 
 def read_answers(text: str, name: str) -> AnswerFile:
+    """Read answers from JSON or YAML. `name` is used in messages."""
     text = _FENCED.sub(r"\n\1", text)
     skipped: list[Skipped] = []
     if not (document := _json(text)):
@@ -102,6 +106,7 @@ def _cuts(document: Table, skipped: list[Skipped], name: str) -> Iterator[Cut]:
 
 
 def _is_set_apart(comment: Skipped) -> bool:
+    """Tell whether a gap sets a comment apart from the answer before it."""
     words = comment.line_before.rstrip(" \t")
     gap = comment.line_before[len(words) :]
     # Some people put two spaces after a sentence, and `# 12` may be an issue.
@@ -118,15 +123,13 @@ def _value(node: Node, source: str) -> Value:
             f"{source}: an answer is text, or a list of choices.", "Put quotes around text that holds `: `."
         )
     texts = [str(_value(part, source)) for part in parts]
-    return (
-        texts
-        if isinstance(node, Items)
-        else dict(zip((key.text for key, _ in node.pairs), texts, strict=True))
-    )
+    if isinstance(node, Items):
+        return texts
+    return dict(zip((key.text for key, _ in node.pairs), texts, strict=True))
 
 
 def _json(text: str) -> Node | None:
-    """JSON is nearly YAML, but for its tabs and for escaped emoji."""
+    """Parse the text if it is JSON. A YAML parser would fail on its tabs and its escaped emoji."""
     with suppress(ValueError, RecursionError):
         text = _JSON_COMMENT.sub("", text)
         return _node(json.loads(text, parse_float=str, parse_int=str, object_pairs_hook=tuple), 0)
@@ -141,5 +144,5 @@ def _node(value: object, depth: int) -> Node:
     if isinstance(value, list):
         return Items(0, [_node(each, depth + 1) for each in value])
     if isinstance(value, str):
-        return Scalar(0, value.encode(errors="replace").decode(), False)
+        return Scalar(0, encoding.decode(value.encode(errors="replace")), False)
     return Scalar(0, json.dumps(value), True)

@@ -19,6 +19,8 @@ _LISTED_OPTIONS = 30
 
 @dataclass(frozen=True)
 class GivenAnswer:
+    """An answer as the user gave it, before it is checked."""
+
     key: str
     value: Value
     source: str
@@ -43,10 +45,9 @@ class FormAnswers:
 
     @property
     def lacking(self) -> list[Field]:
-        unsatisfied = (
-            each for each in self.template.fields if not each.is_satisfied_by(self.answer_to(each))
-        )
-        return [each for each in unsatisfied if each.key not in self._faulty]
+        """The fields that lack a required answer, other than those with a mistake."""
+        fields = (each for each in self.template.fields if each.key not in self._faulty)
+        return [each for each in fields if not each.is_satisfied_by(self.answer_to(each))]
 
     def fields_to_ask(self, *, only_lacking: bool) -> list[Field]:
         """List the fields that lack a required answer and, unless `only_lacking`, those not yet answered."""
@@ -58,6 +59,7 @@ class FormAnswers:
         ]
 
     def fields_named(self, name: str) -> list[Field]:
+        """Find fields by their exact key, else by a similar key, else by their label."""
         fields = self.template.fields
         return (
             [each for each in fields if each.key == name]
@@ -66,7 +68,7 @@ class FormAnswers:
         )
 
     def take(self, entries: Iterable[GivenAnswer]) -> None:
-        """These replace what an earlier call gave. Within one call, a repeated key adds to a list."""
+        """Check answers and store them over earlier ones. Within one call, a repeated key adds to a list."""
         taken: dict[str, Answer] = {}
         for entry in entries:
             if not (asked := self._field_for(entry)):
@@ -78,7 +80,8 @@ class FormAnswers:
             elif earlier is not None:
                 faults.append("is answered twice. Keep one.")
             self.mistakes += (f"{entry.source}: `{asked.key}` {fault}" for fault in faults)
-            self._faulty |= {asked.key} if faults else set()
+            if faults:
+                self._faulty.add(asked.key)
             taken[asked.key] = answer
         self.given |= taken
 
@@ -95,19 +98,18 @@ class FormAnswers:
         return None
 
     def demands(self) -> list[str]:
-        """What the form still requires."""
-        said: list[str] = []
+        """Say what the form still requires, in one sentence for each thing."""
+        demands: list[str] = []
         for each in self.lacking:
             name = f"`{each.key}`" + ("" if _loosely(each.name) == _loosely(each.key) else f" ({each.name})")
             unticked = [option for option in each.required_options if option not in self.answer_to(each)]
             for option in unticked:
                 box = f"box {each.options.index(option) + 1}"
-                said.append(f'{name} requires {box}. Tick it only if it is true: "{as_shown(option)}"')
+                demands.append(f'{name} requires {box}. Tick it only if it is true: "{as_shown(option)}"')
             if not unticked:
-                said.append(
-                    f"{name} is required." + (f" Choose from {_listed(each.options)}." * bool(each.options))
-                )
-        return said
+                choices = f" Choose from {_listed(each.options)}." if each.options else ""
+                demands.append(f"{name} is required.{choices}")
+        return demands
 
 
 def redacted(answers: Answers) -> dict[str, Answer]:
@@ -124,6 +126,7 @@ def _listed(names: Sequence[str]) -> str:
 
 
 def _checked(asked: Field, value: Value) -> tuple[Answer, list[str]]:
+    """Turn a value into the field's answer, and list what is wrong with it."""
     if asked.takes_list:
         return _several(asked, value)
     if isinstance(value, list) and asked.type == "dropdown" and len(value) < 2:

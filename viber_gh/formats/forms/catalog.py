@@ -29,6 +29,8 @@ _TEMPLATE_PATH = re.compile(
 
 @dataclass
 class Catalog:
+    """The templates that were found in one source, with what is wrong in their files."""
+
     source: str
     templates: list[Template] = field(default_factory=list)
     chooser: Chooser = field(default_factory=Chooser)
@@ -47,8 +49,10 @@ class Catalog:
             if isinstance(error, yamltree.BadYaml):
                 line, problem = error.line, f"{error.problem} {error.remedy}"
             errors = [each for each in linter.findings if each.level == "error"]
-            self.unreadable.append(errors[0] if errors else Finding(path, line, "error", problem))
-            linter.findings += [] if errors else self.unreadable[-1:]
+            if not errors:
+                errors = [Finding(path, line, "error", problem)]
+                linter.findings += errors
+            self.unreadable.append(errors[0])
         self.paths.append(path)
         self.findings += sorted(dict.fromkeys(linter.findings), key=lambda each: each.line)
 
@@ -67,7 +71,7 @@ class Catalog:
             self.templates.append(read.form(document, path))
 
     def named(self, name: str) -> Template:
-        """By its file's name, else by its own."""
+        """Find a template by the name of its file, else by its own name."""
         ways: list[Callable[[Template], bool]] = [
             lambda each: name.removeprefix("./") in (each.file, each.path),
             lambda each: folded(name) in (folded(each.file), folded(each.path)),
@@ -112,7 +116,7 @@ def is_linted(path: str) -> bool:
 
 
 def is_default(template: Template) -> bool:
-    """The one that GitHub puts into every new pull request."""
+    """Tell whether GitHub puts this template into every new pull request."""
     return PurePosixPath(template.path).stem.lower() == _PULLS and template.kind == "markdown"
 
 
@@ -126,33 +130,34 @@ def of_files(source: Source, paths: Iterable[str]) -> Catalog:
 
 
 def issue_templates(*sources: Source) -> Catalog:
-    """Of the first source that has any. Even a lone `config.yml` turns off the owner's defaults."""
-    return _first(sources, lambda source: _paths(source, _ISSUES, _PLACES[:1], single_first=False))
+    """Read the first source that has issue templates. Even a lone `config.yml` counts, as on GitHub."""
+    return _first(sources, _ISSUES)
 
 
 def pull_templates(*sources: Source) -> Catalog:
-    return _first(sources, lambda source: _paths(source, _PULLS, _PLACES, single_first=True))
+    """Read the first source that has pull request templates."""
+    return _first(sources, _PULLS)
 
 
-def _first(sources: Iterable[Source], paths_in: Callable[[Source], list[str]]) -> Catalog:
+def _first(sources: Iterable[Source], stem: str) -> Catalog:
     catalogs = []
     for source in sources:
-        catalogs.append(of_files(source, paths_in(source)))
+        catalogs.append(of_files(source, _paths(source, stem)))
         if catalogs[-1].paths:
             return catalogs[-1]
     return catalogs[0]
 
 
-def _paths(source: Source, stem: str, folder_places: Iterable[str], *, single_first: bool) -> list[str]:
+def _paths(source: Source, stem: str) -> list[str]:
+    """List the templates in a folder called `stem`, and the single file of that name."""
+    places = _PLACES if stem == _PULLS else (".github",)
+    endings = (*_FORM_ENDINGS, ".md", ".txt") if stem == _PULLS else (*_FORM_ENDINGS, ".md")
     names = cache(lambda folder: sorted(source.names(folder), key=lambda name: (name.lower(), name)))
-    folders = [join(place, name) for place in folder_places for name in names(place) if name.lower() == stem]
+    folders = [join(place, name) for place in places for name in names(place) if name.lower() == stem]
     several = [
-        join(folder, name)
-        for folder in folders
-        for name in names(folder)
-        if name.lower().endswith((*_FORM_ENDINGS, ".md", *[".txt"] * single_first))
+        join(folder, name) for folder in folders for name in names(folder) if name.lower().endswith(endings)
     ]
     spellings = (f"{stem}.md", f"{stem}.txt", stem)
     singles = (join(place, name) for place in _PLACES for name in names(place) if name.lower() in spellings)
     single = next(([path] for path in singles if path not in folders or not names(path)), [])
-    return single + several if single_first else several + single
+    return single + several if stem == _PULLS else several + single

@@ -6,8 +6,8 @@ from viber_gh.github.model import BODY_LIMIT, TITLE_LIMIT
 from viber_gh.text.redact import redact
 
 
-def mistakes(sheet: FormAnswers, title: str, body: str) -> list[str]:
-    found = [*sheet.mistakes, *sheet.demands()]
+def mistakes(form: FormAnswers, title: str, body: str) -> list[str]:
+    found = [*form.mistakes, *form.demands()]
     if len(title.splitlines()) > 1:
         found.append("The title must be one line.")
     for name, text, limit in (("title", title, TITLE_LIMIT), ("body", body, BODY_LIMIT)):
@@ -16,8 +16,8 @@ def mistakes(sheet: FormAnswers, title: str, body: str) -> list[str]:
     return found
 
 
-def warnings(sheet: FormAnswers, title: str, body: str) -> list[str]:
-    template, answers = sheet.template, sheet.answers
+def warnings(form: FormAnswers, title: str, body: str) -> list[str]:
+    template, answers = form.template, form.answers
     found = [
         f"`{field.key}` holds only the template's own text."
         for field in template.fields

@@ -10,11 +10,13 @@ _DECORATION = re.compile(r"[*`]|\.$")
 
 
 def as_shown(option: str) -> str:
-    """Without the Markdown that the web form would render."""
+    """Remove the Markdown that the web form would render."""
     return " ".join(markdown.LINK.sub(r"\1", option).replace("**", "").split())
 
 
 class Choices:
+    """A field's options, which are matched exactly or else without regard to case and decoration."""
+
     def __init__(self, options: Sequence[str]) -> None:
         self._options = options
         self._exact = {option: option for option in options}
@@ -27,7 +29,7 @@ class Choices:
         return self._exact.get(text.strip()) or self._loose.get(_loosely(text))
 
     def split(self, text: str) -> list[str]:
-        """Commas part the choices, but an option may hold some. What is no option is kept as it is."""
+        """Split a text into options at commas, although an option may hold some. Keep unknown pieces."""
         parts = text.split(",")
         # For each position: the fewest unknown pieces from there on, and where the first piece ends.
         best = {len(parts): (0, 0)}
@@ -42,7 +44,7 @@ class Choices:
         return [self.match(piece) or piece for piece in pieces if piece]
 
     def in_order(self, chosen: Iterable[str]) -> list[str]:
-        """As the form lists them, and then any that it does not list."""
+        """Sort choices as the form lists them, with any that it does not list at the end."""
         wanted = dict.fromkeys(chosen)
         listed = [option for option in self._options if option in wanted]
         return listed + [each for each in wanted if each not in self._exact]

@@ -18,6 +18,8 @@ _BOX = re.compile(r"\s*+(?:[-*+]|\d+[.)]) +\[ \]")
 
 @dataclass(frozen=True)
 class TemplateSection:
+    """A heading of a Markdown template, with the text under it."""
+
     heading: str
     """As it is written. Empty for what comes before the first."""
     name: str
@@ -30,13 +32,13 @@ class TemplateSection:
 
     @property
     def role(self) -> str | None:
-        """One that opens with boxes is a question of its own."""
+        """What the section asks for, such as `summary`. One that opens with boxes is for the author alone."""
         role = wording.role_of(self.name) if self.name else None
         return "personal" if role not in ("summary", "issues") and _BOX.match(self.text) else role
 
 
 def sections(template: str) -> list[TemplateSection]:
-    """Without comments, which speak to the author, and with no box ticked."""
+    """Split a template into sections, without its comments and with no box ticked."""
     own = markdown.without_comments(template)
     text = markdown.edit_prose(own, lambda prose: _TICKED.sub(r"\1 ", prose)) if own.strip() else _BUILT_IN
     lines = text.split("\n")
@@ -61,7 +63,7 @@ def sections(template: str) -> list[TemplateSection]:
 
 
 def _hints(template: str, headings: Sequence[str]) -> list[str]:
-    """What the template says above its first heading and under each, comments included."""
+    """Collect what the template says above its first heading and under each, comments included."""
     hints: list[list[str]] = [[]]
     for line in template.split("\n"):
         awaited = headings[len(hints) - 1].partition("\n")[0] if len(hints) <= len(headings) else None
@@ -73,7 +75,7 @@ def _hints(template: str, headings: Sequence[str]) -> list[str]:
 
 
 def home_of_summary(found: Sequence[TemplateSection], roles: Sequence[str | None]) -> int:
-    """The place of the section that takes the summary. 0 is above the first heading."""
+    """Find the index of the section that takes the summary. 0 is above the first heading."""
     for role in ("summary", "changes"):
         if role in roles:
             return roles.index(role)
@@ -102,18 +104,21 @@ def _is_open_question(section: TemplateSection) -> bool:
 
 
 def _labels(text: str) -> Iterator[markdown.Heading]:
-    """Lines such as `**Why**` and `Description:`, which serve as headings."""
+    """Find the lines that serve as headings, such as `**Why**` and `Description:`."""
     lines = text.split("\n")
     for token in markdown.tokens(text):
-        for number in (
-            range(*token.map) if token.level == 0 and token.type == "paragraph_open" and token.map else ()
-        ):
-            bold, plain = _BOLD_LINE.fullmatch(lines[number]), _LABEL_LINE.fullmatch(lines[number])
-            is_known = (
-                plain and wording.role_of(plain[1]) not in (None, "personal") and len(plain[1].split()) < 7
-            )
-            if label := bold or (plain if is_known else None):
+        if token.level != 0 or token.type != "paragraph_open" or not token.map:
+            continue
+        for number in range(*token.map):
+            if label := _BOLD_LINE.fullmatch(lines[number]) or _known_label(lines[number]):
                 yield markdown.Heading(_BELOW_ALL_HEADINGS, label[1], range(number, number + 1))
+
+
+def _known_label(line: str) -> re.Match[str] | None:
+    label = _LABEL_LINE.fullmatch(line)
+    if label and wording.role_of(label[1]) not in (None, "personal") and len(label[1].split()) < 7:
+        return label
+    return None
 
 
 def fields_of(found: Sequence[TemplateSection]) -> tuple[Field, ...]:

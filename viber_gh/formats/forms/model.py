@@ -17,18 +17,20 @@ BODY = "body"
 
 
 def folded(text: str) -> str:
-    """The same for texts that a reader would call the same."""
+    """Normalise case, spaces and Unicode, so that texts which read the same are equal."""
     return " ".join(unicodedata.normalize("NFKC", text).casefold().replace("’", "'").split())
 
 
 def trimmed(text: str) -> str:
-    """The first line keeps its indentation, which may make it code."""
+    """Strip blank lines at both ends. The first line keeps its indentation, which may make it code."""
     text = text.rstrip()
     return text[text.rfind("\n", 0, len(text) - len(text.lstrip())) + 1 :]
 
 
 @dataclass(frozen=True)
 class Field:
+    """One question of a form, or one part of a Markdown template that takes an answer."""
+
     key: str
     type: str
     label: str
@@ -60,19 +62,23 @@ class Field:
     @property
     def untouched(self) -> Answer:
         """What the web form sends if nobody types here."""
-        return [self.prefilled] if self.prefilled and self.takes_list else self.prefilled or self.empty
+        if not self.prefilled:
+            return self.empty
+        return [self.prefilled] if self.takes_list else self.prefilled
 
     def is_satisfied_by(self, answer: Answer) -> bool:
         return (bool(answer) or not self.required) and all(each in answer for each in self.required_options)
 
     def is_boilerplate(self, answer: Answer) -> bool:
-        """A short prefilled value, such as `latest`, can be a real answer."""
+        """Tell whether a long answer is just the prefilled text. A short one, like `latest`, may be meant."""
         is_text = self.type == "textarea" and isinstance(answer, str)
         return is_text and bool(answer) and folded(str(answer)) == folded(self.prefilled)
 
 
 @dataclass(frozen=True)
 class Template:
+    """An issue form or a Markdown template."""
+
     path: str
     kind: Literal["form", "markdown"]
     name: str
@@ -94,6 +100,8 @@ BLANK = Template("blank", "markdown", "Blank issue", (Field(BODY, "textarea", "B
 
 @dataclass(frozen=True)
 class ContactLink:
+    """A link that the template chooser offers in place of an issue."""
+
     name: str
     url: str
     about: str
@@ -101,7 +109,7 @@ class ContactLink:
 
 @dataclass(frozen=True)
 class Chooser:
-    """`config.yml`."""
+    """The settings of the template chooser, from `config.yml`."""
 
     allows_blank: bool = True
     links: tuple[ContactLink, ...] = ()

@@ -1,4 +1,4 @@
-"""From an issue's body back to the answers, and to the form that it came from."""
+"""Parses an issue's body back into answers, and works out which form it came from."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -15,6 +15,8 @@ _TELLING_HEADINGS = 3
 
 @dataclass(frozen=True)
 class Parsed:
+    """The answers that a body gives to one template."""
+
     template: Template
     answers: dict[str, Answer]
     other: str = ""
@@ -42,9 +44,8 @@ def parse(template: Template, body: str) -> Parsed:
     other = ["\n".join(lines[: ends[0]])]
     for start, end in zip(starts, ends[1:], strict=True):
         field = template.fields[start.field]
-        answers[field.key], rest = _answer(
-            field, trimmed("\n".join(lines[start.line + bool(field.label) : end]))
-        )
+        first = start.line + 1 if field.label else start.line
+        answers[field.key], rest = _answer(field, trimmed("\n".join(lines[first:end])))
         other.append(rest)
     return Parsed(template, answers, "\n\n".join(filter(None, map(trimmed, other))), len(starts))
 
@@ -52,7 +53,7 @@ def parse(template: Template, body: str) -> Parsed:
 def recognise(
     templates: Sequence[Template], body: str, title: str = "", labels: Sequence[str] = ()
 ) -> list[Parsed]:
-    """The forms that fit best. More than one means that nothing in the issue tells them apart."""
+    """Parse a body by the forms that fit it best. Several mean that nothing tells them apart."""
 
     def fit(parsed: Parsed) -> tuple[int, int, bool, int]:
         form = parsed.template
@@ -86,7 +87,7 @@ def recognise(
 
 
 def _answer(field: Field, text: str) -> tuple[Answer, str]:
-    """The answer, and whatever follows it."""
+    """Split a field's text into its answer and whatever follows that."""
     first, _, below = text.partition("\n")
     was_empty = first.strip() == NO_RESPONSE
     text = trimmed(below) if was_empty else text
@@ -99,7 +100,8 @@ def _answer(field: Field, text: str) -> tuple[Answer, str]:
     # A heading here is a field that the form no longer has.
     lines = text.split("\n")
     end = next((n for n in sections.outside_fences(lines) if sections.heading_of(lines[n])), len(lines))
-    end = end if len(lines) > 1 or was_empty else 1
+    if len(lines) == 1 and not was_empty:
+        end = 1
     text, rest = "\n".join(lines[:end]).rstrip(), "\n".join(lines[end:])
     if field.type != "dropdown":
         return text if field.type == "textarea" else text.strip(), rest
@@ -136,7 +138,8 @@ def _ticked(field: Field, text: str) -> tuple[Answer, str]:
             texts = ("\n".join([box[2], *lines[number + 1 : number + n]]) for n in range(1, tallest + 1))
             matches = ((n, found) for n, each in enumerate(texts, 1) if (found := choices.match(each)))
             height, option = next(matches, (1, box[2].strip()))
-            ticked += [option] if box[1].strip() else []
+            if box[1].strip():
+                ticked.append(option)
         else:
             rest.append(lines[number])
         number += height

@@ -24,7 +24,7 @@ def form(document: Node | None, path: str) -> Template:
 
 
 def front_matter(text: str, path: str) -> tuple[Node | None, str]:
-    """The settings, and the text below them."""
+    """Split a Markdown template into its settings and the text below them."""
     match = _FRONT_MATTER.match(text)
     # A template may also begin with a horizontal rule.
     if not match or not _FRONT_MATTER_KEY.search(match[1]):
@@ -65,9 +65,10 @@ def _header(document: Table, path: str) -> Template:
 
 
 def names(table: Table, key: str) -> tuple[str, ...]:
-    """A list, or one text with commas."""
+    """Read a list of names, which may also be written as one text with commas."""
     listed = [each.text for each in table.items(key) if isinstance(each, Scalar) and not each.is_null]
-    return tuple(dict.fromkeys(filter(None, (each.strip() for each in listed or table.text(key).split(",")))))
+    stripped = (each.strip() for each in listed or table.text(key).split(","))
+    return tuple(dict.fromkeys(filter(None, stripped)))
 
 
 def is_on(table: Table, key: str) -> bool:
@@ -100,9 +101,8 @@ def _field(element: Table, introduction: str) -> Field | None:
         return None
     prefilled = ""
     if kind == "dropdown":
-        prefilled = {str(index): text for index, text in enumerate(options)}.get(
-            attributes.text("default"), ""
-        )
+        by_index = {str(index): text for index, text in enumerate(options)}
+        prefilled = by_index.get(attributes.text("default"), "")
     elif kind != "checkboxes":
         prefilled = trimmed(attributes.text("value"))
     return Field(

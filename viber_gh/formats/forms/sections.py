@@ -32,6 +32,8 @@ _HEADINGS_IN_AN_ANSWER = 100
 
 @dataclass(frozen=True, order=True)
 class Start:
+    """The line on which a field starts, and that field's index in the form."""
+
     line: int
     field: int
 
@@ -42,7 +44,7 @@ def heading_of(line: str) -> str | None:
 
 
 def fence_after(line: str, opened: str) -> str:
-    """The fence that is open below this line, given the one that was open above it."""
+    """Return the fence that is open below this line, given the one that was open above it."""
     if not (match := FENCE.fullmatch(line)):
         return opened
     if not opened:
@@ -59,6 +61,7 @@ def outside_fences(lines: Sequence[str]) -> Iterator[int]:
 
 
 def starts(lines: Sequence[str], fields: Sequence[Field]) -> list[Start]:
+    """Find where each field starts: first in the form's order, and then those that were moved."""
     candidates = _candidates(lines, fields)
     found = _Readings(lines, fields).best(candidates)
     # Reporters move sections, and maintainers reorder forms.
@@ -96,6 +99,8 @@ def _candidates(lines: Sequence[str], fields: Sequence[Field]) -> list[Start]:
 
 
 class _Readings:
+    """Scores the ways in which a body can be divided among a form's fields."""
+
     def __init__(self, lines: Sequence[str], fields: Sequence[Field]) -> None:
         self._lines, self._fields = lines, fields
         self._filled = [number for number, line in enumerate(lines) if line.strip()]
@@ -103,7 +108,7 @@ class _Readings:
         self._boxes_above = list(accumulate((bool(BOX.fullmatch(line)) for line in lines), initial=0))
 
     def best(self, candidates: list[Start]) -> list[Start]:
-        """The starts, in the form's order, that earn the most. A tie goes to the earlier heading."""
+        """Choose the starts, in the form's order, that earn the most. A tie goes to the earlier heading."""
         stops = [*candidates, Start(len(self._lines), len(self._fields))]
         points, following = [0] * len(stops), [len(candidates)] * len(stops)
         for index in reversed(range(len(candidates))):
@@ -118,11 +123,12 @@ class _Readings:
             points[index] = max(totals) + _HEADING_POINTS - self._crowding(start)
             following[index] = later[totals.index(max(totals))]
 
-        above = [bool(opened) for opened, _ in self._fence_states(0, [each.line for each in candidates])]
-        totals = [
-            points[index] - _OPEN_FENCE * above[index] - _TEXT_ABOVE * (each.line > self._filled[0])
-            for index, each in enumerate(candidates)
-        ]
+        totals = points[: len(candidates)]
+        for index, (opened, _) in enumerate(self._fence_states(0, [each.line for each in candidates])):
+            if opened:
+                totals[index] -= _OPEN_FENCE
+            if candidates[index].line > self._filled[0]:
+                totals[index] -= _TEXT_ABOVE
         chain = []
         index = totals.index(max(totals)) if totals and max(totals) > 0 else len(candidates)
         while index < len(candidates):
@@ -138,18 +144,19 @@ class _Readings:
         return _NO_BLANK_LINE * sum(bool(line.strip()) for line in neighbours)
 
     def _fence_states(self, first: int, ends: Sequence[int]) -> Iterator[tuple[str, int | None]]:
-        """At each end: the fence that is open, and the line on which the first one closed."""
+        """Yield for each end the fence that is open, and the line on which the first one closed."""
         position, opened, first_close = bisect_left(self._fences, first), "", None
         for end in ends:
             while position < len(self._fences) and (number := self._fences[position]) < end:
                 opened = fence_after(self._lines[number], opened)
-                first_close = number if not opened and first_close is None else first_close
+                if not opened and first_close is None:
+                    first_close = number
                 position += 1
             yield opened, first_close
 
     def _costs(self, start: Start, ends: Sequence[int]) -> Iterator[int]:
         field = self._fields[start.field]
-        first = start.line + bool(field.label)
+        first = start.line + 1 if field.label else start.line
         low = bisect_left(self._filled, first)
         for end, (opened, first_close) in zip(ends, self._fence_states(first, ends), strict=True):
             count = bisect_left(self._filled, end) - low
@@ -162,4 +169,4 @@ class _Readings:
                 fits = count == 1
             else:
                 fits = not field.render or first_close == self._filled[low + count - 1]
-            yield _OPEN_FENCE * bool(opened) + _WRONG_SHAPE * (not fits)
+            yield (_OPEN_FENCE if opened else 0) + (0 if fits else _WRONG_SHAPE)

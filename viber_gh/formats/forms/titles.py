@@ -1,4 +1,4 @@
-"""A template's `title` is either a prefix to keep, such as `[Bug]: `, or a placeholder to replace."""
+"""Tells a prefix in a template's `title`, such as `[Bug]: `, from a placeholder that is to be replaced."""
 
 import re
 

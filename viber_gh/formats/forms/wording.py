@@ -1,4 +1,4 @@
-"""The rules in rules/template.toml, as questions."""
+"""Recognises what a pull request template's headings and lines ask for, by rules/template.toml."""
 
 import re
 import tomllib
@@ -19,10 +19,10 @@ def pattern(name: str) -> str:
 
 def role_of(heading: str) -> str | None:
     words = re.sub(r"^\W+|\W+$|[*_`]", "", folded(re.sub(r":\w+:", "", heading[:200])))
-    role = next(
-        (name for name, rule in _rules()["roles"].items() if re.search(rule, words, re.VERBOSE)), None
-    )
-    return role and role.removesuffix("_too")
+    for name, rule in _rules()["roles"].items():
+        if re.search(rule, words, re.VERBOSE):
+            return name.removesuffix("_too")
+    return None
 
 
 def is_placeholder(line: str) -> bool:

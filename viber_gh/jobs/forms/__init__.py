@@ -1,1 +1,1 @@
-"""forms: lists and lints issue templates, and reads an issue back into its form's answers."""
+"""Lists and lints issue templates, and reads an issue back into its form's answers."""

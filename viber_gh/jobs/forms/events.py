@@ -1,4 +1,4 @@
-"""What events do with forms: parse a new issue, and lint the forms that a pull request changes."""
+"""Parses a new issue's answers, and lints the forms that a pull request changes."""
 
 from viber_gh.formats.forms import catalog, parse
 from viber_gh.formats.sources import OnGitHub

@@ -25,6 +25,7 @@ class Extras:
     parent: str = ""
 
     def over(self, earlier: "Extras") -> "Extras":
+        """Fill what is empty here from an earlier run's values."""
         return Extras(
             *(new or old for new, old in zip(vars(self).values(), vars(earlier).values(), strict=True))
         )
@@ -32,6 +33,8 @@ class Extras:
 
 @dataclass(frozen=True)
 class NewIssue:
+    """An issue that is ready to send, unless it has mistakes."""
+
     title: str
     body: str
     labels: tuple[str, ...]
@@ -42,8 +45,8 @@ class NewIssue:
     warnings: tuple[str, ...]
 
 
-def compose(sheet: FormAnswers, summary: str, extras: Extras, title_pattern: str) -> NewIssue:
-    template = sheet.template
+def compose(form: FormAnswers, summary: str, extras: Extras, title_pattern: str) -> NewIssue:
+    template = form.template
     kind = extras.type or template.type
     prefix = titles.prefix_of(template)
     bare = titles.without_prefix(template, summary)
@@ -52,14 +55,14 @@ def compose(sheet: FormAnswers, summary: str, extras: Extras, title_pattern: str
         "type": kind,
         "summary": bare if "{template-title}" in title_pattern else summary.strip(),
     }
-    title, text = conventions.fill(title_pattern, values), body.render(template, sheet.answers)
+    title, text = conventions.fill(title_pattern, values), body.render(template, form.answers)
     assignees = unique(
         *(name if name == "@me" else name.lstrip("@") for name in (*template.assignees, *extras.assignees))
     )
     projects = unique(*template.projects, *extras.projects)
 
     mistakes = [] if bare else ["The title is missing. Give it with --title."]
-    mistakes += checks.mistakes(sheet, title, text)
+    mistakes += checks.mistakes(form, title, text)
     mistakes += (
         f"--project: write `{each}` as OWNER/NUMBER."
         for each in extras.projects
@@ -71,7 +74,7 @@ def compose(sheet: FormAnswers, summary: str, extras: Extras, title_pattern: str
         mistakes.append(f"--parent: {error}")
     if len(assignees) > _MOST_ASSIGNEES:
         mistakes.append(f"--assignee: GitHub allows {_MOST_ASSIGNEES} at most.")
-    warnings = checks.warnings(sheet, title, text)
+    warnings = checks.warnings(form, title, text)
     warnings += (
         f"The project `{each}` is left out: it is not OWNER/NUMBER."
         for each in template.projects

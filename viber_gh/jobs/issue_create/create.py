@@ -99,6 +99,7 @@ def _parent(client: Client, repo: Repo, reference: str) -> tuple[Repo, IssueReco
 
 
 def create(ctx: Context, prepared: PreparedIssue, attempts: tuple[Attempt, ...]) -> CreatedIssue:
+    """Create the issue unless an earlier attempt got through, and add it to its parent and projects."""
     issue, subject = prepared.issue, prepared.subject
     write = CreateIssue(
         subject=subject,
@@ -130,6 +131,7 @@ def create(ctx: Context, prepared: PreparedIssue, attempts: tuple[Attempt, ...])
 
 
 def _finishes(prepared: PreparedIssue, record: IssueRecord, *, is_new: bool) -> list[Write]:
+    """List the writes that need the issue to exist."""
     issue, subject = prepared.issue, replace(prepared.subject, number=record.id, url=record.url)
     writes: list[Write] = []
     # One unknown login makes GitHub refuse them all at creation, while this call skips just that one.
@@ -149,17 +151,16 @@ def _finishes(prepared: PreparedIssue, record: IssueRecord, *, is_new: bool) -> 
 
 
 def _dropped(issue: NewIssue, record: IssueRecord) -> list[str]:
+    """Say which settings GitHub silently left out."""
+    types = [issue.type] if issue.type else []
     losses = [
         ("label", absent(issue.labels, record.labels), ""),
         ("assignee", absent(issue.assignees, record.assignees), ", and a login that can be assigned here"),
-        (
-            "type",
-            absent([issue.type] if issue.type else [], [record.type]),
-            ", and a type that the organisation has",
-        ),
+        ("type", absent(types, [record.type]), ", and a type that the organisation has"),
     ]
-    return [
-        f"GitHub dropped the {what}{'s' * (len(names) > 1)} {', '.join(names)}. That needs push access{more}."
-        for what, names, more in losses
-        if names
-    ]
+    sentences = []
+    for noun, names, also in losses:
+        if names:
+            what = noun if len(names) == 1 else f"{noun}s"
+            sentences.append(f"GitHub dropped the {what} {', '.join(names)}. That needs push access{also}.")
+    return sentences

@@ -1,4 +1,4 @@
-"""What the user has written, kept until the issue is known to exist."""
+"""Keeps what the user has written in a file, until the issue is known to exist."""
 
 import json
 import os

@@ -45,7 +45,7 @@ class OpenedPull:
 
 
 def saved_text(root: Path, body: str) -> Path:
-    """Named by its content, so that no later text can replace it."""
+    """Name the file for a body by its content, so that no later text can replace it."""
     name = hashlib.sha256(body.strip().encode(errors="replace")).hexdigest()[:10]
     return files.inside(root, root / files.SCRATCH / "pr-create" / f"{name}.md")
 
@@ -58,6 +58,7 @@ def save(root: Path, body: str) -> Path:
 
 
 def open_pull(ctx: Context, subject: Subject, pull: NewPull) -> OpenedPull:
+    """Open the pull request unless it exists, and then assign it, label it and ask for reviews."""
     write = CreatePull(
         subject=subject,
         key="pull request",
@@ -84,14 +85,7 @@ def open_pull(ctx: Context, subject: Subject, pull: NewPull) -> OpenedPull:
     )
 
 
-def assignees_of(pull: NewPull, subject: Subject) -> tuple[str, ...]:
-    return unique(*([] if subject.viewer.is_bot else [subject.viewer.login]), *pull.assignees)
-
-
 def _finishes(subject: Subject, pull: NewPull) -> list[Write]:
-    kinds = (
-        (Assign, assignees_of(pull, subject)),
-        (Label, pull.labels),
-        (RequestReviews, pull.reviewers),
-    )
+    assignees = pull.assignees if subject.viewer.is_bot else (subject.viewer.login, *pull.assignees)
+    kinds = ((Assign, unique(*assignees)), (Label, pull.labels), (RequestReviews, pull.reviewers))
     return [kind(subject=subject, key=kind.action, names=names) for kind, names in kinds if names]

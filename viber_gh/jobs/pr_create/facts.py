@@ -1,4 +1,4 @@
-"""Gathers what a new pull request rests on: its route, its story, and whether it exists already."""
+"""Gathers what a new pull request rests on: its branches, commits and issues, and whether it exists."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -28,19 +28,18 @@ from viber_gh.text.counts import first_of
 
 @dataclass(frozen=True)
 class Online:
+    """The connection to GitHub, with the base repository and the user. A dry run may have none."""
+
     client: Client
     repository: Repository
     viewer: Author
 
     @classmethod
     def of(cls, client: Client, wanted: Target, checkout: Checkout) -> "Online":
-        """A clone of a fork proposes to the parent, unless `gh repo set-default` says otherwise."""
+        """Read the base repository. That of a fork is its parent, unless gh has another default."""
         repository = read_repository(client, wanted.repo)
-        if (
-            repository.parent
-            and wanted.may_be_in_parent
-            and not any(each.is_gh_default for each in checkout.remotes)
-        ):
+        has_gh_default = any(each.is_gh_default for each in checkout.remotes)
+        if repository.parent and wanted.may_be_in_parent and not has_gh_default:
             repository = read_repository(client, repository.parent)
         return cls(client, repository, read_viewer(client))
 
@@ -58,6 +57,8 @@ class Online:
 
 @dataclass(frozen=True)
 class PullFacts:
+    """What is known about a branch before its pull request is written."""
+
     head: route.HeadBranch
     summary: BranchSummary
     existing: IssueRecord | None
@@ -72,7 +73,7 @@ def gather_facts(
     base_name: str | None,
     issues: Sequence[str] | None,
 ) -> PullFacts:
-    """`issues` are added to those that are found. With None, none are looked for."""
+    """Read the branch and its issues. `issues` are added to those found; with None, none are linked."""
     root, branch, tip = checkout.root, route.current_branch(checkout), checkout.head or ""
     repo = online.repository.repo if online else wanted.repo
     default = online.repository.default_branch if online else route.default_branch(checkout, repo)
@@ -80,31 +81,30 @@ def gather_facts(
     planned = spec_of(root, conventions, branch, ())
     work = route.work_of(conventions, branch, planned.work if planned else "")
     base = route.base_of(checkout, repo, default, base_name, work)
-    base = route.where_it_parted(
-        checkout, base, read_tip(online.client, repo, base.branch) if online else None
-    )
-    tracked = route.tracked_by(
-        checkout, branch, (default, base.branch, *(each.base for each in conventions.work))
-    )
+    base_tip = read_tip(online.client, repo, base.branch) if online else None
+    base = route.where_it_parted(checkout, base, base_tip)
+    bases = (default, base.branch, *(each.base for each in conventions.work))
+    tracked = route.tracked_by(checkout, branch, bases)
     existing = online.pull_of([head, tracked], base.branch if base_name else None) if online else None
     if not (messages := branches.messages(root, base.commit, tip)) and not existing:
         raise BadInput(f"{branch} has no commits that {base.branch} lacks.", "Commit your change first.")
 
     paths = branches.changed_paths(root, base.commit, tip)
     spec = planned or spec_of(root, conventions, branch, paths)
-    spec = spec and as_committed(spec, CommitTree(root, tip))
+    if spec:
+        spec = as_committed(spec, CommitTree(root, tip))
     typed = [links.named(each, repo, "--issue") for each in issues or ()]
     found = [] if issues is None else links.found(messages, spec.issue if spec else "", branch, work, repo)
     linked = links.merged([*typed, *(each for each in found if not (typed and each.is_guess))])
-    linked, false = links.checked(online.client, linked) if online and not existing else (linked, [])
-    if mistyped := [each for each in false if each in typed]:
+    linked, missing = links.checked(online.client, linked) if online and not existing else (linked, [])
+    if mistyped := [each for each in missing if each in typed]:
         raise BadInput(
             f"{mistyped[0].repo} has no issue #{mistyped[0].number}.", "Check the number after --issue."
         )
 
     warnings = [
         f"{each.reference(repo)} is not linked: {each.source} names it, but it is no open issue."
-        for each in false
+        for each in missing
     ]
     warnings += (
         f"#{each.number} ({each.title}) reads like another matter. To close it, add --issue {each.number}."

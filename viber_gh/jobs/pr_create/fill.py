@@ -21,16 +21,18 @@ _PLACEHOLDER = re.compile(r"\{(type|summary|issue-number|entry)\}")
 
 @dataclass(frozen=True)
 class Body:
+    """A pull request's body, and the headings under which it has no answer."""
+
     text: str
     unanswered: tuple[str, ...] = ()
 
 
-def as_form(template: Template | None, story: BranchSummary) -> tuple[Template, list[TemplateSection]]:
-    """A form whose fields are prefilled. A Markdown template gives one field for each heading."""
+def as_form(template: Template | None, summary: BranchSummary) -> tuple[Template, list[TemplateSection]]:
+    """Prefill a template's fields from the branch. A Markdown template gets a field for each heading."""
     if template and template.kind == "form":
-        return _prefilled(template, story), []
+        return _prefilled(template, summary), []
     found = layout.sections(template.fields[0].prefilled if template else "")
-    if len(story.messages) == 1:
+    if len(summary.messages) == 1:
         found = [each for each in found if not (each.is_optional and each.role == "changes")]
     roles = [each.role for each in found]
     # A title such as "Pull request description" yields to a heading below it that asks the same.
@@ -38,7 +40,7 @@ def as_form(template: Template | None, story: BranchSummary) -> tuple[Template, 
         None if found[n].has_subsections and role in roles[n + 1 :] else role for n, role in enumerate(roles)
     ]
     roles[layout.home_of_summary(found, roles)] = "summary"
-    parts = story.parts(roles)
+    parts = summary.parts(roles)
     fields = tuple(
         replace(field, prefilled=parts.pop(role or "", ""))
         for field, role in zip(layout.fields_of(found), roles, strict=True)
@@ -47,34 +49,35 @@ def as_form(template: Template | None, story: BranchSummary) -> tuple[Template, 
     return Template(path, "markdown", path, fields), found
 
 
-def _prefilled(form: Template, story: BranchSummary) -> Template:
+def _prefilled(template: Template, summary: BranchSummary) -> Template:
     roles = [
         wording.role_of(each.name) if each.type in ("textarea", "input") and not each.render else None
-        for each in form.fields
+        for each in template.fields
     ]
     if "summary" not in roles and "changes" in roles:
         roles[roles.index("changes")] = "summary"
-    for place, field in enumerate(form.fields):
+    for place, field in enumerate(template.fields):
         is_open = field.type == "textarea" and not field.render and roles[place] is None
         if is_open and "summary" not in roles and wording.asks_for_description(field.description):
             roles[place] = "summary"
-    parts = story.parts(roles) | {"issues": "\n".join(story.closing_lines())}
+    parts = summary.parts(roles) | {"issues": "\n".join(summary.closing_lines())}
     fields = []
-    for field, role in zip(form.fields, roles, strict=True):
+    for field, role in zip(template.fields, roles, strict=True):
         # A list of files does not answer a required "How did you test it?".
         text = "" if field.required and role == "testing" else parts.pop(role or "", "")
-        if field.type == "input":
-            text = text.replace("\n", ", ") if role == "issues" else "" if "\n" in text else text
+        if field.type == "input" and "\n" in text:
+            text = text.replace("\n", ", ") if role == "issues" else ""
         fields.append(replace(field, prefilled=text) if text else field)
-    return replace(form, fields=tuple(fields))
+    return replace(template, fields=tuple(fields))
 
 
-def body_of(sheet: FormAnswers, sections: Sequence[TemplateSection], story: BranchSummary) -> Body:
-    if sheet.template.kind == "form":
-        return Body(with_links(form_body.render(sheet.template, sheet.answers), story))
-    answers = [str(answer) for answer in sheet.answers.values()]
-    closing = _unlinked_yet("\n\n".join(answers), story)
-    values = {name: escape.line(value) for name, value in story.placeholders.items()}
+def body_of(form: FormAnswers, sections: Sequence[TemplateSection], summary: BranchSummary) -> Body:
+    """Write the body from the answers and the template's own text, with the lines that link the issues."""
+    if form.template.kind == "form":
+        return Body(with_links(form_body.render(form.template, form.answers), summary))
+    answers = [str(answer) for answer in form.answers.values()]
+    closing = _unlinked_yet("\n\n".join(answers), summary)
+    values = {name: escape.line(value) for name, value in summary.placeholders.items()}
     has_stub = any(map(_has_stub, sections))
     blocks, unanswered = [], []
     for section, answer in zip(sections, answers, strict=True):
@@ -89,11 +92,11 @@ def body_of(sheet: FormAnswers, sections: Sequence[TemplateSection], story: Bran
             unanswered.append(section.name)
             answer = form_body.NO_RESPONSE
         blocks += [_own_text(section.heading, values, [], is_answered=False), answer, text]
-    return Body(with_links("\n\n".join(filter(None, blocks)), story), tuple(unanswered))
+    return Body(with_links("\n\n".join(filter(None, blocks)), summary), tuple(unanswered))
 
 
 def _with_ticks(answer: str, text: str) -> tuple[str, str]:
-    """A line of the user's that ticks one of the template's boxes does so in place."""
+    """Move the boxes that an answer ticks into the template's own text. Return both texts."""
     lines = text.split("\n")
     places = {box[2]: number for number, line in enumerate(lines) if (box := BOX.fullmatch(line))}
     choices, rest = Choices(list(places)), []
@@ -111,7 +114,7 @@ def _has_stub(section: TemplateSection) -> bool:
 
 
 def _own_text(text: str, values: Mapping[str, str], closing: list[str], *, is_answered: bool) -> str:
-    """The template's own lines. The first stub such as `Fixes #` takes the closing lines out of `closing`."""
+    """Edit the template's own lines. The first stub such as `Fixes #` takes and empties `closing`."""
 
     def edit_line(line: str) -> str | None:
         stub = stubs.in_line(line)
@@ -136,16 +139,19 @@ def _own_text(text: str, values: Mapping[str, str], closing: list[str], *, is_an
 
 
 def _without_examples(line: str) -> str:
-    """An example such as "e.g. Fixes #123" would really close that issue."""
+    """Unlink an example such as "e.g. Fixes #123", which would really close that issue."""
     return _EXAMPLE.sub(lambda example: escape.unlinked(example[0]), line)
 
 
-def _unlinked_yet(text: str, story: BranchSummary) -> list[str]:
-    said = links.merged(links.in_text(text, story.base.repo, ""))
-    closes = {each.issue: each.closes or not story.base.is_default for each in said}
-    lacking = [each for each in story.links if each.issue not in closes or each.closes > closes[each.issue]]
-    return story.closing_lines(lacking)
+def _unlinked_yet(text: str, summary: BranchSummary) -> list[str]:
+    """List the closing lines that the text still lacks."""
+    mentioned = links.merged(links.in_text(text, summary.base.repo, ""))
+    closes = {each.issue: each.closes or not summary.base.is_default for each in mentioned}
+    lacking = [
+        each for each in summary.links if each.issue not in closes or (each.closes and not closes[each.issue])
+    ]
+    return summary.closing_lines(lacking)
 
 
-def with_links(text: str, story: BranchSummary) -> str:
-    return "\n\n".join(filter(None, [text, "\n".join(_unlinked_yet(text, story))]))
+def with_links(text: str, summary: BranchSummary) -> str:
+    return "\n\n".join(filter(None, [text, "\n".join(_unlinked_yet(text, summary))]))

@@ -1,4 +1,4 @@
-"""Which issues a branch is about."""
+"""Finds the issues that a branch is about."""
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
@@ -39,10 +39,13 @@ _IN_BRANCH = re.compile(
     re.IGNORECASE,
 )
 _MOST_LOOKED_UP = 30
+_COMMON_WORDS = {"the", "and", "for", "with", "fix"}
 
 
 @dataclass(frozen=True)
 class IssueLink:
+    """An issue that the pull request closes or refers to."""
+
     repo: Repo
     number: int
     closes: bool
@@ -68,7 +71,7 @@ def named(reference: str, home: Repo, source: str, *, closes: bool = True) -> Is
 
 
 def is_meant(keyword: str, before: str) -> bool:
-    """Whether a closing keyword says that the issue is fixed, and not that it will be or is not."""
+    """Tell whether a closing keyword says that the issue is fixed, and not that it will be or is not."""
     # "Round totals fixes #1" is meant too, as the verb's ending shows.
     return bool(_MEANT.search(before) or keyword.lower().endswith("es")) and not _DENIAL.search(before)
 
@@ -88,6 +91,7 @@ def in_text(text: str, home: Repo, source: str) -> Iterator[IssueLink]:
 def found(
     messages: Sequence[Message], spec_issue: str, branch: str, work: Sequence[Work], home: Repo
 ) -> list[IssueLink]:
+    """Find the issues that the commits, the spec and the branch's name point at."""
     links = [
         replace(link, closes=link.closes and not each.subject.startswith("Revert "))
         for each in messages
@@ -99,20 +103,21 @@ def found(
         links.append(named(spec_issue, home, "the spec"))
     by_pattern = (match.groupdict().get("issue") for each in work if (match := each.match(branch)))
     guess = None if branch.startswith(("release", "version")) else _IN_BRANCH.search(branch)
-    by_name = next(filter(None, by_pattern), None) or (guess and guess[2])
-    number = by_name or (guess and guess[1])
+    leading, labelled = guess.groups() if guess else (None, None)
+    by_name = next(filter(None, by_pattern), labelled)
+    number = by_name or leading
     # A commit that only refers to the issue knows better than the branch's name.
     if number and not any(each.number == int(number) and each.repo.same_as(home) for each in links):
-        said = (
-            ""
-            if by_name or branch.endswith(number)
-            else " ".join([branch, *(each.subject for each in messages)])
+        words = " ".join([branch, *(each.subject for each in messages)])
+        must_echo = "" if by_name or branch.endswith(number) else words
+        links.append(
+            IssueLink(home, int(number), True, "the branch's name", is_guess=True, must_echo=must_echo)
         )
-        links.append(IssueLink(home, int(number), True, "the branch's name", is_guess=True, must_echo=said))
     return links
 
 
 def merged(links: Iterable[IssueLink]) -> list[IssueLink]:
+    """Keep one link for each issue, preferring one that closes it."""
     by_issue: dict[tuple[int, str], IssueLink] = {}
     for link in sorted(links, key=lambda each: not each.closes):
         by_issue.setdefault(link.issue, link)
@@ -120,8 +125,8 @@ def merged(links: Iterable[IssueLink]) -> list[IssueLink]:
 
 
 def checked(client: Client, links: Sequence[IssueLink]) -> tuple[list[IssueLink], list[IssueLink]]:
-    """The links with their titles, and those that lead to no issue."""
-    real, false = [], []
+    """Look the links up. Return the real ones with their titles, and those that lead to no issue."""
+    real, missing = [], []
     for link in links[:_MOST_LOOKED_UP]:
         try:
             record = read_record(client, link.repo, link.number)
@@ -129,18 +134,12 @@ def checked(client: Client, links: Sequence[IssueLink]) -> tuple[list[IssueLink]
             real.append(link)
             continue
         if record is None or (link.is_guess and (record.is_pull or not record.is_open)):
-            false.append(link)
+            missing.append(link)
         else:
             fits = not link.must_echo or bool(_stems(link.must_echo) & _stems(record.title))
             real.append(replace(link, title=record.title, closes=link.closes and fits and not record.is_pull))
-    return [*real, *links[_MOST_LOOKED_UP:]], false
+    return [*real, *links[_MOST_LOOKED_UP:]], missing
 
 
 def _stems(text: str) -> set[str]:
-    return {word[:4] for word in re.findall(r"[^\W\d_]{3,}", text.lower())} - {
-        "the",
-        "and",
-        "for",
-        "with",
-        "fix",
-    }
+    return {word[:4] for word in re.findall(r"[^\W\d_]{3,}", text.lower())} - _COMMON_WORDS

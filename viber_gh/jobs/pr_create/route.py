@@ -1,4 +1,4 @@
-"""From which branch of which repository a pull request goes, and into which."""
+"""Works out which branch of which repository a pull request comes from, and which it goes into."""
 
 import re
 from collections.abc import Collection
@@ -20,6 +20,8 @@ _USUAL_DEFAULTS = ("main", "master", "trunk", "develop")
 
 @dataclass(frozen=True)
 class HeadBranch:
+    """The branch that is proposed, and the remote that it is pushed to."""
+
     remote: str
     repo: Repo
     branch: str
@@ -27,6 +29,8 @@ class HeadBranch:
 
 @dataclass(frozen=True)
 class BaseBranch:
+    """The branch that the pull request goes into."""
+
     repo: Repo
     branch: str
     commit: str
@@ -48,6 +52,7 @@ def _repos_by_remote(checkout: Checkout) -> dict[str, Repo]:
 def head_of(
     checkout: Checkout, branch: str, repo: Repo, on_github: tuple[Repository, Author] | None
 ) -> HeadBranch:
+    """Choose the remote to push to: by git's settings, else by where the branch is or may be pushed."""
     repos, upstream = _repos_by_remote(checkout), checkout.upstream(branch)
     # A branch cut from upstream/main tracks that, which says nothing about where it is pushed.
     tracked = upstream.remote if upstream and upstream.ref == f"refs/heads/{branch}" else None
@@ -66,30 +71,27 @@ def head_of(
 
 
 def tracked_by(checkout: Checkout, branch: str, bases: Collection[str]) -> HeadBranch | int | None:
-    """The pull request's number or the remote branch, of another name, that this branch continues."""
+    """Find the pull request's number, or the remote branch of another name, that this branch continues."""
     upstream, repos = checkout.upstream(branch), _repos_by_remote(checkout)
-    if upstream and (pull := re.fullmatch(r"refs/pull/(\d+)/head", upstream.ref)):
+    if not upstream:
+        return None
+    if pull := re.fullmatch(r"refs/pull/(\d+)/head", upstream.ref):
         return int(pull[1])
-    name = upstream.ref.removeprefix("refs/heads/") if upstream else branch
+    name = upstream.ref.removeprefix("refs/heads/")
     # With a local branch of that name, this one is stacked on it.
-    if (
-        not upstream
-        or upstream.remote not in repos
-        or name in bases
-        or checkout.commit_of(f"refs/heads/{name}")
-    ):
+    if upstream.remote not in repos or name in bases or checkout.commit_of(f"refs/heads/{name}"):
         return None
     return HeadBranch(upstream.remote, repos[upstream.remote], name)
 
 
 def work_of(conventions: Conventions, branch: str, named: str) -> list[Work]:
-    """The kinds of branch that fit: the one that the spec names, else those whose pattern matches."""
+    """Find the kinds of branch that fit: the one that the spec names, else those whose pattern matches."""
     by_name = [each for each in conventions.work if each.key == named.lower()]
     return by_name or [each for each in conventions.work if each.match(branch)]
 
 
 def default_branch(checkout: Checkout, repo: Repo) -> str:
-    """As far as the clone knows."""
+    """Find the default branch, as far as the clone knows it."""
     remotes = _remotes_for(checkout, repo)
     known = (branches.default_branch(checkout.root, remote) for remote in remotes)
     usual = (name for name in _USUAL_DEFAULTS if _commit_of(checkout, repo, name))
@@ -109,23 +111,23 @@ def base_of(checkout: Checkout, repo: Repo, default: str, asked: str | None, wor
     if remote in _repos_by_remote(checkout) and not _commit_of(checkout, repo, name):
         name = rest
     if name == branch:
-        raise BadInput(
-            f"You are on {branch}, which is the base.",
-            "Move your work to a branch: git switch -c NAME"
-            + f" && git branch -f {branch} {branch}@{{upstream}}" * bool(checkout.upstream(branch)),
-        )
+        remedy = "Move your work to a branch: git switch -c NAME"
+        if checkout.upstream(branch):
+            remedy += f" && git branch -f {branch} {branch}@{{upstream}}"
+        raise BadInput(f"You are on {branch}, which is the base.", remedy)
     if not (commit := _commit_of(checkout, repo, name)):
         raise BadInput(f"This clone has no branch {name}.", "Check the base's name, or run `git fetch`.")
     return BaseBranch(repo, name, commit, name == default)
 
 
 def where_it_parted(checkout: Checkout, base: BaseBranch, tip_on_github: str | None) -> BaseBranch:
-    """Against a stale copy of the base, other people's commits would pass for this branch's."""
+    """Take the best copy of the base. Against a stale one, others' commits would pass for this branch's."""
     if tip_on_github and checkout.present([tip_on_github]):
         return replace(base, commit=tip_on_github)
     repos = _repos_by_remote(checkout)
     refs = [f"refs/remotes/{remote}/{base.branch}" for remote in repos]
-    refs += [] if any(map(base.repo.same_as, repos.values())) else [f"refs/heads/{base.branch}"]
+    if not any(map(base.repo.same_as, repos.values())):
+        refs.append(f"refs/heads/{base.branch}")
     copies = [base.commit, *filter(None, map(checkout.commit_of, refs))]
     head = checkout.head or ""
     nearest = min(copies, key=lambda each: len(checkout.commits_beyond(head, [each], or_any_remote=False)))
@@ -138,16 +140,15 @@ def _remotes_for(checkout: Checkout, repo: Repo) -> list[str]:
 
 
 def _commit_of(checkout: Checkout, repo: Repo, branch: str) -> str | None:
-    refs = [
-        *(f"refs/remotes/{remote}/{branch}" for remote in _remotes_for(checkout, repo)),
-        f"refs/heads/{branch}",
-    ]
+    refs = [f"refs/remotes/{remote}/{branch}" for remote in _remotes_for(checkout, repo)]
+    refs.append(f"refs/heads/{branch}")
     return next(filter(None, map(checkout.commit_of, refs)), None)
 
 
 def push_state(
     checkout: Checkout, head: HeadBranch, *, ask_remote: bool
 ) -> Literal["pushed", "unpushed", "behind", "diverged"]:
+    """Compare the branch with its copy on the remote."""
     tip = checkout.commit_of(f"refs/remotes/{head.remote}/{head.branch}")
     if ask_remote:
         with suppress(GitFailed):

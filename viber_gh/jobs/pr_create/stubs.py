@@ -28,13 +28,15 @@ _LONGEST_LINE = 500
 
 @dataclass(frozen=True)
 class Stub:
+    """A place for an issue's number in one line of a template."""
+
     before: str
     keyword: str
     after: str
     is_whole_line: bool
 
     def filled(self, closing_lines: Sequence[str]) -> str:
-        """Inside a line the template's own keyword stays, so that its sentence still reads."""
+        """Put the closing lines in. Inside a line the template's keyword stays, so that it still reads."""
         if self.is_whole_line:
             return "\n".join(self.before + line for line in closing_lines)
         worded = (re.sub(r"^Closes", self.keyword or "Closes", line) for line in closing_lines)
@@ -42,7 +44,7 @@ class Stub:
 
 
 def in_line(line: str) -> Stub | None:
-    """The stub in one line of a template's prose."""
+    """Find the stub in one line of a template's prose."""
     if len(line) > _LONGEST_LINE:
         return None
     if match := _WHOLE_LINE.fullmatch(line):
@@ -62,7 +64,7 @@ def in_line(line: str) -> Stub | None:
 
 
 def _asks_for_a_number(line: re.Match[str]) -> bool:
-    """`- [ ] Fix`, `- Fix (not breaking)` and `Fixed:` name a kind of change."""
+    """Tell a stub from a kind of change, such as `- [ ] Fix`, `- Fix (not breaking)` or `Fixed:`."""
     if line["blank"]:
         return bool(_NAMES_ISSUE.search(line["blank"]))
     keyword = line["keyword"].lower()

@@ -1,4 +1,4 @@
-"""What there is to say about a branch. It repeats the commits, the issues and the spec, and adds no claim."""
+"""Describes a branch by repeating its commits, its issues and its spec. It adds no claim of its own."""
 
 import re
 import textwrap
@@ -37,6 +37,8 @@ _LISTED_TESTS = 10
 
 @dataclass(frozen=True)
 class BranchSummary:
+    """A branch's commits, issues and spec, and the texts that are made from them."""
+
     branch: str
     base: BaseBranch
     messages: Sequence[Message]
@@ -59,9 +61,11 @@ class BranchSummary:
         by_issue = issue_title if len(closing) == 1 and len(self._commits) > 1 else ""
         tag = _CONVENTIONAL.match(first)
         is_fix = self.branch.startswith(("fix/", "hotfix/", "bugfix/")) or first.lower().startswith("fix")
+        guessed_type = "fix" if is_fix else "feat"
+        spec_title = self.spec.title if self.spec else ""
         return {
-            "type": tag[1] if tag else "fix" if is_fix else "feat",
-            "summary": (self.spec and self.spec.title) or by_issue or first,
+            "type": tag[1] if tag else guessed_type,
+            "summary": spec_title or by_issue or first,
             "issue-number": str(closing[0].number) if closing else "",
             "issue-title": issue_title,
             "entry": self.work.key if self.work else "",
@@ -74,25 +78,24 @@ class BranchSummary:
             values["summary"] = values["summary"][tag.end() :]
         # An issue's title is a stranger's text, and a squash puts ours where closing keywords count.
         for key in ("summary", "issue-title"):
-            values[key] = (
-                escape.unlinked(values[key]) if values[key] == values["issue-title"] else values[key]
-            )
+            if values[key] == values["issue-title"]:
+                values[key] = escape.unlinked(values[key])
         return escape.one_line(conventions.fill(pattern, values))[:TITLE_LIMIT]
 
     @property
     def _is_part_of_a_run(self) -> bool:
-        """A run with nothing marked as done may just not keep track, unless the branch has only the run."""
-        if not (standing := self.spec and self.spec.standing):
+        """Whether the plan is unfinished. One with nothing marked as done may just not be kept up to date."""
+        if not self.spec or not (progress := self.spec.standing):
             return False
-        if any(map(open_boxes, standing.having(State.DONE))):
+        if any(map(open_boxes, progress.having(State.DONE))):
             return True
-        if not standing.having(State.OPEN):
+        if not progress.having(State.OPEN):
             return False
-        folder = standing.plan.path.removesuffix("plan.md")
-        return bool(standing.having(State.DONE)) or all(path.startswith(folder) for path in self.paths)
+        folder = progress.plan.path.removesuffix("plan.md")
+        return bool(progress.having(State.DONE)) or all(path.startswith(folder) for path in self.paths)
 
     def closing_lines(self, links: Sequence[IssueLink] | None = None) -> list[str]:
-        """GitHub closes an issue only when the pull request goes into the default branch."""
+        """Write a line for each issue. GitHub closes one only on a merge into the default branch."""
         may_close = self.base.is_default and not self._is_part_of_a_run
         return [
             f"{'Closes' if each.closes and may_close else 'Refs'} {each.reference(self.base.repo)}"
@@ -100,16 +103,15 @@ class BranchSummary:
         ]
 
     def parts(self, roles: Collection[str | None]) -> dict[str, str]:
-        """Markdown by role. What the template has no heading for joins the summary."""
-        if "testing" in roles and (untold := [_without_testing(each) for each in self.messages]) != list(
-            self.messages
-        ):
-            return replace(self, messages=untold).parts(roles) | {"testing": self._testing()}
+        """Write the Markdown for each role. What the template has no heading for joins the summary."""
+        if "testing" in roles:
+            messages = [_without_testing(each) for each in self.messages]
+            if messages != list(self.messages):
+                return replace(self, messages=messages).parts(roles) | {"testing": self._testing()}
         only = self._commits[0] if len(self._commits) == 1 else None
         goal, why = self._from_spec("goal"), self._from_spec("problem") or self._from_spec("root cause")
-        told = markdown.fit(
-            filter(None, map(_told, self._commits[:_COMMITS_TOLD_IN_FULL])), _PART_LIMIT, "\n\n"
-        )[0]
+        bodies = filter(None, map(_body_of, self._commits[:_COMMITS_TOLD_IN_FULL]))
+        told, _ = markdown.fit(bodies, _PART_LIMIT, "\n\n")
         # A commit's body gives its reasons. It is told once: as the motivation, the summary or a change.
         if "motivation" in roles and not why:
             why, told = told, ""
@@ -118,7 +120,7 @@ class BranchSummary:
         changes = self._changes(with_bodies=bool(told))
         is_listed_here = "changes" not in roles and (not only or bool(told))
         headline = "" if is_listed_here else escape.line(self.placeholders["summary"])
-        summary = [goal or headline, "" if "motivation" in roles else why, changes * is_listed_here]
+        summary = [goal or headline, "" if "motivation" in roles else why, changes if is_listed_here else ""]
         titles = [
             f"- {each.reference(self.base.repo)}: {escape.line(each.title)}"
             for each in self.links
@@ -139,22 +141,25 @@ class BranchSummary:
         return "" if text.startswith(UNWRITTEN) else _prose(markdown.without_comments(text))
 
     def _tasks(self, *, are_commits_listed: bool) -> str:
-        if not (standing := self.spec and self.spec.standing):
+        if not self.spec or not (progress := self.spec.standing):
             return ""
         # `plan done` names each commit for its task.
         listed = {each.subject for each in self._commits if are_commits_listed}
         tasks = [
             task
-            for task in standing.plan.tasks
-            if standing.state_of(task) is not State.DONE or task.name not in listed
+            for task in progress.plan.tasks
+            if progress.state_of(task) is not State.DONE or task.name not in listed
         ]
-        lines = (f"- {task.id}: {escape.line(task.title)} ({standing.state_of(task)})" for task in tasks)
+        lines = (f"- {task.id}: {escape.line(task.title)} ({progress.state_of(task)})" for task in tasks)
         text, left_out = markdown.fit(lines, _LIST_LIMIT)
-        heading = f"The plan's {'other ' * (len(tasks) < len(standing.plan.tasks))}tasks:"
-        return text and f"{heading}\n\n{text}" + f"\n- … and {left_out} more" * bool(left_out)
+        if not text:
+            return ""
+        heading = "The plan's other tasks:" if len(tasks) < len(progress.plan.tasks) else "The plan's tasks:"
+        more = f"\n- … and {left_out} more" if left_out else ""
+        return f"{heading}\n\n{text}{more}"
 
     def _criteria(self) -> str:
-        """Only what the run's own files record."""
+        """List the plan's criteria, with only those results that the run's own files record."""
         if not (self.spec and self.spec.standing):
             return ""
         lines = []
@@ -166,13 +171,13 @@ class BranchSummary:
                     f"({escape.line('; '.join(results)) or 'no QA scenario'})"
                 )
         text, left_out = markdown.fit(lines, _LIST_LIMIT)
-        return text + f"\n- … and {left_out} more" * bool(left_out)
+        return f"{text}\n- … and {left_out} more" if left_out else text
 
     def _changes(self, *, with_bodies: bool) -> str:
         in_full = with_bodies and len(self._commits) <= _COMMITS_TOLD_IN_FULL
         items = [
             f"- {escape.line(each.subject)}"
-            + (f"\n\n{textwrap.indent(told, '  ')}" if in_full and (told := _told(each)) else "")
+            + (f"\n\n{textwrap.indent(told, '  ')}" if in_full and (told := _body_of(each)) else "")
             for each in self._commits
         ]
         text, left_out = markdown.fit(items, 2 * _PART_LIMIT)
@@ -182,10 +187,10 @@ class BranchSummary:
         blocks = (
             block.strip() for each in self._commits for block in markdown.blocks(_TRAILER.sub("", each.body))
         )
-        said = [_prose(match[1]) for block in blocks if (match := _TESTED.fullmatch(block))]
+        notes = [_prose(match[1]) for block in blocks if (match := _TESTED.fullmatch(block))]
         if tests := [escape.code(path) for path in self.paths if conventions.TEST_FILE.search(path)]:
-            said.append(f"Test files changed: {first_of(tests, _LISTED_TESTS)}.")
-        return markdown.fit(dict.fromkeys(filter(None, [*said, self._criteria()])), _PART_LIMIT, "\n\n")[0]
+            notes.append(f"Test files changed: {first_of(tests, _LISTED_TESTS)}.")
+        return markdown.fit(dict.fromkeys(filter(None, [*notes, self._criteria()])), _PART_LIMIT, "\n\n")[0]
 
 
 def _without_testing(message: Message) -> Message:
@@ -194,7 +199,7 @@ def _without_testing(message: Message) -> Message:
     return message if kept == blocks else replace(message, body="\n".join(kept))
 
 
-def _told(message: Message) -> str:
+def _body_of(message: Message) -> str:
     return _prose(_TRAILER.sub("", message.body))
 
 
