@@ -57,20 +57,20 @@ class Folder:
 class Committed:
     """The files of a commit in a clone."""
 
-    snapshot: CommitTree
+    commit_tree: CommitTree
     name: str = "this commit"
     limit: int = SIZE_LIMIT
 
     def names(self, folder: str) -> list[str]:
         start = f"{folder}/".lstrip("/")
-        below = (path[len(start) :] for path in self.snapshot.files if path.startswith(start))
+        below = (path[len(start) :] for path in self.commit_tree.files if path.startswith(start))
         return list({path.partition("/")[0] for path in below})
 
     def read(self, path: str) -> bytes | None:
-        if path not in self.snapshot.files or (size := self.snapshot.sizes([path]).get(path)) is None:
+        if path not in self.commit_tree.files or (size := self.commit_tree.sizes([path]).get(path)) is None:
             return None
         files.require_within(self.limit, size, path)
-        return self.snapshot.read([path])[path]
+        return self.commit_tree.read([path])[path]
 
 
 @dataclass(frozen=True)

@@ -20,10 +20,10 @@ def archived(snapshot: CommitTree, packed: Packed) -> CommitTree:
         private.write(packed.written, moved)
         halfway, move = Stored(private.snapshot()), packed.move
         edits = packing.around(halfway, move, packed.linking, table_of(halfway, move))
-        private.write(edits, halfway.snapshot.entries)
+        private.write(edits, halfway.commit_tree.entries)
         return private.snapshot()
 
 
 def table_of(tree: Stored, move: Move) -> str:
     home = posixpath.dirname(move.destination)
-    return index.table(index.read_archive(tree, home, keys_in(home, tree.snapshot.entries)))
+    return index.table(index.read_archive(tree, home, keys_in(home, tree.commit_tree.entries)))

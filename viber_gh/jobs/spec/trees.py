@@ -86,26 +86,30 @@ class Stored(Committed):
     limit: int = SIZE_LIMIT
 
     def mode_of(self, path: str) -> str | None:
-        return entry.mode if (entry := self.snapshot.entries.get(path)) else None
+        return entry.mode if (entry := self.commit_tree.entries.get(path)) else None
 
     def under(self, folder: str) -> dict[str, str]:
         start = f"{folder}/"
-        return {path: entry.mode for path, entry in self.snapshot.entries.items() if path.startswith(start)}
+        return {
+            path: entry.mode for path, entry in self.commit_tree.entries.items() if path.startswith(start)
+        }
 
     def matching(self, pattern: str) -> list[str]:
-        return search.matching(self.snapshot.directory, self.snapshot.commit, pattern, _DOCUMENTS)
+        return search.matching(self.commit_tree.directory, self.commit_tree.commit, pattern, _DOCUMENTS)
 
     def symlinks(self, folder: str = "") -> dict[str, bytes]:
         """The target of each link, or of each in one folder."""
-        entries, start = self.snapshot.entries, f"{folder}/".lstrip("/")
+        entries, start = self.commit_tree.entries, f"{folder}/".lstrip("/")
         links = {
             path: each.sha for path, each in entries.items() if each.mode == LINK and path.startswith(start)
         }
-        return dict(zip(links, objects.contents(self.snapshot.directory, list(links.values())), strict=True))
+        return dict(
+            zip(links, objects.contents(self.commit_tree.directory, list(links.values())), strict=True)
+        )
 
     def contents(self, paths: Sequence[str]) -> dict[str, bytes]:
-        sizes = self.snapshot.sizes([path for path in paths if path in self.snapshot.files])
-        return self.snapshot.read([path for path, size in sizes.items() if size <= self.limit])
+        sizes = self.commit_tree.sizes([path for path in paths if path in self.commit_tree.files])
+        return self.commit_tree.read([path for path, size in sizes.items() if size <= self.limit])
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -115,10 +119,10 @@ class CheckedOut(Stored):
     changed: Container[str]
 
     def contents(self, paths: Sequence[str]) -> dict[str, bytes]:
-        same = [path for path in paths if path in self.snapshot.entries and path not in self.changed]
-        found = Working(self.snapshot.directory).contents(same)
+        same = [path for path in paths if path in self.commit_tree.entries and path not in self.changed]
+        found = Working(self.commit_tree.directory).contents(same)
         return found | super().contents(
-            [path for path in paths if path in self.snapshot.entries and path not in found]
+            [path for path in paths if path in self.commit_tree.entries and path not in found]
         )
 
 
