@@ -1,6 +1,5 @@
 """`viber-gh forms`: its flags, its help, and the calls of its jobs."""
 
-import shlex
 import sys
 from functools import partial
 
@@ -71,6 +70,8 @@ def lint_forms(flags: SharedFlags, paths: tuple[str, ...]) -> None:
 @pass_flags
 def parse_issue(flags: SharedFlags, reference: str | None, text: str | None, name: str | None) -> None:
     """Turn an issue's body back into its form's answers."""
+    import shlex
+
     from viber_gh.cli import terminal
     from viber_gh.cli.views import forms as view
     from viber_gh.jobs.forms import job, output
