@@ -47,12 +47,12 @@ def _read(stream: BinaryIO, name: object, limit: int) -> bytes:
     return content
 
 
-def read_text(path: Path, *, limit: int) -> str | None:
-    """Read a file that a person may have edited. Return None if there is no such file."""
+def read_text(path: Path, *, limit: int, name: Path | None = None) -> str | None:
+    """Read a file that a person may have edited, or return None if there is none. Errors call it `name`."""
     if not path.exists():
         return None
     with path.open("rb") as stream:
-        return encoding.strict(_read(stream, path, limit), str(path))
+        return encoding.strict(_read(stream, name or path, limit), str(name or path))
 
 
 def read_named(name: str, *, limit: int) -> bytes:
