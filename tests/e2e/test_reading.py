@@ -6,7 +6,7 @@ from tests.e2e.conftest import plan
 from viber_gh.errors import BadInput
 from viber_gh.jobs.e2e import automation
 from viber_gh.jobs.e2e.read import suites
-from viber_gh.jobs.e2e.results import Result
+from viber_gh.jobs.e2e.results import ScenarioResult
 from viber_gh.jobs.e2e.steps.words import Words
 
 STEPS = [("action", "Go to /cart"), ("action", 'Click "Pay: now"'), ("expectation", '"Paid" is shown')]
@@ -150,7 +150,7 @@ def test_the_automation_section_has_one_line_for_each_id_and_no_other_byte_chang
     text = ("\ufeff" + HANDOFF + section).replace("\n", "\r\n")
     paying = read(tmp_path, text, "qa.e2e.md").scenarios[0]
 
-    automation.update(tmp_path / "qa.e2e.md", [Result(paying, "passed", "z.py")], tmp_path)
+    automation.update(tmp_path / "qa.e2e.md", [ScenarioResult(paying, "passed", "z.py")], tmp_path)
 
     assert (tmp_path / "qa.e2e.md").read_bytes().decode() == text.replace(
         "blocked - old", "file z.py"

@@ -18,7 +18,6 @@ HEAVY = (
     "viber_gh.__main__",
     "viber_gh.app",
     "viber_gh.cli.app_",
-    "viber_gh.cli.e2e_",
     "viber_gh.llm",
     "viber_gh.mcp",
     "viber_gh.jobs.e2e",

@@ -1,12 +1,16 @@
-"""`viber-gh e2e`: its flags and help."""
+"""`viber-gh e2e`: its flags, its help, and the calls of its jobs."""
 
+import sys
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING
 
 import click
 
-from viber_gh.cli.options import Command, run_in_session, shared_options, with_options
+from viber_gh.cli.options import Command, SharedFlags, pass_flags, shared_options, with_options
+
+if TYPE_CHECKING:
+    from viber_gh.jobs.e2e.project import Language
 
 
 @click.group(
@@ -65,12 +69,41 @@ _workers = click.option(
 @click.option("--no-model", is_flag=True, help="Do not ask the configured model.")
 @_workers
 @shared_options
-def generate(**options: Any) -> None:
+@pass_flags
+def generate(
+    flags: SharedFlags,
+    paths: tuple[Path, ...],
+    every: bool,
+    base_url: str,
+    out: Path | None,
+    language: "Language | None",
+    force: bool,
+    accept_edits: bool,
+    no_confirm: bool,
+    no_model: bool,
+    workers: int | None,
+) -> None:
     """Walk each new or changed scenario in Chromium, write its test, and run it.
 
     A test that you edited is never overwritten. --dry-run walks the scenarios and writes no file.
     """
-    run_in_session("e2e_run", "generate", options)
+    from viber_gh.cli import terminal
+    from viber_gh.cli.views import e2e as view
+    from viber_gh.jobs.e2e import generate_job, output
+    from viber_gh.jobs.e2e.selection import ScenarioSelection
+
+    selection = ScenarioSelection(paths, every, base_url, out, language)
+    with flags.context() as ctx:
+        options = generate_job.GenerateOptions(
+            selection, force, accept_edits, run_tests=not no_confirm, use_model=not no_model, workers=workers
+        )
+        result = generate_job.run(ctx, options)
+        if flags.as_json:
+            terminal.print_json(output.to_json(result))
+        else:
+            view.show_generated(result, dry_run=ctx.dry_run)
+        output.note_outdated(ctx.user, result.outdated, selection)
+    sys.exit(result.exit_code)
 
 
 @e2e.command(epilog="\b\nExamples:\n  viber-gh e2e run\n  viber-gh e2e run --all --report reports")
@@ -83,17 +116,62 @@ def generate(**options: Any) -> None:
 )
 @_workers
 @shared_options
-def run(**options: Any) -> None:
+@pass_flags
+def run(
+    flags: SharedFlags,
+    paths: tuple[Path, ...],
+    every: bool,
+    base_url: str,
+    out: Path | None,
+    language: "Language | None",
+    report: Path | None,
+    workers: int | None,
+) -> None:
     """Run the tests. It exits with 1 unless all that can be automated has passed."""
-    run_in_session("e2e_run", "run", options)
+    from viber_gh.cli import terminal
+    from viber_gh.cli.views import e2e as view
+    from viber_gh.jobs.e2e import output, run_job
+    from viber_gh.jobs.e2e.selection import ScenarioSelection
+
+    selection = ScenarioSelection(paths, every, base_url, out, language)
+    with flags.context() as ctx:
+        result = run_job.run(ctx, run_job.RunTestsOptions(selection, report, workers))
+        if flags.as_json:
+            terminal.print_json(output.to_json(result))
+        else:
+            view.show_run(result)
+        output.note_outdated(ctx.user, result.outdated, selection)
+        view.tell_workflow(result)
+    sys.exit(result.exit_code)
 
 
 @e2e.command(epilog="\b\nExample:\n  viber-gh e2e check --all")
 @_project_options
 @shared_options
-def check(**options: Any) -> None:
+@pass_flags
+def check(
+    flags: SharedFlags,
+    paths: tuple[Path, ...],
+    every: bool,
+    base_url: str,
+    out: Path | None,
+    language: "Language | None",
+) -> None:
     """Fail if a scenario is new or changed and its test is stale. It needs no browser and no app."""
-    run_in_session("e2e_run", "check", options)
+    from viber_gh.cli import terminal
+    from viber_gh.cli.views import e2e as view
+    from viber_gh.jobs.e2e import check_job, output
+    from viber_gh.jobs.e2e.selection import ScenarioSelection
+
+    selection = ScenarioSelection(paths, every, base_url, out, language)
+    with flags.context() as ctx:
+        result = check_job.run(ctx, selection)
+        if flags.as_json:
+            terminal.print_json(output.to_json(result))
+        else:
+            view.show_checked(result, selection)
+        output.note_outdated(ctx.user, result.outdated, selection)
+    sys.exit(result.exit_code)
 
 
 COMMAND = e2e

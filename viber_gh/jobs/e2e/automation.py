@@ -4,14 +4,14 @@ import re
 from collections.abc import Sequence
 from pathlib import Path
 
-from viber_gh.jobs.e2e.results import Result
+from viber_gh.jobs.e2e.results import ScenarioResult
 from viber_gh.system import files
 from viber_gh.text import escape, markdown
 
 _ENTRY = re.compile(r"\s*[-*+]\s+(QA-\d+)\s*:", re.IGNORECASE)
 
 
-def _line(result: Result) -> str | None:
+def _line(result: ScenarioResult) -> str | None:
     """viber knows `file` and `blocked`, and takes no line to mean that the work is still to do."""
     if result.status in ("passed", "flaky") and result.file:
         return f"- {result.scenario.id}: file {result.file}"
@@ -33,7 +33,7 @@ def _names_another_test(state: str, root: Path) -> bool:
     )
 
 
-def update(path: Path, results: Sequence[Result], root: Path) -> None:
+def update(path: Path, results: Sequence[ScenarioResult], root: Path) -> None:
     """Every other byte of the file stays as it is."""
     original = path.read_bytes().decode()
     ending = "\r\n" if "\r\n" in original else "\n"

@@ -1,10 +1,9 @@
-"""What a failed test leaves: its step, its message, a screenshot and a trace, without credentials."""
+"""Collects what a failed test leaves (its step, message, screenshot and trace), without credentials."""
 
 import html
-import os
 import re
 import zipfile
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
 
@@ -35,15 +34,15 @@ class Redactor:
 
     def __call__(self, text: str) -> str:
         text = _EXPLANATION.sub("", text).partition("\nAria snapshot:")[0]
-        said, heading, log = text.partition("Call log:")
-        text = said + heading + _LOGGED_HEADER.sub(rf"\1{REDACTED}", log)
+        summary, heading, log = text.partition("Call log:")
+        text = summary + heading + _LOGGED_HEADER.sub(rf"\1{REDACTED}", log)
         text = _NAMED_SECRET.sub(rf"\1{REDACTED}", self._values.sub(REDACTED, text))
         text = _LONG_QUERY_VALUE.sub(rf"\1{REDACTED}", text)
         return redact(_LOGGED_TYPING.sub(rf'\1("{REDACTED}")', text))
 
 
 def _spellings(character: str) -> str:
-    """A pattern for one character, as it is or escaped. Encoders differ in which characters they escape."""
+    """Match one character, plain or escaped. Encoders differ in which characters they escape."""
     if character.isascii() and character.isalnum():
         return character
     in_url = "".join(f"%(?:25)*{byte:02x}" for byte in character.encode(errors="replace"))
@@ -53,13 +52,13 @@ def _spellings(character: str) -> str:
     return rf"(?:(?i:{'|'.join(escapes)})|\\{{0,7}}{re.escape(character)})"
 
 
-def secrets_of(test: str) -> list[str]:
-    """The values of the variables that the test reads."""
-    return [value for name in dict.fromkeys(_VARIABLE.findall(test)) if (value := os.environ.get(name))]
+def secrets_of(test: str, environment: Mapping[str, str]) -> list[str]:
+    """Return the values of the environment variables that a test reads."""
+    return [value for name in dict.fromkeys(_VARIABLE.findall(test)) if (value := environment.get(name))]
 
 
 def step_above(test: str, line: int) -> str:
-    """Each step's words stand as a comment above its statements."""
+    """Return the step that a line of a test belongs to. Its words are in the comment above it."""
     words: list[str] = []
     for text in reversed(test.split("\n")[:line]):
         if comment := _COMMENT.fullmatch(text):
@@ -70,13 +69,13 @@ def step_above(test: str, line: int) -> str:
 
 
 def screenshot_of(test: str, artifacts: Sequence[Path]) -> bytes | None:
+    """Return the test's screenshot, unless the test never used the page."""
     pictures = (path.read_bytes() for path in artifacts if path.suffix == ".png")
     return next(pictures, None) if _USES_THE_PAGE.search(test) else None
 
 
-def shareable(test: str, message: str, artifacts: Sequence[Path]) -> tuple[str, bytes | None]:
-    """The message and the trace, without credentials. A trace that is huge or cannot be read is left out."""
-    secrets = secrets_of(test)
+def shareable(message: str, artifacts: Sequence[Path], secrets: Sequence[str]) -> tuple[str, bytes | None]:
+    """Redact the message and the trace. A trace that is huge or cannot be read is left out."""
     traces = (path for path in artifacts if path.suffix == ".zip" and path.stat().st_size < _TRACE_LIMIT)
     if path := next(traces, None):
         with (

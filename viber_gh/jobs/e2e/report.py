@@ -1,4 +1,4 @@
-"""The files that `e2e run` leaves: JUnit, and a page that needs nothing beside it."""
+"""Writes the reports of `e2e run`: a JUnit file, and an HTML page that needs no other file."""
 
 import base64
 from collections import Counter
@@ -6,22 +6,23 @@ from collections.abc import Sequence
 from pathlib import Path
 from xml.etree import ElementTree
 
-from viber_gh.jobs.e2e.results import Result, tally
+from viber_gh.jobs.e2e.results import ScenarioResult, tally
 from viber_gh.system import files
 from viber_gh.templating.render import render_uncached
 from viber_gh.text import escape
 
+PAGE_NAME = "report.html"
+JUNIT_NAME = "junit.xml"
 _EMBEDDED_LIMIT = 100_000_000
 _ORDER = ("failed", "flaky", "unresolved", "passed", "manual")
 
 
-def write(folder: Path, results: Sequence[Result]) -> tuple[Path, Path]:
-    files.write_text(page := folder / "report.html", _page(results))
-    files.write_bytes(junit := folder / "junit.xml", _junit(results))
-    return page, junit
+def write(folder: Path, results: Sequence[ScenarioResult]) -> None:
+    files.write_text(folder / PAGE_NAME, _page(results))
+    files.write_bytes(folder / JUNIT_NAME, _junit(results))
 
 
-def _page(results: Sequence[Result]) -> str:
+def _page(results: Sequence[ScenarioResult]) -> str:
     room = _EMBEDDED_LIMIT
 
     def embedded(content: bytes | None) -> str:
@@ -34,22 +35,17 @@ def _page(results: Sequence[Result]) -> str:
     return render_uncached("qa/report.html", rows=rows, summary=tally(each.status for each in results))
 
 
-def _junit(results: Sequence[Result]) -> bytes:
+def _junit(results: Sequence[ScenarioResult]) -> bytes:
     def text(words: str) -> str:
         return escape.printable(words).replace("\ufffe", "").replace("\uffff", "")
 
     kinds = {"failed": "failure", "flaky": "failure", "unresolved": "error", "manual": "skipped"}
     counts = Counter(kinds.get(each.status) for each in results)
-    totals = {
-        "tests": len(results),
-        "failures": counts["failure"],
-        "errors": counts["error"],
-        "skipped": counts["skipped"],
-    }
     root = ElementTree.Element("testsuites")
-    suite = ElementTree.SubElement(
-        root, "testsuite", {key: str(count) for key, count in totals.items()}, name="e2e"
-    )
+    suite = ElementTree.SubElement(root, "testsuite", tests=str(len(results)))
+    for attribute, tag in (("failures", "failure"), ("errors", "error"), ("skipped", "skipped")):
+        suite.set(attribute, str(counts[tag]))
+    suite.set("name", "e2e")
     for result in results:
         scenario = result.scenario
         case = ElementTree.SubElement(

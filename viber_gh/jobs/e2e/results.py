@@ -1,10 +1,11 @@
-"""What came of each scenario."""
+"""The result of each scenario and of each of its steps."""
 
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Literal, get_args
 
+from viber_gh.jobs.e2e.program import Statement
 from viber_gh.jobs.e2e.scenario import Scenario
 
 Status = Literal["passed", "failed", "flaky", "unresolved", "manual"]
@@ -12,6 +13,8 @@ Status = Literal["passed", "failed", "flaky", "unresolved", "manual"]
 
 @dataclass
 class StepResult:
+    """How one step went in the walk. Its fields are the keys of the JSON output."""
+
     text: str
     line: int
     status: Literal["passed", "failed", "unresolved", "not reached"]
@@ -21,10 +24,13 @@ class StepResult:
     held_before: bool = False
     """It was already true before the action, so it does not show that the action worked."""
     is_action: bool = False
+    """It is an action that could not be done, so the steps after it are not reached."""
 
 
 @dataclass
-class Result:
+class ScenarioResult:
+    """How one scenario went, in the walk or in a run of its test."""
+
     scenario: Scenario
     status: Status
     file: str | None = None
@@ -39,10 +45,23 @@ class Result:
     trace: bytes | None = None
 
 
-def all_is_well(results: list[Result]) -> bool:
+@dataclass(frozen=True)
+class Walk:
+    """What was recorded while one scenario was walked in the browser."""
+
+    results: list[StepResult]
+    statements: list[list[Statement]]
+    """Those of each step."""
+    secrets: set[str]
+    """The values of the environment variables that it used."""
+
+
+def all_passed(results: Sequence[ScenarioResult]) -> bool:
+    """Tell whether every scenario that can be automated has passed."""
     return all(each.status in ("passed", "manual") for each in results)
 
 
 def tally(statuses: Iterable[Status] | Mapping[Status, int]) -> str:
+    """Count the statuses, as in `2 passed, 1 failed`."""
     counts = Counter(statuses)
     return ", ".join(f"{counts[each]} {each}" for each in get_args(Status) if counts[each])

@@ -6,28 +6,33 @@ import re
 import shutil
 import sys
 import tempfile
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import Any
 from xml.etree import ElementTree
 
 from viber_gh.errors import ViberError
 from viber_gh.jobs.e2e import app, evidence
-from viber_gh.jobs.e2e.results import Result
+from viber_gh.jobs.e2e.project import AppUnderTest, Project
+from viber_gh.jobs.e2e.results import ScenarioResult
 from viber_gh.jobs.e2e.scenario import Scenario
-from viber_gh.jobs.e2e.settings import App, Project
 from viber_gh.jobs.e2e.testfiles import TestFile, TestFolder
+from viber_gh.jobs.user import User
 from viber_gh.system import browser
 from viber_gh.system.processes import last_words, process_group
 from viber_gh.text import escape
 from viber_gh.text.counts import counted
 
 _TESTS_FOR_A_WORKER = 3
+_SKIPPED = "It was skipped, and a skip is not a pass."
 
 
 @dataclass(frozen=True)
 class TestOutcome:
+    """How one attempt at one test file went."""
+
     has_passed: bool
     message: str = ""
     line: int = 0
@@ -36,34 +41,31 @@ class TestOutcome:
 
 
 def run(
-    project: Project, scenarios: Sequence[Scenario], workers: int, say: Callable[[str], None]
-) -> list[Result]:
-    folder = TestFolder(project)
-    results: dict[tuple[str, str], Result] = {}
-    batches: dict[App, list[tuple[Scenario, TestFile]]] = {}
-    apps = {suite.source: suite for suite in project.suites}
+    project: Project, scenarios: Sequence[Scenario], workers: int | None, user: User
+) -> list[ScenarioResult]:
+    """Run the scenarios' tests, app by app, and return their results in the same order."""
+    folder, workers = TestFolder(project), workers or project.config.workers
+    results: dict[tuple[str, str], ScenarioResult] = {}
+    batches: dict[AppUnderTest, list[tuple[Scenario, TestFile]]] = {}
     for scenario in scenarios:
         test = folder.of(scenario)
         if scenario.manual:
-            results[scenario.key] = Result(scenario, "manual", reason=scenario.manual)
+            results[scenario.key] = ScenarioResult(scenario, "manual", reason=scenario.manual)
         elif not test or test.scenario_digest != folder.digest(scenario):
-            results[scenario.key] = Result(
-                scenario,
-                "unresolved",
-                project.shown(test.path) if test else None,
-                reason=folder.staleness(scenario),
+            name = project.relative(test.path) if test else None
+            results[scenario.key] = ScenarioResult(
+                scenario, "unresolved", name, reason=folder.staleness(scenario)
             )
         else:
-            batches.setdefault(project.app_of(apps[scenario.source]), []).append((scenario, test))
-    for where, batch in batches.items():
+            batches.setdefault(project.app_of(scenario), []).append((scenario, test))
+    for under_test, batch in batches.items():
         browser.find()
-        say(f"Running {counted(len(batch), 'test')} against {where.base_url}")
+        user.note(f"Running {counted(len(batch), 'test')} against {under_test.base_url}")
         with tempfile.TemporaryDirectory(prefix="viber-gh-") as scratch:
-            first = _attempt(
-                project, where, [test.path for _, test in batch], workers, Path(scratch, "first"), say
-            )
+            attempt = partial(_attempt, project, under_test, workers, user)
+            first = attempt([test.path for _, test in batch], Path(scratch, "first"))
             failed = [path for path, outcome in first.items() if not outcome.has_passed]
-            second = _attempt(project, where, failed, workers, Path(scratch, "second"), say) if failed else {}
+            second = attempt(failed, Path(scratch, "second")) if failed else {}
             for scenario, test in batch:
                 results[scenario.key] = _result(
                     project, scenario, test, first[test.path], second.get(test.path)
@@ -73,78 +75,75 @@ def run(
 
 def _result(
     project: Project, scenario: Scenario, test: TestFile, first: TestOutcome, second: TestOutcome | None
-) -> Result:
-    result = Result(scenario, "passed", project.shown(test.path), seconds=first.seconds)
+) -> ScenarioResult:
+    result = ScenarioResult(scenario, "passed", project.relative(test.path), seconds=first.seconds)
     if not first.has_passed:
         result.status = "flaky" if second and second.has_passed else "failed"
         message = escape.uncoloured(first.message)
-        result.reason, result.trace = evidence.shareable(test.text, message, first.artifacts)
+        secrets = evidence.secrets_of(test.text, project.environment)
+        result.reason, result.trace = evidence.shareable(message, first.artifacts, secrets)
         result.failing_step = evidence.step_above(test.text, first.line)
         result.screenshot = evidence.screenshot_of(test.text, first.artifacts)
     return result
 
 
 def _attempt(
-    project: Project, where: App, paths: list[Path], workers: int, scratch: Path, say: Callable[[str], None]
+    project: Project, under_test: AppUnderTest, workers: int, user: User, paths: list[Path], scratch: Path
 ) -> dict[Path, TestOutcome]:
+    """Run some test files once. Their runner's report and artifacts go into `scratch`."""
     # Each worker starts a browser of its own, which takes as long as a few tests.
     workers = workers or min(os.cpu_count() or 1, max(len(paths) // _TESTS_FOR_A_WORKER, 1))
+    workers = min(workers, len(paths))
     scratch.mkdir()
-    is_python = project.language == "python"
-    command = (_pytest if is_python else _playwright_test)(
-        project, where, paths, min(workers, len(paths)), scratch
-    )
-    environment = os.environ | {
-        "BASE_URL": where.base_url,
+    report = scratch / "results"
+    if project.language == "python":
+        command, read = _pytest_command(project.out, under_test.base_url, paths, workers, report), _from_junit
+    else:
+        command, read = _playwright_command(project.out, paths, workers, report), _from_json
+    environment = {
+        **project.environment,
+        "BASE_URL": under_test.base_url,
         browser.VARIABLE: browser.system_chromium() or "",
-        "PLAYWRIGHT_JSON_OUTPUT_FILE": str(scratch / "results"),
+        "PLAYWRIGHT_JSON_OUTPUT_FILE": str(report),
         "PYTHONDONTWRITEBYTECODE": "1",
     }
-    with app.running(where, project.config, project.root, say), tempfile.TemporaryFile() as log:
+    with app.running(under_test, project, user), tempfile.TemporaryFile() as log:
         with process_group(command, project.out, log, environment) as process:
             process.wait()
-        report = scratch / "results"
-        found = list((_from_junit if is_python else _from_json)(report, paths)) if report.exists() else []
+        found = list(read(report, paths)) if report.exists() else []
         if not found:
             raise ViberError(
                 f"The tests could not be run: {last_words(log)}",
-                f"Try them by hand, in {project.shown(project.out)}.",
+                f"Try them by hand, in {project.relative(project.out)}.",
             )
-    # A file may have gained a second test, or lost its only one.
+    # A file may have gained a second test, of which a failed one counts, or lost its only one.
     outcomes = dict(sorted(found, key=lambda pair: not pair[1].has_passed))
-    if broken := next(
-        (each.message for each in outcomes.values() if re.search(r"[bB]rowserType\.launch", each.message)),
-        None,
-    ):
-        raise ViberError(f"Chromium did not start: {broken[:300]}", browser.REMEDY)
+    for each in outcomes.values():
+        if re.search(r"[bB]rowserType\.launch", each.message):
+            raise ViberError(f"Chromium did not start: {each.message[:300]}", browser.REMEDY)
     return {path: outcomes.get(path, TestOutcome(False, "No test in this file was run.")) for path in paths}
 
 
-def _pytest(project: Project, where: App, paths: list[Path], workers: int, scratch: Path) -> list[str]:
-    return [
-        *(sys.executable, "-m", "pytest", *map(str, paths), f"--base-url={where.base_url}"),
-        # The project's own pytest settings are for its other tests.
-        *(
-            f"--rootdir={project.out}",
-            f"--confcutdir={project.out}",
-            "-c",
-            os.devnull,
-            "-p",
-            "no:cacheprovider",
-        ),
-        *("--continue-on-collection-errors", "--tb=short", f"--numprocesses={workers if workers > 1 else 0}"),
-        *(
-            f"--junitxml={scratch / 'results'}",
-            "-o",
-            "junit_family=xunit1",
-            f"--output={scratch / 'artifacts'}",
-        ),
-        *("--screenshot=only-on-failure", "--tracing=retain-on-failure"),
+def _pytest_command(folder: Path, base_url: str, paths: list[Path], workers: int, report: Path) -> list[str]:
+    command = [sys.executable, "-m", "pytest", *map(str, paths), f"--base-url={base_url}"]
+    # The project's own pytest settings are for its other tests.
+    command += [f"--rootdir={folder}", f"--confcutdir={folder}", "-c", os.devnull, "-p", "no:cacheprovider"]
+    command += [
+        "--continue-on-collection-errors",
+        "--tb=short",
+        f"--numprocesses={workers if workers > 1 else 0}",
     ]
+    command += [
+        f"--junitxml={report}",
+        "-o",
+        "junit_family=xunit1",
+        f"--output={report.parent / 'artifacts'}",
+    ]
+    return [*command, "--screenshot=only-on-failure", "--tracing=retain-on-failure"]
 
 
 def _from_junit(report: Path, paths: list[Path]) -> Iterator[tuple[Path, TestOutcome]]:
-    from slugify import slugify
+    from slugify import slugify  # It comes with the extra.
 
     by_name = {path.name: path for path in paths}
     for case in ElementTree.parse(report).iter("testcase"):
@@ -156,35 +155,21 @@ def _from_junit(report: Path, paths: list[Path]) -> Iterator[tuple[Path, TestOut
             yield path, TestOutcome(True, seconds=seconds)
             continue
         place = re.search(rf"{re.escape(path.name)}:(\d+)", problem.text or "")
-        message = (
-            "It was skipped, and a skip is not a pass."
-            if problem.tag == "skipped"
-            else problem.get("message", "")
-        )
+        message = _SKIPPED if problem.tag == "skipped" else problem.get("message", "")
         artifacts = report.parent.glob(f"artifacts/*{slugify(path.name)}-test*/*")
         yield path, TestOutcome(False, message, int(place[1]) if place else 0, seconds, sorted(artifacts))
 
 
-def _playwright_test(
-    project: Project, where: App, paths: list[Path], workers: int, scratch: Path
-) -> list[str]:
-    scripts = (
-        folder / "node_modules/@playwright/test/cli.js" for folder in (project.out, *project.out.parents)
-    )
+def _playwright_command(folder: Path, paths: list[Path], workers: int, report: Path) -> list[str]:
+    scripts = (each / "node_modules/@playwright/test/cli.js" for each in (folder, *folder.parents))
     if not (node := shutil.which("node")) or not (script := next(filter(Path.exists, scripts), None)):
         raise ViberError(
             "The TypeScript tests need Node and @playwright/test.",
             "Run: npm install --save-dev @playwright/test",
         )
-    options = (f"--workers={workers}", "--retries=0", "--reporter=json,line", "--trace=retain-on-failure")
-    return [
-        node,
-        str(script),
-        "test",
-        *(f"/{re.escape(path.name)}$" for path in paths),
-        *options,
-        f"--output={scratch / 'artifacts'}",
-    ]
+    names = [f"/{re.escape(path.name)}$" for path in paths]
+    options = [f"--workers={workers}", "--retries=0", "--reporter=json,line", "--trace=retain-on-failure"]
+    return [node, str(script), "test", *names, *options, f"--output={report.parent / 'artifacts'}"]
 
 
 def _from_json(report: Path, paths: list[Path]) -> Iterator[tuple[Path, TestOutcome]]:
@@ -198,10 +183,8 @@ def _from_json(report: Path, paths: list[Path]) -> Iterator[tuple[Path, TestOutc
         for run in (each for test in spec["tests"] for each in test["results"]):
             if path := by_name.get(Path(spec["file"]).name):
                 errors = run.get("errors") or [{}]
-                message = errors[-1].get("message", "It was skipped, and a skip is not a pass.")
+                message = errors[-1].get("message", _SKIPPED)
                 line = next((each["location"]["line"] for each in errors if "location" in each), 0)
                 artifacts = [Path(each["path"]) for each in run["attachments"] if "path" in each]
-                yield (
-                    path,
-                    TestOutcome(run["status"] == "passed", message, line, run["duration"] / 1000, artifacts),
-                )
+                has_passed = run["status"] == "passed"
+                yield path, TestOutcome(has_passed, message, line, run["duration"] / 1000, artifacts)

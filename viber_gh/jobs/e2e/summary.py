@@ -8,7 +8,7 @@ from typing import Self
 from pydantic import BaseModel, Field, ValidationError
 
 from viber_gh.errors import BadInput
-from viber_gh.jobs.e2e.results import Result, Status, tally
+from viber_gh.jobs.e2e.results import ScenarioResult, Status, tally
 from viber_gh.templating.render import render_comment, render_uncached
 from viber_gh.text import escape
 
@@ -30,7 +30,7 @@ class Summary(BaseModel):
     entries: list[ScenarioSummary] = Field(max_length=_LISTED)
 
     @classmethod
-    def of(cls, results: Sequence[Result]) -> Self:
+    def of(cls, results: Sequence[ScenarioResult]) -> Self:
         first = sorted(results, key=lambda each: each.status in ("passed", "manual"))[:_LISTED]
         entries = [
             ScenarioSummary(

@@ -22,18 +22,20 @@ _BASE_LABELS = ("base", "base url", "url", "environment")
 _URL = re.compile(r"https?://[^\s`<>()\]\"']+(?<![.,;])")
 
 
-def find(root: Path, named: Sequence[Path]) -> list[Suite]:
-    """A file that is named must hold a scenario. In a folder, those that hold none are passed over."""
+def find(root: Path, start: Path, named: Sequence[Path]) -> list[Suite]:
+    """Read the files and folders that are named relative to `start`. A named file must hold a scenario."""
     suites = {}
-    for path in named:
+    for typed in named:
+        path = start / typed
         if not path.exists():
-            raise BadInput(f"There is no file {path}.", "Give a scenario file, or a folder that holds some.")
+            raise BadInput(f"There is no file {typed}.", "Give a scenario file, or a folder that holds some.")
         for file in _files_in(path) if path.is_dir() else [path]:
-            if (suite := read(file, root)).scenarios:
+            suite = read(file, root, name=typed / file.relative_to(path))
+            if suite.scenarios:
                 suites[suite.source] = suite
             elif not path.is_dir():
                 remedy = "Give each a heading, with `Steps:` and `Expected results:` lists under it."
-                raise BadInput(f"{path} holds no scenario.", remedy)
+                raise BadInput(f"{typed} holds no scenario.", remedy)
     return list(suites.values())
 
 
@@ -46,9 +48,10 @@ def _files_in(folder: Path) -> Iterator[Path]:
         yield from (Path(parent, name) for name in sorted(wanted))
 
 
-def read(path: Path, root: Path) -> Suite:
+def read(path: Path, root: Path, *, name: Path | None = None) -> Suite:
+    """Read one file, and give each scenario an id of its own. Errors call the file `name`."""
     source = files.relative(path, root)
-    text = files.read_text(path, limit=_SIZE_LIMIT) or ""
+    text = files.read_text(path, limit=_SIZE_LIMIT, name=name) or ""
     if source.lower().endswith((".feature", ".feature.md")):
         suite = features.read(source, text)
     else:
@@ -59,13 +62,13 @@ def read(path: Path, root: Path) -> Suite:
         raise BadInput(f"{source} has more than {_SCENARIO_LIMIT:,} scenarios.", "Split it.")
     uses: Counter[str] = Counter()
     for index, scenario in enumerate(suite.scenarios):
-        name = scenario.id or slug(scenario.title) or "scenario"
-        uses[name] += 1
-        if uses[name] > 1 and name.startswith("QA-"):
+        base = scenario.id or slug(scenario.title) or "scenario"
+        uses[base] += 1
+        if uses[base] > 1 and base.startswith("QA-"):
             raise BadInput(
-                f"{source}:{scenario.line}: {name} is used twice.", "Give each scenario its own id."
+                f"{source}:{scenario.line}: {base} is used twice.", "Give each scenario its own id."
             )
-        identifier = name if uses[name] == 1 else f"{name}~{uses[name]}"
+        identifier = base if uses[base] == 1 else f"{base}~{uses[base]}"
         suite.scenarios[index] = replace(scenario, id=identifier, title=scenario.title or identifier)
     return suite
 

@@ -9,24 +9,22 @@ from viber_gh.jobs.e2e.page.simulate import select
 from viber_gh.jobs.e2e.page.snapshot import CLICKABLE, TICKABLE, Element
 from viber_gh.jobs.e2e.program import PAGE
 from viber_gh.jobs.e2e.steps import lists, naming
-from viber_gh.jobs.e2e.steps.find import Finder, first_that_works
+from viber_gh.jobs.e2e.steps.find import ElementFinder, first_that_works
 from viber_gh.jobs.e2e.steps.references import PLACE, kind_in
 from viber_gh.jobs.e2e.steps.rules import Rules
-from viber_gh.jobs.e2e.steps.stage import Found, ScenarioState
+from viber_gh.jobs.e2e.steps.scenario_state import Found, ScenarioState
 from viber_gh.jobs.e2e.steps.words import (
     ARTICLE,
     LITERAL,
     LITERALS,
     NUMBER,
     ORDINAL,
-    Ambiguous,
-    NotFound,
-    Unresolved,
     entry_for,
     matches,
     number_of,
     without_article,
 )
+from viber_gh.jobs.e2e.unresolved import Ambiguous, NoMatch, Unresolved
 
 rules = Rules[None]()
 CLICK = r"(?:click|tap|press|hit|push|follow|toggle|expand|collapse|use|activate)(?: on)?"
@@ -54,10 +52,10 @@ def _times(match: re.Match[str]) -> int:
 
 
 @rules(rf"(?:press|hit|push) (?:the )?(?P<key>.+?)(?P<is_key> key)?(?: (?:in|on) (?P<place>.+?))?{_TIMES}")
-def _press_key(stage: ScenarioState, match: re.Match[str]) -> None:
+def _press_key(state: ScenarioState, match: re.Match[str]) -> None:
     """Capybara presses buttons, so a button of that very name comes before a key."""
-    name = stage.words.text(match["key"])
-    buttons = [each for each in stage.page.elements if each.visible and each.role in CLICKABLE]
+    name = state.words.text(match["key"])
+    buttons = [each for each in state.page.elements if each.visible and each.role in CLICKABLE]
     is_button = naming.best(buttons, name, is_quoted=True, whole=True) and name.lower() not in (
         "enter",
         "tab",
@@ -65,40 +63,42 @@ def _press_key(stage: ScenarioState, match: re.Match[str]) -> None:
     )
     if not (key := _key(name)) or (is_button and not match["is_key"]):
         raise Unresolved
-    target = Finder(stage.view).one(match["place"]) if match["place"] else None
+    target = ElementFinder(state.view).one(match["place"]) if match["place"] else None
     for _ in range(_times(match)):
-        typed_in = stage.memory.text_field
-        has_focus = typed_in and any(each.focused for each in select(stage.page, typed_in.locator))
+        typed_in = state.memory.text_field
+        has_focus = typed_in and any(each.focused for each in select(state.page, typed_in.locator))
         place = target or (typed_in if has_focus else None)
-        stage.do((place.locator if place else PAGE.then("keyboard")).then("press", key))
+        state.do((place.locator if place else PAGE.then("keyboard")).then("press", key))
 
 
 @rules(
     r"(?:click|tap) (?:elsewhere|away|outside|somewhere else|anywhere else|on an empty area)(?: .*)?",
     r"(?:blur|leave) the (?:input|field)",
 )
-def _blur(stage: ScenarioState, match: re.Match[str]) -> None:
-    stage.settle()
-    stage.do(stage.frame.then("locator", "html").then("click", position={"x": 1, "y": 1}))
+def _blur(state: ScenarioState, match: re.Match[str]) -> None:
+    state.settle()
+    state.do(state.frame.then("locator", "html").then("click", position={"x": 1, "y": 1}))
 
 
-def _target(stage: ScenarioState, phrase: str | None, role: str | None = None) -> Found:
+def _target(state: ScenarioState, phrase: str | None, role: str | None = None) -> Found:
     """A row's controls may show only under the mouse."""
-    view = stage.view
-    if not phrase or (matches(lists.PRONOUN, phrase) and not stage.memory.item):
-        phrase = "it" if phrase or not stage.memory.item else "item"
+    view = state.view
+    if not phrase or (matches(lists.PRONOUN, phrase) and not state.memory.item):
+        phrase = "it" if phrase or not state.memory.item else "item"
     if (text := lists.item_named(view, phrase)) and not re.search(LITERAL, phrase) and phrase != "it":
-        phrase = f"text {stage.words.hold(text)}"
+        phrase = f"text {state.words.hold(text)}"
     try:
-        return (Finder(view, lambda each: each.role == role) if role else Finder(view)).one(phrase)
-    except NotFound as failure:
+        return (ElementFinder(view, lambda each: each.role == role) if role else ElementFinder(view)).one(
+            phrase
+        )
+    except NoMatch as failure:
         place = PLACE.search(phrase)
         with suppress(Unresolved):
             row = lists.item(view, phrase[place.end() + 1 :] if place else "it")
             name = re.sub(r"(?i)^its ", "", phrase[: place.start()] if place else phrase)
-            Finder(view, with_hidden=True).one(name, row)
-            stage.act(row, "hover")
-            return Finder(stage.view).one(name, lists.row(stage.view, row.item))
+            ElementFinder(view, with_hidden=True).one(name, row)
+            state.act(row, "hover")
+            return ElementFinder(state.view).one(name, lists.row(state.view, row.item))
         raise failure
 
 
@@ -106,27 +106,27 @@ def _target(stage: ScenarioState, phrase: str | None, role: str | None = None) -
     r"(?P<verb>double[ -]?click|right[ -]?click|hover|mouse over|move the mouse|point|focus"
     r"|scroll(?: down| up)? to)(?: (?:on|over|to|at))?(?: (?P<place>.+))?"
 )
-def _gesture(stage: ScenarioState, match: re.Match[str]) -> None:
+def _gesture(state: ScenarioState, match: re.Match[str]) -> None:
     verb = match["verb"].lower()
-    target = _target(stage, match["place"])
+    target = _target(state, match["place"])
     methods = {"d": "dblclick", "r": "click", "f": "focus", "s": "scroll_into_view_if_needed"}
-    stage.act(target, methods.get(verb[0], "hover"), **({"button": "right"} if verb[0] == "r" else {}))
+    state.act(target, methods.get(verb[0], "hover"), **({"button": "right"} if verb[0] == "r" else {}))
 
 
 @rules(r"drag (?P<what>.+?) (?:and drop it )?(?:to|onto|on|into|over) (?P<place>.+)")
-def _drag(stage: ScenarioState, match: re.Match[str]) -> None:
-    finder = Finder(stage.view)
-    stage.act(finder.one(match["what"]), "drag_to", finder.one(match["place"]).locator)
+def _drag(state: ScenarioState, match: re.Match[str]) -> None:
+    finder = ElementFinder(state.view)
+    state.act(finder.one(match["what"]), "drag_to", finder.one(match["place"]).locator)
 
 
 @rules(rf"{CLICK}(?: (?:in|into|inside))? (?P<place>.+?){_TIMES}")
-def _click(stage: ScenarioState, match: re.Match[str]) -> None:
+def _click(state: ScenarioState, match: re.Match[str]) -> None:
     # Capybara presses buttons and follows links.
     role = {"press": "button", "follow": "link"}.get(match[0].split()[0].lower())
-    target = _target(stage, match["place"], role)
+    target = _target(state, match["place"], role)
     if target.element and target.element.is_text_field:
-        stage.memory.text_field = target
-    said = naming.stems(stage.words.text(match["place"]))
+        state.memory.text_field = target
+    said = naming.stems(state.words.text(match["place"]))
     if (
         target.element
         and not set(naming.stems(target.element.name)) <= set(said)
@@ -134,34 +134,34 @@ def _click(stage: ScenarioState, match: re.Match[str]) -> None:
         and not kind_in(without_article(match["place"]))[0]
         and not target.item
     ):
-        stage.note(f"It clicks {target.element}, the only thing that fits.")
+        state.note(f"It clicks {target.element}, the only thing that fits.")
     for _ in range(_times(match)):
-        stage.act(target, "click")
+        state.act(target, "click")
 
 
 @rules(r"(?:(?:go to|open|click|choose|select) )?(?P<path>[^>›]+(?: [>›] [^>›]+)+)")
-def _along_a_path(stage: ScenarioState, match: re.Match[str]) -> None:
+def _along_a_path(state: ScenarioState, match: re.Match[str]) -> None:
     """`Settings > Profile`."""
     for name in re.split(r" [>›] ", match["path"]):
-        stage.act(Finder(stage.view, only_preferred=True).one(name), "click")
+        state.act(ElementFinder(state.view, only_preferred=True).one(name), "click")
 
 
-def _listed(stage: ScenarioState, names: str | None) -> list[str]:
-    return stage.words.each(names) if names else [row[0] for row in stage.table()[1:] if len(row) == 1]
+def _listed(state: ScenarioState, names: str | None) -> list[str]:
+    return state.words.each(names) if names else [row[0] for row in state.table()[1:] if len(row) == 1]
 
 
-def _rows(stage: ScenarioState, phrase: str) -> list[str]:
+def _rows(state: ScenarioState, phrase: str) -> list[str]:
     """Phrases for one row each. They are looked up in turn, since acting on one may move the others."""
-    phrase, hold = without_article(phrase), stage.words.hold
+    phrase, hold = without_article(phrase), state.words.hold
     if several := matches(rf"(?:both )?(?:\w+s:? )?({LITERALS})(?: \w+s)?", phrase):
         return re.findall(LITERAL, several[1])
     every = matches(
         rf"(?:all|both|each|every)(?: of)?(?: the)?(?: {NUMBER})?(?: (?P<noun>[\w-]+))?|them(?: all)?", phrase
     )
-    if every and stage.memory.items and lists.is_item_noun(stage.view, every["noun"] or "item"):
-        return list(map(hold, stage.memory.items))
-    if stage.step.table and lists.is_item_noun(stage.view, re.sub(r"(?i)^(?:these|following) ", "", phrase)):
-        return list(map(hold, _listed(stage, None)))
+    if every and state.memory.items and lists.is_item_noun(state.view, every["noun"] or "item"):
+        return list(map(hold, state.memory.items))
+    if state.step.table and lists.is_item_noun(state.view, re.sub(r"(?i)^(?:these|following) ", "", phrase)):
+        return list(map(hold, _listed(state, None)))
     return ["first item"] if matches(r"one(?: of them)?", phrase) else [phrase]
 
 
@@ -170,27 +170,27 @@ def _rows(stage: ScenarioState, phrase: str) -> list[str]:
     r"(?: (?:individually|one by one))?(?: (?:using|with) (?P<control>.+))?",
     r"(?P<state>complete|finish|uncomplete|reopen) (?P<rows>.+)",
 )
-def _mark(stage: ScenarioState, match: re.Match[str]) -> None:
+def _mark(state: ScenarioState, match: re.Match[str]) -> None:
     """A row with one checkbox has one state to mark."""
     word = match["state"].lower()
-    state = {"finish": "checked", "uncomplete": "unchecked", "reopen": "unchecked"}.get(word) or entry_for(
-        "states", word.removeprefix("not ")
-    )
-    if state not in ("checked", "unchecked"):
+    condition = {"finish": "checked", "uncomplete": "unchecked", "reopen": "unchecked"}.get(
+        word
+    ) or entry_for("states", word.removeprefix("not "))
+    if condition not in ("checked", "unchecked"):
         raise Unresolved
-    method = "check" if (state == "checked") != word.startswith("not ") else "uncheck"
+    method = "check" if (condition == "checked") != word.startswith("not ") else "uncheck"
     if control := match.groupdict().get("control"):
-        return stage.act(Finder(stage.view, lambda each: each.role in TICKABLE).one(control), method)
-    for phrase in _rows(stage, match["rows"]):
-        box = lists.in_row(stage.view, lists.item(stage.view, phrase), TICKABLE)
+        return state.act(ElementFinder(state.view, lambda each: each.role in TICKABLE).one(control), method)
+    for phrase in _rows(state, match["rows"]):
+        box = lists.in_row(state.view, lists.item(state.view, phrase), TICKABLE)
         # `check` looks at the box afterwards, and a filter may have taken its row away by then.
         if box.element and box.element.checked != (method == "check"):
-            stage.act(box, "click")
+            state.act(box, "click")
     return None
 
 
 @rules(r"(?P<verb>\w+) (?P<rows>.+?)(?P<rest> (?:to|from|as) .+)?")
-def _by_the_rows_own_control(stage: ScenarioState, match: re.Match[str]) -> None:
+def _by_the_rows_own_control(state: ScenarioState, match: re.Match[str]) -> None:
     """`Delete "Tea"` and `Add Tea to the cart` name a button in that row."""
     names = [f"{match['verb']}{re.sub(r'(?i) the ', ' ', match['rest'] or '')}"]
     names += (
@@ -198,21 +198,21 @@ def _by_the_rows_own_control(stage: ScenarioState, match: re.Match[str]) -> None
         if matches(r" from the (?:\w+ )?(?:list|table|cart|basket)", match["rest"] or "")
         else []
     )
-    for phrase in _rows(stage, match["rows"]):
-        row = lists.item(stage.view, phrase)
-        finder = Finder(
-            stage.view, lambda each: each.role in CLICKABLE, only_preferred=True, with_hidden=True
+    for phrase in _rows(state, match["rows"]):
+        row = lists.item(state.view, phrase)
+        finder = ElementFinder(
+            state.view, lambda each: each.role in CLICKABLE, only_preferred=True, with_hidden=True
         )
         control = first_that_works(*(partial(finder.one, name, row) for name in names))
         if control.element and not control.element.visible:
-            stage.act(row, "hover")
-            control = Finder(stage.view, finder.prefers, only_preferred=True).one(
-                names[-1], lists.item(stage.view, phrase)
+            state.act(row, "hover")
+            control = ElementFinder(state.view, finder.prefers, only_preferred=True).one(
+                names[-1], lists.item(state.view, phrase)
             )
-        stage.act(control, "click")
+        state.act(control, "click")
 
 
-def _field_for_new(stage: ScenarioState, noun: str) -> Found:
+def _field_for_new(state: ScenarioState, noun: str) -> Found:
     def is_candidate(element: Element) -> bool:
         form = next((each for each in element.ancestors if each.tag == "form"), None)
         others = (
@@ -229,8 +229,8 @@ def _field_for_new(stage: ScenarioState, noun: str) -> Found:
             element.visible and element.role == "textbox" and not element.row and not is_search and not others
         )
 
-    finder = Finder(stage.view, is_candidate, only_preferred=True)
-    candidates = list(filter(is_candidate, stage.page.elements))
+    finder = ElementFinder(state.view, is_candidate, only_preferred=True)
+    candidates = list(filter(is_candidate, state.page.elements))
     if len(candidates) > 1 and not noun:
         raise Ambiguous("Several fields could take it.", tuple(map(str, candidates[:5])))
     return finder.one("field" if len(candidates) < 2 else f"{noun} field")
@@ -242,66 +242,66 @@ def _field_for_new(stage: ScenarioState, noun: str) -> Found:
     rf"(?P<names>{LITERALS})(?: (?P<noun_after>[\w-]+))?(?: to (?:the|my) (?:[\w-]+ )?list)?",
     rf"(?:add|create) (?:the |these )?(?:following )?(?:(?P<count>{NUMBER}) )?(?P<noun>[\w-]+s)(?P<names>)",
 )
-def _add(stage: ScenarioState, match: re.Match[str]) -> None:
+def _add(state: ScenarioState, match: re.Match[str]) -> None:
     """Into a form of one field, as for a comment, a tag or a task."""
     noun = (match["noun"] or match.groupdict().get("noun_after") or "").lower()
-    names = _listed(stage, match["names"])
+    names = _listed(state, match["names"])
     if count := match.groupdict().get("count"):
-        first = len(stage.memory.items) + 1
+        first = len(state.memory.items) + 1
         names = names or [
             f"{noun[:-1].capitalize()} {n + first}" for n in range(min(number_of(count), _MOST_ITEMS))
         ]
-        stage.note(f"The step names none, so they are called {', '.join(names)}.")
+        state.note(f"The step names none, so they are called {', '.join(names)}.")
     if not names:
         raise Unresolved
     for name in names:
-        target = _field_for_new(stage, noun)
+        target = _field_for_new(state, noun)
         target = replace(
             target,
             locator=target.locator.called(
                 f"new {' '.join(naming.stems(noun, with_synonyms=False)) or 'item'} field"
             ),
         )
-        stage.memory.nouns.update(naming.stems(noun, with_synonyms=False))
-        stage.memory.renamed_from = ""
-        stage.fill(target, name)
-        if name is not names[-1] or not matches(r"(?:press|hit|click|submit)\b.*", stage.following):
-            _send(stage, target)
-            stage.memory.item = " ".join(name.split())
-            stage.memory.items += [stage.memory.item] * (
-                bool(name.strip()) and stage.memory.item not in stage.memory.items
+        state.memory.nouns.update(naming.stems(noun, with_synonyms=False))
+        state.memory.renamed_from = ""
+        state.fill(target, name)
+        if name is not names[-1] or not matches(r"(?:press|hit|click|submit)\b.*", state.following):
+            _send(state, target)
+            state.memory.item = " ".join(name.split())
+            state.memory.items += [state.memory.item] * (
+                bool(name.strip()) and state.memory.item not in state.memory.items
             )
 
 
-def _send(stage: ScenarioState, target: Found) -> None:
-    holder = next((each.parent for each in select(stage.page, target.locator)), None)
+def _send(state: ScenarioState, target: Found) -> None:
+    holder = next((each.parent for each in select(state.page, target.locator)), None)
     buttons = [
         each
         for each in (holder.descendants if holder else ())
         if each.visible and each.role == "button" and not each.row
     ]
-    if len(buttons) == 1 and (locator := stage.view.locators.of(buttons[0])):
-        stage.do(locator.then("click"))
+    if len(buttons) == 1 and (locator := state.view.locators.of(buttons[0])):
+        state.do(locator.then("click"))
     else:
-        stage.do(target.locator.then("press", "Enter"))
+        state.do(target.locator.then("press", "Enter"))
 
 
 @rules(
     r"(?P<verb>save|confirm|cancel|continue|close|apply|send|delete) (?:it|the (?:form|changes|\w+))",
     r"(?P<verb>.+)",
 )
-def _by_name(stage: ScenarioState, match: re.Match[str]) -> None:
+def _by_name(state: ScenarioState, match: re.Match[str]) -> None:
     """`Save the changes` and `Clear all completed items` say what a control is called."""
-    said = set(naming.stems(stage.words.text(match["verb"])))
-    controls = [each for each in stage.page.elements if each.visible and each.role in CLICKABLE]
+    said = set(naming.stems(state.words.text(match["verb"])))
+    controls = [each for each in state.page.elements if each.visible and each.role in CLICKABLE]
 
     def is_it(element: Element) -> bool:
         own = naming.stems(re.sub(r"\(\d+\)", "", element.name))
         extra = (
-            word for word in said - set(own) if word != "all" and not lists.is_item_noun(stage.view, word)
+            word for word in said - set(own) if word != "all" and not lists.is_item_noun(state.view, word)
         )
         return bool(own) and own[0] == naming.stems(match["verb"])[0] and set(own) <= said and not any(extra)
 
     if not naming.stems(match["verb"]) or not (fitting := list(filter(is_it, controls))):
         raise Unresolved
-    stage.act(Finder(stage.view, fitting.__contains__, only_preferred=True).one("control"), "click")
+    state.act(ElementFinder(state.view, fitting.__contains__, only_preferred=True).one("control"), "click")

@@ -11,17 +11,17 @@ from viber_gh.jobs.e2e.steps.lookup import anywhere, finder
 from viber_gh.jobs.e2e.steps.pages import url_check
 from viber_gh.jobs.e2e.steps.presence import Presence
 from viber_gh.jobs.e2e.steps.references import PLACE
-from viber_gh.jobs.e2e.steps.stage import Found, ScenarioState
+from viber_gh.jobs.e2e.steps.scenario_state import Found, ScenarioState
 from viber_gh.jobs.e2e.steps.words import (
     LITERAL,
     LITERALS,
     NUMBER,
-    Unresolved,
     among,
     matches,
     number_of,
     without_article,
 )
+from viber_gh.jobs.e2e.unresolved import Unresolved
 
 _URL = r"(?:(?:browser|page|current)(?:['’]s)? )?(?:url|address(?: bar)?|path|location)"
 _TITLE = r"(?:(?:browser|page|tab|document|window)(?:['’]s)? )+title|title"
@@ -33,7 +33,7 @@ _VALUE = (
 
 @dataclass(frozen=True)
 class Contents:
-    stage: ScenarioState
+    state: ScenarioState
     negated: bool = False
     is_exact: bool = False
     """The verb was "is" or "reads", and not "contains"."""
@@ -60,19 +60,19 @@ class Contents:
     def _text(self, phrase: str) -> str:
         if value := matches(_VALUE, phrase):
             if all(map(lists.is_plain_word, value[1].split()[1:])) or value[1].endswith(" left"):
-                is_number = value[1][0].isdigit() and self.stage.has_page
+                is_number = value[1][0].isdigit() and self.state.has_page
                 return (
-                    texts.as_spelled(self.stage.view, value[1])
+                    texts.as_spelled(self.state.view, value[1])
                     if is_number
-                    else self.stage.words.text(value[1])
+                    else self.state.words.text(value[1])
                 )
         elif matches(
             r"(?-i:[A-Z])[^\s,\U000f0000-\U000ffffd]*(?: (?!and |or )[\w.!'-]+){0,5}|\S+@\S+|\w*[\d_]\w*",
             phrase,
         ):
             return phrase
-        elif matches(r"the (?:typed |entered )?text", phrase) and self.stage.memory.typed:
-            return self.stage.memory.typed
+        elif matches(r"the (?:typed |entered )?text", phrase) and self.state.memory.typed:
+            return self.state.memory.typed
         raise Unresolved("Put the expected text in quotes.")
 
     def _url(self, subject: str, phrase: str) -> list[Check]:
@@ -81,8 +81,8 @@ class Contents:
         ending = matches(r"(?:ending (?:with|in)) (.+)", phrase)
         return [
             url_check(
-                self.stage,
-                self.stage.words.text(said)
+                self.state,
+                self.state.words.text(said)
                 if matches(r"\S+", said := ending[1] if ending else phrase)
                 else self._text(said),
                 self.is_exact,
@@ -94,7 +94,7 @@ class Contents:
     def _title(self, subject: str, phrase: str) -> list[Check]:
         if not matches(_TITLE, subject):
             raise Unresolved
-        text, page = self._text(phrase), self.stage.page
+        text, page = self._text(phrase), self.state.page
         has_heading = any(
             each.role == "heading" and each.visible and each.text == text for each in page.elements
         )
@@ -104,9 +104,9 @@ class Contents:
 
     def _count(self, subject: str, phrase: str) -> list[Check]:
         counted = matches(r"(?:number|count) of ([\w -]+)|(\w+) count", subject)
-        if not counted or not matches(NUMBER, text := self.stage.words.text(phrase)):
+        if not counted or not matches(NUMBER, text := self.state.words.text(phrase)):
             raise Unresolved
-        rows = groups.group(self.stage, f"{text} {counted[1] or counted[2]}").rows
+        rows = groups.group(self.state, f"{text} {counted[1] or counted[2]}").rows
         return [expect(rows, "to_have_count", number_of(text), negated=self.negated)]
 
     def _page(self, subject: str, phrase: str) -> list[Check]:
@@ -117,19 +117,19 @@ class Contents:
         if (
             message
             and all(map(lists.is_plain_word, message["words"].split()))
-            and not lists.is_item_noun(self.stage.view, message["words"])
+            and not lists.is_item_noun(self.state.view, message["words"])
         ):
             if matches(LITERAL, phrase) and not matches("value|element", subject):
-                return Presence(self.stage, self.negated).of(f"{message['colour'] or ''} text {phrase}")
+                return Presence(self.state, self.negated).of(f"{message['colour'] or ''} text {phrase}")
             raise Unresolved
         if not matches(rf"(?:same |current |confirmation )?{among('wholes')}|search|step \d+", subject):
             raise Unresolved
-        return Presence(self.stage, self.negated, is_seen=True).of(phrase)
+        return Presence(self.state, self.negated, is_seen=True).of(phrase)
 
     def _heading(self, subject: str, phrase: str) -> list[Check]:
         if not matches(r"(?:page(?:['’]s)? |main )?(?:heading|headline)", subject):
             raise Unresolved
-        text, view = self._text(phrase), self.stage.view
+        text, view = self._text(phrase), self.state.view
         pattern = texts.wanted(text, [each for each in view.page.elements if each.role == "heading"])
         options = (
             {"name": text, "exact": True}
@@ -145,7 +145,7 @@ class Contents:
 
     def _cell(self, subject: str, phrase: str) -> list[Check]:
         """`the price of Tea`, by the column's header."""
-        view = self.stage.view
+        view = self.state.view
         named = matches(r"(?P<column>.+?)(?: column| cell)? (?:of|for|in) (?P<row>.+)", subject) or matches(
             r"(?P<row>.+?)(?:['’]s|(?<=^it)s) (?P<column>.+?)(?: column| cell)?", subject
         )
@@ -155,12 +155,12 @@ class Contents:
         return self._shows(cell, self._text(phrase))
 
     def _attribute(self, subject: str, phrase: str) -> list[Check]:
-        words = self.stage.words
+        words = self.state.words
         if named := matches(rf"(css )?(?:attribute|property) ({LITERAL}) (?:of|from|on) (.+)", subject):
             matcher, name = "to_have_css" if named[1] else "to_have_attribute", words.text(named[2])
             return [
                 expect(
-                    anywhere(self.stage, named[3]).locator,
+                    anywhere(self.state, named[3]).locator,
                     matcher,
                     name,
                     self._text(phrase),
@@ -173,30 +173,30 @@ class Contents:
         arguments = ("to_have_attribute", attribute) if attribute else ("to_contain_class",)
         return [
             expect(
-                anywhere(self.stage, subject).locator, *arguments, words.text(held[2]), negated=self.negated
+                anywhere(self.state, subject).locator, *arguments, words.text(held[2]), negated=self.negated
             )
         ]
 
     def _value(self, subject: str, phrase: str) -> list[Check]:
-        stage, text = self.stage, self._text(phrase)
+        state, text = self.state, self._text(phrase)
         if matches(r"(?:the )?value .*", phrase) and not self.is_exact:
-            return replace(self, is_exact=True)._value(subject, stage.words.hold(text))
+            return replace(self, is_exact=True)._value(subject, state.words.hold(text))
         subject = re.sub(r"(?i)^(?:value|text) (?:of|in) | value$", "", subject)
 
         def named(*, whole: bool) -> list[Check]:
             if whole and not naming.best(
-                stage.page.elements, stage.words.text(subject), is_quoted=True, whole=True
+                state.page.elements, state.words.text(subject), is_quoted=True, whole=True
             ):
                 raise Unresolved
             found = anywhere(
-                stage, stage.words.hold(stage.words.text(subject)) if whole else subject, by_content=False
+                state, state.words.hold(state.words.text(subject)) if whole else subject, by_content=False
             )
             element = found.element
             if (
                 element
                 and not element.is_field
                 and not element.label
-                and naming.plain(element.text) == naming.plain(stage.words.text(subject))
+                and naming.plain(element.text) == naming.plain(state.words.text(subject))
             ):
                 raise Unresolved
             if element and (
@@ -216,15 +216,15 @@ class Contents:
 
         def labelled() -> list[Check]:
             place = PLACE.search(subject)
-            within = finder(stage.view).place(subject[place.end() + 1 :]) if place else None
-            label = stage.words.text(subject[: place.start()] if place else subject)
-            scope = within.locator if within else stage.page.root
-            return texts.beside_label(stage.view, scope, label, text, self.negated, is_exact=self.is_exact)
+            within = finder(state.view).place(subject[place.end() + 1 :]) if place else None
+            label = state.words.text(subject[: place.start()] if place else subject)
+            scope = within.locator if within else state.page.root
+            return texts.beside_label(state.view, scope, label, text, self.negated, is_exact=self.is_exact)
 
         return first_that_works(partial(named, whole=True), labelled, partial(named, whole=False))
 
     def _shows(self, found: Found, text: str) -> list[Check]:
-        element, view = found.element, self.stage.view
+        element, view = found.element, self.state.view
         if element and element.tag == "select" and self.offers:
             option = found.locator.then("get_by_role", "option", name=text, exact=True)
             return [
@@ -254,16 +254,16 @@ class Contents:
         return [texts.is_shown(view, found.locator, text)]
 
     def _holds(self, subject: str, phrase: str) -> list[Check]:
-        stage = self.stage
+        state = self.state
         if matches(r"(?:any|some) text", phrase):
-            found = anywhere(stage, subject)
+            found = anywhere(state, subject)
             return [expect(found.locator, "to_be_empty", negated=not self.negated)]
         if chosen := matches(rf"({LITERAL}) selected", phrase):
             return replace(self, offers=False)._value(subject, chosen[1])
         if matches(r"(?:the |an? )?(?:error|message|warning|hint)\b.*", phrase) and matches(
             r".* (?:field|box|input)", subject
         ):
-            return Presence(stage, self.negated, is_seen=True).at(phrase, "near", subject)
+            return Presence(state, self.negated, is_seen=True).at(phrase, "near", subject)
         if self.is_exact and not matches(LITERALS, phrase):
             raise Unresolved
-        return Presence(stage, self.negated, is_seen=True).at(phrase, "in", subject)
+        return Presence(state, self.negated, is_seen=True).at(phrase, "in", subject)

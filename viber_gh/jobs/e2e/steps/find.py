@@ -12,17 +12,9 @@ from viber_gh.jobs.e2e.page.simulate import PARENT, select
 from viber_gh.jobs.e2e.page.snapshot import CLICKABLE, TICKABLE, Element
 from viber_gh.jobs.e2e.steps import lists, naming
 from viber_gh.jobs.e2e.steps.references import PLACE, Reference, is_of_kind, references_in
-from viber_gh.jobs.e2e.steps.stage import Found, View
-from viber_gh.jobs.e2e.steps.words import (
-    LITERAL,
-    ORDINAL,
-    Ambiguous,
-    NotFound,
-    Unresolved,
-    among,
-    matches,
-    without_article,
-)
+from viber_gh.jobs.e2e.steps.scenario_state import Found, View
+from viber_gh.jobs.e2e.steps.words import LITERAL, ORDINAL, among, matches, without_article
+from viber_gh.jobs.e2e.unresolved import Ambiguous, NoMatch, Unresolved
 
 Result = TypeVar("Result")
 Test = Callable[[Element], bool]
@@ -47,7 +39,7 @@ def is_control(element: Element) -> bool:
 
 
 @dataclass(frozen=True)
-class Finder:
+class ElementFinder:
     view: View
     prefers: Test = is_control
     """What the verb can act on."""
@@ -169,14 +161,14 @@ class Finder:
         if len(elements := select(view.page, locator)) > 1:
             raise Ambiguous(f"{len(elements)} elements fit `{css}`.", tuple(map(str, elements[:5])))
         if not elements and not self.with_hidden:
-            raise NotFound(f"No element fits `{css}`.")
+            raise NoMatch(f"No element fits `{css}`.")
         return Found(locator, next(iter(elements), None))
 
     def _unplaced(self, phrase: str, within: Found | None) -> Found:
         view = self.view
         pool = within.element.descendants if within and within.element else view.page.elements[1:]
         if text := matches(r"(?:(.+) )?(?:text|name|label|title)(?: (.+))?", phrase):
-            with suppress(NotFound):
+            with suppress(NoMatch):
                 if name := lists.item_named(view, " ".join(filter(None, text.groups()))):
                     held = lists.row(view, name)
                     return self._chosen(
@@ -194,14 +186,14 @@ class Finder:
             raise Unresolved
         last = references[-1]
         if "checkbox" in last.kind or (self.only_preferred and not last.kind):
-            with suppress(NotFound):
+            with suppress(NoMatch):
                 control = lists.in_row(
                     view, lists.row(view, last.name, within), (*TICKABLE, "spinbutton", "combobox", "textbox")
                 )
                 if control.element and self.prefers(control.element):
                     return control
         alike = [each for each in pool if (is_of_kind(each, last.kind) if last.kind else self.prefers(each))]
-        raise NotFound(
+        raise NoMatch(
             f"Nothing on the page fits “{view.words.shown(phrase)}”.",
             naming.nearest(alike or pool, last.name),
         )
@@ -260,7 +252,7 @@ class Finder:
             chain = chain.then("nth", reference.index)
             if found[reference.index :][:1] and view.locators.leads_to(chain, found[reference.index]):
                 return Found(chain, found[reference.index])
-            raise NotFound(f"There are only {len(found)} of those.", tuple(map(str, found[:5])))
+            raise NoMatch(f"There are only {len(found)} of those.", tuple(map(str, found[:5])))
         recent = [
             one
             for each in (memory.subject, memory.text_field)
@@ -276,7 +268,7 @@ class Finder:
         for narrowing in narrowings if len(found) > 1 else ():
             found = list(filter(narrowing, found)) or found
         if not found:
-            raise NotFound(f'Nothing on the page is called "{reference.name}".')
+            raise NoMatch(f'Nothing on the page is called "{reference.name}".')
         if len(found) > 1 and not are_twins(found):
             places = (
                 f"{each} in the row of “{each.row.text[:40]}”" if each.row else str(each)

@@ -8,8 +8,9 @@ from viber_gh.jobs.e2e.program import Chain
 from viber_gh.jobs.e2e.steps import lists
 from viber_gh.jobs.e2e.steps.find import first_that_works
 from viber_gh.jobs.e2e.steps.references import kind_in
-from viber_gh.jobs.e2e.steps.stage import Found, ScenarioState
-from viber_gh.jobs.e2e.steps.words import NUMBER, Unresolved, matches, number_of
+from viber_gh.jobs.e2e.steps.scenario_state import Found, ScenarioState
+from viber_gh.jobs.e2e.steps.words import NUMBER, matches, number_of
+from viber_gh.jobs.e2e.unresolved import Unresolved
 
 
 @dataclass(frozen=True)
@@ -21,14 +22,14 @@ class Group:
     is_controls: bool = False
 
 
-def collection(stage: ScenarioState, noun: str, within: Found | None = None) -> Found:
+def collection(state: ScenarioState, noun: str, within: Found | None = None) -> Found:
     """A list that is gone is known from when it was there."""
     if within and within.element and within.element.role in ("list", "table", "grid", "listbox"):
         return within
-    return first_that_works(*(partial(lists.collection, view, noun) for view in stage.views()))
+    return first_that_works(*(partial(lists.collection, view, noun) for view in state.views()))
 
 
-def group(stage: ScenarioState, phrase: str, within: Found | None = None) -> Group:
+def group(state: ScenarioState, phrase: str, within: Found | None = None) -> Group:
     match = matches(
         r"(?:exactly |only |just )?(?P<all>all|both|each|every)?(?: ?of)?(?: ?the)? ?"
         rf"(?P<count>{NUMBER}|no|a single)?(?: ?(?P<noun>[\w -]+))?",
@@ -40,23 +41,23 @@ def group(stage: ScenarioState, phrase: str, within: Found | None = None) -> Gro
     count = {"no": 0, "a single": 1, "": 2 if (match["all"] or "").lower() == "both" else None}.get(said, -1)
     count = number_of(said) if count == -1 else count
     kind, owner = kind_in(noun.removesuffix("es") if noun.endswith("xes") else noun.removesuffix("s"))
-    views = stage.views()
+    views = state.views()
     if (
         kind
         and kind[0] in ("checkbox", "radio", "button", "link", "img", "option", "tab")
         and (not owner or lists.is_item_noun(views[0], owner))
     ):
-        scope = within.locator if within else stage.page.root
-        if stage.memory.items and not within:
-            scope = lists.rows_of(collection(stage, owner))
+        scope = within.locator if within else state.page.root
+        if state.memory.items and not within:
+            scope = lists.rows_of(collection(state, owner))
         rows, is_controls = scope.then("get_by_role", kind[0]), True
     elif within or any(lists.is_item_noun(view, noun) for view in views):
         if not all(map(lists.is_plain_word, noun.split())) or len(noun.split()) > 1:
             raise Unresolved
-        rows, is_controls = lists.rows_of(collection(stage, noun, within)), False
+        rows, is_controls = lists.rows_of(collection(state, noun, within)), False
     else:
         raise Unresolved
     if count is None:
         # "All" of an empty list would hold of anything.
-        count = max(len(stage.memory.items) or len(select(stage.page, rows)), 1)
+        count = max(len(state.memory.items) or len(select(state.page, rows)), 1)
     return Group(rows, count, bool(match["all"]), is_controls)

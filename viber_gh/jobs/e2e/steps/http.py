@@ -9,16 +9,9 @@ from typing import Any
 from viber_gh.jobs.e2e.program import PAGE, RESPONSE, Chain, Check, Compare, Secret
 from viber_gh.jobs.e2e.steps.navigation import address
 from viber_gh.jobs.e2e.steps.rules import Rules
-from viber_gh.jobs.e2e.steps.stage import ScenarioState
-from viber_gh.jobs.e2e.steps.words import (
-    LITERAL,
-    NUMBER,
-    Ambiguous,
-    Unresolved,
-    matches,
-    number_of,
-    without_article,
-)
+from viber_gh.jobs.e2e.steps.scenario_state import ScenarioState
+from viber_gh.jobs.e2e.steps.words import LITERAL, NUMBER, matches, number_of, without_article
+from viber_gh.jobs.e2e.unresolved import Ambiguous, Unresolved
 
 actions = Rules[None]()
 checks = Rules[list[Check]]()
@@ -39,24 +32,24 @@ _REASONS = (
     r"(?: with (?:the )?(?:following )?(?:json )?(?:body|json|payload)"
     rf"(?: (?P<body>{LITERAL}))?)?(?: with (?P<auth>.+))?"
 )
-def _request(stage: ScenarioState, match: re.Match[str]) -> None:
-    if (url := address(stage, stage.words.text(match["url"]))) is None:
+def _request(state: ScenarioState, match: re.Match[str]) -> None:
+    if (url := address(state, state.words.text(match["url"]))) is None:
         raise Unresolved
     options: dict[str, object] = {}
-    if (body := stage.words.text(match["body"]) if match["body"] else stage.block()) is not None:
+    if (body := state.words.text(match["body"]) if match["body"] else state.block()) is not None:
         try:
             options["data"] = json.loads(body, parse_constant=lambda name: json.loads(f"[{name}"))
         except (ValueError, RecursionError) as error:
             raise Ambiguous(f"The request's body is not JSON: {error}.") from error
     if match["auth"]:
-        said = stage.words.text(match["auth"])
+        said = state.words.text(match["auth"])
         if not (variable := re.search(r"\$?\{?\b([A-Z][A-Z0-9]*_[A-Z0-9_]+|(?<=\$)[A-Z]+)\b", said)):
             raise Ambiguous("Name the token's environment variable, as in `Bearer $API_TOKEN`.")
         header = re.search(r"\b(?i:x-[\w-]+)", said)
         options["headers"] = (
             {header[0]: Secret(variable[1])} if header else {"Authorization": Secret(variable[1], "Bearer ")}
         )
-    stage.do(PAGE.then("request").then(match["method"].lower(), url, **options))
+    state.do(PAGE.then("request").then(match["method"].lower(), url, **options))
 
 
 @checks(
@@ -64,7 +57,7 @@ def _request(stage: ScenarioState, match: re.Match[str]) -> None:
     r"(?:an? |the )?(?:http )?(?:status(?: code)? )?"
     rf"(?:{_IS} |of )?(?P<status>[1-5]\d\d)(?: (?:{_REASONS}))?(?: response| status)?"
 )
-def _status(stage: ScenarioState, match: re.Match[str]) -> list[Check]:
+def _status(state: ScenarioState, match: re.Match[str]) -> list[Check]:
     return [Compare(RESPONSE.then("status"), "equals", int(match["status"]), bool(match["not"]))]
 
 
@@ -72,15 +65,15 @@ def _status(stage: ScenarioState, match: re.Match[str]) -> list[Check]:
     r"(?:the )?(?:response )?(?:header (?P<key>\S+)|(?P<name>\S+) header)"
     rf" (?:{_IS}|(?P<contains>(?:should )?contains?)) (?P<value>\S+)"
 )
-def _header(stage: ScenarioState, match: re.Match[str]) -> list[Check]:
-    header = RESPONSE.then("headers").then("[]", stage.words.text(match["key"] or match["name"]).lower())
+def _header(state: ScenarioState, match: re.Match[str]) -> list[Check]:
+    header = RESPONSE.then("headers").then("[]", state.words.text(match["key"] or match["name"]).lower())
     relation: Any = "contains" if match["contains"] else "equals"
-    return [Compare(header, relation, stage.words.text(match["value"]), bool(match["not"]))]
+    return [Compare(header, relation, state.words.text(match["value"]), bool(match["not"]))]
 
 
-def _document(stage: ScenarioState) -> Any:
+def _document(state: ScenarioState) -> Any:
     with suppress(Exception):
-        return stage.live.response.json()
+        return state.browser.response.json()
     return None
 
 
@@ -93,11 +86,11 @@ def _paths(value: object, path: tuple[str | int, ...] = ()) -> Iterator[tuple[st
         yield from _paths(child, (*path, key)) if len(path) < 8 else ()
 
 
-def _at(stage: ScenarioState, key: str) -> tuple[Chain, Any]:
+def _at(state: ScenarioState, key: str) -> tuple[Chain, Any]:
     """By its path, or by its name if the document has that only once."""
-    document = _document(stage)
+    document = _document(state)
     path = tuple(
-        int(each) if each.isdecimal() else each for each in re.findall(r"[^.\[\]$]+", stage.words.text(key))
+        int(each) if each.isdecimal() else each for each in re.findall(r"[^.\[\]$]+", state.words.text(key))
     )
     known = list(_paths(document))
     if path and path not in known:
@@ -119,11 +112,11 @@ def _at(stage: ScenarioState, key: str) -> tuple[Chain, Any]:
     rf" (?:(?:should )?(?:has|have|contains?|lists?) (?P<count>{NUMBER}|no) [a-z]+"
     rf"|{_IS} (?:an )?empty(?: list| array)?)"
 )
-def _length(stage: ScenarioState, match: re.Match[str]) -> list[Check]:
+def _length(state: ScenarioState, match: re.Match[str]) -> list[Check]:
     count = 0 if (match["count"] or "no").lower() == "no" else number_of(match["count"])
-    chain, value = _at(stage, match["key"] or "")
+    chain, value = _at(state, match["key"] or "")
     if isinstance(value, dict):
-        chain, _ = _at(stage, match[0].split()[-1]) if match["count"] else (chain.then("text"), None)
+        chain, _ = _at(state, match[0].split()[-1]) if match["count"] else (chain.then("text"), None)
     return [Compare(chain, "has_length", count, bool(match["not"]))]
 
 
@@ -132,12 +125,12 @@ def _length(stage: ScenarioState, match: re.Match[str]) -> list[Check]:
     rf"(?:{_RESPONSE} )?(?:should )?(?P<not>does not |not )?(?:has|have|includes?|contains?)"
     r" (?:an? |the )?(?:(?P<key>\S+) (?:field|key|property)|(?:field|key|property) (?P<name>\S+))",
 )
-def _has_key(stage: ScenarioState, match: re.Match[str]) -> list[Check]:
+def _has_key(state: ScenarioState, match: re.Match[str]) -> list[Check]:
     return [
         Compare(
             RESPONSE.then("json"),
             "has_key",
-            stage.words.text(match["key"] or match["name"]),
+            state.words.text(match["key"] or match["name"]),
             bool(match["not"]),
         )
     ]
@@ -148,19 +141,19 @@ def _has_key(stage: ScenarioState, match: re.Match[str]) -> list[Check]:
     r" (?:should )?(?P<not>does not |not )?(?:contains?|includes?|mentions?)"
     rf" (?P<value>{LITERAL})"
 )
-def _contains(stage: ScenarioState, match: re.Match[str]) -> list[Check]:
-    chain = _at(stage, match["key"])[0] if match["key"] else RESPONSE.then("text")
-    return [Compare(chain, "contains", stage.words.text(match["value"]), bool(match["not"]))]
+def _contains(state: ScenarioState, match: re.Match[str]) -> list[Check]:
+    chain = _at(state, match["key"])[0] if match["key"] else RESPONSE.then("text")
+    return [Compare(chain, "contains", state.words.text(match["value"]), bool(match["not"]))]
 
 
 @checks(
     rf"(?:{_RESPONSE} (?:has )?)?(?:the )?(?:(?:field|key|property) )?{_KEY}(?: field)?:?"
     rf" (?:{_IS} )?(?P<value>{LITERAL}|-?\d[\d.]*|true|false|null|(?<=is )[\w@.-]+)"
 )
-def _equals(stage: ScenarioState, match: re.Match[str]) -> list[Check]:
+def _equals(state: ScenarioState, match: re.Match[str]) -> list[Check]:
     if matches(rf"{_RESPONSE}|page|url|title", without_article(match["key"])):
         raise Unresolved
-    (chain, actual), text = _at(stage, match["key"]), stage.words.text(match["value"])
+    (chain, actual), text = _at(state, match["key"]), state.words.text(match["value"])
     wanted: object = text
     # Money often comes as a string, and a tester writes 1.01 either way.
     if not matches(LITERAL, match["value"]) and actual != text:

@@ -4,14 +4,15 @@ import re
 
 from viber_gh.jobs.e2e.page.simulate import select
 from viber_gh.jobs.e2e.program import DIALOGS, PAGE, Chain, Check, Compare, Pattern, expect, loosely
-from viber_gh.jobs.e2e.steps import groups, lists, states, texts
+from viber_gh.jobs.e2e.steps import element_states, groups, lists, texts
 from viber_gh.jobs.e2e.steps.lookup import finder
 from viber_gh.jobs.e2e.steps.navigation import NATIVE_DIALOG
 from viber_gh.jobs.e2e.steps.pages import page_check
 from viber_gh.jobs.e2e.steps.predicates import PERSON, renamed, unresolved
 from viber_gh.jobs.e2e.steps.rules import Rules
-from viber_gh.jobs.e2e.steps.stage import Found, ScenarioState
-from viber_gh.jobs.e2e.steps.words import LITERAL, LITERALS, Ambiguous, Unresolved, among, matches
+from viber_gh.jobs.e2e.steps.scenario_state import Found, ScenarioState
+from viber_gh.jobs.e2e.steps.words import LITERAL, LITERALS, among, matches
+from viber_gh.jobs.e2e.unresolved import Ambiguous, Unresolved
 
 idioms = Rules[list[Check]]()
 REPORTED = (
@@ -25,14 +26,14 @@ REPORTED = (
     r"|goes into)|exits|leaves) edit(?:ing)? mode",
     r"(?P<enters>)edit(?:ing)? mode is (?:exited|left|cancell?ed|closed|ended)",
 )
-def _edit_mode(stage: ScenarioState, match: re.Match[str]) -> list[Check]:
+def _edit_mode(state: ScenarioState, match: re.Match[str]) -> list[Check]:
     """A row is being edited when it shows a text field."""
     if match["enters"]:
         return [
-            expect(lists.item(stage.view, "item").locator.then("get_by_role", "textbox"), "to_be_visible")
+            expect(lists.item(state.view, "item").locator.then("get_by_role", "textbox"), "to_be_visible")
         ]
     return [
-        expect(lists.rows_of(groups.collection(stage, "")).then("get_by_role", "textbox"), "to_have_count", 0)
+        expect(lists.rows_of(groups.collection(state, "")).then("get_by_role", "textbox"), "to_have_count", 0)
     ]
 
 
@@ -40,42 +41,42 @@ def _edit_mode(stage: ScenarioState, match: re.Match[str]) -> list[Check]:
     r"(?P<subject>.+) (?:appear|are listed|are shown|are displayed|are)"
     r"(?: in the (?:\w+ )?(?:list|table))? in (?:this|that|the) order(?: (?:they were )?added)?"
 )
-def _in_order(stage: ScenarioState, match: re.Match[str]) -> list[Check]:
+def _in_order(state: ScenarioState, match: re.Match[str]) -> list[Check]:
     if matches(LITERALS, match["subject"]):
-        names, rows = stage.words.each(match["subject"]), lists.rows_of(groups.collection(stage, ""))
-        return _in_this_order(stage, rows, names)
-    group, names = groups.group(stage, match["subject"]), stage.memory.items
+        names, rows = state.words.each(match["subject"]), lists.rows_of(groups.collection(state, ""))
+        return _in_this_order(state, rows, names)
+    group, names = groups.group(state, match["subject"]), state.memory.items
     if not names:
         raise Unresolved
     return [
         expect(group.rows, "to_have_count", group.count),
-        *_in_this_order(stage, group.rows, names),
+        *_in_this_order(state, group.rows, names),
     ]
 
 
-def _in_this_order(stage: ScenarioState, rows: Chain, names: list[str]) -> list[Check]:
+def _in_this_order(state: ScenarioState, rows: Chain, names: list[str]) -> list[Check]:
     """Checks the rows' order. Where Green Tea could pass for Tea, it names each row's place."""
-    present = select(stage.page, rows)
+    present = select(state.page, rows)
     if all(sum(name in each.text for each in present) < 2 for name in names):
-        listed = (texts.is_shown(stage.view, rows, name, ways=texts.LISTED) for name in names)
+        listed = (texts.is_shown(state.view, rows, name, ways=texts.LISTED) for name in names)
         return [*listed, expect(rows, "to_contain_text", tuple(names))]
-    own = [lists.row(stage.view, name).element for name in names]
+    own = [lists.row(state.view, name).element for name in names]
     places = [place for place, each in enumerate(present) if each in own]
     if len(places) != len(names):
         raise Unresolved
     return [
-        texts.is_shown(stage.view, rows.then("nth", place), name, ways=texts.LISTED)
+        texts.is_shown(state.view, rows.then("nth", place), name, ways=texts.LISTED)
         for place, name in zip(places, names, strict=True)
     ]
 
 
 @idioms(r"(?:the )?(?P<noun>\w+) (?:appears|is shown|is displayed) exactly as (?:typed|entered)")
-def _as_typed(stage: ScenarioState, match: re.Match[str]) -> list[Check]:
-    return renamed(stage, match["noun"], stage.words.hold(stage.memory.typed), False) or unresolved()
+def _as_typed(state: ScenarioState, match: re.Match[str]) -> list[Check]:
+    return renamed(state, match["noun"], state.words.hold(state.memory.typed), False) or unresolved()
 
 
 @idioms(r"(?:the )?(?:page|app|application|site) (?:loads|is loaded|opens)")
-def _loads(stage: ScenarioState, match: re.Match[str]) -> list[Check]:
+def _loads(state: ScenarioState, match: re.Match[str]) -> list[Check]:
     raise Ambiguous("Every page that answers has loaded. Say what should be on it.")
 
 
@@ -83,7 +84,7 @@ def _loads(stage: ScenarioState, match: re.Match[str]) -> list[Check]:
     r"(?:there are )?no (?:javascript|js|console|script|page)"
     r" errors?(?: (?:occurs?|appears?|(?:is|are) (?:thrown|logged)))?"
 )
-def _no_script_errors(stage: ScenarioState, match: re.Match[str]) -> list[Check]:
+def _no_script_errors(state: ScenarioState, match: re.Match[str]) -> list[Check]:
     return [Compare(PAGE.then("page_errors"), "has_length", 0)] if "console" not in match[0] else unresolved()
 
 
@@ -93,21 +94,21 @@ def _no_script_errors(stage: ScenarioState, match: re.Match[str]) -> list[Check]
     r"(?: (?:with(?: the)?(?: text| message)?|saying|says|asks|asking|reads"
     rf"|reading|shows):? (?P<text>{LITERAL}))?"
 )
-def _dialog(stage: ScenarioState, match: re.Match[str]) -> list[Check]:
-    opened, seen = len(stage.live.dialogs), stage.memory.dialogs_seen
+def _dialog(state: ScenarioState, match: re.Match[str]) -> list[Check]:
+    opened, seen = len(state.browser.dialogs), state.memory.dialogs_seen
     has_own = any(
-        each.visible and each.role in ("dialog", "alertdialog", "alert") for each in stage.page.elements
+        each.visible and each.role in ("dialog", "alertdialog", "alert") for each in state.page.elements
     )
     if opened == seen and (has_own or not (opened or "alert" in match[0].lower())):
         raise Unresolved
     if match["not"] or match["no"]:
         if match["text"] and opened > seen:
             return [
-                Compare(DIALOGS.then("[]", seen), "contains", stage.words.text(match["text"]), negated=True)
+                Compare(DIALOGS.then("[]", seen), "contains", state.words.text(match["text"]), negated=True)
             ]
         return [Compare(DIALOGS, "has_length", seen)]
     text = (
-        [Compare(DIALOGS.then("[]", seen), "contains", stage.words.text(match["text"]))]
+        [Compare(DIALOGS.then("[]", seen), "contains", state.words.text(match["text"]))]
         if match["text"]
         else []
     )
@@ -118,21 +119,23 @@ def _dialog(stage: ScenarioState, match: re.Match[str]) -> list[Check]:
     r"(?:you|i|the user) (?:lands?|ends? up|finish(?:es)?|arrives?|stays?|remains?)(?: back)? (?:on|at) (.+)",
     r"(?:it |the (?:page|browser) )?(?:redirects|returns|navigates|goes)(?: back)? to (.+)",
 )
-def _lands_on(stage: ScenarioState, match: re.Match[str]) -> list[Check]:
-    return page_check(stage, match[1], False)
+def _lands_on(state: ScenarioState, match: re.Match[str]) -> list[Check]:
+    return page_check(state, match[1], False)
 
 
 @idioms(REPORTED)
-def _reported(stage: ScenarioState, match: re.Match[str]) -> list[Check]:
+def _reported(state: ScenarioState, match: re.Match[str]) -> list[Check]:
     """Reported speech counts only if the page has those very words."""
-    words = (loosely(each) for each in stage.words.text(match["words"]).split())
-    chain = stage.page.root.then("get_by_text", Pattern('["“”]?\\s+["“”]?'.join(words), ignore_case=True))
-    if not any(each.visible for each in select(stage.page, chain)):
+    words = (loosely(each) for each in state.words.text(match["words"]).split())
+    chain = state.page.root.then("get_by_text", Pattern('["“”]?\\s+["“”]?'.join(words), ignore_case=True))
+    if not any(each.visible for each in select(state.page, chain)):
         raise Unresolved("The page does not have those very words. Put the message in quotes.")
-    return [expect(texts.any_visible(stage.view, chain), "to_be_visible")]
+    return [expect(texts.any_visible(state.view, chain), "to_be_visible")]
 
 
 @idioms(rf"(?:the )?({LITERAL}) option (?:from|in|of) (.+?) (?:should )?(?:is|be) selected")
-def _option_is_selected(stage: ScenarioState, match: re.Match[str]) -> list[Check]:
-    holder: Found = finder(stage.view).one(match[2])
-    return states.of_one(stage, finder(stage.view).one(f"{match[1]} option", holder), "selected", False)
+def _option_is_selected(state: ScenarioState, match: re.Match[str]) -> list[Check]:
+    holder: Found = finder(state.view).one(match[2])
+    return element_states.of_one(
+        state, finder(state.view).one(f"{match[1]} option", holder), "selected", False
+    )

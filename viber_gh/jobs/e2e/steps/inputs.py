@@ -10,21 +10,12 @@ from viber_gh.jobs.e2e.page.simulate import select
 from viber_gh.jobs.e2e.page.snapshot import CHOICE_FIELDS, CLICKABLE, TICKABLE, Element
 from viber_gh.jobs.e2e.program import File, Script, Secret
 from viber_gh.jobs.e2e.steps import lists, naming
-from viber_gh.jobs.e2e.steps.find import Finder, first_that_works
+from viber_gh.jobs.e2e.steps.find import ElementFinder, first_that_works
 from viber_gh.jobs.e2e.steps.references import kind_in
 from viber_gh.jobs.e2e.steps.rules import Rules
-from viber_gh.jobs.e2e.steps.stage import Found, ScenarioState
-from viber_gh.jobs.e2e.steps.words import (
-    ARTICLE,
-    LITERAL,
-    LITERALS,
-    Ambiguous,
-    NotFound,
-    Unresolved,
-    among,
-    matches,
-    without_article,
-)
+from viber_gh.jobs.e2e.steps.scenario_state import Found, ScenarioState
+from viber_gh.jobs.e2e.steps.words import ARTICLE, LITERAL, LITERALS, among, matches, without_article
+from viber_gh.jobs.e2e.unresolved import Ambiguous, NoMatch, Unresolved
 from viber_gh.system import files
 
 rules = Rules[None]()
@@ -35,23 +26,23 @@ _TEXT = rf"{ARTICLE}?(?:all )?(?:the |its )?(?:existing |current )?(?:text|value
 Entry = tuple[Found, str | Secret]
 
 
-def field(stage: ScenarioState, phrase: str) -> Found:
+def field(state: ScenarioState, phrase: str) -> Found:
     if not phrase or matches(_TEXT, phrase):
-        return current_field(stage)
-    return Finder(stage.view, lambda each: each.is_field, only_preferred=True).one(phrase)
+        return current_field(state)
+    return ElementFinder(state.view, lambda each: each.is_field, only_preferred=True).one(phrase)
 
 
-def current_field(stage: ScenarioState) -> Found:
+def current_field(state: ScenarioState) -> Found:
     """The one with the focus, else the only one."""
-    return Finder(stage.view, lambda each: each.is_text_field, only_preferred=True).one("field")
+    return ElementFinder(state.view, lambda each: each.is_text_field, only_preferred=True).one("field")
 
 
-def _value(stage: ScenarioState, phrase: str) -> str | Secret:
+def _value(state: ScenarioState, phrase: str) -> str | Secret:
     """`the word "tea"` is tea, and so is `tea`. `a long name` only describes a value."""
-    if isinstance(secret := stage.words.value(phrase), Secret):
+    if isinstance(secret := state.words.value(phrase), Secret):
         return secret
     if quoted := matches(rf"(?:only )?(?:[\w-]+:? ){{0,4}}({LITERAL})", phrase):
-        return stage.words.value(quoted[1])
+        return state.words.value(quoted[1])
     if matches(r"blank|empty|nothing", phrase):
         return ""
     is_described = matches(
@@ -64,14 +55,14 @@ def _value(stage: ScenarioState, phrase: str) -> str | Secret:
     return phrase
 
 
-def entries(stage: ScenarioState, phrase: str) -> list[Entry]:
+def entries(state: ScenarioState, phrase: str) -> list[Entry]:
     """`"a" in Name`, `Name with "a"`, `name "a"`, and several of those."""
 
     def into(value: str, places: str) -> list[Entry]:
-        return [(each, _value(stage, value)) for each in _fields(stage, places)]
+        return [(each, _value(state, value)) for each in _fields(state, places)]
 
     def both(first: str, second: str) -> list[Entry]:
-        return entries(stage, first) + entries(stage, second)
+        return entries(state, first) + entries(state, second)
 
     phrase = phrase.strip()
     joints = list(_AND.finditer(phrase))[:6] if len(re.findall(LITERAL, phrase)) != 1 else []
@@ -88,55 +79,55 @@ def entries(stage: ScenarioState, phrase: str) -> list[Entry]:
     return first_that_works(*readings)
 
 
-def _fields(stage: ScenarioState, phrase: str) -> list[Found]:
+def _fields(state: ScenarioState, phrase: str) -> list[Found]:
     def several() -> list[Found]:
         if both := matches(
             r"(?:both|all|each)(?: of)?(?: the)?(?: two)? (.+?) (?:fields?|boxes|inputs)", phrase
         ):
-            pool = [each for each in stage.page.elements if each.visible and each.is_text_field]
+            pool = [each for each in state.page.elements if each.visible and each.is_text_field]
             fitting = [each for each in pool if set(naming.stems(both[1])) <= set(naming.stems(each.name))]
-            found = [Found(locator, each) for each in fitting if (locator := stage.view.locators.of(each))]
+            found = [Found(locator, each) for each in fitting if (locator := state.view.locators.of(each))]
             if len(found) == 2 or (found and not phrase.lower().startswith("both")):
                 return found
         names = _AND.split(re.sub(r"(?i)^both | (?:fields|boxes)$", "", phrase))
         if len(names) < 2:
             raise Unresolved
-        return [field(stage, re.sub(r"(?i)^(?:again )?(?:in|into) |^its ", "", each)) for each in names]
+        return [field(state, re.sub(r"(?i)^(?:again )?(?:in|into) |^its ", "", each)) for each in names]
 
-    return first_that_works(lambda: [field(stage, phrase)], several)
+    return first_that_works(lambda: [field(state, phrase)], several)
 
 
-def enter(stage: ScenarioState, target: Found, value: str | Secret) -> None:
+def enter(state: ScenarioState, target: Found, value: str | Secret) -> None:
     element = target.element
     if element and element.tag == "select":
-        return _pick(stage, target, str(value))
+        return _pick(state, target, str(value))
     if (
         element
         and element.get("type") == "number"
         and isinstance(value, str)
         and not re.fullmatch(r"[-+\d.e]*", value)
     ):
-        return stage.fill(target, value, "press_sequentially")
+        return state.fill(target, value, "press_sequentially")
     is_calendar = element and element.get("type") in ("date", "time", "datetime-local", "month")
     # Such a field is filled in ISO form, and typed into in the browser's own.
     is_typed = (
         is_calendar and isinstance(value, str) and not re.fullmatch(r"\d{4}-[\dT:-]+|\d\d:[\d:]+|", value)
     )
-    return stage.fill(target, value, "press_sequentially" if is_typed else "fill")
+    return state.fill(target, value, "press_sequentially" if is_typed else "fill")
 
 
 @rules(rf"(?:{_TYPE}|set|change|update|edit|replace) (?P<entries>.+)")
-def _fill(stage: ScenarioState, match: re.Match[str]) -> None:
-    for target, value in entries(stage, match["entries"]):
-        enter(stage, target, value)
+def _fill(state: ScenarioState, match: re.Match[str]) -> None:
+    for target, value in entries(state, match["entries"]):
+        enter(state, target, value)
 
 
 @rules(
     rf"(?:{_TYPE}|complete)(?: (?:in|out))?(?: the)?"
     r"(?: (?:form|following|fields|details|values))*(?: (?:with|as follows))?"
 )
-def _fill_from_table(stage: ScenarioState, match: re.Match[str]) -> None:
-    table = stage.table()
+def _fill_from_table(state: ScenarioState, match: re.Match[str]) -> None:
+    table = state.table()
     if not table:
         raise Unresolved
     is_pairs = len(table[0]) == 2
@@ -144,19 +135,19 @@ def _fill_from_table(stage: ScenarioState, match: re.Match[str]) -> None:
         [row for row in table if row[-1].lower() != "value"] if is_pairs else zip(*table[:2], strict=False)
     )
     for name, value in pairs:
-        held = stage.words.read(value)
+        held = state.words.read(value)
         enter(
-            stage,
-            field(stage, name),
-            stage.words.value(held if matches(LITERAL, held) else stage.words.hold(value)),
+            state,
+            field(state, name),
+            state.words.value(held if matches(LITERAL, held) else state.words.hold(value)),
         )
 
 
 @rules(rf"{_TYPE} (?P<place>.+) with", rf"{_TYPE} (?:the following |this )?(?:in|into) (?P<place>.+)")
-def _fill_from_block(stage: ScenarioState, match: re.Match[str]) -> None:
-    if (block := stage.block()) is None:
+def _fill_from_block(state: ScenarioState, match: re.Match[str]) -> None:
+    if (block := state.block()) is None:
         raise Unresolved
-    enter(stage, field(stage, match["place"]), block)
+    enter(state, field(state, match["place"]), block)
 
 
 @rules(
@@ -166,21 +157,21 @@ def _fill_from_block(stage: ScenarioState, match: re.Match[str]) -> None:
     r"type (?P<value>(?!.* (?:in|into|as|for) )[^\U000f0000-\U000ffffd]+)",
     rf"(?:change|replace it|rename it) (?:to|with) (?P<value>{LITERAL})",
 )
-def _type_here(stage: ScenarioState, match: re.Match[str]) -> None:
-    value = _value(stage, match["value"])
-    enter(stage, current_field(stage), value)
+def _type_here(state: ScenarioState, match: re.Match[str]) -> None:
+    value = _value(state, match["value"])
+    enter(state, current_field(state), value)
 
 
 @rules(rf"(?:name|call) it (?P<value>{LITERAL})")
-def _name(stage: ScenarioState, match: re.Match[str]) -> None:
-    enter(stage, field(stage, "name"), stage.words.value(match["value"]))
+def _name(state: ScenarioState, match: re.Match[str]) -> None:
+    enter(state, field(state, "name"), state.words.value(match["value"]))
 
 
 @rules(rf"(?:add|append) (?P<value>{LITERAL}) to (?P<place>.*(?:field|input|box).*)")
-def _append(stage: ScenarioState, match: re.Match[str]) -> None:
-    target = field(stage, match["place"])
-    stage.act(target, "press", "End")
-    stage.fill(target, stage.words.value(match["value"]), "press_sequentially")
+def _append(state: ScenarioState, match: re.Match[str]) -> None:
+    target = field(state, match["place"])
+    state.act(target, "press", "End")
+    state.fill(target, state.words.value(match["value"]), "press_sequentially")
 
 
 @rules(
@@ -188,63 +179,65 @@ def _append(stage: ScenarioState, match: re.Match[str]) -> None:
     r"(?:leave|keep) (?P<place>.+) (?:empty|blank)",
     rf"(?:delete|remove) {_TEXT} (?:in|from|of) (?P<place>.+)",
 )
-def _clear(stage: ScenarioState, match: re.Match[str]) -> None:
-    for target in _fields(stage, re.sub(rf"(?i)^{_TEXT} (?:in|from|of) ", "", match["place"] or "")):
-        stage.fill(target, "")
+def _clear(state: ScenarioState, match: re.Match[str]) -> None:
+    for target in _fields(state, re.sub(rf"(?i)^{_TEXT} (?:in|from|of) ", "", match["place"] or "")):
+        state.fill(target, "")
 
 
 @rules(r"search(?: (?:the )?[\w ]+?)? for (?P<value>.+)", rf"search (?P<value>{LITERAL})")
-def _search(stage: ScenarioState, match: re.Match[str]) -> None:
+def _search(state: ScenarioState, match: re.Match[str]) -> None:
     def is_for_search(element: Element) -> bool:
         places = (element, *element.ancestors)
         return element.is_text_field and any(
             "search" in f"{each.role} {each.name} {each.get('id')}".lower() for each in places
         )
 
-    boxes = [each for each in stage.page.elements if each.visible and is_for_search(each)]
+    boxes = [each for each in state.page.elements if each.visible and is_for_search(each)]
     boxes = [each for each in boxes if not any(one.role == "navigation" for one in each.ancestors)] or boxes
-    target = Finder(stage.view, boxes.__contains__, only_preferred=True).one("field")
-    stage.fill(target, _value(stage, match["value"]))
-    stage.memory.typed = ""
-    stage.act(target, "press", "Enter")
+    target = ElementFinder(state.view, boxes.__contains__, only_preferred=True).one("field")
+    state.fill(target, _value(state, match["value"]))
+    state.memory.typed = ""
+    state.act(target, "press", "Enter")
 
 
-def _pick(stage: ScenarioState, target: Found, *wanted: str) -> None:
+def _pick(state: ScenarioState, target: Found, *wanted: str) -> None:
     options = [each for each in target.element.descendants if each.tag == "option"] if target.element else []
     if not options:
-        stage.act(target, "click")
-        chooser = Finder(stage.view, lambda each: each.role in ("option", "menuitem"), only_preferred=True)
-        return stage.act(chooser.one(stage.words.hold(wanted[0])), "click")
+        state.act(target, "click")
+        chooser = ElementFinder(
+            state.view, lambda each: each.role in ("option", "menuitem"), only_preferred=True
+        )
+        return state.act(chooser.one(state.words.hold(wanted[0])), "click")
     labels = []
     for each in wanted:
         if len(found := naming.best(options, each, is_quoted=True, whole=False)) != 1:
-            error = Ambiguous if found else NotFound
+            error = Ambiguous if found else NoMatch
             raise error(
                 f'{len(found) or "No"} options fit "{each}".', tuple(map(str, (found or options)[:5]))
             )
         labels.append(found[0].text)
-    return stage.act(target, "select_option", label=labels[0] if len(labels) == 1 else tuple(labels))
+    return state.act(target, "select_option", label=labels[0] if len(labels) == 1 else tuple(labels))
 
 
 @rules(
     r"(?:select|choose|pick) (?P<value>.+?) (?:from|in|as|for|under) (?P<place>.+)",
     r"(?:in|from|under) (?P<place>.+?),? (?:select|choose|pick) (?P<value>.+)",
 )
-def _select(stage: ScenarioState, match: re.Match[str]) -> None:
-    chooser = Finder(stage.view, lambda each: each.role in CHOICE_FIELDS, only_preferred=True)
+def _select(state: ScenarioState, match: re.Match[str]) -> None:
+    chooser = ElementFinder(state.view, lambda each: each.role in CHOICE_FIELDS, only_preferred=True)
     target = chooser.one(re.sub(r"(?i) list$", "", match["place"]))
     value = re.sub(r"(?i)^option | option$", "", without_article(match["value"]))
     _pick(
-        stage, target, *(stage.words.each(value) if matches(LITERALS, value) else [str(_value(stage, value))])
+        state, target, *(state.words.each(value) if matches(LITERALS, value) else [str(_value(state, value))])
     )
 
 
-def boxes(stage: ScenarioState, phrase: str) -> list[Found]:
-    finder = Finder(stage.view, lambda each: each.role in TICKABLE, only_preferred=True)
+def boxes(state: ScenarioState, phrase: str) -> list[Found]:
+    finder = ElementFinder(state.view, lambda each: each.role in TICKABLE, only_preferred=True)
 
     def one(name: str) -> Found:
         return first_that_works(
-            lambda: finder.one(name), lambda: lists.in_row(stage.view, lists.item(stage.view, name), TICKABLE)
+            lambda: finder.one(name), lambda: lists.in_row(state.view, lists.item(state.view, name), TICKABLE)
         )
 
     def several() -> list[Found]:
@@ -264,59 +257,61 @@ def boxes(stage: ScenarioState, phrase: str) -> list[Found]:
     r"(?P<verb>un-?check|un-?tick|deselect|unselect|disable|(?:turn|switch) off|check|tick|enable"
     r"|(?:turn|switch) on|select|choose|pick) (?P<place>.+)"
 )
-def _tick(stage: ScenarioState, match: re.Match[str]) -> None:
+def _tick(state: ScenarioState, match: re.Match[str]) -> None:
     is_off = matches(r"un.*|de.*|disable|.* off", match["verb"])
-    for target in boxes(stage, match["place"]):
-        stage.act(target, "uncheck" if is_off else "check")
+    for target in boxes(state, match["place"]):
+        state.act(target, "uncheck" if is_off else "check")
 
 
 @rules(r"(?:select|choose|pick) (?P<value>.+)")
-def _choose(stage: ScenarioState, match: re.Match[str]) -> None:
+def _choose(state: ScenarioState, match: re.Match[str]) -> None:
     """With no list named, the option tells which one."""
     phrase = without_article(match["value"])
     named = matches(rf"(?:(?P<before>[\w ]+) )?(?P<name>{LITERAL})(?: (?P<after>[\w ]+))?", phrase)
-    name = stage.words.text(named["name"] if named else kind_in(phrase)[1])
-    options = [each for each in stage.page.elements if each.tag == "option" and each.announced]
+    name = state.words.text(named["name"] if named else kind_in(phrase)[1])
+    options = [each for each in state.page.elements if each.tag == "option" and each.announced]
     if len(found := naming.best(options, name, is_quoted=True, whole=True)) > 1:
         raise Ambiguous(f'{len(found)} lists offer "{name}". Say which, with "from".')
     holder = next((each for one in found for each in one.ancestors if each.tag == "select"), None)
-    if holder and (locator := stage.view.locators.of(holder)):
-        return _pick(stage, Found(locator, holder), name)
-    return stage.act(Finder(stage.view, only_preferred=True).one(phrase), "click")
+    if holder and (locator := state.view.locators.of(holder)):
+        return _pick(state, Found(locator, holder), name)
+    return state.act(ElementFinder(state.view, only_preferred=True).one(phrase), "click")
 
 
 @rules(
     r"(?:upload|attach) (?:the )?(?:file )?(?P<file>\S+)"
     r"(?: (?:to|in|into|as|using|through|with) (?P<place>.+))?"
 )
-def _upload(stage: ScenarioState, match: re.Match[str]) -> None:
-    name, view = stage.words.text(match["file"]), stage.view
+def _upload(state: ScenarioState, match: re.Match[str]) -> None:
+    name, view = state.words.text(match["file"]), state.view
     paths = (
         posixpath.normpath(posixpath.join(folder, name))
-        for folder in (posixpath.dirname(stage.scenario.source), "")
+        for folder in (posixpath.dirname(state.scenario.source), "")
     )
     usable = (
         each
         for each in paths
-        if files.is_inside(stage.root, stage.root / each) and (stage.root / each).is_file()
+        if files.is_inside(state.root, state.root / each) and (state.root / each).is_file()
     )
     if not (path := next(usable, None)):
-        raise NotFound(f"There is no file {name} in the repository, beside the scenario or at the root.")
-    finder = Finder(view, lambda each: each.get("type") == "file", only_preferred=True, with_hidden=True)
-    stage.act(finder.one(match["place"] or "field"), "set_input_files", File(path))
+        raise NoMatch(f"There is no file {name} in the repository, beside the scenario or at the root.")
+    finder = ElementFinder(
+        view, lambda each: each.get("type") == "file", only_preferred=True, with_hidden=True
+    )
+    state.act(finder.one(match["place"] or "field"), "set_input_files", File(path))
 
 
 @rules(r"submit(?: (?P<form>.*\bform\b.*|it))?")
-def _submit(stage: ScenarioState, match: re.Match[str]) -> None:
-    view, typed_in = stage.view, stage.memory.text_field
+def _submit(state: ScenarioState, match: re.Match[str]) -> None:
+    view, typed_in = state.view, state.memory.text_field
     forms = [
         each
-        for one in (select(stage.page, typed_in.locator) if typed_in else ())
+        for one in (select(state.page, typed_in.locator) if typed_in else ())
         for each in one.ancestors
         if each.tag == "form"
     ]
     is_named = not matches(r"it|(?:the )?form", match["form"] or "it")
-    finder = Finder(
+    finder = ElementFinder(
         view,
         lambda each: each.tag == "form" and (is_named or not forms or each in forms),
         only_preferred=True,
@@ -333,5 +328,7 @@ def _submit(stage: ScenarioState, match: re.Match[str]) -> None:
     ]
     with suppress(Unresolved):
         if len(buttons) == 1:
-            return stage.act(Finder(view, buttons.__contains__, only_preferred=True).one("button"), "click")
-    return stage.act(form, "evaluate", _SUBMIT)
+            return state.act(
+                ElementFinder(view, buttons.__contains__, only_preferred=True).one("button"), "click"
+            )
+    return state.act(form, "evaluate", _SUBMIT)

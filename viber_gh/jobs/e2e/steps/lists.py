@@ -6,18 +6,9 @@ from viber_gh.jobs.e2e.page.simulate import BODY_ROWS, entry, select
 from viber_gh.jobs.e2e.page.snapshot import Element
 from viber_gh.jobs.e2e.program import Chain, bounded
 from viber_gh.jobs.e2e.steps import naming
-from viber_gh.jobs.e2e.steps.stage import Found, View
-from viber_gh.jobs.e2e.steps.words import (
-    LITERAL,
-    ORDINAL,
-    Ambiguous,
-    NotFound,
-    Unresolved,
-    among,
-    index_of,
-    matches,
-    without_article,
-)
+from viber_gh.jobs.e2e.steps.scenario_state import Found, View
+from viber_gh.jobs.e2e.steps.words import LITERAL, ORDINAL, among, index_of, matches, without_article
+from viber_gh.jobs.e2e.unresolved import Ambiguous, NoMatch, Unresolved
 
 COLLECTIONS = ("list", "table", "grid")
 _CHROME = ("navigation", "banner", "contentinfo", "complementary")
@@ -93,7 +84,7 @@ def collection(view: View, noun: str = "") -> Found:
             )
         if fitting and (locator := view.locators.of(fitting[0], by_content=False)):
             return Found(locator, fitting[0])
-    raise NotFound(f"The page has no list{f' of {noun}' * bool(noun)}.")
+    raise NoMatch(f"The page has no list{f' of {noun}' * bool(noun)}.")
 
 
 def rows_of(found: Found) -> Chain:
@@ -124,7 +115,7 @@ def row(view: View, text: str, within: Found | None = None, *, in_part: bool = F
     data = _collections(view)
     found = [each for each in rows if any(one.holds(each) for one in data)] or list(rows)
     if not found or not text:
-        raise NotFound(
+        raise NoMatch(
             f'No row shows "{text}".', naming.nearest((each for each in pool if each.own_text), text)
         )
     if len(found) > 1:
@@ -146,7 +137,7 @@ def row_or_its_place(view: View, text: str, within: Found | None = None) -> Foun
     """Also where there is none, so that a test can say that there should be, or should not."""
     try:
         return row(view, text, within)
-    except NotFound:
+    except NoMatch:
         home = within or collection(view)
     has = view.page.root.then("shown", " ".join(text.split()), match="entry")
     return Found(rows_of(home).then("filter", has=has), None, text)
@@ -173,7 +164,7 @@ def item(view: View, phrase: str, within: Found | None = None) -> Found:
         rows = rows_of(within or collection(view, "" if nth[2] == "one" else nth[2]))
         locator = rows.then("last") if index_of(nth[1]) < 0 else rows.then("nth", index_of(nth[1]))
         if not (elements := select(view.page, locator)):
-            raise NotFound(f"The list has no {nth[1]} row.")
+            raise NoMatch(f"The list has no {nth[1]} row.")
         texts = (each.own_text for each in elements[0].descendants if each.own_text in view.memory.items)
         return Found(locator, elements[0], next(texts, ""))
     noun = rf"(?:table )?{among('items')}"
@@ -194,7 +185,7 @@ def item(view: View, phrase: str, within: Found | None = None) -> Found:
             within,
             in_part=in_part,
         )
-    except NotFound:
+    except NoMatch:
         if named:
             raise
         raise Unresolved from None
@@ -209,7 +200,7 @@ def cell(row: Found, column: str) -> Found:
         raise Unresolved
     cells, place = row.element.children, headers.index(found[0])
     if place >= len(cells):
-        raise NotFound("That row has no such cell.")
+        raise NoMatch("That row has no such cell.")
     alike = [each for each in cells if each.role == cells[place].role]
     return Found(
         row.locator.then("get_by_role", cells[place].role).then("nth", alike.index(cells[place])),
@@ -222,7 +213,7 @@ def in_row(view: View, found: Found, roles: tuple[str, ...]) -> Found:
     inside = found.element.descendants if found.element else []
     controls = [each for each in inside if each.role in roles and each.visible]
     if len(controls) != 1:
-        error = Ambiguous if controls else NotFound
+        error = Ambiguous if controls else NoMatch
         raise error(
             f"That row has {len(controls) or 'no'} {roles[0]}{'es' * bool(controls)}.",
             tuple(map(str, controls[:5])),

@@ -7,18 +7,11 @@ from urllib.parse import quote, urlsplit
 from viber_gh.jobs.e2e.page.snapshot import CLICKABLE, Element
 from viber_gh.jobs.e2e.program import DIALOGS, PAGE, Compare, Secret
 from viber_gh.jobs.e2e.steps import naming
-from viber_gh.jobs.e2e.steps.find import Finder, first_that_works
+from viber_gh.jobs.e2e.steps.find import ElementFinder, first_that_works
 from viber_gh.jobs.e2e.steps.rules import Rules
-from viber_gh.jobs.e2e.steps.stage import Found, ScenarioState
-from viber_gh.jobs.e2e.steps.words import (
-    ARTICLE,
-    LITERAL,
-    NotFound,
-    Unresolved,
-    among,
-    matches,
-    without_article,
-)
+from viber_gh.jobs.e2e.steps.scenario_state import Found, ScenarioState
+from viber_gh.jobs.e2e.steps.words import ARTICLE, LITERAL, among, matches, without_article
+from viber_gh.jobs.e2e.unresolved import NoMatch, Unresolved
 
 rules = Rules[None]()
 _GO = (
@@ -38,7 +31,7 @@ ANSWER_BY_BUTTON = rf"(?:click|press|choose)(?: on)? (?P<button>\S+) (?:in|on) {
 ANSWER_BY_TYPING = rf"(?:type|enter) (?P<text>{LITERAL}) (?:in|into|at) the prompt"
 
 
-def address(stage: ScenarioState, text: str) -> str | None:
+def address(state: ScenarioState, text: str) -> str | None:
     """As the test should have it: relative, if it is the app's own."""
     text = text.strip()
     if placeholder := _BASE_PLACEHOLDER.match(text):
@@ -46,25 +39,25 @@ def address(stage: ScenarioState, text: str) -> str | None:
         return rest if placeholder[0].startswith("http") else rest.removeprefix("/")
     if re.match(r"https?://", text):
         parts = urlsplit(text)
-        is_ours = parts.netloc in {urlsplit(each).netloc for each in stage.bases}
+        is_ours = parts.netloc in {urlsplit(each).netloc for each in state.bases}
         return text[len(f"{parts.scheme}://{parts.netloc}") :] or "/" if is_ours else text
     return text if re.fullmatch(r"(?:/(?!/)|#|\?|\./)\S*|[\w./-]+\.(?:html?|php)\S*", text) else None
 
 
-def go_to(stage: ScenarioState, url: str) -> None:
-    stage.frame, stage.has_page = PAGE, True
-    stage.do(PAGE.then("goto", url))
+def go_to(state: ScenarioState, url: str) -> None:
+    state.frame, state.has_page = PAGE, True
+    state.do(PAGE.then("goto", url))
 
 
 @rules(
     rf"(?:{_GO}|(?:type|enter|paste)) (?:[^\U000f0000-\U000ffffd]* )?(?P<url>{LITERAL})"
     r"(?: (?:page|directly|again|(?:in|into) the (?:browser|address bar)))*"
 )
-def _open_address(stage: ScenarioState, match: re.Match[str]) -> None:
+def _open_address(state: ScenarioState, match: re.Match[str]) -> None:
     is_typing = match[0].lower().startswith(("type", "enter", "paste")) and "address bar" not in match[0]
-    if is_typing or (url := address(stage, stage.words.text(match["url"]))) is None:
+    if is_typing or (url := address(state, state.words.text(match["url"]))) is None:
         raise Unresolved
-    go_to(stage, url)
+    go_to(state, url)
 
 
 @rules(
@@ -72,35 +65,37 @@ def _open_address(stage: ScenarioState, match: re.Match[str]) -> None:
     r"(?:app|application|site|website|base url|base address)(?: home ?page)?",
     rf"{_GO} {ARTICLE}?(?:home|start|landing|main|front) ?page",
 )
-def _open_app(stage: ScenarioState, match: re.Match[str]) -> None:
-    go_to(stage, "")
+def _open_app(state: ScenarioState, match: re.Match[str]) -> None:
+    go_to(state, "")
 
 
 @rules(r"(?:reload|refresh)(?: the)?(?: (?:page|browser|tab))?")
-def _reload(stage: ScenarioState, match: re.Match[str]) -> None:
-    stage.settle()
-    stage.do(PAGE.then("reload"))
+def _reload(state: ScenarioState, match: re.Match[str]) -> None:
+    state.settle()
+    state.do(PAGE.then("reload"))
 
 
 @rules(
     r"(?:go|navigate) (back|forward)(?: in the browser| (?:one|a) page)?",
     r"(?:click|press|use) the browser(?:'s)? (back|forward) button",
 )
-def _history(stage: ScenarioState, match: re.Match[str]) -> None:
-    stage.settle()
-    stage.do(PAGE.then(f"go_{match[1].lower()}"))
+def _history(state: ScenarioState, match: re.Match[str]) -> None:
+    state.settle()
+    state.do(PAGE.then(f"go_{match[1].lower()}"))
 
 
 @rules(r"switch (?:back )?to the (?:main|top|parent|default) \w+", r"switch to (.*\bi?frame\b.*)")
-def _switch_frame(stage: ScenarioState, match: re.Match[str]) -> None:
-    frame = Finder(stage.view, lambda each: each.tag == "iframe").one(match[1]) if match.groups() else None
-    stage.history.append(stage.page)
-    stage.frame = frame.locator.then("content_frame").called("the frame") if frame else PAGE
-    stage.look_again()
+def _switch_frame(state: ScenarioState, match: re.Match[str]) -> None:
+    frame = (
+        ElementFinder(state.view, lambda each: each.tag == "iframe").one(match[1]) if match.groups() else None
+    )
+    state.history.append(state.page)
+    state.frame = frame.locator.then("content_frame").called("the frame") if frame else PAGE
+    state.look_again()
 
 
 @rules(rf"(?:{_GO}|switch to|view|show|apply) (?P<place>.+)")
-def _open_by_name(stage: ScenarioState, match: re.Match[str]) -> None:
+def _open_by_name(state: ScenarioState, match: re.Match[str]) -> None:
     place = without_article(match["place"])
     name = re.sub(
         r"(?i)^(?:\w+ )?page (?:for |of |named )?"
@@ -108,33 +103,33 @@ def _open_by_name(stage: ScenarioState, match: re.Match[str]) -> None:
         "",
         place,
     )
-    text = stage.words.text(name)
+    text = state.words.text(name)
     if matches(rf"(?:\w+ )?page {LITERAL}", place) and re.fullmatch(r"[\w/-]+", text):
-        for url in filter(stage.live.is_served, (quote(text), f"{quote(text)}.html")):
-            return go_to(stage, url)
-    finder = Finder(
-        stage.view, lambda each: each.role in CLICKABLE or each.tag == "summary", only_preferred=True
+        for url in filter(state.browser.is_served, (quote(text), f"{quote(text)}.html")):
+            return go_to(state, url)
+    finder = ElementFinder(
+        state.view, lambda each: each.role in CLICKABLE or each.tag == "summary", only_preferred=True
     )
     try:
         target = first_that_works(lambda: finder.one(place), lambda: finder.one(name))
-    except NotFound:
+    except NoMatch:
         is_here = any(
             naming.stems(each.text) == naming.stems(text)
-            for each in stage.page.elements
+            for each in state.page.elements
             if each.tag == "h1" and each.visible
         )
-        if is_here or (naming.stems(text) == ["login"] and _password_fields(stage)):
-            return stage.note("The scenario was already there, so this step does nothing.")
+        if is_here or (naming.stems(text) == ["login"] and _password_fields(state)):
+            return state.note("The scenario was already there, so this step does nothing.")
         raise
-    return stage.act(target, "click")
+    return state.act(target, "click")
 
 
-def _password_fields(stage: ScenarioState) -> list[Element]:
-    return [each for each in stage.page.elements if each.visible and each.get("type") == "password"]
+def _password_fields(state: ScenarioState) -> list[Element]:
+    return [each for each in state.page.elements if each.visible and each.get("type") == "password"]
 
 
-def _clickable(stage: ScenarioState) -> Finder:
-    return Finder(stage.view, lambda each: each.role in CLICKABLE, only_preferred=True)
+def _clickable(state: ScenarioState) -> ElementFinder:
+    return ElementFinder(state.view, lambda each: each.role in CLICKABLE, only_preferred=True)
 
 
 _LOG_IN = (
@@ -156,73 +151,73 @@ _WHERE = (
     rf"{_LOG_IN}{_WHERE} as (?:the |an? )?(?P<login>\S+)(?: user)?"
     r"(?: with (?:his|her|their|the same) password)?",
 )
-def _log_in(stage: ScenarioState, match: re.Match[str]) -> None:
-    words, given = stage.words, match.groupdict()
+def _log_in(state: ScenarioState, match: re.Match[str]) -> None:
+    words, given = state.words, match.groupdict()
     login, password = words.value(given["login"]), words.value(given.get("password") or "")
-    if not (password := password or stage.memory.passwords.get(str(login), "")):
+    if not (password := password or state.memory.passwords.get(str(login), "")):
         known = (
-            each for each in stage.scenario.accounts if str(login).lower() in (each.role, each.login.lower())
+            each for each in state.scenario.accounts if str(login).lower() in (each.role, each.login.lower())
         )
         if not (account := next(known, None)):
-            raise NotFound(f"No account is known for {login}. Add a phrase, or an `Accounts:` line.")
+            raise NoMatch(f"No account is known for {login}. Add a phrase, or an `Accounts:` line.")
         login, password = account.login, Secret(account.password_variable)
-    stage.memory.passwords.setdefault(str(login), password)
-    if url := address(stage, words.text(given.get("url") or given.get("at") or "")):
-        go_to(stage, url)
-    if not _password_fields(stage):
+    state.memory.passwords.setdefault(str(login), password)
+    if url := address(state, words.text(given.get("url") or given.get("at") or "")):
+        go_to(state, url)
+    if not _password_fields(state):
         try:
-            stage.act(_clickable(stage).one("log in"), "click")
-        except NotFound:
-            if not (route := address(stage, stage.scenario.route)):
+            state.act(_clickable(state).one("log in"), "click")
+        except NoMatch:
+            if not (route := address(state, state.scenario.route)):
                 raise
-            go_to(stage, route)
-    if len(secrets := _password_fields(stage)) != 1:
-        raise NotFound("The page has no form to log in with.")
-    form = next((each for each in secrets[0].ancestors if each.tag == "form"), stage.page.body)
+            go_to(state, route)
+    if len(secrets := _password_fields(state)) != 1:
+        raise NoMatch("The page has no form to log in with.")
+    form = next((each for each in secrets[0].ancestors if each.tag == "form"), state.page.body)
     names = [
         each
         for each in form.descendants
         if each.visible and each.role == "textbox" and each is not secrets[0]
     ]
-    locators = [stage.view.locators.of(each) for each in (*names, *secrets)]
+    locators = [state.view.locators.of(each) for each in (*names, *secrets)]
     if len(locators) != 2 or not (locators[0] and locators[1]):
-        raise NotFound(
+        raise NoMatch(
             "The form to log in with does not have just a name and a password.", tuple(map(str, names))
         )
-    stage.fill(Found(locators[0]), login)
-    stage.fill(Found(locators[1]), password)
-    stage.memory.typed = ""
-    stage.act(Found(locators[1]), "press", "Enter")
+    state.fill(Found(locators[0]), login)
+    state.fill(Found(locators[1]), password)
+    state.memory.typed = ""
+    state.act(Found(locators[1]), "press", "Enter")
 
 
 @rules(r"(?:log|sign)[ -]?(?:out|off)(?: again| of the \w+)?")
-def _log_out(stage: ScenarioState, match: re.Match[str]) -> None:
-    stage.act(_clickable(stage).one("log out"), "click")
+def _log_out(state: ScenarioState, match: re.Match[str]) -> None:
+    state.act(_clickable(state).one("log out"), "click")
 
 
 @rules(
     r"(?:(?:am|is|are|start|stay) )?(?:logged out|signed out|not logged in|not signed in)"
     rf"|(?:open|start|have) (?:an? )?(?:new |fresh |open )?browser(?: {among('wholes')})?"
 )
-def _start_afresh(stage: ScenarioState, match: re.Match[str]) -> None:
-    if any(page.root == PAGE for page in stage.history) and stage.memory.subject:
+def _start_afresh(state: ScenarioState, match: re.Match[str]) -> None:
+    if any(page.root == PAGE for page in state.history) and state.memory.subject:
         raise Unresolved
-    stage.note("Each test starts in a fresh browser, so this step does nothing.")
+    state.note("Each test starts in a fresh browser, so this step does nothing.")
 
 
 @rules(ANSWER, ANSWER_BY_BUTTON, ANSWER_BY_TYPING)
-def _answer_dialog(stage: ScenarioState, match: re.Match[str]) -> None:
+def _answer_dialog(state: ScenarioState, match: re.Match[str]) -> None:
     """The browser's own was answered when it opened, since the page stands still until then."""
-    stage.settle()
-    opened = len(stage.live.dialogs)
-    if opened > stage.memory.dialogs_seen:
-        stage.memory.dialogs_seen += match.re.pattern != ANSWER_BY_TYPING
-        return stage.statements.append(Compare(DIALOGS, "has_length", opened))
+    state.settle()
+    opened = len(state.browser.dialogs)
+    if opened > state.memory.dialogs_seen:
+        state.memory.dialogs_seen += match.re.pattern != ANSWER_BY_TYPING
+        return state.statements.append(Compare(DIALOGS, "has_length", opened))
     if match.re.pattern == ANSWER:
         names = (
             ("OK", "Yes", "Confirm", "Accept") if match["accepts"] else ("Cancel", "No", "Close", "Dismiss")
         )
         for name in names:
-            with suppress(NotFound):
-                return stage.act(_clickable(stage).one(f"{stage.words.hold(name)} in the dialog"), "click")
-    raise NotFound("No dialog is open.")
+            with suppress(NoMatch):
+                return state.act(_clickable(state).one(f"{state.words.hold(name)} in the dialog"), "click")
+    raise NoMatch("No dialog is open.")

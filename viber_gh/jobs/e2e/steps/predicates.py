@@ -7,23 +7,16 @@ from itertools import zip_longest
 from viber_gh.jobs.e2e.page.simulate import select
 from viber_gh.jobs.e2e.page.snapshot import TICKABLE
 from viber_gh.jobs.e2e.program import Check, Pattern, escaped, expect
-from viber_gh.jobs.e2e.steps import groups, lists, naming, states, texts
+from viber_gh.jobs.e2e.steps import element_states, groups, lists, naming, texts
 from viber_gh.jobs.e2e.steps.contents import Contents
 from viber_gh.jobs.e2e.steps.find import first_that_works
 from viber_gh.jobs.e2e.steps.lookup import anywhere
 from viber_gh.jobs.e2e.steps.pages import page_check
 from viber_gh.jobs.e2e.steps.presence import Presence
 from viber_gh.jobs.e2e.steps.references import kind_in
-from viber_gh.jobs.e2e.steps.stage import ScenarioState
-from viber_gh.jobs.e2e.steps.words import (
-    LITERAL,
-    LITERALS,
-    Ambiguous,
-    Unresolved,
-    entry_for,
-    matches,
-    without_article,
-)
+from viber_gh.jobs.e2e.steps.scenario_state import ScenarioState
+from viber_gh.jobs.e2e.steps.words import LITERAL, LITERALS, entry_for, matches, without_article
+from viber_gh.jobs.e2e.unresolved import Ambiguous, Unresolved
 
 _CHANGED = r"(?:updated|changed|saved|added|renamed|set|stored) (?:to|as)"
 PERSON = r"(?:i|you|we|(?:the )?(?:user|tester|visitor)|)"
@@ -33,19 +26,19 @@ def unresolved() -> list[Check]:
     raise Unresolved
 
 
-def has_focus(stage: ScenarioState, subject: str, rest: str, negated: bool) -> list[Check]:
-    return predicate(stage, subject, "focused", negated) if matches(r"(?:the )?focus", rest) else unresolved()
+def has_focus(state: ScenarioState, subject: str, rest: str, negated: bool) -> list[Check]:
+    return predicate(state, subject, "focused", negated) if matches(r"(?:the )?focus", rest) else unresolved()
 
 
-def predicate(stage: ScenarioState, subject: str, rest: str, negated: bool) -> list[Check]:
+def predicate(state: ScenarioState, subject: str, rest: str, negated: bool) -> list[Check]:
     if headed := matches(r"(?:headed|titled) (.+)", rest):
         return (
-            Contents(stage, negated, is_exact=True).of("heading", headed[1])
+            Contents(state, negated, is_exact=True).of("heading", headed[1])
             if "page" in subject
             else unresolved()
         )
     if (changed := matches(rf"{_CHANGED} (.+)", rest)) and not matches(r"added to .*", rest):
-        return renamed(stage, subject, changed[1], negated) or Contents(stage, negated, is_exact=True).of(
+        return renamed(state, subject, changed[1], negated) or Contents(state, negated, is_exact=True).of(
             subject, changed[1]
         )
     rest = re.sub(r"(?i)^(?:(?:marked|shown|displayed) as |marked |all |both )", "", rest)
@@ -56,13 +49,17 @@ def predicate(stage: ScenarioState, subject: str, rest: str, negated: bool) -> l
     )
     if not (
         said
-        and (found := [state for word in said["state"].split("/") if (state := entry_for("states", word))])
+        and (
+            found := [
+                condition for word in said["state"].split("/") if (condition := entry_for("states", word))
+            ]
+        )
     ):
         place = matches(r"(in|inside|on|among) (.+)", rest)
         return (
-            Presence(stage, negated).at(subject, "in", place[2])
+            Presence(state, negated).at(subject, "in", place[2])
             if place
-            else Contents(stage, negated, is_exact=True).of(subject, rest)
+            else Contents(state, negated, is_exact=True).of(subject, rest)
         )
     if len(found) <= said["state"].count("/"):
         raise Unresolved
@@ -74,7 +71,7 @@ def predicate(stage: ScenarioState, subject: str, rest: str, negated: bool) -> l
                 *(
                     partial(
                         _state,
-                        stage,
+                        state,
                         f"{subject} {said['preposition']} {said['place']}" if said["place"] else subject,
                         each,
                         negated,
@@ -88,21 +85,21 @@ def predicate(stage: ScenarioState, subject: str, rest: str, negated: bool) -> l
         kind_in(re.sub(LITERAL, "", without_article(subject)))[0] or matches(r".* (?:page|screen)", subject)
     ):
         return (
-            Contents(stage, negated, is_exact=True).of(subject, stage.words.hold(said["state"].capitalize()))
+            Contents(state, negated, is_exact=True).of(subject, state.words.hold(said["state"].capitalize()))
             if not said["place"]
             else unresolved()
         )
     presence = Presence(
-        stage, negated != (found[0] == "gone"), is_listed=said["state"].lower() in ("listed", "added")
+        state, negated != (found[0] == "gone"), is_listed=said["state"].lower() in ("listed", "added")
     )
     if (
         matches(r"(?:the |an? )?.+ (?:page|screen)|(?:the )?(?-i:[A-Z])\w+ \w+ form", subject)
         and not said["place"]
     ):
-        checks = page_check(stage, subject, presence.negated)
-        return [*checks, *(Presence(stage, is_seen=True).of(said["with"]) if said["with"] else ())]
+        checks = page_check(state, subject, presence.negated)
+        return [*checks, *(Presence(state, is_seen=True).of(said["with"]) if said["with"] else ())]
     if said["state"].lower() == "added" and (none := matches(r"(?:no|nothing)(?: new)?(?: (\w+))?", subject)):
-        return unresolved() if negated else _count_is_unchanged(stage, none[1] or "")
+        return unresolved() if negated else _count_is_unchanged(state, none[1] or "")
     phrase = f"{subject} with {said['with']}" if said["with"] else subject
     return (
         presence.at(phrase, said["preposition"].lower(), said["place"])
@@ -111,27 +108,29 @@ def predicate(stage: ScenarioState, subject: str, rest: str, negated: bool) -> l
     )
 
 
-def _state(stage: ScenarioState, subject: str, state: str, negated: bool) -> list[Check]:
+def _state(state: ScenarioState, subject: str, condition: str, negated: bool) -> list[Check]:
     def one(phrase: str) -> list[Check]:
-        is_of_a_field = state in ("required", "optional", "editable", "readonly", "invalid", "masked")
+        is_of_a_field = condition in ("required", "optional", "editable", "readonly", "invalid", "masked")
         if is_of_a_field and not kind_in(without_article(phrase))[0]:
             phrase += " field"
-        item = lists.item_named(stage.view, phrase) if state in ("checked", "unchecked", "struck") else None
+        item = (
+            lists.item_named(state.view, phrase) if condition in ("checked", "unchecked", "struck") else None
+        )
         listed = matches(r"(?:the )?(?:([\w-]+) )?(?:list|table)", phrase)
-        if item and " ".join(item.split()) in stage.memory.items and not matches(lists.PRONOUN, phrase):
-            found = lists.row_or_its_place(stage.view, item)
+        if item and " ".join(item.split()) in state.memory.items and not matches(lists.PRONOUN, phrase):
+            found = lists.row_or_its_place(state.view, item)
         else:
-            found = groups.collection(stage, listed[1] or "") if listed else anywhere(stage, phrase)
+            found = groups.collection(state, listed[1] or "") if listed else anywhere(state, phrase)
         if (
-            state in ("enabled", "disabled")
+            condition in ("enabled", "disabled")
             and found.element
             and found.element.role in TICKABLE
             and not matches(r".*\b(?:check ?box|radio)\b.*", phrase)
         ):
             raise Ambiguous(
-                f"“{state}” may mean either that it is ticked or that it can be clicked. Say which."
+                f"“{condition}” may mean either that it is ticked or that it can be clicked. Say which."
             )
-        return states.of_one(stage, found, state, negated)
+        return element_states.of_one(state, found, condition, negated)
 
     def each() -> list[Check]:
         names = re.split(
@@ -142,19 +141,22 @@ def _state(stage: ScenarioState, subject: str, state: str, negated: bool) -> lis
     def only() -> list[Check]:
         if not (named := matches(rf"only ({LITERALS})", subject)):
             raise Unresolved
-        rows = lists.rows_of(groups.collection(stage, ""))
+        rows = lists.rows_of(groups.collection(state, ""))
         count = groups.Group(rows, len(names := re.findall(LITERAL, named[1])), is_all=False)
-        return [*(check for name in names for check in one(name)), *states.of_several(count, state, negated)]
+        return [
+            *(check for name in names for check in one(name)),
+            *element_states.of_several(count, condition, negated),
+        ]
 
     return first_that_works(
-        lambda: states.of_several(groups.group(stage, subject), state, negated),
+        lambda: element_states.of_several(groups.group(state, subject), condition, negated),
         only,
         partial(one, subject),
         each,
     )
 
 
-def renamed(stage: ScenarioState, subject: str, rest: str, negated: bool) -> list[Check]:
+def renamed(state: ScenarioState, subject: str, rest: str, negated: bool) -> list[Check]:
     """`The item is saved as "Tea"`: a row has exactly that text, and the text that it had is gone."""
     noun = re.sub(r"(?i) ?(?:text|name|title)$", "", without_article(subject))
     new = matches(
@@ -163,10 +165,10 @@ def renamed(stage: ScenarioState, subject: str, rest: str, negated: bool) -> lis
         r" (?:whitespace|spaces))?",
         rest,
     )
-    if not new or not stage.memory.items or not (noun == "" or lists.is_item_noun(stage.view, noun)):
+    if not new or not state.memory.items or not (noun == "" or lists.is_item_noun(state.view, noun)):
         return []
-    text, memory = stage.words.text(new[1]), stage.memory
-    row = lists.row_or_its_place(stage.view, text)
+    text, memory = state.words.text(new[1]), state.memory
+    row = lists.row_or_its_place(state.view, text)
     if negated:
         return [expect(row.locator, "to_be_hidden")]
     checks: list[Check] = [
@@ -185,35 +187,35 @@ def renamed(stage: ScenarioState, subject: str, rest: str, negated: bool) -> lis
     return [
         *checks,
         *(
-            expect(lists.row_or_its_place(stage.view, each).locator, "to_be_hidden")
+            expect(lists.row_or_its_place(state.view, each).locator, "to_be_hidden")
             for each in sorted(others)
         ),
     ]
 
 
-def _count_is_unchanged(stage: ScenarioState, noun: str) -> list[Check]:
-    rows = lists.rows_of(groups.collection(stage, noun))
+def _count_is_unchanged(state: ScenarioState, noun: str) -> list[Check]:
+    rows = lists.rows_of(groups.collection(state, noun))
     return (
-        [expect(rows, "to_have_count", len(select(stage.history[-1], rows)))]
-        if stage.history
+        [expect(rows, "to_have_count", len(select(state.history[-1], rows)))]
+        if state.history
         else unresolved()
     )
 
 
-def attached(stage: ScenarioState, subject: str, negated: bool) -> list[Check]:
+def attached(state: ScenarioState, subject: str, negated: bool) -> list[Check]:
     """The doc string, or each row of the table, below the step."""
-    hold = stage.words.hold
+    hold = state.words.hold
 
     def shown(text: str) -> list[Check]:
-        return Contents(stage, negated).of(subject or "the page", hold(text))
+        return Contents(state, negated).of(subject or "the page", hold(text))
 
-    if (block := stage.block()) is not None:
+    if (block := state.block()) is not None:
         return shown(block)
-    rows = list(stage.table())
-    headers = {naming.plain(each.text) for each in stage.page.elements if each.role == "columnheader"}
+    rows = list(state.table())
+    headers = {naming.plain(each.text) for each in state.page.elements if each.role == "columnheader"}
     # Gauge's tables always have a header, and Gherkin's may.
     columns = rows[0] if rows and {*map(naming.plain, rows[0])} <= headers else ()
-    if columns or (rows and stage.scenario.source.endswith((".spec", ".spec.md"))):
+    if columns or (rows and state.scenario.source.endswith((".spec", ".spec.md"))):
         del rows[0]
     if not rows or (negated and len(rows[0]) > 1) or (len(rows[0]) > 1 and not headers):
         raise Unresolved
@@ -221,9 +223,9 @@ def attached(stage: ScenarioState, subject: str, negated: bool) -> list[Check]:
         return [check for row in rows for check in shown(row[0])]
     checks: list[Check] = []
     for first, *others in rows:
-        row = lists.row_or_its_place(stage.view, first)
+        row = lists.row_or_its_place(state.view, first)
         for column, text in zip_longest(columns[1:], others):
             if text:
                 place = lists.cell(row, column) if column and row.element else row
-                checks.append(texts.is_shown(stage.view, place.locator, text, ways=texts.VALUE))
+                checks.append(texts.is_shown(state.view, place.locator, text, ways=texts.VALUE))
     return checks

@@ -12,17 +12,9 @@ from viber_gh.jobs.e2e.steps import groups, lists, texts
 from viber_gh.jobs.e2e.steps.find import first_that_works
 from viber_gh.jobs.e2e.steps.lookup import anywhere, finder, messages
 from viber_gh.jobs.e2e.steps.references import PLACE, kind_in
-from viber_gh.jobs.e2e.steps.stage import Found, ScenarioState
-from viber_gh.jobs.e2e.steps.words import (
-    LITERAL,
-    LITERALS,
-    Ambiguous,
-    NotFound,
-    Unresolved,
-    among,
-    matches,
-    without_article,
-)
+from viber_gh.jobs.e2e.steps.scenario_state import Found, ScenarioState
+from viber_gh.jobs.e2e.steps.words import LITERAL, LITERALS, among, matches, without_article
+from viber_gh.jobs.e2e.unresolved import Ambiguous, NoMatch, Unresolved
 
 _SAYING = r"(?: (?:saying|reading|stating|that says|that reads|with(?: the)?(?: text)?|containing))?"
 _MESSAGE = (
@@ -35,7 +27,7 @@ _REMEMBERED = r"(?:(?:typed|entered|new|updated|edited|changed) )?text"
 
 @dataclass(frozen=True)
 class Presence:
-    stage: ScenarioState
+    state: ScenarioState
     negated: bool = False
     within: Found | None = None
     is_seen: bool = False
@@ -45,7 +37,7 @@ class Presence:
 
     @property
     def _scope(self) -> Chain:
-        return self.within.locator if self.within else self.stage.page.root
+        return self.within.locator if self.within else self.state.page.root
 
     def of(self, phrase: str) -> list[Check]:
         phrase = phrase.strip()
@@ -65,12 +57,12 @@ class Presence:
         return first_that_works(*(partial(reading, phrase) for reading in readings))
 
     def at(self, phrase: str, preposition: str, place: str) -> list[Check]:
-        stage = self.stage
+        state = self.state
         found = first_that_works(
-            *(partial(finder(view).place, place) for view in stage.views()),
-            partial(finder(stage.view, with_hidden=True).place, place),
+            *(partial(finder(view).place, place) for view in state.views()),
+            partial(finder(state.view, with_hidden=True).place, place),
         )
-        found = found and finder(stage.view).again(found)
+        found = found and finder(state.view).again(found)
         if found and found.element and found.element.is_field and preposition in ("in", "inside"):
             return self._in_field(phrase, found)
         if (
@@ -78,7 +70,7 @@ class Presence:
             and found.element
             and preposition not in ("in", "inside", "within", "on", "from", "of", "to")
         ):
-            *_, found = finder(stage.view).around(found, 3)
+            *_, found = finder(state.view).around(found, 3)
         # `"Kim" with "Paid"` is about Kim's row, since a name holds no other text.
         elif (
             found
@@ -87,7 +79,7 @@ class Presence:
             and found.element.own_text
             and not found.element.children
         ):
-            found = lists.row(stage.view, found.element.text)
+            found = lists.row(state.view, found.element.text)
         is_list = bool(found and found.element and found.element.role in lists.COLLECTIONS)
         return replace(self, within=found, is_listed=self.is_listed or is_list).of(phrase)
 
@@ -97,7 +89,7 @@ class Presence:
             if not option:
                 raise Unresolved
             chain = found.locator.then(
-                "get_by_role", "option", name=self.stage.words.text(option[1]), exact=True
+                "get_by_role", "option", name=self.state.words.text(option[1]), exact=True
             )
             return [
                 expect(found.locator, "to_be_visible"),
@@ -107,18 +99,18 @@ class Presence:
         return [expect(found.locator, "to_have_value", text, negated=self.negated)]
 
     def _texts_in(self, phrase: str) -> list[str]:
-        if matches(_REMEMBERED, phrase) and self.stage.memory.typed:
-            return [self.stage.memory.typed]
+        if matches(_REMEMBERED, phrase) and self.state.memory.typed:
+            return [self.state.memory.typed]
         if (
             (match := matches(_MESSAGE, phrase))
             and not match["colour"]
             and matches(rf"(?:{among('texts')})?", match["words"] or "")
         ):
-            return self.stage.words.each(match["texts"])[:1]
+            return self.state.words.each(match["texts"])[:1]
         raise Unresolved
 
     def _link(self, phrase: str) -> list[Check]:
-        words = self.stage.words
+        words = self.state.words
         link = matches(
             rf"link(?: (?:to|that contains the text) ({LITERAL}))?"
             rf"(?: (?:with|and) (?:the )?(?:url|href) ({LITERAL}))?",
@@ -138,7 +130,7 @@ class Presence:
         return [
             self._visibility(chain),
             *(
-                [expect(texts.any_visible(self.stage.view, chain), "to_have_attribute", "href", url)]
+                [expect(texts.any_visible(self.state.view, chain), "to_have_attribute", "href", url)]
                 if name and url
                 else []
             ),
@@ -147,16 +139,16 @@ class Presence:
     def _visibility(self, chain: Chain) -> Check:
         if self.negated:
             return expect(chain, "to_be_hidden")
-        return expect(texts.any_visible(self.stage.view, chain), "to_be_visible")
+        return expect(texts.any_visible(self.state.view, chain), "to_be_visible")
 
     def _several_rows(self, phrase: str) -> list[Check]:
-        group, memory = groups.group(self.stage, phrase, self.within), self.stage.memory
+        group, memory = groups.group(self.state, phrase, self.within), self.state.memory
         if self.negated and not group.is_all:
             raise Unresolved
         count = [expect(group.rows, "to_have_count", 0 if self.negated else group.count)]
         if group.is_all and not group.is_controls and not self.negated and len(memory.items) == group.count:
             # The list may have had rows before the scenario added its own.
-            has_others = len(select(self.stage.history[0], group.rows)) > 0 if self.stage.history else False
+            has_others = len(select(self.state.history[0], group.rows)) > 0 if self.state.history else False
             is_own = not has_others and memory.items_fill_the_list
             return [*count * is_own, *self._items(memory.items)]
         return list(count)
@@ -165,7 +157,7 @@ class Presence:
         only = matches(rf"(?:only|just) (?:the )?(?:[\w-]+ )??({LITERALS})(?: [\w-]+)?", phrase)
         if not only or self.negated or not all(map(lists.is_plain_word, phrase.split()[1:2])):
             raise Unresolved
-        names, home = self.stage.words.each(only[1]), groups.collection(self.stage, "", self.within)
+        names, home = self.state.words.each(only[1]), groups.collection(self.state, "", self.within)
         return [
             *replace(self, within=home)._items(names),
             expect(lists.rows_of(home), "to_have_count", len(names)),
@@ -182,31 +174,31 @@ class Presence:
         )
         if not said:
             raise Unresolved
-        return [self._visibility(messages(self.stage, self._scope, said[1].lower()))]
+        return [self._visibility(messages(self.state, self._scope, said[1].lower()))]
 
     def _items(self, names: list[str]) -> list[Check]:
-        stage = self.stage
+        state = self.state
         rows = (
             first_that_works(
                 *(
                     partial(
                         lists.row_or_its_place, view, name, self.within and finder(view).again(self.within)
                     )
-                    for view in stage.views()
+                    for view in state.views()
                 )
             )
             for name in names
         )
         if self.negated:
             return [self._visibility(each.locator) for each in rows]
-        return [texts.is_shown(stage.view, each.locator, each.item, ways=texts.LISTED) for each in rows]
+        return [texts.is_shown(state.view, each.locator, each.item, ways=texts.LISTED) for each in rows]
 
     def _quoted(self, phrase: str) -> list[Check]:
-        stage, phrase = self.stage, without_article(phrase)
-        view, match = stage.view, matches(_MESSAGE, phrase)
+        state, phrase = self.state, without_article(phrase)
+        view, match = state.view, matches(_MESSAGE, phrase)
         if not match:
             item = lists.item_named(view, phrase) if not matches(lists.PRONOUN, phrase) else None
-            if not (name := item or (matches(_REMEMBERED, phrase) and stage.memory.typed)):
+            if not (name := item or (matches(_REMEMBERED, phrase) and state.memory.typed)):
                 raise Unresolved
             return (
                 self._items([name])
@@ -217,7 +209,7 @@ class Presence:
                     else texts.is_shown(view, self._scope, name)
                 ]
             )
-        words, names = f"{match['words'] or ''} {match['after']}".split(), stage.words.each(match["texts"])
+        words, names = f"{match['words'] or ''} {match['after']}".split(), state.words.each(match["texts"])
         is_text = not words or any(matches(among("texts"), each) for each in words)
         kind = kind_in(" ".join(words).removesuffix("s"))[0]
         if (
@@ -228,7 +220,7 @@ class Presence:
             raise Unresolved
         if (
             not (words and is_text)
-            and all(" ".join(each.split()) in stage.memory.items for each in names)
+            and all(" ".join(each.split()) in state.memory.items for each in names)
             and not match["colour"]
         ):
             return self._items(names)
@@ -242,7 +234,7 @@ class Presence:
         ]
 
     def _element(self, phrase: str) -> list[Check]:
-        stage, bare = self.stage, without_article(phrase)
+        state, bare = self.state, without_article(phrase)
         if (
             not kind_in(re.sub(LITERAL, "", PLACE.split(bare)[0]))[0]
             and self.is_seen
@@ -251,8 +243,8 @@ class Presence:
         ):
             raise Unresolved
         try:
-            found = anywhere(stage, bare, self.within)
-        except (NotFound, Ambiguous) as failure:
+            found = anywhere(state, bare, self.within)
+        except (NoMatch, Ambiguous) as failure:
             return [self._visibility(self._as_described(bare, failure))]
         # A closed list's options are never visible, so they count as seen when it offers them.
         if found.element and found.element.tag == "option":
@@ -267,18 +259,18 @@ class Presence:
         kind, rest = kind_in(f"{named[1] or ''} {named[3] or ''}") if named else ((), "")
         if not named or not kind or kind[0][0] in "<." or not all(map(lists.is_plain_word, rest.split())):
             raise failure
-        name = self.stage.words.text(named[2])
+        name = self.state.words.text(named[2])
         if self.negated:
             # Testers call links buttons and buttons links, so the text must be gone in any role.
             role = self._scope.then("get_by_role", kind[0], name=name)
             return (
                 self._scope.then("get_by_text", Pattern(rf"^\s*{loosely(name)}\s*(\(\d+\))?\s*$", True))
-                if kind[0] in ("button", "link") and not select(self.stage.page, role)
+                if kind[0] in ("button", "link") and not select(self.state.page, role)
                 else role
             )
         exact = self._scope.then("get_by_role", kind[0], name=name, exact=True)
         partly = self._scope.then("get_by_role", kind[0], name=bounded(name))
-        return partly if kind[0] == "heading" and not select(self.stage.page, exact) else exact
+        return partly if kind[0] == "heading" and not select(self.state.page, exact) else exact
 
     def _placed(self, phrase: str) -> list[Check]:
         places = () if self.within else list(PLACE.finditer(phrase))[:4]
@@ -294,7 +286,7 @@ class Presence:
 
         if not (match := matches(r"(.+?),? (?:with|containing|showing|listing|saying|reading) (.+)", phrase)):
             raise Unresolved
-        checks = Contents(self.stage, self.negated).of(match[1], match[2])
+        checks = Contents(self.state, self.negated).of(match[1], match[2])
         return checks if self.negated else [*self.of(match[1]), *checks]
 
     def _each(self, phrase: str) -> list[Check]:
@@ -315,13 +307,13 @@ class Presence:
     def _bare_text(self, phrase: str) -> list[Check]:
         """Without quotes, words count as text if the page has them, or if they look like a message."""
         view, text = (
-            self.stage.view,
+            self.state.view,
             re.sub(rf"(?i)^(?:the |an? )?(?:\w+ )??{among('texts')}:? (?=\S)", "", phrase),
         )
         if re.search(LITERAL, text):
             raise Unresolved
         was_shown = any(
-            texts.is_on_the_page(each, text) for each in (self.stage.views() if self.negated else [view])
+            texts.is_on_the_page(each, text) for each in (self.state.views() if self.negated else [view])
         )
         looks_like_it = (
             (self.is_seen or text != phrase)

@@ -5,22 +5,23 @@ from contextlib import suppress
 
 from viber_gh.jobs.e2e.page.snapshot import CLICKABLE, Element
 from viber_gh.jobs.e2e.steps import inputs, naming
-from viber_gh.jobs.e2e.steps.find import Finder, first_that_works
+from viber_gh.jobs.e2e.steps.find import ElementFinder, first_that_works
 from viber_gh.jobs.e2e.steps.rules import Rules
-from viber_gh.jobs.e2e.steps.stage import Found, ScenarioState
-from viber_gh.jobs.e2e.steps.words import ARTICLE, LITERAL, LITERALS, NUMBER, NotFound, Unresolved
+from viber_gh.jobs.e2e.steps.scenario_state import Found, ScenarioState
+from viber_gh.jobs.e2e.steps.words import ARTICLE, LITERAL, LITERALS, NUMBER
+from viber_gh.jobs.e2e.unresolved import NoMatch, Unresolved
 
 rules = Rules[None]()
 
 
-def _opener(stage: ScenarioState, noun: str) -> Found:
+def _opener(state: ScenarioState, noun: str) -> Found:
     """`Add user` and `New user`, or a bare `Add` in the row of `Users`."""
 
-    def fitting(*words: str) -> Finder:
+    def fitting(*words: str) -> ElementFinder:
         def test(each: Element) -> bool:
             return each.role in CLICKABLE and naming.stems(each.name) == naming.stems(" ".join(words))
 
-        return Finder(stage.view, test, only_preferred=True)
+        return ElementFinder(state.view, test, only_preferred=True)
 
     return first_that_works(
         lambda: fitting("add", noun).one("control"),
@@ -34,33 +35,33 @@ def _opener(stage: ScenarioState, noun: str) -> Found:
     rf"go to add {ARTICLE}?(?:new )?(?P<noun>[a-z]+)",
     rf"start adding {ARTICLE}?(?:new )?(?P<noun>[a-z]+)(?: (?:named|called) (?P<name>{LITERAL}))?",
 )
-def _start(stage: ScenarioState, match: re.Match[str]) -> None:
-    _open_form(stage, match["noun"])
+def _start(state: ScenarioState, match: re.Match[str]) -> None:
+    _open_form(state, match["noun"])
     if name := match.groupdict().get("name"):
-        stage.fill(_first_field(stage), stage.words.value(name))
+        state.fill(_first_field(state), state.words.value(name))
 
 
-def _open_form(stage: ScenarioState, noun: str) -> None:
-    with suppress(NotFound):
-        return stage.act(_opener(stage, noun), "click")
-    lists = Finder(
-        stage.view,
+def _open_form(state: ScenarioState, noun: str) -> None:
+    with suppress(NoMatch):
+        return state.act(_opener(state, noun), "click")
+    lists = ElementFinder(
+        state.view,
         lambda each: each.role == "link" and naming.stems(each.name) == naming.stems(noun),
         only_preferred=True,
     )
-    stage.act(lists.one("link"), "click")
-    return stage.act(_opener(stage, noun), "click")
+    state.act(lists.one("link"), "click")
+    return state.act(_opener(state, noun), "click")
 
 
-def _first_field(stage: ScenarioState) -> Found:
+def _first_field(state: ScenarioState) -> Found:
     required = (
         each
-        for each in stage.page.elements
+        for each in state.page.elements
         if each.visible and each.role == "textbox" and "required" in each.attributes
     )
-    if not (element := next(required, None)) or not (locator := stage.view.locators.of(element)):
-        raise NotFound("The form has no required field to put the name in.")
-    stage.note(f"The name goes into the form's first required field, {element}.")
+    if not (element := next(required, None)) or not (locator := state.view.locators.of(element)):
+        raise NoMatch("The form has no required field to put the name in.")
+    state.note(f"The name goes into the form's first required field, {element}.")
     return Found(locator, element)
 
 
@@ -69,29 +70,29 @@ def _first_field(stage: ScenarioState) -> Found:
     rf"(?:s,|s:|s)?(?: named| called)? (?P<names>{LITERALS})"
     r"(?:(?:,? with|,) (?P<details>.+)| \((?P<aside>.+)\))?"
 )
-def _create(stage: ScenarioState, match: re.Match[str]) -> None:
-    if not (details := match["details"] or match["aside"] or "") and not _has_opener(stage, match["noun"]):
+def _create(state: ScenarioState, match: re.Match[str]) -> None:
+    if not (details := match["details"] or match["aside"] or "") and not _has_opener(state, match["noun"]):
         raise Unresolved
-    for name in stage.words.each(match["names"]):
-        _open_form(stage, match["noun"])
-        stage.fill(target := _first_field(stage), name)
-        for field, value in inputs.entries(stage, details) if details else ():
-            inputs.enter(stage, field, value)
+    for name in state.words.each(match["names"]):
+        _open_form(state, match["noun"])
+        state.fill(target := _first_field(state), name)
+        for field, value in inputs.entries(state, details) if details else ():
+            inputs.enter(state, field, value)
             if field.element and field.element.get("type") == "password":
-                stage.memory.passwords[name] = value
-                with suppress(NotFound):
-                    inputs.enter(stage, inputs.field(stage, f"{field.element.name} confirmation"), value)
-        stage.memory.typed = ""
-        stage.act(target, "press", "Enter")
-        stage.memory.nouns.update(naming.stems(match["noun"], with_synonyms=False))
-        stage.memory.item, stage.memory.subject, stage.memory.items_fill_the_list = name, None, False
-        stage.memory.items.append(name)
+                state.memory.passwords[name] = value
+                with suppress(NoMatch):
+                    inputs.enter(state, inputs.field(state, f"{field.element.name} confirmation"), value)
+        state.memory.typed = ""
+        state.act(target, "press", "Enter")
+        state.memory.nouns.update(naming.stems(match["noun"], with_synonyms=False))
+        state.memory.item, state.memory.subject, state.memory.items_fill_the_list = name, None, False
+        state.memory.items.append(name)
 
 
-def _has_opener(stage: ScenarioState, noun: str) -> bool:
+def _has_opener(state: ScenarioState, noun: str) -> bool:
     """A button beside a lone field sends that field, and opens no form."""
-    with suppress(NotFound):
-        element = _opener(stage, noun).element
+    with suppress(NoMatch):
+        element = _opener(state, noun).element
         return bool(
             element and not any(each.tag == "form" for each in element.ancestors) and element.role == "link"
         )

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from viber_gh.jobs.e2e.page.snapshot import Element
 from viber_gh.jobs.e2e.steps import lists
-from viber_gh.jobs.e2e.steps.stage import View
+from viber_gh.jobs.e2e.steps.scenario_state import View
 from viber_gh.jobs.e2e.steps.words import LITERAL, ORDINAL, index_of, matches, vocabulary
 
 PLACE = re.compile(

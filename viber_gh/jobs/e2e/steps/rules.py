@@ -5,7 +5,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import Generic, TypeVar
 
-from viber_gh.jobs.e2e.steps.stage import ScenarioState
+from viber_gh.jobs.e2e.steps.scenario_state import ScenarioState
 from viber_gh.jobs.e2e.steps.words import matches
 
 Result = TypeVar("Result")
@@ -23,9 +23,9 @@ class Rules(Generic[Result]):
 
         return register
 
-    def readings(self, stage: ScenarioState, clause: str) -> list[Callable[[], Result]]:
+    def readings(self, state: ScenarioState, clause: str) -> list[Callable[[], Result]]:
         return [
-            partial(function, stage, match)
+            partial(function, state, match)
             for wording, function in self._rules
             if (match := matches(wording, clause))
         ]

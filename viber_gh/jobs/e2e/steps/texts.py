@@ -8,8 +8,8 @@ from decimal import Decimal
 from viber_gh.jobs.e2e.page.simulate import NEXT, PARENT, select
 from viber_gh.jobs.e2e.page.snapshot import Element, tidy
 from viber_gh.jobs.e2e.program import Chain, Check, Pattern, bounded, expect, loosely, text_of
-from viber_gh.jobs.e2e.steps.stage import View
-from viber_gh.jobs.e2e.steps.words import NotFound, Unresolved
+from viber_gh.jobs.e2e.steps.scenario_state import View
+from viber_gh.jobs.e2e.unresolved import NoMatch, Unresolved
 
 _HUES = {"red": (-20, 15), "orange": (15, 45), "yellow": (45, 70), "green": (70, 170), "blue": (185, 260)}
 COLOUR = f"(?:{'|'.join(_HUES)})"
@@ -103,7 +103,7 @@ def beside_label(
         if (match := start.match(each.own_text)) and not each.own_text[match.end() :].strip()[:1].isalpha()
     }
     if len(spellings) != 1:
-        raise NotFound(f'Nothing on the page is labelled "{label}".')
+        raise NoMatch(f'Nothing on the page is labelled "{label}".')
     terms = [each for each in labels if each.text.rstrip(": ") in spellings and each.own_text]
     if len(terms) == 1 and (parent := terms[0].parent) and terms[0].next_sibling and not parent.own_text:
         term = scope.then("get_by_text", terms[0].text, exact=True)
@@ -148,5 +148,5 @@ def is_coloured(view: View, chain: Chain, colour: str) -> list[Check]:
                 and (low <= hue * 360 < high or low <= hue * 360 - 360)
             ):
                 return [expect(chain, "to_have_css", name, element.styles[name])]
-        raise NotFound(f"Neither its text nor its own background is {colour}.")
+        raise NoMatch(f"Neither its text nor its own background is {colour}.")
     return []

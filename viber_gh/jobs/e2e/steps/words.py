@@ -48,28 +48,6 @@ _QUOTED = re.compile(
 _VARIABLE = re.compile(r"\$(?:\{|(?=\w*(?:_|PASS|TOKEN|SECRET|KEY)))([A-Z][A-Z0-9_]+)\}?")
 
 
-class Unresolved(Exception):
-    """No rule could make statements of the words. Of several, the one with the highest rank is told."""
-
-    rank = 0
-
-    def __init__(
-        self, reason: str = "These words fit no built-in rule.", nearest: tuple[str, ...] = ()
-    ) -> None:
-        super().__init__(reason)
-        self.reason, self.nearest = reason, nearest
-
-
-class NotFound(Unresolved):
-    rank = 1
-
-
-class Ambiguous(Unresolved):
-    """No other reading is tried after this one, since that would be a guess."""
-
-    rank = 2
-
-
 @cache
 def vocabulary() -> dict[str, Any]:
     return tomllib.loads(Path(__file__).with_name("vocabulary.toml").read_text(encoding="utf-8"))

@@ -27,7 +27,7 @@ from viber_gh.jobs.e2e.program import (
     Script,
     Secret,
 )
-from viber_gh.jobs.e2e.steps.words import Ambiguous
+from viber_gh.jobs.e2e.unresolved import Ambiguous
 from viber_gh.text import redact
 
 ELEMENT_LIMIT = 30_000
@@ -60,6 +60,8 @@ class BrowserPage:
         self.response: Any = None
         self.traffic: list[str] = []
         """What the app has asked its own host for: a `page`, `data` or a `change`."""
+        self.secrets: set[str] = set()
+        """The values of the environment variables that were used."""
         self.dialogs: list[str] = []
         self.answers: list[DialogAnswer] = []
         self.app = checks.App(page, playwright)
@@ -205,6 +207,7 @@ class BrowserPage:
                         f"{variable} is not set. Set it, or list it under e2e.throwaway-passwords."
                     )
                 redact.remember(secret)
+                self.secrets.add(secret)
                 return prefix + secret
             case File(path):
                 return self._root / path

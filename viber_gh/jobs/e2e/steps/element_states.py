@@ -5,8 +5,8 @@ from viber_gh.jobs.e2e.page.snapshot import TICKABLE, Element
 from viber_gh.jobs.e2e.program import Chain, Check, Pattern, expect, loosely
 from viber_gh.jobs.e2e.steps import lists
 from viber_gh.jobs.e2e.steps.groups import Group
-from viber_gh.jobs.e2e.steps.stage import Found, ScenarioState
-from viber_gh.jobs.e2e.steps.words import NotFound, Unresolved
+from viber_gh.jobs.e2e.steps.scenario_state import Found, ScenarioState
+from viber_gh.jobs.e2e.unresolved import NoMatch, Unresolved
 
 _MATCHERS = {
     "enabled": "to_be_enabled",
@@ -24,25 +24,27 @@ _MARKS = ("aria-current", "aria-selected", "aria-pressed")
 _MARKING_CLASSES = ("selected", "active", "current", "is-active", "is-selected", "highlighted")
 
 
-def of_one(stage: ScenarioState, found: Found, state: str, negated: bool) -> list[Check]:
+def of_one(state: ScenarioState, found: Found, condition: str, negated: bool) -> list[Check]:
     element, locator = found.element, found.locator
-    if state in ("checked", "unchecked") or (state == "selected" and element and element.role in TICKABLE):
+    if condition in ("checked", "unchecked") or (
+        condition == "selected" and element and element.role in TICKABLE
+    ):
         if lists.is_row(found):
             locator = (
-                lists.in_row(stage.view, found, TICKABLE).locator
+                lists.in_row(state.view, found, TICKABLE).locator
                 if element
                 else locator.then("get_by_role", "checkbox")
             )
         elif element and element.role not in TICKABLE:
             raise Unresolved(f"{element} cannot be ticked.")
-        return [expect(locator, "to_be_checked", negated=negated != (state == "unchecked"))]
-    if state == "selected" and element:
-        return _selected(stage, found, element, negated)
-    if state == "empty" and element and element.role in ("list", "table", "grid", "listbox"):
+        return [expect(locator, "to_be_checked", negated=negated != (condition == "unchecked"))]
+    if condition == "selected" and element:
+        return _selected(state, found, element, negated)
+    if condition == "empty" and element and element.role in ("list", "table", "grid", "listbox"):
         return [expect(lists.rows_of(found), "to_have_count", 0, negated=negated)]
-    if state == "empty" and element and element.children and not element.is_field:
+    if condition == "empty" and element and element.children and not element.is_field:
         raise Unresolved("Say which fields or rows should be empty.")
-    if state == "empty":
+    if condition == "empty":
         return [
             expect(
                 locator,
@@ -50,11 +52,15 @@ def of_one(stage: ScenarioState, found: Found, state: str, negated: bool) -> lis
                 negated=negated,
             )
         ]
-    if state in _MATCHERS or state == "readonly":
+    if condition in _MATCHERS or condition == "readonly":
         return [
-            expect(locator, _MATCHERS.get(state, "to_be_editable"), negated=negated != (state == "readonly"))
+            expect(
+                locator,
+                _MATCHERS.get(condition, "to_be_editable"),
+                negated=negated != (condition == "readonly"),
+            )
         ]
-    if state in ("required", "optional"):
+    if condition in ("required", "optional"):
         if element and element.get("aria-required") == "true":
             return [
                 expect(
@@ -62,13 +68,13 @@ def of_one(stage: ScenarioState, found: Found, state: str, negated: bool) -> lis
                     "to_have_attribute",
                     "aria-required",
                     "true",
-                    negated=negated != (state == "optional"),
+                    negated=negated != (condition == "optional"),
                 )
             ]
-        return [expect(locator, "to_have_js_property", "required", negated == (state == "optional"))]
-    if state in _ATTRIBUTES:
-        return [expect(locator, "to_have_attribute", *_ATTRIBUTES[state], negated=negated)]
-    if state == "struck":
+        return [expect(locator, "to_have_js_property", "required", negated == (condition == "optional"))]
+    if condition in _ATTRIBUTES:
+        return [expect(locator, "to_have_attribute", *_ATTRIBUTES[condition], negated=negated)]
+    if condition == "struck":
         locator = (
             locator.then("get_by_text", found.item, exact=True)
             if lists.is_row(found) and found.item
@@ -78,11 +84,11 @@ def of_one(stage: ScenarioState, found: Found, state: str, negated: bool) -> lis
     raise Unresolved
 
 
-def _selected(stage: ScenarioState, found: Found, element: Element, negated: bool) -> list[Check]:
+def _selected(state: ScenarioState, found: Found, element: Element, negated: bool) -> list[Check]:
     """By whichever mark this element or its neighbours carry."""
     if element.tag == "option":
         holder = next(each for each in element.ancestors if each.tag in ("select", "datalist"))
-        if locator := stage.view.locators.of(holder):
+        if locator := state.view.locators.of(holder):
             chosen = locator.then("locator", "option:checked").then("filter", has_text=exactly(element.text))
             return [expect(chosen, "to_have_count", int(not negated))]
     if lists.is_row(found):
@@ -92,7 +98,7 @@ def _selected(stage: ScenarioState, found: Found, element: Element, negated: boo
         element,
     )
     peers = [element, *(each for each in box.descendants if each.role == element.role)]
-    earlier = (each for page in stage.history for each in select(page, found.locator))
+    earlier = (each for page in state.history for each in select(page, found.locator))
     for peer in (*peers, *earlier):
         if mark := next((name for name in _MARKS if peer.get(name) not in ("", "false")), None):
             return [expect(found.locator, "to_have_attribute", mark, peer.get(mark), negated=negated)]
@@ -108,15 +114,15 @@ def _selected(stage: ScenarioState, found: Found, element: Element, negated: boo
             )
         ):
             return [
-                expect(lists.row(stage.view, element.text).locator, "to_contain_class", name, negated=negated)
+                expect(lists.row(state.view, element.text).locator, "to_contain_class", name, negated=negated)
             ]
-    raise NotFound("Nothing on the page marks one of these as selected.")
+    raise NoMatch("Nothing on the page marks one of these as selected.")
 
 
-def of_several(group: Group, state: str, negated: bool) -> list[Check]:
-    if state not in ("checked", "unchecked"):
+def of_several(group: Group, condition: str, negated: bool) -> list[Check]:
+    if condition not in ("checked", "unchecked"):
         raise Unresolved
-    is_ticked = (state == "checked") != negated
+    is_ticked = (condition == "checked") != negated
     if group.is_controls:
         last = group.rows.calls[-1]
         boxes = Chain(group.rows.root, group.rows.calls[:-1]).then(

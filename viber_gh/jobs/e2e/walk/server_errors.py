@@ -17,7 +17,7 @@ from viber_gh.jobs.e2e.program import (
     is_absence,
 )
 from viber_gh.jobs.e2e.results import StepResult
-from viber_gh.jobs.e2e.steps.stage import Round
+from viber_gh.jobs.e2e.steps.scenario_state import Round
 
 _TROUBLE = re.compile(
     r"(?i)\b(?:error|fail\w*|unavailable|went wrong|try again|maintenance|bad gateway|timed? ?out|offline"

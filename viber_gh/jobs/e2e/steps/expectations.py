@@ -13,18 +13,9 @@ from viber_gh.jobs.e2e.steps.idioms import REPORTED, idioms
 from viber_gh.jobs.e2e.steps.pages import page_check
 from viber_gh.jobs.e2e.steps.predicates import PERSON, attached, has_focus, predicate, renamed, unresolved
 from viber_gh.jobs.e2e.steps.presence import Presence
-from viber_gh.jobs.e2e.steps.stage import ScenarioState
-from viber_gh.jobs.e2e.steps.words import (
-    LITERAL,
-    NUMBER,
-    REMARK,
-    Ambiguous,
-    Unresolved,
-    among,
-    entry_for,
-    matches,
-    number_of,
-)
+from viber_gh.jobs.e2e.steps.scenario_state import ScenarioState
+from viber_gh.jobs.e2e.steps.words import LITERAL, NUMBER, REMARK, among, entry_for, matches, number_of
+from viber_gh.jobs.e2e.unresolved import Ambiguous, Unresolved
 
 _BE = r"is|are|be|am|was|were|becomes?|remains?|stays?|gets?|(?:has|have) been|looks?|(?:shows?|appears?) as"
 _APPEAR = r"(?:re)?appears?|shows? up|exists?|opens?|loads?|comes? up|comes? back|persists?"
@@ -56,7 +47,7 @@ _ARRIVED = r"(?:(?:taken|redirected|sent|returned|brought|directed)(?: back)? to
 _MOST_JOINTS = 6
 
 
-def checks_for(stage: ScenarioState, sentence: str) -> list[Check]:
+def checks_for(state: ScenarioState, sentence: str) -> list[Check]:
     sentence = re.sub(
         r"(?i)^(?:i )?(?:verify|check|confirm|ensure|expect|assert|make sure"
         r"|observe|note|wait until)(?: that)?:? (?!is |are |should )",
@@ -72,9 +63,9 @@ def checks_for(stage: ScenarioState, sentence: str) -> list[Check]:
     bare = REMARK.sub(lambda each: "" if each[1] in remarks else each[0], sentence)
     if (hedge := _HEDGE.search(bare)) and not matches(REPORTED, bare):
         raise Ambiguous(f"“{hedge[0]}” leaves open what should be seen.")
-    checks = _Sentence(stage).checks(bare)
+    checks = _Sentence(state).checks(bare)
     for remark in remarks:
-        stage.note(f"“({stage.words.shown(remark)})” is taken as a remark, and is not checked.")
+        state.note(f"“({state.words.shown(remark)})” is taken as a remark, and is not checked.")
     return [
         replace(each, seconds=seconds) if isinstance(each, Expect) else each for each in dict.fromkeys(checks)
     ]
@@ -85,8 +76,8 @@ def has_verb(sentence: str) -> bool:
 
 
 class _Sentence:
-    def __init__(self, stage: ScenarioState) -> None:
-        self._stage = stage
+    def __init__(self, state: ScenarioState) -> None:
+        self._state = state
         self._known: dict[str, list[Check] | Unresolved] = {}
 
     def checks(self, text: str) -> list[Check]:
@@ -106,31 +97,31 @@ class _Sentence:
         return known
 
     def _readings(self, text: str) -> list[Callable[[], list[Check]]]:
-        stage = self._stage
+        state = self._state
         joints = list(_JOINT.finditer(text))[:_MOST_JOINTS]
         both = [
             partial(self._both, text[: each.start()], text[each.end() :], each[0].strip(" ,"))
             for each in joints
         ]
-        if stage.memory.was_request:
-            return [*http.checks.readings(stage, text), *both]
+        if state.memory.was_request:
+            return [*http.checks.readings(state, text), *both]
         verbs = [
             verb
             for start in range(len(text))
             if (start == 0 or text[start] == " ") and (verb := _VERB.match(text, start))
         ]
         simple = [
-            partial(_clause, stage, text[: each.start()], each, text[each.end() :])
+            partial(_clause, state, text[: each.start()], each, text[each.end() :])
             for each in verbs[:_MOST_JOINTS]
         ]
         either = [
             partial(self._either, text[: each.start()], text[each.end() :])
             for each in re.finditer(r" or ", text)
         ]
-        verbless = [] if verbs else [partial(Presence(stage).of, text)]
+        verbless = [] if verbs else [partial(Presence(state).of, text)]
         if not verbs and (page := matches(r"(?:back (?:at|on) )?([\w -]+ (?:page|form|screen))", text)):
-            verbless.insert(0, partial(page_check, stage, page[1], False))
-        return [*idioms.readings(stage, text), *simple, *both, *either[:2], *verbless]
+            verbless.insert(0, partial(page_check, state, page[1], False))
+        return [*idioms.readings(state, text), *simple, *both, *either[:2], *verbless]
 
     def _after(self, first: str, second: str) -> list[Check]:
         """The second half may lack the subject, or the verb as well."""
@@ -143,14 +134,14 @@ class _Sentence:
         elif verb:
             readings.append(partial(self.checks, f"{first[: verb.end()].rstrip()} {second}"))
         return first_that_works(
-            *readings, *([partial(self.checks, second)] if self._stage.memory.was_request else [])
+            *readings, *([partial(self.checks, second)] if self._state.memory.was_request else [])
         )
 
     def _both(self, first: str, second: str, joint: str) -> list[Check]:
-        if not _VERB.search(first) and not self._stage.memory.was_request:
+        if not _VERB.search(first) and not self._state.memory.was_request:
             raise Unresolved
-        if joint.endswith("with") and not self._stage.memory.was_request:
-            return [*self.checks(first), *Presence(self._stage, is_seen=True).of(second)]
+        if joint.endswith("with") and not self._state.memory.was_request:
+            return [*self.checks(first), *Presence(self._state, is_seen=True).of(second)]
         return [*self.checks(first), *self._after(first, second)]
 
     def _either(self, first: str, second: str) -> list[Check]:
@@ -158,12 +149,12 @@ class _Sentence:
         if (verb := _VERB.search(first)) and _is_negated(verb):
             return self._both(first, second, "and")
         options = [self.checks(first), self._after(first, second)]
-        self._stage.note("Of the two outcomes, the test asks for the one that the app has now.")
+        self._state.note("Of the two outcomes, the test asks for the one that the app has now.")
         return next(
             (
                 each
                 for each in options
-                if all(isinstance(one, Expect) and self._stage.holds(as_seen(one)) for one in each)
+                if all(isinstance(one, Expect) and self._state.holds(as_seen(one)) for one in each)
             ),
             options[0],
         )
@@ -173,24 +164,24 @@ def _is_negated(verb: re.Match[str]) -> bool:
     return bool(verb["contracted"] or verb["before"] or verb["after"])
 
 
-def _clause(stage: ScenarioState, subject: str, verb: re.Match[str], rest: str) -> list[Check]:
+def _clause(state: ScenarioState, subject: str, verb: re.Match[str], rest: str) -> list[Check]:
     negated, is_person = _is_negated(verb), matches(PERSON, subject)
     if (verb["see"] or verb["show"]) and matches(r"|(?:the following|these)(?: \w+)?", rest):
-        return attached(stage, "" if is_person else subject, negated)
+        return attached(state, "" if is_person else subject, negated)
     if (
         (is_person and verb["see"])
         or (subject.lower() == "there" and verb["be"])
         or (not subject and verb["show"])
     ):
         if that := matches(r"that (.+)", rest):
-            return checks_for(stage, that[1]) if not negated else unresolved()
-        return Presence(stage, negated, is_seen=True).of(rest)
+            return checks_for(state, that[1]) if not negated else unresolved()
+        return Presence(state, negated, is_seen=True).of(rest)
     if (
         verb["be"]
         and (is_person or matches(rf"(?:the )?{among('wholes')}", subject))
         and (place := matches(rf"{_ARRIVED} (.+)", rest))
     ):
-        return page_check(stage, place[1], negated)
+        return page_check(state, place[1], negated)
     if (
         not subject
         or verb["see"]
@@ -198,20 +189,20 @@ def _clause(stage: ScenarioState, subject: str, verb: re.Match[str], rest: str) 
     ):
         raise Unresolved
     if verb["end"]:
-        return Contents(stage, negated).of(subject, f"ending with {rest}")
-    if verb["read"] and (checks := renamed(stage, subject, rest, negated)):
+        return Contents(state, negated).of(subject, f"ending with {rest}")
+    if verb["read"] and (checks := renamed(state, subject, rest, negated)):
         return checks
     if (verb["show"] or verb["read"]) and rest:
         offers = matches(r"(?:contain|include|list|offer)s?|has|have", verb["show"] or "")
         only = "only " if " only " in verb[0] else ""
         return first_that_works(
-            partial(has_focus, stage, subject, rest, negated),
-            partial(Contents(stage, negated, bool(verb["read"]), bool(offers)).of, subject, only + rest),
+            partial(has_focus, state, subject, rest, negated),
+            partial(Contents(state, negated, bool(verb["read"]), bool(offers)).of, subject, only + rest),
         )
     if verb["be"] or (
         verb["appear"]
         and rest
         and not matches(r"(?:in|on|under|below|above|next|beside|near|inside|with)\b.*", rest)
     ):
-        return predicate(stage, subject, rest or "visible", negated)
-    return predicate(stage, subject, f"{'gone' if verb['vanish'] else 'visible'} {rest}".strip(), negated)
+        return predicate(state, subject, rest or "visible", negated)
+    return predicate(state, subject, f"{'gone' if verb['vanish'] else 'visible'} {rest}".strip(), negated)

@@ -30,7 +30,7 @@ from viber_gh.jobs.e2e.steps.words import Words
 
 if TYPE_CHECKING:
     from viber_gh.jobs.e2e.checks import Failure
-    from viber_gh.jobs.e2e.page.live import BrowserPage
+    from viber_gh.jobs.e2e.page.browser_page import BrowserPage
 
 LONGEST_WATCH = 10
 """Seconds for which an absence must last, if the page has timers that are due so late."""
@@ -82,7 +82,7 @@ class View:
 
 
 @dataclass(frozen=True)
-class Action:
+class LastAction:
     """Where an action's statement is, and what it set going."""
 
     statements: list[Statement]
@@ -111,8 +111,10 @@ class Round:
 
 
 class ScenarioState:
-    def __init__(self, live: "BrowserPage", scenario: Scenario, root: Path, bases: tuple[str, ...]) -> None:
-        self.live, self.scenario, self.root = live, scenario, root
+    def __init__(
+        self, browser: "BrowserPage", scenario: Scenario, root: Path, bases: tuple[str, ...]
+    ) -> None:
+        self.browser, self.scenario, self.root = browser, scenario, root
         self.bases = bases
         """The app's address, then any that the scenario's file knows it by."""
         self.words, self.memory = Words(), Memory()
@@ -127,13 +129,21 @@ class ScenarioState:
         self.following = ""
         """The clause after this one."""
         self._page: PageSnapshot | None = None
-        self.last_action: Action | None = None
+        self.last_action: LastAction | None = None
         """Until a check has shown that the page has caught up with it."""
         self.rounds: list[Round] = []
         self.has_read_attachment = False
         self.has_page = False
         self.actions = 0
         """How many the steps have asked for."""
+
+    def begin(self, step: ScenarioStep) -> None:
+        self.step, self.statements, self.notes, self.has_read_attachment = step, [], [], False
+
+    @property
+    def absences(self) -> list[Check]:
+        """The checks that something is absent, which must go on holding until the next action."""
+        return self.rounds[-1].absences if self.rounds else []
 
     @property
     def page(self) -> PageSnapshot:
@@ -143,7 +153,7 @@ class ScenarioState:
         """Waits for the page to come to rest, and so for any dialog."""
         self.open_app()
         if self._page is None:
-            self._page = self.live.snapshot(self.frame)
+            self._page = self.browser.snapshot(self.frame)
             self._notice_new_item(self._page)
         return self._page
 
@@ -167,7 +177,7 @@ class ScenarioState:
 
     @property
     def view(self) -> View:
-        return View(self.page, self.memory, self.words, Locators(self.page, self.live.count))
+        return View(self.page, self.memory, self.words, Locators(self.page, self.browser.count))
 
     def views(self) -> list[View]:
         """Newest first. What is gone now is still known from when it was there."""
@@ -197,7 +207,7 @@ class ScenarioState:
     def run(self, statement: Do | Helper) -> None:
         before = self._page
         self.end_round(_SHORT_WATCH if self._aims_at_something_new(statement) else LONGEST_WATCH)
-        opened, sent, url = len(self.live.dialogs), len(self.live.traffic), before and before.url
+        opened, sent, url = len(self.browser.dialogs), len(self.browser.traffic), before and before.url
         self.history += [before] if before else []
         start = len(self.statements)
         self.statements.append(statement)
@@ -207,14 +217,14 @@ class ScenarioState:
         self.actions += 1
         self.memory.was_request = isinstance(statement, Do) and statement.is_request
         self.look_again()
-        self.live.run(statement)
+        self.browser.run(statement)
         if isinstance(statement, Do) and not statement.is_request:
             page = self.settle()
-            answer = next(iter(self.live.answers[opened:]), None)
-            traffic = self.live.traffic[sent:]
+            answer = next(iter(self.browser.answers[opened:]), None)
+            traffic = self.browser.traffic[sent:]
             saves = traffic[:1] == ["change"]
             self.statements[-1] = Do(statement.chain, answer, "change" if saves else None)
-            self.last_action = Action(self.statements, len(self.statements) - 1, traffic)
+            self.last_action = LastAction(self.statements, len(self.statements) - 1, traffic)
             if saves and url and urlsplit(page.url).path != urlsplit(url).path:
                 path = re.sub(r"[\w-]*\d[\w-]*", "[^/]+", escaped(urlsplit(page.url).path))
                 self.statements.append(
@@ -232,7 +242,7 @@ class ScenarioState:
         if isinstance(check, Compare):
             return True
         if text_of(check) and not is_watched(check):
-            return self.live.count(check.subject) > 0
+            return self.browser.count(check.subject) > 0
         return holds(self.page, check)
 
     def add_checks(self, checks: list[Check]) -> None:
@@ -246,7 +256,7 @@ class ScenarioState:
         """Stops watching them, for a scenario that goes on to wait for a change."""
         if self.rounds and self.rounds[-1].absences:
             self.rounds[-1].absences = []
-            self.live.app.forget_absences()
+            self.browser.app.forget_absences()
             self.statements.append(Do(APP.then("forget_absences")))
 
     def end(self) -> None:
@@ -258,10 +268,10 @@ class ScenarioState:
         """Lets the app finish, here and in the test, if an absence is watched or a request has failed."""
         if not self.rounds:
             return
-        current, app = self.rounds[-1], self.live.app
+        current, app = self.rounds[-1], self.browser.app
         if current.absences or app.failures or always:
             seconds = seconds if current.absences or always else 0
-            current.complaint = self.live.watch(seconds) or current.complaint
+            current.complaint = self.browser.watch(seconds) or current.complaint
             current.failures += app.failures
             current.absences, app.failures = [], []
             current.last.append(Do(APP.then("settle", **({"watch_seconds": seconds} if seconds else {}))))

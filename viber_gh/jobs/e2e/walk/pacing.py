@@ -20,30 +20,30 @@ from viber_gh.jobs.e2e.program import (
     expect,
     is_absence,
 )
-from viber_gh.jobs.e2e.steps.stage import LONGEST_WATCH, ScenarioState, is_watched
+from viber_gh.jobs.e2e.steps.scenario_state import LONGEST_WATCH, ScenarioState, is_watched
 
 _HEAD_START = 1.5
 _BRIEFLY = 1
 _LONGEST_WAIT = 60
 
 
-def _is_passive(stage: ScenarioState, check: Check) -> bool:
+def _is_passive(state: ScenarioState, check: Check) -> bool:
     """It could hold before the page has caught up."""
-    if not stage.last_action:
+    if not state.last_action:
         return False
-    if isinstance(check, Compare) or "page" in stage.last_action.traffic or not stage.history:
+    if isinstance(check, Compare) or "page" in state.last_action.traffic or not state.history:
         return is_absence(check)
-    return holds(stage.history[-1], check)
+    return holds(state.history[-1], check)
 
 
-def brief(stage: ScenarioState, checks: Sequence[Check]) -> list[Check]:
+def shorten_timeouts(state: ScenarioState, checks: Sequence[Check]) -> list[Check]:
     """What was not there before the action must not come. Given five seconds, a toast would fade and pass."""
 
     def is_for_what_never_was(check: Expect) -> bool:
         return (
             not check.seconds
             and is_absence(check)
-            and bool(stage.page_before and holds(stage.page_before, check))
+            and bool(state.page_before and holds(state.page_before, check))
         )
 
     return [
@@ -52,41 +52,41 @@ def brief(stage: ScenarioState, checks: Sequence[Check]) -> list[Check]:
     ]
 
 
-def wait(stage: ScenarioState, seconds: float) -> list[Statement]:
+def wait(state: ScenarioState, seconds: float) -> list[Statement]:
     """Here the timers run out in earnest, and in the test they are run forward."""
     start, seconds = time.monotonic(), min(seconds, _LONGEST_WAIT)
     has_waited = False
-    while (left := start + seconds - time.monotonic()) > 0 and stage.live.may_still_change(
+    while (left := start + seconds - time.monotonic()) > 0 and state.browser.may_still_change(
         left, only_timers=True
     ):
         has_waited = True
     if has_waited:
-        stage.look_again()
+        state.look_again()
     return [Elapse(seconds)] if has_waited else []
 
 
-def watch(stage: ScenarioState, checks: Sequence[Check]) -> list[Statement]:
+def await_timers(state: ScenarioState, checks: Sequence[Check]) -> list[Statement]:
     """Lets the page's timers run before a check that could hold too early and is not watched later."""
-    if not checks or not _is_passive(stage, checks[0]) or all(map(is_watched, checks)):
+    if not checks or not _is_passive(state, checks[0]) or all(map(is_watched, checks)):
         return []
     if checks[0].subject == PAGE.then("page_errors"):
-        stage.end_round(LONGEST_WATCH, always=True)
+        state.end_round(LONGEST_WATCH, always=True)
         return []
-    return wait(stage, _HEAD_START)
+    return wait(state, _HEAD_START)
 
 
-def _landmark(stage: ScenarioState) -> list[Statement]:
+def _landmark(state: ScenarioState) -> list[Statement]:
     """Makes sure of the page, since nothing is on a wrong one either. An error page is never waited for."""
-    if any(each.is_page for each in stage.live.app.failures):
+    if any(each.is_page for each in state.browser.app.failures):
         return []
-    page = stage.page
+    page = state.page
     # A figure in a name may change with the data.
     headings = (
         each
         for each in page.elements
         if each.visible and each.tag == "h1" and not any(map(str.isdigit, each.text))
     )
-    if locator := next(filter(None, map(stage.view.locators.of, headings)), None):
+    if locator := next(filter(None, map(state.view.locators.of, headings)), None):
         return [Do(locator.then("wait_for"))]
     return (
         [expect(PAGE, "to_have_title", page.title)]
@@ -95,26 +95,26 @@ def _landmark(stage: ScenarioState) -> list[Statement]:
     )
 
 
-def before(stage: ScenarioState, checks: Sequence[Check]) -> list[Statement]:
+def await_last_action(state: ScenarioState, checks: Sequence[Check]) -> list[Statement]:
     """Makes the last action wait for its response and drawing where the checks would not, and only there."""
     if (
         not checks
-        or not (action := stage.last_action)
+        or not (action := state.last_action)
         or not isinstance(statement := action.statements[action.place], Do)
     ):
         return []
-    is_passive = _is_passive(stage, checks[0])
+    is_passive = _is_passive(state, checks[0])
     if not is_passive:
-        stage.last_action = None
-        is_last = action.statements is stage.statements or action.place == len(action.statements) - 1
+        state.last_action = None
+        is_last = action.statements is state.statements or action.place == len(action.statements) - 1
         if isinstance(checks[0], Expect) and is_last:
             action.statements[action.place] = replace(statement, awaits=None)
     elif "page" in action.traffic:
-        stage.last_action = replace(action, traffic=[], is_awaited=True)
+        state.last_action = replace(action, traffic=[], is_awaited=True)
         is_loading = action.traffic[-1] != "page"
-        return [*[Do(PAGE.then("wait_for_load_state", "networkidle"))] * is_loading, *_landmark(stage)]
+        return [*[Do(PAGE.then("wait_for_load_state", "networkidle"))] * is_loading, *_landmark(state)]
     elif not action.is_awaited:
-        stage.last_action = replace(action, is_awaited=True)
+        state.last_action = replace(action, is_awaited=True)
         if action.traffic[:1] == ["data"]:
             action.statements[action.place] = replace(statement, awaits="data")
         # Routers and frameworks draw after a click returns. Unlike `evaluate`, this outlives a redirect.

@@ -7,8 +7,9 @@ from functools import partial
 from viber_gh.jobs.e2e.page.snapshot import CLICKABLE
 from viber_gh.jobs.e2e.steps import clicks, http, inputs, naming, navigation, records
 from viber_gh.jobs.e2e.steps.find import first_that_works
-from viber_gh.jobs.e2e.steps.stage import ScenarioState
-from viber_gh.jobs.e2e.steps.words import LITERAL, REMARK, Ambiguous, Unresolved, among, matches
+from viber_gh.jobs.e2e.steps.scenario_state import ScenarioState
+from viber_gh.jobs.e2e.steps.words import LITERAL, REMARK, among, matches
+from viber_gh.jobs.e2e.unresolved import Ambiguous, Unresolved
 
 _VERBS = among("verbs")
 _JOINT = re.compile(
@@ -32,7 +33,7 @@ _IDLE = (
     r"(?:do not|don['’]t) (?:type|enter|change|fill in|select|touch) anything.*"
     r"|(?:read|look at) the [\w ]+|wait(?: for the page to load| a moment)?"
 )
-CHECKING = (
+_CHECKING = (
     r"(?:verify|ensure|expect|assert|make sure|observe|wait until"
     r"|(?:check|confirm|note) that)\b.*|(?:should|must|sees?)\b.*"
 )
@@ -47,6 +48,11 @@ def plain(clause: str) -> str:
     return _THIRD_PERSON.sub(lambda verb: verb[1] or verb[2], clause)
 
 
+def is_check(clause: str) -> bool:
+    """Tell whether a clause asks to verify something, as in `Make sure that …`."""
+    return bool(matches(_CHECKING, plain(clause)))
+
+
 def clauses(step: str) -> list[str]:
     """Clauses at the even places, and between them the words that joined them."""
     pieces = _JOINT.split(step)
@@ -58,7 +64,7 @@ def clauses(step: str) -> list[str]:
     return pieces
 
 
-def names_a_control(stage: ScenarioState, clause: str) -> bool:
+def names_a_control(state: ScenarioState, clause: str) -> bool:
     """`Click Save and add another` is one click, if the page has such a button."""
     if not (
         click := matches(
@@ -66,26 +72,26 @@ def names_a_control(stage: ScenarioState, clause: str) -> bool:
         )
     ):
         return False
-    controls = [each for each in stage.page.elements if each.visible and each.role in CLICKABLE]
+    controls = [each for each in state.page.elements if each.visible and each.role in CLICKABLE]
     return bool(naming.best(controls, click[1], is_quoted=True, whole=True))
 
 
-def act(stage: ScenarioState, clause: str) -> None:
+def act(state: ScenarioState, clause: str) -> None:
     clause = plain(clause)
     if matches(_IDLE, clause):
         return (
-            stage.note("The test waits by itself for what comes next.")
+            state.note("The test waits by itself for what comes next.")
             if clause.lower().startswith("wait")
             else None
         )
-    done = stage.actions
+    done = state.actions
 
     def attempt(reading: "partial[None]") -> None:
         try:
             reading()
         except Unresolved as failure:
             # Once something has been done, no other reading can start from the same page.
-            raise Ambiguous(failure.reason, failure.nearest) if stage.actions > done else failure from None
+            raise Ambiguous(failure.reason, failure.nearest) if state.actions > done else failure from None
 
     tables = (http.actions, navigation.rules, inputs.rules, records.rules, clicks.rules)
     wordings = list(dict.fromkeys(_wordings(clause)))
@@ -94,7 +100,7 @@ def act(stage: ScenarioState, clause: str) -> None:
             partial(attempt, partial(each))
             for wording in wordings
             for table in tables
-            for each in table.readings(stage, wording)
+            for each in table.readings(state, wording)
         )
     )
 

@@ -1,0 +1,1 @@
+"""Walks scenarios in Chromium, and records the statements that each step resolves to."""
