@@ -158,7 +158,8 @@ document.cookie = "sid=LEAK3LEAK3";
 document.forms[0].onsubmit = () => {
   const typed = document.forms[0].p.value;
   const headers = { Authorization: "Basic LEAK4" + btoa(typed), "X-Key": "LEAK5" };
-  fetch("/?k=LEAK6", { method: "PUT", headers, body: "LEAK7" + encodeURIComponent(typed) });
+  const url = `/reset/LEAK8f3a9c27e51b04d6/${encodeURIComponent(typed)}?k=LEAK6`;
+  fetch(url, { method: "PUT", headers, body: "LEAK7" + encodeURIComponent(typed) });
   console.error(document.cookie, encodeURIComponent(typed));
 }</script>"""
 

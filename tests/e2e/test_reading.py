@@ -1,10 +1,14 @@
+import io
+import json
 import random
+import re
+import zipfile
 
 import pytest
 
 from tests.e2e.conftest import plan
 from viber_gh.errors import BadInput
-from viber_gh.jobs.e2e import automation
+from viber_gh.jobs.e2e import automation, evidence
 from viber_gh.jobs.e2e.read import suites
 from viber_gh.jobs.e2e.results import ScenarioResult
 from viber_gh.jobs.e2e.steps.words import Words
@@ -196,3 +200,41 @@ def test_whatever_is_quoted_comes_back_whole():
         held = words.read(f"Type {opening}{texts[0]}{closing} into {opening}{texts[1]}{closing}.")
 
         assert (words.each(held), len(held)) == (texts, len("Type 1 into 2"))
+
+
+def shared(tmp_path, path):
+    """The message and the trace of a test that failed at this path."""
+    page = ["HTML", {}, ["A", {"href": path}, "Open"]]
+    events = [
+        {"type": "before", "params": {"url": f"http://app.test{path}"}},
+        {"type": "frame-snapshot", "snapshot": {"frameUrl": f"http://app.test{path}", "html": page}},
+    ]
+    with zipfile.ZipFile(tmp_path / "trace.zip", "w") as archive:
+        archive.writestr("0.trace", "\n".join(map(json.dumps, events)))
+    message, trace = evidence.shareable(f"GET {path} answered 500", [tmp_path / "trace.zip"], ["p@ss word"])
+    return message, zipfile.ZipFile(io.BytesIO(trace)).read("0.trace").decode()
+
+
+@pytest.mark.parametrize(
+    "path",
+    [
+        "/login/{p%40ss%20word}",
+        "/reset/{8f3a9c27e51b04d6}/confirm",
+        "/invite/{3b241101-e2bb-4255-8caf-4136c566a962}",
+        "/#/share/{kQzXwRtpLmNaBc_dEf}",
+        "/proxy/a%2F{ghp_" + "a1" * 18 + "}",
+        "/signed/{8f3a9c27e51b04d6}/photo.png",
+    ],
+)
+def test_a_secret_or_a_token_in_a_urls_path_is_not_in_the_report(tmp_path, path):
+    message, trace = shared(tmp_path, re.sub("[{}]", "", path))
+
+    redacted = re.sub("{.*}", "[redacted]", path)
+    assert (message, trace.count(redacted)) == (f"GET {redacted} answered 500", 3)
+
+
+@pytest.mark.parametrize("path", ["/blog/2026/my-first-post-of-2026", "/static/8f3a9c27e51b04d6.css"])
+def test_a_path_of_words_and_the_name_of_a_stylesheet_stay_in_the_report(tmp_path, path):
+    message, trace = shared(tmp_path, path)
+
+    assert (message, trace.count(path)) == (f"GET {path} answered 500", 3)

@@ -3,10 +3,11 @@
 import html
 import re
 import zipfile
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Container, Iterable, Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
 
+from viber_gh.jobs.e2e import url_tokens
 from viber_gh.jobs.e2e.trace import SECRET_NAME, Trace
 from viber_gh.text.redact import REDACTED, redact
 
@@ -27,7 +28,8 @@ _EXPLANATION = re.compile(r"(?m)^ \+ +(?:where|and) .*\n?")
 class Redactor:
     """Takes credentials out of a text, by their places in it and by their values."""
 
-    def __init__(self, secrets: Iterable[str]) -> None:
+    def __init__(self, secrets: Iterable[str], path_tokens: Container[str] = ()) -> None:
+        self._path_tokens = path_tokens
         longest_first = sorted(filter(None, secrets), key=len, reverse=True)
         patterns = ("".join(map(_spellings, each)) for each in longest_first)
         self._values = re.compile("|".join(patterns) or "(?!)")
@@ -38,7 +40,8 @@ class Redactor:
         text = summary + heading + _LOGGED_HEADER.sub(rf"\1{REDACTED}", log)
         text = _NAMED_SECRET.sub(rf"\1{REDACTED}", self._values.sub(REDACTED, text))
         text = _LONG_QUERY_VALUE.sub(rf"\1{REDACTED}", text)
-        return redact(_LOGGED_TYPING.sub(rf'\1("{REDACTED}")', text))
+        text = redact(_LOGGED_TYPING.sub(rf'\1("{REDACTED}")', text))
+        return url_tokens.redact(text, self._path_tokens)
 
 
 def _spellings(character: str) -> str:
@@ -76,6 +79,7 @@ def screenshot_of(test: str, artifacts: Sequence[Path]) -> bytes | None:
 
 def shareable(message: str, artifacts: Sequence[Path], secrets: Sequence[str]) -> tuple[str, bytes | None]:
     """Redact the message and the trace. A trace that is huge or cannot be read is left out."""
+    tokens = url_tokens.found_in(message)
     traces = (path for path in artifacts if path.suffix == ".zip" and path.stat().st_size < _TRACE_LIMIT)
     if path := next(traces, None):
         with (
@@ -83,6 +87,6 @@ def shareable(message: str, artifacts: Sequence[Path], secrets: Sequence[str]) -
             zipfile.ZipFile(path) as archive,
         ):
             trace = Trace(archive)
-            redactor = Redactor([*secrets, *trace.secrets()])
+            redactor = Redactor([*secrets, *trace.secrets()], tokens | trace.path_tokens())
             return redactor(message).strip(), trace.shareable(redactor)
-    return Redactor(secrets)(message).strip(), None
+    return Redactor(secrets, tokens)(message).strip(), None

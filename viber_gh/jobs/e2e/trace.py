@@ -7,6 +7,7 @@ import zipfile
 from collections.abc import Callable, Iterator
 from typing import Any
 
+from viber_gh.jobs.e2e import url_tokens
 from viber_gh.text.redact import REDACTED
 
 Event = dict[str, Any]
@@ -55,6 +56,10 @@ class Trace:
                     found.append(attributes.get("__playwright_value_", ""))
         return {each for each in found if len(each) >= _SHORTEST_SECRET}
 
+    def path_tokens(self) -> set[str]:
+        """Find what looks like a token in the paths of the trace's URLs."""
+        return {token for text in _texts(self._logs) for token in url_tokens.found_in(text)}
+
     def shareable(self, clear: Callable[[str], str]) -> bytes:
         """Has no cookies, request bodies or app data, and only plain headers. `clear` gets each text left."""
         mentioned: set[str] = set()
@@ -81,6 +86,17 @@ class Trace:
                 elif name.rpartition("/")[2] in mentioned and name not in self._logs:
                     copy.writestr(name, self._archive.read(name))
         return output.getvalue()
+
+
+def _texts(value: object) -> Iterator[str]:
+    """Yield each text in some events, except those that hold the trace together."""
+    if isinstance(value, str):
+        yield value
+    elif isinstance(value, dict):
+        yield from _texts([each for key, each in value.items() if key not in _STRUCTURE])
+    elif isinstance(value, list):
+        for each in value:
+            yield from _texts(each)
 
 
 def _is_secret(name: str) -> bool:
