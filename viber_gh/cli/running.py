@@ -71,7 +71,7 @@ def running(user: TerminalUser, *, repo: str | None, dry_run: bool, debug: bool)
         error = as_viber_error(failure)
         if debug:
             terminal.note(traceback.format_exc())
-        terminal.fail(error)
+        user.fail(error)
         if user.as_json:
             terminal.print_json(error.to_json())
         sys.exit(error.exit_code)

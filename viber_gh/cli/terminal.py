@@ -11,7 +11,6 @@ from functools import lru_cache
 import click
 from rich.cells import cell_len, set_cell_size
 
-from viber_gh.errors import InvalidAnswers, ViberError
 from viber_gh.system import encoding, files
 from viber_gh.text import escape
 from viber_gh.text.redact import redact_json
@@ -64,15 +63,6 @@ def note(text: str) -> None:
 
 def warn(text: str) -> None:
     say(escape.one_line(text), "yellow", err=True)
-
-
-def fail(error: ViberError) -> None:
-    say(f"error: {escape.one_line(error.cause)}", "red", err=True)
-    if isinstance(error, InvalidAnswers):
-        for mistake in error.mistakes:
-            note(f"  - {escape.one_line(mistake)}")
-    if error.remedy:
-        note(escape.one_line(error.remedy))
 
 
 def print_json(document: Mapping[str, object]) -> None:

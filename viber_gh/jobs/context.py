@@ -5,6 +5,7 @@ Everything is loaded on first use, so a job that needs no token, config or githu
 
 import math
 import os
+import shutil
 from collections.abc import Callable, Sequence
 from contextlib import ExitStack
 from pathlib import Path
@@ -103,8 +104,10 @@ class Context(ExitStack):
 
     def target(self, reference: str | None = None, kind: Kind = "pull") -> Target:
         """Work out the host, the repository and the number that the user means."""
-        # A bare clone has no working tree, but it has remotes.
-        return resolve(reference, self.repo, os.environ, self.checkout or Checkout(self.folder), kind)
+        clone = self.checkout
+        if not clone and shutil.which("git"):
+            clone = Checkout(self.folder)  # A bare clone has no working tree, but it has remotes.
+        return resolve(reference, self.repo, os.environ, clone, kind)
 
     def optional_target(self) -> Target | None:
         """Find the repository on GitHub, for a job that can do without it unless the user named one."""

@@ -5,7 +5,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from viber_gh.errors import BadInput, ViberError
+from viber_gh.errors import BadInput, InvalidAnswers, ViberError
+from viber_gh.text import escape
 
 if TYPE_CHECKING:
     from viber_gh.github.writer import WriteOutcome
@@ -36,6 +37,15 @@ class User(ABC):
     def error(self, text: str) -> None:
         """Tell of a failure that is part of the job's result, such as one write among several."""
         self.note(f"error: {text}")
+
+    def fail(self, error: ViberError) -> None:
+        """Tell of the error that ended the job: its cause, each mistake in the input, and the remedy."""
+        self.error(escape.one_line(error.cause))
+        if isinstance(error, InvalidAnswers):
+            for mistake in error.mistakes:
+                self.note(f"  - {escape.one_line(mistake)}")
+        if error.remedy:
+            self.note(escape.one_line(error.remedy))
 
     def quote(self, text: str) -> None:
         """Show another program's output, or a person's words, as a quotation."""

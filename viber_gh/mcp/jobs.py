@@ -93,7 +93,7 @@ def _run(tool: Tool, arguments: Mapping[str, object], confirm: bool | None) -> C
             done = tool.function(ctx, **arguments)
     except Exception as failure:
         error = as_viber_error(failure)
-        agent.warn(f"error: {error}")
+        agent.fail(error)
         done = ToolResult(error.to_json(), error.exit_code)
 
     answer = {**redact_json(done.document), "exit_code": done.exit_code}

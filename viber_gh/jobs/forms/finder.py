@@ -11,7 +11,7 @@ from viber_gh.formats.forms.catalog import Catalog
 from viber_gh.formats.sources import Folder, OnGitHub, Source
 from viber_gh.github.failures import Unreachable
 from viber_gh.github.model import Repo
-from viber_gh.github.target import Target, remote_address, resolve
+from viber_gh.github.target import Target, remote_address
 from viber_gh.jobs.context import Context
 
 if TYPE_CHECKING:
@@ -28,7 +28,7 @@ class TemplateFinder:
 
     @cached_property
     def target(self) -> Target:
-        return resolve(self._issue, self._ctx.repo, os.environ, self._ctx.checkout, "issues")
+        return self._ctx.target(self._issue, "issues")
 
     @property
     def client(self) -> "Client":
