@@ -17,7 +17,6 @@ import viber_gh
 HEAVY = (
     "viber_gh.__main__",
     "viber_gh.app",
-    "viber_gh.cli.app_",
     "viber_gh.llm",
     "viber_gh.mcp",
     "viber_gh.jobs.e2e",

@@ -72,3 +72,10 @@ def outputs(result: EventResult) -> dict[str, object]:
         "comment-url": next(filter(None, posted), ""),
         **{name: value for name, value in asdict(result.outputs).items() if value is not None},
     }
+
+
+def to_json(result: EventResult) -> dict[str, object]:
+    return {name.replace("-", "_"): value for name, value in outputs(result).items()} | {
+        "remarks": [vars(each) for each in remarks(result)],
+        "writes": [each.as_json() for each in result.outcomes],
+    }

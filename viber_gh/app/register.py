@@ -1,19 +1,23 @@
 """Creates the App through GitHub's manifest flow, from a page on this machine."""
 
 import json
+import os
 import secrets
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 from threading import Lock
 from urllib.parse import parse_qs, quote, urlsplit
 
-from viber_gh.app.settings import Credentials
-from viber_gh.errors import ViberError
+from viber_gh.app.settings import CREDENTIALS_FILE, HTTP_URL, Credentials, data_folder, make_private
+from viber_gh.errors import BadInput, ViberError
 from viber_gh.events.table import EVENTS
 from viber_gh.github import apps
+from viber_gh.github import host as hosts
 from viber_gh.github.client import Client
 from viber_gh.github.payload import RERUNS
+from viber_gh.jobs.context import Context
 from viber_gh.templating.render import render_uncached
 
 PERMISSIONS = {
@@ -26,10 +30,62 @@ PERMISSIONS = {
     "actions": ("write", "`/viber e2e`, which runs a workflow again"),
     "merge_queues": ("read", "checking specs in a merge queue"),
 }
+_NAME_LIMIT = 34
+
+
+@dataclass(frozen=True)
+class RegisterOptions:
+    """The flags of `viber-gh app register`."""
+
+    url: str
+    organisation: str | None
+    name: str | None
+    is_public: bool
+    port: int
+    data_dir: Path | None
+
+
+@dataclass(frozen=True)
+class RegisterResult:
+    """Where the new App's credentials are saved, and where it can be installed."""
+
+    credentials: Path
+    install_url: str
+
+    def to_json(self) -> dict[str, object]:
+        return {"credentials": str(self.credentials), "install_url": self.install_url}
+
+
+def run(ctx: Context, options: RegisterOptions, on_ready: Callable[[str], None]) -> RegisterResult:
+    """Serve the page, give its URL to `on_ready`, and wait until the App is created and saved."""
+    if not HTTP_URL.fullmatch(options.url):
+        raise BadInput(f"--url is not a URL: {options.url}", "Write it like https://viber.example.com.")
+    folder = data_folder(options.data_dir)
+    _prepare_folder(folder)
+    webhook_url = options.url.rstrip("/").removesuffix("/webhook") + "/webhook"
+    name = options.name or f"viber-gh {options.organisation or ''}".strip()[:_NAME_LIMIT]
+    host, no_token = hosts.configured(os.environ), hosts.Token("", "nowhere")
+    with Client(host, no_token, timeout=ctx.timeout, notify=ctx.user.warn) as client:
+        registration = _Registration(
+            client, folder, webhook_url, name, options.organisation, options.is_public
+        )
+        with _PageServer(registration, options.port) as server:
+            on_ready(server.url)
+            server.serve_forever(0.1)
+    return RegisterResult(folder / CREDENTIALS_FILE, registration.install_url)
+
+
+def _prepare_folder(folder: Path) -> None:
+    """Fail now if the folder cannot take the key, because GitHub gives it only once."""
+    if (saved := folder / CREDENTIALS_FILE).exists():
+        raise BadInput(f"{saved} holds an App already.", "Move it away, or name another --data-dir.")
+    make_private(folder)
+    if not os.access(folder, os.W_OK):
+        raise BadInput(f"{folder} cannot be written to.", "Name another --data-dir.")
 
 
 @dataclass
-class Registration:
+class _Registration:
     client: Client
     folder: Path
     webhook_url: str
@@ -56,6 +112,7 @@ class Registration:
         }
 
     def answer(self, target: str, own_url: str) -> tuple[int, str]:
+        """Return the status and the page for a request from the browser."""
         url = urlsplit(target)
         query = {name: values[0] for name, values in parse_qs(url.query).items()}
         if not secrets.compare_digest(query.get("state", "").encode(), self.state.encode()):
@@ -83,26 +140,26 @@ class Registration:
         return render_uncached("app/register.html", step=step, app=self, permissions=PERMISSIONS, **values)
 
 
-class Page(ThreadingHTTPServer):
-    """`serve_forever` returns once the App is saved. A browser opens spare connections, hence the threads."""
+class _PageServer(ThreadingHTTPServer):
+    """Serves the page until the App is saved. It uses threads because a browser opens spare connections."""
 
-    def __init__(self, registration: Registration, port: int) -> None:
+    def __init__(self, registration: _Registration, port: int) -> None:
         try:
             super().__init__(("127.0.0.1", port), _Handler)
         except OSError as error:
             raise ViberError(
                 f"Could not listen on port {port}: {error.strerror}.", "Choose another --port."
             ) from error
-        self.registration, self.turn = registration, Lock()
+        self.registration, self.lock = registration, Lock()
         self.origin = f"http://127.0.0.1:{self.server_port}"
         self.url = f"{self.origin}/?state={registration.state}"
 
 
 class _Handler(BaseHTTPRequestHandler):
-    server: Page
+    server: _PageServer
 
     def do_GET(self) -> None:
-        with self.server.turn:
+        with self.server.lock:
             status, page = self.server.registration.answer(self.path, self.server.origin)
         self.send_response(status)
         self.send_header("Content-Type", "text/html; charset=utf-8")
@@ -115,4 +172,4 @@ class _Handler(BaseHTTPRequestHandler):
             self.server.shutdown()
 
     def log_message(self, *_: object) -> None:
-        """The address holds the code, which is as good as the key."""
+        """Log nothing, because the address holds the code, which is as good as the key."""

@@ -68,7 +68,8 @@ class Supervisor:
                 self._thread.join(_STOP_SECONDS)
 
 
-def serve(settings: ServerSettings, address: str, port: int) -> None:
+def run(settings: ServerSettings, address: str, port: int) -> None:
+    """Serve until the process is told to stop."""
     logs.start(settings.secrets)
     try:
         listener = socket.create_server(

@@ -2,16 +2,20 @@
 
 import json
 import os
+import re
+import shutil
 from collections.abc import MutableMapping
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 
-from viber_gh.errors import BadInput, unless_damaged
+from viber_gh.errors import BadInput, ViberError, unless_damaged
 from viber_gh.github import host as hosts
 from viber_gh.github.host import Host
+from viber_gh.jobs.context import Context
 from viber_gh.system import files
 
 CREDENTIALS_FILE = "app.json"
+HTTP_URL = re.compile(r"https?://[^\s/]+(?:/\S*)?")
 _VARIABLES = {
     "app_id": "VIBER_GH_APP_ID",
     "private_key": "VIBER_GH_PRIVATE_KEY",
@@ -64,6 +68,51 @@ class ServerSettings:
         return list(filter(None, [self.credentials.webhook_secret, make_url(self.database).password]))
 
 
+@dataclass(frozen=True)
+class ServeOptions:
+    """The flags of `viber-gh app serve`, other than where it listens."""
+
+    database: str | None
+    owners: tuple[str, ...]
+    workers: int
+    clone_cache_mb: int
+    max_repo_mb: int
+    keep_days: float
+    model: str
+    model_url: str
+    data_dir: Path | None
+
+
+def prepare(ctx: Context, options: ServeOptions) -> ServerSettings:
+    """Check the options, take the secrets out of the environment, and make the data folder."""
+    folder = data_folder(options.data_dir)
+    credentials = _take_credentials(os.environ, folder)
+    os.environ.pop("VIBER_GH_DATABASE", None)
+    if not shutil.which("git"):
+        raise ViberError("git is not installed.", "Install it and run this again.")
+    if options.model_url and not (options.model and HTTP_URL.fullmatch(options.model_url)):
+        raise BadInput("--model-url needs --model, and a URL.", "Write it like http://127.0.0.1:8080/v1.")
+    os.umask(0o077)  # The database and the clones hold private repositories' text.
+    settings = ServerSettings(
+        credentials=credentials,
+        host=hosts.configured(os.environ, credentials.host),
+        folder=folder,
+        database=database_url(options.database, folder),
+        owners=frozenset(each.lower().removeprefix("@") for each in options.owners),
+        workers=options.workers,
+        clone_bytes=options.clone_cache_mb * 1_000_000,
+        largest_repository=options.max_repo_mb * 1_000_000,
+        keep_days=options.keep_days,
+        write_interval=ctx.write_interval,
+        timeout=ctx.timeout,
+        model_timeout=ctx.model_timeout,
+        model=options.model,
+        model_url=options.model_url,
+    )
+    make_private(folder)
+    return settings
+
+
 def data_folder(named: Path | None) -> Path:
     import platformdirs
 
@@ -91,7 +140,7 @@ def database_url(named: str | None, folder: Path) -> str:
     return url.set(drivername=driver).render_as_string(hide_password=False)
 
 
-def take_credentials(environ: MutableMapping[str, str], folder: Path) -> Credentials:
+def _take_credentials(environ: MutableMapping[str, str], folder: Path) -> Credentials:
     """They are taken out of the environment, so that git does not inherit them."""
     path = folder / CREDENTIALS_FILE
     with unless_damaged(path, "Restore it from your backup."):
@@ -126,7 +175,3 @@ def _key(given: str) -> str:
         "VIBER_GH_PRIVATE_KEY is not an RSA key in PEM, nor a file that holds one.",
         "Give the .pem file's path, or its text.",
     )
-
-
-def host_of(environ: MutableMapping[str, str], saved: str = "") -> Host:
-    return hosts.from_environment(environ) or hosts.named(saved or hosts.GITHUB_COM)

@@ -29,7 +29,7 @@ _STATE_OF = {status: state for state, statuses in STATES.items() for status in s
 
 
 @dataclass(frozen=True)
-class Stored:
+class DeliverySummary:
     id: str
     state: str
     event: str
@@ -180,12 +180,12 @@ class Store:
             workflow_ids=list(identifiers), status=STATES["parked"], load_output=False
         )
 
-    def listed(self, state: str | None, limit: int | None) -> list[Stored]:
+    def listed(self, state: str | None, limit: int | None) -> list[DeliverySummary]:
         """Newest first."""
         found = self._client.list_workflows(
             name=WORKFLOW, status=STATES[state] if state else None, limit=limit, sort_desc=True
         )
-        return list(map(_stored, found))
+        return list(map(_summary, found))
 
 
 def _take_write_lock(connection: sa.Connection) -> None:
@@ -205,9 +205,9 @@ def _take_write_lock(connection: sa.Connection) -> None:
         driver.execute(f"PRAGMA busy_timeout={_LOCK_SECONDS * 1000}")
 
 
-def _stored(workflow: WorkflowStatus) -> Stored:
+def _summary(workflow: WorkflowStatus) -> DeliverySummary:
     delivery = Delivery(**workflow.input["args"][0]) if workflow.input else None
-    return Stored(
+    return DeliverySummary(
         id=workflow.workflow_id,
         state=_STATE_OF.get(workflow.status, "running"),
         event=f"{delivery.event}.{delivery.payload['action']}" if delivery else "",

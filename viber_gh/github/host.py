@@ -70,6 +70,11 @@ def from_environment(environ: Mapping[str, str]) -> Host | None:
     return None
 
 
+def configured(environ: Mapping[str, str], default: str = "") -> Host:
+    """Return the host that the environment names, or else `default`, or else github.com."""
+    return from_environment(environ) or named(default or GITHUB_COM)
+
+
 def _url_setting(environ: Mapping[str, str], variable: str) -> str:
     url = environ.get(variable, "").strip().rstrip("/")
     if url and not re.fullmatch(r"https?://([\w.-]+|\[[0-9a-f:]+\])(:\d{1,5})?(/\S*)?", url):

@@ -1,21 +1,20 @@
-"""`viber-gh app`: its flags and help."""
+"""`viber-gh app`: its flags, its help, and the calls that register, serve and list deliveries."""
 
 from pathlib import Path
-from typing import Any
 
 import click
 
 from viber_gh.cli.options import (
     Command,
+    SharedFlags,
     debug_option,
     idle_yes_option,
     json_option,
     names,
-    run_in_session,
+    pass_flags,
     with_options,
 )
 
-_RUN = "app_run"
 _database = click.option(
     "--database",
     metavar="URL",
@@ -62,9 +61,29 @@ def app() -> None:
 @click.option("--no-browser", is_flag=True, help="Only print the page's address.")
 @_shared
 @json_option
-def register(**options: Any) -> None:
+@pass_flags
+def register(
+    flags: SharedFlags,
+    url: str,
+    org: str | None,
+    name: str | None,
+    public: bool,
+    port: int,
+    no_browser: bool,
+    data_dir: Path | None,
+) -> None:
     """Create the App on GitHub from a local page, and save its credentials."""
-    run_in_session(_RUN, "register", options)
+    from viber_gh.app.register import RegisterOptions, run
+    from viber_gh.cli import terminal
+    from viber_gh.cli.views import app as view
+
+    options = RegisterOptions(url, org, name, public, port, data_dir)
+    with flags.context() as ctx:
+        result = run(ctx, options, lambda page: view.offer_page(page, open_browser=not no_browser))
+        if flags.as_json:
+            terminal.print_json(result.to_json())
+        else:
+            view.registered(result, data_dir)
 
 
 @app.command("serve", epilog="\b\nExample:\n  viber-gh app serve --port 8000 --owner acme")
@@ -115,13 +134,38 @@ def register(**options: Any) -> None:
 @click.option("--model", default="", metavar="NAME", help="A model for triage.")
 @click.option("--model-url", default="", metavar="URL", help="Its OpenAI-compatible server.")
 @_shared
-def serve(**options: Any) -> None:
+@pass_flags
+def serve(
+    flags: SharedFlags,
+    host: str,
+    port: int,
+    database: str | None,
+    owners: tuple[str, ...],
+    workers: int,
+    clone_cache: int,
+    max_repo_size: int,
+    keep_days: float,
+    model: str,
+    model_url: str,
+    data_dir: Path | None,
+) -> None:
     """Receive GitHub's webhooks at /webhook, and work them off.
 
     The credentials are VIBER_GH_APP_ID, VIBER_GH_PRIVATE_KEY and VIBER_GH_WEBHOOK_SECRET,
     or what `register` saved.
     """
-    run_in_session(_RUN, "serve", options)
+    from viber_gh.app.settings import ServeOptions, prepare
+    from viber_gh.system import extras
+
+    options = ServeOptions(
+        database, owners, workers, clone_cache, max_repo_size, keep_days, model, model_url, data_dir
+    )
+    with flags.context() as ctx:
+        extras.require("app")
+        settings = prepare(ctx, options)
+        from viber_gh.app.serve import run
+
+        run(settings, host, port)
 
 
 @app.command(
@@ -138,9 +182,32 @@ def serve(**options: Any) -> None:
 @_database
 @_shared
 @json_option
-def deliveries(**options: Any) -> None:
+@pass_flags
+def deliveries(
+    flags: SharedFlags,
+    state: str | None,
+    limit: int,
+    retry: tuple[str, ...],
+    discard: tuple[str, ...],
+    database: str | None,
+    data_dir: Path | None,
+) -> None:
     """List the newest deliveries, or retry parked ones."""
-    run_in_session(_RUN, "deliveries", options)
+    from viber_gh.cli import terminal
+    from viber_gh.cli.views import app as view
+    from viber_gh.system import extras
+
+    with flags.context():
+        extras.require("app")
+        from viber_gh.app.admin import DeliveriesOptions, run
+
+        result = run(DeliveriesOptions(state, limit, retry, discard, database, data_dir))
+        if flags.as_json:
+            terminal.print_json(result.to_json())
+        elif retry or discard:
+            view.changed(result)
+        else:
+            view.deliveries(result)
 
 
 COMMAND = app

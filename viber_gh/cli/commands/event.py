@@ -1,10 +1,17 @@
-"""`viber-gh event`: its flags and help."""
+"""`viber-gh event`: its flags, its help, and the call of the Action."""
 
-from typing import Any
+import sys
 
 import click
 
-from viber_gh.cli.options import debug_option, idle_yes_option, json_option, run_in_session, shared_flag
+from viber_gh.cli.options import (
+    SharedFlags,
+    debug_option,
+    idle_yes_option,
+    json_option,
+    pass_flags,
+    shared_flag,
+)
 
 
 @click.command(
@@ -28,12 +35,25 @@ Example:
 @json_option
 @debug_option
 @idle_yes_option
-def event(**options: Any) -> None:
+@pass_flags
+def event(flags: SharedFlags, config_path: str | None, e2e_results: str | None, only_specs: bool) -> None:
     """Run the jobs and slash commands that an event calls for. It never asks before it posts.
 
     The event is named by GITHUB_EVENT_NAME, and its payload is the file GITHUB_EVENT_PATH.
     """
-    run_in_session("event_run", "run", options)
+    from viber_gh.action import account
+    from viber_gh.action.run import ActionOptions, run
+    from viber_gh.cli import terminal
+    from viber_gh.cli.views import event as view
+
+    with flags.context() as ctx:
+        result = run(ctx, ActionOptions(config_path, e2e_results, only_specs))
+        if flags.as_json:
+            terminal.print_json(account.to_json(result))
+        else:
+            view.show(result, dry_run=ctx.dry_run)
+        view.annotate(result, to_stderr=flags.as_json)
+    sys.exit(result.exit_code)
 
 
 COMMAND = event

@@ -1,0 +1,65 @@
+"""Handles a workflow's event, and writes the job summary and the outputs."""
+
+import os
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path, PurePosixPath
+
+from viber_gh.action import account, runner
+from viber_gh.errors import BadInput, ViberError
+from viber_gh.events import dispatch
+from viber_gh.github import host as hosts
+from viber_gh.github.client import Client
+from viber_gh.jobs.context import Context
+from viber_gh.jobs.event_context import EventSettings
+from viber_gh.jobs.event_result import EventResult
+
+
+@dataclass(frozen=True)
+class ActionOptions:
+    """The flags of `viber-gh event`."""
+
+    config_path: str | None
+    e2e_results: str | None
+    only_specs: bool
+
+
+def run(ctx: Context, options: ActionOptions) -> EventResult:
+    """Run the jobs for the event. Their errors go into the result, so that the summary shows them too."""
+    name, payload = runner.read_event(os.environ)
+    host = hosts.configured(os.environ)
+
+    def connect(notify: Callable[[str], None]) -> Client:
+        return Client(host, hosts.find_token(host, os.environ), timeout=ctx.timeout, notify=notify)
+
+    try:
+        result = dispatch.handle(name, payload, connect, _settings(ctx, options))
+    except ViberError as error:
+        result = EventResult(errors=[error])
+    runner.write_summary(os.environ, account.summary(result, dry_run=ctx.dry_run))
+    runner.write_outputs(os.environ, account.outputs(result))
+    return result
+
+
+def _settings(ctx: Context, options: ActionOptions) -> EventSettings:
+    workspace = Path(os.environ.get("GITHUB_WORKSPACE") or ctx.folder)
+    run_id = os.environ.get("GITHUB_RUN_ID", "")
+    return EventSettings(
+        dry_run=ctx.dry_run,
+        write_interval=ctx.write_interval,
+        model_timeout=ctx.model_timeout,
+        config_path=_in_repository(options.config_path) if options.config_path else None,
+        clone=workspace if workspace.is_dir() else None,
+        e2e_results=options.e2e_results,
+        only_specs=options.only_specs,
+        run_id=run_id if run_id.isdecimal() else "",
+    )
+
+
+def _in_repository(typed: str) -> str:
+    path = PurePosixPath(typed.strip())
+    if path.is_absolute() or ".." in path.parts or not path.parts:
+        raise BadInput(
+            f"The config {typed} is not a path in the repository.", "Give one like .github/viber-gh.yml."
+        )
+    return path.as_posix()
