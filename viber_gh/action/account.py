@@ -15,6 +15,8 @@ _LISTED = 200
 
 @dataclass(frozen=True)
 class Remark:
+    """An error, a warning or a notice for the runner to show."""
+
     level: Literal["notice", "warning", "error"]
     text: str
     path: str | None = None
@@ -26,37 +28,37 @@ class Remark:
 
 
 def remarks(result: EventResult) -> list[Remark]:
-    said = [Remark("error", str(error)) for error in result.errors]
-    said += (Remark("error", f"Could not {each.write.action}. {each.note}") for each in result.failures)
-    said += map(Remark.of, result.findings)
+    found = [Remark("error", str(error)) for error in result.errors]
+    found += (Remark("error", f"Could not {each.write.action}. {each.note}") for each in result.failures)
+    found += map(Remark.of, result.findings)
     if result.is_read_only:
         cause = "The token is read-only, so nothing was posted and the result is in the job summary."
         if result.expects_read_only:
             remedy = "That is usual for a fork. A comment `/viber feedback` posts the list."
             if any(isinstance(each.write, PushCommit) for each in result.denied):
                 remedy = "That is usual for a fork. A comment `/viber archive` archives the run."
-            said.append(Remark("notice", f"{cause} {remedy}"))
+            found.append(Remark("notice", f"{cause} {remedy}"))
         else:
-            said += [Remark("notice", cause), Remark("warning", result.denied[0].note)]
-    said += (Remark("warning", warning) for warning in result.warnings)
-    said += (
+            found += [Remark("notice", cause), Remark("warning", result.denied[0].note)]
+    found += (Remark("warning", warning) for warning in result.warnings)
+    found += (
         Remark("warning", each.note)
         for each in result.outcomes
         if each.status is WriteStatus.DONE and each.note
     )
-    return list(dict.fromkeys(said))
+    return list(dict.fromkeys(found))
 
 
 def summary(result: EventResult, *, dry_run: bool) -> str:
-    said = remarks(result)
+    found = remarks(result)
     return render_uncached(
         "action/summary.md",
         dry_run=dry_run,
         remarks=[
             (each.level, escape.with_whole_links(escape.line(each.text)))
-            for each in sorted(said, key=lambda each: each.level != "error")[:_LISTED]
+            for each in sorted(found, key=lambda each: each.level != "error")[:_LISTED]
         ],
-        more_remarks=max(len(said) - _LISTED, 0),
+        more_remarks=max(len(found) - _LISTED, 0),
         reports=result.reports.values(),
         writes=result.outcomes[:_LISTED],
         more_writes=max(len(result.outcomes) - _LISTED, 0),

@@ -1,4 +1,4 @@
-"""The runner's side: the event file, the job summary, the outputs and the annotations."""
+"""Talks to the workflow's runner through the event file, the job summary, outputs and annotations."""
 
 import json
 import re
@@ -38,6 +38,7 @@ def read_event(environ: Mapping[str, str]) -> tuple[str, dict[str, Any]]:
 
 
 def annotations(remarks: list[Remark]) -> Iterator[str]:
+    """Yield a workflow command for each remark. An error that starts with `path:line:` points there."""
     for remark in remarks:
         text = escape.for_terminal(escape.one_line(remark.text)).replace("%", "%25")
         place = _PLACE.match(text) if remark.level == "error" else None
@@ -55,7 +56,7 @@ def write_summary(environ: Mapping[str, str], text: str) -> None:
 
 
 def write_outputs(environ: Mapping[str, str], outputs: Mapping[str, object]) -> None:
-    """Whatever is not our own word or URL is JSON, which has no line break to start another output with."""
+    """Set the step's outputs. Each stays on one line, so that no value can start another output."""
     lines = (
         f"{name}={escape.one_line(value) if isinstance(value, str) else json.dumps(value)}\n"
         for name, value in outputs.items()

@@ -1,4 +1,4 @@
-"""The App's JWT, and installation tokens that are good for one repository."""
+"""Signs the App's JWT, and gets installation tokens that are good for one repository."""
 
 import threading
 import time
@@ -22,6 +22,8 @@ _REFUSAL_SECONDS = 30
 
 
 class Tokens:
+    """Gets and caches tokens, and makes the clients that use them."""
+
     def __init__(self, settings: ServerSettings) -> None:
         self._settings = settings
         key = load_pem_private_key(settings.credentials.private_key.encode(), None)
@@ -35,6 +37,7 @@ class Tokens:
         return Client(settings.host, token, timeout=settings.timeout, notify=notify, waits_for_limits=False)
 
     def as_app(self) -> Client:
+        """Return a client that acts as the App itself."""
         # GitHub allows ten minutes, and its clock may differ from ours.
         claims = {
             "iat": int(time.time()) - 60,
@@ -44,20 +47,20 @@ class Tokens:
         return self.client(Token(jwt.encode(claims, self._key, "RS256"), "the App's id and private key"))
 
     def for_repository(self, installation: int, name: str) -> Token:
-        token = self._cached((installation, name.lower(), False), name)
+        token = self._cached(installation, name, only_reads=False)
         assert token
         return token
 
     def to_read(self, installation: int, name: str) -> Token | None:
-        """None if the installation does not have that repository."""
-        return self._cached((installation, name.lower(), True), name)
+        """Return a token that can only read, or None if the installation does not have the repository."""
+        return self._cached(installation, name, only_reads=True)
 
     def forget(self, installation: int) -> None:
         with self._lock:
             self._known = {key: each for key, each in self._known.items() if key[0] != installation}
 
-    def _cached(self, key: tuple[int, str, bool], name: str) -> Token | None:
-        installation, _, only_reads = key
+    def _cached(self, installation: int, name: str, *, only_reads: bool) -> Token | None:
+        key = (installation, name.lower(), only_reads)
         token, until = self._known.get(key, (None, 0))
         if until > time.time():
             return token
@@ -71,6 +74,6 @@ class Tokens:
                 raise
             token, until = None, time.time() + _REFUSAL_SECONDS
         with self._lock:
-            self._known = {name: each for name, each in self._known.items() if each[1] > time.time()}
+            self._known = {other: each for other, each in self._known.items() if each[1] > time.time()}
             self._known[key] = (token, until)
         return token

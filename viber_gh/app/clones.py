@@ -20,17 +20,19 @@ from viber_gh.jobs.triage import cache
 
 Fetch = Callable[[Repo, str | None, str | None], CommitTree]
 # Written last, so a folder without it is half made. Its date is that of the last use.
-_SIZE = "viber-gh-size"
+_SIZE_FILE = "viber-gh-size"
 
 
 class Clones:
+    """The clones on disk, which jobs borrow one at a time."""
+
     def __init__(self, settings: ServerSettings) -> None:
         self._folder, self._locks = settings.folder / "clones", settings.folder / "clone-locks"
         self._limit, self._largest = settings.clone_bytes, settings.largest_repository
 
     @contextmanager
-    def lent(self, installation: int, connect: Callable[[], Client]) -> Iterator[Fetch]:
-        """Give a job its way to fetch. A clone that it has fetched is that job's alone until it ends."""
+    def lend(self, installation: int, connect: Callable[[], Client]) -> Iterator[Fetch]:
+        """Give a job a function that fetches a clone. That clone is the job's alone until the job ends."""
         held: set[Path] = set()
         with ExitStack() as cleanup:
 
@@ -44,10 +46,10 @@ class Clones:
                 with connect() as client:
                     self._require_small(repo, folder, read_repository(client, repo).size)
                     url, token = client.host.clone_url(repo), client.token.value
-                snapshot = _fetch(folder, url, token, branch, known_tip)
+                tree = _fetch(folder, url, token, branch, known_tip)
                 # GitHub's figure can be older than the last push.
                 self._require_small(repo, folder, _size_of(folder / "objects"))
-                return snapshot
+                return tree
 
             try:
                 yield fetch
@@ -87,34 +89,40 @@ class Clones:
                 home.rmdir()
 
     def _trim(self) -> None:
+        """Delete half-made clones, and then the least recently used until the cache is within its size."""
         clones = []
         for folder in self._folder.glob("*/*.git"):
+            note = folder / _SIZE_FILE
             try:
-                clones.append(((folder / _SIZE).stat().st_mtime, int((folder / _SIZE).read_bytes()), folder))
+                clones.append((note.stat().st_mtime, int(note.read_bytes()), folder))
             except (OSError, ValueError):
-                clones.append((0, self._limit + 1, folder))
-        total = sum(size for used, size, _ in clones if used)
-        for used, size, folder in sorted(clones):
-            if total > self._limit or not used:
-                with suppress(Timeout), self._lock(folder).acquire(blocking=False):
-                    _delete(folder)
-                    total -= size if used else 0
+                self._delete_if_free(folder)
+        total = sum(size for _, size, _ in clones)
+        for _, size, folder in sorted(clones):
+            if total > self._limit and self._delete_if_free(folder):
+                total -= size
+
+    def _delete_if_free(self, folder: Path) -> bool:
+        with suppress(Timeout), self._lock(folder).acquire(blocking=False):
+            _delete(folder)
+            return True
+        return False
 
 
 def _fetch(folder: Path, url: str, token: str, branch: str | None, known_tip: str | None) -> CommitTree:
-    snapshot = fetch_again(folder, url, token, branch, known_tip) if (folder / _SIZE).exists() else None
-    if not snapshot:
+    tree = fetch_again(folder, url, token, branch, known_tip) if (folder / _SIZE_FILE).exists() else None
+    if not tree:
         _delete(folder)
         folder.mkdir(parents=True)
-        snapshot = fetch_branch(folder, url, token, history=DEPTH, branch=branch, needs_history=True)
-    (folder / _SIZE).write_bytes(b"%d" % _size_of(folder))
-    return snapshot
+        tree = fetch_branch(folder, url, token, history=DEPTH, branch=branch, needs_history=True)
+    (folder / _SIZE_FILE).write_bytes(b"%d" % _size_of(folder))
+    return tree
 
 
 def _note_final_size(folder: Path) -> None:
     """Count in what the job has added to the index."""
-    if (folder / _SIZE).exists():
-        (folder / _SIZE).write_bytes(b"%d" % _size_of(folder))
+    if (folder / _SIZE_FILE).exists():
+        (folder / _SIZE_FILE).write_bytes(b"%d" % _size_of(folder))
 
 
 def _size_of(folder: Path) -> int:
@@ -122,5 +130,5 @@ def _size_of(folder: Path) -> int:
 
 
 def _delete(folder: Path) -> None:
-    (folder / _SIZE).unlink(missing_ok=True)
+    (folder / _SIZE_FILE).unlink(missing_ok=True)
     shutil.rmtree(folder, ignore_errors=True)

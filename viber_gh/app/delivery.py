@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from pydantic import BaseModel, Field, ValidationError
+from pydantic import BaseModel, Field, TypeAdapter, ValidationError
 
 from viber_gh.errors import BadInput
 from viber_gh.events import dispatch
@@ -39,6 +39,8 @@ class _Envelope(BaseModel):
 
 @dataclass(frozen=True)
 class Delivery:
+    """One webhook from GitHub, with only the part of its payload that we use."""
+
     id: str
     event: str
     installation: int
@@ -49,18 +51,24 @@ class Delivery:
 
     @property
     def lane(self) -> str:
-        """A lane runs its jobs in order. With a fixed number each, no installation can fill the server."""
+        """The queue partition, which runs in order. An installation has few, so it cannot fill the server."""
         return f"{self.installation}/{zlib.crc32(self.subject.lower().encode()) % LANES}"
 
     def is_about(self, repositories: Iterable[str]) -> bool:
         return self.subject.partition("#")[0].lower() in map(str.lower, repositories)
 
 
+load = TypeAdapter(Delivery).validate_python
+"""Loads a delivery from the JSON that DBOS stored."""
+
+
 def is_heard(event: str, action: object) -> bool:
+    """Tell whether the App does anything for this kind of event."""
     return action in CHANGES_OF_ACCESS.get(event, ()) or dispatch.is_heard(event, action)
 
 
 def read(identifier: str, event: str, body: Mapping[str, Any]) -> Delivery:
+    """Make a delivery from a webhook's headers and body."""
     try:
         envelope = _Envelope.model_validate(body)
     except ValidationError as error:

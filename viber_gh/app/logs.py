@@ -1,4 +1,4 @@
-"""One JSON object a line, with the delivery that it is about and no secret."""
+"""Logs one JSON object a line, with the delivery that it is about and no secret."""
 
 import json
 import logging
@@ -12,9 +12,10 @@ delivery_id = ContextVar("delivery_id", default="")
 _logger = logging.getLogger("viber_gh")
 
 
-class _AsJson(logging.Formatter):
+class _JsonFormatter(logging.Formatter):
+    """Hides the server's secrets. Only the log does, as a password may be a word that people write."""
+
     def __init__(self, secrets: Sequence[str]) -> None:
-        """They are hidden only here: a password may be a word that people write in comments."""
         super().__init__()
         self._secrets = secrets
 
@@ -29,7 +30,7 @@ class _AsJson(logging.Formatter):
             "level": record.levelname.lower(),
             "message": record.getMessage(),
             "delivery": delivery_id.get(),
-            "traceback": record.exc_info and self.formatException(record.exc_info),
+            "traceback": self.formatException(record.exc_info) if record.exc_info else None,
             **getattr(record, "facts", {}),
         }
         return json.dumps(
@@ -43,12 +44,13 @@ class _AsJson(logging.Formatter):
 
 def start(secrets: Sequence[str]) -> None:
     handler = logging.StreamHandler()
-    handler.setFormatter(_AsJson(secrets))
+    handler.setFormatter(_JsonFormatter(secrets))
     logging.basicConfig(handlers=[handler], level=logging.WARNING, force=True)
     logging.captureWarnings(True)
     _logger.setLevel(logging.INFO)
     # DBOS adds a handler of its own where it finds none.
-    logging.getLogger("dbos").handlers, logging.getLogger("dbos").propagate = [handler], False
+    dbos = logging.getLogger("dbos")
+    dbos.handlers, dbos.propagate = [handler], False
 
 
 def info(message: str, **facts: object) -> None:

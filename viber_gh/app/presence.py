@@ -13,14 +13,16 @@ from viber_gh.app.store import engine_for
 _SILENCE = "30s"
 
 
-class OnOneMachine:
+class FilePresence:
+    """A worker's lock on a file, for SQLite, whose workers are all on one machine."""
+
     def __init__(self, url: str, worker: str) -> None:
         self._folder = Path(sa.make_url(url).database or "").parent / "workers"
         self._own = FileLock(self._folder / worker, thread_local=False)
         self._own.acquire()
 
     def confirm(self) -> None:
-        """A file's lock cannot be lost."""
+        """Do nothing, because a file's lock cannot be lost."""
 
     def has_died(self, worker: str) -> bool:
         with suppress(Timeout), FileLock(self._folder / worker).acquire(blocking=False):
@@ -28,14 +30,16 @@ class OnOneMachine:
         return False
 
 
-class InPostgres:
+class PostgresPresence:
+    """A worker's advisory lock in PostgreSQL."""
+
     def __init__(self, url: str, worker: str) -> None:
         self._session = engine_for(url).connect().execution_options(isolation_level="AUTOCOMMIT")
         self._session.execute(sa.text(f"SET idle_session_timeout = '{_SILENCE}'"))
         self._call("pg_advisory_lock", worker)
 
     def confirm(self) -> None:
-        """Raises if the session has ended, since another worker may then be doing our jobs."""
+        """Raise if the session has ended, since another worker may then be doing our jobs."""
         self._session.execute(sa.text("SELECT 1"))
 
     def has_died(self, worker: str) -> bool:
@@ -46,5 +50,6 @@ class InPostgres:
         return bool(self._session.scalar(sa.text(f"SELECT {function}(CAST(:key AS bigint))"), {"key": key}))
 
 
-def announce(url: str, worker: str) -> OnOneMachine | InPostgres:
-    return (OnOneMachine if url.startswith("sqlite") else InPostgres)(url, worker)
+def announce(url: str, worker: str) -> FilePresence | PostgresPresence:
+    """Take the lock that shows other workers that this one is alive."""
+    return FilePresence(url, worker) if url.startswith("sqlite") else PostgresPresence(url, worker)

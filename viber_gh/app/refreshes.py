@@ -10,7 +10,7 @@ from viber_gh.events import dispatch
 from viber_gh.github.payload import RERUNS, read_event
 
 _REMEMBERED = 5_000
-# After this long, the cause of a failure may have been mended.
+# After this long, the cause of a failure may have been fixed.
 _FAILURE_STANDS_SECONDS = 60
 
 
@@ -48,10 +48,12 @@ class Refreshes:
         self._last: OrderedDict[tuple[str, str], _Refresh] = OrderedDict()
 
     def cover(self, delivery: Delivery, jobs: list[str]) -> bool:
+        """Tell whether each of these jobs has run since the delivery arrived."""
         runs = (self._last.get((delivery.subject, name)) for name in jobs)
         return all(run and run.covers(delivery) for run in runs)
 
     def note(self, delivery: Delivery, started: float, head: str | None, *, is_parked: bool) -> None:
+        """Record that a delivery's refresh has ended."""
         refresh = _Refresh(delivery.id, started, head, time.time() if is_parked else None)
         with self._lock:
             for name in refreshes_of(delivery) or ():

@@ -11,7 +11,7 @@ from contextlib import suppress
 import uvicorn
 
 from viber_gh.app import logs, worker
-from viber_gh.app.server import Receiver
+from viber_gh.app.receiver import Receiver
 from viber_gh.app.settings import ServerSettings
 from viber_gh.errors import ViberError
 
@@ -21,14 +21,16 @@ _STOP_SECONDS = 10
 
 
 class Supervisor:
+    """Keeps a worker process running, and talks to it over a socket pair."""
+
     def __init__(self, settings: ServerSettings) -> None:
         self._settings = settings
-        self._line: socket.socket | None = None
+        self._channel: socket.socket | None = None
         self._has_tried, self._stopping = threading.Event(), threading.Event()
         self._thread = threading.Thread(target=self._keep_running, daemon=True)
 
     def start(self) -> None:
-        """Returns once the database has its tables, or is known to be down."""
+        """Start the worker, and return once the database has its tables or is known to be down."""
         self._thread.start()
         self._has_tried.wait(_START_SECONDS)
 
@@ -43,28 +45,28 @@ class Supervisor:
                     process.start()
                 if ours.recv(1):
                     ours.setblocking(False)
-                    self._line = ours
+                    self._channel = ours
                 self._has_tried.set()
                 process.join()
-                self._line = None
+                self._channel = None
             if not self._stopping.is_set():
                 logs.warning("The worker ended, and will be started again.", exit_code=process.exitcode)
                 self._stopping.wait(_RESTART_SECONDS)
 
     def is_working(self) -> bool:
-        return self._line is not None
+        return self._channel is not None
 
     def wake(self) -> None:
-        """It also polls, so this may fail."""
+        """Tell the worker of a new delivery. It also polls, so this may fail."""
         with suppress(OSError):
-            if line := self._line:
-                line.send(b"w")
+            if channel := self._channel:
+                channel.send(b"w")
 
     def stop(self) -> None:
         self._stopping.set()
         with suppress(OSError):
-            if line := self._line:
-                line.shutdown(socket.SHUT_WR)
+            if channel := self._channel:
+                channel.shutdown(socket.SHUT_WR)
                 self._thread.join(_STOP_SECONDS)
 
 

@@ -26,6 +26,8 @@ _SIZE_LIMIT = 100_000
 
 @dataclass(frozen=True)
 class Credentials:
+    """The App's id and secrets."""
+
     app_id: str
     private_key: str = field(repr=False)
     webhook_secret: str = field(repr=False)
@@ -33,7 +35,7 @@ class Credentials:
     """The GitHub that it was registered on."""
 
     def save(self, folder: Path) -> Path:
-        """Never over another App's, and never readable by others, even for a moment."""
+        """Save them, but never over another App's, and never readable by others, even for a moment."""
         path = folder / CREDENTIALS_FILE
         with os.fdopen(os.open(path, os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o600), "w") as file:
             json.dump({"version": 1, **asdict(self)}, file, indent=1)
@@ -44,6 +46,8 @@ class Credentials:
 
 @dataclass(frozen=True)
 class ServerSettings:
+    """The checked settings, which the receiver and the worker share."""
+
     credentials: Credentials
     host: Host
     folder: Path
@@ -141,7 +145,7 @@ def database_url(named: str | None, folder: Path) -> str:
 
 
 def _take_credentials(environ: MutableMapping[str, str], folder: Path) -> Credentials:
-    """They are taken out of the environment, so that git does not inherit them."""
+    """Read the credentials, and take them out of the environment so that git does not inherit them."""
     path = folder / CREDENTIALS_FILE
     with unless_damaged(path, "Restore it from your backup."):
         saved = dict(json.loads(files.read_text(path, limit=_SIZE_LIMIT) or "{}"))
@@ -163,9 +167,11 @@ def _key(given: str) -> str:
     from cryptography.hazmat.primitives.asymmetric.rsa import RSAPrivateKey
     from cryptography.hazmat.primitives.serialization import load_pem_private_key
 
-    is_path = "-----" not in given and os.access(given, os.R_OK)
-    # Many hosts of services allow no line break in a variable.
-    text = files.read_text(Path(given), limit=_SIZE_LIMIT) or "" if is_path else given.replace("\\n", "\n")
+    if "-----" not in given and os.access(given, os.R_OK):
+        text = files.read_text(Path(given), limit=_SIZE_LIMIT) or ""
+    else:
+        # Many hosting services allow no line break in a variable.
+        text = given.replace("\\n", "\n")
     try:
         if isinstance(load_pem_private_key(text.encode(), None), RSAPrivateKey):
             return text

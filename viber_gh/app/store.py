@@ -1,4 +1,4 @@
-"""The deliveries in DBOS's database. Nothing here waits for a database that is down."""
+"""Stores the deliveries in DBOS's database. Nothing here waits for a database that is down."""
 
 import sqlite3
 import time
@@ -12,7 +12,7 @@ from typing import Any
 import sqlalchemy as sa
 from dbos import DBOSClient, DBOSPortableJSONSerializer, EnqueueOptions, WorkflowStatus, error
 
-from viber_gh.app.delivery import Delivery
+from viber_gh.app.delivery import Delivery, load
 
 NAME, QUEUE, WORKFLOW = "viber-gh", "deliveries", "deliver"
 DISCARDED = "discarded"
@@ -30,6 +30,8 @@ _STATE_OF = {status: state for state, statuses in STATES.items() for status in s
 
 @dataclass(frozen=True)
 class DeliverySummary:
+    """A stored delivery, as `app deliveries` lists it."""
+
     id: str
     state: str
     event: str
@@ -60,6 +62,8 @@ def engine_for(url: str, *, is_for_worker: bool = False) -> sa.Engine:
 
 
 class Store:
+    """Adds, finds, retries and discards deliveries."""
+
     def __init__(self, url: str) -> None:
         self._engine = engine_for(url)
         self._client = DBOSClient(
@@ -79,13 +83,13 @@ class Store:
         )
 
     def add(self, deliveries: Sequence[Delivery]) -> None:
-        """In one transaction. One that is known already is left as it is, unless it is parked."""
+        """Queue deliveries in one transaction. One that is known is left as it is, or retried if parked."""
         with self._engine.begin() as connection:
             if connection.dialect.name == "sqlite":
                 _take_write_lock(connection)
             known = self._states(connection, [each.id for each in deliveries])
-            places = {
-                lane: count(self._last_place(connection, lane) + 1)
+            priorities = {
+                lane: count(self._last_priority(connection, lane) + 1)
                 for lane in {each.lane for each in deliveries}
             }
             for delivery in (each for each in deliveries if each.id not in known):
@@ -95,13 +99,13 @@ class Store:
                     "workflow_id": delivery.id,
                     "app_version": VERSION,
                     "queue_partition_key": delivery.lane,
-                    "priority": next(places[delivery.lane]),
+                    "priority": next(priorities[delivery.lane]),
                 }
                 self._client.enqueue_in_transaction(connection, options, asdict(delivery))
         self.retry([identifier for identifier, state in known.items() if state == "parked"])
 
-    def _last_place(self, connection: sa.Connection, lane: str) -> int:
-        """DBOS orders by priority and then by a clock that can be as coarse as a second, so we count."""
+    def _last_priority(self, connection: sa.Connection, lane: str) -> int:
+        """Return the lane's highest priority. We number the deliveries, as DBOS's clock can be too coarse."""
         table = self._table.c
         # These words make the database use DBOS's partial index.
         in_lane = sa.text("status IN ('ENQUEUED', 'PENDING') AND queue_partition_key IS NOT NULL")
@@ -133,16 +137,16 @@ class Store:
         return counts
 
     def retry(self, identifiers: Sequence[str]) -> list[str]:
-        """They join the end of their lanes, oldest first. Returns those that were parked."""
+        """Queue those that are parked at the end of their lanes, oldest first, and return them."""
         table, parked = self._table.c, self._parked(identifiers)
         for each in sorted(parked, key=lambda one: one.input["args"][0]["received_at"] if one.input else 0):
             lane = each.queue_partition_key
             with self._engine.begin() as connection:
-                place = self._last_place(connection, lane or "") + 1
+                priority = self._last_priority(connection, lane or "") + 1
                 connection.execute(
                     sa.update(self._table)
                     .where(table.workflow_uuid == each.workflow_id)
-                    .values(priority=place)
+                    .values(priority=priority)
                 )
             with suppress(error.DBOSException):  # Another server was quicker.
                 self._client.rewind_workflow(each.workflow_id, queue_name=QUEUE, queue_partition_key=lane)
@@ -171,7 +175,7 @@ class Store:
 
     def parked_deliveries(self) -> list[Delivery]:
         found = self._client.list_workflows(name=WORKFLOW, status=STATES["parked"], load_output=False)
-        return [Delivery(**each.input["args"][0]) for each in found if each.input]
+        return [load(each.input["args"][0]) for each in found if each.input]
 
     def _parked(self, identifiers: Sequence[str]) -> list[WorkflowStatus]:
         if not identifiers:
@@ -181,7 +185,7 @@ class Store:
         )
 
     def listed(self, state: str | None, limit: int | None) -> list[DeliverySummary]:
-        """Newest first."""
+        """List the deliveries in one state, or in all, newest first."""
         found = self._client.list_workflows(
             name=WORKFLOW, status=STATES[state] if state else None, limit=limit, sort_desc=True
         )
@@ -189,7 +193,7 @@ class Store:
 
 
 def _take_write_lock(connection: sa.Connection) -> None:
-    """SQLite itself would wait ever longer between tries, and so lose to the worker again and again."""
+    """Poll for the write lock. SQLite would wait ever longer between tries, and keep losing to the worker."""
     driver: Any = connection.connection.driver_connection
     deadline = time.monotonic() + _LOCK_SECONDS
     driver.execute("PRAGMA busy_timeout=0")
@@ -206,7 +210,7 @@ def _take_write_lock(connection: sa.Connection) -> None:
 
 
 def _summary(workflow: WorkflowStatus) -> DeliverySummary:
-    delivery = Delivery(**workflow.input["args"][0]) if workflow.input else None
+    delivery = load(workflow.input["args"][0]) if workflow.input else None
     return DeliverySummary(
         id=workflow.workflow_id,
         state=_STATE_OF.get(workflow.status, "running"),

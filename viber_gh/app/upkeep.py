@@ -9,7 +9,7 @@ from datetime import UTC, datetime, timedelta
 from dbos import DBOS
 
 from viber_gh.app import logs, missed
-from viber_gh.app.jobs import Jobs
+from viber_gh.app.handler import DeliveryHandler
 from viber_gh.app.settings import ServerSettings
 from viber_gh.errors import ViberError
 from viber_gh.github import apps
@@ -25,15 +25,15 @@ _CAUGHT_UP = "caught up"
 
 @DBOS.workflow(name=_CAUGHT_UP)
 def _note_caught_up(until: float, owners: list[str]) -> float:
-    """Its record tells any server how far back it must look, and whose deliveries were asked for."""
+    """Leave a record that tells any server how far back to look, and whose deliveries were asked for."""
     return until
 
 
-def run_forever(settings: ServerSettings, jobs: Jobs) -> None:
+def run_forever(settings: ServerSettings, handler: DeliveryHandler) -> None:
     chores: list[Callable[[], None]] = [
-        lambda: _catch_up(settings, jobs),
+        lambda: _catch_up(settings, handler),
         lambda: _prune(settings),
-        lambda: _remove_uninstalled(jobs),
+        lambda: _remove_uninstalled(handler),
     ]
     while True:
         pause = _EVERY
@@ -48,19 +48,21 @@ def run_forever(settings: ServerSettings, jobs: Jobs) -> None:
         time.sleep(pause)
 
 
-def _catch_up(settings: ServerSettings, jobs: Jobs) -> None:
+def _catch_up(settings: ServerSettings, handler: DeliveryHandler) -> None:
+    """Ask for the deliveries that were missed since the last look."""
     now = time.time()
     last = DBOS.list_workflows(name=_CAUGHT_UP, status="SUCCESS", sort_desc=True, limit=1)
     # What was pruned is not missing.
     earliest = now - min(_KEPT_BY_GITHUB, settings.keep_days * _DAY)
-    since = max(earliest, float(last[0].output or 0) - _OVERLAP if last else 0)
+    caught_up_until = float(last[0].output or 0) if last else 0
+    since = max(earliest, caught_up_until - _OVERLAP)
     owners = sorted(settings.owners)
     had_same_owners = last and last[0].input and list(last[0].input["args"][1:]) == [owners]
-    served = {each.id for each in _installations(jobs) if not owners or each.owner.lower() in owners}
-    with jobs.tokens.as_app() as client:
+    served = {each.id for each in _installations(handler) if not owners or each.owner.lower() in owners}
+    with handler.tokens.as_app() as client:
         count = missed.ask_again(
             client,
-            jobs.store,
+            handler.store,
             served,
             since=since,
             refused_since=since if had_same_owners else earliest,
@@ -71,13 +73,13 @@ def _catch_up(settings: ServerSettings, jobs: Jobs) -> None:
     _note_caught_up(now, owners)
 
 
-def _installations(jobs: Jobs) -> list[apps.Installation]:
-    with jobs.tokens.as_app() as client:
+def _installations(handler: DeliveryHandler) -> list[apps.Installation]:
+    with handler.tokens.as_app() as client:
         return apps.list_installations(client)
 
 
 def _prune(settings: ServerSettings) -> None:
-    """A parked delivery stays until it has run."""
+    """Delete old finished deliveries and temporary files. A parked delivery stays until it has run."""
     before = (datetime.now(UTC) - timedelta(days=settings.keep_days)).isoformat()
     while old := DBOS.list_workflows(
         status="SUCCESS", end_time=before, limit=_BATCH, load_input=False, load_output=False
@@ -88,14 +90,17 @@ def _prune(settings: ServerSettings) -> None:
     for leftover in (*settings.folder.glob("cache/viber-gh/locks/*"), *settings.folder.glob("tmp/*")):
         with suppress(OSError):
             if leftover.stat().st_mtime < time.time() - _DAY:
-                shutil.rmtree(leftover) if leftover.is_dir() else leftover.unlink()
+                if leftover.is_dir():
+                    shutil.rmtree(leftover)
+                else:
+                    leftover.unlink()
 
 
-def _remove_uninstalled(jobs: Jobs) -> None:
+def _remove_uninstalled(handler: DeliveryHandler) -> None:
     """Clear away what an uninstall left. Only one of several servers hears of it, and jobs can end later."""
-    for installation, repo in jobs.clones.listed():
-        if not jobs.tokens.to_read(installation, repo.name):
-            jobs.clones.remove(installation, [str(repo)])
-    if parked := jobs.store.parked_deliveries():
-        installed = {each.id for each in _installations(jobs)}
-        jobs.store.discard([each.id for each in parked if each.installation not in installed])
+    for installation, repo in handler.clones.listed():
+        if not handler.tokens.to_read(installation, repo.name):
+            handler.clones.remove(installation, [str(repo)])
+    if parked := handler.store.parked_deliveries():
+        installed = {each.id for each in _installations(handler)}
+        handler.store.discard([each.id for each in parked if each.installation not in installed])

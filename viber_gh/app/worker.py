@@ -18,10 +18,11 @@ from functools import partial
 from typing import Any, NoReturn
 
 from dbos import DBOS, DBOSPortableJSONSerializer
+from pydantic import TypeAdapter
 
 from viber_gh.app import logs, presence, store, upkeep
-from viber_gh.app.delivery import Delivery
-from viber_gh.app.jobs import DeliveryResult, Jobs
+from viber_gh.app.delivery import load
+from viber_gh.app.handler import DeliveryHandler, DeliveryResult
 from viber_gh.app.refreshes import refreshes_of
 from viber_gh.app.settings import ServerSettings
 
@@ -36,64 +37,69 @@ _WATCH_SECONDS = 2
 _GRACE_SECONDS = 8
 # GitHub may apply a dead worker's last write for up to ten seconds more.
 _WRITE_IN_FLIGHT_SECONDS = 10
-_in_hand: set[str] = set()
+_running_here: set[str] = set()
+_load_result = TypeAdapter(DeliveryResult).validate_python
 
 
 class Parked(Exception):
-    pass
+    """Ends a delivery that cannot succeed for now. It is kept until someone retries or discards it."""
 
 
-def _define_workflow(jobs: Jobs, workers: int) -> None:
+def _define_workflow(handler: DeliveryHandler, workers: int) -> None:
     threads = ThreadPoolExecutor(workers)
     # However slow its jobs are, an installation leaves half of the threads to the others.
     shares: dict[int, asyncio.Semaphore] = defaultdict(lambda: asyncio.Semaphore(max(workers // 2, 1)))
 
     @DBOS.step(name="attempt")
     async def attempt(stored: dict[str, Any]) -> dict[str, Any]:
-        delivery = Delivery(**stored)
+        delivery = load(stored)
         if refreshes := refreshes_of(delivery):
-            if jobs.refreshes.cover(delivery, refreshes):
+            if handler.refreshes.cover(delivery, refreshes):
                 return asdict(DeliveryResult("done", "An earlier refresh covered it."))
             await asyncio.sleep(min(delivery.received_at - time.time(), 0) + _SETTLE_SECONDS)
         async with shares[delivery.installation]:
-            return asdict(await asyncio.wrap_future(threads.submit(jobs.attempt, delivery)))
+            return asdict(await asyncio.wrap_future(threads.submit(handler.attempt, delivery)))
 
     @DBOS.workflow(name=store.WORKFLOW, max_recovery_attempts=20)
     async def deliver(stored: dict[str, Any]) -> str:
-        """While it waits it keeps its lane, and so its place in the order, but holds no thread."""
+        """Try a delivery until it ends. While it waits it keeps its place in its lane, but no thread."""
         failures = 0
         # The lane is free only once DBOS has recorded the end.
         if task := asyncio.current_task():
-            _in_hand.add(stored["id"])
+            _running_here.add(stored["id"])
             task.add_done_callback(partial(_ended, stored["id"]))
-        if refreshes_of(Delivery(**stored)) == []:
+        if refreshes_of(load(stored)) == []:
             return "Nothing to do."
-        while (verdict := DeliveryResult(**await attempt(stored))).kind != "done":
-            failures += verdict.kind == "failed"
-            if verdict.kind == "hopeless" or failures == _TRIES:
-                raise Parked(verdict.detail)
+        while (result := _load_result(await attempt(stored))).kind != "done":
+            if result.kind == "failed":
+                failures += 1
+            if result.kind == "hopeless" or failures == _TRIES:
+                raise Parked(result.detail)
             back_off = min(2 ** (failures - 1), _LONGEST_BACK_OFF) * random.uniform(0.5, 1)
-            await DBOS.sleep_async(max(verdict.wait, back_off))
-        return verdict.detail
+            await DBOS.sleep_async(max(result.wait, back_off))
+        return result.detail
 
 
 @DBOS.workflow(name=store.DISCARDED)
 def _note_discarded() -> None:
-    """Its record keeps a discarded delivery from being taken for a missed one."""
+    """Leave a record, so that a discarded delivery is not taken for a missed one."""
 
 
 def _ended(identifier: str, _: object) -> None:
-    _in_hand.discard(identifier)
+    _running_here.discard(identifier)
     DBOS.wake_queue(store.QUEUE)
 
 
-def run(settings: ServerSettings, line: socket.socket) -> NoReturn:
-    """The server sends a byte for each new delivery, gets one when this is ready, and hangs up to stop it."""
+def run(settings: ServerSettings, channel: socket.socket) -> NoReturn:
+    """Work until the server closes the channel.
+
+    We send it one byte when we are ready, and it sends one for each new delivery.
+    """
     if sys.platform != "win32":
         # When the processor is short, a job can wait, but GitHub gives up on an answer.
         os.nice(10)
     signal.signal(signal.SIGINT, signal.SIG_IGN)
-    signal.signal(signal.SIGTERM, lambda *_: line.shutdown(socket.SHUT_RD))
+    signal.signal(signal.SIGTERM, lambda *_: channel.shutdown(socket.SHUT_RD))
     logs.start(settings.secrets)
     logging.getLogger("dbos").addFilter(
         lambda record: not (record.exc_info and isinstance(record.exc_info[1], Parked))
@@ -104,8 +110,8 @@ def run(settings: ServerSettings, line: socket.socket) -> NoReturn:
         logs.warning("The worker could not start.", error=str(error))
         os._exit(1)
     try:
-        line.send(b"r")
-        while line.recv(4096):
+        channel.send(b"r")
+        while channel.recv(4096):
             DBOS.wake_queue(store.QUEUE)
     finally:
         threading.Timer(_GRACE_SECONDS + 1, os._exit, [0]).start()
@@ -118,9 +124,9 @@ def _start(settings: ServerSettings) -> None:
     sys.setswitchinterval(0.001)
     (scratch := settings.folder / "tmp").mkdir(exist_ok=True)
     os.environ["XDG_CACHE_HOME"], tempfile.tempdir = str(settings.folder / "cache"), str(scratch)
-    name, jobs = uuid.uuid4().hex, Jobs(settings)
+    name, handler = uuid.uuid4().hex, DeliveryHandler(settings)
     present = presence.announce(settings.database, name)
-    _define_workflow(jobs, settings.workers)
+    _define_workflow(handler, settings.workers)
     DBOS(
         config={
             "name": store.NAME,
@@ -141,12 +147,13 @@ def _start(settings: ServerSettings) -> None:
         polling_interval_sec=_POLL_SECONDS,
     )
     threading.Thread(target=_take_over_forever, args=(present, name), daemon=True).start()
-    threading.Thread(target=upkeep.run_forever, args=(settings, jobs), daemon=True).start()
+    threading.Thread(target=upkeep.run_forever, args=(settings, handler), daemon=True).start()
 
 
-def _take_over_forever(present: presence.OnOneMachine | presence.InPostgres, name: str) -> NoReturn:
-    # Of dead workers, and of our own jobs whose end could not be recorded.
-    adrift_since: dict[str, float] = {}
+def _take_over_forever(present: presence.FilePresence | presence.PostgresPresence, name: str) -> NoReturn:
+    """Take over the deliveries of dead workers, and end this process if it loses the database."""
+    # It holds dead workers, and our own jobs whose end could not be recorded.
+    orphaned_since: dict[str, float] = {}
     try:
         while True:
             time.sleep(_WATCH_SECONDS)
@@ -156,11 +163,11 @@ def _take_over_forever(present: presence.OnOneMachine | presence.InPostgres, nam
                 each.workflow_id
                 for each in running
                 if (each.executor_id, each.name) == (name, store.WORKFLOW)
-            } - _in_hand
+            } - _running_here
             others = {each.executor_id for each in running if each.executor_id} - {name}
             now, dead = time.monotonic(), set(filter(present.has_died, others))
-            adrift_since = {each: adrift_since.get(each, now) for each in own | dead}
-            due = {each for each, since in adrift_since.items() if now - since >= _WRITE_IN_FLIGHT_SECONDS}
+            orphaned_since = {each: orphaned_since.get(each, now) for each in own | dead}
+            due = {each for each, since in orphaned_since.items() if now - since >= _WRITE_IN_FLIGHT_SECONDS}
             if due & own:
                 raise RuntimeError("A job has ended, and the database does not know.")
             if due:

@@ -9,7 +9,7 @@ _SURROGATE = re.compile("[\ud800-\udfff]")
 
 
 def parse_json(text: str) -> Any:
-    """Parse it, with U+FFFD in place of half an emoji. JSON can spell one, but UTF-8 cannot store it."""
+    """Parse JSON, with U+FFFD in place of half an emoji. JSON can spell one, but UTF-8 cannot store it."""
     parsed = json.loads(text)
     if not _ESCAPED_SURROGATE.search(text):
         return parsed

@@ -53,6 +53,8 @@ class StaleRead(ViberError):
 
 
 class RateLimited(ViberError):
+    """GitHub asks us to wait for `wait` seconds."""
+
     def __init__(self, wait: float) -> None:
         until = datetime.now().astimezone() + timedelta(seconds=wait + 59)
         super().__init__("GitHub's rate limit was reached.", f"Run this again after {until:%H:%M %Z}.")
@@ -60,14 +62,14 @@ class RateLimited(ViberError):
 
 
 class ServerFault(ViberError):
-    """A write that ends this way may have been applied."""
+    """GitHub or the connection failed. A write that ends this way may have been applied."""
 
     def __init__(self, cause: str) -> None:
         super().__init__(cause, "Try again in a minute; a rerun repeats nothing.")
 
 
 class TimedOut(ViberError):
-    """A write that ends this way may still be on its way."""
+    """No answer came in time. A write that ends this way may still be on its way."""
 
     def __init__(self, host: str, seconds: float) -> None:
         super().__init__(

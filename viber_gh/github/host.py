@@ -1,4 +1,4 @@
-"""Which GitHub to talk to, and the token that is meant for it."""
+"""Decides which GitHub to talk to, and finds the token that is meant for it."""
 
 import ipaddress
 import re
@@ -19,6 +19,8 @@ _SERVER_TOKENS = ("GH_ENTERPRISE_TOKEN", "GITHUB_ENTERPRISE_TOKEN")
 
 @dataclass(frozen=True)
 class Host:
+    """github.com or a GitHub Enterprise server, with the addresses of its APIs."""
+
     name: str
     """As it appears in links."""
     rest_url: str
@@ -51,6 +53,7 @@ def named(name: str, *, chosen_by_user: bool = False) -> Host:
 
 
 def from_environment(environ: Mapping[str, str]) -> Host | None:
+    """Return the host that GITHUB_API_URL or GH_HOST names, if either is set."""
     if rest_url := _url_setting(environ, "GITHUB_API_URL"):
         api_name = urlsplit(rest_url).netloc.lower()
         web = urlsplit(_url_setting(environ, "GITHUB_SERVER_URL"))
@@ -92,6 +95,8 @@ def _is_loopback(url: str) -> bool:
 
 @dataclass(frozen=True)
 class Token:
+    """A token, and where it came from. Its `repr` leaves out the secret."""
+
     value: str
     source: str
 
@@ -100,6 +105,7 @@ class Token:
 
 
 def find_token(host: Host, environ: Mapping[str, str]) -> Token:
+    """Take the host's token from the environment, or else from `gh`."""
     token = next(
         (Token(value, name) for name in host.token_variables if (value := environ.get(name, "").strip())),
         None,

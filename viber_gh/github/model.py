@@ -9,6 +9,8 @@ TITLE_LIMIT = 256
 
 @dataclass(frozen=True)
 class Repo:
+    """A repository's owner and name."""
+
     owner: str
     name: str
 
@@ -26,6 +28,8 @@ class Repo:
 
 @dataclass(frozen=True)
 class Author:
+    """A person's or a bot's account."""
+
     login: str
     """Without the `[bot]` ending, which only some of GitHub's answers carry."""
     is_bot: bool = False
@@ -39,7 +43,7 @@ class Author:
         return f"{self.login}[bot]" if self.is_bot else self.login
 
     def same_as(self, other: "Author") -> bool:
-        """Two deleted accounts look alike, but need not be one person."""
+        """Tell whether both are one account. Two deleted accounts look alike, but need not be one."""
         return self != GHOST and self.rest_login.lower() == other.rest_login.lower()
 
 
@@ -49,6 +53,8 @@ WORKFLOWS = Author("github-actions", is_bot=True)
 
 @dataclass(frozen=True, slots=True)
 class Comment:
+    """A comment in a conversation or a thread, or the text of a review."""
+
     id: int
     author: Author
     body: str
@@ -67,6 +73,8 @@ class Comment:
 
 @dataclass(frozen=True)
 class Review:
+    """A submitted review."""
+
     comment: Comment
     state: str
     commit: str | None = None
@@ -91,6 +99,8 @@ class Anchor:
 
 @dataclass(frozen=True)
 class Thread:
+    """A review thread on a file or on some of its lines."""
+
     node_id: str
     resolved: bool
     outdated: bool
@@ -101,6 +111,8 @@ class Thread:
 
 @dataclass(frozen=True)
 class Commit:
+    """A commit of a pull request."""
+
     sha: str
     message: str
     authored_at: datetime
@@ -131,6 +143,8 @@ class Subject:
 
 @dataclass(frozen=True)
 class Issue(Subject):
+    """An issue with its comments and labels."""
+
     body: str
     is_open: bool
     labels: tuple[str, ...]
@@ -144,6 +158,8 @@ class Issue(Subject):
 
 @dataclass(frozen=True)
 class OtherIssue:
+    """An issue that the one being triaged may repeat."""
+
     number: int
     url: str
     title: str
@@ -154,6 +170,8 @@ class OtherIssue:
 
 @dataclass(frozen=True)
 class PullRequest(Subject):
+    """A pull request with all of its feedback and commits."""
+
     state: str
     base_branch: str
     head_branch: str

@@ -1,4 +1,4 @@
-"""The few facts of a webhook payload that decide what to do. Jobs read the rest from GitHub, as it is now."""
+"""Reads the few facts of a webhook payload that decide what to do. Jobs read the rest from GitHub."""
 
 import re
 from collections.abc import Mapping
@@ -20,6 +20,8 @@ _REMEDY = "Check that the event's name and its payload belong together."
 
 
 class CommentLocation(Enum):
+    """Where on an issue or a pull request a comment was written."""
+
     CONVERSATION = auto()
     THREAD = auto()
     REVIEW = auto()
@@ -27,6 +29,8 @@ class CommentLocation(Enum):
 
 @dataclass(frozen=True)
 class EventComment:
+    """The comment or review that an event is about."""
+
     id: int
     spot: CommentLocation
     author: Author
@@ -39,6 +43,8 @@ class EventComment:
 
 @dataclass(frozen=True)
 class Event:
+    """Something that happened to an issue or a pull request."""
+
     name: str
     action: str
     repo: Repo
@@ -60,7 +66,7 @@ class Event:
 
     @property
     def full_name(self) -> str:
-        """Such as `issues.opened`."""
+        """The name and the action, such as `issues.opened`."""
         return f"{self.name}.{self.action}"
 
     @property
@@ -83,8 +89,8 @@ class _Head(BaseModel):
     repo: _Repository | None = None
 
 
-class _Mark(BaseModel):
-    """Only that it is there matters."""
+class _Present(BaseModel):
+    """An object of which we only need to know that it is there."""
 
 
 class _Numbered(BaseModel):
@@ -94,7 +100,7 @@ class _Numbered(BaseModel):
 class _Subject(_Numbered):
     body: str | None = None
     head: _Head | None = None
-    pull_request: _Mark | None = None
+    pull_request: _Present | None = None
     merged: bool | None = None
 
 
@@ -111,10 +117,10 @@ class _Check(BaseModel):
 
     @property
     def subject(self) -> _Subject | None:
-        """GitHub lists no pull request from a fork, so our runs name their own."""
-        number = pull_checked_by(self.external_id or "") or next(
-            (each.number for each in self.pull_requests), 0
-        )
+        """The pull request that was checked. GitHub lists none from a fork, so our runs name their own."""
+        number = pull_checked_by(self.external_id or "")
+        if not number and self.pull_requests:
+            number = self.pull_requests[0].number
         return _Subject(number=number) if number else None
 
 
@@ -151,7 +157,7 @@ class _Payload(BaseModel):
 
 
 def slimmed(name: str, payload: Mapping[str, Any]) -> dict[str, Any]:
-    """Only what `read_event` looks at."""
+    """Return only the part of a payload that `read_event` looks at."""
     return _validated(name, payload).model_dump(mode="json", by_alias=True, exclude_none=True)
 
 
@@ -185,7 +191,7 @@ def read_event(name: str, payload: Mapping[str, Any]) -> Event:
         is_pull=subject is given.pull_request or subject.pull_request is not None,
         is_merged=bool(subject.merged),
         sender=sender,
-        said=_said(name, given),
+        said=_event_comment(name, given),
         is_our_issue=(subject.body or "").startswith("<!-- viber-gh:"),
         head_sha=head.sha if head else None,
         head_before=given.before,
@@ -199,19 +205,20 @@ def _author(user: _User | None) -> Author:
     return Author.named(user.login, is_bot=user.type == "Bot") if user else GHOST
 
 
-def _said(name: str, given: _Payload) -> EventComment | None:
+def _event_comment(name: str, given: _Payload) -> EventComment | None:
     if not (comment := given.comment or given.review):
         return None
-    spot = (
-        CommentLocation.CONVERSATION
-        if name == "issue_comment"
-        else CommentLocation.THREAD
-        if given.comment
-        else CommentLocation.REVIEW
-    )
-    body, change = comment.body or "", given.changes.body if given.changes else None
-    # An edit that leaves the body alone does not mention it.
-    before = "" if given.action != "edited" else (change.before or "") if change else body
+    if name == "issue_comment":
+        spot = CommentLocation.CONVERSATION
+    elif given.comment:
+        spot = CommentLocation.THREAD
+    else:
+        spot = CommentLocation.REVIEW
+    body, before = comment.body or "", ""
+    if given.action == "edited":
+        change = given.changes.body if given.changes else None
+        # An edit that leaves the body alone does not mention it.
+        before = (change.before or "") if change else body
     return EventComment(
         comment.id,
         spot,

@@ -38,6 +38,8 @@ class Address:
 
 @dataclass(frozen=True)
 class Target:
+    """The host, the repository and perhaps the number that a command is about."""
+
     host: Host
     repo: Repo
     number: int | None
@@ -52,6 +54,7 @@ def _address(match: re.Match[str]) -> Address:
 
 
 def parse_reference(text: str, kind: Kind = "pull") -> tuple[Address | None, int]:
+    """Parse `12`, `#12`, `OWNER/NAME#12` or a URL into its repository, if any, and its number."""
     text = text.strip()
     match = _SHORT_REFERENCE.fullmatch(text) or _LINK.fullmatch(text)
     if not match:
@@ -74,7 +77,7 @@ def remote_address(remote: Remote) -> Address | None:
 
 
 def _behind_ssh_alias(name: str) -> str:
-    """People with two accounts clone from an alias such as `github-work`. `ssh -G` only reads settings."""
+    """Look up the host behind an SSH alias such as `github-work`. `ssh -G` only reads settings."""
     if hosts.is_cloud(name):
         return name
     try:
@@ -118,6 +121,7 @@ def resolve(
     checkout: Checkout | None,
     kind: Kind = "pull",
 ) -> Target:
+    """Take the repository from the reference, or else from `--repo`, the environment or a remote."""
     address, number = parse_reference(reference, kind) if reference is not None else (None, None)
     address = address or _named_repository(repo_option, environ)
     configured = hosts.from_environment(environ)

@@ -1,4 +1,4 @@
-"""Decides whose markers count. Otherwise any passer-by could hide a review by pasting one."""
+"""Decides whose hidden markers count. Otherwise any passer-by could hide a review by pasting one."""
 
 from viber_gh.github.client import Client
 from viber_gh.github.failures import Refused
@@ -11,6 +11,8 @@ def first_line(body: str) -> str:
 
 
 class MarkerTrust:
+    """Trusts bots, the token's account, the subject's author, and people with write access."""
+
     def __init__(self, client: Client, subject: Subject) -> None:
         self._client = client
         self._subject = subject
@@ -18,6 +20,7 @@ class MarkerTrust:
         self._warned_of: set[Author] = set()
 
     def marks(self, comment: Comment, marker: str) -> bool:
+        """Tell whether a comment starts with the marker and has a trusted author."""
         return first_line(comment.body) == marker and self.trusts(comment.author)
 
     def trusts(self, author: Author) -> bool:

@@ -23,10 +23,12 @@ from viber_gh.text.redact import redact
 _ATTEMPTS = 5
 _LONGEST_WAIT = 120
 _FAULTS_BEFORE_STOPPING = 3
-_STAND_IN_RESULT = Posted(0, "(the new issue's URL)")
+_PLACEHOLDER = Posted(0, "(the new issue's URL)")
 
 
 class WriteStatus(StrEnum):
+    """What became of a write."""
+
     PLANNED = "planned"
     DONE = "done"
     ALREADY = "already there"
@@ -36,6 +38,8 @@ class WriteStatus(StrEnum):
 
 @dataclass(frozen=True)
 class WriteOutcome:
+    """A write with its status, and its URL or its error."""
+
     write: Write
     status: WriteStatus
     url: str | None = None
@@ -45,7 +49,7 @@ class WriteOutcome:
 
     @property
     def is_final(self) -> bool:
-        """It failed, and another try with this token would too."""
+        """Whether it failed in such a way that another try with this token would too."""
         return isinstance(self.error, Refused)
 
     @property
@@ -64,9 +68,10 @@ class WriteOutcome:
 
 
 def preview(writes: Iterable[Write]) -> Iterator[WriteOutcome]:
+    """Yield the writes and their follow-ups as they would be sent, without sending any."""
     for write in writes:
         yield WriteOutcome(_redacted(write), WriteStatus.PLANNED)
-        if follow_up := write.follow_up(_STAND_IN_RESULT):
+        if follow_up := write.follow_up(_PLACEHOLDER):
             yield from preview([follow_up])
 
 
@@ -120,21 +125,22 @@ class Writer:
             return
 
         kept, *later = existing.copies
-        ours = kept.id == sent.id if sent else tried and kept.by_viewer
-        status, note = (WriteStatus.DONE, kept.warning) if ours else (WriteStatus.ALREADY, "")
-        yield WriteOutcome(write, status, kept.url, note, posted=kept)
+        is_ours = kept.id == sent.id if sent else tried and kept.by_viewer
+        if is_ours:
+            yield WriteOutcome(write, WriteStatus.DONE, kept.url, kept.warning, posted=kept)
+        else:
+            yield WriteOutcome(write, WriteStatus.ALREADY, kept.url, posted=kept)
         # GitHub has no lock, so a run on another machine can post between our look and our send.
         for copy in later:
-            is_ours = (sent and copy.id == sent.id) or (
-                copy.by_viewer and copy.body in (kept.body, write.body)
-            )
-            if is_ours and (undo := write.undo(copy)):
+            was_sent_now = sent is not None and copy.id == sent.id
+            is_repeat = copy.by_viewer and copy.body in (kept.body, write.body)
+            if (was_sent_now or is_repeat) and (undo := write.undo(copy)):
                 yield from self.apply(undo, trust)
         if follow_up := write.follow_up(kept):
             yield from self.apply(follow_up, trust)
 
     def _deliver(self, write: Write, trust: MarkerTrust) -> tuple[Existing, Posted | None, bool]:
-        """Look, send, and look again. Returns what is there now, what we sent, and whether we tried."""
+        """Look, send, and look again. Return what is there now, what we sent, and whether we tried."""
         if len(write.body) > BODY_LIMIT:
             raise ViberError(f"The text is over GitHub's limit of {BODY_LIMIT:,} characters.", "Shorten it.")
         failure: ViberError | None = None
@@ -164,12 +170,14 @@ class Writer:
 
     def _find_existing(self, write: Write, trust: MarkerTrust, *, may_be_applied: bool) -> Existing:
         """Look for the write, and keep looking for a while if our last try may be slow to show."""
-        for pause in lag.PAUSES if may_be_applied and write.may_show_late else ():
-            existing = write.find_existing(self._client, trust)
-            if existing.copies:
-                return existing
-            self._client.sleep(pause * self._interval)
-        return write.find_existing(self._client, trust)
+        existing = write.find_existing(self._client, trust)
+        if may_be_applied and write.may_show_late:
+            for pause in lag.PAUSES:
+                if existing.copies:
+                    break
+                self._client.sleep(pause * self._interval)
+                existing = write.find_existing(self._client, trust)
+        return existing
 
     def _send(self, write: Write) -> Posted:
         try:
@@ -178,10 +186,11 @@ class Writer:
             self._last_sent = time.monotonic()
 
     def _confirm(self, write: Write, trust: MarkerTrust, sent: Posted) -> Existing:
-        """GitHub's answer already proves delivery; this look is for a rival's copy."""
+        """Look again after sending, for a copy that another run posted at the same time."""
         copies: tuple[Posted, ...] = ()
-        with suppress(ViberError):
-            copies = write.find_existing(self._client, trust).copies if write.body else ()
+        if write.body:
+            with suppress(ViberError):
+                copies = write.find_existing(self._client, trust).copies
         return Existing(copies if sent.id in {copy.id for copy in copies} else (*copies, sent))
 
     def _failure(self, write: Write, error: ViberError) -> WriteOutcome:

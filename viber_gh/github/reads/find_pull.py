@@ -66,7 +66,7 @@ def _candidates(parent: Json | None, connection: str) -> list[PullCandidate]:
 
 
 def _number_in_ref(checkout: Checkout | None, environ: Mapping[str, str]) -> int | None:
-    """`gh pr checkout` tracks a pull request's own ref, and a workflow names it in GITHUB_REF."""
+    """Find the number in a pull request's ref, which `gh pr checkout` tracks and GITHUB_REF names."""
     upstream = checkout.upstream(checkout.branch) if checkout and checkout.branch else None
     match = _PULL_REF.fullmatch(upstream.ref if upstream else "") or _PULL_REF.fullmatch(
         environ.get("GITHUB_REF", "")
@@ -106,6 +106,7 @@ def _of_commit(client: Client, repo: Repo, commit: str) -> PullCandidate:
 
 
 def _best(pulls: list[PullCandidate], head: str | None) -> PullCandidate:
+    """Choose the open pull request at `head`, or else the only open one, or else the first."""
     still_open = [pull for pull in pulls if pull.state == "OPEN"]
     at_head = [pull for pull in still_open if pull.head_sha == head]
     if len(at_head or still_open) > 1:

@@ -25,7 +25,8 @@ def read_issue(
     for_labels: bool = False,
     or_in_parent: bool = False,
 ) -> Issue:
-    cursors: dict[str, str | None] = dict.fromkeys(_LISTS if for_labels else _LISTS[:1])
+    """Read an issue. `for_labels` also reads the repository's labels, and those that were removed."""
+    cursors: dict[str, str | None] = dict.fromkeys(_LISTS if for_labels else ["comments"])
     comments: list[Comment] = []
     removed: set[str] = set()
     offered: list[str] = []
@@ -70,7 +71,7 @@ def read_issue(
 
 
 def recent_issues(client: Client, repo: Repo) -> tuple[list[OtherIssue], bool]:
-    """The newest issues, open or closed, and whether there are older ones."""
+    """Return the newest issues, open or closed, and whether there are older ones."""
     issues: list[OtherIssue] = []
     cursor = None
     for _ in range(RECENT_PAGES):
@@ -84,10 +85,9 @@ def recent_issues(client: Client, repo: Repo) -> tuple[list[OtherIssue], bool]:
 
 
 def search_issues(client: Client, subject: Subject, words: Sequence[str]) -> list[OtherIssue]:
-    """Only letters and digits are sent, in quotes, so that no word can act as a qualifier."""
-    quoted = [f'"{word}"' for word in words if word.replace("_", "").isalnum() and len(word) <= 35][
-        :_SEARCH_WORDS
-    ]
+    """Search for issues with any of the words. Only plain words are sent, so none can act as a qualifier."""
+    plain = [word for word in words if word.replace("_", "").isalnum() and len(word) <= 35]
+    quoted = [f'"{word}"' for word in plain[:_SEARCH_WORDS]]
     if not quoted:
         return []
     answer = client.query("search_issues", query=f"repo:{subject.repo} is:issue {' OR '.join(quoted)}")

@@ -12,6 +12,8 @@ from viber_gh.github.reads.repos import absent, read_labels
 
 @dataclass(frozen=True)
 class Sorted:
+    """The labels that can be used, and what to say about those that the repository lacks."""
+
     usable: tuple[str, ...]
     skipped: tuple[str, ...] = ()
     """Sentences on those that a template or the config asked for. The web form skips them too."""
@@ -20,6 +22,7 @@ class Sorted:
 
 
 def unique(*names: str) -> tuple[str, ...]:
+    """Drop repeated names, ignoring case, and keep the first spelling."""
     spellings: dict[str, str] = {}
     for name in names:
         spellings.setdefault(name.lower(), name)
@@ -32,14 +35,15 @@ def sort_labels(client: Client, repo: Repo, preset: Sequence[str], typed: Sequen
         offered = read_labels(client, repo) if wanted else []
     except Refused:
         offered = []
-    # With no label to compare with, none can be called a slip.
-    unknown = absent(wanted, offered) if offered else []
+    if not offered:
+        # With no label to compare with, none can be called a mistake.
+        return Sorted(wanted)
+    unknown = absent(wanted, offered)
     mistakes = []
-    for name in absent(typed, offered) if offered else ():
+    for name in absent(typed, offered):
         near = difflib.get_close_matches(name, offered, n=1)
-        mistakes.append(
-            f"--label: {repo} has no label `{name}`." + (f" Did you mean `{near[0]}`?" if near else "")
-        )
+        hint = f" Did you mean `{near[0]}`?" if near else ""
+        mistakes.append(f"--label: {repo} has no label `{name}`.{hint}")
     return Sorted(
         usable=tuple(name for name in wanted if name not in unknown),
         skipped=tuple(f"The label `{name}` is left out: {repo} does not have it." for name in unknown),

@@ -16,6 +16,8 @@ _LISTED_COMMITS = 250
 
 
 class NoSuchPull(Gone):
+    """The repository has no such pull request, though its `parent` may."""
+
     def __init__(self, repo: Repo, number: int, parent: Repo | None) -> None:
         super().__init__(
             f"{repo} has no pull request #{number}.",
@@ -33,7 +35,7 @@ def read_pull(client: Client, repo: Repo, number: int) -> PullRequest:
         pull = answer["repository"]["pullRequest"]
         # A resolved thread owes nothing, so its further pages are not worth a request.
         threads += (
-            _thread(client, node, page_on=not node["isResolved"]) for node in nodes(pull, "reviewThreads")
+            _thread(client, node, all_pages=not node["isResolved"]) for node in nodes(pull, "reviewThreads")
         )
         conversation += map(comment_of, nodes(pull, "comments"))
         reviews += map(_review, _published(nodes(pull, "reviews")))
@@ -73,7 +75,7 @@ def read_conversation(client: Client, repo: Repo, number: int) -> list[Comment]:
 
 def read_thread(client: Client, node_id: str) -> Thread | None:
     node = client.query("thread", id=node_id).get("node")
-    return _thread(client, node, page_on=True) if node else None
+    return _thread(client, node, all_pages=True) if node else None
 
 
 def repository_in(answer: Json, repo: Repo) -> Json:
@@ -90,7 +92,7 @@ def repo_of(node: Json | None) -> Repo | None:
 
 
 def nodes(parent: Json | None, connection: str) -> list[Json]:
-    """GraphQL may give null for a list, and for any item in it."""
+    """Return the items of a GraphQL connection, which may be null, as may any item in it."""
     return [node for node in ((parent or {}).get(connection) or {}).get("nodes") or [] if node]
 
 
@@ -122,19 +124,21 @@ def _pages(client: Client, repo: Repo, number: int, lists: Sequence[str]) -> Ite
 
 
 def next_cursor(connection: Json | None) -> str | None:
-    has_more = connection and connection["pageInfo"]["hasNextPage"]
-    return connection["pageInfo"]["endCursor"] if connection and has_more else None
+    if connection and connection["pageInfo"]["hasNextPage"]:
+        cursor: str | None = connection["pageInfo"]["endCursor"]
+        return cursor
+    return None
 
 
 def _published(comments: list[Json]) -> list[Json]:
-    """A person's token also sees the review that they have not sent yet."""
+    """Leave out a review that is not sent yet, which its author's token also sees."""
     return [node for node in comments if node["state"] != "PENDING"]
 
 
-def _thread(client: Client, node: Json, *, page_on: bool) -> Thread:
+def _thread(client: Client, node: Json, *, all_pages: bool) -> Thread:
     comments = nodes(node, "comments")
     page = node
-    while page_on and page and (cursor := next_cursor(page["comments"])):
+    while all_pages and page and (cursor := next_cursor(page["comments"])):
         page = client.query("thread", id=node["id"], after=cursor).get("node") or {}
         comments += nodes(page, "comments")
     return Thread(
@@ -148,19 +152,14 @@ def _thread(client: Client, node: Json, *, page_on: bool) -> Thread:
 
 
 def _in_order_of_publication(comments: list[Json]) -> tuple[Comment, ...]:
-    """A follow-up can be drafted before our reply, and sent with its review after it."""
+    """Sort a thread's comments by when others could see them. One drafted early may be sent late."""
     latest = ""
     ranked = []
     for index, node in enumerate(comments):
         latest = max(latest, node["createdAt"])
         published = node["publishedAt"] if index and node["publishedAt"] else node["createdAt"]
-        ranked.append(
-            (
-                max(latest, published),
-                index,
-                comment_of(node | {"createdAt": max(published, node["createdAt"])}),
-            )
-        )
+        comment = comment_of(node | {"createdAt": max(published, node["createdAt"])})
+        ranked.append((max(latest, published), index, comment))
     return tuple(comment for *_, comment in sorted(ranked))
 
 
@@ -202,7 +201,7 @@ def comment_of(node: Json) -> Comment:
 
 
 def _review(node: Json) -> Review:
-    """It counts from when it was sent, however long it was a draft."""
+    """Make a review that is dated from when it was sent, however long it was a draft."""
     comment = comment_of(node | {"createdAt": node["submittedAt"] or node["createdAt"]})
     return Review(comment, node["state"], (node["commit"] or {}).get("oid"))
 

@@ -10,6 +10,8 @@ from viber_gh.github.writes.base import Existing, Posted, Write
 
 @dataclass(frozen=True, kw_only=True)
 class React(Write):
+    """Adds a reaction to a comment."""
+
     action = "react"
     permission = "issues: write, or pull-requests: write on a pull request"
 
@@ -38,6 +40,8 @@ class React(Write):
 
 @dataclass(frozen=True, kw_only=True)
 class SetStatus(Write):
+    """Sets the commit status that `key` names."""
+
     action = "set status"
     permission = "statuses: write"
 

@@ -30,6 +30,8 @@ class Posted:
 
 @dataclass(frozen=True)
 class Existing:
+    """What a look at GitHub found of a write."""
+
     copies: tuple[Posted, ...] = ()
     """Oldest first. More than one means that two runs raced."""
     obstacle: str = ""
@@ -38,6 +40,8 @@ class Existing:
 
 @dataclass(frozen=True, kw_only=True)
 class Write(ABC):
+    """One change to GitHub that a job asks for."""
+
     action: ClassVar[str]
     permission: ClassVar[str]
     may_show_late: ClassVar[bool] = False
@@ -59,9 +63,9 @@ class Write(ABC):
     def send(self, client: Client) -> Posted: ...
 
     def undo(self, copy: Posted) -> "Write | None":
-        """The write that takes a surplus copy back."""
+        """Return the write that takes a surplus copy back."""
         return None
 
     def follow_up(self, posted: Posted) -> "Write | None":
-        """The write that needs this one's result."""
+        """Return the write that needs this one's result."""
         return None

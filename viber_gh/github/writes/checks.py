@@ -1,4 +1,4 @@
-"""A check run, which only an App can make."""
+"""Posts a check run, which only an App can do."""
 
 import hashlib
 import re
@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Literal
 from viber_gh.github.client import Client
 from viber_gh.github.trust import MarkerTrust
 from viber_gh.github.writes.base import Existing, Posted, Write
+from viber_gh.system import encoding
 from viber_gh.text import escape
 from viber_gh.text.findings import Finding
 
@@ -22,13 +23,14 @@ _SUMMARY_BYTES = 65_000
 
 
 def pull_checked_by(external_id: str) -> int | None:
+    """Return the number of the pull request that one of our check runs names in its external id."""
     match = re.match(r"viber-gh:([1-9]\d{0,8}):", external_id)
     return int(match[1]) if match else None
 
 
 @dataclass(frozen=True, kw_only=True)
 class ReportCheck(Write):
-    """Its `key` is its name. GitHub shows the newest run of a name, so a change is a new run."""
+    """Posts a check run named `key`. GitHub shows the newest run of a name, so a change is a new run."""
 
     action = "report check"
     permission = "checks: write"
@@ -55,7 +57,9 @@ class ReportCheck(Write):
         ]
         summary = self.summary
         if len(encoded := summary.encode(errors="replace")) > _SUMMARY_BYTES:
-            summary = encoded[:_SUMMARY_BYTES].decode(errors="ignore") + "\n\n_The rest does not fit here._"
+            # The cut may fall inside a character.
+            start = encoding.lossy(encoded[:_SUMMARY_BYTES]).removesuffix("\ufffd")
+            summary = f"{start}\n\n_The rest does not fit here._"
         if not annotations:
             return {"title": self.title, "summary": summary}
         return {"title": self.title, "summary": summary, "annotations": annotations}

@@ -19,14 +19,14 @@ _TO_COMMENT = "issues: write, or pull-requests: write on a pull request"
 
 
 def is_ours(comment: Comment, viewer: Author) -> bool:
-    """The Action and the App are one tool under two accounts. An App can have any name, so it signs."""
+    """Tell whether we wrote a comment. The Action and the App count as one, and an App signs its own."""
     author = comment.author
     is_twin = author.same_as(WORKFLOWS) or (author.is_bot and APP_SIGN in comment.body)
     return author.same_as(viewer) or (viewer.is_bot and is_twin)
 
 
 def own_comments(comments: Sequence[Comment], viewer: Author, marker: str) -> list[Comment]:
-    """Anyone can paste a marker, so the author must match too."""
+    """Return our comments with the marker. Anyone can paste one, so the author must match too."""
     return [each for each in comments if first_line(each.body) == marker and is_ours(each, viewer)]
 
 
@@ -55,6 +55,8 @@ def comments_now(client: Client, subject: Subject) -> Sequence[Comment]:
 
 @dataclass(frozen=True, kw_only=True)
 class PostComment(Write):
+    """Posts a comment, unless one of ours has its marker."""
+
     action = "post comment"
     permission = _TO_COMMENT
 
@@ -87,6 +89,8 @@ class PostComment(Write):
 
 @dataclass(frozen=True, kw_only=True)
 class EditComment(Write):
+    """Replaces a comment's text, unless someone has changed it since it was read."""
+
     action = "update comment"
     permission = _TO_COMMENT
 
@@ -108,12 +112,16 @@ class EditComment(Write):
 
 @dataclass(frozen=True, kw_only=True)
 class DeleteComment(DeleteDuplicate):
+    """Deletes a comment of ours that is no longer needed."""
+
     action = "delete comment"
     permission = _TO_COMMENT
 
 
 @dataclass(frozen=True, kw_only=True)
 class LabelUnlessRemoved(Label):
+    """Adds labels to an issue, unless someone has removed one of them."""
+
     permission = "triage access and issues: write"
 
     def find_existing(self, client: Client, trust: MarkerTrust) -> Existing:

@@ -20,6 +20,8 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True)
 class TreeEdit:
+    """One file that a commit adds, changes or deletes."""
+
     path: str
     mode: str
     sha: str | None
@@ -30,7 +32,7 @@ class TreeEdit:
 
 @dataclass(frozen=True, kw_only=True)
 class PushCommit(Write):
-    """What it posts has the commit's hash as its body."""
+    """Makes a commit and moves a branch to it. The `body` of what it posts is the commit's hash."""
 
     action = "commit"
     permission = "contents: write"

@@ -24,7 +24,7 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True)
 class Attempt:
-    """Noted before a first try, so that any later try can tell whether that one got through."""
+    """A note made before trying to create an issue, by which a later try can tell whether it got through."""
 
     newest_number: int
     title: str
@@ -33,6 +33,8 @@ class Attempt:
 
 @dataclass(frozen=True, kw_only=True)
 class CreateIssue(Write):
+    """Creates a person's own issue. That has no marker, so a copy is found by its title and text."""
+
     action = "create issue"
     permission = "issues: write"
     may_show_late = True
@@ -69,7 +71,7 @@ class CreateIssue(Write):
         return Existing((*posted[:1], *(replace(each, by_viewer=False) for each in posted[1:])))
 
     def _require_none_edited(self, newer: list[IssueRecord]) -> None:
-        """Bots retitle and rewrite new issues."""
+        """Stop if a newer issue may be an earlier attempt that a bot has retitled or rewritten."""
         for issue in newer:
             if any(
                 each.title == issue.title or (issue.body and each.body.strip() == issue.body)
@@ -108,6 +110,8 @@ class CreateIssue(Write):
 
 @dataclass(frozen=True, kw_only=True)
 class OpenIssue(Write):
+    """Opens an issue that we wrote, and finds it again by its marker."""
+
     action = "open issue"
     permission = "issues: write"
     may_show_late = True
@@ -156,6 +160,8 @@ class OpenIssue(Write):
 
 @dataclass(frozen=True, kw_only=True)
 class CreatePull(Write):
+    """Creates a pull request, unless the branch has an open one into the same base."""
+
     action = "create pull request"
     permission = "pull-requests: write"
 

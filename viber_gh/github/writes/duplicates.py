@@ -11,7 +11,7 @@ from viber_gh.github.writes.base import Existing, Posted, Write
 
 @dataclass(frozen=True, kw_only=True)
 class _Undo(Write):
-    """Sending one twice does no harm, so there is nothing to look for."""
+    """Takes a copy back. Sending this twice does no harm, so there is nothing to look for."""
 
     copy: Posted
 
@@ -21,6 +21,8 @@ class _Undo(Write):
 
 @dataclass(frozen=True, kw_only=True)
 class DeleteDuplicate(_Undo):
+    """Deletes a surplus comment."""
+
     action = "delete duplicate reply"
     permission = "pull-requests: write"
 
@@ -37,6 +39,8 @@ class DeleteDuplicate(_Undo):
 
 @dataclass(frozen=True, kw_only=True)
 class CloseDuplicate(_Undo):
+    """Closes a surplus issue as a duplicate."""
+
     action = "close duplicate issue"
     permission = "issues: write"
 

@@ -118,6 +118,8 @@ class RequestReviews(_AddNames):
 
 @dataclass(frozen=True, kw_only=True)
 class AddToParent(_Finish):
+    """Makes an issue a sub-issue of another."""
+
     action = "add to the parent"
     permission = "triage access and issues: write"
 
@@ -144,6 +146,8 @@ class AddToParent(_Finish):
 
 @dataclass(frozen=True, kw_only=True)
 class CloseAsDone(_Finish):
+    """Closes an issue as completed."""
+
     action = "close as completed"
     permission = "issues: write"
 
@@ -160,6 +164,8 @@ class CloseAsDone(_Finish):
 
 @dataclass(frozen=True, kw_only=True)
 class AddToProject(_Finish):
+    """Adds an issue to a project."""
+
     action = "add to the project"
     permission = "the `project` scope, and write access to the project"
 

@@ -12,6 +12,8 @@ from viber_gh.github.writes.comments import PostComment, comments_now
 
 @dataclass(frozen=True, kw_only=True)
 class RunAgain(Write):
+    """Starts a workflow run again."""
+
     action = "run the tests again"
     permission = "actions: write"
 
@@ -19,7 +21,7 @@ class RunAgain(Write):
     asked_at: datetime
 
     def find_existing(self, client: Client, trust: MarkerTrust) -> Existing:
-        """A run that is under way, or began since the command was given, is the one asked for."""
+        """Count a run that is under way, or that began since the command was given."""
         run = client.rest.actions.get_workflow_run(self.repo.owner, self.repo.name, self.run_id).json()
         is_done = (
             run["status"] != "completed" or datetime.fromisoformat(run["run_started_at"]) >= self.asked_at
@@ -33,7 +35,7 @@ class RunAgain(Write):
 
 @dataclass(frozen=True, kw_only=True)
 class PostQaDocument(PostComment):
-    """Its `key` is the run's. viber may have posted it too, under its path before or after archiving."""
+    """Posts the `qa.md` of the run that `key` names. viber may have posted it too, under another path."""
 
     def find_existing(self, client: Client, trust: MarkerTrust) -> Existing:
         marker = re.compile(rf"^<!-- viber:qa .*/{re.escape(self.key)}/qa\.md -->", re.MULTILINE)

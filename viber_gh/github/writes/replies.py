@@ -46,6 +46,8 @@ def _after_news(reply: Posted, news: Comment) -> Posted:
 
 @dataclass(frozen=True, kw_only=True)
 class ReplyInThread(Write):
+    """Replies in a review thread, unless the thread has changed since it was read."""
+
     action = "reply"
     permission = "pull-requests: write"
 
@@ -78,7 +80,7 @@ class ReplyInThread(Write):
 
 @dataclass(frozen=True, kw_only=True)
 class NoteInThread(ReplyInThread):
-    """Unlike a reply, it settles nothing, so it may follow anything."""
+    """Posts a note in a thread. Unlike a reply, it settles nothing, so it may follow anything."""
 
     action = "post comment"
 
@@ -89,6 +91,8 @@ class NoteInThread(ReplyInThread):
 
 @dataclass(frozen=True, kw_only=True)
 class ReplyInConversation(Write):
+    """Replies to a review or a comment in a pull request's conversation."""
+
     action = "reply"
     permission = "pull-requests: write"
 
@@ -112,6 +116,8 @@ class ReplyInConversation(Write):
 
 @dataclass(frozen=True, kw_only=True)
 class ResolveThread(Write):
+    """Resolves a thread that has its reply and nothing new."""
+
     action = "resolve"
     permission = "pull-requests: write and contents: write"
 

@@ -1,4 +1,4 @@
-"""One comment for a purpose, edited in place. A digest in its last line shows whether a person changed it."""
+"""Keeps one comment for a purpose up to date. A digest in its last line shows whether a person edited it."""
 
 import hashlib
 import re
@@ -20,7 +20,7 @@ from viber_gh.text.redact import redact
 
 
 class EditedByHand(ViberError):
-    pass
+    """A person has changed the comment, so it must not be overwritten."""
 
 
 def marker(purpose: str) -> str:
@@ -49,15 +49,15 @@ def upsert(
     ours = own_comments(comments, subject.viewer, marker(purpose))
     if shared and not ours:
         ours = shared_comments(comments, subject.viewer, marker(purpose), shared)[:1]
+    body = _with_note(body, purpose, note)
     if not ours:
-        body = _with_note(body, purpose, note)
-        return (
-            [PostComment(subject=subject, key=purpose, body=body, is_shared=bool(shared))] if create else []
-        )
+        post = PostComment(subject=subject, key=purpose, body=body, is_shared=bool(shared))
+        return [post] if create else []
 
     first, *later = ours
     end = re.compile(rf"\n\n<!-- /viber-gh:{purpose} ([0-9a-f]{{12}}) -->")
-    old, digest, addition = [*end.split(_with_note(first.body, purpose, ""), maxsplit=1), "", ""][:3]
+    parts = end.split(_with_note(first.body, purpose, ""), maxsplit=1)
+    old, digest, addition = parts if len(parts) == 3 else ("", "", "")
     if digest != _digest(old):
         raise EditedByHand(
             f"The {purpose} comment was edited by hand, so it was left as it is: {first.url}",
@@ -74,13 +74,12 @@ def upsert(
         for each in surplus
     ]
     if (old, note_in(first.body, purpose)) != (text, note) and first not in surplus:
-        edited = _with_note(body, purpose, note) + addition
-        writes.append(EditComment(subject=subject, key=purpose, body=edited, comment=first))
+        writes.append(EditComment(subject=subject, key=purpose, body=body + addition, comment=first))
     return writes
 
 
 def update_note(subject: Subject, comments: Sequence[Comment], purpose: str, note: str) -> list[Write]:
-    """Changes the hidden note alone, which is ours even in a comment that was edited by hand."""
+    """Change the hidden note alone, which is ours even in a comment that was edited by hand."""
     return [
         EditComment(subject=subject, key=purpose, body=_with_note(each.body, purpose, note), comment=each)
         for each in own_comments(comments, subject.viewer, marker(purpose))[:1]
@@ -103,5 +102,5 @@ def _with_note(body: str, purpose: str, note: str) -> str:
 
 
 def _digest(text: str) -> str:
-    """Blind to spacing, which GitHub's editor changes on any save."""
+    """Hash the text without its spacing, which GitHub's editor changes on any save."""
     return hashlib.sha256("".join(text.split()).encode(errors="replace")).hexdigest()[:12]

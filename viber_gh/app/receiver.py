@@ -1,4 +1,4 @@
-"""The HTTP side. It verifies a delivery, stores it and answers, and does none of the work."""
+"""Receives webhooks over HTTP. It verifies and stores each delivery, and leaves the work to the worker."""
 
 import asyncio
 import hashlib
@@ -30,6 +30,7 @@ from viber_gh.app.settings import ServerSettings
 from viber_gh.app.store import Store
 from viber_gh.errors import BadInput
 from viber_gh.github.decoding import parse_json
+from viber_gh.system import encoding
 
 Result = TypeVar("Result")
 
@@ -39,7 +40,7 @@ _HELD_IN_MEMORY = 256 * 1024
 _DATABASE_SECONDS = 7
 _READING_SECONDS = 30
 # A full disk can still be read, so a failed write counts against readiness for this long.
-_DOUBT_SECONDS = 10
+_UNWRITABLE_SECONDS = 10
 _LARGEST_BATCH = 100
 _SIGNATURE = re.compile(r"sha256=([0-9a-fA-F]{64})")
 _IDENTIFIER = re.compile(r"[\w.:-]{1,100}", re.ASCII)
@@ -52,13 +53,15 @@ class _Refusal(Exception):
 
 
 class Receiver:
+    """The web application: `/webhook`, the health checks and the metrics."""
+
     def __init__(
         self, settings: ServerSettings, wake: Callable[[], None], is_working: Callable[[], bool]
     ) -> None:
         self._settings, self._wake, self._is_working = settings, wake, is_working
         self._store = Store(settings.database)
         self._writer, self._parser = ThreadPoolExecutor(1), ThreadPoolExecutor(1)
-        self._turn = asyncio.Lock()
+        self._commit_lock = asyncio.Lock()
         self._unwritable_until = 0.0
         self._unsaved: list[tuple[Delivery, asyncio.Future[None]]] = []
         self._registry = registry = CollectorRegistry()
@@ -88,9 +91,8 @@ class Receiver:
             except _Refusal as refusal:
                 status, message = refusal.status, str(refusal)
         self._answers.labels(status).inc()
-        (logs.info if status < 400 else logs.warning)(
-            message, status=status, event=request.headers.get("x-github-event", "")[:100]
-        )
+        log = logs.info if status < 400 else logs.warning
+        log(message, status=status, event=request.headers.get("x-github-event", "")[:100])
         return JSONResponse({"message": message}, status)
 
     async def _receive(self, request: Request, identifier: str) -> tuple[int, str]:
@@ -114,7 +116,7 @@ class Receiver:
         try:
             await asyncio.wait_for(self._save(delivery), _DATABASE_SECONDS)
         except Exception as error:
-            self._unwritable_until = time.monotonic() + _DOUBT_SECONDS
+            self._unwritable_until = time.monotonic() + _UNWRITABLE_SECONDS
             logs.warning("The database failed.", error=_first_line(error))
             raise _Refusal(503, "The delivery could not be stored.") from error
         self._unwritable_until = 0
@@ -122,6 +124,7 @@ class Receiver:
         return 202, "Accepted."
 
     async def _verify(self, request: Request, body: IO[bytes]) -> None:
+        """Read the request into `body`, and refuse it unless its signature is right."""
         if not (signature := _SIGNATURE.fullmatch(request.headers.get("x-hub-signature-256", ""))):
             raise _Refusal(401, "X-Hub-Signature-256 is missing or malformed.")
         digest = hmac.new(self._settings.credentials.webhook_secret.encode(), digestmod=hashlib.sha256)
@@ -138,11 +141,11 @@ class Receiver:
             raise _Refusal(401, "The signature is wrong.")
 
     async def _save(self, delivery: Delivery) -> None:
-        """All that arrive during one commit share the next."""
+        """Store a delivery. All that arrive during one commit share the next."""
         entry = (delivery, saved := asyncio.get_running_loop().create_future())
         self._unsaved.append(entry)
         try:
-            async with self._turn:
+            async with self._commit_lock:
                 if not saved.done():
                     await asyncio.shield(self._commit())
         finally:
@@ -155,7 +158,10 @@ class Receiver:
         await asyncio.wait([adding])
         error = adding.exception()
         for saved in (future for _, future in batch if not future.done()):
-            saved.set_exception(error) if error else saved.set_result(None)
+            if error:
+                saved.set_exception(error)
+            else:
+                saved.set_result(None)
 
     async def _ask_database(self, question: Callable[[], Result]) -> Result | None:
         try:
@@ -191,17 +197,15 @@ def _too_large() -> _Refusal:
 def _parsed(body: IO[bytes], identifier: str, event: str) -> Delivery | None:
     body.seek(0)
     try:
-        payload = parse_json(body.read().decode("utf-8-sig"))
-    except (ValueError, RecursionError) as error:
+        payload = parse_json(encoding.strict(body.read(), "The body"))
+    except (ValueError, RecursionError, BadInput) as error:
         raise _Refusal(400, "The body is not JSON.") from error
     if not isinstance(payload, dict):
         raise _Refusal(400, "The body is not a JSON object.")
+    if not deliveries.is_heard(event, payload.get("action")):
+        return None
     try:
-        return (
-            deliveries.read(identifier, event, payload)
-            if deliveries.is_heard(event, payload.get("action"))
-            else None
-        )
+        return deliveries.read(identifier, event, payload)
     except BadInput as error:
         raise _Refusal(400, str(error)) from error
 

@@ -1,4 +1,4 @@
-"""One try at a delivery, through the same table as the Action, and the verdict on it."""
+"""Makes one attempt at a delivery, with the same jobs as the Action, and says whether to try again."""
 
 import time
 from dataclasses import dataclass
@@ -35,12 +35,16 @@ _NO_CHECKS = "No check run was posted, because the installation lacks `checks: w
 
 @dataclass(frozen=True)
 class DeliveryResult:
+    """How an attempt ended. After `limited` or `failed`, the next comes in `wait` seconds or more."""
+
     kind: Literal["done", "limited", "failed", "hopeless"]
     detail: str
     wait: float = 0
 
 
-class Jobs:
+class DeliveryHandler:
+    """Runs deliveries, and holds what they share: tokens, clones and the store."""
+
     def __init__(self, settings: ServerSettings) -> None:
         self.tokens = Tokens(settings)
         self.clones = Clones(settings)
@@ -51,33 +55,35 @@ class Jobs:
         self._models = ModelsConfig(default=model if settings.model else None)
 
     def attempt(self, delivery: Delivery) -> DeliveryResult:
+        """Try a delivery once and log the outcome. This never raises."""
         logs.delivery_id.set(delivery.id)
         render.is_confined.set(True)
         started, head = time.time(), None
         try:
             if delivery.event in CHANGES_OF_ACCESS:
-                verdict = self._remove(delivery)
+                outcome = self._forget_access(delivery)
             else:
                 result = self._handle(delivery)
-                verdict, head = self._judge(delivery, result), result.head
+                outcome, head = self._judge(delivery, result), result.head
         except ViberError as error:
-            verdict = self._verdict(delivery, [error])
+            outcome = self._failed(delivery, [error])
         except Exception as error:  # One job's fault must not take the others' server down.
             logs.warning("Unexpected error.", with_traceback=True)
             kind: Literal["failed", "hopeless"] = "failed" if isinstance(error, OSError) else "hopeless"
-            verdict = DeliveryResult(kind, redact(f"Unexpected {type(error).__name__}: {error}"))
-        if verdict.kind in ("done", "hopeless"):
-            self.refreshes.note(delivery, started, head, is_parked=verdict.kind == "hopeless")
-        log = logs.info if verdict.kind == "done" else logs.warning
+            outcome = DeliveryResult(kind, redact(f"Unexpected {type(error).__name__}: {error}"))
+        if outcome.kind in ("done", "hopeless"):
+            self.refreshes.note(delivery, started, head, is_parked=outcome.kind == "hopeless")
+        log = logs.info if outcome.kind == "done" else logs.warning
         log(
-            verdict.detail,
+            outcome.detail,
             subject=delivery.subject,
-            result=verdict.kind,
+            result=outcome.kind,
             seconds=round(time.time() - started, 3),
         )
-        return verdict
+        return outcome
 
-    def _remove(self, delivery: Delivery) -> DeliveryResult:
+    def _forget_access(self, delivery: Delivery) -> DeliveryResult:
+        """Remove what we hold for an installation or for repositories that the App has lost."""
         repositories = delivery.payload["repositories"] if delivery.event != "installation" else None
         self.tokens.forget(delivery.installation)
         self.clones.remove(delivery.installation, repositories)
@@ -98,7 +104,7 @@ class Jobs:
         repo = read_event(delivery.event, delivery.payload).repo
         token = self.tokens.for_repository(delivery.installation, repo.name)
         connect = partial(self.tokens.client, token)
-        with self.clones.lent(delivery.installation, connect) as fetch:
+        with self.clones.lend(delivery.installation, connect) as fetch:
             settings = EventSettings(
                 dry_run=False,
                 write_interval=self._settings.write_interval,
@@ -113,13 +119,13 @@ class Jobs:
         for warning in result.warnings:
             logs.warning(warning)
         if failures := _failures(result):
-            return self._verdict(delivery, failures)
+            return self._failed(delivery, failures)
         if any(map(_is_forbidden_check, result.outcomes)):
             # A new token has the permission as soon as it is granted.
             self.tokens.forget(delivery.installation)
             logs.warning(_NO_CHECKS)
-            return DeliveryResult("done", f"{_account(result)} {_NO_CHECKS}")
-        return DeliveryResult("done", _account(result))
+            return DeliveryResult("done", f"{_describe(result)} {_NO_CHECKS}")
+        return DeliveryResult("done", _describe(result))
 
     def _owners_config(self, delivery: Delivery, path: str) -> bytes | None:
         if not (token := self.tokens.to_read(delivery.installation, ".github")):
@@ -127,7 +133,8 @@ class Jobs:
         with self.tokens.client(token) as client:
             return contents.read_file(client, Repo(delivery.owner, ".github"), path)
 
-    def _verdict(self, delivery: Delivery, errors: list[ViberError]) -> DeliveryResult:
+    def _failed(self, delivery: Delivery, errors: list[ViberError]) -> DeliveryResult:
+        """Decide from an attempt's errors whether and when to try again."""
         detail = redact(
             " ".join(dict.fromkeys(str(each) if _is_lasting(each) else each.cause for each in errors))
         )
@@ -137,18 +144,17 @@ class Jobs:
             return DeliveryResult("limited", detail, max(waits))
         if all(map(_is_lasting, errors)):
             return DeliveryResult("hopeless", detail)
-        return DeliveryResult(
-            "failed", detail, _AFTER_TIME_OUT * any(isinstance(each, TimedOut) for each in errors)
-        )
+        timed_out = any(isinstance(each, TimedOut) for each in errors)
+        return DeliveryResult("failed", detail, _AFTER_TIME_OUT if timed_out else 0)
 
 
 def _is_lasting(error: ViberError) -> bool:
-    """It needs a person."""
+    """Tell whether an error stays until a person fixes its cause."""
     return isinstance(error, BadInput | Refused)
 
 
 def _is_forbidden_check(outcome: WriteOutcome) -> bool:
-    """An owner may withhold that permission, and the comments work without it."""
+    """Tell whether a check run lacked its permission. Owners may withhold that, and comments still work."""
     error = outcome.error
     return isinstance(outcome.write, ReportCheck) and isinstance(error, Refused) and error.lacks_permission
 
@@ -166,7 +172,8 @@ def _failures(result: EventResult) -> list[ViberError]:
     ]
 
 
-def _account(result: EventResult) -> str:
+def _describe(result: EventResult) -> str:
     writes = sum(each.status is WriteStatus.DONE for each in result.outcomes)
     ran = ", ".join(result.jobs) or ("an answer" if "answer" in result.reports else "no job")
-    return " ".join([f"Ran {ran}, with {counted(writes, 'write')}.", *result.warnings[: result.is_gone]])
+    text = f"Ran {ran}, with {counted(writes, 'write')}."
+    return f"{text} {result.warnings[0]}" if result.is_gone else text
