@@ -24,7 +24,7 @@ from viber_gh.text.counts import counted
 _DIM = "bright_black"
 _CLASS_COLOURS = {ItemClass.PROBLEM: "red", ItemClass.QUESTION: "yellow", ItemClass.NO_ACTION: _DIM}
 _STATUS_COLOURS = {WriteStatus.DONE: "green", WriteStatus.FAILED: "red"}
-_FATE_NOTES = {
+_PLACE_NOTES = {
     LineStatus.EDITED: "edited",
     LineStatus.GONE: "line gone",
     LineStatus.FILE_GONE: "file gone",
@@ -58,7 +58,7 @@ def choose(offered: Sequence[FeedbackEntry], ticked: Set[str]) -> list[FeedbackE
 
 
 def _short_place(entry: FeedbackEntry) -> str:
-    note = _FATE_NOTES.get(entry.place.fate) if entry.place else None
+    note = _PLACE_NOTES.get(entry.place.status) if entry.place else None
     if entry.is_probably_fixed:
         note = "probably fixed"
     place = f"{entry.where} ({note})" if note else entry.where
@@ -105,7 +105,7 @@ def _show_next_step(result: PlanResult, options: FeedbackOptions, command: str) 
     elif result.picked:
         terminal.say(f"Plan with {counted(len(set(tasks.values())), 'task')}: {files.relative(result.plan)}")
         if not options.apply_suggestions and any(
-            each.suggestion and each.place and each.place.fate is LineStatus.SAME for each in result.picked
+            each.suggestion and each.place and each.place.status is LineStatus.SAME for each in result.picked
         ):
             terminal.say(f"To apply reviewers' suggestions: {command} --apply-suggestions")
         terminal.say(f"Next: viber-gh plan run (or plan next), git push, and {command} --reply")

@@ -63,7 +63,7 @@ def dismiss(review: PullFeedback, words: Sequence[str], event: Event) -> PullFee
             event.sender.same_as(review.pull.author) or entry.dismissed_by == event.sender.login
         ):
             continue  # The author's word must not replace a maintainer's, which counts for more.
-        if event.said and any(each.written_at > event.said.at for each in entry.item.said):
+        if event.said and any(each.written_at > event.said.at for each in entry.item.unmarked):
             raise CommandError(
                 f"`{key}` has had a comment since this command, so nothing was dismissed.",
                 "Read it, then give the command again.",

@@ -1,4 +1,4 @@
-"""An open item with all that was worked out about it."""
+"""Works out each open item's turn and place in the code, and puts the items in the list's order."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -23,12 +23,16 @@ _LONGEST_DITTO = 12
 
 @dataclass(frozen=True)
 class Suggestion:
+    """A comment's suggestion blocks, and who has objected to them since."""
+
     blocks: tuple[markdown.Fence, ...]
     disputed_by: str | None
 
 
 @dataclass(frozen=True)
 class FeedbackEntry:
+    """An open item with all that was worked out about it: one row of the list."""
+
     number: int
     item: ReviewItem
     judgement: Judgement
@@ -50,7 +54,7 @@ class FeedbackEntry:
 
     @property
     def planned_class(self) -> ItemClass:
-        """An item that is picked needs at least an answer."""
+        """Its class in the plan, where an item needs at least an answer."""
         return ItemClass.QUESTION if self.item_class is ItemClass.NO_ACTION else self.item_class
 
     @property
@@ -71,7 +75,7 @@ class FeedbackEntry:
 
     @property
     def is_thanked(self) -> bool:
-        """It has our reply, and nothing since but thanks."""
+        """Whether it has our reply, and nothing since but thanks."""
         return (
             bool(self.item.replies)
             and self.item_class is ItemClass.NO_ACTION
@@ -84,7 +88,7 @@ class FeedbackEntry:
 
     @cached_property
     def request(self) -> ItemMessage:
-        """What the current round opens with."""
+        """The comment that the current round opens with."""
         if self.item.replies and self.judgement.owed:
             return self.judgement.owed[0].message
         return next((each for each in self.item.round if each.text), self.item.messages[0])
@@ -100,10 +104,10 @@ class FeedbackEntry:
     @cached_property
     def essentials(self) -> list[ItemMessage]:
         """The comments that a task needs: the first, those still to answer, and the last exchange."""
-        said = [each for each in self.item.messages if each.text]
-        needed = {each.comment.id for each in said[:1] + said[-_LAST_EXCHANGE:]}
+        messages = [each for each in self.item.messages if each.text]
+        needed = {each.comment.id for each in messages[:1] + messages[-_LAST_EXCHANGE:]}
         needed.update(ask.comment.id for ask in self.judgement.owed if not ask.is_answered)
-        return [each for each in said if each.comment.id in needed]
+        return [each for each in messages if each.comment.id in needed]
 
     @property
     def where(self) -> str:
@@ -114,30 +118,30 @@ class FeedbackEntry:
 
     @cached_property
     def suggestion(self) -> Suggestion | None:
-        """From the last comment in this round that has one."""
-        said = self.item.round if self.item.thread else ()
-        for index, message in reversed(list(enumerate(said))):
+        """The suggestion of the last comment in this round that has one."""
+        messages = self.item.round if self.item.thread else ()
+        for index, message in reversed(list(enumerate(messages))):
             fences = (
                 markdown.fences(message.comment.body) if "suggestion" in message.comment.body.lower() else []
             )
             if blocks := tuple(each for each in fences if each.language == "suggestion" and not each.quoted):
-                objections = (each for each in said[index + 1 :] if phrases.says("objection", each.text))
+                objections = (each for each in messages[index + 1 :] if phrases.says("objection", each.text))
                 return Suggestion(blocks, next((each.comment.author.login for each in objections), None))
         return None
 
 
-def survey(
-    feedback: ReviewItems, today: CurrentCode | None, dismissals: Sequence[Mapping[str, Dismissal]]
+def make_entries(
+    items: ReviewItems, code: CurrentCode | None, dismissals: Sequence[Mapping[str, Dismissal]]
 ) -> list[FeedbackEntry]:
-    """Judges and places each open item. What is owed comes first, and of that what blocks."""
-    timeline = Timeline(feedback.pull)
-    anchors = {item.key: item.anchor for item in feedback.open if item.anchor}
-    places = dict(zip(anchors, locate(list(anchors.values()), today, feedback.pull.head_sha), strict=True))
-    repeated = _repeated_requests(feedback)
+    """Judge and place each open item. What is owed comes first, and of that what blocks."""
+    timeline = Timeline(items.pull)
+    anchors = {item.key: item.anchor for item in items.open if item.anchor}
+    places = dict(zip(anchors, locate(list(anchors.values()), code, items.pull.head_sha), strict=True))
+    repeated = _repeated_requests(items)
     entries = []
-    for item in feedback.open:
+    for item in items.open:
         judgement, place = judge(item, timeline), places.get(item.key)
-        is_fixed = _only_opening_is_owed(item, judgement) and _was_changed_since(item, place, timeline, today)
+        is_fixed = _only_opening_is_owed(item, judgement) and _was_changed_since(item, place, timeline, code)
         given = (each[item.key] for each in dismissals if item.key in each)
         dismissed_by = next((each.login for each in given if each.digest == item.digest), None)
         entries.append(
@@ -147,9 +151,9 @@ def survey(
     return [replace(entry, number=number) for number, entry in enumerate(entries, 1)]
 
 
-def _repeated_requests(feedback: ReviewItems) -> dict[str, ItemMessage]:
-    """By key, the opening of the last thread before it in which its writer spelled something out."""
-    threads = [item for item in (*feedback.open, *feedback.answered, *feedback.resolved) if item.thread]
+def _repeated_requests(items: ReviewItems) -> dict[str, ItemMessage]:
+    """Find, by key, the earlier request that a thread such as "Same here" stands for."""
+    threads = [item for item in (*items.open, *items.answered, *items.resolved) if item.thread]
     spelled_out: dict[str, ItemMessage] = {}
     repeated = {}
     for item in sorted(threads, key=lambda item: (item.opening.created_at, item.opening.id)):
@@ -162,25 +166,25 @@ def _repeated_requests(feedback: ReviewItems) -> dict[str, ItemMessage]:
 
 
 def _only_opening_is_owed(item: ReviewItem, judgement: Judgement) -> bool:
-    """A later request may well be about the changed lines."""
+    """Tell whether only the first comment is owed. A later one may be about the changed lines."""
     owed = [ask.comment for ask in judgement.owed]
     return judgement.item_class is ItemClass.PROBLEM and owed == [item.opening] and not item.replies
 
 
 def _was_changed_since(
-    item: ReviewItem, place: Place | None, timeline: Timeline, today: CurrentCode | None
+    item: ReviewItem, place: Place | None, timeline: Timeline, code: CurrentCode | None
 ) -> bool:
     if not (place and item.thread):
         return False
-    if place.fate is LineStatus.UNCHECKED:
+    if place.status is LineStatus.UNCHECKED:
         return item.thread.outdated and timeline.was_pushed_to_since(item.opening)
-    if place.fate not in (LineStatus.EDITED, LineStatus.GONE, LineStatus.FILE_GONE):
+    if place.status not in (LineStatus.EDITED, LineStatus.GONE, LineStatus.FILE_GONE):
         return False
     # A comment on an early commit can be about lines that a later one had already changed.
     if timeline.was_pushed_to_since(item.opening):
         return True
     head = timeline.pull.head_sha
-    has_local_commits = today is not None and not today.commit and today.checkout.head != head
+    has_local_commits = code is not None and not code.commit and code.checkout.head != head
     return has_local_commits and item.thread.anchor.original_commit == head
 
 

@@ -62,7 +62,7 @@ def _item(entry: FeedbackEntry, review: PullFeedback, task: str | None) -> dict[
         "path": place.path if place else None,
         "line": place.line if place else None,
         "start_line": place.lines.start if place and place.lines else None,
-        "place": place.fate if place else None,
+        "place": place.status if place else None,
         "original_path": anchor.path if anchor else None,
         "original_line": anchor.original_line if anchor else None,
         "outdated": thread.outdated if thread else False,

@@ -11,7 +11,7 @@ from viber_gh.github.model import PullRequest
 from viber_gh.jobs.context import Context
 from viber_gh.jobs.pr_feedback.drafting.drafts import Drafter, ReplyDrafts
 from viber_gh.jobs.pr_feedback.drafting.reply_files import ReplyFiles
-from viber_gh.jobs.pr_feedback.entries import FeedbackEntry, survey
+from viber_gh.jobs.pr_feedback.entries import FeedbackEntry, make_entries
 from viber_gh.jobs.pr_feedback.locating import clone
 from viber_gh.jobs.pr_feedback.locating.current_code import CurrentCode
 from viber_gh.jobs.pr_feedback.reading.items import ReviewItems, read_items
@@ -47,7 +47,7 @@ class PullFeedback:
     def entries(self) -> list[FeedbackEntry]:
         """The open items in the list's order, each with its turn and its place in the code."""
         own = {key: Dismissal(self.pull.viewer.login, digest) for key, digest in self.state.dismissed.items()}
-        return survey(self.items, self.code, [self.record.dismissed, own])
+        return make_entries(self.items, self.code, [self.record.dismissed, own])
 
     @cached_property
     def drafts(self) -> ReplyDrafts:
@@ -64,14 +64,14 @@ class PullFeedback:
         return self._entries_by_key.get(key)
 
     def keys_named_by(self, word: str) -> list[str]:
-        """By a key, a link, or the id of a task in the plan, which several items may share."""
+        """Return the items that a key, a link or a task's id names. Several items may share a task."""
         if key := self.keys.named_by(word):
             return [key]
         records = [task for task in self.state.tasks if task.id == word.upper()]
         return [task.key for task in [each for each in records if not each.closed_as] or records]
 
     def keys_given_to(self, flag: str, values: Iterable[str]) -> list[str]:
-        """List numbers are refused: they shift as items leave the list, so a rerun would hit another."""
+        """Return the keys that a flag names. List numbers are refused, since a rerun would hit others."""
         keys = []
         for word in (part for each in values for part in each.replace(",", " ").split() or [""]):
             if not (named := self.keys_named_by(word)):

@@ -1,4 +1,4 @@
-"""The folder that holds one pull request's plan and replies. Nothing that a person wrote there is lost."""
+"""The folder that holds one pull request's plan, state and replies."""
 
 import json
 from collections.abc import Iterable, Iterator
@@ -39,6 +39,8 @@ def by_task(records: Iterable[TaskRecord]) -> dict[str, list[TaskRecord]]:
 
 @dataclass(frozen=True)
 class WorkspaceState:
+    """What state.json remembers from one run to the next."""
+
     pull_request: str
     tasks: list[TaskRecord]
     last_seen: dict[str, int]
@@ -54,6 +56,8 @@ class WorkspaceState:
 
 
 class Workspace(GeneratedPlan):
+    """A pull request's generated plan, with its state, its reply files and the copies of sent replies."""
+
     def __init__(self, root: Path, pull: PullRequest) -> None:
         self._pull = pull
         parent = root / files.SCRATCH / "pr-feedback"
@@ -84,7 +88,7 @@ class Workspace(GeneratedPlan):
         self.write("state.json", json.dumps({"version": _STATE_VERSION, **asdict(state)}, indent=1) + "\n")
 
     def reply_files(self) -> Iterator[tuple[str, str]]:
-        """The key that each file in replies/ is named for, and its name."""
+        """Yield the key that each file in replies/ is named for, and the file's name."""
         folder = self.path("replies")
         if not folder.is_dir():
             return
@@ -108,6 +112,6 @@ class Workspace(GeneratedPlan):
         self.write(name, body + "\n")
 
     def posted(self, key: str) -> list[str]:
-        """Every reply to an item that was sent from here, whether or not GitHub still has it."""
+        """Return every reply to an item that was sent from here, whether or not GitHub still has it."""
         name = f"posted/{key}.md"
         return list(takewhile(bool, (self.read(each) or "" for each in chain([name], older_copies(name)))))

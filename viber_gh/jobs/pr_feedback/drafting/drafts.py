@@ -25,6 +25,8 @@ _WRITE_ANEW = "write a new reply, or add a new commit"
 
 @dataclass(frozen=True)
 class ReplyDraft:
+    """The words and the commits that an item would be answered with."""
+
     words: str = ""
     fixes: tuple[Fix, ...] = ()
     was_cut: bool = False
@@ -41,27 +43,31 @@ class ReplyDraft:
 
 @dataclass(frozen=True)
 class ReplyDrafts:
+    """Each open item's draft, and what the user should know about their sources."""
+
     by_key: dict[str, ReplyDraft]
     warnings: list[str]
 
 
 class Drafter:
+    """Makes the drafts from reply files, commit trailers and the reflog."""
+
     def __init__(
         self,
-        feedback: ReviewItems,
+        items: ReviewItems,
         keys: ItemKeys,
         files: ReplyFiles,
         state: WorkspaceState,
         record: ListRecord,
         checkout: Checkout | None,
     ) -> None:
-        self._feedback, self._pull = feedback, feedback.pull
+        self._items, self._pull = items, items.pull
         self._state, self._record = state, record
         self._trailers = read_trailers(self._pull.commits, keys)
-        self._lost = lost_fixes.find(checkout, self._pull, keys, {item.key for item in feedback.open})
+        self._lost = lost_fixes.find(checkout, self._pull, keys, {item.key for item in items.open})
         self._files = files
         first_keys: dict[str, str] = {}
-        answered = {item.key for item in feedback.answered}
+        answered = {item.key for item in items.answered}
         self._first_of_task = {
             task.key: first_keys.setdefault(task.id, task.key)
             for task in state.tasks
@@ -69,23 +75,19 @@ class Drafter:
         }
 
     def gather(self, typed: Mapping[str, str]) -> ReplyDrafts:
-        """`typed` has the words that were given on the command line, by key."""
+        """Draft a reply for each open item. `typed` has the words given on the command line, by key."""
         by_key, warnings = {}, [*self._trailers.mistakes, *self._files.warnings]
-        for item in self._feedback.open:
+        for item in self._items.open:
             sent = Sent(len(item.replies))
             try:
                 sent = self._sent(item)
                 by_key[item.key] = draft = self._draft(item, sent, typed.get(item.key))
-                if (
-                    draft.words
-                    and item.key not in typed
-                    and (file := self._file_of(item))
-                    and file.is_elsewhere
-                ):
+                file = self._file_of(item)
+                if draft.words and item.key not in typed and file and file.is_elsewhere:
                     warnings.append(f"The reply to {item.key} is read from another worktree: {file.shown}")
             except BadInput as error:
                 by_key[item.key] = ReplyDraft(problem=str(error), sent=sent)
-        for item in self._feedback.answered:
+        for item in self._items.answered:
             with suppress(BadInput):
                 if (file := self._file_of(item)) and _unsent(clean(file.read()), self._sent(item)):
                     warnings.append(
@@ -95,7 +97,7 @@ class Drafter:
         return ReplyDrafts(by_key, warnings)
 
     def _file_of(self, item: ReviewItem) -> ReplyFile | None:
-        """The reply file of a shared task is named for its first item, and answers the others too."""
+        """Find an item's reply file. That of a shared task's first item answers the others too."""
         has_own_answer = any(each.author.same_as(self._pull.author) for each in item.comments[1:])
         if self._files.has(item.key) or item.replies or has_own_answer:
             return self._files.of(item.key)
@@ -105,7 +107,7 @@ class Drafter:
         return [*self._trailers.fixes_by_key.get(item.key, ()), *self._lost.by_key.get(item.key, ())]
 
     def _sent_bodies(self, item: ReviewItem) -> list[str]:
-        """Our own copies still tell what was sent after a reply was edited or deleted on GitHub."""
+        """Return an item's replies, with our own copies, which outlast an edit or a deletion."""
         return [*(reply.body for reply in item.replies), *self._files.posted(item.key)]
 
     def _sent(self, item: ReviewItem) -> Sent:
@@ -186,15 +188,11 @@ class Drafter:
     def _new_words(
         self, item: ReviewItem, file: ReplyFile | None, written: str, sent: Sent
     ) -> tuple[str, str]:
-        """What the reply file says for this round, and the reason to give if that is nothing."""
+        """Return what the reply file says for this round, and the reason to give if that is nothing."""
         words = _unsent(written, sent)
         if not (file and words) or any(rounds.is_retouched(words, reply.body) for reply in item.replies):
-            return (
-                "",
-                "its reply was sent in an earlier round"
-                if item.replies
-                else "its reply was sent, and deleted",
-            )
+            when = " in an earlier round" if item.replies else ", and deleted"
+            return "", f"its reply was sent{when}"
         # "Done." elsewhere in the conversation may answer another remark, so only a thread can tell.
         last = item.comments[-1]
         if last.author.same_as(self._pull.viewer) and last.body.split() == words.split():
@@ -208,10 +206,7 @@ class Drafter:
 
     def _typed_words(self, item: ReviewItem, typed: str, from_file: str, sent: Sent) -> str:
         if from_file and from_file.split() != typed.split() and (file := self._files.of(item.key)):
-            raise BadInput(
-                f"{file.shown} has other words for it.",
-                "Leave -m out, or delete that file.",
-            )
+            raise BadInput(f"{file.shown} has other words for it.", "Leave -m out, or delete that file.")
         # The same command, run again after a follow-up, is no answer to that.
         if item.replies and not rounds.was_round_listed(item, self._state) and not _unsent(typed, sent):
             raise BadInput(
@@ -223,7 +218,7 @@ class Drafter:
     def _from_commits_alone(
         self, item: ReviewItem, fixes: list[Fix], sent: Sent
     ) -> tuple[str, list[Fix], str]:
-        """The words and the fixes to send, and the reason to give if there are neither."""
+        """Return the words and the fixes to send, and the reason to give if there are neither."""
         last = fixes[-1]
         if later := rounds.request_after(max(each.made_at for each in fixes), item, self._pull):
             return "", [], f"{rounds.what_happened(later)} after {last.commit.sha[:7]} was first made"
@@ -237,12 +232,12 @@ class Drafter:
 
 
 def clean(words: str) -> str:
-    """A person's reply as it is sent: without secrets, and without markers that they copied."""
+    """Remove secrets, and any markers that were copied, from a person's reply."""
     return markers.written_words(redact(words).lstrip("\n"))
 
 
 def _require_consistent(fixes: Sequence[Fix], words: str) -> None:
-    """A refusal must not be posted once its commit makes the change after all."""
+    """Raise if the reply is a refusal whose commit now makes the change after all."""
     for fix in fixes:
         if fix.contradicts_itself and not unsent_words(words, [fix.explanation]):
             raise BadInput(
@@ -253,10 +248,9 @@ def _require_consistent(fixes: Sequence[Fix], words: str) -> None:
 
 
 def _unsent(written: str, sent: Sent) -> str:
-    was_sent_cut = (
-        sent.texts and len(written) > WORDS_LIMIT and not unsent_words(_fitted(written), sent.texts)
-    )
-    return "" if was_sent_cut else unsent_words(written, sent.texts)
+    if sent.texts and len(written) > WORDS_LIMIT and not unsent_words(_fitted(written), sent.texts):
+        return ""  # They were sent, cut to fit.
+    return unsent_words(written, sent.texts)
 
 
 def _fitted(words: str) -> str:

@@ -30,6 +30,8 @@ from viber_gh.jobs.pr_feedback.reading.keys import ItemKeys
 
 @dataclass(frozen=True)
 class LostFixes:
+    """What the reflog knows of fixes whose commits were rewritten or dropped."""
+
     by_key: dict[str, list[Fix]] = field(default_factory=dict)
     dropped: dict[str, WithdrawnFix] = field(default_factory=dict)
     """By key, a fix whose change the pull request does not have."""
@@ -53,6 +55,7 @@ class _Change:
 
 
 def find(checkout: Checkout | None, pull: PullRequest, keys: ItemKeys, wanted: Set[str]) -> LostFixes:
+    """Search the reflog for fixes to the wanted keys, among commits that the branch no longer has."""
     if checkout is None or checkout.head is None or not wanted:
         return LostFixes()
     visited = reflog.visited(checkout.root)
@@ -122,11 +125,11 @@ class _Branch:
         return bool(lasting) and self._holding_at(sha, lasting) == lasting
 
     def left_at(self, commit: Visited) -> datetime:
-        """When the clone moved away from the line of work that held a commit."""
+        """Return when the clone moved away from the line of work that held a commit."""
         return self._visited[self._tip_of(commit)].left_at
 
     def holder_of(self, commit: Visited) -> str | None:
-        """None if its change is not in the pull request."""
+        """Find the pushed commit that holds a commit's change, if the pull request has it."""
         if not self.has_change_of(commit, self._pull.head_sha):
             return None
         lasting = self._lasting_changes(commit)
@@ -140,7 +143,7 @@ class _Branch:
         return target or self._successor_of_origin(lasting) or next(reversed(touching), self._pull.head_sha)
 
     def _lasting_changes(self, commit: Visited) -> set[_Change]:
-        """A later fix may have changed some of the same lines again before both were folded in."""
+        """Return a commit's changes, less those that a later fix on its line of work changed again."""
         return self._holding_at(self._tip_of(commit), self._changes(commit.sha))
 
     def _tip_of(self, commit: Visited) -> str:
@@ -150,7 +153,7 @@ class _Branch:
         return tip
 
     def _successor_of_origin(self, removed: Set[_Change]) -> str | None:
-        """The pushed commit whose earlier version had added the lines that a fix took out."""
+        """Find the pushed commit whose earlier version had added the lines that a fix took out."""
         added = {replace(each, is_added=True) for each in removed}
         pushed = {
             (each.authored_at, each.message.partition("\n")[0]): each.sha for each in self._pull.commits

@@ -16,6 +16,8 @@ from viber_gh.system import files
 
 @dataclass(frozen=True)
 class ReplyFile:
+    """A file in which someone wrote the reply to an item."""
+
     workspace: Workspace
     name: str
     is_elsewhere: bool
@@ -34,12 +36,15 @@ class ReplyFile:
 
 
 class ReplyFiles:
+    """The reply files of all the clone's worktrees, by key."""
+
     def __init__(
         self, workspace: Workspace, checkout: Checkout | None, pull: PullRequest, keys: ItemKeys, folder: Path
     ) -> None:
         self.warnings: list[str] = []
         self._workspaces = [workspace]
-        for root in checkout.other_worktrees() if checkout else ():
+        other_roots = checkout.other_worktrees() if checkout else []
+        for root in other_roots:
             # Damaged files there are reported by a run there.
             with suppress(BadInput):
                 self._workspaces.append(Workspace(root, pull))
@@ -60,15 +65,15 @@ class ReplyFiles:
         return key in self._by_key
 
     def of(self, key: str) -> ReplyFile | None:
-        """Where several worktrees have one, it is the one that was saved last."""
+        """Return an item's reply file. Where several worktrees have one, it is the last saved."""
         found = self._by_key.get(key, [])
-        if len(found) <= 1:
-            return next(iter(found), None)
+        if not found:
+            return None
         newest = max(found, key=lambda file: file.saved_at)
         if len(beside := [file.name for file in found if file.workspace is newest.workspace]) > 1:
             raise BadInput(f"{' and '.join(beside)} answer the same item.", "Keep one.")
         return newest
 
     def posted(self, key: str) -> list[str]:
-        """Every reply to an item that was sent from this clone, whether or not GitHub still has it."""
+        """Return every reply to an item that was sent from this clone, even if it was deleted."""
         return [body for each in self._workspaces for body in each.posted(key)]

@@ -1,4 +1,4 @@
-"""What is new in this round. A reply or a commit that answered an earlier one must not be sent again."""
+"""Tells what is new in an item's round, so that an earlier round's reply or commit is not sent again."""
 
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
@@ -13,21 +13,21 @@ from viber_gh.jobs.pr_feedback.reading.phrases import Tone
 from viber_gh.jobs.pr_feedback.workspace import WorkspaceState
 from viber_gh.text import escape
 
-_WORDS_PER_SLIP = 4
+_WORDS_PER_TYPO = 4
 _PUNCTUATION = ".,;:!()\"'"
 
 
 def is_retouched(written: str, sent_body: str) -> bool:
-    """The same words but for a slip of the pen."""
+    """Tell whether a text is a sent reply with only its typos corrected."""
     new, old = written.split(), markers.written_words(sent_body).split()
     if len(new) != len(old):
         return False
     changes = [(before, after) for before, after in zip(old, new, strict=True) if before != after]
-    return len(changes) <= len(old) // _WORDS_PER_SLIP and all(starmap(_mends_a_slip, changes))
+    return len(changes) <= len(old) // _WORDS_PER_TYPO and all(starmap(_corrects_a_typo, changes))
 
 
-def _mends_a_slip(before: str, after: str) -> bool:
-    """One word for another changes the meaning, however alike they look: "now" is no slip for "not"."""
+def _corrects_a_typo(before: str, after: str) -> bool:
+    """Tell whether a changed word is a corrected typo. One real word for another is not: "now", "not"."""
     before, after = (each.lower().strip(_PUNCTUATION) for each in (before, after))
     if before == after or (before.isalpha() and before[:1] == after[:1] and sorted(before) == sorted(after)):
         return True
@@ -40,7 +40,7 @@ def _mends_a_slip(before: str, after: str) -> bool:
 def unsent_fixes(
     fixes: Sequence[Fix], cited: Mapping[str, str], pull: PullRequest, sent_bodies: Sequence[str] = ()
 ) -> list[Fix]:
-    """Leaves out those that a reply has cited, under their present hash or an earlier one."""
+    """Return the fixes that no reply has cited, under their present hash or an earlier one."""
     if not cited:
         return list(fixes)
     pushed = {markers.short(each.sha) for each in pull.commits}
@@ -62,7 +62,7 @@ def unsent_fixes(
 
 
 def _may_be_squashed_copy(fix: Fix, sent_bodies: Sequence[str]) -> bool:
-    """A squash gives a fix another commit's date, or a new one."""
+    """Tell whether a fix may be one that was sent, to which a squash has given another date."""
     if fix.holder != fix.commit.sha or fix.awaits_squash:
         return False
     was_quoted = bool(fix.subject) and any(f"): {escape.line(fix.subject)}" in body for body in sent_bodies)
@@ -70,7 +70,7 @@ def _may_be_squashed_copy(fix: Fix, sent_bodies: Sequence[str]) -> bool:
 
 
 def unlisted(item: ReviewItem, state: WorkspaceState) -> list[ItemMessage]:
-    """The comments of this round that were added or edited after the user last listed the item."""
+    """Return this round's comments that were added or edited after the user last listed the item."""
     if item.key not in state.last_seen:
         return []
     ids, last_seen = [each.id for each in item.comments], state.last_seen[item.key]
@@ -87,7 +87,7 @@ def unlisted(item: ReviewItem, state: WorkspaceState) -> list[ItemMessage]:
 
 
 def unread_request(item: ReviewItem, pull: PullRequest, state: WorkspaceState) -> ItemMessage | None:
-    """A request that came after the user had listed this round. An unlisted round is judged by dates."""
+    """Find a request that came after the user listed this round. An unlisted round goes by dates."""
     if item.replies and not was_round_listed(item, state):
         return None
     return last_request(unlisted(item, state), item, pull)
@@ -98,14 +98,15 @@ def was_round_listed(item: ReviewItem, state: WorkspaceState) -> bool:
 
 
 def request_after(moment: datetime, item: ReviewItem, pull: PullRequest) -> ItemMessage | None:
-    """A request that work done at `moment`, while the thread was already open, cannot have answered."""
+    """Find a request that work done at `moment`, while the thread was open, cannot have answered."""
     request = last_request(item.round, item, pull)
-    in_between = request and item.opening.created_at <= moment < request.comment.written_at - CLOCK_SLACK
-    return request if in_between else None
+    if request and item.opening.created_at <= moment < request.comment.written_at - CLOCK_SLACK:
+        return request
+    return None
 
 
 def last_request(messages: Iterable[ItemMessage], item: ReviewItem, pull: PullRequest) -> ItemMessage | None:
-    """The newest that may ask for something. Unlike a turn, this counts all but plain courtesy."""
+    """Find the newest comment that may ask for something. Unlike a turn, all but courtesy counts."""
     for message in sorted(
         messages, key=lambda each: (each.comment.written_at, each.comment.id), reverse=True
     ):

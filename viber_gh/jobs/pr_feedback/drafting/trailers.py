@@ -47,7 +47,7 @@ class Fix:
 
     @property
     def made_at(self) -> datetime:
-        """The author's date where that can tell, because a rebase renews the other."""
+        """When the fix was made: the author's date where that can tell, because a rebase renews the other."""
         return self.commit.committed_at if self.is_amended_in else self.commit.authored_at
 
     @property
@@ -56,13 +56,15 @@ class Fix:
 
     @property
     def contradicts_itself(self) -> bool:
-        """It says "no change", and a change has been amended into it since."""
+        """Whether it says "no change", and a change has been amended into it since."""
         is_own_commit = self.is_whole_message and not self.is_amended_in
         return self.changes_nothing and is_own_commit and bool(self.commit.changed_files)
 
 
 @dataclass(frozen=True)
 class Trailers:
+    """The fixes that a pull request's commits claim, and warnings about keys that name nothing."""
+
     fixes_by_key: dict[str, list[Fix]]
     mistakes: list[str]
     reverted: dict[str, "WithdrawnFix"]
@@ -78,7 +80,7 @@ class WithdrawnFix:
 
 
 def read_trailers(commits: Sequence[Commit], keys: ItemKeys) -> Trailers:
-    """Reads a pull request's commits, oldest first."""
+    """Read the trailers of a pull request's commits, which are given oldest first."""
     reverts = _reverts(commits)
     fixes_by_key: dict[str, list[Fix]] = defaultdict(list)
     reverted = {}
@@ -98,7 +100,7 @@ def read_trailers(commits: Sequence[Commit], keys: ItemKeys) -> Trailers:
 
 
 def _reverts(commits: Sequence[Commit]) -> dict[str, Commit]:
-    """By the hash of each commit that is undone, the commit that undoes it."""
+    """Map the hash of each commit that is undone to the commit that undoes it."""
     reverts: dict[str, Commit] = {}
     for place, commit in reversed(list(enumerate(commits))):
         if commit.sha in reverts or not (named := tuple(_REVERT.findall(commit.message))):
@@ -113,6 +115,7 @@ def _reverts(commits: Sequence[Commit]) -> dict[str, Commit]:
 
 
 def fixes_in(commit: Commit, keys: ItemKeys, *, opens_the_branch: bool = False) -> dict[str, Fix]:
+    """Return a commit's claims by key, each with the part of the message that is about it."""
     fixes = {}
     parts = _squashed_in(commit)
     for index, part in enumerate(parts):
@@ -143,7 +146,7 @@ def without_trailers(message: str) -> str:
 
 
 def autosquash_target(message: str) -> str | None:
-    """The subject or the hash that follows `fixup!` and its like."""
+    """Return the subject or the hash that follows `fixup!` and its like."""
     match = _AUTOSQUASH_LINE.match(message)
     return match["target"].strip() if match else None
 
@@ -158,7 +161,7 @@ def _keys_in(message: str, keys: ItemKeys) -> Iterator[str]:
 
 
 def _squashed_in(commit: Commit) -> list[str]:
-    """A squash joins whole messages, and each thread must get only the words that were meant for it."""
+    """Split a commit's message into those that a squash joined, so that each thread gets its own."""
     parts: list[list[str]] = [[]]
     is_closed = False
     for paragraph in commit.message.split("\n\n"):

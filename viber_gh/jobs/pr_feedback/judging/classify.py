@@ -13,6 +13,8 @@ from viber_gh.jobs.pr_feedback.reading.phrases import Tone
 
 
 class ItemClass(StrEnum):
+    """What an item asks of the author."""
+
     PROBLEM = "problem"
     QUESTION = "question"
     NO_ACTION = "no action"
@@ -51,16 +53,17 @@ class Dialogue:
         )
 
 
-def read_exchange(item: ReviewItem, timeline: Timeline) -> Dialogue:
+def read_dialogue(item: ReviewItem, timeline: Timeline) -> Dialogue:
+    """Work out what is still asked in an item, and how the author has answered."""
     if not item.thread and item.round:
         return _read_remark(item, timeline)
     reader = _ThreadReader(item, timeline)
     if item.promise:
         promised = Ask(item.messages[0], ItemClass.PROBLEM, is_answered=True)
-        reader.exchange = Dialogue([promised], item.promise, item.promise)
+        reader.dialogue = Dialogue([promised], item.promise, item.promise)
     for message in item.round:
         reader.read(message)
-    return reader.exchange
+    return reader.dialogue
 
 
 def _class_of(text: str) -> ItemClass:
@@ -81,7 +84,7 @@ def _read_remark(item: ReviewItem, timeline: Timeline) -> Dialogue:
 
 
 def _leaves_work(answer: Comment, timeline: Timeline) -> bool:
-    """Agreeing with a remark is weaker than promising, and lapses with the next push."""
+    """Tell whether an answer promises work, or agrees to it and no push has followed."""
     if wording.promises(answer.body):
         return True
     was_pushed_to = any(each.committed_at > answer.created_at for each in timeline.pull.commits)
@@ -103,7 +106,7 @@ class _ThreadReader:
     """Walks a round, keeping what each person has asked for. Only they can let it go."""
 
     def __init__(self, item: ReviewItem, timeline: Timeline) -> None:
-        self.exchange = Dialogue()
+        self.dialogue = Dialogue()
         self._item, self._timeline = item, timeline
         self._answer = _Answer.NONE
 
@@ -115,19 +118,19 @@ class _ThreadReader:
         elif message.comment is not self._item.opening:
             self._read_answer(message)
         else:
-            self.exchange.why_nothing = "it is the author's note to reviewers"
+            self.dialogue.why_nothing = "it is the author's note to reviewers"
 
     def _is_own_request(self, message: ItemMessage) -> bool:
-        """Authors review their own pull requests too, above all those that their agent wrote."""
+        """Tell whether the author asks for something. Authors review their agents' work too."""
         text, author = message.text, message.comment.author
         if phrases.tone(text) not in (Tone.REQUEST, Tone.QUESTION):
             return False
         if message.comment is self._item.opening:
             return self._is_own_thread_a_request(message)
-        if all(each.author == author for each in self._item.said):
+        if all(each.author == author for each in self._item.unmarked):
             return not phrases.says("report", text) and wording.asks(text)
         # Second thoughts about a thread that was settled.
-        return not self.exchange.asks and phrases.says("commitment", text)
+        return not self.dialogue.asks and phrases.says("commitment", text)
 
     def _is_own_thread_a_request(self, opening: ItemMessage) -> bool:
         text = opening.text
@@ -140,15 +143,15 @@ class _ThreadReader:
         return may_ask and not self._timeline.was_approved_since(opening.comment)
 
     def _read_answer(self, message: ItemMessage) -> None:
-        comment, text, exchange = message.comment, message.text, self.exchange
-        if wording.promises(text) or self._is_standing_concession(message):
-            exchange.promise = comment
+        comment, text, dialogue = message.comment, message.text, self.dialogue
+        if wording.promises(text) or self._is_lasting_concession(message):
+            dialogue.promise = comment
         elif phrases.says("report", text):
-            exchange.promise = None
-        exchange.answer = comment
-        exchange.asks = [
+            dialogue.promise = None
+        dialogue.answer = comment
+        dialogue.asks = [
             ask if ask.is_answered or _was_edited_after(ask, comment) else replace(ask, is_answered=True)
-            for ask in exchange.asks
+            for ask in dialogue.asks
         ]
         if "?" in phrases.own_words(text):
             self._answer = _Answer.ASKED_BACK
@@ -157,23 +160,23 @@ class _ThreadReader:
         else:
             self._answer = _Answer.EXPLAINED
 
-    def _is_standing_concession(self, answer: ItemMessage) -> bool:
-        """Agreeing is weaker than promising: it lapses once those who asked have reviewed newer code."""
-        askers = {ask.comment.author for ask in self.exchange.asks}
+    def _is_lasting_concession(self, answer: ItemMessage) -> bool:
+        """Tell whether an answer agrees to a change, and no asker has reviewed newer code since."""
+        askers = {ask.comment.author for ask in self.dialogue.asks}
         if all(self._timeline.has_reviewed_newer_code(each, answer.comment) for each in askers):
             return False
         return not phrases.says("fix_report", answer.text) and wording.concedes(answer.text)
 
     def _read_reviewer(self, message: ItemMessage) -> None:
         comment, text, tone = message.comment, message.text, phrases.tone(message.text)
-        theirs = [ask for ask in self.exchange.asks if ask.comment.author == comment.author]
-        is_answered = self._answer in (_Answer.EXPLAINED, _Answer.DONE) and not self.exchange.promise
+        theirs = [ask for ask in self.dialogue.asks if ask.comment.author == comment.author]
+        is_answered = self._answer in (_Answer.EXPLAINED, _Answer.DONE) and not self.dialogue.promise
         only_questions = bool(theirs) and all(ask.item_class is ItemClass.QUESTION for ask in theirs)
         if bots.confirms(comment, text):
             self._let_go(theirs, comment)
         elif tone is Tone.WITHDRAWN and (theirs or self._item.replies):
             self._let_go(theirs[-1:], comment)
-        elif only_questions and not self.exchange.promise and phrases.ends_in_assent(text):
+        elif only_questions and not self.dialogue.promise and phrases.ends_in_assent(text):
             self._let_go(theirs if is_answered else theirs[-1:], comment)
         elif tone is Tone.FRIENDLY:
             # "Thanks" settles work that was reported. Work that was argued against takes a plain yielding.
@@ -188,7 +191,7 @@ class _ThreadReader:
             self._hand_back(lambda _: True)
 
     def _asks(self, message: ItemMessage) -> bool:
-        """Whoever opens a thread wants something. Later comments may be talk."""
+        """Tell whether a reviewer's comment asks for something. A thread's first one always does."""
         comment = message.comment
         if comment is self._item.opening or comment.author.is_bot:
             return True
@@ -202,18 +205,18 @@ class _ThreadReader:
         return not is_content or phrases.says("request", text) or remarks.asks(text)
 
     def _add_ask(self, message: ItemMessage) -> None:
-        self.exchange.asks.append(Ask(message, _class_of(message.text)))
+        self.dialogue.asks.append(Ask(message, _class_of(message.text)))
         self._answer = _Answer.NONE
 
     def _let_go(self, asks: list[Ask], by: Comment) -> None:
         settled = {ask.comment.id for ask in asks if not _was_edited_after(ask, by)}
-        self.exchange.asks = [ask for ask in self.exchange.asks if ask.comment.id not in settled]
-        self.exchange.why_nothing = f"{by.author.login} has let it go"
+        self.dialogue.asks = [ask for ask in self.dialogue.asks if ask.comment.id not in settled]
+        self.dialogue.why_nothing = f"{by.author.login} has let it go"
 
     def _hand_back(self, is_meant: Callable[[Ask], bool]) -> None:
-        """A reviewer had the last word without settling it, so the author's answer no longer stands."""
-        self.exchange.asks = [
-            replace(ask, is_answered=False) if is_meant(ask) else ask for ask in self.exchange.asks
+        """Mark asks as unanswered again, since a reviewer had the last word and did not settle them."""
+        self.dialogue.asks = [
+            replace(ask, is_answered=False) if is_meant(ask) else ask for ask in self.dialogue.asks
         ]
 
 

@@ -11,7 +11,7 @@ _SHORT_REMARK = 15
 
 
 def why_nothing_is_asked(item: ReviewItem, message: ItemMessage, timeline: Timeline) -> str | None:
-    """None if the remark may ask for something."""
+    """Return the reason that a remark asks for nothing, or None if it may ask for something."""
     comment, text = message.comment, message.text
     is_courtesy = phrases.tone(text) in (Tone.EMPTY, Tone.FRIENDLY)
     if comment.author.is_bot:
@@ -40,7 +40,7 @@ def asks(text: str, *, is_approval: bool = False) -> bool:
 
 
 def may_report_a_fault(text: str) -> bool:
-    """The classifier has seen few reports of a fault, and is unsure of a short one."""
+    """Tell whether a short comment may report a fault. The classifier has seen few of those."""
     return len(wording.words_of(text)) <= _SHORT_REMARK and not _only_reports(text) and asks(text)
 
 
@@ -51,7 +51,7 @@ def _only_reports(sentence: str) -> bool:
 
 
 def _only_points_to_threads(text: str) -> bool:
-    """Such as "ACK modulo the nits" or "Left some comments"."""
+    """Tell whether a remark only says something like "ACK modulo the nits" or "Left some comments"."""
     pointers = [each for each in phrases.sentences(text) if phrases.pattern("pointer").search(each)]
     rest = [each for each in phrases.sentences(text) if each not in pointers]
     if not pointers or any(len(each.split()) > _LONGEST_POINTER or ": " in each for each in pointers):

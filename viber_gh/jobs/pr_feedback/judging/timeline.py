@@ -66,11 +66,13 @@ class _Remark:
 
 
 class Timeline:
+    """A pull request's reviews and remarks in order, indexed for the questions that decide a turn."""
+
     def __init__(self, pull: PullRequest) -> None:
         self.pull = pull
         self._reviews = {review.comment.id: review for review in pull.reviews}
-        said = sorted([*pull.conversation, *(each.comment for each in pull.reviews)], key=_order)
-        people = [each for each in said if not each.body.startswith("<!-- viber") and not each.hidden]
+        comments = sorted([*pull.conversation, *(each.comment for each in pull.reviews)], key=_order)
+        people = [each for each in comments if not each.body.startswith("<!-- viber") and not each.hidden]
         self._remarks = [
             _Remark(each) for each in people if each.body.strip() and not slash.is_only_commands(each.body)
         ]
@@ -79,18 +81,18 @@ class Timeline:
             for each in self._remarks
             if each.comment.author.same_as(pull.author) and not is_dismissal(each.comment)
         ]
-        self._said_by: dict[Author, list[Comment]] = {}
+        self._comments_by: dict[Author, list[Comment]] = {}
         for comment in people:
-            self._said_by.setdefault(comment.author, []).append(comment)
+            self._comments_by.setdefault(comment.author, []).append(comment)
         self._approvals: dict[Author, list[Comment]] = {}
 
     def review_state(self, comment: Comment) -> str | None:
-        """The state of the review that a comment was sent with, or is the body of."""
+        """Return the state of the review that a comment was sent with, or is the body of."""
         review = self._reviews.get(comment.review_id or comment.id)
         return review.state if review else None
 
     def _commit_of(self, comment: Comment) -> str | None:
-        """The head that a comment was written about, where GitHub says."""
+        """Return the head that a comment was written about, where GitHub says."""
         review = self._reviews.get(comment.review_id or comment.id)
         return review.commit if review else None
 
@@ -100,15 +102,15 @@ class Timeline:
         return state == "APPROVED" or (state != "CHANGES_REQUESTED" and _says_approved(comment.body))
 
     def approval_after(self, request: Comment, by: Author) -> Comment | None:
-        """That person's first approval since a request, other than one that carries the request."""
+        """Find that person's first approval since a request, other than one that carries it."""
         if by not in self._approvals:
-            self._approvals[by] = self._standing_approvals(by)
+            self._approvals[by] = self._valid_approvals(by)
         later = (each for each in self._approvals[by] if _is_after(each, request))
         return next((each for each in later if not self._carries(each, request)), None)
 
-    def _standing_approvals(self, by: Author) -> list[Comment]:
+    def _valid_approvals(self, by: Author) -> list[Comment]:
         approvals: list[Comment] = []
-        for comment in (each for each in self._said_by.get(by, ()) if each.author.same_as(by)):
+        for comment in (each for each in self._comments_by.get(by, ()) if each.author.same_as(by)):
             is_bare = not comment.body.strip() and comment.id not in self._reviews_with_threads
             if self.approves(comment):
                 approvals.append(comment)
@@ -119,7 +121,7 @@ class Timeline:
 
     def was_approved_since(self, comment: Comment) -> bool:
         """Whether any person but its writer has approved the pull request after a comment."""
-        others = (each for each in self._said_by if not each.is_bot and each != comment.author)
+        others = (each for each in self._comments_by if not each.is_bot and each != comment.author)
         return any(self.approval_after(comment, each) for each in others)
 
     def _carries(self, approval: Comment, request: Comment) -> bool:
@@ -141,7 +143,9 @@ class Timeline:
     def has_reviewed_newer_code(self, reviewer: Author, since: Comment) -> bool:
         """Whether they have come back to the pull request after a later push."""
         seen = self._commit_of(since)
-        later = (self._commit_of(each) for each in self._said_by.get(reviewer, ()) if _is_after(each, since))
+        later = (
+            self._commit_of(each) for each in self._comments_by.get(reviewer, ()) if _is_after(each, since)
+        )
         return seen is not None and any(commit not in (None, seen) for commit in later)
 
     def was_pushed_to_since(self, comment: Comment) -> bool:
@@ -160,7 +164,7 @@ class Timeline:
     @cached_property
     def has_other_reviewers(self) -> bool:
         """Whether any person but the author has said anything."""
-        people = {*self._said_by, *self._thread_writers}
+        people = {*self._comments_by, *self._thread_writers}
         return any(not each.is_bot and not each.same_as(self.pull.author) for each in people)
 
     def has_threads(self, person: Author) -> bool:
@@ -185,7 +189,7 @@ class Timeline:
         return source is not None and source not in (self.pull.author, comment.author)
 
     def _span(self, first: Comment, last: Comment) -> tuple[int, int]:
-        """Where in the remarks each of the two ends."""
+        """Return the index just past each of two comments among the remarks."""
         start, stop = (
             bisect_right(self._remarks, _order(each), key=lambda remark: _order(remark.comment))
             for each in (first, last)
@@ -193,7 +197,7 @@ class Timeline:
         return start, stop
 
     def answer_to(self, remark: ReviewItem) -> Comment | None:
-        """The author's last comment that quotes or links a remark, or answers its writer."""
+        """Find the author's last comment that quotes or links a remark, or answers its writer."""
         request, words = remark.opening, _bare_words(_unquoted(remark.opening.body))
         start = bisect_right(
             self._by_author, (request.written_at, request.id), key=lambda each: _order(each.comment)
@@ -223,7 +227,7 @@ class Timeline:
         return dict(places)
 
     def _answers_to_writer(self, request: Comment, start: int) -> Iterator[Comment]:
-        """The author's next comment, or the first that names the writer and is about no other thing."""
+        """Yield the author's next comment, or the first that names the writer and no other subject."""
         if start < len(self._by_author) and self._follows_directly(self._by_author[start], request):
             yield self._by_author[start].comment
             return
@@ -256,7 +260,7 @@ def _order(comment: Comment) -> tuple[datetime, int]:
 
 
 def _is_after(later: Comment, earlier: Comment) -> bool:
-    """GitHub's times are whole seconds, so within one the ids decide."""
+    """Order two comments. GitHub's times are whole seconds, so within one the ids decide."""
     return _order(later) > (earlier.written_at, earlier.id)
 
 
@@ -265,13 +269,13 @@ def _unquoted(body: str) -> str:
 
 
 def _bare_words(text: str) -> str:
-    """Words alone, between spaces, since a quotation made by selecting text loses its markup."""
+    """Reduce a text to words between spaces, since a quotation made by selecting loses its markup."""
     words = _WORD.findall(markdown.LINK.sub(r"\1", text).lower())
     return f" {' '.join(words)} "
 
 
 def _word_runs(words: str) -> Iterator[str]:
-    """Each run of as many words as the shortest quotation that counts."""
+    """Yield each run of as many words as the shortest quotation that counts."""
     each = words.split()
     return (" ".join(each[start : start + _QUOTED_WORDS]) for start in range(len(each) - _QUOTED_WORDS + 1))
 
@@ -286,7 +290,7 @@ def _is_housekeeping(text: str) -> bool:
 
 
 def _says_nothing(text: str) -> bool:
-    """Such as "Rebased" or "Thanks for the review"."""
+    """Tell whether a comment is only something like "Rebased" or "Thanks for the review"."""
     return _is_housekeeping(text) or phrases.tone(text) is Tone.FRIENDLY
 
 
@@ -307,10 +311,11 @@ def _says_approved(text: str) -> bool:
 
 
 def _is_conditional(approval: str) -> bool:
-    """Such as "LGTM, but please fix the rounding"."""
+    """Tell whether an approval goes on to ask, as in "LGTM, but please fix the rounding"."""
     for sentence in phrases.sentences(approval):
-        word = phrases.pattern("approval").search(sentence)
-        turn = word and phrases.pattern("contrast").search(sentence, word.end())
+        if not (word := phrases.pattern("approval").search(sentence)):
+            continue
+        turn = phrases.pattern("contrast").search(sentence, word.end())
         if turn and phrases.pattern("demand").search(sentence, turn.end()):
             return True
     return False

@@ -4,13 +4,15 @@ from dataclasses import dataclass
 from enum import StrEnum
 
 from viber_gh.github.model import Comment
-from viber_gh.jobs.pr_feedback.judging.classify import Ask, Dialogue, ItemClass, read_exchange
+from viber_gh.jobs.pr_feedback.judging.classify import Ask, Dialogue, ItemClass, read_dialogue
 from viber_gh.jobs.pr_feedback.judging.timeline import Timeline
 from viber_gh.jobs.pr_feedback.reading import phrases
 from viber_gh.jobs.pr_feedback.reading.items import ReviewItem
 
 
 class Turn(StrEnum):
+    """Who has to act next on an item."""
+
     AUTHOR = "author"
     REVIEWER = "reviewer"
     NOBODY = "nobody"
@@ -18,6 +20,8 @@ class Turn(StrEnum):
 
 @dataclass(frozen=True)
 class Judgement:
+    """An item's class and turn, with the reason for them."""
+
     item_class: ItemClass
     turn: Turn
     reason: str
@@ -29,37 +33,37 @@ class Judgement:
 
 
 def judge(item: ReviewItem, timeline: Timeline) -> Judgement:
-    exchange = read_exchange(item, timeline)
-    item_class = exchange.item_class
-    if not exchange.asks:
-        if item.replies and exchange.answer is item.comments[-1]:
+    dialogue = read_dialogue(item, timeline)
+    item_class = dialogue.item_class
+    if not dialogue.asks:
+        if item.replies and dialogue.answer is item.comments[-1]:
             return Judgement(item_class, Turn.REVIEWER, "the author answered last")
-        return Judgement(item_class, Turn.NOBODY, exchange.why_nothing)
+        return Judgement(item_class, Turn.NOBODY, dialogue.why_nothing)
 
-    approvals = [_approval_of(ask, exchange, timeline) for ask in exchange.asks]
-    standing = [ask for ask, approval in zip(exchange.asks, approvals, strict=True) if not approval]
-    if not standing and (approval := approvals[-1]):
+    approvals = [_approval_of(ask, dialogue, timeline) for ask in dialogue.asks]
+    uncleared = [ask for ask, approval in zip(dialogue.asks, approvals, strict=True) if not approval]
+    if not uncleared and (approval := approvals[-1]):
         reason = f"{approval.author.login} has approved since"
         return Judgement(item_class, Turn.NOBODY, reason, settled_by=approval)
 
-    owed = tuple(ask for ask in standing if exchange.promise or not ask.is_answered)
-    is_blocking = any(_is_blocking(ask, item, timeline) for ask in owed or standing)
+    owed = tuple(ask for ask in uncleared if dialogue.promise or not ask.is_answered)
+    is_blocking = any(_is_blocking(ask, item, timeline) for ask in owed or uncleared)
     if not owed:
         return Judgement(
-            item_class, Turn.REVIEWER, "the author answered last", (), is_blocking, exchange.answer
+            item_class, Turn.REVIEWER, "the author answered last", (), is_blocking, dialogue.answer
         )
-    return Judgement(item_class, Turn.AUTHOR, _why_owed(owed[-1], item, exchange), owed, is_blocking)
+    return Judgement(item_class, Turn.AUTHOR, _why_owed(owed[-1], item, dialogue), owed, is_blocking)
 
 
-def _approval_of(ask: Ask, exchange: Dialogue, timeline: Timeline) -> Comment | None:
-    """An approval clears what came before it, so not a promise that the author made afterwards."""
+def _approval_of(ask: Ask, dialogue: Dialogue, timeline: Timeline) -> Comment | None:
+    """Find the approval that clears an ask. It must also follow any promise that the author made."""
     approval = timeline.approval_after(ask.comment, ask.comment.author)
-    if approval and exchange.promise:
-        return timeline.approval_after(exchange.promise, ask.comment.author)
+    if approval and dialogue.promise:
+        return timeline.approval_after(dialogue.promise, ask.comment.author)
     return approval
 
 
-def _why_owed(last: Ask, item: ReviewItem, exchange: Dialogue) -> str:
+def _why_owed(last: Ask, item: ReviewItem, dialogue: Dialogue) -> str:
     login = last.comment.author.login
     if last.is_answered:
         return "the author's answer leaves work to do"
@@ -67,13 +71,13 @@ def _why_owed(last: Ask, item: ReviewItem, exchange: Dialogue) -> str:
         not item.thread or item.comments.index(last.comment) < item.comments.index(item.replies[-1])
     ):
         return f"the reply did not see what {login} says now"
-    if exchange.answer or item.replies:
+    if dialogue.answer or item.replies:
         return f"{login} has come back to it"
     return f"{login} has had no answer"
 
 
 def _is_blocking(ask: Ask, item: ReviewItem, timeline: Timeline) -> bool:
-    """A request blocks unless its writer leaves it to the author: in words, with a grade, or by approving."""
+    """Tell whether an ask blocks. It does unless its writer's words, grade or approval make it optional."""
     text, state = ask.message.text, timeline.review_state(ask.comment)
     if state == "CHANGES_REQUESTED" and not item.anchor:
         return True

@@ -1,4 +1,4 @@
-"""How the local clone stands to the pull request."""
+"""Compares the local clone with the pull request: what is checked out, pushed and pulled."""
 
 from itertools import takewhile
 
@@ -27,6 +27,7 @@ def wait_for_last_push(ctx: Context, pull: PullRequest, *, is_required: bool) ->
 
 
 def current_code(checkout: Checkout | None, pull: PullRequest) -> CurrentCode | None:
+    """Open the pull request's code in this clone, if it is here."""
     if checkout is None or checkout.head is None:
         return None
     if _holds_pull(checkout, checkout.head, pull):
@@ -34,24 +35,22 @@ def current_code(checkout: Checkout | None, pull: PullRequest) -> CurrentCode | 
     return CurrentCode(checkout, pull.head_sha) if checkout.present([pull.head_sha]) else None
 
 
-def caveat(today: CurrentCode | None, pull: PullRequest) -> str | None:
-    """What the reader must know about the code that places refer to."""
+def caveat(code: CurrentCode | None, pull: PullRequest) -> str | None:
+    """Return a warning if the listed lines may not be those of the pull request's newest code."""
     remedy = (
         f"Check it out with `git fetch REMOTE pull/{pull.number}/head` or `gh pr checkout {pull.number}`."
     )
-    if today is None:
+    if code is None:
         return f"The pull request's code is not here, so lines are GitHub's and were not checked. {remedy}"
-    if today.commit:
-        return (
-            f"The pull request is not checked out, so lines refer to its head, {today.commit[:7]}. {remedy}"
-        )
-    if today.not_pulled:
+    if code.commit:
+        return f"The pull request is not checked out, so lines refer to its head, {code.commit[:7]}. {remedy}"
+    if code.not_pulled:
         return "This checkout is behind the pull request, and lines refer to the checkout. Run `git pull`."
     return None
 
 
 def require_all_pushed(checkout: Checkout | None, pull: PullRequest) -> None:
-    """A reply says that the work is there to see."""
+    """Raise if there are local commits to push, since a reply says that the work is there to see."""
     if checkout is None or checkout.head is None:
         return
     known = _commits(pull)
@@ -103,7 +102,7 @@ def _not_pulled(checkout: Checkout, head: str, pull: PullRequest) -> set[str]:
 
 
 def _pushed_refs(checkout: Checkout, pull: PullRequest) -> list[str]:
-    """The remote-tracking branches that feed the pull request."""
+    """Return the remote-tracking branches that feed the pull request."""
     addresses = {remote.name: remote_address(remote) for remote in checkout.remotes}
     return [
         f"refs/remotes/{name}/{pull.head_branch}"
@@ -125,7 +124,7 @@ def _holds_pull(checkout: Checkout, head: str, pull: PullRequest) -> bool:
 
 
 def _is_test_merge(checkout: Checkout, pull: PullRequest) -> bool:
-    """The commit that a workflow checks out: made by GitHub, and on no branch."""
+    """Tell whether HEAD is the merge that a workflow checks out: made by GitHub, and on no branch."""
     return checkout.branch is None and any(parent in _commits(pull) for parent in checkout.head_parents()[1:])
 
 

@@ -1,4 +1,4 @@
-"""Today's code: the working tree when it holds the pull request, else the pull request's head commit."""
+"""Reads the current code: the working tree if it holds the pull request, else the head commit."""
 
 from collections.abc import Iterable, Set
 
@@ -10,12 +10,14 @@ _SNIFFED_BYTES = 8000
 
 
 def split_lines(content: bytes) -> list[str]:
-    """Lines as git counts them, whatever their endings."""
+    """Split a file into lines as git counts them, whatever their endings."""
     text = decode(content).removeprefix("\ufeff").replace("\r\n", "\n")
     return text.removesuffix("\n").split("\n") if text else []
 
 
 class CurrentCode:
+    """The files of the working tree or of one commit, each read once."""
+
     def __init__(self, checkout: Checkout, commit: str | None, not_pulled: Set[str] = frozenset()) -> None:
         self.checkout = checkout
         self.commit = commit
@@ -45,7 +47,7 @@ class CurrentCode:
         return path in self._texts
 
     def text(self, path: str) -> IndexedLines | None:
-        """None for a file that is missing, binary or too large."""
+        """Return a file's lines, or None if it is missing, binary or too large."""
         self.load([path])
         return self._texts.get(path)
 

@@ -30,6 +30,8 @@ Fragment = Mapping[int, str]
 
 @dataclass(frozen=True)
 class LineMatch:
+    """Where a line was found in a later version of its file."""
+
     index: int
     """Counted from 0. For a line that is gone, the place where it was."""
     found: bool
@@ -40,6 +42,8 @@ class LineMatch:
 
 
 class Diff:
+    """The changes between two versions of a file, by which a line is followed."""
+
     def __init__(self, old: Sequence[str], new: IndexedLines, changes: Sequence[Change]) -> None:
         self._old, self._new, self._changes = old, new, changes
         self._starts = [change.old.start for change in changes]
@@ -53,6 +57,7 @@ class Diff:
         return self._changes[position - 1] if position else Change(range(0), range(0))
 
     def untouched(self, index: int) -> int | None:
+        """Return a line's new index, or None if a change touches it."""
         change = self._change_up_to(index)
         return None if index in change.old else index + change.new.stop - change.old.stop
 
@@ -83,7 +88,7 @@ class Diff:
         return {each: self._old[each] for each in around}
 
     def _moved(self, line: str, expected: int) -> int | None:
-        """An added copy of the line: the only one, or else one close by. An `else` is added everywhere."""
+        """Find an added copy of a line: the only one, or else one close by. An `else` is added everywhere."""
         if len(squeezed(line)) < _TELLING_LENGTH and len(self._new.copies_of(line)) > 1:
             return None
         copies = [
@@ -98,7 +103,7 @@ class Diff:
         return len(self._new.copies_of(line)) == 1 and self._old.count(line) == 1
 
     def _successor(self, index: int, change: Change, expected: int) -> int | None:
-        """The most similar new line, unless it is more like another of the lines that it replaced."""
+        """Find the most similar new line, unless it is more like another of the lines that it replaced."""
         new = self._new.lines
         alike = most_alike(
             self._old[index], new, nearest(change.new, expected, _COMPARED_LINES), expected, _ALIKE
@@ -109,40 +114,38 @@ class Diff:
         return alike if most_alike(new[alike], self._old, rivals, index, 0) == index else None
 
 
-def by_context(fragment: Fragment, index: int, today: IndexedLines) -> LineMatch:
+def by_context(fragment: Fragment, index: int, text: IndexedLines) -> LineMatch:
     """Find line `index` of a fragment in a file, when the fragment's own version of the file is lost."""
     line = fragment[index]
-    copies = nearest(today.copies_of(line), index, _CANDIDATES)
+    copies = nearest(text.copies_of(line), index, _CANDIDATES)
     neighbours = [
         each
         for each in range(index - _NEIGHBOURS, index + _NEIGHBOURS + 1)
         if each != index and each in fragment
     ]
     whole = [
-        copy
-        for copy in copies
-        if all(today.holds(copy + each - index, fragment[each]) for each in neighbours)
+        copy for copy in copies if all(text.holds(copy + each - index, fragment[each]) for each in neighbours)
     ]
     if whole:
         best = min(whole, key=lambda copy: abs(copy - index))
         telling = any(is_distinctive(fragment[each]) for each in neighbours)
         certain = best == index or (len(whole) == 1 and (telling or len(copies) == 1))
-        return LineMatch(best, found=True, certain=certain, agreement=float(telling))
+        return LineMatch(best, found=True, certain=certain, agreement=1 if telling else 0)
 
-    likeness = {place: today.likeness(place, line) for place in _lookalikes(line, index, today)}
+    likeness = {place: text.likeness(place, line) for place in _lookalikes(line, index, text)}
     places = sorted(likeness, key=lambda place: (-likeness[place], abs(place - index)))[:_WEIGHED_CANDIDATES]
-    places += _beside_neighbours(fragment, index, neighbours, today)
-    agreement = {place: _agreement(fragment, index, today, place) for place in places}
+    places += _beside_neighbours(fragment, index, neighbours, text)
+    agreement = {place: _agreement(fragment, index, text, place) for place in places}
     if not agreement:
         return LineMatch(index, found=False, agreement=0)
     best = max(
         agreement,
-        key=lambda place: (2 * today.likeness(place, line) + 3 * agreement[place], -abs(place - index)),
+        key=lambda place: (2 * text.likeness(place, line) + 3 * agreement[place], -abs(place - index)),
     )
 
-    if _is_the_line(fragment, index, today, best, agreement[best]):
+    if _is_the_line(fragment, index, text, best, agreement[best]):
         follows = all(
-            today.holds(best + step, fragment[index + step]) for step in (-1, 1) if index + step in fragment
+            text.holds(best + step, fragment[index + step]) for step in (-1, 1) if index + step in fragment
         )
         return LineMatch(
             best, found=True, certain=follows and agreement[best] >= _ALIKE, agreement=agreement[best]
@@ -156,25 +159,25 @@ def by_context(fragment: Fragment, index: int, today: IndexedLines) -> LineMatch
     return LineMatch(best if agreement[best] >= _ALIKE / 2 else index, found=False, agreement=agreement[best])
 
 
-def _lookalikes(line: str, index: int, today: IndexedLines) -> Iterator[int]:
-    for places in (today.copies_of(line), *today.sharing_rare_words(line, 3)):
+def _lookalikes(line: str, index: int, text: IndexedLines) -> Iterator[int]:
+    for places in (text.copies_of(line), *text.sharing_rare_words(line, 3)):
         yield from nearest(places, index, _CANDIDATES)
 
 
 def _beside_neighbours(
-    fragment: Fragment, index: int, neighbours: Sequence[int], today: IndexedLines
+    fragment: Fragment, index: int, neighbours: Sequence[int], text: IndexedLines
 ) -> list[int]:
-    """Where the closest neighbours that are still there would put the line."""
+    """Return the places at which the closest surviving neighbours would put the line."""
     telling = sorted(
         (each for each in neighbours if is_distinctive(fragment[each])), key=lambda each: abs(each - index)
     )
     places = [
-        copy + index - each for each in telling for copy in nearest(today.copies_of(fragment[each]), each, 4)
+        copy + index - each for each in telling for copy in nearest(text.copies_of(fragment[each]), each, 4)
     ]
-    return [place for place in dict.fromkeys(places) if 0 <= place <= len(today.lines)][:_WEIGHED_CANDIDATES]
+    return [place for place in dict.fromkeys(places) if 0 <= place <= len(text.lines)][:_WEIGHED_CANDIDATES]
 
 
-def _agreement(fragment: Fragment, index: int, today: IndexedLines, place: int) -> float:
+def _agreement(fragment: Fragment, index: int, text: IndexedLines, place: int) -> float:
     """Walk outwards from the line, matching each neighbour in order. Near ones count most, and gaps cost."""
     found = possible = 0.0
     for step in (-1, 1):
@@ -185,7 +188,7 @@ def _agreement(fragment: Fragment, index: int, today: IndexedLines, place: int) 
             gaps = range(_LONGEST_GAP if is_distinctive(neighbour) else 1)
             weight = 0.8**distance * (1 if is_distinctive(neighbour) else 0.2)
             score, gap = max(
-                (today.likeness(cursor + step * (gap + 1), neighbour) * 0.95**gap, -gap) for gap in gaps
+                (text.likeness(cursor + step * (gap + 1), neighbour) * 0.95**gap, -gap) for gap in gaps
             )
             possible += weight
             if score >= _ALIKE / 1.5:
@@ -194,22 +197,22 @@ def _agreement(fragment: Fragment, index: int, today: IndexedLines, place: int) 
     return found / possible if possible else 0
 
 
-def _is_the_line(fragment: Fragment, index: int, today: IndexedLines, place: int, agreement: float) -> bool:
+def _is_the_line(fragment: Fragment, index: int, text: IndexedLines, place: int, agreement: float) -> bool:
     line = fragment[index]
-    if place >= len(today.lines):
+    if place >= len(text.lines):
         return False
-    likeness = today.likeness(place, line)
+    likeness = text.likeness(place, line)
     # What stands there may be one of the neighbours, now that the line itself is gone.
     if any(
-        today.likeness(place, fragment.get(index + step, "")) > likeness
+        text.likeness(place, fragment.get(index + step, "")) > likeness
         for step in (-2, -1, 1, 2)
         if index + step in fragment
     ):
         return False
     if not is_distinctive(line):
         return likeness == 1 and agreement >= _ALIKE
-    if likeness >= _VERY_ALIKE and (agreement >= _ALIKE / 2 or len(today.copies_of(line)) == 1):
+    if likeness >= _VERY_ALIKE and (agreement >= _ALIKE / 2 or len(text.copies_of(line)) == 1):
         return True
     return agreement >= _ALIKE and (
-        likeness >= _ALIKE or most_alike(line, today.lines, [place], place, _ALIKE) is not None
+        likeness >= _ALIKE or most_alike(line, text.lines, [place], place, _ALIKE) is not None
     )

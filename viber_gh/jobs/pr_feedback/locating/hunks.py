@@ -8,6 +8,8 @@ _HEADER = re.compile(r"@@ -(\d{1,9})(?:,\d+)? \+(\d{1,9})(?:,\d+)? @@")
 
 @dataclass(frozen=True)
 class HunkLine:
+    """One line of a hunk, with its numbers on both sides."""
+
     text: str
     old: int | None
     """Its number before the pull request, if it was there."""
@@ -17,7 +19,7 @@ class HunkLine:
 
 
 def parse(hunk: str) -> list[HunkLine]:
-    """Lines are numbered from the header, because the last one is often not the commented one."""
+    """Number a hunk's lines from its header, because the last one is often not the commented one."""
     lines = []
     old = new = 0
     for line in hunk.removesuffix("\n").split("\n"):
@@ -26,6 +28,8 @@ def parse(hunk: str) -> list[HunkLine]:
             old, new = max(int(header[1]), 1), max(int(header[2]), 1)
         elif new and sign != "\\":
             lines.append(HunkLine(text, None if sign == "+" else old, new, removed=sign == "-"))
-            old += sign != "+"
-            new += sign != "-"
+            if sign != "+":
+                old += 1
+            if sign != "-":
+                new += 1
     return lines

@@ -19,7 +19,7 @@ def squeezed(line: str) -> str:
 
 
 def is_distinctive(line: str) -> bool:
-    """Braces and blank lines match anywhere."""
+    """Tell whether a line has enough words to be recognised. Braces and blank lines match anywhere."""
     return sum(map(len, _words(line))) >= 3
 
 
@@ -36,7 +36,7 @@ def nearest(indexes: Sequence[int], centre: int, count: int) -> Sequence[int]:
 def most_alike(
     line: str, lines: Sequence[str], among: Iterable[int], centre: int, above: float
 ) -> int | None:
-    """By characters, which suits a line whose names were changed. The nearest wins a tie."""
+    """Find the most similar line by characters, which survive a rename. The nearest wins a tie."""
     matcher = SequenceMatcher(None, "", squeezed(line)[:_COMPARED_WIDTH], autojunk=False)
     best = None
     for index in sorted(among, key=lambda index: abs(index - centre)):
@@ -47,6 +47,8 @@ def most_alike(
 
 
 class IndexedLines:
+    """A file's lines, indexed by their text and by their words."""
+
     def __init__(self, lines: Sequence[str]) -> None:
         self.lines = lines
 
@@ -76,7 +78,7 @@ class IndexedLines:
         return sorted(places, key=len)[:count]
 
     def likeness(self, index: int, line: str) -> float:
-        """From 0 to 1, by shared words. Rare ones count most: they tell two similar lines apart."""
+        """Score two lines from 0 to 1 by shared words. Rare ones count most."""
         if not 0 <= index < len(self.lines):
             return 0
         if self.holds(index, line):

@@ -1,4 +1,4 @@
-"""Places each thread in today's code, through later commits, renames and force pushes."""
+"""Places each thread in the current code, through later commits, renames and force pushes."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -45,25 +45,26 @@ class _Origin:
         return self.span.start in self.fragment
 
 
-def locate(anchors: Sequence[Anchor], today: CurrentCode | None, head: str) -> list[Place]:
-    if today is None:
+def locate(anchors: Sequence[Anchor], code: CurrentCode | None, head: str) -> list[Place]:
+    """Find the current place of each anchor. Without the code, GitHub's own lines are given."""
+    if code is None:
         return [_as_github_has_it(anchor) for anchor in anchors]
     wanted = {(commit, each.path) for each in anchors for commit in (each.original_commit, head) if commit}
     old = {
         version: split_lines(content)
-        for version, content in today.checkout.read_committed(wanted).items()
+        for version, content in code.checkout.read_committed(wanted).items()
         if content
     }
     origins = [_origin(anchor, old, head) for anchor in anchors]
-    today.load({anchor.path for anchor in anchors})
+    code.load({anchor.path for anchor in anchors})
     paths = [
-        _todays_path(anchor, origin, today, head) for anchor, origin in zip(anchors, origins, strict=True)
+        _current_path(anchor, origin, code, head) for anchor, origin in zip(anchors, origins, strict=True)
     ]
 
     pairs = {
         (origin.version, path): text
         for origin, path in zip(origins, paths, strict=True)
-        if origin and origin.version and path and (text := today.text(path))
+        if origin and origin.version and path and (text := code.text(path))
     }
     all_changes = changes([(old[version], text.lines) for (version, _), text in pairs.items()])
     diffs = {
@@ -72,7 +73,7 @@ def locate(anchors: Sequence[Anchor], today: CurrentCode | None, head: str) -> l
     }
     places = []
     for anchor, origin, path in zip(anchors, origins, paths, strict=True):
-        text = today.text(path) if path else None
+        text = code.text(path) if path else None
         if path is None:
             places.append(
                 Place(anchor.path, LineStatus.FILE_GONE, reviewed=origin.excerpt if origin else Excerpt())
@@ -84,7 +85,7 @@ def locate(anchors: Sequence[Anchor], today: CurrentCode | None, head: str) -> l
     # Code that has not arrived yet is not gone.
     return [
         replace(_as_github_has_it(anchor), lines=range(0))
-        if anchor.original_commit in today.not_pulled and place.fate is not LineStatus.SAME
+        if anchor.original_commit in code.not_pulled and place.status is not LineStatus.SAME
         else place
         for anchor, place in zip(anchors, places, strict=True)
     ]
@@ -130,7 +131,7 @@ def _from_hunk(anchor: Anchor) -> _Origin | None:
 
 
 def _origin(anchor: Anchor, old: Mapping[Version, Sequence[str]], head: str) -> _Origin | None:
-    """The reviewed commit if this clone has it, else GitHub's line at the head, else the hunk."""
+    """Find the commented lines: in the reviewed commit if it is here, else at the head, else in the hunk."""
     from_hunk = _from_hunk(anchor)
     if anchor.on_old_side or anchor.starts_on_old_side:
         return from_hunk
@@ -155,21 +156,21 @@ def _may_be_commented(line: str, from_hunk: _Origin | None) -> bool:
     return squeezed(line) == squeezed(from_hunk.fragment.get(from_hunk.span[-1], ""))
 
 
-def _todays_path(anchor: Anchor, origin: _Origin | None, today: CurrentCode, head: str) -> str | None:
-    if today.has(anchor.path):
+def _current_path(anchor: Anchor, origin: _Origin | None, code: CurrentCode, head: str) -> str | None:
+    if code.has(anchor.path):
         return anchor.path
     for commit in filter(None, (anchor.original_commit, head)):
-        if (renamed := today.renames_since(commit).get(anchor.path)) and today.has(renamed):
+        if (renamed := code.renames_since(commit).get(anchor.path)) and code.has(renamed):
             return renamed
     if origin is None or not is_distinctive(origin.fragment.get(origin.span[-1], "")):
         return None
     # No history leads there, so the line must be found together with its neighbours, in one file.
-    candidates = today.checkout.files_holding([origin.fragment[origin.span[-1]].strip()], today.commit)
-    today.load(candidates[:_CANDIDATE_FILES])
+    candidates = code.checkout.files_holding([origin.fragment[origin.span[-1]].strip()], code.commit)
+    code.load(candidates[:_CANDIDATE_FILES])
     scores = {
         path: by_context(origin.fragment, origin.span[-1], text).agreement
         for path in candidates[:_CANDIDATE_FILES]
-        if (text := today.text(path))
+        if (text := code.text(path))
     }
     best = [path for path, score in scores.items() if score == max(scores.values()) >= _SURE_OF_ANOTHER_FILE]
     return best[0] if len(best) == 1 else None
@@ -191,7 +192,7 @@ def _place(path: str, origin: _Origin, text: IndexedLines, diff: Diff | None) ->
         return Place(
             path,
             LineStatus.REMOVED,
-            today=_excerpt(text, range(last.index + 1, last.index + 1)),
+            current=_excerpt(text, range(last.index + 1, last.index + 1)),
             reviewed=origin.excerpt,
         )
     first = follow(span.start) if len(span) > 1 else last
@@ -201,7 +202,7 @@ def _place(path: str, origin: _Origin, text: IndexedLines, diff: Diff | None) ->
         return Place(
             path,
             LineStatus.GONE,
-            today=_excerpt(text, range(last.index, last.index)),
+            current=_excerpt(text, range(last.index, last.index)),
             reviewed=origin.excerpt,
         )
 
@@ -218,7 +219,7 @@ def _place(path: str, origin: _Origin, text: IndexedLines, diff: Diff | None) ->
         LineStatus.SAME if same else LineStatus.EDITED,
         range(now.start + 1, now.stop + 1),
         certain=last.certain and origin.is_whole and not origin.is_guess,
-        today=_excerpt(text, now),
+        current=_excerpt(text, now),
         reviewed=origin.excerpt,
     )
 

@@ -1,10 +1,12 @@
-"""Where a comment's code is today."""
+"""Where a comment's code is now."""
 
 from dataclasses import dataclass
 from enum import StrEnum
 
 
 class LineStatus(StrEnum):
+    """What has become of the commented lines."""
+
     SAME = "same"
     EDITED = "edited"
     GONE = "gone"
@@ -16,6 +18,8 @@ class LineStatus(StrEnum):
 
 @dataclass(frozen=True)
 class Excerpt:
+    """The commented lines of a file, with a few around them."""
+
     first_line: int = 1
     lines: tuple[str, ...] = ()
     marked: range = range(0)
@@ -36,12 +40,14 @@ class Excerpt:
 
 @dataclass(frozen=True)
 class Place:
+    """A comment's file and lines, with the code as it is now and as the reviewer saw it."""
+
     path: str
-    fate: LineStatus
+    status: LineStatus
     lines: range = range(0)
-    """Counted from 1, and empty unless the code is there today."""
+    """Counted from 1, and empty unless the code is still there."""
     certain: bool = True
-    today: Excerpt = Excerpt()
+    current: Excerpt = Excerpt()
     reviewed: Excerpt = Excerpt()
 
     @property

@@ -88,9 +88,8 @@ def _task(task_id: str, sharing: Sequence[FeedbackEntry], review: PullFeedback) 
     reviewer = " and ".join(reviewers)
     trailer = f"a pushed commit has the trailer `Addresses: {keys}`"
     if entry.planned_class is ItemClass.PROBLEM:
-        delivers = (
-            f"The change that {reviewer} {'ask' if reviewers[1:] else 'asks'} for, or the reason against it."
-        )
+        verb = "ask" if len(reviewers) > 1 else "asks"
+        delivers = f"The change that {reviewer} {verb} for, or the reason against it."
         if all(each.is_probably_fixed for each in sharing):
             delivers = f"Only a reply to {reviewer}, if the code now does what was asked."
         # Not redacted, since it is run as it is written here.
@@ -120,7 +119,7 @@ def _task(task_id: str, sharing: Sequence[FeedbackEntry], review: PullFeedback) 
         verification=verification,
         done_when=done_when,
         covers=("AC1",),
-        files=(escape.one_line(place.path),) if place and place.fate is not LineStatus.FILE_GONE else (),
+        files=(escape.one_line(place.path),) if place and place.status is not LineStatus.FILE_GONE else (),
         addresses=keys,
         notes=notes.strip(),
     )
@@ -140,7 +139,7 @@ def _closed_task(members: Sequence[TaskRecord]) -> Task:
 
 
 def _listing(excerpt: Excerpt) -> str:
-    """Numbered, so that no line of code can pass for one of the plan's own."""
+    """Number an excerpt's lines, so that none of them can pass for one of the plan's own."""
     width = len(str(excerpt.first_line + len(excerpt.lines)))
     rows = []
     for number, line in enumerate(excerpt.lines, excerpt.first_line):

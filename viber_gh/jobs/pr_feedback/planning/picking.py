@@ -1,4 +1,4 @@
-"""Which items the user wants to work on."""
+"""Decides which items the user wants to work on."""
 
 import re
 from collections.abc import Callable, Sequence, Set
@@ -22,13 +22,13 @@ _GROUPS: dict[str, Callable[[FeedbackEntry], bool]] = {
 
 
 def by_default(review: PullFeedback) -> list[FeedbackEntry]:
-    """What is owed, and whatever else the user put into the plan before."""
+    """Return what is owed, and whatever else the user put into the plan before."""
     kept = _unchanged(review).intersection(review.state.picked)
     return [entry for entry in review.entries if entry.is_owed or entry.key in kept]
 
 
 def not_declined(review: PullFeedback) -> list[FeedbackEntry]:
-    """What a picker starts with: the default, less what the user has already turned down."""
+    """Return the default, less what the user has already turned down. A picker starts with these."""
     declined = _unchanged(review).intersection(_turned_down(review))
     return [entry for entry in by_default(review) if entry.key not in declined]
 
@@ -43,7 +43,7 @@ def _unchanged(review: PullFeedback) -> set[str]:
 
 
 def dismiss(review: PullFeedback, words: Sequence[str]) -> tuple[PullFeedback, list[str]]:
-    """Returns the review with those items dropped until someone adds to them, and the keys of the items."""
+    """Return the review with those items dropped until someone adds to them, and the items' keys."""
     keys = review.keys_given_to("--dismiss", words)
     digests = {}
     for key in keys:
@@ -84,8 +84,10 @@ def to_apply(review: PullFeedback, choice: str | None) -> list[FeedbackEntry]:
 
 
 def keys_of(review: PullFeedback, choice: str, *, from_last_list: bool = False) -> set[str]:
-    """Numbers shift as items are answered, so a run that posts reads them from the list that the user saw."""
-    numbered = (from_last_list and review.state.listed) or [entry.key for entry in review.entries]
+    """Read the value of `--pick`. Numbers shift, so a run that posts takes them from the last list shown."""
+    numbered = [entry.key for entry in review.entries]
+    if from_last_list and review.state.listed:
+        numbered = review.state.listed
     keys: set[str] = set()
     for word in re.sub("[,;]", " ", re.sub(r"(?<=\d) ?([-–]) ?(?=\d)", r"\1", choice)).split() or [""]:
         span = _RANGE.fullmatch(word)

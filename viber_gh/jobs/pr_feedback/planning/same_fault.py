@@ -9,7 +9,7 @@ _SHARED_WORDS = 2
 
 
 def is_same_fault(one: FeedbackEntry, other: FeedbackEntry) -> bool:
-    """Both are on the same lines, and say much the same."""
+    """Tell whether two items are on the same lines, and say much the same."""
     if not (one.place and other.place and one.place.path == other.place.path):
         return False
     # A person who writes twice about a line has two points. A bot repeats itself with each review.

@@ -21,6 +21,8 @@ _ALIKE = 0.6
 
 
 class SuggestionStatus(StrEnum):
+    """Whether a suggestion is in the working tree."""
+
     APPLIED = "applied"
     ALREADY = "already applied"
     REFUSED = "refused"
@@ -28,6 +30,8 @@ class SuggestionStatus(StrEnum):
 
 @dataclass(frozen=True)
 class SuggestionOutcome:
+    """What came of one item's suggestion, with the reason if it was refused."""
+
     entry: FeedbackEntry
     status: SuggestionStatus
     reason: str = ""
@@ -41,10 +45,10 @@ class _Edit:
 
 
 def apply_suggestions(
-    entries: Sequence[FeedbackEntry], today: CurrentCode | None, *, insist: bool, dry_run: bool
+    entries: Sequence[FeedbackEntry], code: CurrentCode | None, *, insist: bool, dry_run: bool
 ) -> list[SuggestionOutcome]:
     """Apply each suggestion that still fits. With `insist`, an objection in the thread does not stop one."""
-    if today is None or today.commit:
+    if code is None or code.commit:
         raise ViberError(
             "The pull request is not checked out here.", "Check out its branch and run this again."
         )
@@ -52,7 +56,7 @@ def apply_suggestions(
     edits: dict[str, list[tuple[FeedbackEntry, _Edit]]] = defaultdict(list)
     for entry in entries:
         if entry.place and entry.suggestion:
-            text = today.text(entry.place.path)
+            text = code.text(entry.place.path)
             decision = _decide(entry, entry.suggestion, entry.place, text.lines if text else None, insist)
             if isinstance(decision, _Edit):
                 edits[entry.place.path].append((entry, decision))
@@ -68,7 +72,7 @@ def apply_suggestions(
                     results[entry.key] = SuggestionOutcome(entry, SuggestionStatus.REFUSED, reason)
         accepted = {edit for entry, edit in wanted if results[entry.key].status is SuggestionStatus.APPLIED}
         if accepted and not dry_run:
-            file = files.inside(today.checkout.root, today.checkout.root / path)
+            file = files.inside(code.checkout.root, code.checkout.root / path)
             files.write_bytes(file, encode(_edited(decode(file.read_bytes()), accepted)))
     return list(results.values())
 
@@ -83,14 +87,14 @@ def _decide(
         return refuse("its block is never closed; apply it by hand")
     if len({block.code for block in suggestion.blocks}) > 1:
         return refuse("the comment offers several suggestions; apply one by hand")
-    if place.fate is LineStatus.FILE_GONE:
+    if place.status is LineStatus.FILE_GONE:
         return refuse("its file is gone")
-    if place.fate in (LineStatus.WHOLE_FILE, LineStatus.REMOVED):
+    if place.status in (LineStatus.WHOLE_FILE, LineStatus.REMOVED):
         return refuse("it is not on a line of the new code")
-    if lines is None or place.fate is LineStatus.UNCHECKED:
+    if lines is None or place.status is LineStatus.UNCHECKED:
         return refuse("the lines that it replaces could not be read")
     replacement = tuple(suggestion.blocks[0].code.split("\n")[:-1])
-    unchanged = place.fate is LineStatus.SAME and place.today.marked_lines == place.reviewed.marked_lines
+    unchanged = place.status is LineStatus.SAME and place.current.marked_lines == place.reviewed.marked_lines
     if _is_applied(place, replacement, lines, unchanged):
         return SuggestionOutcome(entry, SuggestionStatus.ALREADY)
     if not unchanged or _was_applied_and_edited(place, replacement):
@@ -106,7 +110,7 @@ def _decide(
 
 def _is_applied(place: Place, replacement: tuple[str, ...], lines: Sequence[str], unchanged: bool) -> bool:
     original, reviewed = place.reviewed.marked_lines, place.reviewed
-    start = (place.lines or place.today.marked).start - 1
+    start = (place.lines or place.current.marked).start - 1
 
     def is_near(run: tuple[str, ...], reach: int = len(replacement) + len(original) + 1) -> bool:
         starts = range(max(start - reach, 0), start + reach + 1)
@@ -121,16 +125,16 @@ def _is_applied(place: Place, replacement: tuple[str, ...], lines: Sequence[str]
     if unchanged:
         return in_place and _may_be_the_twin(place)
     brings_a_line = any(is_distinctive(line) and line not in reviewed.lines for line in replacement)
-    return in_place or place.today.marked_lines == replacement or (brings_a_line and is_near(replacement))
+    return in_place or place.current.marked_lines == replacement or (brings_a_line and is_near(replacement))
 
 
 def _was_applied_and_edited(place: Place, replacement: tuple[str, ...]) -> bool:
-    """The reviewed lines are untouched, but something like the added ones now stands beside them."""
+    """Tell whether something like the added lines now stands beside the untouched reviewed ones."""
     if not set(place.reviewed.marked_lines) <= set(replacement):
         return False
     beside = [
         line
-        for line in (*place.today.before[-1:], *place.today.after[:1])
+        for line in (*place.current.before[-1:], *place.current.after[:1])
         if line not in place.reviewed.lines
     ]
     added = [line for line in replacement if is_distinctive(line) and line not in place.reviewed.marked_lines]
@@ -138,19 +142,19 @@ def _was_applied_and_edited(place: Place, replacement: tuple[str, ...]) -> bool:
 
 
 def _may_be_the_twin(place: Place) -> bool:
-    """Once one of two equal lines is deleted, the other passes for it. Only their neighbours can tell."""
-    reviewed, today = place.reviewed, place.today
+    """Tell whether the lines may be an equal neighbour that passes for a deleted one."""
+    reviewed, current = place.reviewed, place.current
     edges = {reviewed.marked_lines[0], reviewed.marked_lines[-1]}
     size = len(place.lines)
-    if not reviewed.after and edges & set(today.after[:size]):
+    if not reviewed.after and edges & set(current.after[:size]):
         return True  # A hunk does not show what followed.
     had_twin = edges & {*reviewed.before[-size:], *reviewed.after[:size]}
-    after_agrees = not reviewed.after or today.after[:size] == reviewed.after[:size]
-    return bool(had_twin) and not (after_agrees and today.before[-size:] == reviewed.before[-size:])
+    after_agrees = not reviewed.after or current.after[:size] == reviewed.after[:size]
+    return bool(had_twin) and not (after_agrees and current.before[-size:] == reviewed.before[-size:])
 
 
 def _edited(text: str, edits: set[_Edit]) -> str:
-    """Each replacement takes the line ending of what it replaces, and all other bytes stay as they are."""
+    """Apply the edits. Each takes the line ending of what it replaces, and no other byte changes."""
     bom = _BOM if text.startswith(_BOM) else ""
     text = text.removeprefix(bom)
     usual = "\r" if 2 * text.count("\r\n") > text.count("\n") else ""

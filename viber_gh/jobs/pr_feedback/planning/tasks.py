@@ -30,13 +30,15 @@ _MOST_COMPARED = 200
 
 @dataclass(frozen=True)
 class PlanUpdate:
+    """The state and the progress to store, and the tasks that a follow-up has reopened."""
+
     state: WorkspaceState
     progress: Progress
     reopened: tuple[str, ...]
 
 
 def replan(review: PullFeedback, picked: Sequence[FeedbackEntry]) -> PlanUpdate:
-    """Ids are never reused or left out: a task that is no longer owed stays, closed."""
+    """Give each picked item a task. Ids are never reused: a task that is no longer owed stays, closed."""
     planner = _Planner(review, picked)
     for task_id, records in by_task(review.state.tasks).items():
         planner.carry_over(task_id, records)
@@ -68,7 +70,7 @@ def _state_after(
     review: PullFeedback, picked: Sequence[FeedbackEntry], records: list[TaskRecord]
 ) -> WorkspaceState:
     entries, old = review.entries, review.state
-    comments = (comment for entry in entries for comment in entry.item.said)
+    comments = (comment for entry in entries for comment in entry.item.unmarked)
     return WorkspaceState(
         review.pull.url,
         records,
@@ -107,6 +109,7 @@ class _Planner:
         self._skipped.pop(task_id, None)
 
     def carry_over(self, task_id: str, records: Sequence[TaskRecord]) -> None:
+        """Keep an earlier run's task, and open or close it by what has happened to its items."""
         chosen = [self._picked[each.key] for each in records if each.key in self._picked]
         followed_up = list(filter(self._has_follow_up, chosen))
         if followed_up and (self._is_closed(task_id) or any(each.item.replies for each in followed_up)):
@@ -138,6 +141,7 @@ class _Planner:
         )
 
     def add_new(self) -> None:
+        """Give the newly picked items tasks. Those that flag the same fault share one."""
         known = {each.key: each.id for each in self.records}
         in_use = [*self._review.workspace.ids_in_use(), *known.values()]
         numbers = count(max((int(each[1:]) for each in in_use), default=0) + 1)
@@ -158,7 +162,7 @@ class _Planner:
                 of_file.append((task_id, entry))
 
     def _is_untouched(self, entry: FeedbackEntry) -> bool:
-        """An answer that is already written was meant for one reviewer."""
+        """Tell whether an item has no reply yet. One that is written was meant for one reviewer."""
         draft = self._review.drafts.by_key[entry.key]
         return not (entry.item.replies or draft.ready or draft.problem)
 

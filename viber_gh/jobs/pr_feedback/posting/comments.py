@@ -20,6 +20,7 @@ _SUBJECT_WIDTH = 100
 
 
 def reply(item: ReviewItem, draft: ReplyDraft, pull: PullRequest, root: Path) -> str:
+    """Compose a reply from a draft's words and the links to its commits."""
     parts = [*_opening(item), draft.words]
     if draft.fixes:
         cited = {fix.commit.sha: markers.fingerprint(fix.commit.authored_at) for fix in draft.fixes}
@@ -42,8 +43,8 @@ def deferral_reply(item: ReviewItem, draft: ReplyDraft, issue_url: str, root: Pa
 
 
 def _opening(item: ReviewItem) -> list[str]:
-    """A remark has no thread, so its reply says what it answers."""
-    marker = f"{markers.reply_marker(item.key)}\n{markers.read_marker(item.said)}"
+    """Return a reply's markers. A remark has no thread, so its reply also quotes and links it."""
+    marker = f"{markers.reply_marker(item.key)}\n{markers.read_marker(item.unmarked)}"
     if item.thread:
         return [marker]
     text = escape.printable(item.messages[0].text).strip()
@@ -57,7 +58,9 @@ def _opening(item: ReviewItem) -> list[str]:
 def _commits_text(changing: Sequence[Fix], draft: ReplyDraft, pull: PullRequest, root: Path) -> str:
     def describe(fix: Fix) -> dict[str, str]:
         # The user's own words say it better.
-        said, cut = markdown.fit(markdown.blocks(escape.prose("" if draft.words else fix.explanation)), room)
+        quoted, cut = markdown.fit(
+            markdown.blocks(escape.prose("" if draft.words else fix.explanation)), room
+        )
         return {
             "sha": fix.holder,
             # A link into the pull request breaks when a rebase takes the commit out of it.
@@ -65,7 +68,7 @@ def _commits_text(changing: Sequence[Fix], draft: ReplyDraft, pull: PullRequest,
             if fix.awaits_squash
             else f"{pull.url}/commits/{fix.holder}",
             "subject": escape.line(escape.one_line(fix.subject)[:_SUBJECT_WIDTH]),
-            "explanation": f"{said.rstrip()}\n\n_The rest is in the commit._".strip() if cut else said,
+            "explanation": f"{quoted.rstrip()}\n\n_The rest is in the commit._".strip() if cut else quoted,
         }
 
     commits = changing[-_CITED_COMMITS:]
@@ -83,18 +86,18 @@ def issue_title(entry: FeedbackEntry) -> str:
 
 
 def issue_body(entry: FeedbackEntry, pull: PullRequest, root: Path, reason: str) -> str:
-    said = [
+    quotes = [
         f"**{escape.line(each.comment.author.login)}** [wrote]({each.comment.url}):\n\n"
         + markdown.quote(escape.prose(each.text))
         for each in entry.item.messages
         if each.text
     ]
-    conversation, left_out = markdown.fit(filter(None, [*said, reason]), BODY_LIMIT - 5_000, "\n\n")
+    conversation, left_out = markdown.fit(filter(None, [*quotes, reason]), BODY_LIMIT - 5_000, "\n\n")
     anchor = entry.item.anchor
     code_url = None
-    # The reviewed commit and line belong together; today's line may be in work that is not pushed.
+    # The reviewed commit and line belong together; the current line may be in work that is not pushed.
     if anchor and anchor.original_commit and not anchor.on_old_side:
-        code_url = f"{pull.url.rpartition('/pull/')[0]}/blob/{anchor.original_commit}/{quote(anchor.path)}"
+        code_url = f"{pull.repository_url}/blob/{anchor.original_commit}/{quote(anchor.path)}"
         code_url += f"#L{anchor.original_line}" if anchor.original_line else ""
     text = render_comment(
         "deferred_issue.md",

@@ -1,4 +1,4 @@
-"""Responding: decides the replies, deferrals and resolutions that the writer is to make."""
+"""Decides which replies, deferrals and resolutions to send."""
 
 import re
 from collections.abc import Iterator, Sequence, Set
@@ -24,13 +24,15 @@ from viber_gh.text import markdown
 
 @dataclass(frozen=True)
 class ReplyRequest:
+    """What the user wants posted, and for which items."""
+
     reply: bool
     resolve: bool
     defer: Sequence[str]
     only: Set[str] | None
     """The keys that the user picked, if they did."""
     reason: str = ""
-    """Why the items are deferred, as inert Markdown."""
+    """Why the items are deferred, as escaped Markdown."""
 
     @property
     def speaks_of_code(self) -> bool:
@@ -39,6 +41,8 @@ class ReplyRequest:
 
 @dataclass(frozen=True)
 class ComposedWrites:
+    """The writes that a request comes to."""
+
     writes: list[Write]
     unanswered: list[FeedbackEntry]
     """In scope, but with no reply that can be posted."""
@@ -46,6 +50,7 @@ class ComposedWrites:
 
 
 def check_may_post(review: PullFeedback, request: ReplyRequest) -> None:
+    """Raise if a pending review would swallow the replies, or if the work is not pushed."""
     pull = review.pull
     if pull.viewer_has_draft and (request.reply or request.defer):
         raise ViberError(
@@ -57,6 +62,7 @@ def check_may_post(review: PullFeedback, request: ReplyRequest) -> None:
 
 
 def compose(review: PullFeedback, request: ReplyRequest) -> ComposedWrites:
+    """Make the writes for a request: issues, replies, removals of duplicates, and resolutions."""
     pull, drafts, root = review.pull, review.drafts.by_key, review.workspace.root
     to_defer = _keys_to_defer(review, request.defer)
 
@@ -97,7 +103,7 @@ def compose(review: PullFeedback, request: ReplyRequest) -> ComposedWrites:
 
 
 def with_message(review: PullFeedback, request: ReplyRequest, message: str) -> PullFeedback:
-    """The review with those words as the reply to each item that the request names."""
+    """Return the review with those words as the reply to each item that the request names."""
     keys = [*(request.only or ()), *review.keys_given_to("--defer", request.defer)]
     if not (words := clean(markdown.normalise(message))).strip():
         raise BadInput("-m has no words.", "Give the reply's text, or leave -m out.")
@@ -115,7 +121,7 @@ def with_message(review: PullFeedback, request: ReplyRequest, message: str) -> P
 
 
 def keep_copy(review: PullFeedback, outcome: WriteOutcome) -> None:
-    """Keeps a copy of a reply, so that it is not sent again if someone deletes it."""
+    """Keep a copy of a reply, so that it is not sent again if someone deletes it."""
     write = outcome.write
     if isinstance(write, ReplyInThread | ReplyInConversation) and outcome.status is WriteStatus.DONE:
         review.workspace.keep_posted(write.key, write.body)
@@ -150,7 +156,7 @@ def _deferral(entry: FeedbackEntry, review: PullFeedback, reason: str) -> Write:
     pull, root, draft = review.pull, review.workspace.root, review.drafts.by_key[entry.key]
 
     def announce(url: str) -> Write | None:
-        """The same link is no answer to a follow-up, unless it comes with new words."""
+        """Reply with the issue's link, unless an earlier reply had it and there are no new words."""
         was_announced = any(re.search(rf"{re.escape(url)}\b", reply.body) for reply in entry.item.replies)
         if was_announced and not draft.words:
             return None
@@ -168,7 +174,7 @@ def _deferral(entry: FeedbackEntry, review: PullFeedback, reason: str) -> Write:
 
 
 def _duplicates(item: ReviewItem, pull: PullRequest) -> Iterator[Write]:
-    """A run that raced another, and was killed before it could take its copy back, leaves an exact twin."""
+    """Delete the twin of a reply that a run left when it raced another and was then killed."""
     for first, second in pairwise(item.comments if item.thread else item.replies):
         twins = first.body == second.body and first in item.replies and second in item.replies
         if twins and second.author.same_as(pull.viewer):

@@ -18,6 +18,8 @@ _PATH_WIDTH = 200
 
 @dataclass(frozen=True)
 class ClosedItem:
+    """An item that the author no longer owes."""
+
     item: ReviewItem
     by: Comment
     """The answer or the approval."""
@@ -25,6 +27,8 @@ class ClosedItem:
 
 @dataclass(frozen=True)
 class TaskList:
+    """A review's items, in the groups that the feedback list shows."""
+
     review: PullFeedback
     open: list[FeedbackEntry]
     dismissed: list[FeedbackEntry]
@@ -62,21 +66,21 @@ class TaskList:
 
     @property
     def is_worth_posting(self) -> bool:
-        """Items that their writers have approved since are no reason to start a list."""
+        """Whether to start a list. Items that their writers have approved since are no reason to."""
         return len(self) > len(self.approved)
 
     @property
     def unanswered_problems(self) -> int:
-        """Those that block. They fail the status and the App's check."""
+        """How many problems block. They fail the status and the App's check."""
         return sum(map(self._holds_the_status, (*self.open, *self.dismissed)))
 
     def _holds_the_status(self, entry: FeedbackEntry) -> bool:
-        """The author cannot wave a blocking request away."""
+        """Tell whether an item fails the status. The author's own dismissal does not lift that."""
         is_waived = entry.dismissed_by not in (None, self.review.pull.author.login)
         return entry.item_class is ItemClass.PROBLEM and entry.is_blocking and not is_waived
 
     def text(self, limit: int, run_url: str | None = None) -> str:
-        """What does not fit is left out from the end, so open items go last."""
+        """Render the list. What does not fit is left out from the end, so open items go last."""
         groups = {
             "open": [self._open_facts(entry) for entry in self.open],
             "dismissed": [self._dismissed_facts(entry) for entry in self.dismissed],

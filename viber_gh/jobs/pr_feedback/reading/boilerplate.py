@@ -60,20 +60,20 @@ def _rules() -> _Rules:
 
 
 def fold(body: str, *, by_bot: bool) -> str:
-    """A person's words are all kept: only a bot's sections and lines are judged."""
+    """Return a comment without hidden text and boilerplate. Only a bot's sections and lines are dropped."""
     edit = _fold_bot if by_bot or "auto-generated comment" in body else _fold_person
     return markdown.edit_prose(body, edit).strip("\n").rstrip()
 
 
 def unfolded_part(body: str) -> str:
-    """A bot's comment as GitHub first shows it, with every folded section closed."""
+    """Return a bot's comment as GitHub first shows it, with every folded section closed."""
     return fold(
         markdown.edit_prose(body, lambda prose: _without_sections(prose, _outer_sections(prose))), by_bot=True
     )
 
 
 def without_logs(body: str) -> str:
-    """Drops the folded sections above a finding's title, in which a bot shows how it got there."""
+    """Drop the folded sections above a finding's title, in which a bot shows how it got there."""
 
     def drop(prose: str) -> str:
         logs = []
@@ -96,8 +96,9 @@ def is_banner(line: str) -> bool:
         return False
     if title := _TITLE_AFTER_BADGES.fullmatch(line):
         return bool(_rules().grade.fullmatch(title[1]))
-    is_row = _LABELS.fullmatch(line) and (len(re.findall(_LABEL, line)) > 1 or line[0] in "_[")
-    return bool(is_row or _rules().grade.fullmatch(line))
+    if _LABELS.fullmatch(line) and (len(re.findall(_LABEL, line)) > 1 or line[0] in "_["):
+        return True
+    return bool(_rules().grade.fullmatch(line))
 
 
 def is_boilerplate_section(summary: str) -> bool:

@@ -24,6 +24,8 @@ _CALLOUT_QUOTE = re.compile(r"^(?:> ?)+", re.MULTILINE)
 
 @dataclass(frozen=True)
 class BotFinding:
+    """One passage of a bot's review, about some lines of a file."""
+
     path: str
     lines: range
     """Counted from 1."""
@@ -34,6 +36,8 @@ class BotFinding:
 
 @dataclass(frozen=True)
 class SplitBody:
+    """A bot's review, as its findings and the text around them."""
+
     findings: list[BotFinding]
     rest: str
 
@@ -47,7 +51,7 @@ class _Passage:
 
 
 def split(body: str) -> SplitBody:
-    """Leaves out passages that only praise, or that point to a thread."""
+    """Cut the findings out of a body, leaving out those that only praise or that point to a thread."""
     passages: list[_Passage] = []
     rest: list[str] = []
     headings: list[str] = []
@@ -80,7 +84,7 @@ def split(body: str) -> SplitBody:
 
 
 def _lines_with_sections(body: str) -> list[tuple[str, bool]]:
-    """Each line, and whether it is in a fence. A folded section starts and ends on lines of its own."""
+    """Return each line, and whether it is in a fence. Folded sections start and end on own lines."""
     body = body.replace(_OPEN, "").replace(_CLOSE, "")
     if re.search(r"^> ?<details", body, re.MULTILINE):
         body = _CALLOUT_QUOTE.sub("", body)
@@ -104,7 +108,7 @@ def _as_html(line: str) -> str:
 
 
 def _title_in(line: str) -> str:
-    """The summary of a section that holds one finding, rather than a file's or a count of them."""
+    """Return the summary of a section that holds one finding, and not a file's or a count of them."""
     summary = line[1:]
     is_title = line.startswith(_OPEN) and not (
         _COUNTING_SUMMARY.search(summary) or _FILE_SUMMARY.fullmatch(summary)
@@ -122,10 +126,10 @@ def _passage_at(line: str, headings: Sequence[str], title: str) -> _Passage | No
         return None
     start = int(place["start"])
     lines = range(start, max(int(place["end"] or start), start) + 1)
-    said = line[place.end() :]
-    if "#discussion_r" in line and "#discussion_r" not in said:
-        said += " #discussion_r"  # The place itself was the link.
-    return _Passage(path, lines, tuple(headings), [f"**{title}**", said] if title and not said else [said])
+    text = line[place.end() :]
+    if "#discussion_r" in line and "#discussion_r" not in text:
+        text += " #discussion_r"  # The place itself was the link.
+    return _Passage(path, lines, tuple(headings), [f"**{title}**", text] if title and not text else [text])
 
 
 def _is_request(finding: BotFinding) -> bool:

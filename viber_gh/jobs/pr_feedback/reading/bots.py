@@ -42,5 +42,5 @@ def confirms(comment: Comment, text: str) -> bool:
 
 
 def _came_with_threads(remark: Comment, pull: PullRequest) -> bool:
-    """Some bots post their threads one by one, so it need not be the same review."""
+    """Tell whether a remark's writer opened a thread, in any review: some bots post them one by one."""
     return any(thread.comments[0].author == remark.author for thread in pull.threads)

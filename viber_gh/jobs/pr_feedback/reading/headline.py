@@ -1,4 +1,4 @@
-"""A comment's gist, for the list and for task titles."""
+"""Makes a comment's headline, for the list and for task titles."""
 
 import re
 from itertools import dropwhile
@@ -21,14 +21,14 @@ _SENTENCE_END = re.compile(r"(?<=[.!?])(?<!e\.g\.)(?<!i\.e\.) (?=\S)")
 
 
 def headline(text: str, *, by_bot: bool = False) -> str:
-    """The first sentence or two, without banners and markup. Where a bot gives a title, that is all of it."""
+    """Return the first sentence or two, without banners and markup, or else a bot's own title."""
 
     def plain(prose: str) -> str:
         return _DECORATION.sub("", markdown.LINK.sub(r"\1", prose))
 
-    said = escape.printable(text)[:_READ_CHARACTERS].split("\n")
-    text = "\n".join(line for line in said if not is_banner(line) and not _SECTION_NAME.fullmatch(line))
-    text = text.strip("\n") or "\n".join(said)
+    visible = escape.printable(text)[:_READ_CHARACTERS].split("\n")
+    text = "\n".join(line for line in visible if not is_banner(line) and not _SECTION_NAME.fullmatch(line))
+    text = text.strip("\n") or "\n".join(visible)
     if by_bot and _TITLE_LINE.fullmatch(title := text.partition("\n")[0].strip()):
         text = title
     prose = markdown.edit_prose(text, plain, keep=lambda code: "\n" if "\n" in code else code)
@@ -41,7 +41,8 @@ def headline(text: str, *, by_bot: bool = False) -> str:
     sentences = [part for paragraph in paragraphs for part in _SENTENCE_END.split(paragraph)]
     for sentence in sentences if by_bot else _after_courtesies(sentences):
         if len(words) < _ENOUGH_WORDS:
-            words += [] if not words or words[-1][-1] in ".!?:" or not sentence.strip() else ["–"]
+            if words and words[-1][-1] not in ".!?:" and sentence.strip():
+                words.append("–")
             words += sentence.split()
     if len(words) < _ENOUGH_WORDS and (fence := next(iter(markdown.fences(text)), None)):
         code = next(filter(None, map(str.strip, fence.code.split("\n"))), "")
@@ -51,7 +52,7 @@ def headline(text: str, *, by_bot: bool = False) -> str:
 
 
 def _after_courtesies(sentences: list[str]) -> list[str]:
-    """Without the thanks and praise that come before the point, if there is one."""
+    """Drop the thanks and praise that come before the point, if there is one."""
     rest = list(dropwhile(lambda each: phrases.tone(each.strip()) in _COURTESIES, sentences))
     return rest or sentences
 
@@ -61,4 +62,5 @@ def _shorten(text: str) -> str:
         return text
     cut = text[:_WIDTH]
     cut = cut.rpartition(" ")[0] if " " in cut[_WIDTH // 2 :] else cut[:-1]
-    return cut.rstrip(" ,;:-") + "…" + "`" * (cut.count("`") % 2)
+    shortened = cut.rstrip(" ,;:-") + "…"
+    return f"{shortened}`" if cut.count("`") % 2 else shortened  # A code span must be closed.

@@ -18,6 +18,8 @@ Marks = Callable[[Comment, str], bool]
 
 
 class ItemKind(StrEnum):
+    """Where on the pull request an item was written."""
+
     THREAD = "thread"
     CONVERSATION = "conversation"
     REVIEW = "review"
@@ -25,6 +27,8 @@ class ItemKind(StrEnum):
 
 @dataclass(frozen=True)
 class ItemMessage:
+    """One comment of an item."""
+
     comment: Comment
     text: str
     """The body without boilerplate and slash commands."""
@@ -81,17 +85,17 @@ class ReviewItem:
     @cached_property
     def promise(self) -> Comment | None:
         """The last reply, if it only says that the work is to come."""
-        return next((each for each in self.replies[-1:] if is_promise(each.body)), None)
+        return self.replies[-1] if self.replies and is_promise(self.replies[-1].body) else None
 
     @cached_property
-    def said(self) -> tuple[Comment, ...]:
-        """Its comments without our replies."""
+    def unmarked(self) -> tuple[Comment, ...]:
+        """Its comments without our marked replies."""
         reply_ids = {reply.id for reply in self.replies}
         return tuple(each for each in self.comments if each.id not in reply_ids)
 
     @property
     def digest(self) -> str:
-        return markers.digest_of_all(self.said)
+        return markers.digest_of_all(self.unmarked)
 
     @cached_property
     def messages(self) -> tuple[ItemMessage, ...]:
@@ -109,7 +113,7 @@ class ReviewItem:
             return {each.id for each in self.comments}
         reply = self.replies[-1]
         later = self.comments[self.comments.index(reply) + 1 :] if self.thread else ()
-        earlier = self.said[: len(self.said) - len(later)][-markers.MOST_READ :]
+        earlier = self.unmarked[: len(self.unmarked) - len(later)][-markers.MOST_READ :]
         if (read := markers.digests_read_by(reply.body)) is None:
             unread = [each for each in earlier if each.edited_at and each.edited_at > reply.created_at]
         else:
@@ -125,6 +129,8 @@ class ReviewItem:
 
 @dataclass(frozen=True)
 class ReviewItems:
+    """A pull request's items, sorted by whether they still need a reply."""
+
     pull: PullRequest
     open: tuple[ReviewItem, ...]
     answered: tuple[ReviewItem, ...]
@@ -138,18 +144,19 @@ class ReviewItems:
 
 
 def is_promise(reply: str) -> bool:
-    """Not if it cites a commit or an issue, nor if it does not say what it read, as with viber's."""
+    """Tell whether a reply only promises work. One by viber, or that cites a commit or issue, does not."""
     if markers.cited_commits([reply]) or markers.deferred_to(reply) or not markers.digests_read_by(reply):
         return False
     return phrases.says("commitment", markers.written_words(reply))
 
 
 def is_dismissal(comment: Comment) -> bool:
-    """Whatever else it says is the reason for dismissing, and no answer."""
+    """Tell whether a comment gives `/viber dismiss`. Its other words are then a reason, and no answer."""
     return any(each.name == "dismiss" for each in slash.commands(comment.body))
 
 
 def read_items(pull: PullRequest, marks: Marks, ignored_logins: Sequence[str]) -> ReviewItems:
+    """Sort a pull request's threads and remarks into open, answered and resolved items."""
     ignored = {Author.named(login.removeprefix("@").lower()).login for login in ignored_logins}
     threads = [_thread_item(thread, marks, pull.author) for thread in pull.threads]
     resolved = [item for item in threads if item.thread and item.thread.resolved]
@@ -171,12 +178,12 @@ def read_items(pull: PullRequest, marks: Marks, ignored_logins: Sequence[str]) -
 
 
 def _written_by_others(item: ReviewItem) -> list[Comment]:
-    """A person who joins an ignored bot's thread must still be heard."""
+    """Return the comments that are not our replies. A person in an ignored bot's thread still counts."""
     return [item.opening, *(each for each in item.comments if not each.body.startswith(markers.REPLY_PREFIX))]
 
 
 def _is_about_commands(comment: Comment, marks: Marks) -> bool:
-    """A slash command, our answer to one, or our list: none of them asks for or answers anything."""
+    """Tell whether a comment is a slash command, our answer to one, or our list."""
     marker = first_line(comment.body)
     return slash.is_only_commands(comment.body) or (markers.is_notice(marker) and marks(comment, marker))
 
@@ -193,6 +200,7 @@ def _thread_item(thread: Thread, marks: Marks, pull_author: Author) -> ReviewIte
 
 
 def _remarks(pull: PullRequest, marks: Marks) -> Iterator[ReviewItem]:
+    """Yield the items that are outside threads: in the conversation, and in the bodies of reviews."""
     by_first_line: dict[str, list[Comment]] = defaultdict(list)
     for comment in pull.conversation:
         by_first_line[first_line(comment.body)].append(comment)
@@ -222,7 +230,7 @@ def _remarks(pull: PullRequest, marks: Marks) -> Iterator[ReviewItem]:
 
 
 def _parts(remark: ReviewItem) -> list[ReviewItem]:
-    """A bot's remark as one item for each finding, and one for the rest if that asks for more."""
+    """Cut a bot's remark into one item for each finding, and one for the rest if that asks for more."""
     comment = remark.opening
     if not comment.author.is_bot or comment.body.startswith("<!-- viber"):
         return [remark]

@@ -15,7 +15,7 @@ _PREFIXES = {"issuecomment-": "comment-", "pullrequestreview-": "review-"}
 
 
 def _spelled_key(word: str) -> tuple[str, int | None] | None:
-    """The key that a word spells, and the pull request if it is a link."""
+    """Return the key that a word spells, and the pull request's number if the word is a link."""
     word = word.lower().strip("<>()[]`'\".")
     if link := _LINK.fullmatch(word):
         return _PREFIXES.get(link["kind"], "") + link["id"], int(link["pull"]) if link["pull"] else None
@@ -23,6 +23,8 @@ def _spelled_key(word: str) -> tuple[str, int | None] | None:
 
 
 class ItemKeys:
+    """The keys of one pull request's items, by every name that they go by."""
+
     def __init__(self, pull: PullRequest, items: Iterable[ReviewItem]) -> None:
         self._number = pull.number
         self._keys: dict[str, str] = {}
@@ -40,7 +42,7 @@ class ItemKeys:
         return self._opened_at[key]
 
     def is_mistaken(self, word: str) -> bool:
-        """Meant for this pull request, but naming nothing in it."""
+        """Tell whether a word is meant for this pull request, but names nothing in it."""
         if re.fullmatch(r"T\d+", word, re.IGNORECASE):
             return True  # A task's id means nothing on another machine.
         spelled = _spelled_key(word)

@@ -16,6 +16,8 @@ _SENT = re.compile(r"sent:([a-z\d-]+):([0-9a-f]+):([0-9a-f]+)")
 
 @dataclass(frozen=True)
 class Dismissal:
+    """Who took an item off the list."""
+
     login: str
     digest: str
     """Of the item's comments at that time. It lapses when they change."""
@@ -23,13 +25,15 @@ class Dismissal:
 
 @dataclass
 class ListRecord:
+    """The dismissals and the sent replies that the feedback list records."""
+
     dismissed: dict[str, Dismissal] = field(default_factory=dict)
     sent: dict[str, dict[str, str]] = field(default_factory=dict)
     """By key, the commits that a reply was sent for, as `markers.cited_commits` gives them."""
 
     @classmethod
     def of(cls, pull: PullRequest) -> "ListRecord":
-        """Only our own list counts: the author's copy of one could name a maintainer as the dismisser."""
+        """Read the record from our own list only. A copy by the author could name anyone as dismisser."""
         record = cls()
         ours = (each for each in pull.conversation if is_ours(each, pull.viewer) or is_ours(each, WORKFLOWS))
         # A reply may repeat any words of the author's, and is no list.
@@ -42,12 +46,13 @@ class ListRecord:
         return record
 
     def add_replies(self, bodies: Iterable[str]) -> None:
+        """Record the commits that these replies cite."""
         for body in bodies:
             if (key := markers.replied_to(body)) and (cited := markers.cited_commits([body])):
                 self.sent[key] = self.sent.pop(key, {}) | cited
 
     def dump(self) -> str:
-        """Past the limit it leaves out what was added last: the replies that are still on GitHub."""
+        """Write the record. Past the limit it drops the newest replies, which are still on GitHub."""
         words = [
             f"dismissed:{key}:{each.digest}:{each.login}" for key, each in sorted(self.dismissed.items())
         ]

@@ -23,29 +23,29 @@ def reply_marker(key: str) -> str:
 
 
 def replied_to(body: str) -> str | None:
-    """The key in a reply's marker."""
+    """Return the key in a reply's marker, or None if the body is no reply."""
     match = _REPLY.match(body)
     return match[1] if match else None
 
 
 def digest(comment: Comment) -> str:
-    """Identifies a comment with its present words. Spacing is left out, since GitHub's editor changes it."""
+    """Hash a comment's id and present words. Spacing is left out, since GitHub's editor changes it."""
     words = f"{comment.id} {''.join(comment.body.split())}"
     return hashlib.sha256(words.encode(errors="replace")).hexdigest()[:8]
 
 
 def digest_of_all(comments: Iterable[Comment]) -> str:
-    """Changes when one of the comments is edited, and when one is added."""
+    """Hash some comments, so that an edited or added one shows."""
     return hashlib.sha256(" ".join(map(digest, comments)).encode()).hexdigest()[:8]
 
 
 def read_marker(comments: Sequence[Comment]) -> str:
-    """Says what a reply answers, so that a comment which it did not see is not taken for answered."""
+    """Record which comments a reply answers, so that one which it did not see stays open."""
     return f"<!-- viber-gh:read {' '.join(map(digest, comments[-MOST_READ:]))} -->"
 
 
 def digests_read_by(reply: str) -> set[str] | None:
-    """None for a reply that does not say, such as viber's."""
+    """Return the digests of the comments that a reply answers. Those of viber do not say."""
     match = _READ.search(reply)
     return set(match[1].split()) if match else None
 
@@ -69,12 +69,12 @@ def is_notice(first_line: str) -> bool:
 
 
 def ends_a_list(body: str) -> bool:
-    """True also of a list whose first line was deleted to get a new one."""
+    """Tell whether a comment is our list by its end, since the first line may have been deleted."""
     return f"\n<!-- /viber-gh:{TASK_LIST} " in body
 
 
 def fingerprint(authored_at: datetime) -> str:
-    """Identifies a commit by when it was first made, which a rebase and an amendment keep."""
+    """Identify a commit by when it was first made, which a rebase and an amendment keep."""
     return f"{max(int(authored_at.timestamp()), 0):x}"
 
 
@@ -83,7 +83,7 @@ def commits_marker(fingerprints: Mapping[str, str]) -> str:
 
 
 def cited_commits(bodies: Iterable[str]) -> dict[str, str]:
-    """The fingerprint of each commit that these replies were sent for, by its short hash."""
+    """Return the fingerprint of each commit that these replies were sent for, by its short hash."""
     matches = (match for body in bodies for match in _COMMITS.finditer(body))
     pairs = (pair.split(":") for match in matches for pair in match[1].split())
     return {short(sha): mark for sha, mark in pairs}
@@ -94,6 +94,6 @@ def short(sha: str) -> str:
 
 
 def written_words(body: str) -> str:
-    """A reply without its markers and its links to commits."""
+    """Return a reply without its markers and its links to commits."""
     words = body.partition("\n")[2] if body.startswith(REPLY_PREFIX) else body
     return _COMMITS.split(_READ.sub("", words))[0].strip("\n").rstrip()

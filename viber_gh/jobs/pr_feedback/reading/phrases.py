@@ -32,6 +32,8 @@ PLACEHOLDERS = frozenset({"codeblock", "identifier", "hyperlink"})
 
 
 class Tone(Enum):
+    """What a comment does, as far as its phrases show."""
+
     EMPTY = auto()
     FRIENDLY = auto()
     """Praise, thanks or assent, and nothing else."""
@@ -58,7 +60,7 @@ def word_list(name: str) -> frozenset[str]:
 
 @lru_cache(maxsize=256)
 def own_words(text: str) -> str:
-    """Lower case, without what is quoted, and with one plain word in place of each piece of code."""
+    """Return a comment in lower case, without quotations, and with a plain word for each piece of code."""
 
     def mask(code: str) -> str:
         return _CODE_BLOCK if "\n" in code else "identifier"
@@ -79,11 +81,12 @@ def own_words(text: str) -> str:
 
 
 def says(name: str, text: str) -> bool:
+    """Tell whether the writer's own words hold a phrase of the named kind."""
     return bool(pattern(name).search(own_words(text)))
 
 
 def sentences(text: str) -> list[str]:
-    """The writer's own sentences and lines."""
+    """Split the writer's own words into sentences and lines."""
     return [
         part for line in own_words(text).split("\n") for part in _SENTENCE_END.split(line) if part.strip()
     ]
@@ -113,7 +116,7 @@ def tone(text: str) -> Tone:
 
 
 def ends_in_assent(text: str) -> bool:
-    """Such as "Ah, it is the page size. Got it", with nothing before it that asks for anything."""
+    """Tell whether a comment asks nothing and ends in assent, like "Ah, it is the page size. Got it"."""
     words = own_words(text)
     rest, assents = pattern("acceptance").subn("assent", words)
     hedged = _DOUBT.search(rest) or pattern("request").search(rest) or _CODE_BLOCK.strip() in rest
@@ -126,7 +129,7 @@ def is_note(text: str) -> bool:
 
 
 def _withdraws(words: str) -> bool:
-    """Only with one of the usual reasons: "Never mind the guard, fix the rounding" withdraws nothing."""
+    """Tell whether the words only take a request back, as "Never mind the guard, fix the sum" does not."""
     rest, withdrawals = pattern("withdrawal").subn(" ", words)
     rest = pattern("withdrawal_reason").sub(" ", rest)
     return (
@@ -139,9 +142,9 @@ def _withdraws(words: str) -> bool:
 def _is_only_friendly(words: str) -> bool:
     if _DOUBT.search(words) or pattern("wish").search(words):
         return False
-    said = [part for line in words.split("\n") for part in _SENTENCE_END.split(line)]
-    others = [sentence for sentence in said if not _is_friendly_sentence(sentence)]
-    return len(others) < len(said) and all(map(_GREETING.fullmatch, others))
+    parts = [part for line in words.split("\n") for part in _SENTENCE_END.split(line)]
+    others = [sentence for sentence in parts if not _is_friendly_sentence(sentence)]
+    return len(others) < len(parts) and all(map(_GREETING.fullmatch, others))
 
 
 def _is_friendly_sentence(sentence: str) -> bool:
@@ -156,11 +159,11 @@ def _is_only_question(words: str) -> bool:
     words, asks_to_explain = pattern("asks_to_explain").subn(" ", words)
     if pattern("request").search(words):
         return False
-    said = _SENTENCE_END.split(words)
+    parts = _SENTENCE_END.split(words)
     statements = [
         sentence
-        for sentence in said
+        for sentence in parts
         if not _QUESTION_MARK.search(sentence) and not pattern("question_opening").match(sentence)
     ]
-    asks = asks_to_explain or len(statements) < len(said)
-    return bool(asks) and sum(len(sentence.split()) for sentence in statements) <= _LONGEST_PREAMBLE
+    asks = asks_to_explain > 0 or len(statements) < len(parts)
+    return asks and sum(len(sentence.split()) for sentence in statements) <= _LONGEST_PREAMBLE

@@ -44,13 +44,13 @@ def _model() -> _Model:
 
 
 def words_of(text: str) -> list[str]:
-    """The writer's own words, without code, links and quotations."""
+    """Return the writer's own words, without code, links and quotations."""
     tokens = _TOKEN.findall(phrases.own_words(text))
     return [token for token in tokens if token != "?" and token not in phrases.PLACEHOLDERS]
 
 
 def features(text: str) -> dict[str, float]:
-    """The text as a vector of unit length, plus the bias and how often each kind of phrase occurs."""
+    """Turn a text into a vector of unit length, plus the bias and the counts of each kind of phrase."""
     words = phrases.own_words(text)
     terms: set[str] = set()
     for sentence in _SENTENCE_END.split(words):
