@@ -10,12 +10,12 @@ from filelock import FileLock, Timeout
 
 from viber_gh.app.settings import ServerSettings
 from viber_gh.errors import BadInput
+from viber_gh.formats.runs.run import HISTORY_DEPTH
 from viber_gh.git.fetch import fetch_again, fetch_branch
 from viber_gh.git.snapshot import CommitTree
 from viber_gh.github.client import Client
 from viber_gh.github.model import Repo
 from viber_gh.github.reads.repos import read_repository
-from viber_gh.jobs.spec.commits import DEPTH
 from viber_gh.jobs.triage import cache
 
 Fetch = Callable[[Repo, str | None, str | None], CommitTree]
@@ -114,7 +114,7 @@ def _fetch(folder: Path, url: str, token: str, branch: str | None, known_tip: st
     if not tree:
         _delete(folder)
         folder.mkdir(parents=True)
-        tree = fetch_branch(folder, url, token, history=DEPTH, branch=branch, needs_history=True)
+        tree = fetch_branch(folder, url, token, history=HISTORY_DEPTH, branch=branch, needs_history=True)
     (folder / _SIZE_FILE).write_bytes(b"%d" % _size_of(folder))
     return tree
 

@@ -35,21 +35,21 @@ class Rebase:
         self.targets: dict[str, Pick] = {}
         """By hash, the commit that each is folded into, or else the commit itself."""
         for place, pick in enumerate(self.picks):
-            aim = _aim_of(pick, self.picks[:place])
-            self.targets[pick.sha] = self.targets[aim.sha] if aim else pick
+            target = _target_of(pick, self.picks[:place])
+            self.targets[pick.sha] = self.targets[target.sha] if target else pick
 
     def fixup_subject(self, target: Pick) -> str:
-        """Names the target by its subject, or by its hash if git could take that for another commit."""
+        """Write a fixup's subject, naming the target by its hash if its subject could be mistaken."""
         is_unique = sum(each.subject == target.subject for each in self.picks) == 1
         is_plain = target.subject == target.subject.strip() and not MARKS.match(target.subject)
         return f"fixup! {target.subject if target.subject and is_unique and is_plain else target.sha}"
 
     def is_clean(self) -> bool:
-        """Whether the branch, as it is, rebases without a conflict."""
+        """Tell whether the branch, as it is, rebases without a conflict."""
         return self._replays(self._to_do())
 
     def is_clean_with(self, tree: str, target: Pick) -> bool:
-        """Whether it does so with one more commit, which has this tree and is a fixup for the target."""
+        """Tell whether it rebases cleanly with one more commit: a fixup for the target, with this tree."""
         head = answer(self._root, "rev-parse", "HEAD")
         to_do = self._to_do()
         last = max(place for place, each in enumerate(to_do) if self.targets[each.sha] == target)
@@ -82,8 +82,8 @@ class Rebase:
         return answer(self._root, "commit-tree", "--no-gpg-sign", "-p", parent, "-m", "Trial", tree, ok=(0,))
 
 
-def _aim_of(pick: Pick, earlier: Sequence[Pick]) -> Pick | None:
-    """Finds a fixup's commit as git does: by its subject, else its hash, else the start of its subject."""
+def _target_of(pick: Pick, earlier: Sequence[Pick]) -> Pick | None:
+    """Find a fixup's commit as git does: by its subject, else its hash, else the start of its subject."""
     if not (marks := MARKS.match(pick.subject)):
         return None
     name = pick.subject[marks.end() :]

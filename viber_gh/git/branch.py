@@ -1,4 +1,4 @@
-"""A branch's own commits, making it, and pushing it."""
+"""Reads a branch's own commits, makes a branch, and pushes it."""
 
 import os
 from contextlib import suppress
@@ -12,23 +12,27 @@ from viber_gh.system.encoding import decode
 
 @dataclass(frozen=True)
 class Message:
+    """A commit's message."""
+
     subject: str
     body: str
 
 
 def messages(root: Path, base: str, head: str) -> list[Message]:
-    """Oldest first, without merges."""
+    """List the messages of the commits after `base`, oldest first and without merges."""
     entries = (each.message.partition("\n") for each in history.between(root, base, head))
     return [Message(subject.strip(), body.strip()) for subject, _, body in entries if subject]
 
 
 def changed_paths(root: Path, base: str, head: str, *, or_directly: bool = False) -> list[str]:
+    """List the files added or changed since `head` left `base`. `or_directly` falls back on a plain diff."""
+    diff = ("diff", "-z", "--name-only", "--diff-filter=d")
+    with suppress(GitFailed):
+        return names(git(root, *diff, f"{base}...{head}", "--"))
     # A shallow clone may not reach back to where the two parted.
-    for dots in ("...", "..") if or_directly else ("...",):
+    if or_directly:
         with suppress(GitFailed):
-            return names(
-                git(root, "diff", "-z", "--name-only", "--diff-filter=d", f"{base}{dots}{head}", "--")
-            )
+            return names(git(root, *diff, f"{base}..{head}", "--"))
     return []
 
 
@@ -38,27 +42,24 @@ def default_branch(root: Path, remote: str) -> str | None:
 
 
 def remote_tip(root: Path, remote: str, branch: str) -> str | None:
-    """Asks the remote itself, since what the clone remembers of it may be stale."""
+    """Ask the remote for a branch's commit, since what the clone remembers of it may be stale."""
     ref = f"refs/heads/{branch}"
     listed = (line.split("\t") for line in decode(git(root, "ls-remote", "--", remote, ref)).splitlines())
     return next((commit for commit, name in listed if name == ref), None)
 
 
 def push(root: Path, remote: str, branch: str, *, may_prompt: bool) -> None:
-    """With the user's own credentials and hooks, and never by force."""
+    """Push the branch with the user's own credentials and hooks, and never by force."""
     ref = f"refs/heads/{branch}"
     options = ("--set-upstream", "--no-follow-tags", "--", remote, f"{ref}:{ref}")
     prompting = {"GIT_TERMINAL_PROMPT": os.environ.get("GIT_TERMINAL_PROMPT", "1")} if may_prompt else {}
     try:
         git(root, "push", *options, literal_paths=False, environment=prompting)
     except GitFailed as failure:
-        said = [
-            line
-            for line in failure.said.splitlines()
-            if line.strip() and not line.startswith(("hint:", "To "))
-        ]
+        lines = failure.output.splitlines()
+        reasons = [line for line in lines if line.strip() and not line.startswith(("hint:", "To "))]
         raise GitFailed(
-            f"The push to {remote} failed, so no pull request was made: {' '.join(said[-4:])}",
+            f"The push to {remote} failed, so no pull request was made: {' '.join(reasons[-4:])}",
             "If you may not push there, fork it and add the fork as a remote.",
         ) from failure
 
@@ -69,5 +70,6 @@ def is_valid_name(root: Path, branch: str) -> bool:
 
 
 def switch(root: Path, branch: str, start: str | None) -> None:
-    """With a `start`, the branch is new."""
-    git(root, "switch", "--quiet", *(["--no-track", "--create", branch, start] if start else [branch]))
+    """Switch to a branch. With a `start`, make it there first."""
+    target = ["--no-track", "--create", branch, start] if start else [branch]
+    git(root, "switch", "--quiet", *target)

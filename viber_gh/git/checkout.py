@@ -1,4 +1,4 @@
-"""Facts about the local clone. Nothing here changes it."""
+"""Reads facts about the local clone. Nothing here changes it."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -15,6 +15,8 @@ FILE_SIZE_LIMIT = 5_000_000
 
 @dataclass(frozen=True)
 class Remote:
+    """A remote, and whether `gh repo set-default` chose it."""
+
     name: str
     urls: tuple[str, ...]
     """As git would use it, then as it is written: `insteadOf` can lead to GitHub or away from it."""
@@ -23,18 +25,21 @@ class Remote:
 
 @dataclass(frozen=True)
 class Upstream:
+    """The remote branch that a local branch tracks."""
+
     remote: str
     ref: str
 
 
 class Checkout:
-    """Commits are passed as full hashes and paths go after `--`, so neither can be read as an option."""
+    """A clone. Commits are passed as full hashes and paths go after `--`, so neither reads as an option."""
 
     def __init__(self, root: Path) -> None:
         self.root = root
 
     @classmethod
     def around(cls, directory: Path) -> "Checkout | None":
+        """Find the clone that a directory lies in."""
         try:
             return cls(Path(answer(directory, "rev-parse", "--show-toplevel")))
         except GitFailed:
@@ -94,25 +99,23 @@ class Checkout:
         return [each for each in self.worktrees() if each.is_dir() and not each.samefile(self.root)]
 
     def head_parents(self) -> list[str]:
-        """Read from the commit itself, because a shallow clone hides parents from `rev-list`."""
+        """Read HEAD's parents from the commit itself, since a shallow clone hides them from `rev-list`."""
         header = self._text("cat-file", "commit", "HEAD").partition("\n\n")[0] if self.head else ""
         return [line.removeprefix("parent ") for line in header.split("\n") if line.startswith("parent ")]
 
     def present(self, commits: Sequence[str]) -> list[str]:
-        return [
-            commit
-            for commit, size in zip(commits, objects.sizes(self.root, commits, "commit"), strict=True)
-            if size is not None
-        ]
+        """Keep the commits that this clone has."""
+        sizes = objects.sizes(self.root, commits, "commit")
+        return [commit for commit, size in zip(commits, sizes, strict=True) if size is not None]
 
     def missing_from(self, tip: str, commits: Sequence[str]) -> set[str]:
-        """Those of `commits` that are not in the history of `tip`."""
+        """Return those of `commits` that are not in the history of `tip`."""
         present = self.present(commits)
         outside = self._text("rev-list", "--stdin", stdin=[*present, f"^{tip}"]).split()
-        return set(commits) - set(present) | set(commits) & set(outside)
+        return set(commits) - (set(present) - set(outside))
 
     def commits_beyond(self, tip: str, known: Sequence[str], *, or_any_remote: bool) -> list[str]:
-        """Commits of `tip` that none of `known` holds. Those are hashes or full refs, and may be missing."""
+        """List the commits of `tip` that none of `known` holds: hashes or full refs, perhaps missing."""
         revisions = [tip, *(f"^{commit}" for commit in self.present(known))]
         remotes = ["--not", "--remotes"] if or_any_remote else []
         return self._text("rev-list", "--stdin", *remotes, stdin=revisions).split()
@@ -123,19 +126,15 @@ class Checkout:
         return {entry[3:] for entry in entries if entry}
 
     def read_committed(self, wanted: Iterable[tuple[str, str]]) -> dict[tuple[str, str], bytes | None]:
-        """The content of each (commit, path) that exists; None for a file over the size limit."""
+        """Read each (commit, path) that exists. A file over the size limit gives None."""
         names = {f"{commit}:{path}": (commit, path) for commit, path in wanted if _is_plain_path(path)}
         sizes = dict(zip(names, objects.sizes(self.root, list(names), "blob"), strict=True))
-        contents: dict[tuple[str, str], bytes | None] = {
-            names[name]: None for name, size in sizes.items() if size is not None
-        }
         small = [name for name, size in sizes.items() if size is not None and size <= FILE_SIZE_LIMIT]
-        return contents | dict(
-            zip((names[name] for name in small), objects.contents(self.root, small), strict=True)
-        )
+        contents = dict(zip(small, objects.contents(self.root, small), strict=True))
+        return {names[name]: contents.get(name) for name, size in sizes.items() if size is not None}
 
     def read_working(self, paths: Iterable[str]) -> dict[str, bytes | None]:
-        """The content of each path that exists; None for what is not a plain file within the size limit."""
+        """Read each path that exists. What is not a plain file within the size limit gives None."""
         contents: dict[str, bytes | None] = {}
         missing = []
         for path in filter(_is_plain_path, paths):
@@ -151,7 +150,7 @@ class Checkout:
         return contents | dict.fromkeys(entry[2:] for entry in tagged if entry.startswith("S "))
 
     def renames(self, since: str, until: str | None) -> dict[str, str]:
-        """Old path to new, from a commit to another or, with no `until`, to the working tree."""
+        """Map old paths to new, from a commit to another or, with no `until`, to the working tree."""
         options = ["-z", "-M", "--diff-filter=R", "--name-status"]
         tip = until or "HEAD"
         # Commit by commit first: a file renamed and later rewritten looks new in one big diff.
@@ -163,11 +162,12 @@ class Checkout:
         origins: dict[str, list[str]] = {}
         for old, new in _rename_pairs(steps):
             origins[new] = [*origins.pop(old, []), old]
-        at_once = _rename_pairs(self._text("diff", *options, since, *filter(None, [until]), "--"))
+        ends = [since, until] if until else [since]
+        at_once = _rename_pairs(self._text("diff", *options, *ends, "--"))
         return dict(at_once) | {old: new for new, olds in origins.items() for old in olds}
 
     def files_holding(self, texts: Iterable[str], commit: str | None) -> list[str]:
-        """Text files that hold any of `texts`, at a commit or in the working tree."""
+        """List the text files that hold any of `texts`, at a commit or in the working tree."""
         return grep(self.root, commit or WORKING_TREE, texts)
 
     @property

@@ -13,9 +13,11 @@ _ENVIRONMENT = {"GIT_TERMINAL_PROMPT": "0", "GIT_OPTIONAL_LOCKS": "0"}
 
 
 class GitFailed(ViberError):
-    def __init__(self, cause: str, remedy: str = "", said: str = "") -> None:
+    """git ended with an error, or is not installed."""
+
+    def __init__(self, cause: str, remedy: str = "", output: str = "") -> None:
         super().__init__(cause, remedy)
-        self.said = said
+        self.output = output
         """All that git and its hooks printed."""
 
 
@@ -28,7 +30,8 @@ def git(
     environment: Mapping[str, str] | None = None,
     config: Sequence[str] = (),
 ) -> bytes:
-    settings = _ENVIRONMENT | {"GIT_LITERAL_PATHSPECS": str(int(literal_paths)), **(environment or {})}
+    """Run git and return its output. It shares neither our stdin nor our stdout, which may carry MCP."""
+    settings = _ENVIRONMENT | {"GIT_LITERAL_PATHSPECS": "1" if literal_paths else "0", **(environment or {})}
     # Through a pipe, the two processes would take turns for every few kilobytes.
     with tempfile.TemporaryFile() as output:
         try:
@@ -54,18 +57,18 @@ def git(
 
 
 def answer(directory: Path, *arguments: str, lines: Iterable[str] = (), ok: Container[int] = (0, 1)) -> str:
-    """Without its last line break. Exit code 1 is git's way to say that it found nothing."""
+    """Run git and return its text, less the last line break. Exit code 1 means that it found nothing."""
     stdin = encode("".join(f"{line}\n" for line in lines))
     return decode(git(directory, *arguments, stdin=stdin, ok=ok)).removesuffix("\n")
 
 
 def names(output: bytes) -> list[str]:
-    """Those that `-z` lists."""
+    """Split the output of a command that was given `-z`."""
     return list(filter(None, decode(output).split("\0")))
 
 
 def start_git(directory: Path, *arguments: str) -> Callable[[], bytes]:
-    """Runs on another core until its output is asked for. If git fails, that is whatever it had printed."""
+    """Start git, and return a function that waits for its output. A failure only cuts that short."""
     output = tempfile.TemporaryFile()  # noqa: SIM115 - A pipe would fill up and make git wait.
     environment = os.environ | _ENVIRONMENT | {"GIT_LITERAL_PATHSPECS": "0"}
     process = subprocess.Popen(

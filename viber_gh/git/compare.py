@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from viber_gh.git.command import git
+from viber_gh.git.diff import hunk_lines
 from viber_gh.system.encoding import decode, encode
 
 _HEADER = re.compile(r"^diff --git a/old/(\d+) |^@@ -(\d+)(?:,(\d+))? \+(\d+)(?:,(\d+))? @@", re.MULTILINE)
@@ -28,7 +29,7 @@ class Change:
 
 
 def changes(pairs: Sequence[tuple[Sequence[str], Sequence[str]]]) -> list[list[Change]]:
-    """The changes from the old lines to the new of each pair, in one run of git. Spacing is ignored."""
+    """List the changes from each pair's old lines to its new, in one run of git. Spacing is ignored."""
     found: list[list[Change]] = [[] for _ in pairs]
     differing = [(index, pair) for index, pair in enumerate(pairs) if pair[0] != pair[1]]
     if not differing:
@@ -44,19 +45,14 @@ def changes(pairs: Sequence[tuple[Sequence[str], Sequence[str]]]) -> list[list[C
         if match[1]:
             current = found[int(match[1])]
         else:
-            current.append(Change(_lines(match[2], match[3]), _lines(match[4], match[5])))
+            current.append(
+                Change(hunk_lines(match[2], match[3], base=0), hunk_lines(match[4], match[5], base=0))
+            )
     return found
 
 
-def _lines(start: str, count: str | None) -> range:
-    size = int(count or 1)
-    # For an empty side, git names the line before the gap.
-    first = int(start) - 1 if size else int(start)
-    return range(first, first + size)
-
-
 def merge(base: str, edited: str, fresh: str) -> str | None:
-    """Both sets of changes to `base`, or None if they clash."""
+    """Apply both sets of changes to `base`, or return None if they conflict."""
     with tempfile.TemporaryDirectory() as directory:
         texts = {"edited": edited, "base": base, "fresh": fresh}
         for name, text in texts.items():

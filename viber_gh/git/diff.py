@@ -1,4 +1,4 @@
-"""What differs between two trees, file by file."""
+"""Finds what differs between two trees, file by file."""
 
 import re
 from dataclasses import dataclass
@@ -35,7 +35,7 @@ class FileDiff:
     old: Version | None
     new: Version | None
     path: str
-    """Its last."""
+    """Its new path, or its old one if it was deleted."""
 
 
 @dataclass(frozen=True)
@@ -47,7 +47,7 @@ class Hunk:
 
 
 def file_diffs(root: Path, old: str, new: str) -> list[FileDiff]:
-    """Lists the changed files. One that was renamed is listed once."""
+    """List the changed files. One that was renamed is listed once."""
     fields = iter(names(git(root, "diff-tree", "-r", "-z", "--raw", "--find-renames", old, new, "--")))
     found = []
     for facts in fields:
@@ -61,15 +61,18 @@ def file_diffs(root: Path, old: str, new: str) -> list[FileDiff]:
 
 
 def hunks(root: Path, old: Version, new: Version) -> list[Hunk]:
-    """Lists the changed lines. A binary file, a link and a submodule have none."""
+    """List the changed lines. A binary file, a link and a submodule have none."""
     if not (old.is_plain_file and new.is_plain_file):
         return []
     patch = decode(git(root, *_DIFF, old.entry.sha, new.entry.sha, "--"))
-    return [Hunk(_lines(each[1], each[2]), _lines(each[3], each[4])) for each in _HUNK.finditer(patch)]
+    return [
+        Hunk(hunk_lines(each[1], each[2]), hunk_lines(each[3], each[4])) for each in _HUNK.finditer(patch)
+    ]
 
 
-def _lines(start: str, count: str | None) -> range:
+def hunk_lines(start: str, count: str | None, *, base: int = 1) -> range:
+    """Turn one side of a hunk's header into its lines, counted from `base`."""
     size = int(count or 1)
     # For an empty side, git names the line before the gap.
-    first = int(start) if size else int(start) + 1
+    first = int(start) + base - 1 if size else int(start) + base
     return range(first, first + size)

@@ -14,7 +14,7 @@ _TIPS = "refs/viber-gh"
 
 
 def _environment(url: str, token: str) -> dict[str, str]:
-    """There, the token is neither on disk nor in the list of processes."""
+    """Give git the token in its environment, where it is neither on disk nor in the list of processes."""
     credentials = b64encode(f"x-access-token:{token}".encode()).decode()
     redact.remember(credentials, expires=True)
     settings = {
@@ -35,7 +35,7 @@ def _ref(branch: str | None) -> str:
 
 
 def _tip(branch: str | None) -> str:
-    """As hex, because `a` and `a/b` cannot both be refs."""
+    """Name the ref that keeps a branch's tip. It is in hex, because `a` and `a/b` cannot both be refs."""
     return f"{_TIPS}/{_ref(branch).encode(errors='replace').hex()[-200:]}"
 
 
@@ -48,46 +48,44 @@ def fetch_branch(
     branch: str | None = None,
     needs_history: bool = False,
 ) -> CommitTree:
-    """Into an empty folder. The default branch, unless another is named."""
+    """Clone a branch, or the default branch, into an empty folder, with `history` earlier commits."""
     environment = _environment(url, token)
-    shape = ("--bare", "--template=", "--depth=1", *([f"--branch={branch}"] if branch else []))
+    shape = ["--bare", "--template=", "--depth=1"]
+    if branch:
+        shape.append(f"--branch={branch}")
     try:
         git(folder, "clone", *_QUIETLY, *shape, "--", url, ".", environment=environment)
     except GitFailed as failure:
         raise GitFailed(failure.cause, "Check that the token has `contents: read`.") from failure
-    snapshot = CommitTree.of(folder, None)
+    tree = CommitTree.of(folder, None)
     # Earlier commits are wanted for their messages and file names. The code itself can do without them.
-    with suppress(*([] if needs_history else [GitFailed])):
-        deeper = (f"--deepen={history}", "--filter=blob:none", "origin", _ref(branch))
+    deeper = (f"--deepen={history}", "--filter=blob:none", "origin", _ref(branch))
+    try:
         git(folder, "fetch", *_QUIETLY, "--no-auto-gc", *deeper, environment=environment)
-    git(folder, "update-ref", _tip(branch), snapshot.commit)
-    return snapshot
+    except GitFailed:
+        if needs_history:
+            raise
+    git(folder, "update-ref", _tip(branch), tree.commit)
+    return tree
 
 
 def fetch_again(
     folder: Path, url: str, token: str, branch: str | None, known_tip: str | None
 ) -> CommitTree | None:
-    """Into a folder that `fetch_branch` filled. None means that it is better to start afresh."""
+    """Update a folder that `fetch_branch` filled. None means that it is better to start afresh."""
     # A folder that is no repository must not be taken for part of one above it.
     environment = _environment(url, token) | {"GIT_DIR": "."}
     with suppress(GitFailed):
         tips = git(folder, "for-each-ref", "--format=%(objectname)", _TIPS, environment=environment)
         if known_tip and known_tip in decode(tips).split():
             return CommitTree(folder, known_tip)
-        git(
-            folder,
-            "fetch",
-            *_QUIETLY,
-            "--no-filter",
-            "origin",
-            f"+{_ref(branch)}:{_tip(branch)}",
-            environment=environment,
-        )
-        snapshot = CommitTree.of(folder, _tip(branch))
+        refspec = f"+{_ref(branch)}:{_tip(branch)}"
+        git(folder, "fetch", *_QUIETLY, "--no-filter", "origin", refspec, environment=environment)
+        tree = CommitTree.of(folder, _tip(branch))
         # A revert can bring back a file whose content the server believes that we have.
-        listed = git(folder, "rev-list", "--objects", "--missing=print", "--no-walk", snapshot.commit)
+        listed = git(folder, "rev-list", "--objects", "--missing=print", "--no-walk", tree.commit)
         if b"\n?" not in listed:
-            return snapshot
+            return tree
         git(folder, "update-ref", "-d", _tip(branch))
     # If it is the server that fails, the clone is good and this raises.
     git(folder.parent, "ls-remote", "--", url, "HEAD", environment=_environment(url, token))

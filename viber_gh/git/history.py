@@ -1,36 +1,39 @@
-"""Commits with their whole messages, and the paths that they changed."""
+"""Reads commits with their whole messages, and the paths that they changed."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from viber_gh.git.command import git, names
+from viber_gh.git.command import answer, git
 from viber_gh.git.snapshot import CommitTree
+from viber_gh.system.encoding import lossy
 
 _LOG = ("log", "-z", "--no-show-signature", "--no-notes", "--no-follow", "--format=%H %ct %P%n%B")
 
 
 @dataclass(frozen=True)
 class Logged:
+    """A commit from the log. `parents` is how many it has."""
+
     sha: str
     committed_at: int
     parents: int
     message: str
 
 
-def log(snapshot: CommitTree, limit: int, *paths: str, first_parent: bool = False) -> list[Logged]:
-    """Newest first. With paths, only the commits that changed any of them."""
+def log(tree: CommitTree, limit: int, *paths: str, first_parent: bool = False) -> list[Logged]:
+    """List commits, newest first. With paths, list only those that changed any of them."""
     options = [f"-{limit}", "--first-parent" if first_parent else "--date-order"]
-    return _logged(snapshot.directory, *options, snapshot.commit, "--", *paths)
+    return _logged(tree.directory, *options, tree.commit, "--", *paths)
 
 
 def between(root: Path, base: str, head: str) -> list[Logged]:
-    """Oldest first, without merges."""
+    """List the commits after `base`, oldest first and without merges."""
     return _logged(root, "--reverse", "--no-merges", f"{base}..{head}", "--")
 
 
 def _logged(directory: Path, *arguments: str) -> list[Logged]:
-    output = git(directory, *_LOG, *arguments).decode(errors="replace")
+    output = lossy(git(directory, *_LOG, *arguments))
     found = []
     for facts, _, message in (record.partition("\n") for record in output.split("\0") if record):
         sha, date, *parents = facts.split()
@@ -38,14 +41,12 @@ def _logged(directory: Path, *arguments: str) -> list[Logged]:
     return found
 
 
-def paths_changed(snapshot: CommitTree, commits: Sequence[str]) -> dict[str, list[str]]:
+def paths_changed(tree: CommitTree, commits: Sequence[str]) -> dict[str, list[str]]:
     options = ("--stdin", "-r", "-z", "--root", "--no-renames", "--name-only")
-    output = git(
-        snapshot.directory, "diff-tree", *options, stdin="".join(f"{each}\n" for each in commits).encode()
-    )
+    output = answer(tree.directory, "diff-tree", *options, lines=commits, ok=(0,))
     changed: dict[str, list[str]] = {each: [] for each in commits}
     paths: list[str] = []
-    for name in names(output):
+    for name in filter(None, output.split("\0")):
         if name in changed:
             paths = changed[name]
         else:

@@ -1,9 +1,7 @@
-"""Whether a file is as the default branch or this clone's own user left it."""
+"""Tells whether a file is as the default branch or this clone's own user left it."""
 
 from viber_gh.git.checkout import Checkout
 from viber_gh.git.command import answer
-
-_DEFAULTS = ("HEAD", "main", "master")
 
 
 def _lines(checkout: Checkout, *arguments: str) -> list[str]:
@@ -14,16 +12,15 @@ def default_branch_head(checkout: Checkout) -> str | None:
     names = [each.name for each in checkout.remotes]
     home = next((each for each in ("upstream", "origin") if each in names), None)
     # Once there is a remote, a local `main` may be a fork's.
-    refs = (
-        [f"refs/remotes/{home}/{each}" for each in _DEFAULTS]
-        if home
-        else [f"refs/heads/{each}" for each in _DEFAULTS[1:]]
-    )
+    if home:
+        refs = [f"refs/remotes/{home}/{each}" for each in ("HEAD", "main", "master")]
+    else:
+        refs = ["refs/heads/main", "refs/heads/master"]
     return next(filter(None, map(checkout.commit_of, refs)), None)
 
 
 def strangers_to(checkout: Checkout, path: str, merged: str | None) -> list[str]:
-    """The authors of the commits that changed a file and were neither merged nor made here by this user.
+    """List the authors of a file's commits that were neither merged nor made here by this user.
 
     Anyone can put any name on a commit, so the reflog must show it too.
     """

@@ -1,10 +1,11 @@
-"""The commits that this clone has been on, including those that a rebase or an amendment has replaced."""
+"""Lists the commits that this clone has been on, even those that a rebase or an amendment replaced."""
 
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from pathlib import Path
 
 from viber_gh.git.command import git
+from viber_gh.system.encoding import lossy
 
 _MOST_ENTRIES = 5_000
 _LOG = ("log", "--walk-reflogs", "-z", "--no-show-signature", "--no-notes", "--date=unix")
@@ -13,6 +14,8 @@ _FORMAT = "--format=%gD %H %at %ct %P%n%B"
 
 @dataclass(frozen=True)
 class Visited:
+    """A commit from the reflog."""
+
     sha: str
     authored_at: datetime
     committed_at: datetime
@@ -23,10 +26,8 @@ class Visited:
 
 
 def visited(root: Path) -> list[Visited]:
-    """Each commit once, the most recently visited first. Branches count, since worktrees share those."""
-    output = git(root, *_LOG, _FORMAT, f"-{_MOST_ENTRIES}", "HEAD", "--branches", "--").decode(
-        errors="replace"
-    )
+    """List each commit once, the last visited first. Branches count, since worktrees share those."""
+    output = lossy(git(root, *_LOG, _FORMAT, f"-{_MOST_ENTRIES}", "HEAD", "--branches", "--"))
     found: dict[str, Visited] = {}
     moved_at: dict[str, datetime] = {}
     now = datetime.now(UTC)

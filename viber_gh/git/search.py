@@ -10,17 +10,17 @@ WORKING_TREE = "--untracked"
 
 
 def grep(directory: Path, where: str, texts: Iterable[str], *pathspecs: str) -> list[str]:
-    """`where` is a commit or the working tree."""
+    """List the files that hold any of the texts, in a commit or in the `WORKING_TREE`."""
     return _grep(directory, ["-I", "-F"], [where], texts, pathspecs)
 
 
 def tracked_holding(directory: Path, text: str) -> list[str]:
-    """In the working tree. An untracked file may be a log or a dump of any size."""
+    """List the tracked files that hold the text. An untracked one may be a dump of any size."""
     return _grep(directory, ["-I", "-F"], [], [text], ())
 
 
 def matching(directory: Path, tree: str | None, pattern: str, pathspecs: Sequence[str]) -> list[str]:
-    """Even of the tracked files that git is told to ignore or to take for binary. New files all count."""
+    """List the tracked files that match, even ignored or binary ones. With no tree, add all new files."""
     found = _grep(directory, ["--text", "-E"], [tree] if tree else [], [pattern], pathspecs)
     if tree:
         return found

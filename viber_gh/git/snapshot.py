@@ -1,4 +1,4 @@
-"""One commit and its ancestors. Nothing here looks at the working tree, so a bare clone will do."""
+"""Reads one commit and its ancestors. Nothing here looks at the working tree, so a bare clone will do."""
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
@@ -9,7 +9,7 @@ from viber_gh.errors import BadInput
 from viber_gh.git import objects
 from viber_gh.git.command import GitFailed, git, start_git
 from viber_gh.git.search import grep
-from viber_gh.system.encoding import decode
+from viber_gh.system.encoding import decode, lossy
 from viber_gh.system.lazy import cached_property
 
 SIZE_LIMIT = 2_000_000
@@ -19,6 +19,8 @@ _LOG = ("log", "-z", "--no-merges", "--no-renames", "--no-show-signature", "--no
 
 @dataclass(frozen=True)
 class LogEntry:
+    """A commit, with the paths that it changed."""
+
     sha: str
     date: str
     subject: str
@@ -26,12 +28,14 @@ class LogEntry:
 
 
 class TreeEntry(NamedTuple):
+    """A file as a git tree records it."""
+
     mode: str
     sha: str
 
 
 class CommitTree:
-    """All but the log also works when `commit` is a tree."""
+    """The files of a commit. `commit` may also be a tree's hash, for everything but the log."""
 
     def __init__(self, directory: Path, commit: str) -> None:
         self.directory = directory
@@ -39,6 +43,7 @@ class CommitTree:
 
     @classmethod
     def of(cls, directory: Path, revision: str | None) -> "CommitTree":
+        """Open a revision, or HEAD."""
         name = f"{revision or 'HEAD'}^{{commit}}"
         try:
             found = git(directory, "rev-parse", "-q", "--verify", "--end-of-options", name, ok=(0, 1))
@@ -72,27 +77,27 @@ class CommitTree:
         return {path: TreeEntry(facts[:6], facts.rpartition(" ")[2]) for facts, _, path in found}
 
     def sizes(self, paths: Sequence[str]) -> dict[str, int]:
-        """Of the files whose content the clone has."""
+        """Return the size of each file whose content the clone has."""
         found = objects.sizes(self.directory, [self.files[path] for path in paths], "blob")
         return {path: size for path, size in zip(paths, found, strict=True) if size is not None}
 
     def read(self, paths: Sequence[str]) -> dict[str, bytes]:
-        """For files whose size is known to be within the limit."""
+        """Read files whose size is known to be within the limit."""
         found = objects.contents(self.directory, [self.files[path] for path in paths])
         return dict(zip(paths, found, strict=True))
 
     def texts(self, paths: Sequence[str]) -> dict[str, str]:
-        """Of those paths that are files within the size limit."""
+        """Read those of the paths that are files within the size limit."""
         sizes = self.sizes([path for path in paths if path in self.files])
         contents = self.read([path for path, size in sizes.items() if size <= SIZE_LIMIT])
-        return {path: content.decode("utf-8-sig", errors="replace") for path, content in contents.items()}
+        return {path: lossy(content) for path, content in contents.items()}
 
     def holding(self, texts: Sequence[str], folder: str) -> list[str]:
-        """The files in a folder that hold any of the texts."""
+        """List the files in a folder that hold any of the texts."""
         return grep(self.directory, self.commit, texts, f":(top,literal){folder}")
 
     def start_log(self, limit: int, path: str | None = None) -> Callable[[], list[LogEntry]]:
-        """Newest first. With a path, only the commits that changed it."""
+        """Start reading the log, newest first, and return a function that waits for it."""
         scope = [f":(top,literal){path}"] if path else []
         shape = ("--no-relative", "--no-color", "--name-only", "--format=%x01%H %cs %P%x02%s")
         output = start_git(self.directory, *_LOG, *shape, f"-{limit}", self.commit, "--", *scope)

@@ -23,7 +23,7 @@ _PLAIN_INDEX = ("index.sparse=false", "core.splitIndex=false", "splitIndex.share
 
 
 def git_folder(root: Path) -> Path:
-    """Each worktree has its own."""
+    """Find git's own folder for this worktree."""
     return Path(answer(root, "rev-parse", "--absolute-git-dir"))
 
 
@@ -59,7 +59,7 @@ class _AnyIndex:
         return set(self._git("ls-files", "-z", *options, "--", folder).split("\0")) - {""}
 
     def untracked(self, patterns: Iterable[str]) -> set[str]:
-        """Not what git ignores or a pattern matches. A repository inside this one is listed with a slash."""
+        """List the new files that neither git nor a pattern ignores. A nested repository ends in a slash."""
         return self.listed(".", "--others", "--exclude-standard", *(f"--exclude={each}" for each in patterns))
 
     def place(self, entries: Mapping[str, TreeEntry]) -> None:
@@ -71,20 +71,19 @@ class _AnyIndex:
         self.place(self._removals(paths))
 
     def take(self, source: CommitTree, paths: Iterable[str]) -> None:
-        """Gives those paths the state that they have in `source`."""
+        """Give those paths the state that they have in `source`."""
         wanted = list(paths)
         gone = self._removals(path for path in wanted if path not in source.entries)
         self.place(gone | {path: source.entries[path] for path in wanted if path in source.entries})
 
     def _removals(self, paths: Iterable[str]) -> dict[str, TreeEntry]:
-        gone = list(paths)
-        return (
-            dict.fromkeys(gone, TreeEntry("0", self._git("hash-object", "--stdin").strip())) if gone else {}
-        )
+        if not (gone := list(paths)):
+            return {}
+        return dict.fromkeys(gone, TreeEntry("0", self._git("hash-object", "--stdin").strip()))
 
 
 class OwnIndex(_AnyIndex):
-    """The user's. Nothing is built in it: it is read, and given the entries of a commit that was made."""
+    """The user's index. Nothing is built in it: it is read, and given the entries of a finished commit."""
 
     def snapshot(self) -> CommitTree:
         with Index.copy_of_own(self._directory) as copy:
@@ -114,7 +113,7 @@ class OwnIndex(_AnyIndex):
 
 
 class Index(_AnyIndex):
-    """A private one, in a temporary file."""
+    """A private index, in a temporary file."""
 
     _config = _PLAIN_INDEX
 
@@ -125,6 +124,7 @@ class Index(_AnyIndex):
     @classmethod
     @contextmanager
     def private(cls, start: CommitTree) -> "Iterator[Index]":
+        """Make an index that holds a commit's files."""
         with TemporaryDirectory(prefix="viber-gh-") as folder:
             index = cls(start.directory, Path(folder, "index"))
             index._git("read-tree", start.commit)
@@ -133,7 +133,7 @@ class Index(_AnyIndex):
     @classmethod
     @contextmanager
     def copy_of_own(cls, root: Path) -> "Iterator[Index]":
-        """It knows which files are unchanged, and so need not read them."""
+        """Copy the user's index, which knows the files that are unchanged and need not be read."""
         with TemporaryDirectory(prefix="viber-gh-") as folder:
             with suppress(FileNotFoundError):
                 shutil.copy2(git_folder(root) / "index", folder)
@@ -142,7 +142,7 @@ class Index(_AnyIndex):
     @classmethod
     @contextmanager
     def for_a_commit(cls, head: CommitTree) -> "Iterator[Index]":
-        """As `private`, from which `git commit` would first read every file of the working tree."""
+        """Make an index of `head` to commit from. With `private`, git would first read every file."""
         with cls.copy_of_own(head.directory) as index:
             index._git("read-tree", "-i", "--reset", "--no-recurse-submodules", head.commit)
             yield index
@@ -151,24 +151,19 @@ class Index(_AnyIndex):
         return CommitTree(self._directory, self._git("write-tree").strip())
 
     def write(self, contents: Mapping[str, bytes], modes: Mapping[str, TreeEntry]) -> None:
-        """The bytes are stored as they are. A file that `modes` knows keeps its mode."""
-        stored = {
-            path: decode(git(self._directory, "hash-object", "-w", "--stdin", stdin=content)).strip()
-            for path, content in contents.items()
-        }
-        self.place(
-            {
-                path: TreeEntry(modes[path].mode if path in modes else FILE, sha)
-                for path, sha in stored.items()
-            }
-        )
+        """Store the bytes as they are. A file that `modes` knows keeps its mode."""
+        entries = {}
+        for path, content in contents.items():
+            sha = decode(git(self._directory, "hash-object", "-w", "--stdin", stdin=content)).strip()
+            entries[path] = TreeEntry(modes[path].mode if path in modes else FILE, sha)
+        self.place(entries)
 
     def add(self, paths: Iterable[str]) -> None:
-        """From the working tree, through the repository's filters."""
+        """Stage files from the working tree, through the repository's filters."""
         self._git("update-index", "--add", "--remove", "-z", "--stdin", records=paths)
 
     def add_everything(self, patterns: Iterable[str], paths: Iterable[str]) -> None:
-        """Of new files, not those that match a pattern, or lie at or below one of the paths."""
+        """Stage all changes, except new files that match a pattern or lie at or below one of the paths."""
         new = self.untracked(patterns)
         left_out = set(paths)
         folders = tuple(each for each in left_out if each.endswith("/"))
@@ -179,11 +174,11 @@ class Index(_AnyIndex):
         self._git("checkout-index", "--force", "-z", "--stdin", records=paths)
 
     def amend(self) -> None:
-        """Gives the last commit this content. Its hooks have had their say."""
+        """Give the last commit this content, without running its hooks again."""
         self._git("commit", "--quiet", "--amend", "--allow-empty", "--no-edit", "--no-verify")
 
     def commit(self, message: str) -> None:
-        """With the user's hooks and signature."""
+        """Commit with the user's hooks and signature."""
         git(
             self._directory,
             *("commit", "--quiet", "--allow-empty", "--cleanup=whitespace", "--file=-"),
@@ -194,5 +189,5 @@ class Index(_AnyIndex):
         )
 
 
-def tree_of(snapshot: CommitTree) -> str:
-    return answer(snapshot.directory, "rev-parse", f"{snapshot.commit}^{{tree}}")
+def tree_of(commit: CommitTree) -> str:
+    return answer(commit.directory, "rev-parse", f"{commit.commit}^{{tree}}")

@@ -1,4 +1,4 @@
-"""The working tree as a git tree, so that what a step did can be listed, saved and taken back."""
+"""Treats the working tree as a git tree, so that what a step did can be listed, saved and undone."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
@@ -16,19 +16,19 @@ _SCRATCH_PREFIX = "viber-gh-red-"
 
 
 def tree_now(root: Path, ignored_before: Sequence[str] = ()) -> str:
-    """With the new files that git does not ignore, and did not before .gitignore was changed."""
+    """Store the working tree as a tree, with the new files that git neither ignores nor ignored before."""
     with Index.copy_of_own(root) as index:
         index.add_everything(_LITTER, ignored_before)
         return index.snapshot().commit
 
 
 def ignored(root: Path) -> list[str]:
-    """A folder ends in a slash."""
+    """List what git ignores. A folder ends in a slash."""
     return sorted(OwnIndex(root).listed(".", "--others", "--ignored", "--exclude-standard", "--directory"))
 
 
 def repositories(root: Path) -> list[str]:
-    """Those inside this one that it neither tracks nor ignores. No tree shows them."""
+    """List the nested repositories that are neither tracked nor ignored, which no tree shows."""
     return sorted(path for path in OwnIndex(root).untracked(_LITTER) if path.endswith("/"))
 
 
@@ -41,14 +41,14 @@ def patch(root: Path, old: str, new: str) -> bytes:
 
 
 def overlaid(root: Path, base: str, source: str, paths: Iterable[str]) -> str:
-    """Returns the tree of `base`, with those paths as they are in `source`."""
+    """Return the tree of `base`, with those paths as they are in `source`."""
     with Index.private(CommitTree(root, base)) as index:
         index.take(CommitTree(root, source), paths)
         return index.snapshot().commit
 
 
 def take_back(root: Path, old: str, new: str) -> None:
-    """Undoes the change from one tree to the other, except in files that have been changed again since."""
+    """Undo the change from one tree to the other, except in files that have been changed again since."""
     paths = set(changed(root, old, new)) - set(changed(root, new, tree_now(root)))
     before = CommitTree(root, old)
     for path in paths - before.entries.keys():
@@ -61,12 +61,12 @@ def take_back(root: Path, old: str, new: str) -> None:
 
 
 def undo_commits(root: Path, base: str) -> None:
-    """Their changes stay in the working tree, and the commits in the reflog. The index is reset too."""
+    """Reset HEAD and the index to `base`. The changes stay in the working tree."""
     git(root, "reset", "--quiet", "--mixed", base, "--")
 
 
 def uncommit(root: Path, parent: str) -> None:
-    """Takes back a commit that was built in a private index, so that the user's needs no change."""
+    """Take back a commit that was built in a private index, leaving the user's index alone."""
     git(root, "update-ref", "-m", "viber-gh: take back an unchecked commit", "HEAD", parent)
 
 
@@ -76,7 +76,7 @@ def is_ignored(root: Path, path: str) -> bool:
 
 @contextmanager
 def worktree(root: Path, commit: str) -> Iterator[Path]:
-    """A second one, still empty, in a temporary folder."""
+    """Add an empty worktree in a temporary folder, and remove it afterwards."""
     with TemporaryDirectory(prefix=_SCRATCH_PREFIX, ignore_cleanup_errors=True) as scratch:
         _forget_left_over(root)
         folder = Path(scratch, root.name)
@@ -95,4 +95,5 @@ def _forget_left_over(root: Path) -> None:
 
 
 def fill(folder: Path, tree: str) -> None:
+    """Check a tree out in such a worktree."""
     git(folder, "read-tree", "-u", "--reset", tree)

@@ -19,6 +19,8 @@ from viber_gh.text import markdown
 
 @dataclass(frozen=True)
 class Spec:
+    """What a branch's run says about the change, for its pull request."""
+
     path: str
     title: str
     issue: str
@@ -32,16 +34,17 @@ class Spec:
 
 
 def run_naming(root: Path, conventions: Conventions, branch: str) -> str | None:
-    """The folder of the newest open run that names the branch as its own."""
-    plans = sorted((root / conventions.runs).glob("*/plan.md"), reverse=True)
-    paths = (plan.relative_to(root).as_posix() for plan in plans)
+    """Find the folder of the newest open run that names the branch as its own."""
     source = Folder(root, limit=SIZE_LIMIT)
-    naming = (path for path in paths if header.header_of(_text(source, path)).get("branch") == branch)
-    return next(naming, "").removesuffix("/plan.md") or None
+    for plan in sorted((root / conventions.runs).glob("*/plan.md"), reverse=True):
+        folder = plan.parent.relative_to(root).as_posix()
+        if header.header_of(_text(source, f"{folder}/plan.md")).get("branch") == branch:
+            return folder
+    return None
 
 
 def spec_of(root: Path, conventions: Conventions, branch: str, changed_paths: Iterable[str]) -> Spec | None:
-    """The open run that names the branch, else the newest whose spec, plan or progress the branch changes."""
+    """Read the run that names the branch, else the newest whose spec, plan or progress it changes."""
     paths = list(changed_paths)
     touched = [f"{conventions.runs}/{key}" for key in keys_in(conventions.runs, filter(_is_progress, paths))]
     specs = [path for path in paths if path.endswith("/spec.md")]
@@ -54,7 +57,7 @@ def spec_of(root: Path, conventions: Conventions, branch: str, changed_paths: It
 
 
 def as_committed(spec: Spec, tip: CommitTree) -> Spec:
-    """As reviewers will get it. An uncommitted run lends its words, but no progress and no results."""
+    """Read the spec as reviewers will get it. An uncommitted run gives no progress and no results."""
     source, folder = Committed(tip, limit=SIZE_LIMIT), spec.path.rpartition("/")[0]
     if not (committed := _read(source, folder)):
         return spec

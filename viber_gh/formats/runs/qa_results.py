@@ -1,4 +1,4 @@
-"""What a run's own files say of its QA scenarios. Nothing is run."""
+"""Reads what a run's own files say of its QA scenarios. Nothing is run."""
 
 import re
 from collections import defaultdict
@@ -16,6 +16,8 @@ _TICKED = re.compile(r"\s*[-*+]\s+\[[xX]\]")
 
 @dataclass(frozen=True)
 class QaResult:
+    """A scenario, the criteria that it covers, and its result in words."""
+
     id: str
     covers: tuple[str, ...]
     result: str
@@ -23,19 +25,19 @@ class QaResult:
 
 def read_results(source: Source, folder: str) -> list[QaResult]:
     covers: dict[str, tuple[str, ...]] = {}
-    said: dict[str, dict[str, str]] = defaultdict(dict)
+    states: dict[str, dict[str, str]] = defaultdict(dict)
     for file in ("qa.e2e.md", "qa.md"):
         for section in outline.sections(text_of(source, f"{folder}/{file}") or ""):
             if heading := _ID.fullmatch(section.title):
                 name = heading[1].upper()
                 covers[name] = covers.get(name) or _covered(section)
                 if section.lines and _TICKED.match(section.lines[0].text):
-                    said[name]["by hand"] = "ticked as done by hand"
+                    states[name]["by hand"] = "ticked as done by hand"
             elif section.name in ("automation", "not automatable"):
                 for listed in filter(None, (_ID.fullmatch(line.text) for line in section.lines)):
-                    said[listed[1].upper()][section.name] = _state(source, section.name, listed[2])
+                    states[listed[1].upper()][section.name] = _state(source, section.name, listed[2])
     return [
-        QaResult(name, ids, ", ".join(said[name].values()) or "no result") for name, ids in covers.items()
+        QaResult(name, ids, ", ".join(states[name].values()) or "no result") for name, ids in covers.items()
     ]
 
 

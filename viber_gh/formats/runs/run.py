@@ -1,4 +1,4 @@
-"""A run: a folder with a change's spec, plan and progress."""
+"""Reads a run: a folder with a change's spec, plan and progress."""
 
 import posixpath
 import re
@@ -14,12 +14,16 @@ from viber_gh.text import outline
 from viber_gh.text.counts import first_of
 
 STAMP = "%Y-%m-%d-%H-%M-%S"
+HISTORY_DEPTH = 5_000
+"""How many commits are searched for those of a run."""
 _NAMED_TASKS = 10
 _BOX = re.compile(r"[\s>]*+(?:[-*+•–]|\d{1,3}[.)])\s++\[([\sxX]?)\]\s++(.+)")
 
 
 @dataclass(frozen=True)
 class Run:
+    """An open run. Its `key` is its folder's name."""
+
     folder: str
     title: str
     header: Mapping[str, str]
@@ -32,7 +36,7 @@ class Run:
 
     @property
     def issue(self) -> str:
-        """A URL or a number, as written."""
+        """The issue's URL or number, as written."""
         return self.header.get("issue", "")
 
     @property
@@ -41,18 +45,20 @@ class Run:
 
     @property
     def why_unfinished(self) -> str:
-        """Empty for a finished run."""
+        """What is left to do, in words. It is empty for a finished run."""
         if not self.standing or not self.standing.plan.tasks:
             return "it has no plan with tasks"
         names = [f"{task.id} ({task.title})" if task.id else task.title for task in self.standing.unfinished]
         names += (
             f"{task.id} ({box})" for task in self.standing.having(State.DONE) for box in open_boxes(task)
         )
-        return f"{first_of(names, _NAMED_TASKS)} {'are' if names[1:] else 'is'} not done" if names else ""
+        return (
+            f"{first_of(names, _NAMED_TASKS)} {'are' if len(names) > 1 else 'is'} not done" if names else ""
+        )
 
 
 def open_boxes(task: Task) -> list[str]:
-    """The unticked boxes of a task that has a ticked one. With no tick at all, boxes are just a list."""
+    """List the unticked boxes of a task that has a ticked one. With no tick, boxes are just a list."""
     if "[x]" not in task.text.lower():
         return []
     lines = (line for section in outline.sections(task.text) for line in section.lines)
@@ -74,6 +80,6 @@ def read_run(source: Source, folder: str) -> Run | None:
 
 
 def keys_in(home: str, paths: Iterable[str]) -> list[str]:
-    """The runs in a folder that the paths belong to."""
+    """List the keys of the runs in `home` that the paths belong to."""
     below = (path.removeprefix(f"{home}/").partition("/") for path in paths if path.startswith(f"{home}/"))
     return sorted({key for key, slash, _ in below if slash})

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from viber_gh.errors import BadInput
-from viber_gh.formats.runs.run import Run, keys_in, read_run
+from viber_gh.formats.runs.run import HISTORY_DEPTH, Run, keys_in, read_run
 from viber_gh.git.snapshot import CommitTree
 from viber_gh.github.failures import Refused
 from viber_gh.github.model import WORKFLOWS, PullRequest
@@ -15,7 +15,7 @@ from viber_gh.github.writes.base import Posted, Write
 from viber_gh.github.writes.commits import PushCommit
 from viber_gh.github.writes.creating import CreatePull
 from viber_gh.jobs.event_context import EventContext
-from viber_gh.jobs.spec import announce, commits, on_github
+from viber_gh.jobs.spec import announce, on_github
 from viber_gh.jobs.spec.index import read_archive
 from viber_gh.jobs.spec.move import OUTCOME, ArchiveExists
 from viber_gh.jobs.spec.pull_runs import changed_runs, files_at
@@ -72,7 +72,7 @@ def _on_own_branch(ctx: EventContext) -> None:
         remedy = "Run `viber-gh spec archive` in a clone of it, or comment again after the merge."
         raise CommandError("This branch is in a fork, which the token cannot write to.", remedy)
 
-    base = ctx.fetch(pull.head_branch, commits.DEPTH)
+    base = ctx.fetch(pull.head_branch, HISTORY_DEPTH)
     runs = changed_runs(ctx, Stored(base))
     finished = {run.key: pull for run in runs if not run.why_unfinished}
     places = dict.fromkeys(_archived_by(ctx, base), base.commit)
@@ -115,7 +115,7 @@ def _on_base(ctx: EventContext, *, was_asked: bool) -> bool:
     ]:
         result.reports |= {"archive": "", "waiting": "\n\n".join(waiting)}
     finished = [run.key for run in runs if not run.why_unfinished]
-    base = ctx.fetch(pull.base_branch, commits.DEPTH)
+    base = ctx.fetch(pull.base_branch, HISTORY_DEPTH)
     archive = keys_in(conventions.archive, base.entries)
     done = [
         key for key in (*finished, *_archived_by(ctx, base)) if key in archive and not _is_due(ctx, base, key)

@@ -1,4 +1,4 @@
-"""What git knows of a run: the commits of each task, and the pull requests that they came by."""
+"""Finds in git the commits of each of a run's tasks, and the pull requests that they came by."""
 
 import re
 from collections import defaultdict
@@ -10,11 +10,10 @@ from enum import Enum, auto
 
 from viber_gh.formats.plans.standing import VIBER_1_STATE
 from viber_gh.formats.plans.tasks import Task
-from viber_gh.formats.runs.run import STAMP, Run
+from viber_gh.formats.runs.run import HISTORY_DEPTH, STAMP, Run
 from viber_gh.git import history
 from viber_gh.git.snapshot import CommitTree
 
-DEPTH = 5_000
 _NAMED = re.compile(r"(?:\w+(?:\([^()]*\))?!?: +)?(?:\[?(T\d+)\b\]?[\s:.–—-]*)?(.*?)(?: \(#\d+\))?")
 _PULL = re.compile(r"^Merge pull request #(\d{1,9})\b|\(#(\d{1,9})\)$")
 # A run's stamp has no time zone.
@@ -22,7 +21,7 @@ _ZONES = timedelta(hours=14)
 
 
 class Sign(Enum):
-    """What a commit's subject has of a task."""
+    """What a commit's subject shares with a task."""
 
     BOTH = auto()
     TITLE = auto()
@@ -31,6 +30,8 @@ class Sign(Enum):
 
 @dataclass(frozen=True)
 class History:
+    """What git knows of a run."""
+
     by_task: Mapping[str, Sequence[str]]
     """Oldest first."""
     paths: Mapping[str, Sequence[str]]
@@ -40,10 +41,10 @@ class History:
     pulls: Sequence[int]
 
 
-def read_history(snapshot: CommitTree, run: Run) -> History:
+def read_history(head: CommitTree, run: Run) -> History:
     tasks = run.standing.plan.tasks if run.standing else ()
     progress = [f"{run.folder}/{name}" for name in ("plan.md", "status.md", VIBER_1_STATE)]
-    everything, of_run = history.log(snapshot, DEPTH), history.log(snapshot, DEPTH, run.folder)
+    everything, of_run = history.log(head, HISTORY_DEPTH), history.log(head, HISTORY_DEPTH, run.folder)
     first = next(
         (place for place, each in enumerate(everything) if of_run and each.sha == of_run[-1].sha), -1
     )
@@ -51,7 +52,7 @@ def read_history(snapshot: CommitTree, run: Run) -> History:
     # Every run has a T1, so older commits cannot be this one's.
     recent = [each for place, each in enumerate(everything) if place <= first or each.committed_at >= started]
     found = matches(tasks, ((each.sha, each.message) for each in reversed(recent) if each.parents < 2))
-    paths = history.paths_changed(snapshot, list({sha for each in found.values() for sha in each}))
+    paths = history.paths_changed(head, list({sha for each in found.values() for sha in each}))
 
     def commits_of(task: Task) -> list[str]:
         """Another run's task may have the same id, and any commit the same title."""
@@ -64,7 +65,9 @@ def read_history(snapshot: CommitTree, run: Run) -> History:
 
     by_task = {task.id: commits_of(task) for task in tasks}
     # The oldest commit of a shallow clone only seems to add the run.
-    milestones = [each for each in history.log(snapshot, DEPTH, *progress, first_parent=True) if each.parents]
+    milestones = [
+        each for each in history.log(head, HISTORY_DEPTH, *progress, first_parent=True) if each.parents
+    ]
     of_tasks = {sha for each in by_task.values() for sha in each}
     subjects = (
         each.message.partition("\n")[0]
@@ -75,7 +78,7 @@ def read_history(snapshot: CommitTree, run: Run) -> History:
 
 
 def started_at(run: Run) -> datetime:
-    """The earliest that its stamp can mean."""
+    """Return the earliest time that the run's stamp can mean."""
     started = datetime.now(UTC)
     with suppress(ValueError):
         started = min(started, datetime.strptime(run.key[:19], STAMP).replace(tzinfo=UTC))
@@ -83,7 +86,7 @@ def started_at(run: Run) -> datetime:
 
 
 def matches(tasks: Sequence[Task], commits: Iterable[tuple[str, str]]) -> dict[str, dict[str, Sign]]:
-    """By task, the commits that bear its id or its title, or a review task's trailer."""
+    """Find, for each task, the commits that bear its id, its title or a review task's trailer."""
     by_title = defaultdict(list)
     for task in tasks:
         by_title[_folded(task.title)].append(task.id)

@@ -1,4 +1,4 @@
-"""What only the plan says, which must outlive it."""
+"""Keeps what only the plan says, since the plan is not archived."""
 
 import re
 from collections.abc import Container
@@ -13,7 +13,7 @@ _DEFINITION = re.compile(r"^\[[^\]\n]++\]:.*(?:\n\n?    .*)*", re.MULTILINE)
 
 
 def pages_from_plan(plan: str, run: Run, present: Container[str]) -> dict[str, str]:
-    """A spec if the run has none, or else its roadmap if that has no file."""
+    """Make a spec if the run has none, or else a roadmap if that has no file of its own."""
     text, spec, roadmap = header.split(plan)[1], f"{run.folder}/spec.md", f"{run.folder}/roadmap.md"
     if spec not in present:
         steps, rest = _parted(text, _STEPS)
@@ -24,7 +24,7 @@ def pages_from_plan(plan: str, run: Run, present: Container[str]) -> dict[str, s
 
 
 def _parted(text: str, title: re.Pattern[str]) -> tuple[str, str]:
-    """The sections with such a title, and the others."""
+    """Split a text into the sections with such a title, and the others."""
     lines, headings = text.split("\n"), markdown.headings(text)
     chosen: set[int] = set()
     level = None
@@ -38,7 +38,7 @@ def _parted(text: str, title: re.Pattern[str]) -> tuple[str, str]:
 
 
 def _with_definitions(kept: str, left: str) -> str:
-    """Links and footnotes are defined at a file's end, wherever they are used."""
+    """Append the link and footnote definitions that the kept text uses from the text left behind."""
     labels = set(re.findall(r"\[[^\[\]\n]++\]", kept.lower()))
     used = (each for each in _DEFINITION.findall(left) if each[: each.index("]") + 1].lower() in labels)
     return "\n\n".join([kept.strip("\n"), *used]) + "\n"

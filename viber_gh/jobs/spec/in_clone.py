@@ -35,6 +35,8 @@ _SAVED = files.SCRATCH / "dropped"
 
 @dataclass(frozen=True)
 class Journal:
+    """What a rerun needs to complete an archiving. It is stored in git's folder."""
+
     move: Move
     committed: list[str]
     """The archive's files, less those that git ignored in the run."""
@@ -59,6 +61,8 @@ class Done:
 
 
 class Archiver:
+    """Archives one run: `start` moves it into place, and `finish` repairs links and commits."""
+
     def __init__(self, root: Path) -> None:
         self._root, self._tree = root, Working(root)
         self._journal = staging.git_folder(root) / "viber-gh-archive.json"
@@ -71,15 +75,16 @@ class Archiver:
             yield
 
     def unfinished(self) -> Journal | None:
+        """Load the journal of an archiving that was interrupted after the move, if there is one."""
         if not self._journal.exists():
             return None
+        from pydantic import TypeAdapter  # It is slow to import, and there is seldom a journal.
+
         remedy = "An archiving was interrupted. Delete the file, and see `git status` for what was left."
         with unless_damaged(self._journal, remedy):
-            stored = json.loads(self._journal.read_bytes())
-            move = Move(**stored["move"] | {"spared": tuple(stored["move"]["spared"])})
-            journal = Journal(**stored | {"move": move})
-        is_in_place = not (self._root / _ASIDE).exists() and (self._root / move.destination).is_dir()
-        if not is_in_place:
+            journal = TypeAdapter(Journal).validate_python(json.loads(self._journal.read_bytes()))
+        move = journal.move
+        if (self._root / _ASIDE).exists() or not (self._root / move.destination).is_dir():
             return None
         if any(
             journal.digests.get(path) != _digest(self._root / path) for path in self._tree.under(move.source)
@@ -91,8 +96,10 @@ class Archiver:
         return journal
 
     def _unheld(self, packed: Packed) -> tuple[list[str], dict[str, bytes]]:
-        """The dropped files that HEAD lacks, and the text that only the index has. Both go by content,
-        since git can be told to overlook a change."""
+        """List the dropped files that HEAD lacks, and read the text that only the index has.
+
+        Both go by content, since git can be told to overlook a change.
+        """
         checkout, paths = Checkout(self._root), [*packed.dropped, *packed.kept]
         head, working = checkout.head or "", checkout.read_working(paths)
         stored = checkout.read_committed((commit, path) for commit in (head, "") for path in paths)
@@ -148,11 +155,12 @@ class Archiver:
         head, own = CommitTree.of(root, None), OwnIndex(root)
         checkout = Checkout(root)
         changed = checkout.uncommitted_paths()
-        linking = [
-            *suspects,
-            *(packing.suspects(Stored(head), move) if checkout.is_sparse else ()),
-            *(path for path in changed if is_document(path) and not path.startswith(f"{move.destination}/")),
-        ]
+        linking = list(suspects)
+        if checkout.is_sparse:
+            linking += packing.suspects(Stored(head), move)
+        linking += (
+            path for path in changed if is_document(path) and not path.startswith(f"{move.destination}/")
+        )
         # The user's edits to a page, staged or not, stay out of the commit, so each version is repaired.
         with (
             Index.for_a_commit(head) as private,
@@ -163,7 +171,8 @@ class Archiver:
             moving_staged = pool.submit(lambda: (staged.snapshot(), _with_the_move(staged, journal)))
             moved = _with_the_move(private, journal)
             table = table_of(CheckedOut(moved, changed=changed), move)
-            private.write(edits := packing.around(Stored(moved), move, linking, table), moved.entries)
+            edits = packing.around(Stored(moved), move, linking, table)
+            private.write(edits, moved.entries)
             before, after = moving_staged.result()
             if after.commit == moved.commit:
                 staged.write(edits, moved.entries)
@@ -172,7 +181,8 @@ class Archiver:
             after = staged.snapshot()
             # A file that was only announced with `git add -N` is in neither tree.
             own.take(after, {*paths_changed(root, before.commit, after.commit), *own.listed(move.source)})
-            for path, content in (working := packing.around(self._tree, move, linking, table)).items():
+            working = packing.around(self._tree, move, linking, table)
+            for path, content in working.items():
                 symlinks.write(root, path, content)
             if (planned := private.snapshot()).commit != staging.tree_of(head):
                 _commit(private, move)
@@ -190,6 +200,7 @@ class Archiver:
         )
 
     def _clear(self, journal: Journal) -> None:
+        """Remove the run's old folder, saving each file that git or the archive does not have."""
         root, source = self._root, journal.move.source
         if Path(os.path.realpath(root / source)) != Path(os.path.realpath(root), source):
             return
@@ -225,8 +236,10 @@ def _commit(index: Index, move: Move) -> None:
 
 
 def _digest(file: Path) -> str:
-    if file.is_symlink() or not file.is_file():
-        return f"-> {file.readlink()}" if file.is_symlink() else ""
+    if file.is_symlink():
+        return f"-> {file.readlink()}"
+    if not file.is_file():
+        return ""
     with file.open("rb") as content:
         return hashlib.file_digest(content, "sha256").hexdigest()
 

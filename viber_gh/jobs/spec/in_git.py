@@ -11,10 +11,10 @@ from viber_gh.jobs.spec.packing import Packed
 from viber_gh.jobs.spec.trees import Stored
 
 
-def archived(snapshot: CommitTree, packed: Packed) -> CommitTree:
-    """The tree that results."""
-    with Index.private(snapshot) as private:
-        moved = {new: snapshot.entries[old] for old, new in packed.kept.items()}
+def archived(base: CommitTree, packed: Packed) -> CommitTree:
+    """Return the tree in which the run is archived."""
+    with Index.private(base) as private:
+        moved = {new: base.entries[old] for old, new in packed.kept.items()}
         private.remove([*packed.kept, *packed.dropped])
         private.place(moved)
         private.write(packed.written, moved)
@@ -25,5 +25,6 @@ def archived(snapshot: CommitTree, packed: Packed) -> CommitTree:
 
 
 def table_of(tree: Stored, move: Move) -> str:
+    """Render the index's table for the archive that the run goes to."""
     home = posixpath.dirname(move.destination)
     return index.table(index.read_archive(tree, home, keys_in(home, tree.commit_tree.entries)))

@@ -1,4 +1,4 @@
-"""The archive's README.md. Its table depends on the archived files alone."""
+"""Reads the archive, and writes the table in its README.md from the archived files alone."""
 
 import posixpath
 import re
@@ -9,7 +9,7 @@ from urllib.parse import quote
 from viber_gh.formats.plans.header import header_of, title_of
 from viber_gh.jobs.spec.move import INDEX, OUTCOME
 from viber_gh.jobs.spec.trees import Tree
-from viber_gh.system.encoding import decode, encode
+from viber_gh.system.encoding import decode, encode, lossy
 from viber_gh.text import escape, markdown
 
 TRAIL_MARKER = "<!-- viber-gh:trail -->"
@@ -25,6 +25,8 @@ _DATE = re.compile(r"\d{4}-\d\d-\d\d")
 
 @dataclass(frozen=True)
 class Archived:
+    """An archived run, as its spec and its outcome describe it."""
+
     folder: str
     title: str
     page: str
@@ -44,10 +46,10 @@ def outcome_title(title: str) -> str:
 
 
 def read_archive(tree: Tree, home: str, keys: Iterable[str]) -> list[Archived]:
-    """Oldest first. A folder with neither a spec nor an outcome is someone's own."""
+    """Read those runs, oldest first. A folder with neither a spec nor an outcome is skipped."""
     folders = [f"{home}/{key}" for key in sorted(keys)]
     contents = tree.contents([f"{folder}/{name}" for folder in folders for name in ("spec.md", OUTCOME)])
-    texts = {path: markdown.normalise(each.decode("utf-8-sig", "replace")) for path, each in contents.items()}
+    texts = {path: markdown.normalise(lossy(each)) for path, each in contents.items()}
     return [
         _archived(folder, texts.get(f"{folder}/spec.md"), texts.get(f"{folder}/{OUTCOME}", ""))
         for folder in folders
@@ -96,7 +98,7 @@ def rebuilt(tree: Tree, home: str) -> bytes | None:
 
 
 def with_table(readme: bytes, rows: str) -> bytes:
-    """What a person wrote stays, even between the markers. A merge conflict in the table does not."""
+    """Put the table into the README. What a person wrote stays, but a merge conflict in the table goes."""
     text, ours = decode(readme), f"{_START}\n{rows}\n\n{_END}\n"
     lines = markdown.LINE.findall(text)
     bare = [line.strip("\ufeff \t\r\n") for line in lines]
@@ -108,10 +110,8 @@ def with_table(readme: bytes, rows: str) -> bytes:
 
     def is_ours(place: int) -> bool:
         # A formatter may have padded the cells.
-        above, row = (
-            (re.sub(r"[ -]", "", each) for each in bare[place - 1 : place + 1]) if place else ("", "")
-        )
-        is_head = _HEADINGS.replace(" ", "") in (row, above if row == "|||||" else None)
+        above, row = (re.sub(r"[ -]", "", bare[each]) for each in (place - 1, place))
+        is_head = _HEADINGS.replace(" ", "") == (above if row == "|||||" else row)
         is_conflict = has_conflict and bool(_CONFLICT.match(bare[place]))
         return is_head or is_conflict or bare[place] in (_START, _END) or bool(_ROW.fullmatch(bare[place]))
 

@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from urllib.parse import quote, unquote
 
+from viber_gh.system.encoding import decode, encode, lossy
 from viber_gh.text import markdown
 
 _GAP = r"[ \t]*+(?:(?:\r\n?|\n)[ \t>]*+)?"
@@ -39,6 +40,8 @@ _PROBED = re.compile(rf"{_PROBE}(\d+)x")
 
 @dataclass(frozen=True)
 class Link:
+    """A relative link's destination in a page."""
+
     start: int
     written: str
     """The path as it is spelled."""
@@ -71,13 +74,13 @@ def _candidates(text: str, document: str) -> Iterator[Link]:
 
 
 def find(text: str, document: str, is_wanted: Callable[[Link], bool]) -> list[Link]:
-    """Each candidate is tagged, and those whose tags the parser finds in destinations are links."""
+    """Find the wanted links. Each candidate is tagged, and the parser shows which tags are in links."""
     if not (wanted := sorted(filter(is_wanted, _candidates(text, document)), key=lambda link: link.start)):
         return []
     starts = [link.start for link in wanted]
     pieces = (text[start:end] for start, end in zip(starts, [*starts[1:], None], strict=True))
     probe = text[: starts[0]] + "".join(f"{_PROBE}{place}x{piece}" for place, piece in enumerate(pieces))
-    probe = markdown.normalise(probe.encode(errors="replace").decode()).removeprefix("\ufeff")
+    probe = markdown.normalise(lossy(probe.encode(errors="replace")))
     probe = _CALL_OUT.sub(r"\1-   ", _FOOTNOTE.sub(r"\1-   note", probe))
     if document.lower().endswith(".mdx") or markdown.has_components(probe):
         targets = markdown.mdx_outside_code(probe)
@@ -88,7 +91,7 @@ def find(text: str, document: str, is_wanted: Callable[[Link], bool]) -> list[Li
 
 
 def codec_of(content: bytes) -> tuple[str, str]:
-    """The encoding and the error handler with which a page is decoded, and encoded to the same bytes."""
+    """Choose the encoding and the error handler that decode a page and give the same bytes back."""
     for mark, encoding in ((codecs.BOM_UTF16_LE, "utf-16-le"), (codecs.BOM_UTF16_BE, "utf-16-be")):
         if content.startswith(mark) and len(content) % 2 == 0:
             return encoding, "surrogatepass"
@@ -96,37 +99,35 @@ def codec_of(content: bytes) -> tuple[str, str]:
 
 
 def repaired(content: bytes, was_at: str, is_at: str, where_now: Callable[[str], tuple[str, str]]) -> bytes:
-    """`where_now` gives a path's new place, and an anchor where that is another file."""
+    """Repair a page's links. `where_now` gives a path's new place, and an anchor if that is another file."""
 
     def is_broken(link: Link) -> bool:
         return where_now(link.target)[0] != _resolved(link.written, is_at)
 
-    text = content.decode(*(codec := codec_of(content)))
+    codec = codec_of(content)
+    text = content.decode(*codec)
     pieces, position = [], 0
     for link in find(text, was_at, is_broken):
         if link.start >= position:
             target, anchor = where_now(link.target)
-            pieces += [
-                text[position : link.start],
-                _spelled(link, target, is_at, is_other=bool(anchor)),
-                anchor,
-            ]
+            path = _spelled(link, target, is_at, is_other=bool(anchor))
+            pieces += [text[position : link.start], path, anchor]
             position = link.start + len(link.written) + len(link.rest if anchor else "")
     return "".join([*pieces, text[position:]]).encode(*codec)
 
 
 def with_attachments_moved(spec: bytes, source: str, destination: str) -> bytes:
-    """viber lists them as bare paths from the repository's root."""
+    """Update the spec's attachments, which viber lists as bare paths from the repository's root."""
     listed = re.compile(rf"^((?:[-*+] +)?){re.escape(source)}/", re.MULTILINE)
 
     def moved(section: re.Match[str]) -> str:
         return listed.sub(lambda line: f"{line[1]}{destination}/", section[0])
 
-    return _ATTACHMENTS.sub(moved, spec.decode(errors="surrogateescape")).encode(errors="surrogateescape")
+    return encode(_ATTACHMENTS.sub(moved, decode(spec)))
 
 
 def _spelled(link: Link, target: str, document: str, *, is_other: bool) -> str:
-    """Each part of the path that was there before keeps its spelling."""
+    """Write the path to the target. Each part that was there before keeps its spelling."""
     spellings = {_decoded(part): part for part in link.written.split("/")}
     is_rooted = link.written.startswith("/")
     here = [] if is_rooted else document.split("/")[:-1]
@@ -136,6 +137,10 @@ def _spelled(link: Link, target: str, document: str, *, is_other: bool) -> str:
     parts = [".."] * len(here) + [
         spellings.get(each) or quote(each, errors="surrogateescape") for each in there
     ]
-    keeps_dot = link.written.startswith("./") and not here
-    path = "/".join(([""] if is_rooted else ["."] if keeps_dot or not parts else []) + parts)
-    return path + "/" * (link.written.endswith("/") and not is_other)
+    if is_rooted:
+        parts.insert(0, "")
+    elif not parts or (link.written.startswith("./") and not here):
+        parts.insert(0, ".")
+    if link.written.endswith("/") and not is_other:
+        parts.append("")
+    return "/".join(parts)

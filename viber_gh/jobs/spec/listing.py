@@ -1,4 +1,4 @@
-"""The open and the archived runs, and those of them that touched a path."""
+"""Lists the open and the archived runs, and those of them that touched a path."""
 
 import re
 from collections.abc import Sequence
@@ -8,13 +8,13 @@ from pathlib import Path
 from viber_gh.config.conventions import Conventions
 from viber_gh.errors import BadInput
 from viber_gh.formats.plans.standing import State
-from viber_gh.formats.runs.run import read_run
+from viber_gh.formats.runs.run import HISTORY_DEPTH, read_run
 from viber_gh.git import history
 from viber_gh.git.snapshot import CommitTree
-from viber_gh.jobs.spec.commits import DEPTH
 from viber_gh.jobs.spec.index import read_archive
 from viber_gh.jobs.spec.move import OUTCOME
 from viber_gh.jobs.spec.trees import Working
+from viber_gh.system.encoding import lossy
 from viber_gh.text import markdown
 
 _COMMIT = re.compile(r"\b([0-9a-f]{7})[0-9a-f]{0,57}\b")
@@ -22,6 +22,8 @@ _COMMIT = re.compile(r"\b([0-9a-f]{7})[0-9a-f]{0,57}\b")
 
 @dataclass(frozen=True)
 class Listed:
+    """A row of `spec list`. The fields' names are its JSON keys."""
+
     key: str
     path: str
     title: str
@@ -40,7 +42,7 @@ def open_folders(tree: Working, conventions: Conventions) -> list[str]:
 
 
 def every_run(tree: Working, conventions: Conventions) -> list[Listed]:
-    """The archive, and then the open runs, each oldest first."""
+    """List the archive and then the open runs, each oldest first."""
     archive = read_archive(tree, conventions.archive, tree.names(conventions.archive))
     return [
         *(
@@ -58,12 +60,10 @@ def _open(tree: Working, folder: str) -> Listed | None:
         return Listed(Path(folder).name, folder, error.cause, "unreadable", 0, 0, "")
     if not run:
         return None
-    done, total = (
-        (len(run.standing.having(State.DONE)), len(run.standing.plan.tasks)) if run.standing else (0, 0)
-    )
-    return Listed(
-        run.key, folder, run.title, "open" if run.why_unfinished else "finished", done, total, run.issue
-    )
+    done = len(run.standing.having(State.DONE)) if run.standing else 0
+    total = len(run.standing.plan.tasks) if run.standing else 0
+    state = "open" if run.why_unfinished else "finished"
+    return Listed(run.key, folder, run.title, state, done, total, run.issue)
 
 
 def touching(tree: Working, runs: Sequence[Listed], paths: Sequence[str]) -> list[Listed]:
@@ -73,13 +73,13 @@ def touching(tree: Working, runs: Sequence[Listed], paths: Sequence[str]) -> lis
     naming = markdown.naming(wanted)
     try:
         head = CommitTree.of(tree.root, None)
-        changes = {each.sha[:7] for each in history.log(head, DEPTH, *paths) if each.parents}
+        changes = {each.sha[:7] for each in history.log(head, HISTORY_DEPTH, *paths) if each.parents}
     except BadInput:
         changes = set()  # This is no clone, or it has no commit yet.
     pages = tree.contents([f"{run.path}/{name}" for run in runs for name in ("spec.md", "plan.md", OUTCOME)])
     found = set()
     for page, content in pages.items():
-        text = content.decode(errors="replace")
+        text = lossy(content)
         is_named = any(path in text for path in wanted) and naming.search(text)
         if is_named or (page.endswith(OUTCOME) and changes.intersection(_COMMIT.findall(text))):
             found.add(page.rpartition("/")[0])

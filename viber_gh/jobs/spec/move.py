@@ -1,4 +1,4 @@
-"""Where each of a run's files goes, and what stands in the way. `check` and `archive` both ask here."""
+"""Says where each of a run's files goes, and what stands in the way. `check` and `archive` both ask here."""
 
 import posixpath
 from collections.abc import Iterator
@@ -17,11 +17,13 @@ _DROPPED_BY_VIBER_1 = ("plan.md", "work")
 
 
 class ArchiveExists(ViberError):
-    pass
+    """The archive has a folder of the run's name already."""
 
 
 @dataclass(frozen=True)
 class Move:
+    """A run's move to the archive. Its fields are stored in the journal."""
+
     source: str
     destination: str
     is_viber_1: bool
@@ -42,9 +44,9 @@ class Move:
 
     @property
     def subject(self) -> str:
-        return (
-            f"chore(viber): archive {self.key}" if self.is_viber_1 else f"docs(viber): archive run {self.key}"
-        )
+        if self.is_viber_1:
+            return f"chore(viber): archive {self.key}"
+        return f"docs(viber): archive run {self.key}"
 
     def holds(self, path: str) -> bool:
         return f"{path}/".startswith(f"{self.source}/")
@@ -55,13 +57,16 @@ class Move:
         return self.holds(path) and name in dropped and path not in self.spared
 
     def where_now(self, path: str) -> tuple[str, str]:
-        """The trail tells what the dropped files told, so their links lead to it."""
+        """Return a path's new place and an anchor. A link to a dropped file leads to the trail."""
         if self.drops(path):
             return f"{self.destination}/{OUTCOME}", "#trail"
-        return self.destination + path.removeprefix(self.source) if self.holds(path) else path, ""
+        if self.holds(path):
+            return self.destination + path.removeprefix(self.source), ""
+        return path, ""
 
 
 def obstacles(tree: Tree, move: Move) -> Iterator[ViberError]:
+    """Yield an error for each thing that keeps the run from being archived."""
     folders = {
         "/".join(parts[: depth + 1])
         for parts in (move.source.split("/"), move.destination.split("/"))
@@ -86,6 +91,7 @@ def obstacles(tree: Tree, move: Move) -> Iterator[ViberError]:
     pages = [
         path for path, mode in inside.items() if mode != LINK and is_document(path) and not move.drops(path)
     ]
-    pages += [move.index] if tree.mode_of(move.index) else []
+    if tree.mode_of(move.index):
+        pages.append(move.index)
     for path in sorted(set(pages) - tree.contents(pages).keys()):
         yield BadInput(f"{path} is larger than the limit of {tree.limit:,} bytes.", "Split it.")

@@ -39,7 +39,7 @@ class Proposal:
 def archiving(
     client: Client, base: CommitTree, conventions: Conventions, runs: Mapping[str, PullRequest], branch: str
 ) -> PushCommit:
-    """A commit on top of `base`."""
+    """Draft the commit on top of `base` that archives the runs, each with its pull request's trail."""
     result, subjects = base, []
     for key, pull in sorted(runs.items()):
         tree = Stored(result)
@@ -54,6 +54,12 @@ def archiving(
     changed = sorted(path for path in before.keys() | after.keys() if before.get(path) != after.get(path))
     known = {entry.sha for entry in before.values()}
     new = result.read([path for path in changed if path in after and after[path].sha not in known])
+    edits = (
+        TreeEdit(path, after[path].mode, after[path].sha, new.get(path))
+        if path in after
+        else TreeEdit(path, before[path].mode, None, None)
+        for path in changed
+    )
     return PushCommit(
         subject=next(iter(runs.values())),
         key="archive",
@@ -62,15 +68,7 @@ def archiving(
         parents=(base.commit,),
         base_tree=tree_of(base),
         tree=result.commit,
-        edits=tuple(
-            TreeEdit(
-                path,
-                (after.get(path) or before[path]).mode,
-                after[path].sha if path in after else None,
-                new.get(path),
-            )
-            for path in changed
-        ),
+        edits=tuple(edits),
         message=subjects[0] if len(subjects) == 1 else f"docs(viber): archive {len(subjects)} runs",
     )
 
@@ -78,9 +76,9 @@ def archiving(
 def proposed(
     commit: PushCommit, base: CommitTree, proposal: Proposal, runs: Mapping[str, PullRequest]
 ) -> PushCommit | None:
-    """None if the branch has these runs already, from the same versions of the files that they change.
+    """Fit the commit onto the proposal's branch, or return None if that has the same changes already.
 
-    Its old tip becomes a parent. That needs no force, so GitHub refuses the second of two racing runs.
+    The old tip becomes a parent. That needs no force, so GitHub refuses the second of two racing runs.
     """
     origins = ascii([(edit.path, base.entries.get(edit.path)) for edit in commit.edits])
     based_on = f"Based-on: {hashlib.sha256(origins.encode()).hexdigest()[:16]}"
@@ -97,19 +95,19 @@ def proposed(
 
 
 def open_proposals(client: Client, pull: PullRequest) -> list[str]:
-    """Their branches."""
+    """List the branches of the open pull requests that propose an archive."""
     found = pulls_from(client, pull.repo, pull.repo, base=pull.base_branch)
     return sorted(name for name, _ in found if name.startswith(_PREFIX))
 
 
-def find_proposals(client: Client, pull: PullRequest, archive_size: int) -> tuple[Proposal, dict[str, str]]:
-    """The branch to add to, and the branch of each run that is proposed where a person has taken over.
+def find_proposals(client: Client, pull: PullRequest, archive_size: int) -> tuple[Proposal, set[str]]:
+    """Find the branch to add to, and the runs that are proposed on a branch that a person took over.
 
     Two pull requests that each changed the index would conflict, so one carries all that is waiting. Runs
     that start at the same time count the same archive, and so choose the same name.
     """
     repo = pull.repo
-    taken_over: dict[str, str] = {}
+    taken_over: set[str] = set()
     stem = f"{_PREFIX}{pull.base_branch.replace('/', '-')}-{archive_size + 1}"
     usable = []
     for branch in open_proposals(client, pull):
@@ -117,7 +115,7 @@ def find_proposals(client: Client, pull: PullRequest, archive_size: int) -> tupl
             usable.append(Proposal(branch, head, _runs_in(head.message)))
         elif head:
             ours = next(filter(_ARCHIVES.search, recent_messages(client, repo, branch)), "")
-            taken_over |= dict.fromkeys(_runs_in(ours), branch)
+            taken_over.update(_runs_in(ours))
     if usable:
         return usable[0], taken_over
     for branch in (f"{stem}.{number}" if number else stem for number in count()):

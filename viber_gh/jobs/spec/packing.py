@@ -22,6 +22,8 @@ _PICTURES = (".png", ".jpg", ".jpeg", ".gif", ".svg", ".webp", ".avif")
 
 @dataclass(frozen=True)
 class Packed:
+    """Everything that archiving a run moves, drops and writes."""
+
     move: Move
     kept: Mapping[str, str]
     """The new path of each file that stays."""
@@ -33,6 +35,7 @@ class Packed:
 
 
 def require_archivable(tree: Tree, run: Run, conventions: Conventions, *, force: bool) -> Move:
+    """Return the run's move, or raise the first reason why it cannot be archived."""
     move = Move.of(run, conventions)
     if obstacle := next(obstacles(tree, move), None):
         raise obstacle
@@ -43,6 +46,7 @@ def require_archivable(tree: Tree, run: Run, conventions: Conventions, *, force:
 
 
 def pack(tree: Tree, run: Run, move: Move, trail: str, linking: Sequence[str]) -> Packed:
+    """Work out the archived run's files, with their links repaired and the trail in its outcome."""
     inside = tree.under(move.source)
     pages = tree.contents([path for path in inside if is_document(path) and not move.drops(path)])
     if run.standing:
@@ -58,11 +62,8 @@ def pack(tree: Tree, run: Run, move: Move, trail: str, linking: Sequence[str]) -
     written = symlinks.repaired(staying, move)
     for path, content in pages.items():
         new = links.repaired(content, path, move.where_now(path)[0], move.where_now)
-        new = (
-            links.with_attachments_moved(new, move.source, move.destination)
-            if path.endswith("/spec.md")
-            else new
-        )
+        if path.endswith("/spec.md"):
+            new = links.with_attachments_moved(new, move.source, move.destination)
         if new != content or path not in inside:
             written[move.where_now(path)[0]] = new
     outcome = f"{move.destination}/{OUTCOME}"
@@ -72,7 +73,7 @@ def pack(tree: Tree, run: Run, move: Move, trail: str, linking: Sequence[str]) -
 
 
 def around(tree: Tree, move: Move, linking: Sequence[str], table: str) -> dict[str, bytes]:
-    """The files outside the archived run that change, once it has moved. Doing it twice changes nothing."""
+    """Return the files outside the run that change once it has moved. Doing it twice changes nothing."""
     pages = tree.contents(linking)
     new = {path: links.repaired(content, path, path, move.where_now) for path, content in pages.items()}
     targets = {path: target for path, target in tree.symlinks().items() if not move.holds(path)}
@@ -88,11 +89,12 @@ def around(tree: Tree, move: Move, linking: Sequence[str], table: str) -> dict[s
 
 
 def is_repair(path: str, move: Move) -> bool:
+    """Tell whether a file that `around` changes is a repaired page or link."""
     return path not in (move.index, f"{posixpath.dirname(move.source)}/.gitkeep")
 
 
 def suspects(tree: Tree, move: Move) -> list[str]:
-    """The pages that may link into the run, or to the folder above it."""
+    """List the pages that may link into the run, or to the folder above it."""
     # Whatever a link does to spaces, accents and underscores, it spells out the rest of a name.
     above, key = (
         max(re.findall(r"_?[A-Za-z0-9-]+", name), key=len, default="") for name in move.source.split("/")[-2:]
@@ -105,7 +107,7 @@ def suspects(tree: Tree, move: Move) -> list[str]:
 
 
 def still_naming(tree: Working, move: Move) -> list[str]:
-    """The files outside the archive that name the run's old place in a way that is not repaired."""
+    """List the files outside the archive that name the run's old place in a way that is not repaired."""
     old = "/".join(move.source.split("/")[-2:])
     found = search.tracked_holding(tree.root, old)
     found += (path for path, target in tree.symlinks().items() if old in decode(target))

@@ -1,4 +1,4 @@
-"""What GitHub knows of a run: its pull requests, and each review thread with its reply."""
+"""Reads from GitHub a run's pull requests, and each review thread with its replies."""
 
 from collections.abc import Iterable
 from contextlib import suppress
@@ -19,6 +19,7 @@ _MOST_LOOK_UPS = 40
 def read_reviews(
     client: Client, repo: Repo, history: History, known: Iterable[PullRequest]
 ) -> list[Reviewed]:
+    """Find the pull requests that the run's commits name or came by, besides the `known` ones."""
     pulls = {pull.number: pull for pull in known}
 
     def add(number: int) -> None:
@@ -33,7 +34,8 @@ def read_reviews(
         is_known = any(
             sha in (pull.merge_sha, *(each.sha for each in pull.commits)) for pull in pulls.values()
         )
-        if not is_known and (looked_up := looked_up + 1) <= _MOST_LOOK_UPS:
+        if not is_known and looked_up < _MOST_LOOK_UPS:
+            looked_up += 1
             candidates = pulls_of_commit(client, repo, sha)
             found = [each for each in candidates if each.state != "CLOSED" and repo.same_as(each.repo)]
             # Every pull request that is stacked on one has its commits too, and is newer.

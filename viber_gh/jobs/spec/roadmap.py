@@ -1,4 +1,4 @@
-"""The parts of a change that is split over several runs, and the issue that each has."""
+"""Reads a roadmap: the parts of a change that is split over several runs, and the issue of each."""
 
 import re
 from collections import Counter
@@ -22,6 +22,8 @@ _PART_LIMIT = 100
 
 @dataclass(frozen=True)
 class Part:
+    """One item or heading of a roadmap."""
+
     key: str
     """Its name, which unlike its number survives a new part above it."""
     title: str
@@ -30,11 +32,13 @@ class Part:
     notes: tuple[str, ...]
     line: int
     last_line: int
-    """Of its title."""
+    """The line on which its title ends."""
 
 
 @dataclass(frozen=True)
 class Roadmap:
+    """The parts, and the file that lists them."""
+
     path: str
     parts: list[Part]
 
@@ -55,7 +59,7 @@ def read_roadmap(source: Source, folder: str) -> Roadmap:
 
 
 def _items(sections: Sequence[outline.Section], *, is_all_roadmap: bool) -> list[outline.Item]:
-    """Parts are headings, or else the roadmap's first list. Later sections hold risks and questions."""
+    """Find the parts: headings, or else the roadmap's first list. Later lists hold risks and questions."""
     start = next((place for place, each in enumerate(sections) if each.name in ("roadmap", "phases")), None)
     if start is None and not is_all_roadmap:
         return []
@@ -72,7 +76,8 @@ def _items(sections: Sequence[outline.Section], *, is_all_roadmap: bool) -> list
 def _part(item: outline.Item, seen: Counter[str]) -> Part:
     state = _STATE.search(item.text)
     title = (item.text[: state.start()] if state else item.text).replace("**", "").strip()
-    seen[name := slug(title)] += 1
+    name = slug(title)
+    seen[name] += 1
     issue, notes = "", []
     for line in item.below:
         text = bullet["text"] if (bullet := outline.ITEM.fullmatch(line.text)) else line.text.strip()
@@ -93,7 +98,7 @@ def _part(item: outline.Item, seen: Counter[str]) -> Part:
 
 
 def with_issue(content: bytes, part: Part, url: str) -> bytes:
-    """Every other byte stays."""
+    """Add an `Issue:` line below a part. Every other byte stays."""
     text = decode(content)
     lines, ending = markdown.LINE.findall(text), "\r\n" if "\r\n" in text else "\n"
     marker = re.match(r"\s*(?!#)\S+\s+", lines[part.line - 1].removeprefix("\ufeff"))

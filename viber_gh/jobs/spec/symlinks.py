@@ -15,12 +15,12 @@ def _resolved(path: str, target: bytes) -> str:
 
 
 def destinations(targets: Mapping[str, bytes]) -> Iterator[str]:
-    """Where the links lead, from the repository's root."""
+    """Yield where the links lead, from the repository's root."""
     return (_resolved(path, target) for path, target in targets.items())
 
 
 def repaired(targets: Mapping[str, bytes], move: Move) -> dict[str, bytes]:
-    """By its new path, the new target of each relative link that the move would break."""
+    """Return, by its new path, the new target of each relative link that the move would break."""
     new = {}
     for was_at, target in targets.items():
         is_at, wanted = move.where_now(was_at)[0], move.where_now(_resolved(was_at, target))[0]

@@ -25,6 +25,8 @@ _RULING = re.compile(r"(?:decision|deferred|unreviewed):(?! *none\s*$)", re.IGNO
 
 @dataclass(frozen=True)
 class Exchange:
+    """A reviewer's comment, with the replies to it."""
+
     opening: Comment
     replies: Sequence[Comment]
     path: str | None
@@ -33,6 +35,8 @@ class Exchange:
 
 @dataclass(frozen=True)
 class Reviewed:
+    """A pull request, with its review comments."""
+
     pull: PullRequest
     exchanges: Sequence[Exchange]
 
@@ -40,16 +44,13 @@ class Reviewed:
 def trail(
     source: Source, run: Run, history: History, reviews: Sequence[Reviewed] | None, url: str | None
 ) -> str:
-    """`reviews` is None when GitHub was not asked. `url` is the repository's."""
+    """Render the trail. `reviews` is None when GitHub was not asked, and `url` is the repository's."""
     pulls = [each.pull for each in reviews or ()]
     url = pulls[0].repository_url if pulls else url
     by_subject = [f"{url}/pull/{number}" if url else f"#{number}" for number in history.pulls]
     results = read_results(source, run.folder)
-    plan = run.standing.plan if run.standing else None
-    covering: dict[str, list[str]] = {each.id: [] for each in plan.criteria} if plan else {}
-    for task in plan.tasks if plan else ():
-        for name in task.covers:
-            covering.get(name, []).append(task.id)
+    criteria = run.standing.plan.criteria if run.standing else ()
+    tasks = run.standing.plan.tasks if run.standing else ()
     return render_uncached(
         "specs/trail.md",
         marker=TRAIL_MARKER,
@@ -60,17 +61,17 @@ def trail(
             {
                 "id": each.id,
                 "text": escape.line(each.text),
-                "tasks": covering[each.id],
+                "tasks": [task.id for task in tasks for name in task.covers if name == each.id],
                 "results": [
                     f"{one.id}: {escape.line(one.result)}" for one in results if each.id in one.covers
                 ],
             }
-            for each in (plan.criteria if plan else ())
+            for each in criteria
         ],
         other_results=[
             f"{each.id}: {escape.line(each.result)}"
             for each in results
-            if not covering.keys() & set(each.covers)
+            if not any(criterion.id in each.covers for criterion in criteria)
         ],
         exchanges=None if reviews is None else [one for each in reviews for one in each.exchanges],
         rulings=_rulings(source, run),
@@ -85,15 +86,16 @@ def _issue(written: str, url: str | None) -> str:
     return address[0] if (address := _ISSUE_URL.search(written)) else escape.line(written)
 
 
-def _tasks(standing: PlanProgress, history: History, pulls: Sequence[PullRequest]) -> list[dict[str, object]]:
-    """A squash leaves a task's own commit only in its pull request."""
+def _tasks(progress: PlanProgress, history: History, pulls: Sequence[PullRequest]) -> list[dict[str, object]]:
+    """Describe each task with its commits. After a squash, only the pull request has a task's own."""
     pushed = [(pull, each) for pull in pulls for each in pull.commits]
-    found = commits.matches(standing.plan.tasks, ((each.sha, each.message) for _, each in pushed))
+    found = commits.matches(progress.plan.tasks, ((each.sha, each.message) for _, each in pushed))
     urls = {each.sha: f"{pull.url}/commits/{each.sha}" for pull, each in pushed}
     merges = {pull.merge_sha for pull in pulls}
+    folder = progress.plan.path.removesuffix("plan.md")
 
     def described(task: Task) -> dict[str, object]:
-        state, local = standing.state_of(task), history.by_task.get(task.id, ())
+        state, local = progress.state_of(task), history.by_task.get(task.id, ())
         own = [sha for sha, sign in found[task.id].items() if sign is Sign.BOTH] or [
             sha for sha, sign in found[task.id].items() if sign is Sign.TITLE
         ]
@@ -110,12 +112,11 @@ def _tasks(standing: PlanProgress, history: History, pulls: Sequence[PullRequest
             "more_files": len(files[_LISTED_FILES:]),
         }
 
-    folder = standing.plan.path.removesuffix("plan.md")
-    return list(map(described, (*standing.plan.tasks, *standing.plan.unread)))
+    return list(map(described, (*progress.plan.tasks, *progress.plan.unread)))
 
 
 def _rulings(source: Source, run: Run) -> list[str]:
-    """status.md is dropped, and holds decisions too."""
+    """List the decisions in rulings.md, and those in status.md, which is dropped."""
     sections = outline.sections(text_of(source, f"{run.folder}/rulings.md") or "")
     listed = [each.text for each in outline.items([line for section in sections for line in section.lines])]
     decided = filter(_RULING.match, run.standing.other_lines if run.standing else ())
@@ -123,10 +124,11 @@ def _rulings(source: Source, run: Run) -> list[str]:
 
 
 def _words(comment: Comment) -> str:
+    """Quote a comment, escaped and shortened."""
     from viber_gh.jobs.pr_feedback.job import fold  # It imports githubkit, which is not needed offline.
 
     text = fold(slash.without_command_lines(comment.body), by_bot=comment.author.is_bot)
     whole = escape.with_whole_links(escape.prose(markdown.without_comments(text)))
     kept, left_out = markdown.fit(markdown.blocks(whole), _QUOTED_CHARACTERS)
     kept = kept or escape.line(text[:_QUOTED_CHARACTERS])
-    return markdown.quote(kept.strip() + "\n\n…" * bool(left_out))
+    return markdown.quote(f"{kept.strip()}\n\n…" if left_out else kept.strip())

@@ -1,4 +1,4 @@
-"""A repository's files as archiving sees them, in the working tree or in git."""
+"""Reads a repository's files for archiving, in the same way from the working tree and from git."""
 
 import io
 import os
@@ -25,15 +25,19 @@ def is_document(path: str) -> bool:
 
 @dataclass(frozen=True)
 class Working(Folder):
+    """The working tree."""
+
     limit: int = SIZE_LIMIT
 
     def mode_of(self, path: str) -> str | None:
-        """None for a folder, and for what is not there."""
+        """Return git's mode for a path, or None for a folder and for what is not there."""
         file = self.root / path
-        return LINK if file.is_symlink() else FILE if file.exists() and not file.is_dir() else None
+        if file.is_symlink():
+            return LINK
+        return FILE if file.exists() and not file.is_dir() else None
 
     def under(self, folder: str) -> dict[str, str]:
-        """The mode of each file. No link is followed."""
+        """Return the mode of each file below a folder. No link is followed."""
         found = {}
         for parent, folders, names in os.walk(self.root / folder, onerror=_unless_missing):
             here = Path(parent).relative_to(self.root).as_posix()
@@ -50,7 +54,7 @@ class Working(Folder):
         return search.matching(self.root, None, pattern, _DOCUMENTS)
 
     def symlinks(self, folder: str = "") -> dict[str, bytes]:
-        """The target of each link that git tracks, or of each in one folder, tracked or not."""
+        """Read the target of each link that git tracks, or of each in one folder, tracked or not."""
         with Index.copy_of_own(self.root) as index:
             listed = index.listed(folder or ".", "--stage")
         tracked = [entry.partition("\t")[2] for entry in listed if entry.startswith(LINK)]
@@ -60,7 +64,7 @@ class Working(Folder):
         return self.contents(tracked) | {path: bytes((self.root / path).readlink()) for path in links}
 
     def contents(self, paths: Sequence[str]) -> dict[str, bytes]:
-        """Of the plain files within the size limit. There are thousands, and `Path` is slow to make."""
+        """Read the plain files within the size limit. There are thousands, and `Path` is slow to make."""
         root, is_link = str(self.root), os.path.islink
 
         @cache
@@ -83,6 +87,8 @@ class Working(Folder):
 
 @dataclass(frozen=True)
 class Stored(Committed):
+    """A commit or a tree in git."""
+
     limit: int = SIZE_LIMIT
 
     def mode_of(self, path: str) -> str | None:
@@ -98,7 +104,7 @@ class Stored(Committed):
         return search.matching(self.commit_tree.directory, self.commit_tree.commit, pattern, _DOCUMENTS)
 
     def symlinks(self, folder: str = "") -> dict[str, bytes]:
-        """The target of each link, or of each in one folder."""
+        """Read the target of each link, or of each in one folder."""
         entries, start = self.commit_tree.entries, f"{folder}/".lstrip("/")
         links = {
             path: each.sha for path, each in entries.items() if each.mode == LINK and path.startswith(start)
@@ -114,7 +120,7 @@ class Stored(Committed):
 
 @dataclass(frozen=True, kw_only=True)
 class CheckedOut(Stored):
-    """Files that the working tree has unchanged are read there, which is quicker than unpacking them."""
+    """A tree whose unchanged files are read from the working tree, which is quicker than unpacking them."""
 
     changed: Container[str]
 
