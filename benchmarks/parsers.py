@@ -20,7 +20,7 @@ from viber_gh.formats.forms import parse as form_bodies
 from viber_gh.formats.plans import read as plans
 from viber_gh.formats.plans.lint import lint
 from viber_gh.jobs.e2e.read import suites
-from viber_gh.jobs.spec import links
+from viber_gh.jobs.spec.archive import links
 from viber_gh.jobs.triage import clues
 from viber_gh.text import slash
 

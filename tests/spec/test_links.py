@@ -5,8 +5,8 @@ from urllib.parse import unquote
 import pytest
 from markdown_it import MarkdownIt
 
-from viber_gh.jobs.spec import links
-from viber_gh.jobs.spec.move import Move
+from viber_gh.jobs.spec.archive import links
+from viber_gh.jobs.spec.archive.move import Move
 
 MOVE = Move("open/r (é)", "done/deep/r (é)", is_viber_1=False)
 SPELLINGS = ["r%20(é)", "r%20\\(%C3%A9\\)", "r%20%28é%29"]

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from viber_gh.cli import terminal
-from viber_gh.jobs.spec.move import OUTCOME
+from viber_gh.jobs.spec.archive.move import OUTCOME
 from viber_gh.text import escape
 from viber_gh.text.markdown import unescaped
 
@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from viber_gh.jobs.spec.issues_job import IssuesResult
     from viber_gh.jobs.spec.list_job import SpecListResult
     from viber_gh.jobs.spec.new_job import NewResult
-    from viber_gh.jobs.spec.sub_issues import Wanted
+    from viber_gh.jobs.spec.sub_issues import PartIssue
 
 _STEP_BY_STATE = {"unreadable": "spec check", "finished": "spec archive", "open": "plan show"}
 
@@ -92,7 +92,7 @@ def _list(label: str, items: Sequence[str], lead: str = "") -> None:
         terminal.say(f"  {label:<10}{lead}{', '.join(items)}")
 
 
-def preview_issues(due: "Sequence[Wanted]") -> None:
+def preview_issues(due: "Sequence[PartIssue]") -> None:
     for each in due:
         if each.opening:
             facts = {"State": "closed, since it is built"} if each.part.is_built else {}

@@ -10,7 +10,7 @@ from viber_gh.formats.plans.standing import VIBER_1_STATE, status_path
 from viber_gh.formats.plans.tasks import Layout
 from viber_gh.jobs.context import Context
 from viber_gh.jobs.plan import lookup
-from viber_gh.jobs.spec.trees import Working
+from viber_gh.jobs.spec.trees import WorkingTree
 from viber_gh.system import files
 
 
@@ -45,7 +45,7 @@ def _require_a_plan(ctx: Context, path: str) -> None:
 
 def _files_of(root: Path, path: str) -> list[str]:
     """List a VIPER plan's whole folder. Of any other, list the plan and its progress, since a spec stays."""
-    tree, folder = Working(root), posixpath.dirname(path)
+    tree, folder = WorkingTree(root), posixpath.dirname(path)
     beside = [status_path(path)]
     if path.endswith("/plan.md"):
         if posixpath.dirname(folder) == homes.VIPER_PLANS:

@@ -10,13 +10,13 @@ from viber_gh.formats.runs.run import Run
 from viber_gh.git.snapshot import CommitTree
 from viber_gh.github.target import Target
 from viber_gh.jobs.context import Context
-from viber_gh.jobs.spec import packing
+from viber_gh.jobs.spec.archive import packing
+from viber_gh.jobs.spec.archive.commits import History, read_history
+from viber_gh.jobs.spec.archive.in_clone import ArchiveCommit, Archiver, Journal
+from viber_gh.jobs.spec.archive.move import Move
+from viber_gh.jobs.spec.archive.trail import ReviewedPull, trail
 from viber_gh.jobs.spec.chosen import chosen_run
-from viber_gh.jobs.spec.commits import History, read_history
-from viber_gh.jobs.spec.in_clone import Archiver, Done, Journal
-from viber_gh.jobs.spec.move import Move
-from viber_gh.jobs.spec.trail import Reviewed, trail
-from viber_gh.jobs.spec.trees import Working
+from viber_gh.jobs.spec.trees import WorkingTree
 from viber_gh.system import cancellation
 
 
@@ -34,7 +34,7 @@ class ArchiveResult:
     """What was archived. `done` is None in a dry run, and for a run that was archived already."""
 
     move: Move
-    done: Done | None = None
+    done: ArchiveCommit | None = None
     repaired: Sequence[str] = ()
     dropped: Sequence[str] = ()
     trail_preview: str = ""
@@ -54,15 +54,15 @@ def run(ctx: Context, options: ArchiveOptions) -> ArchiveResult:
 
 
 def _archive(ctx: Context, archiver: Archiver, head: CommitTree, options: ArchiveOptions) -> ArchiveResult:
-    tree, chosen = Working(ctx.root), chosen_run(ctx, options.name)
+    tree, chosen = WorkingTree(ctx.root), chosen_run(ctx, options.name)
     move = packing.require_archivable(tree, chosen, ctx.conventions, force=options.force)
     with ThreadPoolExecutor(1) as pool:
         # git searches every page while GitHub is being asked.
-        linking = pool.submit(packing.suspects, tree, move)
+        linking = pool.submit(packing.linking_pages, tree, move)
         text = _trail(ctx, head, chosen, offline=options.offline)
     packed = packing.pack(tree, chosen, move, text, linking.result())
     if ctx.dry_run:
-        edits = packing.around(tree, packed.move, packed.linking, "")
+        edits = packing.edits_outside(tree, packed.move, packed.linking, "")
         repaired = [path for path in edits if packing.is_repair(path, move)]
         return ArchiveResult(move, None, repaired, packed.dropped, trail_preview=text)
     cancellation.check()
@@ -78,13 +78,13 @@ def _resume(ctx: Context, archiver: Archiver, journal: Journal, name: str | None
         )
     if ctx.dry_run:
         return ArchiveResult(move)
-    done = archiver.finish(journal, packing.suspects(Working(ctx.root), move))
+    done = archiver.finish(journal, packing.linking_pages(WorkingTree(ctx.root), move))
     return ArchiveResult(move, done, done.repaired)
 
 
 def _archived_already(ctx: Context, name: str | None) -> Move | None:
     """Find the one archived run of that name, unless an open run fits it too."""
-    tree, conventions = Working(ctx.root), ctx.conventions
+    tree, conventions = WorkingTree(ctx.root), ctx.conventions
     word = (name or "").rstrip("/").rpartition("/")[2].lower()
     if word in ("", ".", "..") or any(word in key.lower() for key in tree.names(conventions.runs)):
         return None
@@ -98,14 +98,16 @@ def _trail(ctx: Context, head: CommitTree, chosen: Run, *, offline: bool) -> str
     history, home = read_history(head, chosen), ctx.optional_target()
     reviews = _reviews(ctx, home, history) if home and not offline else None
     url = f"{home.host.url}/{home.repo}" if home else None
-    return trail(Working(ctx.root), chosen, history, reviews, url)
+    return trail(WorkingTree(ctx.root), chosen, history, reviews, url)
 
 
-def _reviews(ctx: Context, home: Target, history: History) -> list[Reviewed] | None:
+def _reviews(ctx: Context, home: Target, history: History) -> list[ReviewedPull] | None:
     """Read the run's pull requests and their reviews. If that fails, warn and go on without them."""
     try:
         client = ctx.connect(home.host)
-        from viber_gh.jobs.spec.reviews import read_reviews  # It is slow to import, and needs the token.
+        from viber_gh.jobs.spec.archive.reviews import (
+            read_reviews,  # It is slow to import, and needs the token.
+        )
 
         known = []
         with suppress(BadInput):

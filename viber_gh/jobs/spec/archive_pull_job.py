@@ -15,11 +15,11 @@ from viber_gh.github.writes.base import Posted, Write
 from viber_gh.github.writes.commits import PushCommit
 from viber_gh.github.writes.creating import CreatePull
 from viber_gh.jobs.event_context import EventContext
-from viber_gh.jobs.spec import announce, on_github
-from viber_gh.jobs.spec.index import read_archive
-from viber_gh.jobs.spec.move import OUTCOME, ArchiveExists
+from viber_gh.jobs.spec.archive import announce, on_github
+from viber_gh.jobs.spec.archive.index import read_archive
+from viber_gh.jobs.spec.archive.move import OUTCOME, ArchiveExists
 from viber_gh.jobs.spec.pull_runs import changed_runs, files_at
-from viber_gh.jobs.spec.trees import Stored, is_document
+from viber_gh.jobs.spec.trees import StoredTree, is_document
 from viber_gh.jobs.triggers import (
     CommandError,
 )
@@ -73,7 +73,7 @@ def _on_own_branch(ctx: EventContext) -> None:
         raise CommandError("This branch is in a fork, which the token cannot write to.", remedy)
 
     base = ctx.fetch(pull.head_branch, HISTORY_DEPTH)
-    runs = changed_runs(ctx, Stored(base))
+    runs = changed_runs(ctx, StoredTree(base))
     finished = {run.key: pull for run in runs if not run.why_unfinished}
     places = dict.fromkeys(_archived_by(ctx, base), base.commit)
     if not finished and not places:
@@ -99,7 +99,7 @@ def _archived_by(ctx: EventContext, tree: CommitTree) -> list[str]:
     """List the runs that were archived on the pull request's own branch."""
     home = ctx.conventions.archive
     keys = keys_in(home, (path for path in ctx.changes.paths if path.endswith(f"/{OUTCOME}")))
-    return [each.key for each in read_archive(Stored(tree), home, keys) if ctx.pull.url in each.pulls]
+    return [each.key for each in read_archive(StoredTree(tree), home, keys) if ctx.pull.url in each.pulls]
 
 
 def _on_base(ctx: EventContext, *, was_asked: bool) -> bool:
@@ -127,7 +127,7 @@ def _on_base(ctx: EventContext, *, was_asked: bool) -> bool:
         if _is_due(ctx, base, key)
         and (was_asked or not announce.earlier_markers(key, pull.conversation, pull))
     }
-    issues = {each.key: each.issue for each in read_archive(Stored(base), conventions.archive, done)}
+    issues = {each.key: each.issue for each in read_archive(StoredTree(base), conventions.archive, done)}
     issues |= {run.key: run.issue for run in runs}
     announce.post_links(ctx, dict.fromkeys(done, base.commit), issues)
     if ctx.config.specs.on_merge != "commit":
@@ -138,7 +138,7 @@ def _on_base(ctx: EventContext, *, was_asked: bool) -> bool:
 
 
 def _is_due(ctx: EventContext, base: CommitTree, key: str) -> bool:
-    run = read_run(Stored(base), f"{ctx.conventions.runs}/{key}")
+    run = read_run(StoredTree(base), f"{ctx.conventions.runs}/{key}")
     return run is not None and not run.why_unfinished
 
 
@@ -192,7 +192,7 @@ def _warn_of_waiting_checks(ctx: EventContext, url: str) -> None:
 
 def _commit(ctx: EventContext, base: CommitTree, runs: Mapping[str, PullRequest], branch: str) -> PushCommit:
     try:
-        return on_github.archiving(ctx.client, base, ctx.conventions, runs, branch)
+        return on_github.archive_commit(ctx.client, base, ctx.conventions, runs, branch)
     except ArchiveExists as error:
         raise BadInput(error.cause, error.remedy) from error
 

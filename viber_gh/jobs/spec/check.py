@@ -10,8 +10,8 @@ from viber_gh.formats.runs.qa_results import read_results
 from viber_gh.formats.runs.run import Run, read_run
 from viber_gh.formats.sources import Source
 from viber_gh.jobs.context import Context
-from viber_gh.jobs.spec.move import Move, obstacles
-from viber_gh.jobs.spec.trees import Working
+from viber_gh.jobs.spec.archive.move import Move, obstacles
+from viber_gh.jobs.spec.trees import WorkingTree
 from viber_gh.text.findings import Finding
 
 _KEY = re.compile(r"\d{4}(?:-\d\d){5}_.+")
@@ -34,7 +34,7 @@ def check_runs(
             continue
         runs.append(run)
         # Files that are read one by one from GitHub do not show what would stop the archiving.
-        if isinstance(source, Working):
+        if isinstance(source, WorkingTree):
             found += (Finding.of(each, plan) for each in obstacles(source, Move.of(run, ctx.conventions)))
     return runs, found
 

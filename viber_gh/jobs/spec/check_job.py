@@ -6,12 +6,12 @@ from dataclasses import dataclass
 from viber_gh.formats.runs.run import keys_in
 from viber_gh.git import branch
 from viber_gh.jobs.context import Context
-from viber_gh.jobs.spec import index
+from viber_gh.jobs.spec.archive import index
+from viber_gh.jobs.spec.archive.move import INDEX
 from viber_gh.jobs.spec.check import check_runs
 from viber_gh.jobs.spec.chosen import chosen_folder
 from viber_gh.jobs.spec.listing import open_folders
-from viber_gh.jobs.spec.move import INDEX
-from viber_gh.jobs.spec.trees import Working
+from viber_gh.jobs.spec.trees import WorkingTree
 from viber_gh.text.findings import Finding, LintResult
 
 
@@ -27,7 +27,7 @@ class SpecCheckOptions:
 
 def run(ctx: Context, options: SpecCheckOptions) -> LintResult:
     """Lint the runs, and warn if the archive's index is out of date."""
-    tree, conventions = Working(ctx.root), ctx.conventions
+    tree, conventions = WorkingTree(ctx.root), ctx.conventions
     folders = [chosen_folder(ctx, name) for name in options.names] or open_folders(tree, conventions)
     if options.base:
         folders = _changed_since(ctx, options.base, folders)

@@ -7,7 +7,7 @@ from viber_gh.formats import choosing
 from viber_gh.formats.runs.run import Run, read_run
 from viber_gh.jobs.context import Context
 from viber_gh.jobs.spec.listing import open_folders
-from viber_gh.jobs.spec.trees import Working
+from viber_gh.jobs.spec.trees import WorkingTree
 
 _START_ONE = "`viber-gh spec list` shows them, and `viber-gh spec new` starts one."
 
@@ -16,7 +16,7 @@ def chosen_folder(ctx: Context, typed: str | None) -> str:
     """Find a run by its path or its name. With neither, take the branch's run or the only one."""
     if not typed and (own := choosing.branch_run(ctx.root, ctx.conventions, ctx.branch)):
         return own
-    folders = open_folders(Working(ctx.root), ctx.conventions)
+    folders = open_folders(WorkingTree(ctx.root), ctx.conventions)
     if not typed or not (os.sep in typed or "/" in typed or typed in (".", "..")):
         return choosing.one_of(folders, typed, "open run", _START_ONE)
     for path in (ctx.from_root(typed), typed.rstrip("/")):
@@ -28,6 +28,6 @@ def chosen_folder(ctx: Context, typed: str | None) -> str:
 
 def chosen_run(ctx: Context, typed: str | None) -> Run:
     folder = chosen_folder(ctx, typed)
-    if not (run := read_run(Working(ctx.root), folder)):
+    if not (run := read_run(WorkingTree(ctx.root), folder)):
         raise BadInput(f"{folder} has no plan.md or spec.md that is a file.", _START_ONE)
     return run

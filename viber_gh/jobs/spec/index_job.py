@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 
 from viber_gh.jobs.context import Context
-from viber_gh.jobs.spec import index
-from viber_gh.jobs.spec.move import INDEX
-from viber_gh.jobs.spec.trees import Working
+from viber_gh.jobs.spec.archive import index
+from viber_gh.jobs.spec.archive.move import INDEX
+from viber_gh.jobs.spec.trees import WorkingTree
 from viber_gh.system import files
 
 
@@ -19,7 +19,7 @@ class IndexResult:
 
 def run(ctx: Context) -> IndexResult:
     home = ctx.conventions.archive
-    path, content = f"{home}/{INDEX}", index.rebuilt(Working(ctx.root), home)
+    path, content = f"{home}/{INDEX}", index.rebuilt(WorkingTree(ctx.root), home)
     if content and not ctx.dry_run:
         files.write_bytes(files.inside(ctx.root, ctx.root / path), content)
     return IndexResult(path, content is not None)

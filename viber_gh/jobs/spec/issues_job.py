@@ -9,8 +9,8 @@ from viber_gh.jobs.context import Context
 from viber_gh.jobs.spec import sub_issues
 from viber_gh.jobs.spec.chosen import chosen_run
 from viber_gh.jobs.spec.roadmap import read_roadmap
-from viber_gh.jobs.spec.sub_issues import Wanted
-from viber_gh.jobs.spec.trees import Working
+from viber_gh.jobs.spec.sub_issues import PartIssue
+from viber_gh.jobs.spec.trees import WorkingTree
 from viber_gh.text.counts import counted
 
 _BY_WEIGHT = (WriteStatus.FAILED, WriteStatus.SKIPPED, WriteStatus.DONE, *WriteStatus)
@@ -22,7 +22,7 @@ class IssuesOptions:
 
     name: str | None = None
     parent: str | None = None
-    preview: Callable[[Sequence[Wanted]], None] | None = None
+    preview: Callable[[Sequence[PartIssue]], None] | None = None
     """Is shown the parts that need writes, before the user is asked."""
 
 
@@ -30,7 +30,7 @@ class IssuesOptions:
 class PartResult:
     """What became of one part of the roadmap."""
 
-    wanted: Wanted
+    wanted: PartIssue
     outcomes: Sequence[WriteOutcome] = ()
 
     @property
@@ -65,7 +65,7 @@ class IssuesResult:
 def run(ctx: Context, options: IssuesOptions) -> IssuesResult:
     """Find the parts that lack an issue, ask once for all of them, and open their issues."""
     chosen = chosen_run(ctx, options.name)
-    roadmap = read_roadmap(Working(ctx.root), chosen.folder)
+    roadmap = read_roadmap(WorkingTree(ctx.root), chosen.folder)
     if not (reference := options.parent or chosen.issue):
         raise BadInput(f"{chosen.key} names no issue to be the parent.", "Give one with --parent.")
     parent = ctx.read_issue(reference)

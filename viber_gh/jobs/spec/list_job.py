@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from viber_gh.errors import BadInput
 from viber_gh.jobs.context import Context
 from viber_gh.jobs.spec import listing
-from viber_gh.jobs.spec.listing import Listed
-from viber_gh.jobs.spec.trees import Working
+from viber_gh.jobs.spec.listing import RunSummary
+from viber_gh.jobs.spec.trees import WorkingTree
 
 
 @dataclass(frozen=True)
@@ -23,12 +23,12 @@ class SpecListOptions:
 class SpecListResult:
     """The runs that fit, and how many there are in all."""
 
-    runs: Sequence[Listed]
+    runs: Sequence[RunSummary]
     total: int
 
 
 def run(ctx: Context, options: SpecListOptions) -> SpecListResult:
-    tree = Working(ctx.root)
+    tree = WorkingTree(ctx.root)
     every = listing.every_run(tree, ctx.conventions)
     runs = [each for each in every if options.only_open in (None, each.state != "archived")]
     paths = [ctx.from_root(path.replace("\\", "/")) for path in options.paths]

@@ -11,9 +11,9 @@ from viber_gh.formats.plans.standing import State
 from viber_gh.formats.runs.run import HISTORY_DEPTH, read_run
 from viber_gh.git import history
 from viber_gh.git.snapshot import CommitTree
-from viber_gh.jobs.spec.index import read_archive
-from viber_gh.jobs.spec.move import OUTCOME
-from viber_gh.jobs.spec.trees import Working
+from viber_gh.jobs.spec.archive.index import read_archive
+from viber_gh.jobs.spec.archive.move import OUTCOME
+from viber_gh.jobs.spec.trees import WorkingTree
 from viber_gh.system.encoding import lossy
 from viber_gh.text import markdown
 
@@ -21,7 +21,7 @@ _COMMIT = re.compile(r"\b([0-9a-f]{7})[0-9a-f]{0,57}\b")
 
 
 @dataclass(frozen=True)
-class Listed:
+class RunSummary:
     """A row of `spec list`. The fields' names are its JSON keys."""
 
     key: str
@@ -34,39 +34,39 @@ class Listed:
     issue: str
 
 
-def open_folders(tree: Working, conventions: Conventions) -> list[str]:
+def open_folders(tree: WorkingTree, conventions: Conventions) -> list[str]:
     folders = (f"{conventions.runs}/{name}" for name in sorted(tree.names(conventions.runs)))
     return [
         each for each in folders if any((tree.root / each / name).exists() for name in ("plan.md", "spec.md"))
     ]
 
 
-def every_run(tree: Working, conventions: Conventions) -> list[Listed]:
+def every_run(tree: WorkingTree, conventions: Conventions) -> list[RunSummary]:
     """List the archive and then the open runs, each oldest first."""
     archive = read_archive(tree, conventions.archive, tree.names(conventions.archive))
     return [
         *(
-            Listed(each.key, each.folder, each.title, "archived", each.done, each.total, each.issue)
+            RunSummary(each.key, each.folder, each.title, "archived", each.done, each.total, each.issue)
             for each in archive
         ),
         *filter(None, (_open(tree, folder) for folder in open_folders(tree, conventions))),
     ]
 
 
-def _open(tree: Working, folder: str) -> Listed | None:
+def _open(tree: WorkingTree, folder: str) -> RunSummary | None:
     try:
         run = read_run(tree, folder)
     except BadInput as error:
-        return Listed(Path(folder).name, folder, error.cause, "unreadable", 0, 0, "")
+        return RunSummary(Path(folder).name, folder, error.cause, "unreadable", 0, 0, "")
     if not run:
         return None
     done = len(run.standing.having(State.DONE)) if run.standing else 0
     total = len(run.standing.plan.tasks) if run.standing else 0
     state = "open" if run.why_unfinished else "finished"
-    return Listed(run.key, folder, run.title, state, done, total, run.issue)
+    return RunSummary(run.key, folder, run.title, state, done, total, run.issue)
 
 
-def touching(tree: Working, runs: Sequence[Listed], paths: Sequence[str]) -> list[Listed]:
+def touching(tree: WorkingTree, runs: Sequence[RunSummary], paths: Sequence[str]) -> list[RunSummary]:
     """Keep the runs that name a path or a file below it, or whose outcome names a commit that changed it."""
     # A folder's name alone is also a word of prose.
     wanted = [f"{path}/" if (tree.root / path).is_dir() else path for path in paths]

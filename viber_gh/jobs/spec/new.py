@@ -19,7 +19,7 @@ from viber_gh.formats.runs.run import STAMP
 from viber_gh.jobs.spec.listing import open_folders
 from viber_gh.jobs.spec.new_branch import Branch
 from viber_gh.jobs.spec.seed import Seed
-from viber_gh.jobs.spec.trees import Working
+from viber_gh.jobs.spec.trees import WorkingTree
 from viber_gh.system import files
 from viber_gh.system.encoding import decode, encode, lossy
 from viber_gh.templating.render import render_uncached
@@ -29,7 +29,7 @@ from viber_gh.text.markdown import appended
 _ATTACHMENT_LIMIT = 100_000_000
 
 
-def existing_run(tree: Working, conventions: Conventions, seed: Seed) -> str | None:
+def existing_run(tree: WorkingTree, conventions: Conventions, seed: Seed) -> str | None:
     """Find the open run of the same issue or, where either has no issue, of the same name."""
     for folder in reversed(open_folders(tree, conventions)):
         pages = tree.contents([f"{folder}/spec.md", f"{folder}/plan.md"]).values()

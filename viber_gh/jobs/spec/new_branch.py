@@ -13,7 +13,7 @@ from viber_gh.git.branch import is_valid_name
 from viber_gh.git.checkout import Checkout
 from viber_gh.git.snapshot import CommitTree
 from viber_gh.jobs.spec.seed import Seed
-from viber_gh.jobs.spec.trees import Working
+from viber_gh.jobs.spec.trees import WorkingTree
 from viber_gh.system import files
 from viber_gh.system.encoding import decode, encode
 
@@ -88,7 +88,7 @@ def require_run_follows(root: Path, folder: str, branch: str, start: str | None)
 
 
 def branch_of(root: Path, folder: str) -> str:
-    return header_of(text_of(Working(root), f"{folder}/plan.md") or "").get("branch", "")
+    return header_of(text_of(WorkingTree(root), f"{folder}/plan.md") or "").get("branch", "")
 
 
 def name_branch(root: Path, folder: str, branch: Branch) -> None:

@@ -11,7 +11,7 @@ from viber_gh.jobs.context import Context
 from viber_gh.jobs.spec import new, new_branch
 from viber_gh.jobs.spec.new_branch import Branch
 from viber_gh.jobs.spec.seed import Seed
-from viber_gh.jobs.spec.trees import Working
+from viber_gh.jobs.spec.trees import WorkingTree
 from viber_gh.system import cancellation
 from viber_gh.text import escape
 
@@ -96,7 +96,7 @@ def _seed(ctx: Context, options: NewOptions) -> Seed:
 
 def _place(ctx: Context, seed: Seed, attach: Sequence[Path]) -> tuple[str, bool, dict[str, Path]]:
     """Return the run's folder, whether it is yet to be made, and the attachments that it lacks."""
-    existing = new.existing_run(Working(ctx.root), ctx.conventions, seed)
+    existing = new.existing_run(WorkingTree(ctx.root), ctx.conventions, seed)
     folder = existing or new.free_folder(ctx.root, ctx.conventions, seed)
     return folder, not existing, new.attachments(attach, ctx.folder, ctx.root / folder)
 

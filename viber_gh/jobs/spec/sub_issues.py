@@ -18,16 +18,16 @@ from viber_gh.github.writes.creating import OpenIssue
 from viber_gh.github.writes.finishing import AddToParent, CloseAsDone
 from viber_gh.jobs.context import Context
 from viber_gh.jobs.spec import roadmap as roadmaps
-from viber_gh.jobs.spec.commits import started_at
+from viber_gh.jobs.spec.archive.commits import started_at
 from viber_gh.jobs.spec.roadmap import Part, Roadmap
-from viber_gh.jobs.spec.trees import Working
+from viber_gh.jobs.spec.trees import WorkingTree
 from viber_gh.system import cancellation, files
 from viber_gh.templating.render import render_comment
 from viber_gh.text import escape
 
 
 @dataclass(frozen=True)
-class Wanted:
+class PartIssue:
     """A part of the roadmap, and what must be done to give it a sub-issue."""
 
     part: Part
@@ -42,7 +42,7 @@ class Wanted:
         return bool(self.opening or (self.record and self.needs_attaching))
 
 
-def survey(ctx: Context, parent: Subject, run: Run, roadmap: Roadmap) -> list[Wanted]:
+def survey(ctx: Context, parent: Subject, run: Run, roadmap: Roadmap) -> list[PartIssue]:
     """Match each part with its issue on GitHub, and draft the issue of each that has none."""
     client = ctx.client
     try:
@@ -77,7 +77,7 @@ def survey(ctx: Context, parent: Subject, run: Run, roadmap: Roadmap) -> list[Wa
         )
         is_attached = record is not None and record.id in (parent.number, *(each.id for each in children))
         wanted.append(
-            Wanted(part, record, None if record or part.issue else opening, can_attach and not is_attached)
+            PartIssue(part, record, None if record or part.issue else opening, can_attach and not is_attached)
         )
     return wanted
 
@@ -107,7 +107,9 @@ def _named(client: Client, parent: Subject, part: Part, roadmap: Roadmap) -> Iss
     return record
 
 
-def carry_out(ctx: Context, parent: Subject, wanted: Wanted, run: Run) -> tuple[Wanted, list[WriteOutcome]]:
+def carry_out(
+    ctx: Context, parent: Subject, wanted: PartIssue, run: Run
+) -> tuple[PartIssue, list[WriteOutcome]]:
     """Open a part's issue, attach it to the parent, and note it in the roadmap. The user has said yes."""
     outcomes = ctx.apply([wanted.opening], is_approved=True) if wanted.opening else []
     opened = outcomes[0].posted if outcomes else None
@@ -119,7 +121,7 @@ def carry_out(ctx: Context, parent: Subject, wanted: Wanted, run: Run) -> tuple[
     return replace(wanted, record=record), outcomes
 
 
-def _finishes(parent: Subject, wanted: Wanted, record: IssueRecord) -> Iterator[Write]:
+def _finishes(parent: Subject, wanted: PartIssue, record: IssueRecord) -> Iterator[Write]:
     part, subject = wanted.part, replace(parent, number=record.id, url=record.url)
     if part.is_built and not part.issue:
         yield CloseAsDone(subject=subject, key=part.key)
@@ -131,7 +133,7 @@ def _finishes(parent: Subject, wanted: Wanted, record: IssueRecord) -> Iterator[
 
 def _note(root: Path, run: Run, part: Part, url: str) -> None:
     """Write the issue's URL into the roadmap, which is read again since it may have been edited."""
-    now = roadmaps.read_roadmap(Working(root), run.folder)
+    now = roadmaps.read_roadmap(WorkingTree(root), run.folder)
     path = files.inside(root / run.folder, root / now.path)
     if same := next((each for each in now.parts if each.key == part.key and not each.issue), None):
         files.write_bytes(path, roadmaps.with_issue(path.read_bytes(), same, url))

@@ -24,7 +24,7 @@ def is_document(path: str) -> bool:
 
 
 @dataclass(frozen=True)
-class Working(Folder):
+class WorkingTree(Folder):
     """The working tree."""
 
     limit: int = SIZE_LIMIT
@@ -86,7 +86,7 @@ class Working(Folder):
 
 
 @dataclass(frozen=True)
-class Stored(Committed):
+class StoredTree(Committed):
     """A commit or a tree in git."""
 
     limit: int = SIZE_LIMIT
@@ -119,20 +119,20 @@ class Stored(Committed):
 
 
 @dataclass(frozen=True, kw_only=True)
-class CheckedOut(Stored):
+class CheckedOutTree(StoredTree):
     """A tree whose unchanged files are read from the working tree, which is quicker than unpacking them."""
 
     changed: Container[str]
 
     def contents(self, paths: Sequence[str]) -> dict[str, bytes]:
         same = [path for path in paths if path in self.commit_tree.entries and path not in self.changed]
-        found = Working(self.commit_tree.directory).contents(same)
+        found = WorkingTree(self.commit_tree.directory).contents(same)
         return found | super().contents(
             [path for path in paths if path in self.commit_tree.entries and path not in found]
         )
 
 
-Tree = Working | Stored
+Tree = WorkingTree | StoredTree
 
 
 def _unless_missing(error: OSError) -> None:

@@ -10,10 +10,10 @@ from viber_gh.errors import ViberError
 from viber_gh.formats.runs.run import Run
 from viber_gh.formats.sources import text_of
 from viber_gh.git import search
-from viber_gh.jobs.spec import index, links, symlinks
-from viber_gh.jobs.spec.from_plan import pages_from_plan
-from viber_gh.jobs.spec.move import OUTCOME, Move, obstacles
-from viber_gh.jobs.spec.trees import Tree, Working, is_document
+from viber_gh.jobs.spec.archive import index, links, symlinks
+from viber_gh.jobs.spec.archive.from_plan import pages_from_plan
+from viber_gh.jobs.spec.archive.move import OUTCOME, Move, obstacles
+from viber_gh.jobs.spec.trees import Tree, WorkingTree, is_document
 from viber_gh.system.encoding import decode, encode
 from viber_gh.text import markdown
 
@@ -21,7 +21,7 @@ _PICTURES = (".png", ".jpg", ".jpeg", ".gif", ".svg", ".webp", ".avif")
 
 
 @dataclass(frozen=True)
-class Packed:
+class PackedRun:
     """Everything that archiving a run moves, drops and writes."""
 
     move: Move
@@ -45,7 +45,7 @@ def require_archivable(tree: Tree, run: Run, conventions: Conventions, *, force:
     return move
 
 
-def pack(tree: Tree, run: Run, move: Move, trail: str, linking: Sequence[str]) -> Packed:
+def pack(tree: Tree, run: Run, move: Move, trail: str, linking: Sequence[str]) -> PackedRun:
     """Work out the archived run's files, with their links repaired and the trail in its outcome."""
     inside = tree.under(move.source)
     pages = tree.contents([path for path in inside if is_document(path) and not move.drops(path)])
@@ -69,10 +69,10 @@ def pack(tree: Tree, run: Run, move: Move, trail: str, linking: Sequence[str]) -
     outcome = f"{move.destination}/{OUTCOME}"
     earlier = written.get(outcome) or pages.get(f"{move.source}/{OUTCOME}", b"")
     written[outcome] = encode(markdown.appended(decode(earlier) or index.outcome_title(run.title), trail))
-    return Packed(move, kept, tuple(filter(move.drops, inside)), written, linking)
+    return PackedRun(move, kept, tuple(filter(move.drops, inside)), written, linking)
 
 
-def around(tree: Tree, move: Move, linking: Sequence[str], table: str) -> dict[str, bytes]:
+def edits_outside(tree: Tree, move: Move, linking: Sequence[str], table: str) -> dict[str, bytes]:
     """Return the files outside the run that change once it has moved. Doing it twice changes nothing."""
     pages = tree.contents(linking)
     new = {path: links.repaired(content, path, path, move.where_now) for path, content in pages.items()}
@@ -89,11 +89,11 @@ def around(tree: Tree, move: Move, linking: Sequence[str], table: str) -> dict[s
 
 
 def is_repair(path: str, move: Move) -> bool:
-    """Tell whether a file that `around` changes is a repaired page or link."""
+    """Tell whether a file that `edits_outside` changes is a repaired page or link."""
     return path not in (move.index, f"{posixpath.dirname(move.source)}/.gitkeep")
 
 
-def suspects(tree: Tree, move: Move) -> list[str]:
+def linking_pages(tree: Tree, move: Move) -> list[str]:
     """List the pages that may link into the run, or to the folder above it."""
     # Whatever a link does to spaces, accents and underscores, it spells out the rest of a name.
     above, key = (
@@ -106,7 +106,7 @@ def suspects(tree: Tree, move: Move) -> list[str]:
     return [path for path in found if not path.startswith((f"{move.source}/", f"{move.destination}/"))]
 
 
-def still_naming(tree: Working, move: Move) -> list[str]:
+def still_naming(tree: WorkingTree, move: Move) -> list[str]:
     """List the files outside the archive that name the run's old place in a way that is not repaired."""
     old = "/".join(move.source.split("/")[-2:])
     found = search.tracked_holding(tree.root, old)

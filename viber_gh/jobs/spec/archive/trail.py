@@ -10,9 +10,9 @@ from viber_gh.formats.runs.qa_results import read_results
 from viber_gh.formats.runs.run import Run, open_boxes
 from viber_gh.formats.sources import Source, text_of
 from viber_gh.github.model import Comment, PullRequest
-from viber_gh.jobs.spec import commits
-from viber_gh.jobs.spec.commits import History, Sign
-from viber_gh.jobs.spec.index import TRAIL_MARKER
+from viber_gh.jobs.spec.archive import commits
+from viber_gh.jobs.spec.archive.commits import History, SubjectMatch
+from viber_gh.jobs.spec.archive.index import TRAIL_MARKER
 from viber_gh.templating.render import render_uncached
 from viber_gh.text import escape, markdown, outline, slash
 
@@ -24,7 +24,7 @@ _RULING = re.compile(r"(?:decision|deferred|unreviewed):(?! *none\s*$)", re.IGNO
 
 
 @dataclass(frozen=True)
-class Exchange:
+class ReviewExchange:
     """A reviewer's comment, with the replies to it."""
 
     opening: Comment
@@ -34,15 +34,15 @@ class Exchange:
 
 
 @dataclass(frozen=True)
-class Reviewed:
+class ReviewedPull:
     """A pull request, with its review comments."""
 
     pull: PullRequest
-    exchanges: Sequence[Exchange]
+    exchanges: Sequence[ReviewExchange]
 
 
 def trail(
-    source: Source, run: Run, history: History, reviews: Sequence[Reviewed] | None, url: str | None
+    source: Source, run: Run, history: History, reviews: Sequence[ReviewedPull] | None, url: str | None
 ) -> str:
     """Render the trail. `reviews` is None when GitHub was not asked, and `url` is the repository's."""
     pulls = [each.pull for each in reviews or ()]
@@ -96,8 +96,8 @@ def _tasks(progress: PlanProgress, history: History, pulls: Sequence[PullRequest
 
     def described(task: Task) -> dict[str, object]:
         state, local = progress.state_of(task), history.by_task.get(task.id, ())
-        own = [sha for sha, sign in found[task.id].items() if sign is Sign.BOTH] or [
-            sha for sha, sign in found[task.id].items() if sign is Sign.TITLE
+        own = [sha for sha, kind in found[task.id].items() if kind is SubjectMatch.BOTH] or [
+            sha for sha, kind in found[task.id].items() if kind is SubjectMatch.TITLE
         ]
         shas = list(dict.fromkeys([*own, *(sha for sha in local if not (own and sha in merges))]))
         local = [sha for sha in local if sha in shas]

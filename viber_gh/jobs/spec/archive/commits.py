@@ -20,7 +20,7 @@ _PULL = re.compile(r"^Merge pull request #(\d{1,9})\b|\(#(\d{1,9})\)$")
 _ZONES = timedelta(hours=14)
 
 
-class Sign(Enum):
+class SubjectMatch(Enum):
     """What a commit's subject shares with a task."""
 
     BOTH = auto()
@@ -56,10 +56,10 @@ def read_history(head: CommitTree, run: Run) -> History:
 
     def commits_of(task: Task) -> list[str]:
         """Another run's task may have the same id, and any commit the same title."""
-        return [sha for sha, sign in found[task.id].items() if sign is Sign.BOTH] or [
+        return [sha for sha, kind in found[task.id].items() if kind is SubjectMatch.BOTH] or [
             sha
-            for sha, sign in found[task.id].items()
-            if (sign is Sign.TITLE and not task.files)
+            for sha, kind in found[task.id].items()
+            if (kind is SubjectMatch.TITLE and not task.files)
             or any(path in task.files or path.startswith(f"{run.folder}/") for path in paths[sha])
         ]
 
@@ -85,30 +85,30 @@ def started_at(run: Run) -> datetime:
     return max(started, datetime(1971, 1, 1, tzinfo=UTC)) - _ZONES
 
 
-def matches(tasks: Sequence[Task], commits: Iterable[tuple[str, str]]) -> dict[str, dict[str, Sign]]:
+def matches(tasks: Sequence[Task], commits: Iterable[tuple[str, str]]) -> dict[str, dict[str, SubjectMatch]]:
     """Find, for each task, the commits that bear its id, its title or a review task's trailer."""
     by_title = defaultdict(list)
     for task in tasks:
         by_title[_folded(task.title)].append(task.id)
     by_trailer = {task.trailer: task.id for task in tasks if task.trailer}
     known = {task.id for task in tasks}
-    found: dict[str, dict[str, Sign]] = defaultdict(dict)
+    found: dict[str, dict[str, SubjectMatch]] = defaultdict(dict)
     for sha, message in commits:
         subject, *body = message.split("\n")
         # A review task's subject describes the change, and has neither.
         for line in body:
             if addressed := by_trailer.get(line.strip().removesuffix(" (no change)")):
-                found[addressed][sha] = Sign.BOTH
+                found[addressed][sha] = SubjectMatch.BOTH
         # GitHub lists the squashed commits' subjects as bullets.
         for line in [subject, *(each[2:] for each in body if each.startswith("* "))]:
             name, title = named.groups() if (named := _NAMED.fullmatch(line.strip()[:300])) else (None, "")
             titled = by_title.get(_folded(title), [])
             if name in titled:
-                found[name][sha] = Sign.BOTH
+                found[name][sha] = SubjectMatch.BOTH
             elif name in known:
-                found[name].setdefault(sha, Sign.ID)
+                found[name].setdefault(sha, SubjectMatch.ID)
             elif not name and len(titled) == 1:
-                found[titled[0]].setdefault(sha, Sign.TITLE)
+                found[titled[0]].setdefault(sha, SubjectMatch.TITLE)
     return found
 
 

@@ -16,11 +16,11 @@ from viber_gh.github.model import PullRequest
 from viber_gh.github.reads.commits import Head, read_head, recent_messages
 from viber_gh.github.reads.repos import pulls_from
 from viber_gh.github.writes.commits import PushCommit, TreeEdit
-from viber_gh.jobs.spec import in_git, packing
-from viber_gh.jobs.spec.commits import read_history
-from viber_gh.jobs.spec.reviews import read_reviews
-from viber_gh.jobs.spec.trail import trail
-from viber_gh.jobs.spec.trees import Stored
+from viber_gh.jobs.spec.archive import in_git, packing
+from viber_gh.jobs.spec.archive.commits import read_history
+from viber_gh.jobs.spec.archive.reviews import read_reviews
+from viber_gh.jobs.spec.archive.trail import trail
+from viber_gh.jobs.spec.trees import StoredTree
 
 _PREFIX = "viber-gh/archive-"
 _ARCHIVES = re.compile(r"^Archives: (\S+) #(\d{1,9})$", re.MULTILINE)
@@ -36,18 +36,18 @@ class Proposal:
     """The keys that it archives, each with the pull request that finished it."""
 
 
-def archiving(
+def archive_commit(
     client: Client, base: CommitTree, conventions: Conventions, runs: Mapping[str, PullRequest], branch: str
 ) -> PushCommit:
     """Draft the commit on top of `base` that archives the runs, each with its pull request's trail."""
     result, subjects = base, []
     for key, pull in sorted(runs.items()):
-        tree = Stored(result)
+        tree = StoredTree(result)
         if run := read_run(tree, f"{conventions.runs}/{key}"):
             move = packing.require_archivable(tree, run, conventions, force=False)
             history = read_history(base, run)
             text = trail(tree, run, history, read_reviews(client, pull.repo, history, [pull]), None)
-            packed = packing.pack(tree, run, move, text, packing.suspects(tree, move))
+            packed = packing.pack(tree, run, move, text, packing.linking_pages(tree, move))
             result = in_git.archived(result, packed)
             subjects.append(move.subject)
     before, after = base.entries, result.entries

@@ -10,15 +10,15 @@ from viber_gh.github.reads.find_pull import pulls_of_commit
 from viber_gh.github.reads.pulls import read_pull
 from viber_gh.github.trust import MarkerTrust
 from viber_gh.jobs.pr_feedback.job import read_items
-from viber_gh.jobs.spec.commits import History
-from viber_gh.jobs.spec.trail import Exchange, Reviewed
+from viber_gh.jobs.spec.archive.commits import History
+from viber_gh.jobs.spec.archive.trail import ReviewedPull, ReviewExchange
 
 _MOST_LOOK_UPS = 40
 
 
 def read_reviews(
     client: Client, repo: Repo, history: History, known: Iterable[PullRequest]
-) -> list[Reviewed]:
+) -> list[ReviewedPull]:
     """Find the pull requests that the run's commits name or came by, besides the `known` ones."""
     pulls = {pull.number: pull for pull in known}
 
@@ -41,14 +41,16 @@ def read_reviews(
             # Every pull request that is stacked on one has its commits too, and is newer.
             if found:
                 add(min(found, key=lambda each: (each.state != "MERGED", each.number)).number)
-    return [Reviewed(pull, _exchanges(pull, MarkerTrust(client, pull))) for _, pull in sorted(pulls.items())]
+    return [
+        ReviewedPull(pull, _exchanges(pull, MarkerTrust(client, pull))) for _, pull in sorted(pulls.items())
+    ]
 
 
-def _exchanges(pull: PullRequest, trust: MarkerTrust) -> list[Exchange]:
+def _exchanges(pull: PullRequest, trust: MarkerTrust) -> list[ReviewExchange]:
     threads = [
-        Exchange(thread.comments[0], thread.comments[1:], thread.anchor.path, thread.resolved)
+        ReviewExchange(thread.comments[0], thread.comments[1:], thread.anchor.path, thread.resolved)
         for thread in pull.threads
     ]
     feedback = read_items(pull, trust.marks, ())
     remarks = (item for item in (*feedback.answered, *feedback.open) if item.replies and not item.thread)
-    return threads + [Exchange(item.opening, item.replies, None, False) for item in remarks]
+    return threads + [ReviewExchange(item.opening, item.replies, None, False) for item in remarks]

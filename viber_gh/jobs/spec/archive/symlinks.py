@@ -5,7 +5,7 @@ import posixpath
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 
-from viber_gh.jobs.spec.move import Move
+from viber_gh.jobs.spec.archive.move import Move
 from viber_gh.system import files
 from viber_gh.system.encoding import decode, encode
 

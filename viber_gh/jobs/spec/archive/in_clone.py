@@ -22,11 +22,11 @@ from viber_gh.git.command import GitFailed
 from viber_gh.git.snapshot import CommitTree
 from viber_gh.git.staging import Index, OwnIndex
 from viber_gh.git.working import changed as paths_changed
-from viber_gh.jobs.spec import packing, symlinks
-from viber_gh.jobs.spec.in_git import table_of
-from viber_gh.jobs.spec.move import Move
-from viber_gh.jobs.spec.packing import Packed
-from viber_gh.jobs.spec.trees import CheckedOut, Stored, Working, is_document
+from viber_gh.jobs.spec.archive import packing, symlinks
+from viber_gh.jobs.spec.archive.in_git import table_of
+from viber_gh.jobs.spec.archive.move import Move
+from viber_gh.jobs.spec.archive.packing import PackedRun
+from viber_gh.jobs.spec.trees import CheckedOutTree, StoredTree, WorkingTree, is_document
 from viber_gh.system import files
 
 _ASIDE = files.SCRATCH / "archiving"
@@ -48,7 +48,7 @@ class Journal:
 
 
 @dataclass(frozen=True)
-class Done:
+class ArchiveCommit:
     """What archiving did in the clone."""
 
     commit: str
@@ -64,7 +64,7 @@ class Archiver:
     """Archives one run: `start` moves it into place, and `finish` repairs links and commits."""
 
     def __init__(self, root: Path) -> None:
-        self._root, self._tree = root, Working(root)
+        self._root, self._tree = root, WorkingTree(root)
         self._journal = staging.git_folder(root) / "viber-gh-archive.json"
 
     @contextmanager
@@ -95,7 +95,7 @@ class Archiver:
             )
         return journal
 
-    def _unheld(self, packed: Packed) -> tuple[list[str], dict[str, bytes]]:
+    def _unheld(self, packed: PackedRun) -> tuple[list[str], dict[str, bytes]]:
         """List the dropped files that HEAD lacks, and read the text that only the index has.
 
         Both go by content, since git can be told to overlook a change.
@@ -117,7 +117,7 @@ class Archiver:
         }
         return [path for path in packed.dropped if not is_in(head, path)], staged
 
-    def start(self, packed: Packed) -> Journal:
+    def start(self, packed: PackedRun) -> Journal:
         root, move = self._root, packed.move
         staging.require_ready_to_commit(root)
         self._journal.unlink(missing_ok=True)
@@ -148,16 +148,16 @@ class Archiver:
         aside.rename(root / move.destination)
         return journal
 
-    def finish(self, journal: Journal, suspects: Sequence[str]) -> Done:
+    def finish(self, journal: Journal, pages: Sequence[str]) -> ArchiveCommit:
         root, move = self._root, journal.move
         staging.require_ready_to_commit(root)
         self._clear(journal)
         head, own = CommitTree.of(root, None), OwnIndex(root)
         checkout = Checkout(root)
         changed = checkout.uncommitted_paths()
-        linking = list(suspects)
+        linking = list(pages)
         if checkout.is_sparse:
-            linking += packing.suspects(Stored(head), move)
+            linking += packing.linking_pages(StoredTree(head), move)
         linking += (
             path for path in changed if is_document(path) and not path.startswith(f"{move.destination}/")
         )
@@ -170,18 +170,18 @@ class Archiver:
             # git works on the copy of the user's index while the archive is being read.
             moving_staged = pool.submit(lambda: (staged.snapshot(), _with_the_move(staged, journal)))
             moved = _with_the_move(private, journal)
-            table = table_of(CheckedOut(moved, changed=changed), move)
-            edits = packing.around(Stored(moved), move, linking, table)
+            table = table_of(CheckedOutTree(moved, changed=changed), move)
+            edits = packing.edits_outside(StoredTree(moved), move, linking, table)
             private.write(edits, moved.entries)
             before, after = moving_staged.result()
             if after.commit == moved.commit:
                 staged.write(edits, moved.entries)
             else:
-                staged.write(packing.around(Stored(after), move, linking, table), after.entries)
+                staged.write(packing.edits_outside(StoredTree(after), move, linking, table), after.entries)
             after = staged.snapshot()
             # A file that was only announced with `git add -N` is in neither tree.
             own.take(after, {*paths_changed(root, before.commit, after.commit), *own.listed(move.source)})
-            working = packing.around(self._tree, move, linking, table)
+            working = packing.edits_outside(self._tree, move, linking, table)
             for path, content in working.items():
                 symlinks.write(root, path, content)
             if (planned := private.snapshot()).commit != staging.tree_of(head):
@@ -191,7 +191,7 @@ class Archiver:
                     own.place(dict(made.entries.items() - planned.entries.items()))
         self._journal.unlink()
         saved = _SAVED / move.key
-        return Done(
+        return ArchiveCommit(
             CommitTree.of(root, None).commit,
             sorted(path for path in {*edits, *working} if packing.is_repair(path, move)),
             journal.new_to_git,

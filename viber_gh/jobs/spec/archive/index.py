@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from urllib.parse import quote
 
 from viber_gh.formats.plans.header import header_of, title_of
-from viber_gh.jobs.spec.move import INDEX, OUTCOME
+from viber_gh.jobs.spec.archive.move import INDEX, OUTCOME
 from viber_gh.jobs.spec.trees import Tree
 from viber_gh.system.encoding import decode, encode, lossy
 from viber_gh.text import escape, markdown
@@ -24,7 +24,7 @@ _DATE = re.compile(r"\d{4}-\d\d-\d\d")
 
 
 @dataclass(frozen=True)
-class Archived:
+class ArchivedRun:
     """An archived run, as its spec and its outcome describe it."""
 
     folder: str
@@ -45,7 +45,7 @@ def outcome_title(title: str) -> str:
     return f"# Outcome: {escape.line(title)}\n"
 
 
-def read_archive(tree: Tree, home: str, keys: Iterable[str]) -> list[Archived]:
+def read_archive(tree: Tree, home: str, keys: Iterable[str]) -> list[ArchivedRun]:
     """Read those runs, oldest first. A folder with neither a spec nor an outcome is skipped."""
     folders = [f"{home}/{key}" for key in sorted(keys)]
     contents = tree.contents([f"{folder}/{name}" for folder in folders for name in ("spec.md", OUTCOME)])
@@ -57,12 +57,12 @@ def read_archive(tree: Tree, home: str, keys: Iterable[str]) -> list[Archived]:
     ]
 
 
-def _archived(folder: str, spec: str | None, outcome: str) -> Archived:
+def _archived(folder: str, spec: str | None, outcome: str) -> ArchivedRun:
     _, marker, trail = outcome.rpartition(TRAIL_MARKER)
     named = _IN_TRAIL.findall(trail.partition("\n### ")[0]) if marker else []
     states = dict(_TASK.findall(trail))
     issue = next((value for name, value in named if name == "Issue"), None)
-    return Archived(
+    return ArchivedRun(
         folder=folder,
         title=title_of(spec or "") or title_of(outcome) or posixpath.basename(folder),
         page=OUTCOME if spec is None else "spec.md",
@@ -79,7 +79,7 @@ def _reference(address: str) -> str:
     return f"[#{match[1]}]({address})" if "/" in address else f"#{match[1]}"
 
 
-def table(archive: Sequence[Archived]) -> str:
+def table(archive: Sequence[ArchivedRun]) -> str:
     rows = [_HEADINGS, _RULE]
     for each in reversed(archive):
         link = f"[{escape.cell(each.title)}]({quote(each.key, errors='surrogateescape')}/{each.page})"
