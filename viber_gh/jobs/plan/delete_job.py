@@ -8,9 +8,9 @@ from viber_gh.errors import BadInput
 from viber_gh.formats.plans import homes
 from viber_gh.formats.plans.standing import VIBER_1_STATE, status_path
 from viber_gh.formats.plans.tasks import Layout
+from viber_gh.formats.trees import WorkingTree
 from viber_gh.jobs.context import Context
 from viber_gh.jobs.plan import lookup
-from viber_gh.jobs.spec.trees import WorkingTree
 from viber_gh.system import files
 
 

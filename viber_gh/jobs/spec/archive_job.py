@@ -7,6 +7,7 @@ from dataclasses import dataclass
 
 from viber_gh.errors import BadInput, ViberError
 from viber_gh.formats.runs.run import Run
+from viber_gh.formats.trees import WorkingTree
 from viber_gh.git.snapshot import CommitTree
 from viber_gh.github.target import Target
 from viber_gh.jobs.context import Context
@@ -16,7 +17,6 @@ from viber_gh.jobs.spec.archive.in_clone import ArchiveCommit, Archiver, Journal
 from viber_gh.jobs.spec.archive.move import Move
 from viber_gh.jobs.spec.archive.trail import ReviewedPull, trail
 from viber_gh.jobs.spec.chosen import chosen_run
-from viber_gh.jobs.spec.trees import WorkingTree
 from viber_gh.system import cancellation
 
 

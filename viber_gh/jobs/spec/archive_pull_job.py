@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from viber_gh.errors import BadInput
 from viber_gh.formats.runs.run import HISTORY_DEPTH, Run, keys_in, read_run
+from viber_gh.formats.trees import StoredTree, is_document
 from viber_gh.git.snapshot import CommitTree
 from viber_gh.github.failures import Refused
 from viber_gh.github.model import WORKFLOWS, PullRequest
@@ -19,7 +20,6 @@ from viber_gh.jobs.spec.archive import announce, on_github
 from viber_gh.jobs.spec.archive.index import read_archive
 from viber_gh.jobs.spec.archive.move import OUTCOME, ArchiveExists
 from viber_gh.jobs.spec.pull_runs import changed_runs, files_at
-from viber_gh.jobs.spec.trees import StoredTree, is_document
 from viber_gh.jobs.triggers import (
     CommandError,
 )

@@ -9,9 +9,9 @@ from viber_gh.formats.plans.standing import status_path
 from viber_gh.formats.runs.qa_results import read_results
 from viber_gh.formats.runs.run import Run, read_run
 from viber_gh.formats.sources import Source
+from viber_gh.formats.trees import WorkingTree
 from viber_gh.jobs.context import Context
 from viber_gh.jobs.spec.archive.move import Move, obstacles
-from viber_gh.jobs.spec.trees import WorkingTree
 from viber_gh.text.findings import Finding
 
 _KEY = re.compile(r"\d{4}(?:-\d\d){5}_.+")

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from viber_gh.formats.runs.run import keys_in
+from viber_gh.formats.trees import WorkingTree
 from viber_gh.git import branch
 from viber_gh.jobs.context import Context
 from viber_gh.jobs.spec.archive import index
@@ -11,7 +12,6 @@ from viber_gh.jobs.spec.archive.move import INDEX
 from viber_gh.jobs.spec.check import check_runs
 from viber_gh.jobs.spec.chosen import chosen_folder
 from viber_gh.jobs.spec.listing import open_folders
-from viber_gh.jobs.spec.trees import WorkingTree
 from viber_gh.text.findings import Finding, LintResult
 
 

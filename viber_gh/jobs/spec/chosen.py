@@ -5,9 +5,9 @@ import os
 from viber_gh.errors import BadInput
 from viber_gh.formats import choosing
 from viber_gh.formats.runs.run import Run, read_run
+from viber_gh.formats.trees import WorkingTree
 from viber_gh.jobs.context import Context
 from viber_gh.jobs.spec.listing import open_folders
-from viber_gh.jobs.spec.trees import WorkingTree
 
 _START_ONE = "`viber-gh spec list` shows them, and `viber-gh spec new` starts one."
 

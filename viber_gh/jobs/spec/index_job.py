@@ -2,10 +2,10 @@
 
 from dataclasses import dataclass
 
+from viber_gh.formats.trees import WorkingTree
 from viber_gh.jobs.context import Context
 from viber_gh.jobs.spec.archive import index
 from viber_gh.jobs.spec.archive.move import INDEX
-from viber_gh.jobs.spec.trees import WorkingTree
 from viber_gh.system import files
 
 

@@ -4,13 +4,13 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from viber_gh.errors import BadInput, exit_code_of
+from viber_gh.formats.trees import WorkingTree
 from viber_gh.github.writer import WriteOutcome, WriteStatus
 from viber_gh.jobs.context import Context
 from viber_gh.jobs.spec import sub_issues
 from viber_gh.jobs.spec.chosen import chosen_run
 from viber_gh.jobs.spec.roadmap import read_roadmap
 from viber_gh.jobs.spec.sub_issues import PartIssue
-from viber_gh.jobs.spec.trees import WorkingTree
 from viber_gh.text.counts import counted
 
 _BY_WEIGHT = (WriteStatus.FAILED, WriteStatus.SKIPPED, WriteStatus.DONE, *WriteStatus)

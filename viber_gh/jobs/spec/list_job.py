@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from viber_gh.errors import BadInput
+from viber_gh.formats.trees import WorkingTree
 from viber_gh.jobs.context import Context
 from viber_gh.jobs.spec import listing
 from viber_gh.jobs.spec.listing import RunSummary
-from viber_gh.jobs.spec.trees import WorkingTree
 
 
 @dataclass(frozen=True)

@@ -9,11 +9,11 @@ from viber_gh.config.conventions import Conventions
 from viber_gh.errors import BadInput
 from viber_gh.formats.plans.standing import State
 from viber_gh.formats.runs.run import HISTORY_DEPTH, read_run
+from viber_gh.formats.trees import WorkingTree
 from viber_gh.git import history
 from viber_gh.git.snapshot import CommitTree
 from viber_gh.jobs.spec.archive.index import read_archive
 from viber_gh.jobs.spec.archive.move import OUTCOME
-from viber_gh.jobs.spec.trees import WorkingTree
 from viber_gh.system.encoding import lossy
 from viber_gh.text import markdown
 

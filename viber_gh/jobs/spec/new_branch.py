@@ -9,11 +9,11 @@ from viber_gh.config.conventions import Conventions, Work
 from viber_gh.errors import BadInput
 from viber_gh.formats.plans.header import header_of, split
 from viber_gh.formats.sources import text_of
+from viber_gh.formats.trees import WorkingTree
 from viber_gh.git.branch import is_valid_name
 from viber_gh.git.checkout import Checkout
 from viber_gh.git.snapshot import CommitTree
 from viber_gh.jobs.spec.seed import Seed
-from viber_gh.jobs.spec.trees import WorkingTree
 from viber_gh.system import files
 from viber_gh.system.encoding import decode, encode
 

@@ -5,13 +5,13 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from viber_gh.errors import BadInput
+from viber_gh.formats.trees import WorkingTree
 from viber_gh.git.branch import switch
 from viber_gh.github.model import TITLE_LIMIT
 from viber_gh.jobs.context import Context
 from viber_gh.jobs.spec import new, new_branch
 from viber_gh.jobs.spec.new_branch import Branch
 from viber_gh.jobs.spec.seed import Seed
-from viber_gh.jobs.spec.trees import WorkingTree
 from viber_gh.system import cancellation
 from viber_gh.text import escape
 

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from viber_gh.errors import BadInput
 from viber_gh.formats.runs.run import Run
+from viber_gh.formats.trees import WorkingTree
 from viber_gh.github.client import Client
 from viber_gh.github.failures import NotFound
 from viber_gh.github.model import TITLE_LIMIT, Author, Subject
@@ -20,7 +21,6 @@ from viber_gh.jobs.context import Context
 from viber_gh.jobs.spec import roadmap as roadmaps
 from viber_gh.jobs.spec.archive.commits import started_at
 from viber_gh.jobs.spec.roadmap import Part, Roadmap
-from viber_gh.jobs.spec.trees import WorkingTree
 from viber_gh.system import cancellation, files
 from viber_gh.templating.render import render_comment
 from viber_gh.text import escape

@@ -16,6 +16,7 @@ from itertools import count
 from pathlib import Path
 
 from viber_gh.errors import ViberError, unless_damaged
+from viber_gh.formats.trees import CheckedOutTree, StoredTree, WorkingTree, is_document
 from viber_gh.git import staging
 from viber_gh.git.checkout import Checkout
 from viber_gh.git.command import GitFailed
@@ -26,7 +27,6 @@ from viber_gh.jobs.spec.archive import packing, symlinks
 from viber_gh.jobs.spec.archive.in_git import table_of
 from viber_gh.jobs.spec.archive.move import Move
 from viber_gh.jobs.spec.archive.packing import PackedRun
-from viber_gh.jobs.spec.trees import CheckedOutTree, StoredTree, WorkingTree, is_document
 from viber_gh.system import files
 
 _ASIDE = files.SCRATCH / "archiving"

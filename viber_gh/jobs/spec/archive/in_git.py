@@ -3,12 +3,12 @@
 import posixpath
 
 from viber_gh.formats.runs.run import keys_in
+from viber_gh.formats.trees import StoredTree
 from viber_gh.git.snapshot import CommitTree
 from viber_gh.git.staging import Index
 from viber_gh.jobs.spec.archive import index, packing
 from viber_gh.jobs.spec.archive.move import Move
 from viber_gh.jobs.spec.archive.packing import PackedRun
-from viber_gh.jobs.spec.trees import StoredTree
 
 
 def archived(base: CommitTree, packed: PackedRun) -> CommitTree:

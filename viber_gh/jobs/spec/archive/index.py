@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from urllib.parse import quote
 
 from viber_gh.formats.plans.header import header_of, title_of
+from viber_gh.formats.trees import Tree
 from viber_gh.jobs.spec.archive.move import INDEX, OUTCOME
-from viber_gh.jobs.spec.trees import Tree
 from viber_gh.system.encoding import decode, encode, lossy
 from viber_gh.text import escape, markdown
 

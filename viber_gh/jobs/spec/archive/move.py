@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from viber_gh.config.conventions import Conventions
 from viber_gh.errors import BadInput, ViberError
 from viber_gh.formats.runs.run import Run
+from viber_gh.formats.trees import Tree, is_document
 from viber_gh.git.snapshot import LINK, SUBMODULE
-from viber_gh.jobs.spec.trees import Tree, is_document
 
 OUTCOME = "outcome.md"
 INDEX = "README.md"

@@ -9,6 +9,7 @@ from urllib.parse import quote, unquote
 
 from viber_gh.config.conventions import Conventions
 from viber_gh.formats.runs.run import read_run
+from viber_gh.formats.trees import StoredTree
 from viber_gh.git.snapshot import CommitTree
 from viber_gh.git.staging import tree_of
 from viber_gh.github.client import Client
@@ -20,7 +21,6 @@ from viber_gh.jobs.spec.archive import in_git, packing
 from viber_gh.jobs.spec.archive.commits import read_history
 from viber_gh.jobs.spec.archive.reviews import read_reviews
 from viber_gh.jobs.spec.archive.trail import trail
-from viber_gh.jobs.spec.trees import StoredTree
 
 _PREFIX = "viber-gh/archive-"
 _ARCHIVES = re.compile(r"^Archives: (\S+) #(\d{1,9})$", re.MULTILINE)

@@ -9,11 +9,11 @@ from viber_gh.config.conventions import Conventions
 from viber_gh.errors import ViberError
 from viber_gh.formats.runs.run import Run
 from viber_gh.formats.sources import text_of
+from viber_gh.formats.trees import Tree, WorkingTree, is_document
 from viber_gh.git import search
 from viber_gh.jobs.spec.archive import index, links, symlinks
 from viber_gh.jobs.spec.archive.from_plan import pages_from_plan
 from viber_gh.jobs.spec.archive.move import OUTCOME, Move, obstacles
-from viber_gh.jobs.spec.trees import Tree, WorkingTree, is_document
 from viber_gh.system.encoding import decode, encode
 from viber_gh.text import markdown
 

@@ -1,4 +1,4 @@
-"""Reads a repository's files for archiving, in the same way from the working tree and from git."""
+"""Lists, searches and reads a repository's files in the same way from the working tree and from git."""
 
 import io
 import os
