@@ -1,11 +1,15 @@
+import gc
 import signal
 
 import pytest
 
+from tests.standin import forked
 from tests.standin.developer import INSTALLED, Developer
 from tests.standin.server import StandIn
 
 Developer.forks = not INSTALLED
+# Imports and GitHub's schemas make millions of objects that live to the end. Each collection scans them.
+gc.set_threshold(100_000)
 # Under `&` or nohup these are ignored, and so they would be by each command that a test interrupts.
 # A handler, unlike that, is not inherited.
 for number in (signal.SIGINT, signal.SIGHUP):
@@ -31,6 +35,16 @@ def describe(cart):
 """
 ALIAS_BOMB = "a0: &a0 [x]\n" + "".join(f"a{n + 1}: &a{n + 1} [{f'*a{n}, ' * 9}]\n" for n in range(30))
 FOLDER = ".temp/viber/pr-feedback/9"
+
+
+@pytest.hookimpl(optionalhook=True)
+def pytest_configure_node(node):
+    node.workerinput["warm"] = str(forked.folder())
+
+
+def pytest_configure(config):
+    if hasattr(config, "workerinput"):
+        forked.use_folder(config.workerinput["warm"])
 
 
 @pytest.fixture

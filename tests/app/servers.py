@@ -52,11 +52,14 @@ class Server(Developer):
         github.app.port = self.port
 
     def launch(self):
-        with self.log_file.open("ab") as log:
-            command = [self.command, "app", "serve", "--port", str(self.port), *self.options]
-            self.process = subprocess.Popen(
-                command, cwd=self.root, env=self.env(), stderr=log, start_new_session=True
-            )
+        arguments = ["app", "serve", "--port", str(self.port), *self.options]
+        with self.log_file.open("ab") as log, Path(os.devnull).open("r+b") as nothing:
+            if self.can_fork():
+                self.process = self.fork(arguments, nothing, nothing, log)
+            else:
+                self.process = subprocess.Popen(
+                    [self.command, *arguments], cwd=self.root, env=self.env(), stderr=log, process_group=0
+                )
         return self
 
     def ready(self):

@@ -194,8 +194,11 @@ def test_an_installation_whose_jobs_hang_leaves_threads_for_another(new_server, 
     assert {each["result"] for each in server.log if "result" in each} == {"done"}
 
 
-def test_the_worker_yields_the_processor_to_the_receiver(server):
-    receiver = server.process.pid
+def test_the_worker_yields_the_processor_to_the_receiver(new_server):
+    server = new_server()
+    # The worker of a fork is not its child.
+    server.forks = False
+    receiver = server.launch().ready().process.pid
     niceness = [os.getpriority(os.PRIO_PROCESS, child) for child in children_of(receiver)]
 
     assert max(niceness) > os.getpriority(os.PRIO_PROCESS, receiver)

@@ -1,4 +1,5 @@
 import json
+import signal
 import socket
 
 from tests.app.servers import wait_until
@@ -57,7 +58,7 @@ def test_what_is_not_a_delivery_for_us_gets_its_status_and_queues_nothing(new_se
     assert {"guid-1"} == {each.get("delivery") for each in server.log if "result" in each}
     assert SECRET not in server.log_file.read_text()
 
-    server.process.terminate()
+    server.process.send_signal(signal.SIGTERM)
     assert (server.process.wait(30), server.log[-1]["message"]) == (0, "Stopped.")
 
 

@@ -48,6 +48,8 @@ def tester(someone):
     person.port = free_port()
     person.environment["PATH"] = os.pathsep.join([str(Path(sys.executable).parent), "/usr/bin", "/bin"])
     person.environment["CHROMIUM_PATH"] = browser.system_chromium()
+    # A third of the start of Playwright's driver is spent compiling it.
+    person.environment["NODE_COMPILE_CACHE"] = str(PROJECT / ".cache/node")
     del person.environment["GH_TOKEN"]
     return person
 

@@ -2,7 +2,6 @@
 
 import json
 import subprocess
-import sys
 import threading
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
@@ -10,6 +9,7 @@ import pytest
 
 from tests.action.tools import NODE_MODULES, program
 from tests.e2e.conftest import plan
+from tests.standin import forked
 
 SHOP = """<h1>Shop</h1><form method=post action=/{0}><ul><li>Tea <button>Delete</button></ul></form>
 <button onclick="fetch('/{0}', {{method: 'POST'}}); this.textContent = 'Saved'">Save</button>"""
@@ -91,7 +91,7 @@ def test_a_test_of_a_sound_app_fails_on_a_later_error_unless_it_expects_that(sho
 
     base = f"http://127.0.0.1:{shop.server_port}"
     command = {
-        "python": [sys.executable, "-m", "pytest", "-q", "--tb=line", f"--base-url={base}"],
+        "python": [forked.interpreter("pytest"), "-m", "pytest", "-q", "--tb=line", f"--base-url={base}"],
         "ts": [program("node"), NODE_MODULES / "@playwright/test/cli.js", "test", "--reporter=line"],
     }[language]
     options = {"cwd": tester.root / "e2e/tests", "env": tester.env({"BASE_URL": base})}

@@ -9,6 +9,7 @@ import pytest
 
 from tests.action.tools import NODE_MODULES, PROJECT, program
 from tests.e2e.conftest import is_listening
+from tests.standin import forked
 
 BUGS = {
     "rounding each price": (
@@ -94,7 +95,7 @@ def test_plain_pytest_catches_a_seeded_bug_with_the_test_that_should(sample, bug
         while app.poll() is None and not is_listening(sample.port):
             time.sleep(0.05)
         command = [
-            sys.executable,
+            forked.interpreter("pytest"),
             "-m",
             "pytest",
             "-p",

@@ -7,6 +7,7 @@ import subprocess
 import sys
 from dataclasses import dataclass
 from pathlib import Path
+from tempfile import TemporaryFile
 
 import pexpect
 
@@ -49,6 +50,8 @@ class Developer:
         self.root = folder / "clone"
         self.root.mkdir(parents=True)
         self.command = COMMAND
+        self.extras = set()
+        """Those that a fork imports beforehand, besides the one that its subcommand needs."""
         # No gh on the path, so that nothing can find the real user's token.
         programs = folder / "bin"
         programs.mkdir()
@@ -122,12 +125,35 @@ class Developer:
             encoding="utf-8",
         )
 
-    def run(self, *arguments, code=0, stdin="", env=None, cwd=None):
+    def can_fork(self, env=None):
         # Python reads these as it starts, which is too early for a fork.
-        if self.forks and not any(name.startswith(("PYTHON", "LC_", "COVERAGE")) for name in self.env(env)):
-            run = Run(
-                *forked.run([self.command, *map(str, arguments)], cwd or self.root, self.env(env), stdin)
-            )
+        return self.forks and not any(
+            name.startswith(("PYTHON", "LC_", "COVERAGE")) for name in self.env(env)
+        )
+
+    def fork(self, arguments, stdin, stdout, stderr, env=None, cwd=None):
+        """Start the command as a fork, which leads a process group."""
+        extras = self.extras | {"app", "e2e"}.intersection(arguments[:1])
+        return forked.Fork(
+            "+".join(["command", *sorted(extras)]),
+            [self.command, *arguments],
+            cwd or self.root,
+            self.env(env),
+            {number: file.fileno() for number, file in enumerate((stdin, stdout, stderr))},
+        )
+
+    def run(self, *arguments, code=0, stdin="", env=None, cwd=None):
+        if self.can_fork(env):
+            with (
+                TemporaryFile() as given,
+                TemporaryFile("w+", encoding="utf-8") as out,
+                TemporaryFile("w+", encoding="utf-8") as err,
+            ):
+                os.pwrite(given.fileno(), stdin.encode(), 0)
+                exit_code = self.fork(arguments, given, out, err, env, cwd).wait(300)
+                out.seek(0)
+                err.seek(0)
+                run = Run(exit_code, out.read(), err.read())
         else:
             process = self.start(*arguments, env=env, cwd=cwd)
             out, err = process.communicate(stdin, timeout=300)

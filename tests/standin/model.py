@@ -36,6 +36,7 @@ def scripted_model(person, answer):
     config = person.root / ".github/viber-gh.yml"
     earlier = config.read_text() if config.exists() else ""
     person.write(config, f"{earlier}models:\n  default:\n    model: scripted\n    base-url: {address}\n")
+    person.extras.add("llm")
     yield server
     stop.set()
     server.shutdown()

@@ -177,7 +177,11 @@ class Pull:
         if self.state != "OPEN" or self.head_repo is None or self.lags:
             return
         ref = f"refs/pull/{self.number}/head"
-        git(self.repo.path, "fetch", "-q", str(self.head_repo.path), f"+refs/heads/{self.head_branch}:{ref}")
+        branch = f"refs/heads/{self.head_branch}"
+        if self.head_repo is self.repo:
+            git(self.repo.path, "update-ref", ref, branch)
+        else:
+            git(self.repo.path, "fetch", "-q", str(self.head_repo.path), f"+{branch}:{ref}")
         previous, self.head = self.head, git(self.repo.path, "rev-parse", ref)
         layout = "--format=%x00%H%n%aI%n%cI%n%B%x00"
         log = git(self.repo.path, "log", "--reverse", "--name-only", layout, f"{self.base_branch}..{ref}")
@@ -186,7 +190,7 @@ class Pull:
             [*facts.rstrip("\n").split("\n", 3), len(paths.strip().splitlines())]
             for facts, paths in zip(fields[::2], fields[1::2], strict=True)
         ]
-        if previous:
+        if previous and previous != self.head:
             changed = git(
                 self.repo.path, "diff", "-z", "--name-only", "--no-renames", previous, self.head
             ).split("\0")
