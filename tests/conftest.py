@@ -1,4 +1,5 @@
 import gc
+import shutil
 import signal
 
 import pytest
@@ -59,19 +60,31 @@ def shop(github):
     return github.world.create_repo("acme/shop", roles={"ada": "write", "mira": "maintain", "tom": "triage"})
 
 
+@pytest.fixture(scope="session")
+def first_push(tmp_path_factory):
+    """Ada's clone and its origin. Most tests start here, and a copy is quicker than git."""
+    with StandIn(tmp_path_factory.mktemp("github")) as github:
+        shop = github.world.create_repo("acme/shop")
+        developer = Developer(github, tmp_path_factory.mktemp("ada"))
+        developer.git("init", "-q", "--template=", "-b", "main")
+        developer.git("remote", "add", "origin", f"{shop.url}.git")
+        developer.commit("Start the shop", {"README.md": "# Shop\n"})
+        developer.push()
+        developer.git("switch", "-q", "-c", "totals")
+        developer.commit("Add the cart", {"shop/cart.py": CART})
+        developer.push()
+    return developer.root, shop
+
+
 @pytest.fixture
-def ada(github, shop, tmp_path):
+def ada(github, shop, tmp_path, first_push):
     """The author, on her pushed branch."""
+    clone, origin = first_push
     developer = Developer(github, tmp_path / "ada")
-    developer.git("init", "-q", "--template=", "-b", "main")
-    developer.git("remote", "add", "origin", f"{shop.url}.git")
-    developer.commit("Start the shop", {"README.md": "# Shop\n"})
-    developer.git("switch", "-q", "-c", "totals")
-    developer.commit("Add the cart", {"shop/cart.py": CART})
-    # Most tests start here, and HTTP would double the time that it takes.
-    developer.git(
-        "-c", f"url.{shop.path}.insteadOf={shop.url}.git", "push", "-qu", "origin", "main", "totals"
-    )
+    for source, copy in ((clone, developer.root), (origin.path, shop.path)):
+        shutil.copytree(source, copy, copy_function=shutil.copyfile, dirs_exist_ok=True)
+    developer.write(".git/config", developer.read(".git/config").replace(origin.url, shop.url))
+    developer.git("update-index", "--refresh")
     return developer
 
 

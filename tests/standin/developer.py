@@ -47,6 +47,7 @@ class Developer:
     """The tests turn this on. Benchmarks must pay for each start."""
 
     def __init__(self, github, folder, login="ada", **token_facts):
+        self.world = github.world
         self.root = folder / "clone"
         self.root.mkdir(parents=True)
         self.command = COMMAND
@@ -81,8 +82,14 @@ class Developer:
     def git(self, *arguments, **options):
         return git(self.root, *arguments, **options)
 
+    def _git_without_http(self, *arguments):
+        """Reach the stand-in's repositories by their paths, which starts half as many processes."""
+        return self.git("-c", f"url.{self.world.folder}/.insteadOf={self.world.url}/", *arguments)
+
     def clone(self, repo, *options):
-        self.git("clone", "-q", "--template=", *options, f"{repo.url}.git", ".")
+        # Only a server takes options such as --depth and --filter.
+        git = self.git if options else self._git_without_http
+        git("clone", "-q", "--template=", *options, f"{repo.url}.git", ".")
         return self
 
     def write(self, path, content):
@@ -101,7 +108,10 @@ class Developer:
         return self.git("rev-parse", "HEAD")
 
     def push(self, *options):
-        self.git("push", "-q", "-u", *options, "origin", "HEAD")
+        self._git_without_http("push", "-q", "-u", *options, "origin", "HEAD")
+        for repo in self.world.repos.values():
+            for pull in repo.pulls.values():
+                pull.sync()
 
     def publish(self, repo, files):
         """Gives an empty repository its first commit."""

@@ -20,7 +20,7 @@ from pathlib import Path
 
 from tests.standin import forked
 
-# A kind is some of these names, joined by "+". All of them at once would slow each fork for the sake of a few.
+# A kind is some of these names, joined by "+". All at once would slow each fork for the sake of a few.
 LIBRARIES = {
     "command": "click encodings.utf_8_sig filelock githubkit httpcore jinja2.sandbox markdown_it pathspec "
     "platformdirs.unix pydantic.main pydantic.type_adapter rich._emoji_codes rich.cells yaml",
@@ -43,7 +43,7 @@ def import_for(parts):
             extra = EXTRA.search(module.name)
             if not extra or extra[0] in parts:
                 import_module(module.name)
-        for area in ("checks", "git", "issues", "pulls", "reactions", "repos"):
+        for area in ("actions", "apps", "checks", "git", "issues", "pulls", "reactions", "repos"):
             import_module(f"githubkit_schemas.v2026_03_10.rest.{area}")
         compile_templates()
         compile_patterns()
