@@ -1,18 +1,18 @@
-"""The `## Automation` section of a `qa.e2e.md`: one line for each scenario that has a test."""
+"""Updates the `## Automation` section of a `qa.e2e.md`, which names each scenario's test."""
 
 import re
 from collections.abc import Sequence
 from pathlib import Path
 
 from viber_gh.jobs.e2e.results import ScenarioResult
-from viber_gh.system import files
+from viber_gh.system import encoding, files
 from viber_gh.text import escape, markdown
 
 _ENTRY = re.compile(r"\s*[-*+]\s+(QA-\d+)\s*:", re.IGNORECASE)
 
 
 def _line(result: ScenarioResult) -> str | None:
-    """viber knows `file` and `blocked`, and takes no line to mean that the work is still to do."""
+    """Word a scenario's line. viber knows `file` and `blocked`, and takes no line as work still to do."""
     if result.status in ("passed", "flaky") and result.file:
         return f"- {result.scenario.id}: file {result.file}"
     if result.status == "failed":
@@ -22,7 +22,7 @@ def _line(result: ScenarioResult) -> str | None:
 
 
 def _names_another_test(state: str, root: Path) -> bool:
-    """One that a person or viber wrote."""
+    """Tell whether a line names a test that a person or viber wrote."""
     kind, _, name = state.strip().partition(" ")
     path = root / name.strip("` ")
     return (
@@ -34,8 +34,8 @@ def _names_another_test(state: str, root: Path) -> bool:
 
 
 def update(path: Path, results: Sequence[ScenarioResult], root: Path) -> None:
-    """Every other byte of the file stays as it is."""
-    original = path.read_bytes().decode()
+    """Rewrite the lines of these scenarios, and leave every other byte of the file as it is."""
+    original = encoding.decode(path.read_bytes())
     ending = "\r\n" if "\r\n" in original else "\n"
     lines = markdown.LINE.findall(original)
     headings = markdown.headings(markdown.normalise(original).removeprefix("\ufeff"))
@@ -62,4 +62,4 @@ def update(path: Path, results: Sequence[ScenarioResult], root: Path) -> None:
         before += ending
     heading = "" if ours else f"{ending}## Automation{ending}"
     if (updated := before + heading + added + "".join([*section[place:], *lines[end:]])) != original:
-        files.write_bytes(path, updated.encode())
+        files.write_bytes(path, encoding.encode(updated))

@@ -1,4 +1,4 @@
-"""What the Action does for QA. The tests themselves run in a job that can write nothing."""
+"""The Action's part in e2e: it posts results and QA documents, and answers `/viber e2e`."""
 
 import re
 from collections.abc import Sequence

@@ -29,6 +29,8 @@ class Secret:
 
 @dataclass(frozen=True)
 class File:
+    """A file of the repository, for an upload."""
+
     path: str
     """From the repository's root."""
 
@@ -42,8 +44,10 @@ class Script:
 
 @dataclass(frozen=True)
 class Call:
+    """One call or property in a chain."""
+
     name: str
-    """Playwright's name in Python, `[]` for an index, or `shown` for that function of `qa.checks`."""
+    """Playwright's name in Python, `[]` for an index, or `shown` for that function in checks/."""
     arguments: tuple[object, ...] = ()
     options: tuple[tuple[str, object], ...] = ()
     alias: str = field(default="", compare=False)
@@ -55,6 +59,8 @@ PROPERTIES = {"first", "last", "content_frame", "keyboard", "request", "context"
 
 @dataclass(frozen=True)
 class Chain:
+    """A series of calls on the page, the last response, the dialogs or the app, such as a locator."""
+
     root: Literal["page", "response", "dialogs", "app"] = "page"
     calls: tuple[Call, ...] = ()
 
@@ -62,23 +68,28 @@ class Chain:
         return replace(self, calls=(*self.calls, Call(method, arguments, tuple(options.items()))))
 
     def called(self, alias: str) -> "Chain":
+        """Give the chain a name, so that the test keeps it in a variable."""
         return replace(self, calls=(*self.calls[:-1], replace(self.calls[-1], alias=alias)))
 
 
 PAGE, RESPONSE, DIALOGS = Chain("page"), Chain("response"), Chain("dialogs")
 APP = Chain("app")
-"""The `App` of `qa.checks`, which every test has."""
+"""The `App` in checks/, which every test has."""
 TWO_FRAMES = Script("() => new Promise(done => requestAnimationFrame(() => requestAnimationFrame(done)))")
 
 
 @dataclass(frozen=True)
 class DialogAnswer:
+    """How to answer one of the browser's own dialogs."""
+
     accepts: bool
     text: str | None = None
 
 
 @dataclass(frozen=True)
 class Do:
+    """An action."""
+
     chain: Chain
     dialog: DialogAnswer | None = None
     """For the browser's dialog that this opens."""
@@ -99,6 +110,10 @@ class Expect:
     arguments: tuple[object, ...] = ()
     negated: bool = False
     seconds: float | None = None
+
+    @property
+    def options(self) -> dict[str, object]:
+        return {"timeout": round(self.seconds * 1000)} if self.seconds else {}
 
 
 @dataclass(frozen=True)
@@ -141,7 +156,7 @@ def expect(subject: Chain, matcher: str, *arguments: object, negated: bool = Fal
 
 
 def as_seen(check: Check) -> Check:
-    """Turns a check that Playwright calls something visible or hidden into one that a person would."""
+    """Turn a check of what Playwright calls visible or hidden into one of what a person can see."""
     if not isinstance(check, Expect) or not check.subject.calls:
         return check
     subject, last = check.subject, check.subject.calls[-1]
@@ -161,29 +176,30 @@ def as_seen(check: Check) -> Check:
 
 
 def sight_check(check: Check) -> Chain | None:
-    """The call of `App.expect_shown` or `App.expect_absent` that makes this check, if one does."""
+    """Return the call of `App.expect_shown` or `App.expect_absent` that makes a check, if one does."""
     if not isinstance(check, Expect) or check.matcher not in ("to_be_visible", "to_be_hidden"):
         return None
     *calls, last = check.subject.calls
-    options = dict(last.options) | ({"timeout": round(check.seconds * 1000)} if check.seconds else {})
+    options = dict(last.options) | check.options
     method = "expect_shown" if check.matcher == "to_be_visible" else "expect_absent"
     return APP.then(method, Chain(check.subject.root, tuple(calls)), *last.arguments, **options)
 
 
 def text_of(check: Check) -> str:
-    """The text that a check looks for on the page, if it does."""
+    """Return the text that a check looks for on the page, if it looks for one."""
     calls = check.subject.calls
     return str(calls[-1].arguments[0]) if calls and calls[-1].name == "shown" and calls[-1].arguments else ""
 
 
 def is_absence(check: Check) -> bool:
-    """Whether it would hold of an empty page."""
+    """Tell whether a check would hold on an empty page."""
     if isinstance(check, Compare):
         return check.subject.root == "page"
     return check.negated or check.matcher == "to_be_hidden" or check.arguments[-1:] in ((0,), ("",))
 
 
 def escaped(text: str) -> str:
+    """Escape a text for a regular expression."""
     text = _SPECIAL.sub(r"\\\g<0>", text)
     return "".join(
         each if each.isprintable() or ord(each) > 0xFFFF else f"\\u{ord(each):04x}" for each in text
@@ -191,20 +207,22 @@ def escaped(text: str) -> str:
 
 
 def loosely(text: str) -> str:
-    """Whatever its spacing, and with straight or curly quotes."""
+    """Match a text whatever its spacing, and with straight or curly quotes."""
     return r"\s+".join("".join(_QUOTES.get(each, escaped(each)) for each in word) for word in text.split())
 
 
 def bounded(text: str, *, ignore_case: bool = False) -> Pattern:
-    """`1 item` is not in `11 items`, nor `5` in `5.50` or `-5`, nor `Active` in `Inactive`."""
+    """Match whole words and numbers: `1 item` is not in `11 items`, nor `Active` in `Inactive`."""
     text = text.strip()
     first, last = text[:1], text[-1:]
+    start = end = ""
+    if first.isdigit():
+        start = r"(?<![\d-])(?<!\d[.,])"
     # The texts of neighbouring elements are joined without a space, so a capital may follow any letter.
-    is_mid_word = first.isascii() and first.isalpha() and (first.islower() or ignore_case)
-    start = r"(?<![\d-])(?<!\d[.,])" if first.isdigit() else "(?<![a-zA-Z])" * is_mid_word
-    end = (
-        r"(?![.,]?\d|[ \u00a0\u202f]\d{3}\b)"
-        if last.isdigit()
-        else "(?![a-z])" * (last.isascii() and last.isalpha())
-    )
+    elif first.isascii() and first.isalpha() and (first.islower() or ignore_case):
+        start = "(?<![a-zA-Z])"
+    if last.isdigit():
+        end = r"(?![.,]?\d|[ \u00a0\u202f]\d{3}\b)"
+    elif last.isascii() and last.isalpha():
+        end = "(?![a-z])"
     return Pattern(start + loosely(text) + end, ignore_case)

@@ -1,4 +1,4 @@
-"""A scenario, whichever format it was written in."""
+"""The model of a scenario, whichever format it was written in."""
 
 import re
 from dataclasses import dataclass, field
@@ -9,11 +9,14 @@ from viber_gh.text.slugs import slug
 Kind = Literal["action", "expectation", "given"]
 """A `given` is done if it can be, and else checked."""
 
+GAUGE_ENDINGS = (".spec", ".spec.md")
 _NOTHING = re.compile(r"(?:none|n/?a|no|nothing|unknown|[-–—])?\.?", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
 class ScenarioStep:
+    """One action or expected result, as its author worded it."""
+
     text: str
     kind: Kind
     line: int
@@ -24,6 +27,8 @@ class ScenarioStep:
 
 @dataclass(frozen=True)
 class Account:
+    """A test account from a file's `Accounts:` line."""
+
     role: str
     login: str
     password_variable: str
@@ -31,6 +36,8 @@ class Account:
 
 @dataclass(frozen=True)
 class Scenario:
+    """A titled list of steps, which becomes one test."""
+
     id: str
     title: str
     source: str
@@ -49,7 +56,7 @@ class Scenario:
 
     @property
     def name(self) -> str:
-        """With the id, unless that was made from the title."""
+        """The title, after the id unless that was made from the title."""
         ending = self.id.removeprefix(slug(self.title))
         if ending == self.id != self.title:
             return f"{self.id} {self.title}"
@@ -58,6 +65,8 @@ class Scenario:
 
 @dataclass
 class Suite:
+    """The scenarios of one file, and what its header says about the app."""
+
     source: str
     scenarios: list[Scenario] = field(default_factory=list)
     base_url: str = ""
@@ -67,4 +76,5 @@ class Suite:
 
 
 def is_nothing(value: str) -> bool:
+    """Tell whether a field's value only says that there is none, as `n/a` does."""
     return bool(_NOTHING.fullmatch(value.strip(" `*_")))

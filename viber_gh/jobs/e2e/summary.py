@@ -1,4 +1,4 @@
-"""A run's results, as they pass from the job that ran a pull request's code to the one that may comment."""
+"""The results that a workflow's test job hands to the job that may comment on the pull request."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -17,6 +17,8 @@ _TEXT = 200
 
 
 class ScenarioSummary(BaseModel):
+    """One row of the comment."""
+
     name: str = Field(max_length=_TEXT)
     status: Status
     covers: str = Field(max_length=_TEXT)
@@ -24,7 +26,7 @@ class ScenarioSummary(BaseModel):
 
 
 class Summary(BaseModel):
-    """It is small enough for a job's output, and is checked like any other text from a pull request."""
+    """A run's results, small enough for a job's output. They are validated, as they come from a pull request."""
 
     counts: dict[Status, int]
     entries: list[ScenarioSummary] = Field(max_length=_LISTED)
@@ -54,7 +56,7 @@ class Summary(BaseModel):
 
 
 def text(summary: Summary | None, commit: str | None, run_url: str | None, root: Path | None) -> str:
-    """With no summary, the tests did not get to run."""
+    """Render the comment. Without a summary, it says that the tests did not run."""
     entries = summary.entries if summary else []
     values = {
         "counts": tally(summary.counts) if summary else "",

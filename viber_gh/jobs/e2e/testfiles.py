@@ -1,4 +1,4 @@
-"""The generated files. A line in each says which scenario it is for, and whether either has changed since."""
+"""The generated tests. A stamp in each names its scenario, and shows whether either has changed since."""
 
 import hashlib
 import json
@@ -11,7 +11,7 @@ from pathlib import Path
 from urllib.parse import quote, unquote
 
 from viber_gh.jobs.e2e.code import fingerprints
-from viber_gh.jobs.e2e.code.literals import comment, string
+from viber_gh.jobs.e2e.code.literals import ascii_only, comment, string
 from viber_gh.jobs.e2e.code.python import PythonWriter
 from viber_gh.jobs.e2e.code.typescript import TypeScriptWriter
 from viber_gh.jobs.e2e.program import Statement
@@ -29,10 +29,12 @@ _STAMP = re.compile(
     re.MULTILINE,
 )
 _FORMAT = 2
-"""Tests of format 1 do not use `qa.checks`, and their digest is blind to the spaces inside a text."""
+"""Tests of format 1 do not use the checks, and their digest is blind to the spaces inside a text."""
 _CHECKS = "viber_checks"
 _CHECKS_FILES = {"python": "__init__.py", "ts": "index.ts"}
 _RUN_FILE = re.compile(r".*/([^/]+/qa(?:\.e2e)?\.md)")
+_PATTERNS = {"python": "test_*.py", "ts": "*.spec.ts"}
+_COMMENT_MARKS = {"python": "#", "ts": "//"}
 _SUPPORT = {"python": "conftest.py", "ts": "playwright.config.ts"}
 
 
@@ -48,16 +50,16 @@ def _code_digest(code: str, language: str, version: int) -> str:
 
 
 def _home(source: str) -> str:
-    """A run's scenarios keep their tests when the run is archived."""
+    """Identify a scenario file so that a run's scenarios keep their tests when the run is archived."""
     return run[1] if (run := _RUN_FILE.fullmatch(source)) else source
 
 
 @dataclass(frozen=True)
 class TestFile:
+    """A generated test, and what its stamp says."""
+
     path: Path
     text: str
-    source: str
-    id: str
     scenario_digest: str
     code_digest: str
     walk: str
@@ -71,50 +73,43 @@ class TestFile:
 
     @property
     def is_outdated(self) -> bool:
-        """It can pass on a server error, on hidden text or on a part of a value."""
+        """Whether it has format 1, which can pass on a server error, hidden text or a part of a value."""
         return self.version < _FORMAT
 
     def may_be_edited(self, new_text: str) -> bool:
-        """Whether it differs from its successor in a way that its own digest cannot see."""
+        """Tell whether it differs from its successor in a way that its own digest cannot see."""
         return self.is_outdated and fingerprints.has_respelled_text(self.text, new_text)
 
 
 @dataclass
 class TestFolder:
+    """The folder of generated tests: finds a scenario's test, and words a new one."""
+
     project: Project
 
     @cached_property
     def known(self) -> dict[tuple[str, str], TestFile]:
         found = {}
-        for path in sorted(
-            self.project.out.rglob("test_*.py" if self.project.language == "python" else "*.spec.ts")
-        ):
+        for path in sorted(self.project.out.rglob(_PATTERNS[self.project.language])):
             text = files.read_text(path, limit=_SIZE_LIMIT) or ""
             if stamp := _STAMP.search(text):
-                test = TestFile(
-                    path,
-                    text,
-                    unquote(stamp[1]),
-                    unquote(stamp[2]),
-                    stamp[3],
-                    stamp[4],
-                    stamp[5] or "",
-                    int(stamp[6] or 1),
-                )
-                found[_home(test.source), test.id] = test
+                source, identifier, version = unquote(stamp[1]), unquote(stamp[2]), int(stamp[6] or 1)
+                test = TestFile(path, text, stamp[3], stamp[4], stamp[5] or "", version)
+                found[_home(source), identifier] = test
         return found
 
     def of(self, scenario: Scenario) -> TestFile | None:
         return self.known.get((_home(scenario.source), scenario.id))
 
     def digest(self, scenario: Scenario) -> str:
+        """Hash what a test depends on: the steps, the accounts and the phrases that they use."""
         used = phrases.used_by(list(self.project.phrases), (step.text for step in scenario.steps))
         steps = [(step.text, step.kind, step.table, step.block) for step in scenario.steps]
         accounts = [vars(each) for each in scenario.accounts]
         return _digest(json.dumps([steps, accounts, [vars(each) for each in used]]))
 
     def staleness(self, scenario: Scenario) -> str:
-        """Empty if its test is up to date."""
+        """Say why a scenario needs a new test. The text is empty if it needs none."""
         if not (test := self.of(scenario)):
             return "It has no test."
         if test.scenario_digest != self.digest(scenario):
@@ -122,53 +117,47 @@ class TestFolder:
         return "Its test is unfinished." if test.walk == "unfinished" and not test.is_edited else ""
 
     def orphans(self) -> list[TestFile]:
-        """Tests whose file was read, and no longer has their scenario."""
+        """List the tests whose scenario file was read, and no longer has their scenario."""
         homes = {_home(suite.source) for suite in self.project.suites}
-        wanted = {
-            (_home(each.source), each.id)
-            for suite in self.project.suites
-            for each in suite.scenarios
-            if not each.manual
-        }
+        wanted = {(_home(each.source), each.id) for each in self.project.scenarios if not each.manual}
         return [test for key, test in self.known.items() if key[0] in homes and key not in wanted]
 
     def path_for(self, scenario: Scenario, taken: Sequence[Path]) -> Path:
+        """Return the path of the scenario's test, or a free one that is named after it."""
         if test := self.of(scenario):
             return test.path
         is_titled = slug(scenario.id).startswith(slug(scenario.title) or "-")
         name = slug(scenario.id) if is_titled else f"{slug(scenario.id)}-{slug(scenario.title)}"
-        name = name.encode("ascii", "ignore").decode().strip("-").removeprefix("test-") or "scenario"
+        name = ascii_only(name).removeprefix("test-") or "scenario"
         for suffix in ("", *(f"-{_digest(f'{scenario.source} {scenario.id} {n}')[:4]}" for n in range(99))):
-            file = (
-                f"test_{name}{suffix}.py".replace("-", "_")
-                if self.project.language == "python"
-                else f"{name}{suffix}.spec.ts"
-            )
-            if not os.path.lexists(path := self.project.out / file) and path not in taken:
+            if self.project.language == "python":
+                path = self.project.out / f"test_{name}{suffix}.py".replace("-", "_")
+            else:
+                path = self.project.out / f"{name}{suffix}.spec.ts"
+            if not os.path.lexists(path) and path not in taken:
                 break
         return path
 
     def text_for(
         self, scenario: Scenario, path: Path, statements: Sequence[Sequence[Statement]], walk: str
     ) -> str:
-        is_python = self.project.language == "python"
-        code = (PythonWriter if is_python else TypeScriptWriter)(
-            Path(os.path.relpath(self.project.root, path.parent)), self._checks_module(path)
-        ).test(scenario, [(step.text, each) for step, each in zip(scenario.steps, statements, strict=True)])
+        """Return the whole text of a test, given the statements of each step."""
+        writer = PythonWriter if self.project.language == "python" else TypeScriptWriter
+        root_from_test = Path(os.path.relpath(self.project.root, path.parent))
+        code = writer(root_from_test, self._checks_module(path)).test(scenario, statements)
         # Python would obey an encoding that a title named on one of the first two lines.
         header = [
             "Generated by viber-gh from the scenario below. It runs without viber-gh.",
             "If you edit it, it is never overwritten.",
-        ]
-        header += [
             *comment(scenario.name),
-            *(comment(f"Covers: {scenario.covers}") if scenario.covers else []),
         ]
-        mark = "#" if is_python else "//"
+        if scenario.covers:
+            header += comment(f"Covers: {scenario.covers}")
+        mark = _COMMENT_MARKS[self.project.language]
         return self.stamped("".join(f"{mark} {line}\n" for line in header) + f"\n{code}", scenario, walk)
 
     def _checks_module(self, test: Path) -> str:
-        """The name by which a test imports the checks."""
+        """Return the name by which a test imports the checks."""
         depth = len(test.parent.relative_to(self.project.out).parts)
         if self.project.language == "ts":
             return f"{'../' * depth or './'}{_CHECKS}/index"
@@ -176,29 +165,23 @@ class TestFolder:
         return "." * (depth + 1) + _CHECKS if (self.project.out / "__init__.py").exists() else _CHECKS
 
     def stamped(self, text: str, scenario: Scenario, walk: str, edited: TestFile | None = None) -> str:
-        """An `edited` test keeps the digest of the code that we wrote, and so stays known as edited."""
-        mark, text = "#" if self.project.language == "python" else "//", _STAMP.sub("", text).rstrip("\n")
+        """Add the stamp. An `edited` test keeps the digest of our code, and so stays known as edited."""
+        language, text = self.project.language, _STAMP.sub("", text).rstrip("\n")
         version = edited.version if edited else _FORMAT
-        code = edited.code_digest if edited else _code_digest(text, self.project.language, version)
-        facts = [
-            quote(scenario.source),
-            quote(scenario.id),
-            f"scenario={self.digest(scenario)}",
-            f"code={code}",
-        ]
-        facts += [walk, f"format={version}"] if walk else [f"format={version}"]
-        gap = "\n\n\n" if mark == "#" else "\n\n"
-        return f"{text}{gap}{mark} viber-gh:e2e {' '.join(facts)}\n"
+        code = edited.code_digest if edited else _code_digest(text, language, version)
+        facts = f"{quote(scenario.source)} {quote(scenario.id)} scenario={self.digest(scenario)} code={code}"
+        if walk:
+            facts += f" {walk}"
+        gap = "\n\n\n" if language == "python" else "\n\n"
+        return f"{text}{gap}{_COMMENT_MARKS[language]} viber-gh:e2e {facts} format={version}\n"
 
     def outdated(self) -> list[str]:
-        """The tests of these scenarios that an earlier release wrote."""
-        tests = (
-            self.of(each) for suite in self.project.suites for each in suite.scenarios if not each.manual
-        )
+        """List the tests of these scenarios that an earlier release wrote."""
+        tests = (self.of(each) for each in self.project.scenarios if not each.manual)
         return [self.project.relative(each.path) for each in tests if each and each.is_outdated]
 
     def keep_copy(self, test: TestFile) -> Path:
-        """Saves a test that is about to be replaced or removed, since its digest may have missed an edit."""
+        """Save a test that is about to be replaced or removed, since its digest may have missed an edit."""
         root = self.project.root
         files.hide_scratch_from_git(root)
         copy = files.inside(root, root / SCRATCH / "replaced" / f"{test.path.name}.{_digest(test.text)}.txt")
@@ -206,20 +189,17 @@ class TestFolder:
         return copy
 
     def write_checks(self) -> None:
-        """Copies the checks that the tests import, unless they are there."""
+        """Copy the checks that the tests import, unless they are there."""
         source = Path(__file__).with_name("checks")
         for name in (_CHECKS_FILES[self.project.language], "shown.js", "timers.js"):
             if not (path := self.project.out / _CHECKS / name).exists():
                 files.write_bytes(files.inside(self.project.out, path), (source / name).read_bytes())
 
     def write_support(self) -> None:
-        """What lets the tests find the browser and the app. It is the project's own from then on."""
+        """Write the file that lets the tests find the browser and the app. It is then the project's own."""
         project = self.project
         if not (path := project.out / _SUPPORT[project.language]).exists():
-            helpers = Path(
-                os.path.relpath((project.root / project.config.phrases).parent, project.out)
-            ).as_posix()
-            text = render_uncached(
-                f"qa/{path.name}", helpers=string(helpers), programs=json.dumps(browser.PROGRAMS)
-            )
+            functions = (project.root / project.config.phrases).parent
+            helpers = string(Path(os.path.relpath(functions, project.out)).as_posix())
+            text = render_uncached(f"qa/{path.name}", helpers=helpers, programs=json.dumps(browser.PROGRAMS))
             files.write_text(path, text)

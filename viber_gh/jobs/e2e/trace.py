@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterator
 from typing import Any
 
 from viber_gh.jobs.e2e import url_tokens
+from viber_gh.system import encoding
 from viber_gh.text.redact import REDACTED
 
 Event = dict[str, Any]
@@ -33,6 +34,8 @@ _SHORTEST_SECRET = 8
 
 
 class Trace:
+    """A trace archive, with its event logs parsed."""
+
     def __init__(self, archive: zipfile.ZipFile) -> None:
         self._archive = archive
         self._logs = {
@@ -42,11 +45,10 @@ class Trace:
         }
 
     def secrets(self) -> set[str]:
-        """The cookies, tokens and passwords that it holds, which a page or a message may repeat."""
+        """Find the trace's cookies, tokens and passwords, which a page or a message may repeat."""
         found: list[str] = []
-        for snapshot in (
-            each["snapshot"] for log in self._logs.values() for each in log if "snapshot" in each
-        ):
+        snapshots = (each["snapshot"] for log in self._logs.values() for each in log if "snapshot" in each)
+        for snapshot in snapshots:
             for message in (snapshot.get("request", {}), snapshot.get("response", {})):
                 found += (each["value"] for each in message.get("cookies", ()))
                 headers = (each for each in message.get("headers", ()) if _is_secret(each["name"]))
@@ -61,7 +63,7 @@ class Trace:
         return {token for text in _texts(self._logs) for token in url_tokens.found_in(text)}
 
     def shareable(self, clear: Callable[[str], str]) -> bytes:
-        """Has no cookies, request bodies or app data, and only plain headers. `clear` gets each text left."""
+        """Copy the trace without cookies, request bodies or app data. `clear` redacts each text left."""
         mentioned: set[str] = set()
 
         def cleared(value: Any, key: str = "") -> Any:
@@ -82,7 +84,7 @@ class Trace:
                 copy.writestr(name, "".join(f"{json.dumps(each)}\n" for each in events))
             for name in self._archive.namelist():
                 if name.endswith(".stacks") or re.match(r"src/|resources/src@", name):
-                    copy.writestr(name, clear(self._archive.read(name).decode(errors="replace")))
+                    copy.writestr(name, clear(encoding.lossy(self._archive.read(name))))
                 elif name.rpartition("/")[2] in mentioned and name not in self._logs:
                     copy.writestr(name, self._archive.read(name))
         return output.getvalue()
@@ -123,9 +125,8 @@ def _reduced(event: Event) -> Event:
             event["options"] = _only(_OPTIONS, event.get("options", {}))
         case "before":
             given = event.get("params", {})
-            event["params"] = dict.fromkeys(_only(("value", "text"), given), REDACTED) | _only(
-                _PARAMETERS, given
-            )
+            typed = dict.fromkeys(_only(("value", "text"), given), REDACTED)
+            event["params"] = typed | _only(_PARAMETERS, given)
         case "after":
             event.pop("result", None)
             event.pop("attachments", None)
@@ -140,7 +141,7 @@ def _reduced(event: Event) -> Event:
 
 
 def _reduce_exchange(exchange: Event) -> None:
-    """Keeps a body only if the viewer draws the page with it."""
+    """Drop a request's private parts. A body is kept only if the viewer draws the page with it."""
     request, response = exchange["request"], exchange["response"]
     for message in (request, response):
         message["cookies"] = []
@@ -155,7 +156,7 @@ def _reduce_exchange(exchange: Event) -> None:
 
 
 def _elements(root: Any) -> Iterator[tuple[str, Event]]:
-    """Each element's tag and attributes. A snapshot has it as `[tag, attributes, *children]`."""
+    """Yield each element's tag and attributes. A snapshot has it as `[tag, attributes, *children]`."""
     waiting = [root]
     while waiting:
         node = waiting.pop()
@@ -165,7 +166,7 @@ def _elements(root: Any) -> Iterator[tuple[str, Event]]:
 
 
 def _reduce_attributes(tag: str, attributes: Event) -> None:
-    """Pages hand tokens to their scripts in hidden fields, meta tags and data attributes."""
+    """Redact hidden fields, meta tags and data attributes, where pages hand tokens to their scripts."""
     is_unseen = attributes.get("type", "").lower() in ("hidden", "password") or tag == "META"
     for name, value in attributes.items():
         if name in ("value", "content", "__playwright_value_"):

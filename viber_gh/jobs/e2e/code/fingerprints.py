@@ -13,7 +13,7 @@ _FORMATTING = re.compile(r"""[\s(),;"'\\]""")
 
 
 def python(code: str) -> str:
-    """Its syntax tree, with the imports in order, and its comments."""
+    """Reduce Python to its syntax tree, with the imports in order, and its comments."""
     try:
         body = ast.parse(code).body
         tokens = list(tokenize.generate_tokens(io.StringIO(code).readline))
@@ -32,7 +32,7 @@ def _words(comment: str) -> list[str]:
 
 
 def _tree(node: object) -> str:
-    """Unlike `ast.dump`, it leaves out empty fields, of which each version of Python has its own."""
+    """Dump a node without its empty fields, which differ between versions of Python."""
     if isinstance(node, list):
         return f"[{','.join(map(_tree, node))}]"
     if not isinstance(node, ast.AST):
@@ -42,7 +42,7 @@ def _tree(node: object) -> str:
 
 
 def typescript(code: str) -> str:
-    """Its tokens, with the imports in order, and without brackets, commas and semicolons."""
+    """Reduce TypeScript to its tokens, with the imports in order and no brackets, commas or semicolons."""
     lines = code.splitlines()
     imports = sorted(_tokens(each) for each in lines if each.startswith("import "))
     return "\n".join([*imports, _tokens("\n".join(each for each in lines if not each.startswith("import ")))])
@@ -62,19 +62,19 @@ def _tokens(code: str) -> str:
 
 
 def _content(literal: str) -> str:
-    """The inside of a string, whichever quotes it has."""
+    """Return the inside of a string, whichever quotes it has."""
     return re.sub(r"""\\(["'])|(\\.)""", lambda escape: escape[1] or escape[2], literal[1:-1])
 
 
 def first_version(code: str) -> str:
-    """What stamps of format 1 were made from. It drops spaces and punctuation inside strings too."""
+    """Reduce code as stamps of format 1 did, which drops spaces and punctuation inside strings too."""
     lines = code.split("\n")
     imports = sorted(each for each in lines if each.startswith(("import ", "from ")))
     return _FORMATTING.sub("", "".join([*imports, *(each for each in lines if each not in imports)]))
 
 
 def has_respelled_text(old: str, new: str) -> bool:
-    """Whether `old` has a text that `new` has only with other spaces or punctuation."""
+    """Tell whether `old` has a text that `new` has only with other spaces or punctuation."""
 
     def texts(code: str) -> set[str]:
         statements = (line for line in code.splitlines() if not line.lstrip().startswith(("#", "//")))

@@ -1,6 +1,5 @@
-"""How a step's words are written into code so that they stay words."""
+"""Writes a step's words into code as strings, comments and names, so that they cannot become code."""
 
-import keyword
 import re
 import textwrap
 
@@ -12,7 +11,7 @@ _ESCAPES = {"\\": "\\\\", "\n": "\\n", "\r": "\\r", "\t": "\\t"}
 
 
 def string(text: str) -> str:
-    """A literal that is the same text in Python and in TypeScript."""
+    """Write a literal that is the same text in Python and in TypeScript."""
     quote = "'" if text.count('"') > text.count("'") else '"'
 
     def written(character: str) -> str:
@@ -24,6 +23,7 @@ def string(text: str) -> str:
 
 
 def comment(text: str) -> list[str]:
+    """Wrap a text into the lines of a comment."""
     lines = textwrap.wrap(escape.printable(text), 92, break_long_words=False, break_on_hyphens=False)
     # A comment that starts so would be an instruction to a linter or to the compiler.
     return [
@@ -32,7 +32,12 @@ def comment(text: str) -> list[str]:
     ]
 
 
-class Names:
+def ascii_only(name: str) -> str:
+    """Drop the characters of a slug that are not ASCII, for the name of a file or a variable."""
+    return "".join(filter(str.isascii, name)).strip("-")
+
+
+class Variables:
     """The variables of one test, each made when it is first used."""
 
     def __init__(self) -> None:
@@ -40,19 +45,20 @@ class Names:
         self.new: list[tuple[str, Chain]] = []
 
     def split(self, chain: Chain) -> tuple[str, Chain]:
-        """The variable that the chain starts from, and the calls that follow it."""
+        """Return the variable that a chain starts from, and the calls that follow it."""
         length = max((n + 1 for n, call in enumerate(chain.calls) if call.alias), default=0)
         if not length:
             return chain.root, chain
         start, rest = Chain(chain.root, chain.calls[:length]), Chain(chain.root, chain.calls[length:])
         if name := next((name for known, name in self._known if known == start), None):
             return name, rest
-        words = slug(start.calls[-1].alias).encode("ascii", "ignore").decode().strip("-").split("-")
+        words = ascii_only(slug(start.calls[-1].alias)).split("-")
         stem = "_".join([*words[:-1][:3], words[-1]]).strip("_") or "element"
-        stem = stem if stem[0].isalpha() and "_" in stem and not keyword.iskeyword(stem) else f"the_{stem}"
+        if not stem[0].isalpha() or "_" not in stem:
+            stem = f"the_{stem}"
         taken = {name for _, name in self._known}
         name = next(
-            each for n in range(1, len(taken) + 2) if (each := stem if n == 1 else f"{stem}_{n}") not in taken
+            each for each in (stem, *(f"{stem}_{n + 2}" for n in range(len(taken)))) if each not in taken
         )
         self._known.append((start, name))
         self.new.append((name, start.called("")))

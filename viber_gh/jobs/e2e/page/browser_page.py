@@ -1,4 +1,4 @@
-"""Runs statements on a real page."""
+"""Runs statements on the real page in the browser, and takes snapshots of it."""
 
 import importlib
 import os
@@ -36,7 +36,7 @@ _LONGEST_SETTLING = 2
 
 
 class AppFault(Exception):
-    """A statement was sound, and the app did not go along with it."""
+    """The app did not behave as a valid statement required."""
 
 
 @cache
@@ -47,6 +47,8 @@ def _snapshot_script() -> str:
 
 
 class BrowserPage:
+    """A Playwright page that runs statements, and records its requests and dialogs."""
+
     def __init__(
         self,
         page: Page,
@@ -90,6 +92,7 @@ class BrowserPage:
             dialog.dismiss()
 
     def snapshot(self, frame: Chain) -> PageSnapshot:
+        """Wait briefly for the page to load, and list the elements of one of its frames."""
         deadline = time.monotonic() + _LONGEST_SETTLING
         while True:
             try:
@@ -102,7 +105,7 @@ class BrowserPage:
             except Error as error:
                 # The page was left while it was being read.
                 if time.monotonic() > deadline + _LONGEST_SETTLING:
-                    raise AppFault(_first_line(error)) from error
+                    raise AppFault(_summary(error)) from error
                 continue
             # A request that outlasts the wait is a stream, and is not waited for again.
             if time.monotonic() >= deadline:
@@ -113,11 +116,10 @@ class BrowserPage:
         return any(each.resource_type in ("document", "xhr", "fetch", "script") for each in self._loading)
 
     def may_still_change(self, seconds: float, *, only_timers: bool = False) -> bool:
+        """Tell whether a request or a timer is due within `seconds`. If so, wait a moment."""
+        is_waiting = not only_timers and (self._loading or self.app.pending)
         with suppress(Error):
-            if not (
-                ((self._loading or self.app.pending) and not only_timers)
-                or self._page.evaluate(_IS_BUSY, [seconds * 1000, only_timers])
-            ):
+            if not is_waiting and not self._page.evaluate(_IS_BUSY, [seconds * 1000, only_timers]):
                 return False
         self._page.wait_for_timeout(50)
         return True
@@ -144,27 +146,28 @@ class BrowserPage:
             else:
                 self.value(statement.chain)
         except (Error, AssertionError) as error:
-            raise AppFault(_first_line(error)) from error
+            raise AppFault(_summary(error)) from error
 
     def watch(self, seconds: float) -> str:
-        """Lets the app finish. Says what has come meanwhile that had to be absent, if anything."""
+        """Let the app finish, and say what has appeared meanwhile that had to be absent, if anything."""
         try:
             return self.app.wait(seconds)
         except Error as error:
-            return _first_line(error)
+            return _summary(error)
 
     def fault_in(self, check: Check, seconds: float) -> str:
-        """Empty if it holds."""
+        """Make a check, and say why it fails. The text is empty if it holds."""
         try:
             if isinstance(check, Compare):
                 return self._compare(check)
             if call := program.sight_check(replace(check, seconds=seconds)):
                 self.value(call)
                 return ""
-            assertion = getattr(expect(self.value(check.subject)), "not_" * check.negated + check.matcher)
+            matcher = f"not_{check.matcher}" if check.negated else check.matcher
+            assertion = getattr(expect(self.value(check.subject)), matcher)
             assertion(*map(self.value, check.arguments), timeout=seconds * 1000)
         except (Error, AssertionError) as error:
-            return _first_line(error)
+            return _summary(error)
         return ""
 
     def _compare(self, check: Compare) -> str:
@@ -179,26 +182,10 @@ class BrowserPage:
         return "" if is_true != check.negated else f"Actual value: {str(actual)[:200]}"
 
     def value(self, given: object) -> Any:
+        """Evaluate a statement's argument, as the generated test will."""
         match given:
-            case Chain(root, calls):
-                roots = {
-                    "page": self._page,
-                    "response": self.response,
-                    "dialogs": self.dialogs,
-                    "app": self.app,
-                }
-                found: Any = roots[root]
-                for call in calls:
-                    if call.name == "shown":
-                        found = checks.shown(
-                            found, *map(self.value, call.arguments), **self.value(dict(call.options))
-                        )
-                        continue
-                    found = found[call.arguments[0]] if call.name == "[]" else getattr(found, call.name)
-                    if call.name != "[]" and call.name not in program.PROPERTIES:
-                        options = {name: self.value(each) for name, each in call.options}
-                        found = found(*map(self.value, call.arguments), **options)
-                return found
+            case Chain():
+                return self._follow(given)
             case Pattern():
                 return given.compiled()
             case Secret(variable, prefix):
@@ -219,7 +206,22 @@ class BrowserPage:
                 return {key: self.value(each) for key, each in given.items()}
         return given
 
+    def _follow(self, chain: Chain) -> Any:
+        roots = {"page": self._page, "response": self.response, "dialogs": self.dialogs, "app": self.app}
+        found: Any = roots[chain.root]
+        for call in chain.calls:
+            arguments, options = self.value(call.arguments), self.value(dict(call.options))
+            if call.name == "shown":
+                found = checks.shown(found, *arguments, **options)
+            elif call.name == "[]":
+                found = found[arguments[0]]
+            elif call.name in program.PROPERTIES:
+                found = getattr(found, call.name)
+            else:
+                found = getattr(found, call.name)(*arguments, **options)
+        return found
 
-def _first_line(error: Exception) -> str:
-    said = str(error).partition("Call log:")[0]
-    return " ".join(said.split())[:400] or type(error).__name__
+
+def _summary(error: Exception) -> str:
+    message = str(error).partition("Call log:")[0]
+    return " ".join(message.split())[:400] or type(error).__name__

@@ -5,7 +5,14 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
 from viber_gh.jobs.e2e.page.simulate import select
-from viber_gh.jobs.e2e.page.snapshot import CLICKABLE, TICKABLE, Element, PageSnapshot
+from viber_gh.jobs.e2e.page.snapshot import (
+    CLICKABLE,
+    DIALOG_ROLES,
+    SURROUNDINGS,
+    TICKABLE,
+    Element,
+    PageSnapshot,
+)
 from viber_gh.jobs.e2e.program import Chain, Pattern, bounded, escaped
 
 # A count in a name changes with the data, and the test should not.
@@ -15,16 +22,7 @@ _STABLE = re.compile(r"[a-z][a-z_-]*\d?", re.IGNORECASE)
 _STATE_CLASSES = re.compile(
     r"active|selected|current|open|show|hidden|visible|completed|editing|focus\w*|odd|even"
 )
-_LANDMARKS = (
-    "dialog",
-    "alertdialog",
-    "navigation",
-    "main",
-    "banner",
-    "contentinfo",
-    "complementary",
-    "search",
-)
+_LANDMARKS = (*DIALOG_ROLES, *SURROUNDINGS, "main", "search")
 _NAMELESS_ROLES = ("paragraph", "generic", "presentation", "none", "")
 _LONGEST_TEXT = 80
 
@@ -44,12 +42,14 @@ def by_role(scope: Chain, role: str, name: str) -> Chain:
 
 @dataclass(frozen=True)
 class Locators:
+    """Builds locators for the elements of one snapshot."""
+
     page: PageSnapshot
     count: Callable[[Chain], int] | None
     """Asks the live page, while it is still the snapshot's."""
 
     def of(self, element: Element, scope: Chain | None = None, *, by_content: bool = True) -> Chain | None:
-        """Without `by_content` it must not rest on the element's text, which is what will be checked."""
+        """Find a locator for just this element. Without `by_content` it must not use the element's text."""
         scope = scope or self.page.root
         for chain in self._candidates(element, scope, by_content=by_content):
             if self.leads_to(chain, element):
@@ -61,12 +61,12 @@ class Locators:
         return select(self.page, chain) == [element] and (not self.count or self.count(chain) == 1)
 
     def row_with(self, row: Element, text: str, scope: Chain) -> Chain:
+        """Locate a row by a text in it."""
         root = self.page.root
-        rows = (
-            scope.then("locator", f".{row.card_class}")
-            if row.card_class
-            else scope.then("get_by_role", row.role)
-        )
+        if row.card_class:
+            rows = scope.then("locator", f".{row.card_class}")
+        else:
+            rows = scope.then("get_by_role", row.role)
         exact = rows.then("filter", has=root.then("get_by_text", text, exact=True))
         entry = rows.then("filter", has=root.then("shown", text, match="entry"))
         chain = next(
@@ -76,6 +76,7 @@ class Locators:
         return chain.called(f"{text} {'row' if row.role == 'row' else 'item'}")
 
     def _candidates(self, element: Element, scope: Chain, *, by_content: bool) -> Iterator[Chain]:
+        """Yield the locators that may lead to an element, the best first."""
         named = list(_named(element, scope, by_content))
         yield from named
         if scope != self.page.root:
@@ -91,28 +92,28 @@ class Locators:
             yield from _own(element, inner, by_content)
         for chain in _own(element, scope, by_content):
             yield chain.then("filter", visible=True)
+        if not by_content:
+            return
         # A box with no name of its own is known by something in it.
         for part in (each for each in element.descendants if each.visible and (each.name or each.own_text)):
-            for has in _named(part, self.page.root, True) if by_content else ():
+            for has in _named(part, self.page.root, True):
                 yield from (chain.then("filter", has=has) for chain in _own(element, scope, False))
 
     def _scopes(self, element: Element, scope: Chain) -> Iterator[Chain]:
+        """Yield locators for the element's ancestors, the nearest first."""
         for ancestor in element.ancestors:
             chains = [*_named(ancestor, scope, False), *_by_markup(ancestor, scope, with_tag=False)]
             if ancestor.row is ancestor:
-                texts = (
-                    each.own_text for each in (ancestor, *ancestor.descendants) if not element.holds(each)
-                )
-                chains[:0] = (
-                    self.row_with(ancestor, text, scope) for text in texts if 0 < len(text) < _LONGEST_TEXT
-                )
+                parts = (each for each in (ancestor, *ancestor.descendants) if not element.holds(each))
+                texts = (each.own_text for each in parts if 0 < len(each.own_text) < _LONGEST_TEXT)
+                chains = [*(self.row_with(ancestor, text, scope) for text in texts), *chains]
             elif ancestor.role in _LANDMARKS:
-                chains[:0] = [*_named(ancestor, scope, False), *_by_role_alone(ancestor, scope)]
+                chains = [*_named(ancestor, scope, False), *_by_role_alone(ancestor, scope), *chains]
             yield from (chain for chain in chains if select(self.page, chain) == [ancestor])
 
 
 def for_the_mouse(element: Element, locator: Chain, *, clicks: bool) -> Chain:
-    """Playwright aims at the middle, which in a table's row may be a control or the gap between two cells."""
+    """Aim at a cell of a table's row, since the row's middle may be a control or a gap."""
 
     def has_control(cell: Element) -> bool:
         return any(each.is_field or each.role in (*CLICKABLE, *TICKABLE) for each in cell.descendants)
@@ -130,20 +131,16 @@ def for_the_mouse(element: Element, locator: Chain, *, clicks: bool) -> Chain:
 
 
 def are_twins(elements: list[Element]) -> bool:
-    """Links that lead to one place, or one form's button shown twice, are one choice."""
+    """Tell whether the elements do the same: links to one place, or one form's button shown twice."""
 
-    def deed(element: Element) -> object:
-        form = next((each for each in element.ancestors if each.tag == "form"), None)
-        if (
-            element.role == "link"
-            and element.get("href").strip("#")
-            and "javascript:" not in element.get("href")
-        ):
-            return element.get("href")
+    def effect(element: Element) -> object:
+        href = element.get("href")
+        if element.role == "link" and href.strip("#") and "javascript:" not in href:
+            return href
         is_submit = element.get("type") == "submit" and element.get("name") and not element.row
-        return (form, element.get("name"), element.value) if is_submit else element
+        return (element.form, element.get("name"), element.value) if is_submit else element
 
-    return len(elements) > 1 and len(set(map(deed, elements))) == 1
+    return len(elements) > 1 and len(set(map(effect, elements))) == 1
 
 
 def _own(element: Element, scope: Chain, by_content: bool) -> Iterator[Chain]:
@@ -181,7 +178,6 @@ def _by_markup(element: Element, scope: Chain, *, with_tag: bool = True) -> Iter
         selectors.append(by_attribute(element.tag, "name", element.get("name")))
     classes = filter(_STABLE.fullmatch, element.get("class").split())
     selectors += (f".{name}" for name in classes if not _STATE_CLASSES.fullmatch(name))
-    selectors += (
-        [element.tag] if with_tag and element.tag.isalnum() and element.tag not in ("div", "span") else []
-    )
+    if with_tag and element.tag.isalnum() and element.tag not in ("div", "span"):
+        selectors.append(element.tag)
     return (scope.then("locator", selector) for selector in selectors)

@@ -1,4 +1,4 @@
-"""What Playwright would answer on a snapshot. So we can ask about a page that is gone, and need not wait."""
+"""Answers locators and assertions on a snapshot, as Playwright would. It works for a page that is gone."""
 
 import re
 from collections.abc import Callable
@@ -20,14 +20,15 @@ def fits(wanted: object, text: str, *, exact: bool) -> bool:
 
 
 def select(page: PageSnapshot, chain: Chain, within: Element | None = None) -> list[Element]:
+    """Return the elements that a locator leads to."""
     if chain.calls[: len(page.root.calls)] != page.root.calls:
         return []
     found = [within or page.body]
     for place, call in enumerate(chain.calls[len(page.root.calls) :]):
         options: dict[str, Any] = dict(call.options)
         if call.name in ("first", "last", "nth"):
-            index = call.arguments[0] if call.arguments else -(call.name == "last")
-            found = found[index:][:1] if isinstance(index, int) else []
+            index: Any = call.arguments[0] if call.name == "nth" else {"first": 0, "last": -1}[call.name]
+            found = found[index:][:1]
         elif call.arguments == (PARENT,):
             found = list(dict.fromkeys(each.parent for each in found if each.parent))
         elif call.arguments == (NEXT,):
@@ -39,13 +40,15 @@ def select(page: PageSnapshot, chain: Chain, within: Element | None = None) -> l
         else:
             # Only text is also looked for on the element that the search starts from.
             with_self = call.name == "get_by_text" or (place == 0 and not within)
-            below = (one for each in found for one in (*[each] * with_self, *each.descendants))
+            below = (
+                one for each in found for one in (each, *each.descendants) if with_self or one is not each
+            )
             found = list(filter(_test(call, options), dict.fromkeys(below)))
     return found
 
 
 def _shown(scopes: list[Element], call: Call, options: dict[str, Any]) -> list[Element]:
-    """Leaves out the finer rules of shown.js, so it may find a text that the page would not."""
+    """Find a text as shown.js does. Its finer rules are left out, so this may find more."""
     if not call.arguments:
         return [each for each in scopes if each.seen]
     text, match = str(call.arguments[0]), options.get("match", "whole")
@@ -68,7 +71,7 @@ def _shown(scopes: list[Element], call: Call, options: dict[str, Any]) -> list[E
 
 
 def entry(text: str) -> Pattern:
-    """A name that no other word adjoins: `Tea` is in `Tea (2)`, and not in `Green Tea`."""
+    """Match a name that no other word adjoins: `Tea` is in `Tea (2)`, and not in `Green Tea`."""
     return Pattern(rf"(?<![^\W\d][ -]){bounded(text).source}(?![ -][^\W\d])")
 
 
@@ -122,7 +125,7 @@ def _is_selected(element: Element, selector: str) -> bool:
 
 
 def _as_absent(chain: Chain) -> Chain:
-    """Gives a search for text the defaults that `App.expect_absent` has."""
+    """Give a search for text the defaults that `App.expect_absent` has."""
     *calls, last = chain.calls
     if last.name != "shown":
         return chain
@@ -131,12 +134,11 @@ def _as_absent(chain: Chain) -> Chain:
 
 
 def holds(page: PageSnapshot, check: Expect) -> bool:
+    """Tell whether an assertion is true of a snapshot."""
     wanted: Any = check.arguments[-1] if check.arguments else None
     if check.matcher in ("to_have_url", "to_have_title"):
-        return (
-            fits(wanted, page.url if check.matcher == "to_have_url" else page.title, exact=True)
-            != check.negated
-        )
+        actual = page.url if check.matcher == "to_have_url" else page.title
+        return fits(wanted, actual, exact=True) != check.negated
     found = select(page, _as_absent(check.subject) if check.matcher == "to_be_hidden" else check.subject)
     if check.matcher in ("to_be_visible", "to_be_hidden") and check.subject.calls[-1].name == "shown":
         return bool(found) == (check.matcher == "to_be_visible")
@@ -148,9 +150,8 @@ def holds(page: PageSnapshot, check: Expect) -> bool:
             fits(*pair, exact=False) for pair in zip(wanted, texts, strict=True)
         )
     if len(found) != 1:
-        return not found and (check.matcher == "to_be_hidden") != (
-            check.negated and check.matcher == "to_be_visible"
-        )
+        wants_none = check.matcher == "to_be_hidden" or (check.negated and check.matcher == "to_be_visible")
+        return not found and wants_none
     [element], name = found, str(check.arguments[0]) if check.arguments else ""
     facts: dict[str, Callable[[], bool]] = {
         "to_be_visible": lambda: element.visible,

@@ -14,16 +14,21 @@ TEXT_FIELDS = ("textbox", "searchbox", "spinbutton")
 CHOICE_FIELDS = ("combobox", "listbox")
 TICKABLE = ("checkbox", "radio", "switch", "menuitemcheckbox", "menuitemradio")
 CLICKABLE = ("button", "link", "tab", "menuitem", "treeitem")
+DIALOG_ROLES = ("dialog", "alertdialog")
+SURROUNDINGS = ("navigation", "banner", "contentinfo", "complementary")
 _CARD = re.compile(r"(?!(?:form|nav|menu|grid|flex|col)-)(?:[a-z]+[-_])?(?:card|tile|item|result)")
 _WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+")
 
 
 def tidy(text: str) -> str:
+    """Collapse white space and drop invisible characters, as Playwright does."""
     return " ".join(text.replace("\u200b", "").replace("\xad", "").split())
 
 
 @dataclass(eq=False, repr=False)
 class Element:
+    """One element of a snapshot. The fields come from snapshot.js."""
+
     parent: "Element | None"
     tag: str
     role: str
@@ -31,9 +36,9 @@ class Element:
     name: str
     attributes: dict[str, str]
     visible: bool
-    """As Playwright has it."""
+    """Whether Playwright calls it visible."""
     seen: bool
-    """As a person has it."""
+    """Whether a person can see it."""
     shows_own_text: bool
     gap: str
     """What sets its text apart from its neighbours'."""
@@ -82,19 +87,16 @@ class Element:
 
     @cached_property
     def hints(self) -> list[str]:
-        """The words that its developer called it by."""
+        """The words in its id, classes, name and test id."""
         names = " ".join(map(self.get, ("id", "class", "name", "data-testid")))
         return [word.lower() for word in _WORD.findall(names)]
 
     @cached_property
     def card_class(self) -> str:
-        """Lists are often made of boxes with no role."""
-        classes = (
-            self.get("class").split()
-            if self.tag in ("div", "section") and not self.role and self.children
-            else []
-        )
-        return next(filter(_CARD.fullmatch, classes), "")
+        """The class that marks it as a list's entry, for lists that are made of boxes with no role."""
+        if self.tag not in ("div", "section") or self.role or not self.children:
+            return ""
+        return next(filter(_CARD.fullmatch, self.get("class").split()), "")
 
     @property
     def ancestors(self) -> Iterator["Element"]:
@@ -110,7 +112,12 @@ class Element:
 
     @property
     def row(self) -> "Element | None":
+        """The table row, list item or card that it is, or is in."""
         return next((each for each in (self, *self.ancestors) if each.role in ROWS or each.card_class), None)
+
+    @property
+    def form(self) -> "Element | None":
+        return next((each for each in self.ancestors if each.tag == "form"), None)
 
     @property
     def is_text_field(self) -> bool:
@@ -135,6 +142,8 @@ class Element:
 
 @dataclass(eq=False)
 class PageSnapshot:
+    """The page's address, title and elements at one moment."""
+
     url: str
     title: str
     elements: list[Element]
@@ -144,6 +153,10 @@ class PageSnapshot:
     @property
     def body(self) -> Element:
         return self.elements[0]
+
+    @cached_property
+    def visible(self) -> list[Element]:
+        return [each for each in self.elements if each.visible]
 
     @classmethod
     def of(cls, listing: str, root: Chain) -> "PageSnapshot":

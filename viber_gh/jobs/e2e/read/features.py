@@ -1,4 +1,4 @@
-"""Gherkin, expanded by Cucumber's own parser and compiler."""
+"""Reads Gherkin, with Cucumber's own parser and compiler."""
 
 import re
 from collections import Counter
@@ -52,10 +52,14 @@ def read(source: str, text: str) -> Suite:
 
 
 def _lines(node: object) -> Iterator[tuple[str, int]]:
-    if isinstance(node, dict) and "id" in node:
-        yield node["id"], node["location"]["line"]
-    for child in node.values() if isinstance(node, dict) else node if isinstance(node, list) else ():
-        yield from _lines(child)
+    """Yield the id and the line of each node in a document."""
+    if isinstance(node, dict):
+        if "id" in node:
+            yield node["id"], node["location"]["line"]
+        yield from _lines(list(node.values()))
+    elif isinstance(node, list):
+        for child in node:
+            yield from _lines(child)
 
 
 def _step(step: Any, line: int) -> ScenarioStep:

@@ -1,4 +1,4 @@
-"""viber's `qa.e2e.md`, whose entries have named fields."""
+"""Reads viber's `qa.e2e.md`, whose entries have named fields."""
 
 import re
 from collections.abc import Iterator
@@ -7,20 +7,8 @@ from viber_gh.jobs.e2e.read.lines import id_and_title
 from viber_gh.jobs.e2e.scenario import Account, Scenario, ScenarioStep, Suite, is_nothing
 from viber_gh.text.outline import ITEM, Line, Section, labelled
 
-_FIELDS = {
-    "covers",
-    "role",
-    "route",
-    "seed",
-    "steps",
-    "assert",
-    "files",
-    "endpoint",
-    "auth",
-    "request",
-    "expect",
-}
-_TELLING = {"role", "route", "assert", "endpoint"}
+_DISTINCTIVE_FIELDS = {"role", "route", "assert", "endpoint"}
+_FIELDS = {*_DISTINCTIVE_FIELDS, "covers", "seed", "steps", "files", "auth", "request", "expect"}
 _ACCOUNTS_LABEL = re.compile(r"(?i)(?:(?<!\W)\W++)?accounts[^\w:]*+:\W*+")
 _ROLE_AND_LOGIN = re.compile(r"(?<![\w-])([\w-]++):?\s++\(?([^\s,;()]+)")
 _PASSWORD = re.compile(r"(?i:password)\b[^;,]{0,200}?\b([A-Z][A-Z0-9_]{2,}+)\b")
@@ -31,9 +19,12 @@ _LISTED = re.compile(r"(QA-\d+)\W*(.*)", re.IGNORECASE)
 Fields = dict[str, list[Line]]
 
 
-def is_handoff(source: str, found: list[Section]) -> bool:
-    entries = (each for each in found if each.title.upper().startswith("QA-"))
-    return source.lower().endswith("qa.e2e.md") or any(_TELLING & _fields(each).keys() for each in entries)
+def is_handoff(source: str, sections: list[Section]) -> bool:
+    """Tell whether a file has this format, by its name or by its fields."""
+    entries = (each for each in sections if each.title.upper().startswith("QA-"))
+    return source.lower().endswith("qa.e2e.md") or any(
+        _DISTINCTIVE_FIELDS & _fields(each).keys() for each in entries
+    )
 
 
 def _accounts(header: str) -> Iterator[Account]:
@@ -43,18 +34,18 @@ def _accounts(header: str) -> Iterator[Account]:
             yield Account(named[1].lower(), named[2], variable)
 
 
-def read(source: str, found: list[Section]) -> Suite:
-    header = " ; ".join(line.text for each in found if each.level <= 1 for line in each.lines)
+def read(source: str, sections: list[Section]) -> Suite:
+    header = " ; ".join(line.text for each in sections if each.level <= 1 for line in each.lines)
     accounts = tuple(_accounts(header))
     manual = {
         listed[1].upper(): (line.number, listed[2] or "It is listed as not automatable.")
-        for each in found
+        for each in sections
         if each.title.lower() == "not automatable"
         for line in each.lines
         if (listed := _LISTED.search(line.text))
     }
     suite = Suite(source, keeps_automation=True)
-    for section in (each for each in found if each.title.upper().startswith("QA-")):
+    for section in (each for each in sections if each.title.upper().startswith("QA-")):
         (identifier, title), fields = id_and_title(section.title), _fields(section)
         suite.scenarios.append(
             Scenario(
@@ -76,6 +67,7 @@ def read(source: str, found: list[Section]) -> Suite:
 
 
 def _fields(section: Section) -> Fields:
+    """Collect the lines under each field's label."""
     fields: Fields = {}
     current: list[Line] = []
     for line in section.lines:
@@ -83,7 +75,8 @@ def _fields(section: Section) -> Fields:
         text = item["text"] if item else line.text.strip()
         if (label := labelled(text)) and label[0] in _FIELDS and not (item and item["number"]):
             current = fields.setdefault(label[0], [])
-            current += [Line(line.number, label[1])] if label[1] else []
+            if label[1]:
+                current.append(Line(line.number, label[1]))
         elif item or not current or line.code is not None:
             current.append(Line(line.number, text if line.code is None else line.code))
         else:
@@ -92,6 +85,7 @@ def _fields(section: Section) -> Fields:
 
 
 def _given(fields: Fields, name: str) -> list[Line]:
+    """Return a field's lines, without those that only say that there is nothing."""
     return [line for line in fields.get(name, ()) if not is_nothing(line.text)]
 
 

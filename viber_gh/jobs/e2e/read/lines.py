@@ -1,4 +1,4 @@
-"""The steps in a table's cell, and the id in a scenario's heading."""
+"""Reads the steps in a table's cell, and the id in a scenario's heading."""
 
 import html
 import re
@@ -15,7 +15,7 @@ _ID = re.compile(
 
 
 def parts_of(cell: str) -> Iterator[str]:
-    """A cell may hold several steps, numbered or on lines of their own."""
+    """Split a cell into its steps, which are numbered or on lines of their own."""
     for line in re.split(r"<br ?/?>", cell, flags=re.IGNORECASE):
         for part in _NUMBERED.split(line) if _NUMBERED.match(line) else [line]:
             item = ITEM.fullmatch(part)

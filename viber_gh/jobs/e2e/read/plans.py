@@ -1,11 +1,11 @@
-"""Test plans in Markdown: lists of steps and expected results, step tables such as `qa.md`, and Gauge."""
+"""Reads test plans in Markdown: lists of steps and results, step tables such as `qa.md`, and Gauge."""
 
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 
 from viber_gh.jobs.e2e.read.lines import id_and_title, parts_of
-from viber_gh.jobs.e2e.scenario import Kind, Scenario, ScenarioStep, Suite, is_nothing
+from viber_gh.jobs.e2e.scenario import GAUGE_ENDINGS, Kind, Scenario, ScenarioStep, Suite, is_nothing
 from viber_gh.text.outline import ITEM, Line, Section, cells, labelled
 
 _PARTS: dict[Kind, re.Pattern[str]] = {
@@ -51,20 +51,23 @@ class _Case:
 
     @property
     def is_vibers(self) -> bool:
-        """Its labels may be in any language."""
+        """Whether viber wrote it, in which case its labels may be in any language."""
         return self.section.title.upper().startswith("QA-")
 
     def take(self, line: Line, *, any_list: bool) -> None:
+        """Read one line. With `any_list`, a list needs no label to count as steps."""
         item, row = ITEM.fullmatch(line.text), cells(line.text)
         text = item["text"] if item else line.text.strip()
-        self.columns = None if row is None else self.columns
+        if row is None:
+            self.columns = None
         if line.code is not None:
-            self.steps[-1:] = [replace(each, block=line.code) for each in self.steps[-1:]]
+            if self.steps:
+                self.steps[-1] = replace(self.steps[-1], block=line.code)
         elif row is not None:
             self._row(row, line.number)
         elif (label := labelled(text)) and self._label(*label, line.number, is_nested=bool(item and item[1])):
             pass
-        elif item and (self.part or any_list) and not (self.is_vibers and not self.part):
+        elif item and (self.part or (any_list and not self.is_vibers)):
             self._item(item, line.number)
         elif self.steps and self.last_line == line.number - 1 and not label:
             self.steps[-1] = replace(self.steps[-1], text=f"{self.steps[-1].text} {text}")
@@ -73,6 +76,7 @@ class _Case:
             self._add(text, self.part, line.number)
 
     def _label(self, name: str, value: str, number: int, *, is_nested: bool) -> bool:
+        """Read a line such as `Steps:` or `Covers: AC1`, and tell whether its label is known."""
         kind = _kind_of(name)
         if name in ("covers", "requirement", "requirements") or (self.is_vibers and _CRITERION.match(value)):
             self.covers = value
@@ -86,7 +90,8 @@ class _Case:
             for part in parts_of(value):
                 self._add(part, kind or "given", number)
         elif re.fullmatch(r"notes?|priority|status|file|seed|tags?|actual.*|comments?|description", name):
-            self.part = self.part if is_nested else None
+            if not is_nested:
+                self.part = None
         else:
             return False
         return True
@@ -98,10 +103,11 @@ class _Case:
             # Under "Enter:" these are the fields. Elsewhere they may be steps or results.
             lead = next((each.text for each in reversed(self.steps) if each.text.endswith(":")), "")
             if self.steps[-1].text == lead and (pair := labelled(item["text"])):
-                self.steps[-1] = replace(self.steps[-1], table=(*self.steps[-1].table, pair))
+                self._add_table_row(pair)
                 return
             kind = "given"
-        self.indent = self.indent if is_nested else len(item[1])
+        if not is_nested:
+            self.indent = len(item[1])
         action, *results = _ARROW.split(item["text"], maxsplit=1) if kind == "action" else [item["text"]]
         self._add(action, kind, number)
         for result in results:
@@ -111,6 +117,9 @@ class _Case:
         if not is_nothing(text):
             self.steps.append(ScenarioStep(text, kind, number))
             self.last_line = number
+
+    def _add_table_row(self, row: tuple[str, ...]) -> None:
+        self.steps[-1] = replace(self.steps[-1], table=(*self.steps[-1].table, row))
 
     def _row(self, row: list[str], number: int) -> None:
         if not row:
@@ -124,14 +133,16 @@ class _Case:
                 return
         kinds = list(map(_kind_of, self.columns))
         if "action" not in kinds:
-            self.steps[-1:] = [replace(each, table=(*each.table, tuple(row))) for each in self.steps[-1:]]
+            if self.steps:
+                self._add_table_row(tuple(row))
             return
         named = dict(zip(self.columns, row, strict=False))
         steps = [
             ScenarioStep(part, kind, number)
             for kind in ("given", "action", "expectation")
             for column, cell in zip(kinds, row, strict=False)
-            for part in (parts_of(cell) if column == kind else ())
+            if column == kind
+            for part in parts_of(cell)
             if not is_nothing(part) and not part.isdecimal()
         ]
         if title := next((cell for name, cell in named.items() if _TITLE_COLUMN.fullmatch(name)), ""):
@@ -145,20 +156,18 @@ class _Case:
             self.steps += steps
 
 
-def read(source: str, found: list[Section]) -> Suite:
-    cases = _cases(source, found, any_list=False)
-    if is_labelled := any(each.is_labelled for each in cases):
-        # A numbered list under the heading needs no label if the results below it have one.
-        cases = [
-            loose if each.is_labelled else each
-            for each, loose in zip(cases, _cases(source, found, any_list=True), strict=True)
-        ]
-    else:
-        cases = _cases(source, found, any_list=True)
-    is_gauge = source.lower().endswith((".spec", ".spec.md")) and not is_labelled
+def read(source: str, sections: list[Section]) -> Suite:
+    cases, with_any_list = _cases(source, sections, any_list=False), _cases(source, sections, any_list=True)
+    is_labelled = any(each.is_labelled for each in cases)
+    # A numbered list under the heading needs no label if the results below it have one.
+    cases = [
+        lenient if strict.is_labelled or not is_labelled else strict
+        for strict, lenient in zip(cases, with_any_list, strict=True)
+    ]
+    is_gauge = source.lower().endswith(GAUGE_ENDINGS) and not is_labelled
     shared = [
         each
-        for each in _cases(source, found, any_list=True)
+        for each in with_any_list
         if _SHARED.fullmatch(each.section.title) or (is_gauge and each.section.level <= 1)
     ]
     before = [step for each in shared for step in each.steps]
@@ -175,10 +184,10 @@ def read(source: str, found: list[Section]) -> Suite:
     return suite
 
 
-def _cases(source: str, found: list[Section], *, any_list: bool) -> list[_Case]:
+def _cases(source: str, sections: list[Section], *, any_list: bool) -> list[_Case]:
     cases: list[_Case] = []
     part_level = 0
-    for section in found:
+    for section in sections:
         if cases and (kind := _kind_of(section.title)) and section.level > cases[-1].section.level:
             cases[-1].part, cases[-1].is_labelled = kind, cases[-1].is_labelled or kind != "given"
             part_level = section.level
@@ -189,32 +198,28 @@ def _cases(source: str, found: list[Section], *, any_list: bool) -> list[_Case]:
         is_list_open = any_list
         for line in section.lines:
             # Gauge's tear-down steps tidy the browser, and each test gets a fresh one.
-            if re.fullmatch(r"_{3,}", line.text) and source.lower().endswith((".spec", ".spec.md")):
+            if re.fullmatch(r"_{3,}", line.text) and source.lower().endswith(GAUGE_ENDINGS):
                 break
-            cases[-1].take(line, any_list=is_list_open)
-            is_list_open &= (
-                not cases[-1].is_labelled
-                or not cases[-1].steps
-                or cases[-1].part is not None
-                or bool(ITEM.fullmatch(line.text))
-            )
+            case = cases[-1]
+            case.take(line, any_list=is_list_open)
+            if case.is_labelled and case.steps and case.part is None and not ITEM.fullmatch(line.text):
+                is_list_open = False
     return cases
 
 
 def _in_their_places(steps: list[ScenarioStep]) -> Iterator[ScenarioStep]:
-    """A result that says "after step 2" is checked there."""
+    """Move each result that says "after step 2" to that step."""
     action_lines = sorted({each.line for each in steps if each.kind == "action"})
     moved: dict[int, list[ScenarioStep]] = {}
     kept = []
     for step in steps:
         match = _AFTER_STEP.search(step.text) if step.kind == "expectation" else None
-        if match and 1 <= (place := int(match[1] or match[2] or match[3])) < len(action_lines):
-            moved.setdefault(action_lines[place], []).append(
-                replace(step, text=_AFTER_STEP.sub("", step.text, 1))
-            )
+        place = int(match[1] or match[2] or match[3]) if match else -1
+        stripped = replace(step, text=_AFTER_STEP.sub("", step.text, 1))
+        if 1 <= place < len(action_lines):
+            moved.setdefault(action_lines[place], []).append(stripped)
         else:
-            is_last = match and int(match[1] or match[2] or match[3]) == len(action_lines)
-            kept.append(replace(step, text=_AFTER_STEP.sub("", step.text, 1)) if is_last else step)
+            kept.append(stripped if place == len(action_lines) else step)
     for step in kept:
         yield from moved.pop(step.line, ())
         yield step

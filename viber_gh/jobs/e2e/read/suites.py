@@ -43,7 +43,7 @@ def _files_in(folder: Path) -> Iterator[Path]:
     for parent, folders, names in os.walk(folder):
         folders[:] = sorted(name for name in folders if name not in _SKIPPED_FOLDERS and name[0] != ".")
         # A run's `qa.md` tells people what its `qa.e2e.md` tells us.
-        skipped = {"readme.md", *(["qa.md"] if "qa.e2e.md" in names else [])}
+        skipped = ("readme.md", "qa.md") if "qa.e2e.md" in names else ("readme.md",)
         wanted = (name for name in names if name.lower().endswith(_ENDINGS) and name.lower() not in skipped)
         yield from (Path(parent, name) for name in sorted(wanted))
 
@@ -74,6 +74,7 @@ def read(path: Path, root: Path, *, name: Path | None = None) -> Suite:
 
 
 def _read_header(suite: Suite, found: list[outline.Section]) -> None:
+    """Take the app's address and launch command from the lines above the first scenario."""
     first = min((each.line for each in suite.scenarios), default=0)
     is_vibers = any(each.id.startswith("QA-") for each in suite.scenarios)
     for line in (line for section in found for line in section.lines if line.number < first):

@@ -1,1 +1,1 @@
-"""From the words of a step to typed statements."""
+"""The built-in grammar, which turns a step's words into statements: see actions.py and expectations.py."""

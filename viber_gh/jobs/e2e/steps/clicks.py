@@ -1,5 +1,6 @@
 """Actions with the mouse and the keyboard, on the page or on a row of a list."""
 
+from viber_gh.jobs.e2e.steps.find import is_for_search
 import re
 from contextlib import suppress
 from dataclasses import replace
@@ -9,7 +10,8 @@ from viber_gh.jobs.e2e.page.simulate import select
 from viber_gh.jobs.e2e.page.snapshot import CLICKABLE, TICKABLE, Element
 from viber_gh.jobs.e2e.program import PAGE
 from viber_gh.jobs.e2e.steps import lists, naming
-from viber_gh.jobs.e2e.steps.find import ElementFinder, first_that_works
+from viber_gh.jobs.e2e.steps.rules import first_that_works
+from viber_gh.jobs.e2e.steps.find import ElementFinder
 from viber_gh.jobs.e2e.steps.references import PLACE, kind_in
 from viber_gh.jobs.e2e.steps.rules import Rules
 from viber_gh.jobs.e2e.steps.scenario_state import Found, ScenarioState
@@ -33,17 +35,18 @@ _TIMES = rf"(?: (?P<times>twice|{NUMBER} times))?"
 
 
 def _key(text: str) -> str | None:
-    parts = [
-        entry_for("keys", each) or (each if matches(r"[!-~]|f\d{1,2}", each) else None)
-        for each in re.split(r" ?\+ ?(?=.)", text)
-    ]
-    # With Ctrl, "K" is the key and not the capital.
-    keys = [
-        each.upper() if each[1:].isdigit() else each.lower() if len(each) == 1 < len(parts) else each
-        for each in parts
-        if each
-    ]
-    return "+".join(keys) if all(parts) else None
+    """Return Playwright's name for a key or a combination of keys, if the text is one."""
+    parts, keys = re.split(r" ?\+ ?(?=.)", text), []
+    for part in parts:
+        key = entry_for("keys", part) or part
+        if not entry_for("keys", part) and not matches(r"[!-~]|f\d{1,2}", part):
+            return None
+        if key[1:].isdigit():
+            key = key.upper()
+        elif len(key) == 1 and len(parts) > 1:
+            key = key.lower()  # With Ctrl, "K" is the key and not the capital.
+        keys.append(key)
+    return "+".join(keys)
 
 
 def _times(match: re.Match[str]) -> int:
@@ -53,14 +56,11 @@ def _times(match: re.Match[str]) -> int:
 
 @rules(rf"(?:press|hit|push) (?:the )?(?P<key>.+?)(?P<is_key> key)?(?: (?:in|on) (?P<place>.+?))?{_TIMES}")
 def _press_key(state: ScenarioState, match: re.Match[str]) -> None:
-    """Capybara presses buttons, so a button of that very name comes before a key."""
+    """Press a key. A button of that very name comes first, as Capybara's steps press buttons."""
     name = state.words.text(match["key"])
-    buttons = [each for each in state.page.elements if each.visible and each.role in CLICKABLE]
-    is_button = naming.best(buttons, name, is_quoted=True, whole=True) and name.lower() not in (
-        "enter",
-        "tab",
-        "escape",
-    )
+    buttons = [each for each in state.page.visible if each.role in CLICKABLE]
+    is_common_key = name.lower() in ("enter", "tab", "escape")
+    is_button = not is_common_key and naming.best(buttons, name, is_quoted=True, whole=True)
     if not (key := _key(name)) or (is_button and not match["is_key"]):
         raise Unresolved
     target = ElementFinder(state.view).one(match["place"]) if match["place"] else None
@@ -81,16 +81,17 @@ def _blur(state: ScenarioState, match: re.Match[str]) -> None:
 
 
 def _target(state: ScenarioState, phrase: str | None, role: str | None = None) -> Found:
-    """A row's controls may show only under the mouse."""
+    """Find what to act on, and hover over its row first if it shows only under the mouse."""
     view = state.view
-    if not phrase or (matches(lists.PRONOUN, phrase) and not state.memory.item):
-        phrase = "it" if phrase or not state.memory.item else "item"
+    if not phrase:
+        phrase = "item" if state.memory.item else "it"
+    elif matches(lists.PRONOUN, phrase) and not state.memory.item:
+        phrase = "it"
     if (text := lists.item_named(view, phrase)) and not re.search(LITERAL, phrase) and phrase != "it":
-        phrase = f"text {state.words.hold(text)}"
+        phrase = f"text {state.words.mask(text)}"
     try:
-        return (ElementFinder(view, lambda each: each.role == role) if role else ElementFinder(view)).one(
-            phrase
-        )
+        finder = ElementFinder(view, lambda each: each.role == role) if role else ElementFinder(view)
+        return finder.one(phrase)
     except NoMatch as failure:
         place = PLACE.search(phrase)
         with suppress(Unresolved):
@@ -109,8 +110,14 @@ def _target(state: ScenarioState, phrase: str | None, role: str | None = None) -
 def _gesture(state: ScenarioState, match: re.Match[str]) -> None:
     verb = match["verb"].lower()
     target = _target(state, match["place"])
-    methods = {"d": "dblclick", "r": "click", "f": "focus", "s": "scroll_into_view_if_needed"}
-    state.act(target, methods.get(verb[0], "hover"), **({"button": "right"} if verb[0] == "r" else {}))
+    if verb.startswith("right"):
+        state.act(target, "click", button="right")
+    elif verb.startswith("double"):
+        state.act(target, "dblclick")
+    elif verb.startswith("scroll"):
+        state.act(target, "scroll_into_view_if_needed")
+    else:
+        state.act(target, "focus" if verb == "focus" else "hover")
 
 
 @rules(r"drag (?P<what>.+?) (?:and drop it )?(?:to|onto|on|into|over) (?P<place>.+)")
@@ -126,10 +133,10 @@ def _click(state: ScenarioState, match: re.Match[str]) -> None:
     target = _target(state, match["place"], role)
     if target.element and target.element.is_text_field:
         state.memory.text_field = target
-    said = naming.stems(state.words.text(match["place"]))
+    words = naming.stems(state.words.text(match["place"]))
     if (
         target.element
-        and not set(naming.stems(target.element.name)) <= set(said)
+        and not set(naming.stems(target.element.name)) <= set(words)
         and match["place"].lower() != "it"
         and not kind_in(without_article(match["place"]))[0]
         and not target.item
@@ -141,7 +148,7 @@ def _click(state: ScenarioState, match: re.Match[str]) -> None:
 
 @rules(r"(?:(?:go to|open|click|choose|select) )?(?P<path>[^>›]+(?: [>›] [^>›]+)+)")
 def _along_a_path(state: ScenarioState, match: re.Match[str]) -> None:
-    """`Settings > Profile`."""
+    """Click each part of `Settings > Profile`."""
     for name in re.split(r" [>›] ", match["path"]):
         state.act(ElementFinder(state.view, only_preferred=True).one(name), "click")
 
@@ -151,17 +158,17 @@ def _listed(state: ScenarioState, names: str | None) -> list[str]:
 
 
 def _rows(state: ScenarioState, phrase: str) -> list[str]:
-    """Phrases for one row each. They are looked up in turn, since acting on one may move the others."""
-    phrase, hold = without_article(phrase), state.words.hold
+    """Return a phrase for each row that is meant. Acting on one may move the others."""
+    phrase, mask = without_article(phrase), state.words.mask
     if several := matches(rf"(?:both )?(?:\w+s:? )?({LITERALS})(?: \w+s)?", phrase):
         return re.findall(LITERAL, several[1])
     every = matches(
         rf"(?:all|both|each|every)(?: of)?(?: the)?(?: {NUMBER})?(?: (?P<noun>[\w-]+))?|them(?: all)?", phrase
     )
     if every and state.memory.items and lists.is_item_noun(state.view, every["noun"] or "item"):
-        return list(map(hold, state.memory.items))
+        return list(map(mask, state.memory.items))
     if state.step.table and lists.is_item_noun(state.view, re.sub(r"(?i)^(?:these|following) ", "", phrase)):
-        return list(map(hold, _listed(state, None)))
+        return list(map(mask, _listed(state, None)))
     return ["first item"] if matches(r"one(?: of them)?", phrase) else [phrase]
 
 
@@ -171,11 +178,10 @@ def _rows(state: ScenarioState, phrase: str) -> list[str]:
     r"(?P<state>complete|finish|uncomplete|reopen) (?P<rows>.+)",
 )
 def _mark(state: ScenarioState, match: re.Match[str]) -> None:
-    """A row with one checkbox has one state to mark."""
+    """Tick or untick the only checkbox in each row that is meant."""
     word = match["state"].lower()
-    condition = {"finish": "checked", "uncomplete": "unchecked", "reopen": "unchecked"}.get(
-        word
-    ) or entry_for("states", word.removeprefix("not "))
+    verbs = {"finish": "checked", "uncomplete": "unchecked", "reopen": "unchecked"}
+    condition = verbs.get(word) or entry_for("states", word.removeprefix("not "))
     if condition not in ("checked", "unchecked"):
         raise Unresolved
     method = "check" if (condition == "checked") != word.startswith("not ") else "uncheck"
@@ -191,13 +197,10 @@ def _mark(state: ScenarioState, match: re.Match[str]) -> None:
 
 @rules(r"(?P<verb>\w+) (?P<rows>.+?)(?P<rest> (?:to|from|as) .+)?")
 def _by_the_rows_own_control(state: ScenarioState, match: re.Match[str]) -> None:
-    """`Delete "Tea"` and `Add Tea to the cart` name a button in that row."""
+    """Click the button in a row that `Delete "Tea"` or `Add Tea to the cart` names."""
     names = [f"{match['verb']}{re.sub(r'(?i) the ', ' ', match['rest'] or '')}"]
-    names += (
-        [match["verb"]]
-        if matches(r" from the (?:\w+ )?(?:list|table|cart|basket)", match["rest"] or "")
-        else []
-    )
+    if matches(r" from the (?:\w+ )?(?:list|table|cart|basket)", match["rest"] or ""):
+        names.append(match["verb"])
     for phrase in _rows(state, match["rows"]):
         row = lists.item(state.view, phrase)
         finder = ElementFinder(
@@ -214,20 +217,12 @@ def _by_the_rows_own_control(state: ScenarioState, match: re.Match[str]) -> None
 
 def _field_for_new(state: ScenarioState, noun: str) -> Found:
     def is_candidate(element: Element) -> bool:
-        form = next((each for each in element.ancestors if each.tag == "form"), None)
-        others = (
-            [each for each in form.descendants if each.visible and each.is_text_field and each is not element]
-            if form
-            else []
-        )
-        is_search = any(
-            "search" in f"{each.role} {each.name} {each.get('id')}".lower()
-            for each in (element, form)
-            if each
-        )
-        return (
-            element.visible and element.role == "textbox" and not element.row and not is_search and not others
-        )
+        if not element.visible or element.role != "textbox" or element.row:
+            return False
+        form = element.form
+        if is_for_search(element) or (form and is_for_search(form)):
+            return False
+        return not form or not any(each.visible and each.is_text_field and each is not element for each in form.descendants)
 
     finder = ElementFinder(state.view, is_candidate, only_preferred=True)
     candidates = list(filter(is_candidate, state.page.elements))
@@ -243,43 +238,35 @@ def _field_for_new(state: ScenarioState, noun: str) -> Found:
     rf"(?:add|create) (?:the |these )?(?:following )?(?:(?P<count>{NUMBER}) )?(?P<noun>[\w-]+s)(?P<names>)",
 )
 def _add(state: ScenarioState, match: re.Match[str]) -> None:
-    """Into a form of one field, as for a comment, a tag or a task."""
+    """Add items through a form of one field, as for a comment, a tag or a task."""
     noun = (match["noun"] or match.groupdict().get("noun_after") or "").lower()
     names = _listed(state, match["names"])
     if count := match.groupdict().get("count"):
         first = len(state.memory.items) + 1
-        names = names or [
-            f"{noun[:-1].capitalize()} {n + first}" for n in range(min(number_of(count), _MOST_ITEMS))
-        ]
+        numbers = range(first, first + min(number_of(count), _MOST_ITEMS))
+        names = names or [f"{noun[:-1].capitalize()} {number}" for number in numbers]
         state.note(f"The step names none, so they are called {', '.join(names)}.")
     if not names:
         raise Unresolved
+    nouns = naming.stems(noun, with_synonyms=False)
     for name in names:
         target = _field_for_new(state, noun)
-        target = replace(
-            target,
-            locator=target.locator.called(
-                f"new {' '.join(naming.stems(noun, with_synonyms=False)) or 'item'} field"
-            ),
-        )
-        state.memory.nouns.update(naming.stems(noun, with_synonyms=False))
+        target = replace(target, locator=target.locator.called(f"new {' '.join(nouns) or 'item'} field"))
+        state.memory.nouns.update(nouns)
         state.memory.renamed_from = ""
         state.fill(target, name)
         if name is not names[-1] or not matches(r"(?:press|hit|click|submit)\b.*", state.following):
             _send(state, target)
             state.memory.item = " ".join(name.split())
-            state.memory.items += [state.memory.item] * (
-                bool(name.strip()) and state.memory.item not in state.memory.items
-            )
+            if state.memory.item and state.memory.item not in state.memory.items:
+                state.memory.items.append(state.memory.item)
 
 
 def _send(state: ScenarioState, target: Found) -> None:
+    """Click the only button beside a field, or else press Enter in it."""
     holder = next((each.parent for each in select(state.page, target.locator)), None)
-    buttons = [
-        each
-        for each in (holder.descendants if holder else ())
-        if each.visible and each.role == "button" and not each.row
-    ]
+    beside = holder.descendants if holder else []
+    buttons = [each for each in beside if each.visible and each.role == "button" and not each.row]
     if len(buttons) == 1 and (locator := state.view.locators.of(buttons[0])):
         state.do(locator.then("click"))
     else:
@@ -291,17 +278,17 @@ def _send(state: ScenarioState, target: Found) -> None:
     r"(?P<verb>.+)",
 )
 def _by_name(state: ScenarioState, match: re.Match[str]) -> None:
-    """`Save the changes` and `Clear all completed items` say what a control is called."""
-    said = set(naming.stems(state.words.text(match["verb"])))
-    controls = [each for each in state.page.elements if each.visible and each.role in CLICKABLE]
+    """Click the control whose name is the clause, as in `Save the changes`."""
+    words = set(naming.stems(state.words.text(match["verb"])))
+    controls = [each for each in state.page.visible if each.role in CLICKABLE]
 
-    def is_it(element: Element) -> bool:
+    def is_named_so(element: Element) -> bool:
         own = naming.stems(re.sub(r"\(\d+\)", "", element.name))
         extra = (
-            word for word in said - set(own) if word != "all" and not lists.is_item_noun(state.view, word)
+            word for word in words - set(own) if word != "all" and not lists.is_item_noun(state.view, word)
         )
-        return bool(own) and own[0] == naming.stems(match["verb"])[0] and set(own) <= said and not any(extra)
+        return bool(own) and own[0] == naming.stems(match["verb"])[0] and set(own) <= words and not any(extra)
 
-    if not naming.stems(match["verb"]) or not (fitting := list(filter(is_it, controls))):
+    if not naming.stems(match["verb"]) or not (fitting := list(filter(is_named_so, controls))):
         raise Unresolved
     state.act(ElementFinder(state.view, fitting.__contains__, only_preferred=True).one("control"), "click")

@@ -1,5 +1,6 @@
-"""From a sentence that states a result to assertions. Every part of it must be checked, or none is."""
+"""Turns a sentence that states a result into assertions. Every part of it is checked, or none is."""
 
+from viber_gh.jobs.e2e.steps.contents import presence
 import re
 from collections.abc import Callable
 from dataclasses import replace
@@ -8,7 +9,7 @@ from functools import partial
 from viber_gh.jobs.e2e.program import Check, Expect, as_seen
 from viber_gh.jobs.e2e.steps import http
 from viber_gh.jobs.e2e.steps.contents import Contents
-from viber_gh.jobs.e2e.steps.find import first_that_works
+from viber_gh.jobs.e2e.steps.rules import first_that_works
 from viber_gh.jobs.e2e.steps.idioms import REPORTED, idioms
 from viber_gh.jobs.e2e.steps.pages import page_check
 from viber_gh.jobs.e2e.steps.predicates import PERSON, attached, has_focus, predicate, renamed, unresolved
@@ -38,16 +39,17 @@ _VERB = re.compile(
     r"(?P<after>n['’]t| not| no longer)?(?: (?:still|now|also))?(?::? |$)",
     re.IGNORECASE,
 )
-_JOINT = re.compile(r"(?i)[.;] |,? (?:and|but|while) |, (?:with )?| with ")
+_CONJUNCTION = re.compile(r"(?i)[.;] |,? (?:and|but|while) |, (?:with )?| with ")
 _HEDGE = re.compile(
     r"(?i)\b(?:may|might|could|if|unless|either|etc|e\.g|correctly|properly|appropriate\w*|as expected)\b"
 )
 _CLAIM = re.compile(rf"(?i){LITERAL}|\d|^and\b|\b(?:is|are|not|no|should|must|shows?|but|only|never)\b")
 _ARRIVED = r"(?:(?:taken|redirected|sent|returned|brought|directed)(?: back)? to|(?:back |still )?(?:on|at))"
-_MOST_JOINTS = 6
+_MOST_SPLITS = 6
 
 
 def checks_for(state: ScenarioState, sentence: str) -> list[Check]:
+    """Return the assertions that a sentence calls for, or raise `Unresolved`."""
     sentence = re.sub(
         r"(?i)^(?:i )?(?:verify|check|confirm|ensure|expect|assert|make sure"
         r"|observe|note|wait until)(?: that)?:? (?!is |are |should )",
@@ -76,6 +78,7 @@ def has_verb(sentence: str) -> bool:
 
 
 class _Sentence:
+    """Tries the ways to split a sentence, and remembers the outcome for each part."""
     def __init__(self, state: ScenarioState) -> None:
         self._state = state
         self._known: dict[str, list[Check] | Unresolved] = {}
@@ -98,10 +101,10 @@ class _Sentence:
 
     def _readings(self, text: str) -> list[Callable[[], list[Check]]]:
         state = self._state
-        joints = list(_JOINT.finditer(text))[:_MOST_JOINTS]
+        conjunctions = list(_CONJUNCTION.finditer(text))[:_MOST_SPLITS]
         both = [
             partial(self._both, text[: each.start()], text[each.end() :], each[0].strip(" ,"))
-            for each in joints
+            for each in conjunctions
         ]
         if state.memory.was_request:
             return [*http.checks.readings(state, text), *both]
@@ -112,19 +115,19 @@ class _Sentence:
         ]
         simple = [
             partial(_clause, state, text[: each.start()], each, text[each.end() :])
-            for each in verbs[:_MOST_JOINTS]
+            for each in verbs[:_MOST_SPLITS]
         ]
         either = [
             partial(self._either, text[: each.start()], text[each.end() :])
             for each in re.finditer(r" or ", text)
         ]
-        verbless = [] if verbs else [partial(Presence(state).of, text)]
+        verbless = [] if verbs else [partial(presence(state).of, text)]
         if not verbs and (page := matches(r"(?:back (?:at|on) )?([\w -]+ (?:page|form|screen))", text)):
             verbless.insert(0, partial(page_check, state, page[1], False))
         return [*idioms.readings(state, text), *simple, *both, *either[:2], *verbless]
 
     def _after(self, first: str, second: str) -> list[Check]:
-        """The second half may lack the subject, or the verb as well."""
+        """Read the second half of a sentence, which may lack the subject, or the verb as well."""
         verb = _VERB.search(first)
         if verb and matches(r".+ (?:is|are)(?: not|n['’]t)?", second):
             return self.checks(f"{second} {first[verb.end() :]}")
@@ -133,31 +136,27 @@ class _Sentence:
             readings.append(partial(self.checks, f"{first[: verb.start()]} {second}"))
         elif verb:
             readings.append(partial(self.checks, f"{first[: verb.end()].rstrip()} {second}"))
-        return first_that_works(
-            *readings, *([partial(self.checks, second)] if self._state.memory.was_request else [])
-        )
+        if self._state.memory.was_request:
+            readings.append(partial(self.checks, second))
+        return first_that_works(*readings)
 
-    def _both(self, first: str, second: str, joint: str) -> list[Check]:
+    def _both(self, first: str, second: str, conjunction: str) -> list[Check]:
         if not _VERB.search(first) and not self._state.memory.was_request:
             raise Unresolved
-        if joint.endswith("with") and not self._state.memory.was_request:
-            return [*self.checks(first), *Presence(self._state, is_seen=True).of(second)]
+        if conjunction.endswith("with") and not self._state.memory.was_request:
+            return [*self.checks(first), *presence(self._state, is_seen=True).of(second)]
         return [*self.checks(first), *self._after(first, second)]
 
     def _either(self, first: str, second: str) -> list[Check]:
-        """Asking for the one that holds today is stricter than the step, never looser."""
+        """Check whichever of two outcomes holds now. That is stricter than the step, never looser."""
         if (verb := _VERB.search(first)) and _is_negated(verb):
             return self._both(first, second, "and")
         options = [self.checks(first), self._after(first, second)]
         self._state.note("Of the two outcomes, the test asks for the one that the app has now.")
-        return next(
-            (
-                each
-                for each in options
-                if all(isinstance(one, Expect) and self._state.holds(as_seen(one)) for one in each)
-            ),
-            options[0],
-        )
+        for checks in options:
+            if all(isinstance(each, Expect) and self._state.holds(as_seen(each)) for each in checks):
+                return checks
+        return options[0]
 
 
 def _is_negated(verb: re.Match[str]) -> bool:
@@ -165,6 +164,7 @@ def _is_negated(verb: re.Match[str]) -> bool:
 
 
 def _clause(state: ScenarioState, subject: str, verb: re.Match[str], rest: str) -> list[Check]:
+    """Read one subject, its verb, and what follows the verb."""
     negated, is_person = _is_negated(verb), matches(PERSON, subject)
     if (verb["see"] or verb["show"]) and matches(r"|(?:the following|these)(?: \w+)?", rest):
         return attached(state, "" if is_person else subject, negated)
@@ -174,8 +174,10 @@ def _clause(state: ScenarioState, subject: str, verb: re.Match[str], rest: str) 
         or (not subject and verb["show"])
     ):
         if that := matches(r"that (.+)", rest):
-            return checks_for(state, that[1]) if not negated else unresolved()
-        return Presence(state, negated, is_seen=True).of(rest)
+            if negated:
+                raise Unresolved
+            return checks_for(state, that[1])
+        return presence(state, negated, is_seen=True).of(rest)
     if (
         verb["be"]
         and (is_person or matches(rf"(?:the )?{among('wholes')}", subject))
@@ -199,10 +201,7 @@ def _clause(state: ScenarioState, subject: str, verb: re.Match[str], rest: str) 
             partial(has_focus, state, subject, rest, negated),
             partial(Contents(state, negated, bool(verb["read"]), bool(offers)).of, subject, only + rest),
         )
-    if verb["be"] or (
-        verb["appear"]
-        and rest
-        and not matches(r"(?:in|on|under|below|above|next|beside|near|inside|with)\b.*", rest)
-    ):
+    names_a_place = matches(r"(?:in|on|under|below|above|next|beside|near|inside|with)\b.*", rest)
+    if verb["be"] or (verb["appear"] and rest and not names_a_place):
         return predicate(state, subject, rest or "visible", negated)
     return predicate(state, subject, f"{'gone' if verb['vanish'] else 'visible'} {rest}".strip(), negated)

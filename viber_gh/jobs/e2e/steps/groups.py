@@ -1,12 +1,13 @@
-"""Subjects that mean several things: `"Tea" and "Milk"`, `all three items`, `no rows`, `every checkbox`."""
+"""Reads subjects that mean several things, such as `all three items`, `no rows` or `every checkbox`."""
 
+from viber_gh.jobs.e2e.steps.words import is_plain_word, are_plain_words
 from dataclasses import dataclass
 from functools import partial
 
 from viber_gh.jobs.e2e.page.simulate import select
 from viber_gh.jobs.e2e.program import Chain
 from viber_gh.jobs.e2e.steps import lists
-from viber_gh.jobs.e2e.steps.find import first_that_works
+from viber_gh.jobs.e2e.steps.rules import first_that_works
 from viber_gh.jobs.e2e.steps.references import kind_in
 from viber_gh.jobs.e2e.steps.scenario_state import Found, ScenarioState
 from viber_gh.jobs.e2e.steps.words import NUMBER, matches, number_of
@@ -15,6 +16,7 @@ from viber_gh.jobs.e2e.unresolved import Unresolved
 
 @dataclass(frozen=True)
 class Group:
+    """Some rows or controls, and how many of them the step means."""
     rows: Chain
     count: int
     is_all: bool
@@ -23,7 +25,7 @@ class Group:
 
 
 def collection(state: ScenarioState, noun: str, within: Found | None = None) -> Found:
-    """A list that is gone is known from when it was there."""
+    """Find a list on this page, or on an earlier one if it is gone."""
     if within and within.element and within.element.role in ("list", "table", "grid", "listbox"):
         return within
     return first_that_works(*(partial(lists.collection, view, noun) for view in state.views()))
@@ -37,22 +39,18 @@ def group(state: ScenarioState, phrase: str, within: Found | None = None) -> Gro
     )
     if not match or not (match["all"] or match["count"]):
         raise Unresolved
-    noun, said = match["noun"] or "items", (match["count"] or "").lower()
-    count = {"no": 0, "a single": 1, "": 2 if (match["all"] or "").lower() == "both" else None}.get(said, -1)
-    count = number_of(said) if count == -1 else count
+    noun, amount = match["noun"] or "items", (match["count"] or match["all"]).lower()
+    count = number_of(amount) if matches(NUMBER, amount) else {"no": 0, "a single": 1, "both": 2}.get(amount)
     kind, owner = kind_in(noun.removesuffix("es") if noun.endswith("xes") else noun.removesuffix("s"))
     views = state.views()
-    if (
-        kind
-        and kind[0] in ("checkbox", "radio", "button", "link", "img", "option", "tab")
-        and (not owner or lists.is_item_noun(views[0], owner))
-    ):
+    is_control = kind and kind[0] in ("checkbox", "radio", "button", "link", "img", "option", "tab")
+    if is_control and (not owner or lists.is_item_noun(views[0], owner)):
         scope = within.locator if within else state.page.root
         if state.memory.items and not within:
             scope = lists.rows_of(collection(state, owner))
         rows, is_controls = scope.then("get_by_role", kind[0]), True
     elif within or any(lists.is_item_noun(view, noun) for view in views):
-        if not all(map(lists.is_plain_word, noun.split())) or len(noun.split()) > 1:
+        if not are_plain_words(noun) or len(noun.split()) > 1:
             raise Unresolved
         rows, is_controls = lists.rows_of(collection(state, noun, within)), False
     else:

@@ -1,4 +1,4 @@
-"""Requests, and what is expected of their responses."""
+"""Actions that send an API request, and assertions on its response."""
 
 import json
 import re
@@ -42,13 +42,14 @@ def _request(state: ScenarioState, match: re.Match[str]) -> None:
         except (ValueError, RecursionError) as error:
             raise Ambiguous(f"The request's body is not JSON: {error}.") from error
     if match["auth"]:
-        said = state.words.text(match["auth"])
-        if not (variable := re.search(r"\$?\{?\b([A-Z][A-Z0-9]*_[A-Z0-9_]+|(?<=\$)[A-Z]+)\b", said)):
+        auth = state.words.text(match["auth"])
+        if not (variable := re.search(r"\$?\{?\b([A-Z][A-Z0-9]*_[A-Z0-9_]+|(?<=\$)[A-Z]+)\b", auth)):
             raise Ambiguous("Name the token's environment variable, as in `Bearer $API_TOKEN`.")
-        header = re.search(r"\b(?i:x-[\w-]+)", said)
-        options["headers"] = (
-            {header[0]: Secret(variable[1])} if header else {"Authorization": Secret(variable[1], "Bearer ")}
-        )
+        header = re.search(r"\b(?i:x-[\w-]+)", auth)
+        if header:
+            options["headers"] = {header[0]: Secret(variable[1])}
+        else:
+            options["headers"] = {"Authorization": Secret(variable[1], "Bearer ")}
     state.do(PAGE.then("request").then(match["method"].lower(), url, **options))
 
 
@@ -78,16 +79,16 @@ def _document(state: ScenarioState) -> Any:
 
 
 def _paths(value: object, path: tuple[str | int, ...] = ()) -> Iterator[tuple[str | int, ...]]:
-    children = (
-        value.items() if isinstance(value, dict) else enumerate(value[:50]) if isinstance(value, list) else ()
-    )
-    for key, child in children:
+    """Yield the path of each value in a JSON document, within limits."""
+    if len(path) > 8 or not isinstance(value, dict | list):
+        return
+    for key, child in value.items() if isinstance(value, dict) else enumerate(value[:50]):
         yield (*path, key)
-        yield from _paths(child, (*path, key)) if len(path) < 8 else ()
+        yield from _paths(child, (*path, key))
 
 
 def _at(state: ScenarioState, key: str) -> tuple[Chain, Any]:
-    """By its path, or by its name if the document has that only once."""
+    """Find a value in the JSON response by its path, or by its name if that occurs only once."""
     document = _document(state)
     path = tuple(
         int(each) if each.isdecimal() else each for each in re.findall(r"[^.\[\]$]+", state.words.text(key))
@@ -95,10 +96,8 @@ def _at(state: ScenarioState, key: str) -> tuple[Chain, Any]:
     known = list(_paths(document))
     if path and path not in known:
         if len(deeper := [each for each in known if each[-len(path) :] == path]) > 1:
-            raise Ambiguous(
-                f"The response has {len(deeper)} of those.",
-                tuple(".".join(map(str, each)) for each in deeper[:5]),
-            )
+            paths = tuple(".".join(map(str, each)) for each in deeper[:5])
+            raise Ambiguous(f"The response has {len(deeper)} of those.", paths)
         path = deeper[0] if deeper else path
     chain, value = RESPONSE.then("json"), document
     for part in path:
@@ -116,7 +115,7 @@ def _length(state: ScenarioState, match: re.Match[str]) -> list[Check]:
     count = 0 if (match["count"] or "no").lower() == "no" else number_of(match["count"])
     chain, value = _at(state, match["key"] or "")
     if isinstance(value, dict):
-        chain, _ = _at(state, match[0].split()[-1]) if match["count"] else (chain.then("text"), None)
+        chain = _at(state, match[0].split()[-1])[0] if match["count"] else chain.then("text")
     return [Compare(chain, "has_length", count, bool(match["not"]))]
 
 
@@ -126,14 +125,8 @@ def _length(state: ScenarioState, match: re.Match[str]) -> list[Check]:
     r" (?:an? |the )?(?:(?P<key>\S+) (?:field|key|property)|(?:field|key|property) (?P<name>\S+))",
 )
 def _has_key(state: ScenarioState, match: re.Match[str]) -> list[Check]:
-    return [
-        Compare(
-            RESPONSE.then("json"),
-            "has_key",
-            state.words.text(match["key"] or match["name"]),
-            bool(match["not"]),
-        )
-    ]
+    key = state.words.text(match["key"] or match["name"])
+    return [Compare(RESPONSE.then("json"), "has_key", key, bool(match["not"]))]
 
 
 @checks(

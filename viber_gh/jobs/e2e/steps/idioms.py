@@ -1,5 +1,6 @@
-"""Expectations that are said as a whole, and not as a subject and a verb."""
+"""Expectations with a fixed wording, which are not read as a subject and a verb."""
 
+from viber_gh.jobs.e2e.page.snapshot import DIALOG_ROLES
 import re
 
 from viber_gh.jobs.e2e.page.simulate import select
@@ -27,14 +28,12 @@ REPORTED = (
     r"(?P<enters>)edit(?:ing)? mode is (?:exited|left|cancell?ed|closed|ended)",
 )
 def _edit_mode(state: ScenarioState, match: re.Match[str]) -> list[Check]:
-    """A row is being edited when it shows a text field."""
+    """Check whether a row is being edited, which it is while it shows a text field."""
     if match["enters"]:
-        return [
-            expect(lists.item(state.view, "item").locator.then("get_by_role", "textbox"), "to_be_visible")
-        ]
-    return [
-        expect(lists.rows_of(groups.collection(state, "")).then("get_by_role", "textbox"), "to_have_count", 0)
-    ]
+        row = lists.item(state.view, "item").locator
+        return [expect(row.then("get_by_role", "textbox"), "to_be_visible")]
+    rows = lists.rows_of(groups.collection(state, ""))
+    return [expect(rows.then("get_by_role", "textbox"), "to_have_count", 0)]
 
 
 @idioms(
@@ -48,14 +47,11 @@ def _in_order(state: ScenarioState, match: re.Match[str]) -> list[Check]:
     group, names = groups.group(state, match["subject"]), state.memory.items
     if not names:
         raise Unresolved
-    return [
-        expect(group.rows, "to_have_count", group.count),
-        *_in_this_order(state, group.rows, names),
-    ]
+    return [expect(group.rows, "to_have_count", group.count), *_in_this_order(state, group.rows, names)]
 
 
 def _in_this_order(state: ScenarioState, rows: Chain, names: list[str]) -> list[Check]:
-    """Checks the rows' order. Where Green Tea could pass for Tea, it names each row's place."""
+    """Check the rows' order. Where Green Tea could pass for Tea, name each row's place."""
     present = select(state.page, rows)
     if all(sum(name in each.text for each in present) < 2 for name in names):
         listed = (texts.is_shown(state.view, rows, name, ways=texts.LISTED) for name in names)
@@ -72,7 +68,9 @@ def _in_this_order(state: ScenarioState, rows: Chain, names: list[str]) -> list[
 
 @idioms(r"(?:the )?(?P<noun>\w+) (?:appears|is shown|is displayed) exactly as (?:typed|entered)")
 def _as_typed(state: ScenarioState, match: re.Match[str]) -> list[Check]:
-    return renamed(state, match["noun"], state.words.hold(state.memory.typed), False) or unresolved()
+    if checks := renamed(state, match["noun"], state.words.mask(state.memory.typed), False):
+        return checks
+    raise Unresolved
 
 
 @idioms(r"(?:the )?(?:page|app|application|site) (?:loads|is loaded|opens)")
@@ -85,7 +83,9 @@ def _loads(state: ScenarioState, match: re.Match[str]) -> list[Check]:
     r" errors?(?: (?:occurs?|appears?|(?:is|are) (?:thrown|logged)))?"
 )
 def _no_script_errors(state: ScenarioState, match: re.Match[str]) -> list[Check]:
-    return [Compare(PAGE.then("page_errors"), "has_length", 0)] if "console" not in match[0] else unresolved()
+    if "console" in match[0]:
+        raise Unresolved
+    return [Compare(PAGE.then("page_errors"), "has_length", 0)]
 
 
 @idioms(
@@ -96,23 +96,16 @@ def _no_script_errors(state: ScenarioState, match: re.Match[str]) -> list[Check]
 )
 def _dialog(state: ScenarioState, match: re.Match[str]) -> list[Check]:
     opened, seen = len(state.browser.dialogs), state.memory.dialogs_seen
-    has_own = any(
-        each.visible and each.role in ("dialog", "alertdialog", "alert") for each in state.page.elements
-    )
+    has_own = any(each.role in (*DIALOG_ROLES, "alert") for each in state.page.visible)
     if opened == seen and (has_own or not (opened or "alert" in match[0].lower())):
         raise Unresolved
+    message, text = DIALOGS.then("[]", seen), state.words.text(match["text"] or "")
     if match["not"] or match["no"]:
         if match["text"] and opened > seen:
-            return [
-                Compare(DIALOGS.then("[]", seen), "contains", state.words.text(match["text"]), negated=True)
-            ]
+            return [Compare(message, "contains", text, negated=True)]
         return [Compare(DIALOGS, "has_length", seen)]
-    text = (
-        [Compare(DIALOGS.then("[]", seen), "contains", state.words.text(match["text"]))]
-        if match["text"]
-        else []
-    )
-    return [Compare(DIALOGS, "has_length", seen + 1), *text]
+    has_opened = Compare(DIALOGS, "has_length", seen + 1)
+    return [has_opened, Compare(message, "contains", text)] if match["text"] else [has_opened]
 
 
 @idioms(
@@ -125,7 +118,7 @@ def _lands_on(state: ScenarioState, match: re.Match[str]) -> list[Check]:
 
 @idioms(REPORTED)
 def _reported(state: ScenarioState, match: re.Match[str]) -> list[Check]:
-    """Reported speech counts only if the page has those very words."""
+    """Check a message that is given without quotes, if the page has those very words."""
     words = (loosely(each) for each in state.words.text(match["words"]).split())
     chain = state.page.root.then("get_by_text", Pattern('["“”]?\\s+["“”]?'.join(words), ignore_case=True))
     if not any(each.visible for each in select(state.page, chain)):
@@ -135,7 +128,7 @@ def _reported(state: ScenarioState, match: re.Match[str]) -> list[Check]:
 
 @idioms(rf"(?:the )?({LITERAL}) option (?:from|in|of) (.+?) (?:should )?(?:is|be) selected")
 def _option_is_selected(state: ScenarioState, match: re.Match[str]) -> list[Check]:
-    holder: Found = finder(state.view).one(match[2])
+    holder = finder(state.view).one(match[2])
     return element_states.of_one(
         state, finder(state.view).one(f"{match[1]} option", holder), "selected", False
     )

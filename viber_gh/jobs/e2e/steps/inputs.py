@@ -1,5 +1,6 @@
 """Actions on forms: typing, choosing, ticking, uploading and submitting."""
 
+from viber_gh.jobs.e2e.steps.find import is_for_search
 import posixpath
 import re
 from collections.abc import Callable
@@ -10,7 +11,8 @@ from viber_gh.jobs.e2e.page.simulate import select
 from viber_gh.jobs.e2e.page.snapshot import CHOICE_FIELDS, CLICKABLE, TICKABLE, Element
 from viber_gh.jobs.e2e.program import File, Script, Secret
 from viber_gh.jobs.e2e.steps import lists, naming
-from viber_gh.jobs.e2e.steps.find import ElementFinder, first_that_works
+from viber_gh.jobs.e2e.steps.rules import first_that_works
+from viber_gh.jobs.e2e.steps.find import ElementFinder
 from viber_gh.jobs.e2e.steps.references import kind_in
 from viber_gh.jobs.e2e.steps.rules import Rules
 from viber_gh.jobs.e2e.steps.scenario_state import Found, ScenarioState
@@ -23,6 +25,11 @@ _TYPE = r"(?:type(?: in)?|enter|input|write|put|paste|key in|fill(?: in| out)?|p
 _AND = re.compile(r"(?i),? and |[,;] ")
 _SUBMIT = Script("(form) => form.requestSubmit()")
 _TEXT = rf"{ARTICLE}?(?:all )?(?:the |its )?(?:existing |current )?(?:text|value|contents?|it)"
+# Playwright fills these fields only with a number or an ISO date. Any other value is typed key by key.
+_FILLABLE = {
+    "number": r"[-+\d.e]*",
+    **dict.fromkeys(("date", "time", "datetime-local", "month"), r"\d{4}-[\dT:-]+|\d\d:[\d:]+|"),
+}
 Entry = tuple[Found, str | Secret]
 
 
@@ -33,12 +40,12 @@ def field(state: ScenarioState, phrase: str) -> Found:
 
 
 def current_field(state: ScenarioState) -> Found:
-    """The one with the focus, else the only one."""
+    """Find the text field that has the focus, or else the only one."""
     return ElementFinder(state.view, lambda each: each.is_text_field, only_preferred=True).one("field")
 
 
 def _value(state: ScenarioState, phrase: str) -> str | Secret:
-    """`the word "tea"` is tea, and so is `tea`. `a long name` only describes a value."""
+    """Read what to type. `the word "tea"` and `tea` are values, and `a long name` only describes one."""
     if isinstance(secret := state.words.value(phrase), Secret):
         return secret
     if quoted := matches(rf"(?:only )?(?:[\w-]+:? ){{0,4}}({LITERAL})", phrase):
@@ -56,7 +63,7 @@ def _value(state: ScenarioState, phrase: str) -> str | Secret:
 
 
 def entries(state: ScenarioState, phrase: str) -> list[Entry]:
-    """`"a" in Name`, `Name with "a"`, `name "a"`, and several of those."""
+    """Pair fields with values, from `"a" in Name`, `Name with "a"`, `name "a"`, or several of those."""
 
     def into(value: str, places: str) -> list[Entry]:
         return [(each, _value(state, value)) for each in _fields(state, places)]
@@ -65,15 +72,17 @@ def entries(state: ScenarioState, phrase: str) -> list[Entry]:
         return entries(state, first) + entries(state, second)
 
     phrase = phrase.strip()
-    joints = list(_AND.finditer(phrase))[:6] if len(re.findall(LITERAL, phrase)) != 1 else []
+    conjunctions = list(_AND.finditer(phrase))[:6] if len(re.findall(LITERAL, phrase)) != 1 else []
     readings: list[Callable[[], list[Entry]]] = [
-        partial(both, phrase[: each.start()], phrase[each.end() :]) for each in joints
+        partial(both, phrase[: each.start()], phrase[each.end() :]) for each in conjunctions
     ]
-    for joint in re.finditer(r"(?i) (in|into|as|for|to|on|with|=)(?= )|:(?= )", phrase):
-        left, right = phrase[: joint.start()], phrase[joint.end() + 1 :]
-        word = (joint[1] or "=").lower()
-        readings += [partial(into, right, left)] if word in ("with", "to", "as", "=") else []
-        readings += [partial(into, left, right)] if word not in ("with", "=") else []
+    for link in re.finditer(r"(?i) (in|into|as|for|to|on|with|=)(?= )|:(?= )", phrase):
+        left, right = phrase[: link.start()], phrase[link.end() + 1 :]
+        word = (link[1] or "=").lower()
+        if word in ("with", "to", "as", "="):
+            readings.append(partial(into, right, left))
+        if word not in ("with", "="):
+            readings.append(partial(into, left, right))
     if named := matches(rf"(.+) ({LITERAL}|\S*[\d@]\S*)", phrase):
         readings.append(partial(into, named[2], named[1]))
     return first_that_works(*readings)
@@ -84,7 +93,7 @@ def _fields(state: ScenarioState, phrase: str) -> list[Found]:
         if both := matches(
             r"(?:both|all|each)(?: of)?(?: the)?(?: two)? (.+?) (?:fields?|boxes|inputs)", phrase
         ):
-            pool = [each for each in state.page.elements if each.visible and each.is_text_field]
+            pool = [each for each in state.page.visible if each.is_text_field]
             fitting = [each for each in pool if set(naming.stems(both[1])) <= set(naming.stems(each.name))]
             found = [Found(locator, each) for each in fitting if (locator := state.view.locators.of(each))]
             if len(found) == 2 or (found and not phrase.lower().startswith("both")):
@@ -98,22 +107,13 @@ def _fields(state: ScenarioState, phrase: str) -> list[Found]:
 
 
 def enter(state: ScenarioState, target: Found, value: str | Secret) -> None:
+    """Put a value into a field, in the way that its type needs."""
     element = target.element
     if element and element.tag == "select":
         return _pick(state, target, str(value))
-    if (
-        element
-        and element.get("type") == "number"
-        and isinstance(value, str)
-        and not re.fullmatch(r"[-+\d.e]*", value)
-    ):
-        return state.fill(target, value, "press_sequentially")
-    is_calendar = element and element.get("type") in ("date", "time", "datetime-local", "month")
-    # Such a field is filled in ISO form, and typed into in the browser's own.
-    is_typed = (
-        is_calendar and isinstance(value, str) and not re.fullmatch(r"\d{4}-[\dT:-]+|\d\d:[\d:]+|", value)
-    )
-    return state.fill(target, value, "press_sequentially" if is_typed else "fill")
+    fillable = _FILLABLE.get(element.get("type")) if element else None
+    must_be_typed = fillable and isinstance(value, str) and not re.fullmatch(fillable, value)
+    return state.fill(target, value, "press_sequentially" if must_be_typed else "fill")
 
 
 @rules(rf"(?:{_TYPE}|set|change|update|edit|replace) (?P<entries>.+)")
@@ -135,12 +135,9 @@ def _fill_from_table(state: ScenarioState, match: re.Match[str]) -> None:
         [row for row in table if row[-1].lower() != "value"] if is_pairs else zip(*table[:2], strict=False)
     )
     for name, value in pairs:
-        held = state.words.read(value)
-        enter(
-            state,
-            field(state, name),
-            state.words.value(held if matches(LITERAL, held) else state.words.hold(value)),
-        )
+        masked = state.words.read(value)
+        literal = masked if matches(LITERAL, masked) else state.words.mask(value)
+        enter(state, field(state, name), state.words.value(literal))
 
 
 @rules(rf"{_TYPE} (?P<place>.+) with", rf"{_TYPE} (?:the following |this )?(?:in|into) (?P<place>.+)")
@@ -186,13 +183,8 @@ def _clear(state: ScenarioState, match: re.Match[str]) -> None:
 
 @rules(r"search(?: (?:the )?[\w ]+?)? for (?P<value>.+)", rf"search (?P<value>{LITERAL})")
 def _search(state: ScenarioState, match: re.Match[str]) -> None:
-    def is_for_search(element: Element) -> bool:
-        places = (element, *element.ancestors)
-        return element.is_text_field and any(
-            "search" in f"{each.role} {each.name} {each.get('id')}".lower() for each in places
-        )
-
-    boxes = [each for each in state.page.elements if each.visible and is_for_search(each)]
+    fields = (each for each in state.page.visible if each.is_text_field)
+    boxes = [each for each in fields if any(map(is_for_search, (each, *each.ancestors)))]
     boxes = [each for each in boxes if not any(one.role == "navigation" for one in each.ancestors)] or boxes
     target = ElementFinder(state.view, boxes.__contains__, only_preferred=True).one("field")
     state.fill(target, _value(state, match["value"]))
@@ -201,13 +193,14 @@ def _search(state: ScenarioState, match: re.Match[str]) -> None:
 
 
 def _pick(state: ScenarioState, target: Found, *wanted: str) -> None:
-    options = [each for each in target.element.descendants if each.tag == "option"] if target.element else []
+    """Choose options in a `select`, or in a list that opens on a click."""
+    options = [each for each in target.descendants if each.tag == "option"]
     if not options:
         state.act(target, "click")
         chooser = ElementFinder(
             state.view, lambda each: each.role in ("option", "menuitem"), only_preferred=True
         )
-        return state.act(chooser.one(state.words.hold(wanted[0])), "click")
+        return state.act(chooser.one(state.words.mask(wanted[0])), "click")
     labels = []
     for each in wanted:
         if len(found := naming.best(options, each, is_quoted=True, whole=False)) != 1:
@@ -227,9 +220,8 @@ def _select(state: ScenarioState, match: re.Match[str]) -> None:
     chooser = ElementFinder(state.view, lambda each: each.role in CHOICE_FIELDS, only_preferred=True)
     target = chooser.one(re.sub(r"(?i) list$", "", match["place"]))
     value = re.sub(r"(?i)^option | option$", "", without_article(match["value"]))
-    _pick(
-        state, target, *(state.words.each(value) if matches(LITERALS, value) else [str(_value(state, value))])
-    )
+    wanted = state.words.each(value) if matches(LITERALS, value) else [str(_value(state, value))]
+    _pick(state, target, *wanted)
 
 
 def boxes(state: ScenarioState, phrase: str) -> list[Found]:
@@ -265,7 +257,7 @@ def _tick(state: ScenarioState, match: re.Match[str]) -> None:
 
 @rules(r"(?:select|choose|pick) (?P<value>.+)")
 def _choose(state: ScenarioState, match: re.Match[str]) -> None:
-    """With no list named, the option tells which one."""
+    """Choose an option in whichever list offers it, or else click what is so named."""
     phrase = without_article(match["value"])
     named = matches(rf"(?:(?P<before>[\w ]+) )?(?P<name>{LITERAL})(?: (?P<after>[\w ]+))?", phrase)
     name = state.words.text(named["name"] if named else kind_in(phrase)[1])
@@ -284,16 +276,11 @@ def _choose(state: ScenarioState, match: re.Match[str]) -> None:
 )
 def _upload(state: ScenarioState, match: re.Match[str]) -> None:
     name, view = state.words.text(match["file"]), state.view
-    paths = (
-        posixpath.normpath(posixpath.join(folder, name))
-        for folder in (posixpath.dirname(state.scenario.source), "")
-    )
-    usable = (
-        each
-        for each in paths
-        if files.is_inside(state.root, state.root / each) and (state.root / each).is_file()
-    )
-    if not (path := next(usable, None)):
+    for folder in (posixpath.dirname(state.scenario.source), ""):
+        path = posixpath.normpath(posixpath.join(folder, name))
+        if files.is_inside(state.root, state.root / path) and (state.root / path).is_file():
+            break
+    else:
         raise NoMatch(f"There is no file {name} in the repository, beside the scenario or at the root.")
     finder = ElementFinder(
         view, lambda each: each.get("type") == "file", only_preferred=True, with_hidden=True
@@ -304,12 +291,8 @@ def _upload(state: ScenarioState, match: re.Match[str]) -> None:
 @rules(r"submit(?: (?P<form>.*\bform\b.*|it))?")
 def _submit(state: ScenarioState, match: re.Match[str]) -> None:
     view, typed_in = state.view, state.memory.text_field
-    forms = [
-        each
-        for one in (select(state.page, typed_in.locator) if typed_in else ())
-        for each in one.ancestors
-        if each.tag == "form"
-    ]
+    fields = select(state.page, typed_in.locator) if typed_in else []
+    forms = [each for one in fields for each in one.ancestors if each.tag == "form"]
     is_named = not matches(r"it|(?:the )?form", match["form"] or "it")
     finder = ElementFinder(
         view,
@@ -317,15 +300,8 @@ def _submit(state: ScenarioState, match: re.Match[str]) -> None:
         only_preferred=True,
     )
     form = finder.one(match["form"] if is_named else "form")
-    inside = form.element.descendants if form.element else []
-    buttons = [
-        each
-        for each in inside
-        if each.visible
-        and each.role in CLICKABLE
-        and (each.get("type") or each.tag) in ("submit", "button")
-        and each.get("type") != "button"
-    ]
+    controls = (each for each in form.descendants if each.visible and each.role in CLICKABLE)
+    buttons = [each for each in controls if each.get("type") == "submit" or (each.tag == "button" and not each.get("type"))]
     with suppress(Unresolved):
         if len(buttons) == 1:
             return state.act(

@@ -1,5 +1,7 @@
-"""Lists and tables, and the rows in them."""
+"""Finds lists and tables, and the rows in them."""
 
+from viber_gh.jobs.e2e.page.snapshot import SURROUNDINGS
+from viber_gh.jobs.e2e.steps.words import is_plain_word, are_plain_words
 import re
 
 from viber_gh.jobs.e2e.page.simulate import BODY_ROWS, entry, select
@@ -11,32 +13,29 @@ from viber_gh.jobs.e2e.steps.words import LITERAL, ORDINAL, among, index_of, mat
 from viber_gh.jobs.e2e.unresolved import Ambiguous, NoMatch, Unresolved
 
 COLLECTIONS = ("list", "table", "grid")
-_CHROME = ("navigation", "banner", "contentinfo", "complementary")
 _RECENT = r"(?:(?:new|newly added|newly created|added|same|this|that|edited|updated) )?"
 PRONOUN = r"it|this|that|this one|that one"
 
 
-def is_plain_word(word: str) -> bool:
-    return not matches(among("weighty"), word)
+
 
 
 def _collections(view: View) -> list[Element]:
-    """Those that hold data, and not a menu of links."""
+    """List the page's lists and tables that hold data, and not a menu of links."""
 
     def is_menu(element: Element) -> bool:
-        is_chrome = any(each.role in _CHROME or each.tag == "footer" for each in element.ancestors)
+        is_around_content = any(each.role in SURROUNDINGS or each.tag == "footer" for each in element.ancestors)
         links = [each for each in element.descendants if each.role == "link"]
-        is_links = bool(links) and "".join(each.text for each in links).replace(
-            " ", ""
-        ) == element.text.replace(" ", "")
-        return is_chrome or (element.role == "list" and is_links and not element.name)
+        links_text = "".join(each.text for each in links)
+        is_links = bool(links) and links_text.replace(" ", "") == element.text.replace(" ", "")
+        return is_around_content or (element.role == "list" and is_links and not element.name)
 
-    def is_one(element: Element) -> bool:
+    def is_collection(element: Element) -> bool:
         return element.role in COLLECTIONS or (
             not element.row and any(each.card_class for each in element.children)
         )
 
-    return [each for each in view.page.elements if is_one(each) and not is_menu(each)]
+    return [each for each in view.page.elements if is_collection(each) and not is_menu(each)]
 
 
 def _is_called(view: View, collection: Element, noun: str) -> bool:
@@ -47,9 +46,9 @@ def _is_called(view: View, collection: Element, noun: str) -> bool:
 
 
 def is_item_noun(view: View, noun: str) -> bool:
-    """`item` always is. `todo` or `user` is once the scenario or the page has called a list's rows so."""
+    """Tell whether a noun means a row. `item` does, and `todo` once the scenario or the page says so."""
     words = naming.stems(noun, with_synonyms=False)
-    if not 0 < len(words) < 3 or not all(map(is_plain_word, noun.split())) or re.search(LITERAL, noun):
+    if not 0 < len(words) < 3 or not are_plain_words(noun) or re.search(LITERAL, noun):
         return False
     headings = " ".join([view.page.title, *(each.text for each in view.page.elements if each.tag == "h1")])
     return all(
@@ -62,6 +61,7 @@ def is_item_noun(view: View, noun: str) -> bool:
 
 
 def collection(view: View, noun: str = "") -> Found:
+    """Find the list or table that a noun means, or with no noun the only one."""
     every = _collections(view)
     if matches(r"(?:.* )?(?:table|rows?)", noun):
         every = [each for each in every if each.role in ("table", "grid")] or every
@@ -69,39 +69,37 @@ def collection(view: View, noun: str = "") -> Found:
     shown = [each for each in every if each.visible] or every
     specific = " ".join(word for word in noun.split() if not matches(rf"{among('items')}s?|entries", word))
     items = set(view.memory.items)
-    for fitting in (
+    choices = [
         [each for each in every if _is_called(view, each, specific)],
         [each for each in every if matches(r"cards?|tiles?", noun) and each.role not in COLLECTIONS],
         [each for each in every if items & {one.own_text for one in each.descendants}],
-        [each for each in shown if each.role in ("table", "grid")]
-        if not specific or is_item_noun(view, noun)
-        else [],
-        shown if not specific or is_item_noun(view, noun) else [],
-    ):
+    ]
+    if not specific or is_item_noun(view, noun):
+        choices += [[each for each in shown if each.role in ("table", "grid")], shown]
+    for fitting in choices:
         if len(fitting) > 1:
             raise Ambiguous(
                 "The page has several lists, and the step does not say which.", tuple(map(str, fitting[:5]))
             )
         if fitting and (locator := view.locators.of(fitting[0], by_content=False)):
             return Found(locator, fitting[0])
-    raise NoMatch(f"The page has no list{f' of {noun}' * bool(noun)}.")
+    raise NoMatch(f"The page has no list of {noun}." if noun else "The page has no list.")
 
 
 def rows_of(found: Found) -> Chain:
+    """Locate the rows of a list or a table that a person can see."""
     role = found.element.role if found.element else "list"
     if found.element and found.element.tag == "table":
         return found.locator.then("locator", BODY_ROWS).then("shown").called("table rows")
-    if card := next(
-        (each.card_class for each in (found.element.children if found.element else ()) if each.card_class),
-        None,
-    ):
+    children = found.element.children if found.element else []
+    if card := next((each.card_class for each in children if each.card_class), None):
         return found.locator.then("locator", f".{card}").then("shown").called("list cards")
-    name = "listitem" if role == "list" else "option" if role == "listbox" else "row"
+    name = {"list": "listitem", "listbox": "option"}.get(role, "row")
     return found.locator.then("get_by_role", name).then("shown").called("list items")
 
 
 def row(view: View, text: str, within: Found | None = None, *, in_part: bool = False) -> Found:
-    """The row that has this text as an entry, or with `in_part` among other words."""
+    """Find the row that has this text as an entry, or with `in_part` among other words."""
     text = " ".join(text.split())
     pool = within.element.descendants if within and within.element else view.page.elements
     pool = [each for each in pool if (holder := each.row) and holder.visible and holder.announced]
@@ -134,7 +132,7 @@ def row(view: View, text: str, within: Found | None = None, *, in_part: bool = F
 
 
 def row_or_its_place(view: View, text: str, within: Found | None = None) -> Found:
-    """Also where there is none, so that a test can say that there should be, or should not."""
+    """Locate a row even if there is none, so that a test can say that there should be, or not."""
     try:
         return row(view, text, within)
     except NoMatch:
@@ -144,7 +142,7 @@ def row_or_its_place(view: View, text: str, within: Found | None = None) -> Foun
 
 
 def item_named(view: View, phrase: str) -> str | None:
-    """The text of the item that `the todo "Milk"`, `the new item` or `it` means."""
+    """Return the text of the item that `the todo "Milk"`, `the new item` or `it` means."""
     phrase, memory = without_article(phrase), view.memory
     if quoted := matches(rf"((?:[\w-]+:? ){{0,3}})({LITERAL})((?: [\w-]+){{0,2}})", phrase):
         words = [each.rstrip(":") for each in f"{quoted[1]} {quoted[3]}".split()]
@@ -156,11 +154,10 @@ def item_named(view: View, phrase: str) -> str | None:
 
 
 def item(view: View, phrase: str, within: Found | None = None) -> Found:
-    """One row, as in `the second row`, `the row of Tea` or `the "Tea" item`."""
+    """Find one row, as in `the second row`, `the row of Tea` or `the "Tea" item`."""
     phrase = without_article(phrase)
-    if (nth := matches(rf"({ORDINAL}) ([\w -]+)", phrase)) and (
-        nth[2] == "one" or is_item_noun(view, nth[2])
-    ):
+    nth = matches(rf"({ORDINAL}) ([\w -]+)", phrase)
+    if nth and (nth[2] == "one" or is_item_noun(view, nth[2])):
         rows = rows_of(within or collection(view, "" if nth[2] == "one" else nth[2]))
         locator = rows.then("last") if index_of(nth[1]) < 0 else rows.then("nth", index_of(nth[1]))
         if not (elements := select(view.page, locator)):
@@ -172,19 +169,16 @@ def item(view: View, phrase: str, within: Found | None = None) -> Found:
         rf"{noun} (?:of|for|with|named|called|containing|showing) (.+)|(.+?)(?:['’]s)? {noun}", phrase
     )
     in_part = bool(matches(rf"{noun} (?:with|containing|showing) .+", phrase))
-    for words in filter(None, [named and (named[1] or named[2]), phrase]):
-        if text := item_named(view, words):
-            return row(view, text, within, in_part=in_part)
-    if re.search(LITERAL, words := without_article(named[1] or named[2]) if named else phrase):
+    name = (named[1] or named[2]) if named else phrase
+    if text := item_named(view, name) or item_named(view, phrase):
+        return row(view, text, within, in_part=in_part)
+    words = without_article(name) if named else phrase
+    if re.search(LITERAL, words):
         raise Unresolved
-    noun_first = matches(r"(\w+) (.+)", words)
+    if (noun_first := matches(r"(\w+) (.+)", words)) and is_item_noun(view, noun_first[1]):
+        words = noun_first[2]
     try:
-        return row(
-            view,
-            noun_first[2] if noun_first and is_item_noun(view, noun_first[1]) else words,
-            within,
-            in_part=in_part,
-        )
+        return row(view, words, within, in_part=in_part)
     except NoMatch:
         if named:
             raise
@@ -192,7 +186,7 @@ def item(view: View, phrase: str, within: Found | None = None) -> Found:
 
 
 def cell(row: Found, column: str) -> Found:
-    """The row's cell under a column's header."""
+    """Find a row's cell under a column's header."""
     around = row.element.ancestors if row.element else ()
     table = next((each for each in around if each.role in ("table", "grid")), None)
     headers = [each for each in table.descendants if each.role == "columnheader"] if table else []
@@ -202,22 +196,17 @@ def cell(row: Found, column: str) -> Found:
     if place >= len(cells):
         raise NoMatch("That row has no such cell.")
     alike = [each for each in cells if each.role == cells[place].role]
-    return Found(
-        row.locator.then("get_by_role", cells[place].role).then("nth", alike.index(cells[place])),
-        cells[place],
-    )
+    locator = row.locator.then("get_by_role", cells[place].role).then("nth", alike.index(cells[place]))
+    return Found(locator, cells[place])
 
 
 def in_row(view: View, found: Found, roles: tuple[str, ...]) -> Found:
-    """The row's only control of a kind."""
-    inside = found.element.descendants if found.element else []
-    controls = [each for each in inside if each.role in roles and each.visible]
-    if len(controls) != 1:
-        error = Ambiguous if controls else NoMatch
-        raise error(
-            f"That row has {len(controls) or 'no'} {roles[0]}{'es' * bool(controls)}.",
-            tuple(map(str, controls[:5])),
-        )
+    """Find a row's only control of a kind."""
+    controls = [each for each in found.descendants if each.role in roles and each.visible]
+    if not controls:
+        raise NoMatch(f"That row has no {roles[0]}.")
+    if len(controls) > 1:
+        raise Ambiguous(f"That row has {len(controls)} {roles[0]}es.", tuple(map(str, controls[:5])))
     return Found(found.locator.then("get_by_role", controls[0].role), controls[0], found.item)
 
 

@@ -1,4 +1,4 @@
-"""How well an element answers to a name. Only the best fits count, and two of those are one too many."""
+"""Compares elements with the name that a step gives, from an exact match down to a hint in a class."""
 
 import difflib
 import re
@@ -17,6 +17,7 @@ _SHORTEST_STEM = 4
 
 
 def plain(text: str) -> str:
+    """Normalise a name's letter case, quotes and spacing."""
     text = unicodedata.normalize("NFKC", text).casefold().translate(str.maketrans("’“”", '\'""'))
     return " ".join(text.split()).strip(" :*") or text.strip()
 
@@ -27,6 +28,7 @@ def _synonyms() -> dict[str, str]:
 
 
 def stems(text: str, *, with_synonyms: bool = True) -> list[str]:
+    """Split a name into singular words, without articles."""
     words = re.findall(r"[^\W_]+|[×✖✕✗🗑]", _PHRASAL.sub(r"\1\2", plain(text)))
     singular = (re.sub(r"(?<=\w\w)ies$", "y", word) for word in words if word not in _SMALL_WORDS)
     singular = (re.sub(r"(?<=[xh])es$|(?<=\w\w[^\Wsu])s$", "", word) for word in singular)
@@ -34,7 +36,7 @@ def stems(text: str, *, with_synonyms: bool = True) -> list[str]:
 
 
 def is_hinted(element: Element, name: str) -> bool:
-    """`counter` fits the id `cart-count`, and `error` the class `errornote`."""
+    """Tell whether an id or a class suggests the name, as `cart-count` suggests `counter`."""
     hints, wanted = stems(" ".join(element.hints)), stems(name)
 
     def is_near(word: str, hint: str) -> bool:
@@ -51,10 +53,9 @@ def _names(element: Element) -> list[str]:
         # A label that was never tied to its field.
         siblings = element.parent.children
         place = siblings.index(element)
-        names += [
-            element.parent.own_text,
-            *(each.text for each in siblings[place - 1 : place] if not each.is_field),
-        ]
+        names.append(element.parent.own_text)
+        if place and not siblings[place - 1].is_field:
+            names.append(siblings[place - 1].text)
     elif not element.is_field and (element.own_text or element.role in ("paragraph", "cell")):
         names.append(element.text[:300])
     elif not element.name:
@@ -65,7 +66,7 @@ def _names(element: Element) -> list[str]:
 def best(
     pool: Sequence[Element], name: str, *, is_quoted: bool, whole: bool, in_part: bool = True
 ) -> list[Element]:
-    """With `whole`, a part of a name will not do."""
+    """Return the elements that fit a name best. With `whole`, a part of a name will not do."""
     wanted, words = plain(name), stems(name)
     own_words = stems(name, with_synonyms=False)
 
@@ -74,34 +75,30 @@ def best(
 
     def by_attribute(element: Element) -> bool:
         values = [element.get(each) for each in ("id", "name", "data-testid", "title", "alt")]
-        return wanted in map(plain, filter(None, [*values, element.get("value") * (not element.is_field)]))
+        if not element.is_field:
+            values.append(element.get("value"))
+        return wanted in map(plain, filter(None, values))
 
-    tiers = [
-        by_name(lambda each: plain(each) == wanted),
-        by_name(
-            lambda each: (
-                bool(own_words)
-                and stems(COUNTER.sub("", each), with_synonyms=False) == own_words
-                and (not is_quoted or _letters(COUNTER.sub("", each)) == _letters(name))
-            )
-        ),
-        by_attribute,
-    ]
+    def has_same_words(own: str) -> bool:
+        own = COUNTER.sub("", own)
+        is_same = bool(own_words) and stems(own, with_synonyms=False) == own_words
+        return is_same and (not is_quoted or _letters(own) == _letters(name))
+
+    tiers = [by_name(lambda each: plain(each) == wanted), by_name(has_same_words), by_attribute]
     if not is_quoted:
         tiers.append(by_name(lambda each: bool(words) and stems(each) == words))
     whole = whole or all(matches(among("weighty"), each) for each in name.split())
 
     def is_part_of(own: str, *, with_synonyms: bool) -> bool:
-        """`Delete` is no part of `Delete all`, nor `Subscribe` of `Do not subscribe`."""
-        theirs, ours = (
-            set(stems(own, with_synonyms=with_synonyms)),
-            set(words if with_synonyms else own_words),
-        )
+        # `Delete` is no part of `Delete all`, nor `Subscribe` of `Do not subscribe`.
+        theirs = set(stems(own, with_synonyms=with_synonyms))
+        ours = set(words if with_synonyms else own_words)
         return bool(ours) and len(own) < 80 and ours <= theirs and not (theirs - ours) & _REVERSING
 
     if not whole and in_part:
         tiers.append(by_name(lambda each: is_part_of(each, with_synonyms=False)))
-        tiers += [] if is_quoted else [by_name(lambda each: is_part_of(each, with_synonyms=True))]
+        if not is_quoted:
+            tiers.append(by_name(lambda each: is_part_of(each, with_synonyms=True)))
     if not whole and not is_quoted:
         tiers.append(lambda each: is_hinted(each, name))
     found = next(filter(None, (list(filter(test, pool)) for test in tiers)), [])
@@ -113,9 +110,10 @@ def _letters(text: str) -> str:
 
 
 def nearest(pool: Iterable[Element], name: str) -> tuple[str, ...]:
+    """Describe the elements whose names are most like this one, for an error message."""
     def likeness(element: Element) -> float:
-        said = plain(element.name or element.own_text or element.get("id"))[:100]
-        return difflib.SequenceMatcher(None, plain(name)[:100], said).ratio()
+        own = plain(element.name or element.own_text or element.get("id"))[:100]
+        return difflib.SequenceMatcher(None, plain(name)[:100], own).ratio()
 
     known = [each for each in pool if each.visible and (each.name or each.own_text or each.is_field)][:2000]
     return tuple(dict.fromkeys(map(str, sorted(known, key=lambda each: -likeness(each)))))[:5]

@@ -1,4 +1,4 @@
-"""Actions that move about: addresses, history, frames, logging in and out, and the browser's dialogs."""
+"""Actions for navigation: addresses, history, frames, logging in and out, and the browser's dialogs."""
 
 import re
 from contextlib import suppress
@@ -7,7 +7,8 @@ from urllib.parse import quote, urlsplit
 from viber_gh.jobs.e2e.page.snapshot import CLICKABLE, Element
 from viber_gh.jobs.e2e.program import DIALOGS, PAGE, Compare, Secret
 from viber_gh.jobs.e2e.steps import naming
-from viber_gh.jobs.e2e.steps.find import ElementFinder, first_that_works
+from viber_gh.jobs.e2e.steps.rules import first_that_works
+from viber_gh.jobs.e2e.steps.find import ElementFinder
 from viber_gh.jobs.e2e.steps.rules import Rules
 from viber_gh.jobs.e2e.steps.scenario_state import Found, ScenarioState
 from viber_gh.jobs.e2e.steps.words import ARTICLE, LITERAL, among, matches, without_article
@@ -32,15 +33,16 @@ ANSWER_BY_TYPING = rf"(?:type|enter) (?P<text>{LITERAL}) (?:in|into|at) the prom
 
 
 def address(state: ScenarioState, text: str) -> str | None:
-    """As the test should have it: relative, if it is the app's own."""
+    """Return the URL that a text gives, if it gives one. The app's own is made relative."""
     text = text.strip()
     if placeholder := _BASE_PLACEHOLDER.match(text):
         rest = text[placeholder.end() :]
         return rest if placeholder[0].startswith("http") else rest.removeprefix("/")
     if re.match(r"https?://", text):
         parts = urlsplit(text)
-        is_ours = parts.netloc in {urlsplit(each).netloc for each in state.bases}
-        return text[len(f"{parts.scheme}://{parts.netloc}") :] or "/" if is_ours else text
+        if parts.netloc not in {urlsplit(each).netloc for each in state.bases}:
+            return text
+        return text[len(f"{parts.scheme}://{parts.netloc}") :] or "/"
     return text if re.fullmatch(r"(?:/(?!/)|#|\?|\./)\S*|[\w./-]+\.(?:html?|php)\S*", text) else None
 
 
@@ -113,11 +115,8 @@ def _open_by_name(state: ScenarioState, match: re.Match[str]) -> None:
     try:
         target = first_that_works(lambda: finder.one(place), lambda: finder.one(name))
     except NoMatch:
-        is_here = any(
-            naming.stems(each.text) == naming.stems(text)
-            for each in state.page.elements
-            if each.tag == "h1" and each.visible
-        )
+        headings = (each.text for each in state.page.visible if each.tag == "h1")
+        is_here = naming.stems(text) in map(naming.stems, headings)
         if is_here or (naming.stems(text) == ["login"] and _password_fields(state)):
             return state.note("The scenario was already there, so this step does nothing.")
         raise
@@ -125,7 +124,7 @@ def _open_by_name(state: ScenarioState, match: re.Match[str]) -> None:
 
 
 def _password_fields(state: ScenarioState) -> list[Element]:
-    return [each for each in state.page.elements if each.visible and each.get("type") == "password"]
+    return [each for each in state.page.visible if each.get("type") == "password"]
 
 
 def _clickable(state: ScenarioState) -> ElementFinder:
@@ -171,15 +170,15 @@ def _log_in(state: ScenarioState, match: re.Match[str]) -> None:
             if not (route := address(state, state.scenario.route)):
                 raise
             go_to(state, route)
-    if len(secrets := _password_fields(state)) != 1:
+    if len(passwords := _password_fields(state)) != 1:
         raise NoMatch("The page has no form to log in with.")
-    form = next((each for each in secrets[0].ancestors if each.tag == "form"), state.page.body)
+    form = passwords[0].form or state.page.body
     names = [
         each
         for each in form.descendants
-        if each.visible and each.role == "textbox" and each is not secrets[0]
+        if each.visible and each.role == "textbox" and each is not passwords[0]
     ]
-    locators = [state.view.locators.of(each) for each in (*names, *secrets)]
+    locators = [state.view.locators.of(each) for each in (*names, *passwords)]
     if len(locators) != 2 or not (locators[0] and locators[1]):
         raise NoMatch(
             "The form to log in with does not have just a name and a password.", tuple(map(str, names))
@@ -207,11 +206,13 @@ def _start_afresh(state: ScenarioState, match: re.Match[str]) -> None:
 
 @rules(ANSWER, ANSWER_BY_BUTTON, ANSWER_BY_TYPING)
 def _answer_dialog(state: ScenarioState, match: re.Match[str]) -> None:
-    """The browser's own was answered when it opened, since the page stands still until then."""
+    """Check that the browser's dialog opened, as it was answered then. Or answer the page's own."""
     state.settle()
     opened = len(state.browser.dialogs)
     if opened > state.memory.dialogs_seen:
-        state.memory.dialogs_seen += match.re.pattern != ANSWER_BY_TYPING
+        # After typing into a prompt, a later step may still accept it.
+        if match.re.pattern != ANSWER_BY_TYPING:
+            state.memory.dialogs_seen += 1
         return state.statements.append(Compare(DIALOGS, "has_length", opened))
     if match.re.pattern == ANSWER:
         names = (
@@ -219,5 +220,5 @@ def _answer_dialog(state: ScenarioState, match: re.Match[str]) -> None:
         )
         for name in names:
             with suppress(NoMatch):
-                return state.act(_clickable(state).one(f"{state.words.hold(name)} in the dialog"), "click")
+                return state.act(_clickable(state).one(f"{state.words.mask(name)} in the dialog"), "click")
     raise NoMatch("No dialog is open.")

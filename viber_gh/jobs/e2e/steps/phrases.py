@@ -1,4 +1,4 @@
-"""The project's own phrases, which come before every built-in rule."""
+"""Loads the project's own phrases, which are tried before every built-in rule."""
 
 import keyword
 import re
@@ -21,12 +21,13 @@ _MOST_PARAMETERS = 5
 
 @dataclass(frozen=True)
 class Phrase:
+    """A wording with `{parameters}`, which stands for some steps or for a Python function."""
     wording: str
     steps: tuple[str, ...] = ()
     function: tuple[str, str] | None = None
 
     def arguments(self, clause: str, words: Words) -> dict[str, str] | None:
-        """A quoted part of the step is one word here, so no parameter can end inside it."""
+        """Return the parameters' values if the clause fits. None of them can end inside quotes."""
         parts = _PARAMETER.split(re.sub(r"(?i)^i ", "", self.wording))
         pattern = ""
         for number, part in enumerate(parts):
@@ -38,25 +39,23 @@ class Phrase:
                 )
         if match := re.fullmatch(pattern, clause, re.IGNORECASE):
             return {name: words.text(value) for name, value in match.groupdict().items()}
-        return (
-            {}
-            if len(parts) == 1 and words.shown(clause).lower() == words.shown(words.read(parts[0])).lower()
-            else None
-        )
+        if len(parts) == 1 and words.shown(clause).lower() == words.shown(words.read(parts[0])).lower():
+            return {}
+        return None
 
     def expansion(self, arguments: dict[str, str], words: Words) -> Iterator[str]:
-        """Each step is read before the arguments go in, so that they cannot change its grammar."""
+        """Yield the masked steps. Each is read before the arguments go in, so those stay text."""
 
         def filled(text: str) -> str:
             return _BARE_PARAMETER.sub(lambda name: arguments.get(name[1], name[0]), text)
 
         def bare(text: str) -> str:
-            """A number stays a word, as in `{count} times`."""
-            return text if text.isdecimal() else words.hold(text)
+            """Mask a value, unless it is a number, which `{count} times` needs as a word."""
+            return text if text.isdecimal() else words.mask(text)
 
         for step in self.steps:
-            held = re.sub(LITERAL, lambda each: words.hold(filled(words.text(each[0]))), words.read(step))
-            yield re.sub(r"\S*\{[a-z_][a-z\d_]*\}[^\s,]*", lambda each: bare(filled(each[0])), held)
+            masked = re.sub(LITERAL, lambda each: words.mask(filled(words.text(each[0]))), words.read(step))
+            yield re.sub(r"\S*\{[a-z_][a-z\d_]*\}[^\s,]*", lambda each: bare(filled(each[0])), masked)
 
     def may_be_in(self, text: str) -> bool:
         return all(
@@ -110,7 +109,7 @@ def _phrase(key: Scalar, node: Node, name: str) -> Phrase:
 
 
 def used_by(phrases: list[Phrase], steps: Iterable[str]) -> list[Phrase]:
-    """Those that the steps may come to, so that changing one makes just their tests stale."""
+    """List the phrases that the steps may lead to, so that changing one makes just their tests stale."""
     used: list[Phrase] = []
     waiting = list(steps)
     while waiting:

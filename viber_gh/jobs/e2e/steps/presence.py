@@ -1,5 +1,8 @@
 """Assertions that what a noun phrase describes is there, or is not."""
 
+from viber_gh.jobs.e2e.steps.words import is_plain_word, are_plain_words
+from viber_gh.jobs.e2e.steps.scenario_state import View
+from viber_gh.jobs.e2e.steps.references import split_at_places
 import re
 from collections.abc import Callable
 from dataclasses import dataclass, replace
@@ -9,7 +12,7 @@ from viber_gh.jobs.e2e.page.locate import by_attribute
 from viber_gh.jobs.e2e.page.simulate import select
 from viber_gh.jobs.e2e.program import Chain, Check, Pattern, bounded, expect, loosely
 from viber_gh.jobs.e2e.steps import groups, lists, texts
-from viber_gh.jobs.e2e.steps.find import first_that_works
+from viber_gh.jobs.e2e.steps.rules import first_that_works
 from viber_gh.jobs.e2e.steps.lookup import anywhere, finder, messages
 from viber_gh.jobs.e2e.steps.references import PLACE, kind_in
 from viber_gh.jobs.e2e.steps.scenario_state import Found, ScenarioState
@@ -27,7 +30,10 @@ _REMEMBERED = r"(?:(?:typed|entered|new|updated|edited|changed) )?text"
 
 @dataclass(frozen=True)
 class Presence:
+    """Reads a noun phrase in each way in turn, and checks for what the first that resolves describes."""
     state: ScenarioState
+    contents_of: Callable[[str, str, bool], list[Check]]
+    """Checks that a subject has some contents, or has not, for `a row with "Tea"`."""
     negated: bool = False
     within: Found | None = None
     is_seen: bool = False
@@ -40,6 +46,7 @@ class Presence:
         return self.within.locator if self.within else self.state.page.root
 
     def of(self, phrase: str) -> list[Check]:
+        """Check for what a phrase describes."""
         phrase = phrase.strip()
         readings: list[Callable[[str], list[Check]]] = [
             self._link,
@@ -57,29 +64,22 @@ class Presence:
         return first_that_works(*(partial(reading, phrase) for reading in readings))
 
     def at(self, phrase: str, preposition: str, place: str) -> list[Check]:
+        """Check for what a phrase describes, in or near a place."""
         state = self.state
         found = first_that_works(
             *(partial(finder(view).place, place) for view in state.views()),
             partial(finder(state.view, with_hidden=True).place, place),
         )
-        found = found and finder(state.view).again(found)
-        if found and found.element and found.element.is_field and preposition in ("in", "inside"):
-            return self._in_field(phrase, found)
-        if (
-            found
-            and found.element
-            and preposition not in ("in", "inside", "within", "on", "from", "of", "to")
-        ):
-            *_, found = finder(state.view).around(found, 3)
-        # `"Kim" with "Paid"` is about Kim's row, since a name holds no other text.
-        elif (
-            found
-            and found.element
-            and found.element.row
-            and found.element.own_text
-            and not found.element.children
-        ):
-            found = lists.row(state.view, found.element.text)
+        if found:
+            found = finder(state.view).again(found)
+        if found and (element := found.element):
+            if element.is_field and preposition in ("in", "inside"):
+                return self._in_field(phrase, found)
+            if preposition not in ("in", "inside", "within", "on", "from", "of", "to"):
+                *_, found = finder(state.view).around(found, 3)
+            # `"Kim" with "Paid"` is about Kim's row, since a name holds no other text.
+            elif element.row and element.own_text and not element.children:
+                found = lists.row(state.view, element.text)
         is_list = bool(found and found.element and found.element.role in lists.COLLECTIONS)
         return replace(self, within=found, is_listed=self.is_listed or is_list).of(phrase)
 
@@ -88,25 +88,15 @@ class Presence:
             option = matches(rf"(?:option )?({LITERAL})(?: option)?", without_article(phrase))
             if not option:
                 raise Unresolved
-            chain = found.locator.then(
-                "get_by_role", "option", name=self.state.words.text(option[1]), exact=True
-            )
-            return [
-                expect(found.locator, "to_be_visible"),
-                expect(chain, "to_have_count", int(not self.negated)),
-            ]
-        [text] = self._texts_in(without_article(phrase))
-        return [expect(found.locator, "to_have_value", text, negated=self.negated)]
+            return texts.offers_option(found.locator, self.state.words.text(option[1]), self.negated)
+        return [expect(found.locator, "to_have_value", self._text_in(without_article(phrase)), negated=self.negated)]
 
-    def _texts_in(self, phrase: str) -> list[str]:
+    def _text_in(self, phrase: str) -> str:
         if matches(_REMEMBERED, phrase) and self.state.memory.typed:
-            return [self.state.memory.typed]
-        if (
-            (match := matches(_MESSAGE, phrase))
-            and not match["colour"]
-            and matches(rf"(?:{among('texts')})?", match["words"] or "")
-        ):
-            return self.state.words.each(match["texts"])[:1]
+            return self.state.memory.typed
+        match = matches(_MESSAGE, phrase)
+        if match and not match["colour"] and matches(rf"(?:{among('texts')})?", match["words"] or ""):
+            return self.state.words.each(match["texts"])[0]
         raise Unresolved
 
     def _link(self, phrase: str) -> list[Check]:
@@ -120,21 +110,21 @@ class Presence:
             raise Unresolved
         name, url = (words.text(each or "") for each in link.groups())
         name, url = ("", name) if not url and re.match(r"/|https?://", name) else (name, url)
-        chain = (
-            self._scope.then("get_by_role", "link", name=name, exact=True)
-            if name
-            else self._scope.then("locator", by_attribute("a", "href", url))
-        )
-        if self.negated and name and url:
+        if not name:
+            return [self._visibility(self._scope.then("locator", by_attribute("a", "href", url)))]
+        chain = self._scope.then("get_by_role", "link", name=name, exact=True)
+        if not url:
+            return [self._visibility(chain)]
+        if self.negated:
             raise Unresolved
-        return [
-            self._visibility(chain),
-            *(
-                [expect(texts.any_visible(self.state.view, chain), "to_have_attribute", "href", url)]
-                if name and url
-                else []
-            ),
-        ]
+        has_url = expect(texts.any_visible(self.state.view, chain), "to_have_attribute", "href", url)
+        return [self._visibility(chain), has_url]
+
+    def _text(self, text: str, *, is_quoted: bool = True, is_listed: bool = False) -> Check:
+        if self.negated:
+            return texts.is_absent(self.state.view, self._scope, text)
+        ways = texts.LISTED if is_listed else texts.ANYWHERE
+        return texts.is_shown(self.state.view, self._scope, text, is_quoted=is_quoted, ways=ways)
 
     def _visibility(self, chain: Chain) -> Check:
         if self.negated:
@@ -145,17 +135,18 @@ class Presence:
         group, memory = groups.group(self.state, phrase, self.within), self.state.memory
         if self.negated and not group.is_all:
             raise Unresolved
-        count = [expect(group.rows, "to_have_count", 0 if self.negated else group.count)]
-        if group.is_all and not group.is_controls and not self.negated and len(memory.items) == group.count:
-            # The list may have had rows before the scenario added its own.
-            has_others = len(select(self.state.history[0], group.rows)) > 0 if self.state.history else False
-            is_own = not has_others and memory.items_fill_the_list
-            return [*count * is_own, *self._items(memory.items)]
-        return list(count)
+        count = expect(group.rows, "to_have_count", 0 if self.negated else group.count)
+        if not group.is_all or group.is_controls or self.negated or len(memory.items) != group.count:
+            return [count]
+        # The list may have had rows before the scenario added its own.
+        had_rows = self.state.history and select(self.state.history[0], group.rows)
+        if had_rows or not memory.items_fill_the_list:
+            return self._items(memory.items)
+        return [count, *self._items(memory.items)]
 
     def _only(self, phrase: str) -> list[Check]:
         only = matches(rf"(?:only|just) (?:the )?(?:[\w-]+ )??({LITERALS})(?: [\w-]+)?", phrase)
-        if not only or self.negated or not all(map(lists.is_plain_word, phrase.split()[1:2])):
+        if not only or self.negated or not all(map(is_plain_word, phrase.split()[1:2])):
             raise Unresolved
         names, home = self.state.words.each(only[1]), groups.collection(self.state, "", self.within)
         return [
@@ -169,26 +160,19 @@ class Presence:
         return replace(self, negated=True).of(none[1])
 
     def _any_message(self, phrase: str) -> list[Check]:
-        said = matches(
+        kind = matches(
             r"(?:an?|any|the)? ?(?:validation |form )?(error|warning|success)(?:s| messages?)?", phrase
         )
-        if not said:
+        if not kind:
             raise Unresolved
-        return [self._visibility(messages(self.state, self._scope, said[1].lower()))]
+        return [self._visibility(messages(self.state, self._scope, kind[1].lower()))]
 
     def _items(self, names: list[str]) -> list[Check]:
+        def row_in(view: View, name: str) -> Found:
+            return lists.row_or_its_place(view, name, finder(view).again(self.within) if self.within else None)
+
         state = self.state
-        rows = (
-            first_that_works(
-                *(
-                    partial(
-                        lists.row_or_its_place, view, name, self.within and finder(view).again(self.within)
-                    )
-                    for view in state.views()
-                )
-            )
-            for name in names
-        )
+        rows = (first_that_works(*(partial(row_in, view, name) for view in state.views())) for name in names)
         if self.negated:
             return [self._visibility(each.locator) for each in rows]
         return [texts.is_shown(state.view, each.locator, each.item, ways=texts.LISTED) for each in rows]
@@ -197,50 +181,29 @@ class Presence:
         state, phrase = self.state, without_article(phrase)
         view, match = state.view, matches(_MESSAGE, phrase)
         if not match:
-            item = lists.item_named(view, phrase) if not matches(lists.PRONOUN, phrase) else None
-            if not (name := item or (matches(_REMEMBERED, phrase) and state.memory.typed)):
-                raise Unresolved
-            return (
-                self._items([name])
-                if item
-                else [
-                    texts.is_absent(view, self._scope, name)
-                    if self.negated
-                    else texts.is_shown(view, self._scope, name)
-                ]
-            )
-        words, names = f"{match['words'] or ''} {match['after']}".split(), state.words.each(match["texts"])
-        is_text = not words or any(matches(among("texts"), each) for each in words)
-        kind = kind_in(" ".join(words).removesuffix("s"))[0]
-        if (
-            (kind and not (is_text and kind[0] != "button"))
-            or "element" in words
-            or not all(map(lists.is_plain_word, words))
-        ):
+            if not matches(lists.PRONOUN, phrase) and (item := lists.item_named(view, phrase)):
+                return self._items([item])
+            if matches(_REMEMBERED, phrase) and state.memory.typed:
+                return [self._text(state.memory.typed)]
             raise Unresolved
-        if (
-            not (words and is_text)
-            and all(" ".join(each.split()) in state.memory.items for each in names)
-            and not match["colour"]
-        ):
+        words, names = f"{match['words'] or ''} {match['after']}".split(), state.words.each(match["texts"])
+        is_called_text = any(matches(among("texts"), each) for each in words)
+        kind = kind_in(" ".join(words).removesuffix("s"))[0]
+        is_element = "element" in words or (kind and (not is_called_text or kind[0] == "button"))
+        if is_element or not all(map(is_plain_word, words)):
+            raise Unresolved
+        are_items = all(" ".join(each.split()) in state.memory.items for each in names)
+        if are_items and not is_called_text and not match["colour"]:
             return self._items(names)
-        if self.negated:
-            return [texts.is_absent(view, self._scope, each) for each in names]
-        ways = texts.LISTED if self.is_listed and not (words and is_text) else texts.ANYWHERE
-        checks = [texts.is_shown(view, self._scope, each, ways=ways) for each in names]
-        return [
-            *checks,
-            *(texts.is_coloured(view, checks[0].subject, match["colour"]) if match["colour"] else ()),
-        ]
+        checks = [self._text(each, is_listed=self.is_listed and not is_called_text) for each in names]
+        if match["colour"] and not self.negated:
+            checks += texts.is_coloured(view, checks[0].subject, match["colour"])
+        return checks
 
     def _element(self, phrase: str) -> list[Check]:
         state, bare = self.state, without_article(phrase)
-        if (
-            not kind_in(re.sub(LITERAL, "", PLACE.split(bare)[0]))[0]
-            and self.is_seen
-            and "element" not in bare
-            and bare == phrase
-        ):
+        names_a_kind = kind_in(re.sub(LITERAL, "", PLACE.split(bare)[0]))[0] or "element" in bare
+        if self.is_seen and not names_a_kind and bare == phrase:
             raise Unresolved
         try:
             found = anywhere(state, bare, self.within)
@@ -248,49 +211,41 @@ class Presence:
             return [self._visibility(self._as_described(bare, failure))]
         # A closed list's options are never visible, so they count as seen when it offers them.
         if found.element and found.element.tag == "option":
-            return [expect(found.locator, "to_have_count", int(not self.negated))]
+            return [expect(found.locator, "to_have_count", 0 if self.negated else 1)]
         return [self._visibility(found.locator)]
 
     def _as_described(self, phrase: str, failure: Unresolved) -> Chain:
-        """A quoted name and a role are enough for a locator, whether or not anything fits it now."""
+        """Build a locator from a quoted name and a role, whether or not anything fits it now."""
         named = matches(
             rf"(?:([\w ]+?) (?:labelled |labeled |named |called |titled )?)?({LITERAL})(?: ([\w ]+))?", phrase
         )
         kind, rest = kind_in(f"{named[1] or ''} {named[3] or ''}") if named else ((), "")
-        if not named or not kind or kind[0][0] in "<." or not all(map(lists.is_plain_word, rest.split())):
+        if not named or not kind or kind[0][0] in "<." or not are_plain_words(rest):
             raise failure
         name = self.state.words.text(named[2])
         if self.negated:
             # Testers call links buttons and buttons links, so the text must be gone in any role.
             role = self._scope.then("get_by_role", kind[0], name=name)
-            return (
-                self._scope.then("get_by_text", Pattern(rf"^\s*{loosely(name)}\s*(\(\d+\))?\s*$", True))
-                if kind[0] in ("button", "link") and not select(self.state.page, role)
-                else role
-            )
+            if kind[0] in ("button", "link") and not select(self.state.page, role):
+                return self._scope.then("get_by_text", Pattern(rf"^\s*{loosely(name)}\s*(\(\d+\))?\s*$", True))
+            return role
         exact = self._scope.then("get_by_role", kind[0], name=name, exact=True)
         partly = self._scope.then("get_by_role", kind[0], name=bounded(name))
         return partly if kind[0] == "heading" and not select(self.state.page, exact) else exact
 
     def _placed(self, phrase: str) -> list[Check]:
-        places = () if self.within else list(PLACE.finditer(phrase))[:4]
-        return first_that_works(
-            *(
-                partial(self.at, phrase[: each.start()], each[1].lower(), phrase[each.end() + 1 :])
-                for each in places
-            )
-        )
+        if self.within:
+            raise Unresolved
+        return first_that_works(*(partial(self.at, *each) for each in split_at_places(phrase)))
 
     def _with(self, phrase: str) -> list[Check]:
-        from viber_gh.jobs.e2e.steps.contents import Contents
-
         if not (match := matches(r"(.+?),? (?:with|containing|showing|listing|saying|reading) (.+)", phrase)):
             raise Unresolved
-        checks = Contents(self.state, self.negated).of(match[1], match[2])
+        checks = self.contents_of(match[1], match[2], self.negated)
         return checks if self.negated else [*self.of(match[1]), *checks]
 
     def _each(self, phrase: str) -> list[Check]:
-        """`the Name and Email fields` says "field" of both."""
+        """Check each thing of a list. `the Name and Email fields` says "field" of both."""
         parts = _AND.split(re.sub(r"(?i)^both ", "", phrase))
         if len(parts) < 2 or (" or " in phrase and not self.negated):
             raise Unresolved
@@ -298,23 +253,17 @@ class Presence:
         if last.endswith("s") and kind_in(kind := re.sub(r"(?<=x)es$|s$", "", last))[0]:
             parts = [f"{each} {kind}" for each in (*parts[:-1], parts[-1].rpartition(" ")[0])]
         elif first.endswith("s") and kind_in(first[:-1])[0]:
-            parts = [
-                f"{each} {first[:-1]}"
-                for each in (re.sub(r"(?i)^\S+ (?:for )?", "", without_article(parts[0])), *parts[1:])
-            ]
+            name = re.sub(r"(?i)^\S+ (?:for )?", "", without_article(parts[0]))
+            parts = [f"{each} {first[:-1]}" for each in (name, *parts[1:])]
         return [check for part in parts for check in self.of(part)]
 
     def _bare_text(self, phrase: str) -> list[Check]:
-        """Without quotes, words count as text if the page has them, or if they look like a message."""
-        view, text = (
-            self.state.view,
-            re.sub(rf"(?i)^(?:the |an? )?(?:\w+ )??{among('texts')}:? (?=\S)", "", phrase),
-        )
+        """Take words without quotes as a text, if the page has them or they look like a message."""
+        text = re.sub(rf"(?i)^(?:the |an? )?(?:\w+ )??{among('texts')}:? (?=\S)", "", phrase)
         if re.search(LITERAL, text):
             raise Unresolved
-        was_shown = any(
-            texts.is_on_the_page(each, text) for each in (self.state.views() if self.negated else [view])
-        )
+        views = self.state.views() if self.negated else [self.state.view]
+        was_shown = any(texts.is_on_the_page(each, text) for each in views)
         looks_like_it = (
             (self.is_seen or text != phrase)
             and re.match(r"[A-Z\d$€£]", text)
@@ -324,14 +273,4 @@ class Presence:
         )
         if not was_shown and not looks_like_it:
             raise Unresolved("Put the text that should show in quotes.")
-        return [
-            texts.is_absent(view, self._scope, text)
-            if self.negated
-            else texts.is_shown(
-                view,
-                self._scope,
-                text,
-                is_quoted=False,
-                ways=texts.LISTED if self.is_listed else texts.ANYWHERE,
-            )
-        ]
+        return [self._text(text, is_quoted=False, is_listed=self.is_listed)]

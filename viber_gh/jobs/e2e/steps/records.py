@@ -1,11 +1,12 @@
-"""`Add a user "kim" with password "x"`: open the form for a new one, fill it, and send it."""
+"""Actions such as `Add a user "kim" with password "x"`, which open a form, fill it in and send it."""
 
 import re
 from contextlib import suppress
 
 from viber_gh.jobs.e2e.page.snapshot import CLICKABLE, Element
 from viber_gh.jobs.e2e.steps import inputs, naming
-from viber_gh.jobs.e2e.steps.find import ElementFinder, first_that_works
+from viber_gh.jobs.e2e.steps.rules import first_that_works
+from viber_gh.jobs.e2e.steps.find import ElementFinder
 from viber_gh.jobs.e2e.steps.rules import Rules
 from viber_gh.jobs.e2e.steps.scenario_state import Found, ScenarioState
 from viber_gh.jobs.e2e.steps.words import ARTICLE, LITERAL, LITERALS, NUMBER
@@ -15,7 +16,7 @@ rules = Rules[None]()
 
 
 def _opener(state: ScenarioState, noun: str) -> Found:
-    """`Add user` and `New user`, or a bare `Add` in the row of `Users`."""
+    """Find `Add user` or `New user`, or a bare `Add` in the row of `Users`."""
 
     def fitting(*words: str) -> ElementFinder:
         def test(each: Element) -> bool:
@@ -54,11 +55,7 @@ def _open_form(state: ScenarioState, noun: str) -> None:
 
 
 def _first_field(state: ScenarioState) -> Found:
-    required = (
-        each
-        for each in state.page.elements
-        if each.visible and each.role == "textbox" and "required" in each.attributes
-    )
+    required = (each for each in state.page.visible if each.role == "textbox" and "required" in each.attributes)
     if not (element := next(required, None)) or not (locator := state.view.locators.of(element)):
         raise NoMatch("The form has no required field to put the name in.")
     state.note(f"The name goes into the form's first required field, {element}.")
@@ -76,7 +73,8 @@ def _create(state: ScenarioState, match: re.Match[str]) -> None:
     for name in state.words.each(match["names"]):
         _open_form(state, match["noun"])
         state.fill(target := _first_field(state), name)
-        for field, value in inputs.entries(state, details) if details else ():
+        entries = inputs.entries(state, details) if details else []
+        for field, value in entries:
             inputs.enter(state, field, value)
             if field.element and field.element.get("type") == "password":
                 state.memory.passwords[name] = value
@@ -90,10 +88,10 @@ def _create(state: ScenarioState, match: re.Match[str]) -> None:
 
 
 def _has_opener(state: ScenarioState, noun: str) -> bool:
-    """A button beside a lone field sends that field, and opens no form."""
+    """Tell whether a link opens a form. A button beside a lone field only sends that field."""
     with suppress(NoMatch):
         element = _opener(state, noun).element
         return bool(
-            element and not any(each.tag == "form" for each in element.ancestors) and element.role == "link"
+            element and not element.form and element.role == "link"
         )
     return False

@@ -1,5 +1,6 @@
-"""The ways to read a noun phrase: as a name, a kind of element, and a place among others."""
+"""Reads a noun phrase as a name, a kind of element, and a position among others."""
 
+from viber_gh.jobs.e2e.steps.words import is_plain_word, are_plain_words
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -20,6 +21,7 @@ _INTRODUCES_A_NAME = (
 
 @dataclass(frozen=True)
 class Reference:
+    """One way to read a noun phrase."""
     name: str = ""
     is_quoted: bool = False
     kind: tuple[str, ...] = ()
@@ -28,8 +30,14 @@ class Reference:
     """It may be a name only because all of the phrase is one, so no part of a name may fit it."""
 
 
+def split_at_places(phrase: str) -> list[tuple[str, str, str]]:
+    """Split `Delete in the row of Tea` at each of its first prepositions: a thing, the word, and a place."""
+    found = list(PLACE.finditer(phrase))[:4]
+    return [(phrase[: each.start()], each[1].lower(), phrase[each.end() + 1 :]) for each in found]
+
+
 def kind_in(words: str) -> tuple[tuple[str, ...], str]:
-    """The roles that the phrase's last or first words call for, and its other words."""
+    """Return the roles that the phrase's last or first words call for, and its other words."""
     tokens = words.split()
     ends = [(tokens[-n:], tokens[:-n]) for n in (2, 1)] + [(tokens[:n], tokens[n:]) for n in (2, 1)]
     for kind, rest in ends:
@@ -40,6 +48,7 @@ def kind_in(words: str) -> tuple[tuple[str, ...], str]:
 
 
 def references_in(view: View, phrase: str) -> Iterator[Reference]:
+    """Yield each way to read a noun phrase, the most literal first."""
     nth = matches(rf"({ORDINAL}) (.+)", phrase)
     if not re.search(LITERAL, phrase):
         yield Reference(phrase, is_whole=True)
@@ -49,7 +58,7 @@ def references_in(view: View, phrase: str) -> Iterator[Reference]:
         kind, rest = (kind, f"{quoted[1]} {rest}") if kind else kind_in(f"{quoted[3]} {quoted[1]}")
         if (
             len(rest.split()) <= 3
-            and all(map(lists.is_plain_word, rest.split()))
+            and are_plain_words(rest)
             and not re.search(LITERAL, rest)
         ):
             yield Reference(view.words.text(quoted[2]), True, kind, index)

@@ -1,4 +1,4 @@
-"""Where a scenario stands: the page, the pages before it, and what "it" means."""
+"""The state of a scenario that is being walked: the page, the pages before it, and what "it" means."""
 
 import re
 from dataclasses import dataclass, field
@@ -39,21 +39,27 @@ _SHORT_WATCH = 2.5
 
 
 def is_watched(check: Check) -> bool:
-    """Whether it must go on holding until the next action."""
+    """Tell whether a check must go on holding until the next action."""
     return isinstance(check, Expect) and check.matcher == "to_be_hidden"
 
 
 @dataclass(frozen=True)
 class Found:
+    """An element that a step names, and the locator that leads to it."""
     locator: Chain
     element: Element | None = None
     """None for what the words describe and the page does not have."""
     item: str = ""
     """The text that its row is known by, if it is a row or is in one."""
 
+    @property
+    def descendants(self) -> list[Element]:
+        return self.element.descendants if self.element else []
+
 
 @dataclass
 class Memory:
+    """What earlier steps did, so that later ones can refer to it."""
     subject: Found | None = None
     """What was last acted on."""
     text_field: Found | None = None
@@ -83,7 +89,7 @@ class View:
 
 @dataclass(frozen=True)
 class LastAction:
-    """Where an action's statement is, and what it set going."""
+    """Where the last action's statement is, and which requests it caused."""
 
     statements: list[Statement]
     place: int
@@ -106,11 +112,12 @@ class Round:
     absences: list[Check] = field(default_factory=list)
     """Those that are being watched."""
     failures: "list[Failure]" = field(default_factory=list)
-    complaint: str = ""
+    late_arrival: str = ""
     """What came late that had to be absent."""
 
 
 class ScenarioState:
+    """Gives the resolvers the page, runs their actions, and records the current step's statements."""
     def __init__(
         self, browser: "BrowserPage", scenario: Scenario, root: Path, bases: tuple[str, ...]
     ) -> None:
@@ -150,7 +157,7 @@ class ScenarioState:
         return self.settle()
 
     def settle(self) -> PageSnapshot:
-        """Waits for the page to come to rest, and so for any dialog."""
+        """Wait for the page to come to rest, and so for any dialog. Return its snapshot."""
         self.open_app()
         if self._page is None:
             self._page = self.browser.snapshot(self.frame)
@@ -158,15 +165,17 @@ class ScenarioState:
         return self._page
 
     def table(self) -> tuple[tuple[str, ...], ...]:
+        """Return the table below the step, and note that a rule has used it."""
         self.has_read_attachment |= bool(self.step.table) and self.step.block is None
         return self.step.table
 
     def block(self) -> str | None:
+        """Return the text below the step, and note that a rule has used it."""
         self.has_read_attachment |= self.step.block is not None and not self.step.table
         return self.step.block
 
     def open_app(self) -> None:
-        """A scenario that does not say where it starts does so at the base URL."""
+        """Go to the base URL, for a scenario that does not say where it starts."""
         if not self.has_page:
             self.has_page = True
             self.do(PAGE.then("goto", ""))
@@ -180,12 +189,13 @@ class ScenarioState:
         return View(self.page, self.memory, self.words, Locators(self.page, self.browser.count))
 
     def views(self) -> list[View]:
-        """Newest first. What is gone now is still known from when it was there."""
+        """List this page and the last few, newest first, so that what is gone can still be named."""
         earlier = (page for page in reversed(self.history[-8:]) if page.root == self.frame)
         return [self.view, *(View(page, self.memory, self.words, Locators(page, None)) for page in earlier)]
 
     def note(self, text: str) -> None:
-        self.notes += [text] if text not in self.notes else []
+        if text not in self.notes:
+            self.notes.append(text)
 
     def act(self, target: Found, method: str, /, *arguments: object, **options: object) -> None:
         self.memory.subject = target
@@ -198,47 +208,49 @@ class ScenarioState:
     def fill(self, target: Found, value: str | Secret, method: str = "fill") -> None:
         self.memory.text_field, self.memory.typed = target, value if isinstance(value, str) else ""
         is_inline = target.element and target.element.row and target.element.value.strip() == self.memory.item
-        self.memory.renamed_from = self.memory.item if is_inline else self.memory.renamed_from
+        if is_inline:
+            self.memory.renamed_from = self.memory.item
         self.act(target, method, value)
 
     def do(self, chain: Chain) -> None:
         self.run(Do(chain))
 
     def run(self, statement: Do | Helper) -> None:
+        """Run an action and record it, with whatever the test will have to wait for."""
         before = self._page
         self.end_round(_SHORT_WATCH if self._aims_at_something_new(statement) else LONGEST_WATCH)
-        opened, sent, url = len(self.browser.dialogs), len(self.browser.traffic), before and before.url
-        self.history += [before] if before else []
+        dialogs, requests = len(self.browser.dialogs), len(self.browser.traffic)
+        if before:
+            self.history.append(before)
         start = len(self.statements)
         self.statements.append(statement)
-        if isinstance(statement, Do) and statement.is_request:
+        self.memory.was_request = isinstance(statement, Do) and statement.is_request
+        if self.memory.was_request:
             self.statements.append(Do(APP.then("record", RESPONSE)))
         self.rounds.append(Round(self.statements, start, len(self.statements), self.statements))
         self.actions += 1
-        self.memory.was_request = isinstance(statement, Do) and statement.is_request
         self.look_again()
         self.browser.run(statement)
-        if isinstance(statement, Do) and not statement.is_request:
-            page = self.settle()
-            answer = next(iter(self.browser.answers[opened:]), None)
-            traffic = self.browser.traffic[sent:]
-            saves = traffic[:1] == ["change"]
-            self.statements[-1] = Do(statement.chain, answer, "change" if saves else None)
-            self.last_action = LastAction(self.statements, len(self.statements) - 1, traffic)
-            if saves and url and urlsplit(page.url).path != urlsplit(url).path:
-                path = re.sub(r"[\w-]*\d[\w-]*", "[^/]+", escaped(urlsplit(page.url).path))
-                self.statements.append(
-                    Do(PAGE.then("wait_for_url", Pattern(rf"^https?://[^/]+{path}([?#]|$)")))
-                )
+        if not isinstance(statement, Do) or statement.is_request:
+            return
+        path = urlsplit(self.settle().url).path
+        answer = next(iter(self.browser.answers[dialogs:]), None)
+        traffic = self.browser.traffic[requests:]
+        saves = traffic[:1] == ["change"]
+        self.statements[-1] = Do(statement.chain, answer, "change" if saves else None)
+        self.last_action = LastAction(self.statements, len(self.statements) - 1, traffic)
+        if saves and before and path != urlsplit(before.url).path:
+            path = re.sub(r"[\w-]*\d[\w-]*", "[^/]+", escaped(path))
+            self.statements.append(Do(PAGE.then("wait_for_url", Pattern(rf"^https?://[^/]+{path}([?#]|$)"))))
 
     def _aims_at_something_new(self, statement: Do | Helper) -> bool:
-        if not (isinstance(statement, Do) and self._page and self.history and self.rounds[-1].absences):
+        if not (isinstance(statement, Do) and self._page and self.history and self.absences):
             return False
         target = Chain(statement.chain.root, statement.chain.calls[:-1])
         return self.history[-1].url == self._page.url and not select(self.history[-1], target)
 
     def holds(self, check: Check) -> bool:
-        """Whether a check on the page holds now. The page itself says whether a text is shown."""
+        """Tell whether a check on the page holds now. The page itself says whether a text is shown."""
         if isinstance(check, Compare):
             return True
         if text_of(check) and not is_watched(check):
@@ -247,42 +259,43 @@ class ScenarioState:
 
     def add_checks(self, checks: list[Check]) -> None:
         self.statements += checks
-        for current in self.rounds[-1:]:
+        if self.rounds:
+            current = self.rounds[-1]
             current.checks += checks
             current.absences += filter(is_watched, checks)
             current.last = self.statements
 
     def forget_absences(self) -> None:
-        """Stops watching them, for a scenario that goes on to wait for a change."""
-        if self.rounds and self.rounds[-1].absences:
+        """Stop watching for what had to be absent, for a scenario that goes on to wait for it."""
+        if self.absences:
             self.rounds[-1].absences = []
             self.browser.app.forget_absences()
             self.statements.append(Do(APP.then("forget_absences")))
 
     def end(self) -> None:
-        """Ends the last round, as every test does."""
-        is_watching = self.rounds and self.rounds[-1].absences
-        self.end_round(LONGEST_WATCH if is_watching else 0, always=True)
+        """End the last round, as every test does."""
+        self.end_round(LONGEST_WATCH if self.absences else 0, always=True)
 
     def end_round(self, seconds: float, *, always: bool = False) -> None:
-        """Lets the app finish, here and in the test, if an absence is watched or a request has failed."""
+        """Let the app finish, here and in the test, if an absence is watched or a request has failed."""
         if not self.rounds:
             return
         current, app = self.rounds[-1], self.browser.app
         if current.absences or app.failures or always:
             seconds = seconds if current.absences or always else 0
-            current.complaint = self.browser.watch(seconds) or current.complaint
+            current.late_arrival = self.browser.watch(seconds) or current.late_arrival
             current.failures += app.failures
             current.absences, app.failures = [], []
-            current.last.append(Do(APP.then("settle", **({"watch_seconds": seconds} if seconds else {}))))
+            settle = APP.then("settle", watch_seconds=seconds) if seconds else APP.then("settle")
+            current.last.append(Do(settle))
 
     def _notice_new_item(self, page: PageSnapshot) -> None:
-        """What was typed and then shows up in a row of its own is from then on "the item"."""
+        """Remember a text that was typed, and then shows up in a row of its own, as "the item"."""
         memory, text = self.memory, " ".join(self.memory.typed.split())
 
         def rows_with_it(snapshot: PageSnapshot) -> int:
             return sum(
-                each.visible and each.own_text == text and bool(each.row) for each in snapshot.elements
+                each.own_text == text and bool(each.row) for each in snapshot.visible
             )
 
         if text and self.history and rows_with_it(page) > rows_with_it(self.history[-1]):

@@ -29,7 +29,7 @@ def _require_some(text: str) -> None:
 
 
 def wanted(text: str, elements: list[Element], *, is_quoted: bool = True) -> Pattern:
-    """Letter case counts, unless the step has no quotes or the page's style changes it."""
+    """Match a text. Letter case counts, unless the step has no quotes or the page's style changes it."""
     _require_some(text)
     loose = bounded(text, ignore_case=True)
     if any(bounded(text).compiled().search(each.raw_text) for each in elements):
@@ -43,25 +43,27 @@ def wanted(text: str, elements: list[Element], *, is_quoted: bool = True) -> Pat
 
 
 def any_visible(view: View, chain: Chain) -> Chain:
+    """Narrow a locator that leads to several elements down to the first that can be seen."""
     return chain if len(select(view.page, chain)) < 2 else chain.then("shown").then("first")
 
 
 def is_shown(
     view: View, scope: Chain, text: str, *, is_quoted: bool = True, ways: Sequence[str] = ANYWHERE
 ) -> Check:
-    """Asks for the strictest of the ways to match that holds now, so that the test notices a change."""
-    case = (
-        {"any_case": True} if wanted(text, select(view.page, scope), is_quoted=is_quoted).ignore_case else {}
-    )
-    chains = [
-        scope.then("shown", tidy(text), **({} if way == "whole" else {"match": way}), **case) for way in ways
-    ]
+    """Check for a text by the strictest way to match that holds now, so that a change is noticed."""
+    ignores_case = wanted(text, select(view.page, scope), is_quoted=is_quoted).ignore_case
+    chains = []
+    for way in ways:
+        options: dict[str, object] = {} if way == "whole" else {"match": way}
+        if ignores_case:
+            options["any_case"] = True
+        chains.append(scope.then("shown", tidy(text), **options))
     count = view.locators.count or (lambda chain: len(select(view.page, chain)))
     return expect(next((each for each in chains[:-1] if count(each) > 0), chains[-1]), "to_be_visible")
 
 
 def partial_match(view: View, check: Check) -> str:
-    """A note for a text that was found only inside a longer one, which may mean something else."""
+    """Word a note if a text was found only inside a longer one, which may mean something else."""
     text, calls = text_of(check), check.subject.calls
     options = dict(calls[-1].options) if text else {}
     if options.get("match") not in ("affirmed", "words") or "label" in options:
@@ -78,18 +80,16 @@ def is_on_the_page(view: View, text: str) -> bool:
 
 
 def is_absent(view: View, scope: Chain, text: str) -> Check:
-    """In any letter case and inside any text, except a longer word or number that the page has now."""
+    """Check that a text is nowhere, in any letter case, except in a longer word that is there now."""
     _require_some(text)
-    needs_bounds = _shown(view, scope.then("get_by_text", text))
-    return expect(
-        scope.then("shown", tidy(text), **({"match": "mention"} if needs_bounds else {})), "to_be_hidden"
-    )
+    options = {"match": "mention"} if _shown(view, scope.then("get_by_text", text)) else {}
+    return expect(scope.then("shown", tidy(text), **options), "to_be_hidden")
 
 
 def beside_label(
     view: View, scope: Chain, label: str, value: str, negated: bool, *, is_exact: bool
 ) -> list[Check]:
-    """`the total reads 5` for `Total: $5`, and for a term or a header with the value in the next cell."""
+    """Check the value after a label, as in `Total: $5`, or in the element next to the label."""
     start = re.compile(rf"(?i){loosely(label)}\b")
     labels = [
         each
@@ -124,29 +124,31 @@ def beside_label(
 
 
 def as_spelled(view: View, number: str) -> str:
-    """`1250` and `100.5`, as the page has them: `1,250` and `100.50`."""
+    """Spell a number as the page does: `1250` as `1,250`, and `100.5` as `100.50`."""
     if not re.fullmatch(r"\d+(?:\.\d+)?", number):
         return number
     shown = re.findall(
         r"\d{1,3}(?:,\d{3})+(?:\.\d+)?|\d+(?:\.\d+)?",
-        " ".join(each.own_text for each in view.page.elements if each.visible),
+        " ".join(each.own_text for each in view.page.visible),
     )
     same = [each for each in shown if Decimal(each.replace(",", "")) == Decimal(number)]
     return number if number in same or not same else same[0]
 
 
 def is_coloured(view: View, chain: Chain, colour: str) -> list[Check]:
-    """The shade that it has now, if that is the colour named."""
-    low, high = _HUES[colour.lower()]
-    for element in _shown(view, chain)[:1]:
-        for name in ("background-color", "color"):
-            numbers = [float(each) for each in re.findall(r"[\d.]+", element.styles[name])]
-            hue, _, saturation = colorsys.rgb_to_hls(*(each / 255 for each in numbers[:3]))
-            if (
-                numbers[3:] != [0]
-                and saturation > 0.25
-                and (low <= hue * 360 < high or low <= hue * 360 - 360)
-            ):
-                return [expect(chain, "to_have_css", name, element.styles[name])]
-        raise NoMatch(f"Neither its text nor its own background is {colour}.")
-    return []
+    """Check for the shade that the element has now, if that is the colour named."""
+    if not (elements := _shown(view, chain)):
+        return []
+    (low, high), styles = _HUES[colour.lower()], elements[0].styles
+    for name in ("background-color", "color"):
+        numbers = [float(each) for each in re.findall(r"[\d.]+", styles[name])]
+        hue, _, saturation = colorsys.rgb_to_hls(*(each / 255 for each in numbers[:3]))
+        is_transparent = numbers[3:] == [0]
+        if not is_transparent and saturation > 0.25 and (low <= hue * 360 < high or low <= hue * 360 - 360):
+            return [expect(chain, "to_have_css", name, styles[name])]
+    raise NoMatch(f"Neither its text nor its own background is {colour}.")
+
+
+def offers_option(dropdown: Chain, name: str, negated: bool) -> list[Check]:
+    option = dropdown.then("get_by_role", "option", name=name, exact=True)
+    return [expect(dropdown, "to_be_visible"), expect(option, "to_have_count", 0 if negated else 1)]

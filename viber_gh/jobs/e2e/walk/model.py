@@ -1,4 +1,4 @@
-"""The last resort: a model picks typed actions among the page's elements. It writes no code."""
+"""Has a language model resolve a step. It picks typed actions on the page's elements, and writes no code."""
 
 import re
 from concurrent.futures import ThreadPoolExecutor
@@ -24,6 +24,7 @@ _DENIAL = re.compile(r"(?i)\b(?:not|no|never|without|gone|hidden|disappears?|rem
 _STATES = {"is_visible": "to_be_visible", "is_checked": "to_be_checked", "is_disabled": "to_be_disabled"}
 
 
+# These have no docstrings, which pydantic would put into the schema that the model is sent.
 class Action(BaseModel):
     verb: Literal["click", "double_click", "hover", "fill", "press", "check", "uncheck"]
     element: int
@@ -46,20 +47,21 @@ class Assertions(BaseModel):
 
 @dataclass(frozen=True)
 class ModelResolver:
+    """The `StepResolver` of last resort. Its answers are checked against the step's own words."""
+
     model: ModelConfig
     timeout: float
 
     def act(self, state: ScenarioState, clause: str) -> None:
-        said, elements = state.words.shown(clause), _offered(state)
-        actions = self._ask(state, said, elements, Actions).actions
+        step, elements = state.words.shown(clause), _offered(state)
+        actions = self._ask(state, step, elements, Actions).actions
         targets = [_found(state, elements, each.element) for each in actions]
-        if not 0 < len(actions) <= _MOST_ACTIONS or any(
-            each.verb == "fill" and each.value not in said for each in actions
-        ):
+        invents_a_value = any(each.verb == "fill" and each.value not in step for each in actions)
+        if invents_a_value or not 0 < len(actions) <= _MOST_ACTIONS:
             raise Unresolved("The model chose nothing, or a value that the step does not give.")
         for action, target in zip(actions, targets, strict=True):
             if action.verb == "fill":
-                inputs.enter(state, target, state.words.value(state.words.hold(action.value)))
+                inputs.enter(state, target, state.words.value(state.words.mask(action.value)))
             elif action.verb == "press":
                 state.act(target, "press", entry_for("keys", action.value) or "Enter")
             else:
@@ -67,15 +69,15 @@ class ModelResolver:
         state.note(f"The model {self.model.model} chose these actions. Read them.")
 
     def checks(self, state: ScenarioState, sentence: str) -> list[Check]:
-        """It sees what the page has, so it must not be the one to say what the page should have."""
-        said, elements = state.words.shown(sentence), _offered(state)
-        assertions = self._ask(state, said, elements, Assertions).assertions
+        """Ask for assertions. The model sees the page, so every expected value must come from the step."""
+        step, elements = state.words.shown(sentence), _offered(state)
+        assertions = self._ask(state, step, elements, Assertions).assertions
         values = [each.value for each in assertions if each.claim not in _STATES]
         demanded = [*state.words.each(sentence), *re.findall(r"\d[\d.,]*\d|\d", sentence)]
         denies = any(each.claim == "lacks_text" for each in assertions)
         if (
             not assertions
-            or any(not value.strip() or value.lower() not in said.lower() for value in values)
+            or any(not value.strip() or value.lower() not in step.lower() for value in values)
             or any(each not in " ".join(values) for each in demanded)
             or denies != bool(_DENIAL.search(re.sub(LITERAL, "", sentence)))
         ):
@@ -92,16 +94,16 @@ class ModelResolver:
 
 
 def _offered(state: ScenarioState) -> list[Element]:
-    shown = (each for each in state.page.elements if each.visible and (is_control(each) or each.own_text))
+    shown = (each for each in state.page.visible if is_control(each) or each.own_text)
     return [state.page.body, *shown][:_LISTED]
 
 
 def _found(state: ScenarioState, elements: list[Element], number: int, *, by_content: bool = True) -> Found:
-    if not 0 < number < len(elements) or not (
+    if 0 < number < len(elements) and (
         locator := state.view.locators.of(elements[number], by_content=by_content)
     ):
-        raise Unresolved("The model chose an element that is not there, or that has no sound locator.")
-    return Found(locator, elements[number])
+        return Found(locator, elements[number])
+    raise Unresolved("The model chose an element that is not there, or that has no sound locator.")
 
 
 def _check(state: ScenarioState, assertion: Assertion, elements: list[Element]) -> Check:
@@ -109,11 +111,9 @@ def _check(state: ScenarioState, assertion: Assertion, elements: list[Element]) 
         return expect(_found(state, elements, assertion.element).locator, _STATES[assertion.claim])
     if assertion.claim == "lacks_text":
         return texts.is_absent(state.view, state.page.root, assertion.value)
-    scope = (
-        _found(state, elements, assertion.element, by_content=False).locator
-        if assertion.element
-        else state.page.root
-    )
+    scope = state.page.root
+    if assertion.element:
+        scope = _found(state, elements, assertion.element, by_content=False).locator
     if assertion.claim == "has_value":
         return expect(_found(state, elements, assertion.element).locator, "to_have_value", assertion.value)
     return texts.is_shown(state.view, scope, assertion.value, is_quoted=False)

@@ -27,8 +27,8 @@ _BRIEFLY = 1
 _LONGEST_WAIT = 60
 
 
-def _is_passive(state: ScenarioState, check: Check) -> bool:
-    """It could hold before the page has caught up."""
+def _may_pass_early(state: ScenarioState, check: Check) -> bool:
+    """Tell whether a check could hold before the page has caught up with the last action."""
     if not state.last_action:
         return False
     if isinstance(check, Compare) or "page" in state.last_action.traffic or not state.history:
@@ -37,37 +37,38 @@ def _is_passive(state: ScenarioState, check: Check) -> bool:
 
 
 def shorten_timeouts(state: ScenarioState, checks: Sequence[Check]) -> list[Check]:
-    """What was not there before the action must not come. Given five seconds, a toast would fade and pass."""
+    """Give one second to the absence of what was never there. In five, a toast would fade and pass."""
 
-    def is_for_what_never_was(check: Expect) -> bool:
-        return (
-            not check.seconds
-            and is_absence(check)
-            and bool(state.page_before and holds(state.page_before, check))
-        )
-
+    before = state.page_before
     return [
-        replace(each, seconds=_BRIEFLY) if isinstance(each, Expect) and is_for_what_never_was(each) else each
+        replace(each, seconds=_BRIEFLY)
+        if before
+        and isinstance(each, Expect)
+        and not each.seconds
+        and is_absence(each)
+        and holds(before, each)
+        else each
         for each in checks
     ]
 
 
 def wait(state: ScenarioState, seconds: float) -> list[Statement]:
-    """Here the timers run out in earnest, and in the test they are run forward."""
-    start, seconds = time.monotonic(), min(seconds, _LONGEST_WAIT)
-    has_waited = False
-    while (left := start + seconds - time.monotonic()) > 0 and state.browser.may_still_change(
+    """Let the page's timers run. The test runs them forward instead, which takes no time."""
+    seconds = min(seconds, _LONGEST_WAIT)
+    deadline, has_waited = time.monotonic() + seconds, False
+    while (left := deadline - time.monotonic()) > 0 and state.browser.may_still_change(
         left, only_timers=True
     ):
         has_waited = True
-    if has_waited:
-        state.look_again()
-    return [Elapse(seconds)] if has_waited else []
+    if not has_waited:
+        return []
+    state.look_again()
+    return [Elapse(seconds)]
 
 
 def await_timers(state: ScenarioState, checks: Sequence[Check]) -> list[Statement]:
-    """Lets the page's timers run before a check that could hold too early and is not watched later."""
-    if not checks or not _is_passive(state, checks[0]) or all(map(is_watched, checks)):
+    """Let the page's timers run before a check that could hold too early and is not watched later."""
+    if not checks or not _may_pass_early(state, checks[0]) or all(map(is_watched, checks)):
         return []
     if checks[0].subject == PAGE.then("page_errors"):
         state.end_round(LONGEST_WATCH, always=True)
@@ -76,43 +77,32 @@ def await_timers(state: ScenarioState, checks: Sequence[Check]) -> list[Statemen
 
 
 def _landmark(state: ScenarioState) -> list[Statement]:
-    """Makes sure of the page, since nothing is on a wrong one either. An error page is never waited for."""
+    """Wait for the page's heading or title, since anything is absent from a wrong page too."""
     if any(each.is_page for each in state.browser.app.failures):
         return []
     page = state.page
     # A figure in a name may change with the data.
-    headings = (
-        each
-        for each in page.elements
-        if each.visible and each.tag == "h1" and not any(map(str.isdigit, each.text))
-    )
+    headings = (each for each in page.visible if each.tag == "h1" and not any(map(str.isdigit, each.text)))
     if locator := next(filter(None, map(state.view.locators.of, headings)), None):
         return [Do(locator.then("wait_for"))]
-    return (
-        [expect(PAGE, "to_have_title", page.title)]
-        if page.title and page.title.replace(" ", "").isalpha()
-        else []
-    )
+    return [expect(PAGE, "to_have_title", page.title)] if page.title.replace(" ", "").isalpha() else []
 
 
 def await_last_action(state: ScenarioState, checks: Sequence[Check]) -> list[Statement]:
-    """Makes the last action wait for its response and drawing where the checks would not, and only there."""
-    if (
-        not checks
-        or not (action := state.last_action)
-        or not isinstance(statement := action.statements[action.place], Do)
-    ):
+    """Make the last action wait for its response and drawing, but only where the checks would not."""
+    action = state.last_action
+    if not checks or not action or not isinstance(statement := action.statements[action.place], Do):
         return []
-    is_passive = _is_passive(state, checks[0])
-    if not is_passive:
+    if not _may_pass_early(state, checks[0]):
         state.last_action = None
         is_last = action.statements is state.statements or action.place == len(action.statements) - 1
         if isinstance(checks[0], Expect) and is_last:
             action.statements[action.place] = replace(statement, awaits=None)
     elif "page" in action.traffic:
         state.last_action = replace(action, traffic=[], is_awaited=True)
-        is_loading = action.traffic[-1] != "page"
-        return [*[Do(PAGE.then("wait_for_load_state", "networkidle"))] * is_loading, *_landmark(state)]
+        if action.traffic[-1] == "page":
+            return _landmark(state)
+        return [Do(PAGE.then("wait_for_load_state", "networkidle")), *_landmark(state)]
     elif not action.is_awaited:
         state.last_action = replace(action, is_awaited=True)
         if action.traffic[:1] == ["data"]:

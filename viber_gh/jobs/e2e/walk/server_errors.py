@@ -29,25 +29,25 @@ _MISSING = re.compile(r"(?i)\b(?:not? (?:be )?found|no such|no longer|find|exist
 def judge(
     rounds: Sequence[Round], results: Sequence[StepResult], statements: Sequence[list[Statement]], title: str
 ) -> None:
-    """Amends each step's result and statements. It goes backwards, so that the rounds' places stay true."""
+    """Amend each step's result and statements. This goes backwards, so that insertions move no round."""
     numbers = {id(each): number for number, each in enumerate(statements)}
 
-    def fail(number: int, reason: str, *, is_lost: bool) -> None:
+    def fail(number: int, reason: str, *, stops_the_walk: bool) -> None:
         results[number].status, results[number].reason, results[number].nearest = "failed", reason, []
         for later, own in zip(results[number + 1 :], statements[number + 1 :], strict=True):
             if later.status == "unresolved" or (later.status == "not reached" and not own):
                 own.append(Unfinished())
-            if later.status == "unresolved" or is_lost:
+            if later.status == "unresolved" or stops_the_walk:
                 later.status, later.held_before, later.notes, later.nearest = "not reached", False, [], []
 
     for each in reversed(rounds):
         number = numbers[id(each.statements)]
         if unexpected := [one for one in each.failures if not _is_expected(one, each.checks, title)]:
-            fail(number, _reason(unexpected[0]), is_lost=True)
+            fail(number, _reason(unexpected[0]), stops_the_walk=True)
             each.statements.insert(each.end, Do(APP.then("settle")))
             continue
-        if each.complaint:
-            fail(numbers[id(each.last)], each.complaint, is_lost=False)
+        if each.late_arrival:
+            fail(numbers[id(each.last)], each.late_arrival, stops_the_walk=False)
         if each.failures:
             statuses = sorted({one.status for one in each.failures})
             each.statements.insert(each.start, Do(APP.then("allow", *statuses)))
@@ -55,14 +55,14 @@ def judge(
 
 
 def _reason(failure: Failure) -> str:
-    said = f"{failure}, which the scenario does not expect."
+    reason = f"{failure}, which the scenario does not expect."
     if failure.status == NO_ANSWER:
-        return said
-    return f"{said} If it should, put “HTTP {failure.status}” in its title."
+        return reason
+    return f"{reason} If it should, put “HTTP {failure.status}” in its title."
 
 
 def _is_expected(failure: Failure, checks: Sequence[Check], title: str) -> bool:
-    """`checks` are those between the action that caused the failure and the next action."""
+    """Tell whether the title, or the checks that follow the failed request's action, expect it."""
     status = failure.status
     if failure.is_page and status == NO_ANSWER:
         return False
@@ -83,7 +83,7 @@ def _is_expected(failure: Failure, checks: Sequence[Check], title: str) -> bool:
 
 
 def _texts_in(check: Expect) -> list[str]:
-    """The words that a check wants to see, other than a value such as a price."""
+    """Return the words that a check wants to see, other than a value such as a price."""
     found = list(check.arguments) if check.matcher == "to_have_title" else []
     for call in check.subject.calls:
         options = dict(call.options)

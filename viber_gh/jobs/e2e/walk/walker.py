@@ -252,7 +252,7 @@ class Walker:
         state = self._state
         state.settle()
         options = tuple(
-            (name, state.words.value(state.words.hold(value))) for name, value in arguments.items()
+            (name, state.words.value(state.words.mask(value))) for name, value in arguments.items()
         )
         try:
             state.run(Helper(module, function, options))

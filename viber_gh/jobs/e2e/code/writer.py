@@ -1,0 +1,84 @@
+"""What the writers of Python and of TypeScript share."""
+
+import os
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
+
+from viber_gh.jobs.e2e.code.literals import Variables, comment, string
+from viber_gh.jobs.e2e.program import Call, Chain, DialogAnswer, Elapse, Statement
+from viber_gh.jobs.e2e.scenario import Scenario
+
+
+class CodeWriter(ABC):
+    """Writes the statements of one test, and notes what they need to be imported or set up."""
+
+    comment_mark: str
+    indent: str
+    watch_app: str
+    install_clock: str
+    record_dialogs: Sequence[str]
+
+    def __init__(self, root_from_test: Path, checks_module: str) -> None:
+        self._root, self._checks_module = root_from_test, checks_module
+        self._checks = {"App"}
+        self._variables = Variables()
+        self._reads_dialogs = False
+
+    def _body(self, scenario: Scenario, statements: Sequence[Sequence[Statement]]) -> str:
+        """Write the set-up, and then each step's words as a comment above its statements."""
+        blocks = [[self.watch_app]]
+        # The clock comes first, so that the app's watcher sees the timers that it fakes.
+        if any(isinstance(each, Elapse) for step in statements for each in step):
+            blocks[0].insert(0, self.install_clock)
+        for step, own in zip(scenario.steps, statements, strict=True):
+            words = [f"{self.comment_mark} {line}" for line in comment(step.text)]
+            blocks.append(words + [line for each in own for line in self._lines(each)])
+        if self._reads_dialogs:
+            blocks.insert(0, list(self.record_dialogs))
+        return "\n\n".join("\n".join(self.indent + line for line in block) for block in blocks)
+
+    def _lines(self, statement: Statement) -> list[str]:
+        """Write a statement, after the variables that it is the first to use."""
+        lines = list(self._statement(statement))
+        while self._variables.new:
+            name, chain = self._variables.new.pop()
+            lines.insert(0, self._declaration(name, self._chain(chain)))
+        return lines
+
+    def _chain(self, chain: Chain) -> str:
+        self._reads_dialogs |= chain.root == "dialogs"
+        variable, rest = self._variables.split(chain)
+        code = self._name(variable)
+        for call in rest.calls:
+            arguments = self._arguments(call.arguments, call.options)
+            if call.name == "shown":
+                self._checks.add("shown")
+                code = f"shown({code}, {arguments})" if arguments else f"shown({code})"
+            elif call.name == "[]":
+                code += f"[{arguments}]"
+            else:
+                code = self._call(code, call, arguments)
+        return code
+
+    def _answer(self, answer: DialogAnswer) -> str:
+        text = "" if answer.text is None else string(answer.text)
+        return f"dialog.accept({text})" if answer.accepts else "dialog.dismiss()"
+
+    def _from_test(self, path: str) -> str:
+        return Path(os.path.normpath(self._root / path)).as_posix()
+
+    def _name(self, snake_case: str) -> str:
+        return snake_case
+
+    @abstractmethod
+    def _statement(self, statement: Statement) -> Iterator[str]: ...
+
+    @abstractmethod
+    def _declaration(self, name: str, value: str) -> str: ...
+
+    @abstractmethod
+    def _call(self, receiver: str, call: Call, arguments: str) -> str: ...
+
+    @abstractmethod
+    def _arguments(self, arguments: Sequence[object], options: Iterable[tuple[str, object]] = ()) -> str: ...
