@@ -14,7 +14,7 @@ from viber_gh.formats.plans.results import Command
 from viber_gh.formats.plans.standing import State
 from viber_gh.formats.plans.tasks import Plan
 from viber_gh.jobs.context import Context
-from viber_gh.jobs.plan import fixup, lookup, progress_files
+from viber_gh.jobs.plan import fixup, lookup
 from viber_gh.jobs.plan.checks import listed
 from viber_gh.jobs.plan.done_job import DoneResult
 from viber_gh.jobs.plan.driver import StepOutcome
@@ -158,7 +158,7 @@ def show_run(ctx: Context, result: RunPlanResult) -> None:
     progress = result.progress
     counts = f"{len(progress.having(State.DONE))} of {len(progress.plan.tasks)} done"
     if result.set_aside:
-        counts += f"; set aside: {', '.join(result.set_aside)} (see {progress_files.rulings_path(progress)})"
+        counts += f"; set aside: {', '.join(result.set_aside)} (see {progress.rulings_file})"
     if others := len(progress.open_ids) - len(result.set_aside):
         counts += f"; {others} more open"
     hint = " (plans.test)" if result.tests == "not configured" else ""

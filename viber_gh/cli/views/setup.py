@@ -7,18 +7,19 @@ from viber_gh.errors import BadInput
 from viber_gh.formats.workflows.workflow import Uses
 from viber_gh.jobs.setup.changes import FileStatus
 from viber_gh.jobs.setup.job import SetupResult
+from viber_gh.jobs.user import User
 
 _DIFF_COLOURS = {"+": "green", "-": "red"}
 
 
-def ask_uses() -> Uses:
+def ask_uses(user: User) -> Uses:
     """Ask where the action is, until the answer is a valid reference."""
     terminal.note("The workflow runs your own copy of viber-gh, from a repository on GitHub.")
     while True:
         try:
             return Uses.typed(click.prompt("Where is it (OWNER/NAME@COMMIT)", err=True))
         except BadInput as error:
-            terminal.fail(error)
+            user.fail(error)
 
 
 def show_diff(diff: str, *, err: bool) -> None:

@@ -2,12 +2,12 @@
 
 import re
 
-from viber_gh.formats.plans.read_tasks import HEADING
+from viber_gh.formats.plans.read_tasks import HEADING, MARKERS
 from viber_gh.git.compare import changes, merge
 from viber_gh.text import markdown
 
 _TASK_ID = re.compile(r"^ {0,3}#{1,6}[ \t]+\**T(?:ask )?0*(\d{1,5})\b", re.MULTILINE | re.IGNORECASE)
-_TASK_START, _TASK_END = "<!-- TASK -->", "<!-- /TASK -->"
+_TASK_END = MARKERS[1]
 _FIELD = re.compile(r"^(?=[-*+] [A-Z][\w-]*: )", re.MULTILINE)
 # What a formatter adds, takes away or exchanges.
 _FORMATTING = re.compile(r"""[\s\\*_+>|"'-]""")
@@ -18,7 +18,10 @@ def task_ids(plan: str) -> list[str]:
 
 
 def carry_over(generated: str, edited: str, fresh: str) -> str:
-    """Task by task, so that a clash in one leaves the others whole. Tasks added by hand stay."""
+    """Merge the edits into the fresh plan task by task, so that a conflict stays in its own task.
+
+    Tasks that were added by hand stay.
+    """
     before, after = dict(_sections(generated)), dict(_sections(fresh))
     typed: dict[str, str] = {}
     for name, text in _sections(edited):
@@ -34,13 +37,13 @@ def carry_over(generated: str, edited: str, fresh: str) -> str:
 
 
 def _sections(text: str) -> list[tuple[str, str]]:
-    """What precedes the tasks, under "", then each task with what follows it, under its id."""
+    """Split a plan into what precedes the tasks, named "", and each task with what follows it."""
     lines = text.split("\n")
     names, starts, floor = [""], [0], 0
     for heading in markdown.headings(text):
         if task := HEADING.fullmatch(heading.text.strip("* ")):
             above = range(heading.lines.start - 1, floor - 1, -1)
-            marker = next((each for each in above if lines[each].strip() in (_TASK_START, _TASK_END)), None)
+            marker = next((each for each in above if lines[each].strip() in MARKERS), None)
             names.append(f"T{task[1]}")
             starts.append(heading.lines.start if marker is None or _TASK_END in lines[marker] else marker)
             floor = heading.lines.stop
@@ -53,8 +56,10 @@ def _unformatted(text: str) -> str:
 
 
 def _merged(generated: str, edited: str, fresh: str) -> str:
-    if edited == generated or fresh == generated:
-        return fresh if edited == generated else edited
+    if edited == generated:
+        return fresh
+    if fresh == generated:
+        return edited
     if (clean := merge(generated, edited, fresh)) is not None:
         return clean
     old, typed = generated.split("\n"), edited.split("\n")

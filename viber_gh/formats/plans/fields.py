@@ -44,7 +44,7 @@ _ALIKE = 0.82
 
 
 @dataclass(frozen=True)
-class Slip:
+class UnreadField:
     """A line that looks like a field, and is not read."""
 
     line: int
@@ -59,10 +59,12 @@ class Slip:
 
 @dataclass
 class Fields:
+    """The fields of one task, as they are written."""
+
     lines: dict[str, list[Line]] = field(default_factory=dict)
     """By field, its value and then the bullets and fences below it."""
     spellings: set[str] = field(default_factory=set)
-    slips: list[Slip] = field(default_factory=list)
+    unread: list[UnreadField] = field(default_factory=list)
 
     def parts(self, name: str) -> list[str]:
         return [line.text for line in self.lines.get(name, ()) if not _NOTHING.fullmatch(line.text)]
@@ -72,7 +74,7 @@ class Fields:
 
 
 def read(section: Section) -> Fields:
-    """The first field of a name counts, since notes may quote anything."""
+    """Read a section's fields. The first of each name counts, since notes may quote anything."""
     fields = Fields()
     current: list[Line] = []
     margin, previous = None, 0
@@ -94,7 +96,7 @@ def read(section: Section) -> Fields:
             if is_new_field:
                 fields.lines[NAMES[name]] = current
             elif name in NAMES and (item or follows):
-                fields.slips.append(Slip(line.number, label[0], NAMES[name], is_repeat=True))
+                fields.unread.append(UnreadField(line.number, label[0], NAMES[name], is_repeat=True))
         elif not current or not (follows or (takes_bullets and _may_come_later(line, current))):
             current = []
         elif item or line.code:
@@ -102,7 +104,7 @@ def read(section: Section) -> Fields:
         else:
             current.append(current.pop().joined(text))
         previous = line.number + (line.code.count("\n") + 2 if line.code else 0)
-    fields.slips += _look_alikes(section, fields)
+    fields.unread += _look_alikes(section, fields)
     return fields
 
 
@@ -111,18 +113,18 @@ def _spelling(label: str) -> str:
 
 
 def _is_open(current: list[Line]) -> bool:
-    """Whether a field's value is all in the bullets below it."""
+    """Tell whether a field's value is all in the bullets below it."""
     return bool(current) and not current[0].text
 
 
 def _may_come_later(line: Line, current: list[Line]) -> bool:
-    """After an empty line, a field goes on only with its own bullets, or with the value that it lacks."""
+    """Tell whether a field goes on after an empty line: with its own bullets, or the value that it lacks."""
     if _is_open(current):
         return bool(ITEM.fullmatch(line.text)) or not current[1:]
     return bool(ITEM.fullmatch(line.text)) and line.indent > 1
 
 
-def _look_alikes(section: Section, fields: Fields) -> Iterator[Slip]:
+def _look_alikes(section: Section, fields: Fields) -> Iterator[UnreadField]:
     for line in section.lines:
         item = ITEM.fullmatch(line.text)
         text = item["text"] if item else line.text.strip()
@@ -130,7 +132,9 @@ def _look_alikes(section: Section, fields: Fields) -> Iterator[Slip]:
             written, meant = label[0], _meant_by(_spelling(label[0]))
             is_unknown = item and not line.indent and _spelling(written) not in NAMES
             if is_unknown and _starts_with_a_command(label[1]) and not _is_below_open_field(line, fields):
-                yield Slip(line.number, written, "verification", is_repeat="verification" in fields.lines)
+                yield UnreadField(
+                    line.number, written, "verification", is_repeat="verification" in fields.lines
+                )
                 continue
         elif item and not line.indent and (bare := _WITHOUT_COLON.fullmatch(text)):
             written, meant = bare[1], NAMES.get(bare[1].lower())
@@ -139,7 +143,7 @@ def _look_alikes(section: Section, fields: Fields) -> Iterator[Slip]:
         else:
             continue
         if meant and meant not in fields.lines:
-            yield Slip(line.number, written, meant)
+            yield UnreadField(line.number, written, meant)
 
 
 def _starts_with_a_command(value: str) -> bool:

@@ -1,4 +1,4 @@
-"""The top of a plan or a spec. It is read without a full parse, since an archive has thousands."""
+"""Reads the title and header of a plan or a spec, without a full parse, since an archive has thousands."""
 
 import re
 
@@ -8,17 +8,17 @@ from viber_gh.text import markdown
 _FRONT_MATTER = re.compile(r"\s*+---[ \t]*+\n(?=[\w-]++[ \t]*+:)(.*?\n)---[ \t]*+(?:\n|\Z)", re.DOTALL)
 _TITLE = re.compile(r"^# ++(.*[^\s#])", re.MULTILINE)
 _LABEL = re.compile(r"^[-*+ ]*+([\w-]++)\**+:\**+", re.MULTILINE)
-_KIND = re.compile(r"(?:plan|spec(?:ification)?|outcome) ?: *", re.IGNORECASE)
+_KIND = re.compile(r"^(?:plan|spec(?:ification)?|outcome) ?: *", re.IGNORECASE)
 
 
 def split(text: str) -> tuple[str, str]:
-    """The front matter, and the rest with its lines where they were."""
+    """Split the text into its front matter and the rest, whose lines keep their numbers."""
     match = _FRONT_MATTER.match(text)
     return (match[1], "\n" * match[0].count("\n") + text[match.end() :]) if match else ("", text)
 
 
 def header_of(text: str) -> dict[str, str]:
-    """One generation of viber has front matter, and the other has lines such as `Issue:` under the title."""
+    """Read the header, which is front matter or lines such as `Issue:` under the title."""
     front, rest = split(text)
     lines = front + _LABEL.sub(r"\1:", rest.partition("## ")[0])
     # To YAML, `issue: #4` is a comment.
@@ -32,4 +32,4 @@ def title_of(text: str) -> str:
         title = match[1]
     else:
         title = next((each.text for each in markdown.headings(text) if each.level == 1), "") if text else ""
-    return " ".join(title[kind.end() if (kind := _KIND.match(title)) else 0 :].split())
+    return " ".join(_KIND.sub("", title, count=1).split())

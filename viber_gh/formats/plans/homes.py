@@ -1,4 +1,4 @@
-"""Where plans are kept."""
+"""The folders in which plans are kept, and the names of the plans in them."""
 
 import re
 from pathlib import Path
@@ -34,6 +34,6 @@ def every_plan(root: Path, conventions: Conventions) -> list[str]:
 
 
 def name_of(path: str) -> str:
-    """Its folder's, or its file's where plans share a folder."""
+    """Return a plan's name, which is its folder's, or its file's where plans share a folder."""
     file = Path(path)
     return file.parent.name if file.name == "plan.md" and file.parent.name else file.name.removesuffix(".md")

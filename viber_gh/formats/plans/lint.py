@@ -13,11 +13,11 @@ from viber_gh.text.findings import Finding
 def lint(plan: Plan) -> list[Finding]:
     found = list(plan.flaws)
     if not plan.tasks:
-        mend = "Head each `### T1 - Title` or `### Step 1 - Explore: …`, or number them under `## Steps`."
-        return [Finding(plan.path, 1, "error", "The plan has no tasks or steps.", mend)]
-    mend = "Give it a heading like the others', with a blank line above, and close any fence before it."
+        remedy = "Head each `### T1 - Title` or `### Step 1 - Explore: …`, or number them under `## Steps`."
+        return [Finding(plan.path, 1, "error", "The plan has no tasks or steps.", remedy)]
+    remedy = "Give it a heading like the others', with a blank line above, and close any fence before it."
     found += (
-        Finding(plan.path, each.line, "error", f"No task or step is read from {each.title}.", mend)
+        Finding(plan.path, each.line, "error", f"No task or step is read from {each.title}.", remedy)
         for each in plan.unread
     )
     if plan.layout is Layout.VIPER:
@@ -36,13 +36,13 @@ def lint(plan: Plan) -> list[Finding]:
 
 
 def missing_files(standing: PlanProgress, root: Path) -> Iterator[Finding]:
-    """The files that a plan means to change and that are not there, until it has begun to move any."""
+    """Warn of files that the plan means to change and that are not there, unless work on it has begun."""
     plan = standing.plan
     if standing.recorded:
         return
     for line, path in plan.files_to_change:
         if not os.path.lexists(root / path):
-            mend = "Correct the path, or write `add` for a new file."
+            remedy = "Correct the path, or write `add` for a new file."
             yield Finding(
-                plan.path, line, "warning", f"The file map names `{path}`, which is not there.", mend
+                plan.path, line, "warning", f"The file map names `{path}`, which is not there.", remedy
             )

@@ -10,7 +10,10 @@ _CYCLES_REPORTED = 20
 
 
 class Order:
-    """A dependency that closes a cycle is left out, so that the rest can still be checked and shown."""
+    """The dependencies among a plan's tasks.
+
+    One that closes a cycle is left out, so that the rest can still be checked and shown.
+    """
 
     def __init__(self, plan: Plan) -> None:
         self.tasks = {task.id: task for task in reversed(plan.tasks)}
@@ -23,7 +26,7 @@ class Order:
         self.cycles: list[list[str]] = []
         """In each, a task waits for the next, and the last is the first again."""
         self._bits = {name: 1 << place for place, name in enumerate(self.needs)}
-        self._ancestors: dict[str, int] = {}
+        self._ancestors: dict[str, int] = {}  # Sets of `_bits`, since a plan may have thousands of tasks.
         self.rounds: dict[str, int] = {}
         """Tasks of one round can be done side by side."""
         for name in self._sorted():
@@ -50,7 +53,7 @@ class Order:
         return sorted(tasks, key=lambda task: self.rounds[task.id])
 
     def ready(self, closed: Sequence[str]) -> Iterator[Task]:
-        """The open tasks that wait for no other."""
+        """Yield the open tasks that wait for no other."""
         done = set(closed)
         waiting = [self.tasks[name] for name in self.needs if name not in done]
         first_wave = min((task.wave for task in waiting if task.wave is not None), default=None)

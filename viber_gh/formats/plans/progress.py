@@ -1,4 +1,4 @@
-"""status.md. People and other tools write in it too, so lines that are not ours stay as they are."""
+"""Reads and writes status.md. People and other tools write in it too, so their lines stay as they are."""
 
 import re
 from collections.abc import Iterator
@@ -21,12 +21,16 @@ _NEW_FILE_TAIL = ("unreviewed: none", "deferred: none", "closed: none")
 
 
 class UnreadableProgress(ValueError):
+    """A line that seems to record progress, and cannot be read."""
+
     def __init__(self, line: int, text: str) -> None:
         super().__init__(f"{line}: `{text}` is not a list of task ids.")
 
 
 @dataclass(frozen=True)
 class Progress:
+    """The task ids that status.md lists, and its other lines."""
+
     done: tuple[str, ...] = ()
     skipped: tuple[str, ...] = ()
     other_lines: tuple[str, ...] = _NEW_FILE_TAIL
@@ -88,7 +92,7 @@ def dump(progress: Progress, total: int) -> str:
 
 
 def _with_true_box(line: str, done: set[str]) -> str:
-    """A box that stayed ticked would close a task that was opened again."""
+    """Make a task's box match its state. One that stayed ticked would close a task that was reopened."""
     if boxed := _BOXED.fullmatch(line):
         return f"{boxed[1]}{'x' if f'T{boxed[4]}' in done else ' '}{boxed[3]}"
     return line

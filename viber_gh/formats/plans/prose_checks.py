@@ -30,6 +30,8 @@ _LOOK_BACK = 200
 
 @dataclass
 class Checks:
+    """The commands in a piece of prose, and what could not be read as one."""
+
     commands: list[Command] = field(default_factory=list)
     unreadable: list[tuple[int, Unreadable]] = field(default_factory=list)
     """With the line of each."""
@@ -38,7 +40,7 @@ class Checks:
 
 
 def read(lines: Iterable[Line]) -> Checks:
-    """Only what is plainly given to be run: prose names functions and files in backticks too."""
+    """Find what is plainly given to be run. Prose names functions and files in backticks too."""
     checks, before = Checks(), ""
     found: list[tuple[int, list[Command]]] = []
     for line in lines:
@@ -71,8 +73,8 @@ def _last_sentence(text: str) -> str:
 
 def _require_unconditional(lead: str, command: str) -> None:
     if _CONDITION.search(lead):
-        mend = "If it is no check, take it out of its backticks or its fence. If it is, drop the condition."
-        raise Unreadable(f"would run `{command}` whether or not its condition holds", mend)
+        remedy = "If it is no check, take it out of its backticks or its fence. If it is, drop the condition."
+        raise Unreadable(f"would run `{command}` whether or not its condition holds", remedy)
 
 
 def _in_fence(line: Line, before: str) -> list[Command]:
@@ -105,17 +107,17 @@ def _in_text(text: str) -> list[Command]:
 
 
 def _may_open_a_check(code: str) -> bool:
-    """At the start of a line, any program with an argument is one, known or not."""
+    """Tell whether code that starts a line is a command. There any program with an argument is one."""
     return _is_command_line(code) or bool(_PROGRAM_AND_ARGUMENTS.fullmatch(code))
 
 
 def _is_command_line(code: str) -> bool:
-    """A program's bare name, or a file's, can be the subject of any sentence."""
+    """Tell whether code in a sentence is a command. A program's bare name, or a file's, is not."""
     return verification.looks_like_a_command(code) and not _FILE_NAME.fullmatch(code)
 
 
 def _named_commands(text: str) -> Iterator[str]:
-    """What reads like a command, where the sentence does not advise against it."""
+    """Yield what reads like a command, unless the sentence advises against it."""
     if verification.looks_like_a_command(text):
         yield text
     for code in CODE.finditer(text):

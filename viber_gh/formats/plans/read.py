@@ -14,7 +14,7 @@ from viber_gh.text import escape, markdown, outline
 
 SIZE_LIMIT = 5_000_000
 _TASK_LIMIT = 5_000
-_SWALLOWED = re.compile(r"^(?:##|\d+[.)] )", re.MULTILINE)
+_TASK_IN_A_FENCE = re.compile(r"^(?:##|\d+[.)] )", re.MULTILINE)
 
 
 def parse(text: str, path: str) -> Plan:
@@ -38,7 +38,7 @@ def parse(text: str, path: str) -> Plan:
     swallowed = tuple(
         Task(id="", title="the rest, after an unclosed fence", line=fence.lines.start + 1)
         for fence in markdown.fences(body)
-        if not fence.closed and not fence.quoted and _SWALLOWED.search(fence.code)
+        if not fence.closed and not fence.quoted and _TASK_IN_A_FENCE.search(fence.code)
     )
     return replace(
         plan,
@@ -49,6 +49,7 @@ def parse(text: str, path: str) -> Plan:
 
 
 def _with_texts(plan: Plan, text: str, sections: Sequence[outline.Section]) -> Plan:
+    """Give each task its own text, and the plan all the rest as its preamble."""
     lines, starts = text.split("\n"), [each.number for each in sections]
     rest, tasks = dict(enumerate(lines, 1)), []
     for task, following in zip(plan.tasks, [*plan.tasks[1:], None], strict=False):
@@ -56,18 +57,16 @@ def _with_texts(plan: Plan, text: str, sections: Sequence[outline.Section]) -> P
         below = sections[place : bisect_right(starts, end)]
         end = next((each.number for each in below if each.level <= sections[place - 1].level), end)
         own = (rest.pop(number) for number in range(task.line, end))
-        tasks.append(replace(task, text=_without_fences(own)))
-    return replace(plan, tasks=tuple(tasks), preamble=_without_fences(rest.values()))
+        tasks.append(replace(task, text=_without_markers(own)))
+    return replace(plan, tasks=tuple(tasks), preamble=_without_markers(rest.values()))
 
 
-def _without_fences(lines: Iterable[str]) -> str:
-    return "\n".join(
-        line for line in lines if line.strip() not in ("<!-- TASK -->", "<!-- /TASK -->")
-    ).strip()
+def _without_markers(lines: Iterable[str]) -> str:
+    return "\n".join(line for line in lines if line.strip() not in read_tasks.MARKERS).strip()
 
 
 def read_plan(source: Source, path: str) -> Plan | None:
-    """A plan that lists no criteria has those of the spec beside it."""
+    """Read a plan's file, if it exists. A plan that lists no criteria gets those of the spec beside it."""
     if (text := text_of(source, path)) is None:
         return None
     plan, spec_path = parse(text, path), posixpath.join(posixpath.dirname(path), "spec.md")

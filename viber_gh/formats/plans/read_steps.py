@@ -8,7 +8,7 @@ from dataclasses import replace
 from itertools import pairwise, takewhile
 
 from viber_gh.formats.plans import fields, prose_checks
-from viber_gh.formats.plans.read_tasks import files_in, paths_in, slips_in
+from viber_gh.formats.plans.read_tasks import files_in, paths_in, unread_fields
 from viber_gh.formats.plans.tasks import Layout, Plan, StepType, Task
 from viber_gh.text.findings import Finding
 from viber_gh.text.outline import ITEM, Line, Section, items, section_lines
@@ -23,6 +23,7 @@ _PLAIN_SECTIONS = {"Goal": "Say what the plan is for.", "Verification": "Say how
 
 
 def is_typed(sections: Sequence[Section], *, surely: bool) -> bool:
+    """Tell whether these are VIPER's steps. With `surely`, a `Step N` heading must also name a type."""
     steps = filter(None, (_STEP.fullmatch(each.title) for each in sections))
     return any(each.name == "step types" for each in sections) or any(
         not surely or each[2].lower() in _TYPES for each in steps
@@ -36,8 +37,10 @@ def read_typed(sections: Sequence[Section], path: str, title: str) -> Plan:
     for place, (section, match) in enumerate(headed, 1):
         if not (kind := _TYPES.get(match[2].lower())):
             near = difflib.get_close_matches(match[2].lower()[:20], _TYPES, n=1)
-            mend = f"Did you mean {_TYPES[near[0]]}?" if near else f"The types are {', '.join(StepType)}."
-            flaws.append(Finding(path, section.number, "error", f"`{match[2]}` is not a type of step.", mend))
+            remedy = f"Did you mean {_TYPES[near[0]]}?" if near else f"The types are {', '.join(StepType)}."
+            flaws.append(
+                Finding(path, section.number, "error", f"`{match[2]}` is not a type of step.", remedy)
+            )
         if int(match[1]) != expected:
             message = (
                 f"Step {match[1]} comes where step {expected} is due, and steps run in the order written."
@@ -59,12 +62,12 @@ def read_typed(sections: Sequence[Section], path: str, title: str) -> Plan:
             step = replace(step, checks=tuple(checks.commands), is_checked_by_eye=not checks.commands)
             flaws += _unreadable(checks, f"Step {match[1]}", path)
         elif kind is StepType.IMPLEMENT:
-            own.slips = [each for each in own.slips if each.meant == "files"]
-            flaws += (replace(each, level="warning") for each in slips_in(f"Step {match[1]}", own, path))
+            own.unread = [each for each in own.unread if each.meant == "files"]
+            flaws += (replace(each, level="warning") for each in unread_fields(f"Step {match[1]}", own, path))
         steps.append(step)
     if not any(each.name == "step types" for each in sections):
-        mend = "Start with `## Step Types`, and a bullet for each type."
-        flaws.append(Finding(path, 1, "warning", "The plan has no legend, which VIPER looks for.", mend))
+        remedy = "Start with `## Step Types`, and a bullet for each type."
+        flaws.append(Finding(path, 1, "warning", "The plan has no legend, which VIPER looks for.", remedy))
     return Plan(path=path, layout=Layout.VIPER, title=title, tasks=tuple(steps), flaws=tuple(flaws))
 
 
@@ -76,21 +79,16 @@ def _with_subsections(sections: Sequence[Section], section: Section) -> list[Lin
 
 def _unreadable(checks: prose_checks.Checks, subject: str, path: str) -> Iterator[Finding]:
     for line, fault in checks.unreadable:
-        yield Finding(path, line, "error", f"{subject} {fault}.", fault.mend)
+        yield Finding(path, line, "error", f"{subject} {fault}.", fault.remedy)
 
 
 def _lost_steps(lines: Sequence[Line], path: str) -> Iterator[Finding]:
-    """A line with a file of its own would join the step above, and replace that one's file."""
+    """Report a line with a file of its own that would join the step above, and replace that one's file."""
     for above, line in pairwise(lines):
         is_wrapped = line.number == above.number + 1 and not ITEM.fullmatch(line.text)
         if is_wrapped and all(_ARROW.search(_CODE.sub("", each.text)) for each in (above, line)):
-            yield Finding(
-                path,
-                line.number,
-                "error",
-                "This line looks like a step, and is not read as one.",
-                "Number it.",
-            )
+            message = "This line looks like a step, and is not read as one."
+            yield Finding(path, line.number, "error", message, "Number it.")
 
 
 def read_plain(sections: Sequence[Section], path: str, title: str) -> Plan:
@@ -99,9 +97,9 @@ def read_plain(sections: Sequence[Section], path: str, title: str) -> Plan:
     lines = [replace(each, text=_CRAMPED.sub(r"\1 ", each.text)) for each in section_lines(sections, *titles)]
     for place, item in enumerate(items(lines), 1):
         arrows = list(_ARROW.finditer(_CODE.sub(lambda code: "`" * len(code[0]), item.text)))
-        action, target = (
-            (item.text[: arrows[-1].start()], item.text[arrows[-1].end() :]) if arrows else (item.text, "")
-        )
+        action, target = item.text, ""
+        if arrows:
+            action, target = item.text[: arrows[-1].start()], item.text[arrows[-1].end() :]
         steps.append(
             Task(
                 id=f"T{place}",
@@ -112,8 +110,8 @@ def read_plain(sections: Sequence[Section], path: str, title: str) -> Plan:
             )
         )
     flaws = [
-        Finding(path, 1, "warning", f"The plan has nothing under `## {name}`.", mend)
-        for name, mend in _PLAIN_SECTIONS.items()
+        Finding(path, 1, "warning", f"The plan has nothing under `## {name}`.", remedy)
+        for name, remedy in _PLAIN_SECTIONS.items()
         if steps and not section_lines(sections, name.lower())
     ]
     flaws += _lost_steps(lines, path)

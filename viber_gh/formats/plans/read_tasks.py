@@ -16,6 +16,7 @@ from viber_gh.text.findings import Finding
 from viber_gh.text.outline import Line, Section, items, labelled, section_lines
 
 HEADING = re.compile(r"T(?:ask )?0*(\d{1,5})(?!\.\d)(?:\s*[-–—:.)]\s*|\s+|$)(.*)", re.IGNORECASE)
+MARKERS = ("<!-- TASK -->", "<!-- /TASK -->")
 _NUMBERED = re.compile(r"T(?:ask)? ?\d", re.IGNORECASE)
 _OF_VIBER_1 = {"blocked-by", "seam"}
 _TDD_ON = re.compile(r"\W*+(?:required|yes|true|mandatory|must|on|always)\b", re.IGNORECASE)
@@ -51,10 +52,10 @@ def read(sections: Sequence[Section], path: str, title: str) -> Plan:
             task = _with_checks(task, fields)
         except Unreadable as fault:
             message = f"{name}'s Verification {fault}."
-            flaws.append(Finding(path, task.line_of("verification"), "error", message, fault.mend))
+            flaws.append(Finding(path, task.line_of("verification"), "error", message, fault.remedy))
         tasks.append(task)
         flaws += _misread_values(task, fields, path)
-        flaws += slips_in(name, fields, path)
+        flaws += unread_fields(name, fields, path)
     return Plan(
         path=path,
         layout=Layout.VIBER_1 if waves or spellings & _OF_VIBER_1 else Layout.VIBER_0,
@@ -76,27 +77,28 @@ def has_fields(section: Section) -> bool:
 
 
 def _unread(sections: Sequence[Section], level: int) -> Iterator[Task]:
-    """What is headed or filled in like a task, and was not read as one."""
+    """Yield what is headed or filled in like a task, and was not read as one."""
     is_under_tasks = False
     for section in sections:
-        is_under_tasks = section.name == "tasks" if section.level < level else is_under_tasks
+        if section.level < level:
+            is_under_tasks = section.name == "tasks"
+        is_in_place = is_under_tasks or section.level == level
         if HEADING.fullmatch(section.title):
-            margin = min((line.indent for line in section.lines if line.text), default=0)
-            labels = (
-                (line, labelled(line.text.lstrip(" -*+"))) for line in section.lines if line.indent == margin
-            )
-            seen, repeated = set(), []
-            for line, name in (
-                (line, label[0]) for line, label in labels if label and label[0] in task_fields.CORE
-            ):
-                repeated += [line] if name in seen else []
-                seen.add(name)
-            if len(repeated) > 1:
-                yield Task(id="", title=f"the fields at line {repeated[0].number}", line=repeated[0].number)
-        elif (is_under_tasks or section.level == level) and (
-            has_fields(section) or _NUMBERED.match(section.title)
-        ):
+            if len(repeated := list(_repeated_fields(section))) > 1:
+                yield Task(id="", title=f"the fields at line {repeated[0]}", line=repeated[0])
+        elif is_in_place and (has_fields(section) or _NUMBERED.match(section.title)):
             yield Task(id="", title=f"`{section.title}`", line=section.number)
+
+
+def _repeated_fields(section: Section) -> Iterator[int]:
+    """Yield the lines of the main fields that come again, as they do where a task has lost its heading."""
+    margin, seen = min((line.indent for line in section.lines if line.text), default=0), set()
+    for line in section.lines:
+        label = labelled(line.text.lstrip(" -*+"))
+        if label and line.indent == margin and label[0] in task_fields.CORE:
+            if label[0] in seen:
+                yield line.number
+            seen.add(label[0])
 
 
 def _with_checks(task: Task, fields: Fields) -> Task:
@@ -129,15 +131,15 @@ def _misread_values(task: Task, fields: Fields, path: str) -> Iterator[Finding]:
         yield Finding(path, task.line_of("tdd"), "error", message, "Write `required` or `none`.")
 
 
-def slips_in(name: str, fields: Fields, path: str) -> Iterator[Finding]:
-    for slip in fields.slips:
-        label = _LABELS.get(slip.meant, slip.meant.capitalize())
-        if slip.is_repeat:
-            message, mend = f"{name} has a second {label}, which is not read.", "Join it with the first."
+def unread_fields(name: str, fields: Fields, path: str) -> Iterator[Finding]:
+    for each in fields.unread:
+        label = _LABELS.get(each.meant, each.meant.capitalize())
+        if each.is_repeat:
+            message, remedy = f"{name} has a second {label}, which is not read.", "Join it with the first."
         else:
-            message = f"`{slip.written}` looks like the {label} of {name}, and is not read."
-            mend = f"Write `- {label}: …` in line with the task's other fields, or reword it."
-        yield Finding(path, slip.line, "error" if slip.drops_a_check else "warning", message, mend)
+            message = f"`{each.written}` looks like the {label} of {name}, and is not read."
+            remedy = f"Write `- {label}: …` in line with the task's other fields, or reword it."
+        yield Finding(path, each.line, "error" if each.drops_a_check else "warning", message, remedy)
 
 
 def _task(name: str, title: str, line: int, fields: Fields, wave: int | None) -> Task:
@@ -175,7 +177,7 @@ def files_in(fields: Fields, name: str = "files") -> tuple[str, ...]:
 
 
 def _reproducing_tests(fields: Fields) -> tuple[str, ...]:
-    """viber 1.0 names none, and marks the task with `TDD: none (repro)`."""
+    """Find the tests that reproduce the task's bug. viber 1.0 names none, and writes `TDD: none (repro)`."""
     if named := files_in(fields, "repro"):
         return tuple(dict.fromkeys(path.partition("::")[0] for path in named))
     is_marked = any("(repro)" in line.text.lower() for line in fields.lines.get("tdd", ()))
@@ -183,7 +185,7 @@ def _reproducing_tests(fields: Fields) -> tuple[str, ...]:
 
 
 def paths_in(text: str) -> list[str]:
-    """In viber 1.0, `+` marks a new file and `-` a deleted one."""
+    """Read a list of paths, without the `+` or `-` by which viber 1.0 marks a new or a deleted file."""
     parts = re.split(r"[,;]", re.sub(r"\s\([^()]*+\)", "", text).replace("\\", "/"))
     return [path for part in parts if (path := part.strip(" `").lstrip("+-").strip(" `").removeprefix("./"))]
 
@@ -194,7 +196,7 @@ def criteria_in(text: str) -> tuple[str, ...]:
 
 
 def criteria(sections: Sequence[Section], path: str) -> tuple[Criterion, ...]:
-    """A criterion's id is the one that it names, else its number, else its place."""
+    """Read the acceptance criteria. The id of each is the one it names, else its number, else its place."""
     for heading, prefix in _CRITERIA.items():
         lines = [
             Line(line.number, f"- {line.text}") if _OWN_ID.fullmatch(line.text) else line

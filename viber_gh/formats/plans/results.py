@@ -45,6 +45,8 @@ _SETUP_FAILED = 125
 
 @dataclass(frozen=True)
 class Command:
+    """A check's command, and how it must end."""
+
     text: str
     exit_code: int = 0
     prints: str | None = None
@@ -54,7 +56,7 @@ class Command:
 
     @property
     def demand(self) -> str:
-        """In words, to follow "it must"."""
+        """How it must end, in words that follow "it must"."""
         ending = f"end with exit code {self.exit_code}"
         if self.prints is None:
             return ending
@@ -62,13 +64,15 @@ class Command:
 
 
 class Unreadable(ValueError):
-    def __init__(self, what: str, mend: str) -> None:
+    """A check that cannot be read in full. Its message follows the name of the check."""
+
+    def __init__(self, what: str, remedy: str) -> None:
         super().__init__(what)
-        self.mend = mend
+        self.remedy = remedy
 
 
 def expecting(text: str, result: str) -> Command:
-    """The result is for a reader, unless it says how the command ends or what it prints."""
+    """Build a command with its result, which counts only if it says how it ends or what it prints."""
     command = Command(text, has_result=bool(result))
     if wanted := _EXIT.match(result):
         return _ending_with(_printing(command, result[wanted.end() :]), int(wanted[1]))
@@ -87,13 +91,13 @@ def expecting(text: str, result: str) -> Command:
 
 
 def require_plain_search(command: Command) -> None:
-    """A search with no result may be meant to show that something is gone, and would then be inverted."""
+    """Refuse a search with no stated result, since it may be meant to show that something is gone."""
     if not command.has_result and any(not _QUIET.search(each) for each in _searches(command.text)):
         raise Unreadable("has a search, and does not say whether it must find something", _SAY_WHETHER_FOUND)
 
 
 def _searches(text: str) -> list[str]:
-    """Those that succeed by finding something."""
+    """List the parts of a command that succeed by finding something."""
     return [] if text.startswith("!") else list(filter(_SEARCH.match, shell_text.simple_commands(text)))
 
 
@@ -110,12 +114,12 @@ def _printing(command: Command, result: str) -> Command:
 
 
 def _ending_with(command: Command, exit_code: int) -> Command:
-    """Only the last command may end so: an earlier one that fails must not pass for it."""
+    """Demand the exit code of the last command only. An earlier one that fails must not pass for it."""
     if not exit_code:
         return command
     *setup, last = shell_text.split(command.text, re.compile("&&"))
     if shell_text.has_pipe(last):
-        mend = 'Write a command that succeeds when all is well, such as `test -z "$(a | b)"`.'
-        raise Unreadable("expects a pipe to fail, which any of its parts could do", mend)
+        remedy = 'Write a command that succeeds when all is well, such as `test -z "$(a | b)"`.'
+        raise Unreadable("expects a pipe to fail, which any of its parts could do", remedy)
     text = f"{' && '.join(setup)} || exit {_SETUP_FAILED}; {last}" if setup else last
     return replace(command, text=text, exit_code=exit_code)

@@ -14,6 +14,9 @@ _QUOTED_TRAILER = re.compile(rf"{_TRAILER_LIKE.pattern}[> ]++", _TRAILER_LIKE.fl
 
 @dataclass(frozen=True)
 class Sent:
+    """How often a review item has been answered, and in which words."""
+
+    __pydantic_config__ = {"extra": "forbid"}  # noqa: RUF012
     rounds: int = 0
     texts: Sequence[str] = ()
     held_back: str = ""
@@ -21,32 +24,35 @@ class Sent:
 
     @staticmethod
     def file_for(key: str) -> str:
-        """From the plan's folder."""
+        """Return the path of an item's record, from the plan's folder."""
         return f".generated/sent/{key}.json"
 
     @classmethod
     def parse(cls, text: str | None) -> "Sent":
-        return cls(**json.loads(text)) if text else cls()
+        from pydantic import TypeAdapter  # pr-feedback only writes these, and need not wait for it.
+
+        return TypeAdapter(cls).validate_python(json.loads(text)) if text else cls()
 
     def dump(self) -> str:
         return json.dumps(asdict(self)) + "\n"
 
     def new_in(self, written: str) -> str:
+        """Return the words of a reply file that are new in this round."""
         return "" if written.split() == self.held_back.split() else unsent_words(written, self.texts)
 
 
 def for_a_commit(words: str) -> str:
-    """No line of them may pass for the trailer."""
+    """Quote each line that could pass for the commit's `Addresses:` trailer."""
     return _TRAILER_LIKE.sub("> ", words)
 
 
 def _gist(block: str) -> str:
-    """What is left the same on the way through a commit."""
+    """Reduce a paragraph to what stays the same on its way through a commit."""
     return " ".join(_QUOTED_TRAILER.sub("", block).split())
 
 
 def unsent_words(written: str, sent_texts: Iterable[str]) -> str:
-    """People add a new answer above, below or between the paragraphs of the old one."""
+    """Remove what was sent from a reply. New words may lie above, below or between the old paragraphs."""
     for sent in filter(None, sent_texts):
         ours, theirs = markdown.blocks(written), set(map(_gist, markdown.blocks(sent)))
         present = set(map(_gist, ours))

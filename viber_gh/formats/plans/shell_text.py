@@ -11,12 +11,12 @@ _OPERATOR = re.compile(r"&&|\|\|?|;|\n")
 
 
 def masked(text: str) -> str:
-    """The text with an underscore for each character that is quoted, escaped or substituted."""
+    """Replace each character that is quoted, escaped or substituted with an underscore."""
     return _QUOTED.sub(lambda quoted: "_" * len(quoted[0]), text)
 
 
 def split(text: str, separator: re.Pattern[str]) -> list[str]:
-    """Splits at the separators that are outside quotes."""
+    """Split at the separators that are outside quotes."""
     parts, start = [], 0
     for match in separator.finditer(masked(text)):
         parts.append(text[start : match.start()].strip())
@@ -33,12 +33,12 @@ def has_pipe(text: str) -> bool:
 
 
 def is_compound(line: str) -> bool:
-    """Whether it is more than commands in a row, or goes on in the next line."""
+    """Tell whether a line is more than commands in a row, or goes on in the next."""
     return bool(_COMPOUND.search(masked(line))) or "$?" in line
 
 
 def chained(script: str) -> str:
-    """Joins lines and `;` with `&&`, because `set -e` overlooks a failure in `make && echo ok; true`."""
+    """Join lines and `;` with `&&`, because `set -e` overlooks a failure in `make && echo ok; true`."""
     lines = [each.strip() for each in script.split("\n") if each.strip() and not each.strip().startswith("#")]
     lines = [each[2:] for each in lines if each.startswith("$ ")] or lines
     lines = [split(each, _COMMENT)[0] for each in lines]

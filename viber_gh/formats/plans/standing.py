@@ -1,4 +1,4 @@
-"""How far a plan has come, from the files beside it."""
+"""Reads how far a plan has come from the files beside it."""
 
 import json
 import posixpath
@@ -17,6 +17,8 @@ HELD = "held"
 
 
 class State(StrEnum):
+    """What a plan's progress says of a task."""
+
     OPEN = "open"
     DONE = "done"
     SKIPPED = "skipped"
@@ -24,6 +26,8 @@ class State(StrEnum):
 
 @dataclass(frozen=True)
 class PlanProgress:
+    """A plan, and the state of each of its tasks."""
+
     plan: Plan
     recorded: Mapping[str, State]
     """By task id. It may name tasks that the plan does not have."""
@@ -37,13 +41,22 @@ class PlanProgress:
         return {task.id: task for task in reversed(self.plan.tasks)}
 
     def state_of(self, task: Task) -> State:
-        """An id that is used twice tells of its first task alone."""
+        """Return the task's state. If two tasks share an id, what is recorded counts for the first alone."""
         if task.is_ticked:
             return State.DONE
         return self.recorded.get(task.id, State.OPEN) if self._first_with.get(task.id) is task else State.OPEN
 
     def having(self, *states: State) -> list[Task]:
         return [task for task in self.plan.tasks if self.state_of(task) in states]
+
+    @property
+    def file(self) -> str:
+        """The path of the file in which progress is recorded."""
+        return self.plan.beside(VIBER_1_STATE) if self.is_viber_1 else status_path(self.plan.path)
+
+    @property
+    def rulings_file(self) -> str:
+        return self.plan.beside("rulings.md")
 
     @property
     def open_ids(self) -> list[str]:
@@ -55,13 +68,13 @@ class PlanProgress:
 
     @property
     def unfinished(self) -> list[Task]:
-        """viber 1.0 does not count a skipped task as settled, and 0.x does."""
+        """The tasks that keep the plan from being finished. In viber 1.0, skipped ones do too."""
         unsettled = [State.OPEN, State.SKIPPED] if self.is_viber_1 else [State.OPEN]
         return [*self.having(*unsettled), *self.plan.unread]
 
 
 def status_path(plan_path: str) -> str:
-    """Plans that share a folder each have their own."""
+    """Return the path of a plan's status file. Plans that share a folder each have their own."""
     folder, name = posixpath.split(plan_path)
     return posixpath.join(
         folder, "status.md" if name == "plan.md" else f"{name.removesuffix('.md')}.status.md"
@@ -74,13 +87,15 @@ def read_standing(source: Source, plan: Plan) -> PlanProgress:
         found = progress.parse((status := text_of(source, path)) or "")
     except progress.UnreadableProgress as error:
         raise BadInput(f"{path}:{error}", "Write it like `done: T1 T3`.") from error
-    state_path = posixpath.join(posixpath.dirname(plan.path), VIBER_1_STATE)
+    state_path = plan.beside(VIBER_1_STATE)
     state = text_of(source, state_path)
     states = _states_in(state, state_path) if state else {}
     recorded = {name: State(each) for name, each in states.items() if each in (State.DONE, State.SKIPPED)}
     set_aside = frozenset([*found.set_aside, *(name for name, each in states.items() if each == HELD)])
     recorded |= dict.fromkeys(found.skipped, State.SKIPPED) | dict.fromkeys(found.done, State.DONE)
-    is_viber_1 = state is not None if (status is None) != (state is None) else plan.layout is Layout.VIBER_1
+    # If only one of the two files is there, that one decides.
+    has_one_file = (status is None) != (state is None)
+    is_viber_1 = state is not None if has_one_file else plan.layout is Layout.VIBER_1
     return PlanProgress(plan, recorded, found.other_lines, is_viber_1, set_aside)
 
 
@@ -91,7 +106,6 @@ def _states_in(text: str, path: str) -> dict[str, str]:
     except (ValueError, AttributeError, KeyError, TypeError, RecursionError) as error:
         example = '{"tasks": {"1": {"state": "done"}}}'
         where = f"{path}:{getattr(error, 'lineno', 1)}"
-        raise BadInput(
-            f"{where}: this is not viber's state of tasks.", f"Write it like {example}."
-        ) from error
+        cause = f"{where}: this is not viber's state of tasks."
+        raise BadInput(cause, f"Write it like {example}.") from error
     return states

@@ -1,8 +1,9 @@
-"""VIPER's plans as files that an agent reads and edits. The reasons of failure are VIPER's own."""
+"""Stores VIPER's plans as files that an agent reads and edits over MCP."""
 
 import hashlib
 import re
 import shutil
+from collections.abc import Container
 from contextlib import suppress
 from pathlib import Path
 
@@ -10,7 +11,7 @@ from viber_gh.errors import ViberError
 from viber_gh.formats.plans import progress
 from viber_gh.formats.plans.homes import VIPER_PLANS
 from viber_gh.formats.plans.read import SIZE_LIMIT, parse
-from viber_gh.system import files
+from viber_gh.system import encoding, files
 from viber_gh.text.markdown import normalise
 
 _NAME = re.compile(r"[A-Za-z0-9][A-Za-z0-9_-]*")
@@ -18,12 +19,16 @@ Facts = dict[str, object]
 
 
 class StorageFailure(Exception):
+    """A refused call. `reason` is one of VIPER's own codes."""
+
     def __init__(self, reason: str, message: str, **facts: object) -> None:
         super().__init__(message)
         self.reason, self.facts = reason, facts
 
 
 class Storage:
+    """The plans of one workspace. It remembers what the agent has seen, so that no edit is lost."""
+
     def __init__(self, workspace: Path) -> None:
         self._workspace, self._home = workspace, workspace / VIPER_PLANS
         self._seen: dict[Path, str] = {}
@@ -68,27 +73,21 @@ class Storage:
 
     def listed(self) -> Facts:
         home = self._safe(self._home, self._workspace)
-        folders = sorted(
-            each for each in home.glob("*") if self._is_listed(each, each.name) and each.is_dir()
-        )
-        return {
-            "plans": [
-                {
-                    "name": folder.name,
-                    "artifacts": sorted(
-                        each.stem
-                        for each in folder.glob("*.md")
-                        if self._is_listed(each, each.stem) and each.is_file()
-                    ),
-                }
-                for folder in folders
-            ]
-        }
+        plans = []
+        for folder in sorted(home.glob("*")):
+            if self._is_listed(folder, folder.name) and folder.is_dir():
+                found = (each for each in folder.glob("*.md") if self._is_listed(each, each.stem))
+                artifacts = sorted(each.stem for each in found if each.is_file())
+                plans.append({"name": folder.name, "artifacts": artifacts})
+        return {"plans": plans}
 
     def delete(self, plan: str) -> Facts:
         if not (folder := self._folder(plan)).is_dir():
             raise StorageFailure("plan_not_found", f"There is no plan {plan}.")
-        folder.unlink() if folder.is_symlink() else shutil.rmtree(folder)
+        if folder.is_symlink():
+            folder.unlink()
+        else:
+            shutil.rmtree(folder)
         self._seen = {file: digest for file, digest in self._seen.items() if file.parent != folder}
         return {"plan": plan, "path": str(folder)}
 
@@ -128,37 +127,29 @@ class Storage:
         self._seen[file] = _digest(content)
 
     def _is_outdated(self, status: Path, plan: Path, new: str) -> bool:
-        """Progress goes by a step's place, so it is void once another step stands there."""
+        """Tell whether the new text voids the progress, by putting another step in a done one's place."""
         if status.is_symlink() or not (status.is_file() and plan.is_file()):
             return False
         with suppress(ViberError, ValueError):
-            done = progress.parse(status.read_text("utf-8-sig")).done
-            before, after = (
-                [
-                    (task.type, task.title)
-                    for task in parse(normalise(each), plan.name).tasks
-                    if task.id in done
-                ]
-                for each in (plan.read_text("utf-8-sig"), new)
-            )
-            return before != after
+            done = progress.parse(encoding.strict(status.read_bytes(), status.name)).done
+            old = encoding.strict(plan.read_bytes(), plan.name)
+            return _steps(old, done) != _steps(new, done)
         return False
 
     def _keep_copy(self, file: Path) -> str:
         content = file.read_bytes()
-        copy = (
-            self._workspace
-            / files.SCRATCH
-            / "replaced"
-            / f"{file.parent.name}-{file.stem}-{_digest(content)[:8]}.md"
-        )
-        self._safe(copy, self._workspace)
+        name = f"{file.parent.name}-{file.stem}-{_digest(content)[:8]}.md"
+        copy = self._safe(self._workspace / files.SCRATCH / "replaced" / name, self._workspace)
         files.hide_scratch_from_git(self._workspace)
         files.write_bytes(copy, content)
         return str(copy)
 
     def _facts(self, file: Path) -> Facts:
         return {"plan": file.parent.name, "artifact": file.stem, "path": str(file)}
+
+
+def _steps(text: str, ids: Container[str]) -> list[tuple[str | None, str]]:
+    return [(task.type, task.title) for task in parse(normalise(text), "plan.md").tasks if task.id in ids]
 
 
 def _digest(content: bytes) -> str:

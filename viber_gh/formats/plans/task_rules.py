@@ -12,18 +12,19 @@ from viber_gh.text.findings import Finding
 _NOT_A_FILE = re.compile(r"^(?:[/~]|\w:/)|(?:^|/)\.\.(?:/|$)|[*?]|/$")
 _SHOWN_OF_CYCLE = 10
 Fault = tuple[int, str, str]
-"""The line, what is wrong and how to mend it."""
+"""The line, what is wrong and how to fix it."""
 
 
 def check(plan: Plan) -> Iterator[Finding]:
     order = Order(plan)
     faults = (*_ids(plan), *_references(plan), *_dependencies(plan, order), *_files(plan, order))
-    yield from (Finding(plan.path, line, "error", message, mend) for line, message, mend in faults)
+    yield from (Finding(plan.path, line, "error", message, remedy) for line, message, remedy in faults)
     yield from _criteria(plan)
-    yield from (Finding(plan.path, line, "warning", message, mend) for line, message, mend in _gaps(plan))
+    yield from (Finding(plan.path, line, "warning", message, remedy) for line, message, remedy in _gaps(plan))
 
 
 def _label(plan: Plan, name: str) -> str:
+    """Spell a field's name as the plan's layout does."""
     is_new = plan.layout is Layout.VIBER_1
     return {
         "depends_on": "Blocked-by" if is_new else "Depends-on",
@@ -38,11 +39,8 @@ def _ids(plan: Plan) -> Iterator[Fault]:
     due = 1
     for task in plan.tasks:
         if task.id in seen:
-            yield (
-                task.line,
-                f"{task.id} is also the task at line {seen[task.id].line}.",
-                f"Call this one T{free}.",
-            )
+            message = f"{task.id} is also the task at line {seen[task.id].line}."
+            yield task.line, message, f"Call this one T{free}."
             free += 1
         elif int(task.id[1:]) not in (due, len(seen) + 1):
             yield task.line, f"{task.id} comes where T{due} is due.", "Number the tasks from T1, in order."
@@ -55,11 +53,11 @@ def _references(plan: Plan) -> Iterator[Fault]:
     known = f"The criteria run from {plan.criteria[0].id} to {plan.criteria[-1].id}." if criteria else ""
     for task in plan.tasks:
         for name in (each for each in task.covers if each not in criteria):
-            mend = known or "List the criteria under `## Acceptance criteria`, here or in spec.md."
-            yield task.line_of("covers"), f"{task.id} covers {name}, which is no criterion.", mend
+            remedy = known or "List the criteria under `## Acceptance criteria`, here or in spec.md."
+            yield task.line_of("covers"), f"{task.id} covers {name}, which is no criterion.", remedy
         for name in (each for each in task.uses if each not in contracts):
-            mend = f"Add `### {name} - Name` under `## Contracts`, or remove it."
-            yield task.line_of("uses"), f"{task.id} uses {name}, which is no contract.", mend
+            remedy = f"Add `### {name} - Name` under `## Contracts`, or remove it."
+            yield task.line_of("uses"), f"{task.id} uses {name}, which is no contract.", remedy
 
 
 def _criteria(plan: Plan) -> Iterator[Finding]:
@@ -70,8 +68,8 @@ def _criteria(plan: Plan) -> Iterator[Finding]:
                 each.path, each.line, "error", f"{each.id} is used twice.", "Give it an id of its own."
             )
         elif each.id not in covered:
-            mend = f"Add {each.id} to the Covers of the task that meets it."
-            yield Finding(each.path, each.line, "error", f"No task covers {each.id}.", mend)
+            remedy = f"Add {each.id} to the Covers of the task that meets it."
+            yield Finding(each.path, each.line, "error", f"No task covers {each.id}.", remedy)
         if each.text.startswith(UNWRITTEN):
             yield Finding(
                 each.path, each.line, "warning", f"{each.id} is not written yet.", "Say what must hold."
@@ -96,8 +94,8 @@ def _dependencies(plan: Plan, order: Order) -> Iterator[Fault]:
                 yield line, message, f"Under `## Order`, move it to a wave after {other.wave}."
     for first, *rest in order.cycles:
         path = " → ".join([first, *rest] if len(rest) <= _SHOWN_OF_CYCLE else [first, rest[0], "…", first])
-        mend = f"Remove {rest[0]} from the {label} of {first}, or break the cycle elsewhere."
-        yield order.tasks[first].line_of("depends_on"), f"The dependencies form a cycle: {path}.", mend
+        remedy = f"Remove {rest[0]} from the {label} of {first}, or break the cycle elsewhere."
+        yield order.tasks[first].line_of("depends_on"), f"The dependencies form a cycle: {path}.", remedy
 
 
 def _files(plan: Plan, order: Order) -> Iterator[Fault]:
@@ -106,30 +104,28 @@ def _files(plan: Plan, order: Order) -> Iterator[Fault]:
         for path in task.files:
             changers[path].append(task)
             if _NOT_A_FILE.search(path):
-                mend = "Name each file, from the repository's root."
-                yield (
-                    task.line_of("files"),
-                    f"`{path}` is not the exact path of a file in the repository.",
-                    mend,
-                )
-    for path, tasks in changers.items() if not order.cycles else ():
+                message = f"`{path}` is not the exact path of a file in the repository."
+                yield task.line_of("files"), message, "Name each file, from the repository's root."
+    if order.cycles:
+        return
+    for path, tasks in changers.items():
         for earlier, later in pairwise(tasks):
             if not order.follows(later, earlier):
                 # The one that is written first may be under way already.
                 first, second = sorted((earlier, later), key=lambda task: task.line)
                 message = f"{first.id} and {second.id} both change `{path}`, and neither waits for the other."
-                mend = f"Add {first.id} to the {_label(plan, 'depends_on')} of {second.id}."
-                yield second.line_of("files"), message, mend
+                remedy = f"Add {first.id} to the {_label(plan, 'depends_on')} of {second.id}."
+                yield second.line_of("files"), message, remedy
 
 
 def _gaps(plan: Plan) -> Iterator[Fault]:
     for task in plan.tasks:
-        said = {
+        written = {
             "delivers": task.delivers,
             "verification": task.verification,
             "done_when": "".join(task.done_when),
         }
-        for name, text in said.items():
+        for name, text in written.items():
             if not text or text.startswith(UNWRITTEN):
-                message = f"{task.id} has no {_label(plan, name)}{' yet' * bool(text)}."
-                yield task.line_of(name), message, "Write it."
+                yet = " yet" if text else ""
+                yield task.line_of(name), f"{task.id} has no {_label(plan, name)}{yet}.", "Write it."

@@ -1,5 +1,6 @@
 """The one plan model. viber's tasks, VIPER's typed steps and plain numbered steps are all tasks."""
 
+import posixpath
 import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
@@ -15,6 +16,8 @@ _REVIEW_KEY = re.compile(r"\d+|(?:comment|review)-\d+(?:-\d+)?")
 
 
 class Layout(StrEnum):
+    """The formats in which a plan can be written."""
+
     VIBER_0 = "viber 0.x"
     VIBER_1 = "viber 1.0"
     VIPER = "VIPER"
@@ -22,6 +25,8 @@ class Layout(StrEnum):
 
 
 class StepType(StrEnum):
+    """The types of VIPER's steps."""
+
     EXPLORE = "Explore"
     PROPOSE = "Propose"
     IMPLEMENT = "Implement"
@@ -32,6 +37,8 @@ class StepType(StrEnum):
 
 @dataclass(frozen=True, kw_only=True)
 class Task:
+    """One unit of work in a plan."""
+
     id: str
     """A step's is T and its place, so that every layout records progress alike."""
     title: str
@@ -85,6 +92,8 @@ class Task:
 
 @dataclass(frozen=True)
 class Criterion:
+    """An acceptance criterion, and where it is written."""
+
     id: str
     text: str
     path: str
@@ -93,6 +102,8 @@ class Criterion:
 
 @dataclass(frozen=True, kw_only=True)
 class Plan:
+    """A plan of any layout, as it was read from its file."""
+
     path: str
     layout: Layout
     title: str
@@ -111,8 +122,12 @@ class Plan:
 
     @property
     def has_steps(self) -> bool:
-        """Steps run in the order in which they are written."""
+        """Whether its tasks are steps, which run in the order in which they are written."""
         return self.layout in (Layout.VIPER, Layout.PLAIN)
+
+    def beside(self, name: str) -> str:
+        """Return the path of a file in the plan's folder."""
+        return posixpath.join(posixpath.dirname(self.path), name)
 
 
 def in_file_order(tasks: Iterable[Task]) -> list[Task]:

@@ -40,7 +40,7 @@ def script(code: str) -> Command:
 
 
 def read(written: str) -> list[Command]:
-    """The commands of one line or bullet. Raises `Unreadable` where a part of it would not be checked."""
+    """Read the commands of one line or bullet. Raise `Unreadable` if a part of it would not be checked."""
     commands: list[Command] = []
     for text, result in _clauses(written):
         if chain := _CHAIN.fullmatch(text):
@@ -55,14 +55,14 @@ def read(written: str) -> list[Command]:
 
 
 def with_result(commands: Sequence[Command], result: str) -> list[Command]:
-    """Gives the last command the result from an `Expected:` line, unless it has one."""
+    """Give the last command the result from an `Expected:` line, unless it has one."""
     if not commands or commands[-1].has_result:
         return list(commands)
     return [*commands[:-1], results.expecting(commands[-1].text, result)]
 
 
 def _clauses(written: str) -> list[tuple[str, str]]:
-    """Each command with its result. Between two arrows, a semicolon ends the one and starts the next."""
+    """Pair each command with its result. Between two arrows, a semicolon starts the next command."""
     first, *rest = shell_text.split(written, ARROW)
     pieces = [first]
     for between in rest[:-1]:
@@ -80,8 +80,8 @@ def _bare_command(text: str) -> str:
     if not shell_text.chained(command):
         raise Unreadable("has no command before its arrow", ONE_PER_BULLET)
     if _JOINED_BY_WORDS.search(shell_text.masked(command)):
-        mend = f"{ONE_PER_BULLET}. Start a check that a person makes with `Manual:`."
-        raise Unreadable("reads like a sentence, and would be run as a command", mend)
+        remedy = f"{ONE_PER_BULLET}. Start a check that a person makes with `Manual:`."
+        raise Unreadable("reads like a sentence, and would be run as a command", remedy)
     if ending := _RESULT_WITHOUT_ARROW.search(shell_text.masked(command)):
         raise Unreadable(f"would give `{ending[0].strip()}` to its command as an argument", ONE_PER_BULLET)
     return command

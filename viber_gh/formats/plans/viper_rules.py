@@ -14,8 +14,8 @@ _PHASES = {
 }
 _NEED_VERIFIED_WORK = (StepType.EXPLORE, StepType.PROPOSE, StepType.REVIEW)
 _REMOVE = "Remove it."
-Breach = tuple[int, Task, str, str]
-"""The rule, the step, what is wrong and how to mend it."""
+Violation = tuple[int, Task, str, str]
+"""The rule, the step, what is wrong and how to fix it."""
 
 
 def check(plan: Plan) -> Iterator[Finding]:
@@ -23,15 +23,15 @@ def check(plan: Plan) -> Iterator[Finding]:
     if not all(step.type for step in plan.tasks):
         return
     steps = plan.tasks
-    for rule, step, message, mend in (*_proposals(steps), *_verification(steps), *_pauses(steps)):
-        yield Finding(plan.path, step.line, "error", f"Rule {rule}: {message}", mend)
+    for rule, step, message, remedy in (*_proposals(steps), *_verification(steps), *_pauses(steps)):
+        yield Finding(plan.path, step.line, "error", f"Rule {rule}: {message}", remedy)
     for step, following in zip(steps, [*steps[1:], None], strict=False):
         phase = _phase(following) if following else None
         if step.type is StepType.PAUSE and phase and phase not in step.title.lower():
             names_the_other = any(each in step.title.lower() for each in _PHASES.values())
             message = f"Rule 4: the Pause at {_named(step)} leads to {phase}, and does not say so."
-            mend = f"Name it {_pause_for(phase)}."
-            yield Finding(plan.path, step.line, "error" if names_the_other else "warning", message, mend)
+            remedy = f"Name it {_pause_for(phase)}."
+            yield Finding(plan.path, step.line, "error" if names_the_other else "warning", message, remedy)
 
 
 def _named(step: Task) -> str:
@@ -46,7 +46,7 @@ def _pause_for(phase: str | None) -> str:
     return f"`Pause: Switch model for {phase}`"
 
 
-def _proposals(steps: Sequence[Task]) -> Iterator[Breach]:
+def _proposals(steps: Sequence[Task]) -> Iterator[Violation]:
     explored = None
     for step in steps:
         if step.type is StepType.IMPLEMENT and explored:
@@ -56,22 +56,18 @@ def _proposals(steps: Sequence[Task]) -> Iterator[Breach]:
             explored = step if step.type is StepType.EXPLORE else None
 
 
-def _verification(steps: Sequence[Task]) -> Iterator[Breach]:
+def _verification(steps: Sequence[Task]) -> Iterator[Violation]:
     unverified = None
     for step in [*steps, None]:
         if unverified and (not step or step.type in _NEED_VERIFIED_WORK):
             limit = f"the {step.type} at {_named(step)}" if step else "the plan ends"
-            yield (
-                2,
-                unverified,
-                f"{_named(unverified)} is not verified before {limit}.",
-                "Add a Verify after it.",
-            )
+            message = f"{_named(unverified)} is not verified before {limit}."
+            yield 2, unverified, message, "Add a Verify after it."
         if step and step.type is not StepType.PAUSE:
             unverified = step if step.type is StepType.IMPLEMENT else None
 
 
-def _pauses(steps: Sequence[Task]) -> Iterator[Breach]:
+def _pauses(steps: Sequence[Task]) -> Iterator[Violation]:
     pauses = [place for place, step in enumerate(steps) if step.type is StepType.PAUSE]
     if not pauses:
         return
@@ -95,6 +91,6 @@ def _pauses(steps: Sequence[Task]) -> Iterator[Breach]:
             message = f"{_named(step)} starts {phase} with no Pause, in a plan that has pauses."
             yield 4, step, message, f"Put {_pause_for(phase)} directly before it, or remove every Pause."
         else:
-            mend = _REMOVE if steps[after - 1] is between[-1] else f"Move it down to {_named(step)}."
+            remedy = _REMOVE if steps[after - 1] is between[-1] else f"Move it down to {_named(step)}."
             for pause in (each for each in between if each is not steps[after - 1]):
-                yield 4, pause, f"the Pause at {_named(pause)} is not directly before {phase} starts.", mend
+                yield 4, pause, f"the Pause at {_named(pause)} is not directly before {phase} starts.", remedy

@@ -1,1 +1,1 @@
-"""Works a plan off, step by step. Code checks each step, whoever did it."""
+"""The `plan` command: reads plans and works through them, checking each step whoever did it."""

@@ -1,4 +1,4 @@
-"""The step that is in hand. It is kept in git's folder, which no cleaning of the working tree reaches."""
+"""The step that is being worked on. It is kept in git's folder, which `git clean` does not reach."""
 
 import json
 from contextlib import AbstractContextManager, suppress
@@ -6,6 +6,7 @@ from dataclasses import asdict, dataclass, field
 from pathlib import Path
 
 from filelock import FileLock, Timeout
+from pydantic import TypeAdapter
 
 from viber_gh.errors import ViberError, unless_damaged
 from viber_gh.git.staging import git_folder
@@ -14,22 +15,25 @@ from viber_gh.system import files
 
 @dataclass(frozen=True)
 class ActiveStep:
+    """All that is needed to check a step, take it back or resume it. The field names are step.json's keys."""
+
     plan: str
     task: str
     base: str
-    """The commit, and below the working tree, with which it began."""
+    """The commit at which it began."""
     tree: str
+    """The working tree as it began."""
     is_driven: bool = False
-    """By `plan run`."""
+    """Whether `plan run` began it."""
     reply: str | None = None
-    """What its reply file held then."""
+    """What its reply file held as it began."""
     ignored: list[str] = field(default_factory=list)
     terms: list[str] | None = None
     """What the step was to be checked by."""
     rounds: int = 0
     """How often its reviewer had been answered. A follow-up reopens the same task."""
     repositories: list[str] = field(default_factory=list)
-    """Those that were inside the working tree then."""
+    """The nested repositories that were there as it began."""
     guarded: dict[str, str | None] = field(default_factory=dict)
     """The plan, its progress and git's config as they were, while an agent is running."""
     left: str = ""
@@ -47,7 +51,7 @@ class ActiveStep:
     commit_trailer: str = ""
     commit_parent: str = ""
     commit_tree: str = ""
-    """As it was checked, before any hook ran."""
+    """The commit's tree as it was checked, before any hook ran."""
 
     @property
     def knows_the_start(self) -> bool:
@@ -55,13 +59,19 @@ class ActiveStep:
         return self.tree != self.base
 
     def had(self, repository: str) -> bool:
-        """Whether that nested repository was there, or was ignored, as the step began."""
+        """Tell whether that nested repository was there, or was ignored, as the step began."""
         folders = (each for each in (*self.repositories, *self.ignored) if each.endswith("/"))
         return repository.startswith(tuple(folders))
 
 
+_ADAPTER = TypeAdapter(ActiveStep)
+
+
 class ActiveStepStore:
+    """Loads and saves step.json, and holds the lock of the `plan` commands."""
+
     def __init__(self, root: Path) -> None:
+        self.root = root
         self.folder = git_folder(root) / "viber-gh"
         self._file = self.folder / "step.json"
 
@@ -75,7 +85,8 @@ class ActiveStepStore:
     def load(self) -> ActiveStep | None:
         remedy = "Delete it. The step then begins afresh, and your files stay as they are."
         with suppress(FileNotFoundError), unless_damaged(self._file, remedy):
-            return ActiveStep(**json.loads(self._file.read_bytes()))
+            # pydantic's own parser refuses the lone surrogates of a path that is not UTF-8.
+            return _ADAPTER.validate_python(json.loads(self._file.read_bytes()))
         return None
 
     def save(self, record: ActiveStep) -> ActiveStep:

@@ -1,4 +1,4 @@
-"""The user's own coding agent, as a command."""
+"""Builds and runs the command of the user's own coding agent."""
 
 import re
 import shlex
@@ -27,6 +27,8 @@ _EFFORTS = ("low", "medium", "high")
 
 @dataclass(frozen=True)
 class Agent:
+    """A command with placeholders, the model for each of `ROLES`, and the time limit of one try."""
+
     command: str
     models: tuple[str, ...]
     seconds: int
@@ -49,14 +51,14 @@ class Agent:
         return any(self.command == command for command, _ in PRESETS.values())
 
     def level_of(self, model: str) -> int | None:
-        """The place in `ROLES` of a task's model, given as a role, a configured model or viber's name."""
+        """Find the place in `ROLES` of a task's model, given as a role, a configured model or viber's name."""
         for names in (ROLES, self.models, _CLAUDE_MODELS):
             if model in (lowered := [each.lower() for each in names]):
                 return lowered.index(model)
         return None
 
     def command_for(self, role: str, prompt_file: str, checks: Sequence[str] = ()) -> str:
-        """Of a plan, only its trusted checks can be part of it, and of a review nothing."""
+        """Fill in the placeholders. Of a plan, only its trusted checks can enter, and of a review nothing."""
         level = ROLES.index(role)
         values = {
             "model": self.models[level],
@@ -64,12 +66,12 @@ class Agent:
             "effort": _EFFORTS[level],
             "prompt-file": prompt_file,
         }
-        command = (
-            self.command if values["model"] else re.sub(r" (?:--model|-m)[ =]\{model\}", "", self.command)
-        )
+        command = self.command
+        if not values["model"]:
+            command = re.sub(r" (?:--model|-m)[ =]\{model\}", "", command)
         quoted = {name: shlex.quote(value) for name, value in values.items()}
         quoted["allowed-tools"] = _allowed_tools(checks)
-        return re.sub(rf"\{{({'|'.join(quoted)})\}}", lambda hole: quoted[hole[1]], command).strip()
+        return re.sub(rf"\{{({'|'.join(quoted)})\}}", lambda match: quoted[match[1]], command).strip()
 
     def run(
         self, root: Path, role: str, task: str, prompt_file: str, checks: Sequence[str]
@@ -78,14 +80,14 @@ class Agent:
             "VIBER_GH_TASK": task,
             "VIBER_GH_ROLE": role,
             "VIBER_GH_PROMPT_FILE": str(root / prompt_file),
+            "VIBER_GH_MODEL": self.models[ROLES.index(role)],
         }
-        variables["VIBER_GH_MODEL"] = self.models[ROLES.index(role)]
         command = self.command_for(role, prompt_file, checks)
         return shell.run_agent(command, root, self.seconds, root / prompt_file, variables)
 
 
 def _allowed_tools(checks: Sequence[str]) -> str:
-    """Claude Code's flag that lets it run the checks. It matches each command of a chain by itself."""
+    """Build the flag that lets Claude Code run the checks. It matches each command of a chain by itself."""
     parts = dict.fromkeys(part for check in checks for part in shell_text.simple_commands(check))
     # Brackets would end the rule, and a star would widen it.
     rules = [f"Bash({part} *)" for part in parts if not re.search(r"[(){}*]", part)]

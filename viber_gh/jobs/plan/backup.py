@@ -24,6 +24,8 @@ _NOT_KEPT = (files.SCRATCH / "e2e").as_posix() + "/"
 
 @dataclass(frozen=True)
 class Backup:
+    """A copy of the ignored files, from which deleted ones are put back."""
+
     root: Path
     notify: Callable[[str], None]
 
@@ -33,7 +35,7 @@ class Backup:
 
     @contextmanager
     def keeping(self, folders: Sequence[str], scratch: Scratch, own_reply: str | None) -> Iterator[None]:
-        """Puts back those folders' ignored files that are deleted meanwhile, and replies that change."""
+        """Put back those folders' ignored files that are deleted meanwhile, and replies that change."""
         copy, draft = self._copy, self._copy.with_name("keeping")
         self.recover()
         shutil.rmtree(draft, ignore_errors=True)
@@ -50,7 +52,7 @@ class Backup:
             self.recover()
 
     def recover(self) -> None:
-        """Puts back what is missing, also after a run that was killed."""
+        """Put back what is missing, also after a run that was killed."""
         if not (copy := self._copy).exists():
             return
         missing = [path for path in _files_below(copy) if not os.path.lexists(self.root / path)]
@@ -72,7 +74,7 @@ class Backup:
         return sorted({path for path in found if not path.endswith("/") and not path.startswith(_NOT_KEPT)})
 
     def _undo_change(self, path: str, copy: Path, scratch: Scratch) -> None:
-        """Another task's reply would be posted in the user's name."""
+        """Put back another task's reply, which would be posted in the user's name."""
         file = self.root / path
         if file.is_file() and not file.is_symlink() and not filecmp.cmp(file, copy, shallow=False):
             saved = scratch.save_anew("changed", file.suffix, file.read_bytes())
@@ -86,6 +88,6 @@ def _files_below(folder: Path) -> list[str]:
 
 
 def _copy_file(source: Path, destination: Path) -> None:
-    """With its time, by which a reply is known to be older than a follow-up."""
+    """Copy a file with its time, by which a reply is known to be older than a follow-up."""
     destination.parent.mkdir(parents=True, exist_ok=True)
     shutil.copy2(source, destination, follow_symlinks=False)

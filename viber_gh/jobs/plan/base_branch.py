@@ -17,6 +17,8 @@ _USUAL_DEFAULTS = ("main", "master")
 
 @dataclass(frozen=True)
 class BaseBranch:
+    """The branch that this one will be merged into, and where the two part."""
+
     name: str
     """As one would give it to `git rebase`."""
     fork_point: str
@@ -26,7 +28,7 @@ class BaseBranch:
 
 
 def find_base(root: Path, plan: Plan) -> BaseBranch:
-    """Takes the copy of the base branch that is nearest to HEAD, since any of them may be stale."""
+    """Take the copy of the base branch that is nearest to HEAD, since any of them may be stale."""
     checkout = Checkout(root)
     header = _HEADER.fullmatch(plan.header.get("base-branch", ""))
     branches = [header["branch"]] if header else _default_branches(checkout)
@@ -53,15 +55,15 @@ def _default_branches(checkout: Checkout) -> list[str]:
 
 
 def _copies(checkout: Checkout, branch: str, plan: Plan) -> list[str]:
-    """Lists the refs that may hold the base branch, with those of the pull request's repository first."""
+    """List the refs that may hold the base branch, with those of the pull request's repository first."""
     pull_request = plan.header.get("pull-request", "").lower()
-    homes = [
+    upstreams = [
         remote.name
         for remote in checkout.remotes
         if (address := remote_address(remote)) and f"/{address.repo}/pull/".lower() in pull_request
     ]
-    others = [remote.name for remote in checkout.remotes if remote.name not in homes]
+    others = [remote.name for remote in checkout.remotes if remote.name not in upstreams]
     if checkout.branch != branch:
-        return [*(f"refs/remotes/{each}/{branch}" for each in homes + others), f"refs/heads/{branch}"]
+        return [*(f"refs/remotes/{each}/{branch}" for each in upstreams + others), f"refs/heads/{branch}"]
     # A pull request from a fork's `main` has the same name on both sides.
-    return [f"refs/remotes/{each}/{branch}" for each in (homes if pull_request else others)]
+    return [f"refs/remotes/{each}/{branch}" for each in (upstreams if pull_request else others)]

@@ -1,4 +1,4 @@
-"""All that a person or an agent needs to do one step."""
+"""Writes the instructions that a person or an agent needs to do one step."""
 
 from viber_gh.formats.plans.tasks import StepType
 from viber_gh.formats.sources import text_of

@@ -1,4 +1,4 @@
-"""What a step must pass. Nothing here believes what an agent says."""
+"""Checks a step's changes and runs its commands. Nothing here believes what an agent says."""
 
 import re
 from collections.abc import Callable, Mapping, Sequence
@@ -17,7 +17,7 @@ _NAMED_PATHS = 8
 
 
 class Rejected(ViberError):
-    """The step did not pass."""
+    """The step did not pass. `output` is the end of what the failed command printed."""
 
     def __init__(self, cause: str, remedy: str = "", output: str = "") -> None:
         super().__init__(cause, remedy)
@@ -34,12 +34,14 @@ def require_in_scope(step: PlanStep, changed: Sequence[str]) -> None:
         raise Rejected(
             f"{step.type} must leave the files as they are, and {listed(changed)} changed.", remedy
         )
-    if not step.may_change_any_file and (outside := [path for path in changed if not step.claims(path)]):
+    if outside := [path for path in changed if not step.may_change(path)]:
         cause = f"{step.task.id} may change only {listed(step.task.files)}, and {listed(outside)} changed."
         raise Rejected(cause, "Undo that, or add it to its Files. For other work: viber-gh plan next --again")
 
 
 def require_nothing_hidden(step: PlanStep, record: ActiveStep, repositories: Sequence[str]) -> None:
+    """Reject work inside a nested repository, which no tree shows."""
+
     def has_its_files(folder: str) -> bool:
         return any(f"{each}/".startswith(folder) for each in step.task.files)
 
@@ -52,6 +54,8 @@ def require_nothing_hidden(step: PlanStep, record: ActiveStep, repositories: Seq
 
 @dataclass(frozen=True)
 class Checker:
+    """Runs checks with a time limit, and compares their results with what the plan demands."""
+
     root: Path
     seconds: int
     notify: Callable[[str], None]
@@ -63,25 +67,24 @@ class Checker:
                 raise failure
 
     def failure_of(self, command: Command, folder: Path, variables: Mapping[str, str]) -> Rejected | None:
-        ran = shell.run_check(command, folder, self.seconds, variables)
-        if ran.exit_code is None:
+        result = shell.run_check(command, folder, self.seconds, variables)
+        if result.exit_code is None:
             cause = f"`{command.text}` did not end within {self.seconds} s."
-            return Rejected(cause, "Mend that, or raise plans.verify-timeout.", ran.output)
-        if ran.exit_code != command.exit_code:
-            cause = f"`{command.text}` ended with exit code {ran.exit_code}"
+            return Rejected(cause, "Mend that, or raise plans.verify-timeout.", result.output)
+        if result.exit_code != command.exit_code:
+            cause = f"`{command.text}` ended with exit code {result.exit_code}"
             cause += f", and must end with {command.exit_code}." if command.exit_code else "."
             of_pipes = " Each command of a pipe must succeed." if shell_text.has_pipe(command.text) else ""
-            return Rejected(cause, f"Mend that first.{of_pipes}", ran.output)
-        if command.prints == "" and ran.printed.strip():
-            return Rejected(f"`{command.text}` must print nothing.", "Mend that first.", ran.output)
-        if command.prints and not _holds(f"{ran.printed}\n{ran.output}", command.prints):
-            return Rejected(
-                f"`{command.text}` did not print `{command.prints}`.", "Mend that first.", ran.output
-            )
+            return Rejected(cause, f"Mend that first.{of_pipes}", result.output)
+        if command.prints == "" and result.printed.strip():
+            return Rejected(f"`{command.text}` must print nothing.", "Mend that first.", result.output)
+        if command.prints and not _holds(f"{result.printed}\n{result.output}", command.prints):
+            cause = f"`{command.text}` did not print `{command.prints}`."
+            return Rejected(cause, "Mend that first.", result.output)
         return None
 
 
 def _holds(output: str, value: str) -> bool:
-    """As a whole: neither 142 nor 42.5 is 42."""
+    """Tell whether the output has the value as a whole: neither 142 nor 42.5 is 42."""
     words = r"\s+".join(map(re.escape, value.split()))
     return bool(re.search(rf"(?<!\w)(?<!\d[.,])(?<!-(?=\d)){words}(?!\w|[.,]\d)", output))

@@ -1,4 +1,4 @@
-"""Chooses the task of a plan to work on. `begun` is the id of the task in hand, if there is one."""
+"""Chooses the task of a plan to work on. `begun` is the id of the active task, if there is one."""
 
 from collections.abc import Set
 
@@ -6,15 +6,14 @@ from viber_gh.errors import BadInput
 from viber_gh.formats.plans.order import Order
 from viber_gh.formats.plans.standing import PlanProgress, State
 from viber_gh.formats.plans.tasks import Task
-from viber_gh.jobs.plan import progress_files
 
 
 def ready(progress: PlanProgress, begun: str | None, passing_over: Set[str] = frozenset()) -> list[Task]:
-    """The task in hand comes first, and those that were set aside last."""
+    """List the tasks that can be done now: the active one first, and those that were set aside last."""
     closed = progress.closed_ids
-    closed += (task.id for task in _of_a_review(progress) if task.id in passing_over)
+    closed += (task.id for task in _open_review_tasks(progress) if task.id in passing_over)
     tasks = list(Order(progress.plan).ready(closed))
-    tasks += (task for task in _of_a_review(progress) if task.id == begun and task not in tasks)
+    tasks += (task for task in _open_review_tasks(progress) if task.id == begun and task not in tasks)
     tasks.sort(key=lambda task: (task.id != begun, task.id in progress.set_aside))
     return [task for task in tasks if task.id not in passing_over]
 
@@ -32,13 +31,13 @@ def first(progress: PlanProgress, begun: str | None) -> Task | None:
 
 def named(progress: PlanProgress, begun: str | None, name: str) -> Task:
     wanted, tasks = f"T{name.upper().removeprefix('T')}", ready(progress, begun)
-    for task in (*tasks, *_of_a_review(progress)):
+    for task in (*tasks, *_open_review_tasks(progress)):
         if task.id == wanted:
             return task
     if wanted in progress.closed_ids:
         raise BadInput(
             f"{wanted} is not ready, because it is closed.",
-            f"To do it again, take it out of {progress_files.progress_path(progress)}.",
+            f"To do it again, take it out of {progress.file}.",
         )
     is_known = any(task.id == wanted for task in progress.plan.tasks)
     why = "it waits for another task" if is_known else "the plan has no such task"
@@ -48,6 +47,6 @@ def named(progress: PlanProgress, begun: str | None, name: str) -> Task:
     )
 
 
-def _of_a_review(progress: PlanProgress) -> list[Task]:
-    """The open ones. They wait for each other only because they share a file, so any order will do."""
+def _open_review_tasks(progress: PlanProgress) -> list[Task]:
+    """List a review's open tasks. They wait for each other only to share a file, so any order will do."""
     return [task for task in progress.having(State.OPEN) if task.addresses]

@@ -1,106 +1,133 @@
-"""Commits a step and records it.
+"""Ends a step, as done or as set aside: makes its commit and records its progress."""
 
-The commit is the point of no return. The record says what follows it, so a run that dies there is
-completed by the next.
-"""
-
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from pathlib import Path
+from functools import partial
 
 from viber_gh.errors import ViberError
-from viber_gh.git import history, staging, working
-from viber_gh.git.checkout import Checkout
+from viber_gh.git import working
 from viber_gh.git.command import GitFailed
 from viber_gh.git.snapshot import CommitTree
-from viber_gh.git.staging import Index, OwnIndex
-from viber_gh.jobs.plan.active_step import ActiveStep, ActiveStepStore
-from viber_gh.jobs.plan.message import CommitMessage
-from viber_gh.system import cancellation, files
+from viber_gh.git.staging import Index
+from viber_gh.jobs.plan import progress_files, recovery
+from viber_gh.jobs.plan.active_step import ActiveStep
+from viber_gh.jobs.plan.checks import Rejected, listed
+from viber_gh.jobs.plan.message import CommitMessage, CommitOptions, compose
+from viber_gh.jobs.plan.runner import PassedStep, StepRunner
+from viber_gh.jobs.plan.step import PlanStep
+from viber_gh.system import cancellation
 
 
 @dataclass(frozen=True)
-class PendingCommit:
-    message: CommitMessage
-    source: CommitTree
-    paths: Sequence[str]
-    """Those that are taken from the source."""
-    texts: Mapping[str, str]
-    """Files that are committed with this text."""
+class FinishedStep:
+    """A step's commit, if it got one, and what the user should know about it."""
+
+    commit: str | None
+    note: str
 
 
-@dataclass(frozen=True)
-class Committer:
-    root: Path
-    store: ActiveStepStore
+def finish(
+    runner: StepRunner, step: PlanStep, record: ActiveStep, passed: PassedStep, options: CommitOptions
+) -> FinishedStep:
+    """Commit a step that has passed, and mark it as done."""
+    tree = working.overlaid(runner.root, runner.head, passed.tree, passed.paths)
+    wording = compose(runner.root, step, tree, passed.reply, options)
+    closing = progress_files.with_state(runner.source, runner.progress, step.task.id, is_done=True)
+    note = wording.note
+    if step.reply_file and wording.for_the_reply_file:
+        reply = f"{runner.written_reply(step)}\n\n{wording.for_the_reply_file}\n"
+        closing[step.reply_file] = reply.lstrip("\n")
+        note = f"{note} Your words were added to the reply in {step.reply_file}.".lstrip()
+    message = wording.message if step.may_write or runner.commits_progress() else None
+    check = partial(_check_hooks_work, runner, step, record, passed)
+    return FinishedStep(_close(runner, record, passed, closing, message, check), note)
 
-    def close(
-        self,
-        record: ActiveStep,
-        change: PendingCommit | None,
-        closing: Mapping[str, str],
-        check_hooks_work: Callable[[Sequence[str]], None],
-    ) -> None:
-        """If a hook changes the commit, it stands only once `check_hooks_work` has accepted those paths."""
-        cancellation.check()
-        head = CommitTree.of(self.root, None)
-        pending = replace(record, closing=dict(closing), commit_parent=head.commit)
-        if not change:
-            self._after_commit(self.store.save(pending))
-            return
-        with Index.for_a_commit(head) as index:
-            index.take(change.source, change.paths)
-            index.write({path: text.encode() for path, text in change.texts.items()}, {})
-            pending = replace(
-                pending,
-                commit_subject=change.message.subject,
-                commit_trailer=change.message.trailer,
-                commit_tree=index.snapshot().commit,
-            )
-            self.store.save(pending)
-            try:
-                index.commit(str(change.message))
-            except GitFailed as failure:
-                self.store.save(record)
-                remedy = "The step's work is kept. Mend what git or its hook says, and run this again."
-                raise GitFailed(failure.cause, remedy) from failure
-            # A formatter adds the working tree's progress again, which is still the old one.
-            if change.texts.keys() & working.changed(self.root, pending.commit_tree, "HEAD"):
-                index.take(CommitTree(self.root, pending.commit_tree), change.texts)
-                index.amend()
+
+def set_aside(runner: StepRunner, record: ActiveStep) -> None:
+    """Record that the step's tries are used up, and why."""
+    closing = progress_files.with_state(runner.source, runner.progress, record.task, is_done=False)
+    closing |= progress_files.with_ruling(runner.source, runner.progress, record)
+    message = CommitMessage(f"chore(viber): set {record.task} aside") if runner.commits_progress() else None
+    no_work = PassedStep(runner.tree(), (), "")
+    _close(runner, record, no_work, closing, message, partial(_refuse_hooks_work, runner))
+
+
+def _close(
+    runner: StepRunner,
+    record: ActiveStep,
+    passed: PassedStep,
+    closing: dict[str, str],
+    message: CommitMessage | None,
+    check_hooks_work: Callable[[Sequence[str]], None],
+) -> str | None:
+    """Make the commit, if there is a message, and then write the `closing` files.
+
+    If a hook changes the commit, it stands only once `check_hooks_work` has accepted those paths.
+    """
+    cancellation.check()
+    pending = replace(record, closing=closing, commit_parent=runner.head)
+    if message:
+        pending = _commit(runner, record, pending, passed, message)
         try:
             cancellation.check()  # It may have come while a hook ran.
-            if unchecked := working.changed(self.root, pending.commit_tree, "HEAD"):
+            if unchecked := working.changed(runner.root, pending.commit_tree, "HEAD"):
                 check_hooks_work(unchecked)
         except (ViberError, cancellation.Cancelled):
-            working.uncommit(self.root, head.commit)
-            self.store.save(record)
+            working.uncommit(runner.root, pending.commit_parent)
+            runner.store.save(record)
             raise
-        self._after_commit(pending)
+    else:
+        runner.store.save(pending)
+    recovery.complete(runner.store, pending)
+    runner.forget_progress()
+    return runner.head if message else None
 
-    def complete(self, record: ActiveStep) -> None:
-        """Goes on after a run that was killed around its commit."""
-        # A subject such as "Update cart.py" could also be that of a commit which the user made since.
-        was_made = any(
-            record.commit_subject in each.message and record.commit_trailer in each.message
-            for each in history.between(self.root, record.commit_parent, "HEAD")
+
+def _commit(
+    runner: StepRunner, record: ActiveStep, pending: ActiveStep, passed: PassedStep, message: CommitMessage
+) -> ActiveStep:
+    """Commit from a private index, and return `pending` with the facts by which the commit is known."""
+    root, paths, texts = runner.root, list(passed.paths), {}
+    if runner.commits_progress():
+        paths += filter(runner.is_own, working.changed(root, pending.commit_parent, passed.tree))
+        texts = pending.closing
+    with Index.for_a_commit(CommitTree(root, pending.commit_parent)) as index:
+        index.take(CommitTree(root, passed.tree), paths)
+        index.write({path: text.encode() for path, text in texts.items()}, {})
+        tree = index.snapshot().commit
+        pending = replace(
+            pending, commit_subject=message.subject, commit_trailer=message.trailer, commit_tree=tree
         )
-        if record.commit_subject and was_made and self._has_unchecked_work(record):
-            working.uncommit(self.root, record.commit_parent)
-        elif was_made or not record.commit_subject:
-            self._after_commit(record)
-            return
-        self.store.save(replace(record, closing={}, commit_subject="", commit_trailer="", commit_tree=""))
+        runner.store.save(pending)
+        try:
+            index.commit(str(message))
+        except GitFailed as failure:
+            runner.store.save(record)
+            remedy = "The step's work is kept. Mend what git or its hook says, and run this again."
+            raise GitFailed(failure.cause, remedy) from failure
+        # A formatter adds the working tree's progress again, which is still the old one.
+        if texts.keys() & working.changed(root, tree, "HEAD"):
+            index.take(CommitTree(root, tree), texts)
+            index.amend()
+    return pending
 
-    def _has_unchecked_work(self, record: ActiveStep) -> bool:
-        is_last = Checkout(self.root).head_parents() == [record.commit_parent]
-        return is_last and record.commit_tree not in ("", staging.tree_of(CommitTree.of(self.root, None)))
 
-    def _after_commit(self, record: ActiveStep) -> None:
-        if record.commit_subject:
-            head = CommitTree.of(self.root, None)
-            OwnIndex(self.root).take(head, working.changed(self.root, record.commit_parent, head.commit))
-        for path, text in record.closing.items():
-            files.remove_drafts(files.inside(self.root, self.root / path))
-            files.write_text(self.root / path, text)
-        self.store.clear()
+def _check_hooks_work(
+    runner: StepRunner, step: PlanStep, record: ActiveStep, passed: PassedStep, paths: Sequence[str]
+) -> None:
+    """Hold what a hook has changed in the commit to the same terms as the rest of it."""
+    yours = set(working.changed(runner.root, record.base, record.tree))
+    added = [path for path in paths if path not in passed.paths and not runner.is_own(path)]
+    if foreign := [path for path in added if path in yours or not step.may_change(path)]:
+        raise Rejected(
+            f"A git hook added {listed(foreign)} to the commit, which was taken back.",
+            "If that belongs to the task, add it to its Files.",
+        )
+    runner.notify(f"a hook changed {listed(paths)}, so the checks run again")
+    runner.run_checks(step.commands, runner.tree())
+
+
+def _refuse_hooks_work(runner: StepRunner, paths: Sequence[str]) -> None:
+    if foreign := [path for path in paths if not runner.is_own(path)]:
+        cause = f"A git hook added {listed(foreign)} to a commit of progress, which was taken back."
+        raise ViberError(cause, "Mend the hook, and run this again.")

@@ -30,14 +30,14 @@ class _Edit:
 
 
 def describe(root: Path, old: str, new: str) -> str:
-    """Returns the most exact description of the change between two trees that fits a subject."""
+    """Return the most exact description of the change between two trees that fits a subject."""
     diffs = file_diffs(root, old, new)
     subjects = (escape.one_line(each) for each in _descriptions(root, diffs))
     return next(each for each in subjects if len(each) <= SUBJECT_LIMIT)
 
 
 def _descriptions(root: Path, diffs: Sequence[FileDiff]) -> Iterator[str]:
-    """Yields true descriptions, from the most exact to one that always fits."""
+    """Yield true descriptions, from the most exact to one that always fits."""
     paths, count = [each.path for each in diffs], counted(len(diffs), "file")
     moves = [f"{each.old.path} to {each.path}" for each in diffs if each.old and each.old.path != each.path]
     if len(moves) == 1:
@@ -66,7 +66,7 @@ def _verb(diffs: Sequence[FileDiff]) -> str:
 
 
 def _edits(root: Path, diffs: Sequence[FileDiff]) -> list[_Edit]:
-    """Reads the changed files. It returns none unless all the change is in lines of text."""
+    """Read the changed files. Return none unless all the change is in lines of text."""
     if len(diffs) > _MOST_FILES_READ:
         return []
     edits = []
@@ -81,7 +81,7 @@ def _edits(root: Path, diffs: Sequence[FileDiff]) -> list[_Edit]:
 
 
 def _replacement(edits: Sequence[_Edit]) -> str | None:
-    """Describes a change that only puts one name in the place of another."""
+    """Describe a change that only puts one name in the place of another."""
     swaps: set[tuple[str, str]] = set()
     removed = []
     for edit in edits:
@@ -106,7 +106,7 @@ def _replacement(edits: Sequence[_Edit]) -> str | None:
 
 
 def _is_rename(old: str, new: str, removed: str, edits: Sequence[_Edit]) -> bool:
-    """Whether a definition got a name that was free. Calling `max` in place of `min` renames nothing."""
+    """Tell whether a definition got a name that was free. Calling `max` for `min` renames nothing."""
     if any(re.search(rf"\b{new}\b", each.old) for each in edits):
         return False
     if re.search(_DEFINES.format(old), removed, re.MULTILINE):
@@ -116,7 +116,7 @@ def _is_rename(old: str, new: str, removed: str, edits: Sequence[_Edit]) -> bool
 
 
 def _python_definition(edit: _Edit) -> str | None:
-    """Names the top-level function or class that holds every changed line, before and after."""
+    """Name the top-level function or class that holds every changed line, before and after."""
     before = _holding(edit.old, [line for hunk in edit.hunks for line in hunk.old])
     after = _holding(edit.new, [line for hunk in edit.hunks for line in hunk.new])
     names = before & after

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from viber_gh.errors import BadInput
 from viber_gh.formats.plans.standing import PlanProgress
 from viber_gh.jobs.context import Context
-from viber_gh.jobs.plan import approval
+from viber_gh.jobs.plan import approval, commit
 from viber_gh.jobs.plan.active_step import ActiveStep
 from viber_gh.jobs.plan.checks import Rejected, listed
 from viber_gh.jobs.plan.message import CommitOptions
@@ -69,7 +69,9 @@ def _check_and_commit(ctx: Context, runner: StepRunner, step: PlanStep, options:
     was_changed = approval.warn_if_terms_changed(ctx.user, step, record)
     if (step.needs_a_yes or was_changed) and not (options.approve or approval.approves(ctx.user, step)):
         raise BadInput(f"{step.task.name} waits for a person's yes.", "Once you have it, add --approve.")
-    finished = runner.finish(step, record, passed, CommitOptions(options.message, as_fixup=options.fixup))
+    finished = commit.finish(
+        runner, step, record, passed, CommitOptions(options.message, as_fixup=options.fixup)
+    )
     if left_out := runner.uncommitted():
         ctx.user.warn(f"These are not committed, though the check saw them: {listed(left_out)}")
         if step.is_review and finished.commit and not record.knows_the_start:

@@ -15,7 +15,7 @@ from viber_gh.git import working
 from viber_gh.git.checkout import Checkout
 from viber_gh.git.snapshot import CommitTree
 from viber_gh.git.staging import OwnIndex
-from viber_gh.jobs.plan import approval, checks, progress_files, scope
+from viber_gh.jobs.plan import approval, checks, commit, scope
 from viber_gh.jobs.plan.active_step import ActiveStep
 from viber_gh.jobs.plan.agent import ROLES, Agent
 from viber_gh.jobs.plan.brief import brief, output_name
@@ -37,6 +37,8 @@ class _Idle(Rejected):
 
 @dataclass(frozen=True)
 class StepOutcome:
+    """What became of a step, or of one try at it."""
+
     step: PlanStep
     status: str
     """`done`, `failed` for a try, `set aside`, `halted`, `waiting` or `paused`."""
@@ -135,7 +137,7 @@ class Driver:
 
     def _conclude(self, end: StepOutcome | _Exhausted) -> None:
         if isinstance(end, _Exhausted):
-            self.runner.set_aside(end.step, end.record)
+            commit.set_aside(self.runner, end.record)
             end = end.outcome("set aside")
         self._report(end)
 
@@ -149,6 +151,7 @@ class Driver:
             return approval.approves(self.user, step)
 
     def _require_claimed(self) -> None:
+        """Refuse to start if an uncommitted change belongs to no open task."""
         runner = self.runner
         # Only a step that this command began, on this very commit, can be taken up where it was.
         if (record := runner.active_step()) and not (record.is_driven and record.base == runner.head):
@@ -167,7 +170,7 @@ class Driver:
             runner.notify(f"your changes to {checks.listed(dirty)} join their tasks; a copy is in {saved}")
 
     def _not_the_steps(self, step: PlanStep, record: ActiveStep, dirty: list[str]) -> list[str]:
-        """What was changed since an interruption must be neither committed nor taken back as the agent's."""
+        """Return the changes older than the interrupted step. Refuse later ones that may be the user's."""
         root, tree = self.runner.root, self.runner.tree()
         since = {path for path in working.changed(root, record.tree, tree) if not self.runner.is_own(path)}
         remedy = "Stash or undo them first."
@@ -181,14 +184,15 @@ class Driver:
             remedy = "If they are the task's, `git add` them. If not, stash or move them."
         else:
             suspect = set()
-        if strange := sorted(path for path in suspect if not (step.may_write and step.claims(path))):
+        if foreign := sorted(path for path in suspect if not (step.may_write and step.claims(path))):
             cause = (
-                f"{step.task.id} was interrupted, and does not claim the changes to {checks.listed(strange)}."
+                f"{step.task.id} was interrupted, and does not claim the changes to {checks.listed(foreign)}."
             )
             raise ViberError(cause, remedy)
         return [path for path in dirty if path not in since]
 
     def _work(self, step: PlanStep) -> StepOutcome | _Exhausted:
+        """Try the step until it is done, stops the run, or has used up its tries."""
         runner = self.runner
         record = runner.active_step(step) or runner.begin(step, is_driven=True)
         idle_tries, idle_outputs, earlier_tries = 0, [], len(record.failures)
@@ -199,11 +203,11 @@ class Driver:
                         idle_outputs.append(output)
                     record = runner.store.save(replace(record, is_worked=True))
                 passed = runner.check(step, record)
-                said = text_of(runner.source, runner.scratch.path(output_name(step))) or ""
-                if step.needs_a_yes and not self._is_approved(step, said):
+                agent_output = text_of(runner.source, runner.scratch.path(output_name(step))) or ""
+                if step.needs_a_yes and not self._is_approved(step, agent_output):
                     return StepOutcome(step, "waiting", "It waits for a person's yes.")
-                options = CommitOptions(agent_output=said, as_fixup=self.as_fixup)
-                finished = runner.finish(step, record, passed, options)
+                options = CommitOptions(agent_output=agent_output, as_fixup=self.as_fixup)
+                finished = commit.finish(runner, step, record, passed, options)
                 status = "paused" if step.type is StepType.PAUSE else "done"
                 if left := sorted(set(runner.uncommitted()).intersection(passed.paths)):
                     runner.notify(f"a hook changed {checks.listed(left)}, and did not add that to the commit")
@@ -227,7 +231,7 @@ class Driver:
         return _Exhausted(step, record, idle_outputs if was_always_idle else ())
 
     def _role_for(self, step: PlanStep, record: ActiveStep) -> str:
-        """That of the task's own model, and one higher after each failed try."""
+        """Choose the role of the task's own model, and one higher after each failed try."""
         model = step.task.model
         level = self.agent.level_of(model) if model else 0
         if level is None and not record.failures:
@@ -241,7 +245,7 @@ class Driver:
         runner, role = self.runner, self._role_for(step, record)
         text = f"{brief(runner, step, record, for_agent=True)}\n"
         prompt = runner.scratch.save("prompt.md", text.encode(errors="replace"))
-        guarded = runner.guard.read([runner.path, progress_files.progress_path(runner.progress)])
+        guarded = runner.guard.read([runner.path, runner.progress.file])
         config, hooks = runner.guard.read(runner.guard.git_config), Hooks(runner.root)
         branch, index = Checkout(runner.root).branch, OwnIndex(runner.root).snapshot()
         runner.notify(f"{step.task.name}: with the {role} model")
@@ -250,7 +254,7 @@ class Driver:
         try:
             with runner.keeping(step.reply_file):
                 try:
-                    ran = self.agent.run(runner.root, role, step.task.id, prompt, allowed)
+                    result = self.agent.run(runner.root, role, step.task.id, prompt, allowed)
                 finally:
                     # These come first, since git must not run under the agent's config.
                     tampered = [*runner.guard.restore(config), *hooks.put_back(runner.scratch)]
@@ -262,32 +266,32 @@ class Driver:
         tree = runner.tree()
         if deleted := [path for path in record.ignored if not os.path.lexists(runner.root / path)]:
             runner.notify(f"the agent deleted {checks.listed(deleted)}, which git ignores and cannot restore")
-        if ran.exit_code == _COMMAND_NOT_FOUND and tree == record.tree:
+        if result.exit_code == _COMMAND_NOT_FOUND and tree == record.tree:
             runner.store.clear()
             raise BadInput(
-                f"The agent could not be started: {ran.output[-300:]}", "Install it, or name another."
+                f"The agent could not be started: {result.output[-300:]}", "Install it, or name another."
             )
-        runner.scratch.save(output_name(step), ran.output.encode())
+        runner.scratch.save(output_name(step), result.output.encode())
         # An agent may leave a log of its own before it gives up.
         changed = working.changed(runner.root, record.tree, tree)
-        has_worked = tampered or any(step.may_change_any_file or step.claims(path) for path in changed)
+        has_worked = tampered or any(step.may_change(path) for path in changed)
         failure = Rejected if has_worked else _Idle
-        if ran.exit_code is None:
-            raise failure(f"The agent did not end within {self.agent.seconds} s.", output=ran.output)
-        if ran.exit_code:
-            raise failure(f"The agent ended with exit code {ran.exit_code}.", output=ran.output)
+        if result.exit_code is None:
+            raise failure(f"The agent did not end within {self.agent.seconds} s.", output=result.output)
+        if result.exit_code:
+            raise failure(f"The agent ended with exit code {result.exit_code}.", output=result.output)
         if tampered:
             raise Rejected(f"The agent changed {checks.listed(tampered)}, which only you and viber-gh may.")
         yours, left = (set(working.changed(runner.root, record.base, each)) for each in (record.tree, tree))
         if wiped := sorted(yours - left):
             raise Rejected(f"The agent threw away the uncommitted changes to {checks.listed(wiped)}.")
         has_replied = runner.written_reply(step) != (record.reply or "").strip()
-        return None if changed or has_replied else ran.output
+        return None if changed or has_replied else result.output
 
     def _restore(
         self, record: ActiveStep, branch: str | None, index: CommitTree, guarded: dict[str, str | None]
     ) -> list[str]:
-        """Agents commit and stage, whatever they are told. Returns the guarded files that it had changed."""
+        """Undo the agent's commits and staging, and return the guarded files that it had changed."""
         runner, own = self.runner, OwnIndex(self.runner.root)
         if Checkout(runner.root).branch != branch:
             runner.store.clear()
@@ -300,14 +304,13 @@ class Driver:
         return runner.guard.restore(guarded)
 
     def _after_failure(self, step: PlanStep, record: ActiveStep, rejection: Rejected) -> ActiveStep:
+        """Save the failed try's changes as a patch, record why it failed, and take them back."""
         runner, tree = self.runner, self.runner.tree()
         for made in filterfalse(record.had, working.repositories(runner.root)):
             runner.notify(f"{made} was moved to {runner.scratch.take_in(step.task.id, made)}")
-        patch = (
-            runner.scratch.save_patch(step.task.id, record.tree, tree)
-            if tree != record.tree
-            else record.patch
-        )
+        patch = record.patch
+        if tree != record.tree:
+            patch = runner.scratch.save_patch(step.task.id, record.tree, tree)
         failed = replace(
             record,
             failures=[*record.failures, rejection.cause],
@@ -322,11 +325,8 @@ class Driver:
         runner = self.runner
         working.take_back(runner.root, record.tree, record.to_take_back)
         # A reply that tells of the failed change must never be posted.
-        step = next(
-            PlanStep(runner.progress.plan, each)
-            for each in runner.progress.plan.tasks
-            if each.id == record.task
-        )
+        plan = runner.progress.plan
+        step = PlanStep(plan, next(each for each in plan.tasks if each.id == record.task))
         if step.reply_file and (reply := text_of(runner.source, step.reply_file)) not in (None, record.reply):
             runner.scratch.save_anew(f"{record.task}-reply", ".md", (reply or "").encode())
             files.write_text(runner.root / step.reply_file, record.reply or "")

@@ -21,6 +21,8 @@ _COMMENTED = re.compile(r"^> +(\d{1,9}) \| (.+)$", re.MULTILINE)
 
 @dataclass(frozen=True)
 class FixupChoice:
+    """Whether a commit becomes a fixup, and for which commit."""
+
     subject: str | None
     """The `fixup!` line, or None for an ordinary commit."""
     note: str
@@ -28,7 +30,7 @@ class FixupChoice:
 
 
 def choose_target(root: Path, plan: Plan, task: Task, tree: str) -> FixupChoice:
-    """Picks the first candidate into which the change from HEAD to `tree` folds without a conflict."""
+    """Pick the first candidate into which the change from HEAD to `tree` folds without a conflict."""
     base = find_base(root, plan)
     rebase = Rebase(root, base.fork_point)
     obstacle = "No commit of this branch introduced the changed lines"
@@ -47,7 +49,7 @@ def choose_target(root: Path, plan: Plan, task: Task, tree: str) -> FixupChoice:
 
 
 def base_to_squash_on(root: Path, plan: Plan) -> BaseBranch | None:
-    """Returns the base if the branch has fixups of this plan that are not folded in yet."""
+    """Return the base if the branch has fixups of this plan that are not folded in yet."""
     marks = {task.trailer or task.name for task in plan.tasks}
     with suppress(BadInput):
         base = find_base(root, plan)
@@ -64,7 +66,7 @@ def _named(pick: Pick) -> str:
 def _candidates(
     root: Path, base: BaseBranch, task: Task, diffs: Sequence[FileDiff]
 ) -> Iterator[tuple[set[str], str]]:
-    """Yields sets of commits, the best first, each with the reason to give if it is only a fallback."""
+    """Yield sets of commits, the best first, each with the reason to give if it is only a fallback."""
     since = base.fork_point
     yield {sha for each in diffs for sha in _behind_changed_lines(root, each, since)}, ""
     yield _behind_commented_lines(root, task, since), ", which introduced the commented lines"
@@ -74,7 +76,7 @@ def _candidates(
 
 
 def _newest_target(rebase: Rebase, base: BaseBranch, commits: Iterable[str]) -> Pick | None:
-    """A fixup stands for the commit that it aims at, since that is where the rebase puts it."""
+    """Pick the newest of the commits. A fixup counts as its target, since the rebase puts it there."""
     targets = {rebase.targets[sha].sha for sha in commits if sha in rebase.targets} & base.commits
     return next((pick for pick in reversed(rebase.picks) if pick.sha in targets), None)
 

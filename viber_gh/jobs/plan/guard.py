@@ -57,7 +57,7 @@ class Guard:
 
 
 class Hooks:
-    """The hooks in git's folder as they are now. No tree shows them, and they run in each commit."""
+    """A snapshot of the hooks in git's folder. No tree shows them, and they run in each commit."""
 
     def __init__(self, root: Path) -> None:
         self._folder = root / answer(root, "rev-parse", "--git-common-dir") / "hooks"
@@ -71,7 +71,7 @@ class Hooks:
         }
 
     def put_back(self, scratch: Scratch) -> list[str]:
-        """Returns the hooks that had been changed, whose new text is saved."""
+        """Restore the hooks, and return those that had changed. Their changed text is saved."""
         now = self._read()
         changed = sorted(name for name in {*now, *self._before} if now.get(name) != self._before.get(name))
         for name in changed:
@@ -85,6 +85,7 @@ class Hooks:
 
 
 def _restore_hook(hook: Path, content: bytes, mode: int) -> None:
+    """Write a hook back. Mode 0 stands for a symbolic link, whose target is the content."""
     if mode:
         files.write_bytes(hook, content)
         hook.chmod(mode)

@@ -15,6 +15,8 @@ from viber_gh.text import escape
 
 @dataclass(frozen=True)
 class CommitMessage:
+    """The parts of a commit's message. As a string it is the whole."""
+
     subject: str
     body: str = ""
     trailer: str = ""
@@ -37,6 +39,8 @@ class CommitOptions:
 
 @dataclass(frozen=True)
 class CommitWording:
+    """A task's commit message, and the words that go elsewhere."""
+
     message: CommitMessage | None
     """None if the task gets no commit."""
     for_the_reply_file: str = ""
@@ -46,7 +50,7 @@ class CommitWording:
 
 
 def compose(root: Path, step: PlanStep, tree: str, reply: str, options: CommitOptions) -> CommitWording:
-    """Words the commit that turns HEAD into `tree`. `reply` is what is new in the task's reply file."""
+    """Word the commit that turns HEAD into `tree`. `reply` is what is new in the task's reply file."""
     given, reply = escape.printable(options.message).strip(), escape.printable(reply)
     has_change = bool(working.changed(root, "HEAD", tree))
     if options.as_fixup and step.may_write and not has_change:
@@ -64,7 +68,7 @@ def compose(root: Path, step: PlanStep, tree: str, reply: str, options: CommitOp
 def _for_a_review(
     root: Path, step: PlanStep, tree: str | None, given: str, reply: str, output: str
 ) -> CommitWording:
-    """Words a review task's commit. `tree` is None if it changes nothing."""
+    """Word a review task's commit. `tree` is None if it changes nothing."""
     # A reply does not quote the subject of a commit that changes nothing, so there `-m` is the answer.
     subject, rest = split_message(given) if tree or reply else ("", given)
     body = "\n\n".join(filter(None, [reply, rest]))

@@ -1,29 +1,18 @@
-"""The new text of the files beside a plan that record its progress."""
+"""Gives the new text, by path, of the files that record a plan's progress. It writes nothing."""
 
 import json
-import posixpath
 from dataclasses import replace
 
 from viber_gh.formats.plans import progress as status_file
-from viber_gh.formats.plans.standing import HELD, VIBER_1_STATE, PlanProgress, status_path
+from viber_gh.formats.plans.standing import HELD, PlanProgress
 from viber_gh.formats.sources import Source, text_of
+from viber_gh.jobs.plan.active_step import ActiveStep
 from viber_gh.text import escape
 
 
-def progress_path(progress: PlanProgress) -> str:
-    path = progress.plan.path
-    return (
-        posixpath.join(posixpath.dirname(path), VIBER_1_STATE) if progress.is_viber_1 else status_path(path)
-    )
-
-
-def rulings_path(progress: PlanProgress) -> str:
-    return posixpath.join(posixpath.dirname(progress.plan.path), "rulings.md")
-
-
 def with_state(source: Source, progress: PlanProgress, task: str, *, is_done: bool) -> dict[str, str]:
-    """A task that is not done is set aside. It stays open, so its run is not taken for finished."""
-    path = progress_path(progress)
+    """Mark the task as done or as set aside. In the latter case it stays open, and its run unfinished."""
+    path = progress.file
     text = text_of(source, path)
     if progress.is_viber_1:
         state = json.loads(text or "{}")
@@ -31,15 +20,19 @@ def with_state(source: Source, progress: PlanProgress, task: str, *, is_done: bo
         tasks.setdefault(task if task in tasks else task[1:], {})["state"] = "done" if is_done else HELD
         return {path: json.dumps(state, indent=2, ensure_ascii=False) + "\n"}
     old = status_file.Progress() if text is None else status_file.parse(text)
-    done, aside = (tuple(each for each in ids if each != task) for ids in (old.done, old.set_aside))
-    new = replace(old, done=done + (task,) * is_done, set_aside=aside + (task,) * (not is_done))
+    done, aside = ([each for each in ids if each != task] for ids in (old.done, old.set_aside))
+    (done if is_done else aside).append(task)
+    new = replace(old, done=tuple(done), set_aside=tuple(aside))
     return {path: status_file.dump(new, len(progress.plan.tasks))}
 
 
-def with_ruling(
-    source: Source, progress: PlanProgress, task: str, ruling: str, why: str, cost: str
-) -> dict[str, str]:
-    path = rulings_path(progress)
-    text = (text_of(source, path) or "# Rulings\n\n").removesuffix("\n") + "\n"
-    line = f"- {task}: {ruling} | why: {escape.one_line(why).replace('|', '¦')} | cost if wrong: {cost}\n"
-    return {path: text if line in text else text + line}
+def with_ruling(source: Source, progress: PlanProgress, record: ActiveStep) -> dict[str, str]:
+    """Add a line to rulings.md that says why the task was set aside."""
+    tries = len(record.failures)
+    ruling = f"set aside after {tries} {'try' if tries == 1 else 'tries'}"
+    if record.patch:
+        ruling += f", with its diff in {record.patch}"
+    why = escape.one_line(record.failures[-1]).replace("|", "¦")
+    line = f"- {record.task}: {ruling} | why: {why} | cost if wrong: it and what waits for it stay undone\n"
+    text = (text_of(source, progress.rulings_file) or "# Rulings\n\n").removesuffix("\n") + "\n"
+    return {progress.rulings_file: text if line in text else text + line}

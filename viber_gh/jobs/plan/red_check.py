@@ -41,12 +41,14 @@ _RUNNER_SETTINGS = re.compile(
     r"(?:^|/)(?:conftest\.py|(?:pytest|tox)\.ini|setup\.cfg|pyproject\.toml|package\.json|\.rspec|\.mocharc\S*"
     r"|phpunit\.xml\S*|(?:jest|vitest|playwright)\.config\.\w+)$"
 )
-# A test may demand a false value or a true one, so one stand-in alone could pass it by chance.
-_STAND_INS = ("None", "object()")
+# A test may demand a false value or a true one, so one stub alone could pass it by chance.
+_STUB_VALUES = ("None", "object()")
 
 
 @dataclass(frozen=True)
 class RedCheck:
+    """Runs a step's tests in a separate worktree, without its change and with it."""
+
     checker: Checker
     step: PlanStep
     record: ActiveStep
@@ -54,7 +56,7 @@ class RedCheck:
     """The tree with the task's work."""
 
     def require_new_tests(self, changed: Sequence[str]) -> None:
-        """For `TDD: required`."""
+        """Check a task that has `TDD: required`."""
         name = self.step.task.id
         if not (tests := list(filter(TEST_FILE.search, changed))):
             raise Rejected(
@@ -73,7 +75,7 @@ class RedCheck:
             raise Rejected(cause, "Let them assert what the new code does.", output)
 
     def require_reproduced(self, changed: Sequence[str]) -> None:
-        """For `Repro:`."""
+        """Check a task that has `Repro:`."""
         root, name, tests = self.checker.root, self.step.task.id, self.step.task.repro
         start, now = CommitTree(root, self.record.tree).entries, CommitTree(root, self.result).entries
         if missing := [path for path in tests if path not in now]:
@@ -93,7 +95,7 @@ class RedCheck:
             raise Rejected(cause, "Let it fail on what the old code does.", output)
 
     def _require_red_then_green(self, tests: Sequence[str], demand: str) -> str:
-        """Returns what the tests printed on the old code."""
+        """Require the tests to fail on the old code and pass on the new. Return what the failure printed."""
         name = self.step.task.id
         if not self.step.commands:
             raise Rejected(f"{name} has {demand}, and no Verification to run its tests.", "Give it one.")
@@ -117,20 +119,20 @@ class RedCheck:
         return any(_ASSERTION.search(_NO_ASSERTION.sub("", line)) for line in added)
 
     def _versions(self, paths: Sequence[str]) -> list[dict[str, bytes]]:
-        """The files before the task and after it."""
+        """Read the files as they were before the task, and as they are after it."""
         trees = (CommitTree(self.checker.root, each) for each in (self.record.base, self.result))
         return [tree.read([path for path in paths if path in tree.files]) for tree in trees]
 
     def _needs_the_new_code(self, changed: Sequence[str], tests: Sequence[str]) -> bool:
-        """Whether the tests fail once the new Python functions that they name do nothing."""
+        """Tell whether the tests fail once the new Python functions that they name do nothing."""
         result = CommitTree(self.checker.root, self.result)
         old, new = self._versions([each for each in changed if each.endswith(".py") and each not in tests])
         named = set(re.findall(r"\w+", decode(b"\n".join(self._versions(tests)[1].values()))))
-        for stand_in in _STAND_INS:
+        for value in _STUB_VALUES:
             emptied = {
                 path: text
                 for path in new
-                if (text := stubs.with_stubs(old.get(path, b""), new[path], named, stand_in))
+                if (text := stubs.with_stubs(old.get(path, b""), new[path], named, value))
             }
             if not emptied:
                 return True
@@ -142,7 +144,7 @@ class RedCheck:
         return False
 
     def _failure_in(self, tree: str) -> str | None:
-        """Each tree gets a fresh folder, so that nothing compiled from the one is run in the other."""
+        """Run the checks on a tree, in a fresh folder that holds nothing compiled. Return a failure's output."""
         root = self.checker.root
         with working.worktree(root, self.record.base) as folder:
             working.fill(folder, tree)

@@ -1,10 +1,9 @@
-"""Begins a step, and checks, commits and records it. `plan next`, `plan done` and `plan run` work here."""
+"""Chooses a plan's next step, begins it and checks it, for `plan next`, `plan done` and `plan run`."""
 
 import posixpath
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass, replace
-from functools import partial
 
 from viber_gh.errors import BadInput, ViberError, unless_damaged
 from viber_gh.formats.plans import homes
@@ -19,14 +18,12 @@ from viber_gh.git.checkout import Checkout
 from viber_gh.git.snapshot import CommitTree
 from viber_gh.git.staging import OwnIndex
 from viber_gh.jobs.context import Context
-from viber_gh.jobs.plan import checks, choose, lookup, progress_files, scope
+from viber_gh.jobs.plan import checks, choose, lookup, recovery, scope
 from viber_gh.jobs.plan.active_step import ActiveStep, ActiveStepStore
 from viber_gh.jobs.plan.backup import Backup
 from viber_gh.jobs.plan.base_branch import find_base
 from viber_gh.jobs.plan.checks import Checker, Rejected
-from viber_gh.jobs.plan.commit import Committer, PendingCommit
 from viber_gh.jobs.plan.guard import Guard
-from viber_gh.jobs.plan.message import CommitMessage, CommitOptions, compose
 from viber_gh.jobs.plan.red_check import RedCheck
 from viber_gh.jobs.plan.scratch import Scratch
 from viber_gh.jobs.plan.step import PlanStep
@@ -41,13 +38,6 @@ class PassedStep:
     tree: str
     paths: Sequence[str]
     reply: str
-
-
-@dataclass(frozen=True)
-class FinishedStep:
-    commit: str | None
-    note: str
-    """What the user should know about the commit."""
 
 
 class StepRunner:
@@ -102,6 +92,10 @@ class StepRunner:
             )
         return read_standing(self.source, plan)
 
+    def forget_progress(self) -> None:
+        """Have `progress` read again, now that its files have changed."""
+        vars(self).pop("progress", None)
+
     @property
     def head(self) -> str:
         return CommitTree.of(self.root, None).commit
@@ -126,6 +120,7 @@ class StepRunner:
         return record.task if record else None
 
     def active_step(self, step: PlanStep | None = None) -> ActiveStep | None:
+        """Return this plan's active step. With `step`, return it only if it is that one."""
         record = self.store.load()
         if not record or record.plan != self.path:
             return None
@@ -135,11 +130,12 @@ class StepRunner:
     def _sent(self, step: PlanStep) -> Sent:
         if not step.is_review:
             return Sent()
-        file = posixpath.join(posixpath.dirname(self.path), Sent.file_for(step.task.review_keys[0]))
+        file = step.plan.beside(Sent.file_for(step.task.review_keys[0]))
         with unless_damaged(file, "Delete it, and run `viber-gh pr-feedback` again."):
             return Sent.parse(text_of(self.source, file))
 
     def begin(self, step: PlanStep, *, is_driven: bool = False) -> ActiveStep:
+        """Note the state of the repository, against which the step's work is later measured."""
         reply = text_of(self.source, step.reply_file) if step.reply_file else None
         record = ActiveStep(
             self.path,
@@ -156,27 +152,24 @@ class StepRunner:
         return self.store.save(record)
 
     def tree(self) -> str:
+        """Return the working tree as a git tree."""
         record = self.active_step()
         return working.tree_now(self.root, record.ignored if record else ())
 
     def uncommitted(self) -> list[str]:
         return [path for path in working.changed(self.root, self.head, self.tree()) if not self.is_own(path)]
 
-    def is_own(self, path: str, *, or_in_the_run: bool = True) -> bool:
-        """The plan and what is kept beside it, which no task need claim."""
-        own = (
-            self.path,
-            progress_files.progress_path(self.progress),
-            progress_files.rulings_path(self.progress),
-        )
-        if path in own or (or_in_the_run and self._folder and path.startswith(self._folder)):
+    def is_own(self, path: str, *, or_in_its_folder: bool = True) -> bool:
+        """Tell whether it is the plan or a file that is kept beside it, which no task need claim."""
+        own = (self.path, self.progress.file, self.progress.rulings_file)
+        if path in own or (or_in_its_folder and self._folder and path.startswith(self._folder)):
             return True
         plan = self.progress.plan
         return "replies/" in path and any(path == PlanStep(plan, task).reply_file for task in plan.tasks)
 
     def require_fit_for_fixups(self) -> None:
-        """Refuses `--fixup` where it cannot work, before anything is run."""
-        if self._is_shared():
+        """Refuse `--fixup` where it cannot work, before anything is run."""
+        if self.commits_progress():
             raise BadInput(
                 "This plan's progress is committed with each step, so its fixups would conflict.",
                 "Leave --fixup out. It is for a plan that git does not track, such as a review's.",
@@ -184,11 +177,12 @@ class StepRunner:
         find_base(self.root, self.progress.plan)
 
     def check(self, step: PlanStep, record: ActiveStep, *, allow_empty: bool = False) -> PassedStep:
+        """Work out what the step changed, and raise `Rejected` unless that passes all of its checks."""
         root, tree = self.root, self.tree()
         changed = [
             path
             for path in working.changed(root, record.tree, tree)
-            if not self.is_own(path, or_in_the_run=step.may_write and (root / path).exists())
+            if not self.is_own(path, or_in_its_folder=step.may_write and (root / path).exists())
         ]
         checks.require_in_scope(step, changed)
         checks.require_nothing_hidden(step, record, working.repositories(root))
@@ -211,11 +205,9 @@ class StepRunner:
                 f"Write it in {step.reply_file}. Words of an earlier round do not count.",
             )
         if step.may_write and not (paths or reply or allow_empty):
-            other = (
-                f"write why not, in new words, in {step.reply_file}"
-                if step.reply_file
-                else "add --allow-empty"
-            )
+            other = "add --allow-empty"
+            if step.reply_file:
+                other = f"write why not, in new words, in {step.reply_file}"
             untracked = f" If {checks.listed(strays)} is its work, `git add` it." if strays else ""
             raise Rejected(f"{step.task.id} changed nothing.", f"Do the task, or {other}.{untracked}")
         self.run_checks(step.commands, tree)
@@ -230,12 +222,10 @@ class StepRunner:
         return (text_of(self.source, step.reply_file) or "").strip() if step.reply_file else ""
 
     def keeping(self, own_reply: str | None) -> AbstractContextManager[None]:
-        folders = [
-            files.SCRATCH.as_posix(),
-            homes.VIPER_PLANS,
-            homes.PLAIN_PLANS,
-            *filter(None, [self._folder]),
-        ]
+        """Protect the ignored files of plans during the block. Only `own_reply` may change among replies."""
+        folders = [files.SCRATCH.as_posix(), homes.VIPER_PLANS, homes.PLAIN_PLANS]
+        if self._folder:
+            folders.append(self._folder)
         return Backup(self.root, self.notify).keeping(folders, self.scratch, own_reply)
 
     def run_checks(self, commands: Sequence[Command], tree: str) -> None:
@@ -258,91 +248,11 @@ class StepRunner:
                 "A check moved the branch, which was put back.", "Take that command out of the check."
             )
 
-    def finish(
-        self, step: PlanStep, record: ActiveStep, passed: PassedStep, options: CommitOptions
-    ) -> FinishedStep:
-        """Commits a step that has passed, and marks it as done."""
-        tree = working.overlaid(self.root, self.head, passed.tree, passed.paths)
-        wording = compose(self.root, step, tree, passed.reply, options)
-        closing = progress_files.with_state(self.source, self.progress, step.task.id, is_done=True)
-        notes = [wording.note]
-        if step.reply_file and wording.for_the_reply_file:
-            closing[step.reply_file] = f"{self.written_reply(step)}\n\n{wording.for_the_reply_file}\n".lstrip(
-                "\n"
-            )
-            notes.append(f"Your words were added to the reply in {step.reply_file}.")
-        message = wording.message if step.may_write or self._is_shared() else None
-        commit = self._close(
-            record, passed, closing, message, partial(self._check_hooks_work, step, record, passed)
-        )
-        return FinishedStep(commit, " ".join(filter(None, notes)))
-
-    def _check_hooks_work(
-        self, step: PlanStep, record: ActiveStep, passed: PassedStep, paths: Sequence[str]
-    ) -> None:
-        """What a hook has changed in the commit is held to the same terms as the rest of it."""
-        yours = set(working.changed(self.root, record.base, record.tree))
-        added = [path for path in paths if path not in passed.paths and not self.is_own(path)]
-        if strange := [
-            path for path in added if path in yours or not (step.may_change_any_file or step.claims(path))
-        ]:
-            raise Rejected(
-                f"A git hook added {checks.listed(strange)} to the commit, which was taken back.",
-                "If that belongs to the task, add it to its Files.",
-            )
-        self.notify(f"a hook changed {checks.listed(paths)}, so the checks run again")
-        self.run_checks(step.commands, self.tree())
-
-    def set_aside(self, step: PlanStep, record: ActiveStep) -> None:
-        task, tries = step.task.id, len(record.failures)
-        ruling = f"set aside after {tries} {'try' if tries == 1 else 'tries'}"
-        if record.patch:
-            ruling += f", with its diff in {record.patch}"
-        closing = progress_files.with_state(self.source, self.progress, task, is_done=False)
-        closing |= progress_files.with_ruling(
-            self.source,
-            self.progress,
-            task,
-            ruling,
-            record.failures[-1],
-            "it and what waits for it stay undone",
-        )
-        nothing = PassedStep(self.tree(), (), "")
-        message = CommitMessage(f"chore(viber): set {task} aside") if self._is_shared() else None
-        self._close(record, nothing, closing, message, self._refuse_hooks_work)
-
-    def _refuse_hooks_work(self, paths: Sequence[str]) -> None:
-        if strange := [path for path in paths if not self.is_own(path)]:
-            cause = (
-                f"A git hook added {checks.listed(strange)} to a commit of progress, which was taken back."
-            )
-            raise ViberError(cause, "Mend the hook, and run this again.")
-
-    def _is_shared(self) -> bool:
-        """Whether progress belongs in commits."""
+    def commits_progress(self) -> bool:
+        """Tell whether this plan's progress belongs in commits."""
         if OwnIndex(self.root).listed(self.path):
             return True
         return self._is_run and not working.is_ignored(self.root, self.path)
-
-    def _close(
-        self,
-        record: ActiveStep,
-        passed: PassedStep,
-        closing: Mapping[str, str],
-        message: CommitMessage | None,
-        check_hooks_work: Callable[[Sequence[str]], None],
-    ) -> str | None:
-        """Makes the commit, if there is a message, and then writes the `closing` files."""
-        paths, committed = list(passed.paths), {}
-        if message and self._is_shared():
-            paths += filter(self.is_own, working.changed(self.root, self.head, passed.tree))
-            committed = dict(closing)
-        change = (
-            PendingCommit(message, CommitTree(self.root, passed.tree), paths, committed) if message else None
-        )
-        Committer(self.root, self.store).close(record, change, closing, check_hooks_work)
-        vars(self).pop("progress", None)
-        return self.head if message else None
 
     def _complete_interrupted(self) -> None:
         if (record := self.store.load()) and record.guarded:
@@ -355,4 +265,4 @@ class StepRunner:
                     f"If they are the agent's, run `git reset {record.base[:10]}`. Then run this again.",
                 )
         if record and record.closing:
-            Committer(self.root, self.store).complete(record)
+            recovery.resume(self.store, record)

@@ -1,4 +1,4 @@
-"""Tells a review task's changes from the user's other work, which its Files cannot do."""
+"""Tells a review task's changes from the user's other work, since its Files set no limit."""
 
 from collections.abc import Sequence
 from pathlib import Path, PurePosixPath
@@ -14,7 +14,7 @@ from viber_gh.system.encoding import decode, encode
 
 
 def strays(root: Path, step: PlanStep, tree: str, paths: Sequence[str]) -> list[str]:
-    """Lists those of the paths that are untracked, and neither in the task's Files nor a moved file."""
+    """List those of the paths that are untracked, and neither in the task's Files nor a moved file."""
     diffs = file_diffs(root, "HEAD", tree)
     # With another suffix it is rather a backup, or an .env that was made from its example.
     new = {
@@ -27,7 +27,7 @@ def strays(root: Path, step: PlanStep, tree: str, paths: Sequence[str]) -> list[
 
 
 def require_no_half_move(root: Path, tree: str, left_out: Sequence[str]) -> None:
-    """Refuses to commit a deletion while leaving out what may be the same file, moved and rewritten."""
+    """Refuse to commit a deletion while leaving out what may be the same file, moved and rewritten."""
     tracked = OwnIndex(root).listed(".")
     for gone in (each.path for each in file_diffs(root, "HEAD", tree) if not each.new):
         alike = [path for path in left_out if PurePosixPath(path).suffix == PurePosixPath(gone).suffix]
@@ -41,7 +41,7 @@ def require_no_half_move(root: Path, tree: str, left_out: Sequence[str]) -> None
 def without_earlier_work(
     root: Path, step: PlanStep, record: ActiveStep, tree: str, paths: Sequence[str]
 ) -> str:
-    """Returns `tree` without what was uncommitted in those paths as the step began, outside its Files."""
+    """Return `tree` without what was uncommitted in those paths as the step began, outside its Files."""
     dirty = set(working.changed(root, record.base, record.tree))
     if not (shared := [path for path in paths if path in dirty and not step.claims(path)]):
         return tree
@@ -64,9 +64,8 @@ def without_earlier_work(
     with Index.private(now) as index:
         index.write(contents, now.entries)
         separated = index.snapshot()
-    if record.is_driven and (
-        wiped := [each for each in contents if separated.files[each] == now.files[each]]
-    ):
+    wiped = [each for each in contents if separated.files[each] == now.files[each]]
+    if record.is_driven and wiped:
         raise Rejected(f"The agent threw away the uncommitted changes to {listed(wiped)}.")
     return separated.commit
 
@@ -74,7 +73,7 @@ def without_earlier_work(
 def _separated(
     root: Path, committed: TreeEntry | None, earlier: TreeEntry | None, current: TreeEntry | None
 ) -> bytes | None:
-    """Applies the change from `earlier` to `current` to the committed file. None if it does not apply."""
+    """Apply the change from `earlier` to `current` to the committed file, or return None on a conflict."""
     plain = [each.sha for each in (earlier, committed, current) if each and each.mode.startswith("100")]
     if len(plain) < 3:
         return None

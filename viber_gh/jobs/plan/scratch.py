@@ -1,4 +1,4 @@
-"""Where a plan's prompts, outputs and taken-back changes are kept, out of git's sight."""
+"""Keeps a plan's prompts, outputs and taken-back changes, in a folder that git ignores."""
 
 from dataclasses import dataclass
 from itertools import count
@@ -10,9 +10,10 @@ from viber_gh.system import files
 
 @dataclass(frozen=True)
 class Scratch:
+    """One plan's scratch folder. `folder` and each path that is returned are from the root."""
+
     root: Path
     folder: Path
-    """From the root, as is each path that is returned."""
 
     def path(self, name: str) -> str:
         return (self.folder / name).as_posix()
@@ -23,17 +24,16 @@ class Scratch:
         return self.path(name)
 
     def save_anew(self, stem: str, suffix: str, content: bytes) -> str:
-        """Never over other content."""
+        """Save under the first numbered name that does not hold other content."""
         paths = (self.root / self.folder / f"{stem}-{number}{suffix}" for number in count(1))
-        return self.save(
-            next(each for each in paths if not each.exists() or each.read_bytes() == content).name, content
-        )
+        free = next(each for each in paths if not each.exists() or each.read_bytes() == content)
+        return self.save(free.name, content)
 
     def save_patch(self, stem: str, old: str, new: str) -> str:
         return self.save_anew(stem, ".patch", working.patch(self.root, old, new))
 
     def take_in(self, stem: str, path: str) -> str:
-        """Moves a folder here, since no patch can hold it."""
+        """Move a folder here, since no patch can hold it."""
         files.hide_scratch_from_git(self.root)
         files.inside(self.root, self.root / self.folder).mkdir(parents=True, exist_ok=True)
         places = (self.path(f"{stem}-{Path(path).name}-{number}") for number in count(1))

@@ -14,11 +14,12 @@ from typing import IO
 from viber_gh.errors import BadInput
 from viber_gh.formats.plans import shell_text
 from viber_gh.formats.plans.results import Command
+from viber_gh.system import encoding
 from viber_gh.system.processes import process_group
 from viber_gh.text import escape
 
-_OURS = re.compile(r"(?:GH|GITHUB)_\w*(?:TOKEN|PAT)|VIBER_GH_(?:PRIVATE_KEY|WEBHOOK_SECRET|DATABASE)")
-_LOOKS_LIKE_ONE = re.compile(r"\b(?:gh[pousr]_|github_pat_)\w{20}")
+_SECRET_NAME = re.compile(r"(?:GH|GITHUB)_\w*(?:TOKEN|PAT)|VIBER_GH_(?:PRIVATE_KEY|WEBHOOK_SECRET|DATABASE)")
+_TOKEN = re.compile(r"\b(?:gh[pousr]_|github_pat_)\w{20}")
 _KEPT_BYTES = 12_000
 _PRINTED_BYTES = 10_000_000
 _SHORTEST_TOKEN = 8
@@ -26,36 +27,36 @@ _SHORTEST_TOKEN = 8
 
 @dataclass(frozen=True)
 class ShellResult:
+    """How a command ended, and what it printed."""
+
     exit_code: int | None
     """None if it ran out of time."""
     output: str
-    """Its end."""
+    """The end of what it printed."""
     printed: str = ""
     """Its standard output alone, if that was asked for."""
 
 
 def _without_tokens() -> dict[str, str]:
-    tokens = [
-        value for name, value in os.environ.items() if _OURS.fullmatch(name) and len(value) >= _SHORTEST_TOKEN
-    ]
+    """Copy the environment, without any variable that holds one of our secrets or looks like a token."""
+    secrets = {name: value for name, value in os.environ.items() if _SECRET_NAME.fullmatch(name)}
+    tokens = [value for value in secrets.values() if len(value) >= _SHORTEST_TOKEN]
     return {
         name: value
         for name, value in os.environ.items()
-        if not (
-            _OURS.fullmatch(name) or _LOOKS_LIKE_ONE.search(value) or any(each in value for each in tokens)
-        )
+        if not (name in secrets or _TOKEN.search(value) or any(each in value for each in tokens))
     }
 
 
 def _script(command: str) -> str:
-    """It fails at its first failing line. sh would judge only the last, and cmd.exe run only the first."""
+    """Make a script fail at its first failing line. sh judges only the last, and cmd.exe runs only one."""
     if sys.platform == "win32":
         return " && ".join(filter(str.strip, command.splitlines()))
     return f"set -e\n{command}" if "\n" in command else command
 
 
 def _strict_script(command: str) -> str | Sequence[str]:
-    """As `_script`, and it also fails if any command of a pipe does."""
+    """Do as `_script` does, and also make it fail if any command of a pipe does."""
     has_pipe = shell_text.has_pipe(command)
     if sys.platform == "win32":
         if has_pipe:
@@ -80,12 +81,9 @@ def run_check(command: Command, folder: Path, seconds: int, variables: Mapping[s
     if command.prints is None:
         return _run(script, folder, seconds, variables)
     with tempfile.TemporaryFile() as stdout:
-        ran = _run(script, folder, seconds, variables, stdout=stdout)
-        return ShellResult(
-            ran.exit_code,
-            f"{_end_of(stdout, _KEPT_BYTES)}\n{ran.output}".strip(),
-            _end_of(stdout, _PRINTED_BYTES),
-        )
+        result = _run(script, folder, seconds, variables, stdout=stdout)
+        output = f"{_end_of(stdout, _KEPT_BYTES)}\n{result.output}".strip()
+        return ShellResult(result.exit_code, output, _end_of(stdout, _PRINTED_BYTES))
 
 
 def _run(
@@ -110,4 +108,4 @@ def _run(
 
 def _end_of(log: IO[bytes], size: int) -> str:
     log.seek(max(log.seek(0, os.SEEK_END) - size, 0))
-    return escape.printable(escape.uncoloured(log.read().decode(errors="replace"))).strip()
+    return escape.printable(escape.uncoloured(encoding.lossy(log.read()))).strip()

@@ -1,6 +1,5 @@
-"""What a task demands, in any layout."""
+"""What a task allows and demands, whatever the layout of its plan."""
 
-import posixpath
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -10,6 +9,8 @@ from viber_gh.formats.plans.tasks import Plan, StepType, Task
 
 @dataclass(frozen=True)
 class PlanStep:
+    """A task, together with the plan that it is in."""
+
     plan: Plan
     task: Task
 
@@ -36,15 +37,13 @@ class PlanStep:
 
     @property
     def may_change_any_file(self) -> bool:
-        """A review task's Files only say where the comment is."""
+        """Whether its Files set no limit. Those of a review task only say where the comment is."""
         return self.may_write and (self.is_review or not self.task.files)
 
     @property
     def reply_file(self) -> str | None:
         """Where a review task's reply is written. It is named for the task's first key."""
-        if not self.is_review:
-            return None
-        return posixpath.join(posixpath.dirname(self.plan.path), "replies", f"{self.task.review_keys[0]}.md")
+        return self.plan.beside(f"replies/{self.task.review_keys[0]}.md") if self.is_review else None
 
     @property
     def is_question(self) -> bool:
@@ -63,7 +62,11 @@ class PlanStep:
             checks += (f"prints {each.prints}" for each in self.commands if each.prints is not None)
         return [self.type, str(task.needs_red_check), *task.files, *task.repro, *checks]
 
+    def may_change(self, path: str) -> bool:
+        return self.may_change_any_file or self.claims(path)
+
     def claims(self, path: str) -> bool:
+        """Tell whether the task names this file, or a folder that holds it."""
         own = (*self.task.files, *self.task.repro)
         return any(path == each or path.startswith(f"{each.rstrip('/')}/") for each in own)
 

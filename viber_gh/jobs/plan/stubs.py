@@ -7,7 +7,7 @@ _Function = ast.FunctionDef | ast.AsyncFunctionDef
 
 
 def with_stubs(old: bytes, new: bytes, names: Set[str], returning: str) -> bytes | None:
-    """The new file, with each new function among `names` returning that expression, if there is any."""
+    """Make each new function among `names` only return that expression. Return None if there is none."""
     try:
         known, module = {name for name, _ in _functions(ast.parse(old))}, ast.parse(new)
     except (SyntaxError, ValueError, RecursionError):

@@ -27,7 +27,7 @@ _SENTENCE_END = re.compile(r"(?<=[.!?])\s+|\n")
 
 
 def split_message(message: str) -> tuple[str, str]:
-    """Splits a message into subject and body. If its first line is no subject, all of it is the body."""
+    """Split a message into subject and body. If its first line is no subject, all of it is the body."""
     first, _, rest = message.partition("\n")
     paragraph = message.partition("\n\n")[0]
     is_wrapped = len(paragraph) > SUBJECT_LIMIT and (len(first) >= _WRAPPED_FROM or rest[:1].islower())
@@ -37,7 +37,7 @@ def split_message(message: str) -> tuple[str, str]:
 
 
 def agents_subject(output: str, task: Task) -> str:
-    """Returns the subject that an agent printed, or nothing if it printed none that is fit for use.
+    """Return the subject that an agent printed, or nothing if it printed none that is fit for use.
 
     The output is the end of stdout and stderr together, where some agents repeat their prompt. The brief
     ends with the placeholder, so the last such line is either that or the agent's own.
