@@ -26,7 +26,7 @@ class ScenarioSummary(BaseModel):
 
 
 class Summary(BaseModel):
-    """A run's results, small enough for a job's output. They are validated, as they come from a pull request."""
+    """A run's results, small enough for a job's output. They come from a pull request, so are validated."""
 
     counts: dict[Status, int]
     entries: list[ScenarioSummary] = Field(max_length=_LISTED)

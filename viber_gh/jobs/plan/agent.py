@@ -51,7 +51,7 @@ class Agent:
         return any(self.command == command for command, _ in PRESETS.values())
 
     def level_of(self, model: str) -> int | None:
-        """Find the place in `ROLES` of a task's model, given as a role, a configured model or viber's name."""
+        """Find a task's model in `ROLES`. It may be a role, a configured model or viber's name for one."""
         for names in (ROLES, self.models, _CLAUDE_MODELS):
             if model in (lowered := [each.lower() for each in names]):
                 return lowered.index(model)

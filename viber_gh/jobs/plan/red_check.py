@@ -144,7 +144,7 @@ class RedCheck:
         return False
 
     def _failure_in(self, tree: str) -> str | None:
-        """Run the checks on a tree, in a fresh folder that holds nothing compiled. Return a failure's output."""
+        """Run the checks on a tree, in a fresh folder with nothing compiled. Return a failure's output."""
         root = self.checker.root
         with working.worktree(root, self.record.base) as folder:
             working.fill(folder, tree)

@@ -10,6 +10,7 @@ from viber_gh.github.failures import ALLOW_PULLS
 from viber_gh.jobs.context import Context
 from viber_gh.jobs.setup import changes, mcp_entry
 from viber_gh.jobs.setup.changes import FileChange, FileStatus
+from viber_gh.jobs.user import User
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -22,7 +23,7 @@ class SetupOptions:
     e2e: bool
     mcp: Sequence[str]
     force: bool
-    ask_uses: Callable[[], Uses]
+    ask_uses: Callable[[User], Uses]
     show_diff: Callable[[str], None]
 
 
@@ -76,7 +77,7 @@ def _choose_uses(ctx: Context, options: SetupOptions) -> Uses:
             "The workflow must say where this action is, and it has no published home.",
             "Push a copy of viber-gh to GitHub, then add --uses OWNER/NAME@COMMIT.",
         )
-    return options.ask_uses()
+    return options.ask_uses(ctx.user)
 
 
 def _resolve_conflict(ctx: Context, change: FileChange, options: SetupOptions) -> FileChange:

@@ -1,8 +1,7 @@
 """Splits a step into clauses, and carries out an action by the first rule that resolves it."""
 
-from collections.abc import Callable
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import partial
 
 from viber_gh.jobs.e2e.page.snapshot import CLICKABLE

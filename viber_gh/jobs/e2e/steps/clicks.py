@@ -1,6 +1,5 @@
 """Actions with the mouse and the keyboard, on the page or on a row of a list."""
 
-from viber_gh.jobs.e2e.steps.find import is_for_search
 import re
 from contextlib import suppress
 from dataclasses import replace
@@ -10,10 +9,9 @@ from viber_gh.jobs.e2e.page.simulate import select
 from viber_gh.jobs.e2e.page.snapshot import CLICKABLE, TICKABLE, Element
 from viber_gh.jobs.e2e.program import PAGE
 from viber_gh.jobs.e2e.steps import lists, naming
-from viber_gh.jobs.e2e.steps.rules import first_that_works
-from viber_gh.jobs.e2e.steps.find import ElementFinder
+from viber_gh.jobs.e2e.steps.find import ElementFinder, is_for_search
 from viber_gh.jobs.e2e.steps.references import PLACE, kind_in
-from viber_gh.jobs.e2e.steps.rules import Rules
+from viber_gh.jobs.e2e.steps.rules import Rules, first_that_works
 from viber_gh.jobs.e2e.steps.scenario_state import Found, ScenarioState
 from viber_gh.jobs.e2e.steps.words import (
     ARTICLE,
@@ -222,7 +220,9 @@ def _field_for_new(state: ScenarioState, noun: str) -> Found:
         form = element.form
         if is_for_search(element) or (form and is_for_search(form)):
             return False
-        return not form or not any(each.visible and each.is_text_field and each is not element for each in form.descendants)
+        return not form or not any(
+            each.visible and each.is_text_field and each is not element for each in form.descendants
+        )
 
     finder = ElementFinder(state.view, is_candidate, only_preferred=True)
     candidates = list(filter(is_candidate, state.page.elements))

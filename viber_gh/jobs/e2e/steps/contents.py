@@ -1,24 +1,25 @@
 """Assertions on what a subject shows: the address, the title, a field's value, a cell, a labelled figure."""
 
-from viber_gh.jobs.e2e.steps.words import is_plain_word, are_plain_words
-from viber_gh.jobs.e2e.page.snapshot import Element
 import re
 from dataclasses import dataclass, replace
 from functools import partial
 
+from viber_gh.jobs.e2e.page.snapshot import Element
 from viber_gh.jobs.e2e.program import PAGE, Check, bounded, expect
 from viber_gh.jobs.e2e.steps import groups, lists, naming, texts
-from viber_gh.jobs.e2e.steps.rules import first_that_works
 from viber_gh.jobs.e2e.steps.lookup import anywhere, finder
 from viber_gh.jobs.e2e.steps.pages import url_check
 from viber_gh.jobs.e2e.steps.presence import Presence
 from viber_gh.jobs.e2e.steps.references import PLACE
+from viber_gh.jobs.e2e.steps.rules import first_that_works
 from viber_gh.jobs.e2e.steps.scenario_state import Found, ScenarioState
 from viber_gh.jobs.e2e.steps.words import (
     LITERAL,
     LITERALS,
     NUMBER,
     among,
+    are_plain_words,
+    is_plain_word,
     matches,
     number_of,
     without_article,
@@ -34,7 +35,9 @@ _VALUE = (
 )
 
 
-def presence(state: ScenarioState, negated: bool = False, *, is_seen: bool = False, is_listed: bool = False) -> Presence:
+def presence(
+    state: ScenarioState, negated: bool = False, *, is_seen: bool = False, is_listed: bool = False
+) -> Presence:
     """Make a `Presence`. Each of it and `Contents` reads a part of the other's phrases."""
 
     def contents_of(subject: str, phrase: str, is_negated: bool) -> list[Check]:
@@ -46,6 +49,7 @@ def presence(state: ScenarioState, negated: bool = False, *, is_seen: bool = Fal
 @dataclass(frozen=True)
 class Contents:
     """Reads a subject in each way in turn, and checks that it shows or holds what a phrase says."""
+
     state: ScenarioState
     negated: bool = False
     is_exact: bool = False
@@ -98,9 +102,7 @@ class Contents:
         if not matches(_TITLE, subject):
             raise Unresolved
         text, page = self._text(phrase), self.state.page
-        has_heading = any(
-            each.role == "heading" and each.text == text for each in page.visible
-        )
+        has_heading = any(each.role == "heading" and each.text == text for each in page.visible)
         if has_heading and page.title != text and not re.search(r"(?i)browser|tab|document|window", subject):
             return self._heading("heading", phrase)
         return [expect(PAGE, "to_have_title", text if self.is_exact else bounded(text), negated=self.negated)]
@@ -228,9 +230,7 @@ class Contents:
             return [expect(found.locator, "to_be_empty", negated=not self.negated)]
         if chosen := matches(rf"({LITERAL}) selected", phrase):
             return replace(self, offers=False)._value(subject, chosen[1])
-        if matches(_MESSAGE, phrase) and matches(
-            r".* (?:field|box|input)", subject
-        ):
+        if matches(_MESSAGE, phrase) and matches(r".* (?:field|box|input)", subject):
             return presence(state, self.negated, is_seen=True).at(phrase, "near", subject)
         if self.is_exact and not matches(LITERALS, phrase):
             raise Unresolved

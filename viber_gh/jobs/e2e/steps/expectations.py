@@ -1,6 +1,5 @@
 """Turns a sentence that states a result into assertions. Every part of it is checked, or none is."""
 
-from viber_gh.jobs.e2e.steps.contents import presence
 import re
 from collections.abc import Callable
 from dataclasses import replace
@@ -8,12 +7,11 @@ from functools import partial
 
 from viber_gh.jobs.e2e.program import Check, Expect, as_seen
 from viber_gh.jobs.e2e.steps import http
-from viber_gh.jobs.e2e.steps.contents import Contents
-from viber_gh.jobs.e2e.steps.rules import first_that_works
+from viber_gh.jobs.e2e.steps.contents import Contents, presence
 from viber_gh.jobs.e2e.steps.idioms import REPORTED, idioms
 from viber_gh.jobs.e2e.steps.pages import page_check
-from viber_gh.jobs.e2e.steps.predicates import PERSON, attached, has_focus, predicate, renamed, unresolved
-from viber_gh.jobs.e2e.steps.presence import Presence
+from viber_gh.jobs.e2e.steps.predicates import PERSON, attached, has_focus, predicate, renamed
+from viber_gh.jobs.e2e.steps.rules import first_that_works
 from viber_gh.jobs.e2e.steps.scenario_state import ScenarioState
 from viber_gh.jobs.e2e.steps.words import LITERAL, NUMBER, REMARK, among, entry_for, matches, number_of
 from viber_gh.jobs.e2e.unresolved import Ambiguous, Unresolved
@@ -79,6 +77,7 @@ def has_verb(sentence: str) -> bool:
 
 class _Sentence:
     """Tries the ways to split a sentence, and remembers the outcome for each part."""
+
     def __init__(self, state: ScenarioState) -> None:
         self._state = state
         self._known: dict[str, list[Check] | Unresolved] = {}

@@ -1,20 +1,17 @@
 """Finds the one element that a noun phrase names, such as `the Delete button in the row of "Tea"`."""
 
-from viber_gh.jobs.e2e.steps.references import split_at_places
-from viber_gh.jobs.e2e.steps.rules import first_that_works
-from viber_gh.jobs.e2e.page.snapshot import DIALOG_ROLES
 import re
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
-from typing import TypeVar
 
 from viber_gh.jobs.e2e.page.locate import are_twins, by_attribute
 from viber_gh.jobs.e2e.page.simulate import PARENT, select
-from viber_gh.jobs.e2e.page.snapshot import CLICKABLE, TICKABLE, Element
+from viber_gh.jobs.e2e.page.snapshot import CLICKABLE, DIALOG_ROLES, TICKABLE, Element
 from viber_gh.jobs.e2e.steps import lists, naming
-from viber_gh.jobs.e2e.steps.references import PLACE, Reference, is_of_kind, references_in
+from viber_gh.jobs.e2e.steps.references import Reference, is_of_kind, references_in, split_at_places
+from viber_gh.jobs.e2e.steps.rules import first_that_works
 from viber_gh.jobs.e2e.steps.scenario_state import Found, View
 from viber_gh.jobs.e2e.steps.words import LITERAL, ORDINAL, among, matches, without_article
 from viber_gh.jobs.e2e.unresolved import Ambiguous, NoMatch, Unresolved
@@ -35,6 +32,7 @@ def is_control(element: Element) -> bool:
 @dataclass(frozen=True)
 class ElementFinder:
     """Searches one snapshot. If two elements fit equally well, it raises `Ambiguous`."""
+
     view: View
     prefers: ElementTest = is_control
     """What the verb can act on."""
@@ -56,7 +54,9 @@ class ElementFinder:
             readings += (partial(self._placed, *each) for each in split_at_places(phrase))
         if not self.only_preferred:
             nth = matches(rf"{ORDINAL} (\w+)", phrase)
-            is_row = (nth and lists.is_item_noun(self.view, nth[1])) or matches(r".+ (?:row|card|tile)", phrase)
+            is_row = (nth and lists.is_item_noun(self.view, nth[1])) or matches(
+                r".+ (?:row|card|tile)", phrase
+            )
             readings.insert(0 if is_row else len(readings), partial(lists.item, self.view, phrase, within))
         return first_that_works(*readings)
 
@@ -79,13 +79,16 @@ class ElementFinder:
         readings = []
         if listed:
             noun = listed[1] or listed[2] or ""
-            readings.append(partial(lists.collection, self.view, f"{noun} table" if phrase.endswith("table") else noun))
+            readings.append(
+                partial(lists.collection, self.view, f"{noun} table" if phrase.endswith("table") else noun)
+            )
         if re.search(rf"(?i)\b{among('items')}\b", phrase):
             readings.append(partial(lists.item, self.view, phrase))
         return first_that_works(*readings, partial(anywhere.one, phrase))
 
     def _placed(self, phrase: str, preposition: str, place: str) -> Found:
         """Find an element in or near another."""
+
         def in_row() -> Found:
             return self.one(phrase, lists.item(self.view, place))
 
@@ -110,7 +113,11 @@ class ElementFinder:
             return
         kind = (element.tag, element.role)
         for box in list(element.ancestors)[:height]:
-            peers = [each.get("class") for each in box.descendants if each.visible and (each.tag, each.role) == kind]
+            peers = [
+                each.get("class")
+                for each in box.descendants
+                if each.visible and (each.tag, each.role) == kind
+            ]
             has_another = len(peers) > 1 and (element.role or element.get("class") == peers[0] == peers[1])
             if box.parent is None or has_another:
                 return
@@ -199,7 +206,9 @@ class ElementFinder:
                 continue
             for is_whole in dict.fromkeys([True, whole]):
                 for each in pools:
-                    found = naming.best(each, reference.name, is_quoted=reference.is_quoted, whole=is_whole, in_part=in_part)
+                    found = naming.best(
+                        each, reference.name, is_quoted=reference.is_quoted, whole=is_whole, in_part=in_part
+                    )
                     if found:
                         return found
         return []

@@ -1,22 +1,22 @@
 """Reads subjects that mean several things, such as `all three items`, `no rows` or `every checkbox`."""
 
-from viber_gh.jobs.e2e.steps.words import is_plain_word, are_plain_words
 from dataclasses import dataclass
 from functools import partial
 
 from viber_gh.jobs.e2e.page.simulate import select
 from viber_gh.jobs.e2e.program import Chain
 from viber_gh.jobs.e2e.steps import lists
-from viber_gh.jobs.e2e.steps.rules import first_that_works
 from viber_gh.jobs.e2e.steps.references import kind_in
+from viber_gh.jobs.e2e.steps.rules import first_that_works
 from viber_gh.jobs.e2e.steps.scenario_state import Found, ScenarioState
-from viber_gh.jobs.e2e.steps.words import NUMBER, matches, number_of
+from viber_gh.jobs.e2e.steps.words import NUMBER, are_plain_words, matches, number_of
 from viber_gh.jobs.e2e.unresolved import Unresolved
 
 
 @dataclass(frozen=True)
 class Group:
     """Some rows or controls, and how many of them the step means."""
+
     rows: Chain
     count: int
     is_all: bool

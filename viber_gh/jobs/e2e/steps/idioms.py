@@ -1,17 +1,17 @@
 """Expectations with a fixed wording, which are not read as a subject and a verb."""
 
-from viber_gh.jobs.e2e.page.snapshot import DIALOG_ROLES
 import re
 
 from viber_gh.jobs.e2e.page.simulate import select
+from viber_gh.jobs.e2e.page.snapshot import DIALOG_ROLES
 from viber_gh.jobs.e2e.program import DIALOGS, PAGE, Chain, Check, Compare, Pattern, expect, loosely
 from viber_gh.jobs.e2e.steps import element_states, groups, lists, texts
 from viber_gh.jobs.e2e.steps.lookup import finder
 from viber_gh.jobs.e2e.steps.navigation import NATIVE_DIALOG
 from viber_gh.jobs.e2e.steps.pages import page_check
-from viber_gh.jobs.e2e.steps.predicates import PERSON, renamed, unresolved
+from viber_gh.jobs.e2e.steps.predicates import PERSON, renamed
 from viber_gh.jobs.e2e.steps.rules import Rules
-from viber_gh.jobs.e2e.steps.scenario_state import Found, ScenarioState
+from viber_gh.jobs.e2e.steps.scenario_state import ScenarioState
 from viber_gh.jobs.e2e.steps.words import LITERAL, LITERALS, among, matches
 from viber_gh.jobs.e2e.unresolved import Ambiguous, Unresolved
 

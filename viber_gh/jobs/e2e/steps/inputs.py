@@ -1,6 +1,5 @@
 """Actions on forms: typing, choosing, ticking, uploading and submitting."""
 
-from viber_gh.jobs.e2e.steps.find import is_for_search
 import posixpath
 import re
 from collections.abc import Callable
@@ -8,13 +7,12 @@ from contextlib import suppress
 from functools import partial
 
 from viber_gh.jobs.e2e.page.simulate import select
-from viber_gh.jobs.e2e.page.snapshot import CHOICE_FIELDS, CLICKABLE, TICKABLE, Element
+from viber_gh.jobs.e2e.page.snapshot import CHOICE_FIELDS, CLICKABLE, TICKABLE
 from viber_gh.jobs.e2e.program import File, Script, Secret
 from viber_gh.jobs.e2e.steps import lists, naming
-from viber_gh.jobs.e2e.steps.rules import first_that_works
-from viber_gh.jobs.e2e.steps.find import ElementFinder
+from viber_gh.jobs.e2e.steps.find import ElementFinder, is_for_search
 from viber_gh.jobs.e2e.steps.references import kind_in
-from viber_gh.jobs.e2e.steps.rules import Rules
+from viber_gh.jobs.e2e.steps.rules import Rules, first_that_works
 from viber_gh.jobs.e2e.steps.scenario_state import Found, ScenarioState
 from viber_gh.jobs.e2e.steps.words import ARTICLE, LITERAL, LITERALS, among, matches, without_article
 from viber_gh.jobs.e2e.unresolved import Ambiguous, NoMatch, Unresolved
@@ -301,7 +299,11 @@ def _submit(state: ScenarioState, match: re.Match[str]) -> None:
     )
     form = finder.one(match["form"] if is_named else "form")
     controls = (each for each in form.descendants if each.visible and each.role in CLICKABLE)
-    buttons = [each for each in controls if each.get("type") == "submit" or (each.tag == "button" and not each.get("type"))]
+    buttons = [
+        each
+        for each in controls
+        if each.get("type") == "submit" or (each.tag == "button" and not each.get("type"))
+    ]
     with suppress(Unresolved):
         if len(buttons) == 1:
             return state.act(

@@ -1,15 +1,22 @@
 """Finds lists and tables, and the rows in them."""
 
-from viber_gh.jobs.e2e.page.snapshot import SURROUNDINGS
-from viber_gh.jobs.e2e.steps.words import is_plain_word, are_plain_words
 import re
 
 from viber_gh.jobs.e2e.page.simulate import BODY_ROWS, entry, select
-from viber_gh.jobs.e2e.page.snapshot import Element
+from viber_gh.jobs.e2e.page.snapshot import SURROUNDINGS, Element
 from viber_gh.jobs.e2e.program import Chain, bounded
 from viber_gh.jobs.e2e.steps import naming
 from viber_gh.jobs.e2e.steps.scenario_state import Found, View
-from viber_gh.jobs.e2e.steps.words import LITERAL, ORDINAL, among, index_of, matches, without_article
+from viber_gh.jobs.e2e.steps.words import (
+    LITERAL,
+    ORDINAL,
+    among,
+    are_plain_words,
+    index_of,
+    is_plain_word,
+    matches,
+    without_article,
+)
 from viber_gh.jobs.e2e.unresolved import Ambiguous, NoMatch, Unresolved
 
 COLLECTIONS = ("list", "table", "grid")
@@ -17,14 +24,13 @@ _RECENT = r"(?:(?:new|newly added|newly created|added|same|this|that|edited|upda
 PRONOUN = r"it|this|that|this one|that one"
 
 
-
-
-
 def _collections(view: View) -> list[Element]:
     """List the page's lists and tables that hold data, and not a menu of links."""
 
     def is_menu(element: Element) -> bool:
-        is_around_content = any(each.role in SURROUNDINGS or each.tag == "footer" for each in element.ancestors)
+        is_around_content = any(
+            each.role in SURROUNDINGS or each.tag == "footer" for each in element.ancestors
+        )
         links = [each for each in element.descendants if each.role == "link"]
         links_text = "".join(each.text for each in links)
         is_links = bool(links) and links_text.replace(" ", "") == element.text.replace(" ", "")

@@ -111,6 +111,7 @@ def _letters(text: str) -> str:
 
 def nearest(pool: Iterable[Element], name: str) -> tuple[str, ...]:
     """Describe the elements whose names are most like this one, for an error message."""
+
     def likeness(element: Element) -> float:
         own = plain(element.name or element.own_text or element.get("id"))[:100]
         return difflib.SequenceMatcher(None, plain(name)[:100], own).ratio()

@@ -7,9 +7,8 @@ from urllib.parse import quote, urlsplit
 from viber_gh.jobs.e2e.page.snapshot import CLICKABLE, Element
 from viber_gh.jobs.e2e.program import DIALOGS, PAGE, Compare, Secret
 from viber_gh.jobs.e2e.steps import naming
-from viber_gh.jobs.e2e.steps.rules import first_that_works
 from viber_gh.jobs.e2e.steps.find import ElementFinder
-from viber_gh.jobs.e2e.steps.rules import Rules
+from viber_gh.jobs.e2e.steps.rules import Rules, first_that_works
 from viber_gh.jobs.e2e.steps.scenario_state import Found, ScenarioState
 from viber_gh.jobs.e2e.steps.words import ARTICLE, LITERAL, among, matches, without_article
 from viber_gh.jobs.e2e.unresolved import NoMatch, Unresolved

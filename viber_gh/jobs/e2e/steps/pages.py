@@ -11,7 +11,9 @@ from viber_gh.jobs.e2e.steps.words import LITERAL, matches, without_article
 from viber_gh.jobs.e2e.unresolved import NoMatch, Unresolved
 
 
-def url_check(state: ScenarioState, text: str, negated: bool, *, is_exact: bool, is_ending: bool = False) -> Check:
+def url_check(
+    state: ScenarioState, text: str, negated: bool, *, is_exact: bool, is_ending: bool = False
+) -> Check:
     """Check the page's URL. The app's host may differ between runs, so it is not compared."""
     url = address(state, text)
     if url is not None and re.match(r"https?://", url) and is_exact:

@@ -22,6 +22,7 @@ _MOST_PARAMETERS = 5
 @dataclass(frozen=True)
 class Phrase:
     """A wording with `{parameters}`, which stands for some steps or for a Python function."""
+
     wording: str
     steps: tuple[str, ...] = ()
     function: tuple[str, str] | None = None

@@ -1,7 +1,5 @@
 """Assertions on what follows "is" or "appears": a state, a place, or a new text."""
 
-from viber_gh.jobs.e2e.scenario import GAUGE_ENDINGS
-from viber_gh.jobs.e2e.steps.contents import presence
 import re
 from functools import partial
 from itertools import zip_longest
@@ -9,22 +7,19 @@ from itertools import zip_longest
 from viber_gh.jobs.e2e.page.simulate import select
 from viber_gh.jobs.e2e.page.snapshot import TICKABLE
 from viber_gh.jobs.e2e.program import Check, Pattern, escaped, expect
+from viber_gh.jobs.e2e.scenario import GAUGE_ENDINGS
 from viber_gh.jobs.e2e.steps import element_states, groups, lists, naming, texts
-from viber_gh.jobs.e2e.steps.contents import Contents
-from viber_gh.jobs.e2e.steps.rules import first_that_works
+from viber_gh.jobs.e2e.steps.contents import Contents, presence
 from viber_gh.jobs.e2e.steps.lookup import anywhere
 from viber_gh.jobs.e2e.steps.pages import page_check
-from viber_gh.jobs.e2e.steps.presence import Presence
 from viber_gh.jobs.e2e.steps.references import kind_in
+from viber_gh.jobs.e2e.steps.rules import first_that_works
 from viber_gh.jobs.e2e.steps.scenario_state import ScenarioState
 from viber_gh.jobs.e2e.steps.words import LITERAL, LITERALS, entry_for, matches, without_article
 from viber_gh.jobs.e2e.unresolved import Ambiguous, Unresolved
 
 _CHANGED = r"(?:updated|changed|saved|added|renamed|set|stored) (?:to|as)"
 PERSON = r"(?:i|you|we|(?:the )?(?:user|tester|visitor)|)"
-
-
-
 
 
 def has_focus(state: ScenarioState, subject: str, rest: str, negated: bool) -> list[Check]:
@@ -65,7 +60,9 @@ def predicate(state: ScenarioState, subject: str, rest: str, negated: bool) -> l
     return first_that_works(*(partial(_in_state, state, subject, each, negated) for each in conditions))
 
 
-def _is_there(state: ScenarioState, subject: str, parts: re.Match[str], negated: bool, *, is_gone: bool) -> list[Check]:
+def _is_there(
+    state: ScenarioState, subject: str, parts: re.Match[str], negated: bool, *, is_gone: bool
+) -> list[Check]:
     """Check that a subject is shown or gone, given the parts of the predicate that says so."""
     word, place, detail = parts["state"].lower(), parts["place"], parts["with"]
     # Said of a room or a ticket, these are words that it shows.

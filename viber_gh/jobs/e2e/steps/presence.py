@@ -1,8 +1,5 @@
 """Assertions that what a noun phrase describes is there, or is not."""
 
-from viber_gh.jobs.e2e.steps.words import is_plain_word, are_plain_words
-from viber_gh.jobs.e2e.steps.scenario_state import View
-from viber_gh.jobs.e2e.steps.references import split_at_places
 import re
 from collections.abc import Callable
 from dataclasses import dataclass, replace
@@ -12,11 +9,19 @@ from viber_gh.jobs.e2e.page.locate import by_attribute
 from viber_gh.jobs.e2e.page.simulate import select
 from viber_gh.jobs.e2e.program import Chain, Check, Pattern, bounded, expect, loosely
 from viber_gh.jobs.e2e.steps import groups, lists, texts
-from viber_gh.jobs.e2e.steps.rules import first_that_works
 from viber_gh.jobs.e2e.steps.lookup import anywhere, finder, messages
-from viber_gh.jobs.e2e.steps.references import PLACE, kind_in
-from viber_gh.jobs.e2e.steps.scenario_state import Found, ScenarioState
-from viber_gh.jobs.e2e.steps.words import LITERAL, LITERALS, among, matches, without_article
+from viber_gh.jobs.e2e.steps.references import PLACE, kind_in, split_at_places
+from viber_gh.jobs.e2e.steps.rules import first_that_works
+from viber_gh.jobs.e2e.steps.scenario_state import Found, ScenarioState, View
+from viber_gh.jobs.e2e.steps.words import (
+    LITERAL,
+    LITERALS,
+    among,
+    are_plain_words,
+    is_plain_word,
+    matches,
+    without_article,
+)
 from viber_gh.jobs.e2e.unresolved import Ambiguous, NoMatch, Unresolved
 
 _SAYING = r"(?: (?:saying|reading|stating|that says|that reads|with(?: the)?(?: text)?|containing))?"
@@ -31,6 +36,7 @@ _REMEMBERED = r"(?:(?:typed|entered|new|updated|edited|changed) )?text"
 @dataclass(frozen=True)
 class Presence:
     """Reads a noun phrase in each way in turn, and checks for what the first that resolves describes."""
+
     state: ScenarioState
     contents_of: Callable[[str, str, bool], list[Check]]
     """Checks that a subject has some contents, or has not, for `a row with "Tea"`."""
@@ -89,7 +95,11 @@ class Presence:
             if not option:
                 raise Unresolved
             return texts.offers_option(found.locator, self.state.words.text(option[1]), self.negated)
-        return [expect(found.locator, "to_have_value", self._text_in(without_article(phrase)), negated=self.negated)]
+        return [
+            expect(
+                found.locator, "to_have_value", self._text_in(without_article(phrase)), negated=self.negated
+            )
+        ]
 
     def _text_in(self, phrase: str) -> str:
         if matches(_REMEMBERED, phrase) and self.state.memory.typed:
@@ -169,7 +179,9 @@ class Presence:
 
     def _items(self, names: list[str]) -> list[Check]:
         def row_in(view: View, name: str) -> Found:
-            return lists.row_or_its_place(view, name, finder(view).again(self.within) if self.within else None)
+            return lists.row_or_its_place(
+                view, name, finder(view).again(self.within) if self.within else None
+            )
 
         state = self.state
         rows = (first_that_works(*(partial(row_in, view, name) for view in state.views())) for name in names)
@@ -227,7 +239,9 @@ class Presence:
             # Testers call links buttons and buttons links, so the text must be gone in any role.
             role = self._scope.then("get_by_role", kind[0], name=name)
             if kind[0] in ("button", "link") and not select(self.state.page, role):
-                return self._scope.then("get_by_text", Pattern(rf"^\s*{loosely(name)}\s*(\(\d+\))?\s*$", True))
+                return self._scope.then(
+                    "get_by_text", Pattern(rf"^\s*{loosely(name)}\s*(\(\d+\))?\s*$", True)
+                )
             return role
         exact = self._scope.then("get_by_role", kind[0], name=name, exact=True)
         partly = self._scope.then("get_by_role", kind[0], name=bounded(name))

@@ -5,9 +5,8 @@ from contextlib import suppress
 
 from viber_gh.jobs.e2e.page.snapshot import CLICKABLE, Element
 from viber_gh.jobs.e2e.steps import inputs, naming
-from viber_gh.jobs.e2e.steps.rules import first_that_works
 from viber_gh.jobs.e2e.steps.find import ElementFinder
-from viber_gh.jobs.e2e.steps.rules import Rules
+from viber_gh.jobs.e2e.steps.rules import Rules, first_that_works
 from viber_gh.jobs.e2e.steps.scenario_state import Found, ScenarioState
 from viber_gh.jobs.e2e.steps.words import ARTICLE, LITERAL, LITERALS, NUMBER
 from viber_gh.jobs.e2e.unresolved import NoMatch, Unresolved
@@ -55,7 +54,9 @@ def _open_form(state: ScenarioState, noun: str) -> None:
 
 
 def _first_field(state: ScenarioState) -> Found:
-    required = (each for each in state.page.visible if each.role == "textbox" and "required" in each.attributes)
+    required = (
+        each for each in state.page.visible if each.role == "textbox" and "required" in each.attributes
+    )
     if not (element := next(required, None)) or not (locator := state.view.locators.of(element)):
         raise NoMatch("The form has no required field to put the name in.")
     state.note(f"The name goes into the form's first required field, {element}.")
@@ -91,7 +92,5 @@ def _has_opener(state: ScenarioState, noun: str) -> bool:
     """Tell whether a link opens a form. A button beside a lone field only sends that field."""
     with suppress(NoMatch):
         element = _opener(state, noun).element
-        return bool(
-            element and not element.form and element.role == "link"
-        )
+        return bool(element and not element.form and element.role == "link")
     return False

@@ -1,14 +1,12 @@
 """Reads a noun phrase as a name, a kind of element, and a position among others."""
 
-from viber_gh.jobs.e2e.steps.words import is_plain_word, are_plain_words
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from viber_gh.jobs.e2e.page.snapshot import Element
-from viber_gh.jobs.e2e.steps import lists
 from viber_gh.jobs.e2e.steps.scenario_state import View
-from viber_gh.jobs.e2e.steps.words import LITERAL, ORDINAL, index_of, matches, vocabulary
+from viber_gh.jobs.e2e.steps.words import LITERAL, ORDINAL, are_plain_words, index_of, matches, vocabulary
 
 PLACE = re.compile(
     r"(?i) (in|inside|within|on|from|of|for|next to|beside|near|by|under|below|beneath|above)(?= )"
@@ -22,6 +20,7 @@ _INTRODUCES_A_NAME = (
 @dataclass(frozen=True)
 class Reference:
     """One way to read a noun phrase."""
+
     name: str = ""
     is_quoted: bool = False
     kind: tuple[str, ...] = ()
@@ -56,11 +55,7 @@ def references_in(view: View, phrase: str) -> Iterator[Reference]:
     if quoted := matches(rf"(.*?)(?: ?{_INTRODUCES_A_NAME})?:? ?({LITERAL})(.*)", words):
         kind, rest = kind_in(quoted[3])
         kind, rest = (kind, f"{quoted[1]} {rest}") if kind else kind_in(f"{quoted[3]} {quoted[1]}")
-        if (
-            len(rest.split()) <= 3
-            and are_plain_words(rest)
-            and not re.search(LITERAL, rest)
-        ):
+        if len(rest.split()) <= 3 and are_plain_words(rest) and not re.search(LITERAL, rest):
             yield Reference(view.words.text(quoted[2]), True, kind, index)
         return
     for name, position in dict.fromkeys([(phrase, None), (words, index)]):

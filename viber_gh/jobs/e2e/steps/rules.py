@@ -1,6 +1,5 @@
 """Tables of wordings with the functions that carry them out, and how the readings of a step are tried."""
 
-from viber_gh.jobs.e2e.unresolved import Ambiguous, Unresolved
 import re
 from collections.abc import Callable
 from functools import partial
@@ -8,6 +7,7 @@ from typing import Generic, TypeVar
 
 from viber_gh.jobs.e2e.steps.scenario_state import ScenarioState
 from viber_gh.jobs.e2e.steps.words import matches
+from viber_gh.jobs.e2e.unresolved import Ambiguous, Unresolved
 
 T = TypeVar("T")
 Rule = Callable[[ScenarioState, re.Match[str]], T]
@@ -15,6 +15,7 @@ Rule = Callable[[ScenarioState, re.Match[str]], T]
 
 class Rules(Generic[T]):
     """A decorator that registers a function for some regular expressions. Earlier rules are tried first."""
+
     def __init__(self) -> None:
         self._rules: list[tuple[str, Rule[T]]] = []
 

@@ -46,6 +46,7 @@ def is_watched(check: Check) -> bool:
 @dataclass(frozen=True)
 class Found:
     """An element that a step names, and the locator that leads to it."""
+
     locator: Chain
     element: Element | None = None
     """None for what the words describe and the page does not have."""
@@ -60,6 +61,7 @@ class Found:
 @dataclass
 class Memory:
     """What earlier steps did, so that later ones can refer to it."""
+
     subject: Found | None = None
     """What was last acted on."""
     text_field: Found | None = None
@@ -118,6 +120,7 @@ class Round:
 
 class ScenarioState:
     """Gives the resolvers the page, runs their actions, and records the current step's statements."""
+
     def __init__(
         self, browser: "BrowserPage", scenario: Scenario, root: Path, bases: tuple[str, ...]
     ) -> None:
@@ -294,9 +297,7 @@ class ScenarioState:
         memory, text = self.memory, " ".join(self.memory.typed.split())
 
         def rows_with_it(snapshot: PageSnapshot) -> int:
-            return sum(
-                each.own_text == text and bool(each.row) for each in snapshot.visible
-            )
+            return sum(each.own_text == text and bool(each.row) for each in snapshot.visible)
 
         if text and self.history and rows_with_it(page) > rows_with_it(self.history[-1]):
             if memory.renamed_from in memory.items:

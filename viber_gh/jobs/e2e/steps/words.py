@@ -85,6 +85,7 @@ def without_article(text: str) -> str:
 
 class Words:
     """Keeps a scenario's quoted texts. In a masked step, one private character stands for each."""
+
     def __init__(self) -> None:
         self._literals: list[str] = []
 
@@ -95,6 +96,7 @@ class Words:
 
     def read(self, step: str) -> str:
         """Mask each quoted text, address and variable in a step."""
+
         def mask(match: re.Match[str]) -> str:
             text = match[str(match.lastgroup)]
             if match.lastgroup == "bold" and (inner := _QUOTED.fullmatch(text)):
