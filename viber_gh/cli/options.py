@@ -1,11 +1,9 @@
 """The flags that several commands share. This imports only click, so that `--help` stays quick."""
 
-import sys
 from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
-from importlib import import_module
-from typing import TYPE_CHECKING, Any, NoReturn, TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
 import click
 
@@ -78,16 +76,6 @@ def shared_options(command: Command) -> Command:
         debug_option,
     ]
     return with_options(command, options)
-
-
-def run_in_session(module: str, function: str, options: dict[str, Any]) -> NoReturn:
-    """Imports the command's code only now, which keeps `--help` quick. The function returns the exit code."""
-    from viber_gh.cli.session import Session
-
-    flags = click.get_current_context().ensure_object(SharedFlags)
-    with flags.context() as ctx, Session(ctx, flags) as session:
-        exit_code = getattr(import_module(f"viber_gh.cli.{module}"), function)(session, **options)
-    sys.exit(exit_code)
 
 
 def answer_options(command: Command) -> Command:

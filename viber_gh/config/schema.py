@@ -20,6 +20,8 @@ class _Section(BaseModel):
 
 
 class FeedbackConfig(_Section):
+    """The settings of `pr-feedback`."""
+
     ignore: Names = Field((), description="Logins whose feedback is never listed.")
     verify: str = Field("", description="The command that a task's Verification line names.")
     defer_labels: Names = Field((), alias="defer-labels", description="Labels for issues made by --defer.")
@@ -30,6 +32,8 @@ class FeedbackConfig(_Section):
 
 
 class TriageConfig(_Section):
+    """The settings of `triage`."""
+
     on_open: bool = Field(False, alias="on-open", description="Whether the Action triages each new issue.")
     labels: Names = Field((), description="The labels that triage may add.")
 
@@ -55,10 +59,14 @@ class CommandsConfig(_Section):
 
 
 class IssuesConfig(_Section):
+    """The settings of `issue-create`."""
+
     title: str = Field("", description="The pattern of a new issue's title.")
 
 
 class PullsConfig(_Section):
+    """The settings of `pr-create`."""
+
     title: str = Field("", description="The pattern of a new pull request's title.")
     draft: bool = Field(False, description="Whether new pull requests are drafts.")
     labels: Names = Field((), description="Labels for each new pull request.")
@@ -66,12 +74,16 @@ class PullsConfig(_Section):
 
 
 class WorkConfig(_Section):
+    """One kind of branch, such as a feature or a hotfix."""
+
     name: str = Field(description="The pattern of such a branch's name.")
     base: str = Field("", description="The branch that it starts from.")
     target: str = Field("", description="The branch that its pull request goes into, if not its base.")
 
 
 class BranchingConfig(_Section):
+    """How branches are named, and where they start and end."""
+
     mode: Annotated[Literal["off", "allowed", "required"], _ANY_CASE] | None = Field(
         None, description="With `required`, `spec new` makes a branch."
     )
@@ -94,6 +106,8 @@ FolderName = Annotated[str, AfterValidator(_in_the_repository)]
 
 
 class SpecsConfig(_Section):
+    """Where runs are kept, and when they are archived."""
+
     runs: FolderName | None = Field(None, description="The folder of open runs.")
     archive: FolderName | None = Field(None, description="The folder of archived runs.")
     on_merge: Annotated[Literal["pull-request", "commit", "off"], _ANY_CASE] = Field(
@@ -109,12 +123,16 @@ class SpecsConfig(_Section):
 
 
 class AgentModelsConfig(_Section):
+    """The coding agent's model for each role."""
+
     fast: str = ""
     default: str = ""
     smart: str = ""
 
 
 class PlansConfig(_Section):
+    """The settings of the `plan` commands."""
+
     agent: str = Field(
         "", description="claude, codex, opencode, or a command that reads its prompt from stdin."
     )
@@ -129,6 +147,8 @@ class PlansConfig(_Section):
 
 
 class E2eConfig(_Section):
+    """How to reach the app under test, and where its scenarios and tests are."""
+
     base_url: str = Field("", alias="base-url", description="Where the app is.")
     launch: str = Field("", description="The command that starts the app.")
     health: str = Field("", description="A path that answers once the app is ready.")
@@ -145,12 +165,16 @@ class E2eConfig(_Section):
 
 
 class ModelConfig(_Section):
+    """A language model, and where it is served."""
+
     model: str = Field(description="The model's name.")
     provider: str = Field("openai", description="A provider's name in pydantic-ai.")
     base_url: str = Field("", alias="base-url", description="The address of an OpenAI-compatible server.")
 
 
 class ModelsConfig(_Section):
+    """The language model for each role. No job needs one."""
+
     default: ModelConfig | None = None
     fast: ModelConfig | None = None
     smart: ModelConfig | None = None
@@ -161,6 +185,8 @@ class ModelsConfig(_Section):
 
 
 class Config(_Section):
+    """The settings in `.github/viber-gh.yml`."""
+
     model_config = ConfigDict(title="viber-gh configuration")
 
     version: Annotated[Literal[1], BeforeValidator(lambda value: 1 if value == "1" else value)] = 1

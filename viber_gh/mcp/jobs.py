@@ -17,7 +17,7 @@ from viber_gh.errors import as_viber_error
 from viber_gh.jobs.context import Context
 from viber_gh.jobs.tools import Tool, ToolResult
 from viber_gh.jobs.user import User
-from viber_gh.mcp.calling import annotations, result
+from viber_gh.mcp.results import annotations, result
 from viber_gh.system import cancellation
 from viber_gh.text import escape
 from viber_gh.text.redact import redact_json

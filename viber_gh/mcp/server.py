@@ -1,4 +1,4 @@
-"""The server, over stdio."""
+"""Runs the MCP server on stdin and stdout."""
 
 from pathlib import Path
 
@@ -6,7 +6,7 @@ from mcp.server import MCPServer
 
 from viber_gh import __version__
 from viber_gh.formats.plans.storage import Storage
-from viber_gh.mcp import job_tools, jobs, viper_tools
+from viber_gh.mcp import jobs, viper_tools
 
 _INSTRUCTIONS = (
     "Carries a change through GitHub. To work a plan off, call plan_next, do the step, and call plan_done. "
@@ -16,14 +16,7 @@ _INSTRUCTIONS = (
 
 
 def serve() -> None:
-    server = MCPServer(
-        "viber-gh",
-        instructions=_INSTRUCTIONS,
-        version=__version__,
-        log_level="WARNING",
-        warn_on_duplicate_tools=False,
-    )
+    server = MCPServer("viber-gh", instructions=_INSTRUCTIONS, version=__version__, log_level="WARNING")
     jobs.add_to(server)
-    job_tools.add_to(server)
     viper_tools.add_to(server, Storage(Path.cwd()))
     server.run()

@@ -6,7 +6,7 @@ from mcp.server import MCPServer
 from mcp.types import CallToolResult
 
 from viber_gh.formats.plans.storage import Storage, StorageFailure
-from viber_gh.mcp.calling import annotations, result
+from viber_gh.mcp.results import annotations, result
 
 
 def _answer(action: Callable[[], Mapping[str, object]]) -> CallToolResult:

@@ -11,6 +11,8 @@ if TYPE_CHECKING:
 else:
 
     class cached_property(functools.cached_property):  # noqa: N801
+        """Computes the value on first use, without taking a lock."""
+
         def __get__(self, instance, owner=None):
             if instance is None:
                 return self

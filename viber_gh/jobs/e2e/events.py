@@ -50,9 +50,10 @@ def post_qa_documents(ctx: EventContext) -> None:
     for path in map(PurePosixPath, paths):
         issue = header_of(read(path.with_name("plan.md")) or read(path.with_name("spec.md"))).get("issue", "")
         text, left_out = markdown.fit(markdown.blocks(escape.document(read(path))), BODY_LIMIT - 2_000)
-        whole = f"{pull.repository_url}/blob/{pull.head_sha}/{quote(str(path))}"
-        cut = f"\n\n_The rest is in [the file]({whole})._" * bool(left_out)
-        body = f"<!-- viber:qa {path} -->\nQA document: `{path}`\n\n{text.strip()}{cut}"
+        body = f"<!-- viber:qa {path} -->\nQA document: `{path}`\n\n{text.strip()}"
+        if left_out:
+            whole = f"{pull.repository_url}/blob/{pull.head_sha}/{quote(str(path))}"
+            body += f"\n\n_The rest is in [the file]({whole})._"
         ctx.apply([PostQaDocument(subject=ctx.issue_named(issue) or pull, key=path.parent.name, body=body)])
 
 

@@ -12,7 +12,7 @@ from viber_gh.github.writes.base import Write
 from viber_gh.github.writes.creating import CreatePull
 from viber_gh.github.writes.finishing import Assign, Label, RequestReviews
 from viber_gh.jobs.context import Context
-from viber_gh.jobs.pr_create.route import BaseBranch, HeadBranch
+from viber_gh.jobs.pr_create.route import PullBase, PullHead
 from viber_gh.system import files
 
 
@@ -20,8 +20,8 @@ from viber_gh.system import files
 class NewPull:
     """A pull request to open. Its title and body are put in last, since the user may still edit them."""
 
-    head: HeadBranch
-    base: BaseBranch
+    head: PullHead
+    base: PullBase
     is_draft: bool
     labels: tuple[str, ...]
     label_warnings: tuple[str, ...]

@@ -43,7 +43,7 @@ class Online:
             repository = read_repository(client, repository.parent)
         return cls(client, repository, read_viewer(client))
 
-    def pull_of(self, heads: Sequence[route.HeadBranch | int | None], base: str | None) -> IssueRecord | None:
+    def pull_of(self, heads: Sequence[route.PullHead | int | None], base: str | None) -> IssueRecord | None:
         repo = self.repository.repo
         for head in filter(None, heads):
             if isinstance(head, int):
@@ -59,7 +59,7 @@ class Online:
 class PullFacts:
     """What is known about a branch before its pull request is written."""
 
-    head: route.HeadBranch
+    head: route.PullHead
     summary: BranchSummary
     existing: IssueRecord | None
     warnings: list[str]

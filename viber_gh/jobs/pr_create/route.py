@@ -19,7 +19,7 @@ _USUAL_DEFAULTS = ("main", "master", "trunk", "develop")
 
 
 @dataclass(frozen=True)
-class HeadBranch:
+class PullHead:
     """The branch that is proposed, and the remote that it is pushed to."""
 
     remote: str
@@ -28,7 +28,7 @@ class HeadBranch:
 
 
 @dataclass(frozen=True)
-class BaseBranch:
+class PullBase:
     """The branch that the pull request goes into."""
 
     repo: Repo
@@ -51,7 +51,7 @@ def _repos_by_remote(checkout: Checkout) -> dict[str, Repo]:
 
 def head_of(
     checkout: Checkout, branch: str, repo: Repo, on_github: tuple[Repository, Author] | None
-) -> HeadBranch:
+) -> PullHead:
     """Choose the remote to push to: by git's settings, else by where the branch is or may be pushed."""
     repos, upstream = _repos_by_remote(checkout), checkout.upstream(branch)
     # A branch cut from upstream/main tracks that, which says nothing about where it is pushed.
@@ -67,10 +67,10 @@ def head_of(
     chosen += ["origin", *(name for name, each in repos.items() if each.same_as(repo)), *repos]
     if not (remote := next((name for name in chosen if name in repos), None)):
         raise BadInput("No git remote here is on GitHub.", "Add one: git remote add origin URL")
-    return HeadBranch(remote, repos[remote], branch)
+    return PullHead(remote, repos[remote], branch)
 
 
-def tracked_by(checkout: Checkout, branch: str, bases: Collection[str]) -> HeadBranch | int | None:
+def tracked_by(checkout: Checkout, branch: str, bases: Collection[str]) -> PullHead | int | None:
     """Find the pull request's number, or the remote branch of another name, that this branch continues."""
     upstream, repos = checkout.upstream(branch), _repos_by_remote(checkout)
     if not upstream:
@@ -81,7 +81,7 @@ def tracked_by(checkout: Checkout, branch: str, bases: Collection[str]) -> HeadB
     # With a local branch of that name, this one is stacked on it.
     if upstream.remote not in repos or name in bases or checkout.commit_of(f"refs/heads/{name}"):
         return None
-    return HeadBranch(upstream.remote, repos[upstream.remote], name)
+    return PullHead(upstream.remote, repos[upstream.remote], name)
 
 
 def work_of(conventions: Conventions, branch: str, named: str) -> list[Work]:
@@ -98,7 +98,7 @@ def default_branch(checkout: Checkout, repo: Repo) -> str:
     return next(filter(None, known), None) or next(usual, _USUAL_DEFAULTS[0])
 
 
-def base_of(checkout: Checkout, repo: Repo, default: str, asked: str | None, work: list[Work]) -> BaseBranch:
+def base_of(checkout: Checkout, repo: Repo, default: str, asked: str | None, work: list[Work]) -> PullBase:
     branch = current_branch(checkout)
     asked = asked or checkout.setting(f"branch.{branch}.gh-merge-base")
     if not asked and len(targets := {each.target or default for each in work}) > 1:
@@ -117,10 +117,10 @@ def base_of(checkout: Checkout, repo: Repo, default: str, asked: str | None, wor
         raise BadInput(f"You are on {branch}, which is the base.", remedy)
     if not (commit := _commit_of(checkout, repo, name)):
         raise BadInput(f"This clone has no branch {name}.", "Check the base's name, or run `git fetch`.")
-    return BaseBranch(repo, name, commit, name == default)
+    return PullBase(repo, name, commit, name == default)
 
 
-def where_it_parted(checkout: Checkout, base: BaseBranch, tip_on_github: str | None) -> BaseBranch:
+def where_it_parted(checkout: Checkout, base: PullBase, tip_on_github: str | None) -> PullBase:
     """Take the best copy of the base. Against a stale one, others' commits would pass for this branch's."""
     if tip_on_github and checkout.present([tip_on_github]):
         return replace(base, commit=tip_on_github)
@@ -146,7 +146,7 @@ def _commit_of(checkout: Checkout, repo: Repo, branch: str) -> str | None:
 
 
 def push_state(
-    checkout: Checkout, head: HeadBranch, *, ask_remote: bool
+    checkout: Checkout, head: PullHead, *, ask_remote: bool
 ) -> Literal["pushed", "unpushed", "behind", "diverged"]:
     """Compare the branch with its copy on the remote."""
     tip = checkout.commit_of(f"refs/remotes/{head.remote}/{head.branch}")

@@ -15,7 +15,7 @@ from viber_gh.formats.runs.run import open_boxes
 from viber_gh.git.branch import Message
 from viber_gh.github.model import TITLE_LIMIT
 from viber_gh.jobs.pr_create.links import KEYWORD, REFERENCE, IssueLink
-from viber_gh.jobs.pr_create.route import BaseBranch
+from viber_gh.jobs.pr_create.route import PullBase
 from viber_gh.text import escape, markdown
 from viber_gh.text.counts import first_of
 
@@ -40,7 +40,7 @@ class BranchSummary:
     """A branch's commits, issues and spec, and the texts that are made from them."""
 
     branch: str
-    base: BaseBranch
+    base: PullBase
     messages: Sequence[Message]
     paths: Sequence[str]
     links: Sequence[IssueLink]

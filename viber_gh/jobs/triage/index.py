@@ -38,7 +38,7 @@ class SourceFile:
 
 
 @dataclass(frozen=True, slots=True)
-class TestFile:
+class IndexedTest:
     """What the index knows of a test file."""
 
     path: str
@@ -54,7 +54,7 @@ class CodeIndex:
 
     roles: Mapping[str, FileRole]
     sources: Mapping[str, SourceFile]
-    tests: Sequence[TestFile]
+    tests: Sequence[IndexedTest]
     newly_read: int
 
 
@@ -142,14 +142,14 @@ def _build(tree: CommitTree, wanted: frozenset[str], cache: Cache) -> CodeIndex:
         if role is FileRole.SOURCE or (role is FileRole.TEST and ending_of(path) not in endings("style"))
     }
     sources: dict[str, SourceFile] = {}
-    tests: list[TestFile] = []
+    tests: list[IndexedTest] = []
 
     def add(path: str, stored: bytes) -> None:
         record = marshal.loads(stored)
         if record is None:
             roles[path] = FileRole.LEFT_OUT
         elif roles[path] is FileRole.TEST:
-            tests.append(TestFile(path, *record))
+            tests.append(IndexedTest(path, *record))
         else:
             length, counts, defines, imports = record
             sources[path] = SourceFile(

@@ -8,7 +8,7 @@ from collections.abc import Mapping, Sequence
 from viber_gh.git.snapshot import LogEntry
 from viber_gh.jobs.triage import words
 from viber_gh.jobs.triage.clues import Clues
-from viber_gh.jobs.triage.index import CodeIndex, TestFile
+from viber_gh.jobs.triage.index import CodeIndex, IndexedTest
 from viber_gh.jobs.triage.paths import is_import_of, module_of
 from viber_gh.jobs.triage.roles import ending_of, endings, is_tooling
 from viber_gh.jobs.triage.signals import Signals, rarity, terms_of_path
@@ -18,7 +18,7 @@ _VOTING_TESTS = 6
 _SWEEPING_COMMIT = 20
 
 
-def closest_tests(clues: Clues, index: CodeIndex, found: Signals) -> list[tuple[TestFile, float]]:
+def closest_tests(clues: Clues, index: CodeIndex, found: Signals) -> list[tuple[IndexedTest, float]]:
     """Find the tests that use the issue's rarest names."""
 
     def telling(name: str) -> float:
@@ -43,7 +43,7 @@ def closest_tests(clues: Clues, index: CodeIndex, found: Signals) -> list[tuple[
     return [(index.tests[number], score / (ranked[0][0] or 1)) for score, number in ranked[:_VOTING_TESTS]]
 
 
-def add_test_votes(found: Signals, tests: Sequence[tuple[TestFile, float]], paths: Sequence[str]) -> None:
+def add_test_votes(found: Signals, tests: Sequence[tuple[IndexedTest, float]], paths: Sequence[str]) -> None:
     for test, strength in tests:
         about = terms_of_path(module_of(test.path)[-3:]) - {"test"}
         for path in paths:
