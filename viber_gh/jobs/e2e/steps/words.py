@@ -76,7 +76,7 @@ def is_plain_word(word: str) -> bool:
 
 
 def are_plain_words(text: str) -> bool:
-    return are_plain_words(text)
+    return all(map(is_plain_word, text.split()))
 
 
 def without_article(text: str) -> str:
