@@ -7,20 +7,13 @@ from typing import TYPE_CHECKING
 from viber_gh.errors import ViberError
 from viber_gh.git.snapshot import CommitTree
 from viber_gh.github.model import OtherIssue, Repo
-from viber_gh.jobs.triage import assess, clues, duplicates, evidence, form_answers, ranking, related
-from viber_gh.jobs.triage.clues import Clues
+from viber_gh.jobs.triage import assess, clues, duplicates, evidence, form_answers, listing, ranking, related
 from viber_gh.jobs.triage.issue_text import IssueText
-from viber_gh.jobs.triage.ranking import RankingModel, Search
-from viber_gh.jobs.triage.report import AffectedFile, Confidence, IssueKind, Report
+from viber_gh.jobs.triage.report import IssueKind, Report
 
 if TYPE_CHECKING:
     from viber_gh.config.schema import ModelConfig
     from viber_gh.github.client import Client
-
-_RANKED = 10
-_SHOWN = 5
-_WORTH_SHOWING = 0.08
-"""Of the leading file's belief."""
 
 
 @dataclass(frozen=True)
@@ -60,8 +53,8 @@ def analyse(
     )
     found = clues.read(text.title, text.amended)
     search = ranking.search(tree, found, may_write=may_write)
-    ranked, confidence = _rank(search, found)
-    shown = related.with_relations(_worth_showing(ranked, confidence), tree, search)
+    ranked, confidence = listing.rank(search, found)
+    shown = related.with_relations(listing.worth_showing(ranked, confidence), tree, search)
     kind, kind_reason, kind_is_sure = assess.kind_of(text.title, text.body, text.labels, found)
     if filled and filled.kind and not any(map(assess.kind_named_by, text.labels)):
         kind, kind_reason, kind_is_sure = filled.kind, filled.kind_reason, True
@@ -91,35 +84,3 @@ def analyse(
         left_out=evidence.named_but_left_out(search, found),
     )
     return adviser.advise(report, text, tree) if adviser and ranked else report
-
-
-def _rank(search: Search, found: Clues) -> tuple[list[AffectedFile], Confidence]:
-    model = RankingModel.load()
-    beliefs = list(model.beliefs(search.features).items())[:_RANKED]
-    sources = [evidence.describe(path, belief, search, found) for path, belief in beliefs]
-    confidence = evidence.confidence(sources, search, found, model)
-    # A document or a test leads only when the issue is about it, or when no source file fits.
-    named = {
-        file.path: (file, leads or confidence is Confidence.LOW)
-        for file, leads in evidence.named_side_files(search, found)
-    }
-    leading = [replace(file, belief=1) for file, leads in named.values() if leads][:_SHOWN]
-    if leading:
-        sources = [replace(file, belief=0) for file in sources] if confidence is Confidence.LOW else sources
-        confidence = Confidence.MEDIUM
-    trailing = [file for file, leads in named.values() if not leads][:2]
-    return [*leading, *sources][: _RANKED - len(trailing)] + trailing, confidence
-
-
-def _worth_showing(ranked: Sequence[AffectedFile], confidence: Confidence) -> list[AffectedFile]:
-    if confidence is Confidence.LOW:
-        return []
-    return [
-        file
-        for place, file in enumerate(ranked[:_SHOWN])
-        if file.evidence
-        and (
-            file.belief >= _WORTH_SHOWING * ranked[0].belief
-            or (place < 3 and any(each.is_direct for each in file.evidence))
-        )
-    ]

@@ -10,7 +10,7 @@ from viber_gh.jobs.triage.clues import Clues
 from viber_gh.jobs.triage.passages import Reading
 from viber_gh.jobs.triage.paths import Paths
 from viber_gh.jobs.triage.ranking import RankingModel, Search
-from viber_gh.jobs.triage.report import AffectedFile, Confidence, Evidence
+from viber_gh.jobs.triage.report import AffectedFile, Confidence, Evidence, EvidenceKind
 from viber_gh.jobs.triage.roles import FileRole
 from viber_gh.jobs.triage.signals import rarity, terms_of_path
 from viber_gh.jobs.triage.symbols import Definition
@@ -49,14 +49,19 @@ def describe(path: str, belief: float, search: Search, clues: Clues) -> Affected
             f"{frame.path.rpartition('/')[2]}:{frame.line}" if frame.line else frame.path.rpartition("/")[2]
         )
         within = f" in {quoted(frame.function)}" if frame.function else ""
-        reasons.append((Evidence(f"stack frame {quoted(where)}{within}", is_direct=True), line))
+        reasons.append(
+            (Evidence(EvidenceKind.FRAME, f"stack frame {quoted(where)}{within}", is_direct=True), line)
+        )
     if (quote := reading.quote) and (quote.is_error or len(quote.text.split()) >= _LONG_QUOTE - 1):
         in_comment = _COMMENT.match(reading.content, reading.content.rfind(b"\n", 0, quote.offset) + 1)
-        label = "exact error text" if quote.is_error and not in_comment else "exact text"
+        if quote.is_error and not in_comment:
+            kind, label = EvidenceKind.ERROR_TEXT, "exact error text"
+        else:
+            kind, label = EvidenceKind.EXACT_TEXT, "exact text"
         direct = quote.is_error or len(quote.text.split()) >= _LONG_QUOTE
         reasons.append(
             (
-                Evidence(f"{label} {quoted(_CALL_AROUND.sub('', quote.text))}", direct),
+                Evidence(kind, f"{label} {quoted(_CALL_AROUND.sub('', quote.text))}", direct),
                 _line_at(reading, quote.offset),
             )
         )
@@ -64,7 +69,10 @@ def describe(path: str, belief: float, search: Search, clues: Clues) -> Affected
         spelled, line = mention
         fits = line and line <= _line_at(reading, len(reading.content) - 1)
         reasons.append(
-            (Evidence(f"named in the issue as {quoted(spelled)}", is_direct=True), line if fits else None)
+            (
+                Evidence(EvidenceKind.NAMED, f"named in the issue as {quoted(spelled)}", is_direct=True),
+                line if fits else None,
+            )
         )
     telling = sorted(
         ((weight, name) for name, weight in found.defined[path].items() if weight >= _TELLING_NAME),
@@ -79,10 +87,19 @@ def describe(path: str, belief: float, search: Search, clues: Clues) -> Affected
         # Inside a class that the issue names, the passage that fits says more than the class's first line.
         inside = names[0] in _names_around(reading, _line_at(reading, reading.best_offset))
         line = None if inside or not direct else _line_at(reading, by_name[names[0]].offset)
-        reasons.append((Evidence(f"defines {', '.join(map(quoted, names))}", direct), line))
+        reasons.append(
+            (Evidence(EvidenceKind.DEFINES, f"defines {', '.join(map(quoted, names))}", direct), line)
+        )
     if shared := _shared_words(path, search, clues):
         reasons.append(
-            (Evidence(f"shares the terms {', '.join(map(quoted, shared))}", is_direct=False), None)
+            (
+                Evidence(
+                    EvidenceKind.SHARED_TERMS,
+                    f"shares the terms {', '.join(map(quoted, shared))}",
+                    is_direct=False,
+                ),
+                None,
+            )
         )
 
     line = next((line for _, line in reasons if line), _line_at(reading, reading.best_offset))
@@ -103,7 +120,9 @@ def named_side_files(search: Search, clues: Clues) -> Iterator[tuple[AffectedFil
         # A test in a trace is where the fault showed, and not where it is.
         fits = role is FileRole.SIDE or (role is FileRole.TEST and spelled not in traced)
         if fits and (depth > 1 or ("/" not in files[0] and spelled not in traced)):
-            evidence = Evidence(f"named in the issue as {quoted(spelled)}", is_direct=True)
+            evidence = Evidence(
+                EvidenceKind.NAMED, f"named in the issue as {quoted(spelled)}", is_direct=True
+            )
             yield AffectedFile(files[0], None, None, (evidence,)), spelled in clues.title_paths
 
 

@@ -33,10 +33,22 @@ class Confidence(StrEnum):
     LOW = "low"
 
 
+class EvidenceKind(StrEnum):
+    """What ties a file to the issue."""
+
+    FRAME = "frame"
+    ERROR_TEXT = "error text"
+    EXACT_TEXT = "exact text"
+    NAMED = "named"
+    DEFINES = "defines"
+    SHARED_TERMS = "shared terms"
+
+
 @dataclass(frozen=True)
 class Evidence:
     """One reason why a file is listed."""
 
+    kind: EvidenceKind
     text: str
     """Markdown, in which all that came from the issue or the code is in code spans."""
     is_direct: bool
