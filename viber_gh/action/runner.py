@@ -41,8 +41,9 @@ def annotations(remarks: list[Remark]) -> Iterator[str]:
     """Yield a workflow command for each remark. An error that starts with `path:line:` points there."""
     for remark in remarks:
         text = escape.for_terminal(escape.one_line(remark.text)).replace("%", "%25")
-        place = _PLACE.match(text) if remark.level == "error" else None
-        path, line = place.groups() if place and not remark.path else (remark.path, remark.line)
+        path, line = remark.path, remark.line
+        if remark.level == "error" and not path and (place := _PLACE.match(text)):
+            path, line = place[1], int(place[2])
         where = f",file={_property(path)},line={line}" if path else ""
         yield f"::{remark.level} title=viber-gh{where}::{text}"
 

@@ -20,6 +20,6 @@ class NoMatch(Unresolved):
 
 
 class Ambiguous(Unresolved):
-    """The step must be reworded. No other reading is tried, since that would be a guess."""
+    """The user must reword the step or supply something. No other reading is tried, as that would guess."""
 
     rank = 2

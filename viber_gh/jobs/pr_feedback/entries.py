@@ -41,7 +41,7 @@ class FeedbackEntry:
     """None for a remark that is about no line."""
     is_probably_fixed: bool
     dismissed_by: str | None
-    like: ItemMessage | None
+    repeats: ItemMessage | None
     """The request that a comment such as "Same here" stands for."""
 
     @property
@@ -75,7 +75,7 @@ class FeedbackEntry:
 
     @property
     def is_thanked(self) -> bool:
-        """Whether it has our reply, and nothing since but thanks."""
+        """Whether it has our reply, and its round (the comments since that reply) holds only thanks."""
         return (
             bool(self.item.replies)
             and self.item_class is ItemClass.NO_ACTION
@@ -147,7 +147,8 @@ def make_entries(
         entries.append(
             FeedbackEntry(0, item, judgement, place, is_fixed, dismissed_by, repeated.get(item.key))
         )
-    entries.sort(key=lambda entry: (list(Turn).index(entry.turn), entry.is_owed and not entry.is_blocking))
+    turns = [Turn.AUTHOR, Turn.REVIEWER, Turn.NOBODY]
+    entries.sort(key=lambda entry: (turns.index(entry.turn), entry.is_owed and not entry.is_blocking))
     return [replace(entry, number=number) for number, entry in enumerate(entries, 1)]
 
 
@@ -184,7 +185,7 @@ def _was_changed_since(
     if timeline.was_pushed_to_since(item.opening):
         return True
     head = timeline.pull.head_sha
-    has_local_commits = code is not None and not code.commit and code.checkout.head != head
+    has_local_commits = code is not None and code.is_working_tree and code.checkout.head != head
     return has_local_commits and item.thread.anchor.original_commit == head
 
 

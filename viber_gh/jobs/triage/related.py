@@ -7,7 +7,7 @@ from dataclasses import replace
 from functools import cache
 
 from viber_gh.config.conventions import VIBER_CONFIG, archive_named_in
-from viber_gh.git.snapshot import CommitTree
+from viber_gh.git.snapshot import CommitTree, LogEntry
 from viber_gh.jobs.triage.paths import is_import_of, module_of
 from viber_gh.jobs.triage.ranking import Search
 from viber_gh.jobs.triage.report import AffectedFile
@@ -28,17 +28,23 @@ def with_relations(files: Sequence[AffectedFile], tree: CommitTree, search: Sear
             tests=_tests(file, search),
             imported_by=_importers(file.path, search),
             owners=_owners(file.path, rules),
-            commits=tuple(
-                [entry for entry in search.log if file.path in entry.paths][:_SHOWN]
-                or tree.start_log(1, file.path)()
-            ),
+            commits=_latest_commits(file.path, tree, search),
         )
         for file in files
     ]
 
 
+def _latest_commits(path: str, tree: CommitTree, search: Search) -> tuple[LogEntry, ...]:
+    if recent := [entry for entry in search.log if path in entry.paths]:
+        return tuple(recent[:_SHOWN])
+    wait_for_log = tree.start_log(1, path)
+    return tuple(wait_for_log())
+
+
 def _imports(imports: str, importer: str, path: str) -> bool:
+    """Tell whether a file's imports, each followed by a space, include the path."""
     name = _import_name(path)
+    # An import that does not name the file can only mean it by its folder, as `.` and `../` do.
     if name not in imports and ". " not in imports and "./ " not in imports:
         return False
     return any(
@@ -54,7 +60,8 @@ def _import_name(path: str) -> str:
 def _importers(path: str, search: Search) -> tuple[str, ...]:
     sources = search.index.sources.values()
     found = [each.path for each in sources if each.path != path and _imports(each.imports, each.path, path)]
-    return tuple(sorted(found, key=lambda each: (each not in search.features, each)))
+    shortlisted = search.features.keys()
+    return tuple(sorted(found, key=lambda each: (each not in shortlisted, each)))
 
 
 def _tests(file: AffectedFile, search: Search) -> tuple[str, ...]:
@@ -63,13 +70,10 @@ def _tests(file: AffectedFile, search: Search) -> tuple[str, ...]:
     if source is None:
         return ()
     stem = module_of(file.path)[-1]
-    name, hint = terms_of_path([stem]), stem.lower().replace("_", "").replace("-", "")[:4]
     symbols = [f" {each} " for each in (file.symbol or "").split(".") if len(each) > 3]
     scored = []
     for test in search.index.tests:
-        named = hint in test.path.lower().replace("_", "").replace("-", "") and name <= terms_of_path(
-            module_of(test.path)[-1:]
-        ) | {"".join(module_of(test.path)[-1].lower().split("test"))}
+        named = _is_named_for(test.path, stem)
         imports = _imports(test.imports, test.path, file.path)
         # Some projects name a test for the function, as in `res.sendFile.js`.
         for_symbol = bool(symbols) and symbols[-1].strip() in test.path.rpartition("/")[2]
@@ -84,6 +88,18 @@ def _tests(file: AffectedFile, search: Search) -> tuple[str, ...]:
             fit = 2 * sum([named, for_symbol, is_named_as_test(test.path)]) + sum([imports, beside]) + uses
             scored.append((-fit, test.path))
     return tuple(path for _, path in sorted(scored)[:_SHOWN])
+
+
+def _is_named_for(test: str, stem: str) -> bool:
+    """Tell whether a test file's name holds a source file's, as `CartTest.java` holds `Cart`."""
+    if _without_separators(stem)[:4] not in _without_separators(test):
+        return False  # This spares most tests the slower comparison.
+    name = module_of(test)[-1]
+    return terms_of_path([stem]) <= terms_of_path([name]) | {name.lower().replace("test", "")}
+
+
+def _without_separators(name: str) -> str:
+    return name.lower().replace("_", "").replace("-", "")
 
 
 def _owner_rules(tree: CommitTree) -> list[tuple[str, list[str]]]:

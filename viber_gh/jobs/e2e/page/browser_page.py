@@ -1,4 +1,4 @@
-"""Runs statements on the real page in the browser, and takes snapshots of it."""
+"""Runs a test's statements (see program.py) on the real page in the browser, and takes snapshots of it."""
 
 import importlib
 import os
@@ -31,6 +31,7 @@ from viber_gh.jobs.e2e.unresolved import Ambiguous
 from viber_gh.text import redact
 
 ELEMENT_LIMIT = 30_000
+# Asks timers.js whether the page has work pending. A page that lacks the script is still loading.
 _IS_BUSY = 'given => window[Symbol.for("viber-gh.isBusy")]?.(...given) ?? !given[1]'
 _LONGEST_SETTLING = 2
 
@@ -42,8 +43,8 @@ class AppFault(Exception):
 @cache
 def _snapshot_script() -> str:
     listing = Path(__file__).with_name("snapshot.js").read_text(encoding="utf-8")
-    sight = Path(checks.__file__).with_name("shown.js").read_text(encoding="utf-8")
-    return f"(root, options) => ({listing})(root, options, {sight})"
+    is_shown = Path(checks.__file__).with_name("shown.js").read_text(encoding="utf-8")
+    return f"(root, options) => ({listing})(root, options, {is_shown})"
 
 
 class BrowserPage:
@@ -125,6 +126,7 @@ class BrowserPage:
         return True
 
     def count(self, chain: Chain) -> int:
+        """Count the elements that a locator matches. It gives -1 if the browser refuses the locator."""
         try:
             return int(self.value(chain).count())
         except Error:

@@ -87,8 +87,8 @@ def find(checkout: Checkout | None, pull: PullRequest, keys: ItemKeys, wanted: S
         for key, fix in fixes.items():
             if key not in wanted or fix.changes_nothing:
                 continue
-            if holder := branch.holder_of(commit):
-                found.by_key[key].insert(0, replace(fix, holder=holder))
+            if current_sha := branch.commit_holding(commit):
+                found.by_key[key].insert(0, replace(fix, current_sha=current_sha))
             else:
                 found.dropped.setdefault(key, WithdrawnFix(fix, branch.left_at(commit)))
                 if branch.has_change_of(commit, checkout.head):
@@ -128,7 +128,7 @@ class _Branch:
         """Return when the clone moved away from the line of work that held a commit."""
         return self._visited[self._tip_of(commit)].left_at
 
-    def holder_of(self, commit: Visited) -> str | None:
+    def commit_holding(self, commit: Visited) -> str | None:
         """Find the pushed commit that holds a commit's change, if the pull request has it."""
         if not self.has_change_of(commit, self._pull.head_sha):
             return None

@@ -50,7 +50,10 @@ def unsent_fixes(
     undated = []
     for fix in fixes:
         # Nothing shows whether an amendment to an old commit is the one that was sent.
-        if fix.is_amended_in or cited.keys() & {markers.short(fix.commit.sha), markers.short(fix.holder)}:
+        if fix.is_amended_in or cited.keys() & {
+            markers.short(fix.commit.sha),
+            markers.short(fix.current_sha),
+        }:
             continue
         if rewritten[mark := markers.fingerprint(fix.commit.authored_at)]:
             rewritten[mark] -= 1
@@ -63,7 +66,7 @@ def unsent_fixes(
 
 def _may_be_squashed_copy(fix: Fix, sent_bodies: Sequence[str]) -> bool:
     """Tell whether a fix may be one that was sent, to which a squash has given another date."""
-    if fix.holder != fix.commit.sha or fix.awaits_squash:
+    if fix.current_sha != fix.commit.sha or fix.awaits_squash:
         return False
     was_quoted = bool(fix.subject) and any(f"): {escape.line(fix.subject)}" in body for body in sent_bodies)
     return was_quoted or not fix.is_whole_message

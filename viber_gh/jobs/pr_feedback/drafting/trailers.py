@@ -32,7 +32,7 @@ class Fix:
     """A commit's claim to address one item."""
 
     commit: Commit
-    holder: str
+    current_sha: str
     """The hash of the pushed commit that has the change. It is another one if a rebase lost the trailer."""
     subject: str
     explanation: str
@@ -52,7 +52,7 @@ class Fix:
 
     @property
     def awaits_squash(self) -> bool:
-        return self.holder == self.commit.sha and autosquash_target(self.commit.message) is not None
+        return self.current_sha == self.commit.sha and autosquash_target(self.commit.message) is not None
 
     @property
     def contradicts_itself(self) -> bool:

@@ -28,6 +28,10 @@ class CurrentCode:
         self._texts: dict[str, IndexedLines | None] = {}
         self._renames: dict[str, dict[str, str]] = {}
 
+    @property
+    def is_working_tree(self) -> bool:
+        return self.commit is None
+
     def load(self, paths: Iterable[str]) -> None:
         """Read many files at once, which is much faster than asking for each."""
         if not (new := set(paths) - self._asked):

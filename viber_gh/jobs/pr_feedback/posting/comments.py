@@ -26,12 +26,12 @@ def reply(item: ReviewItem, draft: ReplyDraft, pull: PullRequest, root: Path) ->
         cited = {fix.commit.sha: markers.fingerprint(fix.commit.authored_at) for fix in draft.fixes}
         parts.append(markers.commits_marker(cited))
     # A commit is linked once, with the newest words that there are for it.
-    by_holder: dict[str, Fix] = {}
+    by_commit: dict[str, Fix] = {}
     for fix in draft.fixes:
-        if not fix.changes_nothing and (fix.subject or fix.explanation or fix.holder not in by_holder):
-            by_holder[fix.holder] = fix
-    if by_holder:
-        parts.append(_commits_text(list(by_holder.values()), draft, pull, root))
+        if not fix.changes_nothing and (fix.subject or fix.explanation or fix.current_sha not in by_commit):
+            by_commit[fix.current_sha] = fix
+    if by_commit:
+        parts.append(_commits_text(list(by_commit.values()), draft, pull, root))
     return "\n\n".join(filter(None, parts))
 
 
@@ -62,11 +62,11 @@ def _commits_text(changing: Sequence[Fix], draft: ReplyDraft, pull: PullRequest,
             markdown.blocks(escape.prose("" if draft.words else fix.explanation)), room
         )
         return {
-            "sha": fix.holder,
+            "sha": fix.current_sha,
             # A link into the pull request breaks when a rebase takes the commit out of it.
-            "url": f"{pull.repository_url}/commit/{fix.holder}"
+            "url": f"{pull.repository_url}/commit/{fix.current_sha}"
             if fix.awaits_squash
-            else f"{pull.url}/commits/{fix.holder}",
+            else f"{pull.url}/commits/{fix.current_sha}",
             "subject": escape.line(escape.one_line(fix.subject)[:_SUBJECT_WIDTH]),
             "explanation": f"{quoted.rstrip()}\n\n_The rest is in the commit._".strip() if cut else quoted,
         }

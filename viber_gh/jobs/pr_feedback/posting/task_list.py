@@ -72,15 +72,15 @@ class TaskList:
     @property
     def unanswered_problems(self) -> int:
         """How many problems block. They fail the status and the App's check."""
-        return sum(map(self._holds_the_status, (*self.open, *self.dismissed)))
+        return sum(map(self._fails_the_status, (*self.open, *self.dismissed)))
 
-    def _holds_the_status(self, entry: FeedbackEntry) -> bool:
+    def _fails_the_status(self, entry: FeedbackEntry) -> bool:
         """Tell whether an item fails the status. The author's own dismissal does not lift that."""
         is_waived = entry.dismissed_by not in (None, self.review.pull.author.login)
         return entry.item_class is ItemClass.PROBLEM and entry.is_blocking and not is_waived
 
     def text(self, limit: int, run_url: str | None = None) -> str:
-        """Render the list. What does not fit is left out from the end, so open items go last."""
+        """Render the list. If it is too long, items are dropped from its end, and the open ones last."""
         groups = {
             "open": [self._open_facts(entry) for entry in self.open],
             "dismissed": [self._dismissed_facts(entry) for entry in self.dismissed],
@@ -116,13 +116,13 @@ class TaskList:
             "turn": entry.turn,
             "blocking": entry.is_blocking,
             "probably_fixed": entry.is_probably_fixed,
-            "commit": draft.fixes[-1].holder if draft.ready and draft.fixes else None,
+            "commit": draft.fixes[-1].current_sha if draft.ready and draft.fixes else None,
         }
 
     def _dismissed_facts(self, entry: FeedbackEntry) -> dict[str, object]:
         return _facts(entry.item, entry.headline) | {
             "dismissed_by": escape.line(entry.dismissed_by or ""),
-            "still_counts": self._holds_the_status(entry),
+            "still_counts": self._fails_the_status(entry),
         }
 
 
