@@ -4,6 +4,7 @@ import argparse
 import csv
 import io
 from collections import Counter, defaultdict
+from datetime import UTC, datetime
 from pathlib import Path
 
 from tests.standin.world import git
@@ -43,7 +44,7 @@ def best_matches(issues):
         hits = Counter(each for word in wanted for each in holders[word] if each < place - RECENT)
         others = recent + [issues[each] for each, _ in hits.most_common(SEARCHED)]
         kind = assess.kind_of(issue.title, issue.body, [], clues.read(issue.title, issue.body))[0]
-        found = duplicates.find(issue.title, issue.body, issue.number, others, is_bug=kind is IssueKind.BUG)
+        found = duplicates.IssueIndex(others).duplicates(issue, is_bug=kind is IssueKind.BUG)
         yield issue, next(iter(found), None)
         for word in set(words.names(f"{issue.title} {issue.body}".lower().encode())):
             holders[word].append(place)
@@ -60,7 +61,15 @@ def main():
     for project, stem in PROJECTS.items():
         reports = sorted(rows(arguments.gitbugs, f"{stem}.csv"), key=lambda row: int(row["Issue id"]))
         issues = [
-            OtherIssue(int(row["Issue id"]), "", row["Summary"], row["Description"], "open")
+            OtherIssue(
+                int(row["Issue id"]),
+                "",
+                row["Summary"],
+                row["Description"],
+                "open",
+                datetime.fromtimestamp(0, UTC),
+                "",
+            )
             for row in reports
         ]
         group, numbers = (

@@ -91,6 +91,7 @@ class Root:
             "body": issue.body or "",
             "author": actor(issue.author),
             "state": issue.state.upper(),
+            "createdAt": issue.created_at,
             "stateReason": issue.state_reason and issue.state_reason.upper(),
             "labels": connection(issue.labels, lambda name: {"name": name}),
             "comments": connection(

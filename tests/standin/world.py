@@ -118,6 +118,7 @@ class Issue:
     sub_issues: list = field(default_factory=list)
     projects: list = field(default_factory=list)
     is_listed: bool = True
+    created_at: str = field(default_factory=now)
 
     @property
     def id(self):

@@ -146,6 +146,7 @@ class Issue(Subject):
     """An issue with its comments and labels."""
 
     body: str
+    created_at: datetime
     is_open: bool
     labels: tuple[str, ...]
     removed_labels: frozenset[str]
@@ -166,6 +167,9 @@ class OtherIssue:
     body: str
     state: str
     """`open`, `closed as completed`, `closed as not planned` or `closed as a duplicate`."""
+    created_at: datetime
+    author: str
+    """The login, or empty if it is not known."""
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,7 @@
 """Reads an issue, and the other issues that it might repeat."""
 
 from collections.abc import Sequence
+from datetime import datetime
 
 from viber_gh.github.client import Client, Json
 from viber_gh.github.failures import Gone
@@ -60,6 +61,7 @@ def read_issue(
         author=author_of(issue),
         viewer=Author.named(answer["viewer"]["login"]),
         body=normalise(issue["body"]),
+        created_at=datetime.fromisoformat(issue["createdAt"]),
         is_open=issue["state"] == "OPEN",
         labels=tuple(label["name"] for label in nodes(issue, "ownLabels")),
         removed_labels=frozenset(removed),
@@ -98,4 +100,12 @@ def search_issues(client: Client, subject: Subject, words: Sequence[str]) -> lis
 
 def _other_issue(node: Json) -> OtherIssue:
     state = "open" if node["state"] == "OPEN" else _CLOSED_AS.get(node["stateReason"], "closed as completed")
-    return OtherIssue(node["number"], node["url"], node["title"], normalise(node["body"]), state)
+    return OtherIssue(
+        number=node["number"],
+        url=node["url"],
+        title=node["title"],
+        body=normalise(node["body"]),
+        state=state,
+        created_at=datetime.fromisoformat(node["createdAt"]),
+        author=node["author"]["login"] if node["author"] else "",
+    )

@@ -46,7 +46,7 @@ def analyse(
 ) -> Report:
     """Rank the files, judge the kind and size, and find duplicates. `home` adds the owner's default forms."""
     filled = form_answers.read(text.title, text.body, text.labels, tree, home)
-    as_written = clues.plain(text.body)
+    as_opened = text.as_opened()
     text = replace(text, body=filled.text) if filled else text
     text = replace(
         text, title=clues.plain(text.title), body=clues.plain(text.body), comments=clues.plain(text.comments)
@@ -59,7 +59,7 @@ def analyse(
     if filled and filled.kind and not any(map(assess.kind_named_by, text.labels)):
         kind, kind_reason, kind_is_sure = filled.kind, filled.kind_reason, True
     size, size_reason = assess.size_of(text.title, text.body, kind, ranked)
-    alike = duplicates.find(text.title, as_written, text.number, others or (), is_bug=kind is IssueKind.BUG)
+    alike = duplicates.IssueIndex(others or ()).duplicates(as_opened, is_bug=kind is IssueKind.BUG)
     # A form that requires anything knows better than we do what this project needs.
     missing = (
         filled.missing if filled and filled.has_demands else assess.missing_from(text.amended, kind, found)

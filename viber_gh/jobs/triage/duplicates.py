@@ -9,7 +9,7 @@ from functools import lru_cache
 
 from viber_gh.github.model import OtherIssue
 from viber_gh.jobs.triage import words
-from viber_gh.jobs.triage.clues import own_words
+from viber_gh.jobs.triage.clues import own_words, plain
 from viber_gh.jobs.triage.report import Duplicate
 from viber_gh.text import escape
 
@@ -74,9 +74,34 @@ def _errors(body: str) -> dict[frozenset[str], str]:
     return {terms: text for terms, text in found.items() if len(terms - words.vague_terms()) >= _ERROR_TERMS}
 
 
-def find(
-    title: str, body: str, number: int, others: Sequence[OtherIssue], *, is_bug: bool
-) -> list[Duplicate]:
+class IssueIndex:
+    """A repository's issues, ready to be compared with one. Only earlier issues are ever returned."""
+
+    def __init__(self, issues: Sequence[OtherIssue]) -> None:
+        self._issues = issues
+
+    def duplicates(self, issue: OtherIssue, *, is_bug: bool) -> list[Duplicate]:
+        """Return at most three earlier issues that most likely say the same, best first."""
+        return _find(plain(issue.title), plain(issue.body), self._before(issue), is_bug=is_bug)
+
+    def similar(self, issue: OtherIssue, limit: int) -> list[tuple[OtherIssue, float]]:
+        """Return the earlier issues whose text is most alike, each with a cosine from 0 to 1, best first."""
+        others = self._before(issue)
+        rarity = _rarity(issue.title, issue.body, others)
+        terms = _terms(issue.title, issue.body)[1]
+        scored = [(each, min(_cosine(terms, _terms(each.title, each.body)[1], rarity), 1)) for each in others]
+        return sorted((pair for pair in scored if pair[1]), key=lambda pair: -pair[1])[:limit]
+
+    def _before(self, issue: OtherIssue) -> Sequence[OtherIssue]:
+        # A draft is the newest, even if this machine's clock is behind GitHub's.
+        if not issue.number:
+            return self._issues
+        return [
+            each for each in self._issues if (each.created_at, each.number) < (issue.created_at, issue.number)
+        ]
+
+
+def _find(title: str, body: str, others: Sequence[OtherIssue], *, is_bug: bool) -> list[Duplicate]:
     """Return the few other issues that most likely say the same."""
     heading, everything = _terms(title, body)
     subject = heading.keys() - words.vague_terms()
@@ -105,7 +130,7 @@ def find(
                 if error
                 else _reason(title, body, other, {term: rarity[term] for term in shared})
             )
-            was_fixed_before = other.state == "closed as completed" and other.number < number
+            was_fixed_before = other.state == "closed as completed"
             found.append(Duplicate(other, likeness, reason, is_regression=is_bug and was_fixed_before))
     originals = [each for each in found if each.issue.state != "closed as a duplicate"]
     return sorted(originals or found, key=lambda each: (-each.likeness, each.issue.number))[:_SHOWN]

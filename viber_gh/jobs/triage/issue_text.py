@@ -1,10 +1,11 @@
 """The words that are triaged: an issue with people's comments on it, or a pasted text."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from datetime import UTC, datetime
 
 from viber_gh.errors import BadInput
-from viber_gh.github.model import TITLE_LIMIT, Issue
+from viber_gh.github.model import TITLE_LIMIT, Issue, OtherIssue
 from viber_gh.text import markdown, slash
 
 TEXT_LIMIT = 200_000
@@ -19,6 +20,8 @@ class IssueText:
     comments: str = ""
     labels: Sequence[str] = ()
     number: int = 0
+    created_at: datetime = field(default_factory=lambda: datetime.now(UTC))
+    author: str = ""
 
     @classmethod
     def of(cls, issue: Issue) -> "IssueText":
@@ -32,7 +35,10 @@ class IssueText:
         )
         # A reply that quotes our report must not make our guess the reporter's word.
         said = "\n".join(line for line in said.split("\n") if line.strip() not in quoted)
-        return cls(issue.title, issue.body, said[: TEXT_LIMIT - len(issue.body)], issue.labels, issue.number)
+        said = said[: TEXT_LIMIT - len(issue.body)]
+        return cls(
+            issue.title, issue.body, said, issue.labels, issue.number, issue.created_at, issue.author.login
+        )
 
     @classmethod
     def pasted(cls, content: str) -> "IssueText":
@@ -50,6 +56,10 @@ class IssueText:
             )
         title = first.lstrip("# ")
         return cls(title[:TITLE_LIMIT], body if len(title) <= TITLE_LIMIT else f"{title}\n{body}")
+
+    def as_opened(self) -> OtherIssue:
+        """Return the issue without its comments, for comparing with others."""
+        return OtherIssue(self.number, "", self.title, self.body, "open", self.created_at, self.author)
 
     @property
     def amended(self) -> str:

@@ -101,9 +101,9 @@ def likely_duplicates(ctx: Context, subject: Subject, body: str, labels: Sequenc
     """Find the issues that a new one would repeat, before it is opened."""
     title, body = clues.plain(subject.title), clues.plain(body)
     kind, *_ = assess.kind_of(title, body, labels, clues.read(title, body))
-    return duplicates.find(
-        title, body, 0, other_issues(ctx.client, subject) or (), is_bug=kind is IssueKind.BUG
-    )
+    draft = IssueText(title, body, author=subject.author.login).as_opened()
+    index = duplicates.IssueIndex(other_issues(ctx.client, subject) or ())
+    return index.duplicates(draft, is_bug=kind is IssueKind.BUG)
 
 
 def _adviser(ctx: Context) -> Adviser | None:
