@@ -208,7 +208,7 @@ def _parameter(value: Any) -> Any:
 @cache
 def _document(name: str) -> str:
     """Read a query, with the fragments that its `# uses:` line names."""
-    text = (Path(__file__).parent / "queries" / f"{name}.graphql").read_text(encoding="utf-8")
+    text = encoding.packaged(Path(__file__).parent / "queries" / f"{name}.graphql")
     first_line = text.partition("\n")[0]
     fragments = first_line.split()[2:] if first_line.startswith("# uses:") else []
     return "\n".join([text, *map(_document, fragments)])

@@ -9,6 +9,7 @@ from urllib.parse import urlsplit
 
 from viber_gh.errors import BadInput, NotAuthenticated
 from viber_gh.github.model import Repo
+from viber_gh.system import encoding
 from viber_gh.text import redact
 
 GITHUB_COM = "github.com"
@@ -130,11 +131,9 @@ def _token_from_gh(host: Host, environ: Mapping[str, str]) -> Token | None:
             env=environ,
             stdin=subprocess.DEVNULL,
             capture_output=True,
-            encoding="utf-8",
-            errors="replace",
             timeout=10,
         )
     except (OSError, subprocess.TimeoutExpired):
         return None
-    value = result.stdout.strip()
+    value = encoding.lossy(result.stdout).strip()
     return Token(value, "`gh auth token`") if result.returncode == 0 and value else None

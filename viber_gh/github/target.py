@@ -11,6 +11,7 @@ from viber_gh.git.checkout import Checkout, Remote
 from viber_gh.github import host as hosts
 from viber_gh.github.host import GITHUB_COM, Host
 from viber_gh.github.model import Repo
+from viber_gh.system import encoding
 
 _HOST = r"(?P<host>[A-Za-z0-9][A-Za-z0-9.-]*(?::\d{1,5})?)"
 _REPO = r"(?P<owner>[A-Za-z0-9_][\w-]*)/(?P<name>(?!\.\.?(?![\w.-]))[\w.-]+?)"
@@ -85,13 +86,11 @@ def _behind_ssh_alias(name: str) -> str:
             ["ssh", "-G", "--", name],
             stdin=subprocess.DEVNULL,
             capture_output=True,
-            encoding="utf-8",
-            errors="replace",
             timeout=5,
         ).stdout
     except (OSError, subprocess.TimeoutExpired):
         return name
-    match = re.search(r"^hostname (\S+)$", settings, re.MULTILINE)
+    match = re.search(r"^hostname (\S+)\r?$", encoding.lossy(settings), re.MULTILINE)
     real = match[1].lower() if match else name
     return GITHUB_COM if real.endswith(f".{GITHUB_COM}") else real
 

@@ -7,6 +7,8 @@ from functools import cache, lru_cache
 from itertools import pairwise
 from typing import TYPE_CHECKING, Any
 
+from viber_gh.system import encoding
+
 if TYPE_CHECKING:
     from markdown_it import MarkdownIt
     from markdown_it.token import Token
@@ -229,7 +231,7 @@ def code_span(code: str) -> str:
 
 def appended(text: str, addition: str) -> str:
     """Add a paragraph, keeping the text's bytes and line ends, and closing a fence that it left open."""
-    plain = normalise(text.encode(errors="replace").decode())
+    plain = normalise(encoding.well_formed(text))
     gap = "" if plain.endswith("\n") else "\n"
     for fence in fences(plain)[-1:]:
         is_open = not fence.closed and not fence.quoted and fence.lines.stop >= plain.count("\n")
@@ -237,7 +239,7 @@ def appended(text: str, addition: str) -> str:
             gap += f"{opening[0]}\n"
     if not (plain + gap).endswith("\n\n"):
         gap += "\n"
-    return text + (gap + addition).replace("\n", "\r\n" if "\r\n" in text else "\n")
+    return text + (gap + addition).replace("\n", encoding.line_ending(text))
 
 
 def unescaped(text: str) -> str:

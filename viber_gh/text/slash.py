@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from viber_gh.system import encoding
 from viber_gh.text import markdown
 
 _COMMAND = re.compile(r"[ \t\xa0]*+/viber(?:-gh)?(?::|(?=\s)|$)(.*)", re.IGNORECASE)
@@ -28,7 +29,7 @@ def _command(line: str) -> SlashCommand | None:
 
 def commands(body: str) -> list[SlashCommand]:
     """Find the commands that a comment gives, each once."""
-    text = markdown.normalise(body).removeprefix("\ufeff")
+    text = markdown.normalise(encoding.without_mark(body))
     return list(dict.fromkeys(_spoken(text))) if "/viber" in text.lower() else []
 
 

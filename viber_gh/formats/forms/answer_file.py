@@ -144,5 +144,5 @@ def _node(value: object, depth: int) -> Node:
     if isinstance(value, list):
         return Items(0, [_node(each, depth + 1) for each in value])
     if isinstance(value, str):
-        return Scalar(0, encoding.decode(value.encode(errors="replace")), False)
+        return Scalar(0, encoding.well_formed(value), False)
     return Scalar(0, json.dumps(value), True)

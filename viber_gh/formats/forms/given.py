@@ -100,8 +100,8 @@ class AnswerInput:
                 # A label that serves as a key may hold `=` itself.
                 keys = (each.key for each in form.template.fields if pair.startswith(f"{each.key}="))
                 key = max(keys, key=len, default=pair.partition("=")[0])
-                # An argument may hold bytes that are not UTF-8, which could be neither saved nor sent.
-                value = encoding.decode(pair[len(key) + 1 :].encode(errors="replace"))
+                # An argument may hold bytes that are not UTF-8.
+                value = encoding.well_formed(pair[len(key) + 1 :])
                 yield GivenAnswer(key, value if flag == "--field" else self.read(value, SIZE_LIMIT), flag)
 
 

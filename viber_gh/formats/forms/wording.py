@@ -6,11 +6,12 @@ from functools import cache
 from pathlib import Path
 
 from viber_gh.formats.forms.model import folded
+from viber_gh.system import encoding
 
 
 @cache
 def _rules() -> dict[str, dict[str, str]]:
-    return tomllib.loads((Path(__file__).parent / "rules" / "template.toml").read_text(encoding="utf-8"))
+    return tomllib.loads(encoding.packaged(Path(__file__).parent / "rules" / "template.toml"))
 
 
 def pattern(name: str) -> str:

@@ -48,7 +48,7 @@ class Storage:
     def read(self, plan: str, artifact: str) -> Facts:
         file = self._file(plan, artifact)
         content = self._content(file)
-        text, self._seen[file] = content.decode(), _digest(content)
+        text, self._seen[file] = encoding.decode(content, encoding.ONLY_UTF_8), _digest(content)
         return self._facts(file) | {"content": text}
 
     def edit(self, plan: str, artifact: str, old: str, new: str, *, every: bool) -> Facts:
@@ -60,7 +60,7 @@ class Storage:
             raise StorageFailure("stale_read", "The file has changed since you read it. Read it again.")
         if old == new:
             raise StorageFailure("no_change", "oldString and newString are the same.")
-        text = content.decode()
+        text = encoding.decode(content, encoding.ONLY_UTF_8)
         if not old or not (count := text.count(old)):
             raise StorageFailure("old_string_not_found", "oldString is not in the file.")
         if not every and text.find(old, text.find(old) + 1) != -1:

@@ -36,9 +36,9 @@ def _names_another_test(state: str, root: Path) -> bool:
 def update(path: Path, results: Sequence[ScenarioResult], root: Path) -> None:
     """Rewrite the lines of these scenarios, and leave every other byte of the file as it is."""
     original = encoding.decode(path.read_bytes())
-    ending = "\r\n" if "\r\n" in original else "\n"
+    ending = encoding.line_ending(original)
     lines = markdown.LINE.findall(original)
-    headings = markdown.headings(markdown.normalise(original).removeprefix("\ufeff"))
+    headings = markdown.headings(markdown.normalise(encoding.without_mark(original)))
     ours = next((each for each in headings if each.text.lower() == "automation"), None)
     new = {each.scenario.id: _line(each) for each in results}
     if not ours and not any(new.values()):

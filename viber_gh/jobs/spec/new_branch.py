@@ -15,7 +15,7 @@ from viber_gh.git.checkout import Checkout
 from viber_gh.git.snapshot import CommitTree
 from viber_gh.jobs.spec.seed import Seed
 from viber_gh.system import files
-from viber_gh.system.encoding import decode, encode
+from viber_gh.system.encoding import decode, encode, line_ending, mark_of, without_mark
 
 _USUAL_WORK = Work("", "{type}/{slug}", "", "")
 
@@ -97,7 +97,7 @@ def name_branch(root: Path, folder: str, branch: Branch) -> None:
     if not plan.exists() or branch_of(root, folder):
         return
     whole = decode(plan.read_bytes())
-    text, end = whole.removeprefix("\ufeff"), "\r\n" if "\r\n" in whole else "\n"
+    text, end = without_mark(whole), line_ending(whole)
     lines = f"branch: {branch.name}{end}"
     if branch.work.key:
         lines += f"work: {branch.work.key}{end}"
@@ -105,4 +105,4 @@ def name_branch(root: Path, folder: str, branch: Branch) -> None:
         named = re.sub(r"---[ \t]*\r?\n", lambda opening: opening[0] + lines, text, count=1)
     else:
         named = f"---{end}{lines}---{end}{end}{text}"
-    files.write_bytes(plan, encode(whole.removesuffix(text) + named))
+    files.write_bytes(plan, encode(mark_of(whole) + named))

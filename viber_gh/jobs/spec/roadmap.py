@@ -9,7 +9,7 @@ from itertools import takewhile
 from viber_gh.errors import BadInput
 from viber_gh.formats.plans import header
 from viber_gh.formats.sources import Source, text_of
-from viber_gh.system.encoding import decode, encode
+from viber_gh.system.encoding import decode, encode, line_ending, without_mark
 from viber_gh.text import markdown, outline
 from viber_gh.text.slugs import slug
 
@@ -100,8 +100,8 @@ def _part(item: outline.Item, seen: Counter[str]) -> Part:
 def with_issue(content: bytes, part: Part, url: str) -> bytes:
     """Add an `Issue:` line below a part. Every other byte stays."""
     text = decode(content)
-    lines, ending = markdown.LINE.findall(text), "\r\n" if "\r\n" in text else "\n"
-    marker = re.match(r"\s*(?!#)\S+\s+", lines[part.line - 1].removeprefix("\ufeff"))
+    lines, ending = markdown.LINE.findall(text), line_ending(text)
+    marker = re.match(r"\s*(?!#)\S+\s+", without_mark(lines[part.line - 1]))
     if not lines[part.last_line - 1].endswith(("\n", "\r")):
         lines[part.last_line - 1] += ending
     lines.insert(part.last_line, f"{' ' * len(marker[0] if marker else '')}- Issue: {url}{ending}")

@@ -28,6 +28,7 @@ from viber_gh.jobs.e2e.program import (
     Secret,
 )
 from viber_gh.jobs.e2e.unresolved import Ambiguous
+from viber_gh.system import encoding
 from viber_gh.text import redact
 
 ELEMENT_LIMIT = 30_000
@@ -42,8 +43,8 @@ class AppFault(Exception):
 
 @cache
 def _snapshot_script() -> str:
-    listing = Path(__file__).with_name("snapshot.js").read_text(encoding="utf-8")
-    is_shown = Path(checks.__file__).with_name("shown.js").read_text(encoding="utf-8")
+    listing = encoding.packaged(Path(__file__).with_name("snapshot.js"))
+    is_shown = encoding.packaged(Path(checks.__file__).with_name("shown.js"))
     return f"(root, options) => ({listing})(root, options, {is_shown})"
 
 

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from viber_gh.jobs.e2e.program import Secret
+from viber_gh.system import encoding
 
 _FIRST = 0xF0000
 LITERAL = "[\U000f0000-\U000ffffd]"
@@ -36,7 +37,7 @@ _VARIABLE = re.compile(r"\$(?:\{|(?=\w*(?:_|PASS|TOKEN|SECRET|KEY)))([A-Z][A-Z0-
 
 @cache
 def vocabulary() -> dict[str, Any]:
-    return tomllib.loads(Path(__file__).with_name("vocabulary.toml").read_text(encoding="utf-8"))
+    return tomllib.loads(encoding.packaged(Path(__file__).with_name("vocabulary.toml")))
 
 
 def among(name: str) -> str:

@@ -4,14 +4,14 @@ from collections.abc import Iterable, Set
 
 from viber_gh.git.checkout import Checkout
 from viber_gh.jobs.pr_feedback.locating.lines import IndexedLines
-from viber_gh.system.encoding import decode
+from viber_gh.system.encoding import decode, without_mark
 
 _SNIFFED_BYTES = 8000
 
 
 def split_lines(content: bytes) -> list[str]:
     """Split a file into lines as git counts them, whatever their endings."""
-    text = decode(content).removeprefix("\ufeff").replace("\r\n", "\n")
+    text = without_mark(decode(content)).replace("\r\n", "\n")
     return text.removesuffix("\n").split("\n") if text else []
 
 

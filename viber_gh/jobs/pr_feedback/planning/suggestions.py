@@ -13,9 +13,8 @@ from viber_gh.jobs.pr_feedback.locating.current_code import CurrentCode
 from viber_gh.jobs.pr_feedback.locating.lines import is_distinctive, most_alike
 from viber_gh.jobs.pr_feedback.locating.place import LineStatus, Place
 from viber_gh.system import files
-from viber_gh.system.encoding import decode, encode
+from viber_gh.system.encoding import decode, encode, mark_of, without_mark
 
-_BOM = "\ufeff"
 _NOT_UTF_8 = re.compile("[\udc80-\udcff]")
 _ALIKE = 0.6
 
@@ -155,8 +154,7 @@ def _may_be_the_twin(place: Place) -> bool:
 
 def _edited(text: str, edits: set[_Edit]) -> str:
     """Apply the edits. Each takes the line ending of what it replaces, and no other byte changes."""
-    bom = _BOM if text.startswith(_BOM) else ""
-    text = text.removeprefix(bom)
+    mark, text = mark_of(text), without_mark(text)
     usual = "\r" if 2 * text.count("\r\n") > text.count("\n") else ""
     ends_open = not text.endswith("\n")
     lines = (text + usual if ends_open else text[:-1]).split("\n")
@@ -164,4 +162,4 @@ def _edited(text: str, edits: set[_Edit]) -> str:
         ending = "\r" if lines[edit.lines.start - 1].endswith("\r") else ""
         lines[edit.lines.start - 1 : edit.lines.stop - 1] = [line + ending for line in edit.replacement]
     result = "".join(f"{line}\n" for line in lines)
-    return bom + (result.removesuffix("\n").removesuffix("\r") if ends_open else result)
+    return mark + (result.removesuffix("\n").removesuffix("\r") if ends_open else result)

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
+from viber_gh.system import encoding
 from viber_gh.text import markdown
 
 SECTION_TAG = re.compile(
@@ -45,7 +46,7 @@ class _Rules:
 
 @cache
 def _rules() -> _Rules:
-    table = tomllib.loads((Path(__file__).parent / "rules" / "boilerplate.toml").read_text(encoding="utf-8"))
+    table = tomllib.loads(encoding.packaged(Path(__file__).parent / "rules" / "boilerplate.toml"))
 
     def any_of(key: str, around: str = "{}") -> re.Pattern[str]:
         return re.compile(around.format("|".join(f"(?:{each})" for each in table[key])), re.IGNORECASE)

@@ -6,6 +6,7 @@ from enum import Enum, auto
 from functools import cache, lru_cache
 from pathlib import Path
 
+from viber_gh.system import encoding
 from viber_gh.text import markdown
 
 _QUOTED_LINE = re.compile(r"^ {0,3}>.*$", re.MULTILINE)
@@ -45,7 +46,7 @@ class Tone(Enum):
 
 @cache
 def _table() -> dict[str, str]:
-    return tomllib.loads((Path(__file__).parent / "rules" / "phrases.toml").read_text(encoding="utf-8"))
+    return tomllib.loads(encoding.packaged(Path(__file__).parent / "rules" / "phrases.toml"))
 
 
 @cache

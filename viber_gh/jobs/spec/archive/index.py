@@ -9,7 +9,7 @@ from urllib.parse import quote
 from viber_gh.formats.plans.header import header_of, title_of
 from viber_gh.formats.trees import Tree
 from viber_gh.jobs.spec.archive.move import INDEX, OUTCOME
-from viber_gh.system.encoding import decode, encode, lossy
+from viber_gh.system.encoding import decode, encode, line_ending, lossy, without_mark
 from viber_gh.text import escape, markdown
 
 TRAIL_MARKER = "<!-- viber-gh:trail -->"
@@ -101,7 +101,7 @@ def with_table(readme: bytes, rows: str) -> bytes:
     """Put the table into the README. What a person wrote stays, but a merge conflict in the table goes."""
     text, ours = decode(readme), f"{_START}\n{rows}\n\n{_END}\n"
     lines = markdown.LINE.findall(text)
-    bare = [line.strip("\ufeff \t\r\n") for line in lines]
+    bare = [without_mark(line).strip(" \t\r\n") for line in lines]
     if _START not in bare:
         return encode(markdown.appended(text or "# Specs\n", ours))
     start = bare.index(_START)
@@ -116,6 +116,6 @@ def with_table(readme: bytes, rows: str) -> bytes:
         return is_head or is_conflict or bare[place] in (_START, _END) or bool(_ROW.fullmatch(bare[place]))
 
     theirs = "".join(lines[place] for place in range(start, end) if not is_ours(place)).strip("\r\n")
-    ending = "\r\n" if "\r\n" in text else "\n"
+    ending = line_ending(text)
     kept = f"{ending}{theirs}{ending}" if theirs.strip() else ""
     return encode("".join([*lines[:start], ours.replace("\n", ending), kept, *lines[end:]]))

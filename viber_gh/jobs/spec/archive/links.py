@@ -1,6 +1,5 @@
 """Finds the relative links in Markdown, and points them elsewhere without changing another byte."""
 
-import codecs
 import html
 import posixpath
 import re
@@ -8,7 +7,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from urllib.parse import quote, unquote
 
-from viber_gh.system.encoding import decode, encode, lossy
+from viber_gh.system.encoding import codec_of, decode, encode, well_formed, without_mark
 from viber_gh.text import markdown
 
 _GAP = r"[ \t]*+(?:(?:\r\n?|\n)[ \t>]*+)?"
@@ -80,7 +79,7 @@ def find(text: str, document: str, is_wanted: Callable[[Link], bool]) -> list[Li
     starts = [link.start for link in wanted]
     pieces = (text[start:end] for start, end in zip(starts, [*starts[1:], None], strict=True))
     probe = text[: starts[0]] + "".join(f"{_PROBE}{place}x{piece}" for place, piece in enumerate(pieces))
-    probe = markdown.normalise(lossy(probe.encode(errors="replace")))
+    probe = markdown.normalise(without_mark(well_formed(probe)))
     probe = _CALL_OUT.sub(r"\1-   ", _FOOTNOTE.sub(r"\1-   note", probe))
     if document.lower().endswith(".mdx") or markdown.has_components(probe):
         targets = markdown.mdx_outside_code(probe)
@@ -90,14 +89,6 @@ def find(text: str, document: str, is_wanted: Callable[[Link], bool]) -> list[Li
     return [link for place, link in enumerate(wanted) if str(place) in real]
 
 
-def codec_of(content: bytes) -> tuple[str, str]:
-    """Choose the encoding and the error handler that decode a page and give the same bytes back."""
-    for mark, encoding in ((codecs.BOM_UTF16_LE, "utf-16-le"), (codecs.BOM_UTF16_BE, "utf-16-be")):
-        if content.startswith(mark) and len(content) % 2 == 0:
-            return encoding, "surrogatepass"
-    return "utf-8", "surrogateescape"
-
-
 def repaired(content: bytes, was_at: str, is_at: str, where_now: Callable[[str], tuple[str, str]]) -> bytes:
     """Repair a page's links. `where_now` gives a path's new place, and an anchor if that is another file."""
 
@@ -105,7 +96,7 @@ def repaired(content: bytes, was_at: str, is_at: str, where_now: Callable[[str],
         return where_now(link.target)[0] != _resolved(link.written, is_at)
 
     codec = codec_of(content)
-    text = content.decode(*codec)
+    text = decode(content, codec)
     pieces, position = [], 0
     for link in find(text, was_at, is_broken):
         if link.start >= position:
@@ -113,7 +104,7 @@ def repaired(content: bytes, was_at: str, is_at: str, where_now: Callable[[str],
             path = _spelled(link, target, is_at, is_other=bool(anchor))
             pieces += [text[position : link.start], path, anchor]
             position = link.start + len(link.written) + len(link.rest if anchor else "")
-    return "".join([*pieces, text[position:]]).encode(*codec)
+    return encode("".join([*pieces, text[position:]]), codec)
 
 
 def with_attachments_moved(spec: bytes, source: str, destination: str) -> bytes:

@@ -14,7 +14,7 @@ from viber_gh.git import search
 from viber_gh.jobs.spec.archive import index, links, symlinks
 from viber_gh.jobs.spec.archive.from_plan import pages_from_plan
 from viber_gh.jobs.spec.archive.move import OUTCOME, Move, obstacles
-from viber_gh.system.encoding import decode, encode
+from viber_gh.system.encoding import codec_of, decode, encode
 from viber_gh.text import markdown
 
 _PICTURES = (".png", ".jpg", ".jpeg", ".gif", ".svg", ".webp", ".avif")
@@ -117,5 +117,5 @@ def still_naming(tree: WorkingTree, move: Move) -> list[str]:
 
 def _linked(pages: Mapping[str, bytes], is_wanted: Callable[[str], bool]) -> Iterator[str]:
     for path, content in pages.items():
-        text = content.decode(*links.codec_of(content))
+        text = decode(content, codec_of(content))
         yield from (link.target for link in links.find(text, path, lambda link: is_wanted(link.target)))
