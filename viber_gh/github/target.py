@@ -77,6 +77,11 @@ def remote_address(remote: Remote) -> Address | None:
     return None
 
 
+def repos_by_remote(checkout: Checkout) -> dict[str, Repo]:
+    """Return the repository of each remote that has one, by the remote's name."""
+    return {remote.name: address.repo for remote in checkout.remotes if (address := remote_address(remote))}
+
+
 def _behind_ssh_alias(name: str) -> str:
     """Look up the host behind an SSH alias such as `github-work`. `ssh -G` only reads settings."""
     if hosts.is_cloud(name):

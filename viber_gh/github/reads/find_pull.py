@@ -9,7 +9,7 @@ from viber_gh.git.checkout import Checkout
 from viber_gh.github.client import PAGE_SIZE, Client, Json
 from viber_gh.github.model import PullRequest, Repo
 from viber_gh.github.reads.pulls import NoSuchPull, nodes, read_pull, repo_of, repository_in
-from viber_gh.github.target import Target, remote_address
+from viber_gh.github.target import Target, repos_by_remote
 
 _PULL_REF = re.compile(r"refs/pull/(\d+)/(?:head|merge)")
 _NAME_IT = "Name the pull request: viber-gh pr-feedback NUMBER"
@@ -76,7 +76,7 @@ def _number_in_ref(checkout: Checkout | None, environ: Mapping[str, str]) -> int
 
 def _of_branch(client: Client, repo: Repo, checkout: Checkout, branch: str) -> PullCandidate:
     # Other people's forks have branches of the same name.
-    ours = [repo, *(address.repo for remote in checkout.remotes if (address := remote_address(remote)))]
+    ours = [repo, *repos_by_remote(checkout).values()]
     upstream = checkout.upstream(branch)
     tracked = upstream.ref.removeprefix("refs/heads/") if upstream else branch
     has_more = False

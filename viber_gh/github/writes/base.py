@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import ClassVar
 
 from viber_gh.github.client import Client
-from viber_gh.github.model import Repo, Subject
+from viber_gh.github.model import Author, Comment, Repo, Subject
 from viber_gh.github.reads.repos import IssueRecord
 from viber_gh.github.trust import MarkerTrust
 
@@ -26,6 +26,10 @@ class Posted:
     @classmethod
     def of(cls, record: IssueRecord) -> "Posted":
         return cls(record.id, record.url, record.body, record=record)
+
+    @classmethod
+    def of_comment(cls, comment: Comment, viewer: Author) -> "Posted":
+        return cls(comment.id, comment.url, comment.body, comment.author.same_as(viewer))
 
 
 @dataclass(frozen=True)

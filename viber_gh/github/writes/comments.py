@@ -70,9 +70,7 @@ class PostComment(Write):
             if self.is_shared
             else own_comments(now, viewer, marker)
         )
-        return Existing(
-            tuple(Posted(each.id, each.url, each.body, each.author.same_as(viewer)) for each in ours)
-        )
+        return Existing(tuple(Posted.of_comment(each, viewer) for each in ours))
 
     def send(self, client: Client) -> Posted:
         viewer = self.subject.viewer

@@ -41,7 +41,7 @@ class PostQaDocument(PostComment):
         marker = re.compile(rf"^<!-- viber:qa .*/{re.escape(self.key)}/qa\.md -->", re.MULTILINE)
         return Existing(
             tuple(
-                Posted(each.id, each.url, each.body, each.author.same_as(self.subject.viewer))
+                Posted.of_comment(each, self.subject.viewer)
                 for each in comments_now(client, self.subject)
                 if marker.search(each.body) and trust.trusts(each.author)
             )

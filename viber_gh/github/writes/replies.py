@@ -14,12 +14,8 @@ from viber_gh.github.writes.duplicates import DeleteDuplicate
 
 def _copies(write: Write, comments: Iterable[Comment], trust: MarkerTrust) -> tuple[Posted, ...]:
     """Return the comments that bear the write's marker, by authors whose markers count."""
-    marker = first_line(write.body)
-    return tuple(
-        Posted(comment.id, comment.url, comment.body, comment.author.same_as(write.subject.viewer))
-        for comment in comments
-        if trust.marks(comment, marker)
-    )
+    marker, viewer = first_line(write.body), write.subject.viewer
+    return tuple(Posted.of_comment(each, viewer) for each in comments if trust.marks(each, marker))
 
 
 def _added(before: Thread, now: Thread) -> list[Comment]:

@@ -9,7 +9,7 @@ from viber_gh.formats.plans.tasks import Plan
 from viber_gh.git.branch import default_branch
 from viber_gh.git.checkout import Checkout
 from viber_gh.git.command import answer
-from viber_gh.github.target import remote_address
+from viber_gh.github.target import repos_by_remote
 
 _HEADER = re.compile(r"(?P<branch>\S+?)(?:, before (?P<first>[0-9a-f]{7,64}))?")
 _USUAL_DEFAULTS = ("main", "master")
@@ -57,11 +57,8 @@ def _default_branches(checkout: Checkout) -> list[str]:
 def _copies(checkout: Checkout, branch: str, plan: Plan) -> list[str]:
     """List the refs that may hold the base branch, with those of the pull request's repository first."""
     pull_request = plan.header.get("pull-request", "").lower()
-    upstreams = [
-        remote.name
-        for remote in checkout.remotes
-        if (address := remote_address(remote)) and f"/{address.repo}/pull/".lower() in pull_request
-    ]
+    repos = repos_by_remote(checkout)
+    upstreams = [name for name, repo in repos.items() if f"/{repo}/pull/".lower() in pull_request]
     others = [remote.name for remote in checkout.remotes if remote.name not in upstreams]
     if checkout.branch != branch:
         return [*(f"refs/remotes/{each}/{branch}" for each in upstreams + others), f"refs/heads/{branch}"]

@@ -13,7 +13,7 @@ from viber_gh.git.checkout import Checkout
 from viber_gh.git.command import GitFailed
 from viber_gh.github.model import Author, Repo
 from viber_gh.github.reads.repos import Repository
-from viber_gh.github.target import remote_address
+from viber_gh.github.target import repos_by_remote
 
 _USUAL_DEFAULTS = ("main", "master", "trunk", "develop")
 
@@ -45,15 +45,11 @@ def current_branch(checkout: Checkout) -> str:
     return checkout.branch
 
 
-def _repos_by_remote(checkout: Checkout) -> dict[str, Repo]:
-    return {remote.name: address.repo for remote in checkout.remotes if (address := remote_address(remote))}
-
-
 def head_of(
     checkout: Checkout, branch: str, repo: Repo, on_github: tuple[Repository, Author] | None
 ) -> PullHead:
     """Choose the remote to push to: by git's settings, else by where the branch is or may be pushed."""
-    repos, upstream = _repos_by_remote(checkout), checkout.upstream(branch)
+    repos, upstream = repos_by_remote(checkout), checkout.upstream(branch)
     # A branch cut from upstream/main tracks that, which says nothing about where it is pushed.
     tracked = upstream.remote if upstream and upstream.ref == f"refs/heads/{branch}" else None
     chosen = [
@@ -72,7 +68,7 @@ def head_of(
 
 def tracked_by(checkout: Checkout, branch: str, bases: Collection[str]) -> PullHead | int | None:
     """Find the pull request's number, or the remote branch of another name, that this branch continues."""
-    upstream, repos = checkout.upstream(branch), _repos_by_remote(checkout)
+    upstream, repos = checkout.upstream(branch), repos_by_remote(checkout)
     if not upstream:
         return None
     if pull := re.fullmatch(r"refs/pull/(\d+)/head", upstream.ref):
@@ -108,7 +104,7 @@ def base_of(checkout: Checkout, repo: Repo, default: str, asked: str | None, wor
         )
     name = asked or (work[0].target if work else "") or default
     remote, _, rest = name.partition("/")
-    if remote in _repos_by_remote(checkout) and not _commit_of(checkout, repo, name):
+    if remote in repos_by_remote(checkout) and not _commit_of(checkout, repo, name):
         name = rest
     if name == branch:
         remedy = "Move your work to a branch: git switch -c NAME"
@@ -124,7 +120,7 @@ def where_it_parted(checkout: Checkout, base: PullBase, tip_on_github: str | Non
     """Take the best copy of the base. Against a stale one, others' commits would pass for this branch's."""
     if tip_on_github and checkout.present([tip_on_github]):
         return replace(base, commit=tip_on_github)
-    repos = _repos_by_remote(checkout)
+    repos = repos_by_remote(checkout)
     refs = [f"refs/remotes/{remote}/{base.branch}" for remote in repos]
     if not any(map(base.repo.same_as, repos.values())):
         refs.append(f"refs/heads/{base.branch}")
@@ -135,7 +131,7 @@ def where_it_parted(checkout: Checkout, base: PullBase, tip_on_github: str | Non
 
 
 def _remotes_for(checkout: Checkout, repo: Repo) -> list[str]:
-    repos = _repos_by_remote(checkout)
+    repos = repos_by_remote(checkout)
     return sorted(repos, key=lambda name: not repos[name].same_as(repo))
 
 

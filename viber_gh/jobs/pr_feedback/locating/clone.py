@@ -7,7 +7,7 @@ from viber_gh.git import reflog
 from viber_gh.git.checkout import Checkout
 from viber_gh.github.model import PullRequest
 from viber_gh.github.reads.pushes import HeadLags, wait_for_push
-from viber_gh.github.target import remote_address
+from viber_gh.github.target import remote_address, repos_by_remote
 from viber_gh.jobs.context import Context
 from viber_gh.jobs.pr_feedback.locating.current_code import CurrentCode
 
@@ -134,7 +134,7 @@ def _is_pulls_branch(checkout: Checkout, branch: str, pull: PullRequest) -> bool
         return True
     if branch != pull.head_branch and not (upstream and upstream.ref == f"refs/heads/{pull.head_branch}"):
         return False
-    repos = {remote.name: address.repo for remote in checkout.remotes if (address := remote_address(remote))}
+    repos = repos_by_remote(checkout)
     if repos and not any(repo.same_as(pull.repo) or repo.same_as(pull.head_repo) for repo in repos.values()):
         return False
     # A fork's `main` is not the maintainer's `main`.
