@@ -11,7 +11,7 @@ from viber_gh.events.retries import until_current
 from viber_gh.events.table import CARRY_COMMANDS, COMMANDS
 from viber_gh.github.failures import Gone, Refused
 from viber_gh.github.payload import CommentLocation, Event, EventComment
-from viber_gh.github.reads.roles import Role, role_of
+from viber_gh.github.reads.access import Role, role_of
 from viber_gh.github.writes.acknowledgements import React
 from viber_gh.github.writes.comments import PostComment
 from viber_gh.github.writes.replies import NoteInThread

@@ -1,5 +1,6 @@
-"""Reads commits with their whole messages, and the paths that they changed."""
+"""Reads commits with their whole messages, and tells which of them changed a path or a line."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -9,6 +10,7 @@ from viber_gh.git.snapshot import CommitTree
 from viber_gh.system.encoding import lossy
 
 _LOG = ("log", "-z", "--no-show-signature", "--no-notes", "--no-follow", "--format=%H %ct %P%n%B")
+_BLAME_ENTRY = re.compile(r"^([0-9a-f]{40,64}) \d+ (\d+) (\d+)$", re.MULTILINE)
 
 
 @dataclass(frozen=True)
@@ -52,3 +54,18 @@ def paths_changed(tree: CommitTree, commits: Sequence[str]) -> dict[str, list[st
         else:
             paths.append(name)
     return changed
+
+
+def commits_by_line(root: Path, path: str, since: str) -> dict[int, str]:
+    """Blame a file. Lines from before `since` get a commit from its history, not always their own."""
+    # A commit that blame is told to ignore would still be in the way of a rebase.
+    options = ("--incremental", "--no-textconv", "--no-ignore-revs-file")
+    entries = _BLAME_ENTRY.findall(answer(root, "blame", *options, f"{since}..HEAD", "--", path))
+    return {line: sha for sha, first, count in entries for line in range(int(first), int(first) + int(count))}
+
+
+def commits_touching(root: Path, paths: Sequence[str], since: str) -> set[str]:
+    """List the commits after `since` that changed any of the paths."""
+    if not paths:
+        return set()
+    return set(answer(root, "rev-list", "--stdin", lines=[f"{since}..HEAD", "--", *paths]).split())

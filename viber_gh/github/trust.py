@@ -3,7 +3,7 @@
 from viber_gh.github.client import Client
 from viber_gh.github.failures import Refused
 from viber_gh.github.model import GHOST, Author, Comment, Subject
-from viber_gh.github.reads.roles import Role, role_of
+from viber_gh.github.reads.access import Role, role_of
 
 
 def first_line(body: str) -> str:

@@ -98,10 +98,10 @@ def open_plan(flags: SharedFlags, name: str | None) -> None:
     """Open a plan in GH_EDITOR, VISUAL or EDITOR, and lint it afterwards."""
     from viber_gh.cli.views import findings
     from viber_gh.cli.views import plan as view
-    from viber_gh.jobs.plan import open_job
+    from viber_gh.jobs.plan import read_job
 
     with flags.context() as ctx:
-        result = open_job.run(ctx, open_job.OpenPlanOptions(name, partial(_edit, ctx.root)))
+        result = read_job.open_plan(ctx, name, partial(_edit, ctx.root))
         if result.lint:
             findings.show(result.lint, as_json=flags.as_json)
         else:

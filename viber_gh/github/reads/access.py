@@ -1,13 +1,17 @@
-"""Reads what a token may do, and how many requests it has left."""
+"""Reads what a person or a token may do in a repository, and how many requests the token has left."""
 
 from dataclasses import dataclass
 from datetime import datetime
+from enum import IntEnum
 from typing import Literal
+from urllib.parse import quote
 
 from viber_gh.github.client import Client
 from viber_gh.github.failures import NotFound, Refused
-from viber_gh.github.model import Repo
+from viber_gh.github.model import Author, Repo
 from viber_gh.github.reads.repos import may_push
+
+Role = IntEnum("Role", ["none", "read", "triage", "write", "maintain", "admin"])
 
 
 @dataclass(frozen=True)
@@ -75,3 +79,15 @@ def read_rate_limits(client: Client) -> list[RateLimit] | None:
         for api, each in budgets.items()
         if each
     ]
+
+
+def role_of(client: Client, repo: Repo, person: Author) -> Role:
+    """Read a person's role. A comment's `author_association` does not tell what they may do."""
+    login = quote(person.login, safe="")
+    try:
+        answer = client.rest.repos.get_collaborator_permission_level(repo.owner, repo.name, login).json()
+    except NotFound:
+        return Role.none
+    # `permission` rounds a role down, and is all there is to know about a custom one.
+    names = (answer.get("role_name", ""), answer["permission"])
+    return next((Role[name] for name in names if name in Role.__members__), Role.none)

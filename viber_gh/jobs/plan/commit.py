@@ -1,21 +1,26 @@
 """Ends a step, as done or as set aside: makes its commit and records its progress."""
 
+import json
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 
 from viber_gh.errors import ViberError
+from viber_gh.formats.plans import progress as status_file
+from viber_gh.formats.plans.standing import HELD
+from viber_gh.formats.sources import text_of
 from viber_gh.git import working
 from viber_gh.git.command import GitFailed
 from viber_gh.git.snapshot import CommitTree
 from viber_gh.git.staging import Index
-from viber_gh.jobs.plan import progress_files, recovery
+from viber_gh.jobs.plan import recovery
 from viber_gh.jobs.plan.active_step import ActiveStep
 from viber_gh.jobs.plan.checks import Rejected, listed
 from viber_gh.jobs.plan.message import CommitMessage, CommitOptions, compose
 from viber_gh.jobs.plan.runner import PassedStep, StepRunner
 from viber_gh.jobs.plan.step import PlanStep
 from viber_gh.system import cancellation
+from viber_gh.text import escape
 
 
 @dataclass(frozen=True)
@@ -32,7 +37,7 @@ def finish(
     """Commit a step that has passed, and mark it as done."""
     tree = working.overlaid(runner.root, runner.head, passed.tree, passed.paths)
     wording = compose(runner.root, step, tree, passed.reply, options)
-    closing = progress_files.with_state(runner.source, runner.progress, step.task.id, is_done=True)
+    closing = _with_state(runner, step.task.id, is_done=True)
     note = wording.note
     if step.reply_file and wording.for_the_reply_file:
         reply = f"{runner.written_reply(step)}\n\n{wording.for_the_reply_file}\n"
@@ -45,8 +50,8 @@ def finish(
 
 def set_aside(runner: StepRunner, record: ActiveStep) -> None:
     """Record that the step's tries are used up, and why."""
-    closing = progress_files.with_state(runner.source, runner.progress, record.task, is_done=False)
-    closing |= progress_files.with_ruling(runner.source, runner.progress, record)
+    closing = _with_state(runner, record.task, is_done=False)
+    closing |= _with_ruling(runner, record)
     message = CommitMessage(f"chore(viber): set {record.task} aside") if runner.commits_progress() else None
     no_work = PassedStep(runner.tree(), (), "")
     _close(runner, record, no_work, closing, message, partial(_refuse_hooks_work, runner))
@@ -131,3 +136,32 @@ def _refuse_hooks_work(runner: StepRunner, paths: Sequence[str]) -> None:
     if foreign := [path for path in paths if not runner.is_own(path)]:
         cause = f"A git hook added {listed(foreign)} to a commit of progress, which was taken back."
         raise ViberError(cause, "Mend the hook, and run this again.")
+
+
+def _with_state(runner: StepRunner, task: str, *, is_done: bool) -> dict[str, str]:
+    """Return the progress file's new text, by its path. A task that is set aside stays open."""
+    progress = runner.progress
+    path = progress.file
+    text = text_of(runner.source, path)
+    if progress.is_viber_1:
+        state = json.loads(text or "{}")
+        tasks = state.setdefault("tasks", {})
+        tasks.setdefault(task if task in tasks else task[1:], {})["state"] = "done" if is_done else HELD
+        return {path: json.dumps(state, indent=2, ensure_ascii=False) + "\n"}
+    old = status_file.Progress() if text is None else status_file.parse(text)
+    done, aside = ([each for each in ids if each != task] for ids in (old.done, old.set_aside))
+    (done if is_done else aside).append(task)
+    new = replace(old, done=tuple(done), set_aside=tuple(aside))
+    return {path: status_file.dump(new, len(progress.plan.tasks))}
+
+
+def _with_ruling(runner: StepRunner, record: ActiveStep) -> dict[str, str]:
+    """Return the new text of rulings.md, by its path, with a line on why the task was set aside."""
+    path, tries = runner.progress.rulings_file, len(record.failures)
+    ruling = f"set aside after {tries} {'try' if tries == 1 else 'tries'}"
+    if record.patch:
+        ruling += f", with its diff in {record.patch}"
+    why = escape.one_line(record.failures[-1]).replace("|", "¦")
+    line = f"- {record.task}: {ruling} | why: {why} | cost if wrong: it and what waits for it stay undone\n"
+    text = (text_of(runner.source, path) or "# Rulings\n\n").removesuffix("\n") + "\n"
+    return {path: text if line in text else text + line}

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from viber_gh.errors import BadInput
 from viber_gh.formats.plans.tasks import Plan, Task
-from viber_gh.git import blame, history
+from viber_gh.git import history
 from viber_gh.git.autosquash import Pick, Rebase
 from viber_gh.git.diff import FileDiff, file_diffs, hunks
 from viber_gh.git.snapshot import CommitTree
@@ -71,8 +71,8 @@ def _candidates(
     yield {sha for each in diffs for sha in _behind_changed_lines(root, each, since)}, ""
     yield _behind_commented_lines(root, task, since), ", which introduced the commented lines"
     changed = [each.old.path for each in diffs if each.old]
-    yield blame.commits_touching(root, changed, since), ", which last touched a changed file"
-    yield blame.commits_touching(root, task.files, since), ", which last touched the task's files"
+    yield history.commits_touching(root, changed, since), ", which last touched a changed file"
+    yield history.commits_touching(root, task.files, since), ", which last touched the task's files"
 
 
 def _newest_target(rebase: Rebase, base: BaseBranch, commits: Iterable[str]) -> Pick | None:
@@ -84,7 +84,7 @@ def _newest_target(rebase: Rebase, base: BaseBranch, commits: Iterable[str]) -> 
 def _behind_changed_lines(root: Path, diff: FileDiff, since: str) -> set[str]:
     if not (diff.old and diff.old.is_plain_file):
         return set()
-    blamed = blame.commits_by_line(root, diff.old.path, since)
+    blamed = history.commits_by_line(root, diff.old.path, since)
     if not diff.new:
         return set(blamed.values())
     lines: set[int] = set()
@@ -98,7 +98,7 @@ def _behind_commented_lines(root: Path, task: Task, since: str) -> set[str]:
     commented = _COMMENTED.findall(task.text)
     found = set()
     for path, text in CommitTree.of(root, None).texts(task.files if commented else ()).items():
-        blamed, lines = blame.commits_by_line(root, path, since), text.split("\n")
+        blamed, lines = history.commits_by_line(root, path, since), text.split("\n")
         for number, code in commented:
             # Earlier tasks may have moved the line since the plan was written.
             same = [place for place, line in enumerate(lines, 1) if line.strip() == code.strip()]

@@ -1,7 +1,7 @@
-"""`plan lint`, `plan list` and `plan show`, which only read."""
+"""`plan lint`, `plan list`, `plan show` and `plan open`, which themselves only read."""
 
 import shlex
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from viber_gh.errors import BadInput
@@ -13,7 +13,7 @@ from viber_gh.formats.plans.standing import PlanProgress, State
 from viber_gh.formats.plans.tasks import Task
 from viber_gh.jobs.context import Context
 from viber_gh.jobs.plan import lookup
-from viber_gh.system import cancellation
+from viber_gh.system import cancellation, files
 from viber_gh.text.findings import Finding, LintResult
 
 
@@ -36,6 +36,14 @@ class ShowPlanResult:
     rows: Sequence[TaskRow]
     error_count: int
     is_run: bool
+
+
+@dataclass(frozen=True)
+class OpenPlanResult:
+    """The plan and what lint found in it, which is None in a dry run."""
+
+    path: str
+    lint: LintResult | None
 
 
 def lint_plans(ctx: Context, names: Sequence[str]) -> LintResult:
@@ -88,3 +96,12 @@ def show_plan(ctx: Context, name: str | None) -> ShowPlanResult:
         rows.append(TaskRow(task, state, order.rounds[task.id], order.needs[task.id]))
     error_count = sum(each.level == "error" for each in lint(plan))
     return ShowPlanResult(progress, rows, error_count, lookup.is_in_a_run(ctx, plan.path))
+
+
+def open_plan(ctx: Context, name: str | None, edit: Callable[[str], None]) -> OpenPlanResult:
+    """Have the user edit a plan, and lint it. `edit` gets its path, and returns when the editor closes."""
+    path = lookup.plan_path(ctx, name)
+    if ctx.dry_run:
+        return OpenPlanResult(path, None)
+    edit(path)
+    return OpenPlanResult(path, lint_plans(ctx, [files.relative(ctx.root / path, ctx.folder)]))

@@ -6,7 +6,7 @@ from viber_gh.formats.plans.lint import lint
 from viber_gh.formats.plans.read import read_plan
 from viber_gh.jobs.event_context import EventContext
 from viber_gh.jobs.spec import pull_runs
-from viber_gh.jobs.spec.check import check_runs
+from viber_gh.jobs.spec.check_job import check_runs
 from viber_gh.text.findings import Finding, LintResult
 
 # Each costs a request, and a workflow's token has 1,000 an hour.

@@ -1,15 +1,22 @@
-"""Finds the open run that the user means."""
+"""Finds the open runs, and the one that the user means."""
 
 import os
 
+from viber_gh.config.conventions import Conventions
 from viber_gh.errors import BadInput
 from viber_gh.formats import choosing
 from viber_gh.formats.runs.run import Run, read_run
 from viber_gh.formats.trees import WorkingTree
 from viber_gh.jobs.context import Context
-from viber_gh.jobs.spec.listing import open_folders
 
 _START_ONE = "`viber-gh spec list` shows them, and `viber-gh spec new` starts one."
+
+
+def open_folders(tree: WorkingTree, conventions: Conventions) -> list[str]:
+    folders = (f"{conventions.runs}/{name}" for name in sorted(tree.names(conventions.runs)))
+    return [
+        each for each in folders if any((tree.root / each / name).exists() for name in ("plan.md", "spec.md"))
+    ]
 
 
 def chosen_folder(ctx: Context, typed: str | None) -> str:

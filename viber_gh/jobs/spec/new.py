@@ -17,7 +17,7 @@ from viber_gh.formats.plans.header import header_of
 from viber_gh.formats.plans.tasks import UNWRITTEN, Task
 from viber_gh.formats.runs.run import STAMP
 from viber_gh.formats.trees import WorkingTree
-from viber_gh.jobs.spec.listing import open_folders
+from viber_gh.jobs.spec.chosen import open_folders
 from viber_gh.jobs.spec.new_branch import Branch
 from viber_gh.jobs.spec.seed import Seed
 from viber_gh.system import files
