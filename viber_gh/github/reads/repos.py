@@ -37,9 +37,9 @@ class Repository:
     size: int
     """In bytes, with all its history, as GitHub last measured it."""
 
-    def subject(self, viewer: Author, title: str, number: int = 0) -> Subject:
-        """Describe an issue or a pull request here. The number 0 stands for one that is yet to be made."""
-        return Subject(self.repo, number, f"{self.url}/issues/{number or 'new'}", title, viewer, viewer)
+    def subject(self, viewer: Author, title: str) -> Subject:
+        """Describe an issue or a pull request that is yet to be made here, and so has the number 0."""
+        return Subject(self.repo, 0, f"{self.url}/issues/new", title, viewer, viewer)
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -28,6 +28,7 @@ _SIZE_LIMIT = 1_000_000
 
 
 def report(ctx: EventContext) -> None:
+    """Put the results that the test job handed over into the pull request's comment."""
     settings, pull, commit = ctx.settings, ctx.pull, ctx.event.head_sha
     results = summary.Summary.read(settings.e2e_results) if settings.e2e_results else None
     ctx.result.reports["e2e"] = text = summary.text(results, commit, ctx.run_url, ctx.root)
@@ -37,6 +38,7 @@ def report(ctx: EventContext) -> None:
 
 
 def post_qa_documents(ctx: EventContext) -> None:
+    """Post each changed `qa.md` on its run's issue, or else on the pull request."""
     client, pull = ctx.client, ctx.pull
     homes = (ctx.conventions.runs, ctx.conventions.archive)
     paths = [
@@ -58,14 +60,15 @@ def post_qa_documents(ctx: EventContext) -> None:
 
 
 def run_again(ctx: EventContext, words: Sequence[str]) -> None:
-    pull, said = ctx.pull, ctx.event.said
+    """Repeat the workflow's run for the pull request's head, for `/viber e2e`."""
+    pull, comment = ctx.pull, ctx.event.said
     try:
         run = latest_run(ctx.client, pull, files.E2E_WORKFLOW.name)
     except NotFound as missing:
         raise CommandError(
             "There is no workflow for QA scenarios here.", "`viber-gh setup --e2e` adds it."
         ) from missing
-    if not run or not said:
+    if not run or not comment:
         raise CommandError(
             f"The QA scenarios have not run for {pull.head_sha[:7]}, so there is no run to repeat.",
             "A push starts one.",
@@ -76,7 +79,7 @@ def run_again(ctx: EventContext, words: Sequence[str]) -> None:
             "The run of the QA scenarios awaits approval, which this command does not give.",
             f"Read the changes, then approve it at {run.url}",
         )
-    ctx.apply([RunAgain(subject=pull, key="e2e", run_id=run.id, asked_at=said.at)])
+    ctx.apply([RunAgain(subject=pull, key="e2e", run_id=run.id, asked_at=comment.at)])
 
 
 AFTER_TESTS = [OnEvent("e2e", (), report), OnEvent("qa", (), post_qa_documents)]

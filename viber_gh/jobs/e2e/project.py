@@ -48,6 +48,7 @@ class Project:
         return next(each for each in self.suites if each.source == scenario.source)
 
     def app_of(self, scenario: Scenario) -> AppUnderTest:
+        """Find a scenario's app: by the flag, else by its file's header, else by the config."""
         suite = self.suite_of(scenario)
         base = self.base_url or suite.base_url or self.config.base_url
         if not base:

@@ -42,6 +42,7 @@ class ScenarioSelection:
 
 
 def load_project(ctx: Context, selection: ScenarioSelection) -> Project:
+    """Read the selected scenario files, the phrases and the settings."""
     extras.require("e2e")
     if selection.paths and selection.every:
         raise BadInput("Both files and --all are given.", "Keep one.")

@@ -139,6 +139,7 @@ class BrowserPage:
         return False
 
     def run(self, statement: Do | Helper) -> None:
+        """Carry out an action or a project's function, and raise `AppFault` if it fails."""
         try:
             if isinstance(statement, Helper):
                 function = getattr(importlib.import_module(statement.module), statement.function)

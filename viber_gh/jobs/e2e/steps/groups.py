@@ -32,6 +32,7 @@ def collection(state: ScenarioState, noun: str, within: Found | None = None) -> 
 
 
 def group(state: ScenarioState, phrase: str, within: Found | None = None) -> Group:
+    """Find the rows or the controls that a phrase with a number, or with `all`, means."""
     match = matches(
         r"(?:exactly |only |just )?(?P<all>all|both|each|every)?(?: ?of)?(?: ?the)? ?"
         rf"(?P<count>{NUMBER}|no|a single)?(?: ?(?P<noun>[\w -]+))?",

@@ -71,6 +71,7 @@ class Walker:
         self._has_failed = False
 
     def walk(self) -> Walk:
+        """Take each step in turn. Those after an action that could not be done are not reached."""
         state, steps = self._state, self._scenario.steps
         walk = Walk([], [], state.browser.secrets)
         for number, step in enumerate(steps):
