@@ -34,7 +34,7 @@ def list_forms(flags: SharedFlags, name: str | None) -> None:
     from viber_gh.jobs.forms import job, output
 
     with flags.context() as ctx:
-        result = job.list_templates(ctx, job.FormsListOptions(name))
+        result = job.list_templates(ctx, name)
         if flags.as_json:
             terminal.print_json(output.list_to_json(result))
         elif name:

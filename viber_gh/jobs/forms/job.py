@@ -16,7 +16,6 @@ from viber_gh.text.findings import Finding, LintResult
 
 __all__ = [
     "FormsLintOptions",
-    "FormsListOptions",
     "FormsListResult",
     "FormsParseOptions",
     "TemplateFinder",
@@ -24,13 +23,6 @@ __all__ = [
     "list_templates",
     "parse_issue",
 ]
-
-
-@dataclass(frozen=True)
-class FormsListOptions:
-    """Which template to list. Without a name, all are listed."""
-
-    template: str | None = None
 
 
 @dataclass(frozen=True)
@@ -45,14 +37,14 @@ class FormsListResult:
         return [each for each in (*self.issues.findings, *self.pulls.findings) if each.level == "error"]
 
 
-def list_templates(ctx: Context, options: FormsListOptions) -> FormsListResult:
-    """List the templates with their fields. A pull request's Markdown template has one for each heading."""
+def list_templates(ctx: Context, name: str | None) -> FormsListResult:
+    """List the named template, or all. A pull request's Markdown template has a field for each heading."""
     finder = TemplateFinder(ctx)
     issues = finder.issue_templates(lambda: finder.repository.repo, may_be_offline=True)
     pulls = catalog.pull_templates(finder.own_files())
     pulls.templates = list(map(layout.with_a_field_for_each_heading, pulls.templates))
-    if options.template:
-        chosen = replace(issues, templates=issues.templates + pulls.templates).named(options.template)
+    if name:
+        chosen = replace(issues, templates=issues.templates + pulls.templates).named(name)
         for found in (issues, pulls):
             found.templates = [each for each in found.templates if each is chosen]
     for found in (issues, pulls):

@@ -10,7 +10,7 @@ from viber_gh.jobs.tools import Reference, Tool, ToolResult, as_text
 
 def forms_list(ctx: Context, template: str | None = None) -> ToolResult:
     """List the issue templates, with each form's fields."""
-    result = job.list_templates(ctx, job.FormsListOptions(template))
+    result = job.list_templates(ctx, template)
     output.add_list_notes(ctx, result, is_one=bool(template))
     return ToolResult(output.list_to_json(result))
 
