@@ -13,6 +13,7 @@ from typing import IO
 from viber_gh.system import cancellation, encoding
 
 _GRACE = 5
+_KILL_SECONDS = 2
 _LAST_LINES = 5
 
 
@@ -71,16 +72,22 @@ def _stop(process: "subprocess.Popen[bytes]") -> None:
     if sys.platform == "win32":
         subprocess.run(["taskkill", "/F", "/T", "/PID", str(process.pid)], capture_output=True)
         return
-    deadline = time.monotonic() + _GRACE
-    # The shell may be gone while the server that it started is not.
-    with suppress(ProcessLookupError, PermissionError):
-        os.killpg(process.pid, signal.SIGTERM)
-        while time.monotonic() < deadline:
-            time.sleep(0.02)
-            process.poll()
-            os.killpg(process.pid, 0)
-        os.killpg(process.pid, signal.SIGKILL)
+    with suppress(ProcessLookupError, PermissionError):  # Either means that the group is gone.
+        _signal_and_wait(process, signal.SIGTERM, _GRACE)
+        # Even a killed server keeps its port until the system gets round to it.
+        _signal_and_wait(process, signal.SIGKILL, _KILL_SECONDS)
     process.wait()
+
+
+def _signal_and_wait(process: "subprocess.Popen[bytes]", number: int, seconds: float) -> None:
+    """Signal a process's group, and wait. Raise `ProcessLookupError` as soon as the group is empty."""
+    deadline = time.monotonic() + seconds
+    os.killpg(process.pid, number)
+    # The shell may be gone while the server that it started is not.
+    while time.monotonic() < deadline:
+        time.sleep(0.02)
+        process.poll()
+        os.killpg(process.pid, 0)
 
 
 def last_words(log: IO[bytes]) -> str:
