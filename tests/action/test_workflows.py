@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 import yaml
 
-from tests.action.tools import PROJECT, WHEELS, program, require
+from tests.action.tools import PROJECT, download_wheels, program, require
 from viber_gh.events.table import EVENTS
 
 USES = "acme/viber-gh@" + "5a" * 20
@@ -121,9 +121,9 @@ def test_the_actions_locks_have_the_versions_that_are_tested():
 def test_under_act(tmp_path):
     """act calls out when it starts, so it and the stand-in run where there is only loopback."""
     program("act")
-    require((WHEELS / "complete").exists(), "The wheels are missing: run scripts/test.")
     can_isolate = shutil.which("unshare") and subprocess.run([*ISOLATED, "true"]).returncode == 0
     require(can_isolate, "This system does not allow a network namespace.")
+    download_wheels()
 
     options = ["-q", "-p", "no:cacheprovider", "--basetemp", tmp_path / "act"]
     command = [*ISOLATED, sys.executable, "-m", "pytest", *options, "tests/action/under_act.py"]

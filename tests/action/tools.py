@@ -1,4 +1,4 @@
-"""The programs that judge our work, and the wheels that the Action installs offline. Run this to get them."""
+"""The programs that judge our work, and the Action's wheels. Run this module to get the programs."""
 
 import hashlib
 import os
@@ -38,6 +38,15 @@ def program(name):
     return PROGRAMS / "bin" / name
 
 
+def download_wheels():
+    """Fetch what the Action installs. Only the slow run under act needs it, so that test calls this."""
+    if not (WHEELS / "complete").exists():
+        for lock in LOCKS:
+            options = ("-qq", "--only-binary=:all:", "--dest", WHEELS, "--requirement", lock)
+            subprocess.run([sys.executable, "-m", "pip", "download", *options], check=True)
+        (WHEELS / "complete").touch()
+
+
 if __name__ == "__main__" and shutil.which("micromamba"):
     if not (PROGRAMS / "bin" / "act").exists():
         channel = ("--override-channels", "--channel", "conda-forge")
@@ -48,8 +57,3 @@ if __name__ == "__main__" and shutil.which("micromamba"):
         subprocess.run(
             [*install, NODE_MODULES.parent, *NPM_PACKAGES], check=True, env=os.environ | {"PATH": path}
         )
-    if not (WHEELS / "complete").exists():
-        for lock in LOCKS:
-            options = ("-qq", "--only-binary=:all:", "--dest", WHEELS, "--requirement", lock)
-            subprocess.run([sys.executable, "-m", "pip", "download", *options], check=True)
-        (WHEELS / "complete").touch()
