@@ -1,12 +1,29 @@
 """Delivers a day's events twice and out of order, while servers are killed and GitHub fails."""
 
 import random
+import threading
 import time
 import uuid
 
 from tests.events.conftest import CRASH, ours
 from tests.standin import payloads
-from tests.standin.server import flaky
+from tests.standin.server import HANG_UP, flaky
+
+
+def leave_hanging(github, guid, event, port):
+    """Deliver an event and never answer its job's first write, so that a kill is sure to interrupt a job."""
+    has_arrived = threading.Event()
+
+    def hang(request, serve):
+        if not (request.is_write and "/repos/" in request.path):
+            return serve()
+        has_arrived.set()
+        github.closing.wait()
+        return HANG_UP
+
+    github.fault = hang
+    assert github.app.deliver(event, guid=guid, port=port) == 202
+    assert has_arrived.wait(90)
 
 
 def ride_out(github, shop, ada, servers, *, seed, kills):
@@ -24,6 +41,7 @@ def ride_out(github, shop, ada, servers, *, seed, kills):
         payloads.commented(each, "kim", f"/viber {word}") for each in issues for word in ("triage", "help")
     )
     sendings = [(str(uuid.uuid4()), event) for event in events] * 2
+    leave_hanging(github, *sendings[-1], servers[-1].port)
     dice.shuffle(sendings)
 
     github.fault, living = flaky(0.2, seed, reads_too=True), list(servers)
