@@ -10,8 +10,9 @@ import tempfile
 import time
 from pathlib import Path
 
-from tests.e2e.conftest import free_port, plan
+from tests.e2e.conftest import plan
 from tests.standin.developer import COMMAND
+from tests.standin.ports import reserve_port
 from viber_gh.jobs.e2e.read import suites
 
 DJANGO = (
@@ -40,7 +41,7 @@ def viber(folder, *arguments):
 
 
 def project(folder, launch, path):
-    port = free_port()
+    port = reserve_port()
     config = {"base-url": f"http://127.0.0.1:{port}{path}", "launch": launch.replace("{port}", str(port))}
     Path(folder, ".github").mkdir()
     Path(folder, ".github/viber-gh.yml").write_text(json.dumps({"e2e": config}))
@@ -138,7 +139,7 @@ def speed():
 
     for _ in range(3):
         with tempfile.TemporaryDirectory() as folder:
-            copy_the_sample(Path(folder), free_port())
+            copy_the_sample(Path(folder), reserve_port())
             generating, running = (
                 viber(folder, "generate", "--force", "--no-confirm")[1],
                 viber(folder, "run")[1],

@@ -4,7 +4,7 @@ import signal
 
 import pytest
 
-from tests.standin import forked
+from tests.standin import forked, ports
 from tests.standin.developer import INSTALLED, Developer
 from tests.standin.server import StandIn
 
@@ -46,6 +46,12 @@ def pytest_configure_node(node):
 def pytest_configure(config):
     if hasattr(config, "workerinput"):
         forked.use_folder(config.workerinput["warm"])
+
+
+@pytest.fixture(autouse=True)
+def release_ports():
+    yield
+    ports.release_ports()
 
 
 @pytest.fixture

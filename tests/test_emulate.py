@@ -1,7 +1,6 @@
 """A second opinion on our REST calls, from a server that we did not write."""
 
 import json
-import socket
 import subprocess
 import time
 from base64 import b64encode
@@ -16,6 +15,7 @@ from tests.events.conftest import CRASH
 from tests.forms.samples import ANSWERS, BODY, BUG, FOLDER
 from tests.issue_create.conftest import BUG_REPORT
 from tests.standin.app import APP_ID, LOGIN, SECRET, pem
+from tests.standin.ports import reserve_port
 from tests.standin.world import Identity, git
 
 SEED = {
@@ -49,8 +49,7 @@ def emulator(tmp_path, request):
         }
         app["installations"] = [{"installation_id": 100, "account": "acme", "repository_selection": "all"}]
         apps.append(app | {"webhook_url": hook, "webhook_secret": SECRET})
-    with socket.create_server(("127.0.0.1", 0)) as free:
-        port = str(free.getsockname()[1])
+    port = str(reserve_port())
     url, seed = f"http://127.0.0.1:{port}", tmp_path / "seed.json"
     seed.write_text(json.dumps(SEED | {"github": SEED["github"] | {"apps": apps}}))
     options = (

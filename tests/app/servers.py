@@ -13,9 +13,10 @@ from pathlib import Path
 import httpx
 
 from tests.action.tools import require
-from tests.e2e.conftest import free_port
+from tests.standin import forked
 from tests.standin.app import APP_ID, SECRET, pem
 from tests.standin.developer import Developer
+from tests.standin.ports import reserve_port
 
 
 def wait_until(condition, seconds=90):
@@ -38,7 +39,7 @@ class Server(Developer):
         self.data, self.log_file, self.port, self.options = (
             folder / "data",
             folder / "log",
-            free_port(),
+            reserve_port(),
             options,
         )
         self.environment |= {
@@ -55,7 +56,10 @@ class Server(Developer):
         arguments = ["app", "serve", "--port", str(self.port), *self.options]
         with self.log_file.open("ab") as log, Path(os.devnull).open("r+b") as nothing:
             if self.can_fork():
-                self.process = self.fork(arguments, nothing, nothing, log)
+                files = {0: nothing.fileno(), 1: nothing.fileno(), 2: log.fileno()}
+                self.process = forked.Fork(
+                    self.warm_kind(arguments), [self.command, *arguments], self.root, self.env(), files
+                )
             else:
                 self.process = subprocess.Popen(
                     [self.command, *arguments], cwd=self.root, env=self.env(), stderr=log, process_group=0
@@ -102,7 +106,7 @@ class Postgres:
             *filter(None, [shutil.which("initdb")]),
         ]
         require(found, "PostgreSQL is missing: run scripts/system postgresql.")
-        self.programs, self.folder, self.port = Path(found[-1]).parent, folder, free_port()
+        self.programs, self.folder, self.port = Path(found[-1]).parent, folder, reserve_port()
         self.url = f"postgresql://viber:a-database-password@127.0.0.1:{self.port}/postgres"
         # It refuses to run as root.
         self.user = "nobody" if os.geteuid() == 0 else None

@@ -1,23 +1,13 @@
 import os
 import shutil
-import socket
 import sys
 from pathlib import Path
 
 import pytest
 
 from tests.action.tools import PROJECT, require
+from tests.standin.ports import reserve_port
 from viber_gh.system import browser
-
-
-def free_port():
-    with socket.create_server(("127.0.0.1", 0)) as free:
-        return free.getsockname()[1]
-
-
-def is_listening(port):
-    with socket.socket() as probe:
-        return probe.connect_ex(("127.0.0.1", port)) == 0
 
 
 def copy_the_sample(root, port):
@@ -45,7 +35,7 @@ def tester(someone):
     """In a folder with no git and no token, and with a browser."""
     require(browser.system_chromium(), "Chromium is missing: run scripts/system chromium.")
     person = someone("tester")
-    person.port = free_port()
+    person.port = reserve_port()
     person.environment["PATH"] = os.pathsep.join([str(Path(sys.executable).parent), "/usr/bin", "/bin"])
     person.environment["CHROMIUM_PATH"] = browser.system_chromium()
     # A third of the start of Playwright's driver is spent compiling it.

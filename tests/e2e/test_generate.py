@@ -7,14 +7,15 @@ import json
 import random
 import re
 import signal
-import time
 import zipfile
 from xml.etree import ElementTree
 
 import pytest
 
-from tests.e2e.conftest import free_port, is_listening, plan
+from tests.app.servers import wait_until
+from tests.e2e.conftest import plan
 from tests.released.stored import restore
+from tests.standin.ports import is_listening, reserve_port
 from viber_gh.jobs.e2e.code import fingerprints
 from viber_gh.jobs.e2e.code.literals import string
 
@@ -224,7 +225,7 @@ def test_a_flaky_test_and_a_skipped_one_are_no_passes(site, tester):
     ],
 )
 def test_an_app_that_never_starts_is_named_and_leaves_no_process(tester, launch, message):
-    other = free_port()
+    other = reserve_port()
     config = {
         "e2e": {
             "base-url": f"127.0.0.1:{tester.port}",
@@ -249,12 +250,14 @@ def test_a_missing_browser_is_named_before_the_app_starts(site, tester):
 
 
 def test_being_stopped_stops_the_app(site, tester):
-    tester.write("site/index.html", "<script>setInterval(() => {}, 100)</script>")
+    config = ".github/viber-gh.yml"
+    tester.write(config, tester.read(config).replace("-d site", "-d site 2>>requests"))
+    tester.write("requests", "")
+    tester.write("site/opened.css", "")
+    tester.write("site/index.html", "<link rel=stylesheet href=opened.css>")
     tester.write("e2e/plan.md", plan(['="Never" is shown within 100 seconds']))
     process = tester.start("e2e", "generate")
-    while process.poll() is None and not is_listening(tester.port):
-        time.sleep(0.05)
-    time.sleep(3)
+    wait_until(lambda: "opened.css" in tester.read("requests"))
 
     process.send_signal(signal.SIGTERM)
     process.communicate(timeout=60)

@@ -8,8 +8,8 @@ import time
 import pytest
 
 from tests.action.tools import NODE_MODULES, PROJECT, program
-from tests.e2e.conftest import is_listening
 from tests.standin import forked
+from tests.standin.ports import is_listening
 
 BUGS = {
     "rounding each price": (
@@ -38,6 +38,18 @@ BUGS = {
     "thanks to nobody": ("name.value && `Thank", "`Thank", "an_order_needs"),
     "the counter ignores a tick": (", onchange: count", "", "qa_01_a_granted"),
 }
+
+# A pytest plugin for a test that is going to fail, so that its checks need not wait long. Loading a page and
+# clicking keep their time, which a busy machine needs. The test must also do without viber-gh.
+HURRY = """
+import sys
+from functools import partialmethod
+from playwright.sync_api import Page, expect
+
+expect.set_options(1500)
+Page.expect_event = partialmethod(Page.expect_event, timeout=1500)
+sys.modules["viber_gh"] = None
+"""
 
 
 def generated(root):
@@ -78,17 +90,7 @@ def test_plain_pytest_catches_a_seeded_bug_with_the_test_that_should(sample, bug
     old, new, name = BUGS[bug]
     [source] = [each for each in ("e2e/app/shop.py", "e2e/app/shop.html") if old in sample.read(each)]
     sample.write(source, sample.read(source).replace(old, new))
-    # It is going to fail, so it need not wait long. Nor may it need viber-gh.
-    sample.write(
-        "hurry.py",
-        "import sys\nfrom playwright.sync_api import expect\n"
-        "expect.set_options(1500)\nsys.modules['viber_gh'] = None\n",
-    )
-    sample.write(
-        "e2e/tests/conftest.py",
-        sample.read("e2e/tests/conftest.py")
-        + "\n\n@pytest.fixture(autouse=True)\ndef hurry(page):\n    page.set_default_timeout(4000)\n",
-    )
+    sample.write("hurry.py", HURRY)
     [test] = (sample.root / "e2e/tests").glob(f"test_{name}*.py")
     options = {"cwd": sample.root, "env": sample.env({"SHOP_PASSWORD": "a-long-password"})}
     with subprocess.Popen([sys.executable, "e2e/app/shop.py", str(sample.port)], **options) as app:

@@ -7,10 +7,11 @@ from markdown_it import MarkdownIt
 from playwright.sync_api import sync_playwright
 
 from tests.action.tools import PROJECT
-from tests.e2e.conftest import copy_the_sample, free_port
+from tests.e2e.conftest import copy_the_sample
 from tests.events.conftest import BOT, Runner, ours
 from tests.journey.story import ANSWERS, RIGHT, SHOP, TITLE, WRONG, Journey
 from tests.standin import payloads
+from tests.standin.ports import reserve_port
 from tests.standin.server import StandIn
 
 STYLE = """<!doctype html><meta charset="utf-8"><style>
@@ -44,7 +45,7 @@ def comments(journey):
 
 def report(journey):
     tester = journey.machine("tester")
-    copy_the_sample(tester.root, free_port())
+    copy_the_sample(tester.root, reserve_port())
     tester.write(f"e2e/{SHOP}", tester.read(f"e2e/{SHOP}").replace(RIGHT, WRONG))
     tester.run("e2e", "run", "e2e/scenarios/qa.e2e.md", code=1)
     return tester.read(".temp/viber/e2e/report.html")

@@ -10,8 +10,9 @@ from contextlib import closing
 from itertools import takewhile
 from pathlib import Path
 
-from tests.e2e.conftest import copy_the_sample, free_port
+from tests.e2e.conftest import copy_the_sample
 from tests.standin.developer import Developer
+from tests.standin.ports import reserve_port
 from viber_gh.system import browser
 
 SHOP = "app/shop.py"
@@ -107,7 +108,7 @@ class Journey:
         self.tell("A tea shop rounds each price before it sums them. Ada, its developer, sets viber-gh up.")
         ada = self.ada.clone(self.shop)
         ada.git("symbolic-ref", "HEAD", "refs/heads/main")
-        copy_the_sample(ada.root, free_port())
+        copy_the_sample(ada.root, reserve_port())
         for folder in ("scenarios", "tests"):
             shutil.rmtree(ada.root / "e2e" / folder)
         # Triage takes whatever is under e2e/ for test code.

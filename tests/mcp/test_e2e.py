@@ -1,13 +1,14 @@
 """The e2e tools run the project's own code, and the server outlives each call."""
 
 import json
-from pathlib import Path
 
 import anyio
 import pytest
 
-from tests.e2e.conftest import is_listening, plan, tester  # noqa: F401 - It is a fixture.
+from tests.e2e.conftest import plan, tester  # noqa: F401 - It is a fixture.
 from tests.mcp.test_server import connected
+from tests.plan_steps.conftest import is_running
+from tests.standin.ports import is_listening
 
 RECORDS = """
 import os, subprocess
@@ -45,13 +46,6 @@ def project(tester):  # noqa: F811
     tester.write("site/index.html", "<h1>Hello</h1>")
     tester.write("e2e/phrases.yml", "prepare:\n  python: own_steps.prepare\n")
     return tester
-
-
-def is_running(process):
-    try:
-        return Path(f"/proc/{process}/stat").read_text().rpartition(")")[2].split()[0] != "Z"
-    except OSError:
-        return False
 
 
 def test_each_call_loads_the_functions_afresh_and_gets_passwords_of_its_own(project):

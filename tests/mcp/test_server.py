@@ -7,23 +7,30 @@ import pytest
 from filelock import AsyncFileLock
 from mcp import Client, StdioServerParameters
 
-from tests.e2e.conftest import copy_the_sample, free_port
+from tests.e2e.conftest import copy_the_sample
 from tests.events.conftest import CRASH, ours
 from tests.forms.samples import ANSWERS, BODY, BUG, FOLDER
 from tests.plan_steps.conftest import PLAN, dev, is_running, tasks  # noqa: F401 - It is a fixture.
 from tests.spec.samples import RUN
+from tests.standin import forked
+from tests.standin.ports import reserve_port
 
 
 @asynccontextmanager
 async def connected(developer):
+    command = [developer.command, "mcp"]
+    if developer.can_fork():
+        command.insert(0, str(forked.interpreter(developer.warm_kind(["mcp"]))))
     server = StdioServerParameters(
-        command=developer.command, args=["mcp"], env=developer.env(), cwd=developer.root
+        command=command[0], args=command[1:], env=developer.env(), cwd=developer.root
     )
     async with Client(server) as client:
         yield client
 
 
 def test_the_official_client_drives_every_job(dev, shop, github):  # noqa: F811
+    # In a fork, no job would have to make its own imports.
+    dev.forks = False
     dev.commit("Form", {f"{FOLDER}/bug.yml": BUG, "viber_gh/__main__.py": "raise SystemExit(9)"})
     issue = shop.open_issue(*CRASH.split("\n", 1))
 
@@ -74,7 +81,7 @@ def test_the_official_client_drives_every_job(dev, shop, github):  # noqa: F811
             await call("spec_archive", run="round", force=True)
             assert [each["state"] for each in (await call("spec_list"))["runs"]] == ["archived", "open"]
 
-            copy_the_sample(dev.root, free_port())
+            copy_the_sample(dev.root, reserve_port())
             for name in ("e2e_generate", "e2e_run"):
                 scenarios = (await call(name, files=["e2e/scenarios/wishes/qa.md"]))["scenarios"]
                 assert [each["status"] for each in scenarios] == ["passed"]

@@ -42,8 +42,11 @@ def last_message(dev):
 
 
 def is_running(pid):
-    state = Path(f"/proc/{pid.strip()}/stat")
-    return state.exists() and state.read_text().split()[2] != "Z"
+    try:
+        status = Path(f"/proc/{int(pid)}/stat").read_text()
+    except (FileNotFoundError, ProcessLookupError):  # The second means that it ended as we read.
+        return False
+    return status.rpartition(")")[2].split()[0] not in ("Z", "X")
 
 
 @pytest.fixture

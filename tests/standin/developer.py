@@ -7,7 +7,6 @@ import subprocess
 import sys
 from dataclasses import dataclass
 from pathlib import Path
-from tempfile import TemporaryFile
 
 import pexpect
 
@@ -136,34 +135,18 @@ class Developer:
         )
 
     def can_fork(self, env=None):
-        # Python reads these as it starts, which is too early for a fork.
-        return self.forks and not any(
-            name.startswith(("PYTHON", "LC_", "COVERAGE")) for name in self.env(env)
-        )
+        return self.forks and forked.can_honour(self.env(env))
 
-    def fork(self, arguments, stdin, stdout, stderr, env=None, cwd=None):
-        """Start the command as a fork, which leads a process group."""
-        extras = self.extras | {"app", "e2e"}.intersection(arguments[:1])
-        return forked.Fork(
-            "+".join(["command", *sorted(extras)]),
-            [self.command, *arguments],
-            cwd or self.root,
-            self.env(env),
-            {number: file.fileno() for number, file in enumerate((stdin, stdout, stderr))},
-        )
+    def warm_kind(self, arguments):
+        """Name the kind of warm process that has imported what these arguments need."""
+        extras = self.extras | {"app", "e2e", "mcp"}.intersection(arguments[:1])
+        return "+".join(["command", *sorted(extras)])
 
     def run(self, *arguments, code=0, stdin="", env=None, cwd=None):
         if self.can_fork(env):
-            with (
-                TemporaryFile() as given,
-                TemporaryFile("w+", encoding="utf-8") as out,
-                TemporaryFile("w+", encoding="utf-8") as err,
-            ):
-                os.pwrite(given.fileno(), stdin.encode(), 0)
-                exit_code = self.fork(arguments, given, out, err, env, cwd).wait(300)
-                out.seek(0)
-                err.seek(0)
-                run = Run(exit_code, out.read(), err.read())
+            kind, command = self.warm_kind(arguments), [self.command, *arguments]
+            ended = forked.run(kind, command, cwd or self.root, self.env(env), stdin, timeout=300)
+            run = Run(ended.returncode, ended.stdout, ended.stderr)
         else:
             process = self.start(*arguments, env=env, cwd=cwd)
             out, err = process.communicate(stdin, timeout=300)
