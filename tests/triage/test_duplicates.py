@@ -1,8 +1,26 @@
+from dataclasses import replace
+from datetime import UTC, datetime, timedelta
+
 import pytest
 
 from tests.triage.conftest import TRACE
+from viber_gh.github.model import OtherIssue
+from viber_gh.jobs.triage.duplicates import IssueIndex
 
 TITLE, BODY = TRACE.split("\n", 1)
+STOCK = "System.NullReferenceException: Object reference not set to an instance of an object."
+TEMPLATE = """\
+**Describe the bug**
+A clear and concise description of what the bug is.
+
+**To Reproduce**
+1. Go to '...'
+2. Click on '....'
+3. Scroll down to '....'
+
+If applicable, add screenshots to help explain your problem.
+ - Browser [e.g. chrome, safari]
+"""
 
 
 def test_duplicates_come_with_state_and_reason_and_a_fixed_one_is_a_regression(mira, shop):
@@ -67,3 +85,99 @@ def test_an_issue_is_no_duplicate_of_a_later_one(mira, shop):
     shop.open_issue(TITLE, BODY, state="closed", state_reason="completed")
 
     assert mira.run("triage", issue.number, "--json").json["duplicates"] == []
+
+
+def issues_of(*texts):
+    """Issues that were opened a minute apart. A text's first line is its title."""
+    start = datetime(2026, 1, 1, tzinfo=UTC)
+    return [
+        OtherIssue(number, "", *text.split("\n", 1), "open", start + timedelta(minutes=number), "kim")
+        for number, text in enumerate(texts, 1)
+    ]
+
+
+def duplicates_of_last(issues):
+    return [each.issue.number for each in IssueIndex(issues).duplicates(issues[-1], is_bug=True)]
+
+
+def crash(message, *calls, title=None):
+    frames = "".join(f"   at Shop.{call}()\n" for call in calls)
+    return f"{title or f'[BUG] {message}'}\n\n```\n{message}\n{frames}```\n"
+
+
+@pytest.mark.parametrize(
+    ("earlier", "later", "expected"),
+    [
+        (["Accounts.Avatar.Load"], ["Printing.Receipt.Footer"], []),
+        (["Accounts.Avatar.Load", "Program.Main"], ["Printing.Receipt.Footer", "Program.Main"], []),
+        (["Accounts.Avatar.Load", "Program.Main"], ["Accounts.Avatar.Load", "Program.Main"], [1]),
+    ],
+)
+def test_a_stock_message_makes_a_duplicate_only_where_the_frames_agree(earlier, later, expected):
+    assert duplicates_of_last(issues_of(crash(STOCK, *earlier), crash(STOCK, *later))) == expected
+
+
+def test_an_error_without_frames_is_evidence_unless_it_is_a_stock_message():
+    def quoting(message):
+        return issues_of(
+            crash(message, title="Checkout fails"), crash(message, title="Checkout cannot finish paying")
+        )
+
+    assert duplicates_of_last(quoting("LedgerException: The voucher balance went negative twice.")) == [1]
+    assert duplicates_of_last(quoting(STOCK)) == []
+
+
+@pytest.mark.parametrize(
+    "text", ["asdf\nasdf", "[Bug]: \n", "\n", "Help\n", f"asdf\n{TEMPLATE}", f"Bug report\n{TEMPLATE}"]
+)
+def test_two_empty_or_junk_issues_are_no_duplicates(text):
+    assert duplicates_of_last(issues_of(text, text)) == []
+
+
+def test_a_template_that_was_left_unfilled_makes_no_duplicate():
+    titles = [
+        "Mail is late",
+        "Totals are off",
+        "Cannot click the login button",
+        "Cannot scroll in the browser",
+    ]
+
+    assert duplicates_of_last(issues_of(*(f"{title}\n{TEMPLATE}" for title in titles))) == []
+
+
+def test_the_same_fault_in_other_words_is_a_duplicate_but_not_in_another_part():
+    earlier = "CSV export fails with umlauts\nThe file is cut."
+
+    assert duplicates_of_last(issues_of(earlier, "Umlauts: cannot export CSV\nIt stops halfway.")) == [1]
+    assert duplicates_of_last(issues_of(earlier, "PDF export fails with umlauts\nIt stops halfway.")) == []
+
+
+def test_at_most_three_duplicates_are_shown():
+    assert len(duplicates_of_last(issues_of(*[TRACE] * 6))) == 3
+
+
+def test_similar_issues_are_earlier_ones_best_first_whatever_their_numbers():
+    near, far, _, issue, moved = issues_of(
+        "Receipt mail is late\n", "Mail has no logo\n", "Dark mode\n", *["Receipt mail is very late\n"] * 2
+    )
+    moved = replace(moved, created_at=near.created_at - timedelta(days=1))
+    later = replace(issue, number=6, created_at=issue.created_at + timedelta(days=1))
+
+    found = IssueIndex([later, issue, far, near, moved]).similar(issue, 5)
+
+    assert {other for other, _ in found[:2]} == {moved, near}
+    assert found[2:] == [(far, pytest.approx(0.25, abs=0.15))]
+    assert found == IssueIndex([far, near, moved]).similar(issue, 5)
+
+
+def test_a_draft_is_compared_with_every_issue_even_if_the_clock_is_behind():
+    [issue] = issues_of(TRACE)
+    draft = replace(issue, number=0, created_at=issue.created_at - timedelta(days=30))
+
+    assert [each.issue for each in IssueIndex([issue]).duplicates(draft, is_bug=True)] == [issue]
+
+
+def test_an_old_issue_is_found_behind_many_that_share_its_common_words():
+    crowd = [f"Checkout crashes for customers of shop{n}\nIt happens often." for n in range(500)]
+
+    assert duplicates_of_last(issues_of(TRACE, *crowd, TRACE)) == [1]
