@@ -16,7 +16,7 @@ MODEL_FILE = words.RULES / "duplicates.json"
 SHOWN = 3
 _NEAREST = 10
 _JUDGED = 5
-_LEAST_COSINE = 0.2
+_LEAST_COSINE = 0.3
 _TERMS_IN_A_REASON = 5
 
 

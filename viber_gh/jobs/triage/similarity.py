@@ -18,8 +18,8 @@ _TITLE_WEIGHT = 2
 # Keeps rarity sensible in a repository that has only a handful of issues.
 _IMAGINED_ISSUES = 30
 # These bound the work of one search, however many issues there are.
-_HOLDERS_PER_TERM = 100
-_HOLDERS_PER_SEARCH = 400
+_HOLDERS_PER_TERM = 60
+_HOLDERS_PER_SEARCH = 200
 _COMPARED_PER_RESULT = 2
 
 
