@@ -1,6 +1,8 @@
 """Executes GraphQL against GitHub's schema, with the limits and oddities that the schema cannot state."""
 
+from datetime import datetime
 from functools import cache
+from operator import attrgetter
 
 from graphql import GraphQLError, NoDeprecatedCustomRule, execute, parse, specified_rules, validate
 
@@ -17,11 +19,12 @@ class TypedError(Exception):
 
 
 def connection(items, convert):
-    def resolve(info, first=None, after=None, orderBy=None, includeArchived=True, **unsupported):  # noqa: N803
+    def resolve(info, first=None, last=None, after=None, orderBy=None, includeArchived=True, **unsupported):  # noqa: N803
         assert not unsupported, f"the stand-in has no {unsupported}"
+        start = max(len(items) - last, 0) if last else int(after or 0)
+        first = first or last
         if first is None or not 1 <= first <= 100:
-            raise TypedError("EXCESSIVE_PAGINATION", "`first` must be from 1 to 100.")
-        start = int(after or 0)
+            raise TypedError("EXCESSIVE_PAGINATION", "`first` or `last` must be from 1 to 100.")
         page = (items[::-1] if orderBy and orderBy["direction"] == "DESC" else items)[start : start + first]
         return {
             "nodes": [convert(item) for item in page],
@@ -44,6 +47,21 @@ def actor(login):
 
 def commit(sha):
     return {"oid": sha} if sha else None
+
+
+def timeline_of(issue):
+    for name, login, at in issue.label_events:
+        yield {"__typename": "LabeledEvent", "label": {"name": name}, "actor": actor(login), "createdAt": at}
+    for name in issue.unlabelled:
+        yield {"__typename": "UnlabeledEvent", "label": {"name": name}}
+    for number, sha, at in issue.merged_pulls:
+        pull = {"__typename": "PullRequest", "number": number, "mergeCommit": commit(sha), "mergedAt": at}
+        yield {"__typename": "CrossReferencedEvent", "isCrossRepository": False, "source": pull}
+    if issue.reopened_at:
+        yield {"__typename": "ReopenedEvent", "createdAt": issue.reopened_at}
+    if issue.state != "open":
+        closer = issue.closer and {"__typename": "Commit", "oid": issue.closer}
+        yield {"__typename": "ClosedEvent", "closer": closer}
 
 
 class Root:
@@ -80,8 +98,13 @@ class Root:
 
     def _issue(self, issue):
         def timeline(info, itemTypes, **paging):  # noqa: N803
-            events = [{"__typename": "UnlabeledEvent", "label": {"name": name}} for name in issue.unlabelled]
+            wanted = {name.title().replace("_", "") for name in itemTypes}
+            events = [event for event in timeline_of(issue) if event["__typename"] in wanted]
             return connection(events, dict)(info, **paging)
+
+        def comment(each):
+            url = f"{issue.url}#issuecomment-{each.id}"
+            return self._comment(each, url) | {"authorAssociation": issue.repo.association_of(each.author)}
 
         return {
             "__typename": "Issue",
@@ -94,9 +117,12 @@ class Root:
             "createdAt": issue.created_at,
             "stateReason": issue.state_reason and issue.state_reason.upper(),
             "labels": connection(issue.labels, lambda name: {"name": name}),
-            "comments": connection(
-                issue.conversation, lambda each: self._comment(each, f"{issue.url}#issuecomment-{each.id}")
-            ),
+            "comments": connection(issue.conversation, comment),
+            "updatedAt": issue.updated_at,
+            "closedAt": None if issue.state == "open" else issue.closed_at or issue.created_at,
+            "authorAssociation": issue.repo.association_of(issue.author),
+            "duplicateOf": lambda info: issue.duplicate_of and self._issue(issue.duplicate_of),
+            "issueType": issue.type and {"name": issue.type},
             "timelineItems": timeline,
             "id": f"{issue.repo.name} {issue.number}",
             "projectItems": connection(issue.projects, lambda name: {"project": {"id": name}}),
@@ -167,15 +193,27 @@ class Root:
                 raise TypedError("NOT_FOUND", f"Could not resolve to an Issue with the number of {number}.")
             return self._issue(repo.issues[number])
 
+        def issues(info, states=None, filterBy=None, orderBy=None, **paging):  # noqa: N803
+            since = datetime.fromisoformat((filterBy or {}).get("since") or "2000-01-01T00:00:00Z")
+            listed = [
+                each
+                for each in repo.issues.values()
+                if each.state.upper() in (states or ("OPEN", "CLOSED"))
+                and datetime.fromisoformat(each.updated_at) >= since
+            ]
+            listed.sort(key=attrgetter(orderBy["field"].lower() if orderBy else "number", "number"))
+            return connection(listed, self._issue)(info, orderBy=orderBy, **paging)
+
         return {
             "nameWithOwner": repo.name,
+            "securityPolicyUrl": repo.security_policy,
             "parent": lambda info: self._repo(repo.parent),
             "defaultBranchRef": default_branch,
             "pullRequest": pull_request,
             "pullRequests": pull_requests,
             "object": git_object,
             "issue": issue,
-            "issues": connection(list(repo.issues.values()), self._issue),
+            "issues": issues,
             "labels": connection(repo.labels, lambda name: {"name": name}),
         }
 
@@ -259,7 +297,7 @@ def possible_nodes(selections, fragments, variables, multiplier=1):
         inner = fragments[selection.name.value] if selection.kind == "fragment_spread" else selection
         size = multiplier
         for argument in getattr(selection, "arguments", None) or ():
-            if argument.name.value == "first":
+            if argument.name.value in ("first", "last"):
                 value = argument.value
                 size *= variables[value.name.value] if value.kind == "variable" else int(value.value)
                 total += size

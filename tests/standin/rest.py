@@ -231,6 +231,10 @@ def add_labels(repo, viewer, given, issue_number):
     if not repo.can_push(viewer.login):
         return refusal(403, "Must have admin rights to Repository.")
     issue = (repo.issues | repo.pulls)[int(issue_number)]
+    if issue_number in repo.issues:
+        issue.label_events += [
+            (name, viewer.login, now()) for name in given["labels"] if name not in issue.labels
+        ]
     issue.labels = list(dict.fromkeys([*issue.labels, *given["labels"]]))
     return Answer(200, [{"name": label} for label in issue.labels])
 

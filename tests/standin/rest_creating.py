@@ -8,6 +8,11 @@ def invalid(field, **more):
     return refusal(422, "Validation Failed", {"field": field, "code": "invalid"} | more)
 
 
+@route("GET", "/private-vulnerability-reporting")
+def private_reporting(repo, viewer, given):
+    return Answer(200, {"enabled": repo.takes_private_reports})
+
+
 @route("GET", "/labels")
 def list_labels(repo, viewer, given):
     return Answer(200, [{"name": name} for name in repo.labels])

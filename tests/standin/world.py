@@ -119,6 +119,20 @@ class Issue:
     projects: list = field(default_factory=list)
     is_listed: bool = True
     created_at: str = field(default_factory=now)
+    closed_at: str | None = None
+    closer: str | None = None
+    """A commit's hash."""
+    duplicate_of: "Issue | None" = None
+    reopened_at: str | None = None
+    label_events: list = field(default_factory=list)
+    """Each a label, a login and a time."""
+    merged_pulls: list = field(default_factory=list)
+    """Those that refer to it, each a number, a merge commit and a time."""
+
+    def __setattr__(self, name, value):
+        if name != "updated_at" and "merged_pulls" in vars(self):
+            self.updated_at = now()
+        super().__setattr__(name, value)
 
     @property
     def id(self):
@@ -127,6 +141,7 @@ class Issue:
 
     def comment(self, author, body, **facts):
         self.conversation.append(self.repo.world.comment(author, body, **facts))
+        self.updated_at = now()
         return self.conversation[-1]
 
     @property
@@ -247,6 +262,9 @@ class Repo:
     list_lags: bool = False
     """An issue that is created while this is set is missing from the REST list."""
     kilobytes: int = 1
+    contributors: set = field(default_factory=set)
+    takes_private_reports: bool = False
+    security_policy: str | None = None
 
     @property
     def url(self):
@@ -261,6 +279,11 @@ class Repo:
 
     def can_push(self, login):
         return self.roles.get(login) in ("write", "maintain", "admin") or login.endswith("[bot]")
+
+    def association_of(self, login):
+        if self.roles.get(login, "read") != "read":
+            return "COLLABORATOR"
+        return "CONTRIBUTOR" if login in self.contributors else "NONE"
 
     def open_issue(self, title, body="", *, author="kim", **facts):
         issue = Issue(self, self.next_number(), author, title, body, **facts)

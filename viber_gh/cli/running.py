@@ -5,7 +5,7 @@ import traceback
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TypeVar
 
 import click
 
@@ -18,6 +18,7 @@ from viber_gh.text import escape
 if TYPE_CHECKING:
     from viber_gh.github.writer import WriteOutcome
 
+T = TypeVar("T")
 _INTERRUPTED = 130
 
 
@@ -43,6 +44,11 @@ class TerminalUser(User):
 
     def error(self, text: str) -> None:
         terminal.say(f"error: {text}", "red", err=True)
+
+    def progress(self, items: Sequence[T], label: str) -> Iterator[T]:
+        is_hidden = len(items) < 2 or not sys.stderr.isatty()
+        with click.progressbar(items, label=label, file=sys.stderr, hidden=is_hidden) as bar:
+            yield from bar
 
     def preview(self, planned: "Sequence[WriteOutcome]") -> None:
         for each in planned:

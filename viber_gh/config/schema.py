@@ -35,7 +35,9 @@ class TriageConfig(_Section):
     """The settings of `triage`."""
 
     on_open: bool = Field(False, alias="on-open", description="Whether the Action triages each new issue.")
-    labels: Names = Field((), description="The labels that triage may add.")
+    labels: Names = Field(
+        (), description="The labels that triage may add, or `all` for any that passes its test."
+    )
 
 
 _ANY_CASE = BeforeValidator(lambda value: value.lower() if isinstance(value, str) else value)

@@ -58,8 +58,8 @@ def fetch_branch(
     except GitFailed as failure:
         raise GitFailed(failure.cause, "Check that the token has `contents: read`.") from failure
     tree = CommitTree.of(folder, None)
-    # Earlier commits are wanted for their messages and file names. The code itself can do without them.
-    deeper = (f"--deepen={history}", "--filter=blob:none", "origin", _ref(branch))
+    # Earlier commits are wanted for their messages and changes. The code itself can do without them.
+    deeper = (f"--deepen={history}", "--filter=blob:limit=512k", "origin", _ref(branch))
     try:
         git(folder, "fetch", *_QUIETLY, "--no-auto-gc", *deeper, environment=environment)
     except GitFailed:

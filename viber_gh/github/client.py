@@ -1,5 +1,6 @@
 """The connection to GitHub. Reads are retried. A write is sent once, and only the writer may try it again."""
 
+import re
 import sys
 import time
 from collections.abc import Callable, Iterator, Mapping
@@ -30,7 +31,9 @@ P = ParamSpec("P")
 PAGE_SIZE = 100
 _READ_PAUSES = (0.5, 1.5)
 _LONGEST_READ_WAIT = 10
-_OTHER_REPOSITORIES = {"parent", "headRepository"}
+# A token may not see the fork or the parent of its repository, or the pull request that closed an issue.
+_MAY_BE_HIDDEN = {"parent", "headRepository", "closer", "source", "duplicateOf", "canonical", "issueType"}
+_NEWER_FIELD = re.compile(r".*# not on older servers")
 
 # Making one takes longer than most requests.
 _ssl_context = cache(httpx.create_ssl_context)
@@ -97,6 +100,7 @@ class Client(GitHub[UnauthAuthStrategy]):
         self._timeout = timeout
         self._waits_for_limits = waits_for_limits
         self._api_name = urlsplit(host.rest_url).netloc
+        self._is_older_server = False
 
     def __enter__(self) -> Self:
         super().__enter__()  # type: ignore[no-untyped-call]
@@ -104,7 +108,14 @@ class Client(GitHub[UnauthAuthStrategy]):
 
     def query(self, document: str, /, **variables: object) -> Json:
         """Run a query from `queries/`. Whatever GitHub could not find is null in the answer."""
-        return self._with_retries(lambda: self._graphql(document, variables, tolerated="NOT_FOUND"))
+        read = partial(self._graphql, document, variables, tolerated="NOT_FOUND")
+        try:
+            return self._with_retries(read)
+        except Refused as refusal:
+            if self._is_older_server or "doesn't exist on type" not in refusal.cause:
+                raise
+            self._is_older_server = True
+            return self._with_retries(read)
 
     def mutate(self, document: str, /, **variables: object) -> Json:
         """Send a mutation from `queries/`, once."""
@@ -149,7 +160,8 @@ class Client(GitHub[UnauthAuthStrategy]):
         self.sleep(limit.wait)
 
     def _graphql(self, document: str, variables: Mapping[str, object], tolerated: str = "") -> Json:
-        body = {"query": _document(document), "variables": variables}
+        text = _NEWER_FIELD.sub("", _document(document)) if self._is_older_server else _document(document)
+        body = {"query": text, "variables": variables}
         response = self.request("POST", self.host.graphql_url, json=body)
         answer = response.json() or {}
         for error in answer.get("errors") or []:
@@ -160,8 +172,7 @@ class Client(GitHub[UnauthAuthStrategy]):
                 kind is None and message.startswith("Something went wrong")
             ):
                 raise ServerFault(f"{self._api_name} could not finish the request.")
-            # A token for one repository may not see the fork or the parent beside it.
-            if kind != tolerated and not _OTHER_REPOSITORIES & set(error.get("path") or ()):
+            if kind != tolerated and not _MAY_BE_HIDDEN & set(error.get("path") or ()):
                 raise Refused(message, lacks_permission=kind in ("FORBIDDEN", "INSUFFICIENT_SCOPES"))
         if not isinstance(data := answer.get("data"), dict) and not answer.get("errors"):
             raise ServerFault(f"{self._api_name} sent an answer with no data.")

@@ -158,8 +158,36 @@ class Issue(Subject):
 
 
 @dataclass(frozen=True)
+class LabelEvent:
+    """Who put a label on an issue, and when."""
+
+    name: str
+    actor: Author
+    at: datetime
+
+
+@dataclass(frozen=True)
+class MergedPull:
+    """A merged pull request that refers to an issue."""
+
+    number: int
+    commit: str
+    merged_at: datetime
+
+
+@dataclass(frozen=True)
+class LastComment:
+    """The latest thing that a person said on an issue."""
+
+    author: str
+    at: datetime
+    is_by_insider: bool
+    body: str
+
+
+@dataclass(frozen=True)
 class OtherIssue:
-    """An issue that the one being triaged may repeat."""
+    """An issue in the repository's history, with what became of it."""
 
     number: int
     url: str
@@ -170,6 +198,23 @@ class OtherIssue:
     created_at: datetime
     author: str
     """The login, or empty if it is not known."""
+    is_by_insider: bool = False
+    """Whether the author is a maintainer, or has had a commit merged."""
+    closed_at: datetime | None = None
+    reopened_at: datetime | None = None
+    duplicate_of: int | None = None
+    fix: str | None = None
+    """The commit that closed it."""
+    issue_type: str = ""
+    labels: tuple[str, ...] = ()
+    label_events: tuple[LabelEvent, ...] = ()
+    """Oldest first. They include labels that have been removed since."""
+    merged_pulls: tuple[MergedPull, ...] = ()
+    last_comment: LastComment | None = None
+
+    @property
+    def is_open(self) -> bool:
+        return self.state == "open"
 
 
 @dataclass(frozen=True)

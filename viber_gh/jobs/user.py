@@ -1,15 +1,17 @@
 """Whom a job works for. A job never prints or prompts: it tells and asks through this."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TypeVar
 
 from viber_gh.errors import BadInput, InvalidAnswers, ViberError
 from viber_gh.text import escape
 
 if TYPE_CHECKING:
     from viber_gh.github.writer import WriteOutcome
+
+T = TypeVar("T")
 
 
 @dataclass(kw_only=True)
@@ -51,6 +53,10 @@ class User(ABC):
         """Show another program's output, or a person's words, as a quotation."""
         if text:
             self.note("\n".join(f"  | {line}".rstrip() for line in text.split("\n")))
+
+    def progress(self, items: Sequence[T], label: str) -> Iterator[T]:
+        """Yield the items of a long piece of work. A terminal shows a progress bar meanwhile."""
+        yield from items
 
     def preview(self, planned: "Sequence[WriteOutcome]") -> None:
         """Show writes before they are confirmed."""

@@ -8,7 +8,7 @@ from viber_gh.cli import terminal
 from viber_gh.jobs.context import Context
 from viber_gh.jobs.triage.job import TriageResult
 from viber_gh.jobs.triage.output import labels_of, next_step
-from viber_gh.jobs.triage.report import Claim, Report
+from viber_gh.jobs.triage.report import Claim, PossibleFix, Report, Screening
 from viber_gh.text import escape
 from viber_gh.text.counts import first_of
 
@@ -18,6 +18,12 @@ if TYPE_CHECKING:
 _DIM = "bright_black"
 _NAMED_IMPORTERS = 3
 _NAMED_LEFT_OUT = 10
+_SCREENED = {
+    Screening.EMPTY: "It has no text, so it gets no comment.",
+    Screening.SPAM: "It looks like spam or a slip, so it gets no comment.",
+    Screening.TRACKING: "It is a list of tasks, so it gets no comment.",
+    Screening.VULNERABILITY: "It may be a vulnerability, so nothing of this report is posted.",
+}
 
 
 def show(ctx: Context, result: TriageResult, outcomes: "Sequence[WriteOutcome] | None", source: str) -> None:
@@ -25,14 +31,17 @@ def show(ctx: Context, result: TriageResult, outcomes: "Sequence[WriteOutcome] |
     report, issue = result.report, result.issue
     step, command = next_step(report, issue, source)
     terminal.say(escape.one_line(f"{issue.name}  {report.title}" if issue else report.title), "bold")
-    terminal.say(
-        f"\nKind: {report.kind} ({report.kind_reason})\nSize: {report.size} ({report.size_reason})\n"
-    )
+    terminal.say(f"\nKind: {report.kind} ({report.kind_reason})\nSize: {report.size} ({report.size_reason})")
+    if report.labels:
+        terminal.say(escape.one_line(f"Labels: {', '.join(report.labels)}"))
+    if issue and report.screening:
+        terminal.say(_SCREENED[report.screening], "yellow")
+    terminal.say()
     _affected(report)
     _findings(report)
     if issue and outcomes is not None:
         _posting(outcomes, ctx.dry_run)
-    elif issue:
+    elif issue and report.screening in (None, Screening.VULNERABILITY):
         repo = ["--repo", ctx.repo] if ctx.repo else []
         terminal.say(
             "To post this: "
@@ -72,11 +81,16 @@ def _affected(report: Report) -> None:
 
 
 def _findings(report: Report) -> None:
-    lines = [
+    lines = [f"May be fixed already: {describe_fix(fix)}" for fix in report.possible_fixes]
+    lines += [
         f"Possible {'regression' if each.is_regression else 'duplicate'} of #{each.issue.number} "
         f"({each.issue.state}), {each.issue.title}: {each.reason}"
         for each in report.duplicates or ()
     ]
+    if section := report.answering_section:
+        lines.append(f"The documentation may answer it: {section.path}:{section.line}, {section.heading}")
+    if other := report.answering_issue:
+        lines.append(f"A similar issue was answered: #{other.number}, {other.title}")
     if report.left_out:
         names = first_of(report.left_out, _NAMED_LEFT_OUT)
         lines.append(f"Named in the issue, but generated, vendored, binary or too large to search: {names}")
@@ -92,6 +106,14 @@ def _findings(report: Report) -> None:
             lines += (f"Model's {label}: {each.text}{_cited(each)}" for each in claims)
     if lines:
         terminal.say("\n".join(map(escape.one_line, lines)) + "\n")
+
+
+def describe_fix(fix: PossibleFix) -> str:
+    change = f"pull request #{fix.pull}" if fix.pull else f"commit {fix.commit[:7]}"
+    when = f"{fix.date}, in {fix.release}" if fix.release else fix.date
+    return f"{change} ({when}) " + (
+        f"removed {escape.code(fix.removed, 60)}" if fix.removed else "refers to it"
+    )
 
 
 def _cited(claim: Claim) -> str:

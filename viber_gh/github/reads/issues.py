@@ -1,20 +1,15 @@
-"""Reads an issue, and the other issues that it might repeat."""
+"""Reads an issue with its comments."""
 
-from collections.abc import Sequence
 from datetime import datetime
 
-from viber_gh.github.client import Client, Json
+from viber_gh.github.client import Client
 from viber_gh.github.failures import Gone
-from viber_gh.github.model import Author, Comment, Issue, OtherIssue, Repo, Subject
+from viber_gh.github.model import Author, Comment, Issue, Repo
 from viber_gh.github.reads.pulls import author_of, comment_of, next_cursor, nodes, repo_of, repository_in
 from viber_gh.text.markdown import normalise
 
-RECENT_PAGES = 3
 _LISTS = ("comments", "timelineItems", "labels")
 _NO_COMMIT = "0" * 40
-# GitHub's search allows five operators.
-_SEARCH_WORDS = 6
-_CLOSED_AS = {"NOT_PLANNED": "closed as not planned", "DUPLICATE": "closed as a duplicate"}
 
 
 def read_issue(
@@ -69,43 +64,4 @@ def read_issue(
         comments=tuple(comments),
         default_head=((repository["defaultBranchRef"] or {}).get("target") or {}).get("oid"),
         knows_commit=repository["object"] is not None,
-    )
-
-
-def recent_issues(client: Client, repo: Repo) -> tuple[list[OtherIssue], bool]:
-    """Return the newest issues, open or closed, and whether there are older ones."""
-    issues: list[OtherIssue] = []
-    cursor = None
-    for _ in range(RECENT_PAGES):
-        repository = repository_in(
-            client.query("recent_issues", owner=repo.owner, name=repo.name, after=cursor), repo
-        )
-        issues += map(_other_issue, nodes(repository, "issues"))
-        if not (cursor := next_cursor(repository["issues"])):
-            break
-    return issues, cursor is not None
-
-
-def search_issues(client: Client, subject: Subject, words: Sequence[str]) -> list[OtherIssue]:
-    """Search for issues with any of the words. Only plain words are sent, so none can act as a qualifier."""
-    plain = [word for word in words if word.replace("_", "").isalnum() and len(word) <= 35]
-    quoted = [f'"{word}"' for word in plain[:_SEARCH_WORDS]]
-    if not quoted:
-        return []
-    answer = client.query("search_issues", query=f"repo:{subject.repo} is:issue {' OR '.join(quoted)}")
-    # Should OR ever bind more loosely than `repo:`, other repositories still stay out.
-    here = subject.url.rpartition("/")[0] + "/"
-    return [_other_issue(node) for node in nodes(answer, "search") if node["url"].startswith(here)]
-
-
-def _other_issue(node: Json) -> OtherIssue:
-    state = "open" if node["state"] == "OPEN" else _CLOSED_AS.get(node["stateReason"], "closed as completed")
-    return OtherIssue(
-        number=node["number"],
-        url=node["url"],
-        title=node["title"],
-        body=normalise(node["body"]),
-        state=state,
-        created_at=datetime.fromisoformat(node["createdAt"]),
-        author=node["author"]["login"] if node["author"] else "",
     )

@@ -7,13 +7,36 @@ from typing import TYPE_CHECKING
 from viber_gh.errors import ViberError
 from viber_gh.git.snapshot import CommitTree
 from viber_gh.github.model import OtherIssue, Repo
-from viber_gh.jobs.triage import assess, clues, duplicates, evidence, form_answers, listing, ranking, related
+from viber_gh.jobs.triage import (
+    already_fixed,
+    answers,
+    clues,
+    evidence,
+    form_answers,
+    kinds,
+    listing,
+    missing,
+    past_fixes,
+    ranking,
+    related,
+    screening,
+    sizes,
+)
+from viber_gh.jobs.triage.classifier import Classifier
+from viber_gh.jobs.triage.duplicates import IssueIndex
+from viber_gh.jobs.triage.form_answers import FilledForm
+from viber_gh.jobs.triage.history import History
 from viber_gh.jobs.triage.issue_text import IssueText
-from viber_gh.jobs.triage.report import IssueKind, Report
+from viber_gh.jobs.triage.ranking import Search
+from viber_gh.jobs.triage.report import AffectedFile, Classification, Duplicate, IssueKind, Report, Screening
+from viber_gh.system.encoding import lossy
 
 if TYPE_CHECKING:
     from viber_gh.config.schema import ModelConfig
     from viber_gh.github.client import Client
+
+_SIMILAR_ISSUES = 10
+_LIKELY_FILES = 5
 
 
 @dataclass(frozen=True)
@@ -38,49 +61,93 @@ def analyse(
     text: IssueText,
     tree: CommitTree,
     repository_url: str | None,
-    others: Sequence[OtherIssue] | None,
+    history: History | None,
     adviser: Adviser | None,
     *,
     may_write: bool,
     home: "tuple[Client, Repo] | None" = None,
 ) -> Report:
-    """Rank the files, judge the kind and size, and find duplicates. `home` adds the owner's default forms."""
-    filled = form_answers.read(text.title, text.body, text.labels, tree, home)
-    as_opened = text.as_opened()
-    text = replace(text, body=filled.text) if filled else text
+    """Find out all that triage can about one issue. `home` adds the owner's default forms."""
+    issue = text.as_opened()
+    filled = form_answers.read(text.title, text.body, issue.labels, tree, home)
+    body = filled.text if filled else text.body
     text = replace(
-        text, title=clues.plain(text.title), body=clues.plain(text.body), comments=clues.plain(text.comments)
+        text, title=clues.plain(text.title), body=clues.plain(body), comments=clues.plain(text.comments)
     )
     found = clues.read(text.title, text.amended)
     search = ranking.search(tree, found, may_write=may_write)
+    roles = search.index.roles
+
+    classified = _classify(issue, history, filled)
+    kind = classified.kind
+    index = IssueIndex(history.issues if history else ())
+    duplicates = index.duplicates(issue, is_bug=kind is IssueKind.BUG)
+    similar = index.similar(issue, _SIMILAR_ISSUES)
+    fixes = past_fixes.among(similar, tree, roles)
+
     ranked, confidence = listing.rank(search, found)
+    ranked = past_fixes.with_votes(ranked, fixes)
     shown = related.with_relations(listing.worth_showing(ranked, confidence), tree, search)
-    kind, kind_reason, kind_is_sure = assess.kind_of(text.title, text.body, text.labels, found)
-    if filled and filled.kind and not any(map(assess.kind_named_by, text.labels)):
-        kind, kind_reason, kind_is_sure = filled.kind, filled.kind_reason, True
-    size, size_reason = assess.size_of(text.title, text.body, kind, ranked)
-    alike = duplicates.IssueIndex(others or ()).duplicates(as_opened, is_bug=kind is IssueKind.BUG)
-    # A form that requires anything knows better than we do what this project needs.
-    missing = (
-        filled.missing if filled and filled.has_demands else assess.missing_from(text.amended, kind, found)
-    )
     detailed = {file.path: file for file in shown}
+    known_size = sizes.by_past_fixes(fixes)
+    size, size_reason = known_size or sizes.by_wording(text.title, text.body, kind, ranked)
+    lacking, should_ask = missing.in_issue(text, classified, found, filled)
     report = Report(
         title=text.title,
         commit=tree.commit,
         repository_url=repository_url,
         kind=kind,
-        kind_reason=kind_reason,
-        kind_is_sure=kind_is_sure,
+        kind_reason=classified.reason,
+        labels=classified.labels,
+        screening=_screen(text, classified, duplicates, ranked, search),
+        is_by_insider=issue.is_by_insider,
         size=size,
         size_reason=size_reason,
+        size_has_evidence=known_size is not None,
         confidence=confidence,
         ranking=tuple(detailed.get(file.path, file) for file in ranked),
         shown=tuple(shown),
-        duplicates=None if others is None else tuple(alike),
+        duplicates=tuple(duplicates) if history else None,
         specs=related.past_specs(tree, shown),
-        missing=tuple(missing),
+        missing=tuple(lacking),
+        should_ask=should_ask,
         newly_read=search.index.newly_read,
         left_out=evidence.named_but_left_out(search, found),
     )
+
+    if issue.is_open and report.screening in (None, Screening.VULNERABILITY, Screening.EMPTY):
+        # A pasted text is answered in a blink, so only the likely files' changes are read for it.
+        only_in, repo = (None, home[1]) if home else ([file.path for file in ranked[:_LIKELY_FILES]], None)
+        fixed = already_fixed.find([issue], tree, repo, search.log, roles, only_in=only_in)
+        report = replace(report, possible_fixes=fixed.get(issue.number, ()))
+    if not report.screening and (kind is IssueKind.QUESTION or text.title.endswith("?")):
+        section = answers.section_for(text.title, tree, roles)
+        answered = None if duplicates else answers.issue_for(text.title, similar)
+        report = replace(report, answering_section=section, answering_issue=answered)
     return adviser.advise(report, text, tree) if adviser and ranked else report
+
+
+def _classify(issue: OtherIssue, history: History | None, filled: FilledForm | None) -> Classification:
+    [found] = Classifier(history, without=issue.number).classify([issue])
+    if not (filled and filled.kind) or kinds.labelled_kind([*issue.labels, issue.issue_type]):
+        return found
+    labels = tuple(name for name in found.labels if kinds.kind_named_by(name) in (None, filled.kind))
+    return Classification(filled.kind, filled.kind_reason, is_sure=True, labels=labels)
+
+
+def _screen(
+    text: IssueText,
+    classified: Classification,
+    duplicates: Sequence[Duplicate],
+    ranked: Sequence[AffectedFile],
+    search: Search,
+) -> Screening | None:
+    """Screen the issue. Its comments count only if it has no text, since talk may turn to anything."""
+    issue = text.as_opened()
+    screened = screening.screen(issue, classified, duplicates)
+    if screened is Screening.EMPTY:
+        screened = screening.screen(replace(issue, body=text.amended), classified, duplicates)
+    readings = (search.readings[file.path] for file in ranked[:_LIKELY_FILES] if file.path in search.readings)
+    if not screened and any(screening.is_copy_of(text.amended, lossy(each.content)) for each in readings):
+        return Screening.SPAM
+    return screened

@@ -1,15 +1,39 @@
-"""Triages an issue when it is opened, and on `/viber triage`."""
+"""Triages an issue when it is opened, when its reporter adds to it, and on `/viber triage`."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 
+from viber_gh.github.payload import Event
+from viber_gh.github.writes import sticky
+from viber_gh.github.writes.comments import shared_comments
 from viber_gh.jobs.event_context import EventContext
 from viber_gh.jobs.triage import job, posting
+from viber_gh.jobs.triage.report import Screening
 from viber_gh.jobs.triggers import OnCommand, OnEvent, Trigger
+from viber_gh.text import slash
 
 
 def on_open(ctx: EventContext) -> None:
     if ctx.config.triage.on_open:
         _post(ctx, was_asked=False)
+
+
+def on_addition(ctx: EventContext) -> None:
+    """Bring the comment up to date. An issue that had none may deserve one after an edit."""
+    issue, event = ctx.issue, ctx.event
+    if not issue.is_open or (event.said and not event.said.author.same_as(issue.author)):
+        return
+    has_comment = shared_comments(
+        issue.comments, issue.viewer, sticky.marker(posting.PURPOSE), ctx.trust(issue)
+    )
+    if has_comment or (ctx.config.triage.on_open and not issue.comments):
+        with suppress(sticky.EditedByHand):
+            _post(ctx, was_asked=False)
+
+
+def _is_addition(event: Event) -> bool:
+    body = event.said.body if event.said else ""
+    return not event.is_pull and not body.startswith("<!-- viber") and not slash.commands(body)
 
 
 def on_command(ctx: EventContext, words: Sequence[str]) -> None:
@@ -19,14 +43,18 @@ def on_command(ctx: EventContext, words: Sequence[str]) -> None:
 def _post(ctx: EventContext, *, was_asked: bool) -> None:
     result = job.run(ctx, job.TriageOptions(str(ctx.event.number), post=True, post_if_empty=was_asked))
     report, outputs = result.report, ctx.result.outputs
-    ctx.result.reports["triage"] = posting.comment(report, ctx.root)
+    ctx.result.reports["triage"] = result.comment
     outputs.kind, outputs.size, outputs.confidence = report.kind, report.size, report.confidence
-    outputs.files = [file.path for file in report.shown]
+    # A workflow's log is as public as the issue.
+    is_secret = report.screening is Screening.VULNERABILITY
+    outputs.files = [] if is_secret else [file.path for file in report.shown]
     ctx.apply(result.writes)
 
 
+_ADDITIONS = ("issues.edited", "issue_comment.created", "issue_comment.edited")
 TRIGGERS: list[Trigger] = [
     OnEvent("triage", ["issues.opened"], on_open, for_bots=False),
+    OnEvent("triage", _ADDITIONS, on_addition, when=_is_addition, for_bots=False),
     OnCommand(
         "triage",
         "On an issue: check it against the code",

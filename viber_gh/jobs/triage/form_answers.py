@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from viber_gh.errors import ViberError
 from viber_gh.git.snapshot import CommitTree
 from viber_gh.github.model import Repo
-from viber_gh.jobs.triage import assess, evidence
+from viber_gh.jobs.triage import evidence, kinds
 from viber_gh.jobs.triage.report import IssueKind
 from viber_gh.text import markdown
 
@@ -47,13 +47,13 @@ def read(
         return None
     reading, form = readings[0], readings[0].template
     said = (_own_words(field, reading.answers[field.key]) for field in form.fields)
-    kinds = {_kind_of(each) for each in readings}
+    named = {_kind_of(each) for each in readings}
     lacking = [*reading.missing, *(each for each in reading.untouched if each.required)]
     return FilledForm(
         text="\n\n".join(filter(None, [*said, reading.other])),
         has_demands=any(field.required for field in form.fields),
         missing=[_request(field) for field in form.fields if field in lacking],
-        kind=kinds.pop() if len(kinds) == 1 else None,
+        kind=named.pop() if len(named) == 1 else None,
         kind_reason=f"it uses the form {evidence.quoted(form.name)}",
     )
 
@@ -79,7 +79,7 @@ def _own_words(field: "Field", answer: "Answer") -> str:
 
 def _kind_of(reading: "Parsed") -> IssueKind | None:
     form = reading.template
-    return next(filter(None, map(assess.kind_named_by, (form.type, *form.labels, form.name))), None)
+    return next(filter(None, map(kinds.kind_named_by, (form.type, *form.labels, form.name))), None)
 
 
 def _request(field: "Field") -> str:

@@ -1,7 +1,6 @@
 """The words that are triaged: an issue with people's comments on it, or a pasted text."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 
 from viber_gh.errors import BadInput
@@ -18,13 +17,13 @@ class IssueText:
     title: str
     body: str
     comments: str = ""
-    labels: Sequence[str] = ()
-    number: int = 0
-    created_at: datetime = field(default_factory=lambda: datetime.now(UTC))
-    author: str = ""
+    record: OtherIssue | None = None
+    """The issue as the history has it, if it is on GitHub."""
+    has_replied: bool = False
+    """Whether the reporter has commented since our report."""
 
     @classmethod
-    def of(cls, issue: Issue) -> "IssueText":
+    def of(cls, issue: Issue, record: OtherIssue | None) -> "IssueText":
         """Take an issue with people's comments, but not bots' comments, our own reports or commands."""
         ours = [each for each in issue.comments if each.body.startswith("<!-- viber")]
         quoted = {f"> {line}".strip() for each in ours for line in each.body.split("\n")}
@@ -36,9 +35,17 @@ class IssueText:
         # A reply that quotes our report must not make our guess the reporter's word.
         said = "\n".join(line for line in said.split("\n") if line.strip() not in quoted)
         said = said[: TEXT_LIMIT - len(issue.body)]
-        return cls(
-            issue.title, issue.body, said, issue.labels, issue.number, issue.created_at, issue.author.login
+        after_ours = issue.comments[issue.comments.index(ours[0]) :] if ours else ()
+        has_replied = any(
+            each.author.same_as(issue.author)
+            and each not in ours
+            and slash.without_commands(each.body).strip()
+            for each in after_ours
         )
+        if record is None:
+            state = "open" if issue.is_open else "closed as completed"
+            record = OtherIssue(issue.number, issue.url, "", "", state, issue.created_at, issue.author.login)
+        return cls(issue.title, issue.body, said, replace(record, labels=issue.labels), has_replied)
 
     @classmethod
     def pasted(cls, content: str) -> "IssueText":
@@ -59,7 +66,9 @@ class IssueText:
 
     def as_opened(self) -> OtherIssue:
         """Return the issue without its comments, for comparing with others."""
-        return OtherIssue(self.number, "", self.title, self.body, "open", self.created_at, self.author)
+        if self.record:
+            return replace(self.record, title=self.title, body=self.body)
+        return OtherIssue(0, "", self.title, self.body, "open", datetime.now(UTC), "")
 
     @property
     def amended(self) -> str:

@@ -1,17 +1,18 @@
 """Checks an issue against the code, and drafts the comment that says what was found."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
 from viber_gh.errors import BadInput
 from viber_gh.git.snapshot import CommitTree
 from viber_gh.github.model import Issue, Subject
 from viber_gh.jobs.context import Context
-from viber_gh.jobs.triage import assess, clues, duplicates, ranking
+from viber_gh.jobs.triage import clues, history, ranking
 from viber_gh.jobs.triage.analysis import Adviser, analyse
+from viber_gh.jobs.triage.classifier import Classifier
+from viber_gh.jobs.triage.duplicates import IssueIndex
 from viber_gh.jobs.triage.issue_text import TEXT_LIMIT, IssueText
-from viber_gh.jobs.triage.past_issues import other_issues
 from viber_gh.jobs.triage.report import Duplicate, IssueKind, Report
 
 if TYPE_CHECKING:
@@ -51,6 +52,8 @@ class TriageResult:
     report: Report
     issue: Issue | None = None
     writes: "Sequence[Write]" = ()
+    comment: str = ""
+    """With `post`, the comment's text, whether or not it is worth posting."""
 
 
 def run(ctx: Context, options: TriageOptions) -> TriageResult:
@@ -73,37 +76,38 @@ def run(ctx: Context, options: TriageOptions) -> TriageResult:
 
 
 def _of_issue(ctx: Context, reference: str, options: TriageOptions) -> TriageResult:
-    from viber_gh.jobs.triage.posting import writes_for  # It imports githubkit, which a text does not need.
+    from viber_gh.jobs.triage import posting  # It imports githubkit, which a text does not need.
 
     code = ctx.code(options.revision, history=ranking.HISTORY)
-    labels = ctx.config.triage.labels
-    issue = ctx.read_issue(reference, commit=code.commit, for_labels=options.post and bool(labels))
+    may_label = options.post and bool(ctx.config.triage.labels)
+    issue = ctx.read_issue(reference, commit=code.commit, for_labels=may_label)
     if not issue.knows_commit and not options.post:
         ctx.user.warn(f"{issue.repo} on GitHub does not have {code.commit[:7]}, so this report has no links.")
     report = triage_issue(ctx, issue, code, use_model=options.use_model)
     if not options.post:
         return TriageResult(report, issue)
-    writes = writes_for(
-        report, issue, ctx.trust(issue), labels, ctx.root, even_if_empty=options.post_if_empty
-    )
-    return TriageResult(report, issue, writes)
+    text = posting.comment_for(ctx, report, issue)
+    writes = posting.writes_for(ctx, report, issue, text, was_asked=options.post_if_empty)
+    return TriageResult(report, issue, writes, text)
 
 
 def triage_issue(ctx: Context, issue: Issue, code: CommitTree, *, use_model: bool) -> Report:
     """Check an issue that has been read against the code and the repository's other issues."""
     url = issue.repository_url if issue.knows_commit else None
     adviser = _adviser(ctx) if use_model else None
-    others, home = other_issues(ctx.client, issue), (ctx.client, issue.repo)
-    return analyse(IssueText.of(issue), code, url, others, adviser, may_write=not ctx.dry_run, home=home)
+    past = history.around(ctx, issue)
+    record = next((each for each in past.issues if each.number == issue.number), None) if past else None
+    text, home = IssueText.of(issue, record), (ctx.client, issue.repo)
+    return analyse(text, code, url, past, adviser, may_write=not ctx.dry_run, home=home)
 
 
 def likely_duplicates(ctx: Context, subject: Subject, body: str, labels: Sequence[str]) -> list[Duplicate]:
     """Find the issues that a new one would repeat, before it is opened."""
-    title, body = clues.plain(subject.title), clues.plain(body)
-    kind, *_ = assess.kind_of(title, body, labels, clues.read(title, body))
-    draft = IssueText(title, body, author=subject.author.login).as_opened()
-    index = duplicates.IssueIndex(other_issues(ctx.client, subject) or ())
-    return index.duplicates(draft, is_bug=kind is IssueKind.BUG)
+    draft = IssueText(clues.plain(subject.title), clues.plain(body)).as_opened()
+    draft = replace(draft, author=subject.author.login, labels=tuple(labels))
+    [classified] = Classifier().classify([draft])
+    past = history.around(ctx, subject)
+    return IssueIndex(past.issues if past else ()).duplicates(draft, is_bug=classified.kind is IssueKind.BUG)
 
 
 def _adviser(ctx: Context) -> Adviser | None:

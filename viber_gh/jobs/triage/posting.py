@@ -1,50 +1,72 @@
-"""Decides what --post writes: one comment, and labels that are allowed and were never taken off."""
+"""Decides what --post writes: one comment, and the labels that passed the test and are allowed."""
 
-import re
 from collections.abc import Sequence
-from pathlib import Path
 
 from viber_gh.errors import ViberError
-from viber_gh.github.model import Comment, Issue
+from viber_gh.github.model import Comment, Issue, Subject
+from viber_gh.github.reads.security import private_channel
 from viber_gh.github.trust import MarkerTrust
 from viber_gh.github.writes import sticky
 from viber_gh.github.writes.base import Write
 from viber_gh.github.writes.comments import EditComment, LabelUnlessRemoved
-from viber_gh.jobs.triage import assess
-from viber_gh.jobs.triage.report import AffectedFile, Claim, Confidence, IssueKind, Report, Size
+from viber_gh.jobs.context import Context
+from viber_gh.jobs.triage import comment, history
+from viber_gh.jobs.triage.report import Report, Screening
 from viber_gh.templating.render import render_comment
-from viber_gh.text import escape
 
-_SIZE_LABEL = re.compile(r"(?:size|effort)\s*[:/ -]+\s*(\w+)")
-_SIZE_NAMES = {"s": Size.S, "small": Size.S, "m": Size.M, "medium": Size.M, "l": Size.L, "large": Size.L}
-_FILES = 3
-_NAMES = 3
+PURPOSE = "triage"
+_ALL_LABELS = "all"
 
 
-def writes_for(
-    report: Report,
-    issue: Issue,
-    trust: MarkerTrust,
-    allowed_labels: Sequence[str],
-    root: Path,
-    *,
-    even_if_empty: bool = False,
-) -> list[Write]:
+def comment_for(ctx: Context, report: Report, issue: Issue) -> str:
+    """Write the comment. One on a possible vulnerability holds nothing of the analysis."""
     if not issue.knows_commit:
         raise ViberError(
             f"{issue.repo} does not have {report.commit[:7]}, so the comment's links would not work.",
             "Push it, or name a pushed commit, as in --at origin/HEAD.",
         )
-    has_news = bool(report.shown or report.duplicates or report.missing or report.kind_is_sure)
+    if report.screening is not Screening.VULNERABILITY:
+        return comment.render(report, ctx.root)
+    channel = private_channel(ctx.client, issue)
+    return render_comment(
+        "vulnerability.md", ctx.root, form_url=channel.form_url, policy_url=channel.policy_url
+    )
+
+
+def writes_for(ctx: Context, report: Report, issue: Issue, text: str, *, was_asked: bool) -> list[Write]:
+    """Post the comment if it is worth it or someone asked, update one that is there, and add the labels."""
+    if report.screening is Screening.VULNERABILITY:
+        is_worth_it = not report.is_by_insider  # An insider knows where to report one.
+    else:
+        is_worth_it = not report.screening and comment.has_news(report)
+    trust = ctx.trust(issue)
     writes = sticky.upsert(
-        issue, issue.comments, "triage", comment(report, root), create=has_news or even_if_empty, shared=trust
+        issue, issue.comments, PURPOSE, text, create=is_worth_it or was_asked, shared=trust
     )
     for write in writes:
         if isinstance(write, EditComment):
             _require_may_edit(write.comment, issue, trust)
-    if labels := _labels(report, issue, allowed_labels):
-        writes.append(LabelUnlessRemoved(subject=issue, key="triage", names=labels))
-    return writes
+
+    offered = [name for name in report.labels if name in issue.repository_labels]
+    wanted = [name for name in offered if name not in issue.removed_labels]
+    return [*writes, *label_writes(ctx, [(issue, allowed(ctx, wanted, report.screening))])]
+
+
+def allowed(ctx: Context, labels: Sequence[str], screening: Screening | None) -> tuple[str, ...]:
+    """Keep the labels that the config allows. A label on a possible vulnerability would draw eyes to it."""
+    if screening is Screening.VULNERABILITY:
+        return ()
+    names = {name.lower() for name in ctx.config.triage.labels}
+    return tuple(label for label in labels if _ALL_LABELS in names or label.lower() in names)
+
+
+def label_writes(ctx: Context, wanted: Sequence[tuple[Subject, tuple[str, ...]]]) -> list[LabelUnlessRemoved]:
+    """Make the writes that add labels to issues of one repository."""
+    wanted = [(issue, names) for issue, names in wanted if names]
+    if wanted and not wanted[0][0].viewer.is_bot:
+        pairs = {(issue.number, name) for issue, names in wanted for name in names}
+        history.remember_labels(ctx, wanted[0][0].repo, pairs)
+    return [LabelUnlessRemoved(subject=issue, key=PURPOSE, names=names) for issue, names in wanted]
 
 
 def _require_may_edit(posted: Comment, issue: Issue, trust: MarkerTrust) -> None:
@@ -54,86 +76,3 @@ def _require_may_edit(posted: Comment, issue: Issue, trust: MarkerTrust) -> None
             f"Updating the triage comment of {posted.author.login} needs write access: {posted.url}",
             "Ask a maintainer to run this, or comment `/viber triage` if the Action is set up.",
         )
-
-
-def _size_named_by(label: str) -> Size | str | None:
-    match = _SIZE_LABEL.fullmatch(assess.bare_label(label))
-    return _SIZE_NAMES.get(match[1], match[1]) if match else None
-
-
-def _labels(report: Report, issue: Issue, allowed: Sequence[str]) -> tuple[str, ...]:
-    names = {name.lower() for name in allowed}
-    usable = [label for label in issue.repository_labels if label.lower() in names]
-    is_placed_bug = report.kind is IssueKind.BUG and report.confidence is Confidence.HIGH
-    wanted = []
-    for meaning, verdict, sure in (
-        (assess.kind_named_by, report.kind, report.kind_is_sure),
-        # S is only the absence of signs, which says enough for a fault that is well placed.
-        (_size_named_by, report.size, report.size is not Size.S or is_placed_bug),
-    ):
-        # A label of the same sort, now or before, is someone's decision.
-        decided = any(map(meaning, issue.labels)) or any(
-            meaning(each) == verdict for each in issue.removed_labels
-        )
-        if sure and not decided:
-            wanted += [label for label in usable if meaning(label) == verdict][:1]
-    return tuple(wanted)
-
-
-def comment(report: Report, root: Path) -> str:
-    """Write the triage comment."""
-
-    def link(path: str, line: int | None = None, view: str = "blob") -> str:
-        return f"[{escape.code(f'{path}:{line}' if line else path)}]({report.link(path, line, view=view)})"
-
-    def file_facts(file: AffectedFile) -> dict[str, object]:
-        return {
-            "link": link(file.path, file.line),
-            "symbol": escape.code(file.symbol) if file.symbol else None,
-            "evidence": [each.text for each in file.evidence[:2]],
-            "tests": [link(path) for path in file.tests[:2]],
-            "imported_by": [link(path) for path in file.imported_by[:_NAMES]],
-            "more_importers": max(len(file.imported_by) - _NAMES, 0),
-            "owners": [escape.code(owner.removeprefix("@")) for owner in file.owners[:10]],
-            "commits": [
-                f"[`{each.sha[:7]}`]({report.repository_url}/commit/{each.sha}) "
-                f"{escape.line(escape.one_line(each.subject)[:80])} ({each.date})"
-                for each in file.commits[:2]
-            ],
-        }
-
-    def claim(each: Claim) -> str:
-        return escape.line(each.text) + (f" ({link(each.path, each.line)})" if each.path else "")
-
-    advice = report.advice
-    return render_comment(
-        "triage.md",
-        root,
-        kind=report.kind,
-        kind_reason=report.kind_reason,
-        size=report.size,
-        size_reason=report.size_reason,
-        confidence=report.confidence,
-        commit=report.commit,
-        files=[file_facts(file) for file in report.shown[:_FILES]],
-        duplicates=[
-            {
-                "number": each.issue.number,
-                "state": each.issue.state,
-                "reason": each.reason,
-                "regression": each.is_regression,
-            }
-            for each in report.duplicates or ()
-        ],
-        specs=[link(path, view="tree") for path in report.specs],
-        missing=report.missing,
-        left_out=[link(path) for path in report.left_out[:_NAMES]],
-        model=None
-        if advice is None
-        else {
-            "name": escape.code(advice.model),
-            "feasibility": advice.feasibility,
-            "approach": [claim(each) for each in advice.approach],
-            "risks": [claim(each) for each in advice.risks],
-        },
-    )

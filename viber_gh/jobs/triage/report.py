@@ -41,6 +41,7 @@ class EvidenceKind(StrEnum):
     EXACT_TEXT = "exact text"
     NAMED = "named"
     DEFINES = "defines"
+    PAST_FIX = "past fix"
     SHARED_TERMS = "shared terms"
 
 
@@ -81,6 +82,57 @@ class Duplicate:
 
 
 @dataclass(frozen=True)
+class PastFix:
+    """A similar closed issue, with the source files that its fix changed."""
+
+    issue: OtherIssue
+    likeness: float
+    paths: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class PossibleFix:
+    """A commit or a merged pull request that may have fixed the issue already."""
+
+    commit: str
+    date: str
+    pull: int | None = None
+    removed: str = ""
+    """The text from the issue that the commit removed. If it is empty, the change refers to the issue."""
+    release: str | None = None
+    """The first tag that holds the commit."""
+
+
+@dataclass(frozen=True)
+class DocSection:
+    """A section of the repository's documentation."""
+
+    path: str
+    line: int
+    heading: str
+
+
+class Screening(StrEnum):
+    """Why an issue gets no analysis on GitHub."""
+
+    EMPTY = "empty"
+    SPAM = "spam"
+    TRACKING = "tracking list"
+    VULNERABILITY = "vulnerability"
+
+
+@dataclass(frozen=True)
+class Classification:
+    """An issue's kind, and the labels that it should get."""
+
+    kind: IssueKind
+    reason: str
+    is_sure: bool
+    labels: tuple[str, ...] = ()
+    """Those that passed the test on the repository's history, whatever the config allows."""
+
+
+@dataclass(frozen=True)
 class Claim:
     """Something that a model said, whose citations were found at the commit."""
 
@@ -111,7 +163,6 @@ class Report:
     repository_url: str | None
     kind: IssueKind
     kind_reason: str
-    kind_is_sure: bool
     size: Size
     size_reason: str
     confidence: Confidence
@@ -126,6 +177,15 @@ class Report:
     advice: Advice | None = None
     left_out: tuple[str, ...] = ()
     """The files that the issue names and that are never ranked, such as generated and vendored ones."""
+    labels: tuple[str, ...] = ()
+    screening: Screening | None = None
+    is_by_insider: bool = False
+    size_has_evidence: bool = False
+    possible_fixes: tuple[PossibleFix, ...] = ()
+    answering_section: DocSection | None = None
+    answering_issue: OtherIssue | None = None
+    should_ask: bool = False
+    """Whether what is missing is certain enough to ask the reporter for it."""
 
     def link(self, path: str, line: int | None = None, *, view: str = "blob") -> str | None:
         if self.repository_url is None:

@@ -1,0 +1,91 @@
+"""Finds what may answer a question: a section of the repository's documentation, or a closed issue."""
+
+import math
+import re
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+
+from viber_gh.git.snapshot import CommitTree
+from viber_gh.github.model import OtherIssue
+from viber_gh.jobs.triage import words
+from viber_gh.jobs.triage.report import DocSection
+from viber_gh.jobs.triage.roles import FileRole, ending_of
+
+_ENDINGS = ("md", "markdown", "mdx", "rst", "adoc")
+_DOCS_FOLDER = re.compile(r"(?i)(?:^|/)(?:docs?|documentation)/")
+_NOT_A_MANUAL = re.compile(
+    r"(?i)change|history|news|releas|licen[cs]e|conduct|\.github/|\.claude/|\.temp/|agents\.md|claude\.md|specs/"
+)
+_HEADING = re.compile(
+    r"^(?:(```).*?^```|(?:#{1,6}|={1,6}) ++([^\n]++)|([^\s=~#-][^\n]{0,120}+)\n"
+    r"(?:={3,}+|-{3,}+|~{3,}+)[ \t\r]*+$)",
+    re.MULTILINE | re.DOTALL,
+)
+_DOCUMENTS = 2_000
+_SECTION_CHARACTERS = 3_000
+_COVERED = 0.7
+_HEADING_COVERED = 0.5
+_SAME_QUESTION = 0.4
+
+
+@dataclass(frozen=True)
+class _Section:
+    place: DocSection
+    text: str
+
+
+def section_for(title: str, tree: CommitTree, roles: Mapping[str, FileRole]) -> DocSection | None:
+    """Find a section whose heading is about what the title asks, and whose text has most of its words."""
+    asked = _subject_of(title)
+    paths = [path for path, role in roles.items() if role is FileRole.SIDE and _is_manual(path)]
+    texts = tree.texts(sorted(paths, key=len)[:_DOCUMENTS]) if asked else {}
+    sections = [section for path, text in texts.items() for section in _sections(path, text)]
+    headings = [_subject_of(section.place.heading) for section in sections]
+    holders = Counter(term for heading in headings for term in heading)
+
+    def weight(terms: set[str]) -> float:
+        return math.fsum(math.log(2 + len(sections) / (1 + holders[term])) for term in terms)
+
+    scored = []
+    for section, heading in zip(sections, headings, strict=True):
+        if not heading & asked:
+            continue
+        shared = asked & (heading | words.telling_terms(section.text[:_SECTION_CHARACTERS]).keys())
+        covered, on_topic = weight(shared) / weight(asked), weight(heading & asked) / weight(heading)
+        if len(shared) > 1 and covered >= _COVERED and on_topic >= _HEADING_COVERED:
+            scored.append((covered + on_topic + weight(heading & asked) / weight(asked), section.place))
+    return max(scored, key=lambda each: each[0])[1] if scored else None
+
+
+def issue_for(title: str, similar: Sequence[tuple[OtherIssue, float]]) -> OtherIssue | None:
+    """Find a very similar issue with the same subject, which was closed after someone had replied."""
+    for issue, likeness in similar:
+        was_answered = issue.state == "closed as completed" and issue.last_comment
+        if (
+            was_answered
+            and likeness >= _SAME_QUESTION
+            and len(_subject_of(title) & _subject_of(issue.title)) > 1
+        ):
+            return issue
+    return None
+
+
+def _subject_of(text: str) -> set[str]:
+    return words.telling_terms(text).keys() - words.vague_terms()
+
+
+def _is_manual(path: str) -> bool:
+    is_text = ending_of(path) in _ENDINGS or (ending_of(path) == "txt" and _DOCS_FOLDER.search(path))
+    return bool(is_text) and not _NOT_A_MANUAL.search(path)
+
+
+def _sections(path: str, text: str) -> Iterator[_Section]:
+    """Split Markdown, reStructuredText or AsciiDoc at its headings."""
+    headings = [match for match in _HEADING.finditer(text) if not match[1]]
+    line, counted_to = 1, 0
+    for heading, end in zip(headings, [*(each.start() for each in headings[1:]), len(text)], strict=False):
+        line += text.count("\n", counted_to, heading.start())
+        counted_to = heading.start()
+        if body := text[heading.end() : end].strip():
+            yield _Section(DocSection(path, line, (heading[2] or heading[3]).strip(" #\r")), body)

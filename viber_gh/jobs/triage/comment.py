@@ -1,0 +1,105 @@
+"""Writes the triage comment, and decides whether it has anything to tell."""
+
+from pathlib import Path
+
+from viber_gh.jobs.triage.report import AffectedFile, Claim, EvidenceKind, PossibleFix, Report
+from viber_gh.templating.render import render_comment
+from viber_gh.text import escape
+
+_FILES = 3
+_NAMES = 3
+_QUOTE_WIDTH = 100
+
+
+def files_to_name(report: Report) -> list[AffectedFile]:
+    """Pick the files that something in the issue points at. Shared words alone prove too little."""
+    pointed_at = [file for file in report.shown if any(each.is_direct for each in file.evidence)]
+    return pointed_at[:_FILES] if any(map(_is_news, pointed_at[:_FILES])) else []
+
+
+def _is_news(file: AffectedFile) -> bool:
+    """Tell whether a file's line says more than that the issue names it."""
+    return any(each.is_direct and each.kind is not EvidenceKind.NAMED for each in file.evidence)
+
+
+def has_news(report: Report) -> bool:
+    answers = report.answering_section or report.answering_issue
+    return bool(
+        report.possible_fixes or report.duplicates or answers or report.should_ask or files_to_name(report)
+    )
+
+
+def render(report: Report, root: Path) -> str:
+
+    def link(path: str, line: int | None = None, view: str = "blob") -> str:
+        return f"[{escape.code(f'{path}:{line}' if line else path)}]({report.link(path, line, view=view)})"
+
+    def file_facts(file: AffectedFile) -> dict[str, object]:
+        return {
+            "link": link(file.path, file.line),
+            "symbol": escape.code(file.symbol) if file.symbol else None,
+            "evidence": [each.text for each in file.evidence if each.is_direct][:2],
+            "tests": [link(path) for path in file.tests[:2]],
+            "imported_by": [link(path) for path in file.imported_by[:_NAMES]],
+            "more_importers": max(len(file.imported_by) - _NAMES, 0),
+            "owners": [escape.code(owner.removeprefix("@")) for owner in file.owners[:10]],
+            "commits": [
+                f"[`{each.sha[:7]}`]({report.repository_url}/commit/{each.sha}) "
+                f"{escape.line(escape.one_line(each.subject)[:80])} ({each.date})"
+                for each in file.commits[:2]
+            ],
+        }
+
+    def claim(each: Claim) -> str:
+        return escape.line(each.text) + (f" ({link(each.path, each.line)})" if each.path else "")
+
+    def fix_facts(fix: PossibleFix) -> dict[str, object]:
+        return {
+            "commit": f"[`{fix.commit[:7]}`]({report.repository_url}/commit/{fix.commit})",
+            "pull": fix.pull,
+            "date": fix.date,
+            "removed": escape.code(fix.removed, _QUOTE_WIDTH) if fix.removed else None,
+            "release": escape.code(fix.release) if fix.release else None,
+        }
+
+    advice, section = report.advice, report.answering_section
+    return render_comment(
+        "triage.md",
+        root,
+        kind=report.kind,
+        kind_reason=report.kind_reason,
+        size=report.size,
+        size_reason=report.size_reason,
+        confidence=report.confidence,
+        commit=report.commit,
+        files=[file_facts(file) for file in files_to_name(report)],
+        duplicates=[
+            {
+                "number": each.issue.number,
+                "state": each.issue.state,
+                "reason": each.reason,
+                "regression": each.is_regression,
+            }
+            for each in report.duplicates or ()
+        ],
+        specs=[link(path, view="tree") for path in report.specs],
+        missing=report.missing if report.should_ask else (),
+        size_has_evidence=report.size_has_evidence,
+        possible_fixes=[fix_facts(fix) for fix in report.possible_fixes],
+        section=None
+        if section is None
+        else {
+            "link": f"[{escape.code(section.path)}]({report.link(section.path)}?plain=1#L{section.line})",
+            "heading": escape.line(section.heading),
+        },
+        answered_in=report.answering_issue.number if report.answering_issue else None,
+        left_out=[link(path) for path in report.left_out[:_NAMES]],
+        model=None
+        if advice is None
+        else {
+            "name": escape.code(advice.model),
+            "feasibility": advice.feasibility,
+            "approach": [claim(each) for each in advice.approach],
+            "risks": [claim(each) for each in advice.risks],
+        },
+    )

@@ -1,0 +1,66 @@
+"""Uses the fixes of similar closed issues: the files that they changed are likely to change again."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+
+from viber_gh.git import changes
+from viber_gh.git.snapshot import CommitTree
+from viber_gh.github.model import OtherIssue
+from viber_gh.jobs.triage.report import AffectedFile, Evidence, EvidenceKind, PastFix
+from viber_gh.jobs.triage.roles import FileRole, ending_of, endings
+
+SIMILAR = 0.3
+_VERY_SIMILAR = 0.5
+_FIXES = 3
+_WIDEST_FIX = 30
+_VOTE = 1.0
+
+
+def among(
+    similar: Sequence[tuple[OtherIssue, float]], tree: CommitTree, roles: Mapping[str, FileRole]
+) -> list[PastFix]:
+    """Return the fixes of the most similar issues that were closed by a commit which the clone has."""
+    fixed = [(issue, issue.fix, likeness) for issue, likeness in similar if issue.fix and likeness >= SIMILAR]
+    changed = changes.changed_paths(tree.directory, [commit for _, commit, _ in fixed])
+    found = []
+    for issue, commit, likeness in fixed:
+        paths = main_files(changed.get(commit, ()), roles)
+        if 0 < len(paths) <= _WIDEST_FIX:
+            found.append(PastFix(issue, likeness, paths))
+    return found[:_FIXES]
+
+
+def main_files(changed: Sequence[str], roles: Mapping[str, FileRole]) -> tuple[str, ...]:
+    """Pick a fix's source files. If it has none, pick its settings and tests, and last its documents."""
+    present = [path for path in changed if roles.get(path, FileRole.LEFT_OUT) is not FileRole.LEFT_OUT]
+    sources = [path for path in present if roles[path] is FileRole.SOURCE]
+    return tuple(sources or [path for path in present if ending_of(path) not in endings("prose")] or present)
+
+
+def with_votes(ranked: Sequence[AffectedFile], fixes: Sequence[PastFix]) -> list[AffectedFile]:
+    """Let each fix vote for its files, and rank again. The files that the issue names stay in front."""
+    if not fixes:
+        return list(ranked)
+    by_path = {file.path: file for file in ranked}
+    for path in dict.fromkeys(path for fix in fixes for path in fix.paths):
+        voters = [fix for fix in fixes if path in fix.paths]
+        vote = _VOTE * sum(fix.likeness**2 / len(fix.paths) for fix in voters)
+        numbers = " and ".join(f"#{fix.issue.number}" for fix in voters)
+        what = "similar issues" if len(voters) > 1 else "a similar issue"
+        is_direct = any(fix.likeness >= _VERY_SIMILAR and len(fix.paths) <= 2 for fix in voters)
+        evidence = Evidence(EvidenceKind.PAST_FIX, f"changed to fix {numbers}, {what}", is_direct)
+        file = by_path.get(path, AffectedFile(path, None, None, ()))
+        reasons = sorted((evidence, *file.evidence), key=_strength)
+        by_path[path] = replace(file, evidence=tuple(reasons), belief=file.belief + vote)
+
+    named = [file.path for file in ranked if any(each.kind is EvidenceKind.NAMED for each in file.evidence)]
+    in_front = [file.path for place, file in enumerate(ranked) if named[place : place + 1] == [file.path]]
+    others = sorted(
+        (path for path in by_path if path not in in_front), key=lambda path: -by_path[path].belief
+    )
+    return [by_path[path] for path in (*in_front, *others)][: max(len(ranked), 10)]
+
+
+def _strength(evidence: Evidence) -> int:
+    """Order reasons so that a past fix stands after what the issue itself gives, and before shared terms."""
+    return {EvidenceKind.PAST_FIX: 1, EvidenceKind.SHARED_TERMS: 2}.get(evidence.kind, 0)
