@@ -18,6 +18,8 @@ KINDS = ("bug", "feature", "question")
 SHARES = {"own": 0.54, "title": 0.22, "opening": 0.16, "shape": 0.08}
 PENALTY = 0.6
 KEPT = 5000
+# Model-written. The public issues are long and in English, and teach little about a bare title.
+SHORT_TITLES = Path(__file__).parent / "labels" / "kinds.tsv"
 
 
 def read_issues(path):
@@ -28,6 +30,8 @@ def read_issues(path):
 
 def fit(issues):
     """Ridge regression on TF-IDF. Each feature's rarity and its group's share are folded into its weights."""
+    titles = csv.DictReader(SHORT_TITLES.read_text(encoding="utf-8").splitlines(), delimiter="\t")
+    issues = [*issues, *(row | {"body": ""} for row in titles)]
     described = [features_of(issue["title"], normalise(issue["body"])) for issue in issues]
     names, scales, blocks = [], [], []
     for group, share in SHARES.items():
@@ -58,7 +62,7 @@ def fit(issues):
 
 
 def write(prior, path):
-    text = json.dumps(prior, separators=(",", ":"))
+    text = json.dumps(prior, ensure_ascii=False, separators=(",", ":"))
     path.write_text(text.replace('],"', '],\n"') + "\n", encoding="utf-8")
 
 

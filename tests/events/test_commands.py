@@ -5,6 +5,7 @@ import pytest
 from tests.events.conftest import BOT, CRASH, ours
 from tests.standin import payloads
 from tests.standin.rest import refusal
+from tests.triage.tracker import add_history
 
 CONFIG = ".github/viber-gh.yml"
 
@@ -42,7 +43,7 @@ def test_a_new_issue_is_triaged_only_if_the_config_says_so(runner, issue, shop, 
     runner.deliver(payloads.opened(issue))
     assert github.writes == []
 
-    shop.labels = ["bug"]
+    add_history(shop)
     on_main({CONFIG: "triage:\n  on-open: true\n  labels: bug\n"})
     vague, by_bot = shop.open_issue("Hello", "Greetings."), shop.open_issue(CRASH, author="scanner[bot]")
     for each in (issue, vague, by_bot):
@@ -56,11 +57,11 @@ def test_a_new_issue_is_triaged_only_if_the_config_says_so(runner, issue, shop, 
 @pytest.mark.parametrize(
     ("config", "login", "answer"),
     [
-        ("", "kim", "**Triage:**"),
+        ("", "kim", "**Where to look**"),
         ("", "stranger", "needs triage access"),
         ("for-authors: false", "kim", "needs triage access"),
         ("triage: Write", "tom", "needs write access"),
-        ("triage: write", "mira", "**Triage:**"),
+        ("triage: write", "mira", "**Where to look**"),
         ("triage: off", "mira", "turned off"),
     ],
 )

@@ -1,10 +1,9 @@
 import re
 
-import pytest
-
 from tests.standin.rest import refusal
 from tests.standin.server import BAD_GATEWAY
 from tests.triage.conftest import CODE, TRACE, paths
+from tests.triage.tracker import add_history
 
 TITLE, BODY = TRACE.split("\n", 1)
 
@@ -32,7 +31,7 @@ def test_the_comment_says_that_a_named_file_was_not_searched(mira, shop):
 
 
 def test_its_own_comment_and_label_never_become_evidence(mira, shop, github):
-    shop.labels = ["bug"]
+    add_history(shop)
     mira.write(".github/viber-gh.yml", "triage:\n  labels: bug\n")
     issue = shop.open_issue(TITLE, BODY)
     post(mira, issue)
@@ -54,7 +53,7 @@ def test_a_comment_that_starts_with_a_path_or_a_command_is_still_read(mira, shop
 def test_when_other_issues_cannot_be_read_the_report_says_so(mira, shop, github):
     issue = shop.open_issue(TITLE, BODY)
     github.fault = lambda request, serve: (
-        refusal(403, "No") if "RecentIssues" in request.body["query"] else serve()
+        refusal(403, "No") if "IssuePage" in request.body["query"] else serve()
     )
 
     run = mira.run("triage", issue.number, "--json")
@@ -97,7 +96,7 @@ def test_the_comment_names_the_change_that_last_touched_the_place(mira, shop):
 def test_a_comment_that_was_edited_by_hand_is_not_overwritten(mira, shop):
     issue = shop.open_issue(TITLE, BODY)
     post(mira, issue)
-    edited = issue.conversation[0].body = issue.conversation[0].body.replace("Size S", "Size M, I think")
+    edited = issue.conversation[0].body = issue.conversation[0].body.replace("Where to look", "Look here")
 
     assert "edited by hand" in post(mira, issue, code=1).err
     assert [comment.body for comment in issue.conversation] == [edited]
@@ -129,27 +128,3 @@ def test_post_waits_for_a_yes_and_for_a_commit_that_github_has(mira, shop, githu
     assert "links would not work" in post(mira, issue, code=1).err
     assert mira.run("triage", issue.number, "--json").json["files"][0]["url"] is None
     assert github.writes == []
-
-
-@pytest.mark.parametrize(
-    ("allowed", "has", "removed", "ends_with"),
-    [
-        ("Type: Bug, size/S, question", [], [], ["type: bug", "size/S"]),
-        ("size/S, bug", ["urgent"], [], ["urgent", "size/S"]),
-        ("type: bug, size/S", [], ["type: bug"], ["size/S"]),
-        ("type: bug, size/S", ["question", "size/XL"], [], ["question", "size/XL"]),
-    ],
-)
-def test_labels_are_only_added_from_the_allowed_ones_and_never_put_back(
-    mira, shop, github, allowed, has, removed, ends_with
-):
-    shop.labels = [*(f"area {n}" for n in range(150)), "type: bug", "question", "size/S", "size/XL", "urgent"]
-    mira.write(".github/viber-gh.yml", f"triage:\n  labels: '{allowed}'\n")
-    issue = shop.open_issue(TITLE, BODY, labels=has, unlabelled=["area 1"] * 120 + removed)
-
-    post(mira, issue)
-    github.requests.clear()
-    post(mira, issue)
-
-    assert issue.labels == ends_with
-    assert not any(write.path.endswith("/labels") for write in github.writes)

@@ -22,7 +22,7 @@ def test_maintainers_and_the_workflow_share_one_comment_and_a_strangers_does_not
     mira.push()
     runner.deliver(payloads.commented(issue, "kim", "/viber triage"))
 
-    [comment] = (each for each in issue.conversation if "Triage:" in each.body)
+    [comment] = (each for each in issue.conversation if "Where to look" in each.body)
     assert (comment.author, head in comment.body) == ("mira", True)
     assert {each.body for each in forged} == {"<!-- viber-gh:triage -->"}
 

@@ -55,6 +55,8 @@ class Event:
     said: EventComment | None
     """The comment or review that the event is about."""
     is_our_issue: bool
+    is_by_reporter: bool
+    """Whether the sender is the one who opened the issue."""
     head_sha: str | None
     head_before: str | None
     """For a push, the head that it replaced."""
@@ -99,6 +101,7 @@ class _Numbered(BaseModel):
 
 class _Subject(_Numbered):
     body: str | None = None
+    user: _User | None = None
     head: _Head | None = None
     pull_request: _Present | None = None
     merged: bool | None = None
@@ -193,6 +196,7 @@ def read_event(name: str, payload: Mapping[str, Any]) -> Event:
         sender=sender,
         said=_event_comment(name, given),
         is_our_issue=(subject.body or "").startswith("<!-- viber-gh:"),
+        is_by_reporter=sender.same_as(_author(subject.user)),
         head_sha=head.sha if head else None,
         head_before=given.before,
         has_headings="### " in (subject.body or ""),

@@ -20,20 +20,22 @@ def on_open(ctx: EventContext) -> None:
 
 def on_addition(ctx: EventContext) -> None:
     """Bring the comment up to date. An issue that had none may deserve one after an edit."""
-    issue, event = ctx.issue, ctx.event
-    if not issue.is_open or (event.said and not event.said.author.same_as(issue.author)):
-        return
-    has_comment = shared_comments(
-        issue.comments, issue.viewer, sticky.marker(posting.PURPOSE), ctx.trust(issue)
-    )
-    if has_comment or (ctx.config.triage.on_open and not issue.comments):
+    issue, marker = ctx.issue, sticky.marker(posting.PURPOSE)
+    has_comment = bool(shared_comments(issue.comments, issue.viewer, marker, ctx.trust(issue)))
+    is_unanswered = all(each.author.is_bot or each.author.same_as(issue.author) for each in issue.comments)
+    if issue.is_open and (has_comment or (is_unanswered and ctx.config.triage.on_open)):
         with suppress(sticky.EditedByHand):
             _post(ctx, was_asked=False)
 
 
 def _is_addition(event: Event) -> bool:
-    body = event.said.body if event.said else ""
-    return not event.is_pull and not body.startswith("<!-- viber") and not slash.commands(body)
+    """Tell whether anyone has edited an issue, or its reporter has written a comment with no command."""
+    if event.is_pull:
+        return False
+    if not event.said:
+        return True
+    body = event.said.body
+    return event.is_by_reporter and not body.startswith("<!-- viber") and not slash.commands(body)
 
 
 def on_command(ctx: EventContext, words: Sequence[str]) -> None:

@@ -53,7 +53,7 @@ def features_of(title: str, body: str) -> Features:
 
 def _tokens(text: str) -> list[str]:
     """Stem the words. Small words and question marks stay, since they tell a wish from a question."""
-    found = _TOKEN.findall(text.lower().replace("’", "'"))
+    found = _TOKEN.findall(text.lower().replace("’", "'").replace("？", "?"))
     stems = [(words.terms_of[token] or [token])[0] if token.isalpha() else token for token in found]
     return stems if text.isascii() else [*stems, *words.non_latin_terms(text)]
 
