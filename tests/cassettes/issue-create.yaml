@@ -11,9 +11,9 @@ interactions:
       connection:
       - keep-alive
       host:
-      - 127.0.0.1:46321
+      - 127.0.0.1:42891
     method: GET
-    uri: http://127.0.0.1:46321/api/v3/repos/acme/shop
+    uri: http://127.0.0.1:42891/api/v3/repos/acme/shop
   response:
     body:
       string: '{"archive_url": "", "assignees_url": "", "blobs_url": "", "branches_url":
@@ -37,7 +37,7 @@ interactions:
         null, "pushed_at": "", "ssh_url": "", "stargazers_count": 0, "svn_url": "",
         "watchers": 0, "watchers_count": 0, "created_at": "", "updated_at": "", "network_count":
         0, "subscribers_count": 0, "private": false, "archived": false, "has_issues":
-        true, "full_name": "acme/shop", "html_url": "http://127.0.0.1:46321/acme/shop",
+        true, "full_name": "acme/shop", "html_url": "http://127.0.0.1:42891/acme/shop",
         "size": 1, "default_branch": "main", "permissions": {"admin": false, "pull":
         true, "push": true}}'
     headers:
@@ -46,7 +46,7 @@ interactions:
       content-type:
       - application/json
       date:
-      - Wed, 30 Dec 2026 01:26:21 GMT
+      - Thu, 31 Dec 2026 09:11:00 GMT
       server:
       - BaseHTTP/0.6 Python/3.11.7
     status:
@@ -64,9 +64,9 @@ interactions:
       connection:
       - keep-alive
       host:
-      - 127.0.0.1:46321
+      - 127.0.0.1:42891
     method: GET
-    uri: http://127.0.0.1:46321/api/v3/user
+    uri: http://127.0.0.1:42891/api/v3/user
   response:
     body:
       string: '{"avatar_url": "", "events_url": "", "followers_url": "", "following_url":
@@ -84,7 +84,7 @@ interactions:
       content-type:
       - application/json
       date:
-      - Wed, 30 Dec 2026 01:26:21 GMT
+      - Thu, 31 Dec 2026 09:11:00 GMT
       server:
       - BaseHTTP/0.6 Python/3.11.7
     status:
@@ -102,9 +102,9 @@ interactions:
       connection:
       - keep-alive
       host:
-      - 127.0.0.1:46321
+      - 127.0.0.1:42891
     method: GET
-    uri: http://127.0.0.1:46321/api/v3/repos/acme/shop/labels?per_page=100
+    uri: http://127.0.0.1:42891/api/v3/repos/acme/shop/labels?per_page=100
   response:
     body:
       string: '[{"id": 0, "node_id": "", "url": "", "description": null, "color":
@@ -119,18 +119,33 @@ interactions:
       content-type:
       - application/json
       date:
-      - Wed, 30 Dec 2026 01:26:21 GMT
+      - Thu, 31 Dec 2026 09:11:00 GMT
       server:
       - BaseHTTP/0.6 Python/3.11.7
     status:
       code: 200
       message: OK
 - request:
-    body: '{"query":"# uses: other_issue\nquery RecentIssues($owner: String!, $name:
-      String!, $after: String) {\n  repository(owner: $owner, name: $name) {\n    issues(first:
-      100, after: $after, orderBy: { field: CREATED_AT, direction: DESC }) {\n      pageInfo
+    body: '{"query":"# uses: other_issue\nquery IssuePage(\n  $owner: String!, $name:
+      String!, $size: Int!, $after: String\n  $states: [IssueState!], $since: DateTime,
+      $order: IssueOrder!\n) {\n  viewer { login }\n  repository(owner: $owner, name:
+      $name) {\n    all: issues(first: 1, orderBy: { field: UPDATED_AT, direction:
+      DESC }) { totalCount nodes { updatedAt } }\n    issues(first: $size, after:
+      $after, states: $states, filterBy: { since: $since }, orderBy: $order) {\n      totalCount\n      pageInfo
       { hasNextPage endCursor }\n      nodes { ...OtherIssue }\n    }\n  }\n}\n\nfragment
-      OtherIssue on Issue {\n  number\n  url\n  title\n  body\n  state\n  stateReason\n}\n","variables":{"owner":"acme","name":"shop","after":null}}'
+      OtherIssue on Issue {\n  number\n  url\n  title\n  body\n  state\n  stateReason\n  createdAt\n  closedAt\n  author
+      { __typename login }\n  authorAssociation\n  duplicateOf { url } # not on older
+      servers\n  issueType { name } # not on older servers\n  labels(first: 20) {
+      nodes { name } }\n  comments(last: 2) { nodes { author { __typename login }
+      authorAssociation createdAt body } }\n  timelineItems(last: 30, itemTypes: [LABELED_EVENT,
+      CLOSED_EVENT, REOPENED_EVENT, MARKED_AS_DUPLICATE_EVENT]) {\n    nodes {\n      __typename\n      ...
+      on LabeledEvent { createdAt actor { __typename login } label { name } }\n      ...
+      on ClosedEvent { closer { ... on Commit { oid } ... on PullRequest { mergeCommit
+      { oid } } } }\n      ... on ReopenedEvent { createdAt }\n      ... on MarkedAsDuplicateEvent
+      { canonical { ... on Issue { url } } }\n    }\n  }\n  references: timelineItems(last:
+      10, itemTypes: [CROSS_REFERENCED_EVENT]) {\n    nodes {\n      ... on CrossReferencedEvent
+      {\n        isCrossRepository\n        source { ... on PullRequest { number mergedAt
+      mergeCommit { oid } } }\n      }\n    }\n  }\n}\n","variables":{"owner":"acme","name":"shop","size":100,"after":null,"states":["OPEN"],"since":null,"order":{"field":"CREATED_AT","direction":"DESC"}}}'
     headers:
       accept:
       - application/vnd.github+json
@@ -141,24 +156,80 @@ interactions:
       connection:
       - keep-alive
       content-length:
-      - '477'
+      - '1838'
       content-type:
       - application/json
       host:
-      - 127.0.0.1:46321
+      - 127.0.0.1:42891
     method: POST
-    uri: http://127.0.0.1:46321/api/graphql
+    uri: http://127.0.0.1:42891/api/graphql
   response:
     body:
-      string: '{"data": {"repository": {"issues": {"pageInfo": {"hasNextPage": false,
+      string: '{"data": {"viewer": {"login": "ada"}, "repository": {"all": {"totalCount":
+        0, "nodes": []}, "issues": {"totalCount": 0, "pageInfo": {"hasNextPage": false,
         "endCursor": null}, "nodes": []}}}}'
     headers:
       content-length:
-      - '106'
+      - '190'
       content-type:
       - application/json
       date:
-      - Wed, 30 Dec 2026 01:26:24 GMT
+      - Thu, 31 Dec 2026 09:11:01 GMT
+      server:
+      - BaseHTTP/0.6 Python/3.11.7
+    status:
+      code: 200
+      message: OK
+- request:
+    body: '{"query":"# uses: other_issue\nquery IssuePage(\n  $owner: String!, $name:
+      String!, $size: Int!, $after: String\n  $states: [IssueState!], $since: DateTime,
+      $order: IssueOrder!\n) {\n  viewer { login }\n  repository(owner: $owner, name:
+      $name) {\n    all: issues(first: 1, orderBy: { field: UPDATED_AT, direction:
+      DESC }) { totalCount nodes { updatedAt } }\n    issues(first: $size, after:
+      $after, states: $states, filterBy: { since: $since }, orderBy: $order) {\n      totalCount\n      pageInfo
+      { hasNextPage endCursor }\n      nodes { ...OtherIssue }\n    }\n  }\n}\n\nfragment
+      OtherIssue on Issue {\n  number\n  url\n  title\n  body\n  state\n  stateReason\n  createdAt\n  closedAt\n  author
+      { __typename login }\n  authorAssociation\n  duplicateOf { url } # not on older
+      servers\n  issueType { name } # not on older servers\n  labels(first: 20) {
+      nodes { name } }\n  comments(last: 2) { nodes { author { __typename login }
+      authorAssociation createdAt body } }\n  timelineItems(last: 30, itemTypes: [LABELED_EVENT,
+      CLOSED_EVENT, REOPENED_EVENT, MARKED_AS_DUPLICATE_EVENT]) {\n    nodes {\n      __typename\n      ...
+      on LabeledEvent { createdAt actor { __typename login } label { name } }\n      ...
+      on ClosedEvent { closer { ... on Commit { oid } ... on PullRequest { mergeCommit
+      { oid } } } }\n      ... on ReopenedEvent { createdAt }\n      ... on MarkedAsDuplicateEvent
+      { canonical { ... on Issue { url } } }\n    }\n  }\n  references: timelineItems(last:
+      10, itemTypes: [CROSS_REFERENCED_EVENT]) {\n    nodes {\n      ... on CrossReferencedEvent
+      {\n        isCrossRepository\n        source { ... on PullRequest { number mergedAt
+      mergeCommit { oid } } }\n      }\n    }\n  }\n}\n","variables":{"owner":"acme","name":"shop","size":100,"after":null,"states":["CLOSED"],"since":null,"order":{"field":"CREATED_AT","direction":"DESC"}}}'
+    headers:
+      accept:
+      - application/vnd.github+json
+      accept-encoding:
+      - gzip, deflate
+      cache-control:
+      - no-cache
+      connection:
+      - keep-alive
+      content-length:
+      - '1840'
+      content-type:
+      - application/json
+      host:
+      - 127.0.0.1:42891
+    method: POST
+    uri: http://127.0.0.1:42891/api/graphql
+  response:
+    body:
+      string: '{"data": {"viewer": {"login": "ada"}, "repository": {"all": {"totalCount":
+        0, "nodes": []}, "issues": {"totalCount": 0, "pageInfo": {"hasNextPage": false,
+        "endCursor": null}, "nodes": []}}}}'
+    headers:
+      content-length:
+      - '190'
+      content-type:
+      - application/json
+      date:
+      - Thu, 31 Dec 2026 09:11:01 GMT
       server:
       - BaseHTTP/0.6 Python/3.11.7
     status:
@@ -176,9 +247,9 @@ interactions:
       connection:
       - keep-alive
       host:
-      - 127.0.0.1:46321
+      - 127.0.0.1:42891
     method: GET
-    uri: http://127.0.0.1:46321/api/v3/repos/acme/shop/issues?state=all&per_page=5
+    uri: http://127.0.0.1:42891/api/v3/repos/acme/shop/issues?state=all&per_page=5
   response:
     body:
       string: '[]'
@@ -188,7 +259,7 @@ interactions:
       content-type:
       - application/json
       date:
-      - Wed, 30 Dec 2026 01:26:24 GMT
+      - Thu, 31 Dec 2026 09:11:01 GMT
       server:
       - BaseHTTP/0.6 Python/3.11.7
     status:
@@ -206,9 +277,9 @@ interactions:
       connection:
       - keep-alive
       host:
-      - 127.0.0.1:46321
+      - 127.0.0.1:42891
     method: GET
-    uri: http://127.0.0.1:46321/api/v3/repos/acme/shop/issues?state=all&per_page=30
+    uri: http://127.0.0.1:42891/api/v3/repos/acme/shop/issues?state=all&per_page=30
   response:
     body:
       string: '[]'
@@ -218,7 +289,7 @@ interactions:
       content-type:
       - application/json
       date:
-      - Wed, 30 Dec 2026 01:26:24 GMT
+      - Thu, 31 Dec 2026 09:11:01 GMT
       server:
       - BaseHTTP/0.6 Python/3.11.7
     status:
@@ -236,9 +307,9 @@ interactions:
       connection:
       - keep-alive
       host:
-      - 127.0.0.1:46321
+      - 127.0.0.1:42891
     method: GET
-    uri: http://127.0.0.1:46321/api/v3/repos/acme/shop/issues/1
+    uri: http://127.0.0.1:42891/api/v3/repos/acme/shop/issues/1
   response:
     body:
       string: '{"message": "Not Found"}'
@@ -248,7 +319,7 @@ interactions:
       content-type:
       - application/json
       date:
-      - Wed, 30 Dec 2026 01:26:24 GMT
+      - Thu, 31 Dec 2026 09:11:01 GMT
       server:
       - BaseHTTP/0.6 Python/3.11.7
     status:
@@ -266,9 +337,9 @@ interactions:
       connection:
       - keep-alive
       host:
-      - 127.0.0.1:46321
+      - 127.0.0.1:42891
     method: GET
-    uri: http://127.0.0.1:46321/api/v3/repos/acme/shop/issues/2
+    uri: http://127.0.0.1:42891/api/v3/repos/acme/shop/issues/2
   response:
     body:
       string: '{"message": "Not Found"}'
@@ -278,7 +349,7 @@ interactions:
       content-type:
       - application/json
       date:
-      - Wed, 30 Dec 2026 01:26:24 GMT
+      - Thu, 31 Dec 2026 09:11:01 GMT
       server:
       - BaseHTTP/0.6 Python/3.11.7
     status:
@@ -296,9 +367,9 @@ interactions:
       connection:
       - keep-alive
       host:
-      - 127.0.0.1:46321
+      - 127.0.0.1:42891
     method: GET
-    uri: http://127.0.0.1:46321/api/v3/repos/acme/shop/issues/3
+    uri: http://127.0.0.1:42891/api/v3/repos/acme/shop/issues/3
   response:
     body:
       string: '{"message": "Not Found"}'
@@ -308,7 +379,7 @@ interactions:
       content-type:
       - application/json
       date:
-      - Wed, 30 Dec 2026 01:26:24 GMT
+      - Thu, 31 Dec 2026 09:11:01 GMT
       server:
       - BaseHTTP/0.6 Python/3.11.7
     status:
@@ -326,9 +397,9 @@ interactions:
       connection:
       - keep-alive
       host:
-      - 127.0.0.1:46321
+      - 127.0.0.1:42891
     method: GET
-    uri: http://127.0.0.1:46321/api/v3/repos/acme/shop/issues?state=all&creator=ada&per_page=100
+    uri: http://127.0.0.1:42891/api/v3/repos/acme/shop/issues?state=all&creator=ada&per_page=100
   response:
     body:
       string: '[]'
@@ -338,7 +409,7 @@ interactions:
       content-type:
       - application/json
       date:
-      - Wed, 30 Dec 2026 01:26:24 GMT
+      - Thu, 31 Dec 2026 09:11:01 GMT
       server:
       - BaseHTTP/0.6 Python/3.11.7
     status:
@@ -364,15 +435,15 @@ interactions:
       content-type:
       - application/json
       host:
-      - 127.0.0.1:46321
+      - 127.0.0.1:42891
     method: POST
-    uri: http://127.0.0.1:46321/api/v3/repos/acme/shop/issues
+    uri: http://127.0.0.1:42891/api/v3/repos/acme/shop/issues
   response:
     body:
       string: '{"assignee": null, "closed_at": null, "comments": 0, "comments_url":
         "", "events_url": "", "node_id": "", "labels_url": "", "milestone": null,
         "repository_url": "", "locked": false, "url": "", "created_at": "", "updated_at":
-        "", "id": 5000000001, "number": 1, "html_url": "http://127.0.0.1:46321/acme/shop/issues/1",
+        "", "id": 5000000001, "number": 1, "html_url": "http://127.0.0.1:42891/acme/shop/issues/1",
         "user": {"avatar_url": "", "events_url": "", "followers_url": "", "following_url":
         "", "gists_url": "", "gravatar_id": null, "html_url": "", "id": 0, "node_id":
         "", "organizations_url": "", "received_events_url": "", "repos_url": "", "site_admin":
@@ -389,7 +460,7 @@ interactions:
       content-type:
       - application/json
       date:
-      - Wed, 30 Dec 2026 01:26:24 GMT
+      - Thu, 31 Dec 2026 09:11:01 GMT
       server:
       - BaseHTTP/0.6 Python/3.11.7
     status:
@@ -407,15 +478,15 @@ interactions:
       connection:
       - keep-alive
       host:
-      - 127.0.0.1:46321
+      - 127.0.0.1:42891
     method: GET
-    uri: http://127.0.0.1:46321/api/v3/repos/acme/shop/issues?state=all&per_page=30
+    uri: http://127.0.0.1:42891/api/v3/repos/acme/shop/issues?state=all&per_page=30
   response:
     body:
       string: '[{"assignee": null, "closed_at": null, "comments": 0, "comments_url":
         "", "events_url": "", "node_id": "", "labels_url": "", "milestone": null,
         "repository_url": "", "locked": false, "url": "", "created_at": "", "updated_at":
-        "", "id": 5000000001, "number": 1, "html_url": "http://127.0.0.1:46321/acme/shop/issues/1",
+        "", "id": 5000000001, "number": 1, "html_url": "http://127.0.0.1:42891/acme/shop/issues/1",
         "user": {"avatar_url": "", "events_url": "", "followers_url": "", "following_url":
         "", "gists_url": "", "gravatar_id": null, "html_url": "", "id": 0, "node_id":
         "", "organizations_url": "", "received_events_url": "", "repos_url": "", "site_admin":
@@ -432,7 +503,7 @@ interactions:
       content-type:
       - application/json
       date:
-      - Wed, 30 Dec 2026 01:26:24 GMT
+      - Thu, 31 Dec 2026 09:11:01 GMT
       server:
       - BaseHTTP/0.6 Python/3.11.7
     status:
@@ -450,9 +521,9 @@ interactions:
       connection:
       - keep-alive
       host:
-      - 127.0.0.1:46321
+      - 127.0.0.1:42891
     method: GET
-    uri: http://127.0.0.1:46321/api/v3/repos/acme/shop/issues/2
+    uri: http://127.0.0.1:42891/api/v3/repos/acme/shop/issues/2
   response:
     body:
       string: '{"message": "Not Found"}'
@@ -462,7 +533,7 @@ interactions:
       content-type:
       - application/json
       date:
-      - Wed, 30 Dec 2026 01:26:24 GMT
+      - Thu, 31 Dec 2026 09:11:01 GMT
       server:
       - BaseHTTP/0.6 Python/3.11.7
     status:
@@ -480,9 +551,9 @@ interactions:
       connection:
       - keep-alive
       host:
-      - 127.0.0.1:46321
+      - 127.0.0.1:42891
     method: GET
-    uri: http://127.0.0.1:46321/api/v3/repos/acme/shop/issues/3
+    uri: http://127.0.0.1:42891/api/v3/repos/acme/shop/issues/3
   response:
     body:
       string: '{"message": "Not Found"}'
@@ -492,7 +563,7 @@ interactions:
       content-type:
       - application/json
       date:
-      - Wed, 30 Dec 2026 01:26:25 GMT
+      - Thu, 31 Dec 2026 09:11:01 GMT
       server:
       - BaseHTTP/0.6 Python/3.11.7
     status:
@@ -510,9 +581,9 @@ interactions:
       connection:
       - keep-alive
       host:
-      - 127.0.0.1:46321
+      - 127.0.0.1:42891
     method: GET
-    uri: http://127.0.0.1:46321/api/v3/repos/acme/shop/issues/4
+    uri: http://127.0.0.1:42891/api/v3/repos/acme/shop/issues/4
   response:
     body:
       string: '{"message": "Not Found"}'
@@ -522,7 +593,7 @@ interactions:
       content-type:
       - application/json
       date:
-      - Wed, 30 Dec 2026 01:26:25 GMT
+      - Thu, 31 Dec 2026 09:11:01 GMT
       server:
       - BaseHTTP/0.6 Python/3.11.7
     status:
@@ -540,15 +611,15 @@ interactions:
       connection:
       - keep-alive
       host:
-      - 127.0.0.1:46321
+      - 127.0.0.1:42891
     method: GET
-    uri: http://127.0.0.1:46321/api/v3/repos/acme/shop/issues?state=all&creator=ada&per_page=100
+    uri: http://127.0.0.1:42891/api/v3/repos/acme/shop/issues?state=all&creator=ada&per_page=100
   response:
     body:
       string: '[{"assignee": null, "closed_at": null, "comments": 0, "comments_url":
         "", "events_url": "", "node_id": "", "labels_url": "", "milestone": null,
         "repository_url": "", "locked": false, "url": "", "created_at": "", "updated_at":
-        "", "id": 5000000001, "number": 1, "html_url": "http://127.0.0.1:46321/acme/shop/issues/1",
+        "", "id": 5000000001, "number": 1, "html_url": "http://127.0.0.1:42891/acme/shop/issues/1",
         "user": {"avatar_url": "", "events_url": "", "followers_url": "", "following_url":
         "", "gists_url": "", "gravatar_id": null, "html_url": "", "id": 0, "node_id":
         "", "organizations_url": "", "received_events_url": "", "repos_url": "", "site_admin":
@@ -565,7 +636,7 @@ interactions:
       content-type:
       - application/json
       date:
-      - Wed, 30 Dec 2026 01:26:25 GMT
+      - Thu, 31 Dec 2026 09:11:01 GMT
       server:
       - BaseHTTP/0.6 Python/3.11.7
     status:
@@ -583,9 +654,9 @@ interactions:
       connection:
       - keep-alive
       host:
-      - 127.0.0.1:46321
+      - 127.0.0.1:42891
     method: GET
-    uri: http://127.0.0.1:46321/api/v3/repos/acme/shop
+    uri: http://127.0.0.1:42891/api/v3/repos/acme/shop
   response:
     body:
       string: '{"archive_url": "", "assignees_url": "", "blobs_url": "", "branches_url":
@@ -609,7 +680,7 @@ interactions:
         null, "pushed_at": "", "ssh_url": "", "stargazers_count": 0, "svn_url": "",
         "watchers": 0, "watchers_count": 0, "created_at": "", "updated_at": "", "network_count":
         0, "subscribers_count": 0, "private": false, "archived": false, "has_issues":
-        true, "full_name": "acme/shop", "html_url": "http://127.0.0.1:46321/acme/shop",
+        true, "full_name": "acme/shop", "html_url": "http://127.0.0.1:42891/acme/shop",
         "size": 1, "default_branch": "main", "permissions": {"admin": false, "pull":
         true, "push": true}}'
     headers:
@@ -618,7 +689,7 @@ interactions:
       content-type:
       - application/json
       date:
-      - Wed, 30 Dec 2026 01:26:25 GMT
+      - Thu, 31 Dec 2026 09:11:01 GMT
       server:
       - BaseHTTP/0.6 Python/3.11.7
     status:
@@ -636,9 +707,9 @@ interactions:
       connection:
       - keep-alive
       host:
-      - 127.0.0.1:46321
+      - 127.0.0.1:42891
     method: GET
-    uri: http://127.0.0.1:46321/api/v3/user
+    uri: http://127.0.0.1:42891/api/v3/user
   response:
     body:
       string: '{"avatar_url": "", "events_url": "", "followers_url": "", "following_url":
@@ -656,7 +727,7 @@ interactions:
       content-type:
       - application/json
       date:
-      - Wed, 30 Dec 2026 01:26:25 GMT
+      - Thu, 31 Dec 2026 09:11:01 GMT
       server:
       - BaseHTTP/0.6 Python/3.11.7
     status:
@@ -674,9 +745,9 @@ interactions:
       connection:
       - keep-alive
       host:
-      - 127.0.0.1:46321
+      - 127.0.0.1:42891
     method: GET
-    uri: http://127.0.0.1:46321/api/v3/repos/acme/shop/labels?per_page=100
+    uri: http://127.0.0.1:42891/api/v3/repos/acme/shop/labels?per_page=100
   response:
     body:
       string: '[{"id": 0, "node_id": "", "url": "", "description": null, "color":
@@ -691,18 +762,33 @@ interactions:
       content-type:
       - application/json
       date:
-      - Wed, 30 Dec 2026 01:26:25 GMT
+      - Thu, 31 Dec 2026 09:11:01 GMT
       server:
       - BaseHTTP/0.6 Python/3.11.7
     status:
       code: 200
       message: OK
 - request:
-    body: '{"query":"# uses: other_issue\nquery RecentIssues($owner: String!, $name:
-      String!, $after: String) {\n  repository(owner: $owner, name: $name) {\n    issues(first:
-      100, after: $after, orderBy: { field: CREATED_AT, direction: DESC }) {\n      pageInfo
+    body: '{"query":"# uses: other_issue\nquery IssuePage(\n  $owner: String!, $name:
+      String!, $size: Int!, $after: String\n  $states: [IssueState!], $since: DateTime,
+      $order: IssueOrder!\n) {\n  viewer { login }\n  repository(owner: $owner, name:
+      $name) {\n    all: issues(first: 1, orderBy: { field: UPDATED_AT, direction:
+      DESC }) { totalCount nodes { updatedAt } }\n    issues(first: $size, after:
+      $after, states: $states, filterBy: { since: $since }, orderBy: $order) {\n      totalCount\n      pageInfo
       { hasNextPage endCursor }\n      nodes { ...OtherIssue }\n    }\n  }\n}\n\nfragment
-      OtherIssue on Issue {\n  number\n  url\n  title\n  body\n  state\n  stateReason\n}\n","variables":{"owner":"acme","name":"shop","after":null}}'
+      OtherIssue on Issue {\n  number\n  url\n  title\n  body\n  state\n  stateReason\n  createdAt\n  closedAt\n  author
+      { __typename login }\n  authorAssociation\n  duplicateOf { url } # not on older
+      servers\n  issueType { name } # not on older servers\n  labels(first: 20) {
+      nodes { name } }\n  comments(last: 2) { nodes { author { __typename login }
+      authorAssociation createdAt body } }\n  timelineItems(last: 30, itemTypes: [LABELED_EVENT,
+      CLOSED_EVENT, REOPENED_EVENT, MARKED_AS_DUPLICATE_EVENT]) {\n    nodes {\n      __typename\n      ...
+      on LabeledEvent { createdAt actor { __typename login } label { name } }\n      ...
+      on ClosedEvent { closer { ... on Commit { oid } ... on PullRequest { mergeCommit
+      { oid } } } }\n      ... on ReopenedEvent { createdAt }\n      ... on MarkedAsDuplicateEvent
+      { canonical { ... on Issue { url } } }\n    }\n  }\n  references: timelineItems(last:
+      10, itemTypes: [CROSS_REFERENCED_EVENT]) {\n    nodes {\n      ... on CrossReferencedEvent
+      {\n        isCrossRepository\n        source { ... on PullRequest { number mergedAt
+      mergeCommit { oid } } }\n      }\n    }\n  }\n}\n","variables":{"owner":"acme","name":"shop","size":100,"after":null,"states":["OPEN"],"since":null,"order":{"field":"CREATED_AT","direction":"DESC"}}}'
     headers:
       accept:
       - application/vnd.github+json
@@ -713,29 +799,90 @@ interactions:
       connection:
       - keep-alive
       content-length:
-      - '477'
+      - '1838'
       content-type:
       - application/json
       host:
-      - 127.0.0.1:46321
+      - 127.0.0.1:42891
     method: POST
-    uri: http://127.0.0.1:46321/api/graphql
+    uri: http://127.0.0.1:42891/api/graphql
   response:
     body:
-      string: '{"data": {"repository": {"issues": {"pageInfo": {"hasNextPage": false,
-        "endCursor": "1"}, "nodes": [{"number": 1, "url": "http://127.0.0.1:46321/acme/shop/issues/1",
-        "title": "[Bug]: Totals are off", "body": "### What happened?\n\nThe total
-        is a cent off.\n\n### Caf\u00e9 version\n\n_No response_\n\n### Python\n\n3.10\n\n###
-        Systems\n\nNone\n\n### Logs\n\n```shell\n\n```\n\n### Before you send\n\n-
-        [x] I have read the [guide](https://example.invalid/guide).\n- [ ] I can send
-        a fix.", "state": "OPEN", "stateReason": null}]}}}}'
+      string: '{"data": {"viewer": {"login": "ada"}, "repository": {"all": {"totalCount":
+        1, "nodes": [{"updatedAt": "2026-12-31T09:11:01Z"}]}, "issues": {"totalCount":
+        1, "pageInfo": {"hasNextPage": false, "endCursor": "1"}, "nodes": [{"number":
+        1, "url": "http://127.0.0.1:42891/acme/shop/issues/1", "title": "[Bug]: Totals
+        are off", "body": "### What happened?\n\nThe total is a cent off.\n\n### Caf\u00e9
+        version\n\n_No response_\n\n### Python\n\n3.10\n\n### Systems\n\nNone\n\n###
+        Logs\n\n```shell\n\n```\n\n### Before you send\n\n- [x] I have read the [guide](https://example.invalid/guide).\n-
+        [ ] I can send a fix.", "state": "OPEN", "stateReason": null, "createdAt":
+        "2026-12-31T09:11:01Z", "closedAt": null, "author": {"__typename": "User",
+        "login": "ada"}, "authorAssociation": "COLLABORATOR", "duplicateOf": null,
+        "issueType": null, "labels": {"nodes": [{"name": "bug"}, {"name": "triage"}]},
+        "comments": {"nodes": []}, "timelineItems": {"nodes": []}, "references": {"nodes":
+        []}}]}}}}'
     headers:
       content-length:
-      - '531'
+      - '982'
       content-type:
       - application/json
       date:
-      - Wed, 30 Dec 2026 01:26:25 GMT
+      - Thu, 31 Dec 2026 09:11:01 GMT
+      server:
+      - BaseHTTP/0.6 Python/3.11.7
+    status:
+      code: 200
+      message: OK
+- request:
+    body: '{"query":"# uses: other_issue\nquery IssuePage(\n  $owner: String!, $name:
+      String!, $size: Int!, $after: String\n  $states: [IssueState!], $since: DateTime,
+      $order: IssueOrder!\n) {\n  viewer { login }\n  repository(owner: $owner, name:
+      $name) {\n    all: issues(first: 1, orderBy: { field: UPDATED_AT, direction:
+      DESC }) { totalCount nodes { updatedAt } }\n    issues(first: $size, after:
+      $after, states: $states, filterBy: { since: $since }, orderBy: $order) {\n      totalCount\n      pageInfo
+      { hasNextPage endCursor }\n      nodes { ...OtherIssue }\n    }\n  }\n}\n\nfragment
+      OtherIssue on Issue {\n  number\n  url\n  title\n  body\n  state\n  stateReason\n  createdAt\n  closedAt\n  author
+      { __typename login }\n  authorAssociation\n  duplicateOf { url } # not on older
+      servers\n  issueType { name } # not on older servers\n  labels(first: 20) {
+      nodes { name } }\n  comments(last: 2) { nodes { author { __typename login }
+      authorAssociation createdAt body } }\n  timelineItems(last: 30, itemTypes: [LABELED_EVENT,
+      CLOSED_EVENT, REOPENED_EVENT, MARKED_AS_DUPLICATE_EVENT]) {\n    nodes {\n      __typename\n      ...
+      on LabeledEvent { createdAt actor { __typename login } label { name } }\n      ...
+      on ClosedEvent { closer { ... on Commit { oid } ... on PullRequest { mergeCommit
+      { oid } } } }\n      ... on ReopenedEvent { createdAt }\n      ... on MarkedAsDuplicateEvent
+      { canonical { ... on Issue { url } } }\n    }\n  }\n  references: timelineItems(last:
+      10, itemTypes: [CROSS_REFERENCED_EVENT]) {\n    nodes {\n      ... on CrossReferencedEvent
+      {\n        isCrossRepository\n        source { ... on PullRequest { number mergedAt
+      mergeCommit { oid } } }\n      }\n    }\n  }\n}\n","variables":{"owner":"acme","name":"shop","size":100,"after":null,"states":["CLOSED"],"since":null,"order":{"field":"CREATED_AT","direction":"DESC"}}}'
+    headers:
+      accept:
+      - application/vnd.github+json
+      accept-encoding:
+      - gzip, deflate
+      cache-control:
+      - no-cache
+      connection:
+      - keep-alive
+      content-length:
+      - '1840'
+      content-type:
+      - application/json
+      host:
+      - 127.0.0.1:42891
+    method: POST
+    uri: http://127.0.0.1:42891/api/graphql
+  response:
+    body:
+      string: '{"data": {"viewer": {"login": "ada"}, "repository": {"all": {"totalCount":
+        1, "nodes": [{"updatedAt": "2026-12-31T09:11:01Z"}]}, "issues": {"totalCount":
+        0, "pageInfo": {"hasNextPage": false, "endCursor": null}, "nodes": []}}}}'
+    headers:
+      content-length:
+      - '227'
+      content-type:
+      - application/json
+      date:
+      - Thu, 31 Dec 2026 09:11:01 GMT
       server:
       - BaseHTTP/0.6 Python/3.11.7
     status:
@@ -753,15 +900,15 @@ interactions:
       connection:
       - keep-alive
       host:
-      - 127.0.0.1:46321
+      - 127.0.0.1:42891
     method: GET
-    uri: http://127.0.0.1:46321/api/v3/repos/acme/shop/issues?state=all&per_page=5
+    uri: http://127.0.0.1:42891/api/v3/repos/acme/shop/issues?state=all&per_page=5
   response:
     body:
       string: '[{"assignee": null, "closed_at": null, "comments": 0, "comments_url":
         "", "events_url": "", "node_id": "", "labels_url": "", "milestone": null,
         "repository_url": "", "locked": false, "url": "", "created_at": "", "updated_at":
-        "", "id": 5000000001, "number": 1, "html_url": "http://127.0.0.1:46321/acme/shop/issues/1",
+        "", "id": 5000000001, "number": 1, "html_url": "http://127.0.0.1:42891/acme/shop/issues/1",
         "user": {"avatar_url": "", "events_url": "", "followers_url": "", "following_url":
         "", "gists_url": "", "gravatar_id": null, "html_url": "", "id": 0, "node_id":
         "", "organizations_url": "", "received_events_url": "", "repos_url": "", "site_admin":
@@ -778,7 +925,7 @@ interactions:
       content-type:
       - application/json
       date:
-      - Wed, 30 Dec 2026 01:26:25 GMT
+      - Thu, 31 Dec 2026 09:11:01 GMT
       server:
       - BaseHTTP/0.6 Python/3.11.7
     status:
@@ -796,15 +943,15 @@ interactions:
       connection:
       - keep-alive
       host:
-      - 127.0.0.1:46321
+      - 127.0.0.1:42891
     method: GET
-    uri: http://127.0.0.1:46321/api/v3/repos/acme/shop/issues?state=all&per_page=30
+    uri: http://127.0.0.1:42891/api/v3/repos/acme/shop/issues?state=all&per_page=30
   response:
     body:
       string: '[{"assignee": null, "closed_at": null, "comments": 0, "comments_url":
         "", "events_url": "", "node_id": "", "labels_url": "", "milestone": null,
         "repository_url": "", "locked": false, "url": "", "created_at": "", "updated_at":
-        "", "id": 5000000001, "number": 1, "html_url": "http://127.0.0.1:46321/acme/shop/issues/1",
+        "", "id": 5000000001, "number": 1, "html_url": "http://127.0.0.1:42891/acme/shop/issues/1",
         "user": {"avatar_url": "", "events_url": "", "followers_url": "", "following_url":
         "", "gists_url": "", "gravatar_id": null, "html_url": "", "id": 0, "node_id":
         "", "organizations_url": "", "received_events_url": "", "repos_url": "", "site_admin":
@@ -821,7 +968,7 @@ interactions:
       content-type:
       - application/json
       date:
-      - Wed, 30 Dec 2026 01:26:25 GMT
+      - Thu, 31 Dec 2026 09:11:01 GMT
       server:
       - BaseHTTP/0.6 Python/3.11.7
     status:
@@ -839,9 +986,9 @@ interactions:
       connection:
       - keep-alive
       host:
-      - 127.0.0.1:46321
+      - 127.0.0.1:42891
     method: GET
-    uri: http://127.0.0.1:46321/api/v3/repos/acme/shop/issues/2
+    uri: http://127.0.0.1:42891/api/v3/repos/acme/shop/issues/2
   response:
     body:
       string: '{"message": "Not Found"}'
@@ -851,7 +998,7 @@ interactions:
       content-type:
       - application/json
       date:
-      - Wed, 30 Dec 2026 01:26:25 GMT
+      - Thu, 31 Dec 2026 09:11:01 GMT
       server:
       - BaseHTTP/0.6 Python/3.11.7
     status:
@@ -869,9 +1016,9 @@ interactions:
       connection:
       - keep-alive
       host:
-      - 127.0.0.1:46321
+      - 127.0.0.1:42891
     method: GET
-    uri: http://127.0.0.1:46321/api/v3/repos/acme/shop/issues/3
+    uri: http://127.0.0.1:42891/api/v3/repos/acme/shop/issues/3
   response:
     body:
       string: '{"message": "Not Found"}'
@@ -881,7 +1028,7 @@ interactions:
       content-type:
       - application/json
       date:
-      - Wed, 30 Dec 2026 01:26:25 GMT
+      - Thu, 31 Dec 2026 09:11:01 GMT
       server:
       - BaseHTTP/0.6 Python/3.11.7
     status:
@@ -899,9 +1046,9 @@ interactions:
       connection:
       - keep-alive
       host:
-      - 127.0.0.1:46321
+      - 127.0.0.1:42891
     method: GET
-    uri: http://127.0.0.1:46321/api/v3/repos/acme/shop/issues/4
+    uri: http://127.0.0.1:42891/api/v3/repos/acme/shop/issues/4
   response:
     body:
       string: '{"message": "Not Found"}'
@@ -911,7 +1058,7 @@ interactions:
       content-type:
       - application/json
       date:
-      - Wed, 30 Dec 2026 01:26:25 GMT
+      - Thu, 31 Dec 2026 09:11:01 GMT
       server:
       - BaseHTTP/0.6 Python/3.11.7
     status:
@@ -929,15 +1076,15 @@ interactions:
       connection:
       - keep-alive
       host:
-      - 127.0.0.1:46321
+      - 127.0.0.1:42891
     method: GET
-    uri: http://127.0.0.1:46321/api/v3/repos/acme/shop/issues?state=all&creator=ada&per_page=100
+    uri: http://127.0.0.1:42891/api/v3/repos/acme/shop/issues?state=all&creator=ada&per_page=100
   response:
     body:
       string: '[{"assignee": null, "closed_at": null, "comments": 0, "comments_url":
         "", "events_url": "", "node_id": "", "labels_url": "", "milestone": null,
         "repository_url": "", "locked": false, "url": "", "created_at": "", "updated_at":
-        "", "id": 5000000001, "number": 1, "html_url": "http://127.0.0.1:46321/acme/shop/issues/1",
+        "", "id": 5000000001, "number": 1, "html_url": "http://127.0.0.1:42891/acme/shop/issues/1",
         "user": {"avatar_url": "", "events_url": "", "followers_url": "", "following_url":
         "", "gists_url": "", "gravatar_id": null, "html_url": "", "id": 0, "node_id":
         "", "organizations_url": "", "received_events_url": "", "repos_url": "", "site_admin":
@@ -954,7 +1101,7 @@ interactions:
       content-type:
       - application/json
       date:
-      - Wed, 30 Dec 2026 01:26:25 GMT
+      - Thu, 31 Dec 2026 09:11:01 GMT
       server:
       - BaseHTTP/0.6 Python/3.11.7
     status:
@@ -972,9 +1119,9 @@ interactions:
       connection:
       - keep-alive
       host:
-      - 127.0.0.1:46321
+      - 127.0.0.1:42891
     method: GET
-    uri: http://127.0.0.1:46321/api/v3/repos/acme/shop
+    uri: http://127.0.0.1:42891/api/v3/repos/acme/shop
   response:
     body:
       string: '{"archive_url": "", "assignees_url": "", "blobs_url": "", "branches_url":
@@ -998,7 +1145,7 @@ interactions:
         null, "pushed_at": "", "ssh_url": "", "stargazers_count": 0, "svn_url": "",
         "watchers": 0, "watchers_count": 0, "created_at": "", "updated_at": "", "network_count":
         0, "subscribers_count": 0, "private": false, "archived": false, "has_issues":
-        true, "full_name": "acme/shop", "html_url": "http://127.0.0.1:46321/acme/shop",
+        true, "full_name": "acme/shop", "html_url": "http://127.0.0.1:42891/acme/shop",
         "size": 1, "default_branch": "main", "permissions": {"admin": false, "pull":
         true, "push": true}}'
     headers:
@@ -1007,7 +1154,7 @@ interactions:
       content-type:
       - application/json
       date:
-      - Wed, 30 Dec 2026 01:26:25 GMT
+      - Thu, 31 Dec 2026 09:11:01 GMT
       server:
       - BaseHTTP/0.6 Python/3.11.7
     status:
@@ -1025,15 +1172,15 @@ interactions:
       connection:
       - keep-alive
       host:
-      - 127.0.0.1:46321
+      - 127.0.0.1:42891
     method: GET
-    uri: http://127.0.0.1:46321/api/v3/repos/acme/shop/issues/1
+    uri: http://127.0.0.1:42891/api/v3/repos/acme/shop/issues/1
   response:
     body:
       string: '{"assignee": null, "closed_at": null, "comments": 0, "comments_url":
         "", "events_url": "", "node_id": "", "labels_url": "", "milestone": null,
         "repository_url": "", "locked": false, "url": "", "created_at": "", "updated_at":
-        "", "id": 5000000001, "number": 1, "html_url": "http://127.0.0.1:46321/acme/shop/issues/1",
+        "", "id": 5000000001, "number": 1, "html_url": "http://127.0.0.1:42891/acme/shop/issues/1",
         "user": {"avatar_url": "", "events_url": "", "followers_url": "", "following_url":
         "", "gists_url": "", "gravatar_id": null, "html_url": "", "id": 0, "node_id":
         "", "organizations_url": "", "received_events_url": "", "repos_url": "", "site_admin":
@@ -1050,7 +1197,7 @@ interactions:
       content-type:
       - application/json
       date:
-      - Wed, 30 Dec 2026 01:26:25 GMT
+      - Thu, 31 Dec 2026 09:11:01 GMT
       server:
       - BaseHTTP/0.6 Python/3.11.7
     status:

@@ -139,7 +139,7 @@ def test_any_damage_to_a_file_gives_issues_or_a_clear_error(shop):
         issue = chance.choice(issues)
         issue[chance.choice(list(issue))] = chance.choice([None, 2, "", "x", [], [1], {}, "2024-01-01", 1e99])
         try:
-            outcomes.add(len(issue_file.parse(json.dumps(issues), "f.json")))
+            outcomes.add(len(issue_file.parse(json.dumps(issues).encode(), "f.json")))
         except BadInput as error:
             assert error.cause.startswith("f.json") and error.remedy
             outcomes.add("refused")

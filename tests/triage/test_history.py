@@ -28,7 +28,7 @@ def pages_read(github):
 
 
 def copies(developer):
-    return list(Path(developer.environment["XDG_CACHE_HOME"]).glob("viber-gh/issues/*.json"))
+    return list(Path(developer.environment["HOME"]).glob(".cache/viber-gh/issues/*.json"))
 
 
 def test_a_second_run_reads_only_what_has_changed_and_drops_what_was_deleted(mira, shop, github):

@@ -105,7 +105,7 @@ def test_labels_that_it_added_with_a_persons_token_are_no_evidence_on_any_machin
         issue.state = "closed"
         issue.label_events = [("bug", "mira", day(200 + issue.number))]
     here = given_by_people()
-    cache = Path(mira.environment["XDG_CACHE_HOME"])
+    cache = Path(mira.environment["HOME"], ".cache")
     shutil.rmtree(cache)
     taken_for_a_persons = given_by_people()
     for issue in issues:
@@ -125,7 +125,7 @@ def test_evaluate_scores_the_files_and_the_duplicates_too(mira, shop):
     shop.open_issue(*crash, created_at=day(3002), author="tom", duplicate_of=fixed, **closed)
     for issue, path in ((fixed, "shop/tax.py"), (missed, "shop/login.py")):
         mira.write(path, "fixed = True\n")
-        mira.git("commit", "-qam", "Fix", env={"GIT_COMMITTER_DATE": day(3100)})
+        mira.git("commit", "-qam", "Fix", GIT_COMMITTER_DATE=day(3100))
         issue.closer = mira.git("rev-parse", "HEAD")
 
     run = mira.run("triage", "--evaluate", "--json")

@@ -94,7 +94,7 @@ def test_weak_evidence_shows_no_list_and_json_keeps_the_ranking(mira, text):
             [],
         ),
         ("How do I change the tax rate?\nI looked everywhere.", "question", "S", []),
-        ("Rewrite the shop in Rust\nFor fun.", "other", "L", []),
+        ("Rewrite the shop in Rust\nFor fun.", "feature request", "L", ["what it would be used for"]),
         ("When I add an item the cart crashes\nIn 2.1 I see `KeyError` after a click.", "bug", "S", []),
         ("Add to cart button crashes\nIn 2.1 I see `KeyError` after a click.", "bug", "S", []),
         ("Receipt is not sent\n### Steps to reproduce\n\nBuy a book in 2.1.", "bug", "S", []),

@@ -9,7 +9,6 @@ from viber_gh.git.snapshot import CommitTree
 from viber_gh.system.encoding import decode
 from viber_gh.text import redact
 
-_QUIETLY = ("--quiet", "--no-tags")
 _TIPS = "refs/viber-gh"
 
 
@@ -54,14 +53,15 @@ def fetch_branch(
     if branch:
         shape.append(f"--branch={branch}")
     try:
-        git(folder, "clone", *_QUIETLY, *shape, "--", url, ".", environment=environment)
+        git(folder, "clone", "--quiet", *shape, "--", url, ".", environment=environment)
     except GitFailed as failure:
         raise GitFailed(failure.cause, "Check that the token has `contents: read`.") from failure
     tree = CommitTree.of(folder, None)
     # Earlier commits are wanted for their messages and changes. The code itself can do without them.
-    deeper = (f"--deepen={history}", "--filter=blob:limit=512k", "origin", _ref(branch))
+    # With a ref to store them under, git also brings the tags that point at them.
+    deeper = (f"--deepen={history}", "--filter=blob:limit=512k", "origin", f"+{_ref(branch)}:{_tip(branch)}")
     try:
-        git(folder, "fetch", *_QUIETLY, "--no-auto-gc", *deeper, environment=environment)
+        git(folder, "fetch", "--quiet", "--no-auto-gc", *deeper, environment=environment)
     except GitFailed:
         if needs_history:
             raise
@@ -80,7 +80,7 @@ def fetch_again(
         if known_tip and known_tip in decode(tips).split():
             return CommitTree(folder, known_tip)
         refspec = f"+{_ref(branch)}:{_tip(branch)}"
-        git(folder, "fetch", *_QUIETLY, "--no-filter", "origin", refspec, environment=environment)
+        git(folder, "fetch", "--quiet", "--no-filter", "origin", refspec, environment=environment)
         tree = CommitTree.of(folder, _tip(branch))
         # A revert can bring back a file whose content the server believes that we have.
         listed = git(folder, "rev-list", "--objects", "--missing=print", "--no-walk", tree.commit)

@@ -85,8 +85,7 @@ def analyse(
     similar = index.similar(issue, _SIMILAR_ISSUES)
     fixes = past_fixes.among(similar, tree, roles)
 
-    ranked, confidence = listing.rank(search, found)
-    ranked = past_fixes.with_votes(ranked, fixes)
+    ranked, confidence = past_fixes.with_votes(*listing.rank(search, found), fixes)
     shown = related.with_relations(listing.worth_showing(ranked, confidence), tree, search)
     detailed = {file.path: file for file in shown}
     known_size = sizes.by_past_fixes(fixes)

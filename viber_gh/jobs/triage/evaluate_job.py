@@ -102,7 +102,8 @@ def _score_files(
             if other.closed_at and other.closed_at < issue.created_at
         ]
         fixes = past_fixes.among(similar, then, search.index.roles)
-        ranked = [file.path for file in past_fixes.with_votes(listing.rank(search, found)[0], fixes)]
+        files, _ = past_fixes.with_votes(*listing.rank(search, found), fixes)
+        ranked = [file.path for file in files]
         tested += 1
         first += bool(right.intersection(ranked[:1]))
         in_top_three += bool(right.intersection(ranked[:3]))

@@ -10,7 +10,7 @@ from viber_gh.github.model import GHOST, Author, OtherIssue, Repo, Subject
 from viber_gh.github.target import repos_by_remote
 from viber_gh.jobs.context import Context
 from viber_gh.jobs.triage import duplicates
-from viber_gh.system import encoding, files
+from viber_gh.system import files
 
 # A run for one issue reads at most this many pages of older issues. The next run goes on from there.
 _OPEN_PAGES, _CLOSED_PAGES = 3, 7
@@ -78,7 +78,7 @@ def _read_file(ctx: Context, name: str) -> list[OtherIssue]:
 
     path = name if name == "-" else str(ctx.folder / name)
     content = files.read_named(path, limit=issue_file.SIZE_LIMIT)
-    return issue_file.parse(encoding.strict(content, name), name)
+    return issue_file.parse(content, name)
 
 
 def code_for(ctx: Context, history: History, revision: str | None) -> CommitTree | None:

@@ -1,5 +1,6 @@
 """Reads the issues that `gh issue list --json` wrote to a file."""
 
+import json
 from collections import Counter
 from datetime import UTC, datetime
 from typing import Annotated, Literal
@@ -45,12 +46,15 @@ class _Issue(BaseModel):
     url: str = ""
 
 
-def parse(text: str, name: str) -> list[OtherIssue]:
-    """Read the file's text. Errors call the file `name`."""
+def parse(content: bytes, name: str) -> list[OtherIssue]:
+    """Read the file's content. Errors call the file `name`."""
     try:
-        listed = TypeAdapter(list[_Issue]).validate_json(text)
+        # Unlike pydantic, `json` also reads UTF-16, which is what `>` writes in Windows PowerShell.
+        listed = TypeAdapter(list[_Issue]).validate_python(json.loads(content))
     except ValidationError as error:
         raise BadInput(f"{name}: {_problem(error)}", _REMEDY) from error
+    except (ValueError, RecursionError) as error:
+        raise BadInput(f"{name} is not a JSON list of issues: {error}.", _REMEDY) from error
     if len(listed) > _ISSUE_LIMIT:
         raise BadInput(f"{name} has more issues than the limit of {_ISSUE_LIMIT:,}.", _REMEDY)
     for number, count in Counter(each.number for each in listed).most_common(1):

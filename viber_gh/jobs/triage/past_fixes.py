@@ -6,12 +6,14 @@ from dataclasses import replace
 from viber_gh.git import changes
 from viber_gh.git.snapshot import CommitTree
 from viber_gh.github.model import OtherIssue
-from viber_gh.jobs.triage.report import AffectedFile, Evidence, EvidenceKind, PastFix
+from viber_gh.jobs.triage.report import AffectedFile, Confidence, Evidence, EvidenceKind, PastFix
 from viber_gh.jobs.triage.roles import FileRole, ending_of, endings
 
 SIMILAR = 0.3
 _VERY_SIMILAR = 0.5
 _FIXES = 3
+_RANKED = 10
+_NARROW_FIX = 2
 _WIDEST_FIX = 30
 _VOTE = 1.0
 
@@ -37,28 +39,36 @@ def main_files(changed: Sequence[str], roles: Mapping[str, FileRole]) -> tuple[s
     return tuple(sources or [path for path in present if ending_of(path) not in endings("prose")] or present)
 
 
-def with_votes(ranked: Sequence[AffectedFile], fixes: Sequence[PastFix]) -> list[AffectedFile]:
+def with_votes(
+    ranked: Sequence[AffectedFile], confidence: Confidence, fixes: Sequence[PastFix]
+) -> tuple[list[AffectedFile], Confidence]:
     """Let each fix vote for its files, and rank again. The files that the issue names stay in front."""
     if not fixes:
-        return list(ranked)
+        return list(ranked), confidence
     by_path = {file.path: file for file in ranked}
     for path in dict.fromkeys(path for fix in fixes for path in fix.paths):
         voters = [fix for fix in fixes if path in fix.paths]
         vote = _VOTE * sum(fix.likeness**2 / len(fix.paths) for fix in voters)
         numbers = " and ".join(f"#{fix.issue.number}" for fix in voters)
         what = "similar issues" if len(voters) > 1 else "a similar issue"
-        is_direct = any(fix.likeness >= _VERY_SIMILAR and len(fix.paths) <= 2 for fix in voters)
+        is_direct = sum(fix.likeness for fix in voters if len(fix.paths) <= _NARROW_FIX) >= _VERY_SIMILAR
         evidence = Evidence(EvidenceKind.PAST_FIX, f"changed to fix {numbers}, {what}", is_direct)
         file = by_path.get(path, AffectedFile(path, None, None, ()))
         reasons = sorted((evidence, *file.evidence), key=_strength)
         by_path[path] = replace(file, evidence=tuple(reasons), belief=file.belief + vote)
+
+    pointed_at = {path for path, file in by_path.items() if any(each.is_direct for each in file.evidence)}
+    if confidence is Confidence.LOW and pointed_at:
+        # The code itself gave no lead, so only what the past fixes point at is worth showing.
+        confidence = Confidence.MEDIUM
+        by_path |= {path: replace(by_path[path], belief=0) for path in by_path.keys() - pointed_at}
 
     named = [file.path for file in ranked if any(each.kind is EvidenceKind.NAMED for each in file.evidence)]
     in_front = [file.path for place, file in enumerate(ranked) if named[place : place + 1] == [file.path]]
     others = sorted(
         (path for path in by_path if path not in in_front), key=lambda path: -by_path[path].belief
     )
-    return [by_path[path] for path in (*in_front, *others)][: max(len(ranked), 10)]
+    return [by_path[path] for path in (*in_front, *others)][:_RANKED], confidence
 
 
 def _strength(evidence: Evidence) -> int:

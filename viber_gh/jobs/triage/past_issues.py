@@ -64,6 +64,7 @@ class PastIssues:
         content = self._stored.model_dump_json().encode()
         if content != self._saved:
             with suppress(OSError):
+                self._path.touch(mode=0o600)  # The repository may be private.
                 files.write_bytes(self._path, content)
 
     @property
