@@ -181,3 +181,30 @@ def test_an_old_issue_is_found_behind_many_that_share_its_common_words():
     crowd = [f"Checkout crashes for customers of shop{n}\nIt happens often." for n in range(500)]
 
     assert duplicates_of_last(issues_of(TRACE, *crowd, TRACE)) == [1]
+
+
+def closed_for(issue, original):
+    return replace(issue, state="closed as a duplicate", duplicate_of=original)
+
+
+def test_a_closed_duplicate_leads_to_its_original_once():
+    original, first, second, issue = issues_of("Rates are incomplete\n", TRACE, TRACE, TRACE)
+    index = IssueIndex([original, closed_for(first, 1), closed_for(second, 2)])
+
+    [duplicate] = index.duplicates(issue, is_bug=True)
+
+    assert duplicate.issue == original
+    assert duplicate.reason.startswith("its duplicate #")
+
+
+def test_an_issue_is_no_duplicate_of_one_that_was_closed_for_it():
+    first, issue = issues_of(TRACE, TRACE)
+
+    assert duplicates_of_last([closed_for(first, 2), issue]) == []
+
+
+@pytest.mark.parametrize("original", [1, 3, 99])
+def test_a_closed_duplicate_is_shown_itself_if_it_has_no_earlier_original(original):
+    first, issue, later = issues_of(TRACE, TRACE, "Rates are incomplete\n")
+
+    assert duplicates_of_last([closed_for(first, original), later, issue]) == [1]

@@ -13,7 +13,7 @@ from viber_gh.jobs.triage.report import Duplicate
 from viber_gh.text import escape
 
 MODEL_FILE = words.RULES / "duplicates.json"
-SHOWN = 3
+_SHOWN = 3
 _NEAREST = 10
 _JUDGED = 5
 _LEAST_COSINE = 0.3
@@ -42,6 +42,7 @@ class IssueIndex:
 
     def __init__(self, issues: Sequence[OtherIssue]) -> None:
         self._texts = similarity.TextIndex(issues)
+        self._by_number = {issue.number: issue for issue in issues}
         self._model = DuplicateModel.load()
         self._facts: dict[int, Facts] = {}
 
@@ -50,18 +51,25 @@ class IssueIndex:
         scored = [
             (self._model.score(features), pair) for pair, features in self.candidates(issue, is_bug=is_bug)
         ]
-        found = [
-            Duplicate(
-                pair.earlier.profile.issue,
-                pair.cosine,
-                _reason(pair),
-                is_regression=is_bug and pair.earlier.profile.issue.state == "closed as completed",
-            )
+        matches = [
+            pair
             for score, pair in sorted(scored, key=lambda each: -each[0])
             if (score >= self._model.threshold or pair.is_one_crash()) and not pair.is_ruled_out()
         ]
-        originals = [each for each in found if each.issue.state != "closed as a duplicate"]
-        return (originals or found)[:SHOWN]
+        found: dict[int, Duplicate] = {}
+        for pair in matches:
+            match = pair.earlier.profile.issue
+            original = self._original_of(match)
+            if original.number == issue.number:
+                continue
+            if original is match or not self._texts.is_earlier(original, issue):
+                original, reason = match, _reason(pair)
+            else:
+                reason = f"its duplicate #{match.number} is alike: {_reason(pair)}"
+            was_fixed = original.state == "closed as completed"
+            found.setdefault(original.number, Duplicate(original, pair.cosine, reason, is_bug and was_fixed))
+        originals = [each for each in found.values() if each.issue.state != "closed as a duplicate"]
+        return (originals or list(found.values()))[:_SHOWN]
 
     def similar(self, issue: OtherIssue, limit: int) -> list[tuple[OtherIssue, float]]:
         """Return the earlier issues whose text is most alike, each with a cosine from 0 to 1, best first."""
@@ -78,6 +86,14 @@ class IssueIndex:
         ]
         judged = (pair for pair in pairs[:_JUDGED] if pair.cosine >= _LEAST_COSINE)
         return [(pair, pair.features(pairs, is_bug=is_bug)) for pair in judged]
+
+    def _original_of(self, issue: OtherIssue) -> OtherIssue:
+        """Follow the issues that were closed as duplicates to the one that was kept."""
+        seen = {issue.number}
+        while issue.duplicate_of in self._by_number and issue.duplicate_of not in seen:
+            issue = self._by_number[issue.duplicate_of]
+            seen.add(issue.number)
+        return issue
 
 
 def search_words(title: str, others: Sequence[OtherIssue]) -> list[str]:

@@ -23,6 +23,7 @@ _STOCK_MESSAGE = re.compile(
     r"|out(?:side)? (?:of|the) (?:range|bounds)|Option::unwrap|maximum (?:call stack|recursion)",
     re.IGNORECASE,
 )
+_VERSION = re.compile(r"\d+(?:\.\d+)+")
 _FAULT = re.compile(
     r"\b(?:no|not|never|cannot|\w+n['’]t|unable|impossible|fail\w*|\w*error|\w*exception|crash\w*|panic\w*"
     r"|broken|wrong|incorrect|missing|hangs?|freez\w+|leaks?|blank)\b|报错|崩溃|失败|无法|エラー|できない|失敗",
@@ -45,7 +46,11 @@ class Facts:
 
     @cached_property
     def subject(self) -> Set[str]:
-        return self.profile.title.keys() - _FILLER
+        """The title's terms. One fault is reported for many versions, but a task is for one."""
+        terms = self.profile.title.keys() - _FILLER
+        if self.tells_of_a_fault and not self.sets_a_task:
+            return {term for term in terms if not _VERSION.fullmatch(term)}
+        return terms
 
     @cached_property
     def tells_of_a_fault(self) -> bool:
@@ -112,7 +117,9 @@ class Pair:
         coverage = (_coverage(later.profile, earlier.profile) + _coverage(earlier.profile, later.profile)) / 2
         fault = (later.tells_of_a_fault + earlier.tells_of_a_fault + is_bug) / 3
         task = (later.sets_a_task + earlier.sets_a_task) / 2
-        look_alikes = sum(each.cosine > _LOOK_ALIKE * self.cosine for each in nearest)
+        alike = (each.earlier.profile.issue for each in nearest if each.cosine > _LOOK_ALIKE * self.cosine)
+        # A family of look-alikes is a series of separate issues, unless they were closed for one original.
+        look_alikes = len({issue.duplicate_of or issue.number for issue in alike})
         days = max((later.profile.issue.created_at - earlier.profile.issue.created_at).days, 0)
         return {
             "constant": 1,

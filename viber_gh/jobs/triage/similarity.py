@@ -73,6 +73,9 @@ class TextIndex:
         ]
         return sorted(scored, key=lambda pair: -pair[1])[:limit]
 
+    def is_earlier(self, other: OtherIssue, issue: OtherIssue) -> bool:
+        return self._count_before(other) < self._count_before(issue)
+
     def _rough_scores(self, profile: Profile) -> dict[int, float]:
         """Score the latest issues that hold the profile's weightiest terms."""
         before = self._count_before(profile.issue)
