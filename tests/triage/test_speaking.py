@@ -126,10 +126,25 @@ def test_a_question_gets_the_section_or_the_closed_issue_that_answers_it(mira, s
     assert (
         f"“Changing the tax rate” in [`README.md`]({shop.url}/blob/{head}/README.md?plain=1#L11)" in in_docs
     )
-    assert "#1" in asked_before and "CHANGELOG" not in asked_before
+    assert "answered in** #1" in asked_before and "CHANGELOG" not in asked_before
     assert (
         comment_on(mira, shop.open_issue("How do I change the logo?", "I looked everywhere for it.")) is None
     )
+
+
+def test_an_earlier_issue_on_the_subject_is_named_unless_the_reporter_knows_it(mira, shop):
+    log = "```\nchecking for gcc... yes\nchecking for a portable linker... none found on this host\n```"
+    shop.open_issue("Voucher balance needs an expiry date", "A voucher should expire.", created_at=day(1))
+    shop.open_issue("Slow on macOS", log, created_at=day(2))
+
+    def related(title, body):
+        report = mira.run("triage", shop.open_issue(title, body, author="tom").number, "--json").json
+        del shop.issues[report["issue"]]
+        return report["related_issue"]
+
+    assert related("Show the voucher balance in the header", "A voucher is hard to find.") == 1
+    assert related("Show the voucher balance in the header", "A voucher is hard to find, as in #1.") is None
+    assert related("Wrong font on macOS", log) is None
 
 
 def test_a_removed_message_is_named_with_its_commit_and_release(mira, shop, runner):

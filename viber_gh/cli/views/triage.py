@@ -89,8 +89,9 @@ def _findings(report: Report) -> None:
     ]
     if section := report.answering_section:
         lines.append(f"The documentation may answer it: {section.path}:{section.line}, {section.heading}")
-    if other := report.answering_issue:
-        lines.append(f"A similar issue was answered: #{other.number}, {other.title}")
+    if other := report.related_issue:
+        relation = "May have been answered in" if report.answering_issue else "Related:"
+        lines.append(f"{relation} #{other.number} ({other.state}), {other.title}")
     if report.left_out:
         names = first_of(report.left_out, _NAMED_LEFT_OUT)
         lines.append(f"Named in the issue, but generated, vendored, binary or too large to search: {names}")

@@ -9,13 +9,14 @@ from viber_gh.git.snapshot import CommitTree
 from viber_gh.github.model import OtherIssue, Repo
 from viber_gh.jobs.triage import (
     already_fixed,
-    answers,
     clues,
+    doc_sections,
     evidence,
     form_answers,
     kinds,
     listing,
     missing,
+    neighbours,
     past_fixes,
     ranking,
     related,
@@ -35,7 +36,6 @@ if TYPE_CHECKING:
     from viber_gh.config.schema import ModelConfig
     from viber_gh.github.client import Client
 
-_SIMILAR_ISSUES = 10
 _LIKELY_FILES = 5
 
 
@@ -80,9 +80,10 @@ def analyse(
 
     classified = _classify(issue, history, filled)
     kind = classified.kind
-    index = IssueIndex(history.issues if history else ())
+    others = history.issues if history else ()
+    index = IssueIndex(others)
     duplicates = index.duplicates(issue, is_bug=kind is IssueKind.BUG)
-    similar = index.similar(issue, _SIMILAR_ISSUES)
+    similar = neighbours.of(issue, index, others)
     fixes = past_fixes.among(similar, tree, roles)
 
     ranked, confidence = past_fixes.with_votes(*listing.rank(search, found), fixes)
@@ -100,6 +101,10 @@ def analyse(
         labels=classified.labels,
         screening=_screen(text, classified, duplicates, ranked, search),
         is_by_insider=issue.is_by_insider,
+        is_question=kind is IssueKind.QUESTION or text.title.endswith(("?", "？")),
+        related_issue=None
+        if duplicates
+        else neighbours.most_related(similar, f"{text.title} {text.amended}"),
         size=size,
         size_reason=size_reason,
         size_has_evidence=known_size is not None,
@@ -119,10 +124,8 @@ def analyse(
         only_in, repo = (None, home[1]) if home else ([file.path for file in ranked[:_LIKELY_FILES]], None)
         fixed = already_fixed.find([issue], tree, repo, search.log, roles, only_in=only_in)
         report = replace(report, possible_fixes=fixed.get(issue.number, ()))
-    if not report.screening and (kind is IssueKind.QUESTION or text.title.endswith("?")):
-        section = answers.section_for(text.title, tree, roles)
-        answered = None if duplicates else answers.issue_for(text.title, similar)
-        report = replace(report, answering_section=section, answering_issue=answered)
+    if report.is_question and not report.screening:
+        report = replace(report, answering_section=doc_sections.section_for(text.title, tree, roles))
     return adviser.advise(report, text, tree) if adviser and ranked else report
 
 

@@ -2,7 +2,8 @@
 
 from pathlib import Path
 
-from viber_gh.jobs.triage.report import AffectedFile, Claim, EvidenceKind, PossibleFix, Report
+from viber_gh.jobs.triage import words
+from viber_gh.jobs.triage.report import AffectedFile, Claim, Confidence, EvidenceKind, PossibleFix, Report
 from viber_gh.templating.render import render_comment
 from viber_gh.text import escape
 
@@ -12,9 +13,19 @@ _QUOTE_WIDTH = 100
 
 
 def files_to_name(report: Report) -> list[AffectedFile]:
-    """Pick the files that something in the issue points at. Shared words alone prove too little."""
-    pointed_at = [file for file in report.shown if any(each.is_direct for each in file.evidence)]
-    return pointed_at[:_FILES] if any(map(_is_news, pointed_at[:_FILES])) else []
+    """Pick the files that something in the issue points at, if any of them is news."""
+    pointed_at = [file for file in report.shown if _is_pointed_at(file, report)][:_FILES]
+    return pointed_at if any(map(_is_news, pointed_at)) else []
+
+
+def _is_pointed_at(file: AffectedFile, report: Report) -> bool:
+    """Shared words prove too little, and so does defining a name that the issue uses only in passing."""
+    kinds = {each.kind for each in file.evidence if each.is_direct}
+    if kinds != {EvidenceKind.DEFINES}:
+        return bool(kinds)
+    is_in_title = (file.symbol or "").rpartition(".")[2] in words.names_in(report.title)
+    leaders = report.ranking[: 2 if report.confidence is Confidence.HIGH else 1]
+    return is_in_title or file in leaders
 
 
 def _is_news(file: AffectedFile) -> bool:
@@ -23,7 +34,7 @@ def _is_news(file: AffectedFile) -> bool:
 
 
 def has_news(report: Report) -> bool:
-    answers = report.answering_section or report.answering_issue
+    answers = report.answering_section or report.related_issue
     return bool(
         report.possible_fixes or report.duplicates or answers or report.should_ask or files_to_name(report)
     )
@@ -62,7 +73,7 @@ def render(report: Report, root: Path) -> str:
             "release": escape.code(fix.release) if fix.release else None,
         }
 
-    advice, section = report.advice, report.answering_section
+    advice, section, related = report.advice, report.answering_section, report.related_issue
     return render_comment(
         "triage.md",
         root,
@@ -92,7 +103,14 @@ def render(report: Report, root: Path) -> str:
             "link": f"[{escape.code(section.path)}]({report.link(section.path)}?plain=1#L{section.line})",
             "heading": escape.line(section.heading),
         },
-        answered_in=report.answering_issue.number if report.answering_issue else None,
+        related=None
+        if related is None
+        else {
+            "number": related.number,
+            "state": related.state,
+            "title": escape.line(related.title),
+            "was_answered": report.answering_issue is not None,
+        },
         left_out=[link(path) for path in report.left_out[:_NAMES]],
         model=None
         if advice is None

@@ -7,7 +7,7 @@ from viber_gh.git import changes
 from viber_gh.git.snapshot import CommitTree
 from viber_gh.github.model import OtherIssue
 from viber_gh.jobs.context import Context
-from viber_gh.jobs.triage import clues, history, listing, past_fixes, ranking
+from viber_gh.jobs.triage import clues, history, listing, neighbours, past_fixes, ranking
 from viber_gh.jobs.triage.classifier import Classifier
 from viber_gh.jobs.triage.duplicates import IssueIndex
 from viber_gh.jobs.triage.history import History
@@ -17,7 +17,6 @@ from viber_gh.system import cancellation
 
 _FOR_DUPLICATES = 500
 _FOR_FILES = 40
-_SIMILAR_ISSUES = 10
 
 
 @dataclass(frozen=True)
@@ -96,11 +95,8 @@ def _score_files(
         search = ranking.search(then, found, may_write=not ctx.dry_run)
         if not (right := set(past_fixes.main_files(changed[commit], search.index.roles))):
             continue  # The fix only added files.
-        similar = [
-            (other, likeness)
-            for other, likeness in index.similar(_as_opened(issue), _SIMILAR_ISSUES)
-            if other.closed_at and other.closed_at < issue.created_at
-        ]
+        similar = neighbours.of(_as_opened(issue), index, closed)
+        similar = [each for each in similar if (each.issue.closed_at or issue.created_at) < issue.created_at]
         fixes = past_fixes.among(similar, then, search.index.roles)
         files, _ = past_fixes.with_votes(*listing.rank(search, found), fixes)
         ranked = [file.path for file in files]

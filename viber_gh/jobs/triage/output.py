@@ -147,6 +147,7 @@ def to_json(result: TriageResult, outcomes: "Sequence[WriteOutcome]", source: st
         "screened_as": report.screening,
         "possible_fixes": [asdict(each) for each in report.possible_fixes],
         "answers": _answers(report),
+        "related_issue": report.related_issue.number if report.related_issue else None,
         "specs": list(report.specs),
         "missing": list(report.missing),
         "model": None

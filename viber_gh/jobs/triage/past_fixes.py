@@ -5,30 +5,25 @@ from dataclasses import replace
 
 from viber_gh.git import changes
 from viber_gh.git.snapshot import CommitTree
-from viber_gh.github.model import OtherIssue
+from viber_gh.jobs.triage.neighbours import Neighbour
 from viber_gh.jobs.triage.report import AffectedFile, Confidence, Evidence, EvidenceKind, PastFix
 from viber_gh.jobs.triage.roles import FileRole, ending_of, endings
 
-SIMILAR = 0.3
 _VERY_SIMILAR = 0.5
 _FIXES = 3
 _RANKED = 10
 _NARROW_FIX = 2
 _WIDEST_FIX = 30
-_VOTE = 1.0
 
 
-def among(
-    similar: Sequence[tuple[OtherIssue, float]], tree: CommitTree, roles: Mapping[str, FileRole]
-) -> list[PastFix]:
+def among(neighbours: Sequence[Neighbour], tree: CommitTree, roles: Mapping[str, FileRole]) -> list[PastFix]:
     """Return the fixes of the most similar issues that were closed by a commit which the clone has."""
-    fixed = [(issue, issue.fix, likeness) for issue, likeness in similar if issue.fix and likeness >= SIMILAR]
-    changed = changes.changed_paths(tree.directory, [commit for _, commit, _ in fixed])
+    changed = changes.changed_paths(tree.directory, [each.issue.fix for each in neighbours if each.issue.fix])
     found = []
-    for issue, commit, likeness in fixed:
-        paths = main_files(changed.get(commit, ()), roles)
+    for each in neighbours:
+        paths = main_files(changed.get(each.issue.fix or "", ()), roles)
         if 0 < len(paths) <= _WIDEST_FIX:
-            found.append(PastFix(issue, likeness, paths))
+            found.append(PastFix(each.issue, each.likeness, each.has_same_subject, paths))
     return found[:_FIXES]
 
 
@@ -48,10 +43,11 @@ def with_votes(
     by_path = {file.path: file for file in ranked}
     for path in dict.fromkeys(path for fix in fixes for path in fix.paths):
         voters = [fix for fix in fixes if path in fix.paths]
-        vote = _VOTE * sum(fix.likeness**2 / len(fix.paths) for fix in voters)
+        vote = sum(fix.likeness**2 / len(fix.paths) for fix in voters)
         numbers = " and ".join(f"#{fix.issue.number}" for fix in voters)
         what = "similar issues" if len(voters) > 1 else "a similar issue"
-        is_direct = sum(fix.likeness for fix in voters if len(fix.paths) <= _NARROW_FIX) >= _VERY_SIMILAR
+        telling = [fix for fix in voters if fix.has_same_subject and len(fix.paths) <= _NARROW_FIX]
+        is_direct = sum(fix.likeness for fix in telling) >= _VERY_SIMILAR
         evidence = Evidence(EvidenceKind.PAST_FIX, f"changed to fix {numbers}, {what}", is_direct)
         file = by_path.get(path, AffectedFile(path, None, None, ()))
         reasons = sorted((evidence, *file.evidence), key=_strength)

@@ -87,6 +87,7 @@ class PastFix:
 
     issue: OtherIssue
     likeness: float
+    has_same_subject: bool
     paths: tuple[str, ...]
 
 
@@ -183,9 +184,18 @@ class Report:
     size_has_evidence: bool = False
     possible_fixes: tuple[PossibleFix, ...] = ()
     answering_section: DocSection | None = None
-    answering_issue: OtherIssue | None = None
+    related_issue: OtherIssue | None = None
+    """An earlier issue on the same subject that is no duplicate."""
+    is_question: bool = False
     should_ask: bool = False
     """Whether what is missing is certain enough to ask the reporter for it."""
+
+    @property
+    def answering_issue(self) -> OtherIssue | None:
+        """The related issue, if this is a question and that one was closed after someone had replied."""
+        other = self.related_issue
+        was_answered = other and other.state == "closed as completed" and other.last_comment
+        return other if self.is_question and was_answered else None
 
     def link(self, path: str, line: int | None = None, *, view: str = "blob") -> str | None:
         if self.repository_url is None:

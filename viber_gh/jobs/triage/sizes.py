@@ -27,6 +27,7 @@ def of_change(paths: Sequence[str]) -> Size:
 
 def by_past_fixes(fixes: Sequence[PastFix]) -> tuple[Size, str] | None:
     """Give the size of the fixes of similar issues, if there are several and they agree."""
+    fixes = [fix for fix in fixes if fix.has_same_subject]
     sizes = {of_change(fix.paths) for fix in fixes}
     if len(fixes) < 2 or len(sizes) > 1:
         return None

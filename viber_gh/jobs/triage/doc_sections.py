@@ -1,13 +1,12 @@
-"""Finds what may answer a question: a section of the repository's documentation, or a closed issue."""
+"""Finds the section of the repository's documentation that may answer a question."""
 
 import math
 import re
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
 from viber_gh.git.snapshot import CommitTree
-from viber_gh.github.model import OtherIssue
 from viber_gh.jobs.triage import words
 from viber_gh.jobs.triage.report import DocSection
 from viber_gh.jobs.triage.roles import FileRole, ending_of
@@ -26,7 +25,6 @@ _DOCUMENTS = 2_000
 _SECTION_CHARACTERS = 3_000
 _COVERED = 0.7
 _HEADING_COVERED = 0.5
-_SAME_QUESTION = 0.4
 
 
 @dataclass(frozen=True)
@@ -56,19 +54,6 @@ def section_for(title: str, tree: CommitTree, roles: Mapping[str, FileRole]) -> 
         if len(shared) > 1 and covered >= _COVERED and on_topic >= _HEADING_COVERED:
             scored.append((covered + on_topic + weight(heading & asked) / weight(asked), section.place))
     return max(scored, key=lambda each: each[0])[1] if scored else None
-
-
-def issue_for(title: str, similar: Sequence[tuple[OtherIssue, float]]) -> OtherIssue | None:
-    """Find a very similar issue with the same subject, which was closed after someone had replied."""
-    for issue, likeness in similar:
-        was_answered = issue.state == "closed as completed" and issue.last_comment
-        if (
-            was_answered
-            and likeness >= _SAME_QUESTION
-            and len(_subject_of(title) & _subject_of(issue.title)) > 1
-        ):
-            return issue
-    return None
 
 
 def _subject_of(text: str) -> set[str]:
