@@ -1,6 +1,7 @@
 """The issues that triage is measured on, and the measures."""
 
 import argparse
+import hashlib
 import json
 from pathlib import Path
 
@@ -14,11 +15,13 @@ def parser(description):
     arguments.add_argument(
         "--work", type=Path, default=Path(".temp/triage"), help="where the fitted weights go"
     )
+    arguments.add_argument("--design", action="store_true", help="leave out the held-out third of the issues")
     return arguments
 
 
 def read_issues(arguments):
     issues = [json.loads(line) for line in arguments.issues.read_bytes().splitlines()]
+    issues = [issue for issue in issues if not (arguments.design and is_held_out(issue))]
     clones = arguments.clones.resolve()
     return [issue | {"clone": clones / issue["source_repo"].replace("/", "+")} for issue in issues]
 
@@ -36,13 +39,22 @@ def is_accurate(issue, ranking, k):
     return len(set(ranking[:k]) & set(issue["files"])) >= min(k, len(issue["files"]))
 
 
+def is_held_out(issue):
+    """A third of the issues, which nobody reads or scores while changing the ranking."""
+    return int(hashlib.sha256(issue["id"].encode()).hexdigest(), 16) % 3 == 0
+
+
+PARTS = {
+    "SWE-bench Lite": lambda issue: issue["language"] == "python",
+    "SWE-bench Lite, held out": lambda issue: issue["language"] == "python" and is_held_out(issue),
+    "other languages": lambda issue: issue["language"] != "python",
+    "other languages, held out": lambda issue: issue["language"] != "python" and is_held_out(issue),
+}
+
+
 def print_accuracy(name, issues, rankings):
-    for part, is_python in (("SWE-bench Lite", True), ("other languages", False)):
-        pairs = [
-            pair
-            for pair in zip(issues, rankings, strict=True)
-            if (pair[0]["language"] == "python") == is_python
-        ]
-        measures = [(is_accurate, 1), (is_accurate, 3), (is_accurate, 5), (has_right_file, 5)]
-        shares = (100 * sum(measure(*pair, k) for pair in pairs) / len(pairs) for measure, k in measures)
-        print(f"| {name}, {part} ({len(pairs)}) |", " | ".join(f"{share:.1f}" for share in shares), "|")
+    measures = [(is_accurate, 1), (is_accurate, 3), (is_accurate, 5), (has_right_file, 5)]
+    for part, belongs in PARTS.items():
+        if pairs := [pair for pair in zip(issues, rankings, strict=True) if belongs(pair[0])]:
+            shares = (100 * sum(measure(*pair, k) for pair in pairs) / len(pairs) for measure, k in measures)
+            print(f"| {name}, {part} ({len(pairs)}) |", " | ".join(f"{share:.1f}" for share in shares), "|")

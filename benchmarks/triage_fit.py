@@ -13,7 +13,7 @@ from viber_gh.jobs.triage import clues, ranking
 from viber_gh.jobs.triage.words import RULES
 
 # Evidence may never count against a file. Only these traits of a file may.
-MAY_BE_NEGATIVE = {"header", "length", "style_file", "tooling", "widely_imported", "defines_little", "depth"}
+MAY_BE_NEGATIVE = {"header", "length", "style_file", "tooling", "defines_little", "depth"}
 # Few issues here quote an error or a trace, or name the file. A reader still expects such a file to lead.
 FLOORS = {"error_text": 0.7, "in_trace": 0.2, "file_in_title": 2, "rare_name_in_title": 2}
 PRIOR, PULL = 0.5, 5
@@ -79,7 +79,8 @@ def main():
     }
     for repo, model in models.items():
         weights_without(repo, arguments.work).write_text(json.dumps(model))
-    (RULES / "weights.json").write_text(json.dumps(fit(names, values, right, present), indent=1) + "\n")
+    if not arguments.design:
+        (RULES / "weights.json").write_text(json.dumps(fit(names, values, right, present), indent=1) + "\n")
     rankings = [
         list(ranking.RankingModel(**models[repo]).beliefs(files))
         for repo, files in zip(repos, features, strict=True)

@@ -15,6 +15,8 @@ from tests.standin.developer import COMMAND
 from tests.standin.world import git
 from viber_gh.git.snapshot import CommitTree
 from viber_gh.jobs.triage import index
+from viber_gh.jobs.triage.cache import Cache
+from viber_gh.jobs.triage.roles import FileRole, ending_of, endings, with_role
 
 BM25S = """
 import sys, bm25s, snowballstemmer
@@ -53,8 +55,11 @@ def main():
     ]
     compileall.compile_dir(PROJECT / "viber_gh", quiet=1)
     snapshot = CommitTree.of(issues[-1]["clone"], issues[-1]["base_commit"])
-    indexed = index.build(snapshot, [], may_write=False)
-    contents = snapshot.read([*indexed.sources, *(test.path for test in indexed.tests)])
+    indexed = index.build(snapshot, set(), Cache(may_write=False))
+    tests = [
+        path for path in with_role(indexed.roles, FileRole.TEST) if ending_of(path) not in endings("style")
+    ]
+    contents = snapshot.read([*indexed.sources, *tests])
 
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)

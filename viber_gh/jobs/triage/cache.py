@@ -12,7 +12,7 @@ from viber_gh import __version__
 from viber_gh.system import files
 
 # Raise the last number when the same file would get another record or role.
-_NAME = f"{__version__}-{sys.implementation.cache_tag}-2.sqlite"
+_NAME = f"{__version__}-{sys.implementation.cache_tag}-3.sqlite"
 _CACHE_LIMIT = 1_000_000_000
 
 own_folder: ContextVar[Path | None] = ContextVar("own_folder", default=None)
@@ -41,6 +41,7 @@ class Cache:
             )
             self._database.execute("PRAGMA synchronous = OFF")
             if self._may_write:
+                self._database.execute("PRAGMA journal_mode = MEMORY")
                 self._database.execute(
                     "CREATE TABLE IF NOT EXISTS records (key TEXT PRIMARY KEY, checksum, record)"
                 )

@@ -6,8 +6,10 @@ from collections import Counter
 from collections.abc import Mapping, Sequence, Set
 from dataclasses import dataclass
 
-from viber_gh.jobs.triage import traces, words
+from viber_gh.jobs.triage import mentions, traces, words
+from viber_gh.jobs.triage.mentions import Mention
 from viber_gh.jobs.triage.traces import Frame
+from viber_gh.system.lazy import cached_property
 from viber_gh.text import escape, markdown
 
 PHRASE_WORDS = 4
@@ -20,9 +22,6 @@ _BOILERPLATE = re.compile(
     r"|[-*]? ?[\w./() -]{1,40}?(?:==|:| {2})[ \t]*+(?:v?\d+\.\d\S*.{0,60}|None))[ \t]*$",
     re.MULTILINE,
 )
-_LINK = re.compile(r"https?://[^\s)>\]]+")
-_LINKED_FILE = re.compile(r"/(?:blob|blame|tree|raw)/[^/\s]+/([^\s#?]+)(?:[^\s#]*#L(\d{1,7}))?")
-_PATH = r"(?<![\w./\\-])[\w./\\-]++"
 _QUALIFIED = re.compile(r"(?<![\w.:])[A-Za-z_]\w*+(?:(?:\.|::|#|->)[A-Za-z_]\w*+)++", re.ASCII)
 _CALLED = re.compile(r"(?<!\w)\w++(?=\()", re.ASCII)
 _ERROR_LINE = re.compile(
@@ -49,16 +48,20 @@ class Clues:
     paths: Mapping[str, int | None]
     """With the line, if a link gave one."""
     title_paths: frozenset[str]
+    mentions: Sequence[Mention]
+    """What may name a file in the title or a sentence, and so not in code or a log."""
     frames: Sequence[Frame]
+    complaints: Sequence[Frame]
+    """The places of a compiler's errors and warnings."""
     runs: Set[tuple[str, ...]]
     """Every PHRASE_WORDS words in a row."""
     phrases: Mapping[tuple[str, ...], bool]
     """The runs that are not mostly small words, and whether each is from a line that reads as an error."""
     unspaced_phrases: Sequence[str]
 
-    @property
-    def terms(self) -> set[str]:
-        return {*self.title_terms, *self.prose_terms, *self.code_terms, *self.joined_terms}
+    @cached_property
+    def terms(self) -> frozenset[str]:
+        return frozenset().union(self.title_terms, self.prose_terms, self.code_terms, self.joined_terms)
 
 
 def plain(text: str) -> str:
@@ -76,29 +79,29 @@ def own_words(body: str) -> str:
     return _BOILERPLATE.sub("", visible(body))
 
 
-def _paths(text: str) -> list[str]:
-    # Chinese and Japanese put no space around a path, but a path may also be written in them.
-    spelled = [*re.findall(_PATH, text, re.ASCII), *re.findall(_PATH, text)]
-    found = (each.rstrip(".").replace("\\", "/") for each in spelled)
-    return [each for each in found if "." in each or "/" in each]
+def _heading_only(boilerplate: re.Match[str]) -> str:
+    """Keep a heading, in which the reporter may name a file. A ticked box names the project's guides."""
+    return boilerplate[0] if boilerplate[0].lstrip().startswith(("##", "**")) else ""
+
+
+def _code_lines(text: str) -> list[bool]:
+    in_fence = {number for fence in markdown.fences(text) for number in fence.lines}
+    return [
+        number in in_fence or line.startswith(("    ", "\t", ">>>", "In ["))
+        for number, line in enumerate(text.split("\n"))
+    ]
 
 
 def read(title: str, body: str) -> Clues:
-    shown = visible(body)
-    linked = {
-        match[1]: int(match[2]) if match[2] else None
-        for link in _LINK.findall(shown)
-        if (match := _LINKED_FILE.search(link))
-    }
-    text = _LINK.sub(" ", _BOILERPLATE.sub("", shown))
+    """Find all that an issue offers to a search."""
+    shown = traces.unescaped(visible(body))
+    text = mentions.without_links(_BOILERPLATE.sub("", shown))
     lines = text.split("\n")
-    in_fence = {number for fence in markdown.fences(text) for number in fence.lines}
-    is_code = [
-        number in in_fence or line.startswith(("    ", "\t", ">>>", "In ["))
-        for number, line in enumerate(lines)
-    ]
+    is_code = _code_lines(shown)
     prose = "\n".join(line for line, code in zip(lines, is_code, strict=True) if not code)
     code = "\n".join(line for line, code in zip(lines, is_code, strict=True) if code)
+    written = zip(_BOILERPLATE.sub(_heading_only, shown).split("\n"), is_code, strict=True)
+    sentences = "\n".join("" if code else line for line, code in written)
     spoken = f"{title}\n{prose}"
     set_as_code = words.names_in(
         " ".join([*spoken.split("`")[1::2], *_CALLED.findall(spoken), *_QUALIFIED.findall(spoken)])
@@ -124,9 +127,11 @@ def read(title: str, body: str) -> Clues:
         qualified=[
             tuple(words.names_in(each)) for each in dict.fromkeys(_QUALIFIED.findall(f"{title}\n{text}"))
         ],
-        paths=dict.fromkeys(_paths(f"{title}\n{text}")) | linked,
-        title_paths=frozenset(_paths(title)),
+        paths=dict.fromkeys(mentions.paths_in(f"{title}\n{text}")) | mentions.linked_files(shown),
+        title_paths=frozenset(mentions.paths_in(title)),
+        mentions=mentions.read(title, sentences),
         frames=traces.frames(shown),
+        complaints=traces.complaints(shown),
         runs=runs,
         phrases=phrases,
         unspaced_phrases=list(dict.fromkeys(_UNSPACED_PHRASE.findall(f"{title}\n{text}")))[:100],

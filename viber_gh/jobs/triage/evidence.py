@@ -2,18 +2,18 @@
 
 import math
 import re
-from bisect import bisect_right
-from collections.abc import Iterator, Sequence
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
 
-from viber_gh.jobs.triage import words
+from viber_gh.jobs.triage import quotes, symbols, words
 from viber_gh.jobs.triage.clues import Clues
+from viber_gh.jobs.triage.mentions import Mention
 from viber_gh.jobs.triage.passages import Reading
-from viber_gh.jobs.triage.paths import Paths
 from viber_gh.jobs.triage.ranking import RankingModel, Search
 from viber_gh.jobs.triage.report import AffectedFile, Confidence, Evidence, EvidenceKind
 from viber_gh.jobs.triage.roles import FileRole
 from viber_gh.jobs.triage.signals import rarity, terms_of_path
-from viber_gh.jobs.triage.symbols import Definition
+from viber_gh.jobs.triage.traces import Frame
 from viber_gh.text import escape
 
 _SHOWN_TERMS = 5
@@ -32,107 +32,115 @@ def quoted(text: str) -> str:
     return escape.code(text, _QUOTE_WIDTH)
 
 
+class _Reason(NamedTuple):
+    """A piece of evidence, with the line that it points at."""
+
+    evidence: Evidence
+    line: int | None = None
+
+
 def describe(path: str, belief: float, search: Search, clues: Clues) -> AffectedFile:
     """Give a ranked file its reasons, and the line to look at."""
-    reading, found = search.readings[path], search.signals
-    by_name = {each.name: each for each in reversed(reading.definitions)}
-    reasons: list[tuple[Evidence, int | None]] = []
+    reading = search.readings[path]
+    frame, mention = search.signals.frames.get(path), search.signals.mentions.get(path)
+    if frame and mention and not frame.function and frame.line == mention.line:
+        frame = None  # It is a place in a sentence, as in "see cart.py:8".
+    naming = _by_name(reading, mention) if mention else None
+    found = [
+        _by_frame(reading, frame) if frame else None,
+        _by_quote(reading, clues),
+        naming,
+        _by_definitions(reading, search.signals.defined[path], clues),
+        _by_shared_words(path, search, clues),
+    ]
+    reasons = [reason for reason in found if reason]
+    # The line that the reporter gives outranks the ones that we worked out.
+    lines = (reason.line for reason in (naming, *reasons) if reason and reason.line)
+    return _affected(path, reading, reasons, next(lines, _line_at(reading, reading.best_offset)), belief)
 
-    if frame := found.frames.get(path):
-        line = (
-            frame.line if frame.line and frame.line <= _line_at(reading, len(reading.content) - 1) else None
-        )
-        # The reporter may run another version, so a line counts only while it is still in that function.
-        if frame.function in by_name and not (line and frame.function in _names_around(reading, line)):
-            line = _line_at(reading, by_name[frame.function].offset)
-        where = (
-            f"{frame.path.rpartition('/')[2]}:{frame.line}" if frame.line else frame.path.rpartition("/")[2]
-        )
-        within = f" in {quoted(frame.function)}" if frame.function else ""
-        reasons.append(
-            (Evidence(EvidenceKind.FRAME, f"stack frame {quoted(where)}{within}", is_direct=True), line)
-        )
-    if (quote := reading.quote) and (quote.is_error or len(quote.text.split()) >= _LONG_QUOTE - 1):
-        in_comment = _COMMENT.match(reading.content, reading.content.rfind(b"\n", 0, quote.offset) + 1)
-        if quote.is_error and not in_comment:
-            kind, label = EvidenceKind.ERROR_TEXT, "exact error text"
-        else:
-            kind, label = EvidenceKind.EXACT_TEXT, "exact text"
-        direct = quote.is_error or len(quote.text.split()) >= _LONG_QUOTE
-        reasons.append(
-            (
-                Evidence(kind, f"{label} {quoted(_CALL_AROUND.sub('', quote.text))}", direct),
-                _line_at(reading, quote.offset),
-            )
-        )
-    if mention := found.mentions.get(path):
-        spelled, line = mention
-        fits = line and line <= _line_at(reading, len(reading.content) - 1)
-        reasons.append(
-            (
-                Evidence(EvidenceKind.NAMED, f"named in the issue as {quoted(spelled)}", is_direct=True),
-                line if fits else None,
-            )
-        )
+
+def describe_side_file(path: str, search: Search) -> AffectedFile:
+    """Give its reason to a test, a document or a file of settings, which is not ranked."""
+    reading = search.readings[path]
+    frame, mention = search.signals.frames.get(path), search.signals.mentions.get(path)
+    reasons = [_by_name(reading, mention)] if mention else []
+    if frame and not (mention and mention.line):
+        reasons.append(_by_frame(reading, frame))
+    return _affected(path, reading, reasons, next((each.line for each in reasons if each.line), None), 0)
+
+
+def _affected(
+    path: str, reading: Reading, reasons: Sequence[_Reason], line: int | None, belief: float
+) -> AffectedFile:
+    symbol = ".".join(_names_around(reading, line)) if line else ""
+    return AffectedFile(path, line, symbol or None, tuple(reason.evidence for reason in reasons), belief)
+
+
+def _by_frame(reading: Reading, frame: Frame) -> _Reason:
+    line = _line_if_present(reading, frame.line)
+    # The reporter may run another version, so a line counts only while it is still in that function.
+    if not (line and frame.function in _names_around(reading, line)):
+        line = _first_line_of(reading, frame.function) or line
+    name = frame.path.rpartition("/")[2]
+    where = quoted(f"{name}:{frame.line}" if frame.line else name)
+    within = f" in {quoted(frame.function)}" if frame.function else ""
+    return _Reason(Evidence(EvidenceKind.FRAME, f"stack frame {where}{within}", is_direct=True), line)
+
+
+def _by_quote(reading: Reading, clues: Clues) -> _Reason | None:
+    quote = quotes.longest(reading.content, reading.phrases, clues)
+    if not quote or not (quote.is_error or len(quote.text.split()) >= _LONG_QUOTE - 1):
+        return None
+    in_comment = _COMMENT.match(reading.content, reading.content.rfind(b"\n", 0, quote.offset) + 1)
+    if quote.is_error and not in_comment:
+        kind, label = EvidenceKind.ERROR_TEXT, "exact error text"
+    else:
+        kind, label = EvidenceKind.EXACT_TEXT, "exact text"
+    is_direct = quote.is_error or len(quote.text.split()) >= _LONG_QUOTE
+    text = f"{label} {quoted(_CALL_AROUND.sub('', quote.text))}"
+    return _Reason(Evidence(kind, text, is_direct), _line_at(reading, quote.offset))
+
+
+def _by_name(reading: Reading, mention: Mention) -> _Reason:
+    text = f"named in the issue as {quoted(mention.spelled)}"
+    return _Reason(
+        Evidence(EvidenceKind.NAMED, text, is_direct=True), _line_if_present(reading, mention.line)
+    )
+
+
+def _by_definitions(reading: Reading, defined: Mapping[str, float], clues: Clues) -> _Reason | None:
     telling = sorted(
-        ((weight, name) for name, weight in found.defined[path].items() if weight >= _TELLING_NAME),
-        reverse=True,
+        ((weight, name) for name, weight in defined.items() if weight >= _TELLING_NAME), reverse=True
     )
-    if names := [name for _, name in telling[:_SHOWN_NAMES] if name in by_name]:
-        direct = any(
-            (name in clues.code_names or words.looks_like_code(name))
-            and not words.vague_terms().issuperset(words.terms_of[name] or [name])
-            for name in names
-        )
-        # Inside a class that the issue names, the passage that fits says more than the class's first line.
-        inside = names[0] in _names_around(reading, _line_at(reading, reading.best_offset))
-        line = None if inside or not direct else _line_at(reading, by_name[names[0]].offset)
-        reasons.append(
-            (Evidence(EvidenceKind.DEFINES, f"defines {', '.join(map(quoted, names))}", direct), line)
-        )
-    if shared := _shared_words(path, search, clues):
-        reasons.append(
-            (
-                Evidence(
-                    EvidenceKind.SHARED_TERMS,
-                    f"shares the terms {', '.join(map(quoted, shared))}",
-                    is_direct=False,
-                ),
-                None,
-            )
-        )
-
-    line = next((line for _, line in reasons if line), _line_at(reading, reading.best_offset))
-    return AffectedFile(
-        path, line, ".".join(_names_around(reading, line)) or None, tuple(each for each, _ in reasons), belief
+    names = [name for _, name in telling[:_SHOWN_NAMES] if _first_line_of(reading, name)]
+    if not names:
+        return None
+    is_direct = any(
+        (name in clues.code_names or words.looks_like_code(name))
+        and not words.vague_terms().issuperset(words.terms_of[name] or [name])
+        for name in names
+    )
+    # Inside a class that the issue names, the passage that fits says more than the class's first line.
+    is_inside = names[0] in _names_around(reading, _line_at(reading, reading.best_offset))
+    line = _first_line_of(reading, names[0]) if is_direct and not is_inside else None
+    return _Reason(
+        Evidence(EvidenceKind.DEFINES, f"defines {', '.join(map(quoted, names))}", is_direct), line
     )
 
 
-def named_side_files(search: Search, clues: Clues) -> Iterator[tuple[AffectedFile, bool]]:
-    """Yield the documents, settings and tests that the issue names, each with whether its title does."""
-    paths = Paths(path for path, role in search.index.roles.items() if role is not FileRole.LEFT_OUT)
-    traced = {frame.path for frame in clues.frames}
-    for spelled in clues.paths:
-        files, depth = paths.ending_like(spelled)
-        if len(files) != 1 or depth <= min(spelled.count("/"), files[0].count("/")):
-            continue
-        role = search.index.roles[files[0]]
-        # A test in a trace is where the fault showed, and not where it is.
-        fits = role is FileRole.SIDE or (role is FileRole.TEST and spelled not in traced)
-        if fits and (depth > 1 or ("/" not in files[0] and spelled not in traced)):
-            evidence = Evidence(
-                EvidenceKind.NAMED, f"named in the issue as {quoted(spelled)}", is_direct=True
-            )
-            yield AffectedFile(files[0], None, None, (evidence,)), spelled in clues.title_paths
+def _by_shared_words(path: str, search: Search, clues: Clues) -> _Reason | None:
+    if not (shared := _shared_words(path, search, clues)):
+        return None
+    text = f"shares the terms {', '.join(map(quoted, shared))}"
+    return _Reason(Evidence(EvidenceKind.SHARED_TERMS, text, is_direct=False))
 
 
 def named_but_left_out(search: Search, clues: Clues) -> tuple[str, ...]:
     """List the files that the issue names or has in a trace, and that are not searched."""
     roles = search.index.roles
-    paths = Paths(roles)
     found = []
     for spelled in (*(frame.path for frame in clues.frames), *clues.paths):
-        files, depth = paths.ending_like(spelled)
+        files, depth = search.index.paths.ending_like(spelled)
         if len(files) != 1 or roles[files[0]] is not FileRole.LEFT_OUT:
             continue
         # The reporter's own `node_modules/a/index.js` is not our `dist/index.js`.
@@ -195,22 +203,13 @@ def _line_at(reading: Reading, offset: int) -> int:
     return reading.content.count(b"\n", 0, max(offset, 0)) + 1
 
 
+def _line_if_present(reading: Reading, line: int | None) -> int | None:
+    return line if line and line <= _line_at(reading, len(reading.content) - 1) else None
+
+
 def _names_around(reading: Reading, line: int) -> list[str]:
-    """Name the definition that holds a line, after the one that holds that, judged by indentation."""
-    lines = reading.content.split(b"\n", line)[:line]
-    offset = sum(map(len, lines[:-1])) + line - 1
-    definitions = reading.definitions[: bisect_right([each.offset for each in reading.definitions], offset)]
+    return symbols.names_around(reading.content, reading.definitions, line)
 
-    def indent(start: int) -> int:
-        text = reading.content[start : start + 200]
-        return len(text) - len(text.lstrip(b" \t"))
 
-    around: list[Definition] = []
-    depth = indent(offset) if lines[-1].strip() else 200
-    if lines[-1].strip() and definitions and definitions[-1].offset == offset:
-        depth += 1  # A definition holds its own first line.
-    for each in reversed(definitions):
-        if indent(each.offset) < depth:
-            around.append(each)
-            depth = indent(each.offset)
-    return [each.name for each in reversed(around[:2])]
+def _first_line_of(reading: Reading, name: str | None) -> int | None:
+    return next((_line_at(reading, each.offset) for each in reading.definitions if each.name == name), None)

@@ -2,30 +2,30 @@
 
 import marshal
 import os
-import re
 import sys
 import threading
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import closing
+from collections.abc import Iterator, Mapping, Sequence, Set
 from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
+from viber_gh.git import objects
 from viber_gh.git.snapshot import SIZE_LIMIT, CommitTree
 from viber_gh.jobs.triage import symbols, words
 from viber_gh.jobs.triage.cache import Cache
-from viber_gh.jobs.triage.roles import FileRole, ending_of, endings, is_machine_made, roles_by_path
+from viber_gh.jobs.triage.paths import Paths
+from viber_gh.jobs.triage.roles import FileRole, ending_of, is_machine_made, roles_by_path, with_role
+from viber_gh.system.lazy import cached_property
 
-_BATCH_BYTES = 1_000_000
+_BATCH_BYTES = 750_000
 _MOST_WORKERS = 4
 _KEYS_PER_QUERY = 900
 _BUNDLE_NAMES = 60
 _BUNDLE_SHARE = 0.5
 _BUNDLE_PARTS = 5
-_UNTELLING = re.compile(r" (?:test_[^ ]*+|[0-9]++(?= ))")
 
 
-@dataclass(frozen=True, slots=True)
-class SourceFile:
+class SourceFile(NamedTuple):
     """What the index knows of a source file."""
 
     path: str
@@ -37,70 +37,52 @@ class SourceFile:
     """Each is followed by a space."""
 
 
-@dataclass(frozen=True, slots=True)
-class IndexedTest:
-    """What the index knows of a test file."""
-
-    path: str
-    names: str
-    """Those that it uses, each between spaces."""
-    imports: str
-    """Each is followed by a space."""
-
-
 @dataclass(frozen=True)
 class CodeIndex:
     """The searchable files of one commit."""
 
     roles: Mapping[str, FileRole]
     sources: Mapping[str, SourceFile]
-    tests: Sequence[IndexedTest]
     newly_read: int
 
+    @cached_property
+    def paths(self) -> Paths:
+        """Every file, whatever its role."""
+        return Paths(self.roles)
 
-def _telling_names(content: bytes) -> str:
-    return _UNTELLING.sub("", f" {' '.join(set(words.names(content)))} ")
 
-
-def _record(content: bytes, path: str, is_test: bool) -> list[object] | None:
+def _record(content: bytes, path: str) -> list[object] | None:
     if is_machine_made(content):
         return None
-    ending = ending_of(path)
+    ending, counts = ending_of(path), words.count_terms(content)
     imports = " ".join([*symbols.imports(content, ending), ""])
-    if is_test:
-        return [_telling_names(content), imports]
-    counts = words.count_terms(content)
     return [sum(counts.values()), counts, sorted(symbols.defined_names(content, ending)), imports]
 
 
-@dataclass(frozen=True)
-class _Batch:
+class _Batch(NamedTuple):
+    """Files that one worker reads and indexes together, by path and hash."""
+
     directory: Path
-    commit: str
     hashes: dict[str, str]
-    tests: set[str]
 
 
-def _batches(tree: CommitTree, roles: Mapping[str, FileRole], sizes: Mapping[str, int]) -> Iterator[_Batch]:
-    groups: list[list[str]] = []
+def _batches(tree: CommitTree, sizes: Mapping[str, int]) -> list[_Batch]:
+    batches = []
     room = 0
-    for path in (path for path in sizes if roles[path] is not FileRole.LEFT_OUT):
+    for path, size in sizes.items():
         if room <= 0:
-            groups.append([])
+            batches.append(_Batch(tree.directory, {}))
             room = _BATCH_BYTES
-        groups[-1].append(path)
-        room -= sizes[path]
-    for group in groups:
-        tests = {path for path in group if roles[path] is FileRole.TEST}
-        yield _Batch(tree.directory, tree.commit, {path: tree.files[path] for path in group}, tests)
+        batches[-1].hashes[path] = tree.files[path]
+        room -= size
+    return batches
 
 
 def _read_batch(batch: _Batch) -> dict[str, bytes]:
-    tree = CommitTree(batch.directory, batch.commit)
-    tree.files = batch.hashes
-    contents = tree.read(list(batch.hashes))
+    contents = objects.contents(batch.directory, list(batch.hashes.values()))
     return {
-        path: marshal.dumps(_record(content, path, path in batch.tests)) for path, content in contents.items()
+        path: marshal.dumps(_record(content, path))
+        for path, content in zip(batch.hashes, contents, strict=True)
     }
 
 
@@ -122,66 +104,44 @@ def _roles(tree: CommitTree, cache: Cache) -> dict[str, FileRole]:
     if stored := cache.load([key]).get(key):
         return dict(zip(tree.files, map(by_value.__getitem__, stored), strict=True))
     roles = roles_by_path(tree)
-    cache.store({key: bytes(role.value for role in roles.values())})
+    cache.store({key: bytes(roles.values())})
     return roles
 
 
-def build(tree: CommitTree, terms: Iterable[str], *, may_write: bool) -> CodeIndex:
-    with closing(Cache(may_write=may_write)) as cache:
-        return _build(tree, frozenset(terms), cache)
+def _records(tree: CommitTree, paths: Sequence[str], cache: Cache) -> Iterator[tuple[str, bytes, bool]]:
+    """Yield each file's record and whether it had to be read. Files that are too large yield none."""
+    keys = {path: f"{tree.files[path]} {ending_of(path)}" for path in paths}
+    missing = []
+    for start in range(0, len(paths), _KEYS_PER_QUERY):
+        some = paths[start : start + _KEYS_PER_QUERY]
+        stored = cache.load([keys[path] for path in some])
+        yield from ((path, stored[keys[path]], False) for path in some if keys[path] in stored)
+        missing += [path for path in some if keys[path] not in stored]
+    sizes = {path: size for path, size in tree.sizes(missing).items() if size <= SIZE_LIMIT}
+    for records in _read_all(_batches(tree, sizes)):
+        cache.store({keys[path]: record for path, record in records.items()})
+        yield from ((path, record, True) for path, record in records.items())
 
 
-def _build(tree: CommitTree, wanted: frozenset[str], cache: Cache) -> CodeIndex:
+def build(tree: CommitTree, wanted: Set[str], cache: Cache) -> CodeIndex:
+    """Index the source files of a commit, keeping the counts of the wanted terms only."""
     roles = _roles(tree, cache)
     if FileRole.SOURCE not in roles.values():
         # A repository of documents or settings is still worth searching.
         roles = {path: FileRole.SOURCE if role is FileRole.SIDE else role for path, role in roles.items()}
-    keys = {
-        path: f"{tree.files[path]}{role.name[0]}{ending_of(path)}"
-        for path, role in roles.items()
-        if role is FileRole.SOURCE or (role is FileRole.TEST and ending_of(path) not in endings("style"))
-    }
+    paths = with_role(roles, FileRole.SOURCE)
     sources: dict[str, SourceFile] = {}
-    tests: list[IndexedTest] = []
-
-    def add(path: str, stored: bytes) -> None:
-        record = marshal.loads(stored)
-        if record is None:
-            roles[path] = FileRole.LEFT_OUT
-        elif roles[path] is FileRole.TEST:
-            tests.append(IndexedTest(path, *record))
-        else:
+    newly_read = 0
+    for path, stored, is_new in _records(tree, paths, cache):
+        newly_read += is_new
+        if record := marshal.loads(stored):
             length, counts, defines, imports = record
-            sources[path] = SourceFile(
-                path, length, {term: counts[term] for term in wanted.intersection(counts)}, defines, imports
-            )
-
-    missing = []
-    paths = list(keys)
-    for start in range(0, len(paths), _KEYS_PER_QUERY):
-        some = paths[start : start + _KEYS_PER_QUERY]
-        stored = cache.load([keys[path] for path in some])
-        for path in some:
-            if keys[path] in stored:
-                add(path, stored[keys[path]])
-            else:
-                missing.append(path)
-    sizes = tree.sizes(missing)
-    roles |= {path: FileRole.LEFT_OUT for path in missing if sizes.get(path, SIZE_LIMIT + 1) > SIZE_LIMIT}
-    for records in _read_all(list(_batches(tree, roles, sizes))):
-        cache.store({keys[path]: record for path, record in records.items()})
-        for path, record in records.items():
-            add(path, record)
-
+            kept = {term: counts[term] for term in counts.keys() & wanted}
+            sources[path] = SourceFile(path, length, kept, defines, imports)
     for path in _bundles(sources):
         del sources[path]
-        roles[path] = FileRole.LEFT_OUT
-    return CodeIndex(
-        roles,
-        dict(sorted(sources.items())),
-        sorted(tests, key=lambda test: test.path),
-        sum(size <= SIZE_LIMIT for size in sizes.values()),
-    )
+    roles |= {path: FileRole.LEFT_OUT for path in paths if path not in sources}
+    return CodeIndex(roles, dict(sorted(sources.items())), newly_read)
 
 
 def _bundles(sources: Mapping[str, SourceFile]) -> list[str]:

@@ -1,187 +1,179 @@
-"""The second pass reads the leading files, to find the function that fits and the exact words."""
+"""The second pass reads the leading files, to find the function that fits the issue best."""
 
 import heapq
 import math
-from collections import defaultdict
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence, Set
+from itertools import chain, pairwise
+from typing import NamedTuple
 
-from viber_gh.jobs.triage import symbols, words
-from viber_gh.jobs.triage.clues import PHRASE_WORDS, Clues
+from viber_gh.jobs.triage import quotes, symbols, words
+from viber_gh.jobs.triage.clues import Clues
+from viber_gh.jobs.triage.quotes import Phrase
 from viber_gh.jobs.triage.roles import ending_of
-from viber_gh.jobs.triage.signals import Signals, damped
+from viber_gh.jobs.triage.signals import Signals, damped, rarity
 from viber_gh.jobs.triage.symbols import Definition
 from viber_gh.system import encoding
 
 _PASSAGE_BYTES = 5000
-_TELLING_CHARACTERS = 3
+_USUAL_NAMES = 40
 
 
-@dataclass(frozen=True)
-class Quote:
-    """A run of the issue's words that a file has too."""
-
-    text: str
-    offset: int
-    is_error: bool
-
-
-@dataclass(frozen=True)
-class Reading:
-    """A shortlisted file, read in full."""
+class Reading(NamedTuple):
+    """A file that was read in full."""
 
     content: bytes
-    definitions: list[Definition]
-    best_offset: int
+    definitions: Sequence[Definition]
+    best_offset: int = 0
     """Where the passage that fits best begins."""
-    quote: Quote | None
+    phrases: Set[Phrase] = frozenset()
+    """The issue's phrases that this file has, and hardly another."""
+
+
+class _Passage(NamedTuple):
+    """A definition, or a part of a long one, with what it shares with the issue."""
+
+    offset: int
+    size: int
+    """How many different names it has."""
+    names: Set[str]
+    terms: Set[str]
+    label: Set[str]
+    """The terms in the definition's name."""
+    owner: Set[str]
+    """The terms in the name of the class around it."""
+
+
+class _Weights(NamedTuple):
+    """How much each term and name of the issue says."""
+
+    title: Mapping[str, float]
+    body: Mapping[str, float]
+    names: Mapping[str, float]
+
+
+class _SharedTerms(dict[str, frozenset[str]]):
+    """Maps each name in the code to its terms that the issue also has."""
+
+    def __init__(self, terms: Set[str]) -> None:
+        self._terms = frozenset(terms)
+
+    def __missing__(self, name: str) -> frozenset[str]:
+        shared = self[name] = self._terms.intersection(words.terms_of[name])
+        return shared
 
 
 def read(found: Signals, clues: Clues, contents: Mapping[str, bytes]) -> dict[str, Reading]:
     """Score each file's passages and exact phrases into `found`, and return what was read."""
-    title = {term: found.rarity[term] for term in clues.title_terms if term in found.rarity}
-    body = {
-        term: weight * found.rarity[term]
-        for term, weight in damped(clues.prose_terms + clues.code_terms).items()
-        if term in found.rarity
-    }
-    relevant = _Relevant(title.keys() | body.keys())
-    by_longest_word = defaultdict(list)
-    for phrase in clues.phrases:
-        by_longest_word[max(phrase, key=len)].append(phrase)
-    definitions, best = {}, {}
-    matches: dict[str, dict[tuple[str, ...], int]] = {}
-    spelled = {
-        name: found.rarity.get(words.terms_of[name][-1], 0) * (2 if name in clues.title_names else 1)
-        for name in {*clues.code_names, *filter(words.looks_like_code, clues.body_names)}
-        if words.terms_of[name] and not words.is_stopword(name)
-    }
+    shared_terms = _SharedTerms(clues.terms)
+    definitions = {path: symbols.definitions(content, ending_of(path)) for path, content in contents.items()}
+    passages: dict[str, list[_Passage]] = {}
+    phrases: dict[str, set[Phrase]] = {}
     for path, content in contents.items():
-        definitions[path] = symbols.definitions(content, ending_of(path))
-        matches[path] = {}
-        best[path] = (0.0, 0)
-        fits = []
-        starts = sorted({0, *(each.offset for each in definitions[path])})
-        labels = {each.offset: each.name for each in definitions[path]}
-        for start, end in zip(starts, [*starts[1:], len(content)], strict=True):
-            for offset in range(start, end, _PASSAGE_BYTES):
-                passage = content[offset : min(offset + _PASSAGE_BYTES, end)]
-                names = words.names(passage)
-                distinct = set(names)
-                terms = set().union(*map(relevant.__getitem__, distinct))
-                if not passage.isascii():
-                    terms.update(words.non_latin_terms(encoding.lossy(passage)))
-                # A long passage holds more terms by chance.
-                brevity = 1 / (1 + 0.25 * math.log1p(len(distinct) / 40))
-                by_title = brevity * math.fsum(map(title.__getitem__, terms & title.keys()))
-                by_body = brevity * math.fsum(map(body.__getitem__, terms & body.keys()))
-                label = relevant[labels.get(start, "")]
-                by_label = math.fsum(title.get(term, 0) + body.get(term, 0) / 4 for term in label)
-                found.raise_to("passage_title", path, by_title)
-                found.raise_to("passage_body", path, by_body)
-                found.raise_to("passage_name", path, by_label)
-                found.raise_to(
-                    "passage_spelled",
-                    path,
-                    brevity * math.fsum(map(spelled.__getitem__, spelled.keys() & distinct)),
-                )
-                fits.append(2 * by_title + by_body / 2 + by_label)
-                best[path] = max(best[path], (fits[-1], -offset))
-                if _may_share_a_phrase(distinct, by_longest_word):
-                    runs = zip(*(names[skip:] for skip in range(PHRASE_WORDS)), strict=False)
-                    for phrase in clues.phrases.keys() & runs:
-                        matches[path].setdefault(phrase, offset)
-        in_names = set().union(*map(relevant.__getitem__, labels.values()))
-        found.scores["title_in_names"][path] = math.fsum(map(title.__getitem__, in_names & title.keys()))
-        found.scores["passages"][path] = math.fsum(heapq.nlargest(3, fits))
-
-    holders: dict[tuple[str, ...], int] = {}
-    for phrase in (phrase for each in matches.values() for phrase in each):
-        holders[phrase] = holders.get(phrase, 0) + 1
-    readings = {}
-    for path, content in contents.items():
-        weights = {phrase: 1 / holders[phrase] for phrase in matches[path]}
-        found.scores["same_words"][path] = math.log1p(math.fsum(weights.values()))
-        errors = [weight for phrase, weight in weights.items() if clues.phrases[phrase]]
-        quote = _quote(
-            content,
-            {phrase: offset for phrase, offset in matches[path].items() if holders[phrase] <= 2},
-            clues,
-        )
-        if unspaced := _unspaced_quote(content, clues):
-            quote, errors = unspaced, [*errors, len(unspaced.text) / 3]
-        found.scores["error_text"][path] = math.log1p(math.fsum(errors))
-        readings[path] = Reading(content, definitions[path], -best[path][1], quote)
-    return readings
+        passages[path], phrases[path] = _cut(content, definitions[path], clues, shared_terms)
+    weights = _weigh(list(chain.from_iterable(passages.values())), clues, found)
+    best_offsets = {path: _add_scores(found, path, each, weights) for path, each in passages.items()}
+    _add_distinction(found, passages, clues)
+    rare_phrases = quotes.add_scores(found, clues, phrases, contents)
+    return {
+        path: Reading(content, definitions[path], best_offsets[path], rare_phrases[path])
+        for path, content in contents.items()
+    }
 
 
-def _may_share_a_phrase(names: set[str], by_longest_word: Mapping[str, list[tuple[str, ...]]]) -> bool:
-    return any(any(map(names.issuperset, by_longest_word[word])) for word in names & by_longest_word.keys())
+def _cut(
+    content: bytes, definitions: Sequence[Definition], clues: Clues, shared_terms: _SharedTerms
+) -> tuple[list[_Passage], set[Phrase]]:
+    """Cut a file into passages, and find the issue's phrases in them."""
+    said = clues.title_names.union(clues.body_names)
+    spaced, is_ascii = words.spaced(content), content.isascii()
+    passages, phrases = [], set()
+    for start, end, label, owner in _sections(content, definitions):
+        for offset in range(start, end, _PASSAGE_BYTES):
+            stop = min(offset + _PASSAGE_BYTES, end)
+            names = spaced[offset:stop].split()
+            distinct = set(names)
+            terms = set().union(*map(shared_terms.__getitem__, distinct))
+            if not is_ascii and not content[offset:stop].isascii():
+                terms |= clues.terms.intersection(words.non_latin_terms(encoding.lossy(content[offset:stop])))
+            in_both = distinct & said
+            phrases |= quotes.shared_phrases(names, in_both, clues)
+            passages.append(
+                _Passage(offset, len(distinct), in_both, terms, shared_terms[label], shared_terms[owner])
+            )
+    return passages, phrases
 
 
-class _Relevant(dict[str, frozenset[str]]):
-    """For each name in the code, its terms that the issue also has."""
+def _sections(content: bytes, definitions: Sequence[Definition]) -> Iterator[tuple[int, int, str, str]]:
+    """Yield the start and the end of each definition, its name, and the name of the one around it."""
+    labels = {each.offset: each.name for each in definitions}
+    macro_ends = [symbols.end_of_macro(content, each) for each in definitions] if b"define" in content else []
+    outer = ""
+    for start, end in pairwise(sorted({0, *labels, *filter(None, macro_ends), len(content)})):
+        label = labels.get(start, "")
+        is_indented = content[start] in b" \t"
+        yield start, end, label, outer if is_indented else ""
+        if not is_indented:
+            outer = label
 
-    def __init__(self, terms: set[str]) -> None:
-        self._terms = frozenset(terms)
 
-    def __missing__(self, name: str) -> frozenset[str]:
-        self[name] = self._terms.intersection(words.terms_of[name])
-        return self[name]
-
-
-def _quote(content: bytes, phrases: Mapping[tuple[str, ...], int], clues: Clues) -> Quote | None:
-    """Find the longest run of the issue's words on one line of the file, as the file spells it."""
-    best: tuple[tuple[bool, int], tuple[bytes, int, int] | None] = ((False, 0), None)
-    for start in sorted(set(phrases.values()))[:20]:
-        offset = start
-        for line in content[start : start + _PASSAGE_BYTES].split(b"\n"):
-            names = words.names(line)
-            run = 0
-            for end in range(PHRASE_WORDS, len(names) + 1):
-                phrase = tuple(names[end - PHRASE_WORDS : end])
-                run = run + 1 if phrase in phrases else 0
-                if run and (rank := (clues.phrases[phrase], run)) > best[0]:
-                    best = rank, (line, offset, end)
-            offset += len(line) + 1
-    (is_error, run), place = best
-    if not place:
-        return None
-    line, offset, end = place
-    names = words.names(line)
-    return Quote(
-        _span(line, names, *_widened(names, end - PHRASE_WORDS - run + 1, end, clues)), offset, is_error
+def _weigh(passages: Sequence[_Passage], clues: Clues, found: Signals) -> _Weights:
+    rare = {term: found.rarity.get(term, 0) for term in clues.terms}
+    repeats = damped(clues.prose_terms + clues.code_terms)
+    holders = Counter(chain.from_iterable(passage.names for passage in passages))
+    return _Weights(
+        title={term: rare[term] if term in clues.title_terms else 0 for term in rare},
+        body={term: rare[term] * repeats.get(term, 0) for term in rare},
+        names={
+            name: rarity(count, len(passages)) * _prominence(name, clues) for name, count in holders.items()
+        },
     )
 
 
-def _widened(names: list[str], first: int, end: int, clues: Clues) -> tuple[int, int]:
-    """Extend a run over the small words beside it, which find no file but belong in the quotation."""
-    while first and tuple(names[first - 1 : first - 1 + PHRASE_WORDS]) in clues.runs:
-        first -= 1
-    while end < len(names) and tuple(names[end + 1 - PHRASE_WORDS : end + 1]) in clues.runs:
-        end += 1
-    return first, end
+def _prominence(name: str, clues: Clues) -> float:
+    if words.is_stopword(name):
+        return 0
+    if name in clues.title_names:
+        return 2
+    if name in clues.code_names:
+        return 1
+    return 0.5 if words.looks_like_code(name) else 0.2
 
 
-def _span(line: bytes, names: list[str], first: int, end: int) -> str:
-    start = position = 0
-    for number, name in enumerate(names[:end]):
-        position = line.index(name.encode(), position)
-        start = position if number == first else start
-        position += len(name)
-    return encoding.lossy(line[start:position])
+def _add_scores(found: Signals, path: str, passages: Sequence[_Passage], weights: _Weights) -> int:
+    """Score a file by its best passages, and return the offset of the very best."""
+    title, body, name = weights.title.__getitem__, weights.body.__getitem__, weights.names.__getitem__
+    by_title, by_body, by_names, by_label, fits = [0.0], [0.0], [0.0], [0.0], [(0.0, 0)]
+    for passage in passages:
+        if not passage.terms:
+            continue
+        # A long passage holds more terms by chance.
+        brevity = 1 / (1 + 0.25 * math.log1p(passage.size / _USUAL_NAMES))
+        by_title.append(brevity * math.fsum(map(title, passage.terms)))
+        by_body.append(brevity * math.fsum(map(body, passage.terms)))
+        by_names.append(brevity * math.fsum(map(name, passage.names)))
+        fit = 2 * by_title[-1] + by_body[-1] / 2
+        if passage.label:
+            full_name = passage.label | passage.owner
+            by_label.append(math.fsum(map(title, full_name)) + math.fsum(map(body, full_name)) / 3)
+            fit += math.fsum(map(title, passage.label)) + math.fsum(map(body, passage.label)) / 4
+        fits.append((fit, -passage.offset))
+    best = heapq.nlargest(3, fits)
+    in_labels = set().union(*(passage.label for passage in passages))
+    found.scores["passage_title"][path] = max(by_title)
+    found.scores["passage_body"][path] = max(by_body)
+    found.scores["passage_spelled"][path] = max(by_names)
+    found.scores["passage_name"][path] = max(by_label)
+    found.scores["passages"][path] = math.fsum(fit for fit, _ in best)
+    found.scores["title_in_names"][path] = math.fsum(map(title, in_labels))
+    return -best[0][1]
 
 
-def _unspaced_quote(content: bytes, clues: Clues) -> Quote | None:
-    """Find the longest shared stretch of Chinese or Japanese, which has no spaces to count words by."""
-    if not clues.unspaced_phrases or content.isascii():
-        return None
-    for phrase in sorted(clues.unspaced_phrases, key=len, reverse=True):
-        for start in range(len(phrase) - 4):
-            end = start + 5
-            if phrase[start:end].encode() in content:
-                while end < len(phrase) and phrase[start : end + 1].encode() in content:
-                    end += 1
-                if len(words.without_grammar(shared := phrase[start:end])) >= _TELLING_CHARACTERS:
-                    return Quote(shared, content.index(shared.encode()), is_error=True)
-    return None
+def _add_distinction(found: Signals, passages: Mapping[str, Sequence[_Passage]], clues: Clues) -> None:
+    """Score each file by the words of the issue's prose that the other leading files lack."""
+    prose = damped(clues.prose_terms)
+    held = {path: prose.keys() & set().union(*(p.terms for p in each)) for path, each in passages.items()}
+    holders = Counter(chain.from_iterable(held.values()))
+    for path, terms in held.items():
+        distinction = math.fsum(prose[term] * rarity(holders[term], len(held)) ** 2 for term in terms)
+        found.scores["distinction"][path] = distinction / math.log(20 + len(passages[path]))

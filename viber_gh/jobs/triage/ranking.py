@@ -5,26 +5,29 @@ import math
 import os
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
+from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
 
 from viber_gh.git.snapshot import CommitTree, LogEntry
+from viber_gh.jobs.triage import changes, passages, pointers, signals, surroundings
 from viber_gh.jobs.triage import index as indexing
-from viber_gh.jobs.triage import passages, signals, surroundings
+from viber_gh.jobs.triage.cache import Cache
 from viber_gh.jobs.triage.clues import Clues
 from viber_gh.jobs.triage.index import CodeIndex
 from viber_gh.jobs.triage.passages import Reading
 from viber_gh.jobs.triage.signals import Signals
 from viber_gh.jobs.triage.words import RULES
 
-_SHORTLIST = 30
+_SHORTLIST = 20
 _LEADERS = 5
-HISTORY = 1000
+HISTORY = changes.COMMITS
 # These grow with the length of the issue, so each is measured against the best file's.
 _RELATIVE = (
     *("title", "prose", "code", "opening", "title_share", "title_in_names", "name_in_title", "name_in_body"),
     *("folder_in_title", "folder_in_body", "passages", "passage_title", "passage_body", "passage_name"),
     *("passage_spelled", "like_a_commit", "like_commits", "changes"),
+    *("distinction", "commit_share"),
 )
 # Only for choosing which files are worth reading.
 _ROUGH_WEIGHTS = {
@@ -80,25 +83,29 @@ class RankingModel:
 
 
 def search(tree: CommitTree, clues: Clues, *, may_write: bool) -> Search:
-    """Score every source file from the index, then read the best thirty and score those in detail."""
-    history = tree.start_log(HISTORY)
-    index = indexing.build(tree, clues.terms, may_write=may_write)
-    found = signals.gather(clues, index)
-    tests = surroundings.closest_tests(clues, index, found)
-    log = history()
-    surroundings.add_history(found, clues, log, index.sources)
+    """Score every source file from the index, then read the best of them and score those in detail."""
+    with closing(Cache(may_write=may_write)) as cache:
+        wait_for_log = changes.start_reading(tree, cache)
+        index = indexing.build(tree, clues.terms, cache)
+        found = signals.gather(clues, index)
+        log = wait_for_log()
+    pointers.add(found, clues, index, tree)
+    changes.add_scores(found, clues, log, index.sources)
 
     rough: dict[str, float] = defaultdict(float)
     for signal, weight in _ROUGH_WEIGHTS.items():
         for path, value in _scaled(signal, found.scores[signal]).items():
             rough[path] += weight * value
-    shortlist = sorted(index.sources, key=lambda path: (-rough[path], path))[:_SHORTLIST]
+    by_promise = sorted(index.sources, key=lambda path: (-rough[path], path))
+    named = [path for path in by_promise[_SHORTLIST:] if path in found.named]
+    shortlist = by_promise[:_SHORTLIST] + named[: pointers.MOST]
 
-    readings = passages.read(found, clues, tree.read(shortlist))
-    surroundings.add_test_votes(found, tests, shortlist)
+    readings = passages.read(found, clues, tree.read(shortlist)) | pointers.read_side_files(
+        tree, found, index
+    )
     surroundings.add_nature(found, index, shortlist)
     leaders = {path: 1 / (1 + place) for place, path in enumerate(shortlist[:_LEADERS])}
-    surroundings.add_neighbours(found, index, log, leaders, shortlist)
+    surroundings.add_neighbours(found, index, leaders, shortlist)
     features: dict[str, Features] = {path: {} for path in shortlist}
     for signal, scores in found.scores.items():
         for path, value in _scaled(signal, {path: scores[path] for path in shortlist}).items():

@@ -1,10 +1,9 @@
 """Tells source from tests, side files, and what is generated or vendored."""
 
-import posixpath
 import re
 import tomllib
-from collections.abc import Callable
-from enum import Enum, auto
+from collections.abc import Callable, Mapping
+from enum import IntEnum, auto
 from functools import cache
 
 from viber_gh.git.snapshot import CommitTree
@@ -13,11 +12,13 @@ from viber_gh.system import encoding
 
 _HEAD_BYTES = 2500
 _MINIFIED_LINE = 300
+_OPENING_LINES = 25
+_COMMAND_FOLDERS = ("bin/", "exe/", "libexec/")
 _COMMENT = re.compile(rb"^[ \t]*+(?:#|//|/?\*|--|;|<!--|\"\"\"|%).*", re.MULTILINE)
 _LINGUIST = re.compile(r"^(\S+)[ \t].*?(-|!)?linguist-(?:generated|vendored)(=false)?", re.MULTILINE)
 
 
-class FileRole(Enum):
+class FileRole(IntEnum):
     """What a file is to the search."""
 
     SOURCE = auto()
@@ -55,27 +56,32 @@ def is_named_as_test(path: str) -> bool:
     return bool(_pattern("test_names").fullmatch(path.rpartition("/")[2]))
 
 
+def with_role(roles: Mapping[str, FileRole], wanted: FileRole) -> list[str]:
+    return [path for path, role in roles.items() if role is wanted]
+
+
+def _role_by_name(name: str) -> FileRole:
+    ending = ending_of(name)
+    if ending in endings("binary"):
+        return FileRole.LEFT_OUT
+    if not ending or ending in endings("prose") or ending in endings("data"):
+        return FileRole.SIDE
+    if _pattern("generated_names").fullmatch(name):
+        return FileRole.LEFT_OUT
+    return FileRole.TEST if is_named_as_test(name) else FileRole.SOURCE
+
+
 def roles_by_path(tree: CommitTree) -> dict[str, FileRole]:
+    """Give each file its role, judged by its name, its folder and .gitattributes."""
     marked = _marked_by_attributes(tree)
-    binary = endings("binary")
-    not_code = endings("prose") | endings("data") | {""}
-    roles: dict[str, FileRole] = {}
-    for path in tree.files:
-        name = path.rpartition("/")[2]
-        ending = ending_of(name)
-        if ending in binary or marked(path):
-            roles[path] = FileRole.LEFT_OUT
-        elif ending in not_code and not (not ending and path.startswith(("bin/", "exe/", "libexec/"))):
-            roles[path] = FileRole.SIDE
-        elif _pattern("generated_names").fullmatch(name):
-            roles[path] = FileRole.LEFT_OUT
-        else:
-            roles[path] = FileRole.TEST if is_named_as_test(name) else FileRole.SOURCE
+    places = {path: path.rpartition("/") for path in tree.files}
+    by_name = {name: _role_by_name(name) for name in {name for _, _, name in places.values()}}
 
     holding_tests: set[str] = set()
-    for path in (path for path, role in roles.items() if role is FileRole.TEST):
-        while (path := posixpath.dirname(path)) and path not in holding_tests:
-            holding_tests.add(path)
+    for folder in {folder for folder, _, name in places.values() if by_name[name] is FileRole.TEST}:
+        while folder:
+            holding_tests.add(folder)
+            folder = folder.rpartition("/")[0]
 
     @cache
     def role_of_folder(folder: str) -> FileRole:
@@ -93,12 +99,14 @@ def roles_by_path(tree: CommitTree) -> dict[str, FileRole]:
         is_side = _pattern("side_folders").fullmatch(name) and "/src/" not in f"/{parent}/"
         return FileRole.SIDE if inherited is FileRole.SOURCE and is_side else inherited
 
-    for path, role in roles.items():
-        folder_role = role_of_folder(path.rpartition("/")[0])
-        if folder_role is FileRole.LEFT_OUT or (
-            role is FileRole.SOURCE and folder_role is not FileRole.SOURCE
-        ):
-            roles[path] = folder_role
+    roles = {}
+    for path, (folder, _, name) in places.items():
+        role, folder_role = by_name[name], role_of_folder(folder)
+        if path.startswith(_COMMAND_FOLDERS) and not ending_of(name):
+            role = FileRole.SOURCE
+        if folder_role is FileRole.LEFT_OUT or marked(path):
+            role = FileRole.LEFT_OUT
+        roles[path] = folder_role if role is FileRole.SOURCE else role
     return roles
 
 
@@ -132,9 +140,9 @@ def is_machine_made(content: bytes) -> bool:
     head = content[:_HEAD_BYTES]
     if b"\0" in head or len(content) > _HEAD_BYTES + _MINIFIED_LINE * content.count(b"\n"):
         return True
-    lowered = head.lower()
-    if not any(sign in lowered for sign in (b"generated", b"t edit", b"t modify", b"bison")):
-        return False
     # Only the opening comments: a generator's own code holds the notice that it writes.
-    comments = _COMMENT.findall(b"\n".join(head.split(b"\n", 25)[:25]))
+    opening = b"\n".join(head.split(b"\n", _OPENING_LINES)[:_OPENING_LINES]).lower()
+    if not any(map(opening.__contains__, (b"generated", b"t edit", b"t modify", b"bison"))):
+        return False
+    comments = _COMMENT.findall(opening)
     return bool(_pattern("generated_notice").search(encoding.lossy(b" ".join(comments))))

@@ -4,16 +4,18 @@ import math
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from itertools import pairwise
+from itertools import chain, pairwise
 
 from viber_gh.jobs.triage import words
 from viber_gh.jobs.triage.clues import Clues
 from viber_gh.jobs.triage.index import CodeIndex, SourceFile
+from viber_gh.jobs.triage.mentions import Mention
 from viber_gh.jobs.triage.paths import Paths, module_of
 from viber_gh.jobs.triage.traces import Frame
 
 _SATURATION = 1.5
 _LENGTH_EFFECT = 0.75
+_FEW_NAMESAKES = 3
 _ELSEWHERE = (
     "site-packages/",
     "node_modules/",
@@ -35,12 +37,17 @@ class Signals:
     scores: dict[str, Scores] = field(default_factory=lambda: defaultdict(lambda: defaultdict(float)))
     rarity: dict[str, float] = field(default_factory=dict)
     frames: dict[str, Frame] = field(default_factory=dict)
-    mentions: dict[str, tuple[str, int | None]] = field(default_factory=dict)
+    mentions: dict[str, Mention] = field(default_factory=dict)
+    """The files whose paths are anywhere in the issue."""
+    named: dict[str, Mention] = field(default_factory=dict)
+    """Those that the title or a sentence names beyond doubt."""
     defined: dict[str, dict[str, float]] = field(default_factory=lambda: defaultdict(dict))
     """For each file, the issue's names that it defines, and how much each says."""
 
     def raise_to(self, signal: str, path: str, value: float) -> None:
-        self.scores[signal][path] = max(self.scores[signal][path], value)
+        scores = self.scores[signal]
+        if value > scores[path]:
+            scores[path] = value
 
 
 def rarity(holders: int, total: int) -> float:
@@ -65,10 +72,14 @@ def gather(clues: Clues, index: CodeIndex) -> Signals:
 
 def _shared_terms(found: Signals, clues: Clues, index: CodeIndex) -> None:
     """Score each file by BM25, for the title, the prose and the code apart."""
-    sources = index.sources.values()
-    holders = Counter(term for source in sources for term in source.counts)
-    found.rarity = {term: rarity(count, len(sources)) for term, count in holders.items()}
-    average = sum(source.length for source in sources) / (len(sources) or 1) or 1
+    sources = index.sources
+    average = sum(source.length for source in sources.values()) / (len(sources) or 1) or 1
+    holders: dict[str, dict[str, float]] = defaultdict(dict)
+    for path, source in sources.items():
+        knee = _SATURATION * (1 - _LENGTH_EFFECT + _LENGTH_EFFECT * source.length / average)
+        for term, count in source.counts.items():
+            holders[term][path] = count / (count + knee)
+    found.rarity = {term: rarity(len(paths), len(sources)) for term, paths in holders.items()}
     for signal, terms in (
         ("title", clues.title_terms),
         ("prose", clues.prose_terms),
@@ -76,33 +87,23 @@ def _shared_terms(found: Signals, clues: Clues, index: CodeIndex) -> None:
         ("opening", clues.opening_terms),
         ("joined", clues.joined_terms),
     ):
-        weights = {
-            term: weight * found.rarity[term] for term, weight in damped(terms).items() if term in holders
-        }
-        for source in sources:
-            knee = _SATURATION * (1 - _LENGTH_EFFECT + _LENGTH_EFFECT * source.length / average)
-            counts = source.counts
-            found.scores[signal][source.path] = math.fsum(
-                weights[term] * counts[term] / (counts[term] + knee)
-                for term in counts.keys() & weights.keys()
-            )
-    # How much of the repository's use of a title word is in this one file.
-    totals = {
-        term: sum(source.counts.get(term, 0) for source in sources)
-        for term in clues.title_terms
-        if term in holders
-    }
-    for source in sources:
-        shares = (found.rarity[term] * source.counts.get(term, 0) / total for term, total in totals.items())
-        found.scores["title_share"][source.path] = math.fsum(shares)
-        # An error code, say, that hardly another file has.
-        found.scores["rarest_in_title"][source.path] = max(
-            (1 / holders[term] for term in totals if term in source.counts), default=0
-        )
+        scores = found.scores[signal]
+        for term, repeats in sorted(damped(terms).items()):
+            weight = repeats * found.rarity.get(term, 0)
+            for path, frequency in holders[term].items():
+                scores[path] += weight * frequency
+    for term in clues.title_terms:
+        counts = {path: sources[path].counts[term] for path in holders[term]}
+        total = sum(counts.values())
+        for path, count in counts.items():
+            # How much of the repository's use of a title word is in this one file.
+            found.scores["title_share"][path] += found.rarity[term] * count / total
+            # An error code, say, that hardly another file has.
+            found.raise_to("rarest_in_title", path, 1 / len(counts))
 
 
 def terms_of_path(parts: Sequence[str]) -> set[str]:
-    return {term for name in words.names_in(" ".join(parts)) for term in words.terms_of[name]}
+    return set(chain.from_iterable(map(words.terms_of.__getitem__, words.names_in(" ".join(parts)))))
 
 
 def _path_terms(found: Signals, clues: Clues, index: CodeIndex) -> None:
@@ -115,8 +116,11 @@ def _path_terms(found: Signals, clues: Clues, index: CodeIndex) -> None:
     weight = {term: rarity(count, len(modules)) for term, count in holders.items()}
     title, rarest = clues.title_terms.keys(), rarity(1, len(modules) + 1)
     body = damped(clues.prose_terms + clues.code_terms + clues.joined_terms)
+    said_terms = clues.terms
     for path, module in modules.items():
         name, folder = of_name[path], by_folder[module[:-1]] - of_name[path]
+        if said_terms.isdisjoint(name) and said_terms.isdisjoint(folder):
+            continue
         for part, terms in (("name", name), ("folder", folder)):
             found.scores[f"{part}_in_title"][path] = math.fsum(weight[term] for term in terms & title)
             found.scores[f"{part}_in_body"][path] = math.fsum(
@@ -131,13 +135,12 @@ def _path_terms(found: Signals, clues: Clues, index: CodeIndex) -> None:
 
 
 def _frames(found: Signals, clues: Clues, sources: Paths, index: CodeIndex) -> None:
-    everything = Paths(index.roles)
     position = 0
     for frame in clues.frames:
         files, depth = sources.ending_like(frame.path)
         files = [path for path in files if depth > 1 or not _is_namesake(frame, index.sources[path])]
         # A test's `utils.py` is not the source's.
-        if files and depth >= everything.ending_like(frame.path)[1]:
+        if files and depth >= index.paths.ending_like(frame.path)[1]:
             for path in files:
                 found.frames.setdefault(path, frame)
                 found.raise_to("in_trace", path, 1 / len(files))
@@ -164,8 +167,9 @@ def _mentions(found: Signals, clues: Clues, paths: Paths, total: int) -> None:
         files, depth = paths.ending_like(spelled)
         for path in files:
             # `blog/views.py` hints at `flask/views.py`, but does not name it.
-            if depth > 1 or "/" not in path or "/" not in spelled.lstrip("./"):
-                found.mentions.setdefault(path, (spelled, line))
+            is_named = depth > 1 or "/" not in path or "/" not in spelled.lstrip("./")
+            if is_named and len(files) <= _FEW_NAMESAKES:
+                found.mentions.setdefault(path, Mention(spelled, line, spelled in clues.title_paths))
             found.raise_to("path_named" if depth > 1 else "file_named", path, 1 / len(files))
             # Every project has a `settings.py`, and the reporter may mean their own.
             stem = words.terms_of[module_of(path)[-1]]

@@ -4,7 +4,7 @@ import re
 import threading
 from collections import Counter
 from functools import cache
-from itertools import pairwise
+from itertools import chain, pairwise
 from pathlib import Path
 
 import snowballstemmer
@@ -28,13 +28,30 @@ _stemmer, _stemming = snowballstemmer.stemmer("english"), threading.Lock()
 _stemmer.maxCacheSize = 0
 
 
+def spaced(content: bytes) -> str:
+    """Replace each byte that cannot be in a name with a space."""
+    return content.translate(_SEPARATORS).decode("ascii")
+
+
 def names(content: bytes) -> list[str]:
     """Split code or prose into identifiers and words, as they are spelled."""
-    return content.translate(_SEPARATORS).decode("ascii").split()
+    return spaced(content).split()
 
 
 def names_in(text: str) -> list[str]:
     return names(text.encode(errors="replace"))
+
+
+class _Stems(dict[str, str]):
+    """Maps a word to its stem, working each out on first use. A single letter has none."""
+
+    def __missing__(self, word: str) -> str:
+        stem = word.lower() if len(word) > 1 else ""
+        if stem.isalpha():
+            with _stemming:
+                stem = _stemmer.stemWord(stem)
+        self[word] = stem
+        return stem
 
 
 class _Terms(dict[str, tuple[str, ...]]):
@@ -43,23 +60,20 @@ class _Terms(dict[str, tuple[str, ...]]):
     def __missing__(self, name: str) -> tuple[str, ...]:
         if len(name) > _LONGEST_NAME:
             return ()
-        terms: tuple[str, ...]
-        if name.isalpha() and name.islower():
-            with _stemming:
-                terms = (_stemmer.stemWord(name),) if len(name) > 1 else ()
-        else:
-            parts = " ".join(_PART.findall(name)).lower().split()
-            terms = tuple([self[part][0] if part.isalpha() else part for part in parts if len(part) > 1])
-            # The whole name is a term too, and `fooBar` is the same one as `foo_bar`.
-            if len(parts) > 1:
-                terms += ("".join(parts),)
         # A server meets new names for as long as it runs.
         if len(self) > _REMEMBERED_NAMES:
             self.clear()
+            _stem_of.clear()
+        parts = _PART.findall(name)
+        terms = tuple(filter(None, map(_stem_of.__getitem__, parts)))
+        # The whole name is a term too, and `fooBar` is the same one as `foo_bar`.
+        if len(parts) > 1:
+            terms += ("".join(parts).lower(),)
         self[name] = terms
         return terms
 
 
+_stem_of = _Stems()
 terms_of = _Terms()
 
 
@@ -73,12 +87,7 @@ def non_latin_terms(text: str) -> list[str]:
 
 
 def count_terms(content: bytes) -> dict[str, int]:
-    counts: dict[str, int] = {}
-    so_far = counts.get
-    spelled = Counter(names(content))
-    for terms, count in zip(map(terms_of.__getitem__, spelled), spelled.values(), strict=True):
-        for term in terms:
-            counts[term] = so_far(term, 0) + count
+    counts = dict(Counter(chain.from_iterable(map(terms_of.__getitem__, names(content)))))
     if not content.isascii():
         counts |= Counter(
             non_latin_terms(encoding.lossy(b" ".join(content.translate(_ASCII_TO_SPACE).split())))
