@@ -42,7 +42,7 @@ def measure(code, texts, count, open_share):
             return answers[key]
 
         github.fault = remembered
-        developer.run("triage", "--backlog", "--dry-run", "--json", timeout=900)
+        developer.run("triage", "--backlog", "--dry-run", "--json")
         github.requests.clear()
         seconds, megabytes = timed([COMMAND, "triage", "--backlog", "--json"], developer)
         return len(github.requests), seconds, megabytes

@@ -17,7 +17,7 @@ from viber_gh.text.markdown import normalise
 KINDS = ("bug", "feature", "question")
 SHARES = {"own": 0.54, "title": 0.22, "opening": 0.16, "shape": 0.08}
 PENALTY = 0.6
-KEPT = 5000
+KEPT = 8000
 # Model-written. The public issues are long and in English, and teach little about a bare title.
 SHORT_TITLES = Path(__file__).parent / "labels" / "kinds.tsv"
 

@@ -63,7 +63,8 @@ def run(ctx: Context, options: EvaluateOptions) -> Evaluation:
     if not past.repo:
         return Evaluation(past, replay, None, None)
     closed = sorted((issue for issue in past.issues if not issue.is_open), key=lambda issue: issue.created_at)
-    index = IssueIndex(past.issues)
+    # Which earlier issues would later be closed as duplicates was not known at the time.
+    index = IssueIndex([replace(issue, state="open", duplicate_of=None) for issue in past.issues])
     tree = history.code_for(ctx, past, options.revision)
     files = _score_files(ctx, closed, index, tree) if tree else None
     return Evaluation(past, replay, files, _score_duplicates(closed[-_FOR_DUPLICATES:], index))

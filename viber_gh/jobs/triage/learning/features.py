@@ -19,7 +19,7 @@ _LINES = 80
 _SHORT_LINE = 120
 _FENCE = re.compile(r"```.*?(?:```|\Z)", re.DOTALL)
 _URL = re.compile(r"https?://\S+")
-_TOKEN = re.compile(r"[A-Za-z]+(?:'t)?|\?")
+_TOKEN = re.compile(r"\d{1,4}\.\d{1,4}|[a-z][a-z0-9]*(?:'t)?|\?")
 # Headings, boxes, tables and HTML mostly come from a template.
 _TEMPLATE_LINE = re.compile(r"^[ \t]*+(?:#{1,6} |[-*] \[.\]|[|<]|\*\*.*\*\*:?[ \t]*$).*", re.MULTILINE)
 _SIGNS = {

@@ -18,7 +18,7 @@ from viber_gh.system.lazy import cached_property
 from viber_gh.text import escape
 
 _REPLAYED = 500
-_REPLAYED_SHARE = 0.8
+_REPLAYED_SHARE = 0.9
 _REFITS = 12
 _LABEL_LIMIT = 100
 _FEWEST_OF_A_KIND = 5
