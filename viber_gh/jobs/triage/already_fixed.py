@@ -23,7 +23,7 @@ _KEY_WORDS = 4
 _SHORTEST_QUOTE = 20
 _LONGEST_LINE = 300
 _REFERENCE = re.compile(
-    r"(?i)(?<![\w/])(?:([\w.-]+/[\w.-]+)?#|gh-|https?://[^/\s]+/(\S+?)/issues/)(\d{1,9})\b"
+    r"(?i)(?<![\w/])(?:([\w.-]+/[\w.-]+)?#|gh-|https?://[^/\s]+/(\S+?)/issues/)(\d{1,9})\b(?! +0x)"
 )
 _STRING = re.compile(r""""((?:[^"\\]|\\.)*+)"|'((?:[^'\\]|\\.)*+)'|`([^`]*+)`""")
 _PLACEHOLDER = re.compile(r"[$#]?\{[^{}]*\}|%(?:\(\w+\))?[-+#\d.]*[a-zA-Z]+|\\.|\$\w+")
