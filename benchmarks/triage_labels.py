@@ -35,7 +35,7 @@ def backlog(exported, prior):
 
 
 def predictions(issues, prior):
-    """Hide each fifth of the issues in turn, as open ones with no label. Then hide all, for the prior alone."""
+    """Make each fifth of the issues open and unlabelled in turn, and then all, for the prior alone."""
     numbered, found = list(enumerate(issues, 1)), {}
     for fold in range(FOLDS):
         found |= backlog([as_exported(n, each, is_hidden=n % FOLDS == fold) for n, each in numbered], prior)
@@ -63,9 +63,8 @@ def figures(results):
 
 
 def print_row(name, learned, alone, labelled, right, applied):
-    print(
-        f"| {name} | {learned:.3f} | {alone:.3f} | {labelled:.0%} | {right} of {applied} ({right / applied:.0%}) |"
-    )
+    precision = f"{right} of {applied} ({right / applied:.0%})"
+    print(f"| {name} | {learned:.3f} | {alone:.3f} | {labelled:.0%} | {precision} |")
 
 
 def main():

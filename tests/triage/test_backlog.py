@@ -83,6 +83,22 @@ def test_post_previews_the_labels_adds_them_once_and_never_comments(mira, shop, 
     assert [write.path.rpartition("/")[2] for write in github.writes] == ["labels", "labels"]
 
 
+def test_a_renamed_label_is_learned_again_under_its_new_name(mira, shop):
+    old = add_history(shop)
+    issue = open_new(shop, "bug", "area: mail")
+    mira.write(".github/viber-gh.yml", "triage:\n  labels: all\n")
+    for each in old:
+        each.updated_at = each.closed_at
+    mira.run("triage", "--backlog", "--post", code=2)
+
+    # As on GitHub, this is no change of the issues themselves.
+    for labels in (shop.labels, *(each.labels for each in old)):
+        labels[:] = [name.replace("mail", "post") for name in labels]
+    mira.run("triage", "--backlog", "--post", "-y")
+
+    assert set(issue.labels) == {"bug", "area: post"}
+
+
 @pytest.mark.parametrize(
     "save",
     [

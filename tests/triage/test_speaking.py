@@ -68,6 +68,9 @@ def test_a_guessed_kind_and_size_stay_out_of_the_comment_but_reach_a_template(mi
     ("title", "body"),
     [
         ("SQL injection in vat_for", BODY),
+        ("[Security] Rates can be read by guests", BODY),
+        ("Incomplete fix for CVE-2024-12345", f"An attacker can still do it.\n{BODY}"),
+        ("Problem with the country", f"{BODY}\n{'A long log line.' * 1000}\nThis is CWE-89, SQL injection."),
         ("Problem with the country", f"A remote attacker can read any order through `vat_for`.\n{BODY}"),
         (
             "Crash in the parser",
@@ -99,10 +102,34 @@ def test_the_pointer_names_only_what_the_repository_has(mira, shop):
     [
         "Upgrade the mailer for the vulnerability CVE-2024-12345\nIt is fixed upstream.",
         "[Feature] Add an XSS filter\nIt would be nice to have one.",
-        "Dependency injection fails\nThe security group is missing, so I get a stack overflow.",
+        "How do I prevent SQL injection?\nI am a beginner.",
+        "Docs: broken link in the XSS section\nIt gives a 404.",
     ],
 )
-def test_other_talk_of_security_is_no_vulnerability(mira, text):
+def test_other_talk_of_security_gets_no_pointer_and_no_analysis(mira, shop, text):
+    title, body = text.split("\n")
+
+    assert comment_on(mira, shop.open_issue(title, f"{body} See `vat_for`.")) is None
+
+
+def test_a_label_or_a_later_comment_can_make_it_a_vulnerability(mira, shop):
+    assert comment_on(mira, shop.open_issue(TITLE, BODY, labels=["Security"])) is None
+
+    issue = shop.open_issue(TITLE, BODY)
+    assert "tax.py" in comment_on(mira, issue)
+    issue.comment("kim", "In fact a remote attacker can use this.")
+    assert "tax.py" not in comment_on(mira, issue)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Dependency injection fails\nThe security group is missing, so I get a stack overflow.",
+        "Is async on the roadmap?\nI would like to know whether that is planned for a future version.",
+        "404\nEvery page of my shop gives that since the upgrade, and all of them worked before.",
+    ],
+)
+def test_ordinary_issues_are_not_screened_out(mira, text):
     assert triage(mira, text)["screened_as"] is None
 
 
@@ -184,6 +211,23 @@ def test_a_merged_pull_request_that_refers_to_it_counts_until_it_is_reopened(mir
 
     issue.reopened_at = day(3)
     assert "#7" not in comment_on(mira, issue)
+
+
+def test_a_commit_that_only_waits_for_a_fix_or_was_reverted_does_not_count(mira, shop):
+    shop.open_issue("Older", state="closed")
+    issue = shop.open_issue("Umlauts are lost", "They show as boxes.", created_at=day(1))
+    mira.commit("Skip the test until #2 is fixed")
+    mira.commit("Bump the mailer from 1.0 to 1.1\n\n- Fix headers (#2)")
+    mira.commit("Keep umlauts, see #2", {"shop/text.py": "KEEP = True\n"})
+    mira.git("revert", "--no-edit", "HEAD")
+    assert mira.run("triage", issue.number, "--json").json["possible_fixes"] == []
+
+    fix = mira.commit("Keep umlauts after all, see #2")
+    mira.git("tag", "nightly-2026.12")
+    mira.commit("Release")
+    mira.git("tag", "v2.1")
+    [found] = mira.run("triage", issue.number, "--json").json["possible_fixes"]
+    assert (found["commit"], found["release"]) == (fix, "v2.1")
 
 
 def test_the_fixes_of_similar_issues_point_to_their_files_and_give_the_size(mira, shop):

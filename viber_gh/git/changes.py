@@ -12,6 +12,8 @@ from viber_gh.system.encoding import decode, lossy
 
 _SETTINGS = ("protocol.allow=never", "core.bigFileThreshold=512k")
 _PLAIN = ("--no-color", "--no-relative", "--no-show-signature", "--no-notes", "--no-ext-diff", "--no-follow")
+_PRERELEASES = ("nightly", "canary", "snapshot", "alpha", "beta", "[0-9.-]rc", "[0-9.-]dev", "[0-9.-]pre")
+_RELEASE_TAGS = ("--refs=*[0-9].[0-9]*", *(f"--exclude=*{word}*" for word in _PRERELEASES))
 _AT_ONCE = 500
 
 
@@ -97,11 +99,11 @@ def present(tree: CommitTree, texts: Sequence[str]) -> set[str]:
 
 
 def releases(directory: Path, commits: Sequence[str]) -> dict[str, str]:
-    """Name the nearest tag with a version number that holds each commit, where there is one."""
+    """Name the nearest release tag that holds each commit, where there is one."""
     found: dict[str, str] = {}
     for start in range(0, len(commits), _AT_ONCE):
         wanted = commits[start : start + _AT_ONCE]
-        named = _offline(directory, "name-rev", "--tags", "--refs=*[0-9].[0-9]*", *wanted)
+        named = _offline(directory, "name-rev", "--tags", *_RELEASE_TAGS, *wanted)
         found |= dict(re.findall(r"^(\w+) tags/([^~^\s]+)", decode(named), re.MULTILINE))
     return found
 

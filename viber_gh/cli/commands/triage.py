@@ -101,7 +101,7 @@ def _one_issue(
         reference, None if text is None else read_text, revision, post=post, use_model=use_model
     )
     result = job.run(ctx, options)
-    outcomes = ctx.apply(result.writes, preview=view.preview)
+    outcomes = job.send(ctx, result, view.preview)
     if as_json:
         terminal.print_json(output.to_json(result, outcomes, source))
     else:

@@ -22,6 +22,7 @@ _SCREENED = {
     Screening.EMPTY: "It has no text, so it gets no comment.",
     Screening.SPAM: "It looks like spam or a slip, so it gets no comment.",
     Screening.TRACKING: "It is a list of tasks, so it gets no comment.",
+    Screening.SECURITY_TOPIC: "It touches on security, so it gets no comment.",
     Screening.VULNERABILITY: "It may be a vulnerability, so nothing of this report is posted.",
 }
 

@@ -34,6 +34,8 @@ class IssuePage:
     total: int
     """How many the repository has."""
     last_change: datetime | None
+    labels: list[str]
+    """The repository's first hundred."""
     viewer: Author
 
 
@@ -77,6 +79,7 @@ def _pages(
             listed=repository["issues"]["totalCount"],
             total=repository["all"]["totalCount"],
             last_change=_time(latest[0]["updatedAt"]) if latest else None,
+            labels=[label["name"] for label in nodes(repository, "labels")],
             viewer=Author.named(answer["viewer"]["login"]),
         )
         if not after:

@@ -25,6 +25,11 @@ _LONGEST_LINE = 300
 _REFERENCE = re.compile(
     r"(?i)(?<![\w/])(?:([\w.-]+/[\w.-]+)?#|gh-|https?://[^/\s]+/(\S+?)/issues/)(\d{1,9})\b(?! +0x)"
 )
+_REVERTS = re.compile(r"This reverts commit (\w{40,64})")
+_BUMP = re.compile(r"(?i)(?:\w+\(deps[^)]*\): |bump |update dependency |squashed ')")
+_NOT_A_FIX = re.compile(
+    r"(?i)\b(?:until|pending|blocked (?:by|on)|part of|towards?|partial\w*|(?:not|n't) (?:fix|close))\b"
+)
 _STRING = re.compile(r""""((?:[^"\\]|\\.)*+)"|'((?:[^'\\]|\\.)*+)'|`([^`]*+)`""")
 _PLACEHOLDER = re.compile(r"[$#]?\{[^{}]*\}|%(?:\(\w+\))?[-+#\d.]*[a-zA-Z]+|\\.|\$\w+")
 _NOT_A_STATEMENT = re.compile(r"(?:#|//|/?\*|--|import |from \S+ import |use |using |package |require\b)")
@@ -80,20 +85,34 @@ def _by_reference(
     issues: Sequence[OtherIssue], tree: CommitTree, repo: Repo | None
 ) -> Iterator[tuple[int, PossibleFix]]:
     """Yield the merged pull requests that refer to each issue, newest first, or else the commits that do."""
-    waiting = {}
-    for issue in issues:
-        pulls = [pull for pull in issue.merged_pulls if pull.merged_at > _counts_from(issue)]
-        for pull in sorted(pulls, key=lambda pull: pull.merged_at, reverse=True):
-            yield issue.number, PossibleFix(pull.commit, pull.merged_at.date().isoformat(), pull.number)
-        if not pulls:
-            waiting[issue.number] = _counts_from(issue)
-    if not waiting:
+    if not issues:
         return
-    for message in changes.messages_since(tree, min(waiting.values()), _MESSAGES):
-        for named, linked, digits in _REFERENCE.findall(message.text):
-            number, is_ours = int(digits), (named or linked).lower() in ("", str(repo or "").lower())
-            if is_ours and number in waiting and message.at > waiting[number]:
+    since = {issue.number: _counts_from(issue) for issue in issues}
+    messages = list(changes.messages_since(tree, min(since.values()), _MESSAGES))
+    undone = {sha for message in messages for sha in _REVERTS.findall(message.text)}
+    undone |= {message.sha for message in messages if message.text.startswith("Revert ")}
+    for issue in issues:
+        pulls = [pull for pull in issue.merged_pulls if pull.merged_at > since[issue.number]]
+        for pull in sorted(pulls, key=lambda pull: pull.merged_at, reverse=True):
+            if pull.commit not in undone:
+                yield issue.number, PossibleFix(pull.commit, pull.merged_at.date().isoformat(), pull.number)
+        if pulls:
+            del since[issue.number]
+    for message in messages:
+        for number in () if message.sha in undone else _numbers_in(message.text, repo):
+            if number in since and message.at > since[number]:
                 yield number, PossibleFix(message.sha, message.at.date().isoformat())
+
+
+def _numbers_in(message: str, repo: Repo | None) -> Iterator[int]:
+    """Yield the issues of this repository that a commit's message refers to as if it dealt with them."""
+    # An update of a dependency quotes that project's changelog.
+    if _BUMP.match(message):
+        return
+    for line in message.split("\n"):
+        for named, linked, digits in () if _NOT_A_FIX.search(line) else _REFERENCE.findall(line):
+            if (named or linked).lower() in ("", str(repo or "").lower()):
+                yield int(digits)
 
 
 def _removals(

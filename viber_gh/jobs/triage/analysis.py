@@ -119,7 +119,7 @@ def analyse(
         left_out=evidence.named_but_left_out(search, found),
     )
 
-    if issue.is_open and report.screening in (None, Screening.VULNERABILITY, Screening.EMPTY):
+    if issue.is_open and report.screening not in (Screening.SPAM, Screening.TRACKING):
         # A pasted text is answered in a blink, so only the likely files' changes are read for it.
         only_in, repo = (None, home[1]) if home else ([file.path for file in ranked[:_LIKELY_FILES]], None)
         fixed = already_fixed.find([issue], tree, repo, search.log, roles, only_in=only_in)
@@ -144,11 +144,7 @@ def _screen(
     ranked: Sequence[AffectedFile],
     search: Search,
 ) -> Screening | None:
-    """Screen the issue. Its comments count only if it has no text, since talk may turn to anything."""
-    issue = text.as_opened()
-    screened = screening.screen(issue, classified, duplicates)
-    if screened is Screening.EMPTY:
-        screened = screening.screen(replace(issue, body=text.amended), classified, duplicates)
+    screened = screening.screen(text.as_opened(), classified, duplicates, text.comments)
     readings = (search.readings[file.path] for file in ranked[:_LIKELY_FILES] if file.path in search.readings)
     if not screened and any(screening.is_copy_of(text.amended, lossy(each.content)) for each in readings):
         return Screening.SPAM

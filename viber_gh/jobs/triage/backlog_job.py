@@ -89,12 +89,19 @@ def run(ctx: Context, options: BacklogOptions) -> BacklogResult:
 
 def add_labels(ctx: Context, result: BacklogResult) -> "list[WriteOutcome]":
     """Ask once for all the writes, and send them."""
-    if result.writes and not ctx.dry_run:
+    if not result.writes:
+        return []
+    from viber_gh.jobs.triage import posting
+
+    if not ctx.dry_run:
         issues, login = counted(len(result.writes), "issue"), result.history.viewer.rest_login
         ctx.user.confirm(f"Add these labels to {issues} of {result.history.repo} as {login}?")
     outcomes = []
-    for write in ctx.user.progress(result.writes, "Labelling"):
-        outcomes += ctx.apply([write], is_approved=True)
+    try:
+        for write in ctx.user.progress(result.writes, "Labelling"):
+            outcomes += ctx.apply([write], is_approved=True)
+    finally:
+        posting.remember_labels(ctx, outcomes)
     return outcomes
 
 
@@ -140,12 +147,20 @@ def _waiting_since(issue: OtherIssue) -> datetime | None:
 
 
 def _label_writes(ctx: Context, past: History, entries: Sequence[BacklogEntry]) -> "list[LabelUnlessRemoved]":
-    from viber_gh.jobs.triage import posting  # It imports githubkit, which a file does not need.
+    # These import githubkit, which a file does not need.
+    from viber_gh.github.reads.repos import read_labels
+    from viber_gh.github.writes.comments import LabelUnlessRemoved
+    from viber_gh.jobs.triage import posting
 
     assert past.repo
-    wanted = []
+    # GitHub would make a label anew that was renamed or deleted since it was learned.
+    offered = set(read_labels(ctx.client, past.repo))
+    writes = []
     for entry in entries:
-        issue = entry.issue
-        subject = Subject(past.repo, issue.number, issue.url, issue.title, Author(issue.author), past.viewer)
-        wanted.append((subject, posting.allowed(ctx, entry.classified.labels, entry.screening)))
-    return posting.label_writes(ctx, wanted)
+        issue, wanted = entry.issue, [name for name in entry.classified.labels if name in offered]
+        if labels := posting.allowed(ctx, wanted, entry.screening):
+            subject = Subject(
+                past.repo, issue.number, issue.url, issue.title, Author(issue.author), past.viewer
+            )
+            writes.append(LabelUnlessRemoved(subject=subject, key=posting.PURPOSE, names=labels))
+    return writes

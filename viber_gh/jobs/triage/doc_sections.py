@@ -2,9 +2,9 @@
 
 import math
 import re
-from collections import Counter
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
+from functools import cache
 
 from viber_gh.git.snapshot import CommitTree
 from viber_gh.jobs.triage import words
@@ -23,6 +23,7 @@ _HEADING = re.compile(
 )
 _DOCUMENTS = 2_000
 _SECTION_CHARACTERS = 3_000
+_COMMON, _FEW_SECTIONS = 0.2, 3
 _COVERED = 0.7
 _HEADING_COVERED = 0.5
 
@@ -39,20 +40,32 @@ def section_for(title: str, tree: CommitTree, roles: Mapping[str, FileRole]) -> 
     paths = [path for path, role in roles.items() if role is FileRole.SIDE and _is_manual(path)]
     texts = tree.texts(sorted(paths, key=len)[:_DOCUMENTS]) if asked else {}
     sections = [section for path, text in texts.items() for section in _sections(path, text)]
-    headings = [_subject_of(section.place.heading) for section in sections]
-    holders = Counter(term for heading in headings for term in heading)
+    lowered = [
+        f"{section.place.heading}\n{section.text[:_SECTION_CHARACTERS]}".lower() for section in sections
+    ]
+
+    @cache
+    def share(term: str) -> float:
+        """Estimate how many of the sections have a term. A stem may end in `i` where its word has `y`."""
+        return sum(term.removesuffix("i") in text for text in lowered) / len(lowered)
 
     def weight(terms: set[str]) -> float:
-        return math.fsum(math.log(2 + len(sections) / (1 + holders[term])) for term in terms)
+        return math.fsum(math.log(1 + 1 / (share(term) + 1 / len(lowered))) for term in terms)
 
     scored = []
-    for section, heading in zip(sections, headings, strict=True):
-        if not heading & asked:
+    for section in sections:
+        heading = _subject_of(section.place.heading)
+        if not (in_heading := heading & asked):
+            continue
+        # The project's own name is in most sections, and makes none of them the answer.
+        rarest = min(map(share, in_heading))
+        if rarest > max(_COMMON, _FEW_SECTIONS / len(sections)):
             continue
         shared = asked & (heading | words.telling_terms(section.text[:_SECTION_CHARACTERS]).keys())
-        covered, on_topic = weight(shared) / weight(asked), weight(heading & asked) / weight(heading)
-        if len(shared) > 1 and covered >= _COVERED and on_topic >= _HEADING_COVERED:
-            scored.append((covered + on_topic + weight(heading & asked) / weight(asked), section.place))
+        covered, on_topic = weight(shared) / weight(asked), weight(in_heading) / weight(heading)
+        is_telling = len(shared) > 1 or in_heading == heading
+        if is_telling and covered >= _COVERED and on_topic >= _HEADING_COVERED:
+            scored.append((covered + on_topic + weight(in_heading) / weight(asked), section.place))
     return max(scored, key=lambda each: each[0])[1] if scored else None
 
 

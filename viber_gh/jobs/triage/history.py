@@ -23,7 +23,7 @@ class History:
 
     issues: Sequence[OtherIssue]
     our_labels: Set[tuple[int, str]] = frozenset()
-    """Each issue's number with a label that triage proposed for it."""
+    """Each issue's number with a label that triage added to it."""
     repo: Repo | None = None
     """None for a file."""
     viewer: Author = GHOST
@@ -92,11 +92,3 @@ def code_for(ctx: Context, history: History, revision: str | None) -> CommitTree
     remotes = repos_by_remote(Checkout(ctx.folder)).values()
     is_another = history.repo and remotes and not any(map(history.repo.same_as, remotes))
     return None if is_another else tree
-
-
-def remember_labels(ctx: Context, repo: Repo, labels: Set[tuple[int, str]]) -> None:
-    """Note labels that triage is about to add with a person's token, so that it never learns from them."""
-    from viber_gh.jobs.triage.past_issues import PastIssues
-
-    with PastIssues(ctx, ctx.client, repo) as past:
-        past.our_labels.update(labels)

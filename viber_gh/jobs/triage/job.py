@@ -16,6 +16,7 @@ from viber_gh.jobs.triage.issue_text import TEXT_LIMIT, IssueText
 from viber_gh.jobs.triage.report import Duplicate, IssueKind, Report
 
 if TYPE_CHECKING:
+    from viber_gh.github.writer import WriteOutcome
     from viber_gh.github.writes.base import Write
 
 __all__ = [
@@ -89,6 +90,19 @@ def _of_issue(ctx: Context, reference: str, options: TriageOptions) -> TriageRes
     text = posting.comment_for(ctx, report, issue)
     writes = posting.writes_for(ctx, report, issue, text, was_asked=options.post_if_empty)
     return TriageResult(report, issue, writes, text)
+
+
+def send(
+    ctx: Context, result: TriageResult, preview: "Callable[[Sequence[WriteOutcome]], None] | None" = None
+) -> "list[WriteOutcome]":
+    """Apply a result's writes for a person, and note which labels were ours."""
+    if not result.writes:
+        return []
+    from viber_gh.jobs.triage import posting
+
+    outcomes = ctx.apply(result.writes, preview=preview)
+    posting.remember_labels(ctx, outcomes)
+    return outcomes
 
 
 def triage_issue(ctx: Context, issue: Issue, code: CommitTree, *, use_model: bool) -> Report:

@@ -14,6 +14,8 @@ _INNER_FRAMES = 5
 _ERROR_TERMS = 4
 _FEW_TERMS = 2
 _LOOK_ALIKE = 0.6
+# A template may say "If you get an error: can you…?", and no program prints a Markdown link.
+_PROMPT = re.compile(r"(?i)\]\(|\?[\s*_]*$|^please\b")
 _ERROR = re.compile(
     r"(?:error|exception|panic|fatal|错误|报错|エラー)\w{0,20}[:：] *+([^\n]{8,300})", re.IGNORECASE
 )
@@ -63,7 +65,7 @@ class Facts:
     @cached_property
     def errors(self) -> Mapping[frozenset[str], str]:
         """The error messages that say enough to be one fault's own, by their terms."""
-        messages = (each.strip(" .。`\"'") for each in _ERROR.findall(self._body))
+        messages = (each.strip(" .。`\"'") for each in _ERROR.findall(self._body) if not _PROMPT.search(each))
         found = {
             frozenset(words.telling_terms(each)): each for each in messages if not _STOCK_MESSAGE.search(each)
         }

@@ -30,6 +30,8 @@ class _Stored(BaseModel):
     """Every change up to this time is in the copy."""
     total: int = 0
     """How many issues the repository had then."""
+    labels: list[str] = []
+    """And the first hundred of its labels."""
     cursors: dict[State, str | None] = {"OPEN": None, "CLOSED": None}
     """Where the reading of each list goes on. A list that is read to its end has no entry."""
     read_back_to: dict[State, int] = {}
@@ -77,7 +79,7 @@ class PastIssues:
 
     @property
     def our_labels(self) -> set[tuple[int, str]]:
-        """Each issue's number with a label that triage proposed for it from this machine."""
+        """Each issue's number with a label that triage added to it from this machine."""
         return self._stored.our_labels
 
     def catch_up(self) -> None:
@@ -93,11 +95,15 @@ class PastIssues:
                 return
             self._add(page)
             new |= {issue.number for issue in page.issues if issue.number > newest}
-        # GitHub does not list deleted or moved issues among the changes, so the lists are read again.
-        if page.total < stored.total + len(new):
+        # GitHub lists no change for a deleted or moved issue, or for a renamed label, so all is read again.
+        if page.total < stored.total + len(new) or set(stored.labels) - set(page.labels):
             self.restart("OPEN")
             self.restart("CLOSED")
-        stored.last_change, stored.total = page.last_change, page.total
+        self._note_state(page)
+
+    def _note_state(self, page: IssuePage) -> None:
+        stored = self._stored
+        stored.last_change, stored.total, stored.labels = page.last_change, page.total, page.labels
 
     def _start_afresh(self) -> None:
         self._stored = _Stored(our_labels=self._stored.our_labels)
@@ -117,7 +123,7 @@ class PastIssues:
         if most_pages is None and first.listed > OPEN_LIMIT:
             raise BadInput(f"{self._repo} has more open issues than the limit of {OPEN_LIMIT:,}.")
         if stored.last_change is None:
-            stored.last_change, stored.total = first.last_change, first.total
+            self._note_state(first)
         self._add_older(first, state)
 
         # Pages are smaller after a timeout, so a step of the progress bar may take several.

@@ -3,14 +3,16 @@
 from collections.abc import Sequence
 
 from viber_gh.errors import ViberError
-from viber_gh.github.model import Comment, Issue, Subject
+from viber_gh.github.model import Comment, Issue
 from viber_gh.github.reads.security import private_channel
 from viber_gh.github.trust import MarkerTrust
+from viber_gh.github.writer import WriteOutcome, WriteStatus
 from viber_gh.github.writes import sticky
 from viber_gh.github.writes.base import Write
 from viber_gh.github.writes.comments import EditComment, LabelUnlessRemoved
 from viber_gh.jobs.context import Context
-from viber_gh.jobs.triage import comment, history
+from viber_gh.jobs.triage import comment, vulnerabilities
+from viber_gh.jobs.triage.past_issues import PastIssues
 from viber_gh.jobs.triage.report import Report, Screening
 from viber_gh.templating.render import render_comment
 
@@ -36,7 +38,8 @@ def comment_for(ctx: Context, report: Report, issue: Issue) -> str:
 def writes_for(ctx: Context, report: Report, issue: Issue, text: str, *, was_asked: bool) -> list[Write]:
     """Post the comment if it is worth it or someone asked, update one that is there, and add the labels."""
     if report.screening is Screening.VULNERABILITY:
-        is_worth_it = not report.is_by_insider  # An insider knows where to report one.
+        # An insider knows where to report one, and so does whoever has labelled it.
+        is_worth_it = not (report.is_by_insider or vulnerabilities.is_labelled(issue.labels))
     else:
         is_worth_it = not report.screening and comment.has_news(report)
     trust = ctx.trust(issue)
@@ -49,7 +52,9 @@ def writes_for(ctx: Context, report: Report, issue: Issue, text: str, *, was_ask
 
     offered = [name for name in report.labels if name in issue.repository_labels]
     wanted = [name for name in offered if name not in issue.removed_labels]
-    return [*writes, *label_writes(ctx, [(issue, allowed(ctx, wanted, report.screening))])]
+    if labels := allowed(ctx, wanted, report.screening):
+        writes.append(LabelUnlessRemoved(subject=issue, key=PURPOSE, names=labels))
+    return writes
 
 
 def allowed(ctx: Context, labels: Sequence[str], screening: Screening | None) -> tuple[str, ...]:
@@ -60,13 +65,14 @@ def allowed(ctx: Context, labels: Sequence[str], screening: Screening | None) ->
     return tuple(label for label in labels if _ALL_LABELS in names or label.lower() in names)
 
 
-def label_writes(ctx: Context, wanted: Sequence[tuple[Subject, tuple[str, ...]]]) -> list[LabelUnlessRemoved]:
-    """Make the writes that add labels to issues of one repository."""
-    wanted = [(issue, names) for issue, names in wanted if names]
-    if wanted and not wanted[0][0].viewer.is_bot:
-        pairs = {(issue.number, name) for issue, names in wanted for name in names}
-        history.remember_labels(ctx, wanted[0][0].repo, pairs)
-    return [LabelUnlessRemoved(subject=issue, key=PURPOSE, names=names) for issue, names in wanted]
+def remember_labels(ctx: Context, outcomes: Sequence[WriteOutcome]) -> None:
+    """Note the labels that were added with a person's token, so that triage never learns from them."""
+    added = [each.write for each in outcomes if each.status is WriteStatus.DONE]
+    writes = [each for each in added if isinstance(each, LabelUnlessRemoved)]
+    if writes:
+        pairs = {(write.subject.number, name) for write in writes for name in write.names}
+        with PastIssues(ctx, ctx.client, writes[0].repo) as past:
+            past.our_labels.update(pairs)
 
 
 def _require_may_edit(posted: Comment, issue: Issue, trust: MarkerTrust) -> None:

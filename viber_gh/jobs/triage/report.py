@@ -119,6 +119,7 @@ class Screening(StrEnum):
     EMPTY = "empty"
     SPAM = "spam"
     TRACKING = "tracking list"
+    SECURITY_TOPIC = "security topic"
     VULNERABILITY = "vulnerability"
 
 

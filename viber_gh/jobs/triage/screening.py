@@ -4,31 +4,37 @@ import re
 from collections.abc import Iterable, Sequence
 
 from viber_gh.github.model import OtherIssue
-from viber_gh.jobs.triage import kinds, words
+from viber_gh.jobs.triage import kinds, vulnerabilities, words
 from viber_gh.jobs.triage.clues import own_words
-from viber_gh.jobs.triage.report import Classification, Duplicate, IssueKind, Screening
+from viber_gh.jobs.triage.report import Classification, Duplicate, Screening
 from viber_gh.jobs.triage.wording import name_pattern, sign
 
 _READ_CHARACTERS = 12_000
 _WORD = re.compile(r"[^\W\d_]{2,}")
+_ALPHANUMERIC = re.compile(r"\w\w")
 _FENCE = re.compile(r"```.*?(?:```|\Z)", re.DOTALL)
 _FAULT = re.compile(r'\w\.\w{1,5}(?::|", line )\d|(?i:error|exception|panic)\w{0,20}:')
 _TASK = re.compile(
     r"[ \t]*+(?:[-*+]|\d+[.)]) ++(?:\[[ xX]\] (?:\S++ ){2}|(?:\[[ xX]\] )?.*(?:#|/issues/|/pull/)\d)"
 )
-_SANITIZER = re.compile(r"ERROR: AddressSanitizer: (?:[\w-]*(?:overflow|after-free)|attempting double-free)")
 _FEWEST_TASKS = 3
 _SHARE_OF_TASKS = 0.3
 _FEW_WORDS = 8
 _COPIED_LINES = 3
 
 
-def screen(issue: OtherIssue, found: Classification, duplicates: Sequence[Duplicate]) -> Screening | None:
+def screen(
+    issue: OtherIssue, found: Classification, duplicates: Sequence[Duplicate], comments: str = ""
+) -> Screening | None:
     """Say why an issue should get no analysis, if it should not."""
-    title, text = issue.title.lower(), own_words(issue.body[:_READ_CHARACTERS])
-    prose = _FENCE.sub("", text)
-    if _is_vulnerability(title, text, found):
+    if vulnerabilities.is_labelled(issue.labels):
         return Screening.VULNERABILITY
+    text = own_words(issue.body)
+    if screened := vulnerabilities.screen(issue.title, f"{text}\n{comments}", found):
+        return screened
+    # Talk may turn to anything, so it stands for the issue only if that has no text.
+    text = (text if _WORD.search(text) else comments)[:_READ_CHARACTERS]
+    title, prose = issue.title.lower(), _FENCE.sub("", text)
     if not _WORD.search(text):
         return Screening.EMPTY
     if _is_junk_by_labels([*issue.labels, *found.labels]):
@@ -36,11 +42,12 @@ def screen(issue: OtherIssue, found: Classification, duplicates: Sequence[Duplic
     if not issue.is_by_insider and not _FAULT.search(text):
         has_subject = len(words.telling_terms(issue.title)) > 1
         says_little = len(_WORD.findall(prose)) < _FEW_WORDS and prose.isascii()
-        if not _WORD.search(title) or (says_little and not has_subject):
+        if not has_subject and (says_little or not _ALPHANUMERIC.search(title)):
             return Screening.SPAM
         if duplicates and all(_was_dismissed(each.issue) for each in duplicates):
             return Screening.SPAM
-    if sign("tracking").search(title) or (_is_mostly_tasks(prose) and not _FAULT.search(text)):
+    is_called_one = sign("tracking").search(title) and not title.endswith("?")
+    if is_called_one or (_is_mostly_tasks(prose) and not _FAULT.search(text)):
         return Screening.TRACKING
     return None
 
@@ -51,20 +58,6 @@ def is_copy_of(body: str, content: str) -> bool:
     theirs = {line.strip() for line in content.split("\n")}
     copied = sum(line in theirs for line in lines)
     return copied >= _COPIED_LINES and copied == len(lines)
-
-
-def _is_vulnerability(title: str, text: str, found: Classification) -> bool:
-    if sign("advisory").search(title):
-        return False  # It is public already.
-    lowered = f"{title}\n{text.lower()}"
-    if _SANITIZER.search(text):
-        return True
-    is_wish = found.kind is IssueKind.FEATURE and found.is_sure
-    if sign("vulnerability").search(title):
-        return not is_wish or bool(sign("attack").search(lowered))
-    claims = len(set(sign("vulnerability").findall(lowered)))
-    has_attacker = bool(sign("attacker").search(lowered))
-    return not is_wish and bool(claims > 1 or (claims and has_attacker) or sign("attack").search(lowered))
 
 
 def _is_junk_by_labels(labels: Iterable[str]) -> bool:

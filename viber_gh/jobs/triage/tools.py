@@ -19,7 +19,7 @@ def triage(
 def triage_post(ctx: Context, issue: str | int) -> ToolResult:
     """Post or update an issue's triage comment."""
     result = job.run(ctx, job.TriageOptions(str(issue), post=True))
-    outcomes = ctx.apply(result.writes)
+    outcomes = job.send(ctx, result)
     return ToolResult(output.to_json(result, outcomes, str(issue)), exit_code_of(outcomes))
 
 
