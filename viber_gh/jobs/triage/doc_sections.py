@@ -18,14 +18,14 @@ _NOT_A_MANUAL = re.compile(
 )
 _HEADING = re.compile(
     r"^(?:(```).*?^```|(?:#{1,6}|={1,6}) ++([^\n]++)|([^\s=~#-][^\n]{0,120}+)\n"
-    r"(?:={3,}+|-{3,}+|~{3,}+)[ \t\r]*+$)",
+    r"(?:={3,}+|-{3,}+|~{3,}+|\^{3,}+)[ \t\r]*+$)",
     re.MULTILINE | re.DOTALL,
 )
 _DOCUMENTS = 2_000
 _SECTION_CHARACTERS = 3_000
 _COMMON, _FEW_SECTIONS = 0.2, 3
-_COVERED = 0.7
-_HEADING_COVERED = 0.5
+_COVERED = 0.6
+_HEADING_COVERED = 0.35
 
 
 @dataclass(frozen=True)
@@ -36,6 +36,8 @@ class _Section:
 
 def section_for(title: str, tree: CommitTree, roles: Mapping[str, FileRole]) -> DocSection | None:
     """Find a section whose heading is about what the title asks, and whose text has most of its words."""
+    if title.lower().startswith("why "):
+        return None  # That is about the reporter's own trouble, which a section on the topic seldom explains.
     asked = _subject_of(title)
     paths = [path for path, role in roles.items() if role is FileRole.SIDE and _is_manual(path)]
     texts = tree.texts(sorted(paths, key=len)[:_DOCUMENTS]) if asked else {}
@@ -61,7 +63,8 @@ def section_for(title: str, tree: CommitTree, roles: Mapping[str, FileRole]) -> 
         rarest = min(map(share, in_heading))
         if rarest > max(_COMMON, _FEW_SECTIONS / len(sections)):
             continue
-        shared = asked & (heading | words.telling_terms(section.text[:_SECTION_CHARACTERS]).keys())
+        said = words.telling_terms(f"{section.place.path} {section.text[:_SECTION_CHARACTERS]}")
+        shared = asked & (heading | said.keys())
         covered, on_topic = weight(shared) / weight(asked), weight(in_heading) / weight(heading)
         is_telling = len(shared) > 1 or in_heading == heading
         if is_telling and covered >= _COVERED and on_topic >= _HEADING_COVERED:
