@@ -90,7 +90,7 @@ def test_history_is_pruned_but_a_parked_delivery_stays_until_it_is_retried(
     on_main({".github/viber-gh.yml": "triage:\n  on-opne: true\n"})
     other = shop.open_issue("Totals are off")
     for guid, event in enumerate(
-        [payloads.opened(issue), payloads.opened(other), payloads.commented(issue, "kim", "Hi")]
+        [payloads.opened(issue), payloads.opened(other), payloads.commented(issue, "tom", "Hi")]
     ):
         github.app.deliver(event, guid=f"guid-{guid}")
     assert server.settle() == {"waiting": 0, "running": 0, "done": 1, "parked": 2}

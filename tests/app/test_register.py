@@ -46,7 +46,8 @@ def test_the_page_registers_an_app_that_then_serves(new_server, github):
     assert github.writes[0].path == "/organizations/acme/settings/apps/new"
     assert (manifest["name"], manifest["public"]) == ('The "<b>" App', False)
     assert manifest["hook_attributes"] == {"url": "https://viber.example.test/webhook"}
-    assert "pull_request_review_thread" in manifest["default_events"]
+    assert {"issues", "issue_comment", "pull_request_review_thread"} <= set(manifest["default_events"])
+    assert not {"schedule", "workflow_dispatch"} & set(manifest["default_events"])
     assert "holds an App already" in server.run(*command, code=2).err
     assert json.loads(saved.read_bytes())["webhook_secret"] == SECRET
     server.launch().ready()

@@ -39,6 +39,19 @@ def opened(issue):
     return "issues", _about(issue, "opened", issue.author)
 
 
+def reworded(issue, body, editor=None):
+    changes, issue.body = {"body": {"from": issue.body}}, body
+    return "issues", _about(issue, "edited", editor or issue.author) | {"changes": changes}
+
+
+def scheduled():
+    return "schedule", {"schedule": "23 4 * * *"}
+
+
+def dispatched(repo):
+    return "workflow_dispatch", {"ref": "refs/heads/main", "repository": {"full_name": repo.name}}
+
+
 def pushed(pull):
     return "pull_request", _about(pull, "synchronize", pull.author)
 

@@ -1,7 +1,11 @@
-"""A cache of bare clones, each with its triage index. The least recently used go when it is over its size."""
+"""A cache with a folder for each repository. The least recently used go when it is over its size.
+
+A folder holds a bare clone, and beside it triage's index and its copy of the issues.
+"""
 
 import os
 import shutil
+import time
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
@@ -21,6 +25,10 @@ from viber_gh.jobs.triage import cache
 Fetch = Callable[[Repo, str | None, str | None], CommitTree]
 # Written last, so a folder without it is half made. Its date is that of the last use.
 _SIZE_FILE = "viber-gh-size"
+_CLONE, _UNFINISHED_CLONE = "clone", "unfinished-clone"
+# A tag can change while the branch stays as it is, so a fetch is skipped only while this file is new.
+_FETCHED_FILE = "viber-gh-fetched"
+_TAGS_STAND_SECONDS = 10 * 60
 
 
 class Clones:
@@ -48,7 +56,7 @@ class Clones:
                     url, token = client.host.clone_url(repo), client.token.value
                 tree = _fetch(folder, url, token, branch, known_tip)
                 # GitHub's figure can be older than the last push.
-                self._require_small(repo, folder, _size_of(folder / "objects"))
+                self._require_small(repo, folder, _size_of(tree.directory / "objects"))
                 return tree
 
             try:
@@ -110,17 +118,33 @@ class Clones:
 
 
 def _fetch(folder: Path, url: str, token: str, branch: str | None, known_tip: str | None) -> CommitTree:
-    tree = fetch_again(folder, url, token, branch, known_tip) if (folder / _SIZE_FILE).exists() else None
-    if not tree:
+    # A folder with a HEAD is itself a clone, as an earlier release made them.
+    if not (folder / _SIZE_FILE).exists() or (folder / "HEAD").exists():
         _delete(folder)
-        folder.mkdir(parents=True)
-        tree = fetch_branch(folder, url, token, history=HISTORY_DEPTH, branch=branch, needs_history=True)
+    clone, fetched = folder / _CLONE, folder / _FETCHED_FILE
+    is_recent = fetched.exists() and time.time() - fetched.stat().st_mtime < _TAGS_STAND_SECONDS
+    tree = (
+        fetch_again(clone, url, token, branch, known_tip if is_recent else None) if clone.exists() else None
+    )
+    tree = tree or _clone_afresh(folder, url, token, branch)
+    if not is_recent:
+        fetched.touch()
     (folder / _SIZE_FILE).write_bytes(b"%d" % _size_of(folder))
     return tree
 
 
+def _clone_afresh(folder: Path, url: str, token: str, branch: str | None) -> CommitTree:
+    """Replace the clone, and keep what lies beside it. The new one gets its name only once it is whole."""
+    clone, unfinished = folder / _CLONE, folder / _UNFINISHED_CLONE
+    for old in (clone, unfinished):
+        shutil.rmtree(old, ignore_errors=True)
+    unfinished.mkdir(parents=True)
+    tree = fetch_branch(unfinished, url, token, history=HISTORY_DEPTH, branch=branch, needs_history=True)
+    return CommitTree(unfinished.rename(clone), tree.commit)
+
+
 def _note_final_size(folder: Path) -> None:
-    """Count in what the job has added to the index."""
+    """Count in what the job has added to the index and to the copy of the issues."""
     if (folder / _SIZE_FILE).exists():
         (folder / _SIZE_FILE).write_bytes(b"%d" % _size_of(folder))
 

@@ -23,7 +23,7 @@ from viber_gh.templating.render import render_uncached
 PERMISSIONS = {
     "metadata": ("read", "people's roles"),
     "contents": ("write", "the config, the code, and the commit that archives a spec"),
-    "issues": ("write", "triage comments, labels and deferred issues"),
+    "issues": ("write", "past issues, triage comments, labels and deferred issues"),
     "pull_requests": ("write", "the feedback list and the replies"),
     "checks": ("write", "results, as check runs"),
     "statuses": ("write", "the commit status of `feedback.status`"),

@@ -4,12 +4,14 @@ from base64 import b64encode
 from contextlib import suppress
 from pathlib import Path
 
-from viber_gh.git.command import GitFailed, git
+from viber_gh.git.command import GitFailed, answer, git
 from viber_gh.git.snapshot import CommitTree
 from viber_gh.system.encoding import decode
 from viber_gh.text import redact
 
 _TIPS = "refs/viber-gh"
+# Triage reads what this many commits changed. Older ones are wanted only for their messages and paths.
+_WITH_CONTENTS = 1_000
 
 
 def _environment(url: str, token: str) -> dict[str, str]:
@@ -38,6 +40,11 @@ def _tip(branch: str | None) -> str:
     return f"{_TIPS}/{_ref(branch).encode(errors='replace').hex()[-200:]}"
 
 
+def is_shallow(tree: CommitTree) -> bool:
+    """Tell whether a clone lacks earlier commits, as one from `actions/checkout` usually does."""
+    return answer(tree.directory, "rev-parse", "--is-shallow-repository") == "true"
+
+
 def fetch_branch(
     folder: Path,
     url: str,
@@ -46,8 +53,12 @@ def fetch_branch(
     history: int,
     branch: str | None = None,
     needs_history: bool = False,
+    with_contents: bool = True,
 ) -> CommitTree:
-    """Clone a branch, or the default branch, into an empty folder, with `history` earlier commits."""
+    """Clone a branch, or the default branch, into an empty folder, with `history` earlier commits.
+
+    The latest of those come with their smaller files, unless `with_contents` is off.
+    """
     environment = _environment(url, token)
     shape = ["--bare", "--template=", "--depth=1"]
     if branch:
@@ -57,12 +68,16 @@ def fetch_branch(
     except GitFailed as failure:
         raise GitFailed(failure.cause, "Check that the token has `contents: read`.") from failure
     tree = CommitTree.of(folder, None)
-    # Earlier commits are wanted for their messages and changes. The code itself can do without them.
-    # With a ref to store them under, git also brings the tags that point at them.
-    deeper = (f"--deepen={history}", "--filter=blob:limit=512k", "origin", f"+{_ref(branch)}:{_tip(branch)}")
+    recent = min(history, _WITH_CONTENTS) if with_contents else 0
+    # With a ref to store the commits under, git also brings the tags that point at them.
+    refspec = f"+{_ref(branch)}:{_tip(branch)}"
     try:
-        git(folder, "fetch", "--quiet", "--no-auto-gc", *deeper, environment=environment)
+        for depth, blobs in ((recent, "blob:limit=512k"), (history - recent, "blob:none")):
+            if depth:
+                deeper = (f"--deepen={depth}", f"--filter={blobs}", "origin", refspec)
+                git(folder, "fetch", "--quiet", "--no-auto-gc", *deeper, environment=environment)
     except GitFailed:
+        # The code itself can do without earlier commits.
         if needs_history:
             raise
     git(folder, "update-ref", _tip(branch), tree.commit)
@@ -79,6 +94,7 @@ def fetch_again(
         tips = git(folder, "for-each-ref", "--format=%(objectname)", _TIPS, environment=environment)
         if known_tip and known_tip in decode(tips).split():
             return CommitTree(folder, known_tip)
+        _forget_tags(folder, environment)
         refspec = f"+{_ref(branch)}:{_tip(branch)}"
         git(folder, "fetch", "--quiet", "--no-filter", "origin", refspec, environment=environment)
         tree = CommitTree.of(folder, _tip(branch))
@@ -90,3 +106,12 @@ def fetch_again(
     # If it is the server that fails, the clone is good and this raises.
     git(folder.parent, "ls-remote", "--", url, "HEAD", environment=_environment(url, token))
     return None
+
+
+def _forget_tags(folder: Path, environment: dict[str, str]) -> None:
+    """Delete all tags, so that the next fetch brings those of our commits as they are now.
+
+    A fetch never moves or deletes a tag that it followed. `--prune-tags` would fetch every tag's history.
+    """
+    orders = git(folder, "for-each-ref", "--format=delete %(refname)", "refs/tags", environment=environment)
+    git(folder, "update-ref", "--stdin", stdin=orders, environment=environment)

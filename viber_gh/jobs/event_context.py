@@ -10,7 +10,7 @@ from viber_gh.config import conventions, loading
 from viber_gh.config.schema import Config, ModelsConfig
 from viber_gh.errors import BadInput
 from viber_gh.formats.sources import OnGitHub, text_of
-from viber_gh.git.fetch import fetch_branch
+from viber_gh.git.fetch import fetch_branch, is_shallow
 from viber_gh.git.snapshot import CommitTree
 from viber_gh.github.client import Client
 from viber_gh.github.failures import Gone, NotFound
@@ -65,7 +65,7 @@ class EventSettings:
 
 
 @dataclass
-class _Workflow(User):
+class WorkflowUser(User):
     """Nobody watches an event's run, so it never asks, and its warnings go into the result."""
 
     result: EventResult
@@ -82,7 +82,7 @@ class EventContext(Context):
 
     def __init__(self, event: Event, client: Client, settings: EventSettings, result: EventResult) -> None:
         self._scratch = TemporaryDirectory(prefix="viber-gh-")
-        user = _Workflow(result, said_yes=True)
+        user = WorkflowUser(result, said_yes=True)
         super().__init__(Path(self._scratch.name), user, repo=str(event.repo), dry_run=settings.dry_run)
         self.enter_context(self._scratch)
         self.event, self.settings, self.result = event, settings, result
@@ -216,19 +216,24 @@ class EventContext(Context):
         return MarkerTrust(self.client, self.subject)
 
     def code(self, revision: str | None = None, *, history: int = 1) -> CommitTree:
-        """Open the default branch, from the workflow's checkout if that has its commit."""
+        """Open the default branch, from the workflow's checkout if that has its commit and its history."""
         if self.settings.clone:
             with suppress(BadInput):
-                return CommitTree.of(self.settings.clone, self.issue.default_head)
-        return self.fetch(None, history, self.issue.default_head)
+                tree = CommitTree.of(self.settings.clone, self.issue.default_head)
+                if history == 1 or not is_shallow(tree):
+                    return tree
+        return self.fetch(None, history, self.issue.default_head, with_contents=True)
 
-    def fetch(self, branch: str | None, history: int, known_tip: str | None = None) -> CommitTree:
-        """Fetch a branch, or the default branch, into a bare clone."""
+    def fetch(
+        self, branch: str | None, history: int, known_tip: str | None = None, *, with_contents: bool = False
+    ) -> CommitTree:
+        """Fetch a branch, or the default branch, into a bare clone. Earlier commits' files are optional."""
         if self.settings.app:
             return self.settings.app.fetch(self.event.repo, branch, known_tip)
         url = self.client.host.clone_url(self.event.repo)
         folder = Path(mkdtemp(dir=self.folder))
-        return fetch_branch(folder, url, self.client.token.value, history=history, branch=branch)
+        token = self.client.token.value
+        return fetch_branch(folder, url, token, history=history, branch=branch, with_contents=with_contents)
 
     def apply(
         self,
