@@ -18,7 +18,7 @@ inputs:
     description: Optional parts to install. `llm` is needed for a model.
     default: ""
   cache:
-    description: With `false`, a pull request's runs do not share their downloads.
+    description: With `false`, runs share neither their downloads nor triage's copy of the issues.
     default: "true"
   job:
     description: "`event` handles the event. `specs` only checks the changed plans and runs. `e2e` checks and runs the QA scenarios' tests, and `e2e-comment` posts their results."
@@ -92,6 +92,25 @@ runs:
         path: ${{ runner.temp }}/viber-gh/cache
         key: viber-gh-${{ runner.os }}-${{ runner.arch }}-${{ steps.cache.outputs.key }}
 
+    # The scheduled run saves them. A command on a pull request can push, so it does without.
+    - name: Restore the dependencies
+      if: inputs.cache == 'true' && inputs.job == 'event' && github.event.issue && !github.event.issue.pull_request
+      uses: actions/cache/restore@27d5ce7f107fe9357f9df03efb73ab90386fccae # v5.0.5
+      with:
+        path: ${{ runner.temp }}/viber-gh/cache
+        key: viber-gh-${{ runner.os }}-${{ runner.arch }}-${{ steps.cache.outputs.key }}
+
+    - name: Restore the copy of the issues
+      if: >-
+        inputs.cache == 'true' && inputs.job == 'event'
+        && (github.event.issue && !github.event.issue.pull_request
+        || github.event_name == 'schedule' || github.event_name == 'workflow_dispatch')
+      uses: actions/cache/restore@27d5ce7f107fe9357f9df03efb73ab90386fccae # v5.0.5
+      with:
+        path: ${{ runner.temp }}/viber-gh/state/viber-gh/issues
+        key: viber-gh-issues-${{ github.run_id }}-${{ github.run_attempt }}
+        restore-keys: viber-gh-issues-
+
     - name: Install
       shell: bash
       env:
@@ -117,3 +136,14 @@ runs:
         VIBER_GH_E2E_RESULTS: ${{ inputs.e2e-results }}
         VIBER_GH_DRY_RUN: ${{ inputs.dry-run }}
       run: bash "$GITHUB_ACTION_PATH/scripts/action" event
+
+    # An entry cannot be changed, so each run has its own key. What a failed run has read is kept too.
+    - name: Save the copy of the issues
+      if: >-
+        !cancelled() && steps.event.outcome != 'skipped'
+        && inputs.cache == 'true' && inputs.job == 'event' && inputs.dry-run != 'true'
+        && (github.event_name == 'schedule' || github.event_name == 'workflow_dispatch')
+      uses: actions/cache/save@27d5ce7f107fe9357f9df03efb73ab90386fccae # v5.0.5
+      with:
+        path: ${{ runner.temp }}/viber-gh/state/viber-gh/issues
+        key: viber-gh-issues-${{ github.run_id }}-${{ github.run_attempt }}

@@ -4,7 +4,7 @@ name: viber-gh
 
 on:
   issues:
-    types: [opened]
+    types: [opened, edited]
   # Safe here: a comment is never put into a shell line, and no pull request is checked out.
   issue_comment: # zizmor: ignore[dangerous-triggers]
     types: [created, edited]
@@ -22,12 +22,15 @@ permissions: {}
 jobs:
   triage:
     name: Triage
+    # A group would drop waiting commands. Runs that overlap leave one comment, about the latest text.
     if: >-
       github.event.issue && !github.event.issue.pull_request && github.event.sender.type != 'Bot'
-      && (github.event_name == 'issues' || contains(github.event.comment.body, '/viber'))
+      && (contains(github.event.comment.body, '/viber') || github.event.issue.state != 'closed'
+      && (github.event_name == 'issues' || github.event.sender.login == github.event.issue.user.login))
     permissions:
       contents: read # the config and the code
       issues: write # the comment, labels and reactions
+      pull-requests: read # those that closed or mention an issue
     runs-on: ubuntu-latest
     timeout-minutes: 20
     steps:
@@ -103,4 +106,4 @@ jobs:
       # zizmor prefers `$/`, which actionlint does not know yet.
       - uses: ./ # zizmor: ignore[self-repository]
 
-# viber-gh:setup 3d7f113a3596
+# viber-gh:setup 229549baeb3e

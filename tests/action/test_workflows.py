@@ -13,6 +13,7 @@ from viber_gh.events.table import EVENTS
 
 USES = "acme/viber-gh@" + "5a" * 20
 WORKFLOW = ".github/workflows/viber-gh.yml"
+HISTORY = ".github/workflows/viber-gh-history.yml"
 EVERYTHING_ON = (
     "specs:\n  require-archived: true\n"
     "e2e:\n  launch: make\n  lang: ts\nfeedback:\n  status: true\nmodels:\n  default:\n    model: small\n"
@@ -68,7 +69,7 @@ def test_the_workflow_hears_what_the_table_handles_and_drops_no_command(ada):
     for name in ("pull_request_review_thread", "check_run", "check_suite", "pull_request_target"):
         del handled[name]
     # These only give outputs, for workflows of the user's own.
-    handled["issues"] -= {"edited", "reopened", "labeled"}
+    handled["issues"] -= {"reopened", "labeled"}
     assert {name: set(trigger["types"]) for name, trigger in workflow["on"].items()} == handled
     assert "concurrency" not in workflow
     assert [name for name, job in workflow["jobs"].items() if "concurrency" in job] == ["feedback"]
@@ -92,6 +93,19 @@ def test_checks_that_may_be_required_run_in_a_merge_queue_and_no_event_skips_the
     assert "no workflow has the Specs check" in ada.run("doctor", code=1).out
 
 
+def test_the_scheduled_job_only_reads_has_no_secret_and_installs_what_triage_does(ada):
+    ada.write(".github/viber-gh.yml", EVERYTHING_ON)
+    ada.run("setup", "--uses", USES)
+    history, triage = load(ada.read(HISTORY)), load(ada.read(WORKFLOW))["jobs"]["triage"]
+
+    minute, _, *days = history["on"]["schedule"][0]["cron"].split()
+    assert (minute != "0", days, list(history["on"])) == (True, ["*"] * 3, ["schedule", "workflow_dispatch"])
+    [job] = history["jobs"].values()
+    assert job["permissions"] == dict.fromkeys(["contents", "issues", "pull-requests"], "read")
+    assert job["steps"] == [{"uses": USES, "with": triage["steps"][0]["with"]}]
+    assert triage["permissions"]["pull-requests"] == "read"
+
+
 def test_no_expression_reaches_a_shell_line():
     steps = load((PROJECT / "action.yml").read_text())["runs"]["steps"]
 
@@ -100,13 +114,15 @@ def test_no_expression_reaches_a_shell_line():
 
 def test_our_own_workflow_and_the_manuals_are_what_setup_writes(ada):
     shutil.copytree(PROJECT / ".github", ada.root / ".github")
-    assert ada.run("setup", "--json").json["files"][0]["status"] == "up to date"
+    assert [each["status"] for each in ada.run("setup", "--json").json["files"][:2]] == ["up to date"] * 2
 
     shutil.rmtree(ada.root / ".github")
     ada.run("setup", "--uses", "OWNER/viber-gh@COMMIT")
     page = (PROJECT / "docs/action.md").read_text(encoding="utf-8")
     manual = re.search(r"```yaml\n(name: viber-gh\n.*?)```", page, re.DOTALL)
     assert load(manual[1]) == load(ada.read(WORKFLOW))
+    manual = re.search(r"```yaml\n(name: viber-gh issue history\n.*?)```", page, re.DOTALL)
+    assert load(manual[1]) == load(ada.read(HISTORY))
 
 
 def test_the_actions_locks_have_the_versions_that_are_tested():

@@ -3,17 +3,19 @@
 import fcntl
 import json
 import os
+import re
 import shutil
 import socket
 import struct
 import subprocess
 import sys
+from itertools import count
 from pathlib import Path
 
 import pytest
 import yaml
 
-from tests.action.test_workflows import USES, WORKFLOW
+from tests.action.test_workflows import HISTORY, USES, WORKFLOW
 from tests.action.tools import PROJECT, WHEELS, program
 from tests.e2e.conftest import copy_the_sample
 from tests.events.conftest import BOT, CRASH, ours
@@ -30,6 +32,33 @@ runs:
   using: composite
   steps:
     - {shell: bash, env: {KEY: "${{ inputs.key }}"}, run: 'echo "cached as $KEY"'}
+"""
+# These keep the entries in the folder that STORE names.
+RESTORE_STAND_IN = """\
+name: restore
+description: restore
+inputs: {path: {description: a}, key: {description: b}, restore-keys: {description: c}}
+runs:
+  using: composite
+  steps:
+    - shell: bash
+      env: {FOLDER: "${{ inputs.path }}", PREFIX: "${{ inputs.restore-keys || inputs.key }}"}
+      run: |
+        echo "looked for $PREFIX"
+        for entry in "$STORE/$PREFIX"*; do
+          if [ -d "$entry" ]; then mkdir -p "$FOLDER"; cp -R "$entry/." "$FOLDER"; fi
+        done
+"""
+SAVE_STAND_IN = """\
+name: save
+description: save
+inputs: {path: {description: a}, key: {description: b}}
+runs:
+  using: composite
+  steps:
+    - shell: bash
+      env: {FOLDER: "${{ inputs.path }}", KEY: "${{ inputs.key }}"}
+      run: mkdir -p "$STORE"; mkdir "$STORE/$KEY"; cp -R "$FOLDER/." "$STORE/$KEY"
 """
 UPLOAD = "actions/upload-artifact@043fb46d1a93c77aae656e7c1c64a875d1fc6a0a"
 UPLOAD_STAND_IN = """\
@@ -65,13 +94,14 @@ def act(github, shop, ada, tmp_path):
     for name in ("viber_gh", "templates", "locks", "scripts"):
         shutil.copytree(PROJECT / name, action / name, ignore=shutil.ignore_patterns("__pycache__"))
     shutil.copy(PROJECT / "action.yml", action)
-    cache.mkdir()
-    (cache / "action.yml").write_text(CACHE_STAND_IN)
-    [cache_reference] = [
-        step["uses"]
+    for name, text in (("", CACHE_STAND_IN), ("restore", RESTORE_STAND_IN), ("save", SAVE_STAND_IN)):
+        (cache / name).mkdir()
+        (cache / name / "action.yml").write_text(text)
+    [cache_reference] = {
+        re.sub("/(restore|save)@", "@", step["uses"])
         for step in yaml.safe_load((action / "action.yml").read_text())["runs"]["steps"]
         if "uses" in step
-    ]
+    }
     # Like GitHub's runners, this has Python and pip but no uv.
     path = os.pathsep.join([str(Path(sys.executable).parent), "/usr/bin", "/bin"])
     variables = {
@@ -80,6 +110,7 @@ def act(github, shop, ada, tmp_path):
         "GITHUB_GRAPHQL_URL": f"{github.url}/api/graphql",
         "GITHUB_SERVER_URL": github.url,
         "VIBER_GH_WRITE_INTERVAL": 0,
+        "STORE": tmp_path / "store",
         "PIP_NO_INDEX": 1,
         "PIP_FIND_LINKS": WHEELS,
         "UV_OFFLINE": 1,
@@ -89,6 +120,8 @@ def act(github, shop, ada, tmp_path):
     upload = tmp_path / "upload-action"
     upload.mkdir()
     (upload / "action.yml").write_text(UPLOAD_STAND_IN)
+
+    run_ids = count(1)
 
     def run(event, permissions, workflow=WORKFLOW):
         name, payload = event
@@ -101,6 +134,7 @@ def act(github, shop, ada, tmp_path):
             *("--local-repository", f"{UPLOAD}={upload}"),
             *("--secret", f"GITHUB_TOKEN={github.world.token(BOT, permissions=frozenset(permissions))}"),
             *(f"--env={key}={value}" for key, value in variables.items()),
+            f"--env=GITHUB_RUN_ID={next(run_ids)}",
         ]
         environment = {"PATH": path, "HOME": str(home), "ACT_DISABLE_VERSION_CHECK": "1"}
         environment |= {key: os.environ[key] for key in ("LD_LIBRARY_PATH",) if key in os.environ}
@@ -130,6 +164,34 @@ def test_a_triage_comment(act, ada, shop, tmp_path):
     assert not (tmp_path / "ran").exists()
 
 
+def test_scheduled_runs_keep_the_issues_for_triage(act, ada, shop, github, tmp_path):
+    def entries():
+        return sorted((tmp_path / "store").glob("*/issues-*.json"))
+
+    def first_page_asks_for_changes():
+        pages = [each.body for each in github.requests if "IssuePage" in (each.body or {}).get("query", "")]
+        github.requests.clear()
+        return bool(pages[0]["variables"]["since"])
+
+    shop.open_issue(*CRASH.split("\n", 1), author="tom")
+    log = act(payloads.scheduled(), [], HISTORY)
+    dependencies = re.search(r"cached as (viber-gh-Linux-\S+)", log)[1]
+    assert (len(entries()), github.writes, first_page_asks_for_changes()) == (1, [], False)
+
+    act(payloads.dispatched(shop), [], HISTORY)
+    assert (len(entries()), first_page_asks_for_changes()) == (2, True)
+
+    issue = shop.open_issue(*CRASH.split("\n", 1))
+    log = act(payloads.commented(issue, "kim", "/viber triage"), granted(ada, "triage"))
+    assert f"looked for {dependencies}" in log and "Possible duplicate" in ours(issue)[0]
+    assert (len(entries()), first_page_asks_for_changes()) == (2, True)
+
+    addition = 'Also:\n\n```\nFile "/srv/shop/cart.py", line 2, in total\n```'
+    act(payloads.commented(issue, "kim", addition), granted(ada, "triage"))
+    assert ["cart.py:2" in each for each in ours(issue)] == [True]
+    assert list((tmp_path / "home").rglob("issues-*.json")) == []
+
+
 def test_a_review_then_a_push_with_a_trailer_then_a_command(act, ada, pull, shop):
     thread, other = pull.thread("This rounds too early."), pull.thread("Cache the rates.", line=8)
 
@@ -145,7 +207,7 @@ def test_a_review_then_a_push_with_a_trailer_then_a_command(act, ada, pull, shop
     log = act(payloads.replied(other, "ada", "/viber defer"), granted(ada, "command"))
     [listed] = ours(pull)
     assert "nothing open, 1 answered, 1 deferred" in listed
-    assert (len(shop.issues), log.count("Job succeeded")) == (1, 1)
+    assert (len(shop.issues), log.count("Job succeeded"), "looked for" in log) == (1, 1, False)
 
 
 def test_a_merge_archives_its_run(act, ada, pull, shop):
@@ -173,6 +235,9 @@ def test_a_fork(act, ada, shop, github):
 def test_an_ordinary_comment_starts_no_runner(act, shop, pull, github):
     for subject in (shop.open_issue("Hello"), pull):
         assert "Set up job" not in act(payloads.commented(subject, "mira", "Thanks!"), [])
+    name, payload = payloads.commented(shop.open_issue("Done"), "kim", "Thanks!")
+    payload["issue"]["state"] = "closed"
+    assert "Set up job" not in act((name, payload), [])
     assert "Set up job" not in act(payloads.replied(pull.thread("Why?"), "ada", "Because."), [])
     assert github.requests == []
 
@@ -208,3 +273,4 @@ def test_the_sample_scenarios_run_and_their_results_are_posted(act, ada, pull):
     [comment] = ours(pull)
     assert "**QA scenarios:** 11 passed, 1 manual." in comment
     assert ("uploaded junit.xml report.html" in log, log.count("Job succeeded")) == (True, 2)
+    assert "viber-gh-issues-" not in log

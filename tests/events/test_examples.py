@@ -17,6 +17,8 @@ def arrange(world, shop, name, payload):
     repo = world.repos.get(full_name.lower()) or world.create_repo(full_name, parent=shop)
     repo.roles[payload["sender"]["login"]] = "write"
     repo.issues, repo.pulls, repo.statuses = {}, {}, []
+    if name == "workflow_dispatch":
+        return
     facts = payload.get("pull_request") or payload["issue"]
     if "pull_request" in payload or "pull_request" in facts:
         subject = repo.open_pull("totals", number=facts["number"])
@@ -47,11 +49,12 @@ def test_every_example_runs_and_a_second_delivery_writes_nothing(github, shop, i
         "GITHUB_WORKSPACE": str(runner.root),
         "XDG_CACHE_HOME": str(runner.root / "cache"),
         **dict.fromkeys(["GITHUB_OUTPUT", "GITHUB_STEP_SUMMARY", "GITHUB_SERVER_URL", "GITHUB_GRAPHQL_URL"]),
+        "GITHUB_REPOSITORY": None,
     }
 
     wrote = set()
     for name, payload in examples:
-        if "issue" in payload or "pull_request" in payload:
+        if "issue" in payload or "pull_request" in payload or name == "workflow_dispatch":
             arrange(github.world, shop, name, payload)
         file.write_text(json.dumps(payload))
         counts = [len(github.writes)]

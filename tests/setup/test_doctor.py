@@ -1,6 +1,7 @@
 import pytest
 
-from tests.setup.test_setup import CONFIG, USES, WORKFLOW, edit
+from tests.released.stored import restore
+from tests.setup.test_setup import CONFIG, HISTORY, USES, WORKFLOW, edit
 from tests.standin.rest import refusal
 
 
@@ -115,6 +116,10 @@ def test_token_problems(ready, github):
             "`feedback` lacks",
         ),
         (WORKFLOW, "  issue_comment:", "  label:", "workflows", "does not run on issue_comment"),
+        (WORKFLOW, "[opened, edited]", "[opened]", "workflows", "does not run on issues (edited)"),
+        (WORKFLOW, "pull-requests: read #", "#", "workflows", "`triage` lacks `pull-requests: read`"),
+        (HISTORY, "issues: read #", "#", "workflows", "`history` lacks `issues: read`"),
+        (HISTORY, '  schedule:\n    - cron: "23 4 * * *"\n', "", "workflows", "does not run on schedule"),
         (WORKFLOW, "jobs:", "jobs: [", "workflows", f"{WORKFLOW}:"),
     ],
 )
@@ -122,6 +127,22 @@ def test_file_problems(ready, path, old, new, check, message):
     edit(ready, old, new, path)
 
     assert message in problems(ready)[check]
+
+
+def test_the_history_workflow_may_have_another_time_and_its_absence_is_only_a_note(ready):
+    edit(ready, "23 4 * * *", "7 1 * * 1,4", HISTORY)
+    assert "copy of the issues" not in ready.run("doctor").out
+
+    (ready.root / HISTORY).unlink()
+    assert "No workflow keeps a copy of the issues" in ready.run("doctor").out
+
+
+def test_an_earlier_releases_workflow_is_sent_to_setup_which_mends_it(ada, github):
+    restore("setup", ada, github)
+    assert "another config or release" in problems(ada)["workflows"]
+
+    ada.run("setup")
+    assert "copy of the issues" not in ada.run("doctor").out
 
 
 def test_machine_problems(ready, tmp_path):

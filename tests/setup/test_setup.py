@@ -13,6 +13,7 @@ from viber_gh.formats.workflows.workflow import Uses
 
 USES = "acme/viber-gh@" + "5a" * 20
 WORKFLOW, CONFIG = ".github/workflows/viber-gh.yml", ".github/viber-gh.yml"
+HISTORY = ".github/workflows/viber-gh-history.yml"
 
 
 def setup(developer, *arguments, **options):
@@ -27,10 +28,11 @@ def edit(developer, old, new, path=WORKFLOW):
 
 
 def test_it_needs_no_token_and_a_second_run_changes_nothing(ada, github):
-    assert setup(ada, "--uses", USES, env={"GH_TOKEN": None}) == {WORKFLOW: "created", CONFIG: "created"}
+    written = (WORKFLOW, HISTORY, CONFIG)
+    assert setup(ada, "--uses", USES, env={"GH_TOKEN": None}) == dict.fromkeys(written, "created")
     ada.commit("Set up")
 
-    assert setup(ada) == {WORKFLOW: "up to date", CONFIG: "up to date"}
+    assert setup(ada) == dict.fromkeys(written, "up to date")
     assert (ada.git("status", "--porcelain"), github.requests) == ("", [])
 
 
@@ -51,7 +53,7 @@ def test_it_upgrades_its_own_workflow_and_keeps_an_edited_config(ada):
     edit(ada, USES, bumped)
     edit(ada, "\n", "\r\n")
 
-    assert setup(ada) == {WORKFLOW: "upgraded", CONFIG: "kept"}
+    assert setup(ada) == {WORKFLOW: "upgraded", HISTORY: "upgraded", CONFIG: "kept"}
     assert (ada.read(WORKFLOW).count("statuses: write"), ada.read(WORKFLOW).count(bumped)) == (2, 4)
     assert ada.read(CONFIG) == config
 
@@ -92,7 +94,7 @@ def test_in_a_terminal_it_asks_for_the_reference_and_before_it_replaces(ada):
 def test_starters_come_on_request_and_never_beside_the_projects_own(ada):
     ada.write(".github/ISSUE_TEMPLATE/bug-report.md", "Ours")
     ada.write("docs/PULL_REQUEST_TEMPLATE.md", "Ours")
-    assert list(setup(ada, "--uses", USES, "--forms", "--pr-template").items())[2:] == [
+    assert list(setup(ada, "--uses", USES, "--forms", "--pr-template").items())[3:] == [
         (".github/ISSUE_TEMPLATE/bug-report.md", "kept"),
         (".github/ISSUE_TEMPLATE/feature_request.yml", "created"),
         ("docs/PULL_REQUEST_TEMPLATE.md", "kept"),
@@ -159,5 +161,7 @@ def test_one_jobs_version_remark_or_indentation_is_an_edit(ada, old, new):
 def test_a_renamed_workflow_gets_no_twin(ada):
     setup(ada, "--uses", USES)
     (ada.root / WORKFLOW).rename(ada.root / ".github/workflows/bot.yaml")
+    (ada.root / HISTORY).rename(ada.root / ".github/workflows/at-night.yml")
 
-    assert setup(ada) == {".github/workflows/bot.yaml": "up to date", CONFIG: "up to date"}
+    renamed = (".github/workflows/bot.yaml", ".github/workflows/at-night.yml")
+    assert setup(ada) == dict.fromkeys([*renamed, CONFIG], "up to date")

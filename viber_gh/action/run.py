@@ -7,7 +7,8 @@ from pathlib import Path, PurePosixPath
 
 from viber_gh.action import account, runner
 from viber_gh.errors import BadInput, ViberError
-from viber_gh.events import dispatch
+from viber_gh.events import dispatch, scheduled
+from viber_gh.formats.workflows.workflow import SCHEDULED
 from viber_gh.github import host as hosts
 from viber_gh.github.client import Client
 from viber_gh.jobs.context import Context
@@ -33,7 +34,10 @@ def run(ctx: Context, options: ActionOptions) -> EventResult:
         return Client(host, hosts.find_token(host, os.environ), timeout=ctx.timeout, notify=notify)
 
     try:
-        result = dispatch.handle(name, payload, connect, _settings(ctx, options))
+        if name in SCHEDULED and options.e2e_results is None and not options.only_specs:
+            result = scheduled.handle(ctx.folder, runner.repository(os.environ, payload), dry_run=ctx.dry_run)
+        else:
+            result = dispatch.handle(name, payload, connect, _settings(ctx, options))
     except ViberError as error:
         result = EventResult(errors=[error])
     runner.write_summary(os.environ, account.summary(result, dry_run=ctx.dry_run))

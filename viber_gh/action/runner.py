@@ -9,6 +9,7 @@ from typing import Any
 from viber_gh.action.account import Remark
 from viber_gh.errors import BadInput
 from viber_gh.github.decoding import parse_json
+from viber_gh.github.payload import repository_named
 from viber_gh.system import files
 from viber_gh.text import escape
 from viber_gh.text.redact import redact
@@ -35,6 +36,13 @@ def read_event(environ: Mapping[str, str]) -> tuple[str, dict[str, Any]]:
     if not isinstance(payload, dict):
         raise BadInput(f"{path} holds no JSON object.", remedy)
     return environ["GITHUB_EVENT_NAME"], payload
+
+
+def repository(environ: Mapping[str, str], payload: Mapping[str, Any]) -> str:
+    """Name the workflow's repository. A scheduled event's payload may leave it out."""
+    if name := environ.get("GITHUB_REPOSITORY") or repository_named(payload):
+        return name
+    raise BadInput("The event names no repository.", "Set GITHUB_REPOSITORY to OWNER/NAME.")
 
 
 def annotations(remarks: list[Remark]) -> Iterator[str]:

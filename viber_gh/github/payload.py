@@ -164,6 +164,14 @@ def slimmed(name: str, payload: Mapping[str, Any]) -> dict[str, Any]:
     return _validated(name, payload).model_dump(mode="json", by_alias=True, exclude_none=True)
 
 
+def repository_named(payload: Mapping[str, Any]) -> str | None:
+    """Return the OWNER/NAME in any event's payload, if it has one."""
+    try:
+        return _Repository.model_validate(payload.get("repository")).full_name
+    except ValidationError:
+        return None
+
+
 def _validated(name: str, payload: Mapping[str, Any]) -> _Payload:
     try:
         return _Payload.model_validate(payload)

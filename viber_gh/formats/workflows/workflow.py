@@ -1,6 +1,7 @@
 """Finds and renders the workflows that setup writes, and reads the `uses:` reference in them."""
 
 import re
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -9,9 +10,13 @@ from viber_gh.errors import BadInput
 from viber_gh.formats.workflows import stamps
 from viber_gh.system import files
 from viber_gh.templating.render import render_uncached
+from viber_gh.text import yamltree
 
 PATH = Path(".github", "workflows", "viber-gh.yml")
 SPECS_PATH = PATH.with_name("viber-gh-specs.yml")
+HISTORY_PATH = PATH.with_name("viber-gh-history.yml")
+SCHEDULED = ("schedule", "workflow_dispatch")
+"""The events of the history workflow. They are about no issue, and may write the default branch's cache."""
 _FILE_LIMIT = 1_000_000
 _REFERENCE = re.compile(r"[\w-]+/[\w.-]+(?:/[\w./-]+)?@\w[\w./+-]*|\./[\w./-]*", re.ASCII)
 _USES = re.compile(r"^[ \t-]+uses: *['\"]?([^\s'\"]+)['\"]?(?: +# *(.*))?", re.MULTILINE)
@@ -61,12 +66,38 @@ def all_paths(root: Path) -> list[Path]:
 
 def main_path(root: Path) -> Path:
     """Find the workflow that handles events. A renamed one is known by its stamp, so none is added twice."""
-    if not (root / PATH).exists():
+    return _find(root, PATH, lambda text: not own_jobs(text) and not is_for_history(text))
+
+
+def history_path(root: Path) -> Path:
+    """Find the workflow that refreshes triage's copy of the issues, which may be renamed too."""
+    return _find(root, HISTORY_PATH, is_for_history)
+
+
+def _find(root: Path, usual: Path, is_wanted: Callable[[str], bool]) -> Path:
+    if not (root / usual).exists():
         for path in all_paths(root):
             text = read(root, path) or ""
-            if stamps.stamp_of(text) and not own_jobs(text):
+            if stamps.stamp_of(text) and is_wanted(text):
                 return path
-    return PATH
+    return usual
+
+
+def is_for_history(workflow: str) -> bool:
+    """Tell whether a workflow runs on a schedule or by hand, and never for an issue or a pull request."""
+    try:
+        events = set(events_of(yamltree.plain(yamltree.load(workflow, "the workflow"))))
+    except yamltree.BadYaml:
+        return False
+    return bool(events) and events.issubset(SCHEDULED) and not own_jobs(workflow)
+
+
+def events_of(document: object) -> list[str]:
+    """List the events that start a parsed workflow."""
+    triggers = document.get("on") if isinstance(document, dict) else None
+    if isinstance(triggers, str):
+        return [triggers]
+    return [*map(str, triggers)] if isinstance(triggers, list | dict) else []
 
 
 def has_scenarios(root: Path, config: Config) -> bool:
@@ -87,6 +118,11 @@ def opens_pulls(workflow: str, config: Config) -> bool:
 
 def specs_text_for(uses: Uses) -> str:
     return stamps.stamped(render_uncached("setup/specs.yml", uses=uses.reference, remark=uses.remark))
+
+
+def history_text_for(uses: Uses, config: Config) -> str:
+    values = {"uses": uses.reference, "remark": uses.remark, "wants_model": bool(config.models.any)}
+    return stamps.stamped(render_uncached("setup/history.yml", **values))
 
 
 def e2e_text_for(uses: Uses, config: Config) -> str:

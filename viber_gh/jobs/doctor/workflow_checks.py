@@ -17,13 +17,19 @@ _LEVELS = ("none", "read", "write")
 
 
 def check_workflows(root: Path, config: Config) -> Iterator[Diagnosis]:
-    found, has_gate = [], False
+    found: list[Diagnosis] = []
+    for_history: list[Diagnosis] = []
+    has_gate = has_history = False
     for path in workflow.all_paths(root):
         try:
             text = workflow.read(root, path) or ""
             if jobs := workflow.own_jobs(text):
                 _parsed(text, path.as_posix())
                 has_gate = has_gate or "specs" in jobs
+            elif "viber-gh" in text and workflow.is_for_history(text):
+                checked = _check(root, path, text, config)
+                has_history = has_history or bool(checked)
+                for_history += (each for each in checked if each.health is not Health.OK)
             elif path == workflow.PATH or "viber-gh" in text:
                 found += _check(root, path, text, config)
         except ViberError as error:
@@ -31,7 +37,11 @@ def check_workflows(root: Path, config: Config) -> Iterator[Diagnosis]:
     if found and config.specs.require_archived and not has_gate:
         detail = "specs.require-archived is set, and no workflow has the Specs check."
         found.append(Diagnosis("workflows", Health.PROBLEM, detail, _RUN_SETUP))
+    if found and not has_history:
+        detail = "No workflow keeps a copy of the issues, so each triage reads the newest ones again."
+        found.append(Diagnosis("workflows", Health.NOTE, detail, _RUN_SETUP))
     yield from found or [Diagnosis("workflows", Health.PROBLEM, "No workflow runs viber-gh.", _RUN_SETUP)]
+    yield from for_history
 
 
 def _parsed(text: str, name: str) -> dict[str, Any]:
@@ -57,8 +67,12 @@ def _check(root: Path, path: Path, text: str, config: Config) -> list[Diagnosis]
     def problem(detail: str, remedy: str) -> Diagnosis:
         return Diagnosis("workflows", Health.PROBLEM, f"{name}: {detail}", remedy)
 
-    fresh = workflow.text_for(uses or Uses("./"), config, has_e2e=workflow.has_scenarios(root, config))
-    if uses and is_setups and _is_outdated(workflow.read(root, workflow.main_path(root)) or "", fresh):
+    if workflow.is_for_history(text):
+        present, fresh = text, workflow.history_text_for(uses or Uses("./"), config)
+    else:
+        present = workflow.read(root, workflow.main_path(root)) or ""
+        fresh = workflow.text_for(uses or Uses("./"), config, has_e2e=workflow.has_scenarios(root, config))
+    if uses and is_setups and _is_outdated(present, fresh):
         return [problem("it was written for another config or release.", _RUN_SETUP)]
     expected = _parsed(fresh, name)
     faults = []
@@ -66,7 +80,7 @@ def _check(root: Path, path: Path, text: str, config: Config) -> list[Diagnosis]
         job = document["jobs"][key]
         granted = job.get("permissions", document.get("permissions"))
         needed = _expected_job(expected, key, job).get("permissions") or _needed_for(
-            _events(document), config
+            workflow.events_of(document), config
         )
         if lacking := [
             f"`{scope}: {level}`" for scope, level in needed.items() if not _grants(granted, scope, level)
@@ -82,7 +96,8 @@ def _check(root: Path, path: Path, text: str, config: Config) -> list[Diagnosis]
 
 def _expected_job(expected: dict[str, Any], key: str, job: dict[str, Any]) -> dict[str, Any]:
     """Find the job of setup's workflow that this one stands for. A renamed job is known by its condition."""
-    alike = (each for each in expected["jobs"].values() if each["if"].split() == str(job.get("if")).split())
+    condition = str(job.get("if", "")).split()
+    alike = (each for each in expected["jobs"].values() if each.get("if", "").split() == condition)
     return _mapping(next(alike, expected["jobs"].get(key)))
 
 
@@ -106,11 +121,13 @@ def _step_faults(root: Path, step: dict[str, Any]) -> Iterator[tuple[str, str]]:
 def _missing_events(document: dict[str, Any], expected: dict[str, Any]) -> Iterator[str]:
     """Yield the events that setup's workflow runs on and this one does not."""
     filters = _mapping(document.get("on"))
-    heard = {each.removesuffix("_target"): _mapping(filters.get(each)) for each in _events(document)}
+    events = workflow.events_of(document)
+    heard = {each.removesuffix("_target"): _mapping(filters.get(each)) for each in events}
     for event, wanted in expected["on"].items():
+        types = _mapping(wanted).get("types", ())
         if event not in heard:
             yield event
-        elif missing := [each for each in wanted["types"] if each not in heard[event].get("types", [each])]:
+        elif missing := [each for each in types if each not in heard[event].get("types", [each])]:
             yield f"{event} ({', '.join(missing)})"
 
 
@@ -119,11 +136,6 @@ def _our_steps(job: object, action: str) -> list[dict[str, Any]]:
     return [
         step for step in steps if action in str(step.get("uses")) or "viber-gh event" in str(step.get("run"))
     ]
-
-
-def _events(document: dict[str, Any]) -> list[str]:
-    triggers = document.get("on") or ()
-    return [triggers] if isinstance(triggers, str) else [*map(str, triggers)]
 
 
 def _needed_for(events: list[str], config: Config) -> dict[str, str]:
@@ -135,6 +147,8 @@ def _needed_for(events: list[str], config: Config) -> dict[str, str]:
             needed["statuses"] = "write"
     elif all(each.startswith("issue") for each in events):
         needed["issues"] = "write"
+        if config.triage.on_open or "issue_comment" in events:
+            needed["pull-requests"] = "read"
     return needed
 
 

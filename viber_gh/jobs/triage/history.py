@@ -27,6 +27,8 @@ class History:
     repo: Repo | None = None
     """None for a file."""
     viewer: Author = GHOST
+    has_more_to_read: bool = False
+    """Whether `whole` has left older issues for its next run."""
 
 
 def around(ctx: Context, subject: Subject) -> History | None:
@@ -70,7 +72,7 @@ def whole(ctx: Context, issues_file: str | None, *, with_all_open: bool) -> Hist
             past.restart("OPEN")
         past.read_older("OPEN", None if with_all_open else _CLOSED_PAGES)
         past.read_older("CLOSED", max(_PAGES_IN_ALL - past.pages_read, 1))
-        return History(past.issues, past.our_labels, repo, past.viewer)
+        return History(past.issues, past.our_labels, repo, past.viewer, past.has_more_to_read)
 
 
 def _read_file(ctx: Context, name: str) -> list[OtherIssue]:

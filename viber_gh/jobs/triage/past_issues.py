@@ -78,6 +78,10 @@ class PastIssues:
         return len(self._stored.issues) >= self._stored.total
 
     @property
+    def has_more_to_read(self) -> bool:
+        return bool(self._stored.cursors)
+
+    @property
     def our_labels(self) -> set[tuple[int, str]]:
         """Each issue's number with a label that triage added to it from this machine."""
         return self._stored.our_labels
