@@ -1,7 +1,7 @@
 # Written by `viber-gh setup`. Run that again to upgrade this file; it shows a diff before it replaces your edits.
 # Keeps a copy of the issues in the Actions cache, for triage to learn from.
 # It has a workflow of its own, since GitHub turns off all of a scheduled workflow in a quiet public repository.
-name: viber-gh issue history
+name: Issue history for viber-gh
 
 on:
   # A cache expires after 7 days without use. GitHub delays or drops runs on the hour.
@@ -28,4 +28,4 @@ jobs:
       # zizmor prefers `$/`, which actionlint does not know yet.
       - uses: ./ # zizmor: ignore[self-repository]
 
-# viber-gh:setup 1900d4202fa1
+# viber-gh:setup 795a186e7fa4

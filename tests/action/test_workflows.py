@@ -121,7 +121,7 @@ def test_our_own_workflow_and_the_manuals_are_what_setup_writes(ada):
     page = (PROJECT / "docs/action.md").read_text(encoding="utf-8")
     manual = re.search(r"```yaml\n(name: viber-gh\n.*?)```", page, re.DOTALL)
     assert load(manual[1]) == load(ada.read(WORKFLOW))
-    manual = re.search(r"```yaml\n(name: viber-gh issue history\n.*?)```", page, re.DOTALL)
+    manual = re.search(r"```yaml\n(name: Issue history for viber-gh\n.*?)```", page, re.DOTALL)
     assert load(manual[1]) == load(ada.read(HISTORY))
 
 

@@ -21,6 +21,7 @@ from tests.e2e.conftest import copy_the_sample
 from tests.events.conftest import BOT, CRASH, ours
 from tests.spec.samples import ARCHIVE, old_run
 from tests.standin import payloads
+from tests.triage.conftest import TRACE
 
 SET_INTERFACE_FLAGS, UP = 0x8914, 1
 # actions/cache needs GitHub's service. This takes its inputs, and keeps nothing.
@@ -173,7 +174,7 @@ def test_scheduled_runs_keep_the_issues_for_triage(act, ada, shop, github, tmp_p
         github.requests.clear()
         return bool(pages[0]["variables"]["since"])
 
-    shop.open_issue(*CRASH.split("\n", 1), author="tom")
+    shop.open_issue(*TRACE.split("\n", 1), author="tom")
     log = act(payloads.scheduled(), [], HISTORY)
     dependencies = re.search(r"cached as (viber-gh-Linux-\S+)", log)[1]
     assert (len(entries()), github.writes, first_page_asks_for_changes()) == (1, [], False)
@@ -181,7 +182,7 @@ def test_scheduled_runs_keep_the_issues_for_triage(act, ada, shop, github, tmp_p
     act(payloads.dispatched(shop), [], HISTORY)
     assert (len(entries()), first_page_asks_for_changes()) == (2, True)
 
-    issue = shop.open_issue(*CRASH.split("\n", 1))
+    issue = shop.open_issue(*TRACE.split("\n", 1))
     log = act(payloads.commented(issue, "kim", "/viber triage"), granted(ada, "triage"))
     assert f"looked for {dependencies}" in log and "Possible duplicate" in ours(issue)[0]
     assert (len(entries()), first_page_asks_for_changes()) == (2, True)

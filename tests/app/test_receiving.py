@@ -88,7 +88,7 @@ def test_history_is_pruned_but_a_parked_delivery_stays_until_it_is_retried(
 ):
     server = new_server().launch().ready()
     on_main({".github/viber-gh.yml": "triage:\n  on-opne: true\n"})
-    other = shop.open_issue("Totals are off")
+    other = shop.open_issue("Totals are off", 'File "/srv/shop/cart.py", line 2, in total')
     for guid, event in enumerate(
         [payloads.opened(issue), payloads.opened(other), payloads.commented(issue, "tom", "Hi")]
     ):
