@@ -11,9 +11,9 @@ interactions:
       connection:
       - keep-alive
       host:
-      - 127.0.0.1:42891
+      - 127.0.0.1:40011
     method: GET
-    uri: http://127.0.0.1:42891/api/v3/repos/acme/shop
+    uri: http://127.0.0.1:40011/api/v3/repos/acme/shop
   response:
     body:
       string: '{"archive_url": "", "assignees_url": "", "blobs_url": "", "branches_url":
@@ -37,7 +37,7 @@ interactions:
         null, "pushed_at": "", "ssh_url": "", "stargazers_count": 0, "svn_url": "",
         "watchers": 0, "watchers_count": 0, "created_at": "", "updated_at": "", "network_count":
         0, "subscribers_count": 0, "private": false, "archived": false, "has_issues":
-        true, "full_name": "acme/shop", "html_url": "http://127.0.0.1:42891/acme/shop",
+        true, "full_name": "acme/shop", "html_url": "http://127.0.0.1:40011/acme/shop",
         "size": 1, "default_branch": "main", "permissions": {"admin": false, "pull":
         true, "push": true}}'
     headers:
@@ -46,7 +46,7 @@ interactions:
       content-type:
       - application/json
       date:
-      - Thu, 31 Dec 2026 09:11:00 GMT
+      - Thu, 31 Dec 2026 09:40:33 GMT
       server:
       - BaseHTTP/0.6 Python/3.11.7
     status:
@@ -64,9 +64,9 @@ interactions:
       connection:
       - keep-alive
       host:
-      - 127.0.0.1:42891
+      - 127.0.0.1:40011
     method: GET
-    uri: http://127.0.0.1:42891/api/v3/user
+    uri: http://127.0.0.1:40011/api/v3/user
   response:
     body:
       string: '{"avatar_url": "", "events_url": "", "followers_url": "", "following_url":
@@ -84,7 +84,7 @@ interactions:
       content-type:
       - application/json
       date:
-      - Thu, 31 Dec 2026 09:11:00 GMT
+      - Thu, 31 Dec 2026 09:40:33 GMT
       server:
       - BaseHTTP/0.6 Python/3.11.7
     status:
@@ -102,9 +102,9 @@ interactions:
       connection:
       - keep-alive
       host:
-      - 127.0.0.1:42891
+      - 127.0.0.1:40011
     method: GET
-    uri: http://127.0.0.1:42891/api/v3/repos/acme/shop/labels?per_page=100
+    uri: http://127.0.0.1:40011/api/v3/repos/acme/shop/labels?per_page=100
   response:
     body:
       string: '[{"id": 0, "node_id": "", "url": "", "description": null, "color":
@@ -119,7 +119,7 @@ interactions:
       content-type:
       - application/json
       date:
-      - Thu, 31 Dec 2026 09:11:00 GMT
+      - Thu, 31 Dec 2026 09:40:33 GMT
       server:
       - BaseHTTP/0.6 Python/3.11.7
     status:
@@ -130,10 +130,11 @@ interactions:
       String!, $size: Int!, $after: String\n  $states: [IssueState!], $since: DateTime,
       $order: IssueOrder!\n) {\n  viewer { login }\n  repository(owner: $owner, name:
       $name) {\n    all: issues(first: 1, orderBy: { field: UPDATED_AT, direction:
-      DESC }) { totalCount nodes { updatedAt } }\n    issues(first: $size, after:
-      $after, states: $states, filterBy: { since: $since }, orderBy: $order) {\n      totalCount\n      pageInfo
-      { hasNextPage endCursor }\n      nodes { ...OtherIssue }\n    }\n  }\n}\n\nfragment
-      OtherIssue on Issue {\n  number\n  url\n  title\n  body\n  state\n  stateReason\n  createdAt\n  closedAt\n  author
+      DESC }) { totalCount nodes { updatedAt } }\n    labels(first: 100) { nodes {
+      name } }\n    issues(first: $size, after: $after, states: $states, filterBy:
+      { since: $since }, orderBy: $order) {\n      totalCount\n      pageInfo { hasNextPage
+      endCursor }\n      nodes { ...OtherIssue }\n    }\n  }\n}\n\nfragment OtherIssue
+      on Issue {\n  number\n  url\n  title\n  body\n  state\n  stateReason\n  createdAt\n  closedAt\n  author
       { __typename login }\n  authorAssociation\n  duplicateOf { url } # not on older
       servers\n  issueType { name } # not on older servers\n  labels(first: 20) {
       nodes { name } }\n  comments(last: 2) { nodes { author { __typename login }
@@ -156,25 +157,26 @@ interactions:
       connection:
       - keep-alive
       content-length:
-      - '1838'
+      - '1881'
       content-type:
       - application/json
       host:
-      - 127.0.0.1:42891
+      - 127.0.0.1:40011
     method: POST
-    uri: http://127.0.0.1:42891/api/graphql
+    uri: http://127.0.0.1:40011/api/graphql
   response:
     body:
       string: '{"data": {"viewer": {"login": "ada"}, "repository": {"all": {"totalCount":
-        0, "nodes": []}, "issues": {"totalCount": 0, "pageInfo": {"hasNextPage": false,
-        "endCursor": null}, "nodes": []}}}}'
+        0, "nodes": []}, "labels": {"nodes": [{"name": "bug"}, {"name": "triage"},
+        {"name": "later"}]}, "issues": {"totalCount": 0, "pageInfo": {"hasNextPage":
+        false, "endCursor": null}, "nodes": []}}}}'
     headers:
       content-length:
-      - '190'
+      - '269'
       content-type:
       - application/json
       date:
-      - Thu, 31 Dec 2026 09:11:01 GMT
+      - Thu, 31 Dec 2026 09:40:33 GMT
       server:
       - BaseHTTP/0.6 Python/3.11.7
     status:
@@ -185,10 +187,11 @@ interactions:
       String!, $size: Int!, $after: String\n  $states: [IssueState!], $since: DateTime,
       $order: IssueOrder!\n) {\n  viewer { login }\n  repository(owner: $owner, name:
       $name) {\n    all: issues(first: 1, orderBy: { field: UPDATED_AT, direction:
-      DESC }) { totalCount nodes { updatedAt } }\n    issues(first: $size, after:
-      $after, states: $states, filterBy: { since: $since }, orderBy: $order) {\n      totalCount\n      pageInfo
-      { hasNextPage endCursor }\n      nodes { ...OtherIssue }\n    }\n  }\n}\n\nfragment
-      OtherIssue on Issue {\n  number\n  url\n  title\n  body\n  state\n  stateReason\n  createdAt\n  closedAt\n  author
+      DESC }) { totalCount nodes { updatedAt } }\n    labels(first: 100) { nodes {
+      name } }\n    issues(first: $size, after: $after, states: $states, filterBy:
+      { since: $since }, orderBy: $order) {\n      totalCount\n      pageInfo { hasNextPage
+      endCursor }\n      nodes { ...OtherIssue }\n    }\n  }\n}\n\nfragment OtherIssue
+      on Issue {\n  number\n  url\n  title\n  body\n  state\n  stateReason\n  createdAt\n  closedAt\n  author
       { __typename login }\n  authorAssociation\n  duplicateOf { url } # not on older
       servers\n  issueType { name } # not on older servers\n  labels(first: 20) {
       nodes { name } }\n  comments(last: 2) { nodes { author { __typename login }
@@ -211,25 +214,26 @@ interactions:
       connection:
       - keep-alive
       content-length:
-      - '1840'
+      - '1883'
       content-type:
       - application/json
       host:
-      - 127.0.0.1:42891
+      - 127.0.0.1:40011
     method: POST
-    uri: http://127.0.0.1:42891/api/graphql
+    uri: http://127.0.0.1:40011/api/graphql
   response:
     body:
       string: '{"data": {"viewer": {"login": "ada"}, "repository": {"all": {"totalCount":
-        0, "nodes": []}, "issues": {"totalCount": 0, "pageInfo": {"hasNextPage": false,
-        "endCursor": null}, "nodes": []}}}}'
+        0, "nodes": []}, "labels": {"nodes": [{"name": "bug"}, {"name": "triage"},
+        {"name": "later"}]}, "issues": {"totalCount": 0, "pageInfo": {"hasNextPage":
+        false, "endCursor": null}, "nodes": []}}}}'
     headers:
       content-length:
-      - '190'
+      - '269'
       content-type:
       - application/json
       date:
-      - Thu, 31 Dec 2026 09:11:01 GMT
+      - Thu, 31 Dec 2026 09:40:33 GMT
       server:
       - BaseHTTP/0.6 Python/3.11.7
     status:
@@ -247,9 +251,9 @@ interactions:
       connection:
       - keep-alive
       host:
-      - 127.0.0.1:42891
+      - 127.0.0.1:40011
     method: GET
-    uri: http://127.0.0.1:42891/api/v3/repos/acme/shop/issues?state=all&per_page=5
+    uri: http://127.0.0.1:40011/api/v3/repos/acme/shop/issues?state=all&per_page=5
   response:
     body:
       string: '[]'
@@ -259,7 +263,7 @@ interactions:
       content-type:
       - application/json
       date:
-      - Thu, 31 Dec 2026 09:11:01 GMT
+      - Thu, 31 Dec 2026 09:40:33 GMT
       server:
       - BaseHTTP/0.6 Python/3.11.7
     status:
@@ -277,9 +281,9 @@ interactions:
       connection:
       - keep-alive
       host:
-      - 127.0.0.1:42891
+      - 127.0.0.1:40011
     method: GET
-    uri: http://127.0.0.1:42891/api/v3/repos/acme/shop/issues?state=all&per_page=30
+    uri: http://127.0.0.1:40011/api/v3/repos/acme/shop/issues?state=all&per_page=30
   response:
     body:
       string: '[]'
@@ -289,7 +293,7 @@ interactions:
       content-type:
       - application/json
       date:
-      - Thu, 31 Dec 2026 09:11:01 GMT
+      - Thu, 31 Dec 2026 09:40:33 GMT
       server:
       - BaseHTTP/0.6 Python/3.11.7
     status:
@@ -307,9 +311,9 @@ interactions:
       connection:
       - keep-alive
       host:
-      - 127.0.0.1:42891
+      - 127.0.0.1:40011
     method: GET
-    uri: http://127.0.0.1:42891/api/v3/repos/acme/shop/issues/1
+    uri: http://127.0.0.1:40011/api/v3/repos/acme/shop/issues/1
   response:
     body:
       string: '{"message": "Not Found"}'
@@ -319,7 +323,7 @@ interactions:
       content-type:
       - application/json
       date:
-      - Thu, 31 Dec 2026 09:11:01 GMT
+      - Thu, 31 Dec 2026 09:40:33 GMT
       server:
       - BaseHTTP/0.6 Python/3.11.7
     status:
@@ -337,9 +341,9 @@ interactions:
       connection:
       - keep-alive
       host:
-      - 127.0.0.1:42891
+      - 127.0.0.1:40011
     method: GET
-    uri: http://127.0.0.1:42891/api/v3/repos/acme/shop/issues/2
+    uri: http://127.0.0.1:40011/api/v3/repos/acme/shop/issues/2
   response:
     body:
       string: '{"message": "Not Found"}'
@@ -349,7 +353,7 @@ interactions:
       content-type:
       - application/json
       date:
-      - Thu, 31 Dec 2026 09:11:01 GMT
+      - Thu, 31 Dec 2026 09:40:33 GMT
       server:
       - BaseHTTP/0.6 Python/3.11.7
     status:
@@ -367,9 +371,9 @@ interactions:
       connection:
       - keep-alive
       host:
-      - 127.0.0.1:42891
+      - 127.0.0.1:40011
     method: GET
-    uri: http://127.0.0.1:42891/api/v3/repos/acme/shop/issues/3
+    uri: http://127.0.0.1:40011/api/v3/repos/acme/shop/issues/3
   response:
     body:
       string: '{"message": "Not Found"}'
@@ -379,7 +383,7 @@ interactions:
       content-type:
       - application/json
       date:
-      - Thu, 31 Dec 2026 09:11:01 GMT
+      - Thu, 31 Dec 2026 09:40:33 GMT
       server:
       - BaseHTTP/0.6 Python/3.11.7
     status:
@@ -397,9 +401,9 @@ interactions:
       connection:
       - keep-alive
       host:
-      - 127.0.0.1:42891
+      - 127.0.0.1:40011
     method: GET
-    uri: http://127.0.0.1:42891/api/v3/repos/acme/shop/issues?state=all&creator=ada&per_page=100
+    uri: http://127.0.0.1:40011/api/v3/repos/acme/shop/issues?state=all&creator=ada&per_page=100
   response:
     body:
       string: '[]'
@@ -409,7 +413,7 @@ interactions:
       content-type:
       - application/json
       date:
-      - Thu, 31 Dec 2026 09:11:01 GMT
+      - Thu, 31 Dec 2026 09:40:33 GMT
       server:
       - BaseHTTP/0.6 Python/3.11.7
     status:
@@ -435,15 +439,15 @@ interactions:
       content-type:
       - application/json
       host:
-      - 127.0.0.1:42891
+      - 127.0.0.1:40011
     method: POST
-    uri: http://127.0.0.1:42891/api/v3/repos/acme/shop/issues
+    uri: http://127.0.0.1:40011/api/v3/repos/acme/shop/issues
   response:
     body:
       string: '{"assignee": null, "closed_at": null, "comments": 0, "comments_url":
         "", "events_url": "", "node_id": "", "labels_url": "", "milestone": null,
         "repository_url": "", "locked": false, "url": "", "created_at": "", "updated_at":
-        "", "id": 5000000001, "number": 1, "html_url": "http://127.0.0.1:42891/acme/shop/issues/1",
+        "", "id": 5000000001, "number": 1, "html_url": "http://127.0.0.1:40011/acme/shop/issues/1",
         "user": {"avatar_url": "", "events_url": "", "followers_url": "", "following_url":
         "", "gists_url": "", "gravatar_id": null, "html_url": "", "id": 0, "node_id":
         "", "organizations_url": "", "received_events_url": "", "repos_url": "", "site_admin":
@@ -460,7 +464,7 @@ interactions:
       content-type:
       - application/json
       date:
-      - Thu, 31 Dec 2026 09:11:01 GMT
+      - Thu, 31 Dec 2026 09:40:33 GMT
       server:
       - BaseHTTP/0.6 Python/3.11.7
     status:
@@ -478,15 +482,15 @@ interactions:
       connection:
       - keep-alive
       host:
-      - 127.0.0.1:42891
+      - 127.0.0.1:40011
     method: GET
-    uri: http://127.0.0.1:42891/api/v3/repos/acme/shop/issues?state=all&per_page=30
+    uri: http://127.0.0.1:40011/api/v3/repos/acme/shop/issues?state=all&per_page=30
   response:
     body:
       string: '[{"assignee": null, "closed_at": null, "comments": 0, "comments_url":
         "", "events_url": "", "node_id": "", "labels_url": "", "milestone": null,
         "repository_url": "", "locked": false, "url": "", "created_at": "", "updated_at":
-        "", "id": 5000000001, "number": 1, "html_url": "http://127.0.0.1:42891/acme/shop/issues/1",
+        "", "id": 5000000001, "number": 1, "html_url": "http://127.0.0.1:40011/acme/shop/issues/1",
         "user": {"avatar_url": "", "events_url": "", "followers_url": "", "following_url":
         "", "gists_url": "", "gravatar_id": null, "html_url": "", "id": 0, "node_id":
         "", "organizations_url": "", "received_events_url": "", "repos_url": "", "site_admin":
@@ -503,7 +507,7 @@ interactions:
       content-type:
       - application/json
       date:
-      - Thu, 31 Dec 2026 09:11:01 GMT
+      - Thu, 31 Dec 2026 09:40:33 GMT
       server:
       - BaseHTTP/0.6 Python/3.11.7
     status:
@@ -521,9 +525,9 @@ interactions:
       connection:
       - keep-alive
       host:
-      - 127.0.0.1:42891
+      - 127.0.0.1:40011
     method: GET
-    uri: http://127.0.0.1:42891/api/v3/repos/acme/shop/issues/2
+    uri: http://127.0.0.1:40011/api/v3/repos/acme/shop/issues/2
   response:
     body:
       string: '{"message": "Not Found"}'
@@ -533,7 +537,7 @@ interactions:
       content-type:
       - application/json
       date:
-      - Thu, 31 Dec 2026 09:11:01 GMT
+      - Thu, 31 Dec 2026 09:40:33 GMT
       server:
       - BaseHTTP/0.6 Python/3.11.7
     status:
@@ -551,9 +555,9 @@ interactions:
       connection:
       - keep-alive
       host:
-      - 127.0.0.1:42891
+      - 127.0.0.1:40011
     method: GET
-    uri: http://127.0.0.1:42891/api/v3/repos/acme/shop/issues/3
+    uri: http://127.0.0.1:40011/api/v3/repos/acme/shop/issues/3
   response:
     body:
       string: '{"message": "Not Found"}'
@@ -563,7 +567,7 @@ interactions:
       content-type:
       - application/json
       date:
-      - Thu, 31 Dec 2026 09:11:01 GMT
+      - Thu, 31 Dec 2026 09:40:33 GMT
       server:
       - BaseHTTP/0.6 Python/3.11.7
     status:
@@ -581,9 +585,9 @@ interactions:
       connection:
       - keep-alive
       host:
-      - 127.0.0.1:42891
+      - 127.0.0.1:40011
     method: GET
-    uri: http://127.0.0.1:42891/api/v3/repos/acme/shop/issues/4
+    uri: http://127.0.0.1:40011/api/v3/repos/acme/shop/issues/4
   response:
     body:
       string: '{"message": "Not Found"}'
@@ -593,7 +597,7 @@ interactions:
       content-type:
       - application/json
       date:
-      - Thu, 31 Dec 2026 09:11:01 GMT
+      - Thu, 31 Dec 2026 09:40:33 GMT
       server:
       - BaseHTTP/0.6 Python/3.11.7
     status:
@@ -611,15 +615,15 @@ interactions:
       connection:
       - keep-alive
       host:
-      - 127.0.0.1:42891
+      - 127.0.0.1:40011
     method: GET
-    uri: http://127.0.0.1:42891/api/v3/repos/acme/shop/issues?state=all&creator=ada&per_page=100
+    uri: http://127.0.0.1:40011/api/v3/repos/acme/shop/issues?state=all&creator=ada&per_page=100
   response:
     body:
       string: '[{"assignee": null, "closed_at": null, "comments": 0, "comments_url":
         "", "events_url": "", "node_id": "", "labels_url": "", "milestone": null,
         "repository_url": "", "locked": false, "url": "", "created_at": "", "updated_at":
-        "", "id": 5000000001, "number": 1, "html_url": "http://127.0.0.1:42891/acme/shop/issues/1",
+        "", "id": 5000000001, "number": 1, "html_url": "http://127.0.0.1:40011/acme/shop/issues/1",
         "user": {"avatar_url": "", "events_url": "", "followers_url": "", "following_url":
         "", "gists_url": "", "gravatar_id": null, "html_url": "", "id": 0, "node_id":
         "", "organizations_url": "", "received_events_url": "", "repos_url": "", "site_admin":
@@ -636,7 +640,7 @@ interactions:
       content-type:
       - application/json
       date:
-      - Thu, 31 Dec 2026 09:11:01 GMT
+      - Thu, 31 Dec 2026 09:40:33 GMT
       server:
       - BaseHTTP/0.6 Python/3.11.7
     status:
@@ -654,9 +658,9 @@ interactions:
       connection:
       - keep-alive
       host:
-      - 127.0.0.1:42891
+      - 127.0.0.1:40011
     method: GET
-    uri: http://127.0.0.1:42891/api/v3/repos/acme/shop
+    uri: http://127.0.0.1:40011/api/v3/repos/acme/shop
   response:
     body:
       string: '{"archive_url": "", "assignees_url": "", "blobs_url": "", "branches_url":
@@ -680,7 +684,7 @@ interactions:
         null, "pushed_at": "", "ssh_url": "", "stargazers_count": 0, "svn_url": "",
         "watchers": 0, "watchers_count": 0, "created_at": "", "updated_at": "", "network_count":
         0, "subscribers_count": 0, "private": false, "archived": false, "has_issues":
-        true, "full_name": "acme/shop", "html_url": "http://127.0.0.1:42891/acme/shop",
+        true, "full_name": "acme/shop", "html_url": "http://127.0.0.1:40011/acme/shop",
         "size": 1, "default_branch": "main", "permissions": {"admin": false, "pull":
         true, "push": true}}'
     headers:
@@ -689,7 +693,7 @@ interactions:
       content-type:
       - application/json
       date:
-      - Thu, 31 Dec 2026 09:11:01 GMT
+      - Thu, 31 Dec 2026 09:40:33 GMT
       server:
       - BaseHTTP/0.6 Python/3.11.7
     status:
@@ -707,9 +711,9 @@ interactions:
       connection:
       - keep-alive
       host:
-      - 127.0.0.1:42891
+      - 127.0.0.1:40011
     method: GET
-    uri: http://127.0.0.1:42891/api/v3/user
+    uri: http://127.0.0.1:40011/api/v3/user
   response:
     body:
       string: '{"avatar_url": "", "events_url": "", "followers_url": "", "following_url":
@@ -727,7 +731,7 @@ interactions:
       content-type:
       - application/json
       date:
-      - Thu, 31 Dec 2026 09:11:01 GMT
+      - Thu, 31 Dec 2026 09:40:33 GMT
       server:
       - BaseHTTP/0.6 Python/3.11.7
     status:
@@ -745,9 +749,9 @@ interactions:
       connection:
       - keep-alive
       host:
-      - 127.0.0.1:42891
+      - 127.0.0.1:40011
     method: GET
-    uri: http://127.0.0.1:42891/api/v3/repos/acme/shop/labels?per_page=100
+    uri: http://127.0.0.1:40011/api/v3/repos/acme/shop/labels?per_page=100
   response:
     body:
       string: '[{"id": 0, "node_id": "", "url": "", "description": null, "color":
@@ -762,7 +766,7 @@ interactions:
       content-type:
       - application/json
       date:
-      - Thu, 31 Dec 2026 09:11:01 GMT
+      - Thu, 31 Dec 2026 09:40:33 GMT
       server:
       - BaseHTTP/0.6 Python/3.11.7
     status:
@@ -773,10 +777,11 @@ interactions:
       String!, $size: Int!, $after: String\n  $states: [IssueState!], $since: DateTime,
       $order: IssueOrder!\n) {\n  viewer { login }\n  repository(owner: $owner, name:
       $name) {\n    all: issues(first: 1, orderBy: { field: UPDATED_AT, direction:
-      DESC }) { totalCount nodes { updatedAt } }\n    issues(first: $size, after:
-      $after, states: $states, filterBy: { since: $since }, orderBy: $order) {\n      totalCount\n      pageInfo
-      { hasNextPage endCursor }\n      nodes { ...OtherIssue }\n    }\n  }\n}\n\nfragment
-      OtherIssue on Issue {\n  number\n  url\n  title\n  body\n  state\n  stateReason\n  createdAt\n  closedAt\n  author
+      DESC }) { totalCount nodes { updatedAt } }\n    labels(first: 100) { nodes {
+      name } }\n    issues(first: $size, after: $after, states: $states, filterBy:
+      { since: $since }, orderBy: $order) {\n      totalCount\n      pageInfo { hasNextPage
+      endCursor }\n      nodes { ...OtherIssue }\n    }\n  }\n}\n\nfragment OtherIssue
+      on Issue {\n  number\n  url\n  title\n  body\n  state\n  stateReason\n  createdAt\n  closedAt\n  author
       { __typename login }\n  authorAssociation\n  duplicateOf { url } # not on older
       servers\n  issueType { name } # not on older servers\n  labels(first: 20) {
       nodes { name } }\n  comments(last: 2) { nodes { author { __typename login }
@@ -799,35 +804,36 @@ interactions:
       connection:
       - keep-alive
       content-length:
-      - '1838'
+      - '1881'
       content-type:
       - application/json
       host:
-      - 127.0.0.1:42891
+      - 127.0.0.1:40011
     method: POST
-    uri: http://127.0.0.1:42891/api/graphql
+    uri: http://127.0.0.1:40011/api/graphql
   response:
     body:
       string: '{"data": {"viewer": {"login": "ada"}, "repository": {"all": {"totalCount":
-        1, "nodes": [{"updatedAt": "2026-12-31T09:11:01Z"}]}, "issues": {"totalCount":
+        1, "nodes": [{"updatedAt": "2026-12-31T09:40:33Z"}]}, "labels": {"nodes":
+        [{"name": "bug"}, {"name": "triage"}, {"name": "later"}]}, "issues": {"totalCount":
         1, "pageInfo": {"hasNextPage": false, "endCursor": "1"}, "nodes": [{"number":
-        1, "url": "http://127.0.0.1:42891/acme/shop/issues/1", "title": "[Bug]: Totals
+        1, "url": "http://127.0.0.1:40011/acme/shop/issues/1", "title": "[Bug]: Totals
         are off", "body": "### What happened?\n\nThe total is a cent off.\n\n### Caf\u00e9
         version\n\n_No response_\n\n### Python\n\n3.10\n\n### Systems\n\nNone\n\n###
         Logs\n\n```shell\n\n```\n\n### Before you send\n\n- [x] I have read the [guide](https://example.invalid/guide).\n-
         [ ] I can send a fix.", "state": "OPEN", "stateReason": null, "createdAt":
-        "2026-12-31T09:11:01Z", "closedAt": null, "author": {"__typename": "User",
+        "2026-12-31T09:40:33Z", "closedAt": null, "author": {"__typename": "User",
         "login": "ada"}, "authorAssociation": "COLLABORATOR", "duplicateOf": null,
         "issueType": null, "labels": {"nodes": [{"name": "bug"}, {"name": "triage"}]},
         "comments": {"nodes": []}, "timelineItems": {"nodes": []}, "references": {"nodes":
         []}}]}}}}'
     headers:
       content-length:
-      - '982'
+      - '1061'
       content-type:
       - application/json
       date:
-      - Thu, 31 Dec 2026 09:11:01 GMT
+      - Thu, 31 Dec 2026 09:40:33 GMT
       server:
       - BaseHTTP/0.6 Python/3.11.7
     status:
@@ -838,10 +844,11 @@ interactions:
       String!, $size: Int!, $after: String\n  $states: [IssueState!], $since: DateTime,
       $order: IssueOrder!\n) {\n  viewer { login }\n  repository(owner: $owner, name:
       $name) {\n    all: issues(first: 1, orderBy: { field: UPDATED_AT, direction:
-      DESC }) { totalCount nodes { updatedAt } }\n    issues(first: $size, after:
-      $after, states: $states, filterBy: { since: $since }, orderBy: $order) {\n      totalCount\n      pageInfo
-      { hasNextPage endCursor }\n      nodes { ...OtherIssue }\n    }\n  }\n}\n\nfragment
-      OtherIssue on Issue {\n  number\n  url\n  title\n  body\n  state\n  stateReason\n  createdAt\n  closedAt\n  author
+      DESC }) { totalCount nodes { updatedAt } }\n    labels(first: 100) { nodes {
+      name } }\n    issues(first: $size, after: $after, states: $states, filterBy:
+      { since: $since }, orderBy: $order) {\n      totalCount\n      pageInfo { hasNextPage
+      endCursor }\n      nodes { ...OtherIssue }\n    }\n  }\n}\n\nfragment OtherIssue
+      on Issue {\n  number\n  url\n  title\n  body\n  state\n  stateReason\n  createdAt\n  closedAt\n  author
       { __typename login }\n  authorAssociation\n  duplicateOf { url } # not on older
       servers\n  issueType { name } # not on older servers\n  labels(first: 20) {
       nodes { name } }\n  comments(last: 2) { nodes { author { __typename login }
@@ -864,25 +871,26 @@ interactions:
       connection:
       - keep-alive
       content-length:
-      - '1840'
+      - '1883'
       content-type:
       - application/json
       host:
-      - 127.0.0.1:42891
+      - 127.0.0.1:40011
     method: POST
-    uri: http://127.0.0.1:42891/api/graphql
+    uri: http://127.0.0.1:40011/api/graphql
   response:
     body:
       string: '{"data": {"viewer": {"login": "ada"}, "repository": {"all": {"totalCount":
-        1, "nodes": [{"updatedAt": "2026-12-31T09:11:01Z"}]}, "issues": {"totalCount":
+        1, "nodes": [{"updatedAt": "2026-12-31T09:40:33Z"}]}, "labels": {"nodes":
+        [{"name": "bug"}, {"name": "triage"}, {"name": "later"}]}, "issues": {"totalCount":
         0, "pageInfo": {"hasNextPage": false, "endCursor": null}, "nodes": []}}}}'
     headers:
       content-length:
-      - '227'
+      - '306'
       content-type:
       - application/json
       date:
-      - Thu, 31 Dec 2026 09:11:01 GMT
+      - Thu, 31 Dec 2026 09:40:33 GMT
       server:
       - BaseHTTP/0.6 Python/3.11.7
     status:
@@ -900,15 +908,15 @@ interactions:
       connection:
       - keep-alive
       host:
-      - 127.0.0.1:42891
+      - 127.0.0.1:40011
     method: GET
-    uri: http://127.0.0.1:42891/api/v3/repos/acme/shop/issues?state=all&per_page=5
+    uri: http://127.0.0.1:40011/api/v3/repos/acme/shop/issues?state=all&per_page=5
   response:
     body:
       string: '[{"assignee": null, "closed_at": null, "comments": 0, "comments_url":
         "", "events_url": "", "node_id": "", "labels_url": "", "milestone": null,
         "repository_url": "", "locked": false, "url": "", "created_at": "", "updated_at":
-        "", "id": 5000000001, "number": 1, "html_url": "http://127.0.0.1:42891/acme/shop/issues/1",
+        "", "id": 5000000001, "number": 1, "html_url": "http://127.0.0.1:40011/acme/shop/issues/1",
         "user": {"avatar_url": "", "events_url": "", "followers_url": "", "following_url":
         "", "gists_url": "", "gravatar_id": null, "html_url": "", "id": 0, "node_id":
         "", "organizations_url": "", "received_events_url": "", "repos_url": "", "site_admin":
@@ -925,7 +933,7 @@ interactions:
       content-type:
       - application/json
       date:
-      - Thu, 31 Dec 2026 09:11:01 GMT
+      - Thu, 31 Dec 2026 09:40:33 GMT
       server:
       - BaseHTTP/0.6 Python/3.11.7
     status:
@@ -943,15 +951,15 @@ interactions:
       connection:
       - keep-alive
       host:
-      - 127.0.0.1:42891
+      - 127.0.0.1:40011
     method: GET
-    uri: http://127.0.0.1:42891/api/v3/repos/acme/shop/issues?state=all&per_page=30
+    uri: http://127.0.0.1:40011/api/v3/repos/acme/shop/issues?state=all&per_page=30
   response:
     body:
       string: '[{"assignee": null, "closed_at": null, "comments": 0, "comments_url":
         "", "events_url": "", "node_id": "", "labels_url": "", "milestone": null,
         "repository_url": "", "locked": false, "url": "", "created_at": "", "updated_at":
-        "", "id": 5000000001, "number": 1, "html_url": "http://127.0.0.1:42891/acme/shop/issues/1",
+        "", "id": 5000000001, "number": 1, "html_url": "http://127.0.0.1:40011/acme/shop/issues/1",
         "user": {"avatar_url": "", "events_url": "", "followers_url": "", "following_url":
         "", "gists_url": "", "gravatar_id": null, "html_url": "", "id": 0, "node_id":
         "", "organizations_url": "", "received_events_url": "", "repos_url": "", "site_admin":
@@ -968,7 +976,7 @@ interactions:
       content-type:
       - application/json
       date:
-      - Thu, 31 Dec 2026 09:11:01 GMT
+      - Thu, 31 Dec 2026 09:40:33 GMT
       server:
       - BaseHTTP/0.6 Python/3.11.7
     status:
@@ -986,9 +994,9 @@ interactions:
       connection:
       - keep-alive
       host:
-      - 127.0.0.1:42891
+      - 127.0.0.1:40011
     method: GET
-    uri: http://127.0.0.1:42891/api/v3/repos/acme/shop/issues/2
+    uri: http://127.0.0.1:40011/api/v3/repos/acme/shop/issues/2
   response:
     body:
       string: '{"message": "Not Found"}'
@@ -998,7 +1006,7 @@ interactions:
       content-type:
       - application/json
       date:
-      - Thu, 31 Dec 2026 09:11:01 GMT
+      - Thu, 31 Dec 2026 09:40:33 GMT
       server:
       - BaseHTTP/0.6 Python/3.11.7
     status:
@@ -1016,9 +1024,9 @@ interactions:
       connection:
       - keep-alive
       host:
-      - 127.0.0.1:42891
+      - 127.0.0.1:40011
     method: GET
-    uri: http://127.0.0.1:42891/api/v3/repos/acme/shop/issues/3
+    uri: http://127.0.0.1:40011/api/v3/repos/acme/shop/issues/3
   response:
     body:
       string: '{"message": "Not Found"}'
@@ -1028,7 +1036,7 @@ interactions:
       content-type:
       - application/json
       date:
-      - Thu, 31 Dec 2026 09:11:01 GMT
+      - Thu, 31 Dec 2026 09:40:33 GMT
       server:
       - BaseHTTP/0.6 Python/3.11.7
     status:
@@ -1046,9 +1054,9 @@ interactions:
       connection:
       - keep-alive
       host:
-      - 127.0.0.1:42891
+      - 127.0.0.1:40011
     method: GET
-    uri: http://127.0.0.1:42891/api/v3/repos/acme/shop/issues/4
+    uri: http://127.0.0.1:40011/api/v3/repos/acme/shop/issues/4
   response:
     body:
       string: '{"message": "Not Found"}'
@@ -1058,7 +1066,7 @@ interactions:
       content-type:
       - application/json
       date:
-      - Thu, 31 Dec 2026 09:11:01 GMT
+      - Thu, 31 Dec 2026 09:40:33 GMT
       server:
       - BaseHTTP/0.6 Python/3.11.7
     status:
@@ -1076,15 +1084,15 @@ interactions:
       connection:
       - keep-alive
       host:
-      - 127.0.0.1:42891
+      - 127.0.0.1:40011
     method: GET
-    uri: http://127.0.0.1:42891/api/v3/repos/acme/shop/issues?state=all&creator=ada&per_page=100
+    uri: http://127.0.0.1:40011/api/v3/repos/acme/shop/issues?state=all&creator=ada&per_page=100
   response:
     body:
       string: '[{"assignee": null, "closed_at": null, "comments": 0, "comments_url":
         "", "events_url": "", "node_id": "", "labels_url": "", "milestone": null,
         "repository_url": "", "locked": false, "url": "", "created_at": "", "updated_at":
-        "", "id": 5000000001, "number": 1, "html_url": "http://127.0.0.1:42891/acme/shop/issues/1",
+        "", "id": 5000000001, "number": 1, "html_url": "http://127.0.0.1:40011/acme/shop/issues/1",
         "user": {"avatar_url": "", "events_url": "", "followers_url": "", "following_url":
         "", "gists_url": "", "gravatar_id": null, "html_url": "", "id": 0, "node_id":
         "", "organizations_url": "", "received_events_url": "", "repos_url": "", "site_admin":
@@ -1101,7 +1109,7 @@ interactions:
       content-type:
       - application/json
       date:
-      - Thu, 31 Dec 2026 09:11:01 GMT
+      - Thu, 31 Dec 2026 09:40:33 GMT
       server:
       - BaseHTTP/0.6 Python/3.11.7
     status:
@@ -1119,9 +1127,9 @@ interactions:
       connection:
       - keep-alive
       host:
-      - 127.0.0.1:42891
+      - 127.0.0.1:40011
     method: GET
-    uri: http://127.0.0.1:42891/api/v3/repos/acme/shop
+    uri: http://127.0.0.1:40011/api/v3/repos/acme/shop
   response:
     body:
       string: '{"archive_url": "", "assignees_url": "", "blobs_url": "", "branches_url":
@@ -1145,7 +1153,7 @@ interactions:
         null, "pushed_at": "", "ssh_url": "", "stargazers_count": 0, "svn_url": "",
         "watchers": 0, "watchers_count": 0, "created_at": "", "updated_at": "", "network_count":
         0, "subscribers_count": 0, "private": false, "archived": false, "has_issues":
-        true, "full_name": "acme/shop", "html_url": "http://127.0.0.1:42891/acme/shop",
+        true, "full_name": "acme/shop", "html_url": "http://127.0.0.1:40011/acme/shop",
         "size": 1, "default_branch": "main", "permissions": {"admin": false, "pull":
         true, "push": true}}'
     headers:
@@ -1154,7 +1162,7 @@ interactions:
       content-type:
       - application/json
       date:
-      - Thu, 31 Dec 2026 09:11:01 GMT
+      - Thu, 31 Dec 2026 09:40:33 GMT
       server:
       - BaseHTTP/0.6 Python/3.11.7
     status:
@@ -1172,15 +1180,15 @@ interactions:
       connection:
       - keep-alive
       host:
-      - 127.0.0.1:42891
+      - 127.0.0.1:40011
     method: GET
-    uri: http://127.0.0.1:42891/api/v3/repos/acme/shop/issues/1
+    uri: http://127.0.0.1:40011/api/v3/repos/acme/shop/issues/1
   response:
     body:
       string: '{"assignee": null, "closed_at": null, "comments": 0, "comments_url":
         "", "events_url": "", "node_id": "", "labels_url": "", "milestone": null,
         "repository_url": "", "locked": false, "url": "", "created_at": "", "updated_at":
-        "", "id": 5000000001, "number": 1, "html_url": "http://127.0.0.1:42891/acme/shop/issues/1",
+        "", "id": 5000000001, "number": 1, "html_url": "http://127.0.0.1:40011/acme/shop/issues/1",
         "user": {"avatar_url": "", "events_url": "", "followers_url": "", "following_url":
         "", "gists_url": "", "gravatar_id": null, "html_url": "", "id": 0, "node_id":
         "", "organizations_url": "", "received_events_url": "", "repos_url": "", "site_admin":
@@ -1197,7 +1205,7 @@ interactions:
       content-type:
       - application/json
       date:
-      - Thu, 31 Dec 2026 09:11:01 GMT
+      - Thu, 31 Dec 2026 09:40:33 GMT
       server:
       - BaseHTTP/0.6 Python/3.11.7
     status:
