@@ -208,3 +208,22 @@ def test_a_closed_duplicate_is_shown_itself_if_it_has_no_earlier_original(origin
     first, issue, later = issues_of(TRACE, TRACE, "Rates are incomplete\n")
 
     assert duplicates_of_last([closed_for(first, original), later, issue]) == [1]
+
+
+def test_a_short_report_that_was_sent_twice_is_a_duplicate(mira, shop):
+    body = 'File "/srv/shop/cart.py", line 8, in discount\nKeyError: 3'
+    first, second = (shop.open_issue("Checkout crashes", body) for _ in range(2))
+
+    [found] = mira.run("triage", second.number, "--json").json["duplicates"]
+
+    assert (found["number"], found["reason"]) == (first.number, "the same title")
+
+
+def test_a_templates_question_about_errors_is_no_error_message(mira, shop):
+    prompt = (
+        "#### If you experience a compilation error: can you [compile and run the unit tests](https://a.b/c)?"
+    )
+    for title in ("Assertion failure in the lexer", "Another assertion failure in the writer"):
+        issue = shop.open_issue(title, f"{prompt}\nYes.")
+
+    assert "both quote" not in mira.run("triage", issue.number).out

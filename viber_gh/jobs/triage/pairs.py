@@ -106,11 +106,15 @@ class Pair:
         return len(ours & theirs) > min(len(ours), len(theirs)) / 2
 
     def is_one_crash(self) -> bool:
-        """Tell whether both have the same error at the same place, which no title can outweigh."""
-        return bool(self.error and self.frames_agree)
+        """Tell whether both fail at the same place, with the same error or the very same words."""
+        ours, theirs = self.later.profile.issue, self.earlier.profile.issue
+        is_copy = (ours.title, ours.body.split()) == (theirs.title, theirs.body.split())
+        return bool(self.frames_agree and (self.error or is_copy))
 
     def is_ruled_out(self) -> bool:
         """Tell whether the two fail in different places, or say too little to be known as the same."""
+        if self.is_one_crash():
+            return False
         return self.frames_agree is False or not (self.error or self._has_shared_subject())
 
     def features(self, nearest: Sequence["Pair"], *, is_bug: bool) -> dict[str, float]:
