@@ -285,3 +285,19 @@ def test_bad_input_gets_a_short_message(mira, arguments, stdin, message):
 
 def test_outside_a_repository(someone):
     assert "not a git repository" in someone("kim").run("triage", "--text", "-", stdin="x", code=2).err
+
+
+def test_an_example_in_a_docstring_is_not_the_place(mira):
+    code = '''\
+def send_folder(path):
+    """Send it.
+
+        def download():
+            return send_folder("uploads")
+    """
+    raise ValueError("this folder has too many files")
+'''
+    mira.commit("Send folders", {"shop/send.py": code})
+
+    for text in ("`send_folder` fails for uploads on download", "ValueError: this folder has too many files"):
+        assert triage(mira, text)["files"][0]["symbol"] == "send_folder"

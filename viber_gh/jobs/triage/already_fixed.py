@@ -16,7 +16,7 @@ from viber_gh.jobs.triage.report import PossibleFix
 from viber_gh.jobs.triage.roles import FileRole, ending_of, is_named_as_test
 
 _MESSAGES = 5_000
-_DIFFS = 300
+_DIFFS, _DIFFS_OF_SOME_FILES = 300, 20
 _WIDEST_COMMIT = 50
 _SHOWN = 2
 _KEY_WORDS = 4
@@ -59,7 +59,16 @@ def find(
 ) -> dict[int, tuple[PossibleFix, ...]]:
     """Return possible fixes by issue number. `only_in` names the files to look for removed text in."""
     found: dict[int, dict[str, PossibleFix]] = defaultdict(dict)
-    quoting = [issue for issue in issues if _QUOTING.search(f"{issue.title}\n{issue.body}")]
+    last_change = log[0].date if log else ""
+    quoting = [
+        issue
+        for issue in issues
+        if (
+            _may_be_old_version(issue)
+            or (issue.number and _counts_from(issue).date().isoformat() <= last_change)
+        )
+        and _QUOTING.search(f"{issue.title}\n{issue.body}")
+    ]
     if quoting:
         for number, fix in _by_removed_text(quoting, tree, _removals(tree, log, roles, only_in)):
             found[number].setdefault(fix.commit, fix)
@@ -79,6 +88,12 @@ def find(
 def _counts_from(issue: OtherIssue) -> datetime:
     """Whoever reopened an issue knew of the changes before that."""
     return issue.reopened_at or issue.created_at
+
+
+def _may_be_old_version(issue: OtherIssue) -> bool:
+    """Tell whether an outsider reports a failure. Only then can a commit from before the issue matter."""
+    is_news_to_them = not issue.reopened_at and not issue.is_by_insider
+    return is_news_to_them and bool(_FAULT.search(f"{issue.title}\n{issue.body}"))
 
 
 def _by_reference(
@@ -122,17 +137,20 @@ def _removals(
     source_endings = {ending_of(path) for path, role in roles.items() if role is FileRole.SOURCE}
 
     def is_wanted(path: str) -> bool:
+        if only_in is not None and path not in only_in:
+            return False
         if path in roles:
-            return roles[path] is FileRole.SOURCE and (only_in is None or path in only_in)
+            return roles[path] is FileRole.SOURCE
         return ending_of(path) in source_endings and not is_named_as_test(path)
 
     narrow = [
         entry for entry in log if len(entry.paths) <= _WIDEST_COMMIT and any(map(is_wanted, entry.paths))
     ]
-    paths = {path for entry in narrow[:_DIFFS] for path in entry.paths if is_wanted(path)}
+    narrow = narrow[: _DIFFS if only_in is None else _DIFFS_OF_SOME_FILES]
+    paths = {path for entry in narrow for path in entry.paths if is_wanted(path)}
     pathspecs = [f":(top,literal){path}" for path in sorted(paths)]
     by_key = defaultdict(list)
-    for diff in changes.diffs(tree.directory, [entry.sha for entry in narrow[:_DIFFS]], pathspecs):
+    for diff in changes.diffs(tree.directory, [entry.sha for entry in narrow], pathspecs):
         for line in diff.removed:
             for text, is_message in _quotable(line.strip()):
                 if len(key := tuple(words.names_in(text)[:_KEY_WORDS])) == _KEY_WORDS:
@@ -165,8 +183,7 @@ def _by_removed_text(
 def _quoted_by(issue: OtherIssue, removals: Mapping[tuple[str, ...], Sequence[_Removal]]) -> list[_Removal]:
     """Return the latest removal of each text that the issue quotes."""
     text = f"{issue.title}\n{visible(issue.body)}"
-    # A commit from before the issue matters only to someone who reports a failure of an older version.
-    may_be_old_version = not issue.reopened_at and not issue.is_by_insider and bool(_FAULT.search(text))
+    may_be_old_version = _may_be_old_version(issue)
     found: dict[str, _Removal] = {}
     for line in text.split("\n"):
         said = words.names_in(line)

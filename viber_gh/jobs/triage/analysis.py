@@ -24,12 +24,21 @@ from viber_gh.jobs.triage import (
     sizes,
 )
 from viber_gh.jobs.triage.classifier import Classifier
-from viber_gh.jobs.triage.duplicates import IssueIndex
 from viber_gh.jobs.triage.form_answers import FilledForm
 from viber_gh.jobs.triage.history import History
 from viber_gh.jobs.triage.issue_text import IssueText
+from viber_gh.jobs.triage.neighbours import Neighbour
 from viber_gh.jobs.triage.ranking import Search
-from viber_gh.jobs.triage.report import AffectedFile, Classification, Duplicate, IssueKind, Report, Screening
+from viber_gh.jobs.triage.report import (
+    AffectedFile,
+    Classification,
+    Duplicate,
+    EvidenceKind,
+    IssueKind,
+    PossibleFix,
+    Report,
+    Screening,
+)
 from viber_gh.system.encoding import lossy
 
 if TYPE_CHECKING:
@@ -80,10 +89,7 @@ def analyse(
 
     classified = _classify(issue, history, filled)
     kind = classified.kind
-    others = history.issues if history else ()
-    index = IssueIndex(others)
-    duplicates = index.duplicates(issue, is_bug=kind is IssueKind.BUG)
-    similar = neighbours.of(issue, index, others)
+    duplicates, similar = _compare(issue, history, kind) if history else ([], [])
     fixes = past_fixes.among(similar, tree, roles)
 
     ranked, confidence = past_fixes.with_votes(*listing.rank(search, found), fixes)
@@ -120,13 +126,35 @@ def analyse(
     )
 
     if issue.is_open and report.screening not in (Screening.SPAM, Screening.TRACKING):
-        # A pasted text is answered in a blink, so only the likely files' changes are read for it.
-        only_in, repo = (None, home[1]) if home else ([file.path for file in ranked[:_LIKELY_FILES]], None)
-        fixed = already_fixed.find([issue], tree, repo, search.log, roles, only_in=only_in)
-        report = replace(report, possible_fixes=fixed.get(issue.number, ()))
+        fixed = _possible_fixes(issue, tree, search, ranked, home[1] if home else None)
+        report = replace(report, possible_fixes=fixed)
     if report.is_question and not report.screening:
         report = replace(report, answering_section=doc_sections.section_for(text.title, tree, roles))
     return adviser.advise(report, text, tree) if adviser and ranked else report
+
+
+def _compare(issue: OtherIssue, history: History, kind: IssueKind) -> tuple[list[Duplicate], list[Neighbour]]:
+    """Find the issue's duplicates, and the earlier issues that are similar to it."""
+    # A pasted text has no history, and should not wait for this import.
+    from viber_gh.jobs.triage.duplicates import IssueIndex
+
+    index = IssueIndex(history.issues)
+    return index.duplicates(issue, is_bug=kind is IssueKind.BUG), neighbours.of(issue, index, history.issues)
+
+
+def _possible_fixes(
+    issue: OtherIssue, tree: CommitTree, search: Search, ranked: Sequence[AffectedFile], repo: Repo | None
+) -> tuple[PossibleFix, ...]:
+    """Look for a fix. A pasted text is answered in a blink, so it gets only a short look."""
+    likely = ranked[:_LIKELY_FILES]
+    is_error_still_there = any(
+        each.kind is EvidenceKind.ERROR_TEXT for file in likely for each in file.evidence
+    )
+    if not repo and is_error_still_there:
+        return ()
+    only_in = None if repo else [file.path for file in likely]
+    found = already_fixed.find([issue], tree, repo, search.log, search.index.roles, only_in=only_in)
+    return found.get(issue.number, ())
 
 
 def _classify(issue: OtherIssue, history: History | None, filled: FilledForm | None) -> Classification:

@@ -3,6 +3,7 @@
 import math
 import re
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 from viber_gh.jobs.triage import quotes, symbols, words
@@ -59,13 +60,16 @@ def describe(path: str, belief: float, search: Search, clues: Clues) -> Affected
     return _affected(path, reading, reasons, next(lines, _line_at(reading, reading.best_offset)), belief)
 
 
-def describe_side_file(path: str, search: Search) -> AffectedFile:
+def describe_side_file(path: str, search: Search, clues: Clues) -> AffectedFile:
     """Give its reason to a test, a document or a file of settings, which is not ranked."""
     reading = search.readings[path]
     frame, mention = search.signals.frames.get(path), search.signals.mentions.get(path)
     reasons = [_by_name(reading, mention)] if mention else []
     if frame and not (mention and mention.line):
-        reasons.append(_by_frame(reading, frame))
+        evidence, line = _by_frame(reading, frame)
+        # Build tools also give a line for what went well, as in "configure.ac:36: installing".
+        is_fault = bool(frame.function) or frame in clues.complaints
+        reasons.append(_Reason(replace(evidence, is_direct=is_fault), line))
     return _affected(path, reading, reasons, next((each.line for each in reasons if each.line), None), 0)
 
 
@@ -96,7 +100,9 @@ def _by_quote(reading: Reading, clues: Clues) -> _Reason | None:
         kind, label = EvidenceKind.ERROR_TEXT, "exact error text"
     else:
         kind, label = EvidenceKind.EXACT_TEXT, "exact text"
-    is_direct = quote.is_error or len(quote.text.split()) >= _LONG_QUOTE
+    # A path or a list of arguments is a run of words too, but no message.
+    is_message = kind is EvidenceKind.ERROR_TEXT and " " in quote.text
+    is_direct = is_message or len(quote.text.split()) >= _LONG_QUOTE
     text = f"{label} {quoted(_CALL_AROUND.sub('', quote.text))}"
     return _Reason(Evidence(kind, text, is_direct), _line_at(reading, quote.offset))
 

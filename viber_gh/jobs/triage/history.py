@@ -9,7 +9,6 @@ from viber_gh.git.snapshot import CommitTree
 from viber_gh.github.model import GHOST, Author, OtherIssue, Repo, Subject
 from viber_gh.github.target import repos_by_remote
 from viber_gh.jobs.context import Context
-from viber_gh.jobs.triage import duplicates
 from viber_gh.system import files
 
 # A run for one issue reads at most this many pages of older issues. The next run goes on from there.
@@ -34,6 +33,7 @@ class History:
 def around(ctx: Context, subject: Subject) -> History | None:
     """Read the history for one issue or draft. None means that GitHub gave none of it."""
     from viber_gh.github.reads.issue_history import read_record, search_issues
+    from viber_gh.jobs.triage import duplicates
     from viber_gh.jobs.triage.past_issues import PastIssues
 
     fresh: list[OtherIssue] = []

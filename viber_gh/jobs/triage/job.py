@@ -11,7 +11,6 @@ from viber_gh.jobs.context import Context
 from viber_gh.jobs.triage import clues, history, ranking
 from viber_gh.jobs.triage.analysis import Adviser, analyse
 from viber_gh.jobs.triage.classifier import Classifier
-from viber_gh.jobs.triage.duplicates import IssueIndex
 from viber_gh.jobs.triage.issue_text import TEXT_LIMIT, IssueText
 from viber_gh.jobs.triage.report import Duplicate, IssueKind, Report
 
@@ -117,6 +116,8 @@ def triage_issue(ctx: Context, issue: Issue, code: CommitTree, *, use_model: boo
 
 def likely_duplicates(ctx: Context, subject: Subject, body: str, labels: Sequence[str]) -> list[Duplicate]:
     """Find the issues that a new one would repeat, before it is opened."""
+    from viber_gh.jobs.triage.duplicates import IssueIndex
+
     draft = IssueText(clues.plain(subject.title), clues.plain(body)).as_opened()
     draft = replace(draft, author=subject.author.login, labels=tuple(labels))
     [classified] = Classifier().classify([draft])

@@ -27,7 +27,7 @@ def rank(search: Search, found: Clues) -> tuple[list[AffectedFile], Confidence]:
     sources = [evidence.describe(path, beliefs[path], search, found) for path in best]
     confidence = evidence.confidence(sources, search, found, model)
     side_files = [
-        evidence.describe_side_file(path, search) for path in search.readings if path not in beliefs
+        evidence.describe_side_file(path, search, found) for path in search.readings if path not in beliefs
     ]
 
     leading = [file for file in (*sources, *side_files) if file.path in named]

@@ -4,10 +4,13 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 from viber_gh.github.model import OtherIssue
 from viber_gh.jobs.triage import words
-from viber_gh.jobs.triage.duplicates import IssueIndex
+
+if TYPE_CHECKING:
+    from viber_gh.jobs.triage.duplicates import IssueIndex
 
 _NEAREST = 10
 _SIMILAR = 0.3
@@ -26,7 +29,7 @@ class Neighbour:
     """The titles share two telling words or a name from the code. Texts can be alike by their logs alone."""
 
 
-def of(issue: OtherIssue, index: IssueIndex, issues: Sequence[OtherIssue]) -> list[Neighbour]:
+def of(issue: OtherIssue, index: "IssueIndex", issues: Sequence[OtherIssue]) -> list[Neighbour]:
     """List the similar earlier issues, most similar first."""
     similar = [
         (other, likeness) for other, likeness in index.similar(issue, _NEAREST) if likeness >= _SIMILAR

@@ -2,7 +2,7 @@
 
 import codecs
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 # Each pattern starts at a line break, which the engine finds much faster than `^`.
@@ -36,6 +36,7 @@ _WITH_KEYWORD_ONLY = frozenset(
     ["go", "rs", "rb", "ex", "exs", "lua", "pl", "pm", "kt", "swift", "scala", "php"]
 )
 
+_TRIPLE_QUOTED = re.compile(rb'"""(?<![\'\\]""")(?:[^"]++|"(?!""))*+"""')
 _MACRO = re.compile(rb"[ \t]*#[ \t]*define\b(?:.*\\\r?\n)*.*\n?")
 _DIRECTIVE = re.compile(rb"#[ \t]*(?:if|ifn?def|else|elif|endif|undef|pragma)\b")
 _CLOSED = re.compile(rb"\n\}")
@@ -81,7 +82,19 @@ def definitions(content: bytes, ending: str) -> list[Definition]:
         for pattern in reversed(_patterns(ending))
         for match in re.finditer(pattern, text)
     }
-    return [found[offset] for offset in sorted(found)]
+    in_order = [found[offset] for offset in sorted(found)]
+    return list(_outside_docstrings(content, in_order)) if ending in _PYTHON_ENDINGS else in_order
+
+
+def _outside_docstrings(content: bytes, in_order: Sequence[Definition]) -> Iterator[Definition]:
+    """Leave out the functions that are only examples in a docstring."""
+    strings = (match.span() for match in _TRIPLE_QUOTED.finditer(content))
+    start = end = 0
+    for definition in in_order:
+        while end <= definition.offset:
+            start, end = next(strings, (len(content) + 1, len(content) + 1))
+        if definition.offset <= start:
+            yield definition
 
 
 def end_of_macro(content: bytes, definition: Definition) -> int | None:
