@@ -60,6 +60,7 @@ def test_the_official_client_drives_every_job(dev, shop, github):  # noqa: F811
             ] == BODY
             await call("pr_create", title="Round")
             await call("triage_post", issue=issue.number)
+            assert (await call("triage_backlog", limit=0))["issues"] == []
             pull = shop.pulls[3]
             fixed, deferred = pull.thread("Round later."), pull.thread("Cache it.", line=8)
             assert len((await call("pr_feedback"))["items"]) == 2

@@ -1,5 +1,7 @@
 """When triage comments, and what it then says."""
 
+import re
+
 import pytest
 
 from tests.events.conftest import BOT, Runner
@@ -55,6 +57,21 @@ def test_it_is_silent_unless_asked(mira, shop, runner, title, body, screened_as)
     assert comment_on(mira, issue) is None
     runner.deliver(payloads.commented(issue, "mira", "/viber triage"))
     assert "viber-gh:triage" in issue.conversation[-1].body
+
+
+def test_the_comment_adds_what_last_changed_the_line_and_where_the_titles_name_is_used(mira, shop):
+    change = mira.commit(
+        "Refuse @all unknown countries",
+        {"shop/tax.py": CODE["shop/tax.py"].replace("ValueError", "KeyError")},
+    )
+    mira.git("tag", "v2.1")
+    mira.commit("Add a rate", {"shop/tax.py": mira.read("shop/tax.py").replace("19", "20")})
+    mira.push()
+
+    comment = comment_on(mira, shop.open_issue("vat_for crashes", BODY))
+
+    assert re.search(rf"last changed by .*{change}\) “Refuse @\Wall unknown countries” .*in `v2.1`", comment)
+    assert re.search(r"Uses of `vat_for`.*shop/cart.py:10.*In tests: .*tests/test_tax.py:1\S* \(2\)", comment)
 
 
 def test_a_guessed_kind_and_size_stay_out_of_the_comment_but_reach_a_template(mira, shop):

@@ -3,14 +3,14 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import UTC, datetime
 from pathlib import Path
 
 from viber_gh.git.command import answer, git, start_git
 from viber_gh.git.snapshot import CommitTree
 from viber_gh.system.encoding import decode, lossy
 
-_SETTINGS = ("protocol.allow=never", "core.bigFileThreshold=512k")
+_SETTINGS = ("protocol.allow=never", "core.bigFileThreshold=512k", "blame.showRoot=false")
 _PLAIN = ("--no-color", "--no-relative", "--no-show-signature", "--no-notes", "--no-ext-diff", "--no-follow")
 _PRERELEASES = ("nightly", "canary", "snapshot", "alpha", "beta", "[0-9.-]rc", "[0-9.-]dev", "[0-9.-]pre")
 _RELEASE_TAGS = ("--refs=*[0-9].[0-9]*", *(f"--exclude=*{word}*" for word in _PRERELEASES))
@@ -34,6 +34,15 @@ class CommitDiff:
     at: datetime
     removed: Sequence[str]
     added: Sequence[str]
+
+
+@dataclass(frozen=True)
+class LineOrigin:
+    """The commit that last changed a line."""
+
+    sha: str
+    date: str
+    subject: str
 
 
 def _offline(directory: Path, *arguments: str) -> bytes:
@@ -96,6 +105,29 @@ def present(tree: CommitTree, texts: Sequence[str]) -> set[str]:
     stdin = "".join(f"{text}\n" for text in texts).encode()
     lines = lossy(git(tree.directory, "grep", *options, stdin=stdin, ok=(0, 1), literal_paths=False))
     return {text for text in texts if text in lines}
+
+
+def lines_with(tree: CommitTree, name: str) -> dict[str, list[int]]:
+    """Number the lines that have a name as a whole word, by file."""
+    options = ("-z", "-n", "-o", "-I", "-F", "-w", "--no-color", "--no-column", "--full-name", "-e", name)
+    output = decode(_offline(tree.directory, "grep", *options, tree.commit, "--", ":/"))
+    found: dict[str, list[int]] = {}
+    for path, number in dict.fromkeys(re.findall(rf"{tree.commit}:([^\0]+)\0(\d+)\0", output)):
+        found.setdefault(path, []).append(int(number))
+    return found
+
+
+def origin_of(tree: CommitTree, path: str, line: int) -> LineOrigin | None:
+    """Find the commit that last changed more than a line's spacing, if the clone goes back that far."""
+    top = answer(tree.directory, "rev-parse", "--show-cdup", ok=(0, 128))
+    options = ("--porcelain", "-w", "--no-textconv", "--ignore-revs-file=", f"-L{line},{line}", tree.commit)
+    header, *lines = lossy(_offline(tree.directory / top, "blame", *options, "--", path)).split("\n")
+    facts = {key: value for key, _, value in (each.partition(" ") for each in lines)}
+    # The oldest commit of a shallow clone only seems to have written every line.
+    if not header or "boundary" in facts:
+        return None
+    date = datetime.fromtimestamp(int(facts["committer-time"]), UTC).date().isoformat()
+    return LineOrigin(header.split()[0], date, facts["summary"])
 
 
 def releases(directory: Path, commits: Sequence[str]) -> dict[str, str]:

@@ -1,15 +1,20 @@
 """Writes the triage comment, and decides whether it has anything to tell."""
 
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
-from viber_gh.jobs.triage import words
-from viber_gh.jobs.triage.report import AffectedFile, Claim, Confidence, EvidenceKind, PossibleFix, Report
+from viber_gh.git.changes import LineOrigin
+from viber_gh.git.snapshot import CommitTree
+from viber_gh.jobs.triage import lookups, words
+from viber_gh.jobs.triage.report import AffectedFile, Claim, EvidenceKind, IssueKind, PossibleFix, Report
 from viber_gh.templating.render import render_comment
 from viber_gh.text import escape
 
 _FILES = 3
 _NAMES = 3
+_USING_FILES = 5
 _QUOTE_WIDTH = 100
+_SUBJECT_WIDTH = 80
 
 
 def files_to_name(report: Report) -> list[AffectedFile]:
@@ -19,13 +24,14 @@ def files_to_name(report: Report) -> list[AffectedFile]:
 
 
 def _is_pointed_at(file: AffectedFile, report: Report) -> bool:
-    """Shared words prove too little, and so does defining a name that the issue uses only in passing."""
+    """Shared words prove too little, and so does a name or a file that the issue mentions only in passing."""
     kinds = {each.kind for each in file.evidence if each.is_direct}
-    if kinds != {EvidenceKind.DEFINES}:
-        return bool(kinds)
-    is_in_title = (file.symbol or "").rpartition(".")[2] in words.names_in(report.title)
-    leaders = report.ranking[: 2 if report.confidence is Confidence.HIGH else 1]
-    return is_in_title or file in leaders
+    if kinds == {EvidenceKind.DEFINES}:
+        is_in_title = (file.symbol or "").rpartition(".")[2] in words.names_in(report.title)
+        return is_in_title or (file == report.ranking[0] and report.kind is IssueKind.BUG)
+    if kinds == {EvidenceKind.NAMED}:
+        return file == report.ranking[0]
+    return bool(kinds)
 
 
 def _is_news(file: AffectedFile) -> bool:
@@ -40,23 +46,47 @@ def has_news(report: Report) -> bool:
     )
 
 
-def render(report: Report, root: Path) -> str:
+def render(report: Report, tree: CommitTree, root: Path) -> str:
+    """Write the comment, with the template in `root` if there is one."""
+    files = files_to_name(report)
+    looked_up = lookups.look_up(report.title, files, tree)
 
     def link(path: str, line: int | None = None, view: str = "blob") -> str:
         return f"[{escape.code(f'{path}:{line}' if line else path)}]({report.link(path, line, view=view)})"
 
-    def file_facts(file: AffectedFile) -> dict[str, object]:
+    def commit_link(sha: str) -> str:
+        return f"[`{sha[:7]}`]({report.repository_url}/commit/{sha})"
+
+    def origin_facts(origin: LineOrigin) -> dict[str, object]:
+        release = looked_up.releases.get(origin.sha)
         return {
-            "link": link(file.path, file.line),
-            "symbol": escape.code(file.symbol) if file.symbol else None,
+            "commit": commit_link(origin.sha),
+            "subject": escape.line(escape.one_line(origin.subject)[:_SUBJECT_WIDTH]),
+            "date": origin.date,
+            "release": escape.code(release) if release else None,
+        }
+
+    def places(lines: Mapping[str, Sequence[int]]) -> dict[str, object]:
+        most_first = sorted(lines, key=lambda path: -len(lines[path]))
+        shown = [f"{link(path, lines[path][0])} ({len(lines[path])})" for path in most_first[:_USING_FILES]]
+        return {"links": shown, "more": len(lines) - len(shown)}
+
+    def file_facts(file: AffectedFile) -> dict[str, object]:
+        origin = looked_up.origins.get(file.path)
+        # A past fix points at a file, and at no line of it.
+        has_line = any(each.is_direct and each.kind is not EvidenceKind.PAST_FIX for each in file.evidence)
+        return {
+            "link": link(file.path, file.line if has_line else None),
+            "symbol": escape.code(file.symbol) if file.symbol and has_line else None,
+            "last_change": origin_facts(origin) if origin else None,
             "evidence": [each.text for each in file.evidence if each.is_direct][:2],
             "tests": [link(path) for path in file.tests[:2]],
             "imported_by": [link(path) for path in file.imported_by[:_NAMES]],
             "more_importers": max(len(file.imported_by) - _NAMES, 0),
             "owners": [escape.code(owner.removeprefix("@")) for owner in file.owners[:10]],
             "commits": [
-                f"[`{each.sha[:7]}`]({report.repository_url}/commit/{each.sha}) "
-                f"{escape.line(escape.one_line(each.subject)[:80])} ({each.date})"
+                f"{commit_link(each.sha)} "
+                f"{escape.line(escape.one_line(each.subject)[:_SUBJECT_WIDTH])} ({each.date})"
                 for each in file.commits[:2]
             ],
         }
@@ -66,7 +96,7 @@ def render(report: Report, root: Path) -> str:
 
     def fix_facts(fix: PossibleFix) -> dict[str, object]:
         return {
-            "commit": f"[`{fix.commit[:7]}`]({report.repository_url}/commit/{fix.commit})",
+            "commit": commit_link(fix.commit),
             "pull": fix.pull,
             "date": fix.date,
             "removed": escape.code(fix.removed, _QUOTE_WIDTH) if fix.removed else None,
@@ -83,7 +113,15 @@ def render(report: Report, root: Path) -> str:
         size_reason=report.size_reason,
         confidence=report.confidence,
         commit=report.commit,
-        files=[file_facts(file) for file in files_to_name(report)],
+        files=[file_facts(file) for file in files],
+        uses=[
+            {
+                "name": escape.code(each.name),
+                "sources": places(each.in_sources),
+                "tests": places(each.in_tests),
+            }
+            for each in looked_up.uses
+        ],
         duplicates=[
             {
                 "number": each.issue.number,

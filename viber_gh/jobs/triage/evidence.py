@@ -25,6 +25,7 @@ _LONG_QUOTE = 6
 _WELL_COVERED = 0.5
 _COVERED = 0.3
 _COMMENT = re.compile(rb"[ \t]*(?:# |//|/?\*|--)")
+_INCLUDE = re.compile(rb"[ \t]*#[ \t]*include\b")
 # Words are compared without punctuation, so the run may start at the call that the message is given to.
 _CALL_AROUND = re.compile(r"^[\w .:]+\(\w?[\"'`]")
 
@@ -69,7 +70,7 @@ def describe_side_file(path: str, search: Search, clues: Clues) -> AffectedFile:
         evidence, line = _by_frame(reading, frame)
         # Build tools also give a line for what went well, as in "configure.ac:36: installing".
         is_fault = bool(frame.function) or frame in clues.complaints
-        reasons.append(_Reason(replace(evidence, is_direct=is_fault), line))
+        reasons.append(_Reason(replace(evidence, is_direct=evidence.is_direct and is_fault), line))
     return _affected(path, reading, reasons, next((each.line for each in reasons if each.line), None), 0)
 
 
@@ -88,7 +89,9 @@ def _by_frame(reading: Reading, frame: Frame) -> _Reason:
     name = frame.path.rpartition("/")[2]
     where = quoted(f"{name}:{frame.line}" if frame.line else name)
     within = f" in {quoted(frame.function)}" if frame.function else ""
-    return _Reason(Evidence(EvidenceKind.FRAME, f"stack frame {where}{within}", is_direct=True), line)
+    # A compiler lists the files that include the one at fault.
+    is_direct = not (line and _INCLUDE.match(reading.content.split(b"\n", line)[line - 1]))
+    return _Reason(Evidence(EvidenceKind.FRAME, f"stack frame {where}{within}", is_direct), line)
 
 
 def _by_quote(reading: Reading, clues: Clues) -> _Reason | None:
@@ -102,7 +105,9 @@ def _by_quote(reading: Reading, clues: Clues) -> _Reason | None:
         kind, label = EvidenceKind.EXACT_TEXT, "exact text"
     # A path or a list of arguments is a run of words too, but no message.
     is_message = kind is EvidenceKind.ERROR_TEXT and " " in quote.text
-    is_direct = is_message or len(quote.text.split()) >= _LONG_QUOTE
+    # Any program has a line such as `i = 0; i < 32; i++`.
+    has_substance = sum(len(name) > 2 for name in words.names_in(quote.text)) >= _LONG_QUOTE // 2
+    is_direct = is_message or (has_substance and len(quote.text.split()) >= _LONG_QUOTE)
     text = f"{label} {quoted(_CALL_AROUND.sub('', quote.text))}"
     return _Reason(Evidence(kind, text, is_direct), _line_at(reading, quote.offset))
 

@@ -86,7 +86,7 @@ def _of_issue(ctx: Context, reference: str, options: TriageOptions) -> TriageRes
     report = triage_issue(ctx, issue, code, use_model=options.use_model)
     if not options.post:
         return TriageResult(report, issue)
-    text = posting.comment_for(ctx, report, issue)
+    text = posting.comment_for(ctx, report, issue, code)
     writes = posting.writes_for(ctx, report, issue, text, was_asked=options.post_if_empty)
     return TriageResult(report, issue, writes, text)
 

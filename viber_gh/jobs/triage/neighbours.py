@@ -14,7 +14,8 @@ if TYPE_CHECKING:
 
 _NEAREST = 10
 _SIMILAR = 0.3
-_RELATED = 0.33
+_RELATED = 0.38
+_AREA_TAG = re.compile(r"^[\w/-]{1,15}: ")
 # A word in this many titles, such as the project's own name, is no subject.
 _COMMON_SHARE, _COMMON_COUNT = 0.05, 8
 
@@ -58,7 +59,7 @@ def is_mentioned(issue: OtherIssue, text: str) -> bool:
 def _subject_of(title: str) -> dict[str, int]:
     """Weigh a title's telling words. `macOS` is one word, and a name such as `parse_header` counts twice."""
     subject = dict.fromkeys(filter(words.without_grammar, words.non_latin_terms(title)), 1)
-    for name in words.names_in(title):
+    for name in words.names_in(_AREA_TAG.sub("", title)):
         terms = words.terms_of[name]
         if terms and not words.is_stopword(name) and terms[-1] not in words.vague_terms():
             subject[terms[-1]] = 2 if "_" in name.strip("_") else 1

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from viber_gh.errors import ViberError
+from viber_gh.git.snapshot import CommitTree
 from viber_gh.github.model import Comment, Issue
 from viber_gh.github.reads.security import private_channel
 from viber_gh.github.trust import MarkerTrust
@@ -20,7 +21,7 @@ PURPOSE = "triage"
 _ALL_LABELS = "all"
 
 
-def comment_for(ctx: Context, report: Report, issue: Issue) -> str:
+def comment_for(ctx: Context, report: Report, issue: Issue, tree: CommitTree) -> str:
     """Write the comment. One on a possible vulnerability holds nothing of the analysis."""
     if not issue.knows_commit:
         raise ViberError(
@@ -28,7 +29,7 @@ def comment_for(ctx: Context, report: Report, issue: Issue) -> str:
             "Push it, or name a pushed commit, as in --at origin/HEAD.",
         )
     if report.screening is not Screening.VULNERABILITY:
-        return comment.render(report, ctx.root)
+        return comment.render(report, tree, ctx.root)
     channel = private_channel(ctx.client, issue)
     return render_comment(
         "vulnerability.md", ctx.root, form_url=channel.form_url, policy_url=channel.policy_url

@@ -110,7 +110,9 @@ def names_around(content: bytes, definitions: Sequence[Definition], line: int) -
 
     def indent(start: int) -> int:
         text = content[start : start + _DEEPEST]
-        return len(text) - len(text.lstrip(b" \t"))
+        # The stars of a block comment stand one column to the right of its start.
+        is_in_comment = text.lstrip(b" \t").startswith((b"* ", b"*\n", b"*/"))
+        return len(text) - len(text.lstrip(b" \t")) - (1 if is_in_comment else 0)
 
     around: list[str] = []
     # A preprocessor's line is not indented, wherever it stands.
