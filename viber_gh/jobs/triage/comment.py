@@ -73,8 +73,8 @@ def render(report: Report, tree: CommitTree, root: Path) -> str:
 
     def file_facts(file: AffectedFile) -> dict[str, object]:
         origin = looked_up.origins.get(file.path)
-        # A past fix points at a file, and at no line of it.
-        has_line = any(each.is_direct and each.kind is not EvidenceKind.PAST_FIX for each in file.evidence)
+        is_defined_there = any(each.is_direct and each.kind is EvidenceKind.DEFINES for each in file.evidence)
+        has_line = file.is_line_given or is_defined_there
         return {
             "link": link(file.path, file.line if has_line else None),
             "symbol": escape.code(file.symbol) if file.symbol and has_line else None,

@@ -78,7 +78,9 @@ def _affected(
     path: str, reading: Reading, reasons: Sequence[_Reason], line: int | None, belief: float
 ) -> AffectedFile:
     symbol = ".".join(_names_around(reading, line)) if line else ""
-    return AffectedFile(path, line, symbol or None, tuple(reason.evidence for reason in reasons), belief)
+    found = tuple(reason.evidence for reason in reasons)
+    given = [at for each, at in reasons if at and each.is_direct and each.kind is not EvidenceKind.DEFINES]
+    return AffectedFile(path, line, symbol or None, found, belief, is_line_given=line in given)
 
 
 def _by_frame(reading: Reading, frame: Frame) -> _Reason:

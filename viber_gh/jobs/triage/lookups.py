@@ -7,10 +7,9 @@ from viber_gh.git import changes
 from viber_gh.git.changes import LineOrigin
 from viber_gh.git.snapshot import CommitTree
 from viber_gh.jobs.triage import words
-from viber_gh.jobs.triage.report import AffectedFile, EvidenceKind
+from viber_gh.jobs.triage.report import AffectedFile
 from viber_gh.jobs.triage.roles import FileRole, roles_by_path
 
-_AT_A_LINE = (EvidenceKind.FRAME, EvidenceKind.ERROR_TEXT, EvidenceKind.EXACT_TEXT, EvidenceKind.NAMED)
 _NAMES = 2
 _MOST_FILES = 40
 
@@ -38,8 +37,7 @@ class Lookups:
 def look_up(title: str, files: Sequence[AffectedFile], tree: CommitTree) -> Lookups:
     origins = {}
     for file in files:
-        is_exact = any(each.is_direct and each.kind in _AT_A_LINE for each in file.evidence)
-        if file.line and is_exact and (origin := changes.origin_of(tree, file.path, file.line)):
+        if file.line and file.is_line_given and (origin := changes.origin_of(tree, file.path, file.line)):
             origins[file.path] = origin
     releases = changes.releases(tree.directory, sorted({each.sha for each in origins.values()}))
     return Lookups(origins, releases, _uses(title, tree) if files else ())

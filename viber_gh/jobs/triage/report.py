@@ -65,6 +65,8 @@ class AffectedFile:
     symbol: str | None
     evidence: tuple[Evidence, ...]
     belief: float = 0
+    is_line_given: bool = False
+    """Whether the issue gives or quotes the line. Otherwise it is a definition or our best guess."""
     tests: tuple[str, ...] = ()
     imported_by: tuple[str, ...] = ()
     owners: tuple[str, ...] = ()
