@@ -87,7 +87,7 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("backup", type=Path, help="a checkout of the tracker's backup")
     parser.add_argument("code", type=Path, help="a clone of the project")
-    parser.add_argument("--first", type=int, default=1601, help="the number of the first issue to replay")
+    parser.add_argument("--first", type=int, default=560, help="the number of the first issue to replay")
     parser.add_argument("--count", type=int, default=60)
     parser.add_argument("--out", type=Path, default=Path(".temp/triage/comments.json"))
     parser.add_argument(

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager
-from dataclasses import dataclass
 from typing import TYPE_CHECKING, TypeVar
 
 import click
@@ -22,7 +21,6 @@ def with_options(command: Command, options: Sequence[Callable[[Command], Command
     return command
 
 
-@dataclass
 class SharedFlags:
     """The values of the shared flags. `pass_flags` gives them to a command as its first argument."""
 

@@ -18,7 +18,7 @@ _AT_ONCE = 500
 
 
 @dataclass(frozen=True)
-class CommitMessage:
+class LoggedMessage:
     """What a commit says, and when it was made."""
 
     sha: str
@@ -69,12 +69,12 @@ def changed_paths(directory: Path, commits: Sequence[str]) -> dict[str, list[str
     return found
 
 
-def messages_since(tree: CommitTree, since: datetime, limit: int) -> Iterator[CommitMessage]:
+def messages_since(tree: CommitTree, since: datetime, limit: int) -> Iterator[LoggedMessage]:
     """Yield the messages of the commits since a time, newest first."""
     scope = (f"--since={since.isoformat()}", f"-{limit}", tree.commit, "--")
     for record in _records(_offline(tree.directory, "log", *_PLAIN, "--format=%x00%x01%H %cI %B", *scope)):
         sha, at, text = record.split(" ", 2)
-        yield CommitMessage(sha, datetime.fromisoformat(at), text)
+        yield LoggedMessage(sha, datetime.fromisoformat(at), text)
 
 
 def diffs(directory: Path, commits: Sequence[str], pathspecs: Iterable[str]) -> Iterator[CommitDiff]:

@@ -25,7 +25,7 @@ from viber_gh.jobs.triage import (
 )
 from viber_gh.jobs.triage.classifier import Classifier
 from viber_gh.jobs.triage.form_answers import FilledForm
-from viber_gh.jobs.triage.history import History
+from viber_gh.jobs.triage.history import IssueHistory
 from viber_gh.jobs.triage.issue_text import IssueText
 from viber_gh.jobs.triage.neighbours import Neighbour
 from viber_gh.jobs.triage.ranking import Search
@@ -70,7 +70,7 @@ def analyse(
     text: IssueText,
     tree: CommitTree,
     repository_url: str | None,
-    history: History | None,
+    history: IssueHistory | None,
     adviser: Adviser | None,
     *,
     may_write: bool,
@@ -133,7 +133,9 @@ def analyse(
     return adviser.advise(report, text, tree) if adviser and ranked else report
 
 
-def _compare(issue: OtherIssue, history: History, kind: IssueKind) -> tuple[list[Duplicate], list[Neighbour]]:
+def _compare(
+    issue: OtherIssue, history: IssueHistory, kind: IssueKind
+) -> tuple[list[Duplicate], list[Neighbour]]:
     """Find the issue's duplicates, and the earlier issues that are similar to it."""
     # A pasted text has no history, and should not wait for this import.
     from viber_gh.jobs.triage.duplicates import IssueIndex
@@ -157,7 +159,7 @@ def _possible_fixes(
     return found.get(issue.number, ())
 
 
-def _classify(issue: OtherIssue, history: History | None, filled: FilledForm | None) -> Classification:
+def _classify(issue: OtherIssue, history: IssueHistory | None, filled: FilledForm | None) -> Classification:
     [found] = Classifier(history, without=issue.number).classify([issue])
     if not (filled and filled.kind) or kinds.labelled_kind([*issue.labels, issue.issue_type]):
         return found

@@ -12,7 +12,7 @@ from viber_gh.jobs.context import Context
 from viber_gh.jobs.triage import already_fixed, history, kinds, ranking, screening
 from viber_gh.jobs.triage.classifier import Classifier
 from viber_gh.jobs.triage.duplicates import IssueIndex
-from viber_gh.jobs.triage.history import History
+from viber_gh.jobs.triage.history import IssueHistory
 from viber_gh.jobs.triage.report import Classification, Duplicate, IssueKind, PossibleFix, Screening
 from viber_gh.jobs.triage.roles import roles_by_path
 from viber_gh.jobs.triage.wording import name_pattern
@@ -57,7 +57,7 @@ class BacklogEntry:
 class BacklogResult:
     """The open issues, oldest first, and the writes that would label them."""
 
-    history: History
+    history: IssueHistory
     entries: Sequence[BacklogEntry]
     commit: str | None
     """The commit whose history was searched for fixes, if any was."""
@@ -118,7 +118,7 @@ def _check_may_post(ctx: Context, options: BacklogOptions) -> None:
 
 
 def _classified(
-    ctx: Context, past: History, issues: Sequence[OtherIssue]
+    ctx: Context, past: IssueHistory, issues: Sequence[OtherIssue]
 ) -> Iterator[tuple[OtherIssue, Classification]]:
     classifier = Classifier(past)
     for start in ctx.user.progress(range(0, len(issues), _AT_ONCE), "Triaging"):
@@ -146,7 +146,9 @@ def _waiting_since(issue: OtherIssue) -> datetime | None:
     return last.at if is_for_reporter and "?" in said else None
 
 
-def _label_writes(ctx: Context, past: History, entries: Sequence[BacklogEntry]) -> "list[LabelUnlessRemoved]":
+def _label_writes(
+    ctx: Context, past: IssueHistory, entries: Sequence[BacklogEntry]
+) -> "list[LabelUnlessRemoved]":
     # These import githubkit, which a file does not need.
     from viber_gh.github.reads.repos import read_labels
     from viber_gh.github.writes.comments import LabelUnlessRemoved

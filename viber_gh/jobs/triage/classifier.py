@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from viber_gh.github.model import OtherIssue
 from viber_gh.jobs.triage import kinds
-from viber_gh.jobs.triage.history import History
+from viber_gh.jobs.triage.history import IssueHistory
 from viber_gh.jobs.triage.learning import prior
 from viber_gh.jobs.triage.learning.examples import examples_in
 from viber_gh.jobs.triage.learning.features import features_of
@@ -24,7 +24,7 @@ _GROUP = re.compile(r"(\w+)(?: ?[:/]|-(?=\w)(?<=\b\w-))")
 class Classifier:
     """What has been learned from a history. It never learns from the issue with the number `without`."""
 
-    def __init__(self, history: History | None = None, *, without: int = 0) -> None:
+    def __init__(self, history: IssueHistory | None = None, *, without: int = 0) -> None:
         self.learner: Learner | None = None
         if history is None:
             return

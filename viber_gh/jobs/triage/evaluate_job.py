@@ -10,7 +10,7 @@ from viber_gh.jobs.context import Context
 from viber_gh.jobs.triage import clues, history, listing, neighbours, past_fixes, ranking
 from viber_gh.jobs.triage.classifier import Classifier
 from viber_gh.jobs.triage.duplicates import IssueIndex
-from viber_gh.jobs.triage.history import History
+from viber_gh.jobs.triage.history import IssueHistory
 from viber_gh.jobs.triage.learning.thresholds import Replay
 from viber_gh.jobs.triage.report import IssueKind
 from viber_gh.system import cancellation
@@ -50,7 +50,7 @@ class DuplicateScore:
 class Evaluation:
     """The scores. A part is None if there was nothing to test it with."""
 
-    history: History
+    history: IssueHistory
     replay: Replay | None
     files: FileScore | None
     duplicates: DuplicateScore | None

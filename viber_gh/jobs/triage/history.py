@@ -17,7 +17,7 @@ _PAGES_IN_ALL = 58
 
 
 @dataclass(frozen=True)
-class History:
+class IssueHistory:
     """A repository's issues, open and closed."""
 
     issues: Sequence[OtherIssue]
@@ -30,7 +30,7 @@ class History:
     """Whether `whole` has left older issues for its next run."""
 
 
-def around(ctx: Context, subject: Subject) -> History | None:
+def around(ctx: Context, subject: Subject) -> IssueHistory | None:
     """Read the history for one issue or draft. None means that GitHub gave none of it."""
     from viber_gh.github.reads.issue_history import read_record, search_issues
     from viber_gh.jobs.triage import duplicates
@@ -55,13 +55,13 @@ def around(ctx: Context, subject: Subject) -> History | None:
             if not past.issues:
                 return None
         by_number = {issue.number: issue for issue in (*past.issues, *fresh)}
-        return History(list(by_number.values()), past.our_labels, subject.repo)
+        return IssueHistory(list(by_number.values()), past.our_labels, subject.repo)
 
 
-def whole(ctx: Context, issues_file: str | None, *, with_all_open: bool) -> History:
+def whole(ctx: Context, issues_file: str | None, *, with_all_open: bool) -> IssueHistory:
     """Read a file of issues, or what fits in sixty requests. `with_all_open` reads all open ones anew."""
     if issues_file is not None:
-        return History(_read_file(ctx, issues_file))
+        return IssueHistory(_read_file(ctx, issues_file))
     from viber_gh.jobs.triage.past_issues import PastIssues
 
     target = ctx.target(kind="issues")
@@ -72,7 +72,7 @@ def whole(ctx: Context, issues_file: str | None, *, with_all_open: bool) -> Hist
             past.restart("OPEN")
         past.read_older("OPEN", None if with_all_open else _CLOSED_PAGES)
         past.read_older("CLOSED", max(_PAGES_IN_ALL - past.pages_read, 1))
-        return History(past.issues, past.our_labels, repo, past.viewer, past.has_more_to_read)
+        return IssueHistory(past.issues, past.our_labels, repo, past.viewer, past.has_more_to_read)
 
 
 def _read_file(ctx: Context, name: str) -> list[OtherIssue]:
@@ -83,7 +83,7 @@ def _read_file(ctx: Context, name: str) -> list[OtherIssue]:
     return issue_file.parse(content, name)
 
 
-def code_for(ctx: Context, history: History, revision: str | None) -> CommitTree | None:
+def code_for(ctx: Context, history: IssueHistory, revision: str | None) -> CommitTree | None:
     """Open a revision or HEAD. It gives None if this is no clone, or a clone of another repository."""
     if revision:
         return ctx.code(revision)

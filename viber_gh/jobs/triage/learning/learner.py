@@ -108,7 +108,7 @@ class Learner:
 
     def _kind(self, scored: list[float], guessed: list[float]) -> tuple[IssueKind, bool]:
         """Pick the kind. Many trackers never label questions, and the model would then never see one."""
-        guess, is_sure = prior.leading_kind(guessed)
+        guess, is_sure = prior.guess(guessed)
         if self._kind_counts[guess] < _FEWEST_OF_A_KIND:
             return guess, is_sure
         return prior.leading_kind(scored[:_KINDS])

@@ -18,6 +18,8 @@ SURE_LEAD = 0.35
 """A kind is sure when its score leads by this much."""
 _TAG_BONUS = 0.8
 _TRACE_BONUS = 0.15
+# The public data has as many questions as bugs, and a real tracker has far more bugs.
+_BUG_BONUS = 0.1
 
 
 @cache
@@ -49,10 +51,16 @@ def classify(title: str, features: Features) -> Classification:
     has_trace = "trace" in features["shape"]
     if not has_trace and features["own"].isdisjoint(_weights()["own"]):
         return Classification(IssueKind.OTHER, "none of its words tells the kind", is_sure=False)
-    kind, is_sure = leading_kind(scores(title, features))
+    kind, is_sure = guess(scores(title, features))
     if kind is IssueKind.BUG and has_trace:
         return Classification(kind, "it quotes a failing line, and reads like other projects' bugs", is_sure)
     return Classification(kind, f"it reads like other projects' {kind}s", is_sure)
+
+
+def guess(scored: list[float]) -> tuple[IssueKind, bool]:
+    """Pick a kind by the prior's scores alone, and tell whether it is sure."""
+    bug, *others = scored
+    return leading_kind([bug + _BUG_BONUS, *others])
 
 
 def leading_kind(scored: list[float]) -> tuple[IssueKind, bool]:
