@@ -6,8 +6,10 @@ passwords, and can be stopped at any point, and nothing that they print or chang
 
 import os
 import pickle
+import subprocess
 import sys
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryFile
@@ -27,6 +29,7 @@ if TYPE_CHECKING:
 # With -P, a repository's own `viber_gh` folder is not imported. With -B, no bytecode is left in it.
 _COMMAND = [sys.executable, "-P", "-B", "-m", "viber_gh.jobs.e2e.walk.child"]
 _OUTPUT_LIMIT = 100_000
+_LAST_WORDS_SECONDS = 10
 
 
 @dataclass(frozen=True)
@@ -67,17 +70,20 @@ def walk_all(
             with process_group(_COMMAND, folder, log, environment, stdin, stdout) as child:
                 stdout.close()  # Otherwise the pipe would stay open after the child has ended.
                 for scenario in request.scenarios:
-                    on_walk(scenario, _receive(answers, scenario))
+                    on_walk(scenario, _receive(child, answers, scenario))
                 child.wait()
         finally:
             log.seek(max(log.seek(0, os.SEEK_END) - _OUTPUT_LIMIT, 0))
             user.quote(encoding.lossy(log.read()).rstrip())
 
 
-def _receive(answers: IO[bytes], scenario: Scenario) -> Walk:
+def _receive(child: "subprocess.Popen[bytes]", answers: IO[bytes], scenario: Scenario) -> Walk:
     try:
         answer = pickle.load(answers)
     except (EOFError, pickle.UnpicklingError):
+        # Python closes the pipe before it prints why it is ending.
+        with suppress(subprocess.TimeoutExpired):
+            child.wait(_LAST_WORDS_SECONDS)
         answer = ViberError(
             f"The walk ended in the middle of “{scenario.name}”.", "See whether a phrase's function exits."
         )
