@@ -5,6 +5,9 @@ from datetime import datetime
 
 BODY_LIMIT = 65_536
 TITLE_LIMIT = 256
+PAST_BODY_CHARACTERS = 12_000
+"""How much of its body an `OtherIssue` keeps."""
+_CLOSED_AS = {"NOT_PLANNED": "closed as not planned", "DUPLICATE": "closed as a duplicate"}
 
 
 @dataclass(frozen=True)
@@ -183,6 +186,11 @@ class LastComment:
     at: datetime
     is_by_insider: bool
     body: str
+
+
+def state_in_words(state: str, reason: str | None) -> str:
+    """Turn GitHub's `state` and `stateReason` into the `state` of an `OtherIssue`."""
+    return "open" if state == "OPEN" else _CLOSED_AS.get(reason or "", "closed as completed")
 
 
 @dataclass(frozen=True)

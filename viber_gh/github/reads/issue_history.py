@@ -7,18 +7,26 @@ from typing import Literal
 
 from viber_gh.github.client import PAGE_SIZE, Client, Json
 from viber_gh.github.failures import ServerFault, TimedOut
-from viber_gh.github.model import Author, LabelEvent, LastComment, MergedPull, OtherIssue, Repo, Subject
+from viber_gh.github.model import (
+    PAST_BODY_CHARACTERS,
+    Author,
+    LabelEvent,
+    LastComment,
+    MergedPull,
+    OtherIssue,
+    Repo,
+    Subject,
+    state_in_words,
+)
 from viber_gh.github.reads.pulls import author_of, next_cursor, nodes, repository_in
 from viber_gh.text.markdown import normalise
 
 State = Literal["OPEN", "CLOSED"]
 
-BODY_CHARACTERS = 12_000
 _COMMENT_CHARACTERS = 1_000
 _SMALLEST_PAGE = 25
 # GitHub's search allows five operators.
 _SEARCH_WORDS = 6
-_CLOSED_AS = {"NOT_PLANNED": "closed as not planned", "DUPLICATE": "closed as a duplicate"}
 # A maintainer whose membership is private shows as a contributor.
 _INSIDERS = ("OWNER", "MEMBER", "COLLABORATOR", "CONTRIBUTOR")
 
@@ -114,8 +122,8 @@ def _other_issue(node: Json) -> OtherIssue:
         number=node["number"],
         url=node["url"],
         title=node["title"],
-        body=normalise(node["body"][:BODY_CHARACTERS]),
-        state="open" if is_open else _CLOSED_AS.get(node["stateReason"], "closed as completed"),
+        body=normalise(node["body"][:PAST_BODY_CHARACTERS]),
+        state=state_in_words(node["state"], node["stateReason"]),
         created_at=datetime.fromisoformat(node["createdAt"]),
         author=node["author"]["login"] if node["author"] else "",
         is_by_insider=node["authorAssociation"] in _INSIDERS,

@@ -13,6 +13,8 @@ from viber_gh.system.lazy import cached_property
 from viber_gh.text import escape, markdown
 
 PHRASE_WORDS = 4
+CODE_BLOCK = re.compile(r"```.*?(?:```|\Z)", re.DOTALL)
+"""A fenced block, found roughly. It is much quicker than the Markdown parser on thousands of issues."""
 _OPENING_WORDS = 40
 # A form's headings, its ticked promises, and dumps of versions say nothing about this issue.
 _BOILERPLATE = re.compile(

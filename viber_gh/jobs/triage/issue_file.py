@@ -8,16 +8,14 @@ from typing import Annotated, Literal
 from pydantic import AfterValidator, BaseModel, BeforeValidator, Field, TypeAdapter, ValidationError
 
 from viber_gh.errors import BadInput
-from viber_gh.github.model import OtherIssue
+from viber_gh.github.model import PAST_BODY_CHARACTERS, OtherIssue, state_in_words
 from viber_gh.text.markdown import normalise
 
 SIZE_LIMIT = 200_000_000
 _ISSUE_LIMIT = 25_000
-_BODY_CHARACTERS = 12_000
 _REMEDY = (
     "Make it with: gh issue list --state all --limit 5000 --json number,title,body,labels,state,createdAt"
 )
-_CLOSED_AS = {"NOT_PLANNED": "closed as not planned", "DUPLICATE": "closed as a duplicate"}
 
 
 def _upper(value: object) -> object:
@@ -75,13 +73,12 @@ def _problem(error: ValidationError) -> str:
 
 
 def _other_issue(issue: _Issue) -> OtherIssue:
-    closed_as = _CLOSED_AS.get(issue.state_reason or "", "closed as completed")
     return OtherIssue(
         number=issue.number,
         url=issue.url,
         title=issue.title,
-        body=normalise((issue.body or "")[:_BODY_CHARACTERS]),
-        state="open" if issue.state == "OPEN" else closed_as,
+        body=normalise((issue.body or "")[:PAST_BODY_CHARACTERS]),
+        state=state_in_words(issue.state, issue.state_reason),
         created_at=issue.created_at,
         author="",
         labels=tuple(each if isinstance(each, str) else each.name for each in issue.labels),

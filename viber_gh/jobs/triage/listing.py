@@ -8,7 +8,7 @@ from viber_gh.jobs.triage.clues import Clues
 from viber_gh.jobs.triage.ranking import RankingModel, Search
 from viber_gh.jobs.triage.report import AffectedFile, Confidence
 
-_RANKED = 10
+RANKED = 10
 _SHOWN = 5
 _TRAILING = 2
 _SIGNALS_OF_TITLE = ("title_in_names", "name_in_title")
@@ -23,7 +23,7 @@ def rank(search: Search, found: Clues) -> tuple[list[AffectedFile], Confidence]:
     """
     model, named = RankingModel.load(), search.signals.named
     beliefs = _with_innermost_frame_first(model.beliefs(search.features), search, found)
-    best = sorted(beliefs, key=lambda path: path not in named)[:_RANKED]
+    best = sorted(beliefs, key=lambda path: path not in named)[:RANKED]
     sources = [evidence.describe(path, beliefs[path], search, found) for path in best]
     confidence = evidence.confidence(sources, search, found, model)
     side_files = [
@@ -45,7 +45,7 @@ def rank(search: Search, found: Clues) -> tuple[list[AffectedFile], Confidence]:
     trailing = [file for file in side_files if file.path not in placed][:_TRAILING]
     ranked = [replace(file, belief=1) for file in leading]
     ranked += [file for file in sources if file.path not in placed]
-    return ranked[: _RANKED - len(trailing)] + trailing, confidence
+    return ranked[: RANKED - len(trailing)] + trailing, confidence
 
 
 def _with_innermost_frame_first(beliefs: dict[str, float], search: Search, found: Clues) -> dict[str, float]:

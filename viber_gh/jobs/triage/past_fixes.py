@@ -5,13 +5,13 @@ from dataclasses import replace
 
 from viber_gh.git import changes
 from viber_gh.git.snapshot import CommitTree
+from viber_gh.jobs.triage.listing import RANKED
 from viber_gh.jobs.triage.neighbours import Neighbour
 from viber_gh.jobs.triage.report import AffectedFile, Confidence, Evidence, EvidenceKind, PastFix
 from viber_gh.jobs.triage.roles import FileRole, ending_of, endings
 
 _VERY_SIMILAR = 0.5
 _FIXES = 3
-_RANKED = 10
 _NARROW_FIX = 2
 _WIDEST_FIX = 30
 
@@ -64,7 +64,7 @@ def with_votes(
     others = sorted(
         (path for path in by_path if path not in in_front), key=lambda path: -by_path[path].belief
     )
-    return [by_path[path] for path in (*in_front, *others)][:_RANKED], confidence
+    return [by_path[path] for path in (*in_front, *others)][:RANKED], confidence
 
 
 def _strength(evidence: Evidence) -> int:

@@ -5,14 +5,13 @@ from collections.abc import Iterable, Sequence
 
 from viber_gh.github.model import OtherIssue
 from viber_gh.jobs.triage import kinds, vulnerabilities, words
-from viber_gh.jobs.triage.clues import own_words
+from viber_gh.jobs.triage.clues import CODE_BLOCK, own_words
 from viber_gh.jobs.triage.report import Classification, Duplicate, Screening
 from viber_gh.jobs.triage.wording import name_pattern, sign
 
 _READ_CHARACTERS = 12_000
 _WORD = re.compile(r"[^\W\d_]{2,}")
 _ALPHANUMERIC = re.compile(r"\w\w")
-_FENCE = re.compile(r"```.*?(?:```|\Z)", re.DOTALL)
 _FAULT = re.compile(r'\w\.\w{1,5}(?::|", line )\d|(?i:error|exception|panic)\w{0,20}:')
 _TASK = re.compile(
     r"[ \t]*+(?:[-*+]|\d+[.)]) ++(?:\[[ xX]\] (?:\S++ ){2}|(?:\[[ xX]\] )?.*(?:#|/issues/|/pull/)\d)"
@@ -34,7 +33,7 @@ def screen(
         return screened
     # Talk may turn to anything, so it stands for the issue only if that has no text.
     text = (text if _WORD.search(text) else comments)[:_READ_CHARACTERS]
-    title, prose = issue.title.lower(), _FENCE.sub("", text)
+    title, prose = issue.title.lower(), CODE_BLOCK.sub("", text)
     if not _WORD.search(text):
         return Screening.EMPTY
     if _is_junk_by_labels([*issue.labels, *found.labels]):

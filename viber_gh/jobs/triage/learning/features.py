@@ -6,6 +6,7 @@ from collections.abc import Mapping, Sequence, Set
 from itertools import pairwise
 
 from viber_gh.jobs.triage import words
+from viber_gh.jobs.triage.clues import CODE_BLOCK
 from viber_gh.text import markdown
 
 Features = Mapping[str, Set[str]]
@@ -17,7 +18,6 @@ _CODE_CHARACTERS = 2_000
 _OPENING_WORDS = 50
 _LINES = 80
 _SHORT_LINE = 120
-_FENCE = re.compile(r"```.*?(?:```|\Z)", re.DOTALL)
 _URL = re.compile(r"https?://\S+")
 _TOKEN = re.compile(r"\d{1,4}\.\d{1,4}|[a-z][a-z0-9]*(?:'t)?|\?")
 # Headings, boxes, tables and HTML mostly come from a template.
@@ -35,7 +35,7 @@ _SIGNS = {
 
 def features_of(title: str, body: str) -> Features:
     shown = markdown.COMMENT.sub("", body[:_READ_CHARACTERS])
-    prose = _URL.sub("URL", _FENCE.sub("CODEBLOCK", shown))[:_PROSE_CHARACTERS]
+    prose = _URL.sub("URL", CODE_BLOCK.sub("CODEBLOCK", shown))[:_PROSE_CHARACTERS]
     heading = _tokens(title)
     own = _tokens(_TEMPLATE_LINE.sub("", prose))
     short_lines = [line for line in shown.split("\n") if 0 < len(line.strip()) < _SHORT_LINE]
@@ -46,7 +46,7 @@ def features_of(title: str, body: str) -> Features:
         "own": _with_pairs([*heading, *own]),
         "opening": _with_pairs([*heading, *own][:_OPENING_WORDS]),
         "lines": {" ".join(_tokens(line)) for line in short_lines[:_LINES]},
-        "code": set(_tokens(" ".join(_FENCE.findall(shown))[:_CODE_CHARACTERS])),
+        "code": set(_tokens(" ".join(CODE_BLOCK.findall(shown))[:_CODE_CHARACTERS])),
         "shape": _shape(title, shown, own),
     }
 
