@@ -12,7 +12,7 @@ from dataclasses import dataclass
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from urllib.parse import parse_qsl, urlsplit
 
-from tests.standin import graph, rest, rest_creating, rest_git  # noqa: F401 - They register routes.
+from tests.standin import graph, rest, rest_checks, rest_creating, rest_git  # noqa: F401 - They add routes.
 from tests.standin.app import App
 from tests.standin.rest import Answer, refusal
 from tests.standin.world import GIT_ENVIRONMENT, World
