@@ -10,11 +10,11 @@ from viber_gh.config.schema import ModelConfig
 from viber_gh.git.snapshot import CommitTree
 from viber_gh.jobs.triage import words
 from viber_gh.jobs.triage.clues import visible
-from viber_gh.jobs.triage.paths import Paths
 from viber_gh.jobs.triage.report import Advice, Claim, Report
 from viber_gh.llm.ask import ask
 from viber_gh.templating.render import render
 from viber_gh.text import escape
+from viber_gh.text.paths import Paths
 
 _ISSUE_CHARACTERS = 6000
 _EXCERPT_LINES = 30

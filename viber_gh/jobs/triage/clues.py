@@ -6,11 +6,11 @@ from collections import Counter
 from collections.abc import Mapping, Sequence, Set
 from dataclasses import dataclass
 
-from viber_gh.jobs.triage import mentions, traces, words
+from viber_gh.jobs.triage import mentions, words
 from viber_gh.jobs.triage.mentions import Mention
-from viber_gh.jobs.triage.traces import Frame
 from viber_gh.system.lazy import cached_property
-from viber_gh.text import escape, markdown
+from viber_gh.text import escape, markdown, traces
+from viber_gh.text.traces import Frame
 
 PHRASE_WORDS = 4
 CODE_BLOCK = re.compile(r"```.*?(?:```|\Z)", re.DOTALL)

@@ -14,8 +14,8 @@ from viber_gh.jobs.triage.ranking import RankingModel, Search
 from viber_gh.jobs.triage.report import AffectedFile, Confidence, Evidence, EvidenceKind
 from viber_gh.jobs.triage.roles import FileRole
 from viber_gh.jobs.triage.signals import rarity, terms_of_path
-from viber_gh.jobs.triage.traces import Frame
 from viber_gh.text import escape
+from viber_gh.text.traces import Frame
 
 _SHOWN_TERMS = 5
 _SHOWN_NAMES = 3

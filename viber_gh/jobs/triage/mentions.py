@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from viber_gh.git.snapshot import CommitTree
 from viber_gh.jobs.triage import traces, words
-from viber_gh.jobs.triage.paths import Paths
 from viber_gh.jobs.triage.roles import FileRole, is_named_as_test
+from viber_gh.text.paths import Paths
 
 _SHORT_PARAGRAPH = 2
 _SAMPLE_DEPTH = 3

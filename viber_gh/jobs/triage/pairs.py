@@ -6,8 +6,9 @@ from collections.abc import Mapping, Sequence, Set
 from dataclasses import dataclass
 from functools import cached_property
 
-from viber_gh.jobs.triage import clues, similarity, traces, words
+from viber_gh.jobs.triage import clues, similarity, words
 from viber_gh.jobs.triage.similarity import Profile
+from viber_gh.text import traces
 
 _READ_CHARACTERS = 8000
 _INNER_FRAMES = 5

@@ -6,13 +6,13 @@ from dataclasses import replace
 
 from viber_gh.config.conventions import VIBER_CONFIG, archive_named_in
 from viber_gh.git.snapshot import CommitTree, LogEntry
-from viber_gh.jobs.triage.paths import importers_of
 from viber_gh.jobs.triage.ranking import Search
 from viber_gh.jobs.triage.related_tests import tests_of
 from viber_gh.jobs.triage.report import AffectedFile
 from viber_gh.jobs.triage.roles import path_matcher
 from viber_gh.system.files import CONFIG_PATHS
 from viber_gh.text import markdown
+from viber_gh.text.paths import importers_of
 
 _SHOWN = 3
 _CODEOWNERS = (".github/CODEOWNERS", "CODEOWNERS", "docs/CODEOWNERS")

@@ -10,8 +10,8 @@ from viber_gh.jobs.triage import words
 from viber_gh.jobs.triage.clues import Clues
 from viber_gh.jobs.triage.index import CodeIndex, SourceFile
 from viber_gh.jobs.triage.mentions import Mention
-from viber_gh.jobs.triage.paths import Paths, module_of
-from viber_gh.jobs.triage.traces import Frame
+from viber_gh.text.paths import Paths, module_of
+from viber_gh.text.traces import Frame
 
 _SATURATION = 1.5
 _LENGTH_EFFECT = 0.75

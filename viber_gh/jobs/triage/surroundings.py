@@ -6,9 +6,9 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 
 from viber_gh.jobs.triage.index import CodeIndex
-from viber_gh.jobs.triage.paths import importers_of
 from viber_gh.jobs.triage.roles import ending_of, endings, is_tooling
 from viber_gh.jobs.triage.signals import Signals
+from viber_gh.text.paths import importers_of
 
 
 def add_nature(found: Signals, index: CodeIndex, paths: Sequence[str]) -> None:
