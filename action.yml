@@ -86,7 +86,7 @@ runs:
       # GitHub lets these events write no cache, and warns of each try.
       if: >-
         inputs.cache == 'true'
-        && !contains(fromJSON('["issues", "issue_comment", "pull_request_target"]'), github.event_name)
+        && !contains(fromJSON('["issues", "issue_comment", "pull_request_target", "workflow_run"]'), github.event_name)
       uses: actions/cache@27d5ce7f107fe9357f9df03efb73ab90386fccae # v5.0.5
       with:
         path: ${{ runner.temp }}/viber-gh/cache

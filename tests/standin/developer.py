@@ -68,7 +68,7 @@ class Developer:
             "VIBER_GH_WRITE_INTERVAL": "0",
             "http_proxy": NOWHERE,
             "https_proxy": NOWHERE,
-            "no_proxy": "127.0.0.1",
+            "no_proxy": "127.0.0.1,localhost",
             # It holds no certificate. Loading the usual ones is a tenth of a short run.
             "SSL_CERT_DIR": str(programs),
         }

@@ -6,36 +6,12 @@ from operator import attrgetter
 
 from graphql import GraphQLError, NoDeprecatedCustomRule, execute, parse, specified_rules, validate
 
+from tests.standin import graph_checks
+from tests.standin.graph_basics import TypedError, connection
 from tests.standin.schemas import graphql_schema
 from tests.standin.world import git
 
 NODE_LIMIT = 500_000
-
-
-class TypedError(Exception):
-    def __init__(self, kind, message):
-        super().__init__(message)
-        self.kind = kind
-
-
-def connection(items, convert):
-    def resolve(info, first=None, last=None, after=None, orderBy=None, includeArchived=True, **unsupported):  # noqa: N803
-        assert not unsupported, f"the stand-in has no {unsupported}"
-        start = max(len(items) - last, 0) if last else int(after or 0)
-        first = first or last
-        if first is None or not 1 <= first <= 100:
-            raise TypedError("EXCESSIVE_PAGINATION", "`first` or `last` must be from 1 to 100.")
-        page = (items[::-1] if orderBy and orderBy["direction"] == "DESC" else items)[start : start + first]
-        return {
-            "nodes": [convert(item) for item in page],
-            "totalCount": len(items),
-            "pageInfo": {
-                "hasNextPage": start + first < len(items),
-                "endCursor": str(start + len(page)) if page else None,
-            },
-        }
-
-    return resolve
 
 
 def actor(login):
@@ -180,13 +156,20 @@ class Root:
             found = {
                 "__typename": "Commit",
                 "oid": oid,
+                **graph_checks.of_commit(repo, oid, self.identity),
                 "associatedPullRequests": connection(pulls, self._pull),
             }
             return found if git(repo.path, "cat-file", "-t", oid, check=False) == "commit" else None
 
         def default_branch(info):
             head = git(repo.path, "rev-parse", "-q", "--verify", "HEAD", check=False)
-            return {"target": {"__typename": "Commit", "oid": head}} if head else None
+            return {"name": "main", "target": {"__typename": "Commit", "oid": head}} if head else None
+
+        def ref(info, qualifiedName):  # noqa: N803
+            head = git(repo.path, "rev-parse", "-q", "--verify", qualifiedName, check=False)
+            required = repo.required_checks.get("protection") if qualifiedName == "refs/heads/main" else None
+            rule = required and {"requiredStatusCheckContexts": required}
+            return {"target": {"__typename": "Commit", "oid": head}, "refUpdateRule": rule} if head else None
 
         def issue(info, number):
             if number not in repo.issues:
@@ -208,7 +191,9 @@ class Root:
             "nameWithOwner": repo.name,
             "securityPolicyUrl": repo.security_policy,
             "parent": lambda info: self._repo(repo.parent),
+            "url": repo.url,
             "defaultBranchRef": default_branch,
+            "ref": ref,
             "pullRequest": pull_request,
             "pullRequests": pull_requests,
             "object": git_object,
@@ -238,6 +223,9 @@ class Root:
             "headRefName": pull.head_branch,
             "headRefOid": pull.head,
             "mergeCommit": commit(pull.merge_commit),
+            "statusCheckRollup": graph_checks.of_commit(pull.repo, pull.head, self.identity)[
+                "statusCheckRollup"
+            ],
             "repository": self._repo(pull.repo),
             "headRepository": self._repo(pull.head_repo),
             "reviewThreads": connection(

@@ -83,6 +83,31 @@ def rerequested(pull, run):
     return "check_run", payload | {"check_run": run | {"pull_requests": listed}}
 
 
+def finished(run, pull=None):
+    """It names a pull request only if that comes from the repository itself."""
+    side = {"repo": {"id": 1, "name": "shop"}}
+    listed = (
+        [{"number": pull.number, "head": side, "base": side}] if pull and pull.head_repo is pull.repo else []
+    )
+    facts = {
+        "id": run.id,
+        "name": run.workflow,
+        "event": run.event,
+        "conclusion": run.conclusion,
+        "head_sha": run.commit,
+        "head_branch": run.branch,
+        "head_repository": {"full_name": (pull.head_repo if pull else run.repo).name},
+        "pull_requests": listed,
+    }
+    repository = {"full_name": run.repo.name, "default_branch": "main"}
+    return "workflow_run", {
+        "action": "completed",
+        "repository": repository,
+        "sender": user("ada"),
+        "workflow_run": facts,
+    }
+
+
 def resolved(thread, sender="mira"):
     thread.resolved = True
     return "pull_request_review_thread", _about(thread.pull, "resolved", sender)

@@ -1,7 +1,6 @@
-"""The REST routes for commit statuses, check runs and workflow runs."""
+"""The REST routes for commit statuses, check runs and the rules that require them."""
 
-from tests.standin.rest import Answer, refusal, route, without
-from tests.standin.world import now
+from tests.standin.rest import Answer, route, without
 
 
 @route("POST", "/statuses/{sha}", needs="statuses")
@@ -35,29 +34,11 @@ def list_check_runs(repo, viewer, given, ref):
     return Answer(200, {"check_runs": list(map(check_run_json, runs[-1:]))})
 
 
-@route("GET", "/actions/permissions/workflow")
-def workflow_permissions(repo, viewer, given):
-    if repo.roles.get(viewer.login) != "admin":
-        return refusal(403, "Must have admin rights to Repository.")
-    return Answer(200, {"can_approve_pull_request_reviews": repo.lets_actions_open_pulls})
-
-
-@route("GET", "/actions/workflows/{workflow_id}/runs")
-def list_runs(repo, viewer, given, workflow_id):
-    if workflow_id not in repo.workflow_runs:
-        return refusal(404, "Not Found")
-    runs = [each for each in repo.workflow_runs[workflow_id] if each["head_sha"] == given["head_sha"]]
-    return Answer(200, {"workflow_runs": runs[::-1]})
-
-
-@route("GET", "/actions/runs/{run_id}")
-def get_run(repo, viewer, given, run_id):
-    return Answer(
-        200, next(each for runs in repo.workflow_runs.values() for each in runs if each["id"] == int(run_id))
-    )
-
-
-@route("POST", "/actions/runs/{run_id}/rerun", needs="actions")
-def run_again(repo, viewer, given, run_id):
-    get_run(repo, viewer, given, run_id).body.update(status="queued", conclusion=None, run_started_at=now())
-    return Answer(201, {})
+@route("GET", "/rules/branches/{branch}")
+def branch_rules(repo, viewer, given, branch):
+    names = repo.required_checks.get("ruleset", ()) if branch == "main" else ()
+    parameters = {
+        "required_status_checks": [{"context": each} for each in names],
+        "strict_required_status_checks_policy": False,
+    }
+    return Answer(200, [{"type": "required_status_checks", "parameters": parameters}] if names else [])

@@ -31,6 +31,12 @@ def get_commit(repo, viewer, given, commit_sha):
     return Answer(200, commit_json(repo, commit_sha))
 
 
+@route("GET", "/git/trees/{tree_sha}")
+def get_tree(repo, viewer, given, tree_sha):
+    paths = filter(None, git(repo.path, "ls-tree", "-r", "-z", "--name-only", tree_sha).split("\0"))
+    return Answer(200, {"tree": [{"path": path, "type": "blob"} for path in paths]})
+
+
 @route("GET", "/commits")
 def list_commits(repo, viewer, given):
     shas = git(repo.path, "rev-list", given["sha"]).split()

@@ -12,7 +12,14 @@ from dataclasses import dataclass
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from urllib.parse import parse_qsl, urlsplit
 
-from tests.standin import graph, rest, rest_checks, rest_creating, rest_git  # noqa: F401 - They add routes.
+from tests.standin import (  # noqa: F401 - They add routes.
+    graph,
+    rest,
+    rest_actions,
+    rest_checks,
+    rest_creating,
+    rest_git,
+)
 from tests.standin.app import App
 from tests.standin.rest import Answer, refusal
 from tests.standin.world import GIT_ENVIRONMENT, World
@@ -94,6 +101,8 @@ class StandIn:
         if (path := request.path.removeprefix("/api/v3")).startswith(("/app", "/settings", "/organizations")):
             with self._lock:
                 return self.app.answer(request, path)
+        if path.startswith(rest_actions.STORAGE):
+            return rest_actions.stored_log(self.world, request)
         viewer = self.world.identities.get(request.authorization.rpartition(" ")[2])
         if viewer is None:
             return refusal(401, "Bad credentials")

@@ -39,6 +39,8 @@ class Identity:
     """What the token may write."""
     scopes: str | None = None
     """Those of a classic token."""
+    unreadable: frozenset = frozenset()
+    """What the token may not even read, of `checks` and `actions`."""
     repositories: tuple | None = None
     """The names that an installation's token is narrowed to."""
 
@@ -254,6 +256,10 @@ class Repo:
     issues: dict = field(default_factory=dict)
     statuses: list = field(default_factory=list)
     workflow_runs: dict = field(default_factory=dict)
+    runs: list = field(default_factory=list)
+    """Workflow runs that have jobs, as `actions.start_run` makes them."""
+    required_checks: dict = field(default_factory=dict)
+    """The names that main requires, under `protection` and under `ruleset`."""
     issue_types: list = field(default_factory=list)
     check_runs: list = field(default_factory=list)
     protected: tuple = ()
@@ -300,6 +306,7 @@ class Repo:
 class World:
     def __init__(self, folder: Path, url: str):
         self.folder, self.url = folder, url
+        self.storage_url = url.replace("127.0.0.1", "localhost")
         self.repos, self.threads, self.identities = {}, {}, {}
         self.projects = {}
         """The logins that may write to each OWNER/NUMBER."""

@@ -25,9 +25,9 @@ PERMISSIONS = {
     "contents": ("write", "the config, the code, and the commit that archives a spec"),
     "issues": ("write", "past issues, triage comments, labels and deferred issues"),
     "pull_requests": ("write", "the feedback list and the replies"),
-    "checks": ("write", "results, as check runs"),
+    "checks": ("write", "failed checks, and its own results as check runs"),
     "statuses": ("write", "the commit status of `feedback.status`"),
-    "actions": ("write", "`/viber e2e`, which runs a workflow again"),
+    "actions": ("write", "failed jobs' logs, and `/viber e2e`, which runs a workflow again"),
     "merge_queues": ("read", "checking specs in a merge queue"),
 }
 _NAME_LIMIT = 34

@@ -27,7 +27,8 @@ Examples:
   viber-gh spec new 12           start a spec and a plan from it
   viber-gh pr-create             open a pull request, with its template filled in
   viber-gh e2e generate          turn QA scenarios into Playwright tests
-  viber-gh pr-feedback           what this branch's reviewers still wait for
+  viber-gh ci                    why this branch's checks are red
+  viber-gh pr-feedback           what its reviewers and its checks still wait for
   viber-gh plan run              have your coding agent work that off
   viber-gh pr-feedback --reply   answer them, once the fixes are pushed
   viber-gh spec archive          move the finished spec to docs/specs

@@ -31,6 +31,17 @@ class FeedbackConfig(_Section):
     status: bool = Field(False, description="Whether the Action sets a commit status.")
 
 
+class CiConfig(_Section):
+    """The settings of `ci`."""
+
+    commands: dict[str, str] = Field(
+        {}, description="The command that reproduces a check, by the check's name. A name may have `*`."
+    )
+    comment: bool = Field(
+        True, description="Whether the Action and the App put failed checks in their comment."
+    )
+
+
 class TriageConfig(_Section):
     """The settings of `triage`."""
 
@@ -49,6 +60,7 @@ class CommandsConfig(_Section):
 
     triage: LeastRole = "triage"
     feedback: LeastRole = "triage"
+    ci: LeastRole = "triage"
     reply: LeastRole = "write"
     defer: LeastRole = "write"
     dismiss: LeastRole = "write"
@@ -56,7 +68,9 @@ class CommandsConfig(_Section):
     archive: LeastRole = "write"
     help: LeastRole = "read"
     for_authors: bool = Field(
-        True, alias="for-authors", description="Whether an author needs no role for `triage` and `feedback`."
+        True,
+        alias="for-authors",
+        description="Whether an author needs no role for `triage`, `feedback` and `ci`.",
     )
 
 
@@ -193,6 +207,7 @@ class Config(_Section):
 
     version: Annotated[Literal[1], BeforeValidator(lambda value: 1 if value == "1" else value)] = 1
     feedback: FeedbackConfig = Field(default_factory=FeedbackConfig.model_construct)
+    ci: CiConfig = Field(default_factory=CiConfig.model_construct)
     triage: TriageConfig = Field(default_factory=TriageConfig.model_construct)
     issues: IssuesConfig = Field(default_factory=IssuesConfig.model_construct)
     pulls: PullsConfig = Field(default_factory=PullsConfig.model_construct)

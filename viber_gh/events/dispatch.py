@@ -12,6 +12,7 @@ from viber_gh.events.retries import until_current
 from viber_gh.github.client import Client
 from viber_gh.github.failures import Gone
 from viber_gh.github.payload import RERUNS, Event, read_event
+from viber_gh.github.reads.repos import pulls_from
 from viber_gh.jobs.e2e import events as e2e_events
 from viber_gh.jobs.event_context import EventContext, EventSettings
 from viber_gh.jobs.event_result import EventResult
@@ -49,7 +50,31 @@ def handle(name: str, payload: Mapping[str, Any], connect: Connect, settings: Ev
         return EventResult()
 
     result = EventResult(expects_read_only=event.expects_read_only)
-    with connect(result.warn) as client, EventContext(event, client, settings, result) as ctx:
+    with connect(result.warn) as client:
+        for each in _for_each_pull(event, client, result):
+            _run(each, jobs, given, client, settings, result)
+    return result
+
+
+def _for_each_pull(event: Event, client: Client, result: EventResult) -> list[Event]:
+    """Give a workflow run's event its number. GitHub names no pull request that comes from a fork."""
+    if event.number or not (run := event.finished_run):
+        return [event]
+    with _recording(result):
+        pulls = pulls_from(client, event.repo, run.head_repo, branch=run.branch)
+        return [replace(event, number=pull.id) for _, pull in pulls]
+    return []
+
+
+def _run(
+    event: Event,
+    jobs: list[OnEvent],
+    given: list[SlashCommand],
+    client: Client,
+    settings: EventSettings,
+    result: EventResult,
+) -> None:
+    with EventContext(event, client, settings, result) as ctx:
         if event.pushed:
             with _recording(result):
                 ctx.wait_for_push(event.pushed)
@@ -70,7 +95,6 @@ def handle(name: str, payload: Mapping[str, Any], connect: Connect, settings: Ev
                 check_runs.report(
                     ctx, has_linted=spec_events.CHECK in jobs, is_refresh=any(job.is_refresh for job in jobs)
                 )
-    return result
 
 
 @contextmanager

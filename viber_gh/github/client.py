@@ -17,7 +17,7 @@ from githubkit.exception import RequestError, RequestFailed
 from githubkit_schemas.core import LATEST_VERSION, VERSIONS
 
 from viber_gh import __version__
-from viber_gh.errors import BadInput
+from viber_gh.errors import BadInput, ViberError
 from viber_gh.github.decoding import parse_json
 from viber_gh.github.failures import RateLimited, Refused, ServerFault, TimedOut, Unreachable
 from viber_gh.github.host import Host, Token
@@ -33,6 +33,9 @@ _READ_PAUSES = (0.5, 1.5)
 _LONGEST_READ_WAIT = 10
 # A token may not see the fork or the parent of its repository, or the pull request that closed an issue.
 _MAY_BE_HIDDEN = {"parent", "headRepository", "closer", "source", "duplicateOf", "canonical", "issueType"}
+# Nor need it have the permissions for checks, for workflows or for a branch's protection.
+_MAY_BE_HIDDEN |= {"checksSummary", "workflowRun", "refUpdateRule", "app"}
+_PIECE_BYTES = 1 << 18
 _NEWER_FIELD = re.compile(r".*# not on older servers")
 
 # Making one takes longer than most requests.
@@ -107,7 +110,10 @@ class Client(GitHub[UnauthAuthStrategy]):
         return self
 
     def query(self, document: str, /, **variables: object) -> Json:
-        """Run a query from `queries/`. Whatever GitHub could not find is null in the answer."""
+        """Run a query from `queries/`. Whatever GitHub could not find is null in the answer.
+
+        The answer's `hidden` has the names of the fields that are null because the token may not see them.
+        """
         read = partial(self._graphql, document, variables, tolerated="NOT_FOUND")
         try:
             return self._with_retries(read)
@@ -140,6 +146,43 @@ class Client(GitHub[UnauthAuthStrategy]):
         send = partial(self._send, method, url, options.get("params"), options.get("json"))
         return self._with_retries(send) if method == "GET" else send()
 
+    def download(self, path: str) -> Iterator[bytes]:
+        """Yield a large file in pieces. GitHub redirects to another server, and httpx sends that no token."""
+        headers = {"Authorization": f"Bearer {self.token.value}"} if self.token.value else {}
+        with self.get_sync_client() as http:
+            request = http.build_request("GET", path, headers=headers)
+            response = self._with_retries(partial(self._open, http, request))
+            try:
+                yield from response.iter_bytes(_PIECE_BYTES)
+            except httpx.HTTPError as failure:
+                raise self._broken(failure, response.url.host) from failure
+            finally:
+                response.close()
+
+    def _open(self, http: httpx.Client, request: httpx.Request) -> httpx.Response:
+        try:
+            response = http.send(request, stream=True, follow_redirects=True)
+            if not response.is_error:
+                return response
+            response.read()
+        except httpx.HTTPError as failure:
+            raise self._broken(failure, failure.request.url.host) from failure
+        if response.history and response.status_code != httpx.codes.NOT_FOUND:
+            # The other server's refusal says nothing about the token, and the next link may work.
+            raise ServerFault(
+                f"{response.url.host} answered {response.status_code} {response.reason_phrase}."
+            )
+        raise error_for(response, self.host, self.token)
+
+    def _broken(self, failure: Exception, server: str) -> ViberError:
+        if isinstance(failure, httpx.ConnectError | httpx.ProxyError):
+            return Unreachable(
+                f"Could not connect to {server}: {failure}", "Check your network and try again."
+            )
+        if isinstance(failure, httpx.TimeoutException):
+            return TimedOut(server, self._timeout)
+        return ServerFault(f"The connection to {server} broke.")
+
     def _with_retries(self, read: Callable[[], T]) -> T:
         for pause in _READ_PAUSES:
             try:
@@ -164,7 +207,9 @@ class Client(GitHub[UnauthAuthStrategy]):
         body = {"query": text, "variables": variables}
         response = self.request("POST", self.host.graphql_url, json=body)
         answer = response.json() or {}
+        hidden: set[str] = set()
         for error in answer.get("errors") or []:
+            hidden |= _MAY_BE_HIDDEN.intersection(error.get("path") or ())
             kind, message = error.get("type"), error.get("message", "")
             if kind in ("RATE_LIMITED", "RATE_LIMIT") or "rate limit" in message.lower():
                 raise RateLimited(rate_limit_wait(response.headers))
@@ -176,7 +221,7 @@ class Client(GitHub[UnauthAuthStrategy]):
                 raise Refused(message, lacks_permission=kind in ("FORBIDDEN", "INSUFFICIENT_SCOPES"))
         if not isinstance(data := answer.get("data"), dict) and not answer.get("errors"):
             raise ServerFault(f"{self._api_name} sent an answer with no data.")
-        return data or {}
+        return (data or {}) | {"hidden": hidden}
 
     def _send(self, method: str, url: httpx.URL | str, params: Json | None, body: object) -> Response[Any]:
         # githubkit's headers are left out: they ask for its newest API version, which older servers refuse.
@@ -187,14 +232,7 @@ class Client(GitHub[UnauthAuthStrategy]):
         except RequestFailed as failure:
             raise error_for(failure.response.raw_response, self.host, self.token) from failure
         except RequestError as failure:
-            if isinstance(failure.exc, httpx.ConnectError | httpx.ProxyError):
-                raise Unreachable(
-                    f"Could not connect to {self._api_name}: {failure.exc}",
-                    "Check your network and try again.",
-                ) from failure
-            if isinstance(failure.exc, httpx.TimeoutException):
-                raise TimedOut(self._api_name, self._timeout) from failure
-            raise ServerFault(f"The connection to {self._api_name} broke.") from failure
+            raise self._broken(failure.exc, self._api_name) from failure
         _keep_next_page_on(httpx.URL(url), response)
         try:
             return _ParsedResponse(response)

@@ -240,3 +240,5 @@ class PullRequest(Subject):
     conversation: tuple[Comment, ...]
     reviews: tuple[Review, ...]
     commits: tuple[Commit, ...]
+    may_have_failed_checks: bool = False
+    """False only if GitHub says that the head has no checks, or that all have passed."""

@@ -42,6 +42,15 @@ class EventComment:
 
 
 @dataclass(frozen=True)
+class FinishedRun:
+    """The workflow run whose end an event tells of."""
+
+    commit: str
+    branch: str
+    head_repo: Repo
+
+
+@dataclass(frozen=True)
 class Event:
     """Something that happened to an issue or a pull request."""
 
@@ -49,6 +58,7 @@ class Event:
     action: str
     repo: Repo
     number: int
+    """It is 0 for a workflow run whose pull request must still be looked up, as a fork's must."""
     is_pull: bool
     is_merged: bool
     sender: Author
@@ -65,6 +75,8 @@ class Event:
     expects_read_only: bool
     rerun: str
     """Tells one request for the checks from the next."""
+    finished_run: FinishedRun | None = None
+    """Set only if the run may be a pull request's."""
 
     @property
     def full_name(self) -> str:
@@ -127,6 +139,33 @@ class _Check(BaseModel):
         return _Subject(number=number) if number else None
 
 
+class _RepositoryId(BaseModel):
+    id: int | None = None
+
+
+class _Side(BaseModel):
+    repo: _RepositoryId | None = None
+
+
+class _PullOfRun(_Numbered):
+    head: _Side | None = None
+    base: _Side | None = None
+
+
+class _WorkflowRun(BaseModel):
+    event: str
+    head_sha: str = Field(pattern=r"^[0-9a-f]+$")
+    head_branch: str | None = None
+    head_repository: _Repository | None = None
+    pull_requests: list[_PullOfRun | None] = []
+
+    @property
+    def number(self) -> int:
+        """Its pull request, if it has just one. The list also has those that forks opened from our branch."""
+        own = [each.number for each in self.pull_requests if each and each.head == each.base]
+        return own[0] if len(own) == 1 else 0
+
+
 class _Comment(BaseModel):
     id: int
     body: str | None = None
@@ -157,6 +196,7 @@ class _Payload(BaseModel):
     merge_group: _MergeGroup | None = None
     check_run: _Check | None = None
     check_suite: _Check | None = None
+    workflow_run: _WorkflowRun | None = None
 
 
 def slimmed(name: str, payload: Mapping[str, Any]) -> dict[str, Any]:
@@ -189,6 +229,8 @@ def read_event(name: str, payload: Mapping[str, Any]) -> Event:
         subject = given.pull_request = _Subject(number=int(queued[1]), head=queue)
     if check := given.check_run or given.check_suite:
         subject = given.pull_request = check.subject
+    if name == "workflow_run" and given.workflow_run:
+        subject = given.pull_request = _Subject.model_construct(number=given.workflow_run.number)
     if subject is None:
         raise BadInput(f"The {name} event names no issue or pull request.", _REMEDY)
 
@@ -210,7 +252,17 @@ def read_event(name: str, payload: Mapping[str, Any]) -> Event:
         has_headings="### " in (subject.body or ""),
         expects_read_only=from_fork and name != "pull_request_target",
         rerun=f"{check.id} {check.updated_at}" if check else "",
+        finished_run=_finished_run(given.workflow_run) if name == "workflow_run" else None,
     )
+
+
+def _finished_run(run: _WorkflowRun | None) -> FinishedRun | None:
+    if not (run and run.head_branch and run.head_repository):
+        return None
+    # A push's run counts only where GitHub names its pull request, which spares a lookup for each merge.
+    if not (run.event.startswith("pull_request") or (run.event == "push" and run.number)):
+        return None
+    return FinishedRun(run.head_sha, run.head_branch, Repo.named(run.head_repository.full_name))
 
 
 def _author(user: _User | None) -> Author:

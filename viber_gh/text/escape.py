@@ -56,6 +56,11 @@ def code(text: str, width: int | None = None) -> str:
     return markdown.code_span(one_line(text)[:width])
 
 
+def code_block(text: str, language: str = "") -> str:
+    """Make a fenced block, in which no line passes for a slash command or a marker."""
+    return markdown.fenced(_broken(_COMMAND_LINE, printable(text)), language)
+
+
 def unlinked(text: str) -> str:
     """Disable mentions, references and slash commands, for plain-text places such as titles."""
     return _broken(_LIVE, text)

@@ -28,7 +28,8 @@ Examples:
     "--pick",
     metavar="ITEMS",
     multiple=True,
-    help="Numbers from the list (1,3-5), keys, task ids, or: owed, blocking, problems, questions, all, none.",
+    help="Numbers from the list (1,3-5), keys, task ids, or: "
+    "owed, blocking, problems, questions, checks, all, none.",
 )
 @click.option("--all", "list_all", is_flag=True, help="List every open item, with the reason for its turn.")
 @click.option("--apply-suggestions", is_flag=True, help="Apply suggestion blocks to the working tree.")
@@ -52,6 +53,8 @@ def pr_feedback(
     dismiss: tuple[str, ...],
 ) -> None:
     """List what a pull request's reviewers still wait for, write it as a plan, and answer each of them once.
+
+    Failed checks that may be the author's go into the same plan.
 
     PR is a number or a URL. Without it, the current branch's pull request is used.
     """

@@ -92,6 +92,8 @@ def _squash_commands(ctx: Context, plan: Plan) -> str:
 def _afterwards(ctx: Context, plan: Plan) -> str:
     """Return what to run once the work on the plan is over."""
     squash = _squash_commands(ctx, plan)
+    if plan.tasks and all(task.fixes_a_check for task in plan.tasks):
+        return f"{squash or 'git push'}, then viber-gh ci --watch"
     if any(task.addresses for task in plan.tasks):
         command = f"viber-gh pr-feedback {plan.header.get('pull-request', '').rpartition('/')[2]}".rstrip()
         if squash:

@@ -91,26 +91,57 @@ def _show_list(result: PlanResult, options: FeedbackOptions, command: str) -> No
         _show_table(to_do, result)
     if others:
         _show_table(others, result)
+    if result.checks.failures:
+        _show_checks(result)
     terminal.say(_summary(review))
     if len(to_do) + len(others) < len(review.entries):
         terminal.say(f"To list what is not your turn: {command} --all")
-    if result.update.reopened:
-        terminal.say(f"Reopened by a follow-up: {', '.join(result.update.reopened)}.", "yellow")
+    of_checks = {result.task_ids[each.key] for each in result.checks.picked}
+    if followed_up := [each for each in result.update.reopened if each not in of_checks]:
+        terminal.say(f"Reopened by a follow-up: {', '.join(followed_up)}.", "yellow")
+    if still_red := [each for each in result.update.reopened if each in of_checks]:
+        terminal.say(f"Reopened, since the check is still red: {', '.join(still_red)}.", "yellow")
+
+
+def _show_checks(result: PlanResult) -> None:
+    done = set(result.update.progress.done)
+    rows: list[list[terminal.Cell]] = [
+        [(each, _DIM) for each in ("KEY", "CAUSE", "NEED", "TASK", "FAILED CHECK")]
+    ]
+    for failure in result.checks.failures:
+        task = result.task_ids.get(failure.key, "-")
+        others = f" and {len(failure.checks) - 1} more" if failure.checks[1:] else ""
+        gist = next(iter(failure.symptoms.test_names), failure.step)
+        rows.append(
+            [
+                (failure.key, _DIM),
+                (failure.verdict.cause, "red" if failure.may_be_the_authors else "yellow"),
+                ("required" if failure.is_required else "optional", None),
+                (f"{task} done", "green") if task in done else (task, None),
+                (f"{failure.name}{others}: {gist}".removesuffix(": "), None),
+            ]
+        )
+    terminal.table(rows)
+    terminal.say()
 
 
 def _show_next_step(result: PlanResult, options: FeedbackOptions, command: str) -> None:
     review, pull, tasks = result.review, result.review.pull, result.task_ids
+    checks_command = command.replace("pr-feedback", "ci", 1)
     if result.plan is None:
         terminal.say("This was a dry run, so no file was written.")
-    elif result.picked:
+    elif tasks:
         terminal.say(f"Plan with {counted(len(set(tasks.values())), 'task')}: {files.relative(result.plan)}")
         if not options.apply_suggestions and any(
             each.suggestion and each.place and each.place.status is LineStatus.SAME for each in result.picked
         ):
             terminal.say(f"To apply reviewers' suggestions: {command} --apply-suggestions")
-        terminal.say(f"Next: viber-gh plan run (or plan next), git push, and {command} --reply")
+        last = f"{command} --reply" if result.picked else f"{checks_command} --watch"
+        terminal.say(f"Next: viber-gh plan run (or plan next), git push, and {last}")
     elif owed(review.entries):
         terminal.say(f"Nothing was picked. Next: {command} --pick owed")
+    elif result.checks.failures:
+        terminal.say(f"Next: to see why the checks are red, run: {checks_command}")
     elif pull.state == "MERGED":
         terminal.say(
             f"Next: if its spec is not archived yet, pull {escape.one_line(pull.base_branch)} "

@@ -13,6 +13,7 @@ from viber_gh.text.findings import Finding
 UNWRITTEN = "TODO"
 """Starts what `spec new` left for a person to write."""
 _REVIEW_KEY = re.compile(r"\d+|(?:comment|review)-\d+(?:-\d+)?")
+_CHECK_KEY = re.compile(r"check-[0-9a-f]+")
 
 
 class Layout(StrEnum):
@@ -53,7 +54,7 @@ class Task:
     files: tuple[str, ...] = ()
     depends_on: tuple[str, ...] = ()
     addresses: str | None = None
-    """The keys of the review items that the task answers, as they are written."""
+    """The keys of the review items that the task answers, or of its failed check, as they are written."""
     notes: str = ""
     """Markdown below the fields."""
     text: str = ""
@@ -80,6 +81,11 @@ class Task:
         """The keys in `addresses`. There are none if it holds anything else, such as an issue or prose."""
         words = re.findall(r"[^\s,;]+", self.addresses or "")
         return tuple(dict.fromkeys(words)) if all(map(_REVIEW_KEY.fullmatch, words)) else ()
+
+    @property
+    def fixes_a_check(self) -> bool:
+        """Whether it was made from a failed check of a pull request."""
+        return bool(_CHECK_KEY.fullmatch(self.addresses or ""))
 
     @property
     def trailer(self) -> str:

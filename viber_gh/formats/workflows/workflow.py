@@ -1,7 +1,9 @@
 """Finds and renders the workflows that setup writes, and reads the `uses:` reference in them."""
 
+import json
 import re
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -17,6 +19,8 @@ SPECS_PATH = PATH.with_name("viber-gh-specs.yml")
 HISTORY_PATH = PATH.with_name("viber-gh-history.yml")
 SCHEDULED = ("schedule", "workflow_dispatch")
 """The events of the history workflow. They are about no issue, and may write the default branch's cache."""
+_CHECKING_EVENTS = ("pull_request", "pull_request_target", "push")
+_E2E_NAME, _SPECS_NAME = "viber-gh e2e", "viber-gh spec check"
 _FILE_LIMIT = 1_000_000
 _REFERENCE = re.compile(r"[\w-]+/[\w.-]+(?:/[\w./-]+)?@\w[\w./+-]*|\./[\w./-]*", re.ASCII)
 _USES = re.compile(r"^[ \t-]+uses: *['\"]?([^\s'\"]+)['\"]?(?: +# *(.*))?", re.MULTILINE)
@@ -130,13 +134,36 @@ def e2e_text_for(uses: Uses, config: Config) -> str:
     return stamps.stamped(render_uncached("setup/e2e.yml", **values))
 
 
-def text_for(uses: Uses, config: Config, *, has_e2e: bool) -> str:
+def checking_workflows(root: Path, config: Config, *, has_e2e: bool) -> list[str]:
+    """Name the workflows that check pull requests, after each of which ours must run."""
+    if not config.ci.comment:
+        return []
+    # Setup may be about to write these two.
+    names = {_E2E_NAME} if has_e2e else set()
+    names |= {_SPECS_NAME} if config.specs.require_archived else set()
+    main = main_path(root)
+    for path in (each for each in all_paths(root) if each != main):
+        with suppress(BadInput):
+            document = yamltree.plain(yamltree.load(read(root, path) or "", path.name))
+            if isinstance(document, dict) and set(events_of(document)).intersection(_CHECKING_EVENTS):
+                names.add(str(document.get("name") or path.as_posix()))
+    return sorted(names)
+
+
+def as_filter(name: str) -> str:
+    """Escape a workflow's name, since GitHub reads `C++` under `workflows:` as a pattern."""
+    return re.sub(r"[*?+\[\]\\]|^!", r"\\\g<0>", name)
+
+
+def text_for(root: Path, uses: Uses, config: Config, *, has_e2e: bool) -> str:
+    followed = checking_workflows(root, config, has_e2e=has_e2e)
     return stamps.stamped(
         render_uncached(
             "setup/workflow.yml",
             uses=uses.reference,
             remark=uses.remark,
             has_e2e=has_e2e,
+            followed=[json.dumps(as_filter(each), ensure_ascii=False) for each in followed],
             archives=config.specs.on_merge != "off",
             has_archive_command=config.commands.archive != "off",
             sets_status=config.feedback.status,

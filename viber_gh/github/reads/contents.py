@@ -41,6 +41,12 @@ def file_names(client: Client, repo: Repo, folder: str, *, commit: str | None = 
     return [entry["name"] for entry in entries] if isinstance(entries, list) else []
 
 
+def all_paths(client: Client, repo: Repo, commit: str) -> list[str]:
+    """List a commit's files. GitHub stops at 100,000."""
+    tree = client.rest.git.get_tree(repo.owner, repo.name, commit, recursive="1").json()["tree"]
+    return [entry["path"] for entry in tree if entry["type"] == "blob"]
+
+
 def _entry(client: Client, repo: Repo, path: str, commit: str | None) -> "_Entry | None":
     try:
         return client.rest.repos.get_content(repo.owner, repo.name, quote(path), ref=commit or UNSET).json()

@@ -15,6 +15,10 @@ _PULL_REF = re.compile(r"refs/pull/(\d+)/(?:head|merge)")
 _NAME_IT = "Name the pull request: viber-gh pr-feedback NUMBER"
 
 
+class NoPullFound(BadInput):
+    """No pull request belongs to what is checked out."""
+
+
 @dataclass(frozen=True)
 class PullCandidate:
     """The few facts by which one pull request is chosen among several."""
@@ -38,7 +42,7 @@ def find_pull(
                 return read_pull(client, missing.parent, number)
             raise
     if checkout is None or checkout.head is None:
-        raise BadInput("There is no branch here to find a pull request by.", _NAME_IT)
+        raise NoPullFound("There is no branch here to find a pull request by.", _NAME_IT)
     if checkout.branch:
         found = _of_branch(client, target.repo, checkout, checkout.branch)
     else:
@@ -95,14 +99,16 @@ def _of_branch(client: Client, repo: Repo, checkout: Checkout, branch: str) -> P
         if matching := [pull for pull in matching if name == branch or pull.state == "OPEN"]:
             return _best(matching, checkout.head)
     if has_more:
-        raise BadInput(f"None of the newest pull requests from a branch named {branch} is yours.", _NAME_IT)
-    raise BadInput(f"{repo} has no pull request for the branch {branch}.", _NAME_IT)
+        raise NoPullFound(
+            f"None of the newest pull requests from a branch named {branch} is yours.", _NAME_IT
+        )
+    raise NoPullFound(f"{repo} has no pull request for the branch {branch}.", _NAME_IT)
 
 
 def _of_commit(client: Client, repo: Repo, commit: str) -> PullCandidate:
     if pulls := pulls_of_commit(client, repo, commit):
         return _best(pulls, commit)
-    raise BadInput(f"HEAD is detached at {commit[:7]}, which is in no pull request of {repo}.", _NAME_IT)
+    raise NoPullFound(f"HEAD is detached at {commit[:7]}, which is in no pull request of {repo}.", _NAME_IT)
 
 
 def _best(pulls: list[PullCandidate], head: str | None) -> PullCandidate:

@@ -63,7 +63,14 @@ def read_pull(client: Client, repo: Repo, number: int) -> PullRequest:
         conversation=tuple(conversation),
         reviews=tuple(reviews),
         commits=tuple(commits),
+        may_have_failed_checks=_may_have_failed_checks(pull, answer["hidden"]),
     )
+
+
+def _may_have_failed_checks(pull: Json, hidden: set[str]) -> bool:
+    if "checksSummary" not in pull or "checksSummary" in hidden:
+        return True
+    return bool(pull["checksSummary"]) and pull["checksSummary"]["state"] != "SUCCESS"
 
 
 def read_conversation(client: Client, repo: Repo, number: int) -> list[Comment]:

@@ -71,8 +71,12 @@ def _check(root: Path, path: Path, text: str, config: Config) -> list[Diagnosis]
         present, fresh = text, workflow.history_text_for(uses or Uses("./"), config)
     else:
         present = workflow.read(root, workflow.main_path(root)) or ""
-        fresh = workflow.text_for(uses or Uses("./"), config, has_e2e=workflow.has_scenarios(root, config))
+        fresh = workflow.text_for(
+            root, uses or Uses("./"), config, has_e2e=workflow.has_scenarios(root, config)
+        )
     if uses and is_setups and _is_outdated(present, fresh):
+        if unfollowed := _unfollowed(_parsed(present, name), _parsed(fresh, name)):
+            return [problem(f"it does not run after {unfollowed}, so it misses failed checks.", _RUN_SETUP)]
         return [problem("it was written for another config or release.", _RUN_SETUP)]
     expected = _parsed(fresh, name)
     faults = []
@@ -89,6 +93,8 @@ def _check(root: Path, path: Path, text: str, config: Config) -> list[Diagnosis]
         faults += (fault for step in steps[key] for fault in _step_faults(root, step))
     if is_setups and (missing := list(_missing_events(document, expected))):
         faults.append((f"it does not run on {', '.join(missing)}.", "Add that under `on`."))
+    elif is_setups and (unfollowed := _unfollowed(document, expected)):
+        faults.append((f"it does not run after {unfollowed}.", "Add that under `workflow_run`."))
     return [problem(*each) for each in dict.fromkeys(faults)] or [
         Diagnosis("workflows", Health.OK, f"{name} has the permissions that its jobs need.")
     ]
@@ -131,6 +137,15 @@ def _missing_events(document: dict[str, Any], expected: dict[str, Any]) -> Itera
             yield f"{event} ({', '.join(missing)})"
 
 
+def _unfollowed(document: dict[str, Any], expected: dict[str, Any]) -> str:
+    """Name the workflows after which setup's would run, and this one does not."""
+    have, wanted = (
+        _mapping(_mapping(each.get("on")).get("workflow_run")).get("workflows") or ()
+        for each in (document, expected)
+    )
+    return ", ".join(f"`{each}`" for each in wanted if each not in have)
+
+
 def _our_steps(job: object, action: str) -> list[dict[str, Any]]:
     steps = map(_mapping, _mapping(job).get("steps") or ())
     return [
@@ -145,6 +160,8 @@ def _needed_for(events: list[str], config: Config) -> dict[str, str]:
         needed["pull-requests"] = "write"
         if config.feedback.status:
             needed["statuses"] = "write"
+    elif events == ["workflow_run"]:
+        needed |= {"pull-requests": "write", "actions": "read", "checks": "read", "statuses": "read"}
     elif all(each.startswith("issue") for each in events):
         needed["issues"] = "write"
         if config.triage.on_open or "issue_comment" in events:

@@ -9,6 +9,7 @@ from viber_gh.errors import BadInput, ViberError
 from viber_gh.formats.plans import verification
 from viber_gh.formats.plans.read import SIZE_LIMIT, read_plan
 from viber_gh.formats.plans.results import Unreadable
+from viber_gh.formats.runners import is_narrowing
 from viber_gh.formats.sources import Committed, text_of
 from viber_gh.git import origin
 from viber_gh.git.branch import default_branch
@@ -53,7 +54,13 @@ def require_trusted(user: User, runner: StepRunner, commands: Sequence[str], *, 
     if not (unapproved := [each for each in dict.fromkeys(commands) if _digest(each) not in known]):
         return
     committed, strangers = _committed_commands(runner)
-    if not (untrusted := [each for each in unapproved if each not in committed]):
+    # A failed check's task narrows a command of the config to the failing tests.
+    untrusted = [
+        each
+        for each in unapproved
+        if not any(each == whole or is_narrowing(each, whole) for whole in committed)
+    ]
+    if not untrusted:
         return
 
     why = "The plan or the config has commands that are not committed, and that you have not approved"
@@ -101,6 +108,7 @@ def _commands_in_config(source: Committed, path: str) -> Iterator[str]:
     if text := text_of(source, path):
         settings = loading.parse(text, path)
         yield from (settings.plans.agent.strip(), settings.plans.test, settings.feedback.verify)
+        yield from (each.strip() for each in settings.ci.commands.values())
         if verify := " ".join(settings.feedback.verify.split()):
             yield from (each.text for each in verification.read(verify))
 

@@ -33,7 +33,7 @@ def brief(runner: StepRunner, step: PlanStep, record: ActiveStep | None, *, for_
         step=step,
         for_agent=for_agent,
         # A review's preamble tells how to do by hand what is done for you here.
-        context="" if step.is_review else plan.preamble[:_CONTEXT_LIMIT],
+        context="" if step.is_feedback else plan.preamble[:_CONTEXT_LIMIT],
         spec=spec if plan.path.endswith("plan.md") and (runner.root / spec).is_file() else None,
         criteria=[each for each in plan.criteria if each.id in step.task.covers],
         findings=[(name, text) for name, text in findings if text],

@@ -74,6 +74,6 @@ def _check_and_commit(ctx: Context, runner: StepRunner, step: PlanStep, options:
     )
     if left_out := runner.uncommitted():
         ctx.user.warn(f"These are not committed, though the check saw them: {listed(left_out)}")
-        if step.is_review and finished.commit and not record.knows_the_start:
+        if step.is_feedback and finished.commit and not record.knows_the_start:
             ctx.user.note("If one is the task's work, `git add` it and run: git commit --amend --no-edit")
     return DoneResult(runner.progress, step, finished.commit, finished.note, passed.paths)

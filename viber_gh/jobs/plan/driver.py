@@ -178,7 +178,7 @@ class Driver:
             suspect = since
         elif record.left:
             suspect = since & set(working.changed(root, record.left, tree))
-        elif step.is_review:
+        elif step.is_feedback:
             # After a kill nothing tells whose a change is, and an untracked file may be a secret.
             suspect = set(scope.strays(root, step, tree, sorted(since)))
             remedy = "If they are the task's, `git add` them. If not, stash or move them."

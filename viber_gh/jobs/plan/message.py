@@ -55,7 +55,9 @@ def compose(root: Path, step: PlanStep, tree: str, reply: str, options: CommitOp
     has_change = bool(working.changed(root, "HEAD", tree))
     if options.as_fixup and step.may_write and not has_change:
         return _without_a_commit(step, given)
-    if step.is_review:
+    if step.task.fixes_a_check:
+        wording = _for_a_check(root, step, tree if has_change else None, given, options.agent_output)
+    elif step.is_review:
         wording = _for_a_review(root, step, tree if has_change else None, given, reply, options.agent_output)
     else:
         wording = CommitWording(CommitMessage(escape.one_line(step.task.name), given))
@@ -63,6 +65,16 @@ def compose(root: Path, step: PlanStep, tree: str, reply: str, options: CommitOp
         return wording
     choice = fixup.choose_target(root, step.plan, step.task, tree)
     return replace(wording, message=replace(wording.message, fixup=choice.subject), note=choice.note)
+
+
+def _for_a_check(root: Path, step: PlanStep, tree: str | None, given: str, output: str) -> CommitWording:
+    """Word the commit that fixes a check. `tree` is None if it changes nothing."""
+    if not tree and not given:
+        note = "Nothing changed, so there is no commit. If the check stays red, it fails only on its runner."
+        return CommitWording(None, note=note)
+    subject, body = split_message(given)
+    subject = subject or agents_subject(output, step.task) or describe(root, "HEAD", tree or "HEAD")
+    return CommitWording(CommitMessage(subject, body))
 
 
 def _for_a_review(

@@ -190,11 +190,11 @@ class StepRunner:
         earlier = filter(step.claims, working.changed(root, record.base, tree)) if step.may_write else ()
         paths = sorted({*changed, *earlier})
         result, strays = tree, []
-        if step.is_review and record.knows_the_start:
+        if step.is_feedback and record.knows_the_start:
             result = scope.without_earlier_work(root, step, record, tree, paths)
             # Stashing other work during the step is no change of the task's.
             paths = sorted(set(paths).intersection(working.changed(root, record.base, result)))
-        elif step.is_review:
+        elif step.is_feedback:
             strays = scope.strays(root, step, tree, paths)
             scope.require_no_half_move(root, tree, strays)
             paths = sorted(set(paths).difference(strays))
@@ -204,7 +204,9 @@ class StepRunner:
                 f"{step.task.id} is a question, and has no answer.",
                 f"Write it in {step.reply_file}. Words of an earlier round do not count.",
             )
-        if step.may_write and not (paths or reply or allow_empty):
+        # An earlier task may have fixed the check too, which its command then shows.
+        may_be_fixed = step.task.fixes_a_check and bool(step.commands)
+        if step.may_write and not (paths or reply or allow_empty or may_be_fixed):
             other = "add --allow-empty"
             if step.reply_file:
                 other = f"write why not, in new words, in {step.reply_file}"

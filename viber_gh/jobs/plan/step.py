@@ -36,6 +36,11 @@ class PlanStep:
         return bool(self.task.review_keys)
 
     @property
+    def is_feedback(self) -> bool:
+        """Whether it comes from a review or a failed check. Its commit is then named for what it does."""
+        return self.is_review or self.task.fixes_a_check
+
+    @property
     def may_change_any_file(self) -> bool:
         """Whether its Files set no limit. Those of a review task only say where the comment is."""
         return self.may_write and (self.is_review or not self.task.files)

@@ -1,4 +1,4 @@
-"""Posts replies and updates the feedback list, after pushes and reviews and on slash commands."""
+"""Posts replies and updates the feedback list, after pushes, reviews, workflow runs and commands."""
 
 from collections.abc import Sequence
 
@@ -6,7 +6,7 @@ from viber_gh.github.payload import Event
 from viber_gh.jobs.event_context import EventContext
 from viber_gh.jobs.pr_feedback import commands, job, list_job
 from viber_gh.jobs.pr_feedback.list_job import ListOptions
-from viber_gh.jobs.triggers import MERGE_QUEUE, PUSHES, REVIEWS, OnCommand, OnEvent, Trigger
+from viber_gh.jobs.triggers import MERGE_QUEUE, PUSHES, REVIEWS, CommandError, OnCommand, OnEvent, Trigger
 from viber_gh.text import slash
 
 # In write intervals, so 30 s by default.
@@ -30,6 +30,24 @@ def report_to_queue(ctx: EventContext) -> None:
 def feedback(ctx: EventContext, words: Sequence[str]) -> None:
     if edited := list_job.run(ctx, ListOptions()).edited:
         raise edited
+
+
+def checks(ctx: EventContext, words: Sequence[str]) -> None:
+    result = list_job.run(ctx, ListOptions(rereads_checks=True))
+    if result.edited:
+        raise result.edited
+    if not result.shows_checks:
+        raise CommandError(f"No check has failed on {ctx.pull.head_sha[:7]}, so there is nothing to explain.")
+
+
+def after_workflow(ctx: EventContext) -> None:
+    """Update the list, unless the run is of a commit that a later push has replaced."""
+    if (
+        ctx.pull.state == "OPEN"
+        and ctx.event.finished_run
+        and ctx.event.finished_run.commit == ctx.pull.head_sha
+    ):
+        list_job.run_until_unchanged(ctx)
 
 
 def reply(ctx: EventContext, words: Sequence[str]) -> None:
@@ -84,12 +102,21 @@ _COMMENTS = ("issue_comment.created", "issue_comment.edited")
 TRIGGERS: list[Trigger] = [
     OnEvent("feedback", [*PUSHES, *REVIEWS, *_THREADS], catch_up, is_refresh=True),
     OnEvent("feedback", _COMMENTS, catch_up, when=_is_remark, is_refresh=True),
+    OnEvent("ci", ["workflow_run.completed"], after_workflow, when=lambda event: bool(event.finished_run)),
     OnEvent("feedback", [MERGE_QUEUE], report_to_queue),
     OnCommand(
         "feedback",
         "On a pull request: update the list of review feedback",
         feedback,
         least_role=lambda roles: roles.feedback,
+        on="a pull request",
+        for_author=True,
+    ),
+    OnCommand(
+        "ci",
+        "On a pull request: say why its checks are red",
+        checks,
+        least_role=lambda roles: roles.ci,
         on="a pull request",
         for_author=True,
     ),

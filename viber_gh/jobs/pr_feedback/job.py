@@ -1,4 +1,4 @@
-"""Turns a pull request's review into a plan's tasks, and posts the replies."""
+"""Turns a pull request's review and failed checks into a plan's tasks, and posts the replies."""
 
 from collections.abc import Callable, Mapping, Sequence, Set
 from dataclasses import dataclass, replace
@@ -11,7 +11,8 @@ from viber_gh.github.writes.base import Write
 from viber_gh.jobs.context import Context
 from viber_gh.jobs.pr_feedback.entries import FeedbackEntry
 from viber_gh.jobs.pr_feedback.locating import clone
-from viber_gh.jobs.pr_feedback.planning import documents, picking, tasks
+from viber_gh.jobs.pr_feedback.planning import checks, documents, picking, tasks
+from viber_gh.jobs.pr_feedback.planning.checks import FailedChecks
 from viber_gh.jobs.pr_feedback.planning.suggestions import (
     SuggestionOutcome,
     SuggestionStatus,
@@ -66,13 +67,14 @@ class PlanResult:
     dismissed: list[str]
     suggestions: list[SuggestionOutcome]
     update: tasks.PlanUpdate
+    checks: FailedChecks
     plan: Path | None
     """None in a dry run."""
 
     @property
     def task_ids(self) -> dict[str, str]:
-        """The task of each picked item, by key."""
-        picked = {entry.key for entry in self.picked}
+        """The task of each picked item and check, by key."""
+        picked = {entry.key for entry in self.picked} | {failure.key for failure in self.checks.picked}
         return {task.key: task.id for task in self.update.state.tasks if task.key in picked}
 
     @property
@@ -127,6 +129,8 @@ def _plan(ctx: Context, review: PullFeedback, options: FeedbackOptions) -> PlanR
     if review.entries and (caveat := clone.caveat(review.code, review.pull)):
         ctx.user.warn(caveat)
 
+    failed = checks.read(ctx, review, None if options.apply_suggestions else options.pick)
+    options = replace(options, pick=failed.other_picks) if failed.other_picks is not None else options
     to_apply = picking.to_apply(review, options.pick) if options.apply_suggestions else []
     keys = {entry.key for entry in _pick(ctx, review, options, dismissed)}
     review = picking.undismiss(review, keys)
@@ -140,11 +144,13 @@ def _plan(ctx: Context, review: PullFeedback, options: FeedbackOptions) -> PlanR
         review = replace(review, code=clone.current_code(review.checkout, review.pull))
 
     picked = [entry for entry in review.entries if entry.key in keys]
-    update = tasks.replan(review, picked)
+    update = tasks.replan(review, picked, failed)
     if ctx.dry_run:
-        return PlanResult(review, picked, dismissed, suggestions, update, None)
-    _warn(ctx, documents.write(review, picked, update))
-    return PlanResult(review, picked, dismissed, suggestions, update, review.workspace.path("plan.md"))
+        return PlanResult(review, picked, dismissed, suggestions, update, failed, None)
+    _warn(ctx, documents.write(review, picked, update, failed.picked))
+    return PlanResult(
+        review, picked, dismissed, suggestions, update, failed, review.workspace.path("plan.md")
+    )
 
 
 def _pick(

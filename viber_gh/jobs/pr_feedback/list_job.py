@@ -1,4 +1,4 @@
-"""Keeps a pull request's feedback list and its commit status up to date. Only events start this."""
+"""Keeps a pull request's list of feedback and failed checks, and its status. Only events start this."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -8,6 +8,8 @@ from viber_gh.github.writer import WriteOutcome, WriteStatus
 from viber_gh.github.writes import sticky
 from viber_gh.github.writes.acknowledgements import SetStatus
 from viber_gh.github.writes.base import Write
+from viber_gh.github.writes.comments import own_comments
+from viber_gh.jobs.ci import job as ci
 from viber_gh.jobs.event_context import EventContext
 from viber_gh.jobs.pr_feedback import commands
 from viber_gh.jobs.pr_feedback.posting.task_list import TaskList
@@ -30,6 +32,8 @@ class ListOptions:
     dismiss: Sequence[str] | None = None
     """The words after `/viber dismiss`."""
     only_status: bool = False
+    rereads_checks: bool = False
+    """Read the failed checks' logs again, as `/viber ci` asks."""
 
 
 @dataclass(frozen=True)
@@ -39,6 +43,7 @@ class ListResult:
     outcomes: Sequence[WriteOutcome]
     edited: sticky.EditedByHand | None
     """Set if someone has edited the list, which is then left as it is."""
+    shows_checks: bool
 
 
 def run(ctx: EventContext, options: ListOptions) -> ListResult:
@@ -47,11 +52,12 @@ def run(ctx: EventContext, options: ListOptions) -> ListResult:
     if options.dismiss is not None:
         review = commands.dismiss(review, options.dismiss, ctx.event)
     tasks = TaskList.of(review)
-    _report(ctx, tasks)
-    writes, edited = ([], None) if options.only_status else _comment_writes(ctx, tasks)
+    checks = None if options.only_status else _checks_section(ctx, options)
+    _report(ctx, tasks, checks)
+    writes, edited = ([], None) if options.only_status else _comment_writes(ctx, tasks, checks)
     if ctx.config.feedback.status:
         writes.append(_status(ctx, tasks))
-    return ListResult(ctx.apply(writes), edited)
+    return ListResult(ctx.apply(writes), edited, shows_checks=bool(checks))
 
 
 def run_until_unchanged(ctx: EventContext) -> None:
@@ -76,7 +82,14 @@ def deleted_reply(ctx: EventContext) -> str:
     return comment.body if ctx.trust(ctx.subject).trusts(comment.author) else ""
 
 
-def _report(ctx: EventContext, tasks: TaskList) -> None:
+def _checks_section(ctx: EventContext, options: ListOptions) -> ci.ChecksSection | None:
+    pull = ctx.pull
+    ours = own_comments(pull.conversation, pull.viewer, sticky.marker(markers.TASK_LIST))
+    old = ci.ChecksSection.found_in(ours[0].body) if ours else None
+    return ci.section_for(ctx, old, was_asked_for=options.rereads_checks)
+
+
+def _report(ctx: EventContext, tasks: TaskList, checks: ci.ChecksSection | None) -> None:
     """Put the list, its counts and its warnings into the event's result."""
     drafts, result = tasks.review.drafts, ctx.result
     for warning in drafts.warnings:
@@ -85,22 +98,28 @@ def _report(ctx: EventContext, tasks: TaskList) -> None:
         if draft.problem:
             result.warn(f"The reply to {key} was held back. {draft.problem}")
     result.reports["feedback"] = tasks.text(_COMMENT_LIMIT if ctx.settings.app else _REPORT_LIMIT)
+    if checks:
+        result.reports["ci"] = checks.text
     result.outputs.open, result.outputs.problems = len(tasks.open), tasks.unanswered_problems
 
 
-def _comment_writes(ctx: EventContext, tasks: TaskList) -> tuple[list[Write], sticky.EditedByHand | None]:
+def _comment_writes(
+    ctx: EventContext, tasks: TaskList, checks: ci.ChecksSection | None
+) -> tuple[list[Write], sticky.EditedByHand | None]:
     """Compose the list. Of one that was edited by hand, only the hidden record is updated."""
     review, pull = tasks.review, tasks.review.pull
     items = (*review.items.open, *review.items.answered)
     review.record.add_replies(reply.body for item in items for reply in item.replies)
+    review.record.had_failures |= bool(checks)
     note = review.record.dump()
+    section = f"\n\n{checks}" if checks else ""
     try:
         writes = sticky.upsert(
             pull,
             pull.conversation,
             markers.TASK_LIST,
-            tasks.text(_COMMENT_LIMIT - len(note), ctx.run_url),
-            create=tasks.is_worth_posting,
+            tasks.text(_COMMENT_LIMIT - len(note) - len(section), ctx.run_url) + section,
+            create=tasks.is_worth_posting or bool(checks),
             keep=bool(tasks or pull.threads or note),
             note=note,
         )

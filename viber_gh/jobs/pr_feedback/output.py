@@ -3,6 +3,7 @@
 from viber_gh.github.writer import WriteOutcome
 from viber_gh.github.writes.base import Write
 from viber_gh.github.writes.creating import OpenIssue
+from viber_gh.jobs.ci import job as ci
 from viber_gh.jobs.pr_feedback.entries import FeedbackEntry
 from viber_gh.jobs.pr_feedback.job import FeedbackResult, PlanResult
 from viber_gh.jobs.pr_feedback.review import PullFeedback
@@ -10,9 +11,12 @@ from viber_gh.text import escape
 
 
 def to_json(result: FeedbackResult) -> dict[str, object]:
-    review, suggestions, writes = result.review, [], []
+    review, suggestions, writes, checks = result.review, [], [], []
     if isinstance(result, PlanResult):
         plan, task_ids = result.plan, result.task_ids
+        checks = [
+            ci.failure_to_json(each) | {"task": task_ids.get(each.key)} for each in result.checks.failures
+        ]
         suggestions = [
             {"key": each.entry.key, "status": each.status, "reason": each.reason or None}
             for each in result.suggestions
@@ -30,6 +34,7 @@ def to_json(result: FeedbackResult) -> dict[str, object]:
         "skipped": review.items.skipped,
         "plan": str(plan) if plan else None,
         "items": [_item(entry, review, task_ids.get(entry.key)) for entry in review.entries],
+        "checks": checks,
         "suggestions": suggestions,
         "writes": writes,
     }

@@ -12,7 +12,7 @@ from viber_gh.jobs.tools import Reference, Tool, ToolResult, as_text
 def pr_feedback(
     ctx: Context, pull_request: Reference = None, pick: str | None = None, dismiss: list[str] | None = None
 ) -> ToolResult:
-    """List what the author still owes reviewers, and write it as a plan. The default is this branch's."""
+    """Write open review feedback and failed checks as a plan, and list them. The default is this branch."""
     return _run(ctx, job.FeedbackOptions(pull=as_text(pull_request), pick=pick, dismiss=dismiss or ()))
 
 

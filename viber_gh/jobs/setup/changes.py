@@ -53,7 +53,7 @@ def decide(
 ) -> Iterator[FileChange]:
     """Yield the change to each file, the main workflow first."""
     has_e2e = e2e or workflow.has_scenarios(root, config)
-    main = workflow.text_for(uses, config, has_e2e=has_e2e)
+    main = workflow.text_for(root, uses, config, has_e2e=has_e2e)
     yield _workflow_change(root, workflow.main_path(root), uses, main)
     yield _workflow_change(root, workflow.history_path(root), uses, workflow.history_text_for(uses, config))
     if has_e2e:

@@ -6,8 +6,9 @@ from itertools import groupby
 from typing import NamedTuple
 
 from viber_gh.git.snapshot import CommitTree
-from viber_gh.jobs.triage import traces, words
+from viber_gh.jobs.triage import words
 from viber_gh.jobs.triage.roles import FileRole, is_named_as_test
+from viber_gh.text import traces
 from viber_gh.text.paths import Paths
 
 _SHORT_PARAGRAPH = 2

@@ -7,10 +7,12 @@ from pathlib import PurePosixPath
 from viber_gh.formats.plans.sent import Sent
 from viber_gh.formats.plans.tasks import Task, in_file_order
 from viber_gh.formats.plans.verification import NO_STRAY_MARKERS
+from viber_gh.jobs.ci import job as ci
 from viber_gh.jobs.pr_feedback.entries import FeedbackEntry
 from viber_gh.jobs.pr_feedback.judging.classify import ItemClass
 from viber_gh.jobs.pr_feedback.locating import clone
 from viber_gh.jobs.pr_feedback.locating.place import Excerpt, LineStatus
+from viber_gh.jobs.pr_feedback.planning.checks import is_check_key
 from viber_gh.jobs.pr_feedback.planning.tasks import NOT_PICKED, PlanUpdate
 from viber_gh.jobs.pr_feedback.review import PullFeedback
 from viber_gh.jobs.pr_feedback.workspace import TaskRecord, by_task
@@ -25,10 +27,12 @@ _LABEL = re.compile(r"[A-Za-z-]{1,12}(?:[ ]?\([\w ,-]{1,24}\))?!?: +(?=\S)")
 _THREADS_HEADING = re.compile(r"^(?=## \d+ - |### \S+ - \d|comment-id:)", re.MULTILINE)
 
 
-def write(review: PullFeedback, picked: Sequence[FeedbackEntry], update: PlanUpdate) -> list[str]:
+def write(
+    review: PullFeedback, picked: Sequence[FeedbackEntry], update: PlanUpdate, failures: Sequence[ci.Failure]
+) -> list[str]:
     """Write the plan and the files beside it. Return a notice for each file that had to be moved aside."""
     workspace, records = review.workspace, by_task(update.state.tasks)
-    plan = _plan(review, records, picked)
+    plan = _plan(review, records, picked, failures)
     summary = render(
         "feedback/review.md", pull=review.pull, entries=picked, replies=workspace.folder / "replies"
     )
@@ -50,13 +54,19 @@ def write(review: PullFeedback, picked: Sequence[FeedbackEntry], update: PlanUpd
 
 
 def _plan(
-    review: PullFeedback, records: Mapping[str, Sequence[TaskRecord]], picked: Sequence[FeedbackEntry]
+    review: PullFeedback,
+    records: Mapping[str, Sequence[TaskRecord]],
+    picked: Sequence[FeedbackEntry],
+    failures: Sequence[ci.Failure],
 ) -> str:
+    failed = {each.key: each for each in failures}
     entries = {entry.key: entry for entry in picked}
     tasks = []
     for task_id, members in records.items():
         if sharing := [entries[each.key] for each in members if each.key in entries]:
             tasks.append(_task(task_id, sharing, review))
+        elif failure := failed.get(members[0].key):
+            tasks.append(ci.task_for(task_id, failure))
         else:
             tasks.append(_closed_task(members))
     tasks = in_file_order(tasks)
@@ -133,7 +143,7 @@ def _closed_task(members: Sequence[TaskRecord]) -> Task:
         delivers=f"Nothing, because {record.closed_as or NOT_PICKED}.",
         verification="true -> nothing to check",
         done_when=("nothing is left to do",),
-        covers=("AC1",),
+        covers=("AC2",) if is_check_key(record.key) else ("AC1",),
         addresses=", ".join(each.key for each in members),
     )
 

@@ -17,6 +17,7 @@ _GROUPS: dict[str, Callable[[FeedbackEntry], bool]] = {
     "all": lambda entry: entry.item_class is not ItemClass.NO_ACTION,
     "problems": lambda entry: entry.item_class is ItemClass.PROBLEM,
     "questions": lambda entry: entry.item_class is ItemClass.QUESTION,
+    "checks": lambda _: False,
     "none": lambda _: False,
 }
 

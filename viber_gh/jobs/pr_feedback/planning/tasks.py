@@ -8,10 +8,12 @@ from itertools import count
 
 from viber_gh.errors import BadInput
 from viber_gh.formats.plans.progress import Progress
+from viber_gh.jobs.ci import job as ci
 from viber_gh.jobs.pr_feedback.drafting import rounds
 from viber_gh.jobs.pr_feedback.entries import FeedbackEntry
 from viber_gh.jobs.pr_feedback.judging.classify import ItemClass
 from viber_gh.jobs.pr_feedback.judging.turns import Turn
+from viber_gh.jobs.pr_feedback.planning.checks import FailedChecks, is_check_key, occurrence_of
 from viber_gh.jobs.pr_feedback.planning.same_fault import is_same_fault
 from viber_gh.jobs.pr_feedback.reading import markers
 from viber_gh.jobs.pr_feedback.review import PullFeedback
@@ -23,7 +25,10 @@ SETTLED = "nothing more is asked"
 DISMISSED = "it was dismissed"
 NOT_PICKED = "it was not picked"
 DELETED = "it is no longer listed"
-_COUNTS_AS_DONE = {ANSWERED, RESOLVED, SETTLED}
+NOT_RED = "its check has not failed on the last push"
+NOT_THE_AUTHORS = "the failure is not this change's"
+UNREAD = "the checks could not be read"
+_COUNTS_AS_DONE = {ANSWERED, RESOLVED, SETTLED, NOT_RED}
 # A new item is compared with this many tasks of its file, the newest ones.
 _MOST_COMPARED = 200
 
@@ -37,15 +42,19 @@ class PlanUpdate:
     reopened: tuple[str, ...]
 
 
-def replan(review: PullFeedback, picked: Sequence[FeedbackEntry]) -> PlanUpdate:
-    """Give each picked item a task. Ids are never reused: a task that is no longer owed stays, closed."""
+def replan(review: PullFeedback, picked: Sequence[FeedbackEntry], checks: FailedChecks) -> PlanUpdate:
+    """Give each picked item and check a task. Ids are never reused: a task that is not owed stays, closed."""
     planner = _Planner(review, picked)
     for task_id, records in by_task(review.state.tasks).items():
-        planner.carry_over(task_id, records)
+        if is_check_key(records[0].key):
+            planner.carry_over_check(records[0], checks)
+        else:
+            planner.carry_over(task_id, records)
     planner.add_new()
-    return PlanUpdate(
-        _state_after(review, picked, planner.records), planner.progress(), tuple(planner.reopened)
-    )
+    planner.add_new_checks(checks)
+    state = _state_after(review, picked, planner.records)
+    state.last_seen.update((each.key, occurrence_of(each)) for each in checks.picked)
+    return PlanUpdate(state, planner.progress(), tuple(planner.reopened))
 
 
 def close_answered(review: PullFeedback, answered: Set[str]) -> None:
@@ -95,6 +104,8 @@ class _Planner:
         )
         self.records: list[TaskRecord] = []
         self.reopened: list[str] = []
+        in_use = [*review.workspace.ids_in_use(), *(each.id for each in review.state.tasks)]
+        self._numbers = count(max((int(each[1:]) for each in in_use), default=0) + 1)
 
     def progress(self) -> Progress:
         # The user's order is the order of completion.
@@ -143,8 +154,6 @@ class _Planner:
     def add_new(self) -> None:
         """Give the newly picked items tasks. Those that flag the same fault share one."""
         known = {each.key: each.id for each in self.records}
-        in_use = [*self._review.workspace.ids_in_use(), *known.values()]
-        numbers = count(max((int(each[1:]) for each in in_use), default=0) + 1)
         sharable: dict[str, list[tuple[str, FeedbackEntry]]] = defaultdict(list)
         for entry in sorted(self._picked.values(), key=lambda entry: entry.key not in known):
             of_file = sharable[entry.place.path] if entry.place and self._is_untouched(entry) else []
@@ -154,12 +163,43 @@ class _Planner:
                 if shared := next(twins, None):
                     self.records.append(TaskRecord(shared, entry.key, entry.headline))
                     continue
-                task_id = f"T{next(numbers)}"
-                self.records.append(TaskRecord(task_id, entry.key, entry.headline))
-                # An id that was marked before it had a task says nothing about this one.
-                self._open(task_id)
+                task_id = self._add(entry.key, entry.headline)
             if not self._is_closed(task_id):
                 of_file.append((task_id, entry))
+
+    def _add(self, key: str, title: str) -> str:
+        task_id = f"T{next(self._numbers)}"
+        self.records.append(TaskRecord(task_id, key, title))
+        # An id that was marked before it had a task says nothing about this one.
+        self._open(task_id)
+        return task_id
+
+    def add_new_checks(self, checks: FailedChecks) -> None:
+        known = {each.key for each in self.records}
+        for failure in (each for each in checks.picked if each.key not in known):
+            self._add(failure.key, ci.title_of(failure))
+
+    def carry_over_check(self, record: TaskRecord, checks: FailedChecks) -> None:
+        """Keep a check's task. It opens again if the check has failed anew, or no fix awaits a push."""
+        task_id, reason = record.id, None
+        failure = next((each for each in checks.failures if each.key == record.key), None)
+        if failure and failure in checks.picked:
+            is_new = self._review.state.last_seen.get(record.key) != occurrence_of(failure)
+            is_unfixed = task_id in self._done and not checks.may_have_local_fix
+            if (is_new or is_unfixed) and self._is_closed(task_id) and not record.closed_as:
+                self.reopened.append(task_id)
+            if is_new or is_unfixed or record.closed_as:
+                self._open(task_id)
+        elif failure:
+            reason = NOT_PICKED if failure.may_be_the_authors else NOT_THE_AUTHORS
+        else:
+            reason = NOT_RED if checks.were_read else UNREAD
+        if reason in _COUNTS_AS_DONE:
+            self._skipped.pop(task_id, None)
+            self._done[task_id] = None
+        elif reason and not self._is_closed(task_id):
+            self._skipped[task_id] = None
+        self.records.append(replace(record, closed_as=reason))
 
     def _is_untouched(self, entry: FeedbackEntry) -> bool:
         """Tell whether an item has no reply yet. One that is written was meant for one reviewer."""

@@ -10,6 +10,7 @@ from viber_gh.github.writes.comments import is_ours
 from viber_gh.jobs.pr_feedback.reading import markers
 
 SIZE_LIMIT = 20_000
+_HAD_FAILURES = "checks"
 _DISMISSED = re.compile(r"dismissed:([a-z\d-]+):([0-9a-f]+):(\S+)")
 _SENT = re.compile(r"sent:([a-z\d-]+):([0-9a-f]+):([0-9a-f]+)")
 
@@ -30,6 +31,8 @@ class ListRecord:
     dismissed: dict[str, Dismissal] = field(default_factory=dict)
     sent: dict[str, dict[str, str]] = field(default_factory=dict)
     """By key, the commits that a reply was sent for, as `markers.cited_commits` gives them."""
+    had_failures: bool = False
+    """Whether the list has shown a failed check. It then stays, so that the next failure posts no new one."""
 
     @classmethod
     def of(cls, pull: PullRequest) -> "ListRecord":
@@ -39,7 +42,9 @@ class ListRecord:
         # A reply may repeat any words of the author's, and is no list.
         for comment in (each for each in ours if not markers.replied_to(each.body)):
             for word in sticky.note_in(comment.body, markers.TASK_LIST).split():
-                if dismissed := _DISMISSED.fullmatch(word):
+                if word == _HAD_FAILURES:
+                    record.had_failures = True
+                elif dismissed := _DISMISSED.fullmatch(word):
                     record.dismissed[dismissed[1]] = Dismissal(dismissed[3], dismissed[2])
                 elif sent := _SENT.fullmatch(word):
                     record.sent.setdefault(sent[1], {})[sent[2]] = sent[3]
@@ -53,9 +58,10 @@ class ListRecord:
 
     def dump(self) -> str:
         """Write the record. Past the limit it drops the newest replies, which are still on GitHub."""
-        words = [
+        words = [_HAD_FAILURES] if self.had_failures else []
+        words += (
             f"dismissed:{key}:{each.digest}:{each.login}" for key, each in sorted(self.dismissed.items())
-        ]
+        )
         words += (
             f"sent:{key}:{sha}:{mark}" for key, cited in self.sent.items() for sha, mark in cited.items()
         )

@@ -1,0 +1,176 @@
+"""Turns a commit's failed checks into failures: reads their logs, groups them, and judges each group."""
+
+import hashlib
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from viber_gh.formats.workflows.jobs import JobDefinition, Step, find_job
+from viber_gh.git.snapshot import CommitTree
+from viber_gh.github.reads.checks import Check
+from viber_gh.jobs.ci import causes, commands, job_logs
+from viber_gh.jobs.ci.code import Code, CodeInClone, CodeOnGitHub
+from viber_gh.jobs.ci.failure import Cause, Failure, Symptoms, Verdict, fingerprint
+from viber_gh.jobs.ci.job_logs import JobLog
+from viber_gh.jobs.ci.logs.excerpt import Excerpt
+from viber_gh.jobs.ci.logs.marks import Mark, shape_of
+from viber_gh.jobs.ci.other_runs import OtherRuns
+from viber_gh.jobs.ci.revision import Revision, changed_files
+from viber_gh.jobs.context import Context
+from viber_gh.system import cancellation
+from viber_gh.system.lazy import cached_property
+
+MOST_LOGS = 60
+_MATRIX_VALUES = re.compile(r" \(.*\)")
+_SPEAKS_OF_JOBS = re.compile(r"\b(?:needs|jobs?)\b", re.IGNORECASE)
+
+
+@dataclass(frozen=True)
+class Diagnosis:
+    """The failures, and the checks that only report one of them."""
+
+    failures: Sequence[Failure]
+    echoes: Sequence[Check]
+
+
+@dataclass
+class _Group:
+    checks: list[Check]
+    log: JobLog
+    """That of the first check, which speaks for all."""
+
+
+class Diagnoser:
+    """Diagnoses the checks of one commit."""
+
+    def __init__(self, ctx: Context, revision: Revision, *, trusts_workflow: bool = True) -> None:
+        """Without `trusts_workflow`, commands come from the default branch's workflow, not the commit's."""
+        self._ctx, self._revision, self._repo = ctx, revision, revision.subject.repo
+        self.other_runs = OtherRuns(ctx.client, revision)
+        if ctx.checkout and ctx.checkout.present([revision.commit]):
+            self._code: Code = CodeInClone(CommitTree(ctx.root, revision.commit))
+        else:
+            self._code = CodeOnGitHub(ctx.client, self._repo, revision.commit)
+        self._workflows = self._code if trusts_workflow else CodeOnGitHub(ctx.client, self._repo, None)
+
+    def diagnose(self, failed: Sequence[Check]) -> Diagnosis:
+        groups: dict[object, _Group] = {}
+        echoes = []
+        for index, check in enumerate(self._ctx.user.progress(failed, "Reading logs")):
+            cancellation.check()
+            if index < MOST_LOGS or not check.run:
+                log = job_logs.read_job_log(self._ctx.client, self._repo, check)
+            else:
+                log = job_logs.without_log(check, f"Only the logs of the first {MOST_LOGS} jobs are read.")
+            if self._is_echo(check, log.excerpt, failed):
+                echoes.append(check)
+            else:
+                groups.setdefault(self._identity(check, log), _Group([], log)).checks.append(check)
+        failures = _with_keys([self._failure(group) for group in groups.values()])
+        return Diagnosis(failures, echoes)
+
+    @cached_property
+    def _changed(self) -> frozenset[str]:
+        return changed_files(self._ctx, self._revision)
+
+    def _definition(self, check: Check) -> JobDefinition | None:
+        return (
+            find_job(self._workflows.text, check.run.path, check.name)
+            if check.run and check.run.path
+            else None
+        )
+
+    def _is_echo(self, check: Check, excerpt: Excerpt, failed: Sequence[Check]) -> bool:
+        """Tell whether a job ran after another had failed, and has no failure of its own to show."""
+        earlier = [
+            each
+            for each in failed
+            if each.run
+            and each.run == check.run
+            and each is not check
+            and each.completed_at <= check.started_at
+        ]
+        if not earlier or excerpt.tests or any(line.mark is Mark.PLACE for line in excerpt.lines):
+            return False
+        if Symptoms.of(excerpt, self._code).places:
+            return False
+        if definition := self._definition(check):
+            needed = definition.follows_failures_of
+            return any(job.id in needed for job in map(self._definition, earlier) if job)
+        said = f"{check.step}\n{excerpt.text}"
+        return len(excerpt.lines) < 15 and bool(_SPEAKS_OF_JOBS.search(said))
+
+    def _identity(self, check: Check, log: JobLog) -> object:
+        """Return what checks with one cause share. Those that say nothing are one only within a matrix."""
+        if not check.run:
+            return check.name, check.service
+        marks = frozenset(fingerprint(log.excerpt))
+        is_flaky = bool(self.other_runs.passed_attempt(check))
+        step = "" if log.excerpt.tests else shape_of(check.step)
+        return step, marks or (_MATRIX_VALUES.sub("", check.name), log.note), is_flaky
+
+    def _failure(self, group: _Group) -> Failure:
+        client, check, log = self._ctx.client, group.checks[0], group.log
+        # A job that passes on the base is this change's, even if others of its group are red there.
+        on_base = {each.name: self.other_runs.on_base(each) for each in group.checks}
+        base_job = next(
+            (job for job in on_base.values() if job and job.conclusion == "success"), on_base[check.name]
+        )
+        passed_attempt = self.other_runs.passed_attempt(check)
+        passed = passed_attempt or (base_job if base_job and base_job.conclusion == "success" else None)
+        excerpt = (
+            job_logs.without_noise(client, self._repo, log, passed.id)
+            if passed and log.lines
+            else log.excerpt
+        )
+        symptoms = Symptoms.of(excerpt, self._code)
+        is_red_on_base = base_job and base_job.conclusion == "failure"
+        comparison = causes.Comparison(
+            passed_attempt=passed_attempt,
+            base=self._revision.base,
+            on_base=base_job,
+            base_excerpt=job_logs.other_excerpt(client, self._repo, base_job.id)
+            if base_job and is_red_on_base
+            else None,
+            changed=self._changed,
+            workflow=check.run.path if check.run else "",
+        )
+        verdict = causes.judge(symptoms, check.step, comparison)
+        if not check.run and verdict.cause is not Cause.THIS_CHANGE:
+            verdict = Verdict(Cause.UNKNOWN, "It has no log here, and no run on the base to compare with.")
+        definition = self._definition(check)
+        step = definition.step_named(check.step) if definition else None
+        return Failure(
+            name=check.name,
+            step=check.step,
+            url=_link(check, excerpt, step),
+            symptoms=symptoms,
+            verdict=verdict,
+            reproduction=commands.reproduction_of(check.name, step, symptoms, self._ctx.config, self._code),
+            checks=group.checks,
+            changed=self._changed,
+            note=log.note,
+        )
+
+
+def _link(check: Check, excerpt: Excerpt, step: Step | None) -> str:
+    """Link to the best line. GitHub counts from a step's heading, of which an action may have several."""
+    if not (check.run and check.step_number):
+        return check.url
+    best = next((line for line in excerpt.best_first if line.number), None)
+    is_own = best and best.step.name in (check.step, step.heading if step else None)
+    line = best.number - best.step.first_line + 1 if best and is_own else 1
+    return f"{check.url}#step:{check.step_number}:{line}"
+
+
+def _with_keys(failures: Sequence[Failure]) -> list[Failure]:
+    """Name each failure by its job and step, so that it keeps its task when it fails again."""
+    keyed: dict[str, Failure] = {}
+    for failure in failures:
+        run = failure.checks[0].run
+        names = [_MATRIX_VALUES.sub("", failure.name), failure.name, f"{failure.name} {len(keyed)}"]
+        texts = (f"{run.workflow if run else ''}\n{name}\n{failure.step}" for name in names)
+        keys = (f"check-{hashlib.sha256(text.encode(errors='replace')).hexdigest()[:6]}" for text in texts)
+        key = next(each for each in keys if each not in keyed)
+        keyed[key] = replace(failure, key=key)
+    return list(keyed.values())
