@@ -19,8 +19,10 @@ from tests.action.test_workflows import HISTORY, USES, WORKFLOW
 from tests.action.tools import PROJECT, WHEELS, program
 from tests.e2e.conftest import copy_the_sample
 from tests.events.conftest import BOT, CRASH, ours
+from tests.plan_steps.conftest import AGENT
 from tests.spec.samples import ARCHIVE, old_run
 from tests.standin import payloads
+from tests.standin.actions import start_run
 from tests.triage.conftest import TRACE
 
 SET_INTERFACE_FLAGS, UP = 0x8914, 1
@@ -70,6 +72,27 @@ runs:
   using: composite
   steps:
     - {shell: bash, env: {FOLDER: "${{ inputs.path }}"}, run: 'echo uploaded $(ls "$FOLDER")'}
+"""
+CHECKS = ".github/workflows/ci.yml"
+CHECKS_TEXT = """\
+name: CI
+on: pull_request
+jobs:
+  test:
+    runs-on: ubuntu-latest
+    steps:
+      - uses: actions/checkout@v7
+      - name: Test
+        run: python -m pytest -q tests
+"""
+DISCOUNT_TEST = """\
+from types import SimpleNamespace
+
+from shop.cart import discount
+
+
+def test_no_code():
+    assert discount(SimpleNamespace(items=[]), "") == 0
 """
 
 
@@ -124,7 +147,7 @@ def act(github, shop, ada, tmp_path):
 
     run_ids = count(1)
 
-    def run(event, permissions, workflow=WORKFLOW):
+    def run(event, permissions, workflow=WORKFLOW, code=0):
         name, payload = event
         (tmp_path / "event.json").write_text(json.dumps(payload))
         command = [
@@ -140,7 +163,7 @@ def act(github, shop, ada, tmp_path):
         environment = {"PATH": path, "HOME": str(home), "ACT_DISABLE_VERSION_CHECK": "1"}
         environment |= {key: os.environ[key] for key in ("LD_LIBRARY_PATH",) if key in os.environ}
         done = subprocess.run(command, cwd=ada.root, env=environment, capture_output=True, text=True)
-        assert done.returncode == 0, done.stdout + done.stderr
+        assert done.returncode == code, done.stdout + done.stderr
         return done.stdout + done.stderr
 
     return run
@@ -209,6 +232,44 @@ def test_a_review_then_a_push_with_a_trailer_then_a_command(act, ada, pull, shop
     [listed] = ours(pull)
     assert "nothing open, 1 answered, 1 deferred" in listed
     assert (len(shop.issues), log.count("Job succeeded"), "looked for" in log) == (1, 1, False)
+
+
+def test_a_failing_test_gets_a_comment_which_clears_once_an_agent_has_fixed_it(
+    act, ada, pull, shop, tmp_path
+):
+    def check(code):
+        """Run the project's workflow, record it as GitHub would, and start ours as GitHub would."""
+        log = act(payloads.pushed(pull), [], CHECKS, code)
+        run = start_run(shop, pull.head, "totals")
+        run.job("test", "failure" if code else "success", log)
+        assert "Job succeeded" in act(payloads.finished(run, pull), granted(ada, "checks"))
+
+    ada.environment |= {
+        "PATH": f"{Path(sys.executable).parent}:/usr/bin:/bin",
+        "AGENT_SCRIPT": str(tmp_path / "agent.json"),
+    }
+    ada.git("switch", "-q", "main")
+    ada.write(CHECKS, CHECKS_TEXT)
+    ada.run("setup")
+    ada.commit("Test each pull request", {".github/viber-gh.yml": json.dumps({"plans": {"agent": AGENT}})})
+    ada.push()
+    ada.git("switch", "-q", "totals")
+    ada.git("merge", "-q", "main")
+    ada.commit("Test the discount", {"tests/test_cart.py": DISCOUNT_TEST})
+    ada.push()
+
+    check(code=1)
+    [comment] = ours(pull)
+    assert "NameError: name 'RATES' is not defined" in comment and "`shop/cart.py:8`" in comment
+    assert "python -m pytest -q tests/test_cart.py::test_no_code" in comment
+
+    (tmp_path / "agent.json").write_text(json.dumps({"T1": ["echo 'RATES = {}' >>shop/cart.py"]}))
+    ada.feedback()
+    ada.run("plan", "run", "--trust")
+    ada.push()
+    check(code=0)
+
+    assert ["Checks" in each for each in ours(pull)] == [False]
 
 
 def test_a_merge_archives_its_run(act, ada, pull, shop):

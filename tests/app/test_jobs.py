@@ -6,6 +6,7 @@ from tests.app.servers import children_of, wait_until
 from tests.events.conftest import BOT, CRASH, ours
 from tests.spec.samples import ARCHIVE, RUN, old_run
 from tests.standin import payloads
+from tests.standin.actions import start_run
 from tests.standin.app import LOGIN
 from tests.standin.model import scripted_model
 from tests.standin.rest import refusal
@@ -202,3 +203,16 @@ def test_the_worker_yields_the_processor_to_the_receiver(new_server):
     niceness = [os.getpriority(os.PRIO_PROCESS, child) for child in children_of(receiver)]
 
     assert max(niceness) > os.getpriority(os.PRIO_PROCESS, receiver)
+
+
+def test_a_failed_workflow_run_gets_into_the_list_and_out_again(server, github, shop, pull):
+    run = start_run(shop, pull.head, "totals")
+    job = run.fail("build", "shop/cart.py:8:1: error: no such name")
+    github.app.deliver(payloads.finished(run, pull))
+    server.settle()
+    assert ["no such name" in each for each in ours(pull)] == [True]
+
+    run.again(job)[0].conclusion = "success"
+    github.app.deliver(payloads.finished(run, pull))
+    server.settle()
+    assert ["no such name" in each for each in ours(pull)] == [False]

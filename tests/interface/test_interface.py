@@ -18,6 +18,7 @@ from tests.mcp.test_server import connected
 from tests.plan_steps.conftest import AGENT, PLAN, dev, tasks  # noqa: F401 - It is a fixture.
 from tests.spec.samples import RUN
 from tests.standin import payloads
+from tests.standin.actions import start_run
 from viber_gh.cli.main import main
 
 VARYING = {
@@ -106,6 +107,10 @@ def test_each_job_keeps_its_output_and_its_json_keys(dev, shop, github, tmp_path
     dev.push()
     run("pr-feedback --reply --yes", first="--dry-run")
     run(f"pr-feedback --defer {deferred.key} --yes")
+    failed = start_run(shop, pull.head, "totals").fail("build", "shop/cart.py:1:1: error: no cart")
+    run("ci")
+    run("ci --log -", failed.log)
+    run("pr-feedback --dry-run")
     dev.commit("Plan", {PLAN: tasks(("a", "true")), f"{RUN}/roadmap.md": "1. API\n"})
     run("plan list")
     run(f"plan show {PLAN}")

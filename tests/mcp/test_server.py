@@ -13,6 +13,7 @@ from tests.forms.samples import ANSWERS, BODY, BUG, FOLDER
 from tests.plan_steps.conftest import PLAN, dev, is_running, tasks  # noqa: F401 - It is a fixture.
 from tests.spec.samples import RUN
 from tests.standin import forked
+from tests.standin.actions import start_run
 from tests.standin.ports import reserve_port
 
 
@@ -73,6 +74,13 @@ def test_the_official_client_drives_every_job(dev, shop, github):  # noqa: F811
             await call("pr_feedback_reply")
             await call("pr_feedback_defer", keys=[deferred.key])
             assert (len(fixed.replies), len(deferred.replies), len(ours(issue))) == (1, 1, 1)
+
+            start_run(shop, pull.head, "totals").fail("build", "error: No space left on device")
+            assert (await call("ci"))["failures"][0]["cause"] == "infrastructure"
+            github.world.identities[dev.environment["GH_TOKEN"]].permissions |= {"actions"}
+            await call("ci_rerun")
+            outside = await client.call_tool("ci", {"log_file": "../script.json"})
+            assert "leads outside" in outside.structured_content["error"]
 
             assert (await call("spec_new", title="Export"))["is_new"]
             dev.commit("Plan", {PLAN: tasks(("a", "true")), f"{RUN}/roadmap.md": "1. API\n"})

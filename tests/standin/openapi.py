@@ -134,7 +134,10 @@ def _schema_for(schema, value):
     choices = [_schema_for(each, value) for each in schema.get("oneOf", schema.get("anyOf", ()))]
     for choice in choices:
         has_fields = not isinstance(value, dict) or value.keys() <= choice.get("properties", {}).keys()
-        if choice.get("type") == _TYPES.get(type(value)) and has_fields:
+        # A rule's `type` says which of the alternatives it is.
+        kinds = choice.get("properties", {}).get("type", {}).get("enum")
+        is_its_kind = not (kinds and isinstance(value, dict) and "type" in value) or value["type"] in kinds
+        if choice.get("type") == _TYPES.get(type(value)) and has_fields and is_its_kind:
             return choice
     return choices[0] if choices else schema
 

@@ -78,6 +78,7 @@ class Branch:
     required_checks: tuple[str, ...]
     """By its classic protection. Rulesets may add more."""
     default_branch: str
+    default_head: str | None
     repository_url: str
     viewer: Author
 
@@ -108,16 +109,27 @@ def read_checks(client: Client, repo: Repo, commit: str, pull: int | None) -> Co
             return CommitChecks(checks, list(filter(None, map(_run, nodes(found, "checkSuites")))))
 
 
+def can_read_checks(client: Client, repo: Repo) -> bool:
+    """Try the checks of the default branch's last commit."""
+    try:
+        if head := read_branch(client, repo, "HEAD").default_head:
+            read_checks(client, repo, head, None)
+    except Refused:
+        return False
+    return True
+
+
 def read_branch(client: Client, repo: Repo, branch: str) -> Branch:
     answer = client.query("branch", owner=repo.owner, name=repo.name, branch=f"refs/heads/{branch}")
     repository = repository_in(answer, repo)
-    ref = repository["ref"] or {}
+    ref, default = repository["ref"] or {}, repository["defaultBranchRef"] or {}
     return Branch(
         head=(ref.get("target") or {}).get("oid"),
         required_checks=tuple(
             filter(None, (ref.get("refUpdateRule") or {}).get("requiredStatusCheckContexts") or ())
         ),
-        default_branch=(repository["defaultBranchRef"] or {}).get("name", ""),
+        default_branch=default.get("name", ""),
+        default_head=(default.get("target") or {}).get("oid"),
         repository_url=repository["url"],
         viewer=Author.named(answer["viewer"]["login"]),
     )

@@ -12,7 +12,7 @@ from viber_gh.jobs.ci.failure import Cause, Symptoms, Verdict, fingerprint
 from viber_gh.jobs.ci.logs.excerpt import Excerpt
 from viber_gh.jobs.ci.logs.failing_tests import MOST_TESTS
 from viber_gh.jobs.ci.logs.marks import Mark
-from viber_gh.jobs.ci.logs.reader import RUNNER_ERROR
+from viber_gh.jobs.ci.logs.model import RUNNER_ERROR
 from viber_gh.system import encoding
 from viber_gh.text.counts import first_of
 

@@ -21,6 +21,8 @@ from viber_gh.system import cancellation
 from viber_gh.system.lazy import cached_property
 
 MOST_LOGS = 60
+_LINKED_AMONG = 5
+_SHORT_OUTPUT = 15
 _MATRIX_VALUES = re.compile(r" \(.*\)")
 _SPEAKS_OF_JOBS = re.compile(r"\b(?:needs|jobs?)\b", re.IGNORECASE)
 
@@ -98,7 +100,7 @@ class Diagnoser:
             needed = definition.follows_failures_of
             return any(job.id in needed for job in map(self._definition, earlier) if job)
         said = f"{check.step}\n{excerpt.text}"
-        return len(excerpt.lines) < 15 and bool(_SPEAKS_OF_JOBS.search(said))
+        return len(excerpt.lines) < _SHORT_OUTPUT and bool(_SPEAKS_OF_JOBS.search(said))
 
     def _identity(self, check: Check, log: JobLog) -> object:
         """Return what checks with one cause share. Those that say nothing are one only within a matrix."""
@@ -154,10 +156,11 @@ class Diagnoser:
 
 
 def _link(check: Check, excerpt: Excerpt, step: Step | None) -> str:
-    """Link to the best line. GitHub counts from a step's heading, of which an action may have several."""
+    """Link to the first of the best lines. GitHub counts from a step's heading, and an action has several."""
     if not (check.run and check.step_number):
         return check.url
-    best = next((line for line in excerpt.best_first if line.number), None)
+    in_log = [line for line in excerpt.best_first if line.number]
+    best = min(in_log[:_LINKED_AMONG], key=lambda line: line.number, default=None)
     is_own = best and best.step.name in (check.step, step.heading if step else None)
     line = best.number - best.step.first_line + 1 if best and is_own else 1
     return f"{check.url}#step:{check.step_number}:{line}"

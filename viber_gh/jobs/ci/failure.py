@@ -12,7 +12,7 @@ from viber_gh.jobs.ci.code import Code
 from viber_gh.jobs.ci.known_tests import FailingTest
 from viber_gh.jobs.ci.logs.excerpt import Excerpt
 from viber_gh.jobs.ci.logs.marks import Mark, shape_of
-from viber_gh.jobs.ci.logs.reader import RUNNER_ERROR
+from viber_gh.jobs.ci.logs.model import RUNNER_ERROR
 from viber_gh.jobs.ci.places import Place, places_in
 
 if TYPE_CHECKING:

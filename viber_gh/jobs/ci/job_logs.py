@@ -10,7 +10,8 @@ from viber_gh.github.model import Repo
 from viber_gh.github.reads.checks import Annotation, Check
 from viber_gh.github.reads.workflows import job_log
 from viber_gh.jobs.ci.logs.excerpt import MOST_LINES, Excerpt, excerpt_of, whole_excerpt
-from viber_gh.jobs.ci.logs.reader import RUNNER_ERROR, Line, LogStep, read_log, shapes_in
+from viber_gh.jobs.ci.logs.model import RUNNER_ERROR, Line, LogStep
+from viber_gh.jobs.ci.logs.reader import read_log, shapes_in
 from viber_gh.text import markdown
 
 _UNREADABLE = (Refused, ServerFault, TimedOut, Unreachable)

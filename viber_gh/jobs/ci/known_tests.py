@@ -8,7 +8,7 @@ from viber_gh.formats.runners import KnownTest
 from viber_gh.jobs.ci.code import Code
 from viber_gh.jobs.ci.places import Place, path_in
 
-_AFTER_A_PATH = re.compile(r"(?P<path>[^\s:]+\.[A-Za-z]\w{0,3})(?::\d+)?(?:(?:::| > )(?P<rest>.+))?")
+_AFTER_A_PATH = re.compile(r"(?P<path>[^\s:]+\.[A-Za-z]\w{0,3})(?::\d+)?(?:(?:::| [>#] )(?P<rest>.+))?")
 _PARAMETERS = re.compile(r"[\[(/].*| with data set .*")
 _IDENTIFIERS = re.compile(r"\w+(?:(?:::|[.#\\])\w+)*")
 _TITLES = re.compile(" [>›] ")

@@ -18,7 +18,8 @@ from viber_gh.jobs.ci.code import Code, CodeInClone
 from viber_gh.jobs.ci.failure import Failure, Symptoms
 from viber_gh.jobs.ci.logs.excerpt import excerpt_of
 from viber_gh.jobs.ci.logs.lines import PIECE_BYTES
-from viber_gh.jobs.ci.logs.reader import Line, read_log, shapes_in
+from viber_gh.jobs.ci.logs.model import Line
+from viber_gh.jobs.ci.logs.reader import read_log, shapes_in
 from viber_gh.jobs.ci.logs.secrets import cleaned
 from viber_gh.jobs.context import Context
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from viber_gh.jobs.ci.code import Code
 from viber_gh.jobs.ci.logs.marks import LIBRARY_PATH, Mark, without_wrapper
-from viber_gh.jobs.ci.logs.reader import RUNNER_ERROR, Line
+from viber_gh.jobs.ci.logs.model import RUNNER_ERROR, Line
 from viber_gh.text import traces
 
 MOST_PLACES = 20

@@ -26,7 +26,7 @@ def task_for(task_id: str, failure: Failure) -> Task:
         delivers="A change that removes the cause of the failure, without weakening a test or a check.",
         verification=_verification(failure),
         done_when=("the check passes once the change is pushed",),
-        covers=("AC2",),
+        covers=("AC1",),
         addresses=failure.key,
         notes=notes.strip(),
     )

@@ -9,6 +9,7 @@ from viber_gh.github.failures import ALLOW_PULLS, NotFound, Refused
 from viber_gh.github.model import Repo
 from viber_gh.github.reads import contents
 from viber_gh.github.reads.access import can_list, read_access, read_login, read_rate_limits
+from viber_gh.github.reads.checks import TO_READ_CHECKS, can_read_checks
 from viber_gh.github.reads.workflows import workflows_may_open_pulls
 from viber_gh.jobs.doctor.diagnosis import Diagnosis, Health
 
@@ -44,6 +45,9 @@ def check_permissions(client: Client, repo: Repo, config: Config) -> Iterator[Di
         problems.append(problem(f"Issues are turned off in {repo}.", "Turn them on in its settings."))
     untried = " Whether it may write cannot be told without writing." if scopes is None else ""
     yield from problems or [Diagnosis("permissions", Health.OK, f"The token can read {repo}.{untried}")]
+    if not problems and not can_read_checks(client, repo):
+        detail = f"The token cannot read the checks of {repo}, so `ci` does not work."
+        yield Diagnosis("permissions", Health.NOTE, detail, TO_READ_CHECKS)
 
 
 def _unreadable(client: Client, repo: Repo, *, has_issues: bool) -> Iterator[Diagnosis]:

@@ -5,15 +5,19 @@ from dataclasses import dataclass
 
 from viber_gh.jobs.ci.logs import ranking, secrets
 from viber_gh.jobs.ci.logs.failing_tests import failing_tests
-from viber_gh.jobs.ci.logs.marks import Mark
-from viber_gh.jobs.ci.logs.reader import Line
+from viber_gh.jobs.ci.logs.marks import Mark, start_of_failure
+from viber_gh.jobs.ci.logs.model import Line
 
 MOST_LINES = 60
 MOST_CHARACTERS = 8_000
 GAP = "… "
 """Starts a line before which others were left out."""
 _WIDEST = 600
-_LEAST_SHARE_OF_BEST = 0.1
+_FAVOURED = 5
+_LEAST_SHARE_OF_BEST = 0.12
+_SHORT_OUTPUT = 100
+_EMPTY = (Mark.PASS, Mark.FILLER, Mark.LIBRARY_FRAME)
+_LAST_RESORT = 10
 _CANDIDATES = 600
 
 
@@ -35,8 +39,7 @@ def excerpt_of(log: Sequence[Line], usual: Set[str] = frozenset()) -> Excerpt:
     lines = ranking.telling_lines(log)
     tests = failing_tests(lines)
     scores = ranking.scores_of(lines, tests, usual)
-    least = max(scores, default=0) * _LEAST_SHARE_OF_BEST
-    ranked = sorted((at for at, score in enumerate(scores) if score > least), key=lambda at: -scores[at])
+    ranked = sorted(_worthy(lines, scores, usual), key=lambda at: -scores[at])
     distinct: dict[str, int] = {}
     for index in ranked:
         distinct.setdefault(lines[index].text.strip(), index)
@@ -48,29 +51,46 @@ def excerpt_of(log: Sequence[Line], usual: Set[str] = frozenset()) -> Excerpt:
         follows_gap = position > 0 and _has_gap(lines, chosen[position - 1], index)
         text = secrets.cleaned(lines[index].text)
         texts.append(GAP + text if follows_gap else text)
-    return Excerpt(_fitted(texts), [lines[at] for at in chosen], [lines[at] for at in best], tests)
+    favoured = {position for position, index in enumerate(chosen) if index in best[:_FAVOURED]}
+    return Excerpt(_fitted(texts, favoured), [lines[at] for at in chosen], [lines[at] for at in best], tests)
 
 
 def whole_excerpt(lines: Sequence[Line]) -> Excerpt:
     """Make an excerpt of a few lines that all matter, such as a check's own summary."""
     return Excerpt(
-        _fitted([secrets.cleaned(line.text) for line in lines]), lines, lines, failing_tests(lines)
+        _fitted([secrets.cleaned(line.text) for line in lines], {0}), lines, lines, failing_tests(lines)
     )
+
+
+def _worthy(lines: Sequence[Line], scores: Sequence[float], usual: Set[str]) -> Sequence[int]:
+    """List the lines that are worth their room. Where none is, the log's end is the best that there is."""
+    new = [at for at, line in enumerate(lines) if line.shape not in usual]
+    least = max((scores[at] for at in new), default=0) * _LEAST_SHARE_OF_BEST
+    worthy = {at for at in new if scores[at] > least}
+    # A step that says little says it all about the failure.
+    said = [at for at in new if lines[at].mark not in _EMPTY]
+    if len(said) <= _SHORT_OUTPUT and len({line.step.has_failed for line in lines}) == 1:
+        worthy.update(at for at in said if scores[at])
+    return sorted(worthy) or range(len(lines))[-_LAST_RESORT:]
 
 
 def _has_gap(lines: Sequence[Line], earlier: int, later: int) -> bool:
     return any(line.mark is not Mark.FILLER for line in lines[earlier + 1 : later])
 
 
-def _fitted(texts: Sequence[str]) -> str:
-    """Join the lines, and cut the longest of them as little as the limit allows."""
-    width = _WIDEST
-    while sum(min(len(text), width) + 1 for text in texts) > MOST_CHARACTERS:
-        width -= 1
-    return "\n".join(_cut(text, width) for text in texts)
+def _fitted(texts: Sequence[str], favoured: Set[int]) -> str:
+    """Join the lines. The longest are cut as little as the limit allows, and the favoured ones least."""
+    widths = [min(len(text), _WIDEST) for text in texts]
+    while sum(widths) + len(widths) > MOST_CHARACTERS:
+        widest = max(width for at, width in enumerate(widths) if at not in favoured)
+        widths = [width if at in favoured else min(width, widest - 1) for at, width in enumerate(widths)]
+    return "\n".join(map(_cut, texts, widths))
 
 
 def _cut(text: str, width: int) -> str:
+    """Cut a line's end off, and its start too if the failure would not show otherwise."""
     if len(text) <= width:
         return text
-    return text[: width - 1] + "…"
+    if (failure := start_of_failure(text)) > width * 2 // 3:
+        text = GAP + text[failure - width // 4 :]
+    return text if len(text) <= width else text[: width - 1] + "…"

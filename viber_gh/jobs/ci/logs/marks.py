@@ -34,38 +34,38 @@ LIBRARY_PATH = re.compile(
     r"|/lib/python\d|/src/(?:runtime|testing)/"
     r"|\bat (?:\S+/)?(?:java|javax|jdk|sun|kotlin|scala|System|org\.(?:junit|apache\.maven|gradle))\."
 )
-MAY_MATTER = re.compile(
-    r"err|fail|fatal|panic|exception|assert|expect|not ok|fault|abort|undefined|traceback|timed? ?out|killed"
-    r"|denied|cannot|[✗✖✕×✘❌●]"
-)
-"""A quick test on a line in lower case, for logs that are too long to mark line by line."""
 
-# What a wrapper puts before each line of a task: `[build] `, `web | `, `#12 3.4 `, `app:test: `.
+# What a wrapper puts before each line: `[ci/test] | `, `[javac] `, `web | `, `#12 3.4 `, `app:test: `.
 _WRAPPER = re.compile(
-    r"\[[^\]]{1,80}\] +\| ?|[\w.@/-]{1,40} +\| |#\d+ [\d.]+ |[\w@/.-]{1,60}:[a-z:-]{1,30}: "
+    r"\[[^\]]{1,80}\] +\| ?| *\[(?!error|warn|fatal)[a-z][a-z\d-]{1,20}\](?: |$)|[\w.@/-]{1,40} +\| "
+    r"|#\d+ [\d.]+ |[\w@/.-]{1,60}:(?!error)[a-z:-]{1,30}: "
 )
 _FILLER = re.compile(r"\W*+$|[.sxXFE]{8,}+(?: +[\[(\d].{0,20})?$|[A-Za-z0-9+/=]{40,}+$")
 _PASS = re.compile(
-    r"(?<!\S)(?:PASS(?:ED)?|SKIP(?:PED)?|XFAIL|XPASS|SUCCESS|\[(?:OK|PASS|SUCCESS)\])(?![^\s:])|[✓✔√✅]"
-    r"|^(?:ok\s|=== (?:RUN|PAUSE|CONT)|\[ +(?:OK|RUN) |Passed )"
+    r"(?<![^\s(])(?:PASS(?:ED)?|SKIP(?:PED)?|XFAIL|XPASS|PENDING|SUCCESS|\[(?:OK|PASS|SUCCESS)\])(?![^\s:])"
+    r"|[✓✔√✅]|^(?:ok\s|=== (?:RUN|PAUSE|CONT)|\[ +(?:OK|RUN) |Passed )"
     r"|\.\. *(?:ok|OK|[Pp]assed|[Ss]kipped|ignored|expected failure)\b|\sok$"
 )
+_COUNT_OF_PASSES = re.compile(r"\bPASS(?:ED)?[:=] *\d")
+_MAY_FAIL = re.compile(r"^not ok .*# TODO|\(TODO\)")
 _VERDICT = re.compile(
-    r"(?<![^\s\[])(?:FAIL(?:ED|URE)?|NOK)(?![^\s:\].!,])|[✗✖✕×✘❌●]|^\d{1,4}\) |^not ok\b|\((?:Failed|Timeout)\)"
-    r"|(?:\*{3}|\.{3})(?:Failed|Exception|Timeout)|^#? *Fail(?:ed|ure)(?: tests?\b|:|$)|^_{3,} \S.* _{3,}$"
+    r"(?<![^\s\[(])(?:FAIL(?:ED|URE)?|NOK)(?![^\s:\].!,])|[✗✖✕×✘❌●]|^not ok\b"
+    r"|^\d{1,4}\) |^\d{1,4} - \S+ \([A-Z][\w ]+\)|^\w+ \S+:\d+ # |^_{3,} \S.* _{3,}$"
+    r"|(?:\*{3}|\.{3})(?:Failed|Exception|Timeout)|^#? *Fail(?:ed|ure)(?: tests?\b|:|$| \S+ \[)"
 )
-_NOTHING_WRONG = re.compile(
-    r"\b(?:0|no) (?:\w+ )?(?:fail\w*|errors?)|(?:fail\w*|errors?)[:=]? *0\b|-W\S+|\S*-(?:on-)?(?:error|fail)\S*"
-    r"|\bfail-\S+",
-    re.IGNORECASE,
+_NO_FAILURES = re.compile(
+    r"\b(?:0|no) (?:\w+ )?(?:fail\w*|errors?)|(?:fail\w*|errors?)[:=]? *0\b", re.IGNORECASE
 )
+_OPTION_OR_ADDRESS = re.compile(r"(?<![^\s\[])--?[A-Za-z]\S*|https?://\S+|\bfail-\S+")
 _TALLY = re.compile(
-    r"(?<![\w:.#-])[1-9]\d*+['/]? ?(?:[a-z/\d]+ ){0,3}(?:failed|failing|failures?|errors?|problems?|offenses?)\b"
-    r"(?![:=] *\S)|\b(?:fail(?:ed|ures)?|errors)(?:[:=] *| )[1-9]\d*+(?![\w.])",
+    r"(?<![\w:.#-])[1-9]\d*+['/]? ?(?:[a-z/\d]+ ){0,3}"
+    r"(?:failed|failing|failures?|errors?|problems?|offenses?)\b(?![:=] *\S)"
+    r"|\b(?:fail(?:ed|ures)?|errors)(?:[:=] *| )[1-9]\d*+(?![\w.])",
     re.IGNORECASE,
 )
 _EXIT = re.compile(
-    r"\bexit(?:ed|ing)?(?: with)?(?: non-zero)?(?: exit)? (?:code|status)\b|\*\*\* \[.*\] Error \d|not remade\b",
+    r"\bexit(?:ed|ing)?(?: with)?(?: non-zero)?(?: exit)? (?:code|status)\b"
+    r"|\*\*\* \[.*\] Error \d|not remade\b",
     re.IGNORECASE,
 )
 _ERROR = re.compile(
@@ -76,18 +76,25 @@ _ERROR = re.compile(
     r"|\bSIG(?:SEGV|ABRT|BUS|KILL|FPE|ILL)\b|\bKilled\b|Sanitizer"
 )
 _WARNING = re.compile(r"\bwarn(?:ing)?\b|[a-z]Warning\b|\bdeprecat", re.IGNORECASE)
+# These only add to the message before or after them, which is often a warning.
+_ASIDE = re.compile(r": note: |^(?:In file included )?from \S+:\d+[,:]$")
+# The form that compilers and linters share, with or without the word "error".
+_DIAGNOSTIC = re.compile(r"\S+\.\w+:\d+:\d+:? +[^\s(]")
 _COMPARISON = re.compile(
-    r"^(?:[#+>-] *)?(?:expect(?:ed)?|actual|received|got|want(?:ed)?|left|right|but was)\b(?! = |[.(\[])|^> +\S"
-    r"|\b(?:expected|want(?:ed)?)\b.{0,200}\b(?:got|actual|but|to|found)\b|\bgot\b.{0,200}\b(?:want|expected)",
+    r"^(?:[#+>-] *)?(?:expect(?:ed)?|actual|received|got|want(?:ed)?|left|right|but was)\b(?! = |[.(\[])"
+    r"|^> {2,}\S|\b(?:expected|want(?:ed)?)\b.{0,200}\b(?:got|actual|but|to|found)\b"
+    r"|\bgot\b.{0,200}\b(?:want|expected)|:\d+: .{0,200}\b(?:want|expected)\b",
     re.IGNORECASE,
 )
 _PLACE = re.compile(r"\w\.[A-Za-z]\w{0,5}(?:[:(]\[?|[\"']?,?(?: on)? line )\d+(?![\w/])")
-_ADDRESS = re.compile(r"https?://\S+")
+_REASON = (
+    r"cannot|can't|could not|couldn't|unable to|not found|no such|denied|invalid|missing|unexpected"
+    r"|mismatch(?:ed)?|conflict(?:s|ing)?|refused|aborted|timeout|violations?|(?:do|does|did|is|are) not"
+    r"|no \w+ found|not (?:met|allowed|accessible)|must|please"
+)
+_GIVES_A_REASON = re.compile(rf"\b(?:{_REASON})\b", re.IGNORECASE)
 _COMPLAINT = re.compile(
-    r"\b(?:fail(?:s|ed|ure|ures)?|errors?|cannot|can't|could not|couldn't|unable to|not found|no such|denied"
-    r"|invalid|missing|unexpected|mismatch(?:ed)?|conflict(?:s|ing)?|refused|aborted|timeout|violations?"
-    r"|(?:do|does|did) not|(?:is|are) not|no \w+ found|not (?:met|allowed|accessible)|must|please)\b",
-    re.IGNORECASE,
+    rf"(?<![\w/.-])(?:fail(?:s|ed|ure|ures)?|errors?|{_REASON})(?![\w/-]|\.\w)", re.IGNORECASE
 )
 _PLAIN_WORD = re.compile(r"[A-Za-z]+[:,.!]?|\W{1,2}")
 _TEMPLATE_WORDS = 8
@@ -115,23 +122,25 @@ def mark_of(text: str) -> Mark:
     body = without_wrapper(text)
     if _FILLER.match(body):
         return Mark.FILLER
-    passed = _PASS.search(body)
-    body = _NOTHING_WRONG.sub("", _ADDRESS.sub("", body))
-    verdict = _VERDICT.search(body)
-    # A passing test's name may hold any word, but its verdict comes first.
-    if passed and not (verdict and verdict.start() < passed.start()) and not _is_tally_of_both(body):
+    body, counts_of_none = _NO_FAILURES.subn("", _OPTION_OR_ADDRESS.sub("", body))
+    passed, verdict = _PASS.search(body), _VERDICT.search(body)
+    # A passing test's name may hold any word, but its result comes first.
+    has_passed = passed and not (verdict and verdict.start() < passed.start())
+    if (has_passed and not _COUNT_OF_PASSES.search(body)) or _MAY_FAIL.search(body):
         return Mark.PASS
     if _TALLY.search(body) and not _PLACE.search(body):
         return Mark.TALLY
     if verdict:
         return Mark.VERDICT
     if _EXIT.search(body):
-        return Mark.EXIT
-    return _mark_of_message(body)
+        return Mark.ERROR if _GIVES_A_REASON.search(body) else Mark.EXIT
+    mark = _mark_of_message(body)
+    return Mark.PASS if counts_of_none and mark is Mark.PLAIN and "," in body else mark
 
 
-def _is_tally_of_both(body: str) -> bool:
-    return bool(re.search(r"\bPASS(?:ED)?[:=] *\d", body) and _TALLY.search(body))
+def start_of_failure(text: str) -> int:
+    """Return where in a long line its verdict or its error is, or 0."""
+    return min((found.start() for each in (_VERDICT, _ERROR) if (found := each.search(text))), default=0)
 
 
 def _mark_of_message(body: str) -> Mark:
@@ -142,6 +151,10 @@ def _mark_of_message(body: str) -> Mark:
         return Mark.WARNING
     if LIBRARY_PATH.search(body):
         return Mark.LIBRARY_FRAME
+    if _ASIDE.search(body):
+        return Mark.PLAIN
+    if _DIAGNOSTIC.match(body):
+        return Mark.ERROR
     if _COMPARISON.search(body):
         return Mark.COMPARISON
     if _PLACE.search(body):

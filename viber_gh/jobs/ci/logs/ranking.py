@@ -4,8 +4,8 @@ import re
 from collections import Counter
 from collections.abc import Sequence, Set
 
-from viber_gh.jobs.ci.logs.marks import Mark, shape_of, template_of
-from viber_gh.jobs.ci.logs.reader import RUNNER_ERROR, Line
+from viber_gh.jobs.ci.logs.marks import Mark, template_of
+from viber_gh.jobs.ci.logs.model import RUNNER_ERROR, Line
 
 _WEIGHTS = {
     Mark.VERDICT: 1.0,
@@ -29,8 +29,7 @@ _FAILURES = (Mark.VERDICT, Mark.ERROR, Mark.TALLY)
 _RED = 0.7
 _AT_THE_END = 0.6
 _FADING_BELOW, _FADING_ABOVE, _FADING_FROM_THE_END, _FADING_AT_A_BLANK = 0.88, 0.75, 0.93, 0.85
-_OF_A_PASSING_TEST = 0.25
-_IN_A_PASSING_RUN = 0.1
+_AMONG_PASSES, _BEFORE_A_PASS = 0.25, 0.6
 _IN_ANOTHER_STEP = 0.4
 _IN_A_SERVICE_LOG = 0.5
 _AS_COMMON_CONTEXT = 0.4
@@ -44,16 +43,15 @@ _SERVICE_LOG = re.compile(r"\d\d:\d\d:\d\d")
 def telling_lines(lines: Sequence[Line]) -> list[Line]:
     """Keep the failed steps. Where they show no error, as a bare `exit 1` does, keep the others too."""
     failed = [line for line in lines if line.step.has_failed]
-    if sum(line.mark in _FAILURES for line in failed) >= 1:
+    said = [line for line in failed if line.mark is not Mark.EXIT]
+    if len(said) > _THIN_STEP or any(line.mark in _FAILURES for line in said):
         return failed
-    if sum(line.mark is not Mark.EXIT for line in failed) > _THIN_STEP:
-        return failed
-    return [line for line in lines if line.step.has_failed or not line.step.is_cleanup]
+    return [line for line in lines if line.step.has_failed or not line.step.is_cleanup] or list(lines)
 
 
 def scores_of(lines: Sequence[Line], tests: Sequence[str], usual: Set[str]) -> list[float]:
     """Score the lines. `tests` are the failing ones, and `usual` has the shapes of a passing run's lines."""
-    shapes = [shape_of(line.text) for line in lines]
+    shapes = [line.shape for line in lines]
     templates = [template_of(line.text) for line in lines]
     trust = _trust(lines, shapes, usual)
     novelty = _novelty(lines, shapes, templates, trust)
@@ -70,11 +68,20 @@ def scores_of(lines: Sequence[Line], tests: Sequence[str], usual: Set[str]) -> l
     for index, line in enumerate(lines):
         near = sorted([from_above[index], from_below[index], from_the_end[index]], reverse=True)
         context = (near[0] + near[1] / 4) * _AS_CONTEXT.get(line.mark, 1.0)
-        is_common = counts[templates[index]] > _COMMON and line.mark is not Mark.PLACE
-        if is_common or shapes[index] in usual:
+        if counts[templates[index]] > _COMMON and line.mark is not Mark.PLACE:
             context *= _AS_COMMON_CONTEXT
         scores.append(max(own[index], context) + min(own[index], context) / 3)
-    return scores
+    return _without_repeats(scores, shapes)
+
+
+def _without_repeats(scores: Sequence[float], shapes: Sequence[str]) -> list[float]:
+    """Discount the lines that differ from a better one only in their numbers."""
+    seen: Counter[str] = Counter()
+    discounted = list(scores)
+    for index in sorted(range(len(scores)), key=lambda at: -scores[at]):
+        discounted[index] /= 1 + seen[shapes[index]] / 2
+        seen[shapes[index]] += 1
+    return discounted
 
 
 def _weights(lines: Sequence[Line], tests: Sequence[str]) -> list[float]:
@@ -83,8 +90,9 @@ def _weights(lines: Sequence[Line], tests: Sequence[str]) -> list[float]:
     names = [re.split(r"::|[.#] ?| [>›] ", each)[-1] for each in tests[:_NAMES_COMPARED]]
     naming = re.compile("|".join(rf"{re.escape(each)}(?!\w)" for each in names if len(each) > 5) or "(?!)")
     weights = []
-    for line in lines:
-        weight = _WEIGHTS.get(line.mark, 0.0)
+    for index, line in enumerate(lines):
+        is_a_warnings_place = line.mark is Mark.PLACE and lines[index - 1].mark is Mark.WARNING
+        weight = _WEIGHTS.get(Mark.WARNING if is_a_warnings_place else line.mark, 0.0)
         if line.mark not in (Mark.PASS, Mark.FILLER, Mark.LIBRARY_FRAME):
             if (line.is_red and red_tells) or naming.search(line.text):
                 weight = max(weight + 0.1, _RED)
@@ -104,9 +112,9 @@ def _trust(lines: Sequence[Line], shapes: Sequence[str], usual: Set[str]) -> lis
         factor = 1.0
         # Passing tests print errors too. What a failing one prints stands next to its verdict.
         if has_verdict and after[index] is Mark.PASS and before[index] is not Mark.VERDICT:
-            factor *= _OF_A_PASSING_TEST
+            factor *= _AMONG_PASSES if before[index] is Mark.PASS else _BEFORE_A_PASS
         if shapes[index] in usual:
-            factor *= _IN_A_PASSING_RUN
+            factor = 0.0
         if has_failed_step and not line.step.has_failed:
             factor *= _IN_ANOTHER_STEP
         if line.mark is not Mark.TALLY and _SERVICE_LOG.search(line.text, 0, 40):

@@ -1,81 +1,82 @@
 """Reads a log into its steps. Of a very long one it keeps only the lines that could matter."""
 
-from collections import Counter
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
+import re
+from collections.abc import Iterable
+from itertools import chain, pairwise
 
+from viber_gh.jobs.ci.logs import thinning
 from viber_gh.jobs.ci.logs.lines import clean_lines
-from viber_gh.jobs.ci.logs.marks import MAY_MATTER, Mark, mark_of, shape_of
+from viber_gh.jobs.ci.logs.marks import shape_of
+from viber_gh.jobs.ci.logs.model import RUNNER_ERROR, Line, LogStep
 from viber_gh.system import cancellation
 
-RUNNER_ERROR = "##[error]"
-_MOST_LINES = 30_000
-_MOST_CHARACTERS = 6_000_000
-_KEPT_TAIL = 300
-_KEPT_BEFORE, _KEPT_AFTER = 6, 14
-_KEPT_OF_A_SHAPE = 3
-_KEPT_MARKS = (Mark.TALLY, Mark.VERDICT, Mark.ERROR, Mark.COMPARISON, Mark.EXIT, Mark.COMPLAINT)
-_STEP_STARTS = ("##[group]Run ", "##[section]Starting: ")
+_GROUP = "##[group]"
+_RUN = "##[group]Run "
+_AZURE_STEP = "##[section]Starting: "
+_ACTION = re.compile(r"[\w.-]+/[\w./-]+@\S+|\./\S*|docker://\S+")
 _CLEANUP_STARTS = ("Post job cleanup.", "Cleaning up orphan processes")
 _JOB_NAME = "Complete job name: "
+_STRUCTURE = ("##[", *_CLEANUP_STARTS, _JOB_NAME)
 
 
-@dataclass(eq=False, slots=True)
-class LogStep:
-    """One step of a job. A log that shows no steps is one step."""
+class _Steps:
+    """Follows the marks by which a runner divides its log."""
 
-    job: str = ""
-    name: str = ""
-    first_line: int = 1
-    has_failed: bool = False
-    is_cleanup: bool = False
+    def __init__(self) -> None:
+        self.current = LogStep()
+        self.is_in_echo = False
+        """Before a step's output, the runner shows its script and its variables."""
+        self.label = ("", "")
+        """The job and the step that `gh` puts before each line."""
+
+    def relabel(self, job: str, name: str, number: int) -> None:
+        self.label, self.current, self.is_in_echo = (job, name), LogStep(job, first_line=number), False
+
+    def follow(self, text: str, following: str, number: int) -> bool:
+        """Take note of a mark. Return whether the line says something besides."""
+        job, labelled = self.current.job, self.label[1].removeprefix("UNKNOWN STEP")
+        if text.startswith(RUNNER_ERROR):
+            self.current.has_failed, self.is_in_echo = True, False
+            return True
+        if _starts_a_step(text, following):
+            self.current, self.is_in_echo = LogStep(job, labelled or text.removeprefix(_GROUP), number), True
+        elif text.startswith(_AZURE_STEP):
+            self.current = LogStep(job, text.removeprefix(_AZURE_STEP), number)
+        elif text.startswith(_CLEANUP_STARTS):
+            self.current = LogStep(job, "Post job cleanup", number, is_cleanup=True)
+        elif text.startswith(_JOB_NAME):
+            self.current.job = job or text.removeprefix(_JOB_NAME)
+        elif text.startswith("##[endgroup]"):
+            self.is_in_echo = False
+        else:
+            return True
+        return False
 
 
-@dataclass(eq=False, slots=True)
-class Line:
-    """A line that is not blank."""
-
-    number: int
-    text: str
-    step: LogStep
-    is_red: bool = False
-    follows_blank: bool = False
-    _mark: Mark | None = field(default=None, repr=False)
-
-    @property
-    def mark(self) -> Mark:
-        if self._mark is None:
-            self._mark = mark_of(self.text.removeprefix(RUNNER_ERROR))
-        return self._mark
+def _starts_a_step(text: str, following: str) -> bool:
+    """Tell the runner's heading, which the script follows, from a script's own group named "Run tests"."""
+    if not text.startswith(_RUN):
+        return False
+    command = text.removeprefix(_RUN).strip()
+    return following.strip().startswith(command) or bool(_ACTION.fullmatch(command))
 
 
 def read_log(pieces: Iterable[bytes]) -> list[Line]:
-    """Read a log's lines, without the script and the variables that a runner echoes before each step."""
+    """Read a log's lines, without the script and the variables that a runner shows before each step."""
     lines: list[Line] = []
-    step = LogStep()
-    label = ("", "")
-    characters, is_echo, follows_blank = 0, False, False
-    for number, (text, is_red, job, step_name) in enumerate(clean_lines(pieces), 1):
-        if job and (job, step_name) != label:
-            label, step, is_echo = (job, step_name), LogStep(job, first_line=number), False
-        if text.startswith(_STEP_STARTS):
-            name = text.partition("]")[2].removeprefix("Starting: ")
-            is_named = label[1] not in ("", "UNKNOWN STEP")
-            step = LogStep(step.job, label[1] if is_named else name, number)
-            is_echo = text.startswith("##[group]")
-        elif text.startswith(_CLEANUP_STARTS):
-            step, is_echo = LogStep(step.job, "Post job cleanup", number, is_cleanup=True), False
-        elif text.startswith(_JOB_NAME):
-            step.job = step.job or text.removeprefix(_JOB_NAME)
-        elif text.startswith("##[endgroup]"):
-            is_echo = False
-        elif text and (not is_echo or text.startswith(RUNNER_ERROR)):
-            step.has_failed = step.has_failed or text.startswith(RUNNER_ERROR)
-            lines.append(Line(number, text.removeprefix("##[group]"), step, is_red, follows_blank))
+    steps = _Steps()
+    characters, follows_blank = 0, False
+    with_next = pairwise(chain(clean_lines(pieces), [("", False, "", "")]))
+    for number, ((text, is_red, job, step), following) in enumerate(with_next, 1):
+        if job and (job, step) != steps.label:
+            steps.relabel(job, step, number)
+        is_said = steps.follow(text, following[0], number) if text.startswith(_STRUCTURE) else bool(text)
+        if is_said and not steps.is_in_echo:
+            lines.append(Line(number, text.removeprefix(_GROUP), steps.current, is_red, follows_blank))
             characters += len(text)
-            if len(lines) > _MOST_LINES or characters > _MOST_CHARACTERS:
+            if len(lines) > thinning.MOST_LINES or characters > thinning.MOST_CHARACTERS:
                 cancellation.check()
-                lines = _thinned(lines)
+                lines = thinning.thinned(lines)
                 characters = sum(len(each.text) for each in lines)
         follows_blank = not text
     return lines
@@ -83,34 +84,6 @@ def read_log(pieces: Iterable[bytes]) -> list[Line]:
 
 def shapes_in(pieces: Iterable[bytes], wanted: Iterable[Line]) -> set[str]:
     """Return those shapes of the wanted lines that another log has too."""
-    shapes = {shape_of(line.text) for line in wanted}
-    return {shape for text, *_ in clean_lines(pieces) if (shape := shape_of(text)) in shapes}
-
-
-def _thinned(lines: Sequence[Line]) -> list[Line]:
-    """Keep a third of the lines at most: the end, and what lies around the likeliest failures."""
-    kept = set(range(max(len(lines) - _KEPT_TAIL, 0), len(lines)))
-    characters = 0
-    for index in _likeliest_first(lines):
-        before = _KEPT_TAIL if lines[index].text.startswith(f"{RUNNER_ERROR}Process") else _KEPT_BEFORE
-        new = set(range(max(index - before, 0), min(index + _KEPT_AFTER, len(lines)))) - kept
-        kept |= new
-        characters += sum(len(lines[each].text) for each in new)
-        if len(kept) > _MOST_LINES // 3 or characters > _MOST_CHARACTERS // 3:
-            break
-    return [lines[index] for index in sorted(kept)]
-
-
-def _likeliest_first(lines: Sequence[Line]) -> list[int]:
-    hits = [index for index, line in enumerate(lines) if MAY_MATTER.search(line.text.lower())]
-    seen: Counter[tuple[int, str]] = Counter()
-    ranks = {}
-    for position, index in enumerate(hits):
-        line = lines[index]
-        key = (line.step.first_line, shape_of(line.text))
-        seen[key] += 1
-        if seen[key] <= _KEPT_OF_A_SHAPE and line.mark in _KEPT_MARKS:
-            has_passed = not line.step.has_failed and line.step is not lines[-1].step
-            # In a flood, the first lines are the cause and the last are the summary.
-            ranks[index] = (has_passed, _KEPT_MARKS.index(line.mark), min(position, len(hits) - position))
-    return sorted(ranks, key=ranks.__getitem__)
+    shapes = {line.shape for line in wanted}
+    theirs = (each for text, *_ in clean_lines(pieces) for each in (text.strip(), shape_of(text)))
+    return shapes.intersection(theirs)

@@ -12,7 +12,6 @@ from viber_gh.jobs.pr_feedback.entries import FeedbackEntry
 from viber_gh.jobs.pr_feedback.judging.classify import ItemClass
 from viber_gh.jobs.pr_feedback.locating import clone
 from viber_gh.jobs.pr_feedback.locating.place import Excerpt, LineStatus
-from viber_gh.jobs.pr_feedback.planning.checks import is_check_key
 from viber_gh.jobs.pr_feedback.planning.tasks import NOT_PICKED, PlanUpdate
 from viber_gh.jobs.pr_feedback.review import PullFeedback
 from viber_gh.jobs.pr_feedback.workspace import TaskRecord, by_task
@@ -143,7 +142,7 @@ def _closed_task(members: Sequence[TaskRecord]) -> Task:
         delivers=f"Nothing, because {record.closed_as or NOT_PICKED}.",
         verification="true -> nothing to check",
         done_when=("nothing is left to do",),
-        covers=("AC2",) if is_check_key(record.key) else ("AC1",),
+        covers=("AC1",),
         addresses=", ".join(each.key for each in members),
     )
 
