@@ -16,6 +16,10 @@ on:
     types: [created, edited, deleted]
   merge_group:
     types: [checks_requested]
+  # Safe here: only the run's log is read, as text. After adding or renaming a workflow, run setup again.
+  workflow_run: # zizmor: ignore[dangerous-triggers]
+    types: [completed]
+    workflows: ["Test", "viber-gh e2e"]
 
 permissions: {}
 
@@ -53,8 +57,32 @@ jobs:
       group: viber-gh-feedback-${{ github.event.action == 'synchronize' && github.event.pull_request.number || github.run_id }}
       cancel-in-progress: false
     permissions:
+      actions: read # failed jobs' logs
+      checks: read # failed checks
       contents: read # the config and the commits
       pull-requests: write # the list and the replies
+      statuses: write # feedback.status in the config
+    runs-on: ubuntu-latest
+    timeout-minutes: 20
+    steps:
+      - uses: actions/checkout@3d3c42e5aac5ba805825da76410c181273ba90b1 # v7.0.1
+        with:
+          ref: ${{ github.event.repository.default_branch }}
+          persist-credentials: false
+      # zizmor prefers `$/`, which actionlint does not know yet.
+      - uses: ./ # zizmor: ignore[self-repository]
+
+  # It runs after a success too, which takes a failure out of the list.
+  checks:
+    name: Failed checks
+    if: >-
+      startsWith(github.event.workflow_run.event, 'pull_request')
+      || github.event.workflow_run.event == 'push' && github.event.workflow_run.pull_requests[0]
+    permissions:
+      actions: read # failed jobs' logs
+      checks: read # failed checks
+      contents: read # the config and the commits
+      pull-requests: write # the list
       statuses: write # feedback.status in the config
     runs-on: ubuntu-latest
     timeout-minutes: 20
@@ -73,7 +101,8 @@ jobs:
       (github.event.pull_request || github.event.issue.pull_request) && github.event.sender.type != 'Bot'
       && contains(github.event.comment.body || github.event.review.body, '/viber')
     permissions:
-      actions: write # /viber e2e
+      actions: write # /viber e2e and /viber ci
+      checks: read # /viber ci
       contents: write # /viber archive
       issues: write # /viber defer
       pull-requests: write # the list, replies and reactions
@@ -106,4 +135,4 @@ jobs:
       # zizmor prefers `$/`, which actionlint does not know yet.
       - uses: ./ # zizmor: ignore[self-repository]
 
-# viber-gh:setup 229549baeb3e
+# viber-gh:setup 6fc06dcc6a40

@@ -117,6 +117,7 @@ def test_our_own_workflow_and_the_manuals_are_what_setup_writes(ada):
     assert [each["status"] for each in ada.run("setup", "--json").json["files"][:2]] == ["up to date"] * 2
 
     shutil.rmtree(ada.root / ".github")
+    ada.write(".github/workflows/ci.yml", "name: CI\non: pull_request\n")
     ada.run("setup", "--uses", "OWNER/viber-gh@COMMIT")
     page = (PROJECT / "docs/action.md").read_text(encoding="utf-8")
     manual = re.search(r"```yaml\n(name: viber-gh\n.*?)```", page, re.DOTALL)

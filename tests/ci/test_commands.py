@@ -122,7 +122,7 @@ def test_any_workflow_gives_a_job_or_none():
             line.partition(":")[0] + dice.choice([": x", ": [1]", ":"]) if dice.random() < 0.1 else line
             for line in lines
         ]
-        job = find_job(lambda _, text="\n".join(mangled): text, "ci.yml", "Web on 18")
+        job = find_job({"ci.yml": "\n".join(mangled)}.get, "ci.yml", "Web on 18")
 
         assert job is None or job.id == "web"
         found += bool(job)

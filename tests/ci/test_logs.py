@@ -106,7 +106,7 @@ def test_secrets_are_redacted_and_nothing_comes_alive(someone):
         ("FAILED t/test_a.py::TestA::test_b[x - y] - assert 1 - 2", "t/test_a.py::TestA::test_b[x - y]"),
         ("FAIL: test_b (t.test_a.TestA.test_b)", "t.test_a.TestA.test_b"),
         (
-            "    --- FAIL: TestTotal/empty (0.01s)\n--- FAIL: TestTotal (0.02s)\nFAIL\tshop.test/a\t1s",
+            "  --- FAIL: TestTotal/empty (0.01s)\n--- FAIL: TestTotal (0.02s)\nFAIL\ta.test/a\t1s",
             "TestTotal/empty",
         ),
         ("test cart::tests::total ... FAILED\ntest result: FAILED. 0 passed; 1 failed", "cart::tests::total"),

@@ -2,7 +2,7 @@
 
 import yaml
 
-from tests.action.test_workflows import USES, lint
+from tests.action.test_workflows import USES, assert_linters_pass
 
 OURS = ".github/workflows/viber-gh.yml"
 
@@ -19,7 +19,7 @@ def test_the_workflow_follows_those_that_check_pull_requests(ada, project):
     assert workflow[True]["workflow_run"]["workflows"] == ["C\\+\\+ 'build'", "CI"]
     assert workflow["jobs"]["checks"]["permissions"]["actions"] == "read"
     ada.run("setup", "--uses", USES)
-    lint(ada.root)
+    assert_linters_pass(ada.root)
 
 
 def test_doctor_notes_a_token_that_cannot_read_checks(ada, github):

@@ -128,11 +128,7 @@ def _show_failure(failure: Failure) -> None:
         if value:
             terminal.say(f"  {name}: {escape.one_line(value)}")
     if reproduction:
-        caution = (
-            " Read it first, since a workflow's step may do anything."
-            if reproduction.source == "workflow"
-            else ""
-        )
-        terminal.say(f"  To reproduce it, from the {reproduction.source}:{caution}")
+        caution = " (read it first, since a step may deploy)" if reproduction.source == "workflow" else ""
+        terminal.say(f"  To reproduce it, from the {reproduction.source}{caution}:")
         terminal.say("    " + reproduction.command.replace("\n", "\n    "))
     terminal.say()

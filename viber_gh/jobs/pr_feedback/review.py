@@ -67,7 +67,7 @@ class PullFeedback:
         """Return the items that a key, a link or a task's id names. Several items may share a task."""
         if key := self.keys.named_by(word):
             return [key]
-        records = [task for task in self.state.tasks if task.id == word.upper()]
+        records = [task for task in self.state.tasks if task.id == word.upper() and not task.is_check]
         return [task.key for task in [each for each in records if not each.closed_as] or records]
 
     def keys_given_to(self, flag: str, values: Iterable[str]) -> list[str]:

@@ -29,6 +29,11 @@ class TaskRecord:
     closed_as: str | None = None
     """Why we closed the task, when it was not the user who did."""
 
+    @property
+    def is_check(self) -> bool:
+        """Whether the task is for a failed check, and not for an item."""
+        return self.key.startswith("check-")
+
 
 def by_task(records: Iterable[TaskRecord]) -> dict[str, list[TaskRecord]]:
     tasks: dict[str, list[TaskRecord]] = {}

@@ -26,10 +26,6 @@ class FailedChecks:
     """What is left of `--pick` for the review's items, if it names a check."""
 
 
-def is_check_key(key: str) -> bool:
-    return key.startswith("check-")
-
-
 def occurrence_of(failure: ci.Failure) -> int:
     """Return a number that changes when the check runs again. A commit status has only its link."""
     return failure.checks[0].id or zlib.crc32(failure.url.encode(errors="replace"))

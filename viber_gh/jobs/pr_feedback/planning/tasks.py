@@ -13,7 +13,7 @@ from viber_gh.jobs.pr_feedback.drafting import rounds
 from viber_gh.jobs.pr_feedback.entries import FeedbackEntry
 from viber_gh.jobs.pr_feedback.judging.classify import ItemClass
 from viber_gh.jobs.pr_feedback.judging.turns import Turn
-from viber_gh.jobs.pr_feedback.planning.checks import FailedChecks, is_check_key, occurrence_of
+from viber_gh.jobs.pr_feedback.planning.checks import FailedChecks, occurrence_of
 from viber_gh.jobs.pr_feedback.planning.same_fault import is_same_fault
 from viber_gh.jobs.pr_feedback.reading import markers
 from viber_gh.jobs.pr_feedback.review import PullFeedback
@@ -46,7 +46,7 @@ def replan(review: PullFeedback, picked: Sequence[FeedbackEntry], checks: Failed
     """Give each picked item and check a task. Ids are never reused: a task that is not owed stays, closed."""
     planner = _Planner(review, picked)
     for task_id, records in by_task(review.state.tasks).items():
-        if is_check_key(records[0].key):
+        if records[0].is_check:
             planner.carry_over_check(records[0], checks)
         else:
             planner.carry_over(task_id, records)
