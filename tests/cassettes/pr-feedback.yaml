@@ -8,9 +8,10 @@ interactions:
       String\n) {\n  viewer { login }\n  repository(owner: $owner, name: $name) {\n    nameWithOwner\n    parent
       { nameWithOwner }\n    pullRequest(number: $number) {\n      url\n      title\n      state\n      author
       { __typename login }\n      baseRefName\n      headRefName\n      headRefOid\n      mergeCommit
-      { oid }\n      headRepository { nameWithOwner }\n      drafts: reviews(states:
-      [PENDING], first: 10) {\n        nodes { state author { __typename login } }\n      }\n      reviewThreads(first:
-      $threadsPerPage, after: $reviewThreadsAfter) @include(if: $reviewThreads) {\n        pageInfo
+      { oid }\n      checksSummary: statusCheckRollup { state } # not on older servers\n      headRepository
+      { nameWithOwner }\n      drafts: reviews(states: [PENDING], first: 10) {\n        nodes
+      { state author { __typename login } }\n      }\n      reviewThreads(first: $threadsPerPage,
+      after: $reviewThreadsAfter) @include(if: $reviewThreads) {\n        pageInfo
       { hasNextPage endCursor }\n        nodes {\n          ...ThreadFacts\n          comments(first:
       100) { ...ThreadComments }\n        }\n      }\n      comments(first: 100, after:
       $commentsAfter) @include(if: $comments) {\n        pageInfo { hasNextPage endCursor
@@ -39,43 +40,44 @@ interactions:
       connection:
       - keep-alive
       content-length:
-      - '2849'
+      - '2922'
       content-type:
       - application/json
       host:
-      - 127.0.0.1:45567
+      - 127.0.0.1:41397
     method: POST
-    uri: http://127.0.0.1:45567/api/graphql
+    uri: http://127.0.0.1:41397/api/graphql
   response:
     body:
       string: '{"data": {"viewer": {"login": "ada"}, "repository": {"nameWithOwner":
-        "acme/shop", "parent": null, "pullRequest": {"url": "http://127.0.0.1:45567/acme/shop/pull/9",
+        "acme/shop", "parent": null, "pullRequest": {"url": "http://127.0.0.1:41397/acme/shop/pull/9",
         "title": "Round cart totals once", "state": "OPEN", "author": {"__typename":
         "User", "login": "ada"}, "baseRefName": "main", "headRefName": "totals", "headRefOid":
-        "d53e175bc2edc3c8789c07fc55889c110e04fa79", "mergeCommit": null, "headRepository":
-        {"nameWithOwner": "acme/shop"}, "drafts": {"nodes": []}, "reviewThreads":
-        {"pageInfo": {"hasNextPage": false, "endCursor": "1"}, "nodes": [{"id": "PRRT_4300000001",
-        "isResolved": false, "isOutdated": false, "viewerCanResolve": true, "path":
-        "shop/cart.py", "subjectType": "FILE", "diffSide": "RIGHT", "startDiffSide":
-        null, "line": null, "startLine": null, "originalLine": null, "originalStartLine":
-        null, "opening": {"nodes": [{"diffHunk": "", "originalCommit": {"oid": "d53e175bc2edc3c8789c07fc55889c110e04fa79"}}]},
-        "comments": {"pageInfo": {"hasNextPage": false, "endCursor": "1"}, "nodes":
-        [{"fullDatabaseId": "4300000001", "author": {"__typename": "User", "login":
-        "ada"}, "body": "Please split this file.", "createdAt": "2026-12-29T13:57:09Z",
-        "publishedAt": "2026-12-29T13:57:09Z", "lastEditedAt": null, "url": "http://127.0.0.1:45567/acme/shop/pull/9#discussion_r4300000001",
+        "de09cb0b649c5e5f3a29ace3ef2c490d0aa72793", "mergeCommit": null, "checksSummary":
+        null, "headRepository": {"nameWithOwner": "acme/shop"}, "drafts": {"nodes":
+        []}, "reviewThreads": {"pageInfo": {"hasNextPage": false, "endCursor": "1"},
+        "nodes": [{"id": "PRRT_4300000001", "isResolved": false, "isOutdated": false,
+        "viewerCanResolve": true, "path": "shop/cart.py", "subjectType": "FILE", "diffSide":
+        "RIGHT", "startDiffSide": null, "line": null, "startLine": null, "originalLine":
+        null, "originalStartLine": null, "opening": {"nodes": [{"diffHunk": "", "originalCommit":
+        {"oid": "de09cb0b649c5e5f3a29ace3ef2c490d0aa72793"}}]}, "comments": {"pageInfo":
+        {"hasNextPage": false, "endCursor": "1"}, "nodes": [{"fullDatabaseId": "4300000001",
+        "author": {"__typename": "User", "login": "ada"}, "body": "Please split this
+        file.", "createdAt": "2026-12-31T11:43:13Z", "publishedAt": "2026-12-31T11:43:13Z",
+        "lastEditedAt": null, "url": "http://127.0.0.1:41397/acme/shop/pull/9#discussion_r4300000001",
         "state": "SUBMITTED", "pullRequestReview": null}]}}]}, "comments": {"pageInfo":
         {"hasNextPage": false, "endCursor": null}, "nodes": []}, "reviews": {"pageInfo":
         {"hasNextPage": false, "endCursor": null}, "nodes": []}, "commits": {"pageInfo":
-        {"hasNextPage": false, "endCursor": "1"}, "nodes": [{"commit": {"oid": "d53e175bc2edc3c8789c07fc55889c110e04fa79",
-        "message": "Add the cart", "authoredDate": "2026-12-29T13:57:07+00:00", "committedDate":
-        "2026-12-29T13:57:07+00:00", "changedFilesIfAvailable": 1}}]}}}}}'
+        {"hasNextPage": false, "endCursor": "1"}, "nodes": [{"commit": {"oid": "de09cb0b649c5e5f3a29ace3ef2c490d0aa72793",
+        "message": "Add the cart", "authoredDate": "2026-12-31T11:42:58+00:00", "committedDate":
+        "2026-12-31T11:42:58+00:00", "changedFilesIfAvailable": 1}}]}}}}}'
     headers:
       content-length:
-      - '1808'
+      - '1831'
       content-type:
       - application/json
       date:
-      - Tue, 29 Dec 2026 13:57:09 GMT
+      - Thu, 31 Dec 2026 11:43:13 GMT
       server:
       - BaseHTTP/0.6 Python/3.11.7
     status:
@@ -90,9 +92,10 @@ interactions:
       String\n) {\n  viewer { login }\n  repository(owner: $owner, name: $name) {\n    nameWithOwner\n    parent
       { nameWithOwner }\n    pullRequest(number: $number) {\n      url\n      title\n      state\n      author
       { __typename login }\n      baseRefName\n      headRefName\n      headRefOid\n      mergeCommit
-      { oid }\n      headRepository { nameWithOwner }\n      drafts: reviews(states:
-      [PENDING], first: 10) {\n        nodes { state author { __typename login } }\n      }\n      reviewThreads(first:
-      $threadsPerPage, after: $reviewThreadsAfter) @include(if: $reviewThreads) {\n        pageInfo
+      { oid }\n      checksSummary: statusCheckRollup { state } # not on older servers\n      headRepository
+      { nameWithOwner }\n      drafts: reviews(states: [PENDING], first: 10) {\n        nodes
+      { state author { __typename login } }\n      }\n      reviewThreads(first: $threadsPerPage,
+      after: $reviewThreadsAfter) @include(if: $reviewThreads) {\n        pageInfo
       { hasNextPage endCursor }\n        nodes {\n          ...ThreadFacts\n          comments(first:
       100) { ...ThreadComments }\n        }\n      }\n      comments(first: 100, after:
       $commentsAfter) @include(if: $comments) {\n        pageInfo { hasNextPage endCursor
@@ -121,43 +124,44 @@ interactions:
       connection:
       - keep-alive
       content-length:
-      - '2849'
+      - '2922'
       content-type:
       - application/json
       host:
-      - 127.0.0.1:45567
+      - 127.0.0.1:41397
     method: POST
-    uri: http://127.0.0.1:45567/api/graphql
+    uri: http://127.0.0.1:41397/api/graphql
   response:
     body:
       string: '{"data": {"viewer": {"login": "ada"}, "repository": {"nameWithOwner":
-        "acme/shop", "parent": null, "pullRequest": {"url": "http://127.0.0.1:45567/acme/shop/pull/9",
+        "acme/shop", "parent": null, "pullRequest": {"url": "http://127.0.0.1:41397/acme/shop/pull/9",
         "title": "Round cart totals once", "state": "OPEN", "author": {"__typename":
         "User", "login": "ada"}, "baseRefName": "main", "headRefName": "totals", "headRefOid":
-        "d53e175bc2edc3c8789c07fc55889c110e04fa79", "mergeCommit": null, "headRepository":
-        {"nameWithOwner": "acme/shop"}, "drafts": {"nodes": []}, "reviewThreads":
-        {"pageInfo": {"hasNextPage": false, "endCursor": "1"}, "nodes": [{"id": "PRRT_4300000001",
-        "isResolved": false, "isOutdated": false, "viewerCanResolve": true, "path":
-        "shop/cart.py", "subjectType": "FILE", "diffSide": "RIGHT", "startDiffSide":
-        null, "line": null, "startLine": null, "originalLine": null, "originalStartLine":
-        null, "opening": {"nodes": [{"diffHunk": "", "originalCommit": {"oid": "d53e175bc2edc3c8789c07fc55889c110e04fa79"}}]},
-        "comments": {"pageInfo": {"hasNextPage": false, "endCursor": "1"}, "nodes":
-        [{"fullDatabaseId": "4300000001", "author": {"__typename": "User", "login":
-        "ada"}, "body": "Please split this file.", "createdAt": "2026-12-29T13:57:09Z",
-        "publishedAt": "2026-12-29T13:57:09Z", "lastEditedAt": null, "url": "http://127.0.0.1:45567/acme/shop/pull/9#discussion_r4300000001",
+        "de09cb0b649c5e5f3a29ace3ef2c490d0aa72793", "mergeCommit": null, "checksSummary":
+        null, "headRepository": {"nameWithOwner": "acme/shop"}, "drafts": {"nodes":
+        []}, "reviewThreads": {"pageInfo": {"hasNextPage": false, "endCursor": "1"},
+        "nodes": [{"id": "PRRT_4300000001", "isResolved": false, "isOutdated": false,
+        "viewerCanResolve": true, "path": "shop/cart.py", "subjectType": "FILE", "diffSide":
+        "RIGHT", "startDiffSide": null, "line": null, "startLine": null, "originalLine":
+        null, "originalStartLine": null, "opening": {"nodes": [{"diffHunk": "", "originalCommit":
+        {"oid": "de09cb0b649c5e5f3a29ace3ef2c490d0aa72793"}}]}, "comments": {"pageInfo":
+        {"hasNextPage": false, "endCursor": "1"}, "nodes": [{"fullDatabaseId": "4300000001",
+        "author": {"__typename": "User", "login": "ada"}, "body": "Please split this
+        file.", "createdAt": "2026-12-31T11:43:13Z", "publishedAt": "2026-12-31T11:43:13Z",
+        "lastEditedAt": null, "url": "http://127.0.0.1:41397/acme/shop/pull/9#discussion_r4300000001",
         "state": "SUBMITTED", "pullRequestReview": null}]}}]}, "comments": {"pageInfo":
         {"hasNextPage": false, "endCursor": null}, "nodes": []}, "reviews": {"pageInfo":
         {"hasNextPage": false, "endCursor": null}, "nodes": []}, "commits": {"pageInfo":
-        {"hasNextPage": false, "endCursor": "1"}, "nodes": [{"commit": {"oid": "d53e175bc2edc3c8789c07fc55889c110e04fa79",
-        "message": "Add the cart", "authoredDate": "2026-12-29T13:57:07+00:00", "committedDate":
-        "2026-12-29T13:57:07+00:00", "changedFilesIfAvailable": 1}}]}}}}}'
+        {"hasNextPage": false, "endCursor": "1"}, "nodes": [{"commit": {"oid": "de09cb0b649c5e5f3a29ace3ef2c490d0aa72793",
+        "message": "Add the cart", "authoredDate": "2026-12-31T11:42:58+00:00", "committedDate":
+        "2026-12-31T11:42:58+00:00", "changedFilesIfAvailable": 1}}]}}}}}'
     headers:
       content-length:
-      - '1808'
+      - '1831'
       content-type:
       - application/json
       date:
-      - Tue, 29 Dec 2026 13:57:09 GMT
+      - Thu, 31 Dec 2026 11:43:14 GMT
       server:
       - BaseHTTP/0.6 Python/3.11.7
     status:
@@ -188,20 +192,20 @@ interactions:
       content-type:
       - application/json
       host:
-      - 127.0.0.1:45567
+      - 127.0.0.1:41397
     method: POST
-    uri: http://127.0.0.1:45567/api/graphql
+    uri: http://127.0.0.1:41397/api/graphql
   response:
     body:
       string: '{"data": {"node": {"id": "PRRT_4300000001", "isResolved": false, "isOutdated":
         false, "viewerCanResolve": true, "path": "shop/cart.py", "subjectType": "FILE",
         "diffSide": "RIGHT", "startDiffSide": null, "line": null, "startLine": null,
         "originalLine": null, "originalStartLine": null, "opening": {"nodes": [{"diffHunk":
-        "", "originalCommit": {"oid": "d53e175bc2edc3c8789c07fc55889c110e04fa79"}}]},
+        "", "originalCommit": {"oid": "de09cb0b649c5e5f3a29ace3ef2c490d0aa72793"}}]},
         "comments": {"pageInfo": {"hasNextPage": false, "endCursor": "1"}, "nodes":
         [{"fullDatabaseId": "4300000001", "author": {"__typename": "User", "login":
-        "ada"}, "body": "Please split this file.", "createdAt": "2026-12-29T13:57:09Z",
-        "publishedAt": "2026-12-29T13:57:09Z", "lastEditedAt": null, "url": "http://127.0.0.1:45567/acme/shop/pull/9#discussion_r4300000001",
+        "ada"}, "body": "Please split this file.", "createdAt": "2026-12-31T11:43:13Z",
+        "publishedAt": "2026-12-31T11:43:13Z", "lastEditedAt": null, "url": "http://127.0.0.1:41397/acme/shop/pull/9#discussion_r4300000001",
         "state": "SUBMITTED", "pullRequestReview": null}]}}}}'
     headers:
       content-length:
@@ -209,7 +213,7 @@ interactions:
       content-type:
       - application/json
       date:
-      - Tue, 29 Dec 2026 13:57:10 GMT
+      - Thu, 31 Dec 2026 11:43:14 GMT
       server:
       - BaseHTTP/0.6 Python/3.11.7
     status:
@@ -232,21 +236,25 @@ interactions:
       content-type:
       - application/json
       host:
-      - 127.0.0.1:45567
+      - 127.0.0.1:41397
     method: POST
-    uri: http://127.0.0.1:45567/api/v3/repos/acme/shop/pulls/9/comments/4300000001/replies
+    uri: http://127.0.0.1:41397/api/v3/repos/acme/shop/pulls/9/comments/4300000001/replies
   response:
     body:
-      string: '{"id": 4300000002, "html_url": "http://127.0.0.1:45567/acme/shop/pull/9#discussion_r4300000002",
+      string: '{"url": "", "node_id": "", "pull_request_review_id": null, "diff_hunk":
+        "", "path": "", "commit_id": "", "original_commit_id": "", "user": null, "created_at":
+        "", "updated_at": "", "pull_request_url": "", "author_association": "COLLABORATOR",
+        "_links": {"self": {"href": ""}, "html": {"href": ""}, "pull_request": {"href":
+        ""}}, "id": 4300000002, "html_url": "http://127.0.0.1:41397/acme/shop/pull/9#discussion_r4300000002",
         "body": "<!-- viber:pr-feedback 4300000001 -->\n<!-- viber-gh:read cf357fa3
         -->\n\nIt stays one file for now."}'
     headers:
       content-length:
-      - '208'
+      - '536'
       content-type:
       - application/json
       date:
-      - Tue, 29 Dec 2026 13:57:10 GMT
+      - Thu, 31 Dec 2026 11:43:14 GMT
       server:
       - BaseHTTP/0.6 Python/3.11.7
     status:
@@ -277,25 +285,25 @@ interactions:
       content-type:
       - application/json
       host:
-      - 127.0.0.1:45567
+      - 127.0.0.1:41397
     method: POST
-    uri: http://127.0.0.1:45567/api/graphql
+    uri: http://127.0.0.1:41397/api/graphql
   response:
     body:
       string: '{"data": {"node": {"id": "PRRT_4300000001", "isResolved": false, "isOutdated":
         false, "viewerCanResolve": true, "path": "shop/cart.py", "subjectType": "FILE",
         "diffSide": "RIGHT", "startDiffSide": null, "line": null, "startLine": null,
         "originalLine": null, "originalStartLine": null, "opening": {"nodes": [{"diffHunk":
-        "", "originalCommit": {"oid": "d53e175bc2edc3c8789c07fc55889c110e04fa79"}}]},
+        "", "originalCommit": {"oid": "de09cb0b649c5e5f3a29ace3ef2c490d0aa72793"}}]},
         "comments": {"pageInfo": {"hasNextPage": false, "endCursor": "2"}, "nodes":
         [{"fullDatabaseId": "4300000001", "author": {"__typename": "User", "login":
-        "ada"}, "body": "Please split this file.", "createdAt": "2026-12-29T13:57:09Z",
-        "publishedAt": "2026-12-29T13:57:09Z", "lastEditedAt": null, "url": "http://127.0.0.1:45567/acme/shop/pull/9#discussion_r4300000001",
+        "ada"}, "body": "Please split this file.", "createdAt": "2026-12-31T11:43:13Z",
+        "publishedAt": "2026-12-31T11:43:13Z", "lastEditedAt": null, "url": "http://127.0.0.1:41397/acme/shop/pull/9#discussion_r4300000001",
         "state": "SUBMITTED", "pullRequestReview": null}, {"fullDatabaseId": "4300000002",
         "author": {"__typename": "User", "login": "ada"}, "body": "<!-- viber:pr-feedback
         4300000001 -->\n<!-- viber-gh:read cf357fa3 -->\n\nIt stays one file for now.",
-        "createdAt": "2026-12-29T13:57:10Z", "publishedAt": "2026-12-29T13:57:10Z",
-        "lastEditedAt": null, "url": "http://127.0.0.1:45567/acme/shop/pull/9#discussion_r4300000002",
+        "createdAt": "2026-12-31T11:43:14Z", "publishedAt": "2026-12-31T11:43:14Z",
+        "lastEditedAt": null, "url": "http://127.0.0.1:41397/acme/shop/pull/9#discussion_r4300000002",
         "state": "SUBMITTED", "pullRequestReview": null}]}}}}'
     headers:
       content-length:
@@ -303,7 +311,7 @@ interactions:
       content-type:
       - application/json
       date:
-      - Tue, 29 Dec 2026 13:57:10 GMT
+      - Thu, 31 Dec 2026 11:43:14 GMT
       server:
       - BaseHTTP/0.6 Python/3.11.7
     status:
@@ -334,25 +342,25 @@ interactions:
       content-type:
       - application/json
       host:
-      - 127.0.0.1:45567
+      - 127.0.0.1:41397
     method: POST
-    uri: http://127.0.0.1:45567/api/graphql
+    uri: http://127.0.0.1:41397/api/graphql
   response:
     body:
       string: '{"data": {"node": {"id": "PRRT_4300000001", "isResolved": false, "isOutdated":
         false, "viewerCanResolve": true, "path": "shop/cart.py", "subjectType": "FILE",
         "diffSide": "RIGHT", "startDiffSide": null, "line": null, "startLine": null,
         "originalLine": null, "originalStartLine": null, "opening": {"nodes": [{"diffHunk":
-        "", "originalCommit": {"oid": "d53e175bc2edc3c8789c07fc55889c110e04fa79"}}]},
+        "", "originalCommit": {"oid": "de09cb0b649c5e5f3a29ace3ef2c490d0aa72793"}}]},
         "comments": {"pageInfo": {"hasNextPage": false, "endCursor": "2"}, "nodes":
         [{"fullDatabaseId": "4300000001", "author": {"__typename": "User", "login":
-        "ada"}, "body": "Please split this file.", "createdAt": "2026-12-29T13:57:09Z",
-        "publishedAt": "2026-12-29T13:57:09Z", "lastEditedAt": null, "url": "http://127.0.0.1:45567/acme/shop/pull/9#discussion_r4300000001",
+        "ada"}, "body": "Please split this file.", "createdAt": "2026-12-31T11:43:13Z",
+        "publishedAt": "2026-12-31T11:43:13Z", "lastEditedAt": null, "url": "http://127.0.0.1:41397/acme/shop/pull/9#discussion_r4300000001",
         "state": "SUBMITTED", "pullRequestReview": null}, {"fullDatabaseId": "4300000002",
         "author": {"__typename": "User", "login": "ada"}, "body": "<!-- viber:pr-feedback
         4300000001 -->\n<!-- viber-gh:read cf357fa3 -->\n\nIt stays one file for now.",
-        "createdAt": "2026-12-29T13:57:10Z", "publishedAt": "2026-12-29T13:57:10Z",
-        "lastEditedAt": null, "url": "http://127.0.0.1:45567/acme/shop/pull/9#discussion_r4300000002",
+        "createdAt": "2026-12-31T11:43:14Z", "publishedAt": "2026-12-31T11:43:14Z",
+        "lastEditedAt": null, "url": "http://127.0.0.1:41397/acme/shop/pull/9#discussion_r4300000002",
         "state": "SUBMITTED", "pullRequestReview": null}]}}}}'
     headers:
       content-length:
@@ -360,7 +368,7 @@ interactions:
       content-type:
       - application/json
       date:
-      - Tue, 29 Dec 2026 13:57:11 GMT
+      - Thu, 31 Dec 2026 11:43:15 GMT
       server:
       - BaseHTTP/0.6 Python/3.11.7
     status:
@@ -383,9 +391,9 @@ interactions:
       content-type:
       - application/json
       host:
-      - 127.0.0.1:45567
+      - 127.0.0.1:41397
     method: POST
-    uri: http://127.0.0.1:45567/api/graphql
+    uri: http://127.0.0.1:41397/api/graphql
   response:
     body:
       string: '{"data": {"resolveReviewThread": {"thread": {"isResolved": true}}}}'
@@ -395,7 +403,7 @@ interactions:
       content-type:
       - application/json
       date:
-      - Tue, 29 Dec 2026 13:57:11 GMT
+      - Thu, 31 Dec 2026 11:43:15 GMT
       server:
       - BaseHTTP/0.6 Python/3.11.7
     status:
@@ -410,9 +418,10 @@ interactions:
       String\n) {\n  viewer { login }\n  repository(owner: $owner, name: $name) {\n    nameWithOwner\n    parent
       { nameWithOwner }\n    pullRequest(number: $number) {\n      url\n      title\n      state\n      author
       { __typename login }\n      baseRefName\n      headRefName\n      headRefOid\n      mergeCommit
-      { oid }\n      headRepository { nameWithOwner }\n      drafts: reviews(states:
-      [PENDING], first: 10) {\n        nodes { state author { __typename login } }\n      }\n      reviewThreads(first:
-      $threadsPerPage, after: $reviewThreadsAfter) @include(if: $reviewThreads) {\n        pageInfo
+      { oid }\n      checksSummary: statusCheckRollup { state } # not on older servers\n      headRepository
+      { nameWithOwner }\n      drafts: reviews(states: [PENDING], first: 10) {\n        nodes
+      { state author { __typename login } }\n      }\n      reviewThreads(first: $threadsPerPage,
+      after: $reviewThreadsAfter) @include(if: $reviewThreads) {\n        pageInfo
       { hasNextPage endCursor }\n        nodes {\n          ...ThreadFacts\n          comments(first:
       100) { ...ThreadComments }\n        }\n      }\n      comments(first: 100, after:
       $commentsAfter) @include(if: $comments) {\n        pageInfo { hasNextPage endCursor
@@ -441,53 +450,54 @@ interactions:
       connection:
       - keep-alive
       content-length:
-      - '2849'
+      - '2922'
       content-type:
       - application/json
       host:
-      - 127.0.0.1:45567
+      - 127.0.0.1:41397
     method: POST
-    uri: http://127.0.0.1:45567/api/graphql
+    uri: http://127.0.0.1:41397/api/graphql
   response:
     body:
       string: '{"data": {"viewer": {"login": "ada"}, "repository": {"nameWithOwner":
-        "acme/shop", "parent": null, "pullRequest": {"url": "http://127.0.0.1:45567/acme/shop/pull/9",
+        "acme/shop", "parent": null, "pullRequest": {"url": "http://127.0.0.1:41397/acme/shop/pull/9",
         "title": "Round cart totals once", "state": "OPEN", "author": {"__typename":
         "User", "login": "ada"}, "baseRefName": "main", "headRefName": "totals", "headRefOid":
-        "d53e175bc2edc3c8789c07fc55889c110e04fa79", "mergeCommit": null, "headRepository":
-        {"nameWithOwner": "acme/shop"}, "drafts": {"nodes": []}, "reviewThreads":
-        {"pageInfo": {"hasNextPage": false, "endCursor": "1"}, "nodes": [{"id": "PRRT_4300000001",
-        "isResolved": true, "isOutdated": false, "viewerCanResolve": false, "path":
-        "shop/cart.py", "subjectType": "FILE", "diffSide": "RIGHT", "startDiffSide":
-        null, "line": null, "startLine": null, "originalLine": null, "originalStartLine":
-        null, "opening": {"nodes": [{"diffHunk": "", "originalCommit": {"oid": "d53e175bc2edc3c8789c07fc55889c110e04fa79"}}]},
+        "de09cb0b649c5e5f3a29ace3ef2c490d0aa72793", "mergeCommit": null, "checksSummary":
+        null, "headRepository": {"nameWithOwner": "acme/shop"}, "drafts": {"nodes":
+        []}, "reviewThreads": {"pageInfo": {"hasNextPage": false, "endCursor": "1"},
+        "nodes": [{"id": "PRRT_4300000001", "isResolved": true, "isOutdated": false,
+        "viewerCanResolve": false, "path": "shop/cart.py", "subjectType": "FILE",
+        "diffSide": "RIGHT", "startDiffSide": null, "line": null, "startLine": null,
+        "originalLine": null, "originalStartLine": null, "opening": {"nodes": [{"diffHunk":
+        "", "originalCommit": {"oid": "de09cb0b649c5e5f3a29ace3ef2c490d0aa72793"}}]},
         "comments": {"pageInfo": {"hasNextPage": false, "endCursor": "2"}, "nodes":
         [{"fullDatabaseId": "4300000001", "author": {"__typename": "User", "login":
-        "ada"}, "body": "Please split this file.", "createdAt": "2026-12-29T13:57:09Z",
-        "publishedAt": "2026-12-29T13:57:09Z", "lastEditedAt": null, "url": "http://127.0.0.1:45567/acme/shop/pull/9#discussion_r4300000001",
+        "ada"}, "body": "Please split this file.", "createdAt": "2026-12-31T11:43:13Z",
+        "publishedAt": "2026-12-31T11:43:13Z", "lastEditedAt": null, "url": "http://127.0.0.1:41397/acme/shop/pull/9#discussion_r4300000001",
         "state": "SUBMITTED", "pullRequestReview": null}, {"fullDatabaseId": "4300000002",
         "author": {"__typename": "User", "login": "ada"}, "body": "<!-- viber:pr-feedback
         4300000001 -->\n<!-- viber-gh:read cf357fa3 -->\n\nIt stays one file for now.",
-        "createdAt": "2026-12-29T13:57:10Z", "publishedAt": "2026-12-29T13:57:10Z",
-        "lastEditedAt": null, "url": "http://127.0.0.1:45567/acme/shop/pull/9#discussion_r4300000002",
+        "createdAt": "2026-12-31T11:43:14Z", "publishedAt": "2026-12-31T11:43:14Z",
+        "lastEditedAt": null, "url": "http://127.0.0.1:41397/acme/shop/pull/9#discussion_r4300000002",
         "state": "SUBMITTED", "pullRequestReview": null}]}}]}, "comments": {"pageInfo":
         {"hasNextPage": false, "endCursor": null}, "nodes": []}, "reviews": {"pageInfo":
         {"hasNextPage": false, "endCursor": "1"}, "nodes": [{"fullDatabaseId": "4300000003",
         "author": {"__typename": "User", "login": "ada"}, "body": "", "createdAt":
-        "2026-12-29T13:57:10Z", "submittedAt": "2026-12-29T13:57:10Z", "lastEditedAt":
-        null, "url": "http://127.0.0.1:45567/acme/shop/pull/9#pullrequestreview-4300000003",
-        "state": "COMMENTED", "isMinimized": false, "commit": {"oid": "d53e175bc2edc3c8789c07fc55889c110e04fa79"}}]},
+        "2026-12-31T11:43:14Z", "submittedAt": "2026-12-31T11:43:14Z", "lastEditedAt":
+        null, "url": "http://127.0.0.1:41397/acme/shop/pull/9#pullrequestreview-4300000003",
+        "state": "COMMENTED", "isMinimized": false, "commit": {"oid": "de09cb0b649c5e5f3a29ace3ef2c490d0aa72793"}}]},
         "commits": {"pageInfo": {"hasNextPage": false, "endCursor": "1"}, "nodes":
-        [{"commit": {"oid": "d53e175bc2edc3c8789c07fc55889c110e04fa79", "message":
-        "Add the cart", "authoredDate": "2026-12-29T13:57:07+00:00", "committedDate":
-        "2026-12-29T13:57:07+00:00", "changedFilesIfAvailable": 1}}]}}}}}'
+        [{"commit": {"oid": "de09cb0b649c5e5f3a29ace3ef2c490d0aa72793", "message":
+        "Add the cart", "authoredDate": "2026-12-31T11:42:58+00:00", "committedDate":
+        "2026-12-31T11:42:58+00:00", "changedFilesIfAvailable": 1}}]}}}}}'
     headers:
       content-length:
-      - '2601'
+      - '2624'
       content-type:
       - application/json
       date:
-      - Tue, 29 Dec 2026 13:57:11 GMT
+      - Thu, 31 Dec 2026 11:43:15 GMT
       server:
       - BaseHTTP/0.6 Python/3.11.7
     status:
