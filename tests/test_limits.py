@@ -29,6 +29,7 @@ def capped(developer, *arguments, **environment):
         ("plan.md", "plan lint plan.md"),
         ("qa.md", "e2e check qa.md"),
         ("shop.feature", "e2e check shop.feature"),
+        ("cases.xlsx", "e2e list cases.xlsx"),
         ("body.md", "forms parse --text body.md"),
         ("answers.yml", "issue-create -T bug --answers answers.yml --dry-run"),
         ("trace.txt", "triage --text trace.txt"),

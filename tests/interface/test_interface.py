@@ -122,6 +122,8 @@ def test_each_job_keeps_its_output_and_its_json_keys(dev, shop, github, tmp_path
     run("spec new --title Export")
     run("spec list")
     run("e2e check --all")
+    dev.write("cases.csv", "ID,Title,Steps,Data,Expected\nShop\nC1,Paying,Type a name,Ada,It is shown\n")
+    run("e2e list cases.csv")
     run("setup --uses acme/viber-gh@main --yes")
 
     runner = Runner(github, tmp_path / "runner", BOT)

@@ -94,6 +94,7 @@ def test_the_official_client_drives_every_job(dev, shop, github):  # noqa: F811
             for name in ("e2e_generate", "e2e_run"):
                 scenarios = (await call(name, files=["e2e/scenarios/wishes/qa.md"]))["scenarios"]
                 assert [each["status"] for each in scenarios] == ["passed"]
+            assert (await call("e2e_list", files=["e2e/scenarios/wishes/qa.md"]))["scenarios"][0]["steps"]
             assert (await call("e2e_check", files=["e2e/scenarios/wishes/qa.md"]))["exit_code"] == 0
             assert called == {name for name in tools if not name.startswith("viper-")}
 

@@ -5,7 +5,7 @@ from importlib.util import find_spec
 from viber_gh.errors import ViberError
 
 EXTRAS = {
-    "e2e": ("gherkin", "playwright", "pytest_playwright", "slugify", "xdist"),
+    "e2e": ("defusedxml", "gherkin", "openpyxl", "playwright", "pytest_playwright", "slugify", "xdist"),
     "app": ("cryptography", "dbos", "jwt", "prometheus_client", "starlette", "uvicorn"),
     "mcp": ("mcp",),
     "llm": ("openai", "pydantic_ai"),
@@ -25,6 +25,12 @@ class MissingExtra(ViberError):
 
 def is_installed(name: str) -> bool:
     return all(map(find_spec, EXTRAS[name]))
+
+
+def require_module(module: str, extra: str) -> None:
+    """Require one library of an extra, for work that can do without the others."""
+    if not find_spec(module):
+        raise MissingExtra(extra)
 
 
 def require(name: str) -> None:

@@ -51,8 +51,12 @@ def read_text(path: Path, *, limit: int, name: Path | None = None) -> str | None
     """Read a file that a person may have edited, or return None if there is none. Errors call it `name`."""
     if not path.exists():
         return None
+    return encoding.strict(read_bytes(path, limit=limit, name=name), str(name or path))
+
+
+def read_bytes(path: Path, *, limit: int, name: Path | None = None) -> bytes:
     with path.open("rb") as stream:
-        return encoding.strict(_read(stream, name or path, limit), str(name or path))
+        return _read(stream, name or path, limit)
 
 
 def read_named(name: str, *, limit: int) -> bytes:

@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     short_help="Turn QA scenarios into Playwright tests, and run them.",
     epilog="""\b
 Examples:
+  viber-gh e2e list cases.xlsx
   viber-gh e2e generate e2e/cart.md --base-url http://localhost:8000
   viber-gh e2e run       in parallel, with a JUnit file and an HTML report
   viber-gh e2e check     fail if a scenario has changed and its test has not""",
@@ -25,15 +26,19 @@ Examples:
 def e2e() -> None:
     """Turn QA scenarios into Playwright tests, once, against the live app.
 
-    It reads qa.e2e.md, qa.md, Markdown test plans and Gherkin. With no file named, it takes the current
-    run's scenarios, else those in e2e/.
+    It reads Markdown, Gherkin, and test cases in CSV, XLSX, XML, HTML and YAML. With no file named, it
+    takes the current run's scenarios, else those in e2e/.
     """
+
+
+_paths = click.argument("paths", metavar="[SCENARIO_FILE]...", nargs=-1, type=click.Path(path_type=Path))
+_every = click.option("--all", "every", is_flag=True, help="Take those in e2e/, and every run's qa.e2e.md.")
 
 
 def _project_options(command: Command) -> Command:
     options: list[Callable[[Command], Command]] = [
-        click.argument("paths", metavar="[SCENARIO_FILE]...", nargs=-1, type=click.Path(path_type=Path)),
-        click.option("--all", "every", is_flag=True, help="Take those in e2e/, and every run's qa.e2e.md."),
+        _paths,
+        _every,
         click.option("--base-url", default="", metavar="URL", help="Where the app is."),
         click.option(
             "--out",
@@ -54,6 +59,28 @@ def _project_options(command: Command) -> Command:
 _workers = click.option(
     "--workers", type=click.IntRange(1, 64), metavar="N", help="How many tests run at once."
 )
+
+
+@e2e.command("list", epilog="\b\nExamples:\n  viber-gh e2e list\n  viber-gh e2e list export.csv --json")
+@_paths
+@_every
+@shared_options
+@pass_flags
+def list_scenarios(flags: SharedFlags, paths: tuple[Path, ...], every: bool) -> None:
+    """Show the scenarios that are read, and what is passed over. It needs no browser and no app."""
+    from viber_gh.cli import terminal
+    from viber_gh.cli.views import e2e as view
+    from viber_gh.jobs.e2e import list_job, output
+    from viber_gh.jobs.e2e.selection import ScenarioSelection
+
+    selection = ScenarioSelection(paths, every)
+    with flags.context() as ctx:
+        result = list_job.run(ctx, selection)
+        if flags.as_json:
+            terminal.print_json(output.listing_to_json(result))
+        else:
+            view.show_listed(result, selection)
+    sys.exit(result.exit_code)
 
 
 @e2e.command(

@@ -8,9 +8,11 @@ from viber_gh.cli import terminal
 from viber_gh.jobs.e2e import report
 from viber_gh.jobs.e2e.check_job import CheckTestsResult
 from viber_gh.jobs.e2e.generate_job import GenerateResult
-from viber_gh.jobs.e2e.output import suggestion
+from viber_gh.jobs.e2e.list_job import ListResult
+from viber_gh.jobs.e2e.output import excerpt, suggestion
 from viber_gh.jobs.e2e.results import ScenarioResult, StepResult, tally
 from viber_gh.jobs.e2e.run_job import RunTestsResult
+from viber_gh.jobs.e2e.scenario import Scenario
 from viber_gh.jobs.e2e.selection import ScenarioSelection
 from viber_gh.system import files
 from viber_gh.text import escape
@@ -19,6 +21,48 @@ from viber_gh.text.counts import counted
 _COLOURS = {"passed": "green", "failed": "red", "flaky": "yellow", "unresolved": "yellow", "manual": None}
 _REASON_LENGTH = 300
 _FAULTY = ("failed", "unresolved")
+
+
+def show_listed(result: ListResult, selection: ScenarioSelection) -> None:
+    scenarios = [each for suite in result.suites for each in suite.scenarios]
+    for scenario in scenarios:
+        _show_as_read(scenario)
+    passed_over = [(suite.source, each) for suite in result.suites for each in suite.passed_over]
+    if passed_over:
+        terminal.say("Passed over:", "yellow")
+        for source, each in passed_over:
+            _say(f"  {source}:{each.line}: {each.reason}")
+            if each.text:
+                _say(f"    {excerpt(each.text)}")
+        terminal.say()
+    if not scenarios:
+        terminal.say("No scenario was read. docs/e2e-documents.md shows the layouts that are understood.")
+        return
+    steps = sum(len(each.numbered_steps) for each in scenarios)
+    command = shlex.join(["viber-gh", "e2e", "generate", *selection.as_arguments()])
+    terminal.say(f"Read {counted(len(scenarios), 'scenario')} with {counted(steps, 'step')}. Next: {command}")
+
+
+def _show_as_read(scenario: Scenario) -> None:
+    _say(f"{scenario.source}:{scenario.line}: {scenario.name}", "cyan")
+    _show_labelled("  Manual: ", scenario.manual)
+    for each in scenario.preconditions:
+        _show_labelled("  Given: ", each.text)
+    _show_labelled("  Data: ", scenario.data)
+    for step in scenario.numbered_steps:
+        _show_labelled(f"{step.number:>3}. ", step.text)
+        _show_labelled("     Data: ", step.data)
+        _show_labelled("     Calls: ", "\n".join(step.calls))
+        for result in step.expected:
+            _show_labelled("     Expect: ", result)
+    terminal.say()
+
+
+def _show_labelled(label: str, text: str) -> None:
+    """Print a text after its label, with its further lines below the first. An empty text prints nothing."""
+    for line in text.splitlines():
+        _say(label + line.strip())
+        label = " " * len(label)
 
 
 def show_generated(result: GenerateResult, *, dry_run: bool) -> None:

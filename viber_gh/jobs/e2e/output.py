@@ -3,14 +3,17 @@
 import json
 import re
 import shlex
+import textwrap
 from collections.abc import Sequence
 from dataclasses import asdict
 
 from viber_gh.jobs.e2e import report
 from viber_gh.jobs.e2e.check_job import CheckTestsResult
 from viber_gh.jobs.e2e.generate_job import GenerateResult
+from viber_gh.jobs.e2e.list_job import ListResult
 from viber_gh.jobs.e2e.results import ScenarioResult, StepResult
 from viber_gh.jobs.e2e.run_job import RunTestsResult
+from viber_gh.jobs.e2e.scenario import NumberedStep, Scenario
 from viber_gh.jobs.e2e.selection import ScenarioSelection
 from viber_gh.jobs.user import User
 from viber_gh.text import escape
@@ -32,6 +35,48 @@ def to_json(result: GenerateResult | RunTestsResult | CheckTestsResult) -> dict[
         for each, reason in result.stale
     ]
     return {"checked": result.checked, "stale": stale, "orphans": result.orphans, "outdated": result.outdated}
+
+
+def listing_to_json(result: ListResult) -> dict[str, object]:
+    return {
+        "scenarios": [_listed(each) for suite in result.suites for each in suite.scenarios],
+        "passed_over": [
+            {"source": suite.source, "line": each.line, "text": excerpt(each.text), "reason": each.reason}
+            for suite in result.suites
+            for each in suite.passed_over
+        ],
+    }
+
+
+def excerpt(text: str) -> str:
+    """Return enough of a text to find it by."""
+    return textwrap.shorten(text[:1000], 100, placeholder="…")
+
+
+def _listed(scenario: Scenario) -> dict[str, object]:
+    return {
+        "id": scenario.id,
+        "title": scenario.title,
+        "source": scenario.source,
+        "line": scenario.line,
+        "section": scenario.section or None,
+        "covers": scenario.covers or None,
+        "manual": scenario.manual or None,
+        "preconditions": [each.text for each in scenario.preconditions],
+        "data": scenario.data or None,
+        "steps": [_listed_step(each) for each in scenario.numbered_steps],
+    }
+
+
+def _listed_step(step: NumberedStep) -> dict[str, object]:
+    return {
+        "number": step.number,
+        "line": step.line,
+        "text": step.text,
+        "expected": "\n".join(step.expected),
+        "data": step.data or None,
+        "calls": list(step.calls),
+    }
 
 
 def _scenario(result: ScenarioResult, phrases_file: str) -> dict[str, object]:

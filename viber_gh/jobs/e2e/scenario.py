@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass, field
+from itertools import groupby
 from typing import Literal
 
 from viber_gh.text.slugs import slug
@@ -10,6 +11,7 @@ Kind = Literal["action", "expectation", "given"]
 """A `given` is done if it can be, and else checked."""
 
 GAUGE_ENDINGS = (".spec", ".spec.md")
+NO_STEPS = "It has no steps."
 _NOTHING = re.compile(r"(?:none|n/?a|no|nothing|unknown|[-–—])?\.?", re.IGNORECASE)
 
 
@@ -23,6 +25,52 @@ class ScenarioStep:
     table: tuple[tuple[str, ...], ...] = ()
     block: str | None = None
     """A doc string, or a request's body."""
+    number: int | None = None
+    """The number of the author's step that it is a part or a result of. A precondition has none."""
+    data: str = ""
+    """The test data that the document gives for this step."""
+    call: str = ""
+    """The author's words, such as `Repeat steps 2-4`, if this is one of the steps that they stand for."""
+
+
+@dataclass(frozen=True)
+class NumberedStep:
+    """One step as its author numbered it, with its results."""
+
+    number: int
+    line: int
+    text: str
+    expected: tuple[str, ...]
+    data: str
+    calls: tuple[str, ...]
+    """The steps and results that it stands for, if it calls others."""
+
+    @classmethod
+    def of(cls, number: int, sentences: list[ScenarioStep]) -> "NumberedStep":
+        called = [each for each in sentences if each.call]
+        own = [each for each in sentences if not each.call]
+        texts = [each.text for each in own if each.kind != "expectation"]
+        expected = [each.text for each in own if each.kind == "expectation"]
+        if called:
+            texts = [called[0].call]
+        elif not texts:
+            texts, expected = expected[:1], expected[1:]
+        data = "\n".join(filter(None, map(_data_of, own)))
+        calls = tuple(each.text for each in called)
+        return cls(number, sentences[0].line, "\n".join(texts), tuple(expected), data, calls)
+
+
+def _data_of(step: ScenarioStep) -> str:
+    return step.data or step.block or "\n".join(" | ".join(row) for row in step.table)
+
+
+@dataclass(frozen=True)
+class PassedOver:
+    """A part of a file that gave no scenario and no step."""
+
+    line: int
+    text: str
+    reason: str
 
 
 @dataclass(frozen=True)
@@ -49,6 +97,20 @@ class Scenario:
     """Why it cannot be automated, if so."""
     route: str = ""
     accounts: tuple[Account, ...] = ()
+    section: str = ""
+    """The heading, the suite or the folder that it stands in."""
+    data: str = ""
+    """The test data that the document gives for the whole scenario."""
+
+    @property
+    def preconditions(self) -> list[ScenarioStep]:
+        return [each for each in self.steps if each.number is None]
+
+    @property
+    def numbered_steps(self) -> list[NumberedStep]:
+        """The steps after the preconditions, grouped as their author numbered them."""
+        groups = groupby(self.steps, lambda each: each.number)
+        return [NumberedStep.of(number, list(group)) for number, group in groups if number is not None]
 
     @property
     def key(self) -> tuple[str, str]:
@@ -73,6 +135,11 @@ class Suite:
     launch: str = ""
     keeps_automation: bool = False
     """It is a `qa.e2e.md`, whose `## Automation` section is ours to update."""
+    passed_over: list[PassedOver] = field(default_factory=list)
+    error: str = ""
+    """Why the file could not be read, if it was only found in a folder."""
+    as_plan: list[Scenario] = field(default_factory=list)
+    """Markdown of another layout, read as a test plan. An earlier release may have made tests of these."""
 
 
 def is_nothing(value: str) -> bool:

@@ -10,7 +10,8 @@ from viber_gh.errors import BadInput
 from viber_gh.formats.runs.of_branch import spec_of
 from viber_gh.jobs.context import Context
 from viber_gh.jobs.e2e.project import Language, Project
-from viber_gh.jobs.e2e.read import suites
+from viber_gh.jobs.e2e.read import exports, suites
+from viber_gh.jobs.e2e.scenario import PassedOver, Suite
 from viber_gh.jobs.e2e.steps import phrases
 from viber_gh.jobs.e2e.testfiles import TestFolder
 from viber_gh.system import extras, files
@@ -21,7 +22,7 @@ _RUN_FILES = ("qa.e2e.md", "qa.md")
 
 @dataclass(frozen=True)
 class ScenarioSelection:
-    """The arguments that `generate`, `run` and `check` share. Paths are relative to the context's folder."""
+    """The arguments that the e2e commands share. Paths are relative to the context's folder."""
 
     paths: tuple[Path, ...] = ()
     every: bool = False
@@ -42,15 +43,40 @@ class ScenarioSelection:
 
 
 def load_project(ctx: Context, selection: ScenarioSelection) -> Project:
-    """Read the selected scenario files, the phrases and the settings."""
+    """Read the project, and keep the files that hold scenarios. A file that is named must hold one."""
     extras.require("e2e")
+    project = read_project(ctx, selection)
+    named = {files.relative(ctx.folder / each, ctx.root): each for each in selection.paths}
+    for suite in project.suites:
+        if suite.error:
+            ctx.user.warn(f"{suite.error} That file is passed over.")
+        elif not suite.scenarios and suite.source in named:
+            remedy = "Give each a heading, with `Steps:` and `Expected results:` lists under it."
+            if suite.source.lower().endswith(exports.ENDINGS):
+                remedy = "Give each a title and steps, as docs/e2e-documents.md shows."
+            raise BadInput(f"{named[suite.source]} holds no scenario.", remedy)
+    if not project.scenarios:
+        where = ", ".join(files.relative(ctx.folder / each, ctx.folder) for each in _sources(ctx, selection))
+        raise BadInput(f"There is no scenario in {where}.", "Write one there, as docs/e2e.md shows.")
+    found = [each for each in project.suites if each.scenarios]
+    if not selection.every:
+        return replace(project, suites=found)
+    # A run that was archived before it had any test needs none now.
+    tests, archive = TestFolder(project), ctx.conventions.archive
+    current = [
+        each
+        for each in found
+        if not each.source.startswith(f"{archive}/") or any(map(tests.of, each.scenarios))
+    ]
+    return replace(project, suites=current)
+
+
+def read_project(ctx: Context, selection: ScenarioSelection) -> Project:
+    """Read the selected scenario files, the phrases and the settings."""
     if selection.paths and selection.every:
         raise BadInput("Both files and --all are given.", "Keep one.")
-    root, config, archive = ctx.root, ctx.config.e2e, ctx.conventions.archive
-    sources = selection.paths or (_all_sources(ctx) if selection.every else _default_sources(ctx))
-    if not (found := suites.find(root, ctx.folder, sources)):
-        where = ", ".join(files.relative(ctx.folder / each, ctx.folder) for each in sources)
-        raise BadInput(f"There is no scenario in {where}.", "Write one there, as docs/e2e.md shows.")
+    root, config = ctx.root, ctx.config.e2e
+    found = suites.find(root, ctx.folder, _sources(ctx, selection))
     out = ctx.folder / selection.out if selection.out else files.inside(root, root / config.tests)
     project = Project(
         root=root,
@@ -62,16 +88,23 @@ def load_project(ctx: Context, selection: ScenarioSelection) -> Project:
         base_url=selection.base_url,
         environment=_environment(config.throwaway_passwords),
     )
-    if not selection.every:
-        return project
-    # A run that was archived before it had any test needs none now.
     tests = TestFolder(project)
-    current = [
-        each
-        for each in found
-        if not each.source.startswith(f"{archive}/") or any(map(tests.of, each.scenarios))
-    ]
-    return replace(project, suites=current)
+    return replace(project, suites=[_as_tested(each, tests) for each in found])
+
+
+def _as_tested(suite: Suite, tests: TestFolder) -> Suite:
+    """Keep reading a file as a test plan while a test that was made from that reading is up to date."""
+    if not suite.as_plan:
+        return suite
+    kept = {(each.id, tests.digest(each)) for each in suite.scenarios}
+    if all(tests.staleness(each) or (each.id, tests.digest(each)) in kept for each in suite.as_plan):
+        return suite
+    reason = "This file is read as a test plan until you delete the tests that were made from that reading."
+    return replace(suite, scenarios=suite.as_plan, passed_over=[PassedOver(1, "", reason)])
+
+
+def _sources(ctx: Context, selection: ScenarioSelection) -> Sequence[Path]:
+    return selection.paths or (_all_sources(ctx) if selection.every else _default_sources(ctx))
 
 
 def _all_sources(ctx: Context) -> list[Path]:

@@ -102,11 +102,15 @@ class TestFolder:
         return self.known.get((_home(scenario.source), scenario.id))
 
     def digest(self, scenario: Scenario) -> str:
-        """Hash what a test depends on: the steps, the accounts and the phrases that they use."""
+        """Hash what a test depends on: the steps, the data, the accounts and the phrases that they use."""
         used = phrases.used_by(list(self.project.phrases), (step.text for step in scenario.steps))
         steps = [(step.text, step.kind, step.table, step.block) for step in scenario.steps]
         accounts = [vars(each) for each in scenario.accounts]
-        return _digest(json.dumps([steps, accounts, [vars(each) for each in used]]))
+        facts: list[object] = [steps, accounts, [vars(each) for each in used]]
+        # Only where there is any, so that the stamps of earlier releases still match.
+        if scenario.data:
+            facts.append(scenario.data)
+        return _digest(json.dumps(facts))
 
     def staleness(self, scenario: Scenario) -> str:
         """Say why a scenario needs a new test. The text is empty if it needs none."""

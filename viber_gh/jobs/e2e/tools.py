@@ -3,9 +3,15 @@
 from pathlib import Path
 
 from viber_gh.jobs.context import Context
-from viber_gh.jobs.e2e import check_job, generate_job, output, run_job
+from viber_gh.jobs.e2e import check_job, generate_job, list_job, output, run_job
 from viber_gh.jobs.e2e.selection import ScenarioSelection
 from viber_gh.jobs.tools import Tool, ToolResult
+
+
+def e2e_list(ctx: Context, files: list[str] | None = None) -> ToolResult:
+    """List the scenarios and steps that are read from test-case documents, and what is passed over."""
+    result = list_job.run(ctx, _selection(files, None))
+    return ToolResult(output.listing_to_json(result), result.exit_code)
 
 
 def e2e_generate(ctx: Context, files: list[str] | None = None, base_url: str | None = None) -> ToolResult:
@@ -41,4 +47,5 @@ TOOLS = [
     Tool(e2e_generate, changes="files", uses_network=True, destroys=True, repeatable=False),
     Tool(e2e_run, changes="files", uses_network=True, destroys=True, repeatable=False),
     Tool(e2e_check, changes="nothing"),
+    Tool(e2e_list, changes="nothing"),
 ]

@@ -7,6 +7,7 @@ from typing import Any
 
 from viber_gh.errors import BadInput
 from viber_gh.jobs.e2e.scenario import Kind, Scenario, ScenarioStep, Suite
+from viber_gh.system import extras
 from viber_gh.text.slugs import slug
 
 _KINDS: dict[str, Kind] = {"Action": "action", "Outcome": "expectation"}
@@ -14,6 +15,7 @@ _CRITERION = re.compile(r"@(?:covers[:=-])?((?:AC|R|#)-?\d+)", re.IGNORECASE)
 
 
 def read(source: str, text: str) -> Suite:
+    extras.require_module("gherkin", "e2e")
     from gherkin.errors import CompositeParserException, ParserError
     from gherkin.parser import Parser
     from gherkin.pickles.compiler import Compiler

@@ -4,7 +4,8 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 
-from viber_gh.jobs.e2e.read.lines import id_and_title, parts_of
+from viber_gh.jobs.e2e.read import columns
+from viber_gh.jobs.e2e.read.lines import id_and_title, numbered_parts, parts_of
 from viber_gh.jobs.e2e.scenario import GAUGE_ENDINGS, Kind, Scenario, ScenarioStep, Suite, is_nothing
 from viber_gh.text.outline import ITEM, Line, Section, cells, labelled
 
@@ -48,6 +49,7 @@ class _Case:
     columns: list[str] | None = None
     indent: int = 0
     last_line: int = 0
+    last_number: int = 0
 
     @property
     def is_vibers(self) -> bool:
@@ -109,14 +111,20 @@ class _Case:
         if not is_nested:
             self.indent = len(item[1])
         action, *results = _ARROW.split(item["text"], maxsplit=1) if kind == "action" else [item["text"]]
-        self._add(action, kind, number)
+        self._add(action, kind, number, is_nested=is_nested)
         for result in results:
             self._add(result, "expectation", number)
 
-    def _add(self, text: str, kind: Kind, number: int) -> None:
-        if not is_nothing(text):
-            self.steps.append(ScenarioStep(text, kind, number))
-            self.last_line = number
+    def _add(self, text: str, kind: Kind, number: int, *, is_nested: bool = False) -> None:
+        if is_nothing(text):
+            return
+        step = ScenarioStep(text, kind, number)
+        if kind == "action":
+            if not is_nested or not self.last_number:
+                self.last_number += 1
+            step = replace(step, number=self.last_number)
+        self.steps.append(step)
+        self.last_line = number
 
     def _add_table_row(self, row: tuple[str, ...]) -> None:
         self.steps[-1] = replace(self.steps[-1], table=(*self.steps[-1].table, row))
@@ -137,15 +145,20 @@ class _Case:
                 self._add_table_row(tuple(row))
             return
         named = dict(zip(self.columns, row, strict=False))
+        title = next((cell for name, cell in named.items() if _TITLE_COLUMN.fullmatch(name)), "")
+        if title:
+            self.last_number = 0
         steps = [
-            ScenarioStep(part, kind, number)
+            step
             for kind in ("given", "action", "expectation")
             for column, cell in zip(kinds, row, strict=False)
             if column == kind
-            for part in parts_of(cell)
-            if not is_nothing(part) and not part.isdecimal()
+            for step in self._steps_in(cell, kind, number)
         ]
-        if title := next((cell for name, cell in named.items() if _TITLE_COLUMN.fullmatch(name)), ""):
+        data = next((cell for name, cell in named.items() if columns.role_of(name) == "data"), "")
+        if not is_nothing(data) and (first := next((each for each in steps if each.number), None)):
+            steps[steps.index(first)] = replace(first, data="\n".join(parts_of(data)))
+        if title:
             identifier = named.get("id", "")
             self.rows.append(
                 Scenario(identifier, title, self.source, number, tuple(steps), named.get("covers", ""))
@@ -154,6 +167,17 @@ class _Case:
             self.rows[-1] = replace(self.rows[-1], steps=(*self.rows[-1].steps, *steps))
         else:
             self.steps += steps
+
+    def _steps_in(self, cell: str, kind: Kind, line: int) -> Iterator[ScenarioStep]:
+        before = self.last_number
+        for place, part in numbered_parts(cell):
+            if is_nothing(part) or part.isdecimal():
+                continue
+            if kind == "action" and place:
+                self.last_number = before + place
+                yield ScenarioStep(part, kind, line, number=self.last_number)
+            else:
+                yield ScenarioStep(part, kind, line)
 
 
 def read(source: str, sections: list[Section]) -> Suite:
@@ -170,7 +194,7 @@ def read(source: str, sections: list[Section]) -> Suite:
         for each in with_any_list
         if _SHARED.fullmatch(each.section.title) or (is_gauge and each.section.level <= 1)
     ]
-    before = [step for each in shared for step in each.steps]
+    before = [replace(step, number=None) for each in shared for step in each.steps]
     suite = Suite(source)
     for case in cases:
         suite.scenarios += case.rows

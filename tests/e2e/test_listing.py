@@ -1,0 +1,324 @@
+import io
+import random
+import re
+import zipfile
+
+import pytest
+
+from tests.action.tools import PROJECT
+from tests.e2e.documents import LAYOUTS, as_csv, as_xlsx, random_cases
+from tests.test_imports import WITHOUT_EXTRAS
+from viber_gh.errors import BadInput
+from viber_gh.jobs.e2e.read import suites
+
+HEADER = ["ID", "Title", "Steps", "Data", "Expected"]
+RUNNING_LIST = """\
+# Signing in
+## Open the form
+1. Go to /login
+2. The URL is /login
+## Send it
+3. Click Send
+   twice
+# Where:
+* `{name}` is known
+"""
+
+
+@pytest.fixture
+def reader(someone):
+    return someone("reader")
+
+
+@pytest.fixture
+def listed(reader):
+    def run(name, content):
+        reader.write(name, content)
+        return reader.run("e2e", "list", name, "--json").json
+
+    return run
+
+
+def steps_of(scenario):
+    return [(each["text"], each["expected"]) for each in scenario["steps"]]
+
+
+def test_random_cases_come_back_whole_from_every_layout(reader):
+    written = {name: random_cases(random.Random(name), 20) for name in LAYOUTS}
+    for name, cases in written.items():
+        reader.write(f"e2e/{name}", LAYOUTS[name](cases))
+
+    scenarios = reader.run("e2e", "list", "--json").json["scenarios"]
+
+    for name, cases in written.items():
+        own = [each for each in scenarios if each["source"] == f"e2e/{name}"]
+        assert [
+            (each["id"], each["title"], "".join(each["preconditions"]), steps_of(each)) for each in own
+        ] == [(each.id, each.title, each.precondition, each.steps) for each in cases], name
+
+
+@pytest.mark.parametrize("name", [*LAYOUTS, "spec.md", "running.md"])
+def test_any_damage_gives_scenarios_or_an_error_that_names_the_file(tmp_path, name):
+    dice, path = random.Random(name), tmp_path / name
+    others = {"spec.md": SPEC_KIT + OPEN_SPEC, "running.md": RUNNING_LIST}
+    clean = others.get(name) or LAYOUTS[name](random_cases(dice, 2))
+    pieces = [*'\n\n ,;"|<>&#:-*1\t\0', "\n1. ", "<td>", "</table>", "<!--", "<![", "\n# Steps\n", "Steps:"]
+    found = 0
+    for _ in range(30):
+        content = bytearray(clean if isinstance(clean, bytes) else clean.encode())
+        for _ in range(dice.randint(0, 3)):
+            place = dice.randrange(len(content))
+            content[place : place + dice.randrange(4)] = dice.choice(pieces).encode()
+        path.write_bytes(content)
+        try:
+            scenarios = suites.read(path, tmp_path).scenarios
+        except BadInput as error:
+            assert name in error.cause
+            continue
+        found += len(scenarios)
+        for scenario in scenarios:
+            numbers = [each.number for each in scenario.numbered_steps]
+            assert numbers == sorted(set(numbers))
+    assert found
+
+
+def test_the_example_in_the_manual_is_what_the_command_prints_even_without_the_extra(reader, tmp_path):
+    page = (PROJECT / "docs/e2e-documents.md").read_text(encoding="utf-8")
+    table, printed = re.search(r"```csv\n(.*?)```.*?cases.csv\n(.*?)```", page, re.DOTALL).groups()
+    reader.write("cases.csv", table)
+    reader.write("cases.xml", "<a/>")
+    (tmp_path / "sitecustomize.py").write_text(WITHOUT_EXTRAS)
+    env = {"PYTHONPATH": str(tmp_path)}
+
+    assert reader.run("e2e", "list", "cases.csv", env=env).out == printed
+    assert "`e2e` extra is not installed" in reader.run("e2e", "list", "cases.xml", env=env, code=1).err
+
+
+def test_results_and_data_go_to_the_step_that_they_number_or_name(listed):
+    steps = "Precondition: Signed in\nSteps:\n1. Open\n   1. slowly\n2. Type\nExpected: Typed\n3. Send"
+    rows = [
+        HEADER,
+        ["A", "Skips", steps, "2. Ada", "1. Opened\n3. Sent"],
+        ["B", "Lists", "1. Open 2. Wait for 5. Then go 3. Send", "name: Ada", "1. Sent\n2. Saved"],
+        [
+            "C",
+            "Names",
+            "<ol><li><p>Open</p></li><li>Send</li></ol>",
+            "n/a",
+            "After #1,\n- Opened\nStep 2: Sent",
+        ],
+    ]
+
+    skips, lists, names = listed("a.csv", as_csv(rows))["scenarios"]
+
+    assert steps_of(skips) == [("Open\nslowly", "Opened"), ("Type", "Typed"), ("Send", "Sent")]
+    assert (skips["preconditions"], [each["data"] for each in skips["steps"]]) == (
+        ["Signed in"],
+        [None, "Ada", None],
+    )
+    assert steps_of(lists) == [("Open", ""), ("Wait for 5. Then go", ""), ("Send", "Sent\nSaved")]
+    assert (lists["data"], names["data"]) == ("name: Ada", None)
+    assert steps_of(names) == [("Open", "Opened"), ("Send", "Sent")]
+
+
+def test_a_column_of_verdicts_is_not_expected_and_a_case_is_not_taken_for_a_header(listed):
+    rows = [
+        ["No", "Name", "Test Steps", "Result"],
+        [1, "Title", "Steps", "Pass"],
+        [2, "Other", "Go", "FAILED"],
+    ]
+
+    assert list(map(steps_of, listed("a.csv", as_csv(rows))["scenarios"])) == [[("Steps", "")], [("Go", "")]]
+
+
+def test_a_sheet_may_name_its_case_above_the_steps(listed):
+    form = [
+        ["Test Case ID", "T1"],
+        ["Test name", "Paying"],
+        ["Step", "Description", "Expected"],
+        [1.0, "Pay", 12.0],
+    ]
+
+    found = listed("a.xlsx", as_xlsx([*form, [], ["Test Case ID", "T2"], *form[1:]]))
+
+    assert [(each["id"], each["line"], steps_of(each)) for each in found["scenarios"]] == [
+        ("T1", 1, [("Pay", "12")]),
+        ("T2", 6, [("Pay", "12")]),
+    ]
+    assert [each["text"] for each in found["passed_over"]] == ["Total | 3"]
+
+
+def test_merged_cells_and_a_broken_end_tag_do_not_move_a_column(listed):
+    text = (
+        "<table><tr><th>Title<th>Steps<th>Expected<tr><td rowspan=2>Paying/td><td>Type 1 < 2<td>Typed"
+        "<!-- <tr><td>Old --><tr><td>Send</td><td>Sent"
+    )
+
+    [paying] = listed("a.html", text)["scenarios"]
+
+    assert (paying["title"], steps_of(paying)) == ("Paying", [("Type 1 < 2", "Typed"), ("Send", "Sent")])
+
+
+def test_a_call_keeps_its_number_and_stands_for_the_steps_that_it_names(reader, listed):
+    reader.write("login.md", RUNNING_LIST)
+    calls = ["Repeat steps 1-2", "Repeat 2-3 from [it](login.md)", "Repeat 1-9 from [it](login.md)"]
+    rows = [
+        ["ID", "Work Item Type", "Title", "Test Step", "Step Action", "Step Expected"],
+        [7, "Shared Steps", "Sign in"],
+        ["", "", "", 1, "Click Enter", "Welcome"],
+        [8, "Test Case", "Paying"],
+        ["", "", "", 1, "Open", "Opened"],
+        ["", "", "", 2, "Add", ""],
+        [7, "Shared Steps", "Sign in", 3],
+        *(["", "", "", number, call, "Done"] for number, call in enumerate(calls, 4)),
+    ]
+
+    found = listed("a.csv", as_csv(rows))
+
+    [paying] = found["scenarios"]
+    assert [
+        (each["number"], each["text"], each["calls"], each["expected"]) for each in paying["steps"][2:]
+    ] == [
+        (3, "Sign in", ["Click Enter", "Welcome"], ""),
+        (4, calls[0], ["Open", "Add"], "Done"),
+        (5, calls[1], ["The URL is /login", "Click Send twice"], "Done"),
+        (6, calls[2], [], "Done"),
+    ]
+    assert [each["text"] for each in found["passed_over"]] == ["Sign in", calls[2]]
+
+
+def test_a_list_that_counts_on_under_the_next_heading_is_one_case(listed):
+    [case] = listed("a.md", RUNNING_LIST)["scenarios"]
+
+    assert (case["title"], case["data"]) == ("Signing in", "* `{name}` is known")
+    assert [(each["number"], each["line"]) for each in case["steps"]] == [(1, 3), (2, 4), (3, 6)]
+
+
+def test_a_plan_counts_only_its_outermost_steps_and_says_what_it_leaves(listed):
+    text = (
+        "## Cart\n1. Look around\n\n| Test case | Steps | Data |\n|-|-|-|\n"
+        "| Paying | 1. Open<br>- slowly<br>2. Send | Ada |\n\n"
+        "## Leaving\nSteps:\n1. Go\n   1. far\n2. Stop → Stopped\n\n"
+        "## People\n| Name | Role |\n|-|-|\n| Ada | Editor |\n"
+    )
+
+    found = listed("a.md", text)
+
+    paying, leaving = found["scenarios"]
+    assert (steps_of(paying), paying["steps"][0]["data"]) == ([("Open\nslowly", ""), ("Send", "")], "Ada")
+    assert steps_of(leaving) == [("Go\nfar", ""), ("Stop", "Stopped")]
+    assert [each["text"] for each in found["passed_over"]] == ["1. Look around", "Name | Role"]
+
+
+SPEC_KIT = """\
+### User Story 2 - Find tea (Priority: P1)
+
+**Acceptance Scenarios**:
+
+1. **Given** I go to /, **When** I search for "tea, green", **Then** I see "Tea"
+2. **Given** I go to /cart, **When** I reload,
+   **Then** the URL is /cart **and** it is empty
+
+### Requirements
+- **FR-001**: It finds tea.
+"""
+OPEN_SPEC = """\
+## ADDED Requirements
+### Requirement: Search
+#### Scenario: No match
+- **GIVEN** a shop
+- **WHEN** I search
+- **AND** I wait
+- **THEN** nothing is found
+## REMOVED Requirements
+#### Scenario: Old
+- **WHEN** I fax
+- **THEN** it beeps
+"""
+
+
+def test_the_scenarios_of_spec_kit_and_openspec_are_split_at_their_keywords(listed):
+    found = listed("spec.md", SPEC_KIT + OPEN_SPEC)
+
+    assert [
+        (each["id"], each["covers"], each["preconditions"], steps_of(each)) for each in found["scenarios"]
+    ] == [
+        ("US2-1", "US2", ["I go to /"], [('I search for "tea, green"', 'I see "Tea"')]),
+        ("US2-2", "US2", ["I go to /cart"], [("I reload", "the URL is /cart\nit is empty")]),
+        ("no-match", "Search", ["a shop"], [("I search", ""), ("I wait", "nothing is found")]),
+    ]
+    assert [each["line"] for each in found["passed_over"]] == [10, 20]
+
+
+def test_other_files_in_the_scenarios_folder_stop_nothing(reader):
+    reader.write("e2e/a.csv", as_csv([HEADER, ["A", "Paying", "Pay", "", "Paid"], ["B", "No steps"]]))
+    reader.write("e2e/users.csv", b"name\n\xe9\n")
+    reader.write("e2e/ci.yml", "name: CI\njobs:\n  a:\n    name: A\n    steps:\n    - {name: B, run: c}\n")
+    reader.write("e2e/junit.xml", '<testsuite name="a"><testcase name="b"/></testsuite>')
+
+    run = reader.run("e2e", "check", "--json", code=1)
+
+    assert (run.json["checked"], [each["id"] for each in run.json["stale"]]) == (2, ["A"])
+    assert "users.csv is not UTF-8" in run.err
+    assert "holds no scenario" in reader.run("e2e", "list", "e2e/ci.yml", code=1).out
+
+
+def test_a_file_is_read_as_a_plan_while_a_test_of_that_reading_is_up_to_date(reader, listed):
+    # This is the digest of the two steps under the second heading, read as a plan.
+    stamp = "# viber-gh:e2e a.md open-the-form scenario=da1db25c1c code=0 format=2\n"
+    reader.write("e2e/tests/test_open.py", stamp)
+
+    assert [each["id"] for each in listed("a.md", RUNNING_LIST)["scenarios"]] == [
+        "open-the-form",
+        "send-it",
+        "where",
+    ]
+    reader.write("e2e/tests/test_open.py", stamp.replace("scenario=", "scenario=0"))
+    assert [each["id"] for each in listed("a.md", RUNNING_LIST)["scenarios"]] == ["signing-in"]
+
+
+def test_data_that_is_not_in_a_steps_words_is_a_block_that_the_walk_must_use(tmp_path):
+    rows = [HEADER, ["A", "Paying", "Type Ada", "Ada", "Typed"], ["", "", "Type a town", "Oslo"]]
+    (tmp_path / "a.csv").write_text(as_csv(rows), newline="")
+
+    [scenario] = suites.read(tmp_path / "a.csv", tmp_path).scenarios
+
+    assert [(each.kind, each.number, each.data, each.block) for each in scenario.steps] == [
+        ("action", 1, "Ada", None),
+        ("expectation", 1, "", None),
+        ("action", 2, "Oslo", "Oslo"),
+    ]
+
+
+def workbook_with(sheet):
+    content = io.BytesIO()
+    with (
+        zipfile.ZipFile(io.BytesIO(as_xlsx([]))) as old,
+        zipfile.ZipFile(content, "w", zipfile.ZIP_DEFLATED) as new,
+    ):
+        for name in old.namelist():
+            new.writestr(name, sheet if name.endswith("sheet2.xml") else old.read(name))
+    return content.getvalue()
+
+
+ENTITIES = '<!DOCTYPE a [<!ENTITY b "c"><!ENTITY d "&b;&b;">]>'
+SHEET = '<worksheet xmlns="http://schemas.openxmlformats.org/spreadsheetml/2006/main"><sheetData>{}</sheetData></worksheet>'
+REFUSED = {
+    "zip.xlsx": (lambda: workbook_with(" " * 21_000_000), "unpacks to more than"),
+    "far.xlsx": (lambda: workbook_with(SHEET.format('<row r="999999999"/>')), "more than 50,000 rows"),
+    "entity.xlsx": (lambda: workbook_with(ENTITIES + SHEET.format("")), "cannot be read as an Excel"),
+    "entity.xml": (lambda: f"{ENTITIES}<a>&d;</a>", "declares an XML entity"),
+    "deep.xml": (lambda: "<a>" * 200, "nested more than 100 deep"),
+    "quote.csv": (lambda: 'Title,Steps\nA,"Go\nB,Stop\n', "quote.csv:2: this row is not valid CSV"),
+    "comma.csv": (lambda: "Title,Steps\nA,Go, then stop\n", "comma.csv:2: this row has more cells"),
+    "long.csv": (lambda: "Title,Steps\n" + "A,Go\n" * 1001, "long.csv:2: this case has more than 1,000"),
+    "old.xls": (lambda: "", "Save it as .xlsx"),
+}
+
+
+@pytest.mark.parametrize("name", REFUSED)
+def test_a_bomb_or_a_damaged_file_is_refused_with_the_cause(reader, name):
+    content, message = REFUSED[name]
+    reader.write(name, content())
+
+    assert message in reader.run("e2e", "list", name, code=2).err
