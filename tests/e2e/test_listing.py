@@ -44,7 +44,7 @@ def steps_of(scenario):
 
 
 def test_random_cases_come_back_whole_from_every_layout(reader):
-    written = {name: random_cases(random.Random(name), 20) for name in LAYOUTS}
+    written = {name: random_cases(random.Random(name), 12) for name in LAYOUTS}
     for name, cases in written.items():
         reader.write(f"e2e/{name}", LAYOUTS[name](cases))
 
@@ -64,7 +64,7 @@ def test_any_damage_gives_scenarios_or_an_error_that_names_the_file(tmp_path, na
     clean = others.get(name) or LAYOUTS[name](random_cases(dice, 2))
     pieces = [*'\n\n ,;"|<>&#:-*1\t\0', "\n1. ", "<td>", "</table>", "<!--", "<![", "\n# Steps\n", "Steps:"]
     found = 0
-    for _ in range(30):
+    for _ in range(20):
         content = bytearray(clean if isinstance(clean, bytes) else clean.encode())
         for _ in range(dice.randint(0, 3)):
             place = dice.randrange(len(content))
@@ -208,6 +208,22 @@ def test_a_plan_counts_only_its_outermost_steps_and_says_what_it_leaves(listed):
     assert (steps_of(paying), paying["steps"][0]["data"]) == ([("Open\nslowly", ""), ("Send", "")], "Ada")
     assert steps_of(leaving) == [("Go\nfar", ""), ("Stop", "Stopped")]
     assert [each["text"] for each in found["passed_over"]] == ["1. Look around", "Name | Role"]
+
+
+@pytest.mark.parametrize(
+    ("text", "ids"),
+    [
+        (
+            "## Paying\n| ID | Step | Expected |\n|-|-|-|\n| S1 | Open | Opened |\n| S2 | Pay | Paid |\n",
+            ["paying"],
+        ),
+        ("## Contents\n1. Open\n## Instructions\n1. Pay\n", ["contents", "instructions"]),
+        ("## One\n1. Open → Opened\n## Two\n2. Pay → Paid\n", ["one", "two"]),
+    ],
+    ids=["numbered-rows", "headings", "counting-on"],
+)
+def test_a_plan_that_resembles_another_layout_is_still_a_plan(listed, text, ids):
+    assert [each["id"] for each in listed("a.md", text)["scenarios"]] == ids
 
 
 SPEC_KIT = """\

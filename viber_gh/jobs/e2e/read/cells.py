@@ -90,8 +90,7 @@ def by_label(text: str, first: Role) -> dict[Role, str]:
     for line in text.split("\n"):
         item = ITEM.fullmatch(line)
         name, value = labelled(item["text"] if item and not item["number"] else line) or ("", "")
-        named = columns.role_of(name)
-        if named in ("precondition", "action", "data", "expected"):
+        if named := columns.part_named(name):
             role, line = named, value
         parts.setdefault(role, []).append(line)
     return {role: "\n".join(lines).strip() for role, lines in parts.items()}

@@ -88,6 +88,14 @@ def role_of(name: str) -> Role | None:
     return meaning.role if meaning else None
 
 
+def part_named(label: str) -> Role | None:
+    """Tell which part of a case a heading or a label starts. `Contents` is too vague to mean the steps."""
+    role = role_of(label)
+    if role in ("precondition", "data", "expected") or (role == "action" and not is_doubtful(label)):
+        return role
+    return None
+
+
 def is_doubtful(name: str) -> bool:
     """Tell whether a name has other meanings too, as `Result` has."""
     meaning = _meaning_of(name)

@@ -50,8 +50,15 @@ def _from_tables(plan: Suite, grids: Sequence[Grid], linked: calls.Linked) -> Su
     """Read the tables, if the plan has nothing better or took a table of several cases for one case."""
     reading = tables.read(grids)
     plan_lines = {step.line for each in plan.scenarios for step in each.steps}
-    starts = {each.line for each in reading.cases if each.steps and each.id}
-    is_merged = any(len(starts & {step.line for step in each.steps}) > 1 for each in plan.scenarios)
+    # A row with one step, and at most a number for an id, may well be a step of the plan's case.
+    names = {
+        each.line: (each.id, each.title)
+        for each in reading.cases
+        if len(each.steps) > 1 or (each.section and each.id and not each.id.isdecimal())
+    }
+    is_merged = any(
+        len({names[step.line] for step in each.steps if step.line in names}) > 1 for each in plan.scenarios
+    )
     is_read = any(step.line in plan_lines for each in reading.cases for step in each.steps)
     if not reading.cases or (not is_merged and (is_read or any(map(_is_complete, plan.scenarios)))):
         return None
@@ -72,7 +79,7 @@ def _without_loose_lists(scenarios: Sequence[Scenario], sections: Sequence[Secti
     groups = {
         section.number
         for section in sections
-        if any(line.number in starts for line in section.lines)
+        if any(line.number in starts and outline.cells(line.text) for line in section.lines)
         and not any(
             columns.role_of(label[0]) for line in section.lines if (label := outline.labelled(line.text))
         )
@@ -85,8 +92,12 @@ def _is_in_parts(plan: Suite, sections: Sequence[Section]) -> bool:
         return True
     if any(map(_is_complete, plan.scenarios)):
         return False
-    titles = {columns.role_of(each.title) for each in plan.scenarios}
-    return ("action" in titles and len(plan.scenarios) > 1) or parts.has_running_list(sections)
+    has_steps = any(columns.part_named(each.title) == "action" for each in plan.scenarios)
+    has_results = any(
+        columns.part_named(each.title) == "expected" and not columns.is_doubtful(each.title)
+        for each in sections
+    )
+    return (has_steps and has_results) or parts.has_running_list(sections)
 
 
 def _name_by_front_matter(reading: Reading, matter: str, source: str) -> None:

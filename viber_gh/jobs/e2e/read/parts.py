@@ -18,7 +18,6 @@ from viber_gh.text.outline import ITEM, Line, Section, labelled
 STEP_BLOCK = re.compile(r"(?i)\*\*step \d{1,3}[.:]?\*\*[.:]?")
 _STEP_NAME = re.compile(r"(?i)step \d{1,3}[.:]?")
 _RULE = re.compile(r"\s*(?:[-*_]\s*){3,}")
-_ROLES: tuple[Role, ...] = ("precondition", "action", "data", "expected")
 
 
 @dataclass
@@ -32,8 +31,7 @@ class _Part:
 
     @property
     def role(self) -> Role | None:
-        role = "action" if _STEP_NAME.fullmatch(self.name) else columns.role_of(self.name)
-        return role if role in _ROLES else None
+        return "action" if _STEP_NAME.fullmatch(self.name) else columns.part_named(self.name)
 
     @cached_property
     def cell(self) -> Cell:

@@ -117,6 +117,9 @@ class _Reader:
         pairs = [(row, filled) for row in rows if len(filled := list(filter(str.strip, row.cells))) > 1]
         found = columns.columns_of([filled[0] for _, filled in pairs])
         fields = {role: Cell(pairs[at][1][1], pairs[at][0].line) for role, (at, *_) in found.items()}
+        # A table that explains some setting named `instruction` has no result and no list of steps.
+        if "action" in fields and "expected" not in fields and len(cells.entries(fields["action"])[1]) < 2:
+            del fields["action"]
         is_named = bool({"id", "title"} & fields.keys())
         if is_named or ("action" in fields and "expected" in fields):
             self._case = Case.named_by(fields, rows[0].line)
