@@ -1,6 +1,7 @@
 import io
 import random
 import re
+import sys
 import zipfile
 
 import pytest
@@ -10,6 +11,7 @@ from tests.e2e.documents import LAYOUTS, as_csv, as_xlsx, random_cases
 from tests.test_imports import WITHOUT_EXTRAS
 from viber_gh.errors import BadInput
 from viber_gh.jobs.e2e.read import suites
+from viber_gh.system.extras import MissingExtra
 
 HEADER = ["ID", "Title", "Steps", "Data", "Expected"]
 RUNNING_LIST = """\
@@ -86,12 +88,21 @@ def test_the_example_in_the_manual_is_what_the_command_prints_even_without_the_e
     page = (PROJECT / "docs/e2e-documents.md").read_text(encoding="utf-8")
     table, printed = re.search(r"```csv\n(.*?)```.*?cases.csv\n(.*?)```", page, re.DOTALL).groups()
     reader.write("cases.csv", table)
-    reader.write("cases.xml", "<a/>")
     (tmp_path / "sitecustomize.py").write_text(WITHOUT_EXTRAS)
     env = {"PYTHONPATH": str(tmp_path)}
 
     assert reader.run("e2e", "list", "cases.csv", env=env).out == printed
-    assert "`e2e` extra is not installed" in reader.run("e2e", "list", "cases.xml", env=env, code=1).err
+
+
+@pytest.mark.parametrize(
+    ("name", "library"), [("a.xml", "defusedxml"), ("a.xlsx", "openpyxl"), ("a.feature", "gherkin")]
+)
+def test_a_format_that_needs_the_extra_says_so(tmp_path, monkeypatch, name, library):
+    monkeypatch.setitem(sys.modules, library, None)
+    (tmp_path / name).touch()
+
+    with pytest.raises(MissingExtra):
+        suites.read(tmp_path / name, tmp_path)
 
 
 def test_results_and_data_go_to_the_step_that_they_number_or_name(listed):
