@@ -35,7 +35,6 @@ def run(connection):
     take_environment(request["env"])
     os.chdir(request["cwd"])
     sys.dont_write_bytecode = "-B" in flags or bool(os.environ.get("PYTHONDONTWRITEBYTECODE"))
-    forget_the_tests()
     end(exit_code_of(arguments, is_path_safe="-P" in flags))
 
 

@@ -1,6 +1,7 @@
 """What a warm process does once, so that no fork has to do it again."""
 
 import pkgutil
+import ssl
 from importlib import import_module
 
 # A kind of warm process is some of these parts, joined by "+". One process with all of them would make each
@@ -10,7 +11,8 @@ LIBRARIES = {
     "platformdirs.unix pydantic.main pydantic.type_adapter rich._emoji_codes rich.cells yaml",
     "app": "psycopg sqlalchemy.dialects.postgresql sqlalchemy.dialects.sqlite uvicorn.protocols.http.auto",
     "e2e": "gherkin.parser playwright.sync_api slugify",
-    "llm": "openai.resources.chat pydantic_ai.models.openai pydantic_ai.providers.openai",
+    "llm": "anyio._backends._asyncio genai_prices.data openai.resources.chat.chat pydantic_ai.models.openai "
+    "pydantic_ai.providers.openai",
     "mcp": "anyio._backends._asyncio mcp.server.stdio",
     # It has nothing of viber-gh, because generated tests must run without it.
     "pytest": "anyio.pytest_plugin pdb pytest platformdirs.pytest_plugin pytest_playwright.pytest_playwright "
@@ -32,6 +34,9 @@ def preload(parts):
             import_module(f"githubkit_schemas.v2026_03_10.rest.{area}")
         compile_templates()
         compile_patterns()
+        if "e2e" in parts:
+            compile_steps()
+        rehearse_a_command()
 
 
 def modules_with(extras):
@@ -72,12 +77,53 @@ def compile_patterns():
     import snowballstemmer
 
     from viber_gh.jobs.pr_feedback.reading import boilerplate, phrases, wording
+    from viber_gh.jobs.triage import roles
+    from viber_gh.jobs.triage import wording as triage_wording
     from viber_gh.text import markdown
 
     for name in phrases._table():
         phrases.pattern(name)
+    for name in triage_wording._table()["names"]:
+        triage_wording.name_pattern(name)
+    for name in triage_wording._table()["signs"]:
+        triage_wording.sign(name)
+    for name in roles._table():
+        roles._pattern(name)
     boilerplate.fold("Warm", by_bot=True)
     wording.is_known("the")
     markdown.tokens("*Warm*", inline=True)
     markdown.tokens("# Warm\n\n- [a](b)")
     snowballstemmer.stemmer("english")
+
+
+def compile_steps():
+    """Compile the wordings of the steps of scenarios."""
+    from viber_gh.jobs.e2e.steps import clicks, http, idioms, inputs, navigation, records, words
+
+    for table in (
+        clicks.rules,
+        http.actions,
+        http.checks,
+        idioms.idioms,
+        inputs.rules,
+        navigation.rules,
+        records.rules,
+    ):
+        for wording, _ in table._rules:
+            words.matches(wording, "warm")
+
+
+def rehearse_a_command():
+    """Use the libraries that each command needs, because they set much up on their first use."""
+    import click
+    import httpx
+
+    from viber_gh.cli.main import main
+    from viber_gh.config.schema import Config
+
+    Config.model_rebuild()
+    ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
+    with httpx.Client(transport=httpx.MockTransport(lambda _: httpx.Response(200, json={}))) as client:
+        client.post("http://127.0.0.1/warm", params={"page": 1}, json={}, headers={"Accept": "*/*"}).json()
+    for command in (main, *main.commands.values()):
+        command.make_parser(click.Context(command))

@@ -117,6 +117,15 @@ def fork_child_pythons(kind, parts):
         sys.executable = str(forked.interpreter("pytest"))
 
 
+def fork_walks(kind):
+    """Walk scenarios in forks of this process, which has the steps and their patterns ready."""
+    from viber_gh.jobs.e2e.walk import process
+
+    process._COMMAND[0] = str(forked.interpreter(kind))
+    # Python warns if the module that it is to run has been imported already.
+    del sys.modules[process._COMMAND[-1]]
+
+
 def main(kind, descriptor):
     listener = socket.socket(fileno=int(descriptor))
     forked.use_folder(Path(listener.getsockname()).parent)
@@ -125,6 +134,9 @@ def main(kind, descriptor):
     fork_child_pythons(kind, parts)
     gc.disable()
     preload(sorted(parts))
+    if "e2e" in parts:
+        fork_walks(kind)
+    in_fork.forget_the_tests()
     # A collection in a fork would touch every object, and so copy every page of this process.
     gc.freeze()
     gc.set_threshold(100_000)
