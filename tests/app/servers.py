@@ -49,7 +49,10 @@ class Server(Developer):
             "VIBER_GH_DATA_DIR": str(self.data),
         }
         self.process = None
-        self.http = httpx.Client(base_url=f"http://127.0.0.1:{self.port}", trust_env=False, timeout=20)
+        # It speaks plain HTTP, and loading certificates is slow.
+        self.http = httpx.Client(
+            base_url=f"http://127.0.0.1:{self.port}", trust_env=False, timeout=20, verify=False
+        )
         github.app.port = self.port
 
     def launch(self):

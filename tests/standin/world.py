@@ -3,6 +3,7 @@
 import itertools
 import os
 import re
+import shutil
 import subprocess
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
@@ -19,11 +20,14 @@ GIT_ENVIRONMENT = {
     "GIT_COMMITTER_EMAIL": "test@example.invalid",
     "no_proxy": "*",
 }
+# Searching PATH and copying the whole environment for each of some 25,000 calls would add up.
+GIT = shutil.which("git")
+INHERITED = {name: os.environ[name] for name in ("PATH", "HOME", "LD_LIBRARY_PATH") if name in os.environ}
 
 
 def git(directory, *arguments, check=True, stdin=None, **environment):
-    env = os.environ | GIT_ENVIRONMENT | environment
-    result = subprocess.run(["git", *arguments], cwd=directory, env=env, input=stdin, capture_output=True)
+    env = INHERITED | GIT_ENVIRONMENT | environment
+    result = subprocess.run([GIT, *arguments], cwd=directory, env=env, input=stdin, capture_output=True)
     assert result.returncode == 0 or not check, result.stderr.decode()
     return result.stdout.decode(errors="replace").removesuffix("\n")
 
