@@ -36,6 +36,13 @@ def describe(cart):
 """
 ALIAS_BOMB = "a0: &a0 [x]\n" + "".join(f"a{n + 1}: &a{n + 1} [{f'*a{n}, ' * 9}]\n" for n in range(30))
 FOLDER = ".temp/viber/pr-feedback/9"
+LONGEST_TESTS = (
+    "tests/journey/",
+    "tests/e2e/",
+    "tests/mcp/",
+    "tests/app/test_chaos.py",
+    "tests/events/test_examples.py",
+)
 
 
 @pytest.hookimpl(optionalhook=True)
@@ -46,6 +53,11 @@ def pytest_configure_node(node):
 def pytest_configure(config):
     if hasattr(config, "workerinput"):
         forked.use_folder(config.workerinput["warm"])
+
+
+def pytest_collection_modifyitems(items):
+    """Start the longest tests first, so that no core is idle while the last one ends."""
+    items.sort(key=lambda item: not item.nodeid.startswith(LONGEST_TESTS))
 
 
 @pytest.fixture(autouse=True)
