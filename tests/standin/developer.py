@@ -71,6 +71,8 @@ class Developer:
             "no_proxy": "127.0.0.1,localhost",
             # It holds no certificate. Loading the usual ones is a tenth of a short run.
             "SSL_CERT_DIR": str(programs),
+            # A pytest that a command starts would otherwise stay to delete the folders of earlier test runs.
+            "PYTEST_DEBUG_TEMPROOT": str(folder),
         }
         self.environment |= {
             name: os.environ[name]
