@@ -5,6 +5,11 @@ import pytest
 from tests.ci.conftest import JOB, OTHER_TEST, PYTEST, failures
 from tests.standin.actions import job_log
 from tests.standin.server import BAD_GATEWAY
+from viber_gh.github.reads.workflows import Job
+from viber_gh.jobs.ci.causes import Comparison, judge
+from viber_gh.jobs.ci.failure import Symptoms
+from viber_gh.jobs.ci.logs.excerpt import excerpt_of
+from viber_gh.jobs.ci.logs.reader import read_log
 
 NO_NETWORK = "Collecting click\nERROR: Could not install packages: Connection reset by peer"
 LOST = [(".github", 0, "The hosted runner lost communication with the server.")]
@@ -41,6 +46,26 @@ def test_a_cause_needs_its_evidence(ada, run, base_run, here, on_base, cause):
     [failure] = failures(ada)
 
     assert failure["cause"] == cause, failure["evidence"]
+
+
+@pytest.mark.parametrize(
+    ("here", "on_base"),
+    [
+        ("error: Connection reset by peer, retrying\nSegmentation fault", OLD_ERROR),
+        (NO_NETWORK + "\nCompiling" * 30 + "\nKilled", OLD_ERROR),
+        ("Error: Service Unavailable\n1 failed, 3 passed", OLD_ERROR),
+        ("##[error]The page lacks the words 'spending limit'", OLD_ERROR),
+        ("format....Failed\nreformatted shop/cart.py", "format....Failed\nreformatted shop/tax.py"),
+        ("--- FAIL: TestA (0.00s)\nFAIL\tshop [build failed]", "--- FAIL: TestA (0.00s)"),
+    ],
+    ids=lambda printed: printed[:20],
+)
+def test_a_likeness_alone_does_not_clear_the_author(here, on_base):
+    ours, theirs = (excerpt_of(read_log([each.encode()])) for each in (here, on_base))
+    job = Job(1, JOB, "failure", 1, "", "", "abc1234", "Test")
+    other = Comparison(base="main", on_base=job, base_excerpt=theirs, changed=frozenset(["shop/cart.py"]))
+
+    assert judge(Symptoms.of(ours, None), "Test", other).cause == "unknown"
 
 
 def test_lines_that_a_passing_run_has_too_are_noise(ada, run, base_run):

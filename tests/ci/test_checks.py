@@ -1,7 +1,7 @@
 """`viber-gh ci` against the stand-in: what is reported, what is left out, and the exit codes."""
 
 from tests.ci.conftest import JOB, OTHER_TEST, PYTEST, failures, log_requests
-from tests.standin.actions import start_run
+from tests.standin.actions import STAMP, job_log, start_run
 from tests.standin.server import BAD_GATEWAY, HANG_UP
 
 
@@ -66,6 +66,44 @@ def test_a_later_job_with_a_failure_of_its_own_is_kept(ada, run):
     run.fail("lint", "error: the jobs table has no index", step="Lint", minute=2)
 
     assert [each["check"] for each in failures(ada)] == ["lint", JOB]
+
+
+def test_a_job_that_runs_after_a_failure_is_kept_if_it_has_its_own_error(ada, run):
+    run.fail(JOB, PYTEST)
+    run.fail("all-green", "Segmentation fault", minute=2)
+    lost = [(".github", 0, "The job was not acquired by Runner of type hosted")]
+    run.job("not in the workflow", "failure", annotations=lost, minute=2)
+
+    assert [each["check"] for each in failures(ada)] == ["all-green", "not in the workflow", JOB]
+
+
+def test_the_same_error_in_two_files_of_one_name_is_two_failures(ada, run):
+    run.commit = ada.commit("Two packages", {"a/index.ts": "", "b/index.ts": ""})
+    ada.push()
+    for name in "ab":
+        run.fail(name, f"{name}/index.ts:1:1: error: no such type")
+
+    assert [each["check"] for each in failures(ada)] == ["a", "b"]
+
+
+def test_a_step_that_was_allowed_to_fail_is_not_the_failure(ada, run):
+    allowed = job_log("lint", "pytest", PYTEST).partition(f"{STAMP} Post job")[0]
+    own = job_log("lint", "ruff check .", "error: bad config\n  unknown key\n  see the manual")
+    run.job("lint", "failure", allowed + own, step="Lint")
+    passed_on = job_log("all-green", "exit 1", "Error: the tests failed")
+    run.job("all-green", "failure", allowed + passed_on, step="Run exit 1")
+
+    gate, lint = failures(ada)
+
+    assert (lint["tests"], lint["files"], lint["cause"]) == ([], [], "unknown")
+    assert (gate["tests"], gate["command"]) == (["tests/test_cart.py::test_total"], None)
+
+
+def test_a_run_that_fails_without_a_failed_job_is_a_failure(ada, run, monkeypatch):
+    run.succeed("lint")
+    monkeypatch.setattr(type(run), "conclusion", "failure")
+
+    assert [each["check"] for each in failures(ada)] == ["CI"]
 
 
 def test_a_superseded_run_is_left_out(ada, run, shop, pull, github):

@@ -6,13 +6,18 @@ import shlex
 
 import pytest
 
-from tests.ci.conftest import JOB, PYTEST, failures
+from tests.ci.conftest import JOB, OTHER_TEST, PYTEST, failures
 from viber_gh.formats.runners import KnownTest, is_narrowing, narrowed
 from viber_gh.formats.workflows.jobs import find_job
 
 PYTHON = KnownTest("tests/test_a.py", ("TestA", "test_b"))
 SCRIPT = KnownTest("test/a b.test.js")
-FILES = {"package.json": json.dumps({"scripts": {"test": "vitest run", "test:all": "tsc && jest"}})}
+GO = KnownTest("a/b_test.go", ("TestB",))
+FILES = {
+    "package.json": json.dumps(
+        {"scripts": {"test": "vitest run", "test:all": "tsc && jest", "test:cov": "jest --coverage"}}
+    )
+}
 MATRIX = """\
 env: {LEVEL: "2", UNUSED: x}
 jobs:
@@ -42,11 +47,16 @@ INNER = "jobs:\n  docs:\n    steps:\n      - {name: Test, run: make docs}\n"
             PYTHON,
             "python -m pytest --cov tests tests/test_a.py::TestA::test_b --no-cov",
         ),
-        ("go test -race ./...", KnownTest("a/b_test.go", ("TestB",)), "go test -race ./a -run '^(TestB)$'"),
+        ("go test -race ./...", GO, "go test -race ./a -run '^(TestB)$'"),
         ("cargo test -- --nocapture", KnownTest("a.rs", ("a", "b")), "cargo test -- --nocapture a::b"),
         ("npx jest --coverage", SCRIPT, "npx jest 'test/a b.test.js'"),
         ("npm test", SCRIPT, "npm test -- 'test/a b.test.js'"),
         ("npm run test:all", SCRIPT, None),
+        ("npm run test:cov", SCRIPT, None),
+        ("npx jest", KnownTest("app/[id]/a.test.js"), None),
+        ("npx playwright test --project chromium", SCRIPT, None),
+        ("go test -coverpkg ./... ./...", GO, "go test -coverpkg ./... ./a -run '^(TestB)$'"),
+        pytest.param("A=python " * 40 + "make", PYTHON, None, id="many variables"),
         ("pytest", SCRIPT, None),
         ("echo pytest", PYTHON, None),
         ("pytest", KnownTest("-p.py"), None),
@@ -113,6 +123,15 @@ def test_a_name_that_the_repository_lacks_never_reaches_the_command(ada, run):
     assert with_parameters["command"] == "pytest -q tests/test_cart.py::test_total"
     assert invented["command"] == "pip install -e . && pytest -q tests"
     assert invented["tests_not_found"] == ["tests/test_cart.py::test_other"]
+
+
+def test_a_command_is_not_narrowed_if_it_could_then_miss_a_failure(ada, run):
+    two_runs = "pytest -m quick && pytest -m slow"
+    ada.write(".github/viber-gh.yml", f"ci: {{commands: {{lint: {two_runs}}}}}\n")
+    run.fail("lint", OTHER_TEST)
+    run.fail(JOB, PYTEST.replace("1 failed", "2 failed"))
+
+    assert [each["command"] for each in failures(ada)] == [two_runs, "pip install -e . && pytest -q tests"]
 
 
 def test_any_workflow_gives_a_job_or_none():

@@ -4,12 +4,15 @@ import gzip
 import random
 import subprocess
 import sys
+import time
 
 import pytest
 
 from tests.ci.conftest import JOB, PYTEST, failures
 from tests.standin.actions import STAMP, job_log
 from tests.standin.developer import COMMAND
+from viber_gh.jobs.ci.failure import Symptoms
+from viber_gh.jobs.ci.logs import thinning
 from viber_gh.jobs.ci.logs.excerpt import excerpt_of
 from viber_gh.jobs.ci.logs.lines import clean_lines
 from viber_gh.jobs.ci.logs.reader import read_log
@@ -110,6 +113,7 @@ def test_secrets_are_redacted_and_nothing_comes_alive(someone):
             "TestTotal/empty",
         ),
         ("test cart::tests::total ... FAILED\ntest result: FAILED. 0 passed; 1 failed", "cart::tests::total"),
+        ("test works ... FAILED", "works"),
         ("  ✕ adds up (3 ms)\n  ● cart › adds up", "cart › adds up"),
         (" FAIL  a.test.ts > cart > adds up", "a.test.ts > cart > adds up"),
         ("  1) adds up\n\n  1) cart\n       adds up:", "adds up"),
@@ -121,6 +125,52 @@ def test_secrets_are_redacted_and_nothing_comes_alive(someone):
 )
 def test_failing_tests_are_read_from_their_verdicts(printed, name):
     assert excerpt(printed).tests == [name]
+
+
+@pytest.mark.parametrize(
+    "printed",
+    [
+        "-----BEGIN RSA PRIVATE KEY-----\nE  " + "hunter2+" * 8 + "\nE  " + "hunter2/" * 8,
+        "DB_PASSWORD='correct horse hunter2'",
+        "DB_PASSWORD=a(b;c,hunter2",
+        "DB_PASSWORD=hunter2/a.bc",
+        "Cookie: a=1; session=hunter2",
+        "curl -u bob:hunter2",
+        r"{\"password\": \"hunter2\"}",
+        "GET https://a.test/?sig=hunter2&page=123456&token=hunter2",
+    ],
+    ids=lambda printed: printed[:20],
+)
+def test_no_part_of_a_secret_is_left_in_the_excerpt_or_the_places(printed):
+    found = excerpt(f"error: {printed}")
+
+    assert "hunter2" not in f"{found.text} {Symptoms.of(found, None).places}"
+
+
+def test_an_address_is_no_place():
+    found = excerpt("[ERROR] src/A.java:[8,3] no such type\n[ERROR] See https://a.test/help/a.html")
+
+    assert list(map(str, Symptoms.of(found, None).places)) == ["src/A.java:8"]
+
+
+def test_failures_without_a_name_are_counted():
+    assert excerpt("--- FAIL: TestA (0.00s)\nFAIL\ta.test/b [build failed]").failure_count == 2
+    assert excerpt("Tests run: 9, Failures: 3, Errors: 0").failure_count == 3
+
+
+def test_padded_lines_are_read_quickly():
+    start = time.process_time()
+    excerpt(f"FAILED a{' ' * 980}b\n" * 100)
+
+    assert time.process_time() - start < 1
+
+
+def test_a_long_log_of_many_jobs_loses_none(monkeypatch):
+    monkeypatch.setattr(thinning, "MOST_LINES", 4_000)
+    said = [*["compiling"] * 200, "##[error]Process completed with exit code 1."]
+    log = "".join(f"job {number}\tBuild\t{STAMP} {line}\n" for number in range(25) for line in said)
+
+    assert len({line.step.job for line in read_log([log.encode()]) if line.step.has_failed}) == 25
 
 
 def test_a_failure_far_from_the_end_beats_the_errors_of_passing_tests():

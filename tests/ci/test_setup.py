@@ -19,6 +19,8 @@ def test_the_workflow_follows_those_that_check_pull_requests(ada, project):
     assert workflow[True]["workflow_run"]["workflows"] == ["C\\+\\+ 'build'", "CI"]
     assert workflow["jobs"]["checks"]["permissions"]["actions"] == "read"
     ada.run("setup", "--uses", USES)
+    for name in ("ci", "native", "nightly"):
+        (ada.root / f".github/workflows/{name}.yml").unlink()  # These are only sketches.
     assert_linters_pass(ada.root)
 
 

@@ -13,18 +13,13 @@ from viber_gh.formats.plans import shell_text
 
 MOST_ARGUMENTS = 20
 _SPACE = re.compile(r"\s+")
-_FOLDER_FLAGS = (
-    "--cov",
-    "--rootdir",
-    "--root",
-    "--roots",
-    "--dir",
-    "--project",
-    "--test-dir",
-    "-C",
-    "-I",
-    "-c",
+# Options that take no value. After any other, a folder may be the option's value.
+_SWITCH = re.compile(
+    r"-[qvsxlb]+|-r[a-zA-Z]+|-[lbv]*r|--?(?:verbose|quiet|race|short|cover|coverage|failfast|recursive|exit|bail"
+    r"|test|ci|run|runInBand|no-[\w-]+|strict-\w+|doctest-modules|continue-on-collection-errors)|-[^=]+=.*"
 )
+# Most runners read a path as a pattern, which one with these characters would not match.
+_PATTERN_CHARACTERS = re.compile(r"[\[\](){}*?+^$|\\]")
 _SELECTING_FLAGS = re.compile(
     r"--|-run|-R|--filter|--no-cov|-Dtest=[\w.#,]+|-Dsurefire\.failIfNoSpecifiedTests=false"
 )
@@ -91,13 +86,15 @@ class _Runner:
     endings: tuple[str, ...]
     select: Callable[[Sequence[KnownTest]], list[str]]
     needs_names: bool = False
+    has_list_options: bool = False
+    """Whether an option may take all the words that follow it, as `--project a b` does."""
 
 
 _PYTEST = _Runner("pytest", (".py", ".rst", ".txt", ".md"), _pytest)
-_FOR_SCRIPTS = _Runner("jest|vitest|mocha|ava|playwright test|node --test", _SCRIPT_FILES, _files)
 _RUNNERS = (
     _PYTEST,
-    _FOR_SCRIPTS,
+    _Runner("vitest|mocha|ava|node --test", _SCRIPT_FILES, _files),
+    _Runner("jest|playwright test", _SCRIPT_FILES, _files, has_list_options=True),
     _Runner(r"-m unittest(?! discover)|manage\.py test", (".py",), _dotted, needs_names=True),
     _Runner("go test", (".go",), _go, needs_names=True),
     _Runner(r"cargo(?: \+\S+)? (?:test|nextest run)", (".rs",), _cargo, needs_names=True),
@@ -109,7 +106,7 @@ _RUNNERS = (
 )
 # What may stand before a runner: variables, and programs that only start it.
 _LAUNCHERS = (
-    r"(?:(?:\w+=\S*|-\S+|\S*python[\d.]*|coverage|uvx?|poetry|pipenv|pdm|hatch|npx|pnpm|yarn|bundle|php|xvfb-run"
+    r"(?>(?:\w+=\S*|-\S+|\S*python[\d.]*|coverage|uvx?|poetry|pipenv|pdm|hatch|npx|pnpm|yarn|bundle|php|xvfb-run"
     r"|run|exec|time) )*(?:\S*/)?"
 )
 
@@ -117,11 +114,17 @@ _LAUNCHERS = (
 def narrowed(command: str, tests: Sequence[KnownTest], read: ReadFile) -> str | None:
     """Make a simple command run only these tests. Return None if that cannot be done for certain."""
     words = shell_text.split(command, _SPACE)
-    runner, separator = _runner_of(words), []
+    started, separator = words, []
     if script := _PACKAGE_SCRIPT.fullmatch(" ".join(words)):
-        is_known = _runner_of(_package_script(script[1], read).split()) is _FOR_SCRIPTS
-        runner, separator = _FOR_SCRIPTS if is_known else None, ["--"] if words[0] == "npm" else []
+        started, separator = _package_script(script[1], read).split(), ["--"] if words[0] == "npm" else []
+    runner = _runner_of(started)
     if not runner or not tests or not all(_can_name(runner, each) for each in tests):
+        return None
+    # A script's own `--coverage` cannot be taken out, and a few tests would miss the least coverage.
+    if script and (runner.endings != _SCRIPT_FILES or "--coverage" in started):
+        return None
+    options = [word for word in started if word.startswith("-")]
+    if runner.has_list_options and options and not _SWITCH.fullmatch(options[-1]):
         return None
     selection = [*separator, *runner.select(tests)]
     if len(selection) > MOST_ARGUMENTS + 1 or not all(map(_is_selection, selection)):
@@ -133,6 +136,11 @@ def narrowed(command: str, tests: Sequence[KnownTest], read: ReadFile) -> str | 
     if runner is _PYTEST and any("--cov" in (each or "") for each in (command, *map(read, _PYTEST_SETTINGS))):
         selection.append("--no-cov")
     return " ".join([*kept, shlex.join(selection)])
+
+
+def runs_tests(command: str) -> bool:
+    """Tell whether a simple command starts a known test runner, or a package's test script."""
+    return bool(_runner_of(shell_text.split(command, _SPACE)) or _PACKAGE_SCRIPT.match(command))
 
 
 def is_narrowing(command: str, whole: str) -> bool:
@@ -171,6 +179,8 @@ def _package_script(name: str, read: ReadFile) -> str:
 
 
 def _can_name(runner: _Runner, test: KnownTest) -> bool:
+    if _PATTERN_CHARACTERS.search(test.path):
+        return False
     return test.path.endswith(runner.endings) and (bool(test.names) or not runner.needs_names)
 
 
@@ -182,10 +192,10 @@ def _is_selection(word: str) -> bool:
 
 
 def _is_operand(words: Sequence[str], at: int) -> bool:
-    """Tell whether a word comes after the runner's own, and is neither an option nor a folder for one."""
-    return (
-        bool(_runner_of(words[:at])) and not words[at].startswith("-") and words[at - 1] not in _FOLDER_FLAGS
-    )
+    """Tell whether a word comes after the runner's own, and is neither an option nor the value of one."""
+    if words[at].startswith("-") or not _runner_of(words[:at]):
+        return False
+    return not words[at - 1].startswith("-") or bool(_SWITCH.fullmatch(words[at - 1]))
 
 
 def _selects_more(words: Sequence[str], at: int, tests: Sequence[KnownTest]) -> bool:

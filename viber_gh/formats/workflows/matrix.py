@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from itertools import islice, product
 from typing import Any
 
-EXPRESSION = re.compile(r"\$\{\{ *(.*?) *\}\}", re.DOTALL)
+EXPRESSION = re.compile(r"\$\{\{((?:(?!\$\{\{).)*?)\}\}", re.DOTALL)
 # GitHub's own limit.
 _MOST_JOBS = 256
 
@@ -25,7 +25,7 @@ def values_for(matrix: object, name_template: str, check: str) -> Values:
 
 def filled(text: str, values: Values) -> str:
     """Replace the expressions whose values are known."""
-    return EXPRESSION.sub(lambda match: values.get(match[1], match[0]), text)
+    return EXPRESSION.sub(lambda match: values.get(match[1].strip(), match[0]), text)
 
 
 def could_be(template: str, name: str) -> bool:

@@ -22,6 +22,8 @@ if TYPE_CHECKING:
 _LOOPBACK = re.compile(r"localhost|127\.0\.0\.1|::1\b|0\.0\.0\.0")
 _SAYS_WHY = (Mark.ERROR, Mark.VERDICT, Mark.COMPLAINT)
 _LAST_ERRORS = 12
+_LAST_LINES = 25
+_GOES_ON = re.compile(r"retrying|will retry|trying again|falling back", re.IGNORECASE)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -41,7 +43,7 @@ class Comparison:
 def judge(symptoms: Symptoms, step: str, other: Comparison) -> Verdict:
     """Try the causes from the most certain to the least."""
     return (
-        _lost_runner(symptoms)
+        lost_runner(symptoms)
         or _flaky(other)
         or _on_base(symptoms, step, other)
         or _from_outside(symptoms, other)
@@ -59,7 +61,8 @@ def _phrase_in(texts: Sequence[str], kind: str) -> str | None:
     return next((each for text in texts for each in _phrases()[kind] if each in text.lower()), None)
 
 
-def _lost_runner(symptoms: Symptoms) -> Verdict | None:
+def lost_runner(symptoms: Symptoms) -> Verdict | None:
+    """Blame the infrastructure if GitHub itself says that the machine or the account failed."""
     said = [line.text for line in symptoms.excerpt.lines if line.text.startswith(RUNNER_ERROR)]
     if not symptoms.tests and (phrase := _phrase_in(said, "runner")):
         return Verdict(Cause.INFRASTRUCTURE, f"GitHub says “{phrase}”.")
@@ -78,18 +81,27 @@ def _on_base(symptoms: Symptoms, step: str, other: Comparison) -> Verdict | None
         return None
     if not (ours := fingerprint(symptoms.excerpt)) or not ours <= fingerprint(theirs):
         return None
+    # The headline may be the base's while the details are new, as when a formatter lists one more file.
+    said = "\n".join(line.text for line in theirs.best_first)
+    touched = (each.path for each in symptoms.places if each.path in other.changed)
+    if not symptoms.tests and any(PurePosixPath(path).name not in said for path in touched):
+        return None
+    if symptoms.tests and symptoms.excerpt.failure_count > theirs.failure_count:
+        return None
     what = "tests fail" if symptoms.tests else "errors occur"
     return Verdict(Cause.BASE, f"The same {what} on {other.base}, at {job.commit[:7]}.", job.url)
 
 
 def _from_outside(symptoms: Symptoms, other: Comparison) -> Verdict | None:
     """Blame the network only where the step ends on it. A test may provoke it, and a change may cause it."""
-    if symptoms.tests or other.workflow in other.changed:
+    if symptoms.excerpt.failure_count or other.workflow in other.changed:
         return None
     if any(place.path in other.changed for place in symptoms.places):
         return None
-    errors = [line for line in symptoms.excerpt.lines if line.mark in _SAYS_WHY][-_LAST_ERRORS:]
-    while errors and not _phrase_in([errors[0].text], "outside"):
+    lines = symptoms.excerpt.lines
+    last_lines = [line for line in lines if lines[-1].number - line.number <= _LAST_LINES]
+    errors = [line for line in last_lines if line.mark in _SAYS_WHY][-_LAST_ERRORS:]
+    while errors and (_GOES_ON.search(errors[0].text) or not _phrase_in([errors[0].text], "outside")):
         del errors[0]
     if not errors or _LOOPBACK.search(errors[0].text):
         return None

@@ -23,6 +23,7 @@ _PREPARES = re.compile(r"(?:export|source|\.) |\w+=\S*$")
 _CHANGES_FOLDER = re.compile(r"cd ([\w./-]+)")
 _OUTPUT_HANDLING = re.compile(r"\s(?:\d?>|\|(?!\|))")
 _AND = re.compile("&&")
+_ALWAYS_FAILS = re.compile(r"exit [1-9]\d*|false")
 _ONLY_ON_A_RUNNER = re.compile(r"\$\{\{|\$\{?(?:GITHUB|RUNNER)_")
 
 
@@ -32,7 +33,7 @@ def reproduction_of(
     """Prefer the config's command for this check, then one that runs just the failing tests."""
     known = [each.known for each in symptoms.tests if each.known]
     # A command that leaves out a failing test could pass while the check stays red.
-    tests = known if len(known) == len(symptoms.tests) else []
+    tests = known if len(known) == symptoms.excerpt.failure_count else []
     for pattern, command in config.ci.commands.items():
         if check == pattern or fnmatchcase(check, pattern):
             return Reproduction(_narrowed(command, "", tests, code) or command.strip(), "config")
@@ -51,6 +52,8 @@ def _of_step(step: Step, tests: Sequence[KnownTest], code: Code) -> str | None:
     folder = posixpath.normpath(step.folder.removeprefix("${{ github.workspace }}").lstrip("/") or ".")
     script = step.script.replace("\\\n", " ")
     command = _narrowed(script, folder, tests, code) or shell_text.chained(script)
+    if _ALWAYS_FAILS.fullmatch(shell_text.split(command, _AND)[-1]):
+        return None
     variables = {
         name: value
         for name, value in step.variables.items()
@@ -69,8 +72,12 @@ def _narrowed(script: str, folder: str, tests: Sequence[KnownTest], code: Code) 
     """Narrow the script's test runner, and keep of the rest only what sets the stage for it."""
     if not tests or "\n" in (chain := shell_text.chained(script)):
         return None
+    parts = shell_text.split(chain, _AND)
+    # Nothing tells in which of two runs the tests failed, and the other may skip them and pass.
+    if sum(map(runners.runs_tests, parts)) > 1:
+        return None
     kept: list[str] = []
-    for command in shell_text.split(chain, _AND):
+    for command in parts:
         within = [replace(each, path=posixpath.relpath(each.path, folder or ".")) for each in tests]
         bare = shell_text.split(command, _OUTPUT_HANDLING)[0]
 

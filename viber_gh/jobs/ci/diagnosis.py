@@ -24,7 +24,7 @@ MOST_LOGS = 60
 _LINKED_AMONG = 5
 _SHORT_OUTPUT = 15
 _MATRIX_VALUES = re.compile(r" \(.*\)")
-_SPEAKS_OF_JOBS = re.compile(r"\b(?:needs|jobs?)\b", re.IGNORECASE)
+_SPEAKS_OF_JOBS = re.compile(r"\b(?:needs|jobs?|checks)\b", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -54,6 +54,7 @@ class Diagnoser:
         else:
             self._code = CodeOnGitHub(ctx.client, self._repo, revision.commit)
         self._workflows = self._code if trusts_workflow else CodeOnGitHub(ctx.client, self._repo, None)
+        self._definitions: dict[tuple[str, str], JobDefinition | None] = {}
 
     def diagnose(self, failed: Sequence[Check]) -> Diagnosis:
         groups: dict[object, _Group] = {}
@@ -61,13 +62,16 @@ class Diagnoser:
         for index, check in enumerate(self._ctx.user.progress(failed, "Reading logs")):
             cancellation.check()
             if index < MOST_LOGS or not check.run:
-                log = job_logs.read_job_log(self._ctx.client, self._repo, check)
+                heading = step.heading if (step := self._step(check)) else check.step
+                log = job_logs.read_job_log(self._ctx.client, self._repo, check, heading)
             else:
                 log = job_logs.without_log(check, f"Only the logs of the first {MOST_LOGS} jobs are read.")
-            if self._is_echo(check, log.excerpt, failed):
+            symptoms = Symptoms.of(log.excerpt, self._code)
+            if self._is_echo(check, symptoms, failed):
                 echoes.append(check)
             else:
-                groups.setdefault(self._identity(check, log), _Group([], log)).checks.append(check)
+                identity = self._identity(check, symptoms, log.note)
+                groups.setdefault(identity, _Group([], log)).checks.append(check)
         failures = _with_keys([self._failure(group) for group in groups.values()])
         return Diagnosis(failures, echoes)
 
@@ -76,40 +80,45 @@ class Diagnoser:
         return changed_files(self._ctx, self._revision)
 
     def _definition(self, check: Check) -> JobDefinition | None:
-        return (
-            find_job(self._workflows.text, check.run.path, check.name)
-            if check.run and check.run.path
-            else None
-        )
+        if not (check.run and check.run.path):
+            return None
+        key = (check.run.path, check.name)
+        if key not in self._definitions:
+            self._definitions[key] = find_job(self._workflows.text, *key)
+        return self._definitions[key]
 
-    def _is_echo(self, check: Check, excerpt: Excerpt, failed: Sequence[Check]) -> bool:
+    def _step(self, check: Check) -> Step | None:
+        definition = self._definition(check)
+        return definition.step_named(check.step) if definition else None
+
+    def _is_echo(self, check: Check, symptoms: Symptoms, failed: Sequence[Check]) -> bool:
         """Tell whether a job ran after another had failed, and has no failure of its own to show."""
         earlier = [
             each
             for each in failed
             if each.run
             and each.run == check.run
-            and each is not check
+            and each.started_at < check.started_at
             and each.completed_at <= check.started_at
         ]
-        if not earlier or excerpt.tests or any(line.mark is Mark.PLACE for line in excerpt.lines):
-            return False
-        if Symptoms.of(excerpt, self._code).places:
+        if not earlier or check.state != "FAILURE" or _has_own_failure(symptoms):
             return False
         if definition := self._definition(check):
             needed = definition.follows_failures_of
             return any(job.id in needed for job in map(self._definition, earlier) if job)
-        said = f"{check.step}\n{excerpt.text}"
-        return len(excerpt.lines) < _SHORT_OUTPUT and bool(_SPEAKS_OF_JOBS.search(said))
+        said = f"{check.step}\n{symptoms.excerpt.text}"
+        return len(symptoms.excerpt.lines) < _SHORT_OUTPUT and bool(_SPEAKS_OF_JOBS.search(said))
 
-    def _identity(self, check: Check, log: JobLog) -> object:
+    def _identity(self, check: Check, symptoms: Symptoms, note: str) -> object:
         """Return what checks with one cause share. Those that say nothing are one only within a matrix."""
         if not check.run:
             return check.name, check.service
-        marks = frozenset(fingerprint(log.excerpt))
+        marks = frozenset(fingerprint(symptoms.excerpt)) or (_MATRIX_VALUES.sub("", check.name), note)
         is_flaky = bool(self.other_runs.passed_attempt(check))
-        step = "" if log.excerpt.tests else shape_of(check.step)
-        return step, marks or (_MATRIX_VALUES.sub("", check.name), log.note), is_flaky
+        # Two packages may each have a test of one name, or the same error in a file of one name.
+        if symptoms.tests:
+            return marks, frozenset(each.known.path for each in symptoms.tests if each.known), is_flaky
+        return marks, frozenset(each.path for each in symptoms.places), shape_of(check.step), is_flaky
 
     def _failure(self, group: _Group) -> Failure:
         client, check, log = self._ctx.client, group.checks[0], group.log
@@ -140,8 +149,7 @@ class Diagnoser:
         verdict = causes.judge(symptoms, check.step, comparison)
         if not check.run and verdict.cause is not Cause.THIS_CHANGE:
             verdict = Verdict(Cause.UNKNOWN, "It has no log here, and no run on the base to compare with.")
-        definition = self._definition(check)
-        step = definition.step_named(check.step) if definition else None
+        step = self._step(check)
         return Failure(
             name=check.name,
             step=check.step,
@@ -153,6 +161,16 @@ class Diagnoser:
             changed=self._changed,
             note=log.note,
         )
+
+
+def _has_own_failure(symptoms: Symptoms) -> bool:
+    """Tell whether a log names a test, a place or an error that is not about other jobs."""
+    if symptoms.tests or symptoms.places or causes.lost_runner(symptoms):
+        return True
+    return any(
+        line.mark is Mark.PLACE or (line.mark is Mark.ERROR and not _SPEAKS_OF_JOBS.search(line.text))
+        for line in symptoms.excerpt.lines
+    )
 
 
 def _link(check: Check, excerpt: Excerpt, step: Step | None) -> str:

@@ -13,8 +13,10 @@ from viber_gh.jobs.ci.logs.excerpt import MOST_LINES, Excerpt, excerpt_of, whole
 from viber_gh.jobs.ci.logs.model import RUNNER_ERROR, Line, LogStep
 from viber_gh.jobs.ci.logs.reader import read_log, shapes_in
 from viber_gh.text import markdown
+from viber_gh.text.redact import redact
 
 _UNREADABLE = (Refused, ServerFault, TimedOut, Unreachable)
+_FEW_LINES = 3
 _ANNOTATION_LINES = 8
 _ANNOTATION_WIDTH = 1_000
 
@@ -29,8 +31,11 @@ class JobLog:
     """Why the log itself is missing."""
 
 
-def read_job_log(client: Client, repo: Repo, check: Check) -> JobLog:
-    """Read a check's log. Where there is none, its annotations and its summary stand in."""
+def read_job_log(client: Client, repo: Repo, check: Check, heading: str) -> JobLog:
+    """Read a check's log. Where there is none, its annotations and its summary stand in.
+
+    `heading` is what the log calls the first step that failed.
+    """
     note = ""
     if check.run:
         try:
@@ -38,14 +43,16 @@ def read_job_log(client: Client, repo: Repo, check: Check) -> JobLog:
         except _UNREADABLE as error:
             note = _why_missing(error)
         else:
-            lines = [*_annotation_lines(_not_in(log, check.annotations)), *log]
+            tolerated = _tolerate_steps_before(heading, log)
+            annotations = [each for each in check.annotations if _first_line(each) not in tolerated]
+            lines = [*_annotation_lines(_not_in(log, annotations)), *log]
             return JobLog(lines, excerpt_of(lines))
     return without_log(check, note)
 
 
 def without_log(check: Check, note: str) -> JobLog:
     step = LogStep(has_failed=True)
-    summary = markdown.without_comments(check.summary).split("\n")
+    summary = redact(markdown.without_comments(check.summary)).split("\n")
     said = [Line(0, text[:_ANNOTATION_WIDTH], step) for text in summary if text.strip()]
     annotations = _annotation_lines(check.annotations)[: MOST_LINES // 2 if said else MOST_LINES]
     return JobLog([], whole_excerpt([*said[: MOST_LINES - len(annotations)], *annotations]), note)
@@ -75,14 +82,34 @@ def _why_missing(error: ViberError) -> str:
     return f"Its log could not be read. {error.cause}"
 
 
+def _tolerate_steps_before(heading: str, log: Sequence[Line]) -> str:
+    """Unmark the steps that were allowed to fail, as by `continue-on-error`, and return their errors."""
+    failed = list(dict.fromkeys(line.step for line in log if line.step.has_failed))
+    named = next((step for step in failed if step.name == heading), None)
+    # A step that says little may only pass on the result of such a step.
+    if not named or sum(line.step is named for line in log) <= _FEW_LINES:
+        return ""
+    earlier = set(failed[: failed.index(named)])
+    for step in earlier:
+        step.has_failed = False
+    return _runner_errors([line for line in log if line.step in earlier])
+
+
+def _runner_errors(log: Sequence[Line]) -> str:
+    return "\n".join(line.text for line in log if line.text.startswith(RUNNER_ERROR))
+
+
+def _first_line(annotation: Annotation) -> str:
+    return annotation.message.strip().partition("\n")[0]
+
+
 def _not_in(log: Sequence[Line], annotations: Sequence[Annotation]) -> list[Annotation]:
     """Keep the annotations that add something. The log has their messages, but often not their places."""
-    errors = "\n".join(line.text for line in log if line.text.startswith(RUNNER_ERROR))
+    errors = _runner_errors(log)
     return [
         each
         for each in annotations
-        if each.message.strip().partition("\n")[0] not in errors
-        or (_has_place(each) and each.path not in errors)
+        if _first_line(each) not in errors or (_has_place(each) and each.path not in errors)
     ]
 
 
@@ -96,6 +123,6 @@ def _annotation_lines(annotations: Sequence[Annotation]) -> list[Line]:
     lines: list[Line] = []
     for annotation in annotations:
         place = f"{annotation.path}:{annotation.line}: " if _has_place(annotation) else ""
-        texts = f"{RUNNER_ERROR}{place}{annotation.message.strip()}".splitlines()[:_ANNOTATION_LINES]
+        texts = f"{RUNNER_ERROR}{place}{redact(annotation.message).strip()}".splitlines()[:_ANNOTATION_LINES]
         lines += (Line(0, text[:_ANNOTATION_WIDTH], step) for text in texts if text.strip())
     return lines

@@ -5,12 +5,14 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from viber_gh.jobs.ci.code import Code
+from viber_gh.jobs.ci.logs import secrets
 from viber_gh.jobs.ci.logs.marks import LIBRARY_PATH, Mark, without_wrapper
 from viber_gh.jobs.ci.logs.model import RUNNER_ERROR, Line
 from viber_gh.text import traces
 
 MOST_PLACES = 20
-_FILE = re.compile(r"(?<![\w./\\-])[\w@./\\-]*\w\.[A-Za-z]\w{0,7}(?![\w(/\\-])")
+_FILE = re.compile(r"(?<![\w./\\-])[\w@./\\-]*\w\.[A-Za-z]\w{0,7}(?![\w(/\\-]|\.\w)")
+_ADDRESS = re.compile(r"https?://\S+")
 _INSTALLED = re.compile(r".*/(?:site|dist)-packages/(.+/.+)")
 _SAYS_NOTHING = (Mark.PASS, Mark.EXIT, Mark.FILLER)
 _NAMES_A_FILE = (Mark.VERDICT, Mark.ERROR)
@@ -75,9 +77,10 @@ def _found(spelled: Place, code: Code | None) -> Place | None:
 
 
 def _spelled_in(line: Line) -> Iterator[Place]:
-    body = without_wrapper(line.text.removeprefix(RUNNER_ERROR))
+    # Some compilers put the line and the column in brackets, as in `A.java:[8,3]`.
+    body = without_wrapper(secrets.cleaned(line.text.removeprefix(RUNNER_ERROR))).replace(":[", ":")
     if frames := traces.frames(body):
         yield Place(frames[0].path, frames[0].line)
     elif line.mark in _NAMES_A_FILE or (_FILE.fullmatch(body.rpartition(" ")[2]) and body.count(" ") <= 2):
         # Formatters list files, each alone on its line or after a word or two.
-        yield from (Place(each, None) for each in _FILE.findall(body))
+        yield from (Place(each, None) for each in _FILE.findall(_ADDRESS.sub("", body)))

@@ -74,8 +74,10 @@ def standing_of(found: CommitChecks, required: Sequence[str] = ()) -> Standing:
     # A run may have no check yet, or none for a job that needs others.
     busy = {each.run.id for each in rest if each.run and each.state != "CANCELLED"}
     for run in (each for each in runs.values() if each.id not in busy | red_runs):
-        if run.state in ("STARTUP_FAILURE", "FAILURE") and not any(each.run == run for each in checks):
-            summary = "The workflow did not start, so it has no log. Its page says why."
+        # A job whose matrix cannot be worked out fails the run, and never gets a check.
+        states = {each.state for each in found.checks if each.run == run}
+        if run.state in ("STARTUP_FAILURE", "FAILURE") and states.issubset(_PASSED):
+            summary = "The workflow, or one of its jobs, did not start. The run's page says why."
             failed.append(
                 Check(
                     name=run.workflow,

@@ -4,7 +4,7 @@ from collections.abc import Sequence, Set
 from dataclasses import dataclass
 
 from viber_gh.jobs.ci.logs import ranking, secrets
-from viber_gh.jobs.ci.logs.failing_tests import failing_tests
+from viber_gh.jobs.ci.logs.failing_tests import count_of_failures, failing_tests
 from viber_gh.jobs.ci.logs.marks import Mark, start_of_failure
 from viber_gh.jobs.ci.logs.model import Line
 
@@ -32,6 +32,8 @@ class Excerpt:
     """More lines than the text has room for."""
     tests: Sequence[str]
     """The failing tests, as the log spells them."""
+    failure_count: int
+    """How many tests failed at least, with those whose names are not known."""
 
 
 def excerpt_of(log: Sequence[Line], usual: Set[str] = frozenset()) -> Excerpt:
@@ -52,14 +54,19 @@ def excerpt_of(log: Sequence[Line], usual: Set[str] = frozenset()) -> Excerpt:
         text = secrets.cleaned(lines[index].text)
         texts.append(GAP + text if follows_gap else text)
     favoured = {position for position, index in enumerate(chosen) if index in best[:_FAVOURED]}
-    return Excerpt(_fitted(texts, favoured), [lines[at] for at in chosen], [lines[at] for at in best], tests)
+    return Excerpt(
+        text=_fitted(texts, favoured),
+        lines=[lines[at] for at in chosen],
+        best_first=[lines[at] for at in best],
+        tests=tests,
+        failure_count=count_of_failures(lines, tests),
+    )
 
 
 def whole_excerpt(lines: Sequence[Line]) -> Excerpt:
     """Make an excerpt of a few lines that all matter, such as a check's own summary."""
-    return Excerpt(
-        _fitted([secrets.cleaned(line.text) for line in lines], {0}), lines, lines, failing_tests(lines)
-    )
+    text, tests = _fitted([secrets.cleaned(line.text) for line in lines], {0}), failing_tests(lines)
+    return Excerpt(text, lines, lines, tests, count_of_failures(lines, tests))
 
 
 def _worthy(lines: Sequence[Line], scores: Sequence[float], usual: Set[str]) -> Sequence[int]:

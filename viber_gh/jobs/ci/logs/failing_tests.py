@@ -19,17 +19,24 @@ _VERDICT_FIRST = re.compile(
     r"(?:-+ |# +)?(?:(?:FAIL(?:ED)?|ERROR):? |\[ +FAILED +\]|❌|Failed(?= \S+ \[))\s*(?P<name>.+)"
 )
 _VERDICT_LAST = re.compile(
-    r"(?:\[ERROR\] +|[Tt]est )?(?P<name>\S.*?)(?: \.+ ?| +)"
+    r"(?:\[ERROR\] +|[Tt]est )?(?P<name>\S.*?)(?<! )(?: \.++ ?| ++)"
     r"(?:FAIL(?:ED)?|ERROR|(?:-- )?Time elapsed.*<<< (?:FAILURE|ERROR)!)(?: +\[ *\d+%\])?"
 )
 _LISTED = re.compile(r"\d{1,4} - (?P<name>\S+) \([A-Z][\w ]+\).*")
 _AROUND_A_NAME = re.compile(
-    r"^(?:\[[^\]]*\] +|\(\d+/\d+\) +)+|\s+[(\[]?[\d.]+ ?m?s[)\]]?$|^'|'$|\s+\[ .* \]$|\s+─+$|, where .*"
+    r"^(?:\[[^\]]*\] +|\(\d+/\d+\) +)+|^'|'$|, where .*"
+    r"|(?<!\s)\s++(?:[(\[]?[\d.]+ ?m?s[)\]]?|\[ .* \]|─+)$"
 )
 _IDENTIFIER = re.compile(r"[\w./:#$\\-]*\w(?:\[.*\]|\(.*\)|/\S+)?")
 _LIKE_A_TEST = re.compile(r"[Tt]est|[Ss]pec|::|[a-z]_[a-z]")
 _IN_A_CLASS = re.compile(r"(\w+) \(([\w.]+)\).*")
 _NO_TITLE = re.compile(r"failing tests|console$|test suite failed to run|\d+ problems? ", re.IGNORECASE)
+_COUNT_OF_FAILURES = re.compile(
+    r"\b(\d{1,7}) (?:tests? )?fail(?:ed|ing|ures?)\b(?![:=] *\d)"
+    r"|\bfail(?:ed|ures)?(?:[:=] *| )(\d{1,7})\b(?! \w)",
+    re.IGNORECASE,
+)
+_COULD_NOT_RUN = re.compile(r"\[\w+ failed\]")
 
 
 def failing_tests(lines: Sequence[Line]) -> list[str]:
@@ -47,6 +54,16 @@ def failing_tests(lines: Sequence[Line]) -> list[str]:
     # Runners number their pending tests too, so a number is the weakest sign.
     found = names or numbered
     return [name for name in found if not any(_is_part_of(name, other) for other in found)][:MOST_TESTS]
+
+
+def count_of_failures(lines: Sequence[Line], names: Sequence[str]) -> int:
+    """Return how many tests failed at least. The log may count more than it names, or than can be read."""
+    tallies = (line.text for line in lines if line.mark is Mark.TALLY)
+    counts = [int(each[1] or each[2]) for text in tallies for each in _COUNT_OF_FAILURES.finditer(text)]
+    is_cut_short = len(names) == MOST_TESTS or any(
+        line.mark is Mark.VERDICT and _COULD_NOT_RUN.search(line.text) for line in lines
+    )
+    return max([*counts, len(names) + 1 if is_cut_short else len(names)])
 
 
 def _bare(name: str) -> str:
@@ -79,7 +96,7 @@ def _name_beside_a_verdict(body: str) -> str | None:
     *program, name = [name] if _IDENTIFIER.fullmatch(name) else name.split(" ", 1)
     if not _IDENTIFIER.fullmatch(name) or (program and not match["name"].lstrip().startswith("[")):
         return None
-    is_sure = match.re is _LISTED or ("FAIL" in body and "." in name)
+    is_sure = match.re is _LISTED or ("FAIL" in body and ("." in name or f"{name} ... " in body))
     return name if is_sure or _LIKE_A_TEST.search(name) or (program and "FAIL" in body) else None
 
 

@@ -8,6 +8,7 @@ from viber_gh.jobs.ci.logs import thinning
 from viber_gh.jobs.ci.logs.lines import clean_lines
 from viber_gh.jobs.ci.logs.marks import shape_of
 from viber_gh.jobs.ci.logs.model import RUNNER_ERROR, Line, LogStep
+from viber_gh.jobs.ci.logs.secrets import without_private_keys
 from viber_gh.system import cancellation
 
 _GROUP = "##[group]"
@@ -66,7 +67,7 @@ def read_log(pieces: Iterable[bytes]) -> list[Line]:
     lines: list[Line] = []
     steps = _Steps()
     characters, follows_blank = 0, False
-    with_next = pairwise(chain(clean_lines(pieces), [("", False, "", "")]))
+    with_next = pairwise(chain(without_private_keys(clean_lines(pieces)), [("", False, "", "")]))
     for number, ((text, is_red, job, step), following) in enumerate(with_next, 1):
         if job and (job, step) != steps.label:
             steps.relabel(job, step, number)

@@ -28,7 +28,8 @@ _DIGITS = b"0123456789"
 def thinned(lines: Sequence[Line]) -> list[Line]:
     """Keep a small share: the end of the log and of each failed step, and the likeliest failures."""
     ends = {line.step: at for at, line in enumerate(lines) if line.step.has_failed}
-    windows = [(at - _TAIL, at + 1) for at in (len(lines) - 1, *ends.values())]
+    # Each step has its last lines before any has its whole tail, or a log of many jobs would lose some.
+    windows = [(at - size, at + 1) for size in _tails(len(ends)) for at in (len(lines) - 1, *ends.values())]
     windows += ((at - _BEFORE, at + _AFTER) for at in _likeliest_first(lines))
     kept: set[int] = set()
     characters = 0
@@ -39,6 +40,11 @@ def thinned(lines: Sequence[Line]) -> list[Line]:
         if len(kept) > MOST_LINES // _KEPT_SHARE or characters > MOST_CHARACTERS // _KEPT_SHARE:
             break
     return [lines[at] for at in sorted(kept)]
+
+
+def _tails(steps: int) -> tuple[int, int]:
+    """Return the least and the most lines to keep of each step's end. Half of the room is for failures."""
+    return _BEFORE, min(_TAIL, MOST_LINES // _KEPT_SHARE // 2 // (steps + 1))
 
 
 def _likeliest_first(lines: Sequence[Line]) -> list[int]:
