@@ -139,7 +139,7 @@ def test_the_history_workflow_may_have_another_time_and_its_absence_is_only_a_no
 
 def test_an_earlier_releases_workflow_is_sent_to_setup_which_mends_it(ada, github):
     restore("setup", ada, github)
-    assert "another config or release" in problems(ada)["workflows"]
+    assert problems(ada)["workflows"].endswith("so it misses failed checks. Run: viber-gh setup")
 
     ada.run("setup")
     assert "copy of the issues" not in ada.run("doctor").out

@@ -41,13 +41,13 @@ def test_the_configs_commented_lines_are_the_defaults(ada):
 
     uncommented = re.sub(r"# (?=[a-z-]+: )", "", ada.read(CONFIG))
 
-    assert len(yaml.safe_load(uncommented)["commands"]) == 8
+    assert len(yaml.safe_load(uncommented)["commands"]) == 9
     assert parse(uncommented, CONFIG) == parse(ada.read(CONFIG), CONFIG) == Config()
 
 
 def test_it_upgrades_its_own_workflow_and_keeps_an_edited_config(ada):
     setup(ada, "--uses", USES)
-    assert "statuses" not in ada.read(WORKFLOW)
+    assert "statuses: write" not in ada.read(WORKFLOW)
     config = edit(ada, "# status: false", "status: true", CONFIG)
     bumped = "acme/viber-gh@" + "6b" * 20 + " # v2"
     edit(ada, USES, bumped)
