@@ -188,6 +188,21 @@ def test_a_scripts_own_group_is_output_and_the_runners_echo_is_not():
     assert excerpt(log).text.split("\n")[:2] == ["Run tests", "error: no such type"]
 
 
+def test_a_silent_step_shows_its_script_and_not_its_variables():
+    script = 'test "$RESULT" = success'
+    log = f"##[group]Run {script}\n{script}\nshell: bash\nenv:\n  PIN: 4711\n##[endgroup]\n##[error]exit code 1"
+
+    assert excerpt(log).text == f"$ {script}\n##[error]exit code 1"
+
+
+def test_a_long_list_of_complaints_leaves_room_for_the_steps_last_words():
+    words = ["".join(random.Random(seed).choices("abcdefgh", k=6)) for seed in range(200)]
+    complaints = "".join(f"✕ {word} is too old\n" for word in words)
+    end = "building\nCommand ended with exit code 128: git push\n  remote: ask an owner"
+
+    assert "git push\n  remote: ask an owner" in excerpt(job_log("a", "make", complaints + end)).text
+
+
 def test_a_step_that_only_exits_is_explained_by_an_earlier_one():
     quiet = job_log("a", "make || touch red", "main.c:3:1: error: no such type", 0).partition("Post job")[0]
 

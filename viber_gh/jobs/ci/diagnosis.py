@@ -106,7 +106,7 @@ class Diagnoser:
         if definition := self._definition(check):
             needed = definition.follows_failures_of
             return any(job.id in needed for job in map(self._definition, earlier) if job)
-        said = f"{check.step}\n{symptoms.excerpt.text}"
+        said = "\n".join([check.step, *(line.text for line in symptoms.excerpt.lines)])
         return len(symptoms.excerpt.lines) < _SHORT_OUTPUT and bool(_SPEAKS_OF_JOBS.search(said))
 
     def _identity(self, check: Check, symptoms: Symptoms, note: str) -> object:

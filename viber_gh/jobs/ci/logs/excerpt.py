@@ -19,6 +19,8 @@ _SHORT_OUTPUT = 100
 _EMPTY = (Mark.PASS, Mark.FILLER, Mark.LIBRARY_FRAME)
 _LAST_RESORT = 10
 _CANDIDATES = 600
+_LAST_WORDS = 20
+_PROMPT = "$ "
 
 
 @dataclass(frozen=True)
@@ -46,7 +48,9 @@ def excerpt_of(log: Sequence[Line], usual: Set[str] = frozenset()) -> Excerpt:
     for index in ranked:
         distinct.setdefault(lines[index].text.strip(), index)
     best = list(distinct.values())[:_CANDIDATES]
-    chosen = sorted(best[:MOST_LINES])
+    script = _script_of_a_silent_step(lines)
+    kept = dict.fromkeys([*best[:_FAVOURED], *_last_words(lines, best), *best])
+    chosen = sorted(list(kept)[: MOST_LINES - len(script)])
 
     texts = []
     for position, index in enumerate(chosen):
@@ -55,7 +59,7 @@ def excerpt_of(log: Sequence[Line], usual: Set[str] = frozenset()) -> Excerpt:
         texts.append(GAP + text if follows_gap else text)
     favoured = {position for position, index in enumerate(chosen) if index in best[:_FAVOURED]}
     return Excerpt(
-        text=_fitted(texts, favoured),
+        text=_fitted([*script, *texts], {len(script) + position for position in favoured}),
         lines=[lines[at] for at in chosen],
         best_first=[lines[at] for at in best],
         tests=tests,
@@ -79,6 +83,19 @@ def _worthy(lines: Sequence[Line], scores: Sequence[float], usual: Set[str]) -> 
     if len(said) <= _SHORT_OUTPUT and len({line.step.has_failed for line in lines}) == 1:
         worthy.update(at for at in said if scores[at])
     return sorted(worthy) or range(len(lines))[-_LAST_RESORT:]
+
+
+def _last_words(lines: Sequence[Line], worthy: Sequence[int]) -> list[int]:
+    """List the lines worth showing at the end, which no long list before them may crowd out."""
+    return [at for at in worthy if at >= len(lines) - _LAST_WORDS]
+
+
+def _script_of_a_silent_step(lines: Sequence[Line]) -> list[str]:
+    """Return the script of a step that failed without a word, since only that can say why."""
+    failed = [line for line in lines if line.step.has_failed]
+    if not failed or any(line.mark is not Mark.EXIT for line in failed):
+        return []
+    return [_PROMPT + secrets.cleaned(text) for text in failed[-1].step.script]
 
 
 def _has_gap(lines: Sequence[Line], earlier: int, later: int) -> bool:

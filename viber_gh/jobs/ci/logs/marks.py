@@ -68,6 +68,7 @@ _EXIT = re.compile(
     r"|\*\*\* \[.*\] Error \d|not remade\b",
     re.IGNORECASE,
 )
+_NAMES_WHAT_FAILED = re.compile(r"[\d)]: +[\w./]")
 _ERROR = re.compile(
     r"(?<![\w/.-])(?:(?i:error|fatal|panic|exception)(?:[:!\[]| +[A-Z]+\d+|  +\S)|ERROR|FATAL|ERR!|CRITICAL)"
     r"|^(?:E  |E: |(?i:error|fatal) |Traceback \(|Caused by|\*\*\* )"
@@ -98,6 +99,7 @@ _COMPLAINT = re.compile(
 )
 _PLAIN_WORD = re.compile(r"[A-Za-z]+[:,.!]?|\W{1,2}")
 _TEMPLATE_WORDS = 8
+_TREE = re.compile("[\\u2500-\\u257f]")
 _NUMBER = re.compile(r"\b(?:0x)?[0-9a-f]{7,}\b|\d*[1-9]\d*")
 
 
@@ -114,7 +116,7 @@ def shape_of(text: str) -> str:
 
 def template_of(text: str) -> str:
     """Return what a tool's messages of one kind share: their words, without names, paths or values."""
-    words = without_wrapper(text).split()[:_TEMPLATE_WORDS]
+    words = without_wrapper(_TREE.sub("", text)).split()[:_TEMPLATE_WORDS]
     return " ".join(word if _PLAIN_WORD.fullmatch(word) else "*" for word in words)
 
 
@@ -132,8 +134,9 @@ def mark_of(text: str) -> Mark:
         return Mark.TALLY
     if verdict:
         return Mark.VERDICT
-    if _EXIT.search(body):
-        return Mark.ERROR if _GIVES_A_REASON.search(body) else Mark.EXIT
+    if exit_ := _EXIT.search(body):
+        says_more = _GIVES_A_REASON.search(body) or _NAMES_WHAT_FAILED.search(body, exit_.end())
+        return Mark.ERROR if says_more else Mark.EXIT
     mark = _mark_of_message(body)
     return Mark.PASS if counts_of_none and mark is Mark.PLAIN and "," in body else mark
 

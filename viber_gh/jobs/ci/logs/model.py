@@ -16,6 +16,8 @@ class LogStep:
     first_line: int = 1
     has_failed: bool = False
     is_cleanup: bool = False
+    script: list[str] = field(default_factory=list)
+    """The lines in which the runner shows what it is about to run."""
 
 
 @dataclass(eq=False, slots=True)

@@ -17,6 +17,8 @@ _AZURE_STEP = "##[section]Starting: "
 _ACTION = re.compile(r"[\w.-]+/[\w./-]+@\S+|\./\S*|docker://\S+")
 _CLEANUP_STARTS = ("Post job cleanup.", "Cleaning up orphan processes")
 _JOB_NAME = "Complete job name: "
+_AFTER_THE_SCRIPT = ("shell: ", "env:", "with:")
+_LONGEST_SCRIPT = 30
 _STRUCTURE = ("##[", *_CLEANUP_STARTS, _JOB_NAME)
 
 
@@ -27,6 +29,7 @@ class _Steps:
         self.current = LogStep()
         self.is_in_echo = False
         """Before a step's output, the runner shows its script and its variables."""
+        self.is_in_script = False
         self.label = ("", "")
         """The job and the step that `gh` puts before each line."""
 
@@ -41,6 +44,7 @@ class _Steps:
             return True
         if _starts_a_step(text, following):
             self.current, self.is_in_echo = LogStep(job, labelled or text.removeprefix(_GROUP), number), True
+            self.is_in_script = not _ACTION.fullmatch(text.removeprefix(_RUN).strip())
         elif text.startswith(_AZURE_STEP):
             self.current = LogStep(job, text.removeprefix(_AZURE_STEP), number)
         elif text.startswith(_CLEANUP_STARTS):
@@ -52,6 +56,13 @@ class _Steps:
         else:
             return True
         return False
+
+    def note_echo(self, text: str) -> None:
+        """Keep the script. The variables after it may be secrets, and are dropped."""
+        if text.startswith(_AFTER_THE_SCRIPT) or len(self.current.script) == _LONGEST_SCRIPT:
+            self.is_in_script = False
+        if self.is_in_script:
+            self.current.script.append(text)
 
 
 def _starts_a_step(text: str, following: str) -> bool:
@@ -72,7 +83,9 @@ def read_log(pieces: Iterable[bytes]) -> list[Line]:
         if job and (job, step) != steps.label:
             steps.relabel(job, step, number)
         is_said = steps.follow(text, following[0], number) if text.startswith(_STRUCTURE) else bool(text)
-        if is_said and not steps.is_in_echo:
+        if is_said and steps.is_in_echo:
+            steps.note_echo(text)
+        elif is_said:
             lines.append(Line(number, text.removeprefix(_GROUP), steps.current, is_red, follows_blank))
             characters += len(text)
             if len(lines) > thinning.MOST_LINES or characters > thinning.MOST_CHARACTERS:
