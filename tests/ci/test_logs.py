@@ -190,7 +190,8 @@ def test_a_scripts_own_group_is_output_and_the_runners_echo_is_not():
 
 def test_a_silent_step_shows_its_script_and_not_its_variables():
     script = 'test "$RESULT" = success'
-    log = f"##[group]Run {script}\n{script}\nshell: bash\nenv:\n  PIN: 4711\n##[endgroup]\n##[error]exit code 1"
+    echo = f"##[group]Run {script}\n{script}\nshell: bash\nenv:\n  PIN: 4711\n##[endgroup]\n"
+    log = f"{echo}##[error]exit code 1"
 
     assert excerpt(log).text == f"$ {script}\n##[error]exit code 1"
 

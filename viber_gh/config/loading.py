@@ -16,7 +16,7 @@ from viber_gh.text import yamltree
 _DEEPEST_KEY = 10
 # YAML would take the end of `title: Fix #{issue-number}` for a comment.
 _BARE_TITLE = re.compile(
-    r"""^(?P<key>\ ++title:\ ++)(?P<title>(?!["'])(?:[^#\n]*\ )?\#\{[\w-]++\}(?:\ *+(?!\#[^{])\S++)*+)""",
+    r"""^(?P<key>\ ++title:\ ++)(?P<title>(?!["'])(?:[^#\n]*\ )?\#\{[\w-]++\}(?>\ *+(?!\#[^{])\S++)*+)""",
     re.VERBOSE | re.MULTILINE | re.IGNORECASE,
 )
 _EXPECTED = {

@@ -18,7 +18,7 @@ LINE = re.compile(r"[^\r\n]*(?:\r\n|\r|\n)|[^\r\n]+")
 COMMENT = re.compile(r"<!--.*?(?:-->|(?P<unclosed>\Z))", re.DOTALL)
 LINK = re.compile(r"!?\[([^\[\]]*+)\]\([^()]*+\)")
 """Or an image. For showing its words alone; `link_targets` says what really is a link."""
-_TAG = re.compile(r"""<[A-Za-z](?:[^<>"']|"[^"<]*+"|'[^'<]*+')*+>""")
+_TAG = re.compile(r"""<[A-Za-z](?>[^<>"']|"[^"<]*+"|'[^'<]*+')*+>""")
 _COMPONENT = re.compile(r"^[ \t]*+<(?:[A-Z][a-z]|[a-z]++\s[^<>]*?\bmarkdown\b)", re.MULTILINE)
 _MDX_COMMENT = re.compile(r"\{/\*.*?(?:\*/\}|\Z)", re.DOTALL)
 # In MyST, such a fence holds Markdown.

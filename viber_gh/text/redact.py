@@ -15,7 +15,7 @@ REDACTED = "[redacted]"
 _SECRET = re.compile(
     r"""
       -----BEGIN\ [A-Z ]{0,30}PRIVATE\ KEY(?:\ BLOCK)?-----
-      (?:(?:(?!-----)[\w\s+/=\\:,>"#-])*+-----END\ [A-Z ]{0,30}PRIVATE\ KEY(?:\ BLOCK)?-----
+      (?:(?>(?!-----)[\w\s+/=\\:,>"#-])*+-----END\ [A-Z ]{0,30}PRIVATE\ KEY(?:\ BLOCK)?-----
         |(?:\s+[A-Za-z0-9+/=]{40,})+)
     | (?<![A-Za-z0-9])(?:
         ghs_\d+_[\w-]{8,}(?:\.[\w-]+){0,2}  # an installation token may hold a JWT
@@ -48,7 +48,7 @@ _LOGIN_PASSWORD_WITH_SLASH = re.compile(
 )
 _QUERY_PASSWORD = re.compile(
     r"""(?P<before>[?&;](?:password|passwd|pwd|client_secret|access_token|api_?key)=)
-        (?P<password>(?:\$\{\w*+\}|[^\s&;#"'`<>()\[\]{}\\])++)""",
+        (?P<password>(?>\$\{\w*+\}|[^\s&;#"'`<>()\[\]{}\\])++)""",
     re.VERBOSE | re.IGNORECASE,
 )
 _MARKER = r"<!-- /?viber(?:-gh)?:[^<>\n]*-->"

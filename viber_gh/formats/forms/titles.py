@@ -6,8 +6,8 @@ from viber_gh.formats.forms.model import Template, folded
 
 # Emoji, then any short tags in brackets, then perhaps a word or two and a colon or a dash.
 _PREFIX = re.compile(
-    r"(?:[^\w\[【<({\"'.…]++|:\w++:)*+(?P<tags>(?:[\[【](?:[^\s\]】]++ ?){1,3}[\]】] ?)*+)"
-    r"(?:(?:[\w/&-]++ ?){0,3}+(?:\([\w ]*+\))?[:：]|(?:\w++ ){0,2}[-–|](?= |$))?"
+    r"(?>[^\w\[【<({\"'.…]++|:\w++:)*+(?P<tags>(?>[\[【](?:[^\s\]】]++ ?){1,3}[\]】] ?)*+)"
+    r"(?:(?>[\w/&-]++ ?){0,3}+(?:\([\w ]*+\))?[:：]|(?:\w++ ){0,2}[-–|](?= |$))?"
 )
 _TO_BE_REPLACED = re.compile(
     r"[\[【][^\]】]*?(?:\b(?:title|name|description|summary|date|here|your)\b|名称|标题|タイトル)",

@@ -23,8 +23,8 @@ _CONDITION = re.compile(
 )
 _SHOWS_OUTPUT = re.compile(r"expect|output|print|should|result", re.IGNORECASE)
 _FILE_NAME = re.compile(r"(?!\./)[\w/-]+\.\w{1,5}")
-_NO_PROSE = re.compile(r"\S+(?: (?:test|check|lint|build|run|-\S+|\S*[/=]\S*|\S+\.\w+))*+")
-_PROGRAM_AND_ARGUMENTS = re.compile(r"[a-z][\w./-]*+(?: [\w./:*-]++)++")
+_NO_PROSE = re.compile(r"\S+(?> (?:test|check|lint|build|run|-\S+|\S*[/=]\S*|\S+\.\w+))*+")
+_PROGRAM_AND_ARGUMENTS = re.compile(r"[a-z][\w./-]*+(?> [\w./:*-]++)++")
 _LOOK_BACK = 200
 
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 
 from viber_gh.formats.plans import shell_text
 
-_FILLER = r"(?:(?:it|this|should|must|there (?:is|are)|and|with)\s+)*+"
+_FILLER = r"(?>(?:it|this|should|must|there (?:is|are)|and|with)\s+)*+"
 _EXIT = re.compile(
     rf"{_FILLER}(?:fails with )?(?:exit(?:s|ed)?|rc)(?: with)?(?: code| status)?[ :=]+(\d{{1,3}})\b[ ,;]*",
     re.IGNORECASE,

@@ -2,7 +2,7 @@
 
 import re
 
-_QUOTED = re.compile(r"""\\.|'[^']*+'|"(?:[^"\\]|\\.)*+"|`[^`]*+`|\$\((?:[^()]|\([^()]*+\))*+\)""", re.DOTALL)
+_QUOTED = re.compile(r"""\\.|'[^']*+'|"(?>[^"\\]|\\.)*+"|`[^`]*+`|\$\((?>[^()]|\([^()]*+\))*+\)""", re.DOTALL)
 _COMPOUND = re.compile(r"<<|[(){}]|[\\|&;]$|(?:^|[;&|]\s*+)(?:if|for|while|case|until)\b|['\"]|\$\?")
 _COMMENT = re.compile(r"\s#")
 _NEGATED_LINE = re.compile(r"^[ \t]*+! [^#\\\n]*+(?<![|&])$", re.MULTILINE)

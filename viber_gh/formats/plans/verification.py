@@ -13,7 +13,7 @@ CODE = re.compile(r"`([^`]+)`")
 # CRLF file for trailing white space.
 NO_STRAY_MARKERS = "git -c core.whitespace=cr-at-eol diff --check HEAD"
 ONE_PER_BULLET = "Start a bullet with each command, in backticks, as in: - `pytest -q` -> passes"
-_CHAIN = re.compile(r"(?i:run:? +)?(`[^`]+`(?:(?:[ ,;+&]|and|then|also|run)++`[^`]+`)*+)(.*)", re.DOTALL)
+_CHAIN = re.compile(r"(?i:run:? +)?(`[^`]+`(?>(?>[ ,;+&]|and|then|also|run)++`[^`]+`)*+)(.*)", re.DOTALL)
 _SEMICOLON = re.compile(";")
 _JOINED_BY_WORDS = re.compile(r"(?<![;\s])\s++(?:and|then)\s")
 _PROGRAM_AND_ARGUMENT = r"[a-z.][\w./-]*+ [^`]+"
@@ -26,7 +26,7 @@ _LIKE_A_COMMAND = re.compile(
     rf"(?:[Rr]un:? )?(?:\$ |\./|(?!make sure|go to)(?:{_RUNNERS})(?: |$)|[a-z][\w.-]*+ --?[a-z])"
 )
 _RESULT_WITHOUT_ARROW = re.compile(r"\s(?:passes|succeeds|works|(?:is|are) (?:clean|green)|should \w+)\W*$")
-_STARTS_A_CLAUSE = re.compile(r"(?:[;(]|&&|,? (?:then|and)\b)\s*+(?:(?:then|and|also)\s++)*+")
+_STARTS_A_CLAUSE = re.compile(r"(?:[;(]|&&|,? (?:then|and)\b)\s*+(?>(?:then|and|also)\s++)*+")
 EXPECTED = ("expected", "expect", "expected result", "expected output", "result")
 """The labels of a line that gives the result of the command above it."""
 

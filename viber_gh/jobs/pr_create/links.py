@@ -20,7 +20,7 @@ REFERENCE = (
     r"(?:(?<![\w/.-])(?:[\w-]++/[\w.-]++)?#\d{1,9}\b|https?://[\w.:-]++/[\w-]++/[\w.-]++/issues/\d{1,9}\b)"
 )
 # In "Fixes #3, #4 is still open" the list ends at #3.
-_LIST = rf"{REFERENCE}(?:(?:(?:, ?|,? and | ){REFERENCE})++(?! +\w))?"
+_LIST = rf"{REFERENCE}(?:(?>(?:, ?|,? and | ){REFERENCE})++(?! +\w))?"
 # viber marks a commit's issue with the trailer `Refs:`, and closes that issue with the pull request.
 _MENTION = re.compile(
     rf"(?:\b(?P<closes>{KEYWORD}:?)|(?P<trailer>^refs:)"

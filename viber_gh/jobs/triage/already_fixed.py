@@ -30,7 +30,7 @@ _BUMP = re.compile(r"(?i)(?:\w+\(deps[^)]*\): |bump |update dependency |squashed
 _NOT_A_FIX = re.compile(
     r"(?i)\b(?:until|pending|blocked (?:by|on)|part of|towards?|partial\w*|(?:not|n't) (?:fix|close))\b"
 )
-_STRING = re.compile(r""""((?:[^"\\]|\\.)*+)"|'((?:[^'\\]|\\.)*+)'|`([^`]*+)`""")
+_STRING = re.compile(r""""((?>[^"\\]|\\.)*+)"|'((?>[^'\\]|\\.)*+)'|`([^`]*+)`""")
 _PLACEHOLDER = re.compile(r"[$#]?\{[^{}]*\}|%(?:\(\w+\))?[-+#\d.]*[a-zA-Z]+|\\.|\$\w+")
 _NOT_A_STATEMENT = re.compile(r"(?:#|//|/?\*|--|import |from \S+ import |use |using |package |require\b)")
 _FAULT = re.compile(r"(?i)error|exception|panic|fatal|fail|warning|traceback|错误|エラー")

@@ -18,13 +18,13 @@ CODE_BLOCK = re.compile(r"```.*?(?:```|\Z)", re.DOTALL)
 _OPENING_WORDS = 40
 # A form's headings, its ticked promises, and dumps of versions say nothing about this issue.
 _BOILERPLATE = re.compile(
-    r"^[ \t]*+(?:#{2,6} .{0,80}|\*\*(?:[^*\s]++ ?){1,5}+\*\*:?|\*\*[^*\n]{1,80}(?:[:?]\*\*|\*\*:)"
+    r"^[ \t]*+(?:#{2,6} .{0,80}|\*\*(?>[^*\s]++ ?){1,5}+\*\*:?|\*\*[^*\n]{1,80}(?:[:?]\*\*|\*\*:)"
     r"|_No response_|[-*] \[[ xX]\] "
     r"(?=.*?\b(?i:i|my|you|yes|searched|checked|read|agree|confirm\w*|latest)\b).*"
     r"|[-*]? ?[\w./() -]{1,40}?(?:==|:| {2})[ \t]*+(?:v?\d+\.\d\S*.{0,60}|None))[ \t]*$",
     re.MULTILINE,
 )
-_QUALIFIED = re.compile(r"(?<![\w.:])[A-Za-z_]\w*+(?:(?:\.|::|#|->)[A-Za-z_]\w*+)++", re.ASCII)
+_QUALIFIED = re.compile(r"(?<![\w.:])[A-Za-z_]\w*+(?>(?:\.|::|#|->)[A-Za-z_]\w*+)++", re.ASCII)
 _CALLED = re.compile(r"(?<!\w)\w++(?=\()", re.ASCII)
 _ERROR_LINE = re.compile(
     r"error|exception|panic|fail|fatal|warn|invalid|cannot|错误|异常|失败|エラー|失敗", re.IGNORECASE

@@ -13,7 +13,7 @@ from viber_gh.jobs.triage import clues, words
 
 _READ_CHARACTERS = 2000
 # Versions and small numbers are often all that tells two tasks apart, and `words` drops them.
-_NUMBER = re.compile(r"\d++(?:[.-]\d++)++|(?<![\w.])\d{1,2}(?![\w.])")
+_NUMBER = re.compile(r"\d++(?>[.-]\d++)++|(?<![\w.])\d{1,2}(?![\w.])")
 _TITLE_WEIGHT = 2
 # Keeps rarity sensible in a repository that has only a handful of issues.
 _IMAGINED_ISSUES = 30

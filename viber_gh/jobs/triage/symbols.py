@@ -12,7 +12,7 @@ _PYTHON = (
     rb"|()([A-Za-z_]\w++) *(?::[^=\n]{1,60})?=(?!=))"
 )
 _KEYWORD = (
-    rb"\n[ \t]*+(?:(?:export|default|pub(?:\([\w ]+\))?|public|private|protected|internal|static|abstract"
+    rb"\n[ \t]*+(?>(?:export|default|pub(?:\([\w ]+\))?|public|private|protected|internal|static|abstract"
     rb"|final|sealed|partial|async|unsafe|const|extern|open|data|override|suspend"
     rb"|typedef|local|declare) ){0,5}+"
     rb"(class|struct|enum|trait|interface|record|object|module|defmodule|protocol|type|union|def|defp|fn|fun|func"
@@ -22,12 +22,12 @@ _KEYWORD = (
 _BRACED = (
     rb"\n[ \t]*+(?!(?:if|else|for|foreach|while|switch|catch|return|new|using|lock|try|do"
     rb"|synchronized|function)\b)"
-    rb"(?:[\w:<>,*&\[\]?.]++[ \t]++){0,8}+[*&]*+(?:[\w<>]++::)*+()~?(\w++)[ \t]*+"
-    rb"\((?:[^;{}()\"']|\([^;{}()]{0,80}+\)){0,300}+\)"
+    rb"(?>[\w:<>,*&\[\]?.]++[ \t]++){0,8}+[*&]*+(?>[\w<>]++::)*+()~?(\w++)[ \t]*+"
+    rb"\((?>[^;{}()\"']|\([^;{}()]{0,80}+\)){0,300}+\)"
     rb"(?:\s{1,40}+(?=throws\b))?[\w \t,.:<>&*\[\]|-]{0,120}+\s{0,40}+\{"
 )
 _ASSIGNED = (
-    rb"\n[ \t]*+(?:export )?(?:(?:const|let|var) )?(?:[\w$]++\.){0,3}+()(\w++) *+[=:] *+(?:async )?"
+    rb"\n[ \t]*+(?:export )?(?:(?:const|let|var) )?(?>[\w$]++\.){0,3}+()(\w++) *+[=:] *+(?:async )?"
     rb"(?:function\b|(?:\([^()]{0,200}+\)|\w++)(?::[^=\n]{1,60})? *+=>)"
 )
 _PYTHON_ENDINGS = frozenset(["py", "pyi", "pyx"])
@@ -36,7 +36,7 @@ _WITH_KEYWORD_ONLY = frozenset(
     ["go", "rs", "rb", "ex", "exs", "lua", "pl", "pm", "kt", "swift", "scala", "php"]
 )
 
-_TRIPLE_QUOTED = re.compile(rb'"""(?<![\'\\]""")(?:[^"]++|"(?!""))*+"""')
+_TRIPLE_QUOTED = re.compile(rb'"""(?<![\'\\]""")(?>[^"]++|"(?!""))*+"""')
 _MACRO = re.compile(rb"[ \t]*#[ \t]*define\b(?:.*\\\r?\n)*.*\n?")
 _DIRECTIVE = re.compile(rb"#[ \t]*(?:if|ifn?def|else|elif|endif|undef|pragma)\b")
 _CLOSED = re.compile(rb"\n\}")

@@ -22,7 +22,7 @@ _ASSIGNMENTS = (
 )
 _CREDENTIALS = (
     re.compile(rf"""(?i)(?:\bauthorization["']?[:=] *["']?(?:[a-z]+ )?|\bbearer (?=\S*\d)){_VALUE}"""),
-    re.compile(r"""(?i)\bcookie: (?P<value>[^\s;]++(?:; ?[^\s;]++)*+)"""),
+    re.compile(r"""(?i)\bcookie: (?P<value>[^\s;]++(?>; ?[^\s;]++)*+)"""),
     re.compile(rf"""(?<!\S)(?:-u|--user) +["']?[^\s:]++:{_VALUE}"""),
     re.compile(r"""(?i)[?&](?:sig|(?:x-\w++-)?signature)=(?P<value>[^\s"'`&]{6,}+)"""),
 )

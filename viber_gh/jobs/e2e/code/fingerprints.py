@@ -5,9 +5,9 @@ import io
 import re
 import tokenize
 
-_STRING = r""""(?:[^"\\\n]|\\.)*+"|'(?:[^'\\\n]|\\.)*+'"""
+_STRING = r""""(?>[^"\\\n]|\\.)*+"|'(?>[^'\\\n]|\\.)*+'"""
 _TYPESCRIPT_TOKEN = re.compile(
-    rf"//(?P<comment>.*)|(?P<string>{_STRING})|(?P<other>/(?:[^/\\\n]|\\.)++/|`[^`]*+`|\(\s*\)|\w+|[^\s(),;])"
+    rf"//(?P<comment>.*)|(?P<string>{_STRING})|(?P<other>/(?>[^/\\\n]|\\.)++/|`[^`]*+`|\(\s*\)|\w+|[^\s(),;])"
 )
 _FORMATTING = re.compile(r"""[\s(),;"'\\]""")
 

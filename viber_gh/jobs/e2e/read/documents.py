@@ -12,7 +12,7 @@ from viber_gh.text import outline, yamltree
 from viber_gh.text.outline import Section
 
 _FRONT_MATTER = re.compile(r"---[ \t]*\n(.*?\n)---[ \t]*(?:\n|$)", re.DOTALL)
-_RULE = re.compile(r" {0,3}\|? *+:?-++:? *+(?:\| *+:?-++:? *+)++\|?")
+_RULE = re.compile(r" {0,3}\|? *+:?-++:? *+(?>\| *+:?-++:? *+)++\|?")
 
 
 def read(source: str, text: str, sections: list[Section], linked: calls.Linked) -> Suite:

@@ -19,12 +19,12 @@ _TRAILER = re.compile(
 _REFERENCE = r"(?:[\w./-]*+#\d++|https?://\S++|[a-z]++-\d++|[\da-f]{7,64}+|\d++)"
 _OTHER_TRAILER = re.compile(
     r"^(?:[a-z]+(?:-[a-z]+)*-(?:by|id): .*"
-    rf"|(?:refs|closes|fixes|resolves):? (?:{_REFERENCE}[,. ]*+)++$)\n?",
+    rf"|(?:refs|closes|fixes|resolves):? (?>{_REFERENCE}[,. ]*+)++$)\n?",
     re.IGNORECASE | re.MULTILINE,
 )
 _REVERT = re.compile(r"^This reverts commit ([0-9a-f]{7,64})", re.MULTILINE)
 _REVERT_SUBJECT = re.compile(r'(?:Revert|Reapply) "(.*)"')
-_AUTOSQUASH_LINE = re.compile(r"^(?:[#*] )?(?:(?:fixup|squash|amend)! )++(?P<target>.*)\n?", re.MULTILINE)
+_AUTOSQUASH_LINE = re.compile(r"^(?:[#*] )?(?>(?:fixup|squash|amend)! )++(?P<target>.*)\n?", re.MULTILINE)
 
 
 @dataclass(frozen=True)

@@ -17,7 +17,7 @@ from viber_gh.text import markdown, slash
 _MENTION = re.compile(r"(?<![\w/])@([A-Za-z\d][\w-]*+)(?!/)")
 # "cc @tom" only copies him in, and "@tom is right" speaks of him.
 _ADDRESS = re.compile(
-    r"\s*+(?:(?:ping|hi|hey|thanks)\W{1,3})?(?:@[\w-]++[\s,:/&]*+(?:and )?)++"
+    r"\s*+(?:(?:ping|hi|hey|thanks)\W{1,3})?(?>@[\w-]++[\s,:/&]*+(?:and )?)++"
     r"(?!(?:is|was|has|had|said|says)\b(?! (?:it|this|that|there)\b)|['’]s\b)",
     re.IGNORECASE,
 )

@@ -12,7 +12,7 @@ from viber_gh.system import encoding
 from viber_gh.text import markdown
 
 SECTION_TAG = re.compile(
-    r"<details\b[^<>]*+>(?:[\s>]*+<summary\b[^<>]*+>((?:(?!</?(?:summary|details)\b).)*+)</summary>)?|</details>",
+    r"<details\b[^<>]*+>(?:[\s>]*+<summary\b[^<>]*+>((?>(?!</?(?:summary|details)\b).)*+)</summary>)?|</details>",
     re.DOTALL | re.IGNORECASE,
 )
 _TAG = re.compile(r"<[^<>]*+>")
@@ -29,8 +29,8 @@ _HTML_LAYOUT = {
 _HTML_LINK = re.compile(r"""<a [^<>]*?href="([^"<>#][^"<>]*+)"[^<>]*+>([^<>]*+)</a>""")
 _HTML_IMAGE = re.compile(r"""<img(?= )(?:[^<>]*? alt="([^"<>]{0,40})")?[^<>]*+> ?""")
 _LABEL = r"(?:\*\*[^*\n]{1,40}\*\*|_[^_\n]{1,40}_|\*[^*\n]{1,40}\*|\[[^\[\]\n]{1,24}\])"
-_LABELS = re.compile(rf"(?:{_LABEL}[ |·•/]*+)++")
-_TITLE_AFTER_BADGES = re.compile(r"(?:\[[^\[\]]*+\] *+)++\*\*([^*]++)\*\*")
+_LABELS = re.compile(rf"(?>{_LABEL}[ |·•/]*+)++")
+_TITLE_AFTER_BADGES = re.compile(r"(?>\[[^\[\]]*+\] *+)++\*\*([^*]++)\*\*")
 _TITLE = re.compile(r"\s*+(?:\*\*|#{1,6} )")
 _RULE_LINE = re.compile(r"[\s>]*+(?:-{3,}|\*{3,})?\s*+")
 
@@ -54,9 +54,9 @@ def _rules() -> _Rules:
     return _Rules(
         folded_section=any_of("folded_sections", r"[\Wℹ]*+(?:{})(?: \(\d+\))?\W*"),
         fragment=any_of("fragments"),
-        line=any_of("lines", r"(?:</?su[bp]>|[^\w\[<\x00])*+(?:{})"),
+        line=any_of("lines", r"(?></?su[bp]>|[^\w\[<\x00])*+(?:{})"),
         badge_url=re.compile(table["badge_urls"]),
-        grade=any_of("grades", r"[\W_]*+(?:(?:{})[\W_]*+)++"),
+        grade=any_of("grades", r"[\W_]*+(?>(?:{})[\W_]*+)++"),
     )
 
 

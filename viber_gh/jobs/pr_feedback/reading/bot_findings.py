@@ -11,8 +11,8 @@ from viber_gh.text import markdown
 _OPEN, _CLOSE = "\x01", "\x02"
 _PATH = r"(?P<path>[\w@+./-]{1,300}(?:\.[A-Za-z]\w{0,11}|/[A-Za-z]\w{0,40}))"
 _LINES = r"(?P<start>[1-9]\d{0,6})(?: ?[-–] ?L?(?P<end>[1-9]\d{0,6}))?"
-_MARKUP_BEFORE = r"(?:[\s*_`\[#+•-]|\d{1,3}\. |</?(?:code|b|strong|li)>)*+"
-_MARKUP_AFTER = r"(?::\d{1,4})?(?!\w)(?:[*_`]|</(?:code|b|strong)>|\]\([^\s()]*+\)|\))*+[\s:–—-]*+"
+_MARKUP_BEFORE = r"(?>[\s*_`\[#+•-]|\d{1,3}\. |</?(?:code|b|strong|li)>)*+"
+_MARKUP_AFTER = r"(?::\d{1,4})?(?!\w)(?>[*_`]|</(?:code|b|strong)>|\]\([^\s()]*+\)|\))*+[\s:–—-]*+"
 _PLACE = re.compile(rf"{_MARKUP_BEFORE}{_PATH}[*`]*+(?::|#L|,? \(?(?i:lines?) ){_LINES}{_MARKUP_AFTER}")
 # In a section that is named for a file, the lines alone are a place.
 _LINES_ALONE = re.compile(rf"(?:(?i:lines?(?: range hint)?):? )?`{_LINES}`:?\s*+")

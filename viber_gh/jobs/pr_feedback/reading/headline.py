@@ -12,8 +12,8 @@ _COURTESIES = (phrases.Tone.EMPTY, phrases.Tone.FRIENDLY)
 _ENOUGH_WORDS = 4
 _READ_CHARACTERS = 4000
 _SECTION_NAME = re.compile(r"[#*\s]*+(?:Code Review|Pull Request Overview|Summary)[*\s]*+", re.IGNORECASE)
-_BADGES = re.compile(r"(?:\[\w[\w -]{0,20}\] *+|[\u2600-\u27bf\U0001f300-\U0001faff]\ufe0f? *+)++(?=[\w`])")
-_TITLE_LINE = re.compile(r"#{1,6} .+|(?:\[[^\[\]]*+\] *+)*+\*\*(?:(?!\*\*).)++(?<!:)\*\*")
+_BADGES = re.compile(r"(?>\[\w[\w -]{0,20}\] *+|[\u2600-\u27bf\U0001f300-\U0001faff]\ufe0f? *+)++(?=[\w`])")
+_TITLE_LINE = re.compile(r"#{1,6} .+|(?>\[[^\[\]]*+\] *+)*+\*\*(?>(?!\*\*).)++(?<!:)\*\*")
 _DECORATION = re.compile(
     r"\*\*|^[ \t]*+(?:#{1,6}|[-*+]|\d+\.)[ \t]+|</?(?:details|summary|b|p|sub)>", re.MULTILINE
 )

@@ -15,10 +15,10 @@ _ASIDE = re.compile(
     r"(?<!\w)@[\w/-]+|#(?:resolved|closed|pending|wontfix|bydesign)\b|\b(?=[a-f]*+\d)[0-9a-f]{7,40}\b"
 )
 _BOT_COMMAND = re.compile(
-    r"(?:(?:/(?:lgtm|approve|retest|ok-to-test|assign|cc|viber\S*|gemini|review)|@\S+(?= review))"
-    r"(?: (?:@\S+|review|summary|feedback|reply|triage|help))*+\s*+)++"
+    r"(?>(?:/(?:lgtm|approve|retest|ok-to-test|assign|cc|viber\S*|gemini|review)|@\S+(?= review))"
+    r"(?> (?:@\S+|review|summary|feedback|reply|triage|help))*+\s*+)++"
 )
-_GREETING = re.compile(r"\W*+(?:(?:hi|hey|hello|yes|yeah|yep|sure|a+h+a*|o+h+|(?:ha)+|lol)\W*+)*+")
+_GREETING = re.compile(r"\W*+(?>(?:hi|hey|hello|yes|yeah|yep|sure|a+h+a*|o+h+|(?:ha)+|lol)\W*+)*+")
 _WORD = re.compile(r"[^\W\d_]+(?:'[^\W\d_]+)?")
 _DOUBT = re.compile(r"[?？👎❌🤔😕⚠]|(?<!\w)-1\b|:-1:|\[ \]")
 _QUESTION_MARK = re.compile(r"[?？؟](?![\w=])")

@@ -14,8 +14,8 @@ _GAP = r"[ \t]*+(?:(?:\r\n?|\n)[ \t>]*+)?"
 _PLAIN = r"(?:[^\s()\\]|\\.)"
 # Whatever might be a destination. The parser then says which of them are.
 _CANDIDATE = re.compile(
-    rf"""\][(:]{_GAP}(?=<(?P<bracketed>(?:[^<>\r\n\\]|\\.){{1,2000}}+)>
-                       |(?P<bare>(?:{_PLAIN}|\((?:{_PLAIN}|\({_PLAIN}{{0,200}}+\)){{0,200}}+\)){{1,2000}}+))
+    rf"""\][(:]{_GAP}(?=<(?P<bracketed>(?>[^<>\r\n\\]|\\.){{1,2000}}+)>
+                       |(?P<bare>(?>{_PLAIN}|\((?>{_PLAIN}|\({_PLAIN}{{0,200}}+\)){{0,200}}+\)){{1,2000}}+))
       | (?:(?<=\s)(?:href|src|srcset|poster|to)\s*+=\s*+\{{?+(?!require\()
           | (?:^import\b[^"'\r\n]{{0,200}}+|\brequire\()(?=["']\.))
         (?="(?P<double>[^"<]++)"|'(?P<single>[^'<]++)'|(?P<unquoted>[^\s"'<>={{}}]++))""",
@@ -23,7 +23,7 @@ _CANDIDATE = re.compile(
 )
 _IN_SRCSET = re.compile(r"(?:^|(?<=,))\s*+([^\s,]++)")
 _ELSEWHERE = re.compile(r"[a-z][a-z\d+.-]*+:|//", re.IGNORECASE)
-_PATH = re.compile(r"(?:&#\w+;|[^#?])*+")
+_PATH = re.compile(r"(?>&#\w+;|[^#?])*+")
 _ESCAPE = re.compile(r"\\([!-/:-@\[-`{-~])")
 # GitHub reads these as footnotes, which go on as list items do. CommonMark sees a link definition.
 _FOOTNOTE = re.compile(r"^( {0,3})\[\^[^\]\n]++\]:", re.MULTILINE)
