@@ -135,6 +135,7 @@ def test_failing_tests_are_read_from_their_verdicts(printed, name):
         "DB_PASSWORD=a(b;c,hunter2",
         "DB_PASSWORD=hunter2/a.bc",
         "Cookie: a=1; session=hunter2",
+        "curl -H 'X-Api-Key: hunter2' example.test",
         "curl -u bob:hunter2",
         r"{\"password\": \"hunter2\"}",
         "GET https://a.test/?sig=hunter2&page=123456&token=hunter2",

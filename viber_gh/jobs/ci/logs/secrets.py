@@ -19,6 +19,7 @@ _ASSIGNMENTS = (
     re.compile(rf"""(?<![\w-])(?P<name>[\w-]{{2,80}}+)(?:\\?["'])?(?:: *| = | ?=> ?)\\?["']{_VALUE}"""),
     re.compile(rf"""(?<!\S)(?P<name>--[\w-]{{2,80}}+) +["']?(?!-){_VALUE}"""),
     re.compile(rf"""(?<![\w-])(?P<name>(?i:password|secret|[\w]{{1,40}}[_-][\w-]{{1,40}}+)): +{_VALUE}$"""),
+    re.compile(rf"""(?<![\w-])(?P<name>[A-Za-z]{{1,40}}+-[\w-]{{1,40}}+): +{_VALUE}"""),  # An HTTP header.
 )
 _CREDENTIALS = (
     re.compile(rf"""(?i)(?:\bauthorization["']?[:=] *["']?(?:[a-z]+ )?|\bbearer (?=\S*\d)){_VALUE}"""),
