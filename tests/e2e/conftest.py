@@ -1,11 +1,14 @@
 import os
 import shutil
 import sys
+import threading
+from http.server import ThreadingHTTPServer
 from pathlib import Path
 
 import pytest
 
 from tests.action.tools import PROJECT, require
+from tests.e2e.shop import Handler
 from tests.standin.ports import reserve_port
 from viber_gh.system import browser
 
@@ -64,3 +67,19 @@ def site(tester):
         return tester.run("e2e", "generate", "--json", *arguments, code=None, **options).json["scenarios"]
 
     return generate
+
+
+@pytest.fixture
+def shop(tester):
+    """A server with `pages` by path. A POST gets its path's status from `statuses`, or for 0 no answer."""
+    with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
+        server.pages, server.statuses = {}, {"/ok": 200, "/500": 500, "/403": 403, "/dead": 0}
+        tester.write(".github/viber-gh.yml", f"e2e:\n  base-url: 127.0.0.1:{server.server_port}\n")
+        threading.Thread(target=server.serve_forever, args=(0.01,)).start()
+        yield server
+        server.shutdown()
+
+
+def generate(tester, *scenarios, arguments=()):
+    tester.write("e2e/plan.md", plan(*scenarios))
+    return tester.run("e2e", "generate", "--json", "--no-confirm", *arguments, code=None).json["scenarios"]

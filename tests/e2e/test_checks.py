@@ -1,56 +1,15 @@
 """The checks in generated tests: server errors, what a person can see, whole values, and what comes late."""
 
-import json
 import subprocess
-import threading
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 
 from tests.action.tools import NODE_MODULES, program
-from tests.e2e.conftest import plan
+from tests.e2e.conftest import generate
 from tests.standin import forked
 
-SHOP = """<h1>Shop</h1><form method=post action=/{0}><ul><li>Tea <button>Delete</button></ul></form>
-<button onclick="fetch('/{0}', {{method: 'POST'}}); this.textContent = 'Saved'">Save</button>"""
 DELETE = ['Delete "Tea"', '="Tea" is gone']
 SAVE = ["Click Save", '="Saved" is shown']
-
-
-class Handler(BaseHTTPRequestHandler):
-    def do_GET(self):
-        self.answer(200, self.server.pages.get(self.path) or SHOP.format(self.path[1:]))
-
-    def do_POST(self):
-        if status := self.server.statuses[self.path]:
-            self.answer(status, "<h1>Shop</h1><p>KeyError in Order.save()<p>Please try again")
-
-    def answer(self, status, page):
-        self.send_response(status)
-        self.send_header("Content-Type", "text/html; charset=utf-8")
-        self.end_headers()
-        self.wfile.write(f"<!doctype html>{page}".encode())
-
-    def log_message(self, *_):
-        pass
-
-
-@pytest.fixture
-def shop(tester):
-    """A server with `pages` by path. A POST gets its path's status from `statuses`, or for 0 no answer."""
-    with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
-        server.pages, server.statuses = {}, {"/ok": 200, "/500": 500, "/403": 403, "/dead": 0}
-        tester.write(
-            ".github/viber-gh.yml", json.dumps({"e2e": {"base-url": f"127.0.0.1:{server.server_port}"}})
-        )
-        threading.Thread(target=server.serve_forever, args=(0.01,)).start()
-        yield server
-        server.shutdown()
-
-
-def generate(tester, *scenarios, arguments=()):
-    tester.write("e2e/plan.md", plan(*scenarios))
-    return tester.run("e2e", "generate", "--json", "--no-confirm", *arguments, code=None).json["scenarios"]
 
 
 def test_a_server_error_or_a_dead_page_fails_the_step_that_caused_it(shop, tester):

@@ -181,6 +181,18 @@ def test_an_expectation_that_cannot_be_checked_in_full_is_not_checked_in_part(si
     assert "expects nothing" in results[-1]["reason"]
 
 
+def test_an_action_is_not_done_in_part_or_with_a_place_as_its_value(site):
+    steps = [
+        "Under Details, set your name to Ada",
+        'Select "Large" and wave it about',
+        "Use Orders to go home",
+    ]
+
+    results = site(PAGE, *([each, '="Orders" is shown'] for each in steps))
+
+    assert [each["status"] for each in results] == ["unresolved"] * 3
+
+
 def test_it_does_not_choose_between_two_matches_and_says_how_to_go_on(site, tester):
     two, typo, fine = site(PAGE, ["Click More", '=I see "left"'], ['Click "Ordr"', '=I see "x"'], TRUE[6])
 

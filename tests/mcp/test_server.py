@@ -96,6 +96,8 @@ def test_the_official_client_drives_every_job(dev, shop, github):  # noqa: F811
                 assert [each["status"] for each in scenarios] == ["passed"]
             assert (await call("e2e_list", files=["e2e/scenarios/wishes/qa.md"]))["scenarios"][0]["steps"]
             assert (await call("e2e_check", files=["e2e/scenarios/wishes/qa.md"]))["exit_code"] == 0
+            assert (await call("e2e_bind", files=["e2e/scenarios/wishes/qa.md"]))["state"] == "done"
+            assert (await call("e2e_answer"))["scenarios"][0]["status"] == "passed"
             assert called == {name for name in tools if not name.startswith("viper-")}
 
     anyio.run(drive)

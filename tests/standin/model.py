@@ -8,6 +8,8 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 @contextmanager
 def scripted_model(person, answer):
+    """The answer is data, or a function that makes it from the prompt."""
+
     class Handler(BaseHTTPRequestHandler):
         def do_POST(self):
             body = self.rfile.read(int(self.headers["Content-Length"])).decode()
@@ -15,7 +17,10 @@ def scripted_model(person, answer):
             if server.answer is None:
                 stop.wait()
                 return
-            message = {"role": "assistant", "content": server.answer}
+            content = server.answer
+            if callable(answer):
+                content = json.dumps(answer(json.loads(body)["messages"][-1]["content"]))
+            message = {"role": "assistant", "content": content}
             choice = {"index": 0, "finish_reason": "stop", "message": message}
             payload = json.dumps(
                 {"id": "1", "object": "chat.completion", "created": 1, "model": "m", "choices": [choice]}
@@ -30,7 +35,7 @@ def scripted_model(person, answer):
 
     stop = threading.Event()
     server = ThreadingHTTPServer(("127.0.0.1", 0), Handler)
-    server.received, server.answer, server.status = [], json.dumps(answer), 200
+    server.received, server.answer, server.status = [], json.dumps(answer, default=str), 200
     threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
     address = f"http://127.0.0.1:{server.server_port}/v1"
     config = person.root / ".github/viber-gh.yml"

@@ -38,6 +38,15 @@ def select(question: str, options: Sequence[str], default: int = 0) -> int:
     return chosen
 
 
+def search(question: str, options: Sequence[str]) -> int:
+    """Ask for one of many options, which typing narrows down. Return its index."""
+    choices = [questionary.Choice(_fitted(text), value=index) for index, text in enumerate(options)]
+    chosen: int = questionary.select(
+        question, choices, use_search_filter=True, use_jk_keys=False, instruction="(type to search)"
+    ).unsafe_ask()
+    return chosen
+
+
 def choose(question: str, options: Sequence[tuple[str, bool]]) -> list[int]:
     """Ask for any of the options, of which some start ticked. Return the indexes that end ticked."""
     choices = [

@@ -166,6 +166,7 @@ class E2eConfig(_Section):
     """How to reach the app under test, and where its scenarios and tests are."""
 
     base_url: str = Field("", alias="base-url", description="Where the app is.")
+    aliases: Names = Field((), description="Other addresses by which scenarios mean the app.")
     launch: str = Field("", description="The command that starts the app.")
     health: str = Field("", description="A path that answers once the app is ready.")
     start_timeout: int = Field(120, alias="start-timeout", gt=0, description="Seconds to wait for that.")

@@ -7,10 +7,23 @@ from typing import TYPE_CHECKING
 
 import click
 
-from viber_gh.cli.options import Command, SharedFlags, pass_flags, shared_options, with_options
+from viber_gh.cli.options import (
+    Command,
+    SharedFlags,
+    debug_option,
+    idle_yes_option,
+    json_option,
+    pass_flags,
+    shared_options,
+    with_options,
+)
 
 if TYPE_CHECKING:
+    from viber_gh.jobs.context import Context
+    from viber_gh.jobs.e2e.bindings.question import Resolver
     from viber_gh.jobs.e2e.project import Language
+
+_ANSWER_LIMIT = 1_000_000
 
 
 @click.group(
@@ -20,6 +33,7 @@ if TYPE_CHECKING:
 Examples:
   viber-gh e2e list cases.xlsx
   viber-gh e2e generate e2e/cart.md --base-url http://localhost:8000
+  viber-gh e2e bind      bind the sentences that no rule understands, yourself or with your agent
   viber-gh e2e run       in parallel, with a JUnit file and an HTML report
   viber-gh e2e check     fail if a scenario has changed and its test has not""",
 )
@@ -83,8 +97,13 @@ def list_scenarios(flags: SharedFlags, paths: tuple[Path, ...], every: bool) -> 
     sys.exit(result.exit_code)
 
 
+_repair = click.option(
+    "--repair", is_flag=True, help="After a redesign, bind the broken actions again, and show the diff."
+)
+
+
 @e2e.command(
-    epilog="\b\nExamples:\n  viber-gh e2e generate\n"
+    epilog="\b\nExamples:\n  viber-gh e2e generate\n  viber-gh e2e generate --agent\n"
     "  viber-gh e2e generate cart.feature --lang ts --out tests/e2e"
 )
 @_project_options
@@ -92,6 +111,8 @@ def list_scenarios(flags: SharedFlags, paths: tuple[Path, ...], every: bool) -> 
     "--force", is_flag=True, help="Also walk the scenarios whose test is up to date, as after a redesign."
 )
 @click.option("--accept-edits", is_flag=True, help="Say that the edited tests fit their changed scenarios.")
+@click.option("--agent", is_flag=True, help="Hand the sentences that no rule understands to plans.agent.")
+@_repair
 @click.option("--no-confirm", is_flag=True, help="Do not run the tests afterwards.")
 @click.option("--no-model", is_flag=True, help="Do not ask the configured model.")
 @_workers
@@ -106,6 +127,8 @@ def generate(
     language: "Language | None",
     force: bool,
     accept_edits: bool,
+    agent: bool,
+    repair: bool,
     no_confirm: bool,
     no_model: bool,
     workers: int | None,
@@ -122,7 +145,15 @@ def generate(
     selection = ScenarioSelection(paths, every, base_url, out, language)
     with flags.context() as ctx:
         options = generate_job.GenerateOptions(
-            selection, force, accept_edits, run_tests=not no_confirm, use_model=not no_model, workers=workers
+            selection,
+            force,
+            accept_edits,
+            run_tests=not no_confirm,
+            use_model=not no_model,
+            workers=workers,
+            repair=repair,
+            use_agent=agent,
+            resolver=_person(ctx) if repair and not agent else None,
         )
         result = generate_job.run(ctx, options)
         if flags.as_json:
@@ -130,6 +161,95 @@ def generate(
         else:
             view.show_generated(result, dry_run=ctx.dry_run)
         output.note_outdated(ctx.user, result.outdated, selection)
+    sys.exit(result.exit_code)
+
+
+def _person(ctx: "Context") -> "Resolver | None":
+    """Return the terminal's picker if the user may be asked. Its library is slow to import."""
+    if not ctx.user.may_prompt:
+        return None
+    from viber_gh.cli.picker import Picker
+
+    return Picker()
+
+
+@e2e.command(
+    epilog="""\b
+Examples:
+  viber-gh e2e bind cases.xlsx
+  viber-gh e2e answer 'fill e3 "Milk"' 'press e3 Enter'
+  viber-gh e2e bind --stop"""
+)
+@_project_options
+@_repair
+@click.option("--stop", is_flag=True, help="Stop the app and the browser that are being held.")
+@shared_options
+@pass_flags
+def bind(
+    flags: SharedFlags,
+    paths: tuple[Path, ...],
+    every: bool,
+    base_url: str,
+    out: Path | None,
+    language: "Language | None",
+    repair: bool,
+    stop: bool,
+) -> None:
+    """Hold a scenario at its first sentence that no rule understands, and show it with the live page.
+
+    In a terminal you pick from the page's elements. An agent replies with `e2e answer`.
+    """
+    from viber_gh.cli import terminal
+    from viber_gh.cli.views import e2e as view
+    from viber_gh.jobs.e2e import bind_job, generate_job
+    from viber_gh.jobs.e2e.selection import ScenarioSelection
+
+    selection = ScenarioSelection(paths, every, base_url, out, language)
+    with flags.context() as ctx:
+        if stop:
+            was_held = bind_job.stop(ctx)
+            if flags.as_json:
+                terminal.print_json({"stopped": was_held})
+            else:
+                terminal.say("Stopped. What is bound is saved." if was_held else "No scenario was held.")
+            return
+        if person := _person(ctx):
+            generated = generate_job.run(
+                ctx, generate_job.GenerateOptions(selection, repair=repair, resolver=person)
+            )
+            view.show_generated(generated, dry_run=ctx.dry_run)
+            sys.exit(generated.exit_code)
+        result = bind_job.start(ctx, generate_job.GenerateOptions(selection, run_tests=False, repair=repair))
+        view.show_binding(result, as_json=flags.as_json, is_first=True)
+    sys.exit(result.exit_code)
+
+
+@e2e.command(
+    epilog="""\b
+Examples:
+  viber-gh e2e answer 'click e12' more
+  viber-gh e2e answer 'lists e7 "Tea" "Milk"' 'shows e20 "2 items left"'
+  viber-gh e2e answer 'failed "There is no such button"'"""
+)
+@click.argument("operations", metavar="[OPERATION]...", nargs=-1)
+@json_option
+@debug_option
+@idle_yes_option
+@pass_flags
+def answer(flags: SharedFlags, operations: tuple[str, ...]) -> None:
+    """Bind the sentence that `e2e bind` shows, and show the next.
+
+    Each argument is one operation, and - reads them from standard input.
+    With none, it shows the sentence again.
+    """
+    from viber_gh.cli import terminal
+    from viber_gh.cli.views import e2e as view
+    from viber_gh.jobs.e2e import bind_job
+
+    with flags.context() as ctx:
+        lines = [terminal.read_text("-", _ANSWER_LIMIT)] if operations == ("-",) else operations
+        result = bind_job.answer(ctx, lines)
+        view.show_binding(result, as_json=flags.as_json, is_first=False)
     sys.exit(result.exit_code)
 
 

@@ -3,13 +3,15 @@
 import os
 import re
 import shlex
+from collections import Counter
 
 from viber_gh.cli import terminal
 from viber_gh.jobs.e2e import report
+from viber_gh.jobs.e2e.bind_job import BindResult
 from viber_gh.jobs.e2e.check_job import CheckTestsResult
 from viber_gh.jobs.e2e.generate_job import GenerateResult
 from viber_gh.jobs.e2e.list_job import ListResult
-from viber_gh.jobs.e2e.output import excerpt, suggestion
+from viber_gh.jobs.e2e.output import binding_to_json, excerpt, suggestion
 from viber_gh.jobs.e2e.results import ScenarioResult, StepResult, tally
 from viber_gh.jobs.e2e.run_job import RunTestsResult
 from viber_gh.jobs.e2e.scenario import Scenario
@@ -18,7 +20,13 @@ from viber_gh.system import files
 from viber_gh.text import escape
 from viber_gh.text.counts import counted
 
-_COLOURS = {"passed": "green", "failed": "red", "flaky": "yellow", "unresolved": "yellow", "manual": None}
+_COLOURS: dict[str, str | None] = {
+    "passed": "green",
+    "failed": "red",
+    "flaky": "yellow",
+    "unresolved": "yellow",
+    "manual": None,
+}
 _REASON_LENGTH = 300
 _FAULTY = ("failed", "unresolved")
 
@@ -73,10 +81,41 @@ def show_generated(result: GenerateResult, *, dry_run: bool) -> None:
         summary += " No file was written."
     elif not result.ran_tests:
         summary += " The tests were not run."
-    if result.exit_code:
+    if any(step.status == "unresolved" for each in result.scenarios for step in each.steps):
+        terminal.say(
+            f"{summary} Next, bind the open sentences: viber-gh e2e bind, or viber-gh e2e generate --agent"
+        )
+    elif result.exit_code:
         terminal.say(f"{summary} Mend those, and run this again.")
     else:
         terminal.say(f"{summary} Next, read and commit the tests. Then: viber-gh e2e run")
+
+
+def show_binding(result: BindResult, *, as_json: bool, is_first: bool) -> None:
+    if as_json:
+        terminal.print_json(binding_to_json(result))
+        return
+    is_done = result.state == "done"
+    for each in (each for each in result.finished if not (is_done and each.status == "passed")):
+        _say(f"{each.status}: {each.title}", _COLOURS.get(each.status))
+        if each.reason:
+            _say(f"  {each.failing_step or ''}: {_shortened(each.reason)}".replace("  : ", "  "))
+    if result.diff:
+        terminal.say(result.diff.rstrip())
+    if is_done:
+        statuses = Counter(each.status for each in result.finished)
+        counts = ", ".join(f"{count} {status}" for status, count in statuses.items())
+        terminal.say(
+            f"No sentence is open. In the walks: {counts}. Next: viber-gh e2e run"
+            if counts
+            else "No sentence is open."
+        )
+    elif result.state == "working":
+        terminal.say("The walk is still under way. Next, to wait for it: viber-gh e2e answer")
+    else:
+        terminal.say(result.text)
+        if is_first:
+            terminal.say("Next: viber-gh e2e answer 'OPERATION' 'OPERATION'…")
 
 
 def show_run(result: RunTestsResult) -> None:
@@ -126,16 +165,25 @@ def _show_scenario(result: ScenarioResult, phrases_file: str) -> None:
         lines = (each.line for each in scenario.steps if each.text.split() == result.failing_step.split())
         _say(f"  {scenario.source}:{next(lines, scenario.line)}: {result.failing_step or scenario.title}")
         _say(f"    {_shortened(result.reason)}")
+    if result.status == "manual" and result.file and not result.steps:
+        _say(f"    {_shortened(result.reason)}")
     for step in result.steps:
-        _show_step(step, scenario.source, phrases_file)
+        _show_step(step, scenario.source, phrases_file, is_brief=bool(result.diff))
+    if result.diff:
+        terminal.say(result.diff.rstrip())
 
 
-def _show_step(step: StepResult, source: str, phrases_file: str) -> None:
+def _show_step(step: StepResult, source: str, phrases_file: str, *, is_brief: bool) -> None:
+    operations = [] if is_brief else step.operations
     notes = list(step.notes)
     if step.held_before:
         notes.append("It already held before the action, so it does not show that the action worked.")
-    if step.status in _FAULTY or notes:
+    if step.status == "manual":
+        notes.append(f"It is left to a person: {step.reason}")
+    if step.status in _FAULTY or notes or operations:
         _say(f"  {source}:{step.line}: {step.text[:_REASON_LENGTH]}")
+    for operation in operations:
+        _say(f"    {operation}", "cyan")
     for note in notes:
         _say(f"    note: {note}")
     if step.status in _FAULTY:

@@ -8,6 +8,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from viber_gh.jobs.e2e import url_tokens
+from viber_gh.jobs.e2e.code.writer import GOING_ON
 from viber_gh.jobs.e2e.trace import SECRET_NAME, Trace
 from viber_gh.text.redact import REDACTED, redact
 
@@ -68,7 +69,7 @@ def step_above(test: str, line: int) -> str:
             words.insert(0, comment[1])
         elif words:
             break
-    return " ".join(words)
+    return " ".join(words).removeprefix(GOING_ON)
 
 
 def screenshot_of(test: str, artifacts: Sequence[Path]) -> bytes | None:

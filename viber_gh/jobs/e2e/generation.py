@@ -1,8 +1,10 @@
 """Decides which scenarios need a walk, and turns each walk into a test file."""
 
+import difflib
 from pathlib import Path
 
-from viber_gh.jobs.e2e import evidence
+from viber_gh.jobs.e2e import evidence, readback
+from viber_gh.jobs.e2e.bindings.binding import left_to_a_person, manual_reason
 from viber_gh.jobs.e2e.program import Compare, Expect, Helper, Unfinished
 from viber_gh.jobs.e2e.project import Project
 from viber_gh.jobs.e2e.results import ScenarioResult, Walk
@@ -16,8 +18,8 @@ from viber_gh.text import redact
 class TestGenerator:
     """Writes and removes the generated tests. It never overwrites one that a person has edited."""
 
-    def __init__(self, project: Project, user: User, *, dry_run: bool) -> None:
-        self._project, self._user, self._dry_run = project, user, dry_run
+    def __init__(self, project: Project, user: User, *, dry_run: bool, repairs: bool) -> None:
+        self._project, self._user, self._dry_run, self._repairs = project, user, dry_run, repairs
         self._folder = TestFolder(project)
         self._taken: list[Path] = []
 
@@ -37,7 +39,7 @@ class TestGenerator:
         name, is_stale = self._project.relative(test.path), self._folder.staleness(scenario)
         if not test.is_edited:
             needs_walk = is_stale or test.walk or force
-            return None if needs_walk else ScenarioResult(scenario, "passed", name, "unchanged")
+            return None if needs_walk else self._written(scenario, name, "unchanged", test.text)
         if is_stale and not accept_edits:
             reason = (
                 "It has changed, and its test was edited by hand. "
@@ -46,7 +48,15 @@ class TestGenerator:
             return ScenarioResult(scenario, "unresolved", name, "edited", reason)
         if is_stale and not self._dry_run:
             files.write_text(test.path, self._folder.stamped(test.text, scenario, "", test))
-        return ScenarioResult(scenario, "passed", name, "edited")
+        return self._written(scenario, name, "edited", test.text)
+
+    def _written(self, scenario: Scenario, name: str, change: str, text: str) -> ScenarioResult:
+        """Give the result of a scenario that has a test, and no step that failed."""
+        bindings = self._project.bindings.of(scenario)
+        result = ScenarioResult(scenario, "passed", name, change, left_to_a_person(bindings))
+        result.status = "manual" if result.reason else "passed"
+        result.sentences = readback.sentences_of(scenario, text, bindings)
+        return result
 
     def write(self, scenario: Scenario, walk: Walk) -> ScenarioResult:
         """Write the test of a scenario that was walked, if every step was resolved."""
@@ -56,6 +66,8 @@ class TestGenerator:
                 scenario, "unresolved", reason=step.reason, steps=steps, failing_step=step.text
             )
         failed = next((each for each in steps if each.status == "failed"), None)
+        if not failed and (reason := manual_reason(scenario, self._project.bindings.of(scenario))):
+            return ScenarioResult(scenario, "manual", reason=reason, steps=steps)
         if not failed and not _can_fail(walk):
             reason = "It expects nothing, so its test could not fail. Add an expected result."
             return ScenarioResult(scenario, "unresolved", reason=reason, steps=steps)
@@ -87,9 +99,13 @@ class TestGenerator:
                 files.write_text(files.inside(self._project.out, path), text)
             folder.write_support()
             folder.write_checks()
+        result = self._written(scenario, name, change, text)
+        result.steps = steps
+        if self._repairs and old:
+            result.diff = diff_of(name, old.text, text)
         if failed:
-            return ScenarioResult(scenario, "failed", name, change, failed.reason, steps, failed.text)
-        return ScenarioResult(scenario, "passed", name, change, steps=steps)
+            result.status, result.reason, result.failing_step = "failed", failed.reason, failed.text
+        return result
 
     def finish(self) -> None:
         """Remove the tests whose scenario is gone, and restore the checks if a test imports them."""
@@ -106,6 +122,14 @@ class TestGenerator:
                 test.path.unlink()
         if not self._dry_run and not all(each.is_outdated for each in self._folder.known.values()):
             self._folder.write_checks()
+
+
+def diff_of(name: str, old: str, new: str) -> str:
+    """Show what changed in a file, apart from a test's stamp."""
+    before, after = (
+        [line for line in text.splitlines() if " viber-gh:e2e " not in line] for text in (old, new)
+    )
+    return "".join(f"{line}\n" for line in difflib.unified_diff(before, after, name, name, n=2, lineterm=""))
 
 
 def _can_fail(walk: Walk) -> bool:

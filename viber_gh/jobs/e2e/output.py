@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from dataclasses import asdict
 
 from viber_gh.jobs.e2e import report
+from viber_gh.jobs.e2e.bind_job import BindResult
 from viber_gh.jobs.e2e.check_job import CheckTestsResult
 from viber_gh.jobs.e2e.generate_job import GenerateResult
 from viber_gh.jobs.e2e.list_job import ListResult
@@ -95,6 +96,28 @@ def _scenario(result: ScenarioResult, phrases_file: str) -> dict[str, object]:
         "failing_step": result.failing_step or None,
         "reason": result.reason or None,
         "steps": [_step(each, phrases_file) for each in result.steps],
+        "sentences": list(map(asdict, result.sentences)),
+        "diff": result.diff or None,
+    }
+
+
+def binding_to_json(result: BindResult) -> dict[str, object]:
+    question = result.question
+    step = question and {
+        "scenario": question.scenario,
+        "source": question.source,
+        "line": question.line,
+        "number": question.number,
+        "kind": question.kind,
+        "text": question.sentence,
+    }
+    return {
+        "state": result.state,
+        "step": step,
+        "refusal": question.refusal or None if question else None,
+        "question": result.text or None,
+        "scenarios": list(map(asdict, result.finished)),
+        "diff": result.diff or None,
     }
 
 
@@ -106,7 +129,7 @@ def _step(step: StepResult, phrases_file: str) -> dict[str, object]:
 
 def suggestion(step: StepResult, phrases_file: str) -> list[str]:
     """Return the lines that say how to fix a step, if it is unresolved."""
-    if step.status != "unresolved":
+    if step.status != "unresolved" or step.reason.startswith(("Its binding", "Its saved")):
         return []
     example = _example(step)
     key = json.dumps(" ".join(step.text.split()).rstrip("."), ensure_ascii=False)

@@ -43,6 +43,15 @@ class Script:
 
 
 @dataclass(frozen=True)
+class Variable:
+    """A text that the test has read from the page."""
+
+    name: str
+    value: str
+    """What it was in the walk."""
+
+
+@dataclass(frozen=True)
 class Call:
     """One call or property in a chain."""
 
@@ -59,9 +68,9 @@ PROPERTIES = {"first", "last", "content_frame", "keyboard", "request", "context"
 
 @dataclass(frozen=True)
 class Chain:
-    """A series of calls on the page, the last response, the dialogs or the app, such as a locator."""
+    """A series of calls on the page or on another thing that a test has, such as a locator."""
 
-    root: Literal["page", "response", "dialogs", "app"] = "page"
+    root: Literal["page", "response", "dialogs", "app", "operations", "download"] = "page"
     calls: tuple[Call, ...] = ()
 
     def then(self, method: str, /, *arguments: object, **options: object) -> "Chain":
@@ -75,6 +84,11 @@ class Chain:
 PAGE, RESPONSE, DIALOGS = Chain("page"), Chain("response"), Chain("dialogs")
 APP = Chain("app")
 """The `App` in checks/, which every test has."""
+OPERATIONS = Chain("operations")
+"""The module of that name in checks/."""
+DOWNLOAD = Chain("download")
+"""The name and the text of the file that was downloaded last."""
+OPEN_THE_APP = PAGE.then("goto", "")
 TWO_FRAMES = Script("() => new Promise(done => requestAnimationFrame(() => requestAnimationFrame(done)))")
 
 
@@ -95,10 +109,18 @@ class Do:
     """For the browser's dialog that this opens."""
     awaits: Literal["change", "data", None] = None
     """The request that it sends in the background, if the next statement must not overtake that."""
+    assigns: str = ""
+    """The variable that gets its result. With `page`, the test goes on in another tab."""
 
     @property
     def is_request(self) -> bool:
         return self.chain.calls[0].name == "request"
+
+    @property
+    def is_a_users(self) -> bool:
+        """Whether a person would do this too, and it does not only keep the test in step with the app."""
+        is_waiting = self.chain.calls[-1].name.startswith("wait_for")
+        return self.chain.root != "app" and not is_waiting and self.chain != OPEN_THE_APP
 
 
 @dataclass(frozen=True)
@@ -121,8 +143,9 @@ class Compare:
     """An assertion on a value that is already there, such as a response."""
 
     subject: Chain
-    relation: Literal["equals", "contains", "has_key", "has_length"]
-    value: object
+    relation: Literal["equals", "contains", "has_key", "has_length", "holds"]
+    """With `holds`, the subject is a call that waits, and raises if it finds no such thing."""
+    value: object = None
     negated: bool = False
 
 
@@ -141,6 +164,23 @@ class Unfinished:
 
 
 @dataclass(frozen=True)
+class Fail:
+    """Stands for a step that the app was found not to do."""
+
+    reason: str
+
+
+@dataclass(frozen=True)
+class Remark:
+    """Heads the checks of a result that are made in the middle of another step, or the rest of that step."""
+
+    text: str
+    goes_on: bool = False
+    is_elsewhere: bool = False
+    """It stands alone at the result's own place, which then has no lines."""
+
+
+@dataclass(frozen=True)
 class Elapse:
     """Runs the page's timers forward, which takes no time."""
 
@@ -148,7 +188,7 @@ class Elapse:
 
 
 Check = Expect | Compare
-Statement = Do | Check | Helper | Elapse | Unfinished
+Statement = Do | Check | Helper | Elapse | Unfinished | Fail | Remark
 
 
 def expect(subject: Chain, matcher: str, *arguments: object, negated: bool = False) -> Expect:

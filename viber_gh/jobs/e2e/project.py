@@ -8,6 +8,7 @@ from typing import Literal
 
 from viber_gh.config.schema import E2eConfig
 from viber_gh.errors import BadInput
+from viber_gh.jobs.e2e.bindings.store import BindingStore
 from viber_gh.jobs.e2e.scenario import Scenario, Suite
 from viber_gh.jobs.e2e.steps.phrases import Phrase
 from viber_gh.system import files
@@ -34,6 +35,7 @@ class Project:
     phrases: Sequence[Phrase]
     out: Path
     """The tests' folder."""
+    bindings: BindingStore
     language: Language
     base_url: str
     """From a flag, which overrides every file's own."""

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from typing import Literal, get_args
 
 from viber_gh.jobs.e2e.program import Statement
+from viber_gh.jobs.e2e.readback import Sentence
 from viber_gh.jobs.e2e.scenario import Scenario
 
 Status = Literal["passed", "failed", "flaky", "unresolved", "manual"]
@@ -17,12 +18,15 @@ class StepResult:
 
     text: str
     line: int
-    status: Literal["passed", "failed", "unresolved", "not reached"]
+    status: Literal["passed", "failed", "unresolved", "manual", "not reached"]
     reason: str = ""
     nearest: list[str] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
     held_before: bool = False
     """It was already true before the action, so it does not show that the action worked."""
+    bound_by: str | None = None
+    """`model`, `agent` or `person`. None if a phrase or the grammar read it."""
+    operations: list[str] = field(default_factory=list)
     is_action: bool = False
     """It is an action that could not be done, so the steps after it are not reached."""
 
@@ -43,6 +47,10 @@ class ScenarioResult:
     seconds: float = 0
     screenshot: bytes | None = None
     trace: bytes | None = None
+    sentences: list[Sentence] = field(default_factory=list)
+    """What its test does for each step."""
+    diff: str = ""
+    """What a repair changed in its bindings and its test."""
 
 
 @dataclass(frozen=True)

@@ -14,7 +14,8 @@ from typing import Any
 from xml.etree import ElementTree
 
 from viber_gh.errors import ViberError
-from viber_gh.jobs.e2e import app, evidence
+from viber_gh.jobs.e2e import app, evidence, readback
+from viber_gh.jobs.e2e.bindings.binding import left_to_a_person
 from viber_gh.jobs.e2e.project import AppUnderTest, Project
 from viber_gh.jobs.e2e.results import ScenarioResult
 from viber_gh.jobs.e2e.scenario import Scenario
@@ -77,6 +78,10 @@ def _result(
     project: Project, scenario: Scenario, test: TestFile, first: TestOutcome, second: TestOutcome | None
 ) -> ScenarioResult:
     result = ScenarioResult(scenario, "passed", project.relative(test.path), seconds=first.seconds)
+    bindings = project.bindings.of(scenario)
+    result.sentences = readback.sentences_of(scenario, test.text, bindings)
+    if first.has_passed and (unchecked := left_to_a_person(bindings)):
+        result.status, result.reason = "manual", unchecked
     if not first.has_passed:
         result.status = "flaky" if second and second.has_passed else "failed"
         message = escape.uncoloured(first.message)

@@ -11,7 +11,9 @@ Kind = Literal["action", "expectation", "given"]
 """A `given` is done if it can be, and else checked."""
 
 GAUGE_ENDINGS = (".spec", ".spec.md")
+BINDINGS_ENDING = ".bindings.yml"
 NO_STEPS = "It has no steps."
+_RUN_FILE = re.compile(r".*/([^/]+/qa(?:\.e2e)?\.md)")
 _NOTHING = re.compile(r"(?:none|n/?a|no|nothing|unknown|[-–—])?\.?", re.IGNORECASE)
 
 
@@ -31,6 +33,11 @@ class ScenarioStep:
     """The test data that the document gives for this step."""
     call: str = ""
     """The author's words, such as `Repeat steps 2-4`, if this is one of the steps that they stand for."""
+
+    @property
+    def attachment(self) -> str:
+        """Its data, in whichever form the document gives it."""
+        return self.data or self.block or "\n".join(" | ".join(row) for row in self.table)
 
 
 @dataclass(frozen=True)
@@ -55,13 +62,9 @@ class NumberedStep:
             texts = [called[0].call]
         elif not texts:
             texts, expected = expected[:1], expected[1:]
-        data = "\n".join(filter(None, map(_data_of, own)))
+        data = "\n".join(each.attachment for each in own if each.attachment)
         calls = tuple(each.text for each in called)
         return cls(number, sentences[0].line, "\n".join(texts), tuple(expected), data, calls)
-
-
-def _data_of(step: ScenarioStep) -> str:
-    return step.data or step.block or "\n".join(" | ".join(row) for row in step.table)
 
 
 @dataclass(frozen=True)
@@ -140,6 +143,11 @@ class Suite:
     """Why the file could not be read, if it was only found in a folder."""
     as_plan: list[Scenario] = field(default_factory=list)
     """Markdown of another layout, read as a test plan. An earlier release may have made tests of these."""
+
+
+def home_of(source: str) -> str:
+    """Identify a scenario file so that a run's scenarios keep their tests when the run is archived."""
+    return run[1] if (run := _RUN_FILE.fullmatch(source)) else source
 
 
 def is_nothing(value: str) -> bool:

@@ -9,6 +9,8 @@ from pathlib import Path
 from viber_gh.errors import BadInput
 from viber_gh.formats.runs.of_branch import spec_of
 from viber_gh.jobs.context import Context
+from viber_gh.jobs.e2e.bindings.binding import manual_reason
+from viber_gh.jobs.e2e.bindings.store import BindingStore
 from viber_gh.jobs.e2e.project import Language, Project
 from viber_gh.jobs.e2e.read import exports, suites
 from viber_gh.jobs.e2e.scenario import PassedOver, Suite
@@ -58,7 +60,7 @@ def load_project(ctx: Context, selection: ScenarioSelection) -> Project:
     if not project.scenarios:
         where = ", ".join(files.relative(ctx.folder / each, ctx.folder) for each in _sources(ctx, selection))
         raise BadInput(f"There is no scenario in {where}.", "Write one there, as docs/e2e.md shows.")
-    found = [each for each in project.suites if each.scenarios]
+    found = [_as_bound(each, project.bindings) for each in project.suites if each.scenarios]
     if not selection.every:
         return replace(project, suites=found)
     # A run that was archived before it had any test needs none now.
@@ -84,12 +86,21 @@ def read_project(ctx: Context, selection: ScenarioSelection) -> Project:
         suites=found,
         phrases=phrases.load(files.inside(root, root / config.phrases), config.phrases),
         out=out,
+        bindings=BindingStore(root, out),
         language=selection.language or config.lang or _language_in(out),
         base_url=selection.base_url,
         environment=_environment(config.throwaway_passwords),
     )
     tests = TestFolder(project)
     return replace(project, suites=[_as_tested(each, tests) for each in found])
+
+
+def _as_bound(suite: Suite, store: BindingStore) -> Suite:
+    """Make manual each scenario that a browser was found unable to do."""
+    scenarios = [
+        replace(each, manual=each.manual or manual_reason(each, store.of(each))) for each in suite.scenarios
+    ]
+    return replace(suite, scenarios=scenarios)
 
 
 def _as_tested(suite: Suite, tests: TestFolder) -> Suite:

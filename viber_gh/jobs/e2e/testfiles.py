@@ -16,7 +16,7 @@ from viber_gh.jobs.e2e.code.python import PythonWriter
 from viber_gh.jobs.e2e.code.typescript import TypeScriptWriter
 from viber_gh.jobs.e2e.program import Statement
 from viber_gh.jobs.e2e.project import SCRATCH, Project
-from viber_gh.jobs.e2e.scenario import Scenario
+from viber_gh.jobs.e2e.scenario import Scenario, home_of
 from viber_gh.jobs.e2e.steps import phrases
 from viber_gh.system import browser, files
 from viber_gh.templating.render import render_uncached
@@ -31,8 +31,7 @@ _STAMP = re.compile(
 _FORMAT = 2
 """Tests of format 1 do not use the checks, and their digest is blind to the spaces inside a text."""
 _CHECKS = "viber_checks"
-_CHECKS_FILES = {"python": "__init__.py", "ts": "index.ts"}
-_RUN_FILE = re.compile(r".*/([^/]+/qa(?:\.e2e)?\.md)")
+_CHECKS_FILES = {"python": ("__init__.py", "operations.py"), "ts": ("index.ts", "operations.ts")}
 _PATTERNS = {"python": "test_*.py", "ts": "*.spec.ts"}
 _COMMENT_MARKS = {"python": "#", "ts": "//"}
 _SUPPORT = {"python": "conftest.py", "ts": "playwright.config.ts"}
@@ -47,11 +46,6 @@ def _code_digest(code: str, language: str, version: int) -> str:
     if version == 1:
         return _digest(fingerprints.first_version(code))
     return _digest(fingerprints.python(code) if language == "python" else fingerprints.typescript(code))
-
-
-def _home(source: str) -> str:
-    """Identify a scenario file so that a run's scenarios keep their tests when the run is archived."""
-    return run[1] if (run := _RUN_FILE.fullmatch(source)) else source
 
 
 @dataclass(frozen=True)
@@ -95,14 +89,14 @@ class TestFolder:
             if stamp := _STAMP.search(text):
                 source, identifier, version = unquote(stamp[1]), unquote(stamp[2]), int(stamp[6] or 1)
                 test = TestFile(path, text, stamp[3], stamp[4], stamp[5] or "", version)
-                found[_home(source), identifier] = test
+                found[home_of(source), identifier] = test
         return found
 
     def of(self, scenario: Scenario) -> TestFile | None:
-        return self.known.get((_home(scenario.source), scenario.id))
+        return self.known.get((home_of(scenario.source), scenario.id))
 
     def digest(self, scenario: Scenario) -> str:
-        """Hash what a test depends on: the steps, the data, the accounts and the phrases that they use."""
+        """Hash what a test depends on: the steps, their data and bindings, the accounts and the phrases."""
         used = phrases.used_by(list(self.project.phrases), (step.text for step in scenario.steps))
         steps = [(step.text, step.kind, step.table, step.block) for step in scenario.steps]
         accounts = [vars(each) for each in scenario.accounts]
@@ -110,6 +104,8 @@ class TestFolder:
         # Only where there is any, so that the stamps of earlier releases still match.
         if scenario.data:
             facts.append(scenario.data)
+        if bound := self.project.bindings.digest_of(scenario):
+            facts.append(bound)
         return _digest(json.dumps(facts))
 
     def staleness(self, scenario: Scenario) -> str:
@@ -117,13 +113,13 @@ class TestFolder:
         if not (test := self.of(scenario)):
             return "It has no test."
         if test.scenario_digest != self.digest(scenario):
-            return "It, or a phrase that it uses, has changed since its test was written."
+            return "It, or a phrase or a binding that it uses, has changed since its test was written."
         return "Its test is unfinished." if test.walk == "unfinished" and not test.is_edited else ""
 
     def orphans(self) -> list[TestFile]:
         """List the tests whose scenario file was read, and no longer has their scenario."""
-        homes = {_home(suite.source) for suite in self.project.suites}
-        wanted = {(_home(each.source), each.id) for each in self.project.scenarios if not each.manual}
+        homes = {home_of(suite.source) for suite in self.project.suites}
+        wanted = {(home_of(each.source), each.id) for each in self.project.scenarios if not each.manual}
         return [test for key, test in self.known.items() if key[0] in homes and key not in wanted]
 
     def path_for(self, scenario: Scenario, taken: Sequence[Path]) -> Path:
@@ -195,7 +191,7 @@ class TestFolder:
     def write_checks(self) -> None:
         """Copy the checks that the tests import, unless they are there."""
         source = Path(__file__).with_name("checks")
-        for name in (_CHECKS_FILES[self.project.language], "shown.js", "timers.js"):
+        for name in (*_CHECKS_FILES[self.project.language], "shown.js", "timers.js"):
             if not (path := self.project.out / _CHECKS / name).exists():
                 files.write_bytes(files.inside(self.project.out, path), (source / name).read_bytes())
 

@@ -8,7 +8,7 @@ from pathlib import Path
 from viber_gh.errors import ViberError
 from viber_gh.formats.plans import shell_text
 from viber_gh.formats.plans.results import Command
-from viber_gh.jobs.plan import shell
+from viber_gh.jobs import shell
 from viber_gh.jobs.plan.active_step import ActiveStep
 from viber_gh.jobs.plan.step import PlanStep
 from viber_gh.text.counts import first_of

@@ -15,9 +15,9 @@ from viber_gh.git import working
 from viber_gh.git.checkout import Checkout
 from viber_gh.git.snapshot import CommitTree
 from viber_gh.git.staging import OwnIndex
+from viber_gh.jobs.agent import ROLES, Agent
 from viber_gh.jobs.plan import approval, checks, commit, scope
 from viber_gh.jobs.plan.active_step import ActiveStep
-from viber_gh.jobs.plan.agent import ROLES, Agent
 from viber_gh.jobs.plan.brief import brief, output_name
 from viber_gh.jobs.plan.checks import Rejected
 from viber_gh.jobs.plan.guard import Hooks

@@ -8,9 +8,9 @@ from viber_gh.errors import BadInput
 from viber_gh.formats.plans.results import Command
 from viber_gh.formats.plans.standing import PlanProgress, State
 from viber_gh.formats.plans.tasks import UNWRITTEN
+from viber_gh.jobs.agent import ROLES, Agent
 from viber_gh.jobs.context import Context
 from viber_gh.jobs.plan import approval
-from viber_gh.jobs.plan.agent import ROLES, Agent
 from viber_gh.jobs.plan.checks import Rejected
 from viber_gh.jobs.plan.driver import Driver, RunDisplay, StepOutcome
 from viber_gh.jobs.plan.runner import StepRunner

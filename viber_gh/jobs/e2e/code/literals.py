@@ -42,7 +42,12 @@ class Variables:
 
     def __init__(self) -> None:
         self._known: list[tuple[Chain, str]] = []
+        self._taken: set[str] = set()
         self.new: list[tuple[str, Chain]] = []
+
+    def forget(self) -> None:
+        """Use none of the variables so far again, since they belong to another tab."""
+        self._known = []
 
     def split(self, chain: Chain) -> tuple[str, Chain]:
         """Return the variable that a chain starts from, and the calls that follow it."""
@@ -56,10 +61,11 @@ class Variables:
         stem = "_".join([*words[:-1][:3], words[-1]]).strip("_") or "element"
         if not stem[0].isalpha() or "_" not in stem:
             stem = f"the_{stem}"
-        taken = {name for _, name in self._known}
+        taken = self._taken
         name = next(
             each for each in (stem, *(f"{stem}_{n + 2}" for n in range(len(taken)))) if each not in taken
         )
         self._known.append((start, name))
+        self._taken.add(name)
         self.new.append((name, start.called("")))
         return name, rest

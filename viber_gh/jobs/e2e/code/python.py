@@ -13,12 +13,14 @@ from viber_gh.jobs.e2e.program import (
     Do,
     Elapse,
     Expect,
+    Fail,
     File,
     Helper,
     Pattern,
     Script,
     Secret,
     Statement,
+    Variable,
 )
 from viber_gh.jobs.e2e.scenario import Scenario
 from viber_gh.text.slugs import slug
@@ -34,7 +36,6 @@ class PythonWriter(CodeWriter):
     """Writes one test in Python."""
 
     comment_mark, indent = "#", "    "
-    watch_app = "app = App(page, playwright)"
     install_clock = "page.clock.install()"
     record_dialogs = ("dialogs = []", 'page.on("dialog", lambda dialog: dialogs.append(dialog.message))')
 
@@ -47,6 +48,8 @@ class PythonWriter(CodeWriter):
 
     def test(self, scenario: Scenario, statements: Sequence[Sequence[Statement]]) -> str:
         body = self._body(scenario, statements)
+        if self._uses_operations:
+            self._checks.add("operations")
         standard = sorted(self._standard_imports, key=lambda line: (line.startswith("from"), line))
         installed = ["import pytest"] if self._uses_pytest else []
         installed.append(f"from playwright.sync_api import {', '.join(sorted(self._playwright_names))}")
@@ -58,8 +61,15 @@ class PythonWriter(CodeWriter):
         name = ascii_only(slug(scenario.title)).replace("-", "_").removeprefix("test_") or "scenario"
         return f"{imports}\n\n\ndef test_{name}(page: Page, playwright: Playwright) -> None:\n{body}\n"
 
+    def _watch_app(self) -> str:
+        return "app = App(page, playwright)"
+
     def _statement(self, statement: Statement) -> Iterator[str]:
         match statement:
+            case Do(chain, assigns=name) if name:
+                yield f"{name} = {self._chain(chain)}"
+                if name == "page":
+                    yield self._watch_app()
             case Do():
                 yield from self._action(statement)
             case Expect() if call := program.sight_check(statement):
@@ -68,6 +78,8 @@ class PythonWriter(CodeWriter):
                 self._playwright_names.add("expect")
                 given = self._arguments(arguments, statement.options.items())
                 yield f"expect({self._chain(subject)}).{'not_' if negated else ''}{matcher}({given})"
+            case Compare(subject, "holds"):
+                yield self._chain(subject)
             case Compare():
                 yield f"assert {self._comparison(statement)}"
             case Helper(module, function, options):
@@ -79,7 +91,8 @@ class PythonWriter(CodeWriter):
                 yield f"page.clock.run_for({round(seconds * 1000)})"
             case _:
                 self._uses_pytest = True
-                yield f'pytest.fail("{_UNFINISHED}")'
+                reason = statement.reason if isinstance(statement, Fail) else _UNFINISHED
+                yield f"pytest.fail({string(reason)})"
 
     def _action(self, action: Do) -> Iterator[str]:
         waits = [f"page.expect_response(lambda each: {_RESPONSES[action.awaits]})"] if action.awaits else []
@@ -132,6 +145,8 @@ class PythonWriter(CodeWriter):
             case File(path):
                 self._standard_imports.add("from pathlib import Path")
                 return f"Path(__file__).parent / {string(self._from_test(path))}"
+            case Variable(name):
+                return name
             case Script(text) | str(text):
                 return string(text)
             case tuple() | list():

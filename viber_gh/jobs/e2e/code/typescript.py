@@ -14,11 +14,13 @@ from viber_gh.jobs.e2e.program import (
     Do,
     Elapse,
     Expect,
+    Fail,
     File,
     Pattern,
     Script,
     Secret,
     Statement,
+    Variable,
 )
 from viber_gh.jobs.e2e.scenario import Scenario
 
@@ -27,6 +29,7 @@ _RESPONSES = {
     "change": 'each.request().method() !== "GET"',
     "data": '["fetch", "xhr"].includes(each.request().resourceType())',
 }
+_UNFINISHED = "An earlier failure kept this step from being generated."
 _AWAITED = {"json", "text", "page_errors"}
 _MATCHERS = {
     "equals": "toEqual",
@@ -40,13 +43,12 @@ class TypeScriptWriter(CodeWriter):
     """Writes one test in TypeScript."""
 
     comment_mark, indent = "//", "  "
-    watch_app = "const app = await App.watch(page);"
     install_clock = "await page.clock.install();"
     record_dialogs = (
         "const dialogs: string[] = [];",
         'page.on("dialog", (dialog) => dialogs.push(dialog.message()));',
     )
-    _uses_expect = _uses_path = _has_response = False
+    _uses_expect = _uses_path = _has_response = _has_download = False
 
     def test(self, scenario: Scenario, statements: Sequence[Sequence[Statement]]) -> str:
         body = self._body(scenario, statements)
@@ -58,13 +60,29 @@ class TypeScriptWriter(CodeWriter):
             f'import {{ {"expect, test" if self._uses_expect else "test"} }} from "@playwright/test";\n'
         )
         imports += f"import {{ {', '.join(sorted(self._checks))} }} from {string(self._checks_module)};"
+        if self._uses_operations:
+            module = self._checks_module.removesuffix("index") + "operations"
+            imports += f"\nimport * as operations from {string(module)};"
         return (
             f'{imports}\n\ntest.use({{ browserName: "chromium" }});\n\n'
             f"test({string(title)}, async ({{ page }}) => {{\n{body}\n}});\n"
         )
 
+    def _watch_app(self) -> str:
+        return f"{'let' if self._changes_tab else 'const'} app = await App.watch(page);"
+
+    def _assignment(self, name: str, chain: Chain) -> Iterator[str]:
+        keyword = "const "
+        if name == "download":
+            keyword, self._has_download = "" if self._has_download else "let ", True
+        yield f"{'' if name == 'page' else keyword}{self._name(name)} = await {self._chain(chain)};"
+        if name == "page":
+            yield "app = await App.watch(page);"
+
     def _statement(self, statement: Statement) -> Iterator[str]:
         match statement:
+            case Do(chain, assigns=name) if name:
+                yield from self._assignment(name, chain)
             case Do(chain, None) if statement.is_request:
                 yield f"{'' if self._has_response else 'let '}response = await {self._chain(chain)};"
                 self._has_response = True
@@ -84,6 +102,8 @@ class TypeScriptWriter(CodeWriter):
             case Expect(subject, matcher, arguments, negated):
                 given = self._arguments(arguments, statement.options.items())
                 yield f"await {self._expect(subject, negated)}.{self._name(matcher)}({given});"
+            case Compare(subject, "holds"):
+                yield f"await {self._chain(subject)};"
             case Compare(subject, relation, value, negated):
                 wanted = self._value([value] if relation == "has_key" else value)
                 yield f"{self._expect(subject, negated)}.{_MATCHERS[relation]}({wanted});"
@@ -91,7 +111,8 @@ class TypeScriptWriter(CodeWriter):
                 yield f"await page.clock.runFor({round(seconds * 1000)});"
             case _:
                 self._uses_expect = True
-                yield 'expect(false, "An earlier failure kept this step from being generated.").toBe(true);'
+                reason = statement.reason if isinstance(statement, Fail) else _UNFINISHED
+                yield f"expect(false, {string(reason)}).toBe(true);"
 
     def _expect(self, subject: Chain, negated: bool) -> str:
         self._uses_expect = True
@@ -130,6 +151,8 @@ class TypeScriptWriter(CodeWriter):
             case File(path):
                 self._uses_path = True
                 return f"path.join(path.dirname(test.info().file), {string(self._from_test(path))})"
+            case Variable(name):
+                return self._name(name)
             case Script(source):
                 return source
             case str(text):

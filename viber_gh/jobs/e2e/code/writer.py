@@ -6,8 +6,11 @@ from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
 from viber_gh.jobs.e2e.code.literals import Variables, comment, string
-from viber_gh.jobs.e2e.program import Call, Chain, DialogAnswer, Elapse, Statement
+from viber_gh.jobs.e2e.program import Call, Chain, DialogAnswer, Do, Elapse, Remark, Statement
 from viber_gh.jobs.e2e.scenario import Scenario
+
+GOING_ON = "Going on with: "
+"""Heads the rest of a step, after the checks of a result that were made in its middle."""
 
 
 class CodeWriter(ABC):
@@ -15,7 +18,6 @@ class CodeWriter(ABC):
 
     comment_mark: str
     indent: str
-    watch_app: str
     install_clock: str
     record_dialogs: Sequence[str]
 
@@ -23,20 +25,37 @@ class CodeWriter(ABC):
         self._root, self._checks_module = root_from_test, checks_module
         self._checks = {"App"}
         self._variables = Variables()
-        self._reads_dialogs = False
+        self._reads_dialogs = self._uses_operations = self._changes_tab = False
 
     def _body(self, scenario: Scenario, statements: Sequence[Sequence[Statement]]) -> str:
         """Write the set-up, and then each step's words as a comment above its statements."""
-        blocks = [[self.watch_app]]
+        self._changes_tab = any(
+            isinstance(each, Do) and each.assigns == "page" for step in statements for each in step
+        )
+        blocks = [[self._watch_app()]]
         # The clock comes first, so that the app's watcher sees the timers that it fakes.
         if any(isinstance(each, Elapse) for step in statements for each in step):
             blocks[0].insert(0, self.install_clock)
         for step, own in zip(scenario.steps, statements, strict=True):
-            words = [f"{self.comment_mark} {line}" for line in comment(step.text)]
-            blocks.append(words + [line for each in own for line in self._lines(each)])
+            blocks += self._blocks(step.text, own)
         if self._reads_dialogs:
             blocks.insert(0, list(self.record_dialogs))
         return "\n\n".join("\n".join(self.indent + line for line in block) for block in blocks)
+
+    def _blocks(self, sentence: str, statements: Sequence[Statement]) -> Iterator[list[str]]:
+        """Write a step below its words. A result that is checked in its middle gets a block of its own."""
+        parts: list[tuple[Remark, list[str]]] = [(Remark(sentence), [])]
+        for statement in statements:
+            if not isinstance(statement, Remark):
+                parts[-1][1].extend(self._lines(statement))
+            elif statement.is_elsewhere:
+                return
+            else:
+                parts.append((statement, []))
+        for remark, lines in parts:
+            if lines or not remark.goes_on:
+                words = comment(GOING_ON + remark.text if remark.goes_on else remark.text)
+                yield [*(f"{self.comment_mark} {each}" for each in words), *lines]
 
     def _lines(self, statement: Statement) -> list[str]:
         """Write a statement, after the variables that it is the first to use."""
@@ -44,10 +63,13 @@ class CodeWriter(ABC):
         while self._variables.new:
             name, chain = self._variables.new.pop()
             lines.insert(0, self._declaration(name, self._chain(chain)))
+        if isinstance(statement, Do) and statement.assigns == "page":
+            self._variables.forget()
         return lines
 
     def _chain(self, chain: Chain) -> str:
         self._reads_dialogs |= chain.root == "dialogs"
+        self._uses_operations |= chain.root == "operations"
         variable, rest = self._variables.split(chain)
         code = self._name(variable)
         for call in rest.calls:
@@ -70,6 +92,9 @@ class CodeWriter(ABC):
 
     def _name(self, snake_case: str) -> str:
         return snake_case
+
+    @abstractmethod
+    def _watch_app(self) -> str: ...
 
     @abstractmethod
     def _statement(self, statement: Statement) -> Iterator[str]: ...

@@ -2,6 +2,7 @@
 
 import importlib
 import os
+import re
 import time
 from collections.abc import Callable, Sequence
 from contextlib import suppress
@@ -14,18 +15,23 @@ from urllib.parse import urlsplit
 from playwright.sync_api import Dialog, Error, Page, Playwright, Request, expect
 
 from viber_gh.jobs.e2e import checks, program
+from viber_gh.jobs.e2e.checks import operations
+from viber_gh.jobs.e2e.page.simulate import as_absent
 from viber_gh.jobs.e2e.page.snapshot import PageSnapshot
 from viber_gh.jobs.e2e.program import (
+    OPERATIONS,
     Chain,
     Check,
     Compare,
     DialogAnswer,
     Do,
+    Expect,
     File,
     Helper,
     Pattern,
     Script,
     Secret,
+    Variable,
 )
 from viber_gh.jobs.e2e.unresolved import Ambiguous
 from viber_gh.system import encoding
@@ -59,20 +65,37 @@ class BrowserPage:
         selectors: Sequence[str],
         answer: Callable[[], DialogAnswer],
     ) -> None:
-        self._page, self._root, self._selectors, self._answer = page, root, list(selectors), answer
+        self._playwright, self._root, self._selectors, self._answer = (
+            playwright,
+            root,
+            list(selectors),
+            answer,
+        )
         self._loading: set[Request] = set()
         self.response: Any = None
+        self.download: dict[str, str] | None = None
         self.traffic: list[str] = []
         """What the app has asked its own host for: a `page`, `data` or a `change`."""
         self.secrets: set[str] = set()
         """The values of the environment variables that were used."""
         self.dialogs: list[str] = []
         self.answers: list[DialogAnswer] = []
-        self.app = checks.App(page, playwright)
-        page.on("dialog", self._on_dialog)
-        page.on("request", self._on_request)
-        page.on("requestfinished", lambda request: self._loading.discard(request))
-        page.on("requestfailed", lambda request: self._loading.discard(request))
+        self._heard: set[Page] = set()
+        self._go_on_in(page)
+
+    def _go_on_in(self, page: Page) -> None:
+        self._page, self.app = page, checks.App(page, self._playwright)
+        self._loading.clear()
+        if page not in self._heard:
+            self._heard.add(page)
+            page.on("dialog", self._on_dialog)
+            page.on("request", self._on_request)
+            page.on("requestfinished", lambda request: self._loading.discard(request))
+            page.on("requestfailed", lambda request: self._loading.discard(request))
+
+    @property
+    def tabs(self) -> int:
+        return len(self._page.context.pages)
 
     def _on_request(self, request: Request) -> None:
         self._loading.add(request)
@@ -133,6 +156,34 @@ class BrowserPage:
         except Error:
             return -1
 
+    def obstacle_to(self, target: Chain, *, clicks: bool) -> str:
+        """Say why the mouse cannot reach an element, without clicking it. The text is empty if it can."""
+        try:
+            locator = self.value(target)
+            (locator.click if clicks else locator.hover)(trial=True)
+        except Error as error:
+            reasons = re.findall(
+                r"element is (?:not \w+|outside of the viewport)|intercepts pointer events", str(error)
+            )
+            return f"Playwright says: {reasons[-1]}." if reasons else _summary(error)
+        return ""
+
+    def holds(self, check: Check) -> bool:
+        """Tell whether a check holds at this moment, without waiting and without watching it afterwards."""
+        if not program.sight_check(check):
+            return not self.fault_in(check, 0.02)
+        if isinstance(check, Expect) and check.matcher == "to_be_visible":
+            return self.count(check.subject) > 0
+        *calls, last = as_absent(check.subject).calls
+        return (
+            self.count(
+                Chain("page", tuple(calls)).then(
+                    "shown", *last.arguments, **dict(last.options), is_unwanted=True
+                )
+            )
+            == 0
+        )
+
     def is_served(self, url: str) -> bool:
         with suppress(Error):
             return self._page.request.get(url).ok
@@ -147,6 +198,10 @@ class BrowserPage:
             elif statement.is_request:
                 self.response = self.value(statement.chain)
                 self.app.record(self.response)
+            elif statement.assigns == "page":
+                self._go_on_in(self.value(statement.chain))
+            elif statement.assigns == "download":
+                self.download = self.value(statement.chain)
             else:
                 self.value(statement.chain)
         except (Error, AssertionError) as error:
@@ -162,10 +217,14 @@ class BrowserPage:
     def fault_in(self, check: Check, seconds: float) -> str:
         """Make a check, and say why it fails. The text is empty if it holds."""
         try:
+            if isinstance(check, Compare) and check.relation == "holds":
+                [call] = check.subject.calls
+                self.value(OPERATIONS.then(call.name, *call.arguments, timeout=seconds * 1000))
+                return ""
             if isinstance(check, Compare):
                 return self._compare(check)
-            if call := program.sight_check(replace(check, seconds=seconds)):
-                self.value(call)
+            if sighting := program.sight_check(replace(check, seconds=seconds)):
+                self.value(sighting)
                 return ""
             matcher = f"not_{check.matcher}" if check.negated else check.matcher
             assertion = getattr(expect(self.value(check.subject)), matcher)
@@ -202,8 +261,8 @@ class BrowserPage:
                 return prefix + secret
             case File(path):
                 return self._root / path
-            case Script(source):
-                return source
+            case Script(text) | Variable(_, text):
+                return text
             case tuple() | list():
                 return list(map(self.value, given))
             case dict():
@@ -212,6 +271,7 @@ class BrowserPage:
 
     def _follow(self, chain: Chain) -> Any:
         roots = {"page": self._page, "response": self.response, "dialogs": self.dialogs, "app": self.app}
+        roots |= {"operations": operations, "download": self.download}
         found: Any = roots[chain.root]
         for call in chain.calls:
             arguments, options = self.value(call.arguments), self.value(dict(call.options))

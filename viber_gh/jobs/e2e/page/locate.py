@@ -27,6 +27,15 @@ _NAMELESS_ROLES = ("paragraph", "generic", "presentation", "none", "")
 _LONGEST_TEXT = 80
 
 
+def is_stable(name: str) -> bool:
+    """Tell whether an id or a class looks like one that a person chose."""
+    return bool(_STABLE.fullmatch(name))
+
+
+def is_state_class(name: str) -> bool:
+    return bool(_STATE_CLASSES.fullmatch(name))
+
+
 def by_attribute(tag: str, attribute: str, value: str) -> str:
     if attribute == "id" and re.fullmatch(r"[a-z][\w-]*", value, re.ASCII | re.IGNORECASE):
         return f"#{value}"
@@ -173,11 +182,11 @@ def _by_role_alone(element: Element, scope: Chain) -> Iterator[Chain]:
 
 
 def _by_markup(element: Element, scope: Chain, *, with_tag: bool = True) -> Iterator[Chain]:
-    selectors = [f"#{element.get('id')}"] if _STABLE.fullmatch(element.get("id")) else []
+    selectors = [f"#{element.get('id')}"] if is_stable(element.get("id")) else []
     if element.get("name"):
         selectors.append(by_attribute(element.tag, "name", element.get("name")))
-    classes = filter(_STABLE.fullmatch, element.get("class").split())
-    selectors += (f".{name}" for name in classes if not _STATE_CLASSES.fullmatch(name))
+    classes = filter(is_stable, element.get("class").split())
+    selectors += (f".{name}" for name in classes if not is_state_class(name))
     if with_tag and element.tag.isalnum() and element.tag not in ("div", "span"):
         selectors.append(element.tag)
     return (scope.then("locator", selector) for selector in selectors)

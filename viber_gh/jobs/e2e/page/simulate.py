@@ -124,7 +124,7 @@ def _is_selected(element: Element, selector: str) -> bool:
     )
 
 
-def _as_absent(chain: Chain) -> Chain:
+def as_absent(chain: Chain) -> Chain:
     """Give a search for text the defaults that `App.expect_absent` has."""
     *calls, last = chain.calls
     if last.name != "shown":
@@ -139,7 +139,7 @@ def holds(page: PageSnapshot, check: Expect) -> bool:
     if check.matcher in ("to_have_url", "to_have_title"):
         actual = page.url if check.matcher == "to_have_url" else page.title
         return fits(wanted, actual, exact=True) != check.negated
-    found = select(page, _as_absent(check.subject) if check.matcher == "to_be_hidden" else check.subject)
+    found = select(page, as_absent(check.subject) if check.matcher == "to_be_hidden" else check.subject)
     if check.matcher in ("to_be_visible", "to_be_hidden") and check.subject.calls[-1].name == "shown":
         return bool(found) == (check.matcher == "to_be_visible")
     if check.matcher == "to_have_count":

@@ -12,7 +12,7 @@
     radio: "radio", range: "slider", reset: "button", search: "searchbox", submit: "button",
   };
   const NAMED_BY_CONTENT = /^(button|cell|checkbox|columnheader|gridcell|heading|link|menuitem\w*|option|radio|rowheader|switch|tab|tooltip|treeitem)$/;
-  const ATTRIBUTES = /^(id|class|name|type|placeholder|title|href|alt|action|value|for|required|readonly|multiple|contenteditable|data-testid|aria-.*)$/;
+  const ATTRIBUTES = /^(id|class|name|type|placeholder|title|href|alt|action|value|for|required|readonly|multiple|contenteditable|draggable|target|data-testid|aria-.*)$/;
   const UNSEEN = new Set(["script", "style", "noscript", "template", "head"]);
   const tidy = (text) => (text || "").replace(/[\u200b\u00ad]/g, "").replace(/\s+/g, " ").trim();
   const childrenOf = (node) => [...node.childNodes, ...(node.shadowRoot?.childNodes ?? [])];
@@ -104,7 +104,7 @@
       checked: element.checked === true || element.selected === true || element.ariaChecked === "true",
       disabled: element.matches(":disabled") || element.ariaDisabled === "true",
       focused: element.getRootNode().activeElement === element && element.localName !== "body",
-      styles: { color: style.color, "background-color": style.backgroundColor, "text-decoration-line": style.textDecorationLine, "text-transform": style.textTransform },
+      styles: { color: style.color, "background-color": style.backgroundColor, "text-decoration-line": style.textDecorationLine, "text-transform": style.textTransform, "font-weight": style.fontWeight, cursor: style.cursor },
       selectors: selectors.filter((selector) => matches(element, selector)),
       parts: [],
     };

@@ -12,7 +12,15 @@ from urllib.parse import unquote
 from viber_gh.errors import BadInput
 from viber_gh.jobs.e2e.read import calls, documents, exports, features
 from viber_gh.jobs.e2e.read.cases import TooManySteps
-from viber_gh.jobs.e2e.scenario import NO_STEPS, PassedOver, Scenario, ScenarioStep, Suite, is_nothing
+from viber_gh.jobs.e2e.scenario import (
+    BINDINGS_ENDING,
+    NO_STEPS,
+    PassedOver,
+    Scenario,
+    ScenarioStep,
+    Suite,
+    is_nothing,
+)
 from viber_gh.system import files
 from viber_gh.text import outline
 from viber_gh.text.slugs import slug
@@ -45,7 +53,7 @@ def _files_in(folder: Path) -> Iterator[Path]:
         folders[:] = sorted(name for name in folders if name not in _SKIPPED_FOLDERS and name[0] != ".")
         # A run's `qa.md` tells people what its `qa.e2e.md` tells us.
         skipped = ("readme.md", "qa.md") if "qa.e2e.md" in names else ("readme.md",)
-        for name in sorted(names):
+        for name in sorted(each for each in names if not each.endswith(BINDINGS_ENDING)):
             # Excel keeps a lock file, whose name starts with `~$`, beside an open workbook.
             is_export = name.lower().endswith(exports.ENDINGS) and not name.startswith((".", "~$"))
             if is_export or (name.lower().endswith(_ENDINGS) and name.lower() not in skipped):

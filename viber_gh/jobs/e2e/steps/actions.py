@@ -29,6 +29,8 @@ _POSITION = re.compile(
 )
 _PURPOSE = re.compile(r"(?i) (?:in order )?to (?!the |an? )[a-z]+(?: [\w -]+)?$")
 _LEADING_PLACE = re.compile(r"(?i)((?:in|on|from|under|next to|for) [^,]+), (.+)")
+# Whatever is put after such a clause would be typed too.
+_ENDS_IN_A_BARE_VALUE = r"(?:set|change|update|fill|replace)\b.* (?:to|with|as) [^\U000f0000-\U000ffffd]+"
 _IDLE = (
     r"(?:do not|don['’]t) (?:type|enter|change|fill in|select|touch) anything.*"
     r"|(?:read|look at) the [\w ]+|wait(?: for the page to load| a moment)?"
@@ -102,8 +104,9 @@ def _wordings(clause: str) -> Iterator[str]:
         bare = _POSITION.sub("", bare)
     bare = re.sub(r"(?i)^without (?:logging|signing) in, ", "", bare)
     if leading := _LEADING_PLACE.fullmatch(bare):
+        if not matches(_ENDS_IN_A_BARE_VALUE, plain(leading[2])):
+            yield f"{plain(leading[2])} {leading[1]}"
         # A place that is a whole page, and so narrows nothing, may be left out.
-        yield f"{plain(leading[2])} {leading[1]}"
         if not matches(r".*\b(?:page|screen|form)\b.*", leading[1]):
             return
         bare = plain(leading[2])
@@ -113,5 +116,6 @@ def _wordings(clause: str) -> Iterator[str]:
         yield clause
     else:
         yield from (clause, bare) if "/ " in clause else (bare, clause)
-    if not is_value or re.search(rf"{LITERAL}[^=]* to [a-z]", bare):
+    # In "Use the menu to go home", the purpose is the action.
+    if not matches(r"use\b.*", bare) and (not is_value or re.search(rf"{LITERAL}[^=]* to [a-z]", bare)):
         yield _FILLER.sub("", _PURPOSE.sub("", bare))

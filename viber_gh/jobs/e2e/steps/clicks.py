@@ -10,9 +10,10 @@ from viber_gh.jobs.e2e.page.snapshot import CLICKABLE, TICKABLE, Element
 from viber_gh.jobs.e2e.program import PAGE
 from viber_gh.jobs.e2e.steps import lists, naming
 from viber_gh.jobs.e2e.steps.find import ElementFinder, is_for_search
+from viber_gh.jobs.e2e.steps.memory import Found
 from viber_gh.jobs.e2e.steps.references import PLACE, kind_in
 from viber_gh.jobs.e2e.steps.rules import Rules, first_that_works
-from viber_gh.jobs.e2e.steps.scenario_state import Found, ScenarioState
+from viber_gh.jobs.e2e.steps.scenario_state import ScenarioState
 from viber_gh.jobs.e2e.steps.words import (
     ARTICLE,
     LITERAL,
@@ -32,7 +33,7 @@ _MOST_ITEMS = 50
 _TIMES = rf"(?: (?P<times>twice|{NUMBER} times))?"
 
 
-def _key(text: str) -> str | None:
+def key_named(text: str) -> str | None:
     """Return Playwright's name for a key or a combination of keys, if the text is one."""
     parts, keys = re.split(r" ?\+ ?(?=.)", text), []
     for part in parts:
@@ -59,7 +60,7 @@ def _press_key(state: ScenarioState, match: re.Match[str]) -> None:
     buttons = [each for each in state.page.visible if each.role in CLICKABLE]
     is_common_key = name.lower() in ("enter", "tab", "escape")
     is_button = not is_common_key and naming.best(buttons, name, is_quoted=True, whole=True)
-    if not (key := _key(name)) or (is_button and not match["is_key"]):
+    if not (key := key_named(name)) or (is_button and not match["is_key"]):
         raise Unresolved
     target = ElementFinder(state.view).one(match["place"]) if match["place"] else None
     for _ in range(_times(match)):

@@ -8,11 +8,12 @@ from viber_gh.jobs.e2e.page.snapshot import Element
 from viber_gh.jobs.e2e.program import PAGE, Check, bounded, expect
 from viber_gh.jobs.e2e.steps import groups, lists, naming, texts
 from viber_gh.jobs.e2e.steps.lookup import anywhere, finder
+from viber_gh.jobs.e2e.steps.memory import Found
 from viber_gh.jobs.e2e.steps.pages import url_check
 from viber_gh.jobs.e2e.steps.presence import Presence
 from viber_gh.jobs.e2e.steps.references import PLACE
 from viber_gh.jobs.e2e.steps.rules import first_that_works
-from viber_gh.jobs.e2e.steps.scenario_state import Found, ScenarioState
+from viber_gh.jobs.e2e.steps.scenario_state import ScenarioState
 from viber_gh.jobs.e2e.steps.words import (
     LITERAL,
     LITERALS,

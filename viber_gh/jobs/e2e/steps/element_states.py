@@ -5,7 +5,8 @@ from viber_gh.jobs.e2e.page.snapshot import TICKABLE, Element
 from viber_gh.jobs.e2e.program import Chain, Check, Pattern, expect, loosely
 from viber_gh.jobs.e2e.steps import lists
 from viber_gh.jobs.e2e.steps.groups import Group
-from viber_gh.jobs.e2e.steps.scenario_state import Found, ScenarioState
+from viber_gh.jobs.e2e.steps.memory import Found
+from viber_gh.jobs.e2e.steps.scenario_state import ScenarioState
 from viber_gh.jobs.e2e.unresolved import NoMatch, Unresolved
 
 _MATCHERS = {

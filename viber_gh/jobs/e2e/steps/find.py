@@ -10,9 +10,9 @@ from viber_gh.jobs.e2e.page.locate import are_twins, by_attribute
 from viber_gh.jobs.e2e.page.simulate import PARENT, select
 from viber_gh.jobs.e2e.page.snapshot import CLICKABLE, DIALOG_ROLES, TICKABLE, Element
 from viber_gh.jobs.e2e.steps import lists, naming
+from viber_gh.jobs.e2e.steps.memory import Found, View
 from viber_gh.jobs.e2e.steps.references import Reference, is_of_kind, references_in, split_at_places
 from viber_gh.jobs.e2e.steps.rules import first_that_works
-from viber_gh.jobs.e2e.steps.scenario_state import Found, View
 from viber_gh.jobs.e2e.steps.words import LITERAL, ORDINAL, among, matches, without_article
 from viber_gh.jobs.e2e.unresolved import Ambiguous, NoMatch, Unresolved
 

@@ -6,9 +6,10 @@ from functools import partial
 from viber_gh.jobs.e2e.page.simulate import select
 from viber_gh.jobs.e2e.program import Chain
 from viber_gh.jobs.e2e.steps import lists
+from viber_gh.jobs.e2e.steps.memory import Found
 from viber_gh.jobs.e2e.steps.references import kind_in
 from viber_gh.jobs.e2e.steps.rules import first_that_works
-from viber_gh.jobs.e2e.steps.scenario_state import Found, ScenarioState
+from viber_gh.jobs.e2e.steps.scenario_state import ScenarioState
 from viber_gh.jobs.e2e.steps.words import NUMBER, are_plain_words, matches, number_of
 from viber_gh.jobs.e2e.unresolved import Unresolved
 

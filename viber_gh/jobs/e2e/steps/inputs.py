@@ -11,9 +11,10 @@ from viber_gh.jobs.e2e.page.snapshot import CHOICE_FIELDS, CLICKABLE, TICKABLE
 from viber_gh.jobs.e2e.program import File, Script, Secret
 from viber_gh.jobs.e2e.steps import lists, naming
 from viber_gh.jobs.e2e.steps.find import ElementFinder, is_for_search
+from viber_gh.jobs.e2e.steps.memory import Found
 from viber_gh.jobs.e2e.steps.references import kind_in
 from viber_gh.jobs.e2e.steps.rules import Rules, first_that_works
-from viber_gh.jobs.e2e.steps.scenario_state import Found, ScenarioState
+from viber_gh.jobs.e2e.steps.scenario_state import ScenarioState
 from viber_gh.jobs.e2e.steps.words import ARTICLE, LITERAL, LITERALS, among, matches, without_article
 from viber_gh.jobs.e2e.unresolved import Ambiguous, NoMatch, Unresolved
 from viber_gh.system import files
@@ -108,7 +109,7 @@ def enter(state: ScenarioState, target: Found, value: str | Secret) -> None:
     """Put a value into a field, in the way that its type needs."""
     element = target.element
     if element and element.tag == "select":
-        return _pick(state, target, str(value))
+        return pick(state, target, str(value))
     fillable = _FILLABLE.get(element.get("type")) if element else None
     must_be_typed = fillable and isinstance(value, str) and not re.fullmatch(fillable, value)
     return state.fill(target, value, "press_sequentially" if must_be_typed else "fill")
@@ -190,7 +191,7 @@ def _search(state: ScenarioState, match: re.Match[str]) -> None:
     state.act(target, "press", "Enter")
 
 
-def _pick(state: ScenarioState, target: Found, *wanted: str) -> None:
+def pick(state: ScenarioState, target: Found, *wanted: str) -> None:
     """Choose options in a `select`, or in a list that opens on a click."""
     options = [each for each in target.descendants if each.tag == "option"]
     if not options:
@@ -219,7 +220,7 @@ def _select(state: ScenarioState, match: re.Match[str]) -> None:
     target = chooser.one(re.sub(r"(?i) list$", "", match["place"]))
     value = re.sub(r"(?i)^option | option$", "", without_article(match["value"]))
     wanted = state.words.each(value) if matches(LITERALS, value) else [str(_value(state, value))]
-    _pick(state, target, *wanted)
+    pick(state, target, *wanted)
 
 
 def boxes(state: ScenarioState, phrase: str) -> list[Found]:
@@ -258,13 +259,15 @@ def _choose(state: ScenarioState, match: re.Match[str]) -> None:
     """Choose an option in whichever list offers it, or else click what is so named."""
     phrase = without_article(match["value"])
     named = matches(rf"(?:(?P<before>[\w ]+) )?(?P<name>{LITERAL})(?: (?P<after>[\w ]+))?", phrase)
+    if named and re.search(r"(?i)\b(?:and|then)\b", named["after"] or ""):
+        raise Unresolved
     name = state.words.text(named["name"] if named else kind_in(phrase)[1])
     options = [each for each in state.page.elements if each.tag == "option" and each.announced]
     if len(found := naming.best(options, name, is_quoted=True, whole=True)) > 1:
         raise Ambiguous(f'{len(found)} lists offer "{name}". Say which, with "from".')
     holder = next((each for one in found for each in one.ancestors if each.tag == "select"), None)
     if holder and (locator := state.view.locators.of(holder)):
-        return _pick(state, Found(locator, holder), name)
+        return pick(state, Found(locator, holder), name)
     return state.act(ElementFinder(state.view, only_preferred=True).one(phrase), "click")
 
 

@@ -6,7 +6,7 @@ from viber_gh.jobs.e2e.page.simulate import BODY_ROWS, entry, select
 from viber_gh.jobs.e2e.page.snapshot import SURROUNDINGS, Element
 from viber_gh.jobs.e2e.program import Chain, bounded
 from viber_gh.jobs.e2e.steps import naming
-from viber_gh.jobs.e2e.steps.scenario_state import Found, View
+from viber_gh.jobs.e2e.steps.memory import Found, View
 from viber_gh.jobs.e2e.steps.words import (
     LITERAL,
     ORDINAL,

@@ -6,8 +6,9 @@ from functools import partial
 
 from viber_gh.jobs.e2e.program import Chain, Pattern
 from viber_gh.jobs.e2e.steps.find import ElementFinder
+from viber_gh.jobs.e2e.steps.memory import Found, View
 from viber_gh.jobs.e2e.steps.rules import first_that_works
-from viber_gh.jobs.e2e.steps.scenario_state import Found, ScenarioState, View
+from viber_gh.jobs.e2e.steps.scenario_state import ScenarioState
 from viber_gh.jobs.e2e.unresolved import NoMatch
 
 

@@ -8,8 +8,9 @@ from viber_gh.jobs.e2e.page.snapshot import CLICKABLE, Element
 from viber_gh.jobs.e2e.program import DIALOGS, PAGE, Compare, Secret
 from viber_gh.jobs.e2e.steps import naming
 from viber_gh.jobs.e2e.steps.find import ElementFinder
+from viber_gh.jobs.e2e.steps.memory import Found
 from viber_gh.jobs.e2e.steps.rules import Rules, first_that_works
-from viber_gh.jobs.e2e.steps.scenario_state import Found, ScenarioState
+from viber_gh.jobs.e2e.steps.scenario_state import ScenarioState
 from viber_gh.jobs.e2e.steps.words import ARTICLE, LITERAL, among, matches, without_article
 from viber_gh.jobs.e2e.unresolved import NoMatch, Unresolved
 
@@ -46,7 +47,7 @@ def address(state: ScenarioState, text: str) -> str | None:
 
 
 def go_to(state: ScenarioState, url: str) -> None:
-    state.frame, state.has_page = PAGE, True
+    state.frame, state.has_page, state.is_abroad = PAGE, True, url.startswith(("http://", "https://"))
     state.do(PAGE.then("goto", url))
 
 
@@ -90,9 +91,7 @@ def _switch_frame(state: ScenarioState, match: re.Match[str]) -> None:
     frame = (
         ElementFinder(state.view, lambda each: each.tag == "iframe").one(match[1]) if match.groups() else None
     )
-    state.history.append(state.page)
-    state.frame = frame.locator.then("content_frame").called("the frame") if frame else PAGE
-    state.look_again()
+    state.enter_frame(frame.locator.then("content_frame").called("the frame") if frame else PAGE)
 
 
 @rules(rf"(?:{_GO}|switch to|view|show|apply) (?P<place>.+)")

@@ -10,9 +10,10 @@ from viber_gh.jobs.e2e.page.simulate import select
 from viber_gh.jobs.e2e.program import Chain, Check, Pattern, bounded, expect, loosely
 from viber_gh.jobs.e2e.steps import groups, lists, texts
 from viber_gh.jobs.e2e.steps.lookup import anywhere, finder, messages
+from viber_gh.jobs.e2e.steps.memory import Found, View
 from viber_gh.jobs.e2e.steps.references import PLACE, kind_in, split_at_places
 from viber_gh.jobs.e2e.steps.rules import first_that_works
-from viber_gh.jobs.e2e.steps.scenario_state import Found, ScenarioState, View
+from viber_gh.jobs.e2e.steps.scenario_state import ScenarioState
 from viber_gh.jobs.e2e.steps.words import (
     LITERAL,
     LITERALS,

@@ -6,8 +6,9 @@ from contextlib import suppress
 from viber_gh.jobs.e2e.page.snapshot import CLICKABLE, Element
 from viber_gh.jobs.e2e.steps import inputs, naming
 from viber_gh.jobs.e2e.steps.find import ElementFinder
+from viber_gh.jobs.e2e.steps.memory import Found
 from viber_gh.jobs.e2e.steps.rules import Rules, first_that_works
-from viber_gh.jobs.e2e.steps.scenario_state import Found, ScenarioState
+from viber_gh.jobs.e2e.steps.scenario_state import ScenarioState
 from viber_gh.jobs.e2e.steps.words import ARTICLE, LITERAL, LITERALS, NUMBER
 from viber_gh.jobs.e2e.unresolved import NoMatch, Unresolved
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from viber_gh.jobs.e2e.page.snapshot import Element
-from viber_gh.jobs.e2e.steps.scenario_state import View
+from viber_gh.jobs.e2e.steps.memory import View
 from viber_gh.jobs.e2e.steps.words import LITERAL, ORDINAL, are_plain_words, index_of, matches, vocabulary
 
 PLACE = re.compile(

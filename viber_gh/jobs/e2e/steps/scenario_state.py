@@ -1,6 +1,8 @@
 """The state of a scenario that is being walked: the page, the pages before it, and what "it" means."""
 
 import re
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -8,30 +10,37 @@ from urllib.parse import urlsplit
 
 from viber_gh.jobs.e2e.page.locate import Locators, for_the_mouse
 from viber_gh.jobs.e2e.page.simulate import holds, select
-from viber_gh.jobs.e2e.page.snapshot import Element, PageSnapshot
+from viber_gh.jobs.e2e.page.snapshot import PageSnapshot
 from viber_gh.jobs.e2e.program import (
     APP,
+    OPEN_THE_APP,
     PAGE,
     RESPONSE,
     Chain,
     Check,
     Compare,
+    DialogAnswer,
     Do,
     Expect,
     Helper,
     Pattern,
+    Remark,
     Secret,
     Statement,
     escaped,
     text_of,
 )
 from viber_gh.jobs.e2e.scenario import Scenario, ScenarioStep
+from viber_gh.jobs.e2e.steps.memory import Found, Memory, View
 from viber_gh.jobs.e2e.steps.words import Words
 
 if TYPE_CHECKING:
     from viber_gh.jobs.e2e.checks import Failure
     from viber_gh.jobs.e2e.page.browser_page import BrowserPage
+    from viber_gh.jobs.e2e.page.copy import PageCopy
 
+PATIENCE = 5
+"""Seconds to wait for an element or a result, as in Playwright's own assertions."""
 LONGEST_WATCH = 10
 """Seconds for which an absence must last, if the page has timers that are due so late."""
 # The next action may be on a toast, which must still be there.
@@ -41,52 +50,6 @@ _SHORT_WATCH = 2.5
 def is_watched(check: Check) -> bool:
     """Tell whether a check must go on holding until the next action."""
     return isinstance(check, Expect) and check.matcher == "to_be_hidden"
-
-
-@dataclass(frozen=True)
-class Found:
-    """An element that a step names, and the locator that leads to it."""
-
-    locator: Chain
-    element: Element | None = None
-    """None for what the words describe and the page does not have."""
-    item: str = ""
-    """The text that its row is known by, if it is a row or is in one."""
-
-    @property
-    def descendants(self) -> list[Element]:
-        return self.element.descendants if self.element else []
-
-
-@dataclass
-class Memory:
-    """What earlier steps did, so that later ones can refer to it."""
-
-    subject: Found | None = None
-    """What was last acted on."""
-    text_field: Found | None = None
-    typed: str = ""
-    item: str = ""
-    items: list[str] = field(default_factory=list)
-    """Those that the scenario put into a list."""
-    items_fill_the_list: bool = True
-    nouns: set[str] = field(default_factory=set)
-    """What it calls them."""
-    renamed_from: str = ""
-    passwords: dict[str, str | Secret] = field(default_factory=dict)
-    """Of the accounts that the scenario has made or used."""
-    was_request: bool = False
-    dialogs_seen: int = 0
-
-
-@dataclass(frozen=True)
-class View:
-    """All that is needed to find something on one snapshot."""
-
-    page: PageSnapshot
-    memory: Memory
-    words: Words
-    locators: Locators
 
 
 @dataclass(frozen=True)
@@ -122,9 +85,16 @@ class ScenarioState:
     """Gives the resolvers the page, runs their actions, and records the current step's statements."""
 
     def __init__(
-        self, browser: "BrowserPage", scenario: Scenario, root: Path, bases: tuple[str, ...]
+        self,
+        browser: "BrowserPage",
+        copy: "PageCopy",
+        scenario: Scenario,
+        root: Path,
+        bases: tuple[str, ...],
+        after_action: Callable[[Do], None],
     ) -> None:
-        self.browser, self.scenario, self.root = browser, scenario, root
+        self.browser, self.copy, self.scenario, self.root = browser, copy, scenario, root
+        self._after_action = after_action
         self.bases = bases
         """The app's address, then any that the scenario's file knows it by."""
         self.words, self.memory = Words(), Memory()
@@ -146,9 +116,57 @@ class ScenarioState:
         self.has_page = False
         self.actions = 0
         """How many the steps have asked for."""
+        self.faults: list[str] = []
+        """What the app did wrong in the current step."""
+        self.typed: list[str] = []
+        self.pauses: list[tuple[list[Statement], PageSnapshot]] = []
+        """For each step that did something, the statements of the step before it, and the page then."""
+        self.after_opening: list[Statement] = []
+        """What stands for the step before, in a step that had to open the app first."""
+        self.readings = 0
+        """How many texts the test reads, to compare with them later."""
+        self.next_dialog: DialogAnswer | None = None
+        self.dialogs_before = 0
+        """How many had opened before the last step that did something."""
+        self.is_abroad = False
+        """Whether the last address that was opened is not the app's."""
+        self.is_aside = False
+        self._previous: list[Statement] = []
+        self._pages_before_step = self._actions_before_step = 0
 
     def begin(self, step: ScenarioStep) -> None:
-        self.step, self.statements, self.notes, self.has_read_attachment = step, [], [], False
+        self._previous = self.statements
+        self._pages_before_step, self._actions_before_step = len(self.history), self.actions
+        self.step, self.statements, self.has_read_attachment = step, [], False
+        self.notes, self.faults = [], []
+
+    def finish_step(self) -> bool:
+        """End the current step, and return whether it did something to a page."""
+        self.page_before = self.baseline
+        return len(self.history) > self._pages_before_step
+
+    @property
+    def has_begun(self) -> bool:
+        """Whether the current step has done or checked something."""
+        has_checked = any(isinstance(each, Expect | Compare) for each in self.statements)
+        return not self.is_aside and (self.actions > self._actions_before_step or has_checked)
+
+    @property
+    def baseline(self) -> PageSnapshot | None:
+        """The page before the last step that did something, which may be the current one."""
+        if len(self.history) == self._pages_before_step:
+            return self.page_before
+        return self.history[-1 if self.is_aside else self._pages_before_step]
+
+    @contextmanager
+    def aside(self, result: ScenarioStep) -> Iterator[None]:
+        """Check a later result in the middle of the current step, whose statements take its checks."""
+        interrupted = (self.step, self.notes, self.faults)
+        self.step, self.notes, self.faults, self.is_aside = result, [], [], True
+        self.statements.append(Remark(result.text))
+        yield
+        (self.step, self.notes, self.faults), self.is_aside = interrupted, False
+        self.statements.append(Remark(self.step.text, goes_on=True))
 
     @property
     def absences(self) -> list[Check]:
@@ -164,7 +182,8 @@ class ScenarioState:
         self.open_app()
         if self._page is None:
             self._page = self.browser.snapshot(self.frame)
-            self._notice_new_item(self._page)
+            if self.history:
+                self.memory.notice_new_item(self.history[-1], self._page)
         return self._page
 
     def table(self) -> tuple[tuple[str, ...], ...]:
@@ -181,8 +200,14 @@ class ScenarioState:
         """Go to the base URL, for a scenario that does not say where it starts."""
         if not self.has_page:
             self.has_page = True
-            self.do(PAGE.then("goto", ""))
-            self.actions -= 1
+            self._run(Do(OPEN_THE_APP))
+
+    def forget_opening(self) -> None:
+        """Take back this step's visit to the base URL, if it only gave a resolver a page to look at."""
+        if not self.actions and self.statements == [Do(OPEN_THE_APP)]:
+            self.statements.clear()
+            self.rounds, self._page, self.browser.app.failures = [], None, []
+            self.browser.run(Do(PAGE.then("goto", "about:blank")))
 
     def look_again(self) -> None:
         self._page = None
@@ -210,6 +235,7 @@ class ScenarioState:
 
     def fill(self, target: Found, value: str | Secret, method: str = "fill") -> None:
         self.memory.text_field, self.memory.typed = target, value if isinstance(value, str) else ""
+        self.typed.append(self.memory.typed)
         is_inline = target.element and target.element.row and target.element.value.strip() == self.memory.item
         if is_inline:
             self.memory.renamed_from = self.memory.item
@@ -218,7 +244,31 @@ class ScenarioState:
     def do(self, chain: Chain) -> None:
         self.run(Do(chain))
 
+    def enter_frame(self, frame: Chain) -> None:
+        self.history.append(self.page)
+        self.frame = frame
+        self.look_again()
+
+    def change_tab(self, opening: Chain) -> None:
+        """Go on in the tab that a call gives, after the present one has been watched to its end."""
+        self.end_round(LONGEST_WATCH if self.absences else 0, always=True)
+        self.frame = PAGE
+        self.run(Do(opening, assigns="page"))
+
     def run(self, statement: Do | Helper) -> None:
+        """Run an action that a step asks for."""
+        if self.actions == self._actions_before_step:
+            self.dialogs_before = len(self.browser.dialogs)
+            if self._page and Do(OPEN_THE_APP) in self.statements:
+                self.pauses.append((self.after_opening, self._page))
+            elif self._page and self._previous:
+                self.pauses.append((self._previous, self._page))
+        self.actions += 1
+        self._run(statement)
+        if isinstance(statement, Do) and not statement.is_request:
+            self._after_action(statement)
+
+    def _run(self, statement: Do | Helper) -> None:
         """Run an action and record it, with whatever the test will have to wait for."""
         before = self._page
         self.end_round(_SHORT_WATCH if self._aims_at_something_new(statement) else LONGEST_WATCH)
@@ -231,12 +281,14 @@ class ScenarioState:
         if self.memory.was_request:
             self.statements.append(Do(APP.then("record", RESPONSE)))
         self.rounds.append(Round(self.statements, start, len(self.statements), self.statements))
-        self.actions += 1
         self.look_again()
         self.browser.run(statement)
         if not isinstance(statement, Do) or statement.is_request:
             return
         path = urlsplit(self.settle().url).path
+        if statement.assigns:
+            self.last_action = None  # It has waited for what it returns.
+            return
         answer = next(iter(self.browser.answers[dialogs:]), None)
         traffic = self.browser.traffic[requests:]
         saves = traffic[:1] == ["change"]
@@ -247,7 +299,10 @@ class ScenarioState:
             self.statements.append(Do(PAGE.then("wait_for_url", Pattern(rf"^https?://[^/]+{path}([?#]|$)"))))
 
     def _aims_at_something_new(self, statement: Do | Helper) -> bool:
-        if not (isinstance(statement, Do) and self._page and self.history and self.absences):
+        if (
+            not (isinstance(statement, Do) and self._page and self.history and self.absences)
+            or statement.assigns
+        ):
             return False
         target = Chain(statement.chain.root, statement.chain.calls[:-1])
         return self.history[-1].url == self._page.url and not select(self.history[-1], target)
@@ -291,17 +346,3 @@ class ScenarioState:
             current.absences, app.failures = [], []
             settle = APP.then("settle", watch_seconds=seconds) if seconds else APP.then("settle")
             current.last.append(Do(settle))
-
-    def _notice_new_item(self, page: PageSnapshot) -> None:
-        """Remember a text that was typed, and then shows up in a row of its own, as "the item"."""
-        memory, text = self.memory, " ".join(self.memory.typed.split())
-
-        def rows_with_it(snapshot: PageSnapshot) -> int:
-            return sum(each.own_text == text and bool(each.row) for each in snapshot.visible)
-
-        if text and self.history and rows_with_it(page) > rows_with_it(self.history[-1]):
-            if memory.renamed_from in memory.items:
-                memory.items[memory.items.index(memory.renamed_from)] = text
-            elif text not in memory.items:
-                memory.items.append(text)
-            memory.item = text

@@ -8,7 +8,7 @@ from decimal import Decimal
 from viber_gh.jobs.e2e.page.simulate import NEXT, PARENT, select
 from viber_gh.jobs.e2e.page.snapshot import Element, tidy
 from viber_gh.jobs.e2e.program import Chain, Check, Pattern, bounded, expect, loosely, text_of
-from viber_gh.jobs.e2e.steps.scenario_state import View
+from viber_gh.jobs.e2e.steps.memory import View
 from viber_gh.jobs.e2e.unresolved import NoMatch, Unresolved
 
 _HUES = {"red": (-20, 15), "orange": (15, 45), "yellow": (45, 70), "green": (70, 170), "blue": (185, 260)}

@@ -2,14 +2,14 @@
 
 import re
 import shlex
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 from viber_gh.config.schema import Config
 from viber_gh.errors import BadInput
 from viber_gh.formats.plans import shell_text
-from viber_gh.jobs.plan import shell
+from viber_gh.jobs import shell
 
 ROLES = ("fast", "default", "smart")
 _CLAUDE_MODELS = ("haiku", "sonnet", "opus")
@@ -74,7 +74,13 @@ class Agent:
         return re.sub(rf"\{{({'|'.join(quoted)})\}}", lambda match: quoted[match[1]], command).strip()
 
     def run(
-        self, root: Path, role: str, task: str, prompt_file: str, checks: Sequence[str]
+        self,
+        root: Path,
+        role: str,
+        task: str,
+        prompt_file: str,
+        checks: Sequence[str],
+        more: Mapping[str, str] | None = None,
     ) -> shell.ShellResult:
         variables = {
             "VIBER_GH_TASK": task,
@@ -83,7 +89,7 @@ class Agent:
             "VIBER_GH_MODEL": self.models[ROLES.index(role)],
         }
         command = self.command_for(role, prompt_file, checks)
-        return shell.run_agent(command, root, self.seconds, root / prompt_file, variables)
+        return shell.run_agent(command, root, self.seconds, root / prompt_file, variables | dict(more or {}))
 
 
 def _allowed_tools(checks: Sequence[str]) -> str:

@@ -1,0 +1,130 @@
+"""Whoever binds a sentence, a check that is worth nothing is refused, and one that is false fails."""
+
+import json
+
+from tests.e2e import test_checks
+from tests.e2e.conftest import generate
+from tests.e2e.script import Script
+
+TILL = """<h1>Till</h1><p>Thanks for coming</p><p id=total>Total: 5</p><p id=said></p>
+<ul><li>Tea <button onclick="this.parentNode.remove()">Drop</button><li>Green Tea</ul>
+<label>Name <input></label>
+<button onclick="total.textContent = 'Total: 7'; said.textContent = 'Booked, not paid'">Go</button>"""
+GO = "Get things moving"
+# Each sentence is untrue after GO, or its answers do not show that it is true.
+WORTHLESS = {
+    'It ought to say "Paid" somewhere': ["shows Booked", "visible <heading>", "absent Paid"],
+    'It ought to say "paid" somewhere': ['shows "Booked, not paid"', "nothing fine", 'click <button "Go">'],
+    "What we owe amounts to 5": ['shows "Total: 7"', 'visible <p "Total>', "url /"],
+    "All is as it ought to be": ["visible e0", "visible <heading>", "absent Zebra"],
+    "Our name has changed by now": ["visible <textbox>", "title Till; more", 'shows ""'],
+    "Both drinks count": ["shows Tea", "unchanged e0", "visible e999"],
+    'Nobody can see "Green Tea" any more': ['shows "Green Tea"', 'absent "Green Tea Latte"', "hidden e0"],
+}
+
+
+def test_no_check_is_accepted_that_is_always_true_or_about_something_else(shop, tester):
+    shop.pages["/"] = TILL
+    script = Script(WORTHLESS | {GO: ['click <button "Go">', *["reuse 1"] * len(WORTHLESS)]})
+
+    with script.as_model(tester):
+        results = generate(tester, *([GO, f"={each}"] for each in WORTHLESS))
+
+    assert [(each["status"], each["file"]) for each in results] == [("unresolved", None)] * len(WORTHLESS)
+    assert not any(script.left[each] for each in WORTHLESS)
+
+
+def test_a_false_check_is_final_and_a_resolver_may_say_failed_or_manual(shop, tester):
+    shop.pages["/"] = TILL
+    answers = {
+        GO: ['click <button "Go">'] * 3,
+        "What we owe amounts to 5": ['shows "Total: 5"', 'shows "Total: 7"'],
+        "A receipt pops up": "failed There is no receipt",
+        "We owe more than before": 'increased <p "Total>',
+        "A bell rings": "manual It is a sound",
+    }
+    with (script := Script(answers)).as_model(tester):
+        false, lacking, partial = generate(
+            tester,
+            [GO, "=What we owe amounts to 5"],
+            [GO, "=A receipt pops up"],
+            [GO, "=We owe more than before", "=A bell rings"],
+        )
+
+    assert (false["status"], script.asked.count("What we owe amounts to 5")) == ("failed", 1)
+    assert (lacking["status"], "There is no receipt" in tester.read(lacking["file"])) == ("failed", True)
+    assert (partial["status"], "It is a sound" in partial["reason"]) == ("manual", True)
+    assert "expect_change" in partial["sentences"][1]["code"][0] and not partial["sentences"][2]["code"]
+
+
+def test_a_model_neither_chooses_between_two_matches_nor_types_or_goes_where_it_likes(shop, tester):
+    shop.pages["/"] = f"{TILL}<a href=#a>More</a><a href=#b>More</a>"
+    step = 'Sign as "Ada", somehow'
+    script = Script({step: ["fill <textbox> Eve", "goto https://example.test/", "upload <textbox> ../x"]})
+
+    with script.as_model(tester):
+        results = generate(tester, ["Click More", '="Go" is shown'], [step, '="Go" is shown'])
+
+    assert [each["status"] for each in results] == ["unresolved"] * 2
+    assert set(script.asked) == {step} and not script.left[step]
+
+
+def save(tester, number, bindings):
+    steps = [{"step": sentence, "operations": [operation]} for sentence, operation in bindings.items()]
+    document = {"version": 1, "source": "e2e/plan.md", "scenario": f"case-{number}", "steps": steps}
+    tester.write(f"e2e/tests/bindings/{number}.bindings.yml", json.dumps(document))
+
+
+def test_a_bound_check_is_as_strict_about_errors_sight_and_whole_values_as_the_grammar(shop, tester):
+    late = "setTimeout(() => f.contentDocument.body.append('Error'), 400)"
+    shop.pages |= {
+        "/": test_checks.PAGE,
+        "/late": f'<button onclick="{late}">Delete</button><iframe id=f></iframe>',
+    }
+    delete = {"Delete it": 'click(get_by_role("button", name="Delete"))'}
+    tea = 'get_by_role("row").filter(has=get_by_text("Green Tea", exact=True))'
+    untrue = {
+        **{f'"{each}" is shown': f'shows("{each}")' for each in (*test_checks.UNSEEN, "Under", "saved")},
+        'The "Faded" button is visible': 'visible(get_by_role("button", name="Faded"))',
+        '"Milk" is listed': 'shows("Milk")',
+        "The price of Tea is 2": f'shows({tea}, "2")',
+        "The total is 10": 'shows("Total: 10")',
+        'I should not see "Framed"': 'absent("Framed")',
+    }
+    stories = [
+        ("/dead", delete, {'"Tea" is gone': 'absent("Tea")'}),
+        ("/500", delete, {'"Order" is shown': 'shows("Order")'}),
+        ("/late", delete, {'I should not see "Error"': 'absent("Error")'}),
+        ("/", {}, untrue | {'"Rice" is listed': 'shows("Rice")'}),
+    ]
+    for number, (_, actions, checks) in enumerate(stories):
+        save(tester, number, actions | checks)
+
+    results = generate(
+        tester,
+        *([f"Go to {path}", *actions, *(f"={each}" for each in checks)] for path, actions, checks in stories),
+    )
+
+    assert [each["status"] for each in results[:3]] == ["failed"] * 3
+    passed = [each["text"] for each in results[3]["steps"] if each["status"] == "passed"]
+    assert passed == ["Go to /", '"Rice" is listed']
+
+
+def test_a_repair_binds_actions_again_and_never_what_is_expected(shop, tester):
+    shop.pages["/"] = TILL
+    owed = "We owe 7 by then"
+    script = Script(
+        {GO: ['click <button "Go">', 'shows "Total: 5"', 'click <button "Book">'], owed: 'shows "Total: 7"'}
+    )
+    with script.as_model(tester):
+        [first] = generate(tester, [GO, f"={owed}"])
+        test = tester.read(first["file"])
+        shop.pages["/"] = TILL.replace(">Go<", ">Book<").replace("Total: 7", "Total: 8")
+
+        [unasked] = generate(tester, [GO, f"={owed}"], arguments=["--force"])
+        assert "--repair" in unasked["reason"] and tester.read(first["file"]) == test
+        [repaired] = generate(tester, [GO, f"={owed}"], arguments=["--repair"])
+
+    assert (repaired["status"], repaired["failing_step"], script.asked.count(owed)) == ("failed", owed, 1)
+    assert script.refusals == ["A repair gives actions only. The saved checks stay as they are."]
+    assert '+  - click(get_by_role("button", name="Book", exact=True))' in repaired["diff"]

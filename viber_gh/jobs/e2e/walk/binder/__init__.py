@@ -1,0 +1,1 @@
+"""Carries out bindings on the live page, and refuses those that could pass falsely."""
