@@ -21,6 +21,23 @@ WORTHLESS = {
     "Both drinks count": ["shows Tea", "unchanged e0", "visible e999"],
     'Nobody can see "Green Tea" any more': ['shows "Green Tea"', 'absent "Green Tea Latte"', "hidden e0"],
 }
+# Each answer would get round a rule, and is refused with these words.
+TURNED_ROUND = [
+    ('It ought to say "Paid" somewhere', "url /", "no check has that"),
+    ('It ought to say "Sent" somewhere', "lacks_class <heading> Sent", "does not say"),
+    ("Our name is plain", "lacks_class <heading> zebra", "No page so far"),
+    ("What we owe amounts to 5", 'absent "Total: 5"', "says 5"),
+    ("What we owe amounts to 0", 'absent "Total: 5"', "says 0"),
+    ("We owe 2 coins", 'shows "Total: 7"; shows "Total: 7"', "says 2"),
+    ("A receipt pops up", "absent receipt", "denies nothing"),
+    ("A receipt pops up", "absent receipt; shows Till", "nothing that the sentence names"),
+    ("What we owed is displayed", 'absent "Total: 5"', "only find something absent"),
+    ("What we owe is no longer shown", 'shows "Total: 7"', "only find something there"),
+    ("What we owe goes down", 'increased <p "Total>', "the opposite"),
+    ("The sum has left us", 'hidden <p "Total: 5">', "still there"),
+    ("The sum has left us", "hidden g4", "not shown before"),
+    ("The entry agrees with itself", 'same <listitem> <button "Drop">', "a part of the other"),
+]
 
 
 def test_no_check_is_accepted_that_is_always_true_or_about_something_else(shop, tester):
@@ -32,6 +49,21 @@ def test_no_check_is_accepted_that_is_always_true_or_about_something_else(shop, 
 
     assert [(each["status"], each["file"]) for each in results] == [("unresolved", None)] * len(WORTHLESS)
     assert not any(script.left[each] for each in WORTHLESS)
+
+
+def test_no_check_is_accepted_that_says_the_opposite_or_only_borrows_a_word(shop, tester):
+    shop.pages["/"] = TILL.replace("<p id=said>", "<p id=said hidden>").replace("<li>Tea ", "<li>")
+    lead, last = 'Make sure of "Paid", somehow', "We owe more than before"
+    answers = {GO: 'click <button "Go">', lead: ["nothing later", "manual x"], last: 'increased <p "Total>'}
+    for sentence, answer, _ in TURNED_ROUND:
+        answers.setdefault(sentence, ["manual x"]).insert(-1, answer)
+    results = [f"={each}" for each in dict.fromkeys(sentence for sentence, *_ in TURNED_ROUND)]
+
+    with (script := Script(answers)).as_model(tester):
+        generate(tester, [GO, *results, lead, f"={last}"])
+
+    expected = [*(words for *_, words in TURNED_ROUND), "needs a check"]
+    assert [words for words, said in zip(expected, script.refusals, strict=True) if words not in said] == []
 
 
 def test_a_false_check_is_final_and_a_resolver_may_say_failed_or_manual(shop, tester):
@@ -114,7 +146,10 @@ def test_a_repair_binds_actions_again_and_never_what_is_expected(shop, tester):
     shop.pages["/"] = TILL
     owed = "We owe 7 by then"
     script = Script(
-        {GO: ['click <button "Go">', 'shows "Total: 5"', 'click <button "Book">'], owed: 'shows "Total: 7"'}
+        {
+            GO: ['click <button "Go">', 'shows "Total: 5"', "manual Hard", 'click <button "Book">'],
+            owed: 'shows "Total: 7"',
+        }
     )
     with script.as_model(tester):
         [first] = generate(tester, [GO, f"={owed}"])
@@ -126,5 +161,8 @@ def test_a_repair_binds_actions_again_and_never_what_is_expected(shop, tester):
         [repaired] = generate(tester, [GO, f"={owed}"], arguments=["--repair"])
 
     assert (repaired["status"], repaired["failing_step"], script.asked.count(owed)) == ("failed", owed, 1)
-    assert script.refusals == ["A repair gives actions only. The saved checks stay as they are."]
+    assert script.refusals == [
+        "A repair gives actions only. The saved checks stay as they are.",
+        "A repair takes no test away. Give the actions, or `failed`.",
+    ]
     assert '+  - click(get_by_role("button", name="Book", exact=True))' in repaired["diff"]

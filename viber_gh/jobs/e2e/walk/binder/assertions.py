@@ -154,6 +154,9 @@ class Assertions:
             case "sorted":
                 return [Compare(OPERATIONS.then("expect_order", target, values[0]), "holds")]
             case "same":
+                one, other = map(self._element, operation.targets)
+                if one and other and (one.holds(other) or other.holds(one)):
+                    raise Refusal("One of the two is a part of the other, so they cannot differ.")
                 return [Compare(OPERATIONS.then("expect_same", *operation.targets), "holds")]
             case "struck" | "unstruck":
                 return [

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from itertools import takewhile
 from typing import TypeVar
 
 from viber_gh.jobs.e2e.bindings import notation
@@ -64,18 +65,26 @@ class Binder:
             saved = Binding()  # The walk has not passed its moment, since the scenario has changed.
         draft = Draft(index, Binding(moment=saved.moment, follows_rules=has_begun))
         is_reopened = saved.verdict == "failed" and self._repairs and self.may_ask
+        if is_reopened and saved.operations:
+            saved, is_reopened = replace(saved, verdict=None, reason=""), False
         if not saved.is_open and not is_reopened:
             try:
                 return self._save(index, self._replay(draft, saved))
             except Refusal as refusal:
                 failure = self._as_failure(draft, refusal)
+                if self._repairs and not draft.broken:
+                    raise failure from refusal
                 draft.hint = failure.reason.removesuffix(_REPAIR)
         elif isinstance(failure, Ambiguous) or (failure and has_begun):
             draft.hint = f"The built-in rules stopped here: {failure.reason} {'; '.join(failure.nearest)}"
             draft.is_ambiguous = isinstance(failure, Ambiguous)
         failure = failure or Unresolved("It has no binding yet.")
         self._require_askable(draft, failure, is_reopened=is_reopened)
-        return self._save(index, self._ask(draft, failure))
+        binding = self._ask(draft, failure)
+        if binding.verdict == "failed" and draft.broken:
+            # The next repair is held to the same data and checks.
+            binding = replace(binding, operations=saved.operations)
+        return self._save(index, binding)
 
     def note_ruled(self, index: int) -> None:
         """Tell the next resolver what the rules made of a sentence, since it may see that they are wrong."""
@@ -91,6 +100,7 @@ class Binder:
     def _replay(self, draft: Draft, saved: Binding) -> Binding:
         if saved.verdict:
             self._require_fit_verdict(draft.index, saved.verdict)
+            self._state.settle()  # Asking opened the app, and the test must come out the same.
             return saved
         self._require_fit(draft, saved.operations, goes_on=False)
         return replace(saved, held_before=self._run(draft, saved.operations, is_saved=True))
@@ -186,6 +196,10 @@ class Binder:
             raise Restart
         for verdict in (each for each in _VERDICTS if each == name):
             self._require_fit_verdict(draft.index, verdict)
+            if draft.broken and verdict == "manual":
+                raise Refusal("A repair takes no test away. Give the actions, or `failed`.")
+            if draft.broken and verdict == "nothing" and self._as_repair(draft, [], goes_on=False):
+                raise Refusal("This sentence has saved checks, which a repair keeps. Give its last action.")
             if verdict == "nothing" and draft.done:
                 performer.require_given_values(self._state, draft.done)
                 return replace(draft.start, operations=tuple(draft.done))
@@ -239,12 +253,13 @@ class Binder:
 
     def _claim(self, index: int) -> str:
         """Return what a step says must be so, unless it only leads up to the result that follows it."""
-        step, following = self._step(index), self._state.scenario.steps[index + 1 : index + 2]
+        step, later = self._step(index), self._state.scenario.steps[index + 1 :]
         if step.kind == "expectation":
             return step.text
-        if step.kind == "given" or any(each.kind == "expectation" for each in following):
-            return ""
-        return wording.claim_in(step.text)
+        claim = "" if step.kind == "given" else wording.claim_in(step.text)
+        results = " ".join(each.text for each in takewhile(lambda each: each.kind == "expectation", later))
+        says_more = any(each not in results for each in wording.quotes_in(claim))
+        return claim if says_more or not results else ""
 
     def _run(self, draft: Draft, operations: Sequence[Operation], *, is_saved: bool) -> bool:
         """Do the actions and make the checks. Return whether the checks held before the action too."""
@@ -288,7 +303,9 @@ class Binder:
         """Let a result be about an earlier moment only if it is listed apart, after all the steps."""
         steps, step = self._state.scenario.steps, self._step(draft.index)
         last_action = max((at for at, each in enumerate(steps) if each.kind != "expectation"), default=0)
-        is_apart = draft.index > last_action and step.line > steps[last_action].line
+        # Gherkin's `Then` is always about what follows its `When`.
+        is_gherkin = self._state.scenario.source.endswith(".feature")
+        is_apart = draft.index > last_action and step.line > steps[last_action].line and not is_gherkin
         others = (
             self.bindings.get(key) for key in self.keys[last_action + 1 :] if key != self.keys[draft.index]
         )

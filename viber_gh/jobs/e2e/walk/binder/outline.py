@@ -65,7 +65,7 @@ class Outline:
 
     def gone(self) -> list[str]:
         """List what the earlier page had and this one lacks, if both are of one address."""
-        if not self.before or self.before.url.partition("#")[0] != self.page.url.partition("#")[0]:
+        if not self.before or not _have_one_address(self.before, self.page):
             return []
         present = Counter(map(_identity, filter(_is_listed, self.page.elements)))
         lines = []
@@ -75,6 +75,17 @@ class Outline:
                 if present[_identity(element)] < 0 and not (element.row and element.row is not element):
                     lines.append(f"g{number} {_described(element, with_states=False, or_text=True)}")
         return lines[:_MOST_GONE]
+
+    def successor_of(self, old: Element) -> Element | None:
+        """Find what an element of the earlier page has become, if only its text has changed."""
+        if not self.before or not _have_one_address(self.before, self.page):
+            return None
+        # A button with another label is another button.
+        if is_control(old) or not old.shown_text.strip():
+            return None
+        known = {tidy(each.shown_text) for each in self.before.elements} | {""}
+        rewritten = (each for each in self.page.elements if tidy(each.shown_text) not in known)
+        return next((each for each in rewritten if _are_in_one_place(old, each)), None)
 
     def found(self, text: str) -> list[str]:
         sought = tidy(text).casefold()
@@ -125,6 +136,22 @@ class Outline:
             yield from self._lines(child, indent if len(indent) > 20 else f"{indent} ")
         if len(entries) < len(children):
             yield f"{indent} … {len(children) - len(entries)} more. Use: find TEXT"
+
+
+def _have_one_address(one: PageSnapshot, other: PageSnapshot) -> bool:
+    return one.url.partition("#")[0] == other.url.partition("#")[0]
+
+
+def _are_in_one_place(old: Element, new: Element) -> bool:
+    """Tell whether elements of two snapshots have one id, or else the same kind and place in the tree."""
+    if (old.tag, old.get("id")) != (new.tag, new.get("id")):
+        return False
+    if old.get("id") or not (old.parent or new.parent):
+        return True
+    if not (old.parent and new.parent) or old.get("class").split()[:1] != new.get("class").split()[:1]:
+        return False
+    is_same_child = old.parent.children.index(old) == new.parent.children.index(new)
+    return is_same_child and _are_in_one_place(old.parent, new.parent)
 
 
 def _is_listed(element: Element) -> bool:

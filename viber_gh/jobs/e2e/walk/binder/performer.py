@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from viber_gh.jobs.e2e.bindings import notation
 from viber_gh.jobs.e2e.bindings.operations import Operation, Refusal
+from viber_gh.jobs.e2e.page.locate import is_state_class
 from viber_gh.jobs.e2e.page.simulate import holds, select
 from viber_gh.jobs.e2e.program import Check, Expect, text_of
 from viber_gh.jobs.e2e.scenario import Scenario
@@ -33,6 +34,8 @@ def check(state: ScenarioState, claim: str, operations: Sequence[Operation]) -> 
     """
     for operation in operations:
         wording.require_grounded(operation, claim, _known_words(state))
+        if operation.verb.name == "lacks_class":
+            _require_known_class(state, operation.values[0])
     assertions = Assertions(state, claim)
     by_operation, all_hold = _awaited(state, assertions, operations)
     checks = [each for own in by_operation for each in own]
@@ -54,6 +57,13 @@ def require_given_values(state: ScenarioState, actions: Sequence[Operation]) -> 
     pages = [*state.history[-_MOST_KNOWN_PAGES:], state.page]
     known = [*state.typed, *(f"{each.name} {each.own_text}" for page in pages for each in page.elements)]
     wording.require_given_values(state.step.text, actions, " ".join(known), _said(state.scenario))
+
+
+def _require_known_class(state: ScenarioState, name: str) -> None:
+    pages = [*state.history[-_MOST_KNOWN_PAGES:], state.page]
+    is_seen = any(name in each.get("class").split() for page in pages for each in page.elements)
+    if not (is_seen or is_state_class(name) or name.casefold() in _said(state.scenario).casefold()):
+        raise Refusal(f"No page so far has the class {name}, so that an element lacks it shows nothing.")
 
 
 def _said(scenario: Scenario) -> str:

@@ -29,7 +29,9 @@ def operation_for(request: Request, outline: Outline, count: Callable[[Chain], i
         if request.verb.name in ("shows", "text"):
             _require_text(element, request.values[0])
         locators = Locators(page, count if page is outline.page else None)
-        if request.verb.name in _OF_ENTRIES:
+        if page is not outline.page and request.verb.name == "hidden":
+            targets.append(_of_what_is_gone(locators, element, outline))
+        elif request.verb.name in _OF_ENTRIES:
             targets.append(_entries(locators, element, by_column=request.verb.name == "sorted"))
         elif element is not page.body or request.verb.name not in ("shows", "absent", "press"):
             targets.append(_locator(locators, element, by_content=not request.verb.reads))
@@ -48,6 +50,23 @@ def _require_text(element: Element, text: str) -> None:
             raise Refusal(
                 f'"{text}" is no text of the page, but belongs to the {each}. Check it with `{verb}`.'
             )
+
+
+def _of_what_is_gone(locators: Locators, element: Element, outline: Outline) -> Chain:
+    """Locate an element of the earlier page, if possible so that it is also found with another text."""
+    if not (element.seen or element.announced):
+        raise Refusal("That was not shown before either. Name one that is listed as gone.")
+    if successor := outline.successor_of(element):
+        raise Refusal(f"That is still there, and is now the {successor}. For its old text, use `absent`.")
+    steady = None if element.row else locators.of(element, by_content=False)
+    if steady and _is_by_own_markup(steady) and not any(each.seen for each in select(outline.page, steady)):
+        return steady
+    return _locator(locators, element, by_content=True)
+
+
+def _is_by_own_markup(chain: Chain) -> bool:
+    last = chain.calls[-1]
+    return last.name == "get_by_test_id" or (last.name == "locator" and str(last.arguments[0])[0] in "#.")
 
 
 def _locator(locators: Locators, element: Element, *, by_content: bool) -> Chain:

@@ -38,6 +38,28 @@ _STATE = re.compile(
     _FLAGS,
 )
 _OPPOSITES = {"disabled": "enabled", "enabled": "disabled", "checked": "unchecked", "unchecked": "checked"}
+_ABSENCES = ("absent", "hidden", "lacks_class")
+_IS_THERE = re.compile(r"\b(?:(?:is|are|be) (?:now )?(?:shown|displayed|visible|listed)|appears?)\b", _FLAGS)
+_IS_AWAY = re.compile(
+    r"(?:\bnot|n['’]t|\bno longer) (?:be )?(?:shown|displayed|visible|listed|appear)"
+    r"|\b(?:is|are|be) (?:now )?(?:gone|hidden|absent)\b|\bdisappear",
+    _FLAGS,
+)
+_RISE = r"\bincrease|\b(?:goes|go|went) up\b"
+_FALL = r"\bdecrease|\b(?:goes|go|went) down\b"
+_UPWARDS = r"\bascending\b|\ba(?: to |-)z\b"
+_DOWNWARDS = r"\bdescending\b|\bz(?: to |-)a\b"
+_DIFFERS = r"\b(?:change[sd]|update[sd])\b"
+_IS_KEPT = r"\b(?:unchanged|same|stays?|remains?|still)\b"
+# For each comparison, the words that ask for it and those that ask for its opposite.
+_DIRECTIONS = {
+    "increased": (_RISE, _FALL),
+    "decreased": (_FALL, _RISE),
+    "ascending": (_UPWARDS, _DOWNWARDS),
+    "descending": (_DOWNWARDS, _UPWARDS),
+    "changed": (_DIFFERS, _IS_KEPT),
+    "unchanged": (_IS_KEPT, _DIFFERS),
+}
 _CHANGE = re.compile(
     r"\b(?:updated?|updates|change[sd]|(?:in|de)crease[sd]?|added|removed|deleted|(?:dis)?appear\w*|becomes?)\b",
     _FLAGS,
@@ -58,6 +80,11 @@ def claim_in(action: str) -> str:
     words = Words()
     masked = words.read(action)
     return words.shown(masked[found.start() :]) if (found := _ASKS_TO_CHECK.search(masked)) else ""
+
+
+def quotes_in(sentence: str) -> list[str]:
+    words = Words()
+    return list(words.each(words.read(sentence)))
 
 
 def moment_in(text: str) -> str:
@@ -82,11 +109,14 @@ def require_faithful(sentence: str, checks: Sequence[Operation]) -> None:
     for clause in _CLAUSE_END.split(masked):
         for text in filter(str.strip, words.each(clause)):
             _require_text(text, clause, masked, checks)
-    for number in _NUMBER.findall(_NO_CLAIM.sub("", masked)):
-        if not _has_number(number.lower(), checks):
+    for number in _NUMBER.finditer(claim := _NO_CLAIM.sub("", masked)):
+        counts_things = re.match(r" (?!and\b)[^\W\d]", claim[number.end() :])
+        if not _has_number(number[0].lower(), _meant(masked, checks), checks if counts_things else ()):
             raise Refusal(
-                f"The sentence says {number}, and no check has that number. `count` and `lists` give one."
+                f"The sentence says {number[0]}, and no check finds that number. "
+                "`count` and `lists` give one."
             )
+    _require_same_direction(masked, checks)
     for state in _STATE.finditer(masked):
         wanted = state["state"].lower().replace("ticked", "checked")
         wanted = _OPPOSITES.get(wanted, "") if state["not"] else wanted
@@ -97,6 +127,29 @@ def require_faithful(sentence: str, checks: Sequence[Operation]) -> None:
         _require_own_row(name, sentence, checks)
 
 
+def _meant(sentence: str, checks: Sequence[Operation]) -> list[Operation]:
+    """Leave out the checks for an absence, unless the sentence denies or excludes something."""
+    may_deny = _ABSENCE.search(sentence) or _EXCLUSION.search(sentence)
+    return [each for each in checks if may_deny or each.verb.name not in _ABSENCES]
+
+
+def _require_same_direction(sentence: str, checks: Sequence[Operation]) -> None:
+    """Refuse checks that all say the opposite of the sentence."""
+    if (said := _IS_THERE.search(sentence)) and not _meant(sentence, checks):
+        raise Refusal(f"The sentence says “{said[0]}”, and the checks only find something absent.")
+    only_find = all(
+        each.verb.name in ("shows", "visible") and not _ABSENCE.search(" ".join(each.values))
+        for each in checks
+    )
+    if (said := _IS_AWAY.search(sentence)) and only_find:
+        raise Refusal(f"The sentence says “{said[0]}”, and the checks only find something there.")
+    used = {each.values[0] if each.verb.name == "sorted" else each.verb.name for each in checks}
+    if len(used) == 1 and (name := used.pop()) in _DIRECTIONS and not _DENIAL.search(sentence):
+        own, opposite = (re.search(each, sentence, _FLAGS) for each in _DIRECTIONS[name])
+        if opposite and not own:
+            raise Refusal(f"The sentence says “{opposite[0]}”, and `{name}` is the opposite.")
+
+
 def _require_text(text: str, clause: str, sentence: str, checks: Sequence[Operation]) -> None:
     using = [each for each in checks if _uses(each, text, allows_denial=bool(_TROUBLE.search(sentence)))]
     if not using:
@@ -104,7 +157,11 @@ def _require_text(text: str, clause: str, sentence: str, checks: Sequence[Operat
             f'The sentence quotes "{text}", and no check has that as its text or its element\'s name.'
         )
     is_denied = bool(_ABSENCE.search(clause))
-    is_absent = [each.verb.name in ("absent", "hidden") for each in using]
+    is_absent = [
+        each.verb.name in ("absent", "hidden")
+        or (each.verb.name == "lacks_class" and _has_words(each.values[0], text))
+        for each in using
+    ]
     if all(is_absent) and not (_ABSENCE.search(sentence) or _EXCLUSION.search(sentence)):
         raise Refusal(f'The sentence does not say that "{text}" is absent.')
     is_only_shown = all(each.verb.name in ("shows", "text", "visible", "lists") for each in using)
@@ -121,7 +178,8 @@ def _require_text(text: str, clause: str, sentence: str, checks: Sequence[Operat
 def _uses(operation: Operation, text: str, *, allows_denial: bool) -> bool:
     """Tell whether a check is about a quoted text. "Not saved" is not about "saved"."""
     if operation.verb.name == "url":
-        return operation.values[0].rstrip("/") in text or text.rstrip("/") in operation.values[0]
+        checked, quoted = (re.sub(r"^https?://[^/]+|/$", "", each) for each in (operation.values[0], text))
+        return quoted in checked or quoted.endswith(checked) if checked and quoted else checked == quoted
     names = [each for target in operation.targets for each in _texts_in(target)]
     for own in (*operation.values, *names):
         if operation.verb.name == "absent" and own in operation.values:
@@ -139,12 +197,13 @@ def _has_words(longer: str, text: str) -> bool:
     return bool(bounded(text.rstrip(".") or text).compiled().search(longer))
 
 
-def _has_number(number: str, checks: Sequence[Operation]) -> bool:
+def _has_number(number: str, checks: Sequence[Operation], tallied: Sequence[Operation]) -> bool:
+    """Find a number in the checks, or as the number of things that the `tallied` ones find."""
     digits = number if number[0].isdigit() else str(number_of(number))
-    names = [each.verb.name for each in checks]
+    names = [each.verb.name for each in set(tallied)]
     sizes = {names.count(each) for each in names if names.count(each) > 1}
     sizes |= {len(each.values) for each in checks if each.verb.name == "lists"}
-    if any(each.verb.name in ("hidden", "absent") for each in checks):
+    if "hidden" in names or "absent" in names:
         sizes.add(0)
     if digits in map(str, sizes):
         return True
@@ -202,6 +261,8 @@ def require_telling(
     masked = Words().read(sentence)
     if re.search(LITERAL, masked) or _NUMBER.search(_NO_CLAIM.sub("", masked)):
         return
+    if not _TROUBLE.search(masked) and not (checks := _meant(masked, checks)):
+        raise Refusal("The sentence denies nothing, and the action did not make these things absent.")
     facts = [value for each in checks for value in (each.verb.name, *each.values)]
     facts += (
         f"{each.tag} {each.role} {each.name} {each.text[:200]} {' '.join(each.hints)}" for each in elements
