@@ -91,14 +91,21 @@ def test_a_false_check_is_final_and_a_resolver_may_say_failed_or_manual(shop, te
 
 def test_a_model_neither_chooses_between_two_matches_nor_types_or_goes_where_it_likes(shop, tester):
     shop.pages["/"] = f"{TILL}<a href=#a>More</a><a href=#b>More</a>"
-    step = 'Sign as "Ada", somehow'
-    script = Script({step: ["fill <textbox> Eve", "goto https://example.test/", "upload <textbox> ../x"]})
+    step, other = 'Sign as "Ada", somehow', "Prove who we are"
+    tester.environment["DEPLOY_KEY"] = "for-no-page"
+    script = Script(
+        {
+            step: ["fill <textbox> Eve", "goto https://example.test/", "upload <textbox> ../x"],
+            other: "fill <textbox> $DEPLOY_KEY",
+        }
+    )
 
     with script.as_model(tester):
-        results = generate(tester, ["Click More", '="Go" is shown'], [step, '="Go" is shown'])
+        results = generate(tester, ["Click More", '="Go" is shown'], [step, '="Go" is shown'], [other])
 
-    assert [each["status"] for each in results] == ["unresolved"] * 2
-    assert set(script.asked) == {step} and not script.left[step]
+    assert [each["status"] for each in results] == ["unresolved"] * 3
+    assert set(script.asked) == {step, other} and not script.left[step]
+    assert "does not name $DEPLOY_KEY" in script.refusals[-1]
 
 
 def save(tester, number, bindings):

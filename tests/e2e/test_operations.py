@@ -10,13 +10,15 @@ from tests.e2e.conftest import generate
 from tests.e2e.script import Script
 from tests.standin import forked
 
-DESK = """<title>Desk</title><h1>Desk</h1><p id=sum>Sum: 10</p><p id=due>Sum: 12</p><p id=owner>Ada</p>
+DESK = """<title>Desk</title><h1>Desk</h1><p id=sum>Sum: 10</p><p id=due>Sum: 12</p>
+<p id=owner>Ada<style>b {}</style></p>
 <ol id=cards><li draggable=true>Pear<li draggable=true>Apple</ol>
 <label>Note <input id=note placeholder="Keep it short!"></label><p>Opened 3 May 2024, 9:05</p>
 <label>Photo <input id=photo type=file></label><p id=said></p>
 <select aria-label=Size><option>Small<option>Large</select><label><input type=checkbox> Urgent</label>
 <button id=more>More</button><button id=send disabled>Send</button><button id=wipe>Wipe</button>
-<a href=/help target=_blank>Help</a> <a href="data:text/csv,name,Pear" download=cards.csv>Export</a>
+<a href=/help target=_blank>Help</a> <a href="data:text/csv,name,Pear" download=cards.csv
+ onclick="return confirm('Now?')">Export</a>
 <iframe srcdoc="<button onclick='this.textContent=`Rung`'>Ring</button>"></iframe>
 <script>
 more.onclick = () => { sum.textContent = "Sum: 12"; send.disabled = false; note.focus(); };
@@ -43,10 +45,12 @@ STORY = {
         'select <combobox "Size"> Large; check <checkbox "Urgent">; upload <\\w+ "Photo"> plan.md'
     ),
     "=All of that took": 'value <combobox "Size"> Large; checked <checkbox "Urgent">; shows plan.md',
-    "Get the data out": 'download <link "Export">',
+    "Get the data out": 'accept; download <link "Export">',
     "=What we got has our cards": "downloaded cards.csv Pear",
     "Ask for advice": 'open_tab <link "Help">',
     "=Advice comes up apart": "url /help; title Advice",
+    "Call for somebody": 'click <button "Call">',
+    "=We are told to wait": "dialog Coming",
     "Be done with it, and make some noise": [
         "close_tab; more",
         "frame <iframe>; more",
@@ -68,7 +72,7 @@ BUGS = [
 
 
 def bind_the_story(shop, tester, language):
-    shop.pages |= {"/": DESK, "/help": "<title>Advice</title><p>Ask us"}
+    shop.pages |= {"/": DESK, "/help": "<title>Advice</title><button onclick=alert(`Coming`)>Call</button>"}
     script = Script({sentence.removeprefix("="): answers for sentence, answers in STORY.items()})
     with script.as_model(tester):
         [result] = generate(tester, list(STORY), arguments=("--lang", language))

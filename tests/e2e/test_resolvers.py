@@ -60,6 +60,27 @@ def test_generate_hands_the_open_sentences_to_the_configured_agent(shop, tester)
     tester.run("e2e", "check", code=1)
 
 
+def test_a_step_that_needs_nothing_gives_the_same_test_again_and_edits_during_a_walk_are_kept(shop, tester):
+    shop.pages["/"] = TILL
+    steps = ["Be of good cheer", "Go to /", GO, f"={OWED}"]
+    with Script(ANSWERS | {steps[0]: "nothing We are"}).as_model(tester):
+        [first] = generate(tester, steps)
+    assert generate(tester, steps, arguments=["--force", "--no-model"])[0]["change"] == "unchanged"
+
+    tester.write("e2e/plan.md", plan([*steps, "=A bell rings"]))
+    try:
+        tester.run("e2e", "bind")
+        for name in (first["file"], BINDINGS):
+            tester.write(name, tester.read(name) + "# Mine\n")
+        run = tester.run("e2e", "answer", "manual It is a sound", code=1)
+    finally:
+        tester.run("e2e", "bind", "--stop")
+
+    [copy] = (tester.root / ".temp/viber/e2e/replaced").iterdir()
+    assert "edited during the walk" in run.out
+    assert "# Mine" in tester.read(first["file"]) and "# Mine" in copy.read_text()
+
+
 def test_a_person_picks_from_the_pages_elements(shop, tester):
     shop.pages["/"] = TILL
     tester.write("e2e/plan.md", plan([GO, f"={OWED}"]))

@@ -49,12 +49,18 @@ def start(ctx: Context, options: GenerateOptions) -> BindResult:
             "Binding changes the app and saves files, so there is no dry run of it.", "Try: viber-gh e2e list"
         )
     mailbox = Mailbox(ctx.root)
-    if mailbox.is_held:
-        if options.selection.as_arguments() or options.repair:
-            ctx.user.warn(
-                "A scenario is held already, and goes on. To start anew, first run: viber-gh e2e bind --stop"
-            )
-        return _next(mailbox, lambda: mailbox.is_held, is_first=True)
+    with mailbox.starting():
+        holder = None if mailbox.is_held else _start_holder(ctx, mailbox, options)
+    if holder:
+        return _next(mailbox, lambda: holder.poll() is None, is_first=True)
+    if options.selection.as_arguments() or options.repair:
+        ctx.user.warn(
+            "A scenario is held already, and goes on. To start anew, first run: viber-gh e2e bind --stop"
+        )
+    return _next(mailbox, lambda: mailbox.is_held, is_first=True)
+
+
+def _start_holder(ctx: Context, mailbox: Mailbox, options: GenerateOptions) -> "subprocess.Popen[bytes]":
     mailbox.prepare()
     with TemporaryFile() as stdin, (mailbox.folder / "log").open("w+b") as log:
         pickle.dump(options, stdin)
@@ -62,7 +68,8 @@ def start(ctx: Context, options: GenerateOptions) -> BindResult:
         holder = subprocess.Popen(
             _HOLDER, cwd=ctx.folder, stdin=stdin, stdout=log, stderr=log, start_new_session=True
         )
-    return _next(mailbox, lambda: holder.poll() is None, is_first=True)
+    wait_until(lambda: mailbox.is_held or holder.poll() is not None, _WAIT_SECONDS)
+    return holder
 
 
 def answer(ctx: Context, lines: Sequence[str]) -> BindResult:

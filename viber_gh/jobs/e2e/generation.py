@@ -85,6 +85,9 @@ class TestGenerator:
                 "Use a password that nothing else reads like."
             )
             return ScenarioResult(scenario, "unresolved", reason=reason, steps=steps)
+        if old and old.has_changed_since_read:
+            reason = "Its test was edited during the walk, and is kept. Delete it to get a new one."
+            return ScenarioResult(scenario, "unresolved", name, "edited", reason)
         if old and old.may_be_edited(text):
             reason = "A text in its test seems to have been edited by hand. Delete the test to get a new one."
             return ScenarioResult(scenario, "unresolved", name, "edited", reason)
@@ -111,7 +114,7 @@ class TestGenerator:
         """Remove the tests whose scenario is gone, and restore the checks if a test imports them."""
         for test in self._folder.orphans():
             name = self._project.relative(test.path)
-            if test.is_edited:
+            if test.is_edited or test.has_changed_since_read:
                 self._user.note(f"{name} has lost its scenario. It was edited, so it is kept.")
             elif self._dry_run:
                 self._user.note(f"{name} has lost its scenario, and would be removed.")

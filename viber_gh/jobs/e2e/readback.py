@@ -11,7 +11,8 @@ from viber_gh.jobs.e2e.scenario import Scenario
 _COMMENT = re.compile(r"\s+(?:#|//) (.*)")
 # These keep the test in step with the app, and stand for no word of the scenario.
 _PACING = re.compile(
-    r"(?:await )?(?:app\.(?:settle|forget|record)|page\.wait_?[fF]or_?(?:[fF]unction|[lL]oad))"
+    r"(?:await )?(?:app\.(?:settle|forget|record)|page\.wait_?[fF]or_?(?:[fF]unction|[lL]oad)"
+    r"|operations\.hear)"
 )
 
 

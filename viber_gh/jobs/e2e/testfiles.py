@@ -66,6 +66,11 @@ class TestFile:
         return self.code_digest != _code_digest(self.text, language, self.version)
 
     @property
+    def has_changed_since_read(self) -> bool:
+        """Whether its file now has another text. A scenario can be held for a long time."""
+        return self.path.exists() and files.read_text(self.path, limit=_SIZE_LIMIT) != self.text
+
+    @property
     def is_outdated(self) -> bool:
         """Whether it has format 1, which can pass on a server error, hidden text or a part of a value."""
         return self.version < _FORMAT

@@ -140,17 +140,19 @@ class BindingStore:
         if new == old:
             return
         if not dry_run:
-            if re.search(r"(?m)^\s*#|\s#\s", file.text.replace(_HEADER, "")) and file.text != old:
-                self._keep_copy(file)
+            present = files.read_text(file.path, limit=_SIZE_LIMIT) if file.path.exists() else None
+            has_comments = re.search(r"(?:^|\s)#", file.text.replace(_HEADER, "")) and file.text != old
+            if present and (has_comments or present != file.text):
+                self._keep_copy(file.path, present)
             files.write_text(files.inside(self._folder.parent, file.path), new)
         file.text = new
 
-    def _keep_copy(self, file: _File) -> None:
-        """Save a file that has a person's comments, which rewriting it would lose."""
-        digest = hashlib.sha256(file.text.encode(errors="replace")).hexdigest()[:10]
+    def _keep_copy(self, path: Path, text: str) -> None:
+        """Save a file that has a person's comments, or edits made during the walk, before it is rewritten."""
+        digest = hashlib.sha256(text.encode(errors="replace")).hexdigest()[:10]
         files.hide_scratch_from_git(self._root)
-        copy = self._root / files.SCRATCH / "e2e" / "replaced" / f"{file.path.name}.{digest}.txt"
-        files.write_text(files.inside(self._root, copy), file.text)
+        copy = self._root / files.SCRATCH / "e2e" / "replaced" / f"{path.name}.{digest}.txt"
+        files.write_text(files.inside(self._root, copy), text)
 
     def _free_path(self, scenario: Scenario) -> Path:
         name = ascii_only(slug(scenario.name)) or "scenario"

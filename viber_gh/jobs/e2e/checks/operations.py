@@ -4,13 +4,23 @@ import re
 import time
 from collections.abc import Callable
 from pathlib import Path
+from weakref import WeakSet
 
 from playwright.sync_api import Locator, Page, Response
 
 _PATIENCE = 5_000
 _READ_BYTES = 1_000_000
-_TEXT = "each => each.matches('input, textarea, select') ? each.value : each.textContent"
+_TEXTS = """all => {
+  const textOf = (node) => {
+    if (node.nodeType === Node.TEXT_NODE) return node.data;
+    if (node.nodeType !== Node.ELEMENT_NODE || node.matches("script, style, noscript, template")) return "";
+    if (node.matches("input[type=submit], input[type=button]")) return node.value;
+    return [...node.childNodes, ...(node.shadowRoot?.childNodes ?? [])].map(textOf).join("");
+  };
+  return all.map((each) => (each.matches("input, textarea, select") ? each.value : textOf(each)));
+}"""
 _NUMBER = re.compile(r"[-−]?\d+(?:[, ]\d{3}(?!\d))*(?:[.,]\d+)?")
+_heard: WeakSet[Page] = WeakSet()
 
 
 def open_tab(link: Locator) -> Page:
@@ -49,6 +59,13 @@ def close_tab(page: Page) -> Page:
     return switch_tab(page, len(page.context.pages))
 
 
+def hear_dialogs(page: Page, dialogs: list[str]) -> None:
+    """Adds what each of a tab's dialogs says to the list, once, however often the test returns to the tab."""
+    if page not in _heard:
+        _heard.add(page)
+        page.on("dialog", lambda dialog: dialogs.append(dialog.message))
+
+
 def download(link: Locator) -> dict[str, str]:
     """Clicks, and returns the `name` of the file and the start of its `text`."""
     with link.page.expect_download() as started:
@@ -62,7 +79,7 @@ def download(link: Locator) -> dict[str, str]:
 
 def read(element: Locator) -> str:
     """Returns an element's text, or a field's value."""
-    return _tidy(element.evaluate(_TEXT))
+    return _tidy(element.evaluate(f"each => ({_TEXTS})([each])[0]"))
 
 
 def expect_change(
@@ -145,7 +162,7 @@ def _wait(
 def _texts(elements: Locator) -> list[str]:
     """Reads those of the elements that a person can see."""
     seen = elements.locator('shown={"text": null}')
-    return [_tidy(each) for each in seen.evaluate_all(f"all => all.map({_TEXT})")]
+    return [_tidy(each) for each in seen.evaluate_all(_TEXTS)]
 
 
 def _tidy(text: str) -> str:

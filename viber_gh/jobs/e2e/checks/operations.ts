@@ -7,6 +7,17 @@ const READ_BYTES = 1_000_000;
 
 const tidy = (text: string) => text.replace(/[\u200b\u00ad]/g, "").replace(/\s+/g, " ").trim();
 
+/** Runs in the page. Gives each element's text without its scripts and styles, or a field's value. */
+const textsInPage = (all: any[]): string[] => {
+  const textOf = (node: any): string => {
+    if (node.nodeType === node.TEXT_NODE) return node.data;
+    if (node.nodeType !== node.ELEMENT_NODE || node.matches("script, style, noscript, template")) return "";
+    if (node.matches("input[type=submit], input[type=button]")) return node.value;
+    return [...node.childNodes, ...(node.shadowRoot?.childNodes ?? [])].map(textOf).join("");
+  };
+  return all.map((each) => (each.matches("input, textarea, select") ? each.value : textOf(each)));
+};
+
 /** Clicks, and returns the tab that opens. Its first page must load without an error. */
 export async function openTab(link: Locator): Promise<Page> {
   const context = link.page().context();
@@ -35,6 +46,15 @@ export async function closeTab(page: Page): Promise<Page> {
   return switchTab(page, page.context().pages().length);
 }
 
+const heard = new WeakSet<Page>();
+
+/** Adds what each of a tab's dialogs says to the list, once, however often the test returns to the tab. */
+export async function hearDialogs(page: Page, dialogs: string[]): Promise<void> {
+  if (heard.has(page)) return;
+  heard.add(page);
+  page.on("dialog", (dialog) => dialogs.push(dialog.message()));
+}
+
 /** Clicks, and returns the name of the file and the start of its text. */
 export async function download(link: Locator): Promise<{ name: string; text: string }> {
   const [file] = await Promise.all([link.page().waitForEvent("download"), link.click()]);
@@ -44,7 +64,9 @@ export async function download(link: Locator): Promise<{ name: string; text: str
 
 /** Returns an element's text, or a field's value. */
 export async function read(element: Locator): Promise<string> {
-  return tidy(await element.evaluate((each: any) => (each.matches("input, textarea, select") ? each.value : each.textContent)));
+  await element.waitFor({ state: "attached" });
+  const [text] = await element.evaluateAll(textsInPage);
+  return tidy(text);
 }
 
 /** Waits until the text has `changed`, is `unchanged`, or has a number that has `increased` or `decreased`. */
@@ -101,8 +123,7 @@ async function wait(look: () => Promise<string[]>, isSo: (texts: string[]) => bo
 /** Reads those of the elements that a person can see. */
 async function textsOf(elements: Locator): Promise<string[]> {
   const seen = elements.locator('shown={"text": null}');
-  const texts = await seen.evaluateAll((all: any[]) => all.map((each) => (each.matches("input, textarea, select") ? each.value : each.textContent)));
-  return texts.map(tidy);
+  return (await seen.evaluateAll(textsInPage)).map(tidy);
 }
 
 function numberIn(text: string): number {

@@ -10,6 +10,7 @@ from viber_gh.jobs.e2e.program import (
     Call,
     Chain,
     Compare,
+    DialogAnswer,
     Do,
     Elapse,
     Expect,
@@ -37,7 +38,8 @@ class PythonWriter(CodeWriter):
 
     comment_mark, indent = "#", "    "
     install_clock = "page.clock.install()"
-    record_dialogs = ("dialogs = []", 'page.on("dialog", lambda dialog: dialogs.append(dialog.message))')
+    declare_dialogs = "dialogs = []"
+    record_dialogs = 'page.on("dialog", lambda dialog: dialogs.append(dialog.message))'
 
     def __init__(self, root_from_test: Path, checks_module: str) -> None:
         super().__init__(root_from_test, checks_module)
@@ -66,7 +68,9 @@ class PythonWriter(CodeWriter):
 
     def _statement(self, statement: Statement) -> Iterator[str]:
         match statement:
-            case Do(chain, assigns=name) if name:
+            case Do(chain, answer, assigns=name) if name:
+                if answer:
+                    yield self._dialog_handler(answer)
                 yield f"{name} = {self._chain(chain)}"
                 if name == "page":
                     yield self._watch_app()
@@ -97,7 +101,7 @@ class PythonWriter(CodeWriter):
     def _action(self, action: Do) -> Iterator[str]:
         waits = [f"page.expect_response(lambda each: {_RESPONSES[action.awaits]})"] if action.awaits else []
         if action.dialog:
-            yield f'page.once("dialog", lambda dialog: {self._answer(action.dialog)})'
+            yield self._dialog_handler(action.dialog)
             waits.append('page.expect_event("dialog")')
         code = self._chain(action.chain)
         if action.is_request:
@@ -106,6 +110,9 @@ class PythonWriter(CodeWriter):
             yield f"with {', '.join(waits)}:"
             code = self.indent + code
         yield code
+
+    def _dialog_handler(self, answer: DialogAnswer) -> str:
+        return f'page.once("dialog", lambda dialog: {self._answer(answer)})'
 
     def _comparison(self, check: Compare) -> str:
         actual, wanted = self._chain(check.subject), self._value(check.value)

@@ -11,6 +11,7 @@ from viber_gh.jobs.e2e.program import (
     Call,
     Chain,
     Compare,
+    DialogAnswer,
     Do,
     Elapse,
     Expect,
@@ -44,10 +45,8 @@ class TypeScriptWriter(CodeWriter):
 
     comment_mark, indent = "//", "  "
     install_clock = "await page.clock.install();"
-    record_dialogs = (
-        "const dialogs: string[] = [];",
-        'page.on("dialog", (dialog) => dialogs.push(dialog.message()));',
-    )
+    declare_dialogs = "const dialogs: string[] = [];"
+    record_dialogs = 'page.on("dialog", (dialog) => dialogs.push(dialog.message()));'
     _uses_expect = _uses_path = _has_response = _has_download = False
 
     def test(self, scenario: Scenario, statements: Sequence[Sequence[Statement]]) -> str:
@@ -81,7 +80,9 @@ class TypeScriptWriter(CodeWriter):
 
     def _statement(self, statement: Statement) -> Iterator[str]:
         match statement:
-            case Do(chain, assigns=name) if name:
+            case Do(chain, answer, assigns=name) if name:
+                if answer:
+                    yield self._dialog_handler(answer)
                 yield from self._assignment(name, chain)
             case Do(chain, None) if statement.is_request:
                 yield f"{'' if self._has_response else 'let '}response = await {self._chain(chain)};"
@@ -89,7 +90,7 @@ class TypeScriptWriter(CodeWriter):
             case Do(chain, answer, awaits):
                 waits = [f"page.waitForResponse((each) => {_RESPONSES[awaits]})"] if awaits else []
                 if answer:
-                    yield f'page.once("dialog", (dialog) => {self._answer(answer)});'
+                    yield self._dialog_handler(answer)
                     waits.append('page.waitForEvent("dialog")')
                 action = self._chain(chain)
                 yield f"await Promise.all([{', '.join([*waits, action])}]);" if waits else f"await {action};"
@@ -113,6 +114,9 @@ class TypeScriptWriter(CodeWriter):
                 self._uses_expect = True
                 reason = statement.reason if isinstance(statement, Fail) else _UNFINISHED
                 yield f"expect(false, {string(reason)}).toBe(true);"
+
+    def _dialog_handler(self, answer: DialogAnswer) -> str:
+        return f'page.once("dialog", (dialog) => {self._answer(answer)});'
 
     def _expect(self, subject: Chain, negated: bool) -> str:
         self._uses_expect = True

@@ -6,11 +6,24 @@ from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
 from viber_gh.jobs.e2e.code.literals import Variables, comment, string
-from viber_gh.jobs.e2e.program import Call, Chain, DialogAnswer, Do, Elapse, Remark, Statement
+from viber_gh.jobs.e2e.program import (
+    DIALOGS,
+    OPERATIONS,
+    PAGE,
+    Call,
+    Chain,
+    Compare,
+    DialogAnswer,
+    Do,
+    Elapse,
+    Remark,
+    Statement,
+)
 from viber_gh.jobs.e2e.scenario import Scenario
 
 GOING_ON = "Going on with: "
 """Heads the rest of a step, after the checks of a result that were made in its middle."""
+_HEAR_DIALOGS = Do(OPERATIONS.then("hear_dialogs", PAGE, DIALOGS))
 
 
 class CodeWriter(ABC):
@@ -19,7 +32,8 @@ class CodeWriter(ABC):
     comment_mark: str
     indent: str
     install_clock: str
-    record_dialogs: Sequence[str]
+    declare_dialogs: str
+    record_dialogs: str
 
     def __init__(self, root_from_test: Path, checks_module: str) -> None:
         self._root, self._checks_module = root_from_test, checks_module
@@ -32,6 +46,11 @@ class CodeWriter(ABC):
         self._changes_tab = any(
             isinstance(each, Do) and each.assigns == "page" for step in statements for each in step
         )
+        self._reads_dialogs = any(
+            isinstance(each, Compare) and each.subject.root == DIALOGS.root
+            for step in statements
+            for each in step
+        )
         blocks = [[self._watch_app()]]
         # The clock comes first, so that the app's watcher sees the timers that it fakes.
         if any(isinstance(each, Elapse) for step in statements for each in step):
@@ -39,7 +58,8 @@ class CodeWriter(ABC):
         for step, own in zip(scenario.steps, statements, strict=True):
             blocks += self._blocks(step.text, own)
         if self._reads_dialogs:
-            blocks.insert(0, list(self.record_dialogs))
+            listening = self._lines(_HEAR_DIALOGS) if self._changes_tab else [self.record_dialogs]
+            blocks.insert(0, [self.declare_dialogs, *listening])
         return "\n\n".join("\n".join(self.indent + line for line in block) for block in blocks)
 
     def _blocks(self, sentence: str, statements: Sequence[Statement]) -> Iterator[list[str]]:
@@ -65,10 +85,10 @@ class CodeWriter(ABC):
             lines.insert(0, self._declaration(name, self._chain(chain)))
         if isinstance(statement, Do) and statement.assigns == "page":
             self._variables.forget()
+            lines += self._lines(_HEAR_DIALOGS) if self._reads_dialogs else []
         return lines
 
     def _chain(self, chain: Chain) -> str:
-        self._reads_dialogs |= chain.root == "dialogs"
         self._uses_operations |= chain.root == "operations"
         variable, rest = self._variables.split(chain)
         code = self._name(variable)

@@ -73,10 +73,10 @@ class Mailbox:
         self._root = root
         self.folder = files.inside(root, root / SCRATCH / "held")
 
-    def _lock(self) -> filelock.BaseFileLock:
+    def _lock(self, name: str = "lock") -> filelock.BaseFileLock:
         files.hide_scratch_from_git(self._root)
         self.folder.mkdir(parents=True, exist_ok=True)
-        return filelock.FileLock(self.folder / "lock")
+        return filelock.FileLock(self.folder / name)
 
     @property
     def is_held(self) -> bool:
@@ -85,6 +85,12 @@ class Mailbox:
         with suppress(filelock.Timeout), self._lock().acquire(timeout=0):
             return False
         return True
+
+    @contextmanager
+    def starting(self) -> Iterator[None]:
+        """Let one command at a time find out whether there is a holder, and start one."""
+        with self._lock("starting"):
+            yield
 
     @contextmanager
     def holding(self) -> Iterator[None]:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 from urllib.parse import urlsplit
@@ -286,10 +286,11 @@ class ScenarioState:
         if not isinstance(statement, Do) or statement.is_request:
             return
         path = urlsplit(self.settle().url).path
+        answer = next(iter(self.browser.answers[dialogs:]), None)
         if statement.assigns:
+            self.statements[start] = replace(statement, dialog=answer)
             self.last_action = None  # It has waited for what it returns.
             return
-        answer = next(iter(self.browser.answers[dialogs:]), None)
         traffic = self.browser.traffic[requests:]
         saves = traffic[:1] == ["change"]
         self.statements[-1] = Do(statement.chain, answer, "change" if saves else None)

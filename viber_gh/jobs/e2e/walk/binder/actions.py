@@ -1,13 +1,14 @@
 """Carries out a binding's actions in the walk, which records them for the test."""
 
 import posixpath
+import re
 import time
 from urllib.parse import urlsplit
 
 from viber_gh.jobs.e2e.bindings.operations import Operation, Refusal
 from viber_gh.jobs.e2e.page.locate import for_the_mouse
 from viber_gh.jobs.e2e.page.simulate import select
-from viber_gh.jobs.e2e.program import OPERATIONS, PAGE, Chain, DialogAnswer, Do, File
+from viber_gh.jobs.e2e.program import OPERATIONS, PAGE, Chain, DialogAnswer, Do, File, Secret
 from viber_gh.jobs.e2e.steps import clicks, inputs, navigation
 from viber_gh.jobs.e2e.steps.memory import Found
 from viber_gh.jobs.e2e.steps.scenario_state import PATIENCE, ScenarioState
@@ -15,6 +16,7 @@ from viber_gh.jobs.e2e.unresolved import Unresolved
 from viber_gh.jobs.e2e.walk import pacing
 from viber_gh.system import files
 
+_PASSWORD_NAME = re.compile(r"PASS|_(?:PWD?|PIN)$")
 _ON_THE_PAGE = {"back": "go_back", "forward": "go_forward", "reload": "reload"}
 _WITH_THE_MOUSE = (
     "click",
@@ -84,6 +86,8 @@ def _on_an_element(state: ScenarioState, name: str, targets: list[Found], values
                 inputs.pick(state, target, *values)
             else:
                 secret_or_text = state.words.value(state.words.mask(values[0]))
+                if isinstance(secret_or_text, Secret):
+                    _require_password(state, secret_or_text.variable)
                 state.browser.value(secret_or_text)  # A variable that is not set must stop it beforehand.
                 inputs.enter(state, target, secret_or_text)
         case "press":
@@ -137,6 +141,15 @@ def _address(state: ScenarioState, text: str) -> str:
     if url is None or (is_foreign and text not in state.step.text):
         raise Refusal("Give a path of the app, which starts with a slash.")
     return url
+
+
+def _require_password(state: ScenarioState, variable: str) -> None:
+    """Keep the environment's tokens from a page, whose text may have talked a resolver into typing one."""
+    scenario = state.scenario
+    named = [scenario.data, *(f"{each.text} {each.attachment}" for each in scenario.steps)]
+    named += (each.password_variable for each in scenario.accounts)
+    if not (_PASSWORD_NAME.search(variable) or variable in re.findall(r"\w+", " ".join(named))):
+        raise Refusal(f"The scenario does not name ${variable}, and it is not named like a password.")
 
 
 def _key(text: str) -> str:

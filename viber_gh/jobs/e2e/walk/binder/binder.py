@@ -196,7 +196,7 @@ class Binder:
             raise Restart
         for verdict in (each for each in _VERDICTS if each == name):
             self._require_fit_verdict(draft.index, verdict)
-            if draft.broken and verdict == "manual":
+            if self._repairs and verdict == "manual":
                 raise Refusal("A repair takes no test away. Give the actions, or `failed`.")
             if draft.broken and verdict == "nothing" and self._as_repair(draft, [], goes_on=False):
                 raise Refusal("This sentence has saved checks, which a repair keeps. Give its last action.")

@@ -8,6 +8,7 @@ from viber_gh.jobs.e2e.bindings import notation
 from viber_gh.jobs.e2e.bindings.binding import Binding
 from viber_gh.jobs.e2e.bindings.operations import Operation
 from viber_gh.jobs.e2e.bindings.question import Question
+from viber_gh.jobs.e2e.evidence import Redactor
 from viber_gh.jobs.e2e.program import Do
 from viber_gh.jobs.e2e.steps.scenario_state import ScenarioState
 from viber_gh.jobs.e2e.walk.binder.outline import Outline
@@ -41,6 +42,7 @@ def question_about(
     remarks: Sequence[str],
 ) -> Question:
     step, address = state.scenario.steps[draft.index], urlsplit(state.page.url)
+    path = address._replace(scheme="", netloc="").geturl()
     done = [] if step.kind == "expectation" else [each for each in state.statements if isinstance(each, Do)]
     hint = draft.hint
     if draft.broken:
@@ -58,7 +60,7 @@ def question_about(
         sentence=escape.printable(step.text),
         kind=step.kind,
         data=escape.printable(step.attachment or (state.scenario.data if step.kind != "expectation" else "")),
-        url=escape.one_line(address._replace(scheme="", netloc="").geturl())[:300],
+        url=escape.one_line(Redactor(state.browser.secrets)(path))[:300],
         page=shown(outline.lines()),
         gone=shown(outline.gone()),
         done=shown([notation.brief(each.chain) for each in done if each.is_a_users]),

@@ -15,6 +15,7 @@ from viber_gh.jobs.e2e.page.snapshot import (
     tidy,
 )
 from viber_gh.jobs.e2e.steps.find import is_control
+from viber_gh.text.redact import redact
 
 _MOST_LINES = 200
 _MOST_ENTRIES = 25
@@ -39,7 +40,8 @@ _ARIA_STATES = ("aria-current", "aria-selected", "aria-pressed", "aria-expanded"
 
 
 def quoted(text: str) -> str:
-    text = tidy(text)
+    # A password would not be found once it is cut or escaped.
+    text = tidy(redact(text))
     return json.dumps(text if len(text) <= _LONGEST_TEXT else f"{text[:_LONGEST_TEXT]}…", ensure_ascii=False)
 
 
