@@ -72,7 +72,7 @@ def test_a_false_check_is_final_and_a_resolver_may_say_failed_or_manual(shop, te
         GO: ['click <button "Go">'] * 3,
         "What we owe amounts to 5": ['shows "Total: 5"', 'shows "Total: 7"'],
         "A receipt pops up": "failed There is no receipt",
-        "We owe more than before": 'increased <p "Total>',
+        "We owe more than before": 'increased <p "Total>; except its colour',
         "A bell rings": "manual It is a sound",
     }
     with (script := Script(answers)).as_model(tester):
@@ -86,6 +86,7 @@ def test_a_false_check_is_final_and_a_resolver_may_say_failed_or_manual(shop, te
     assert (false["status"], script.asked.count("What we owe amounts to 5")) == ("failed", 1)
     assert (lacking["status"], "There is no receipt" in tester.read(lacking["file"])) == ("failed", True)
     assert (partial["status"], "It is a sound" in partial["reason"]) == ("manual", True)
+    assert partial["sentences"][1]["note"] == "Not checked: its colour"
     assert "expect_change" in partial["sentences"][1]["code"][0] and not partial["sentences"][2]["code"]
 
 

@@ -46,7 +46,7 @@ def _show(question: Question) -> None:
 def _verbs_for(question: Question, *, has_begun: bool) -> list[Verb]:
     is_result = question.kind == "expectation"
     if has_begun:
-        words = {"more": not is_result}
+        words = {"more": not is_result, "except": is_result}
     else:
         words = dict.fromkeys(("failed", "manual", "skip", "restart", "find"), True)
         words |= {"nothing": not is_result, "reuse": bool(question.offers), "earlier": bool(question.moments)}

@@ -43,6 +43,7 @@ def sentences_of(scenario: Scenario, test: str, bindings: Bindings) -> list[Sent
             }
             notes += [f"{verdicts[binding.verdict]}: {binding.reason}"] if binding.verdict else []
             notes += [f"Checked earlier, during “{binding.moment.step.text}”."] if binding.moment else []
+            notes += [f"Not checked: {binding.not_checked}"] if binding.not_checked else []
             notes += ["It held before the action too."] if binding.held_before else []
         sentences.append(
             Sentence(

@@ -42,6 +42,8 @@ class Binding:
     """The phrases and the grammar do the first part of the sentence."""
     moment: Moment | None = None
     """When a result is checked, if not at its own place."""
+    not_checked: str = ""
+    """A detail of the sentence that its checks leave out."""
     held_before: bool = False
 
     @property

@@ -69,8 +69,8 @@ def _names_in(calls: Sequence[Call]) -> list[str]:
         options = dict(call.options)
         if isinstance(inner := options.get("has"), Chain):
             names[-1:] = _names_in(inner.calls)
-        elif isinstance(name := options.get("name") or next(iter(call.arguments), None), str):
-            names.append(name)
+        elif isinstance(name := options.get("name") or next(iter(call.arguments), None), str | Pattern):
+            names.append(_plain(name) + (" (checked)" if options.get("checked") else ""))
     return names
 
 

@@ -53,6 +53,7 @@ class _Entry(_Step):
     operations: list[str] = []
     verdict: Literal["nothing", "failed", "manual"] | None = None
     reason: str = ""
+    not_checked: str = Field("", alias="not-checked")
     held_before: bool = Field(False, alias="held-before")
 
 
@@ -190,6 +191,7 @@ def _binding(entry: _Entry, name: str) -> Binding:
         by=entry.by,
         follows_rules=entry.follows_rules,
         moment=Moment(after.key, after.action) if after else None,
+        not_checked=entry.not_checked,
         held_before=entry.held_before,
     )
 
@@ -214,6 +216,7 @@ def _text_of(scenario: Scenario, bindings: Bindings) -> str:
             "operations": list(map(notation.written, binding.operations)),
             "verdict": binding.verdict,
             "reason": binding.reason,
+            "not-checked": binding.not_checked,
             "held-before": binding.held_before,
         }
         entries.append(_without_defaults(_key_fields(key) | fields))

@@ -146,6 +146,8 @@ class Walker:
         result.bound_by, result.held_before = binding.by or "person", binding.held_before
         result.operations = list(map(notation.written, binding.operations))
         self._state.notes.clear()
+        if binding.not_checked:
+            self._state.note(f"Not checked: {binding.not_checked}")
         self._state.memory = self._state.memory.without_subjects()
         if binding.verdict == "failed":
             self._state.faults.append(f"The app and the scenario disagree: {binding.reason}")

@@ -147,7 +147,11 @@ class Binder:
     def _apply(self, draft: Draft, requests: Sequence[Request], outline: Outline) -> Binding | None:
         """Act on an answer. Return the binding if that completes it."""
         goes_on = bool(requests) and requests[-1].verb.name == "more"
-        requests = requests[:-1] if goes_on else requests
+        has_a_gap = len(requests) > 1 and requests[-1].verb.name == "except"
+        gap = escape.one_line(requests[-1].values[0]) if has_a_gap else ""
+        requests = requests[:-1] if goes_on or has_a_gap else requests
+        if any(each.verb.name in ("more", "except") for each in requests):
+            raise Refusal("`more` comes last, after actions, and `except` comes last, after checks.")
         words = [each for each in requests if each.verb.kind == "word"]
         if words and len(requests) > 1:
             raise Refusal(f"`{words[0].verb.name}` must be the whole answer.")
@@ -171,11 +175,12 @@ class Binder:
         held_before = self._run(draft, operations, is_saved=False)
         if held_before:
             self._remarks.append(
-                f"The checks of {draft.index + 1} are accepted. They held before the action too."
+                f"The checks of {draft.index + 1} are accepted. The report will say "
+                "that they held before the action too."
             )
-        return (
-            None if goes_on else replace(draft.start, operations=tuple(draft.done), held_before=held_before)
-        )
+        if goes_on:
+            return None
+        return replace(draft.start, operations=tuple(draft.done), not_checked=gap, held_before=held_before)
 
     def _obey(self, draft: Draft, request: Request, outline: Outline) -> Binding | None:
         """Deal with an answer that is no operation on the page."""
