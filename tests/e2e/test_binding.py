@@ -5,6 +5,7 @@ import json
 from tests.e2e import test_checks
 from tests.e2e.conftest import generate
 from tests.e2e.script import Script
+from tests.standin.model import scripted_model
 
 TILL = """<h1>Till</h1><p>Thanks for coming</p><p id=total>Total: 5</p><p id=said></p>
 <ul><li>Tea <button onclick="this.parentNode.remove()">Drop</button><li>Green Tea</ul>
@@ -23,10 +24,10 @@ WORTHLESS = {
 }
 # Each answer would get round a rule, and is refused with these words.
 TURNED_ROUND = [
-    ('It ought to say "Paid" somewhere', "url /", "no check has that"),
+    ('It ought to say "Due" somewhere', "url /", "no check has that"),
     ('It ought to say "Sent" somewhere', "lacks_class <heading> Sent", "does not say"),
     ("Our name is plain", "lacks_class <heading> zebra", "No page so far"),
-    ("What we owe amounts to 5", 'absent "Total: 5"', "says 5"),
+    ("Our debt amounts to 5", 'absent "Total: 5"', "says 5"),
     ("What we owe amounts to 0", 'absent "Total: 5"', "says 0"),
     ("We owe 2 coins", 'shows "Total: 7"; shows "Total: 7"', "says 2"),
     ("A receipt pops up", "absent receipt", "denies nothing"),
@@ -42,28 +43,26 @@ TURNED_ROUND = [
 
 def test_no_check_is_accepted_that_is_always_true_or_about_something_else(shop, tester):
     shop.pages["/"] = TILL
-    script = Script(WORTHLESS | {GO: ['click <button "Go">', *["reuse 1"] * len(WORTHLESS)]})
+    shop.pages["/2"] = TILL.replace("<p id=said>", "<p id=said hidden>").replace("<li>Tea ", "<li>")
+    lead, last = 'Make sure of "Paid", somehow', "We owe more than before"
+    turned = {}
+    for sentence, answer, _ in TURNED_ROUND:
+        turned.setdefault(sentence, ["manual x"]).insert(-1, answer)
+    others = {
+        GO: ['click <button "Go">', *["reuse 1"] * len(WORTHLESS)],
+        lead: ["nothing later", "manual x"],
+    }
+    script = Script(WORTHLESS | turned | others)
+    story = ["Go to /2", GO, *(f"={each}" for each in turned), lead, f"={last}"]
 
     with script.as_model(tester):
-        results = generate(tester, *([GO, f"={each}"] for each in WORTHLESS))
+        _, *results = generate(tester, story, *([GO, f"={each}"] for each in WORTHLESS))
 
     assert [(each["status"], each["file"]) for each in results] == [("unresolved", None)] * len(WORTHLESS)
     assert not any(script.left[each] for each in WORTHLESS)
-
-
-def test_no_check_is_accepted_that_says_the_opposite_or_only_borrows_a_word(shop, tester):
-    shop.pages["/"] = TILL.replace("<p id=said>", "<p id=said hidden>").replace("<li>Tea ", "<li>")
-    lead, last = 'Make sure of "Paid", somehow', "We owe more than before"
-    answers = {GO: 'click <button "Go">', lead: ["nothing later", "manual x"], last: 'increased <p "Total>'}
-    for sentence, answer, _ in TURNED_ROUND:
-        answers.setdefault(sentence, ["manual x"]).insert(-1, answer)
-    results = [f"={each}" for each in dict.fromkeys(sentence for sentence, *_ in TURNED_ROUND)]
-
-    with (script := Script(answers)).as_model(tester):
-        generate(tester, [GO, *results, lead, f"={last}"])
-
     expected = [*(words for *_, words in TURNED_ROUND), "needs a check"]
-    assert [words for words, said in zip(expected, script.refusals, strict=True) if words not in said] == []
+    refusals = script.refusals[: len(expected)]
+    assert [words for words, said in zip(expected, refusals, strict=True) if words not in said] == []
 
 
 def test_a_false_check_is_final_and_a_resolver_may_say_failed_or_manual(shop, tester):
@@ -174,3 +173,17 @@ def test_a_repair_binds_actions_again_and_never_what_is_expected(shop, tester):
         "A repair takes no test away. Give the actions, or `failed`.",
     ]
     assert '+  - click(get_by_role("button", name="Book", exact=True))' in repaired["diff"]
+
+    def edit_meanwhile(_):
+        for name in (first["file"], "e2e/tests/bindings/case-0.bindings.yml"):
+            tester.write(name, tester.read(name) + "# Mine\n")
+        return {"operations": ["reload"]}
+
+    shop.pages["/"] = TILL
+    tester.write(".github/viber-gh.yml", tester.read(".github/viber-gh.yml").partition("models:")[0])
+    with scripted_model(tester, edit_meanwhile):
+        [edited] = generate(tester, [GO, f"={owed}"], arguments=["--repair"])
+
+    [copy] = (tester.root / ".temp/viber/e2e/replaced").iterdir()
+    assert "edited during the walk" in edited["reason"]
+    assert "# Mine" in tester.read(first["file"]) and "# Mine" in copy.read_text()

@@ -75,6 +75,7 @@ def test_a_space_in_a_text_is_an_edit_also_under_a_stamp_of_the_first_release(si
         ".github/viber-gh.yml", f"e2e:\n  launch: python3 -m http.server {tester.port} -b 127.0.0.1 -d site"
     )
     assert f"{path}\nTo renew them" in tester.run("e2e", "check").err
+    assert "add --force" in tester.run("e2e", "generate", "--repair", "--no-confirm", code=1).out
 
     def is_kept(text):
         tester.write(

@@ -19,11 +19,13 @@ def test_commands_hold_a_scenario_until_it_is_bound_and_then_need_nobody(shop, t
     shop.pages["/"] = TILL
     # The rules take the second result for the button, and find it false.
     steps = ["Lose one drink", "=One drink is all that we have", GO, "=The Go button is gone"]
-    tester.write("e2e/plan.md", plan(steps))
+    story = ["Be of good cheer", *steps]
+    tester.write("e2e/plan.md", plan(story))
     script = Script(
         {
+            story[0]: "nothing We are",
             steps[0]: ["shows Till", 'click <button "Go">', 'click <button "Drop">'],
-            steps[1][1:]: ["click e1", "restart 1", 'lists <list> "Green Tea"'],
+            steps[1][1:]: ["click e1", "restart 2", 'lists <list> "Green Tea"'],
             GO: 'click <button "Go">',
             steps[3][1:]: "failed It is still there",
         }
@@ -43,7 +45,7 @@ def test_commands_hold_a_scenario_until_it_is_bound_and_then_need_nobody(shop, t
     file = tester.root / "e2e/tests/test_case_0.py"
     test = file.read_text()
     file.unlink()
-    assert generate(tester, steps)[0]["steps"][0]["bound_by"] == "agent" and file.read_text() == test
+    assert generate(tester, story)[0]["steps"][1]["bound_by"] == "agent" and file.read_text() == test
 
 
 def test_generate_hands_the_open_sentences_to_the_configured_agent(shop, tester):
@@ -58,27 +60,6 @@ def test_generate_hands_the_open_sentences_to_the_configured_agent(shop, tester)
     tester.run("e2e", "check")
     tester.write(BINDINGS, tester.read(BINDINGS).replace("Total: 7", "Sum: 7"))
     tester.run("e2e", "check", code=1)
-
-
-def test_a_step_that_needs_nothing_gives_the_same_test_again_and_edits_during_a_walk_are_kept(shop, tester):
-    shop.pages["/"] = TILL
-    steps = ["Be of good cheer", "Go to /", GO, f"={OWED}"]
-    with Script(ANSWERS | {steps[0]: "nothing We are"}).as_model(tester):
-        [first] = generate(tester, steps)
-    assert generate(tester, steps, arguments=["--force", "--no-model"])[0]["change"] == "unchanged"
-
-    tester.write("e2e/plan.md", plan([*steps, "=A bell rings"]))
-    try:
-        tester.run("e2e", "bind")
-        for name in (first["file"], BINDINGS):
-            tester.write(name, tester.read(name) + "# Mine\n")
-        run = tester.run("e2e", "answer", "manual It is a sound", code=1)
-    finally:
-        tester.run("e2e", "bind", "--stop")
-
-    [copy] = (tester.root / ".temp/viber/e2e/replaced").iterdir()
-    assert "edited during the walk" in run.out
-    assert "# Mine" in tester.read(first["file"]) and "# Mine" in copy.read_text()
 
 
 def test_a_person_picks_from_the_pages_elements(shop, tester):

@@ -117,7 +117,7 @@ def _write_tests(ctx: Context, project: Project, options: GenerateOptions) -> li
     to_walk: dict[AppUnderTest, list[Scenario]] = {}
     for scenario in project.scenarios:
         result = recorder.generator.result_without_walk(
-            scenario, force=options.force or options.repair, accept_edits=options.accept_edits
+            scenario, force=options.force, accept_edits=options.accept_edits
         )
         if result:
             recorder.results[scenario.key] = result

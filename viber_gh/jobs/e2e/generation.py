@@ -39,6 +39,12 @@ class TestGenerator:
         name, is_stale = self._project.relative(test.path), self._folder.staleness(scenario)
         if not test.is_edited:
             needs_walk = is_stale or test.walk or force
+            if self._repairs and test.is_outdated and not needs_walk:
+                reason = (
+                    "An earlier viber-gh wrote its test. To repair that too, add --force to e2e generate."
+                )
+                return ScenarioResult(scenario, "unresolved", name, "unchanged", reason)
+            needs_walk = needs_walk or self._repairs
             return None if needs_walk else self._written(scenario, name, "unchanged", test.text)
         if is_stale and not accept_edits:
             reason = (
