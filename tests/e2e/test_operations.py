@@ -45,6 +45,7 @@ STORY = {
         'select <combobox "Size"> Large; check <checkbox "Urgent">; upload <\\w+ "Photo"> plan.md'
     ),
     "=All of that took": 'value <combobox "Size"> Large; checked <checkbox "Urgent">; shows plan.md',
+    "=No size is huge, and one is small": "absent <combobox> huge; shows <combobox> Small",
     "Get the data out": 'accept; download <link "Export">',
     "=What we got has our cards": "downloaded cards.csv Pear",
     "Ask for advice": 'open_tab <link "Help">',

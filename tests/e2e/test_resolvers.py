@@ -17,8 +17,8 @@ BINDINGS = "e2e/tests/bindings/case-0.bindings.yml"
 
 def test_commands_hold_a_scenario_until_it_is_bound_and_then_need_nobody(shop, tester):
     shop.pages["/"] = TILL
-    # The rules take the second result for the button, and find it false.
-    steps = ["Lose one drink", "=One drink is all that we have", GO, "=The Go button is gone"]
+    # The rules find the second result false.
+    steps = ["Lose one drink", "=One drink is all that we have", GO, '="Go" is gone']
     story = ["Be of good cheer", *steps]
     tester.write("e2e/plan.md", plan(story))
     script = Script(

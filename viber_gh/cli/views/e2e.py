@@ -106,9 +106,7 @@ def show_binding(result: BindResult, *, as_json: bool, is_first: bool) -> None:
         statuses = Counter(each.status for each in result.finished)
         counts = ", ".join(f"{count} {status}" for status, count in statuses.items())
         terminal.say(
-            f"No sentence is open. In the walks: {counts}. Next: viber-gh e2e run"
-            if counts
-            else "No sentence is open."
+            f"No sentence is open. {counts}. Next: viber-gh e2e run" if counts else "No sentence is open."
         )
     elif result.state == "working":
         terminal.say("The walk is still under way. Next, to wait for it: viber-gh e2e answer")

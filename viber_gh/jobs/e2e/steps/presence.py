@@ -168,6 +168,8 @@ class Presence:
     def _none(self, phrase: str) -> list[Check]:
         if self.negated or not (none := matches(r"(?:no|neither|none of) (.+)", phrase)):
             raise Unresolved
+        if matches(r"neither \w+", phrase) and not re.search(LITERAL, phrase):
+            raise Unresolved  # It means two things that earlier steps named, and not an element of that name.
         return replace(self, negated=True).of(none[1])
 
     def _any_message(self, phrase: str) -> list[Check]:

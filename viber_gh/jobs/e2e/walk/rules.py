@@ -10,7 +10,7 @@ from viber_gh.jobs.e2e.program import Check, DialogAnswer, Expect, Helper, as_se
 from viber_gh.jobs.e2e.scenario import Kind, ScenarioStep
 from viber_gh.jobs.e2e.steps import actions, expectations
 from viber_gh.jobs.e2e.steps.scenario_state import PATIENCE, ScenarioState
-from viber_gh.jobs.e2e.steps.words import NUMBER, among, matches, number_of
+from viber_gh.jobs.e2e.steps.words import LITERAL, NUMBER, among, matches, number_of
 from viber_gh.jobs.e2e.unresolved import Ambiguous, NoMatch, Unresolved
 from viber_gh.jobs.e2e.walk import asserting, clauses, pacing
 from viber_gh.jobs.e2e.walk.process import WalkRequest
@@ -21,6 +21,7 @@ _WORD_LIMIT = 80
 _PHRASE_DEPTH = 10
 _STATEMENT_LIMIT = 2_000
 _LOOKAHEAD = 5
+_PLAIN_WORDS = 4
 # "Then I click Save" is an action, whatever its keyword.
 _ACTION = r"i (?:click|press|follow|fill|select|check|go|visit|type|accept|dismiss) (?!that ).*"
 T = TypeVar("T")
@@ -42,7 +43,7 @@ class RuleResolver:
         return clauses.dialog_answer(self._upcoming, self._state.words)
 
     def take(self, step: ScenarioStep, *, may_be_wrong: bool) -> None:
-        """With `may_be_wrong`, a check that is false is not made, and is left to a resolver to judge."""
+        """With `may_be_wrong`, a check is left to a resolver if it is false, or its words are not plain."""
         self._may_be_wrong = may_be_wrong
         masked = self._state.words.read(step.text[:STEP_LIMIT])
         if len(step.text) > STEP_LIMIT or len(masked.split()) > _WORD_LIMIT:
@@ -55,6 +56,8 @@ class RuleResolver:
         if self._try_phrase(masked, depth):
             return
         if kind == "expectation" and not matches(_ACTION, masked):
+            if self._may_be_wrong and not _is_plain(masked):
+                raise Unresolved("The rules could only guess at these words.")
             self._expect(masked)
             return
         pieces, later_steps = actions.clauses(masked), self._upcoming
@@ -176,6 +179,12 @@ class RuleResolver:
             raise
         except Exception as error:  # It is the project's code, and can fail in any way.
             raise Ambiguous(f"{module}.{function} raised {type(error).__name__}: {error}") from error
+
+
+def _is_plain(result: str) -> bool:
+    """Tell whether a result is a quoted text with so few other words that they can hold no second claim."""
+    others, quoted = re.subn(LITERAL, "", result)
+    return quoted > 0 and len(re.findall(r"\w+", others)) <= _PLAIN_WORDS
 
 
 def _may_state_a_fact(clause: str, kind: Kind) -> bool:

@@ -121,6 +121,12 @@ class Assertions:
                 )
             ]
         match name:
+            case "shows" | "absent" if (element := self._element(target)) and element.tag == "select":
+                option = target.then("get_by_text", tidy(values[0]), exact=True)
+                return [
+                    expect(target, "to_be_visible"),
+                    expect(option, "to_have_count", int(name == "shows")),
+                ]
             case "shows" | "absent":
                 return self._of_text(name, target, values[0])
             case "text":

@@ -26,7 +26,9 @@ def operation_for(request: Request, outline: Outline, count: Callable[[Chain], i
         page, element = found
         if page is not outline.page and request.verb.name not in _FOR_WHAT_IS_GONE:
             raise Refusal(f"{ref} is gone, so only `hidden` and `count` take it.")
-        if request.verb.name in ("shows", "text"):
+        if element.tag == "select":
+            _require_fit_for_a_select(request, element)
+        elif request.verb.name in ("shows", "text"):
             _require_text(element, request.values[0])
         locators = Locators(page, count if page is outline.page else None)
         if page is not outline.page and request.verb.name == "hidden":
@@ -50,6 +52,17 @@ def _require_text(element: Element, text: str) -> None:
             raise Refusal(
                 f'"{text}" is no text of the page, but belongs to the {each}. Check it with `{verb}`.'
             )
+
+
+def _require_fit_for_a_select(request: Request, element: Element) -> None:
+    """Refuse checks that would misread a select, whose options are no text of the page."""
+    if request.verb.name in ("shows", "absent"):
+        text, options = request.values[0], [each.text for each in element.descendants if each.tag == "option"]
+        longer = [each for each in options if bounded(text).compiled().search(each)]
+        if longer and tidy(text) not in longer:
+            raise Refusal(f'Give an option whole, such as "{longer[0]}".')
+    elif request.verb.reads and request.verb.name not in _OF_ENTRIES and "multiple" in element.attributes:
+        raise Refusal("Check the options of a select with `shows`, `absent`, `lists` or `count`.")
 
 
 def _of_what_is_gone(locators: Locators, element: Element, outline: Outline) -> Chain:
