@@ -39,6 +39,11 @@ from viber_gh.text import redact
 
 ELEMENT_LIMIT = 30_000
 # Asks timers.js whether the page has work pending. A page that lacks the script is still loading.
+_IS_ON_TOP = """(element) => {
+  const box = element.getBoundingClientRect();
+  const top = element.getRootNode().elementFromPoint(box.x + box.width / 2, box.y + box.height / 2);
+  return element.contains(top);
+}"""
 _IS_BUSY = 'given => window[Symbol.for("viber-gh.isBusy")]?.(...given) ?? !given[1]'
 _LONGEST_SETTLING = 2
 
@@ -160,7 +165,9 @@ class BrowserPage:
         """Say why the mouse cannot reach an element, without clicking it. The text is empty if it can."""
         try:
             locator = self.value(target)
-            (locator.click if clicks else locator.hover)(trial=True)
+            # A trial moves the mouse, and can so start an animation that foils the real click.
+            if not (locator.evaluate(_IS_ON_TOP) and locator.is_enabled()):
+                (locator.click if clicks else locator.hover)(trial=True)
         except Error as error:
             reasons = re.findall(
                 r"element is (?:not \w+|outside of the viewport)|intercepts pointer events", str(error)
