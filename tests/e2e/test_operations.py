@@ -28,7 +28,7 @@ photo.onchange = () => said.textContent = photo.files[0].name;
 wipe.onclick = () => confirm("Really?") && cards.replaceChildren();
 </script>"""
 STORY = {
-    "Have a go at raising it": 'click <button "More">',
+    "Have a go at raising it": 'hover <button "More">; click <button "More">',
     "=We owe more, as much as is due, and it is as it was owned": (
         'increased <p "Sum: 12"> 2; same <p "Sum: 12"> <p "Sum: 12"(?=.*\\n.*Ada)>; unchanged <p "Ada">'
     ),

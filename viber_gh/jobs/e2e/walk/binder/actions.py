@@ -8,7 +8,7 @@ from urllib.parse import urlsplit
 from viber_gh.jobs.e2e.bindings.operations import Operation, Refusal
 from viber_gh.jobs.e2e.page.locate import for_the_mouse
 from viber_gh.jobs.e2e.page.simulate import select
-from viber_gh.jobs.e2e.program import OPERATIONS, PAGE, Chain, DialogAnswer, Do, File, Secret
+from viber_gh.jobs.e2e.program import OPERATIONS, PAGE, Chain, DialogAnswer, Do, File, Script, Secret
 from viber_gh.jobs.e2e.steps import clicks, inputs, navigation
 from viber_gh.jobs.e2e.steps.memory import Found
 from viber_gh.jobs.e2e.steps.scenario_state import PATIENCE, ScenarioState
@@ -17,6 +17,9 @@ from viber_gh.jobs.e2e.walk import pacing
 from viber_gh.system import files
 
 _PASSWORD_NAME = re.compile(r"PASS|_(?:PWD?|PIN)$")
+_NO_SHORT_TRANSITION = Script(
+    "() => !document.getAnimations().some(a => a.transitionProperty && a.effect.getTiming().duration <= 1000)"
+)
 _ON_THE_PAGE = {"back": "go_back", "forward": "go_forward", "reload": "reload"}
 _WITH_THE_MOUSE = (
     "click",
@@ -69,8 +72,14 @@ def _require_reachable(state: ScenarioState, target: Found, *, will_click: bool)
 def _on_an_element(state: ScenarioState, name: str, targets: list[Found], values: tuple[str, ...]) -> None:
     target, element = targets[0], targets[0].element
     match name:
-        case "click" | "dblclick" | "hover" | "focus":
+        case "click" | "dblclick" | "focus":
             state.act(target, name)
+        case "hover":
+            state.act(target, name)
+            # Playwright scrolls when it retries a click on a moving element, and the hover is then lost.
+            state.statements.append(waiting := Do(PAGE.then("wait_for_function", _NO_SHORT_TRANSITION)))
+            state.browser.run(waiting)
+            state.look_again()
         case "rightclick":
             state.act(target, "click", button="right")
         case "check" | "uncheck":
