@@ -1,5 +1,6 @@
 import os
 import shutil
+import subprocess
 import sys
 import threading
 from http.server import ThreadingHTTPServer
@@ -7,8 +8,9 @@ from pathlib import Path
 
 import pytest
 
-from tests.action.tools import PROJECT, require
+from tests.action.tools import NODE_MODULES, PROJECT, program, require
 from tests.e2e.shop import Handler
+from tests.standin import forked
 from tests.standin.ports import reserve_port
 from viber_gh.system import browser
 
@@ -83,3 +85,15 @@ def shop(tester):
 def generate(tester, *scenarios, arguments=()):
     tester.write("e2e/plan.md", plan(*scenarios))
     return tester.run("e2e", "generate", "--json", "--no-confirm", *arguments, code=None).json["scenarios"]
+
+
+def run_the_tests(shop, tester, language):
+    """Run the generated tests without viber-gh, and return what their runner prints."""
+    (tester.root / "node_modules").symlink_to(NODE_MODULES)
+    base = f"http://127.0.0.1:{shop.server_port}"
+    command = {
+        "python": [forked.interpreter("pytest"), "-m", "pytest", "-q", "--tb=line", f"--base-url={base}"],
+        "ts": [program("node"), NODE_MODULES / "@playwright/test/cli.js", "test", "--reporter=line"],
+    }[language]
+    options = {"cwd": tester.root / "e2e/tests", "env": tester.env({"BASE_URL": base})}
+    return subprocess.run(command, capture_output=True, text=True, **options).stdout

@@ -1,12 +1,8 @@
 """The checks in generated tests: server errors, what a person can see, whole values, and what comes late."""
 
-import subprocess
-
 import pytest
 
-from tests.action.tools import NODE_MODULES, program
-from tests.e2e.conftest import generate
-from tests.standin import forked
+from tests.e2e.conftest import generate, run_the_tests
 
 DELETE = ['Delete "Tea"', '="Tea" is gone']
 SAVE = ["Click Save", '="Saved" is shown']
@@ -34,7 +30,6 @@ def test_a_server_error_or_a_dead_page_fails_the_step_that_caused_it(shop, teste
 
 @pytest.mark.parametrize("language", ["python", "ts"])
 def test_a_test_of_a_sound_app_fails_on_a_later_error_unless_it_expects_that(shop, tester, language):
-    (tester.root / "node_modules").symlink_to(NODE_MODULES)
     page = '<button onclick="%s">Save</button><iframe id=f></iframe>'
     shop.pages["/late"] = page % ""
     results = generate(
@@ -48,14 +43,7 @@ def test_a_test_of_a_sound_app_fails_on_a_later_error_unless_it_expects_that(sho
     shop.statuses["/ok"] = 500
     shop.pages["/late"] = page % "setTimeout(() => f.contentDocument.body.append('Error'), 400)"
 
-    base = f"http://127.0.0.1:{shop.server_port}"
-    command = {
-        "python": [forked.interpreter("pytest"), "-m", "pytest", "-q", "--tb=line", f"--base-url={base}"],
-        "ts": [program("node"), NODE_MODULES / "@playwright/test/cli.js", "test", "--reporter=line"],
-    }[language]
-    options = {"cwd": tester.root / "e2e/tests", "env": tester.env({"BASE_URL": base})}
-
-    said = subprocess.run(command, capture_output=True, text=True, **options).stdout
+    said = run_the_tests(shop, tester, language)
 
     for words in ("2 failed", "1 passed", "POST /ok answered 500, which", '"Error" is shown.'):
         assert words in said

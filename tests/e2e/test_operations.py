@@ -1,14 +1,11 @@
 """Each operation of a binding works in the walk and in the test, and each check fails on its own bug."""
 
 import re
-import subprocess
 
 import pytest
 
-from tests.action.tools import NODE_MODULES, program
-from tests.e2e.conftest import generate
+from tests.e2e.conftest import generate, run_the_tests
 from tests.e2e.script import Script
-from tests.standin import forked
 
 DESK = """<title>Desk</title><h1>Desk</h1><p id=sum>Sum: 10</p><p id=due>Sum: 12</p>
 <p id=owner>Ada<style>b {}</style></p>
@@ -79,17 +76,6 @@ def bind_the_story(shop, tester, language):
         [result] = generate(tester, list(STORY), arguments=("--lang", language))
     assert (script.refusals, result["reason"], result["status"]) == ([], None, "passed")
     return result
-
-
-def run_the_tests(shop, tester, language):
-    (tester.root / "node_modules").symlink_to(NODE_MODULES)
-    base = f"http://127.0.0.1:{shop.server_port}"
-    command = {
-        "python": [forked.interpreter("pytest"), "-m", "pytest", "-q", "--tb=line", f"--base-url={base}"],
-        "ts": [program("node"), NODE_MODULES / "@playwright/test/cli.js", "test", "--reporter=line"],
-    }[language]
-    options = {"cwd": tester.root / "e2e/tests", "env": tester.env({"BASE_URL": base})}
-    return subprocess.run(command, capture_output=True, text=True, **options).stdout
 
 
 @pytest.mark.parametrize("language", ["python", "ts"])
