@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 from tests.action.tools import NODE_MODULES, PROJECT, program, require
-from tests.e2e.shop import Handler
+from tests.e2e.server import Handler
 from tests.standin import forked
 from tests.standin.ports import reserve_port
 from viber_gh.system import browser
@@ -72,14 +72,14 @@ def site(tester):
 
 
 @pytest.fixture
-def shop(tester):
+def server(tester):
     """A server with `pages` by path. A POST gets its path's status from `statuses`, or for 0 no answer."""
-    with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
-        server.pages, server.statuses = {}, {"/ok": 200, "/500": 500, "/403": 403, "/dead": 0}
-        tester.write(".github/viber-gh.yml", f"e2e:\n  base-url: 127.0.0.1:{server.server_port}\n")
-        threading.Thread(target=server.serve_forever, args=(0.01,)).start()
-        yield server
-        server.shutdown()
+    with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as own:
+        own.pages, own.statuses = {}, {"/ok": 200, "/500": 500, "/403": 403, "/dead": 0}
+        tester.write(".github/viber-gh.yml", f"e2e:\n  base-url: 127.0.0.1:{own.server_port}\n")
+        threading.Thread(target=own.serve_forever, args=(0.01,)).start()
+        yield own
+        own.shutdown()
 
 
 def generate(tester, *scenarios, arguments=()):
@@ -87,10 +87,10 @@ def generate(tester, *scenarios, arguments=()):
     return tester.run("e2e", "generate", "--json", "--no-confirm", *arguments, code=None).json["scenarios"]
 
 
-def run_the_tests(shop, tester, language):
+def run_the_tests(server, tester, language):
     """Run the generated tests without viber-gh, and return what their runner prints."""
     (tester.root / "node_modules").symlink_to(NODE_MODULES)
-    base = f"http://127.0.0.1:{shop.server_port}"
+    base = f"http://127.0.0.1:{server.server_port}"
     command = {
         "python": [forked.interpreter("pytest"), "-m", "pytest", "-q", "--tb=line", f"--base-url={base}"],
         "ts": [program("node"), NODE_MODULES / "@playwright/test/cli.js", "test", "--reporter=line"],

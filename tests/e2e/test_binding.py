@@ -41,9 +41,9 @@ TURNED_ROUND = [
 ]
 
 
-def test_no_check_is_accepted_that_is_always_true_or_about_something_else(shop, tester):
-    shop.pages["/"] = TILL
-    shop.pages["/2"] = TILL.replace("<p id=said>", "<p id=said hidden>").replace("<li>Tea ", "<li>")
+def test_no_check_is_accepted_that_is_always_true_or_about_something_else(server, tester):
+    server.pages["/"] = TILL
+    server.pages["/2"] = TILL.replace("<p id=said>", "<p id=said hidden>").replace("<li>Tea ", "<li>")
     lead, last = 'Make sure of "Paid", somehow', "We owe more than before"
     turned = {}
     for sentence, answer, _ in TURNED_ROUND:
@@ -65,8 +65,8 @@ def test_no_check_is_accepted_that_is_always_true_or_about_something_else(shop, 
     assert [words for words, said in zip(expected, refusals, strict=True) if words not in said] == []
 
 
-def test_a_false_check_is_final_and_a_resolver_may_say_failed_or_manual(shop, tester):
-    shop.pages["/"] = TILL
+def test_a_false_check_is_final_and_a_resolver_may_say_failed_or_manual(server, tester):
+    server.pages["/"] = TILL
     answers = {
         GO: ['click <button "Go">'] * 3,
         "What we owe amounts to 5": ['shows "Total: 5"', 'shows "Total: 7"'],
@@ -89,8 +89,8 @@ def test_a_false_check_is_final_and_a_resolver_may_say_failed_or_manual(shop, te
     assert "expect_change" in partial["sentences"][1]["code"][0] and not partial["sentences"][2]["code"]
 
 
-def test_a_model_neither_chooses_between_two_matches_nor_types_or_goes_where_it_likes(shop, tester):
-    shop.pages["/"] = f"{TILL}<a href=#a>More</a><a href=#b>More</a>"
+def test_a_model_neither_chooses_between_two_matches_nor_types_or_goes_where_it_likes(server, tester):
+    server.pages["/"] = f"{TILL}<a href=#a>More</a><a href=#b>More</a>"
     step, other = 'Sign as "Ada", somehow', "Prove who we are"
     tester.environment["DEPLOY_KEY"] = "for-no-page"
     script = Script(
@@ -114,9 +114,9 @@ def save(tester, number, bindings):
     tester.write(f"e2e/tests/bindings/{number}.bindings.yml", json.dumps(document))
 
 
-def test_a_bound_check_is_as_strict_about_errors_sight_and_whole_values_as_the_grammar(shop, tester):
+def test_a_bound_check_is_as_strict_about_errors_sight_and_whole_values_as_the_grammar(server, tester):
     late = "setTimeout(() => f.contentDocument.body.append('Error'), 400)"
-    shop.pages |= {
+    server.pages |= {
         "/": test_checks.PAGE,
         "/late": f'<button onclick="{late}">Delete</button><iframe id=f></iframe>',
     }
@@ -149,8 +149,8 @@ def test_a_bound_check_is_as_strict_about_errors_sight_and_whole_values_as_the_g
     assert passed == ["Go to /", '"Rice" is listed']
 
 
-def test_a_repair_binds_actions_again_and_never_what_is_expected(shop, tester):
-    shop.pages["/"] = TILL
+def test_a_repair_binds_actions_again_and_never_what_is_expected(server, tester):
+    server.pages["/"] = TILL
     owed = "We owe 7 by then"
     script = Script(
         {
@@ -161,7 +161,7 @@ def test_a_repair_binds_actions_again_and_never_what_is_expected(shop, tester):
     with script.as_model(tester):
         [first] = generate(tester, [GO, f"={owed}"])
         test = tester.read(first["file"])
-        shop.pages["/"] = TILL.replace(">Go<", ">Book<").replace("Total: 7", "Total: 8")
+        server.pages["/"] = TILL.replace(">Go<", ">Book<").replace("Total: 7", "Total: 8")
 
         [unasked] = generate(tester, [GO, f"={owed}"], arguments=["--force"])
         assert "--repair" in unasked["reason"] and tester.read(first["file"]) == test
@@ -179,7 +179,7 @@ def test_a_repair_binds_actions_again_and_never_what_is_expected(shop, tester):
             tester.write(name, tester.read(name) + "# Mine\n")
         return {"operations": ["reload"]}
 
-    shop.pages["/"] = TILL
+    server.pages["/"] = TILL
     tester.write(".github/viber-gh.yml", tester.read(".github/viber-gh.yml").partition("models:")[0])
     with scripted_model(tester, edit_meanwhile):
         [edited] = generate(tester, [GO, f"={owed}"], arguments=["--repair"])

@@ -8,7 +8,7 @@ DELETE = ['Delete "Tea"', '="Tea" is gone']
 SAVE = ["Click Save", '="Saved" is shown']
 
 
-def test_a_server_error_or_a_dead_page_fails_the_step_that_caused_it(shop, tester):
+def test_a_server_error_or_a_dead_page_fails_the_step_that_caused_it(server, tester):
     results = generate(
         tester,
         ["Go to /dead", *DELETE],
@@ -29,9 +29,9 @@ def test_a_server_error_or_a_dead_page_fails_the_step_that_caused_it(shop, teste
 
 
 @pytest.mark.parametrize("language", ["python", "ts"])
-def test_a_test_of_a_sound_app_fails_on_a_later_error_unless_it_expects_that(shop, tester, language):
+def test_a_test_of_a_sound_app_fails_on_a_later_error_unless_it_expects_that(server, tester, language):
     page = '<button onclick="%s">Save</button><iframe id=f></iframe>'
-    shop.pages["/late"] = page % ""
+    server.pages["/late"] = page % ""
     results = generate(
         tester,
         ["Go to /ok", *DELETE],
@@ -40,10 +40,10 @@ def test_a_test_of_a_sound_app_fails_on_a_later_error_unless_it_expects_that(sho
         arguments=("--lang", language),
     )
     assert [each["status"] for each in results] == ["passed"] * 3
-    shop.statuses["/ok"] = 500
-    shop.pages["/late"] = page % "setTimeout(() => f.contentDocument.body.append('Error'), 400)"
+    server.statuses["/ok"] = 500
+    server.pages["/late"] = page % "setTimeout(() => f.contentDocument.body.append('Error'), 400)"
 
-    said = run_the_tests(shop, tester, language)
+    said = run_the_tests(server, tester, language)
 
     for words in ("2 failed", "1 passed", "POST /ok answered 500, which", '"Error" is shown.'):
         assert words in said
@@ -93,8 +93,8 @@ TRUE = [
 ]
 
 
-def test_shown_means_that_a_person_can_see_it_and_a_value_is_matched_whole(shop, tester):
-    shop.pages["/"] = PAGE
+def test_shown_means_that_a_person_can_see_it_and_a_value_is_matched_whole(server, tester):
+    server.pages["/"] = PAGE
 
     [result] = generate(tester, [f"={each}" for each in (*TRUE, *FALSE)])
 

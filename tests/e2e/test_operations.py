@@ -69,8 +69,8 @@ BUGS = [
 ]
 
 
-def bind_the_story(shop, tester, language):
-    shop.pages |= {"/": DESK, "/help": "<title>Advice</title><button onclick=alert(`Coming`)>Call</button>"}
+def bind_the_story(server, tester, language):
+    server.pages |= {"/": DESK, "/help": "<title>Advice</title><button onclick=alert(`Coming`)>Call</button>"}
     script = Script({sentence.removeprefix("="): answers for sentence, answers in STORY.items()})
     with script.as_model(tester):
         [result] = generate(tester, list(STORY), arguments=("--lang", language))
@@ -79,24 +79,24 @@ def bind_the_story(shop, tester, language):
 
 
 @pytest.mark.parametrize("language", ["python", "ts"])
-def test_the_test_passes_without_a_resolver(shop, tester, language):
-    bind_the_story(shop, tester, language)
-    shop.pages["/"] = DESK.replace("3 May 2024, 9:05", "4 June 2025, 10:00")
+def test_the_test_passes_without_a_resolver(server, tester, language):
+    bind_the_story(server, tester, language)
+    server.pages["/"] = DESK.replace("3 May 2024, 9:05", "4 June 2025, 10:00")
 
-    assert "1 passed" in run_the_tests(shop, tester, language)
+    assert "1 passed" in run_the_tests(server, tester, language)
 
 
 @pytest.mark.slow
 @pytest.mark.parametrize("language", ["python", "ts"])
-def test_the_test_fails_on_each_bug(shop, tester, language):
-    file = tester.root / bind_the_story(shop, tester, language)["file"]
+def test_the_test_fails_on_each_bug(server, tester, language):
+    file = tester.root / bind_the_story(server, tester, language)["file"]
     # One run tries them all, with a copy of the test for each page.
     for number, (sound, broken, _) in enumerate(BUGS):
-        shop.pages[f"/{number}"] = DESK.replace(sound, broken)
+        server.pages[f"/{number}"] = DESK.replace(sound, broken)
         moved = re.sub(r"goto\([\"']{2}\)", f'goto("/{number}")', file.read_text())
         file.with_name(file.name.replace("case", f"bug_{number}")).write_text(moved)
 
-    said = run_the_tests(shop, tester, language)
+    said = run_the_tests(server, tester, language)
 
     assert f"{len(BUGS)} failed" in said and "1 passed" in said, said
     assert [words for *_, words in BUGS if words not in said] == []

@@ -15,8 +15,8 @@ ANSWERS = {GO: 'click <button "Go">', OWED: 'text <p "Total> "Total: 7"'}
 BINDINGS = "e2e/tests/bindings/case-0.bindings.yml"
 
 
-def test_commands_hold_a_scenario_until_it_is_bound_and_then_need_nobody(shop, tester):
-    shop.pages["/"] = TILL
+def test_commands_hold_a_scenario_until_it_is_bound_and_then_need_nobody(server, tester):
+    server.pages["/"] = TILL
     # The rules find the second result false.
     steps = ["Lose one drink", "=One drink is all that we have", GO, '="Go" is gone']
     story = ["Be of good cheer", *steps]
@@ -48,8 +48,8 @@ def test_commands_hold_a_scenario_until_it_is_bound_and_then_need_nobody(shop, t
     assert generate(tester, story)[0]["steps"][1]["bound_by"] == "agent" and file.read_text() == test
 
 
-def test_generate_hands_the_open_sentences_to_the_configured_agent(shop, tester):
-    shop.pages["/"] = TILL
+def test_generate_hands_the_open_sentences_to_the_configured_agent(server, tester):
+    server.pages["/"] = TILL
     tester.write("script.json", json.dumps(ANSWERS))
     agent = f"PYTHONPATH={PROJECT} {sys.executable} -m tests.e2e.script script.json"
     tester.write(".github/viber-gh.yml", tester.read(".github/viber-gh.yml") + f"plans:\n  agent: {agent}\n")
@@ -62,8 +62,8 @@ def test_generate_hands_the_open_sentences_to_the_configured_agent(shop, tester)
     tester.run("e2e", "check", code=1)
 
 
-def test_a_person_picks_from_the_pages_elements(shop, tester):
-    shop.pages["/"] = TILL
+def test_a_person_picks_from_the_pages_elements(server, tester):
+    server.pages["/"] = TILL
     tester.write("e2e/plan.md", plan([GO, f"={OWED}"]))
     terminal = tester.in_terminal("e2e", "bind")
 
