@@ -13,7 +13,7 @@ DESK = """<title>Desk</title><h1>Desk</h1><p id=sum>Sum: 10</p><p id=due>Sum: 12
 <label>Note <input id=note placeholder="Keep it short!"></label><p>Opened 3 May 2024, 9:05</p>
 <label>Photo <input id=photo type=file></label><p id=said></p>
 <select aria-label=Size><option>Small<option>Large</select><label><input type=checkbox> Urgent</label>
-<button id=more>More</button><button id=send disabled>Send</button><button id=wipe>Wipe</button>
+<button id=more>More</button><button id=send disabled>Send</button><button id=wipe>2 to wipe</button>
 <a href=/help target=_blank>Help</a> <a href="data:text/csv,name,Pear" download=cards.csv
  onclick="return confirm('Now?')">Export</a>
 <iframe srcdoc="<button onclick='this.textContent=`Rung`'>Ring</button>"></iframe>
@@ -34,7 +34,7 @@ STORY = {
     ),
     "Put things in order by hand": 'drag <listitem "Pear"> <listitem "Apple">',
     "=They run from A to Z": "sorted <list> ascending; lists <list> Apple Pear",
-    "=Each thing has its place": 'above <heading> <list>; left_of <button "More"> <button "Wipe">',
+    "=Each thing has its place": 'above <heading> <list>; left_of <button "More"> <button "2 to wipe">',
     "=We learn when it was opened, and how long notes are to be": (
         'has_a <p "Opened> date; visible <p "Opened>; placeholder <textbox "Note"> short'
     ),
@@ -55,7 +55,7 @@ STORY = {
         'click <button "Ring">',
     ],
     "=The bell has sounded": 'text <button "Rung"> Rung',
-    "Get rid of it all, for sure": ["frame; more", 'accept; click <button "Wipe">'],
+    "Get rid of it all, for sure": ["frame; more", 'accept; click <button "2 to wipe">'],
     "=We were asked first, and nothing remains": "dialog Really?; count <list> 0",
 }
 # What is replaced, by what, and some words of the failure.
@@ -81,7 +81,7 @@ def bind_the_story(server, tester, language):
 @pytest.mark.parametrize("language", ["python", "ts"])
 def test_the_test_passes_without_a_resolver(server, tester, language):
     bind_the_story(server, tester, language)
-    server.pages["/"] = DESK.replace("3 May 2024, 9:05", "4 June 2025, 10:00")
+    server.pages["/"] = DESK.replace("3 May 2024, 9:05", "4 June 2025, 10:00").replace("2 to", "3 to")
 
     assert "1 passed" in run_the_tests(server, tester, language)
 

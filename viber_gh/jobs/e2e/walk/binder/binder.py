@@ -163,7 +163,8 @@ class Binder:
             operations = list(_chosen(self._offers(draft), words[0]).operations)
         else:
             operations = [
-                targets.operation_for(each, outline, self._state.browser.count) for each in requests
+                targets.operation_for(each, outline, self._state.browser.count, self._state.step.text)
+                for each in requests
             ]
         if any(redact.holds_known_secret(notation.written(each)) for each in operations):
             raise Refusal("That would save a password. Write it as $NAME.")

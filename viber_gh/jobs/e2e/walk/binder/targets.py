@@ -1,5 +1,6 @@
 """Turns the references in a resolver's answer into locators that will find the same elements again."""
 
+import re
 from collections import Counter
 from collections.abc import Callable
 
@@ -17,7 +18,9 @@ _FOR_WHAT_IS_GONE = ("hidden", "count")
 _CELLS = ("td", "th")
 
 
-def operation_for(request: Request, outline: Outline, count: Callable[[Chain], int]) -> Operation:
+def operation_for(
+    request: Request, outline: Outline, count: Callable[[Chain], int], sentence: str
+) -> Operation:
     """Choose the locators. `count` asks the live page how many elements one finds."""
     targets = []
     for ref in request.refs:
@@ -36,9 +39,16 @@ def operation_for(request: Request, outline: Outline, count: Callable[[Chain], i
         elif request.verb.name in _OF_ENTRIES:
             targets.append(_entries(locators, element, by_column=request.verb.name == "sorted"))
         elif element is not page.body or request.verb.name not in ("shows", "absent", "press"):
-            targets.append(_locator(locators, element, by_content=not request.verb.reads))
+            by_content = not (request.verb.reads or _is_a_tally(element, sentence))
+            targets.append(_locator(locators, element, by_content=by_content))
     # What is run is what the file will give back.
     return notation.read(notation.written(Operation(request.verb, tuple(targets), request.values)))
+
+
+def _is_a_tally(element: Element, sentence: str) -> bool:
+    """Tell whether it says something like "3 total", with a number that the sentence does not give."""
+    tally = re.match(r"(\d+) [^\W\d]", element.name or element.text)
+    return bool(tally and not bounded(tally[1]).compiled().search(sentence))
 
 
 def _require_text(element: Element, text: str) -> None:
