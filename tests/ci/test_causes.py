@@ -22,7 +22,8 @@ OLD_ERROR = "tests/test_cart.py:1:1: error: Unsorted imports"
     ("here", "on_base", "cause"),
     [
         (PYTEST, None, "this change"),
-        (IN_THE_TEST, "passes", "this change"),
+        (PYTEST, "passes", "this change"),
+        (IN_THE_TEST, "passes", "unknown"),
         (IN_THE_TEST, None, "unknown"),
         ("Something went wrong", "passes", "unknown"),
         (PYTEST, PYTEST.replace("0.31s", "9.2s"), "base"),

@@ -51,6 +51,16 @@ def test_only_failures_that_may_be_the_authors_are_planned(ada, run, base_run, p
     assert [each["task"] for each in picked["checks"] + picked["items"]] == [None, "T3", None]
 
 
+def test_a_failure_that_names_no_changed_file_is_unknown_and_is_planned(ada, run, base_run):
+    run.fail(JOB, OTHER_TEST)
+    base_run.succeed(JOB)
+
+    [check] = ada.feedback("--json").json["checks"]
+
+    assert (check["cause"], check["task"]) == ("unknown", "T1")
+    assert check["evidence"] == "The job passes on main, but nothing ties the failure to the changed files."
+
+
 def test_a_token_that_cannot_read_checks_loses_only_them(run, pull, someone):
     pull.thread("This rounds too early.")
     run.fail(JOB, PYTEST)

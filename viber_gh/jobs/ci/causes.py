@@ -113,20 +113,18 @@ def _from_outside(symptoms: Symptoms, other: Comparison) -> Verdict | None:
 
 
 def _of_this_change(symptoms: Symptoms, other: Comparison) -> Verdict | None:
-    paths = list(dict.fromkeys(place.path for place in symptoms.places))
+    paths = dict.fromkeys(place.path for place in symptoms.places)
     touched = [path for path in paths if path in other.changed]
     job = other.on_base
     if job and job.conclusion != "success":
         return _beside_the_bases(symptoms, touched, job, other)
-    passes = f"The job passes on {other.base}, at {job.commit[:7]}" if job else ""
-    if touched:
-        names = f"the failure names {first_of(touched, 3)}, which this change touches."
-        evidence = f"{passes}, and {names}" if job else f"T{names[1:]}"
-        return Verdict(Cause.THIS_CHANGE, evidence, job.url if job else "")
-    if job and (endings := _shared_endings(paths, other.changed)):
-        evidence = f"{passes}. It fails here in {endings[0]} files, and this change edits such files."
-        return Verdict(Cause.THIS_CHANGE, evidence, job.url)
-    return None
+    if not touched:
+        return None
+    names = f"names {first_of(touched, 3)}, which this change touches."
+    if not job:
+        return Verdict(Cause.THIS_CHANGE, f"The failure {names}")
+    evidence = f"The job passes on {other.base}, at {job.commit[:7]}, and the failure {names}"
+    return Verdict(Cause.THIS_CHANGE, evidence, job.url)
 
 
 def _beside_the_bases(
@@ -145,11 +143,6 @@ def _beside_the_bases(
         return None
     evidence = f"The job is red on {other.base} too, but its failure in {touched[0]}, a changed file, is new."
     return Verdict(Cause.THIS_CHANGE, evidence, job.url)
-
-
-def _shared_endings(paths: Sequence[str], changed: frozenset[str]) -> list[str]:
-    edited = {PurePosixPath(path).suffix for path in changed}
-    return [ending for path in paths if (ending := PurePosixPath(path).suffix) and ending in edited]
 
 
 def _what_is_missing(other: Comparison) -> str:
