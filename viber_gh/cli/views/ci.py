@@ -14,7 +14,6 @@ if TYPE_CHECKING:
     from viber_gh.jobs.context import Context
 
 _MOST_NAMED = 8
-_NOBODYS = (Cause.FLAKY, Cause.INFRASTRUCTURE)
 
 
 def show_log(failures: Sequence[Failure]) -> None:
@@ -76,7 +75,6 @@ def show_next_step(
 ) -> None:
     named = [*filter(None, [options.pull]), *(["--repo", ctx.repo] if ctx.repo else [])]
     command, feedback = (shlex.join(["viber-gh", name, *named]) for name in ("ci", "pr-feedback"))
-    causes = {each.verdict.cause for each in result.failures}
     if rerun:
         _show_rerun(rerun)
     if rerun and rerun.outcomes and ctx.dry_run:
@@ -85,11 +83,11 @@ def show_next_step(
         terminal.say(f"Next: fix it, push, and run: {command} --watch")
     elif any(each.may_be_the_authors for each in result.failures) or result.standing.awaits_replies:
         terminal.say(f"Next: {feedback} puts that in a plan, with the review.")
-    elif causes.intersection(_NOBODYS) and not rerun:
+    elif any(each.is_nobodys_fault for each in result.failures) and not rerun:
         terminal.say(f"Next: {command} --rerun")
     elif (rerun and any(each.url for each in rerun.outcomes)) or result.state in ("pending", "none"):
         terminal.say(f"Next: {command} --watch")
-    elif Cause.BASE in causes:
+    elif any(each.verdict.cause is Cause.BASE for each in result.failures):
         terminal.say(
             escape.one_line(f"Next: once {result.revision.base} is fixed, merge or rebase, and push.")
         )

@@ -101,6 +101,11 @@ class Failure:
     def may_be_the_authors(self) -> bool:
         return self.verdict.cause in (Cause.THIS_CHANGE, Cause.UNKNOWN)
 
+    @property
+    def is_nobodys_fault(self) -> bool:
+        """Whether its jobs may pass if they only run again."""
+        return self.verdict.cause in (Cause.FLAKY, Cause.INFRASTRUCTURE)
+
     def touches(self, place: Place) -> bool | None:
         return None if self.changed is None else place.path in self.changed
 

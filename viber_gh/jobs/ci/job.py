@@ -110,7 +110,7 @@ def rerun(ctx: Context, result: CiResult) -> RerunResult:
         outcomes
         and all(each.url for each in outcomes)
         and not (ctx.dry_run or planned.notes)
-        and not any(each.verdict.cause not in ("flaky", "infrastructure") for each in result.failures)
+        and all(each.is_nobodys_fault for each in result.failures)
     )
     return RerunResult(
         outcomes, planned.notes, exit_code_of(outcomes) or (PENDING if is_all_running else result.exit_code)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from viber_gh.github.model import Subject
 from viber_gh.github.reads.checks import Check, Run
 from viber_gh.github.writes.reruns import RerunJobs
-from viber_gh.jobs.ci.failure import Cause, Failure
+from viber_gh.jobs.ci.failure import Failure
 from viber_gh.jobs.ci.other_runs import OtherRuns
 from viber_gh.text.counts import first_of
 
@@ -22,7 +22,7 @@ class Reruns:
 def plan_reruns(subject: Subject, failures: Sequence[Failure], other_runs: OtherRuns) -> Reruns:
     wanted: dict[Run, list[Check]] = {}
     notes = []
-    for failure in (each for each in failures if each.verdict.cause in (Cause.FLAKY, Cause.INFRASTRUCTURE)):
+    for failure in (each for each in failures if each.is_nobodys_fault):
         for check in failure.checks:
             # GitHub's own record of attempts makes "once" hold on every machine.
             attempts = other_runs.attempts(check)
