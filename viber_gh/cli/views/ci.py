@@ -43,12 +43,8 @@ def show_checks(ctx: "Context", result: "CiResult") -> None:
         names = [f"{each.name} (required)" if each.is_required else each.name for each in alike]
         link = f" {alike[0].url}" if why == "waiting for approval" else ""
         terminal.say(escape.one_line(f"{why.capitalize()}: {first_of(names, _MOST_NAMED)}{link}"), "yellow")
-    if left_out := [each.name for each in (*result.echoes, *standing.knocked_out)]:
-        terminal.say(
-            escape.one_line(
-                f"Left out, as they only follow from a failure: {first_of(left_out, _MOST_NAMED)}"
-            )
-        )
+    if left_out := first_of(result.left_out, _MOST_NAMED):
+        terminal.say(escape.one_line(f"Left out, as they only follow from a failure: {left_out}"))
     if standing.awaits_replies:
         terminal.say("viber-gh's own check is red, because reviewers wait for an answer.", "yellow")
     terminal.say(_summary(result))

@@ -59,6 +59,11 @@ class CiResult:
     diagnoser: Diagnoser
 
     @property
+    def left_out(self) -> list[str]:
+        """The names of the jobs that only follow from a failure."""
+        return [each.name for each in (*self.echoes, *self.standing.knocked_out)]
+
+    @property
     def state(self) -> str:
         """One of `failed`, `pending`, `cancelled`, `passed` and `none`."""
         standing = self.standing

@@ -17,7 +17,7 @@ def to_json(result: CiResult, rerun: RerunResult | None) -> dict[str, object]:
             {"check": each.name, "state": each.why, "required": each.is_required, "url": each.url or None}
             for each in standing.unfinished
         ],
-        "left_out": [each.name for each in (*result.echoes, *standing.knocked_out)],
+        "left_out": result.left_out,
         "passed": standing.passed,
         "writes": [{"key": each.write.key} | each.as_json() for each in rerun.outcomes] if rerun else [],
         "notes": list(rerun.notes) if rerun else [],
