@@ -39,6 +39,13 @@ class Comparison:
     changed: frozenset[str] = frozenset()
     workflow: str = ""
 
+    @property
+    def passed_job(self) -> "Job | None":
+        """A run of the job that passed, on another attempt or else on the base branch."""
+        if self.passed_attempt:
+            return self.passed_attempt
+        return self.on_base if self.on_base and self.on_base.conclusion == "success" else None
+
 
 def judge(symptoms: Symptoms, step: str, other: Comparison) -> Verdict:
     """Try the causes from the most certain to the least."""

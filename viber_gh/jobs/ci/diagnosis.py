@@ -40,6 +40,8 @@ class _Group:
     checks: list[Check]
     log: JobLog
     """That of the first check, which speaks for all."""
+    symptoms: Symptoms
+    """Those of that log."""
 
 
 class Diagnoser:
@@ -71,7 +73,7 @@ class Diagnoser:
                 echoes.append(check)
             else:
                 identity = self._identity(check, symptoms, log.note)
-                groups.setdefault(identity, _Group([], log)).checks.append(check)
+                groups.setdefault(identity, _Group([], log, symptoms)).checks.append(check)
         failures = _with_keys([self._failure(group) for group in groups.values()])
         return Diagnosis(failures, echoes)
 
@@ -121,31 +123,12 @@ class Diagnoser:
         return marks, frozenset(each.path for each in symptoms.places), shape_of(check.step), is_flaky
 
     def _failure(self, group: _Group) -> Failure:
-        client, check, log = self._ctx.client, group.checks[0], group.log
-        # A job that passes on the base is this change's, even if others of its group are red there.
-        on_base = {each.name: self.other_runs.on_base(each) for each in group.checks}
-        base_job = next(
-            (job for job in on_base.values() if job and job.conclusion == "success"), on_base[check.name]
-        )
-        passed_attempt = self.other_runs.passed_attempt(check)
-        passed = passed_attempt or (base_job if base_job and base_job.conclusion == "success" else None)
-        excerpt = (
-            job_logs.without_noise(client, self._repo, log, passed.id)
-            if passed and log.lines
-            else log.excerpt
-        )
-        symptoms = Symptoms.of(excerpt, self._code)
-        is_red_on_base = base_job and base_job.conclusion == "failure"
-        comparison = causes.Comparison(
-            passed_attempt=passed_attempt,
-            base=self._revision.base,
-            on_base=base_job,
-            base_excerpt=job_logs.other_excerpt(client, self._repo, base_job.id)
-            if base_job and is_red_on_base
-            else None,
-            changed=self._changed,
-            workflow=check.run.path if check.run else "",
-        )
+        check = group.checks[0]
+        comparison = self._comparison(group.checks)
+        symptoms = group.symptoms
+        if (passed := comparison.passed_job) and group.log.lines:
+            excerpt = job_logs.without_noise(self._ctx.client, self._repo, group.log, passed.id)
+            symptoms = Symptoms.of(excerpt, self._code)
         verdict = causes.judge(symptoms, check.step, comparison)
         if not check.run and verdict.cause is not Cause.THIS_CHANGE:
             verdict = Verdict(Cause.UNKNOWN, "It has no log here, and no run on the base to compare with.")
@@ -153,13 +136,31 @@ class Diagnoser:
         return Failure(
             name=check.name,
             step=check.step,
-            url=_link(check, excerpt, step),
+            url=_link(check, symptoms.excerpt, step),
             symptoms=symptoms,
             verdict=verdict,
             reproduction=commands.reproduction_of(check.name, step, symptoms, self._ctx.config, self._code),
             checks=group.checks,
             changed=self._changed,
-            note=log.note,
+            note=group.log.note,
+        )
+
+    def _comparison(self, checks: Sequence[Check]) -> causes.Comparison:
+        """Find the other runs of a group's jobs, and read the base's log if it is red there."""
+        check = checks[0]
+        # If one job of the group passes on the base, the failure is not the base's, though others are red.
+        on_base = [self.other_runs.on_base(each) for each in checks]
+        base_job = next((job for job in on_base if job and job.conclusion == "success"), on_base[0])
+        base_excerpt = None
+        if base_job and base_job.conclusion == "failure":
+            base_excerpt = job_logs.other_excerpt(self._ctx.client, self._repo, base_job.id)
+        return causes.Comparison(
+            passed_attempt=self.other_runs.passed_attempt(check),
+            base=self._revision.base,
+            on_base=base_job,
+            base_excerpt=base_excerpt,
+            changed=self._changed,
+            workflow=check.run.path if check.run else "",
         )
 
 
