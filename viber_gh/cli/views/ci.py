@@ -57,13 +57,12 @@ def show_checks(ctx: "Context", result: "CiResult") -> None:
 def _summary(result: "CiResult") -> str:
     if result.state == "none":
         return "No check has reported on this commit."
-    parts = [f"{counted(result.standing.passed, 'check', zero='No')} passed"]
-    if result.failures:
-        jobs = sum(len(each.checks) for each in result.failures)
-        grouped = f" in {jobs} checks" if jobs > len(result.failures) else ""
-        parts.insert(0, counted(len(result.failures), "failure") + grouped)
-        parts[1] = parts[1].lower()
-    return "; ".join(parts) + "."
+    passed = f"{counted(result.standing.passed, 'check', zero='No')} passed."
+    if not result.failures:
+        return passed
+    jobs = sum(len(each.checks) for each in result.failures)
+    grouped = f" in {jobs} checks" if jobs > len(result.failures) else ""
+    return f"{counted(len(result.failures), 'failure')}{grouped}; {passed.lower()}"
 
 
 def show_next_step(
