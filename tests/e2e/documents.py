@@ -1,4 +1,4 @@
-"""Writes the same invented test cases in each layout that `e2e list` reads."""
+"""Sample documents for `e2e list`. `LAYOUTS` writes the same invented test cases in many layouts."""
 
 import csv
 import html
@@ -13,6 +13,43 @@ WORDS = [
     *["cart", "Tea", "café", "合計", "a,b", "x;y", '"Pay"', "it's", "<name>", "R&D", "$3.50", "C:\\tmp"],
     *["Steps", "Result", "(new)"],
 ]
+
+RUNNING_LIST = """\
+# Signing in
+## Open the form
+1. Go to /login
+2. The URL is /login
+## Send it
+3. Click Send
+   twice
+# Where:
+* `{name}` is known
+"""
+SPEC_KIT = """\
+### User Story 2 - Find tea (Priority: P1)
+
+**Acceptance Scenarios**:
+
+1. **Given** I go to /, **When** I search for "tea, green", **Then** I see "Tea"
+2. **Given** I go to /cart, **When** I reload,
+   **Then** the URL is /cart **and** it is empty
+
+### Requirements
+- **FR-001**: It finds tea.
+"""
+OPEN_SPEC = """\
+## ADDED Requirements
+### Requirement: Search
+#### Scenario: No match
+- **GIVEN** a shop
+- **WHEN** I search
+- **AND** I wait
+- **THEN** nothing is found
+## REMOVED Requirements
+#### Scenario: Old
+- **WHEN** I fax
+- **THEN** it beeps
+"""
 
 
 @dataclass

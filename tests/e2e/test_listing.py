@@ -1,30 +1,16 @@
-import io
 import random
 import re
 import sys
-import zipfile
 
 import pytest
 
 from tests.action.tools import PROJECT
-from tests.e2e.documents import LAYOUTS, as_csv, as_xlsx, random_cases
+from tests.e2e.documents import LAYOUTS, OPEN_SPEC, RUNNING_LIST, SPEC_KIT, as_csv, as_xlsx, random_cases
 from tests.test_imports import WITHOUT_EXTRAS
-from viber_gh.errors import BadInput
 from viber_gh.jobs.e2e.read import suites
 from viber_gh.system.extras import MissingExtra
 
 HEADER = ["ID", "Title", "Steps", "Data", "Expected"]
-RUNNING_LIST = """\
-# Signing in
-## Open the form
-1. Go to /login
-2. The URL is /login
-## Send it
-3. Click Send
-   twice
-# Where:
-* `{name}` is known
-"""
 
 
 @pytest.fixture
@@ -57,31 +43,6 @@ def test_random_cases_come_back_whole_from_every_layout(reader):
         assert [
             (each["id"], each["title"], "".join(each["preconditions"]), steps_of(each)) for each in own
         ] == [(each.id, each.title, each.precondition, each.steps) for each in cases], name
-
-
-@pytest.mark.parametrize("name", [*LAYOUTS, "spec.md", "running.md"])
-def test_any_damage_gives_scenarios_or_an_error_that_names_the_file(tmp_path, name):
-    dice, path = random.Random(name), tmp_path / name
-    others = {"spec.md": SPEC_KIT + OPEN_SPEC, "running.md": RUNNING_LIST}
-    clean = others.get(name) or LAYOUTS[name](random_cases(dice, 2))
-    pieces = [*'\n\n ,;"|<>&#:-*1\t\0', "\n1. ", "<td>", "</table>", "<!--", "<![", "\n# Steps\n", "Steps:"]
-    found = 0
-    for _ in range(20):
-        content = bytearray(clean if isinstance(clean, bytes) else clean.encode())
-        for _ in range(dice.randint(0, 3)):
-            place = dice.randrange(len(content))
-            content[place : place + dice.randrange(4)] = dice.choice(pieces).encode()
-        path.write_bytes(content)
-        try:
-            scenarios = suites.read(path, tmp_path).scenarios
-        except BadInput as error:
-            assert name in error.cause
-            continue
-        found += len(scenarios)
-        for scenario in scenarios:
-            numbers = [each.number for each in scenario.numbered_steps]
-            assert numbers == sorted(set(numbers))
-    assert found
 
 
 def test_the_example_in_the_manual_is_what_the_command_prints_even_without_the_extra(reader, tmp_path):
@@ -237,33 +198,6 @@ def test_a_plan_that_resembles_another_layout_is_still_a_plan(listed, text, ids)
     assert [each["id"] for each in listed("a.md", text)["scenarios"]] == ids
 
 
-SPEC_KIT = """\
-### User Story 2 - Find tea (Priority: P1)
-
-**Acceptance Scenarios**:
-
-1. **Given** I go to /, **When** I search for "tea, green", **Then** I see "Tea"
-2. **Given** I go to /cart, **When** I reload,
-   **Then** the URL is /cart **and** it is empty
-
-### Requirements
-- **FR-001**: It finds tea.
-"""
-OPEN_SPEC = """\
-## ADDED Requirements
-### Requirement: Search
-#### Scenario: No match
-- **GIVEN** a shop
-- **WHEN** I search
-- **AND** I wait
-- **THEN** nothing is found
-## REMOVED Requirements
-#### Scenario: Old
-- **WHEN** I fax
-- **THEN** it beeps
-"""
-
-
 def test_the_scenarios_of_spec_kit_and_openspec_are_split_at_their_keywords(listed):
     found = listed("spec.md", SPEC_KIT + OPEN_SPEC)
 
@@ -315,37 +249,3 @@ def test_data_that_is_not_in_a_steps_words_is_a_block_that_the_walk_must_use(tmp
         ("expectation", 1, "", None),
         ("action", 2, "Oslo", "Oslo"),
     ]
-
-
-def workbook_with(sheet):
-    content = io.BytesIO()
-    with (
-        zipfile.ZipFile(io.BytesIO(as_xlsx([]))) as old,
-        zipfile.ZipFile(content, "w", zipfile.ZIP_DEFLATED) as new,
-    ):
-        for name in old.namelist():
-            new.writestr(name, sheet if name.endswith("sheet2.xml") else old.read(name))
-    return content.getvalue()
-
-
-ENTITIES = '<!DOCTYPE a [<!ENTITY b "c"><!ENTITY d "&b;&b;">]>'
-SHEET = '<worksheet xmlns="http://schemas.openxmlformats.org/spreadsheetml/2006/main"><sheetData>{}</sheetData></worksheet>'
-REFUSED = {
-    "zip.xlsx": (lambda: workbook_with(" " * 21_000_000), "unpacks to more than"),
-    "far.xlsx": (lambda: workbook_with(SHEET.format('<row r="999999999"/>')), "more than 50,000 rows"),
-    "entity.xlsx": (lambda: workbook_with(ENTITIES + SHEET.format("")), "cannot be read as an Excel"),
-    "entity.xml": (lambda: f"{ENTITIES}<a>&d;</a>", "declares an XML entity"),
-    "deep.xml": (lambda: "<a>" * 200, "nested more than 100 deep"),
-    "quote.csv": (lambda: 'Title,Steps\nA,"Go\nB,Stop\n', "quote.csv:2: this row is not valid CSV"),
-    "comma.csv": (lambda: "Title,Steps\nA,Go, then stop\n", "comma.csv:2: this row has more cells"),
-    "long.csv": (lambda: "Title,Steps\n" + "A,Go\n" * 1001, "long.csv:2: this case has more than 1,000"),
-    "old.xls": (lambda: "", "Save it as .xlsx"),
-}
-
-
-@pytest.mark.parametrize("name", REFUSED)
-def test_a_bomb_or_a_damaged_file_is_refused_with_the_cause(reader, name):
-    content, message = REFUSED[name]
-    reader.write(name, content())
-
-    assert message in reader.run("e2e", "list", name, code=2).err
