@@ -22,6 +22,11 @@ class Row:
     line: int
     cells: Sequence[str]
 
+    @property
+    def filled(self) -> list[str]:
+        """The cells that are not blank."""
+        return [each for each in self.cells if each.strip()]
+
     def text_at(self, place: int) -> str:
         return self.cells[place].strip() if place < len(self.cells) else ""
 
@@ -75,7 +80,7 @@ class _Reader:
         self._has_cases = False
 
     def read(self, grid: Grid) -> None:
-        rows = [row for row in grid.rows if any(map(str.strip, row.cells))]
+        rows = [row for row in grid.rows if row.filled]
         # A table of a case's fields may be followed by a table of its steps.
         if grid.title != self._heading or (self._case and self._case.steps):
             self._case = None
@@ -109,14 +114,14 @@ class _Reader:
         return [entry]
 
     def _pass_over(self, row: Row, reason: str) -> None:
-        text = " | ".join(filter(None, map(str.strip, row.cells)))
+        text = " | ".join(map(str.strip, row.filled))
         self._reading.passed_over.append(PassedOver(row.line, text, reason))
 
     def _read_form(self, rows: Sequence[Row], *, has_header_below: bool) -> None:
         """Read rows that each hold the name of a field and then its value."""
-        pairs = [(row, filled) for row in rows if len(filled := list(filter(str.strip, row.cells))) > 1]
-        found = columns.columns_of([filled[0] for _, filled in pairs])
-        fields = {role: Cell(pairs[at][1][1], pairs[at][0].line) for role, (at, *_) in found.items()}
+        pairs = [row for row in rows if len(row.filled) > 1]
+        found = columns.columns_of([row.filled[0] for row in pairs])
+        fields = {role: Cell(pairs[at].filled[1], pairs[at].line) for role, (at, *_) in found.items()}
         # A table that explains some setting named `instruction` has no result and no list of steps.
         if "action" in fields and "expected" not in fields and len(cells.entries(fields["action"])[1]) < 2:
             del fields["action"]
@@ -189,18 +194,18 @@ class _Reader:
 
 def _is_mostly_names(row: Row) -> bool:
     """Tell a second header from a case that happens to have a title such as `Steps`."""
-    filled = list(filter(str.strip, row.cells))
+    filled = row.filled
     named = [each for each in filled if columns.role_of(each)]
     return 2 * len(named) >= len(filled) and not any(map(_NUMBER.fullmatch, filled))
 
 
 def _starts_a_form(row: Row) -> bool:
-    filled = list(filter(str.strip, row.cells))
+    filled = row.filled
     return len(filled) == 2 and columns.role_of(filled[0]) in ("id", "title") and " " in filled[0].strip()
 
 
 def _repeats_a_field(row: Row, above: Sequence[Row]) -> bool:
-    name = next(filter(str.strip, row.cells))
+    name = row.filled[0]
     return any(name in each.cells for each in above[-50:])
 
 
