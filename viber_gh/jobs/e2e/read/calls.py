@@ -24,10 +24,12 @@ _REPEAT = re.compile(
 def suite(source: str, reading: Reading, linked: Linked) -> Suite:
     """Make the suite. A call is followed one level deep, so calls cannot form a loop."""
     found = Suite(source, passed_over=list(reading.passed_over))
-    by_id = {each.id: each.scenario(source) for each in (*reading.cases, *reading.shared) if each.id}
+    scenarios = [each.scenario(source) for each in reading.cases]
+    shared = [each.scenario(source) for each in reading.shared]
+    by_id = {each.id: each for each in (*scenarios, *shared) if each.id}
     count = 0
-    for case in reading.cases:
-        scenario, written = case.scenario(source), {each.number: each for each in case.steps}
+    for case, scenario in zip(reading.cases, scenarios, strict=True):
+        written = {each.number: each for each in case.steps}
         steps: list[ScenarioStep] = []
         for number, group in groupby(scenario.steps, lambda each: each.number):
             own = list(group)
