@@ -15,6 +15,7 @@ _NUMBERED = re.compile(
     r"(?P<number>\d{1,3})(?:\**\s?\\?[.:)–-])(?:\*\*(?=\s))?\s*(?P<text>.*)"
 )
 _INLINE_NUMBER = re.compile(r"(?<=\s)(\d{1,3})[.)]\s")
+_INLINE_ITEM_LIMIT = 999
 _JIRA_ITEM = re.compile(r"(?m)^# ")
 
 
@@ -67,8 +68,12 @@ def _split_at_numbers(line: str) -> list[str]:
         return [line]
     starts = [0]
     for match in _INLINE_NUMBER.finditer(line, first.start("text")):
-        is_quoted = line.count('"', starts[-1], match.start()) % 2 if len(starts) < 999 else True
-        if int(match[1]) == int(first["number"]) + len(starts) and not is_quoted:
+        if len(starts) >= _INLINE_ITEM_LIMIT:
+            break
+        if int(match[1]) != int(first["number"]) + len(starts):
+            continue
+        is_quoted = line.count('"', starts[-1], match.start()) % 2 == 1
+        if not is_quoted:
             starts.append(match.start())
     return [line[start:end].strip() for start, end in zip(starts, [*starts[1:], len(line)], strict=True)]
 
