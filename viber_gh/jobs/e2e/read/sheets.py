@@ -7,6 +7,7 @@ import zipfile
 from collections.abc import Iterator
 from contextlib import closing, suppress
 from datetime import datetime, time
+from itertools import islice
 
 from viber_gh.errors import BadInput
 from viber_gh.jobs.e2e.read import html_tables, tables
@@ -47,10 +48,7 @@ def delimited(text: str, name: str) -> Grid:
 def _has_header(text: str, delimiter: str) -> bool:
     reader = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True)
     with suppress(csv.Error):
-        return any(
-            tables.is_header(Row(0, cells))
-            for _, cells in zip(range(_ROWS_ABOVE_HEADER), reader, strict=False)
-        )
+        return any(tables.is_header(Row(0, cells)) for cells in islice(reader, _ROWS_ABOVE_HEADER))
     return False
 
 
