@@ -67,12 +67,11 @@ def _fields(table: Table) -> dict[Role, Cell]:
 def _text(node: Node, key: str) -> str:
     if isinstance(node, Scalar):
         return "" if node.is_null else html_tables.plain(node.text)
-    role = columns.role_of(key)
-    if isinstance(node, Items) and role in ("precondition", "expected", "data", "parameters"):
+    if columns.role_of(key) not in ("precondition", "expected", "data", "parameters"):
+        return ""
+    if isinstance(node, Items):
         return "\n".join(_text(each, key) for each in node.nodes)
-    if isinstance(node, Table) and role in ("precondition", "expected", "data", "parameters"):
-        return "\n".join(f"{name.text}: {_text(value, key)}" for name, value in node.pairs)
-    return ""
+    return "\n".join(f"{name.text}: {_text(value, key)}" for name, value in node.pairs)
 
 
 def _steps(case: Table) -> Iterator[dict[Role, Cell]]:
