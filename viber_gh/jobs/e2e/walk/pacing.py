@@ -110,3 +110,12 @@ def await_last_action(state: ScenarioState, checks: Sequence[Check]) -> list[Sta
         # Routers and frameworks draw after a click returns. Unlike `evaluate`, this outlives a redirect.
         return [Do(PAGE.then("wait_for_function", TWO_FRAMES))]
     return []
+
+
+def await_change(state: ScenarioState, deadline: float) -> bool:
+    """Give the page until a time of `time.monotonic` to change. Return whether it is worth another look."""
+    left = deadline - time.monotonic()
+    if left <= 0 or not state.browser.may_still_change(left):
+        return False
+    state.look_again()
+    return True

@@ -111,13 +111,11 @@ class RuleResolver:
                 (each.seconds or PATIENCE for each in checks if isinstance(each, Expect)), default=0
             )
             deadline = deadline or time.monotonic() + seconds
-            left = deadline - time.monotonic()
             if all(map(state.holds, checks)):
                 self._require_proof(checks)
                 break
-            if left <= 0 or not state.browser.may_still_change(left):
+            if not pacing.await_change(state, deadline):
                 break
-            state.look_again()
         if self._may_be_wrong and not all(map(state.browser.holds, checks)):
             fault = next(filter(None, (state.browser.fault_in(each, 0.25) for each in checks)), "")
             raise Ambiguous(f"As they read it, it is false: {fault} If that is right, answer `failed`.")
@@ -140,10 +138,8 @@ class RuleResolver:
             except NoMatch:
                 if len(state.page.elements) > ELEMENT_LIMIT:
                     raise Ambiguous(f"The page has more than {ELEMENT_LIMIT:,} elements.") from None
-                left = deadline - time.monotonic()
-                if left < 0 or not state.browser.may_still_change(left):
+                if not pacing.await_change(state, deadline):
                     raise
-                state.look_again()
 
     def _try_phrase(self, clause: str, depth: int) -> bool:
         """Carry out the project's phrase that fits the clause, and tell whether there was one."""

@@ -54,10 +54,8 @@ def _found(state: ScenarioState, chain: Chain) -> Found:
     state.settle()
     deadline = time.monotonic() + PATIENCE
     while (count := state.browser.count(chain)) != 1:
-        left = deadline - time.monotonic()
-        if left < 0 or not state.browser.may_still_change(left):
+        if not pacing.await_change(state, deadline):
             raise Refusal(f"The page has {count if count > 0 else 'no'} such elements.")
-        state.look_again()
     return Found(chain, next(iter(select(state.page, chain)), None))
 
 

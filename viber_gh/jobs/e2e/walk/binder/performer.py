@@ -86,10 +86,8 @@ def _awaited(
         by_operation = list(map(assertions.of, operations))
         if all(state.browser.holds(each) for own in by_operation for each in own):
             return by_operation, True
-        left = deadline - time.monotonic()
-        if left <= 0 or not state.browser.may_still_change(left):
+        if not pacing.await_change(state, deadline):
             return by_operation, False
-        state.look_again()
 
 
 def _are_about_the_page(operations: Sequence[Operation]) -> bool:
