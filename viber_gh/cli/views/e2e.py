@@ -3,7 +3,6 @@
 import os
 import re
 import shlex
-from collections import Counter
 
 from viber_gh.cli import terminal
 from viber_gh.jobs.e2e import report
@@ -103,8 +102,7 @@ def show_binding(result: BindResult, *, as_json: bool, is_first: bool) -> None:
     if result.diff:
         terminal.say(result.diff.rstrip())
     if is_done:
-        statuses = Counter(each.status for each in result.finished)
-        counts = ", ".join(f"{count} {status}" for status, count in statuses.items())
+        counts = tally(each.status for each in result.finished)
         terminal.say(
             f"No sentence is open. {counts}. Next: viber-gh e2e run" if counts else "No sentence is open."
         )

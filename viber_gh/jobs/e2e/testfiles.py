@@ -10,12 +10,13 @@ from functools import cached_property
 from pathlib import Path
 from urllib.parse import quote, unquote
 
+from viber_gh.jobs.e2e import replaced
 from viber_gh.jobs.e2e.code import fingerprints
 from viber_gh.jobs.e2e.code.literals import ascii_only, comment, string
 from viber_gh.jobs.e2e.code.python import PythonWriter
 from viber_gh.jobs.e2e.code.typescript import TypeScriptWriter
 from viber_gh.jobs.e2e.program import Statement
-from viber_gh.jobs.e2e.project import SCRATCH, Project
+from viber_gh.jobs.e2e.project import Project
 from viber_gh.jobs.e2e.scenario import Scenario, home_of
 from viber_gh.jobs.e2e.steps import phrases
 from viber_gh.system import browser, files
@@ -187,11 +188,7 @@ class TestFolder:
 
     def keep_copy(self, test: TestFile) -> Path:
         """Save a test that is about to be replaced or removed, since its digest may have missed an edit."""
-        root = self.project.root
-        files.hide_scratch_from_git(root)
-        copy = files.inside(root, root / SCRATCH / "replaced" / f"{test.path.name}.{_digest(test.text)}.txt")
-        files.write_bytes(copy, test.path.read_bytes())
-        return copy
+        return replaced.keep_copy(self.project.root, test.path)
 
     def write_checks(self) -> None:
         """Copy the checks that the tests import, unless they are there."""

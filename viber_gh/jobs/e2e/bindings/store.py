@@ -11,6 +11,7 @@ import yaml
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from viber_gh.errors import BadInput
+from viber_gh.jobs.e2e import replaced
 from viber_gh.jobs.e2e.bindings import notation
 from viber_gh.jobs.e2e.bindings.binding import Binding, Bindings, Moment, StepKey, keys_of
 from viber_gh.jobs.e2e.bindings.operations import Refusal
@@ -143,17 +144,11 @@ class BindingStore:
         if not dry_run:
             present = files.read_text(file.path, limit=_SIZE_LIMIT) if file.path.exists() else None
             has_comments = re.search(r"(?:^|\s)#", file.text.replace(_HEADER, "")) and file.text != old
+            # Rewriting would lose a person's comments, and edits made during the walk.
             if present and (has_comments or present != file.text):
-                self._keep_copy(file.path, present)
+                replaced.keep_copy(self._root, file.path)
             files.write_text(files.inside(self._folder.parent, file.path), new)
         file.text = new
-
-    def _keep_copy(self, path: Path, text: str) -> None:
-        """Save a file that has a person's comments, or edits made during the walk, before it is rewritten."""
-        digest = hashlib.sha256(text.encode(errors="replace")).hexdigest()[:10]
-        files.hide_scratch_from_git(self._root)
-        copy = self._root / files.SCRATCH / "e2e" / "replaced" / f"{path.name}.{digest}.txt"
-        files.write_text(files.inside(self._root, copy), text)
 
     def _free_path(self, scenario: Scenario) -> Path:
         name = ascii_only(slug(scenario.name)) or "scenario"

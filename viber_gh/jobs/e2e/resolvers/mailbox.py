@@ -16,7 +16,7 @@ from pydantic import TypeAdapter
 from viber_gh.errors import BadInput, ViberError
 from viber_gh.jobs.e2e.bindings.question import Answer, Question
 from viber_gh.jobs.e2e.project import SCRATCH
-from viber_gh.jobs.e2e.results import ScenarioResult
+from viber_gh.jobs.e2e.results import ScenarioResult, Status
 from viber_gh.system import cancellation, files
 
 IDLE_MINUTES = 20
@@ -31,7 +31,7 @@ class Finished:
 
     id: str
     title: str
-    status: str
+    status: Status
     file: str | None
     failing_step: str | None
     reason: str | None

@@ -271,22 +271,25 @@ def _choose(state: ScenarioState, match: re.Match[str]) -> None:
     return state.act(ElementFinder(state.view, only_preferred=True).one(phrase), "click")
 
 
+def files_named(state: ScenarioState, name: str) -> list[str]:
+    """List the repository's files of that name: the one beside the scenario, then the one at the root."""
+    folders, root = (posixpath.dirname(state.scenario.source), ""), state.root
+    paths = (posixpath.normpath(posixpath.join(folder, name)) for folder in folders)
+    return [path for path in paths if files.is_inside(root, root / path) and (root / path).is_file()]
+
+
 @rules(
     r"(?:upload|attach) (?:the )?(?:file )?(?P<file>\S+)"
     r"(?: (?:to|in|into|as|using|through|with) (?P<place>.+))?"
 )
 def _upload(state: ScenarioState, match: re.Match[str]) -> None:
     name, view = state.words.text(match["file"]), state.view
-    for folder in (posixpath.dirname(state.scenario.source), ""):
-        path = posixpath.normpath(posixpath.join(folder, name))
-        if files.is_inside(state.root, state.root / path) and (state.root / path).is_file():
-            break
-    else:
+    if not (paths := files_named(state, name)):
         raise NoMatch(f"There is no file {name} in the repository, beside the scenario or at the root.")
     finder = ElementFinder(
         view, lambda each: each.get("type") == "file", only_preferred=True, with_hidden=True
     )
-    state.act(finder.one(match["place"] or "field"), "set_input_files", File(path))
+    state.act(finder.one(match["place"] or "field"), "set_input_files", File(paths[0]))
 
 
 @rules(r"submit(?: (?P<form>.*\bform\b.*|it))?")

@@ -1,6 +1,5 @@
 """Carries out a binding's actions in the walk, which records them for the test."""
 
-import posixpath
 import re
 import time
 from urllib.parse import urlsplit
@@ -14,7 +13,6 @@ from viber_gh.jobs.e2e.steps.memory import Found
 from viber_gh.jobs.e2e.steps.scenario_state import PATIENCE, ScenarioState
 from viber_gh.jobs.e2e.unresolved import Unresolved
 from viber_gh.jobs.e2e.walk import pacing
-from viber_gh.system import files
 
 _PASSWORD_NAME = re.compile(r"PASS|_(?:PWD?|PIN)$")
 _NO_SHORT_TRANSITION = Script(
@@ -166,9 +164,7 @@ def _key(text: str) -> str:
 
 
 def _file(state: ScenarioState, name: str) -> File:
-    for folder in (posixpath.dirname(state.scenario.source), ""):
-        path = posixpath.normpath(posixpath.join(folder, name))
-        is_hidden = any(part.startswith(".") for part in path.split("/"))
-        if not is_hidden and files.is_inside(state.root, state.root / path) and (state.root / path).is_file():
+    for path in inputs.files_named(state, name):
+        if not any(part.startswith(".") for part in path.split("/")):
             return File(path)
     raise Refusal(f"There is no file {name} beside the scenario or at the repository's root.")
