@@ -3,10 +3,10 @@
 import os
 import re
 import shlex
+from typing import TYPE_CHECKING
 
 from viber_gh.cli import terminal
 from viber_gh.jobs.e2e import report
-from viber_gh.jobs.e2e.bind_job import BindResult
 from viber_gh.jobs.e2e.check_job import CheckTestsResult
 from viber_gh.jobs.e2e.generate_job import GenerateResult
 from viber_gh.jobs.e2e.list_job import ListResult
@@ -18,6 +18,9 @@ from viber_gh.jobs.e2e.selection import ScenarioSelection
 from viber_gh.system import files
 from viber_gh.text import escape
 from viber_gh.text.counts import counted
+
+if TYPE_CHECKING:
+    from viber_gh.jobs.e2e.bind_job import BindResult
 
 _COLOURS: dict[str, str | None] = {
     "passed": "green",
@@ -90,7 +93,7 @@ def show_generated(result: GenerateResult, *, dry_run: bool) -> None:
         terminal.say(f"{summary} Next, read and commit the tests. Then: viber-gh e2e run")
 
 
-def show_binding(result: BindResult, *, as_json: bool, is_first: bool) -> None:
+def show_binding(result: "BindResult", *, as_json: bool, is_first: bool) -> None:
     if as_json:
         terminal.print_json(binding_to_json(result))
         return

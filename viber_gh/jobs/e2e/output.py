@@ -6,9 +6,9 @@ import shlex
 import textwrap
 from collections.abc import Sequence
 from dataclasses import asdict
+from typing import TYPE_CHECKING
 
 from viber_gh.jobs.e2e import report
-from viber_gh.jobs.e2e.bind_job import BindResult
 from viber_gh.jobs.e2e.check_job import CheckTestsResult
 from viber_gh.jobs.e2e.generate_job import GenerateResult
 from viber_gh.jobs.e2e.list_job import ListResult
@@ -19,6 +19,9 @@ from viber_gh.jobs.e2e.selection import ScenarioSelection
 from viber_gh.jobs.user import User
 from viber_gh.text import escape
 from viber_gh.text.counts import counted
+
+if TYPE_CHECKING:
+    from viber_gh.jobs.e2e.bind_job import BindResult
 
 
 def to_json(result: GenerateResult | RunTestsResult | CheckTestsResult) -> dict[str, object]:
@@ -101,7 +104,7 @@ def _scenario(result: ScenarioResult, phrases_file: str) -> dict[str, object]:
     }
 
 
-def binding_to_json(result: BindResult) -> dict[str, object]:
+def binding_to_json(result: "BindResult") -> dict[str, object]:
     question = result.question
     step = question and {
         "scenario": question.scenario,

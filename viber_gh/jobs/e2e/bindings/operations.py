@@ -32,7 +32,6 @@ class Verb:
     takes: str
     help: str = ""
     reads: bool = False
-    exact: bool = False
     denies: bool = False
 
     @property

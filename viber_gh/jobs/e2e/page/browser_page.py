@@ -38,12 +38,12 @@ from viber_gh.system import encoding
 from viber_gh.text import redact
 
 ELEMENT_LIMIT = 30_000
-# Asks timers.js whether the page has work pending. A page that lacks the script is still loading.
 _IS_ON_TOP = """(element) => {
   const box = element.getBoundingClientRect();
   const top = element.getRootNode().elementFromPoint(box.x + box.width / 2, box.y + box.height / 2);
   return element.contains(top);
 }"""
+# Asks timers.js whether the page has work pending. A page that lacks the script is still loading.
 _IS_BUSY = 'given => window[Symbol.for("viber-gh.isBusy")]?.(...given) ?? !given[1]'
 _LONGEST_SETTLING = 2
 

@@ -137,10 +137,9 @@ def _change_for(copy: PageCopy, check: Check) -> tuple[Chain, Change] | None:
             return subject, ("swap",)
         if call.name == "expect_placed":
             return subject, ("move",)
-        is_changed = isinstance(rest[0], Variable) and rest[1] != "unchanged"
-        return subject, ("write", rest[0].value) if is_changed and isinstance(rest[0], Variable) else (
-            "write",
-        )
+        if isinstance(before := rest[0], Variable) and rest[1] != "unchanged":
+            return subject, ("write", before.value)
+        return subject, ("write",)
     subject, matcher = check.subject, check.matcher
     wanted: Any = check.arguments[-1] if check.arguments else None
     if matcher == "to_be_hidden" or (matcher == "to_have_count" and not wanted and not check.negated):

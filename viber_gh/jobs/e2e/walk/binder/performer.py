@@ -32,8 +32,9 @@ def check(state: ScenarioState, claim: str, operations: Sequence[Operation]) -> 
 
     One that is false is recorded as the step's fault. Those that hold are refused unless each can fail.
     """
+    known = _known_words(state)
     for operation in operations:
-        wording.require_grounded(operation, claim, _known_words(state))
+        wording.require_grounded(operation, claim, known)
         if operation.verb.name == "lacks_class":
             _require_known_class(state, operation.values[0])
     assertions = Assertions(state, claim)
