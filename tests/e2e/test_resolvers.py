@@ -60,6 +60,10 @@ def test_generate_hands_the_open_sentences_to_the_configured_agent(server, teste
     tester.run("e2e", "check")
     tester.write(BINDINGS, tester.read(BINDINGS).replace("Total: 7", "Sum: 7"))
     tester.run("e2e", "check", code=1)
+    tester.write(BINDINGS, tester.read(BINDINGS).replace("Sum: 7", "Total: 7"))
+    # With nobody to ask, the rules still do not guess at a result in free prose.
+    [longer] = generate(tester, [GO, f"={OWED}", "=The Go button is visible"])
+    assert (longer["status"], "only guess" in longer["reason"]) == ("unresolved", True)
 
 
 def test_a_person_picks_from_the_pages_elements(server, tester):

@@ -34,7 +34,7 @@ class RuleResolver:
         self._state, self._request = state, request
         self._upcoming: list[str] = []
         """The clauses that are still to come, in which a dialog's answer may be."""
-        self._may_be_wrong = False
+        self._is_free_prose = self._may_be_wrong = False
 
     def look_ahead(self, later: Sequence[ScenarioStep]) -> None:
         self._upcoming = [self._state.words.read(each.text[:STEP_LIMIT]) for each in later[:_LOOKAHEAD]]
@@ -42,9 +42,9 @@ class RuleResolver:
     def dialog_answer(self) -> DialogAnswer:
         return clauses.dialog_answer(self._upcoming, self._state.words)
 
-    def take(self, step: ScenarioStep, *, may_be_wrong: bool) -> None:
-        """With `may_be_wrong`, a check is left to a resolver if it is false, or its words are not plain."""
-        self._may_be_wrong = may_be_wrong
+    def take(self, step: ScenarioStep, *, is_free_prose: bool, may_be_wrong: bool) -> None:
+        """In free prose, take only a plain result. With `may_be_wrong`, leave a false check to a resolver."""
+        self._is_free_prose, self._may_be_wrong = is_free_prose, may_be_wrong
         masked = self._state.words.read(step.text[:STEP_LIMIT])
         if len(step.text) > STEP_LIMIT or len(masked.split()) > _WORD_LIMIT:
             raise Ambiguous(f"A step may have {_WORD_LIMIT} words and {STEP_LIMIT:,} characters. Split it.")
@@ -56,7 +56,7 @@ class RuleResolver:
         if self._try_phrase(masked, depth):
             return
         if kind == "expectation" and not matches(_ACTION, masked):
-            if self._may_be_wrong and not _is_plain(masked):
+            if self._is_free_prose and not _is_plain(masked):
                 raise Unresolved("The rules could only guess at these words.")
             self._expect(masked)
             return

@@ -129,8 +129,12 @@ class Walker:
         saved = self._binder.bindings.get(self._binder.keys[index])
         if saved and not saved.follows_rules:
             return self._binder.take(index, None)
+        is_free_prose = self._binder.is_free_prose(index)
+        may_be_wrong = is_free_prose and self._binder.can_correct_the_rules
         try:
-            self._rules.take(self._scenario.steps[index], may_be_wrong=self._binder.can_correct_the_rules)
+            self._rules.take(
+                self._scenario.steps[index], is_free_prose=is_free_prose, may_be_wrong=may_be_wrong
+            )
         except Unresolved as failure:
             # Nobody is asked about a page that is already wrong.
             has_lost_its_page = any(

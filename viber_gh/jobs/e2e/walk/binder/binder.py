@@ -52,10 +52,13 @@ class Binder:
         self.may_ask = channel.ask is not None
         self._remarks: list[str] = []
 
+    def is_free_prose(self, index: int) -> bool:
+        """Tell whether an earlier sentence needed a binding, so that the rules may well misread this one."""
+        return any(key in self.bindings for key in self.keys[:index])
+
     @property
     def can_correct_the_rules(self) -> bool:
-        """Whether a resolver is at hand in a scenario of free prose, which the rules easily misread."""
-        return self.may_ask and bool(self.bindings) and not self._repairs
+        return self.may_ask and not self._repairs
 
     def take(self, index: int, failure: Unresolved | None) -> Binding:
         """Carry out a step that has a binding, or that the rules gave up on with `failure`."""
