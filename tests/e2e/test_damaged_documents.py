@@ -56,6 +56,7 @@ REFUSED = {
     "quote.csv": (lambda: 'Title,Steps\nA,"Go\nB,Stop\n', "quote.csv:2: this row is not valid CSV"),
     "comma.csv": (lambda: "Title,Steps\nA,Go, then stop\n", "comma.csv:2: this row has more cells"),
     "long.csv": (lambda: "Title,Steps\n" + "A,Go\n" * 1001, "long.csv:2: this case has more than 1,000"),
+    "wide.html": (lambda: "<table><tr>" + "<td>a" * 201, "wide.html:1: this row has more than 200 columns"),
     "old.xls": (lambda: "", "Save it as .xlsx"),
 }
 

@@ -18,7 +18,11 @@ _STEP_NAME = re.compile(r"(?i)(?:\b(?:after|at|in|on|following|and) (?:step #?|#
 _STEP_PREFIX = re.compile(r"(?i)^(?:(?:after|at|in|on) (?:step #?|#)\d{1,3}(?:[,:]|$)|step \d{1,3}:)\s*")
 
 
-class TooManySteps(Exception):
+class PastALimit(Exception):
+    """A part of a file is too large. The message starts with its line's number."""
+
+
+class TooManySteps(PastALimit):
     """A case is longer than the limit."""
 
     def __init__(self, line: int) -> None:

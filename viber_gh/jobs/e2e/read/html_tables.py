@@ -5,6 +5,7 @@ import re
 from dataclasses import dataclass, field
 from html.parser import HTMLParser
 
+from viber_gh.jobs.e2e.read.cases import PastALimit
 from viber_gh.jobs.e2e.read.tables import Grid, Row
 
 _COLUMN_LIMIT = 200
@@ -73,9 +74,10 @@ class _Table:
     def start_cell(self, height: int, width: int) -> None:
         while self.covered.get(self.column, 0) >= len(self.rows):
             self.column += 1
-        self.cell = _Text()
-        if self.column < _COLUMN_LIMIT:
-            self.rows[-1][1][self.column] = self.cell
+        line, cells = self.rows[-1]
+        if self.column >= _COLUMN_LIMIT:
+            raise PastALimit(f"{line}: this row has more than {_COLUMN_LIMIT} columns.")
+        self.cell = cells[self.column] = _Text()
         for place in range(self.column, min(self.column + width, _COLUMN_LIMIT)):
             self.covered[place] = len(self.rows) + height - 1
         self.column += width

@@ -11,7 +11,7 @@ from urllib.parse import unquote
 
 from viber_gh.errors import BadInput
 from viber_gh.jobs.e2e.read import calls, documents, exports, features
-from viber_gh.jobs.e2e.read.cases import TooManySteps
+from viber_gh.jobs.e2e.read.cases import PastALimit
 from viber_gh.jobs.e2e.scenario import (
     BINDINGS_ENDING,
     NO_STEPS,
@@ -84,7 +84,7 @@ def read(path: Path, root: Path, *, name: Path | None = None, follows_links: boo
     source = files.relative(path, root)
     try:
         suite = _read_by_ending(path, source, name or path, linked)
-    except TooManySteps as error:
+    except PastALimit as error:
         raise BadInput(f"{name or path}:{error}", "Split it.") from error
     if len(suite.scenarios) > _SCENARIO_LIMIT:
         raise BadInput(f"{source} has more than {_SCENARIO_LIMIT:,} scenarios.", "Split it.")
