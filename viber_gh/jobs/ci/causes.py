@@ -154,7 +154,7 @@ def _beside_the_bases(
 
 def _what_is_missing(other: Comparison) -> str:
     if not other.base:
-        return "There is no other run to compare it with."
+        return "There is no run of a base branch to compare it with."
     if not (job := other.on_base):
         return f"The job has no run on {other.base} to compare with, and the failure names no changed file."
     if job.conclusion == "success":
