@@ -3,8 +3,8 @@ import random
 import pytest
 
 from tests.triage.conftest import triage
-from viber_gh.jobs.triage import clues, symbols
-from viber_gh.text import traces
+from viber_gh.jobs.triage import clues
+from viber_gh.text import symbols, traces
 
 # The file, its code (the fault is on line 4), a trace, and a file that imports it.
 LANGUAGES = {

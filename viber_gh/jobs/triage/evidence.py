@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from viber_gh.jobs.triage import quotes, symbols, words
+from viber_gh.jobs.triage import quotes, words
 from viber_gh.jobs.triage.clues import Clues
 from viber_gh.jobs.triage.mentions import Mention
 from viber_gh.jobs.triage.passages import Reading
@@ -14,7 +14,7 @@ from viber_gh.jobs.triage.ranking import RankingModel, Search
 from viber_gh.jobs.triage.report import AffectedFile, Confidence, Evidence, EvidenceKind
 from viber_gh.jobs.triage.roles import FileRole
 from viber_gh.jobs.triage.signals import rarity, terms_of_path
-from viber_gh.text import escape
+from viber_gh.text import escape, symbols
 from viber_gh.text.traces import Frame
 
 _SHOWN_TERMS = 5

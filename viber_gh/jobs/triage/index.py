@@ -11,10 +11,11 @@ from typing import NamedTuple
 
 from viber_gh.git import objects
 from viber_gh.git.snapshot import SIZE_LIMIT, CommitTree
-from viber_gh.jobs.triage import symbols, words
+from viber_gh.jobs.triage import words
 from viber_gh.jobs.triage.cache import Cache
 from viber_gh.jobs.triage.roles import FileRole, ending_of, is_machine_made, roles_by_path, with_role
 from viber_gh.system.lazy import cached_property
+from viber_gh.text import symbols
 from viber_gh.text.paths import Paths
 
 _BATCH_BYTES = 750_000

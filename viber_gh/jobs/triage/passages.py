@@ -7,13 +7,14 @@ from collections.abc import Iterator, Mapping, Sequence, Set
 from itertools import chain, pairwise
 from typing import NamedTuple
 
-from viber_gh.jobs.triage import quotes, symbols, words
+from viber_gh.jobs.triage import quotes, words
 from viber_gh.jobs.triage.clues import Clues
 from viber_gh.jobs.triage.quotes import Phrase
 from viber_gh.jobs.triage.roles import ending_of
 from viber_gh.jobs.triage.signals import Signals, damped, rarity
-from viber_gh.jobs.triage.symbols import Definition
 from viber_gh.system import encoding
+from viber_gh.text import symbols
+from viber_gh.text.symbols import Definition
 
 _PASSAGE_BYTES = 5000
 _USUAL_NAMES = 40

@@ -1,13 +1,14 @@
 """Finds the files that an issue points at outright, which may be tests, documents or settings."""
 
 from viber_gh.git.snapshot import CommitTree
-from viber_gh.jobs.triage import mentions, symbols
+from viber_gh.jobs.triage import mentions
 from viber_gh.jobs.triage.clues import Clues
 from viber_gh.jobs.triage.index import CodeIndex
 from viber_gh.jobs.triage.mentions import Mention
 from viber_gh.jobs.triage.passages import Reading
 from viber_gh.jobs.triage.roles import FileRole, ending_of, endings
 from viber_gh.jobs.triage.signals import Signals
+from viber_gh.text import symbols
 
 MOST = 10
 """No report lists more files than this, so no more are read."""

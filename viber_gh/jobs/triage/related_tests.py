@@ -6,11 +6,11 @@ from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from viber_gh.git.snapshot import CommitTree
-from viber_gh.jobs.triage import symbols
 from viber_gh.jobs.triage.index import CodeIndex, SourceFile
 from viber_gh.jobs.triage.report import AffectedFile
 from viber_gh.jobs.triage.roles import FileRole, ending_of, endings, is_named_as_test, with_role
 from viber_gh.jobs.triage.signals import terms_of_path
+from viber_gh.text import symbols
 from viber_gh.text.paths import importers_of, module_of
 
 _ALL_ARE_READ = 300
