@@ -25,6 +25,8 @@ Examples:
   viber-gh issue-create          fill in one of the repository's issue forms
   viber-gh triage 12             check an issue against the code
   viber-gh spec new 12           start a spec and a plan from it
+  viber-gh fix 12                or, for a bug: a failing test, then its fix
+  viber-gh verify                do this branch's tests prove its change?
   viber-gh pr-create             open a pull request, with its template filled in
   viber-gh e2e generate          turn QA scenarios into Playwright tests
   viber-gh ci                    why this branch's checks are red

@@ -218,3 +218,8 @@ class Config(_Section):
     e2e: E2eConfig = Field(default_factory=E2eConfig.model_construct)
     commands: CommandsConfig = Field(default_factory=CommandsConfig.model_construct)
     models: ModelsConfig = Field(default_factory=ModelsConfig.model_construct)
+
+    @property
+    def test_command(self) -> str:
+        """The command that runs the project's tests, if one is configured."""
+        return self.plans.test or self.feedback.verify

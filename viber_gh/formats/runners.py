@@ -8,6 +8,7 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from fnmatch import fnmatch
+from itertools import accumulate
 
 from viber_gh.formats.plans import shell_text
 
@@ -90,11 +91,11 @@ class _Runner:
     """Whether an option may take all the words that follow it, as `--project a b` does."""
 
 
-_PYTEST = _Runner("pytest", (".py", ".rst", ".txt", ".md"), _pytest)
+_PYTEST = _Runner(r"py\.?test", (".py", ".rst", ".txt", ".md"), _pytest)
 _RUNNERS = (
     _PYTEST,
     _Runner("vitest|mocha|ava|node --test", _SCRIPT_FILES, _files),
-    _Runner("jest|playwright test", _SCRIPT_FILES, _files, has_list_options=True),
+    _Runner(r"jest(?:\.js)?|playwright test", _SCRIPT_FILES, _files, has_list_options=True),
     _Runner(r"-m unittest(?! discover)|manage\.py test", (".py",), _dotted, needs_names=True),
     _Runner("go test", (".go",), _go, needs_names=True),
     _Runner(r"cargo(?: \+\S+)? (?:test|nextest run)", (".rs",), _cargo, needs_names=True),
@@ -107,7 +108,7 @@ _RUNNERS = (
 # What may stand before a runner: variables, and programs that only start it.
 _LAUNCHERS = (
     r"(?>(?:\w+=\S*|-\S+|\S*python[\d.]*|coverage|uvx?|poetry|pipenv|pdm|hatch|npx|pnpm|yarn|bundle|php|xvfb-run"
-    r"|run|exec|time) )*(?:\S*/)?"
+    r"|run|exec|time|env|cross-env|c8|nyc|node) )*(?:\S*/)?"
 )
 
 
@@ -116,7 +117,10 @@ def narrowed(command: str, tests: Sequence[KnownTest], read: ReadFile) -> str | 
     words = shell_text.split(command, _SPACE)
     started, separator = words, []
     if script := _PACKAGE_SCRIPT.fullmatch(" ".join(words)):
-        started, separator = _package_script(script[1], read).split(), ["--"] if words[0] == "npm" else []
+        text = package_script(script[1], read)
+        # Arguments can be added only to a script that is one command.
+        started = text.split() if len(shell_text.simple_commands(text)) == 1 else []
+        separator = ["--"] if words[0] == "npm" else []
     runner = _runner_of(started)
     if not runner or not tests or not all(_can_name(runner, each) for each in tests):
         return None
@@ -136,6 +140,17 @@ def narrowed(command: str, tests: Sequence[KnownTest], read: ReadFile) -> str | 
     if runner is _PYTEST and any("--cov" in (each or "") for each in (command, *map(read, _PYTEST_SETTINGS))):
         selection.append("--no-cov")
     return " ".join([*kept, shlex.join(selection)])
+
+
+def started_by(words: Sequence[str]) -> tuple[str, int] | None:
+    """Name the known runner that a command starts, as in `go test`, and count the words up to its name."""
+    command = " ".join(words)
+    for runner in _RUNNERS:
+        if match := re.match(rf"{_LAUNCHERS}({runner.words})(?= |$)", command):
+            name = re.sub(r" \+\S+|\.js$|\.(?=test$)", "", match[1])
+            lengths = accumulate(len(word) + 1 for word in words)
+            return name, sum(length <= match.end() + 1 for length in lengths)
+    return None
 
 
 def runs_tests(command: str) -> bool:
@@ -170,11 +185,10 @@ def _runner_of(words: Sequence[str]) -> _Runner | None:
     )
 
 
-def _package_script(name: str, read: ReadFile) -> str:
-    """Return a script of package.json, if it is one command, to which arguments can be added."""
+def package_script(name: str, read: ReadFile) -> str:
+    """Return a script of package.json, or nothing if there is none of that name."""
     with suppress(ValueError, KeyError, TypeError):
-        script = str(json.loads(read("package.json") or "")["scripts"][name])
-        return script if len(shell_text.simple_commands(script)) == 1 else ""
+        return str(json.loads(read("package.json") or "")["scripts"][name])
     return ""
 
 

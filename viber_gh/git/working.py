@@ -13,6 +13,8 @@ from viber_gh.git.staging import Index, OwnIndex
 # Running the tests leaves these, also in a repository that forgot to ignore them.
 _LITTER = ("__pycache__/", "*.pyc", "node_modules/", ".DS_Store", "/.temp/viber/")
 _SCRATCH_PREFIX = "viber-gh-red-"
+_IN_USE = ".in-use"
+_NOT_SPARSE = ("core.sparseCheckout=false", "index.sparse=false")
 
 
 def tree_now(root: Path, ignored_before: Sequence[str] = ()) -> str:
@@ -77,23 +79,34 @@ def is_ignored(root: Path, path: str) -> bool:
 @contextmanager
 def worktree(root: Path, commit: str) -> Iterator[Path]:
     """Add an empty worktree in a temporary folder, and remove it afterwards."""
-    with TemporaryDirectory(prefix=_SCRATCH_PREFIX, ignore_cleanup_errors=True) as scratch:
-        _forget_left_over(root)
-        folder = Path(scratch, root.name)
-        git(root, "worktree", "add", "--quiet", "--detach", "--no-checkout", str(folder), commit)
-        try:
+    from filelock import FileLock
+
+    _forget_left_over(root)
+    try:
+        with (
+            TemporaryDirectory(prefix=_SCRATCH_PREFIX, ignore_cleanup_errors=True) as scratch,
+            FileLock(Path(scratch, _IN_USE)),
+        ):
+            folder = Path(scratch, root.name).resolve()
+            git(root, "worktree", "add", "--quiet", "--detach", "--no-checkout", str(folder), commit)
             yield folder
-        finally:
-            _forget_left_over(root)
+    finally:
+        _forget_left_over(root)
 
 
 def _forget_left_over(root: Path) -> None:
+    """Remove our worktrees, except those that another run is using."""
+    from filelock import FileLock, Timeout
+
     for folder in Checkout(root).worktrees():
         if folder.parent.name.startswith(_SCRATCH_PREFIX) and folder.name == root.name:
-            with suppress(GitFailed):
+            with suppress(GitFailed, Timeout, OSError):
+                if folder.parent.exists():
+                    FileLock(folder.parent / _IN_USE).acquire(blocking=False).lock.release()
                 git(root, "worktree", "remove", "--force", "--force", str(folder))
 
 
-def fill(folder: Path, tree: str) -> None:
-    """Check a tree out in such a worktree."""
-    git(folder, "read-tree", "-u", "--reset", tree)
+def fill(folder: Path, tree: str, *, keeping: Sequence[str]) -> None:
+    """Check a whole tree out in such a worktree, and delete the other files, except under those names."""
+    git(folder, "read-tree", "-u", "--reset", "--no-recurse-submodules", tree, config=_NOT_SPARSE)
+    git(folder, "clean", "-ffdxq", *(f"--exclude={each}" for each in keeping), config=_NOT_SPARSE)

@@ -22,6 +22,7 @@ _SECRET_NAME = re.compile(r"(?:GH|GITHUB)_\w*(?:TOKEN|PAT)|VIBER_GH_(?:PRIVATE_K
 _TOKEN = re.compile(r"\b(?:gh[pousr]_|github_pat_)\w{20}")
 _KEPT_BYTES = 12_000
 _PRINTED_BYTES = 10_000_000
+_WHOLE_LOG_BYTES = 200_000_000
 _SHORTEST_TOKEN = 8
 
 
@@ -34,7 +35,7 @@ class ShellResult:
     output: str
     """The end of what it printed."""
     printed: str = ""
-    """Its standard output alone, if that was asked for."""
+    """Its standard output alone, or all that it printed, if one of them was asked for."""
 
 
 def _without_tokens() -> dict[str, str]:
@@ -76,14 +77,37 @@ def run_agent(
         return _run(_script(command), folder, seconds, variables, stdin=stdin)
 
 
-def run_check(command: Command, folder: Path, seconds: int, variables: Mapping[str, str]) -> ShellResult:
+def run_check(
+    command: Command, folder: Path, seconds: int, variables: Mapping[str, str], *, keep_all: bool = False
+) -> ShellResult:
+    """Run a check. With `keep_all`, `printed` has both of its streams, unless its output is what counts."""
     script = _strict_script(command.text)
     if command.prints is None:
-        return _run(script, folder, seconds, variables)
+        return _run(script, folder, seconds, variables, keep_all=keep_all)
     with tempfile.TemporaryFile() as stdout:
         result = _run(script, folder, seconds, variables, stdout=stdout)
         output = f"{_end_of(stdout, _KEPT_BYTES)}\n{result.output}".strip()
         return ShellResult(result.exit_code, output, _end_of(stdout, _PRINTED_BYTES))
+
+
+def shortfall(command: Command, result: ShellResult, seconds: int) -> str:
+    """Say how a check's result falls short of what it must be. If it does not, say nothing."""
+    if result.exit_code is None:
+        return f"`{command.text}` did not end within {seconds} s."
+    if result.exit_code != command.exit_code:
+        demand = f", and must end with {command.exit_code}" if command.exit_code else ""
+        return f"`{command.text}` ended with exit code {result.exit_code}{demand}."
+    if command.prints == "" and result.printed.strip():
+        return f"`{command.text}` must print nothing."
+    if command.prints and not _holds(f"{result.printed}\n{result.output}", command.prints):
+        return f"`{command.text}` did not print `{command.prints}`."
+    return ""
+
+
+def _holds(output: str, value: str) -> bool:
+    """Tell whether the output has the value as a whole: neither 142 nor 42.5 is 42."""
+    words = r"\s+".join(map(re.escape, value.split()))
+    return bool(re.search(rf"(?<!\w)(?<!\d[.,])(?<!-(?=\d)){words}(?!\w|[.,]\d)", output))
 
 
 def _run(
@@ -94,6 +118,7 @@ def _run(
     *,
     stdin: IO[bytes] | None = None,
     stdout: IO[bytes] | None = None,
+    keep_all: bool = False,
 ) -> ShellResult:
     with tempfile.TemporaryFile() as log, tempfile.TemporaryDirectory() as empty:
         # gh would otherwise find its own saved login.
@@ -103,7 +128,9 @@ def _run(
                 exit_code = process.wait(seconds)
             except subprocess.TimeoutExpired:
                 exit_code = None
-        return ShellResult(exit_code, _end_of(log, _KEPT_BYTES))
+        log.seek(0)
+        printed = escape.uncoloured(encoding.lossy(log.read(_WHOLE_LOG_BYTES))) if keep_all else ""
+        return ShellResult(exit_code, _end_of(log, _KEPT_BYTES), printed)
 
 
 def _end_of(log: IO[bytes], size: int) -> str:

@@ -9,6 +9,7 @@ from rich.console import Console
 from rich.progress import Progress, SpinnerColumn, TextColumn, TimeElapsedColumn
 
 from viber_gh.cli import terminal
+from viber_gh.cli.views import verify
 from viber_gh.formats.plans import homes
 from viber_gh.formats.plans.results import Command
 from viber_gh.formats.plans.standing import State
@@ -21,6 +22,7 @@ from viber_gh.jobs.plan.driver import StepOutcome
 from viber_gh.jobs.plan.next_job import NextResult
 from viber_gh.jobs.plan.run_job import RunPlanResult
 from viber_gh.jobs.plan.step import StepPreview
+from viber_gh.jobs.verify.job import TRAILER
 from viber_gh.text import escape
 
 _COLOURS = {"done": "green", "failed": "yellow", "set aside": "red", "halted": "red"}
@@ -126,7 +128,9 @@ def show_done(ctx: Context, result: DoneResult) -> None:
             terminal.say(f"  {escape.one_line(detail)}")
     plan, left = result.progress.plan, result.progress.open_ids
     if not left:
-        terminal.say(f"No task is open. Next: {_afterwards(ctx, plan)}")
+        onwards = _afterwards(ctx, plan)
+        first = "viber-gh verify, then " if onwards.startswith("viber-gh pr-create") else ""
+        terminal.say(f"No task is open. Next: {first}{onwards}")
         return
     terminal.say(f"{len(left)} open. Next: viber-gh plan next {shlex.quote(plan.path)}")
     if _squash_commands(ctx, plan):
@@ -154,22 +158,32 @@ def _with_demand(command: Command) -> str:
 
 
 def show_run(ctx: Context, result: RunPlanResult) -> None:
-    if result.test_failure:
-        terminal.warn(result.test_failure.cause)
-        _show_end_of(result.test_failure.output)
+    ending = result.ending
+    if ending.report:
+        verify.show(ending.report)
+    elif ending.weakened:
+        verify.show_weakened(ending.weakened)
+    if ending.failure:
+        terminal.warn(ending.failure.cause)
+        _show_end_of(ending.failure.output)
     progress = result.progress
     counts = f"{len(progress.having(State.DONE))} of {len(progress.plan.tasks)} done"
     if result.set_aside:
         counts += f"; set aside: {', '.join(result.set_aside)} (see {progress.rulings_file})"
     if others := len(progress.open_ids) - len(result.set_aside):
         counts += f"; {others} more open"
-    hint = " (plans.test)" if result.tests == "not configured" else ""
-    terminal.say(f"\n{counts}. The project's tests: {result.tests}{hint}. Nothing was pushed.")
+    hint = " (plans.test)" if ending.tests == "not configured" else ""
+    terminal.say(f"\n{counts}. The project's tests: {ending.tests}{hint}. Nothing was pushed.")
+    if result.question:
+        terminal.say("The bug was not reproduced, so no fix was tried.")
     terminal.say(f"Next: {_after_run(ctx, result)}")
 
 
 def _after_run(ctx: Context, result: RunPlanResult) -> str:
     path = shlex.quote(result.progress.plan.path)
+    if result.question and result.stopped != "halted":
+        issue = result.progress.plan.header.get("issue", "ISSUE").rpartition("/")[2]
+        return f"read {result.question}, and ask the reporter with: viber-gh fix {issue} --ask"
     if result.stopped:
         return {
             "paused": f"switch models if you want to, then run: viber-gh plan run {path}",
@@ -178,4 +192,8 @@ def _after_run(ctx: Context, result: RunPlanResult) -> str:
         }[result.stopped]
     if result.set_aside:
         return f"viber-gh plan next {path} to do it yourself, or viber-gh plan run {path} --retry"
-    return "mend the tests" if result.test_failure else _afterwards(ctx, result.progress.plan)
+    if result.ending.weakened and result.ending.tests != "failed":
+        return f"put those tests back, or commit a line `{TRAILER}`. Then run: viber-gh plan run {path}"
+    if result.ending.has_failed:
+        return f"mend the tests, commit, and run: viber-gh plan run {path}"
+    return _afterwards(ctx, result.progress.plan)

@@ -24,6 +24,7 @@ NAMES = {
     "uses": "uses",
     "tdd": "tdd",
     "repro": "repro",
+    "bugfix": "bugfix",
     "model": "model",
     "expected": "expected",
 }

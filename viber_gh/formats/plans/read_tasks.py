@@ -10,7 +10,7 @@ from viber_gh.formats.plans import fields as task_fields
 from viber_gh.formats.plans import progress, results, verification
 from viber_gh.formats.plans.fields import Fields
 from viber_gh.formats.plans.results import Command, Unreadable
-from viber_gh.formats.plans.tasks import UNWRITTEN, Criterion, Layout, Plan, Task
+from viber_gh.formats.plans.tasks import UNWRITTEN, Criterion, Layout, Plan, Role, Task
 from viber_gh.text import markdown
 from viber_gh.text.findings import Finding
 from viber_gh.text.outline import Line, Section, items, labelled, section_lines
@@ -21,6 +21,7 @@ _NUMBERED = re.compile(r"T(?:ask)? ?\d", re.IGNORECASE)
 _OF_VIBER_1 = {"blocked-by", "seam"}
 _TDD_ON = re.compile(r"\W*+(?:required|yes|true|mandatory|must|on|always)\b", re.IGNORECASE)
 _TDD_OFF = re.compile(r"\W*+(?:$|(?:none|no|not|false|off|optional|skip|n/a)\b)", re.IGNORECASE)
+_ROLES = {each.value: each for each in Role}
 _BY_EYE = ("manual", "manually", "manual check", "by hand")
 _LABELS = {"depends_on": "Depends-on", "done_when": "DoD", "tdd": "TDD"}
 _CRITERIA = {"acceptance criteria": "AC", "requirements": "R"}
@@ -129,6 +130,9 @@ def _misread_values(task: Task, fields: Fields, path: str) -> Iterator[Finding]:
     if not (task.needs_red_check or _TDD_OFF.match(tdd := fields.text("tdd"))):
         message = f"{task.id} has `TDD: {tdd}`, which is not read."
         yield Finding(path, task.line_of("tdd"), "error", message, "Write `required` or `none`.")
+    if (role := fields.text("bugfix")) and not task.role:
+        message = f"{task.id} has `Bugfix: {role}`, which is not read."
+        yield Finding(path, task.line_of("bugfix"), "warning", message, "Write `reproduce` or `fix`.")
 
 
 def unread_fields(name: str, fields: Fields, path: str) -> Iterator[Finding]:
@@ -156,6 +160,7 @@ def _task(name: str, title: str, line: int, fields: Fields, wave: int | None) ->
         covers=criteria_in(fields.text("covers")),
         files=files_in(fields),
         repro=_reproducing_tests(fields),
+        role=_ROLES.get(fields.text("bugfix").strip("`.").lower()),
         model=fields.text("model").strip("`").lower(),
         depends_on=_task_ids(fields.text("depends_on")),
         addresses=fields.text("addresses") or None,

@@ -36,6 +36,15 @@ class StepType(StrEnum):
     PAUSE = "Pause"
 
 
+class Role(StrEnum):
+    """The two tasks of a bug's fix, as their `Bugfix` field names them."""
+
+    REPRODUCE = "reproduce"
+    """It may only add a test, which must fail."""
+    FIX = "fix"
+    """It must make that test pass, and break nothing."""
+
+
 @dataclass(frozen=True, kw_only=True)
 class Task:
     """One unit of work in a plan."""
@@ -62,6 +71,7 @@ class Task:
     needs_red_check: bool = False
     repro: tuple[str, ...] = ()
     """The tests that reproduce a bug, which its fix may not edit."""
+    role: Role | None = None
     model: str = ""
     uses: tuple[str, ...] = ()
     type: StepType | None = None
@@ -91,6 +101,16 @@ class Task:
     def trailer(self) -> str:
         """The line that ties a commit to a review task. Other tasks have none."""
         return f"Addresses: {', '.join(self.review_keys)}" if self.review_keys else ""
+
+    @property
+    def may_change_any_file(self) -> bool:
+        """Whether its Files set no limit. Those of a review task only say where the comment is."""
+        return self.type in (None, StepType.IMPLEMENT) and (bool(self.review_keys) or not self.files)
+
+    def claims(self, path: str) -> bool:
+        """Tell whether it names this file, or a folder that holds it."""
+        own = (*self.files, *self.repro)
+        return any(path == each or path.startswith(f"{each.rstrip('/')}/") for each in own)
 
     def line_of(self, name: str) -> int:
         return self.field_lines.get(name, self.line)

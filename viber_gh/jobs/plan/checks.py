@@ -1,7 +1,6 @@
 """Checks a step's changes and runs its commands. Nothing here believes what an agent says."""
 
-import re
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -60,31 +59,14 @@ class Checker:
     seconds: int
     notify: Callable[[str], None]
 
-    def require_passing(self, commands: Sequence[Command]) -> None:
-        for command in commands:
-            self.notify(f"running {command.text}")
-            if failure := self.failure_of(command, self.root, {}):
-                raise failure
-
-    def failure_of(self, command: Command, folder: Path, variables: Mapping[str, str]) -> Rejected | None:
-        result = shell.run_check(command, folder, self.seconds, variables)
+    def require_passing(self, command: Command) -> None:
+        self.notify(f"running {command.text}")
+        result = shell.run_check(command, self.root, self.seconds, {})
+        if not (cause := shell.shortfall(command, result, self.seconds)):
+            return
+        remedy = "Mend that first."
         if result.exit_code is None:
-            cause = f"`{command.text}` did not end within {self.seconds} s."
-            return Rejected(cause, "Mend that, or raise plans.verify-timeout.", result.output)
-        if result.exit_code != command.exit_code:
-            cause = f"`{command.text}` ended with exit code {result.exit_code}"
-            cause += f", and must end with {command.exit_code}." if command.exit_code else "."
-            of_pipes = " Each command of a pipe must succeed." if shell_text.has_pipe(command.text) else ""
-            return Rejected(cause, f"Mend that first.{of_pipes}", result.output)
-        if command.prints == "" and result.printed.strip():
-            return Rejected(f"`{command.text}` must print nothing.", "Mend that first.", result.output)
-        if command.prints and not _holds(f"{result.printed}\n{result.output}", command.prints):
-            cause = f"`{command.text}` did not print `{command.prints}`."
-            return Rejected(cause, "Mend that first.", result.output)
-        return None
-
-
-def _holds(output: str, value: str) -> bool:
-    """Tell whether the output has the value as a whole: neither 142 nor 42.5 is 42."""
-    words = r"\s+".join(map(re.escape, value.split()))
-    return bool(re.search(rf"(?<!\w)(?<!\d[.,])(?<!-(?=\d)){words}(?!\w|[.,]\d)", output))
+            remedy = "Mend that, or raise plans.verify-timeout."
+        elif result.exit_code != command.exit_code and shell_text.has_pipe(command.text):
+            remedy += " Each command of a pipe must succeed."
+        raise Rejected(cause, remedy, result.output)

@@ -37,7 +37,7 @@ def finish(
     """Commit a step that has passed, and mark it as done."""
     tree = working.overlaid(runner.root, runner.head, passed.tree, passed.paths)
     wording = compose(runner.root, step, tree, passed.reply, options)
-    closing = _with_state(runner, step.task.id, is_done=True)
+    closing = _with_state(runner, step.task.id, is_done=True) | dict(passed.closing)
     note = wording.note
     if step.reply_file and wording.for_the_reply_file:
         reply = f"{runner.written_reply(step)}\n\n{wording.for_the_reply_file}\n"
@@ -129,7 +129,10 @@ def _check_hooks_work(
             "If that belongs to the task, add it to its Files.",
         )
     runner.notify(f"a hook changed {listed(paths)}, so the checks run again")
-    runner.run_checks(step.commands, runner.tree())
+    if step.task.role:
+        runner.check(step, record)
+    else:
+        runner.run_checks(step.commands, runner.tree(), step)
 
 
 def _refuse_hooks_work(runner: StepRunner, paths: Sequence[str]) -> None:

@@ -55,14 +55,14 @@ def run(ctx: Context, options: DoneOptions) -> DoneResult | StepPreview:
         if ctx.dry_run:
             return StepPreview([step])
         # The step's commit may hold the plan, after which all of its commands count as the user's.
-        approval.require_trusted(ctx.user, runner, runner.open_commands(), is_approved=options.trust)
+        runner.require_trusted(ctx.user, runner.open_commands(), is_approved=options.trust)
         return _check_and_commit(ctx, runner, step, options)
 
 
 def _check_and_commit(ctx: Context, runner: StepRunner, step: PlanStep, options: DoneOptions) -> DoneResult:
     record = runner.active_step(step) or ActiveStep(runner.path, step.task.id, runner.head, runner.head)
     try:
-        passed = runner.check(step, record, allow_empty=options.allow_empty)
+        passed = runner.check(step, record, allow_empty=options.allow_empty, message=options.message)
     except Rejected as rejection:
         ctx.user.quote(rejection.output)
         raise

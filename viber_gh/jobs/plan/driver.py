@@ -95,6 +95,8 @@ class Driver:
         if retry and (record := self.runner.active_step()) and not record.to_take_back:
             self.runner.store.save(replace(record, failures=[]))
         self._require_claimed()
+        if self.tests and self.runner.ready():
+            self.runner.baseline.take(self.runner.progress, self.tests[0])
         # An agent that is logged out may exit with 0. So if it changes nothing in the first task, that task
         # is held until the second shows whether the agent has only one answer.
         held = None
@@ -162,7 +164,7 @@ class Driver:
         dirty, record = runner.uncommitted(), runner.active_step()
         if record and (step := next((each for each in steps if each.task.id == record.task), None)):
             dirty = self._not_the_steps(step, record, dirty)
-        if loose := [path for path in dirty if not any(each.claims(path) for each in steps)]:
+        if loose := [path for path in dirty if not any(each.task.claims(path) for each in steps)]:
             cause = f"No open task claims the uncommitted changes to {checks.listed(loose)}."
             raise ViberError(cause, "Commit or stash them first.")
         if dirty and not record:
@@ -174,7 +176,7 @@ class Driver:
         root, tree = self.runner.root, self.runner.tree()
         since = {path for path in working.changed(root, record.tree, tree) if not self.runner.is_own(path)}
         remedy = "Stash or undo them first."
-        if not step.may_change_any_file:
+        if not step.task.may_change_any_file:
             suspect = since
         elif record.left:
             suspect = since & set(working.changed(root, record.left, tree))
@@ -184,7 +186,7 @@ class Driver:
             remedy = "If they are the task's, `git add` them. If not, stash or move them."
         else:
             suspect = set()
-        if foreign := sorted(path for path in suspect if not (step.may_write and step.claims(path))):
+        if foreign := sorted(path for path in suspect if not (step.may_write and step.task.claims(path))):
             cause = (
                 f"{step.task.id} was interrupted, and does not claim the changes to {checks.listed(foreign)}."
             )

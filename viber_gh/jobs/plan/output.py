@@ -1,6 +1,7 @@
 """The results of the `plan` subcommands as JSON. Programs rely on the keys: change none."""
 
 from collections.abc import Sequence
+from dataclasses import asdict
 from typing import TYPE_CHECKING
 
 from viber_gh.formats.plans import homes
@@ -36,6 +37,7 @@ def _step(step: PlanStep | None) -> dict[str, object] | None:
         "files": list(step.task.files),
         "commands": [each.text for each in step.commands],
         "needs_red_check": step.task.needs_red_check,
+        "bugfix": step.task.role,
         "needs_a_yes": step.needs_a_yes,
         "addresses": step.task.addresses,
         "reply_file": step.reply_file,
@@ -111,5 +113,8 @@ def run_json(result: "RunPlanResult | StepPreview") -> dict[str, object]:
         "open": result.progress.open_ids,
         "set_aside": result.set_aside,
         "stopped": result.stopped,
-        "tests": result.tests,
+        "tests": result.ending.tests,
+        "weakened": [asdict(each) for each in result.ending.weakened],
+        "verify": result.ending.report.to_json() if result.ending.report else None,
+        "question": result.question,
     }

@@ -1,161 +1,85 @@
 """The red check: a task's tests must fail without its change, and on what they assert."""
 
-import os
-import re
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Collection, Sequence
 
-from viber_gh.config.conventions import TEST_FILE
 from viber_gh.git import working
 from viber_gh.git.snapshot import CommitTree
-from viber_gh.git.staging import Index, OwnIndex
-from viber_gh.jobs.plan import stubs
-from viber_gh.jobs.plan.active_step import ActiveStep
-from viber_gh.jobs.plan.checks import Checker, Rejected, listed
+from viber_gh.jobs.plan.checks import Rejected, listed
 from viber_gh.jobs.plan.step import PlanStep
-from viber_gh.system.encoding import decode
+from viber_gh.jobs.verify.job import Change, ExaminedTest, Outcome, StepTests, is_a_setting
 
-_INSTALLED = {"node_modules", ".venv", "venv", "vendor", ".env"}
-_DID_NOT_LOAD = re.compile(
-    r"\b(?:Import|ModuleNotFound|Syntax|Indentation|Load|Parse)Error\b|ERR_MODULE_NOT_FOUND"
-    r"|[Cc]annot find (?:module|symbol)|Failed to (?:resolve|load)|does not provide an export"
-    r"|error(?:\[E\d+\]| (?:TS|CS)\d+)|\[build failed\]|[Cc]ompilation (?:failed|error)|undefined reference"
-    r"|(?:command |\d: \S+: )not found$|no tests ran",
-    re.MULTILINE,
-)
-_LACKS_A_NAME = re.compile(
-    r"\b(?:Name|Attribute|Reference|NoMethod)Error\b|is not a (?:function|constructor)"
-    r"|unexpected keyword argument|Call to undefined"
-)
-_ASSERTION = re.compile(
-    r"assert|expect|should|must|verify|require[.!]|raises|throws|refute|\bt\.(?:Error|Fatal|Fail|is|ok|equal)"
-    r"|\bCHECK|\bREQUIRE|^\W*(?:test|\[\[?|diff|cmp|grep) ",
-    re.IGNORECASE | re.MULTILINE,
-)
-_NO_ASSERTION = re.compile(
-    r"""^\s*(?:import|from|use|using|#|//).*|[\w{}, ]+=\s*require\([^)]*\)"""
-    r"""|assert\w*[ (]+(?:True|true|1)\)?;?\s*$"""
-)
-# Files that can make a runner skip a test.
-_RUNNER_SETTINGS = re.compile(
-    r"(?:^|/)(?:conftest\.py|(?:pytest|tox)\.ini|setup\.cfg|pyproject\.toml|package\.json|\.rspec|\.mocharc\S*"
-    r"|phpunit\.xml\S*|(?:jest|vitest|playwright)\.config\.\w+)$"
-)
-# A test may demand a false value or a true one, so one stub alone could pass it by chance.
-_STUB_VALUES = ("None", "object()")
+FAIL_WITHOUT_THE_CHANGE = (Outcome.PROVES, Outcome.ASSERTS_NOTHING)
 
 
-@dataclass(frozen=True)
-class RedCheck:
-    """Runs a step's tests in a separate worktree, without its change and with it."""
-
-    checker: Checker
-    step: PlanStep
-    record: ActiveStep
-    result: str
-    """The tree with the task's work."""
-
-    def require_new_tests(self, changed: Sequence[str]) -> None:
-        """Check a task that has `TDD: required`."""
-        name = self.step.task.id
-        if not (tests := list(filter(TEST_FILE.search, changed))):
-            raise Rejected(
-                f"{name} has `TDD: required`, and no test file changed.",
-                "Write the test, or set `TDD: none`.",
-            )
-        output = self._require_red_then_green(tests, "`TDD: required`")
-        # A test of a new function cannot even load without it, which shows nothing about what it asserts.
-        is_unproven = _DID_NOT_LOAD.search(output) or _LACKS_A_NAME.search(output)
-        if is_unproven and not (
-            self._gained_an_assertion(tests) and self._needs_the_new_code(changed, tests)
-        ):
-            cause = (
-                f"The tests in {listed(tests)} fail without {name}'s change only because a name is missing."
-            )
-            raise Rejected(cause, "Let them assert what the new code does.", output)
-
-    def require_reproduced(self, changed: Sequence[str]) -> None:
-        """Check a task that has `Repro:`."""
-        root, name, tests = self.checker.root, self.step.task.id, self.step.task.repro
-        start, now = CommitTree(root, self.record.tree).entries, CommitTree(root, self.result).entries
-        if missing := [path for path in tests if path not in now]:
-            raise Rejected(
-                f"{name}'s reproducing test {listed(missing)} is not there.", "Put it back, or write it."
-            )
-        if edited := [path for path in tests if path in start and start[path].sha != now[path].sha]:
-            raise Rejected(
-                f"{listed(edited)} reproduces the bug of {name}, so its fix may not edit it.",
-                "Undo that. If the test is wrong, commit its correction first.",
-            )
-        # The test must still fail with the fix's other test files and settings, which could make it skip.
-        harness = [path for path in changed if TEST_FILE.search(path) or _RUNNER_SETTINGS.search(path)]
-        output = self._require_red_then_green(list(dict.fromkeys([*tests, *harness])), "a reproducing test")
-        if _DID_NOT_LOAD.search(output):
-            cause = f"{listed(tests)} does not load without {name}'s change, so it reproduces nothing."
-            raise Rejected(cause, "Let it fail on what the old code does.", output)
-
-    def _require_red_then_green(self, tests: Sequence[str], demand: str) -> str:
-        """Require the tests to fail on the old code and pass on the new. Return what the failure printed."""
-        name = self.step.task.id
-        if not self.step.commands:
-            raise Rejected(f"{name} has {demand}, and no Verification to run its tests.", "Give it one.")
-        self.checker.notify("checking that the tests fail without the change")
-        red = self._failure_in(working.overlaid(self.checker.root, self.record.base, self.result, tests))
-        if red is None:
-            cause = f"The tests in {listed(tests)} pass without {name}'s change, so they do not test it."
-            raise Rejected(cause, "Write one that fails without it.")
-        if (output := self._failure_in(self.result)) is not None:
-            cause = f"In a separate worktree the tests fail even with {name}'s change, so that shows nothing."
-            raise Rejected(cause, "Let its Verification build what it needs, or set `TDD: none`.", output)
-        return red
-
-    def _gained_an_assertion(self, tests: Sequence[str]) -> bool:
-        old, new = self._versions(tests)
-        added = (
-            line
-            for path, text in new.items()
-            for line in set(decode(text).splitlines()) - set(decode(old.get(path, b"")).splitlines())
+def require_new_tests(
+    tests: StepTests, step: PlanStep, base: str, result: str, changed: Sequence[str]
+) -> None:
+    """Check a task that has `TDD: required`. `result` is the tree with its work."""
+    name = step.task.id
+    change = tests.change(base, working.overlaid(tests.root, base, result, changed))
+    if not (paths := change.paths_with_tests):
+        raise Rejected(
+            f"{name} has `TDD: required`, and no test file changed.", "Write the test, or set `TDD: none`."
         )
-        return any(_ASSERTION.search(_NO_ASSERTION.sub("", line)) for line in added)
+    found = _examined(tests, step, change, "`TDD: required`")
+    # A test of a new function cannot even load without it, which shows nothing about what it asserts.
+    of_new_code = [each for each in found if each.outcome is Outcome.NEEDS_A_NEW_NAME]
+    if any(each.outcome in FAIL_WITHOUT_THE_CHANGE for each in found):
+        return
+    if not of_new_code:
+        raise _not_red(name, paths, found)
+    if not any(each.asserts and each.checks_new_code is not False for each in of_new_code):
+        cause = f"The tests in {listed(paths)} fail without {name}'s change only because a name is missing."
+        raise Rejected(cause, "Let them assert what the new code does.", of_new_code[0].evidence)
 
-    def _versions(self, paths: Sequence[str]) -> list[dict[str, bytes]]:
-        """Read the files as they were before the task, and as they are after it."""
-        trees = (CommitTree(self.checker.root, each) for each in (self.record.base, self.result))
-        return [tree.read([path for path in paths if path in tree.files]) for tree in trees]
 
-    def _needs_the_new_code(self, changed: Sequence[str], tests: Sequence[str]) -> bool:
-        """Tell whether the tests fail once the new Python functions that they name do nothing."""
-        result = CommitTree(self.checker.root, self.result)
-        old, new = self._versions([each for each in changed if each.endswith(".py") and each not in tests])
-        named = set(re.findall(r"\w+", decode(b"\n".join(self._versions(tests)[1].values()))))
-        for value in _STUB_VALUES:
-            emptied = {
-                path: text
-                for path in new
-                if (text := stubs.with_stubs(old.get(path, b""), new[path], named, value))
-            }
-            if not emptied:
-                return True
-            with Index.private(result) as index:
-                index.write(emptied, result.entries)
-                tree = index.snapshot().commit
-            if self._failure_in(tree) is not None:
-                return True
-        return False
+def require_reproduced(tests: StepTests, step: PlanStep, base: str, result: str) -> None:
+    """Check a task that has `Repro:`."""
+    name, paths = step.task.id, step.task.repro
+    start, now = CommitTree(tests.root, base).entries, CommitTree(tests.root, result).entries
+    require_present(step, now)
+    if edited := [path for path in paths if path in start and start[path].sha != now[path].sha]:
+        raise edited_repro(name, edited)
+    # The test must still fail with the fix's settings, which could make it skip.
+    settings = filter(is_a_setting, working.changed(tests.root, base, result))
+    found = _examined(tests, step, tests.change(base, result, [*paths, *settings]), "a reproducing test")
+    found = [each for each in found if not each.file or each.file in paths]
+    if any(each.outcome in FAIL_WITHOUT_THE_CHANGE for each in found):
+        return
+    if unloaded := [each for each in found if each.outcome is Outcome.NEEDS_A_NEW_NAME]:
+        cause = f"{listed(paths)} does not load without {name}'s change, so it reproduces nothing."
+        raise Rejected(cause, "Let it fail on what the old code does.", unloaded[0].evidence)
+    raise _not_red(name, paths, found)
 
-    def _failure_in(self, tree: str) -> str | None:
-        """Run the checks on a tree, in a fresh folder with nothing compiled. Return a failure's output."""
-        root = self.checker.root
-        with working.worktree(root, self.record.base) as folder:
-            working.fill(folder, tree)
-            for path in OwnIndex(root).listed(".", "--others", "--directory"):
-                link = folder / path
-                if link.name in _INSTALLED and link.parent.is_dir() and not os.path.lexists(link):
-                    link.symlink_to(root / path)
-            # An editable install would otherwise supply the changed code.
-            paths = [str(folder), str(folder / "src"), os.environ.get("PYTHONPATH", "")]
-            variables = {"PYTHONPATH": os.pathsep.join(filter(None, paths))}
-            for command in self.step.commands:
-                if failure := self.checker.failure_of(command, folder, variables):
-                    return failure.output
-        return None
+
+def require_present(step: PlanStep, present: Collection[str]) -> None:
+    if missing := [path for path in step.task.repro if path not in present]:
+        cause = f"{step.task.id}'s reproducing test {listed(missing)} is not there."
+        raise Rejected(cause, "Put it back, or write it.")
+
+
+def edited_repro(name: str, paths: Sequence[str]) -> Rejected:
+    return Rejected(
+        f"{listed(paths)} reproduces the bug of {name}, so its fix may not edit it.",
+        "Undo that. If the test is wrong, commit its correction first.",
+    )
+
+
+def _examined(tests: StepTests, step: PlanStep, change: Change, demand: str) -> Sequence[ExaminedTest]:
+    name = step.task.id
+    if not step.commands:
+        raise Rejected(f"{name} has {demand}, and no Verification to run its tests.", "Give it one.")
+    found = tests.red_check(change, step.commands, step.task.repro)
+    if found.failure:
+        cause = f"In a separate worktree the tests fail even with {name}'s change, so that shows nothing."
+        raise Rejected(cause, "Let its Verification build what it needs, or set `TDD: none`.", found.failure)
+    return found.tests
+
+
+def _not_red(name: str, paths: Sequence[str], found: Sequence[ExaminedTest]) -> Rejected:
+    if any(each.outcome is Outcome.EITHER_WAY for each in found):
+        cause = f"The tests in {listed(paths)} pass without {name}'s change, so they do not test it."
+    else:
+        cause = f"No test in {listed(paths)} was seen to fail without {name}'s change and pass with it."
+    evidence = "\n".join(f"{each.id}: {each.outcome}. {each.evidence}" for each in found if each.evidence)
+    return Rejected(cause, "Write one that fails without it, and let its Verification run that.", evidence)

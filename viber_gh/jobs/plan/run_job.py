@@ -1,4 +1,4 @@
-"""`plan run`: has the user's coding agent do each open step, and then runs the project's tests."""
+"""`plan run`: has the user's coding agent do each open step, and then verifies the whole change."""
 
 import os
 from collections.abc import Sequence
@@ -7,12 +7,12 @@ from dataclasses import dataclass
 from viber_gh.errors import BadInput
 from viber_gh.formats.plans.results import Command
 from viber_gh.formats.plans.standing import PlanProgress, State
-from viber_gh.formats.plans.tasks import UNWRITTEN
+from viber_gh.formats.plans.tasks import UNWRITTEN, Role
 from viber_gh.jobs.agent import ROLES, Agent
 from viber_gh.jobs.context import Context
-from viber_gh.jobs.plan import approval
-from viber_gh.jobs.plan.checks import Rejected
+from viber_gh.jobs.plan import approval, bugfix, ending, question
 from viber_gh.jobs.plan.driver import Driver, RunDisplay, StepOutcome
+from viber_gh.jobs.plan.ending import Ending
 from viber_gh.jobs.plan.runner import StepRunner
 from viber_gh.jobs.plan.step import PlanStep, StepPreview
 
@@ -35,11 +35,11 @@ class RunPlanResult:
 
     progress: PlanProgress
     outcomes: Sequence[StepOutcome]
-    tests: str
-    """`passed`, `failed`, `not configured` or `not reached`."""
-    test_failure: Rejected | None = None
+    ending: Ending
     stopped: str | None = None
     """The status of the step at which the run stopped early."""
+    question: str | None = None
+    """The draft of a question for the reporter of a bug that was not reproduced."""
 
     @property
     def set_aside(self) -> list[str]:
@@ -47,38 +47,44 @@ class RunPlanResult:
 
     @property
     def exit_code(self) -> int:
-        return 1 if self.test_failure or self.set_aside or self.stopped == "halted" else 0
+        return 1 if self.ending.has_failed or self.set_aside or self.stopped == "halted" else 0
 
 
 def run(ctx: Context, options: RunPlanOptions) -> RunPlanResult | StepPreview:
-    if os.environ.get("GITHUB_EVENT_NAME"):
-        raise BadInput("`plan run` is never started by an event.", "Run it in a terminal.")
-    project_tests = ctx.config.plans.test or ctx.config.feedback.verify
-    tests = [Command(project_tests)] if project_tests else []
+    require_no_event("plan run")
     runner = StepRunner.open(ctx, options.name, options.display.doing)
     agent = Agent.of(ctx.config, options.agent)
     with runner.locked():
         _require_written_checks(runner.progress)
         if options.fixup:
             runner.require_fit_for_fixups()
+        command = bugfix.test_command(runner.progress.plan) or ctx.config.test_command
+        tests = [Command(command)] if command else []
         if ctx.dry_run:
             return _preview(runner.open_steps(), agent, tests)
         commands = [] if options.agent or agent.is_preset else [agent.command]
         commands += [*runner.open_commands(), *(each.text for each in tests)]
-        approval.require_trusted(ctx.user, runner, commands, is_approved=options.trust)
+        runner.require_trusted(ctx.user, commands, is_approved=options.trust)
         approval.warn_on_default_branch(ctx)
 
         driver = Driver(
             runner, agent, ctx.user, options.display, ctx.config.plans.tries, options.fixup, tests
         )
         with options.display.live():
-            if stopped := driver.run(retry=options.retry):
-                return RunPlanResult(runner.progress, driver.outcomes, "not reached", stopped=stopped)
-            try:
-                runner.run_checks(tests, runner.tree())
-            except Rejected as failure:
-                return RunPlanResult(runner.progress, driver.outcomes, "failed", failure)
-        return RunPlanResult(runner.progress, driver.outcomes, "passed" if tests else "not configured")
+            stopped = driver.run(retry=options.retry)
+            open_roles = {task.role for task in runner.progress.having(State.OPEN)}
+            if Role.REPRODUCE in open_roles:
+                draft = question.draft(runner.scratch, runner.head)
+                return RunPlanResult(runner.progress, driver.outcomes, Ending("not reached"), stopped, draft)
+            if stopped or Role.FIX in open_roles:
+                return RunPlanResult(runner.progress, driver.outcomes, Ending("not reached"), stopped)
+            return RunPlanResult(runner.progress, driver.outcomes, ending.check(ctx, runner, command))
+
+
+def require_no_event(name: str) -> None:
+    """Refuse to start an agent in a workflow, where a stranger's event could be the cause."""
+    if os.environ.get("GITHUB_EVENT_NAME"):
+        raise BadInput(f"`{name}` is never started by an event.", "Run it in a terminal.")
 
 
 def _require_written_checks(progress: PlanProgress) -> None:

@@ -1,9 +1,9 @@
 """Chooses a plan's next step, begins it and checks it, for `plan next`, `plan done` and `plan run`."""
 
 import posixpath
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 from viber_gh.errors import BadInput, ViberError, unless_damaged
 from viber_gh.formats.plans import homes
@@ -12,21 +12,26 @@ from viber_gh.formats.plans.read import SIZE_LIMIT
 from viber_gh.formats.plans.results import Command
 from viber_gh.formats.plans.sent import Sent
 from viber_gh.formats.plans.standing import PlanProgress, State, read_standing
+from viber_gh.formats.plans.tasks import Role
 from viber_gh.formats.sources import Folder, text_of
 from viber_gh.git import staging, working
 from viber_gh.git.checkout import Checkout
 from viber_gh.git.snapshot import CommitTree
 from viber_gh.git.staging import OwnIndex
+from viber_gh.jobs import trust
 from viber_gh.jobs.context import Context
-from viber_gh.jobs.plan import checks, choose, lookup, recovery, scope
+from viber_gh.jobs.plan import checks, choose, lookup, recovery, red_check, scope
 from viber_gh.jobs.plan.active_step import ActiveStep, ActiveStepStore
 from viber_gh.jobs.plan.backup import Backup
 from viber_gh.jobs.plan.base_branch import find_base
+from viber_gh.jobs.plan.baseline import Baseline
+from viber_gh.jobs.plan.bugfix import BugfixCheck
 from viber_gh.jobs.plan.checks import Checker, Rejected
 from viber_gh.jobs.plan.guard import Guard
-from viber_gh.jobs.plan.red_check import RedCheck
 from viber_gh.jobs.plan.scratch import Scratch
 from viber_gh.jobs.plan.step import PlanStep
+from viber_gh.jobs.user import User
+from viber_gh.jobs.verify.job import StepTests
 from viber_gh.system import files
 from viber_gh.system.lazy import cached_property
 
@@ -38,6 +43,8 @@ class PassedStep:
     tree: str
     paths: Sequence[str]
     reply: str
+    closing: Mapping[str, str] = field(default_factory=dict)
+    """The new text of the plan's files that change with it, besides its progress."""
 
 
 class StepRunner:
@@ -48,9 +55,11 @@ class StepRunner:
         if path.startswith("../"):
             raise BadInput(f"{path} is outside the repository.", "Move it in, such as to .ai_plans/.")
         self.root, self.path, self.notify = ctx.root, path, notify
+        self.tests = StepTests(ctx.root, ctx.config.plans.verify_timeout, notify)
+        self.baseline = Baseline(self.tests, path, ctx.config.test_command)
         self.store = ActiveStepStore(ctx.root)
         self.source = Folder(ctx.root, limit=SIZE_LIMIT)
-        self.scratch = Scratch(ctx.root, files.SCRATCH / "work" / homes.name_of(path))
+        self.scratch = Scratch.of(ctx.root, path)
         self.guard = Guard(self.source, self.scratch, notify)
         self._dry_run = ctx.dry_run
         self._is_run = lookup.is_in_a_run(ctx, path)
@@ -106,6 +115,11 @@ class StepRunner:
     def open_commands(self) -> list[str]:
         return [each.text for step in self.open_steps() for each in step.commands]
 
+    def require_trusted(self, user: User, commands: Sequence[str], *, is_approved: bool) -> None:
+        trust.require_trusted(
+            user, self.root, commands, flag="--trust", plan=self.path, is_approved=is_approved
+        )
+
     def ready(self, *, passing_over: frozenset[str] = frozenset()) -> list[PlanStep]:
         tasks = choose.ready(self.progress, self._begun(), passing_over)
         return [PlanStep(self.progress.plan, task) for task in tasks]
@@ -136,6 +150,7 @@ class StepRunner:
 
     def begin(self, step: PlanStep, *, is_driven: bool = False) -> ActiveStep:
         """Note the state of the repository, against which the step's work is later measured."""
+        self.baseline.begin(self.progress)
         reply = text_of(self.source, step.reply_file) if step.reply_file else None
         record = ActiveStep(
             self.path,
@@ -176,8 +191,13 @@ class StepRunner:
             )
         find_base(self.root, self.progress.plan)
 
-    def check(self, step: PlanStep, record: ActiveStep, *, allow_empty: bool = False) -> PassedStep:
-        """Work out what the step changed, and raise `Rejected` unless that passes all of its checks."""
+    def check(
+        self, step: PlanStep, record: ActiveStep, *, allow_empty: bool = False, message: str = ""
+    ) -> PassedStep:
+        """Work out what the step changed, and raise `Rejected` unless that passes all of its checks.
+
+        `message` is the one for its commit, in which a person may accept a weakened test.
+        """
         root, tree = self.root, self.tree()
         changed = [
             path
@@ -187,7 +207,7 @@ class StepRunner:
         checks.require_in_scope(step, changed)
         checks.require_nothing_hidden(step, record, working.repositories(root))
         # Work on the task's own files may have begun before the step did.
-        earlier = filter(step.claims, working.changed(root, record.base, tree)) if step.may_write else ()
+        earlier = filter(step.task.claims, working.changed(root, record.base, tree)) if step.may_write else ()
         paths = sorted({*changed, *earlier})
         result, strays = tree, []
         if step.is_feedback and record.knows_the_start:
@@ -212,12 +232,17 @@ class StepRunner:
                 other = f"write why not, in new words, in {step.reply_file}"
             untracked = f" If {checks.listed(strays)} is its work, `git add` it." if strays else ""
             raise Rejected(f"{step.task.id} changed nothing.", f"Do the task, or {other}.{untracked}")
-        self.run_checks(step.commands, tree)
-        red_check = RedCheck(self.checker, step, record, result)
+        if step.task.role:
+            bugfix = BugfixCheck(self.tests, self.scratch, step, record, result, paths)
+            if step.task.role is Role.REPRODUCE:
+                return PassedStep(result, paths, reply, bugfix.require_reproduction())
+            bugfix.require_fix(message)
+            return PassedStep(result, paths, reply)
+        self.run_checks(step.commands, tree, step)
         if step.task.repro:
-            red_check.require_reproduced(paths)
+            red_check.require_reproduced(self.tests, step, record.base, result)
         elif step.task.needs_red_check:
-            red_check.require_new_tests(paths)
+            red_check.require_new_tests(self.tests, step, record.base, result, paths)
         return PassedStep(result, paths, reply)
 
     def written_reply(self, step: PlanStep) -> str:
@@ -230,12 +255,17 @@ class StepRunner:
             folders.append(self._folder)
         return Backup(self.root, self.notify).keeping(folders, self.scratch, own_reply)
 
-    def run_checks(self, commands: Sequence[Command], tree: str) -> None:
+    def run_checks(self, commands: Sequence[Command], tree: str, step: PlanStep | None = None) -> None:
         """Require the commands to pass. Undo what they write, which would be blamed on the next step."""
         branch, head = Checkout(self.root).branch, self.head
         try:
             with self.keeping(None):
-                self.checker.require_passing(commands)
+                for command in commands:
+                    try:
+                        self.checker.require_passing(command)
+                    except Rejected:
+                        if not (step and self.baseline.excuses(step, command, tree)):
+                            raise
         finally:
             if Checkout(self.root).branch != branch:
                 raise ViberError(f"A check left the branch {branch}.", "Switch back, and mend the check.")

@@ -23,7 +23,7 @@ def strays(root: Path, step: PlanStep, tree: str, paths: Sequence[str]) -> list[
         if not each.old or PurePosixPath(each.old.path).suffix != PurePosixPath(each.path).suffix
     }
     untracked = new - OwnIndex(root).listed(".")
-    return [path for path in paths if path in untracked and not step.claims(path)]
+    return [path for path in paths if path in untracked and not step.task.claims(path)]
 
 
 def require_no_half_move(root: Path, tree: str, left_out: Sequence[str]) -> None:
@@ -43,7 +43,7 @@ def without_earlier_work(
 ) -> str:
     """Return `tree` without what was uncommitted in those paths as the step began, outside its Files."""
     dirty = set(working.changed(root, record.base, record.tree))
-    if not (shared := [path for path in paths if path in dirty and not step.claims(path)]):
+    if not (shared := [path for path in paths if path in dirty and not step.task.claims(path)]):
         return tree
     head, before, now = CommitTree.of(root, None), CommitTree(root, record.tree), CommitTree(root, tree)
     contents, tangled = {}, []

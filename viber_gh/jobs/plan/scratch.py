@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from itertools import count
 from pathlib import Path
 
+from viber_gh.formats.plans import homes
 from viber_gh.git import working
 from viber_gh.system import files
 
@@ -14,6 +15,10 @@ class Scratch:
 
     root: Path
     folder: Path
+
+    @classmethod
+    def of(cls, root: Path, plan: str) -> "Scratch":
+        return cls(root, files.SCRATCH / "work" / homes.name_of(plan))
 
     def path(self, name: str) -> str:
         return (self.folder / name).as_posix()

@@ -41,11 +41,6 @@ class PlanStep:
         return self.is_review or self.task.fixes_a_check
 
     @property
-    def may_change_any_file(self) -> bool:
-        """Whether its Files set no limit. Those of a review task only say where the comment is."""
-        return self.may_write and (self.is_review or not self.task.files)
-
-    @property
     def reply_file(self) -> str | None:
         """Where a review task's reply is written. It is named for the task's first key."""
         return self.plan.beside(f"replies/{self.task.review_keys[0]}.md") if self.is_review else None
@@ -65,15 +60,11 @@ class PlanStep:
         checks = [f"Command(text={each.text!r}, exit_code={each.exit_code})" for each in self.commands]
         if not self.is_review:
             checks += (f"prints {each.prints}" for each in self.commands if each.prints is not None)
+        checks += [task.role] if task.role else []
         return [self.type, str(task.needs_red_check), *task.files, *task.repro, *checks]
 
     def may_change(self, path: str) -> bool:
-        return self.may_change_any_file or self.claims(path)
-
-    def claims(self, path: str) -> bool:
-        """Tell whether the task names this file, or a folder that holds it."""
-        own = (*self.task.files, *self.task.repro)
-        return any(path == each or path.startswith(f"{each.rstrip('/')}/") for each in own)
+        return self.task.may_change_any_file or self.task.claims(path)
 
 
 @dataclass(frozen=True)

@@ -64,7 +64,8 @@ def _prefilled(template: Template, summary: BranchSummary) -> Template:
     fields = []
     for field, role in zip(template.fields, roles, strict=True):
         # A list of files does not answer a required "How did you test it?".
-        text = "" if field.required and role == "testing" else parts.pop(role or "", "")
+        is_left_to_the_user = field.required and role == "testing" and not summary.verified
+        text = "" if is_left_to_the_user else parts.pop(role or "", "")
         if field.type == "input" and "\n" in text:
             text = text.replace("\n", ", ") if role == "issues" else ""
         fields.append(replace(field, prefilled=text) if text else field)

@@ -21,6 +21,7 @@ from viber_gh.jobs.pr_create.create import NewPull, OpenedPull
 from viber_gh.jobs.pr_create.facts import Online, PullFacts, gather_facts
 from viber_gh.jobs.pr_create.summary import BranchSummary
 from viber_gh.jobs.pr_create.text import PullText, choose_template
+from viber_gh.jobs.verify import job as verify
 from viber_gh.system import cancellation, files
 from viber_gh.text import escape
 
@@ -79,6 +80,7 @@ def run(ctx: Context, options: PrCreateOptions) -> PrCreateResult | ExistingPull
         state = route.push_state(ctx.clone, facts.head, ask_remote=True)
         return ExistingPull(facts.existing, is_pushed=state in ("pushed", "behind"))
 
+    facts = _with_verification(ctx, facts)
     text = _first_text(ctx, options, facts, online)
     pull = _with_settings(ctx, options, facts, online, text)
     result = PrCreateResult(pull, facts.summary, text.template, _must_push(ctx, facts, online))
@@ -110,6 +112,21 @@ def _connect(ctx: Context, options: PrCreateOptions, target: Target) -> Online |
         # A token would not fix a wrong branch, so that error comes first.
         gather_facts(ctx.clone, ctx.conventions, target, None, options.base, None)
         raise
+
+
+def _with_verification(ctx: Context, facts: PullFacts) -> PullFacts:
+    """Add what `verify` found, if it was run on exactly this change."""
+    summary = facts.summary
+    if not (report := verify.current_report(ctx, summary.base.commit, ctx.clone.head or "")):
+        return facts
+    if report.exit_code:
+        facts.warnings.append(f"{verify.verdict(report)} `viber-gh verify` has the details.")
+    return replace(
+        facts,
+        summary=replace(
+            summary, verified=verify.as_markdown(report, ctx.root), has_proofs=bool(report.criteria)
+        ),
+    )
 
 
 def _first_text(ctx: Context, options: PrCreateOptions, facts: PullFacts, online: Online | None) -> PullText:

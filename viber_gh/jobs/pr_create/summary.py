@@ -48,6 +48,10 @@ class BranchSummary:
     work: Work | None
     files_url: str
     """Where the pushed commit's files are shown."""
+    verified: str = ""
+    """What `verify` found for exactly this change, as Markdown."""
+    has_proofs: bool = False
+    """Whether that lists the criteria."""
 
     @property
     def _commits(self) -> Sequence[Message]:
@@ -129,6 +133,8 @@ class BranchSummary:
         summary.append(self._tasks(are_commits_listed=is_listed_here or "changes" in roles))
         if self.spec and self.spec.is_committed:
             summary.append(f"Spec: [{escape.line(self.spec.path)}]({self.files_url}/{quote(self.spec.path)})")
+        if "testing" not in roles:
+            summary.append(self.verified)
         return {
             "summary": "\n\n".join(filter(None, summary)),
             "changes": changes,
@@ -160,7 +166,7 @@ class BranchSummary:
 
     def _criteria(self) -> str:
         """List the plan's criteria, with only those results that the run's own files record."""
-        if not (self.spec and self.spec.standing):
+        if self.has_proofs or not (self.spec and self.spec.standing):
             return ""
         lines = []
         for each in self.spec.standing.plan.criteria:
@@ -188,9 +194,13 @@ class BranchSummary:
             block.strip() for each in self._commits for block in markdown.blocks(_TRAILER.sub("", each.body))
         )
         notes = [_prose(match[1]) for block in blocks if (match := _TESTED.fullmatch(block))]
-        if tests := [escape.code(path) for path in self.paths if conventions.TEST_FILE.search(path)]:
+        if self.verified:
+            notes.append(self.verified)
+        elif tests := [escape.code(path) for path in self.paths if conventions.TEST_FILE.search(path)]:
             notes.append(f"Test files changed: {first_of(tests, _LISTED_TESTS)}.")
-        return markdown.fit(dict.fromkeys(filter(None, [*notes, self._criteria()])), _PART_LIMIT, "\n\n")[0]
+        return markdown.fit(dict.fromkeys(filter(None, [*notes, self._criteria()])), 2 * _PART_LIMIT, "\n\n")[
+            0
+        ]
 
 
 def _without_testing(message: Message) -> Message:

@@ -28,10 +28,9 @@ _LONGEST_CRITERION = 400
 _MOST_ITEMS = 30
 
 
-def read_seed(ctx: Context, reference: str, title: str | None) -> Seed:
-    """Read and triage the issue, and sort its answers into the parts of a spec."""
+def seed_of(ctx: Context, issue: Issue, title: str | None = None) -> Seed:
+    """Triage the issue, and sort its answers into the parts of a spec."""
     conventions, code = ctx.conventions, ctx.code()
-    issue = ctx.read_issue(reference)
     report = triage_issue(ctx, issue, code, use_model=False)
     places = (Folder(ctx.root), OnGitHub(ctx.client, issue.repo).owners_defaults)
     forms = catalog.issue_templates(*places).templates if "### " in issue.body else []

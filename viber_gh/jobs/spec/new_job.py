@@ -15,6 +15,9 @@ from viber_gh.jobs.spec.seed import Seed
 from viber_gh.system import cancellation
 from viber_gh.text import escape
 
+PageWriter = Callable[[Branch | None, Sequence[str]], Mapping[str, str]]
+"""Renders a run's files by their names, for its branch and its attachments."""
+
 
 @dataclass(frozen=True)
 class NewOptions:
@@ -49,9 +52,20 @@ class NewResult:
 
 
 def run(ctx: Context, options: NewOptions) -> NewResult:
-    """Read the issue, switch to the branch, and write the run. An open run only gets the attachments."""
-    checkout, root = ctx.clone, ctx.root
+    """Read the issue, and start its run with pages that are yet to be filled in."""
     seed = _seed(ctx, options)
+    verify = ctx.config.feedback.verify if ctx.has_config else ""
+    return start(ctx, seed, options, lambda branch, attached: new.pages(seed, branch, attached, verify))
+
+
+def open_run(ctx: Context, seed: Seed) -> str | None:
+    """Find the folder of the open run for the same issue or title."""
+    return new.existing_run(WorkingTree(ctx.root), ctx.conventions, seed)
+
+
+def start(ctx: Context, seed: Seed, options: NewOptions, write_pages: PageWriter) -> NewResult:
+    """Switch to the branch, and write the run. An open run only gets the attachments."""
+    checkout, root = ctx.clone, ctx.root
     cancellation.check()
     folder, is_new, attached = _place(ctx, seed, options.attach)
     branch = None
@@ -68,8 +82,7 @@ def run(ctx: Context, options: NewOptions) -> NewResult:
             # The branch may be there from an earlier time, and have the run.
             folder, is_new, attached = _place(ctx, seed, options.attach)
 
-    verify = ctx.config.feedback.verify if ctx.has_config else ""
-    pages = new.pages(seed, branch, list(attached), verify) if is_new else {}
+    pages = write_pages(branch, list(attached)) if is_new else {}
     if is_new and not ctx.dry_run:
         new.create(root, folder, pages, attached)
     elif not ctx.dry_run:
@@ -89,14 +102,14 @@ def _seed(ctx: Context, options: NewOptions) -> Seed:
         raise BadInput(f"The title is longer than {TITLE_LIMIT} characters.", "Shorten it.")
     if not options.issue:
         return Seed(escape.one_line(title))
-    from viber_gh.jobs.spec.from_issue import read_seed  # It imports githubkit, which a title does not need.
+    from viber_gh.jobs.spec.from_issue import seed_of  # It imports githubkit, which a title does not need.
 
-    return read_seed(ctx, options.issue, title)
+    return seed_of(ctx, ctx.read_issue(options.issue), title)
 
 
 def _place(ctx: Context, seed: Seed, attach: Sequence[Path]) -> tuple[str, bool, dict[str, Path]]:
     """Return the run's folder, whether it is yet to be made, and the attachments that it lacks."""
-    existing = new.existing_run(WorkingTree(ctx.root), ctx.conventions, seed)
+    existing = open_run(ctx, seed)
     folder = existing or new.free_folder(ctx.root, ctx.conventions, seed)
     return folder, not existing, new.attachments(attach, ctx.folder, ctx.root / folder)
 

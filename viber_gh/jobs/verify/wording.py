@@ -32,16 +32,16 @@ def verdict(report: Report) -> str:
     return "The change is not shown: it adds or changes no test."
 
 
-def as_markdown(report: Report, root: Path, *, with_criteria: bool = True) -> str:
+def as_markdown(report: Report, root: Path) -> str:
     """Render the report. Its lists are cut shorter until it fits `SIZE_LIMIT`."""
     for most in range(_MOST_LISTED, -1, -1):
-        text = render_comment("verify.md", root, **_values(report, most, with_criteria=with_criteria))
+        text = render_comment("verify.md", root, **_values(report, most))
         if len(text) <= SIZE_LIMIT:
             break
     return text
 
 
-def _values(report: Report, most: int, *, with_criteria: bool) -> dict[str, object]:
+def _values(report: Report, most: int) -> dict[str, object]:
     def entry(name: str, label: str = "", detail: str = "", words: str = "") -> dict[str, str]:
         return {
             "name": escape.code(name, _WIDTH),
@@ -53,7 +53,6 @@ def _values(report: Report, most: int, *, with_criteria: bool) -> dict[str, obje
     def cut(entries: Sequence[dict[str, str]]) -> dict[str, object]:
         return {"entries": entries[:most], "more": max(len(entries) - most, 0)}
 
-    criteria = report.criteria if with_criteria else ()
     return {
         "verdict": verdict(report),
         "command": escape.code(report.command, _WIDTH),
@@ -70,8 +69,13 @@ def _values(report: Report, most: int, *, with_criteria: bool) -> dict[str, obje
         ),
         "criteria": cut(
             [
-                entry(each.id, "shown" if each.shown_by else "not shown", ", ".join(each.shown_by), each.text)
-                for each in criteria
+                entry(
+                    each.id,
+                    "shown" if each.shown_by else "not shown",
+                    " ".join([", ".join(each.shown_by), each.note]).strip(),
+                    each.text,
+                )
+                for each in report.criteria
             ]
         ),
         "outside_plan": cut([entry(path) for path in report.outside_plan]),
