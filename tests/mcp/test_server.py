@@ -70,6 +70,13 @@ def test_the_official_client_drives_every_job(dev, shop, github):  # noqa: F811
             dev.write("shop/cart.py", "pass\n")
             assert (await call("plan_done", fixup=True))["open"] == ["T2"]
             assert dev.subjects()[-1] == "fixup! Add the cart"
+            config = dev.read(".github/viber-gh.yml")
+            dev.write(".github/viber-gh.yml", "plans:\n  test: touch ../ran\n")
+            assert "need a yes" in (await client.call_tool("verify")).structured_content["error"]
+            dev.commit("Name the tests", {".github/viber-gh.yml": "plans:\n  test: 'true'\n"})
+            assert (await call("verify"))["shown"] is False and not (dev.root.parent / "ran").exists()
+            assert set(tools["verify"].input_schema["properties"]) == {"base", "uncommitted"}
+            dev.commit("Put the config back", {".github/viber-gh.yml": config})
             dev.push()
             await call("pr_feedback_reply")
             await call("pr_feedback_defer", keys=[deferred.key])

@@ -157,7 +157,7 @@ class PlansConfig(_Section):
         description="The agent's name for each role's model.",
     )
     tries: int = Field(3, gt=0, description="How often a task is tried before it is set aside.")
-    test: str = Field("", description="The project's tests, with which a run ends.")
+    test: str = Field("", description="The command that runs the project's tests.")
     agent_timeout: int = Field(1800, alias="agent-timeout", gt=0, description="Seconds for one try.")
     verify_timeout: int = Field(600, alias="verify-timeout", gt=0, description="Seconds for one check.")
 

@@ -9,11 +9,13 @@ from viber_gh.git.snapshot import SIZE_LIMIT, CommitTree
 from viber_gh.git.staging import Index
 from viber_gh.jobs.verify.layout import Layout
 from viber_gh.jobs.verify.source import reading
-from viber_gh.jobs.verify.source.model import Definition, SourceFile
+from viber_gh.jobs.verify.source.model import Definition, SourceFile, Tokens
 from viber_gh.jobs.verify.source.owners import Owners
 from viber_gh.system.lazy import cached_property
 
 _ALIKE = 0.8
+_ENOUGH_WORDS = 6
+_MOST_SEARCHED = 50
 _MOST_COMPARISONS = 40_000
 
 
@@ -94,6 +96,16 @@ class Change:
         return [*pairs, *_matched(gone, added)]
 
     @cached_property
+    def copied_before(self) -> set[Tokens]:
+        """The code of those deleted tests that an unchanged file has too, under the same name."""
+        names = {pair.old.names[-1] for pair in self.pairs if pair.old and not pair.new}
+        searched = [name for name in names if name.isprintable() and name.strip()]
+        holding = self.head.holding(searched, "") if searched else []
+        paths = [path for path in holding if reading.can_read(path) and self.layout.is_for_tests(path)]
+        others = _read(_contents(self.head, list(set(paths).difference(self.paths))[:_MOST_SEARCHED]))
+        return {each.tokens for each in _definitions(others) if each.names[-1] in names}
+
+    @cached_property
     def without_code(self) -> CommitTree:
         """The base, with the change's tests."""
         mixed = {path: (before[0], after[1]) for path, (before, after) in self._mixed.items()}
@@ -161,8 +173,12 @@ def _matched(gone: Sequence[Definition], added: Sequence[Definition]) -> Iterato
 
 
 def _likeness(old: Definition, new: Definition) -> float:
-    """Rate how much of a test's names and values are kept. Half of its assertions must be, as they were."""
-    same_assertions = sum(each in new.assertions for each in old.assertions)
-    if not old.words or 2 * same_assertions < len(old.assertions):
+    """Rate how much of a test's names and values are kept.
+
+    Any two short tests are much alike, so half of its assertions must be kept too, or else all its values.
+    """
+    keeps_assertions = 2 * sum(each in new.assertions for each in old.assertions) >= len(old.assertions)
+    keeps_values = len(old.words) >= _ENOUGH_WORDS and old.values <= new.words
+    if not old.words or not (keeps_assertions or keeps_values):
         return 0
     return len(old.words & new.words) / len(old.words)

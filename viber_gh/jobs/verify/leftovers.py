@@ -86,9 +86,10 @@ def _of_names(change: Change, names: Mapping[str, str], lines: Sequence[FoundLin
     sources = sorted({each.path for found in by_name.values() for each in found if _CODE.search(each.path)})
     elsewhere = defined_in(change.contents(sources)[1])
     for name, found in by_name.items():
-        if name not in elsewhere and (
-            mentions := [each for each in found if _means(each, name, names[name])]
-        ):
+        # A file may have a variable of its own by that name.
+        assigning = {each.path for each in found if re.search(rf"(?<![\w.]){name} :?= ", each.text)}
+        mentions = [each for each in found if each.path not in assigning and _means(each, name, names[name])]
+        if mentions and name not in elsewhere:
             yield _leftover(name, names[name], mentions)
 
 

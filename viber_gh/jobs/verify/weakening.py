@@ -85,17 +85,17 @@ class Weakening:
 
     def _of_gone(self, old: Definition) -> Finding | None:
         cases = self._before[old.key]
-        if (cases and not _ran(cases)) or self._was_merged(old):
+        if (cases and not _ran(cases)) or old.tokens in self._change.copied_before or self._was_merged(old):
             return None
         what = "It is" if old.path in self._change.head.files else "Its file is"
-        return Weakness.DELETED, f"{what} gone, with {counted(len(old.assertions), 'assertion', zero='no')}."
+        return Weakness.DELETED, f"{what} gone, and no other test has gained what it checked."
 
     def _was_merged(self, old: Definition) -> bool:
         """Tell whether a test lives on in others: by all its assertions, or as a row of their table."""
-        values = {word for word in old.words if not word.isidentifier()}
         edited = [pair for pair in self._change.pairs if pair.new and pair.is_changed]
-        if old.assertions and all(each in self._gained for each in old.assertions):
-            return values <= {word for pair in edited if pair.new for word in pair.new.words}
+        has_all_values = old.values <= {word for pair in edited if pair.new for word in pair.new.words}
+        if old.assertions and has_all_values and all(each in self._gained for each in old.assertions):
+            return True
         for pair in edited:
             assert pair.new
             cases = len(self._after[pair.new.key])
@@ -105,7 +105,12 @@ class Weakening:
                 if has_new_rows
                 else frozenset()
             )
-            if pair.new.assertions and words and values <= words and (old.calls & words) >= _main_calls(old):
+            if (
+                pair.new.assertions
+                and words
+                and old.values <= words
+                and (old.calls & words) >= _main_calls(old)
+            ):
                 return True
         return False
 

@@ -41,6 +41,12 @@ class Go(Language):
         if _TESTING.fullmatch(owner) and _FAILS.fullmatch(name) and (arguments or name != "Error"):
             return syntax.failure_if_reached(node)
         is_given_the_test = bool(arguments and _TESTING.fullmatch(text(arguments[0])))
+        if (
+            is_given_the_test
+            and not owner
+            and name.lower().startswith(("assert", "check", "expect", "verify"))
+        ):
+            return syntax.asserted(node, [node])
         values = arguments[1:] if is_given_the_test else arguments
         if owner.partition(".")[0] not in _LIBRARIES or not (is_given_the_test or name in _EXACT | _LOOSE):
             return (

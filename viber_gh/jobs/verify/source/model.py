@@ -55,6 +55,11 @@ class Definition:
         return self.path, self.names
 
     @property
+    def values(self) -> frozenset[str]:
+        """Its strings and numbers."""
+        return frozenset(word for word in self.words if not word.isidentifier())
+
+    @property
     def id(self) -> str:
         """Its name for a reader, where no run has given it one."""
         separator = "::" if self.path.endswith((".py", ".rs")) else " > "
