@@ -25,7 +25,9 @@ TEST_FILE = re.compile(r"^tests?/|_test\.go$|\.(?:test|spec)\.[jt]s$")
 SOURCE = re.compile(r"\.(?:py|go|[jt]s)$")
 A_FIX = re.compile(r"\b(?:fix(?:e[sd])?|bug)\b", re.IGNORECASE)
 DOES_NOT_LOAD = re.compile(r"ImportError|ModuleNotFoundError|build failed|is not a function|has no attribute")
-IGNORE = "\nfunction ignore() { return new Proxy(ignore, { get: (_, name) => name === 'then' ? undefined : ignore() }) }\n"
+IGNORE = """
+function ignore() { return new Proxy(ignore, { get: (_, name) => (name === "then" ? undefined : ignore()) }) }
+"""
 
 
 class WithoutAssertions(ast.NodeTransformer):
@@ -101,8 +103,7 @@ class Project:
         return json.loads(run.stdout), time.perf_counter() - started
 
     def remove_fix(self, commit: str, sources: list[str]) -> None:
-        patch = self.git("diff", "--binary", commit, f"{commit}^", "--", *sources)
-        subprocess.run(["git", "apply", "--index"], input=f"{patch}\n", text=True, cwd=self.root, check=True)
+        self.git("restore", "--source", f"{commit}^", "--staged", "--worktree", "--", *sources)
 
     def edit_tests(self, tests: list[str], edit: Callable[[str, str], str]) -> None:
         for path in (each for each in tests if SOURCE.search(each) and (self.root / each).exists()):
@@ -163,7 +164,7 @@ def measure_fixes(project: Project, count: int, *, spoil: bool) -> None:
         )
     print(f"Found the proving test in {sum(found)} of {len(found)}; {len(claims)} claims after spoiling.")
     print(
-        f"Time in runs of the tests: median {median(cold):.2f}, most {max(cold):.2f}; cached {median(warm):.2f}."
+        f"In runs of the tests: median {median(cold):.2f}, most {max(cold):.2f}; cached {median(warm):.2f}."
     )
 
 

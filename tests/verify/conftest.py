@@ -27,6 +27,13 @@ def test_label():
     assert cart.label("tea") == "Tea"
     assert cart.label("") == ""
 """
+SKIPPING_HOOK = """\
+import pytest
+
+def pytest_runtest_setup(item):
+    if "label" in item.name:
+        pytest.skip()
+"""
 ROUNDS_ONCE = """
 
 def test_rounds_once():

@@ -137,9 +137,10 @@ def test_any_runners_junit_report_is_found_in_the_copy(dev):
 mkdir -p target
 grep -q 2 VERSION && fault= || fault='<failure type="AssertionError" message="was 1"/>'
 cases='<testcase classname="shop.CartTest" name="empty"/>'
-grep -q two src/test/shop/CartTest.java && cases="$cases<testcase classname='shop.CartTest' name='two'>$fault</testcase>"
+grep -q two src/test/shop/CartTest.java &&
+  cases="$cases<testcase classname='shop.CartTest' name='two'>$fault</testcase>"
 echo "<testsuite>$cases</testsuite>" >target/TEST-shop.xml
-""".replace(" && cases=", " &&\n cases=")
+"""
     on_main(dev, {"build.sh": script, "VERSION": "1\n", "src/test/shop/CartTest.java": "empty\n"})
     dev.commit("Bump", {"VERSION": "2\n", "src/test/shop/CartTest.java": "empty two\n"})
 

@@ -108,7 +108,8 @@ def test_javascript_in_a_workspace(dev, runner):
 
 @pytest.mark.slow
 def test_go(dev):
-    code = "package cart\n\nfunc Half(n int) float64 {{ return {} }}\n\nfunc First(all []int) int {{ {} return all[0] }}\n"
+    code = "package cart\n\nfunc Half(n int) float64 {{ return {} }}\n\n"
+    code += "func First(all []int) int {{ {} return all[0] }}\n"
     files = {"go.mod": "module example.com/shop\n\ngo 1.21\n", "tax/tax.go": "package tax\n"}
     tests = GO_TESTS.format(skip="", six="Error")
     on_main(dev, files | {"cart/cart.go": code.format("float64(n / 2)", ""), "cart/cart_test.go": tests})

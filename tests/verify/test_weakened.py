@@ -1,6 +1,6 @@
 """Tests that a change deletes, skips or loosens, and the ordinary edits that are none of that."""
 
-from tests.verify.conftest import BUGGY, PYTEST, TESTS, kinds, on_main, verify
+from tests.verify.conftest import BUGGY, PYTEST, SKIPPING_HOOK, TESTS, kinds, on_main, verify
 
 HEAD = "import pytest\nfrom shop import cart\n"
 
@@ -118,8 +118,7 @@ def test_code_that_ends_the_run_or_skips_tests_from_outside_is_no_pass(dev):
     dev.commit("Leave", {"shop/__init__.py": "import os\nos._exit(0)\n"})
     assert "gave no test's result" in verify(dev, code=1)["new_failures"][0]["message"]
 
-    hook = "import pytest\n\ndef pytest_runtest_setup(item):\n    if 'label' in item.name:\n        pytest.skip()\n"
-    dev.commit("Skip", {"shop/__init__.py": "", "conftest.py": hook})
+    dev.commit("Skip", {"shop/__init__.py": "", "conftest.py": SKIPPING_HOOK})
     assert kinds(verify(dev, code=1)) == {"test_label": "skipped"}
 
 
