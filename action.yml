@@ -21,16 +21,22 @@ inputs:
     description: With `false`, runs share neither their downloads nor triage's copy of the issues.
     default: "true"
   job:
-    description: "`event` handles the event. `specs` only checks the changed plans and runs. `e2e` checks and runs the QA scenarios' tests, and `e2e-comment` posts their results."
+    description: "`event` handles the event. `specs` only checks the changed plans and runs. `e2e` checks and runs the QA scenarios' tests, and `e2e-comment` posts their results. `verify` runs the project's tests with and without a pull request's change, and `verify-comment` posts its result."
     default: event
   e2e-results:
     description: For `e2e-comment`, the output of the same name.
+    default: ""
+  verify-results:
+    description: For `verify-comment`, the output of the same name.
     default: ""
 
 outputs:
   e2e-results:
     description: After `e2e`, the results, for `e2e-comment`.
     value: ${{ steps.e2e.outputs.e2e-results }}
+  verify-results:
+    description: After `verify`, the report as JSON, for `verify-comment`.
+    value: ${{ steps.verify.outputs.verify-results }}
   jobs:
     description: The jobs and commands that ran, as a JSON list.
     value: ${{ steps.event.outputs.jobs }}
@@ -84,8 +90,9 @@ runs:
 
     - name: Cache the dependencies
       # GitHub lets these events write no cache, and warns of each try.
+      # The tests that `verify` runs could change what is saved, and a job that can write would then run it.
       if: >-
-        inputs.cache == 'true'
+        inputs.cache == 'true' && inputs.job != 'verify' && inputs.job != 'verify-comment'
         && !contains(fromJSON('["issues", "issue_comment", "pull_request_target", "workflow_run"]'), github.event_name)
       uses: actions/cache@27d5ce7f107fe9357f9df03efb73ab90386fccae # v5.0.5
       with:
@@ -125,15 +132,23 @@ runs:
       shell: bash
       run: bash "$GITHUB_ACTION_PATH/scripts/action" e2e
 
+    # So does this one.
+    - name: Run the tests with and without the change
+      id: verify
+      if: inputs.job == 'verify'
+      shell: bash
+      run: bash "$GITHUB_ACTION_PATH/scripts/action" verify
+
     - name: Handle the event
       id: event
-      if: inputs.job != 'e2e'
+      if: inputs.job != 'e2e' && inputs.job != 'verify'
       shell: bash
       env:
         GH_TOKEN: ${{ inputs.token }}
         VIBER_GH_CONFIG: ${{ inputs.config }}
         VIBER_GH_JOB: ${{ inputs.job }}
         VIBER_GH_E2E_RESULTS: ${{ inputs.e2e-results }}
+        VIBER_GH_VERIFY_RESULTS: ${{ inputs.verify-results }}
         VIBER_GH_DRY_RUN: ${{ inputs.dry-run }}
       run: bash "$GITHUB_ACTION_PATH/scripts/action" event
 

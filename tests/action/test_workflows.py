@@ -18,6 +18,7 @@ EVERYTHING_ON = (
     "specs:\n  require-archived: true\n"
     "e2e:\n  launch: make\n  lang: ts\nfeedback:\n  status: true\nmodels:\n  default:\n    model: small\n"
 )
+VERIFY = ".github/workflows/viber-gh-verify.yml"
 ISOLATED = ["unshare", "--net", "--map-root-user"]
 
 
@@ -52,7 +53,9 @@ def test_the_linters_pass_our_workflows_action_and_scripts():
 )
 def test_the_linters_pass_what_setup_writes(ada, config, uses):
     ada.write(".github/viber-gh.yml", config)
-    ada.run("setup", "--uses", uses)
+    for name in ("package-lock.json", "uv.lock" if config else "requirements.txt"):
+        ada.write(name, "")
+    ada.run("setup", "--verify", "--uses", uses)
 
     assert_linters_pass(ada.root)
 
@@ -109,7 +112,7 @@ def test_the_scheduled_job_only_reads_has_no_secret_and_installs_what_triage_doe
 def test_no_expression_reaches_a_shell_line():
     steps = load((PROJECT / "action.yml").read_text())["runs"]["steps"]
 
-    assert ["${{" in step["run"] for step in steps if "run" in step] == [False] * 4
+    assert ["${{" in step["run"] for step in steps if "run" in step] == [False] * 5
 
 
 def test_our_own_workflow_and_the_manuals_are_what_setup_writes(ada):

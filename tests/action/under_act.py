@@ -15,7 +15,7 @@ from pathlib import Path
 import pytest
 import yaml
 
-from tests.action.test_workflows import HISTORY, USES, WORKFLOW
+from tests.action.test_workflows import HISTORY, USES, VERIFY, WORKFLOW
 from tests.action.tools import PROJECT, WHEELS, program
 from tests.e2e.conftest import copy_the_sample
 from tests.events.conftest import BOT, CRASH, ours
@@ -73,6 +73,19 @@ runs:
   steps:
     - {shell: bash, env: {FOLDER: "${{ inputs.path }}"}, run: 'echo uploaded $(ls "$FOLDER")'}
 """
+CHECKOUT = "actions/checkout@3d3c42e5aac5ba805825da76410c181273ba90b1"
+# act copies the clone itself, unless the step names a `ref`.
+CHECKOUT_STAND_IN = """\
+name: checkout
+description: checkout
+inputs: {ref: {description: a}, fetch-depth: {description: b}, persist-credentials: {description: c}}
+runs:
+  using: composite
+  steps:
+    - shell: bash
+      env: {REF: "${{ inputs.ref }}", DEPTH: "${{ inputs.fetch-depth }}"}
+      run: test "$DEPTH" = 0; git clone -q "$ORIGIN" .; git checkout -q --detach "$REF"
+"""
 CHECKS = ".github/workflows/ci.yml"
 CHECKS_TEXT = """\
 name: CI
@@ -93,6 +106,15 @@ from shop.cart import discount
 
 def test_no_code():
     assert discount(SimpleNamespace(items=[]), "") == 0
+"""
+SETTING_TEST = """\
+import os
+import sys
+
+
+def test_it_has_the_projects_python_and_no_token():
+    assert sys.prefix.endswith("/own") and "viber-gh/venv" not in os.environ["PATH"]
+    assert not {"GH_TOKEN", "XDG_CACHE_HOME"} & set(os.environ)
 """
 
 
@@ -135,15 +157,17 @@ def act(github, shop, ada, tmp_path):
         "GITHUB_SERVER_URL": github.url,
         "VIBER_GH_WRITE_INTERVAL": 0,
         "STORE": tmp_path / "store",
+        "ORIGIN": shop.path,
         "PIP_NO_INDEX": 1,
         "PIP_FIND_LINKS": WHEELS,
         "UV_OFFLINE": 1,
         "UV_FIND_LINKS": WHEELS,
     }
 
-    upload = tmp_path / "upload-action"
-    upload.mkdir()
-    (upload / "action.yml").write_text(UPLOAD_STAND_IN)
+    upload, checkout = tmp_path / "upload-action", tmp_path / "checkout-action"
+    for folder, text in ((upload, UPLOAD_STAND_IN), (checkout, CHECKOUT_STAND_IN)):
+        folder.mkdir()
+        (folder / "action.yml").write_text(text)
 
     run_ids = count(1)
 
@@ -155,7 +179,7 @@ def act(github, shop, ada, tmp_path):
             *("--platform", "ubuntu-latest=-self-hosted", "--container-daemon-socket", "-"),
             *("--action-offline-mode", "--no-cache-server"),
             *("--local-repository", f"{USES}={action}", "--local-repository", f"{cache_reference}={cache}"),
-            *("--local-repository", f"{UPLOAD}={upload}"),
+            *("--local-repository", f"{UPLOAD}={upload}", "--local-repository", f"{CHECKOUT}={checkout}"),
             *("--secret", f"GITHUB_TOKEN={github.world.token(BOT, permissions=frozenset(permissions))}"),
             *(f"--env={key}={value}" for key, value in variables.items()),
             f"--env=GITHUB_RUN_ID={next(run_ids)}",
@@ -270,6 +294,32 @@ def test_a_failing_test_gets_a_comment_which_clears_once_an_agent_has_fixed_it(
     check(code=0)
 
     assert ["Checks" in each for each in ours(pull)] == [False]
+
+
+def test_verify_runs_the_projects_tests_and_its_result_joins_the_list(act, ada, pull):
+    def push(code):
+        ada.push()
+        name, payload = payloads.pushed(pull)
+        payload["pull_request"]["base"] = {"ref": "main"}
+        return act((name, payload), ["pull_requests"], VERIFY, code)
+
+    ada.run("setup", "--verify")
+    # The project's own environment, which borrows our pytest.
+    install = f"""- run: python3 -m venv --without-pip own && echo "$PWD/own/bin" >>"$GITHUB_PATH"
+      - run: cd own/lib/*/site-packages && echo {Path(pytest.__file__).parents[1]} >pytest.pth
+      # Add here"""
+    ada.write(VERIFY, ada.read(VERIFY).replace("# Add here", install))
+    ada.write(".github/viber-gh.yml", "plans: {test: python -m pytest -q tests}\n")
+    ada.commit("Test the discount", {"tests/test_cart.py": DISCOUNT_TEST, "tests/test_own.py": SETTING_TEST})
+
+    log = push(code=1)
+    [comment] = ours(pull)
+    assert "The change has 1 new failure." in comment and "test_no_code" in comment
+    assert (log.count("Job failed"), log.count("Job succeeded"), "cached as" in log) == (1, 1, False)
+
+    ada.commit("Add the rates", {"shop/cart.py": ada.read("shop/cart.py") + "RATES = {}\n"})
+    assert push(code=0).count("Job succeeded") == 2
+    assert ["2 passed" in each and "new failure" not in each for each in ours(pull)] == [True]
 
 
 def test_a_merge_archives_its_run(act, ada, pull, shop):

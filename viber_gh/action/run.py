@@ -5,7 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
 
-from viber_gh.action import account, runner
+from viber_gh.action import account, runner, verify
 from viber_gh.errors import BadInput, ViberError
 from viber_gh.events import dispatch, scheduled
 from viber_gh.formats.workflows.workflow import SCHEDULED
@@ -23,6 +23,8 @@ class ActionOptions:
     config_path: str | None
     e2e_results: str | None
     only_specs: bool
+    verify: bool
+    verify_results: str | None
 
 
 def run(ctx: Context, options: ActionOptions) -> EventResult:
@@ -33,8 +35,11 @@ def run(ctx: Context, options: ActionOptions) -> EventResult:
     def connect(notify: Callable[[str], None]) -> Client:
         return Client(host, hosts.find_token(host, os.environ), timeout=ctx.timeout, notify=notify)
 
+    has_results = options.e2e_results is not None or options.verify_results is not None
     try:
-        if name in SCHEDULED and options.e2e_results is None and not options.only_specs:
+        if options.verify:
+            result = verify.examine(ctx, name, payload)
+        elif name in SCHEDULED and not has_results and not options.only_specs:
             result = scheduled.handle(ctx.folder, runner.repository(os.environ, payload), dry_run=ctx.dry_run)
         else:
             result = dispatch.handle(name, payload, connect, _settings(ctx, options))
@@ -55,6 +60,7 @@ def _settings(ctx: Context, options: ActionOptions) -> EventSettings:
         config_path=_in_repository(options.config_path) if options.config_path else None,
         clone=workspace if workspace.is_dir() else None,
         e2e_results=options.e2e_results,
+        verify_results=options.verify_results,
         only_specs=options.only_specs,
         run_id=run_id if run_id.isdecimal() else "",
     )

@@ -16,6 +16,7 @@ from viber_gh.github.reads.repos import pulls_from
 from viber_gh.jobs.e2e import events as e2e_events
 from viber_gh.jobs.event_context import EventContext, EventSettings
 from viber_gh.jobs.event_result import EventResult
+from viber_gh.jobs.pr_feedback import events as feedback_events
 from viber_gh.jobs.spec import events as spec_events
 from viber_gh.jobs.triggers import OnEvent
 from viber_gh.text.slash import SlashCommand
@@ -44,6 +45,8 @@ def handle(name: str, payload: Mapping[str, Any], connect: Connect, settings: Ev
     jobs, given = work_for(event, in_app=bool(settings.app))
     if settings.e2e_results is not None:
         jobs, given = list(e2e_events.AFTER_TESTS) if event.head_sha else [], []
+    if settings.verify_results is not None:
+        jobs, given = [feedback_events.AFTER_VERIFY] if name == "pull_request" else [], []
     if settings.only_specs:
         jobs, given = [job for job in jobs if job is spec_events.CHECK], []
     if not jobs and not given:

@@ -58,6 +58,8 @@ class EventSettings:
     """A folder that may already have the default branch's commit."""
     e2e_results: str | None = None
     """Given only to the job that reports on the QA scenarios. Empty if they did not get to run."""
+    verify_results: str | None = None
+    """Given only to the job that posts the result of `verify`. Empty if there is no report."""
     run_id: str = ""
     only_specs: bool = False
     app: AppServices | None = None

@@ -30,13 +30,22 @@ Example:
 @click.option(
     "--e2e-results", metavar="JSON", help="Only post these results of `e2e run`, and any new qa.md."
 )
+@click.option("--verify", is_flag=True, help="Only verify the pull request. This runs its code, unasked.")
+@click.option("--verify-results", metavar="JSON", help="Only put this result of --verify into the list.")
 @click.option("--only-specs", is_flag=True, help="Only check the plans and runs that were changed.")
 @shared_flag("--dry-run", help="Show what would be sent, and send nothing.")
 @json_option
 @debug_option
 @idle_yes_option
 @pass_flags
-def event(flags: SharedFlags, config_path: str | None, e2e_results: str | None, only_specs: bool) -> None:
+def event(
+    flags: SharedFlags,
+    config_path: str | None,
+    e2e_results: str | None,
+    verify: bool,
+    verify_results: str | None,
+    only_specs: bool,
+) -> None:
     """Run the jobs and slash commands that an event calls for. It never asks before it posts.
 
     The event is named by GITHUB_EVENT_NAME, and its payload is the file GITHUB_EVENT_PATH.
@@ -46,8 +55,9 @@ def event(flags: SharedFlags, config_path: str | None, e2e_results: str | None, 
     from viber_gh.cli import terminal
     from viber_gh.cli.views import event as view
 
+    flags.yes = True  # Nobody is there to approve a test command that the pull request has added.
     with flags.context() as ctx:
-        result = run(ctx, ActionOptions(config_path, e2e_results, only_specs))
+        result = run(ctx, ActionOptions(config_path, e2e_results, only_specs, verify, verify_results))
         if flags.as_json:
             terminal.print_json(account.to_json(result))
         else:

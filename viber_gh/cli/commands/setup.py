@@ -22,6 +22,7 @@ Examples:
 @click.option("--forms", is_flag=True, help="Add issue forms for bugs and feature requests.")
 @click.option("--pr-template", "pull_template", is_flag=True, help="Add a pull request template.")
 @click.option("--e2e", is_flag=True, help="Add the workflow that runs the QA scenarios' tests.")
+@click.option("--verify", is_flag=True, help="Add the workflow that runs `verify` on each pull request.")
 @click.option(
     "--mcp",
     multiple=True,
@@ -40,6 +41,7 @@ def setup(
     forms: bool,
     pull_template: bool,
     e2e: bool,
+    verify: bool,
     mcp: tuple[str, ...],
     force: bool,
 ) -> None:
@@ -53,6 +55,7 @@ def setup(
         forms=forms,
         pull_template=pull_template,
         e2e=e2e,
+        verify=verify,
         mcp=mcp,
         force=force,
         ask_uses=view.ask_uses,

@@ -17,10 +17,13 @@ from viber_gh.text import yamltree
 PATH = Path(".github", "workflows", "viber-gh.yml")
 SPECS_PATH = PATH.with_name("viber-gh-specs.yml")
 HISTORY_PATH = PATH.with_name("viber-gh-history.yml")
+VERIFY_PATH = PATH.with_name("viber-gh-verify.yml")
+VERIFY_CHECK = "Tests with and without the change"
 SCHEDULED = ("schedule", "workflow_dispatch")
 """The events of the history workflow. They are about no issue, and may write the default branch's cache."""
 _CHECKING_EVENTS = ("pull_request", "pull_request_target", "push")
-_E2E_NAME, _SPECS_NAME = "viber-gh e2e", "viber-gh spec check"
+_E2E_NAME, _SPECS_NAME, _VERIFY_NAME = "viber-gh e2e", "viber-gh spec check", "viber-gh verify"
+_REQUIREMENTS = ("requirements.txt", "requirements-dev.txt", "requirements-test.txt", "dev-requirements.txt")
 _FILE_LIMIT = 1_000_000
 _REFERENCE = re.compile(r"[\w-]+/[\w.-]+(?:/[\w./-]+)?@\w[\w./+-]*|\./[\w./-]*", re.ASCII)
 _USES = re.compile(r"^[ \t-]+uses: *['\"]?([^\s'\"]+)['\"]?(?: +# *(.*))?", re.MULTILINE)
@@ -111,7 +114,7 @@ def has_scenarios(root: Path, config: Config) -> bool:
 
 def own_jobs(workflow: str) -> list[str]:
     """List the values of the Action's `job` input, which mark a workflow that does not handle events."""
-    return re.findall(r"^ +job: *['\"]?(e2e|specs)\b", workflow, re.MULTILINE)
+    return re.findall(r"^ +job: *['\"]?(e2e|specs|verify)\b", workflow, re.MULTILINE)
 
 
 def opens_pulls(workflow: str, config: Config) -> bool:
@@ -134,13 +137,30 @@ def e2e_text_for(uses: Uses, config: Config) -> str:
     return stamps.stamped(render_uncached("setup/e2e.yml", **values))
 
 
-def checking_workflows(root: Path, config: Config, *, has_e2e: bool) -> list[str]:
+def verify_text_for(root: Path, uses: Uses) -> str:
+    """Render the workflow for `verify`, with the install steps that the project's files call for."""
+    return stamps.stamped(
+        render_uncached(
+            "setup/verify.yml",
+            uses=uses.reference,
+            remark=uses.remark,
+            title=_VERIFY_NAME,
+            check=VERIFY_CHECK,
+            has_npm_lock=(root / "package-lock.json").is_file(),
+            has_uv_lock=(root / "uv.lock").is_file(),
+            requirements=[name for name in _REQUIREMENTS if (root / name).is_file()],
+        )
+    )
+
+
+def checking_workflows(root: Path, config: Config, *, has_e2e: bool, adds_verify: bool) -> list[str]:
     """Name the workflows that check pull requests, after each of which ours must run."""
     if not config.ci.comment:
         return []
-    # Setup may be about to write these two.
+    # Setup may be about to write these.
     names = {_E2E_NAME} if has_e2e else set()
     names |= {_SPECS_NAME} if config.specs.require_archived else set()
+    names |= {_VERIFY_NAME} if adds_verify else set()
     main = main_path(root)
     for path in (each for each in all_paths(root) if each != main):
         with suppress(BadInput):
@@ -155,8 +175,8 @@ def as_filter(name: str) -> str:
     return re.sub(r"[*?+\[\]\\]|^!", r"\\\g<0>", name)
 
 
-def text_for(root: Path, uses: Uses, config: Config, *, has_e2e: bool) -> str:
-    followed = checking_workflows(root, config, has_e2e=has_e2e)
+def text_for(root: Path, uses: Uses, config: Config, *, has_e2e: bool, adds_verify: bool = False) -> str:
+    followed = checking_workflows(root, config, has_e2e=has_e2e, adds_verify=adds_verify)
     return stamps.stamped(
         render_uncached(
             "setup/workflow.yml",

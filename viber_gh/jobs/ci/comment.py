@@ -42,8 +42,13 @@ class ChecksSection:
         return f"<!-- viber-gh:checks {self.commit} {self.digest} -->\n{self.text}\n<!-- /viber-gh:checks -->"
 
 
-def section_for(ctx: EventContext, old: ChecksSection | None, *, was_asked_for: bool) -> ChecksSection | None:
-    """Bring the section up to date, or return None if no check is red."""
+def section_for(
+    ctx: EventContext, old: ChecksSection | None, *, was_asked_for: bool, explained: Sequence[str]
+) -> ChecksSection | None:
+    """Bring the section up to date, or return None if no check is red.
+
+    `explained` names the checks to leave out, because another part of the comment says why they failed.
+    """
     pull = ctx.pull
     if not (pull.may_have_failed_checks and (ctx.config.ci.comment or was_asked_for or old)):
         return None
@@ -54,6 +59,7 @@ def section_for(ctx: EventContext, old: ChecksSection | None, *, was_asked_for: 
             raise
         ctx.user.warn(f"{refusal.cause} {refusal.remedy}")
         return old if old and old.commit == pull.head_sha else None
+    failed = [each for each in failed if each.name not in explained]
     digest = _digest(failed)
     if old and (old.commit, old.digest) == (pull.head_sha, digest) and not was_asked_for:
         return old

@@ -5,8 +5,9 @@ from collections.abc import Sequence
 from viber_gh.github.payload import Event
 from viber_gh.jobs.event_context import EventContext
 from viber_gh.jobs.pr_feedback import commands, job, list_job
-from viber_gh.jobs.pr_feedback.list_job import ListOptions
+from viber_gh.jobs.pr_feedback.list_job import ListOptions, VerifiedCommit
 from viber_gh.jobs.triggers import MERGE_QUEUE, PUSHES, REVIEWS, CommandError, OnCommand, OnEvent, Trigger
+from viber_gh.jobs.verify import job as verify
 from viber_gh.text import slash
 
 # In write intervals, so 30 s by default.
@@ -18,7 +19,7 @@ def catch_up(ctx: EventContext) -> None:
     if ctx.config.feedback.reply_on_push:
         _yield_to_push(ctx)
         ctx.apply(_compose(ctx).writes)
-    list_job.run_until_unchanged(ctx)
+    list_job.run_until_unchanged(ctx, ListOptions())
 
 
 def report_to_queue(ctx: EventContext) -> None:
@@ -47,7 +48,18 @@ def after_workflow(ctx: EventContext) -> None:
         and ctx.event.finished_run
         and ctx.event.finished_run.commit == ctx.pull.head_sha
     ):
-        list_job.run_until_unchanged(ctx)
+        list_job.run_until_unchanged(ctx, ListOptions())
+
+
+def after_verify(ctx: EventContext) -> None:
+    """Put the result that the test job handed over into the list, if it is about the pull request's head."""
+    text, commit = ctx.settings.verify_results, ctx.event.head_sha or ""
+    section = verify.VerifySection.of(verify.from_output(text, commit), ctx.root) if text else None
+    ctx.result.reports["verify"] = section.text if section else "The job `verify` gave no report."
+    if commit != ctx.pull.head_sha:
+        ctx.user.warn(f"The result was not posted, because a later push has replaced {commit[:7]}.")
+    elif not ctx.event.expects_read_only:
+        list_job.run_until_unchanged(ctx, ListOptions(verified=VerifiedCommit(commit, section)))
 
 
 def reply(ctx: EventContext, words: Sequence[str]) -> None:
@@ -97,6 +109,8 @@ def _is_remark(event: Event) -> bool:
     return event.is_pull and not body.startswith("<!-- viber") and not slash.is_only_commands(body)
 
 
+AFTER_VERIFY = OnEvent("verify", (), after_verify)
+"""This runs in place of any other job when the Action is given the result of `verify`."""
 _THREADS = ("pull_request_review_thread.resolved", "pull_request_review_thread.unresolved")
 _COMMENTS = ("issue_comment.created", "issue_comment.edited")
 TRIGGERS: list[Trigger] = [

@@ -49,15 +49,18 @@ class FileChange:
 
 
 def decide(
-    root: Path, uses: Uses, config: Config, *, forms: bool, pull_template: bool, e2e: bool
+    root: Path, uses: Uses, config: Config, *, forms: bool, pull_template: bool, e2e: bool, verify: bool
 ) -> Iterator[FileChange]:
     """Yield the change to each file, the main workflow first."""
     has_e2e = e2e or workflow.has_scenarios(root, config)
-    main = workflow.text_for(root, uses, config, has_e2e=has_e2e)
+    has_verify = (root / workflow.VERIFY_PATH).exists()
+    main = workflow.text_for(root, uses, config, has_e2e=has_e2e, adds_verify=verify and not has_verify)
     yield _workflow_change(root, workflow.main_path(root), uses, main)
     yield _workflow_change(root, workflow.history_path(root), uses, workflow.history_text_for(uses, config))
     if has_e2e:
         yield _workflow_change(root, files.E2E_WORKFLOW, uses, workflow.e2e_text_for(uses, config))
+    if verify or has_verify:
+        yield _workflow_change(root, workflow.VERIFY_PATH, uses, workflow.verify_text_for(root, uses))
     if config.specs.require_archived:
         yield _workflow_change(root, workflow.SPECS_PATH, uses, workflow.specs_text_for(uses))
     yield _config_change(root)

@@ -21,6 +21,7 @@ class SetupOptions:
     forms: bool
     pull_template: bool
     e2e: bool
+    verify: bool
     mcp: Sequence[str]
     force: bool
     ask_uses: Callable[[User], Uses]
@@ -47,11 +48,18 @@ def run(ctx: Context, options: SetupOptions) -> SetupResult:
     """Decide what each file needs, ask before replacing an edited one, and write them."""
     root, config = ctx.clone.root, ctx.config
     proposed = [mcp_entry.entry_for(root, client) for client in dict.fromkeys(options.mcp)]
-    is_only_mcp = options.mcp and not (options.uses or options.forms or options.pull_template or options.e2e)
+    wants_more = options.uses or options.forms or options.pull_template or options.e2e or options.verify
+    is_only_mcp = options.mcp and not wants_more
     uses = None if is_only_mcp else _choose_uses(ctx, options)
     if uses:
         own = changes.decide(
-            root, uses, config, forms=options.forms, pull_template=options.pull_template, e2e=options.e2e
+            root,
+            uses,
+            config,
+            forms=options.forms,
+            pull_template=options.pull_template,
+            e2e=options.e2e,
+            verify=options.verify,
         )
         proposed = [*own, *proposed]
     decided = [_resolve_conflict(ctx, each, options) for each in proposed]
@@ -61,6 +69,8 @@ def run(ctx: Context, options: SetupOptions) -> SetupResult:
                 ctx.user.note(f"Your version is saved as {backup.as_posix()}")
     if uses and decided[0].is_written:
         _advise(ctx, uses, decided[0].new)
+    if any(each.path == workflow.VERIFY_PATH and each.status is FileStatus.NEW for each in decided):
+        ctx.user.note(f"{workflow.VERIFY_PATH.as_posix()} marks the place to install what your tests need.")
     return SetupResult(uses, decided)
 
 

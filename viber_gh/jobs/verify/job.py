@@ -13,7 +13,9 @@ from viber_gh.jobs.context import Context
 from viber_gh.jobs.verify import choosing, criteria, leftovers, saved
 from viber_gh.jobs.verify.acceptance import TRAILER, Acceptance, acceptances_in, sort_out
 from viber_gh.jobs.verify.change import Change
+from viber_gh.jobs.verify.comment import VerifySection
 from viber_gh.jobs.verify.examination import CannotRun, examine
+from viber_gh.jobs.verify.handover import from_output, to_output
 from viber_gh.jobs.verify.layout import is_a_setting
 from viber_gh.jobs.verify.report import ExaminedTest, FailedTest, Outcome, Report, WeakenedTest
 from viber_gh.jobs.verify.results.model import Status
@@ -33,15 +35,18 @@ __all__ = [
     "StepTests",
     "VerifyOptions",
     "VerifyPreview",
+    "VerifySection",
     "WeakenedTest",
     "acceptances_in",
     "as_markdown",
     "current_report",
+    "from_output",
     "is_a_setting",
     "report_on",
     "run",
     "sort_out",
     "test_command",
+    "to_output",
     "verdict",
 ]
 

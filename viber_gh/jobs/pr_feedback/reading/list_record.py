@@ -11,6 +11,7 @@ from viber_gh.jobs.pr_feedback.reading import markers
 
 SIZE_LIMIT = 20_000
 _HAD_FAILURES = "checks"
+_HAD_RESULT = "verify"
 _DISMISSED = re.compile(r"dismissed:([a-z\d-]+):([0-9a-f]+):(\S+)")
 _SENT = re.compile(r"sent:([a-z\d-]+):([0-9a-f]+):([0-9a-f]+)")
 
@@ -33,6 +34,8 @@ class ListRecord:
     """By key, the commits that a reply was sent for, as `markers.cited_commits` gives them."""
     had_failures: bool = False
     """Whether the list has shown a failed check. It then stays, so that the next failure posts no new one."""
+    had_result: bool = False
+    """Whether it has shown a result of `verify`, after which it stays too."""
 
     @classmethod
     def of(cls, pull: PullRequest) -> "ListRecord":
@@ -44,6 +47,8 @@ class ListRecord:
             for word in sticky.note_in(comment.body, markers.TASK_LIST).split():
                 if word == _HAD_FAILURES:
                     record.had_failures = True
+                elif word == _HAD_RESULT:
+                    record.had_result = True
                 elif dismissed := _DISMISSED.fullmatch(word):
                     record.dismissed[dismissed[1]] = Dismissal(dismissed[3], dismissed[2])
                 elif sent := _SENT.fullmatch(word):
@@ -59,6 +64,7 @@ class ListRecord:
     def dump(self) -> str:
         """Write the record. Past the limit it drops the newest replies, which are still on GitHub."""
         words = [_HAD_FAILURES] if self.had_failures else []
+        words += [_HAD_RESULT] if self.had_result else []
         words += (
             f"dismissed:{key}:{each.digest}:{each.login}" for key, each in sorted(self.dismissed.items())
         )
