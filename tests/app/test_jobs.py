@@ -4,6 +4,7 @@ from base64 import b64encode
 
 from tests.app.servers import children_of, wait_until
 from tests.events.conftest import BOT, CRASH, ours
+from tests.events.test_verify import result
 from tests.spec.samples import ARCHIVE, RUN, old_run
 from tests.standin import payloads
 from tests.standin.actions import start_run
@@ -117,11 +118,13 @@ def test_with_the_action_too_each_comment_comes_once_whichever_is_first(server, 
     app(triage)
     for event in (triage, review):
         runner.deliver(event)
+    runner.deliver(payloads.pushed(pull), result(pull))
     pull.thread("And this.", line=8)
     app(review)
 
     assert [each.author for each in issue.conversation] == ["kim", LOGIN, LOGIN]
     assert [(each.author, "2 open" in each.body) for each in pull.conversation] == [(BOT, True)]
+    assert "The change is shown" in ours(pull)[0]
 
 
 def test_a_rate_limited_installation_keeps_its_order_and_holds_up_no_other(new_server, github, shop, someone):

@@ -45,4 +45,4 @@ def test_doctor_accepts_it_and_names_a_mistake_in_it(ada):
     assert workflows() == before
 
     ada.write(VERIFY, ada.read(VERIFY) + "[")
-    assert [VERIFY in detail for status, detail in workflows() if status == "problem"][-1]
+    assert any(detail.startswith(VERIFY) for status, detail in workflows() if status == "problem")

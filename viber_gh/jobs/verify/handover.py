@@ -82,10 +82,11 @@ def from_output(text: str, commit: str) -> Report:
 
 
 def _is_plausible(report: Report) -> bool:
-    failures = (*report.new_failures, *report.old_failures)
     names = [
         report.command,
-        *(each.id for each in (*report.tests, *report.weakened, *report.accepted, *failures)),
+        *(each.id for each in report.tests),
+        *(each.id for each in report.weakened + report.accepted),
+        *(each.id for each in report.new_failures + report.old_failures),
         *(each.id for each in report.criteria),
         *(each.name for each in report.leftovers),
         *report.outside_plan,
