@@ -18,14 +18,14 @@ from tests.standin.ports import reserve_port
 
 
 @asynccontextmanager
-async def connected(developer):
+async def connected(developer, **options):
     command = [developer.command, "mcp"]
     if developer.can_fork():
         command.insert(0, str(forked.interpreter(developer.warm_kind(["mcp"]))))
     server = StdioServerParameters(
         command=command[0], args=command[1:], env=developer.env(), cwd=developer.root
     )
-    async with Client(server) as client:
+    async with Client(server, **options) as client:
         yield client
 
 
@@ -92,7 +92,10 @@ def test_the_official_client_drives_every_job(dev, shop, github):  # noqa: F811
             assert (await call("spec_new", title="Export"))["is_new"]
             dev.commit("Plan", {PLAN: tasks(("a", "true")), f"{RUN}/roadmap.md": "1. API\n"})
             assert (await call("plan_show", plan=PLAN))["total"] == 1
-            assert (await call("plan_lint"))["errors"] == (await call("spec_check"))["errors"] == 0
+            # The new spec has its goal, its criteria and its scope yet to be written.
+            assert (await call("plan_lint"))["errors"] == (await call("spec_check"))["errors"] == 3
+            assert not (await client.call_tool("plan_approve", {"plan": PLAN})).structured_content["approved"]
+            called.add("plan_approve")
             await call("spec_issues", run="round", parent=issue.number)
             await call("spec_archive", run="round", force=True)
             assert [each["state"] for each in (await call("spec_list"))["runs"]] == ["archived", "open"]

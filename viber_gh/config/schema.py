@@ -150,8 +150,9 @@ class PlansConfig(_Section):
     """The settings of the `plan` commands."""
 
     agent: str = Field(
-        "", description="claude, codex, opencode, or a command that reads its prompt from stdin."
+        "", description="claude, codex, copilot, opencode, or a command that reads its prompt from stdin."
     )
+    reviewer: str = Field("", description="The same, for `plan run --review`, if it is not the agent.")
     models: AgentModelsConfig = Field(
         default_factory=AgentModelsConfig.model_construct,
         description="The agent's name for each role's model.",

@@ -14,13 +14,15 @@ class ToolResult:
 
     document: Mapping[str, object]
     exit_code: int = 0
+    is_whole: bool = False
+    """Whether the agent has asked for all of it, however long."""
 
 
 @dataclass(frozen=True)
 class Tool:
     """A function that takes the context and then the agent's arguments. The agent reads its docstring.
 
-    A tool that changes GitHub also gets a `confirm` argument. Without it, the context is a dry run.
+    A tool that needs the user's yes also gets a `confirm` argument. Without it, the context is a dry run.
     """
 
     function: Callable[..., ToolResult]
@@ -28,6 +30,14 @@ class Tool:
     uses_network: bool = False
     destroys: bool = False
     repeatable: bool = True
+    approves: bool = False
+    """Whether it stands for the user's yes to something, though it writes nothing to GitHub."""
+    yes_arguments: tuple[str, ...] = ()
+    """Its own arguments that say that the user has agreed."""
+
+    @property
+    def needs_a_yes(self) -> bool:
+        return self.changes == "github" or self.approves
 
 
 def as_text(reference: Reference) -> str | None:

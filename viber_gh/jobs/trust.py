@@ -28,14 +28,14 @@ def require_trusted(
     flag: str,
     plan: str | None = None,
     is_approved: bool = False,
-) -> None:
+) -> list[str]:
     """Ask for a yes to each command that is not merged, and that the user has not approved or committed.
 
-    `flag` is the one that gives the yes in advance.
+    `flag` is the one that gives the yes in advance. Return the commands that needed one.
     """
     known = {*_approved(root), _digest(verification.NO_STRAY_MARKERS)}
     if not (unapproved := [each for each in dict.fromkeys(commands) if _digest(each) not in known]):
-        return
+        return []
     committed, strangers = _committed_commands(root, plan)
     # A failed check's task narrows a command of the config to the failing tests.
     untrusted = [
@@ -44,7 +44,7 @@ def require_trusted(
         if not any(each == whole or is_narrowing(each, whole) for whole in committed)
     ]
     if not untrusted:
-        return
+        return []
 
     why = "The plan or the config has commands that are not committed, and that you have not approved"
     if strangers:
@@ -60,6 +60,7 @@ def require_trusted(
     if not (is_approved or user.ask("Run them?")):
         raise ViberError("Nothing was run.")
     remember(root, untrusted)
+    return untrusted
 
 
 def remember(root: Path, commands: Sequence[str]) -> None:
@@ -104,7 +105,12 @@ def _commands_in_plan(source: Committed, path: str) -> Iterator[str]:
 def _commands_in_config(source: Committed, path: str) -> Iterator[str]:
     if text := text_of(source, path):
         settings = loading.parse(text, path)
-        yield from (settings.plans.agent.strip(), settings.plans.test, settings.feedback.verify)
+        yield from (
+            settings.plans.agent.strip(),
+            settings.plans.reviewer.strip(),
+            settings.plans.test,
+            settings.feedback.verify,
+        )
         yield from (each.strip() for each in settings.ci.commands.values())
         if verify := " ".join(settings.feedback.verify.split()):
             yield from (each.text for each in verification.read(verify))

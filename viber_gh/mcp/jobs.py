@@ -10,20 +10,25 @@ from pathlib import Path
 
 import anyio
 from mcp.server import MCPServer
-from mcp.types import CallToolResult
+from mcp.server.mcpserver import Context as ClientContext
+from mcp.types import CallToolResult, InputRequiredResult
 
 from viber_gh import jobs
 from viber_gh.errors import as_viber_error
 from viber_gh.jobs.context import Context
 from viber_gh.jobs.tools import Tool, ToolResult
 from viber_gh.jobs.user import User
-from viber_gh.mcp.results import annotations, result
+from viber_gh.mcp import asking
+from viber_gh.mcp.results import annotations, fitted, result
 from viber_gh.system import cancellation
 from viber_gh.text import escape
 from viber_gh.text.redact import redact_json
 
 _NOTES_LIMIT = 4_000
 _CONFIRM = inspect.Parameter("confirm", inspect.Parameter.KEYWORD_ONLY, default=False, annotation=bool)
+_CLIENT = inspect.Parameter("client", inspect.Parameter.KEYWORD_ONLY, annotation=ClientContext)
+_NEEDS_A_YES = "The user is asked or, if the client cannot ask, you get a preview until you set `confirm`."
+_DECLINED = "The user did not agree, so nothing was done. Ask them what to change."
 _PREVIEW = "Nothing was sent. Show this to the user, and on a yes call again with confirm: true."
 
 
@@ -53,16 +58,31 @@ def _tools() -> Iterator[Tool]:
 
 
 def _add(server: MCPServer, tool: Tool) -> None:
-    async def call(confirm: bool | None = None, **arguments: object) -> CallToolResult:
-        return await _in_thread(tool, arguments, confirm)
+    async def call(
+        client: ClientContext, confirm: bool | None = None, **arguments: object
+    ) -> CallToolResult | InputRequiredResult:
+        claims_a_yes = any(arguments.get(name) for name in tool.yes_arguments)
+        if not (tool.needs_a_yes or claims_a_yes) or not asking.can_ask(client):
+            return await _in_thread(tool, arguments, confirm)
+        preview = await _in_thread(tool, arguments, False)
+        planned = dict(preview.structured_content or {})
+        if preview.is_error or planned.get("writes") == []:
+            return preview
+        answer = await asking.ask(client, asking.question_about(tool.function.__name__, planned))
+        if isinstance(answer, InputRequiredResult):
+            return answer
+        if not answer:
+            return result(planned | {"preview": _DECLINED}, is_error=confirm is not False)
+        return await _in_thread(tool, arguments, True if tool.needs_a_yes else None)
 
     # The server builds the tool's input schema from this signature, in which the context has no place.
     _, *parameters = inspect.signature(tool.function).parameters.values()
     description = tool.function.__doc__
     posts = tool.changes == "github"
-    if posts:
+    parameters.append(_CLIENT)
+    if tool.needs_a_yes:
         parameters.append(_CONFIRM)
-        description = f"{description} Without `confirm` it sends nothing, and returns a preview."
+        description = f"{description} {_NEEDS_A_YES}"
     call.__name__ = tool.function.__name__
     call.__signature__ = inspect.Signature(parameters, return_annotation=CallToolResult)  # type: ignore[attr-defined]
     hints = annotations(
@@ -96,7 +116,8 @@ def _run(tool: Tool, arguments: Mapping[str, object], confirm: bool | None) -> C
         agent.fail(error)
         done = ToolResult(error.to_json(), error.exit_code)
 
-    answer = {**redact_json(done.document), "exit_code": done.exit_code}
+    document = redact_json(done.document)
+    answer = {**(document if done.is_whole else fitted(document)), "exit_code": done.exit_code}
     if notes := "\n".join(agent.notes).strip():
         answer["notes"] = notes[-_NOTES_LIMIT:]
     if confirm is False and "error" not in answer:

@@ -53,7 +53,7 @@ def one_line(text: str) -> str:
 
 def code(text: str, width: int | None = None) -> str:
     """Make a code span of one line."""
-    return markdown.code_span(one_line(text)[:width])
+    return markdown.code_span(one_line(text)[:width] or " ")
 
 
 def code_block(text: str, language: str = "") -> str:

@@ -13,7 +13,7 @@ from viber_gh.errors import BadInput, ViberError
 _plan = click.argument("name", metavar="[PLAN]", required=False)
 _task = click.option("--task", metavar="ID", help="Another of the tasks that are ready.")
 _trust = click.option(
-    "--trust", is_flag=True, help="Approve the commands that are uncommitted, or are another person's."
+    "--trust", is_flag=True, help="Approve a plan or commands that are new, changed or another person's."
 )
 _fixup = click.option(
     "--fixup", is_flag=True, help="Commit as a fixup! for the branch's commit that introduced the lines."
@@ -27,6 +27,7 @@ _fixup = click.option(
 Examples:
   viber-gh plan lint              check every plan
   viber-gh plan show              progress and order of this branch's plan
+  viber-gh plan approve           read a drafted plan, and say yes to it
   viber-gh plan next              the next step, with all that it needs
   viber-gh plan done              check it, record it and commit it
   viber-gh plan run               let your agent do all the steps
@@ -74,18 +75,29 @@ def list_plans(flags: SharedFlags) -> None:
 
 @plan.command("show", epilog="\b\nExamples:\n  viber-gh plan show\n  viber-gh plan show round-cart --json")
 @_plan
+@click.option(
+    "--handoff", is_flag=True, help="Say what is done, decided, next and open, for a fresh conversation."
+)
 @shared_options
 @pass_flags
-def show(flags: SharedFlags, name: str | None) -> None:
+def show(flags: SharedFlags, name: str | None, handoff: bool) -> None:
     """Show a plan's progress, and the order in which its tasks can be done."""
     from viber_gh.cli import terminal
     from viber_gh.cli.views import plan as view
     from viber_gh.jobs.plan import output, read_job
 
     with flags.context() as ctx:
-        result = read_job.show_plan(ctx, name)
+        result, summary = read_job.show_plan(ctx, name), None
+        if handoff:
+            from viber_gh.jobs.plan import handoff_job
+
+            summary = handoff_job.run(ctx, result.progress)
         if flags.as_json:
-            terminal.print_json(output.show_json(result))
+            terminal.print_json(
+                output.show_json(result) | ({"handoff": summary.to_json()} if summary else {})
+            )
+        elif summary:
+            terminal.say(summary.text)
         else:
             view.show_plan(result)
 
@@ -133,6 +145,24 @@ def delete(flags: SharedFlags, name: str | None) -> None:
     with flags.context() as ctx:
         paths = delete_job.run(ctx, name)
         view.show_files("would delete" if ctx.dry_run else "deleted", paths, as_json=flags.as_json)
+
+
+@plan.command("approve", epilog="\b\nExamples:\n  viber-gh plan approve\n  viber-gh plan approve --dry-run")
+@_plan
+@shared_options
+@pass_flags
+def approve(flags: SharedFlags, name: str | None) -> None:
+    """Read a plan with its spec and its commands, and approve that text. A later edit needs a new yes."""
+    from viber_gh.cli import terminal
+    from viber_gh.cli.views import plan_work as view
+    from viber_gh.jobs.plan import approve_job
+
+    with flags.context() as ctx:
+        result = approve_job.run(ctx, name)
+        if flags.as_json:
+            terminal.print_json(result.to_json())
+        else:
+            view.show_approval(result)
 
 
 @plan.command("next", epilog="\b\nExamples:\n  viber-gh plan next\n  viber-gh plan next --task T3 --json")
@@ -202,16 +232,23 @@ def done(
 
 @plan.command("run", epilog="\b\nExamples:\n  viber-gh plan run --agent claude\n  viber-gh plan run --retry")
 @_plan
-@click.option(
-    "--agent", metavar="NAME|COMMAND", help="claude, codex, opencode or a command, if not the config's."
-)
+@click.option("--agent", metavar="NAME|COMMAND", help="claude, codex, copilot, opencode or a command.")
 @click.option("--retry", is_flag=True, help="Also try the tasks that were set aside.")
+@click.option("--review", is_flag=True, help="Have a second agent judge each task, and then the branch.")
+@click.option("--reviewer", metavar="NAME|COMMAND", help="That second agent, if it is not the same program.")
 @_fixup
 @_trust
 @shared_options
 @pass_flags
 def run(
-    flags: SharedFlags, name: str | None, agent: str | None, retry: bool, fixup: bool, trust: bool
+    flags: SharedFlags,
+    name: str | None,
+    agent: str | None,
+    retry: bool,
+    review: bool,
+    reviewer: str | None,
+    fixup: bool,
+    trust: bool,
 ) -> None:
     """Have your coding agent do each step, checked as `plan done` checks it. It never pushes."""
     from viber_gh.cli import terminal
@@ -220,7 +257,8 @@ def run(
 
     with flags.context() as ctx:
         result = run_job.run(
-            ctx, run_job.RunPlanOptions(view.LiveDisplay(), name, agent, retry, fixup, trust)
+            ctx,
+            run_job.RunPlanOptions(view.LiveDisplay(), name, agent, retry, fixup, trust, review, reviewer),
         )
         if flags.as_json:
             terminal.print_json(output.run_json(result))

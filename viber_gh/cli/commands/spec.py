@@ -1,11 +1,18 @@
 """`viber-gh spec`: its flags, its help, and the calls of its jobs."""
 
+import re
 import sys
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
 from viber_gh.cli.options import SharedFlags, pass_flags, shared_options
+from viber_gh.errors import BadInput
+
+if TYPE_CHECKING:
+    from viber_gh.jobs.context import Context
+    from viber_gh.jobs.spec.new_job import NewOptions
 
 _run = click.argument("name", metavar="[RUN]", required=False)
 
@@ -15,7 +22,8 @@ _run = click.argument("name", metavar="[RUN]", required=False)
     short_help="Start, list, check and archive specs.",
     epilog="""\b
 Examples:
-  viber-gh spec new 12             a spec, a plan and QA scenarios from issue 12
+  viber-gh spec new 12             a spec and a plan to fill in, from issue 12
+  viber-gh spec new 12 --agent     have your coding agent fill them in
   viber-gh spec list shop/cart.py  the specs that touched a file
   viber-gh spec archive            move the finished run to docs/specs""",
 )
@@ -41,6 +49,16 @@ def spec() -> None:
 )
 @click.option("--branch/--no-branch", default=None, help="Make a branch for it or not, whatever config says.")
 @click.option("--work", metavar="NAME", help="The kind of branch, from `branching.work`.")
+@click.option(
+    "--agent",
+    is_flag=False,
+    flag_value="",
+    metavar="[NAME|COMMAND]",
+    help="Have your coding agent write the spec and the plan.",
+)
+@click.option(
+    "--draft", is_flag=True, help="For an agent that writes them itself: print how, and await approval."
+)
 @shared_options
 @pass_flags
 def new(
@@ -50,6 +68,8 @@ def new(
     attach: tuple[Path, ...],
     branch: bool | None,
     work: str | None,
+    agent: str | None,
+    draft: bool,
 ) -> None:
     """Start a run, filled from an issue's answers and its triage. Nothing is written to GitHub."""
     from viber_gh.cli import terminal
@@ -57,11 +77,38 @@ def new(
     from viber_gh.jobs.spec import new_job, output
 
     with flags.context() as ctx:
-        result = new_job.run(ctx, new_job.NewOptions(reference, title, attach, branch, work, view.ask_title))
+        # In `spec new --agent 12`, the flag has taken the issue for its value.
+        if agent and not (reference or title) and re.fullmatch(r"#?\d+|https?://\S+", agent):
+            reference, agent = agent, ""
+        options = new_job.NewOptions(reference, title, attach, branch, work, view.ask_title)
+        if draft or agent is not None:
+            sys.exit(_draft(ctx, options, agent, for_the_caller=draft, as_json=flags.as_json))
+        result = new_job.run(ctx, options)
         if flags.as_json:
             terminal.print_json(output.new_to_json(result))
         else:
             view.show_new(result, dry_run=ctx.dry_run)
+
+
+def _draft(
+    ctx: "Context", options: "NewOptions", agent: str | None, *, for_the_caller: bool, as_json: bool
+) -> int:
+    from viber_gh.cli import terminal
+    from viber_gh.cli.views import spec_draft as view
+    from viber_gh.jobs.spec import draft_job
+
+    if for_the_caller and agent is not None:
+        raise BadInput("--draft cannot be combined with --agent.", "Leave one out.")
+    result = (
+        draft_job.for_the_caller(ctx, options)
+        if for_the_caller
+        else draft_job.with_agent(ctx, options, agent)
+    )
+    if as_json:
+        terminal.print_json(result.to_json())
+    else:
+        view.show(result, dry_run=ctx.dry_run)
+    return result.exit_code
 
 
 @spec.command("list", epilog="\b\nExamples:\n  viber-gh spec list --open\n  viber-gh spec list shop/ --json")

@@ -16,14 +16,17 @@ from viber_gh.formats.plans.standing import State
 from viber_gh.formats.plans.tasks import Plan
 from viber_gh.jobs.context import Context
 from viber_gh.jobs.plan import fixup, lookup
+from viber_gh.jobs.plan.approve_job import ApproveResult
 from viber_gh.jobs.plan.checks import listed
 from viber_gh.jobs.plan.done_job import DoneResult
 from viber_gh.jobs.plan.driver import StepOutcome
 from viber_gh.jobs.plan.next_job import NextResult
+from viber_gh.jobs.plan.reviewer import BRANCH
 from viber_gh.jobs.plan.run_job import RunPlanResult
 from viber_gh.jobs.plan.step import StepPreview
 from viber_gh.jobs.verify.job import TRAILER
 from viber_gh.text import escape
+from viber_gh.text.counts import counted
 
 _COLOURS = {"done": "green", "failed": "yellow", "set aside": "red", "halted": "red"}
 _INDENT = " " * 11
@@ -111,6 +114,15 @@ def _afterwards(ctx: Context, plan: Plan) -> str:
     return f"viber-gh pr-create, or viber-gh spec archive {shlex.quote(homes.name_of(plan.path))}"
 
 
+def show_approval(result: ApproveResult) -> None:
+    path = shlex.quote(result.plan)
+    if result.is_approved:
+        terminal.say(f"Approved {result.plan}, as it reads now.", "green")
+        terminal.say(f"Next: viber-gh plan run {path}, or viber-gh plan next {path} to do it yourself")
+    else:
+        terminal.say(f"This was a dry run, so nothing was approved. Next: viber-gh plan approve {path}")
+
+
 def show_next(ctx: Context, result: NextResult) -> None:
     if result.step:
         terminal.say(f"{result.brief}\n\nNext: do it, then run: viber-gh plan done")
@@ -157,7 +169,23 @@ def _with_demand(command: Command) -> str:
     return command.text if is_plain else f"{command.text}  # must {command.demand}"
 
 
+def _show_reviews(result: RunPlanResult) -> None:
+    for review in result.reviews:
+        subject = "the branch" if review.subject == BRANCH else review.subject
+        after = f" after {counted(review.rounds, 'revision')}" if review.rounds else ""
+        left = counted(len(review.findings), "finding", zero="no")
+        terminal.say(f"Review of {subject}{after}: {left}", "red" if review.is_blocked else None)
+        for each in review.findings:
+            terminal.say(f"  {'Blocking' if each.is_blocking else 'Minor'} {escape.one_line(str(each))}")
+    if any(each.findings for each in result.reviews):
+        terminal.say(f"They are recorded in {result.progress.rulings_file}.")
+    if result.not_reviewed:
+        terminal.warn(f"The branch was not reviewed. {result.not_reviewed.cause}")
+        _show_end_of(result.not_reviewed.output)
+
+
 def show_run(ctx: Context, result: RunPlanResult) -> None:
+    _show_reviews(result)
     ending = result.ending
     if ending.report:
         verify.show(ending.report)
@@ -181,19 +209,24 @@ def show_run(ctx: Context, result: RunPlanResult) -> None:
 
 def _after_run(ctx: Context, result: RunPlanResult) -> str:
     path = shlex.quote(result.progress.plan.path)
+    again = f"viber-gh plan run {path}{' --review' if result.is_reviewed else ''}"
     if result.question and result.stopped != "halted":
         issue = result.progress.plan.header.get("issue", "ISSUE").rpartition("/")[2]
         return f"read {result.question}, and ask the reporter with: viber-gh fix {issue} --ask"
     if result.stopped:
         return {
-            "paused": f"switch models if you want to, then run: viber-gh plan run {path}",
-            "waiting": f"viber-gh plan done --approve, then viber-gh plan run {path}",
-            "halted": f"mend that, commit any change, then run: viber-gh plan run {path}",
+            "paused": f"switch models if you want to, then run: {again}",
+            "waiting": f"viber-gh plan done --approve, then {again}",
+            "halted": f"mend that, commit any change of yours, then run: {again}",
         }[result.stopped]
     if result.set_aside:
-        return f"viber-gh plan next {path} to do it yourself, or viber-gh plan run {path} --retry"
+        return f"viber-gh plan next {path} to do it yourself, or {again} --retry"
     if result.ending.weakened and result.ending.tests != "failed":
-        return f"put those tests back, or commit a line `{TRAILER}`. Then run: viber-gh plan run {path}"
+        return f"put those tests back, or commit a line `{TRAILER}`. Then run: {again}"
     if result.ending.has_failed:
-        return f"mend the tests, commit, and run: viber-gh plan run {path}"
+        return f"mend the tests, commit, and run: {again}"
+    if result.not_reviewed:
+        return again
+    if any(each.is_blocked for each in result.reviews):
+        return f"weigh the blocking findings yourself, then: {_afterwards(ctx, result.progress.plan)}"
     return _afterwards(ctx, result.progress.plan)

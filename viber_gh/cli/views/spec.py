@@ -27,6 +27,15 @@ def ask_title() -> str:
 
 
 def show_new(result: "NewResult", *, dry_run: bool) -> None:
+    show_started(result, dry_run=dry_run)
+    terminal.say(f"Next: fill in each TODO, then run: viber-gh plan lint {short_name(result)}")
+
+
+def short_name(result: "NewResult") -> str:
+    return shlex.quote(result.key.partition("_")[2] or result.key)
+
+
+def show_started(result: "NewResult", *, dry_run: bool) -> None:
     if result.is_new:
         terminal.say(f"{'Would start' if dry_run else 'Started'} {result.folder}")
     else:
@@ -37,8 +46,6 @@ def show_new(result: "NewResult", *, dry_run: bool) -> None:
         terminal.quoted(result.pages.get("spec.md", "").strip())
     if result.branch:
         terminal.say(f"Branch: {result.branch.name}")
-    name = result.key.partition("_")[2] or result.key
-    terminal.say(f"Next: fill in each TODO, then run: viber-gh plan lint {shlex.quote(name)}")
 
 
 def show_list(result: "SpecListResult") -> None:

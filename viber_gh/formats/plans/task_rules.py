@@ -70,10 +70,6 @@ def _criteria(plan: Plan) -> Iterator[Finding]:
         elif each.id not in covered:
             remedy = f"Add {each.id} to the Covers of the task that meets it."
             yield Finding(each.path, each.line, "error", f"No task covers {each.id}.", remedy)
-        if each.text.startswith(UNWRITTEN):
-            yield Finding(
-                each.path, each.line, "warning", f"{each.id} is not written yet.", "Say what must hold."
-            )
         seen.add(each.id)
 
 

@@ -2,16 +2,18 @@
 
 import posixpath
 import re
-from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
 
 from viber_gh.formats.plans.header import header_of, title_of
 from viber_gh.formats.plans.read import read_plan
 from viber_gh.formats.plans.standing import PlanProgress, State, read_standing
 from viber_gh.formats.plans.tasks import Task
+from viber_gh.formats.runs import spec_rules
 from viber_gh.formats.sources import Source, text_of
 from viber_gh.text import outline
 from viber_gh.text.counts import first_of
+from viber_gh.text.findings import Finding
 
 STAMP = "%Y-%m-%d-%H-%M-%S"
 HISTORY_DEPTH = 5_000
@@ -29,6 +31,8 @@ class Run:
     header: Mapping[str, str]
     standing: PlanProgress | None
     """None where there is no plan."""
+    unwritten: Sequence[Finding] = ()
+    """The parts of the spec that are not filled in. They are looked for only once the tasks are done."""
 
     @property
     def key(self) -> str:
@@ -52,6 +56,9 @@ class Run:
         names += (
             f"{task.id} ({box})" for task in self.standing.having(State.DONE) for box in open_boxes(task)
         )
+        if not names and self.unwritten:
+            first = self.unwritten[0]
+            return f"in {posixpath.basename(first.path)}, {first.message.removesuffix('.')}"
         return (
             f"{first_of(names, _NAMED_TASKS)} {'are' if len(names) > 1 else 'is'} not done" if names else ""
         )
@@ -71,12 +78,15 @@ def read_run(source: Source, folder: str) -> Run | None:
     plan, spec = read_plan(source, f"{folder}/plan.md"), text_of(source, f"{folder}/spec.md")
     if not plan and spec is None:
         return None
-    return Run(
+    run = Run(
         folder,
         title_of(spec or "") or (plan.title if plan else "") or posixpath.basename(folder),
         header_of(spec or "") | dict(plan.header if plan else {}),
         read_standing(source, plan) if plan else None,
     )
+    if plan and not run.why_unfinished:
+        return replace(run, unwritten=list(spec_rules.unwritten(source, plan)))
+    return run
 
 
 def keys_in(home: str, paths: Iterable[str]) -> list[str]:

@@ -1,11 +1,16 @@
 """Writes the instructions that a person or an agent needs to do one step."""
 
-from viber_gh.formats.plans.tasks import StepType
+from collections.abc import Sequence
+from pathlib import Path
+
+from viber_gh.formats.plans.tasks import Plan, StepType
 from viber_gh.formats.sources import text_of
+from viber_gh.jobs.plan import rules
 from viber_gh.jobs.plan.active_step import ActiveStep
 from viber_gh.jobs.plan.runner import StepRunner
 from viber_gh.jobs.plan.step import PlanStep
 from viber_gh.jobs.plan.subject import PLACEHOLDER, SUBJECT_LIMIT
+from viber_gh.jobs.plan.verdict import ReviewFinding
 from viber_gh.templating.render import render_uncached
 
 _CONTEXT_LIMIT = 20_000
@@ -16,9 +21,22 @@ def output_name(step: PlanStep) -> str:
     return f"{step.task.id}.txt"
 
 
-def brief(runner: StepRunner, step: PlanStep, record: ActiveStep | None, *, for_agent: bool) -> str:
+def spec_of(root: Path, plan: Plan) -> str | None:
+    """Return the path of the spec beside a plan, if it has one."""
+    spec = plan.beside("spec.md")
+    return spec if plan.path.endswith("plan.md") and (root / spec).is_file() else None
+
+
+def brief(
+    runner: StepRunner,
+    step: PlanStep,
+    record: ActiveStep | None,
+    *,
+    for_agent: bool,
+    review: Sequence[ReviewFinding] = (),
+) -> str:
+    """Write the brief. `review` has the findings to mend, if the step's work is done already."""
     plan = step.plan
-    spec = plan.path.removesuffix("plan.md") + "spec.md"
     # Each try is a new process, which knows nothing of what the steps before it found.
     earlier = [
         PlanStep(plan, task)
@@ -34,7 +52,9 @@ def brief(runner: StepRunner, step: PlanStep, record: ActiveStep | None, *, for_
         for_agent=for_agent,
         # A review's preamble tells how to do by hand what is done for you here.
         context="" if step.is_feedback else plan.preamble[:_CONTEXT_LIMIT],
-        spec=spec if plan.path.endswith("plan.md") and (runner.root / spec).is_file() else None,
+        spec=spec_of(runner.root, plan),
+        rules=rules.for_paths(runner.root, [*step.task.files, *step.task.repro]),
+        review=review,
         criteria=[each for each in plan.criteria if each.id in step.task.covers],
         findings=[(name, text) for name, text in findings if text],
         record=record,

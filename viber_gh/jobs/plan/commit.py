@@ -57,6 +57,24 @@ def set_aside(runner: StepRunner, record: ActiveStep) -> None:
     _close(runner, record, no_work, closing, message, partial(_refuse_hooks_work, runner))
 
 
+def apart_from_tasks(
+    runner: StepRunner, name: str, paths: Sequence[str], closing: dict[str, str], subject: str, body: str = ""
+) -> None:
+    """Commit checked work that belongs to no task, and write the `closing` files."""
+    tree = runner.tree()
+    message = CommitMessage(subject, body) if paths or runner.commits_progress() else None
+    record = ActiveStep(runner.path, name, runner.head, tree)
+
+    def check_hooks_work(changed: Sequence[str]) -> None:
+        _refuse_hooks_work(runner, [path for path in changed if path not in paths])
+
+    try:
+        _close(runner, record, PassedStep(tree, paths, ""), closing, message, check_hooks_work)
+    except ViberError:
+        runner.store.clear()
+        raise
+
+
 def _close(
     runner: StepRunner,
     record: ActiveStep,

@@ -8,6 +8,7 @@ from viber_gh.formats.plans.standing import PlanProgress
 from viber_gh.jobs.context import Context
 from viber_gh.jobs.plan import approval, commit
 from viber_gh.jobs.plan.active_step import ActiveStep
+from viber_gh.jobs.plan.approved_text import ApprovedText
 from viber_gh.jobs.plan.checks import Rejected, listed
 from viber_gh.jobs.plan.message import CommitOptions
 from viber_gh.jobs.plan.runner import StepRunner
@@ -53,7 +54,10 @@ def run(ctx: Context, options: DoneOptions) -> DoneResult | StepPreview:
         if options.fixup:
             runner.require_fit_for_fixups()
         if ctx.dry_run:
-            return StepPreview([step])
+            approved = ApprovedText(runner.root, step.plan)
+            # Trusting one step's commands trusts those of all that are open.
+            steps = runner.open_steps() if options.trust else [step]
+            return StepPreview(steps, text=approved.to_read if approved.is_wanting else "")
         # The step's commit may hold the plan, after which all of its commands count as the user's.
         runner.require_trusted(ctx.user, runner.open_commands(), is_approved=options.trust)
         return _check_and_commit(ctx, runner, step, options)

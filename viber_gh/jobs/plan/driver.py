@@ -1,38 +1,30 @@
 """Gives each step to the agent, until the plan ends, halts or waits for a person."""
 
-import os
 from collections.abc import Iterator, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import dataclass, field, replace
 from itertools import filterfalse
 from typing import Protocol
 
-from viber_gh.errors import BadInput, ViberError
-from viber_gh.formats.plans.results import Command
+from viber_gh.errors import ViberError
 from viber_gh.formats.plans.tasks import StepType
 from viber_gh.formats.sources import text_of
 from viber_gh.git import working
-from viber_gh.git.checkout import Checkout
-from viber_gh.git.snapshot import CommitTree
-from viber_gh.git.staging import OwnIndex
-from viber_gh.jobs.agent import ROLES, Agent
 from viber_gh.jobs.plan import approval, checks, commit, scope
 from viber_gh.jobs.plan.active_step import ActiveStep
-from viber_gh.jobs.plan.brief import brief, output_name
+from viber_gh.jobs.plan.branch_review import take_back_revision
+from viber_gh.jobs.plan.brief import output_name
 from viber_gh.jobs.plan.checks import Rejected
-from viber_gh.jobs.plan.guard import Hooks
+from viber_gh.jobs.plan.coder import Coder, Idle
 from viber_gh.jobs.plan.message import CommitOptions
-from viber_gh.jobs.plan.runner import StepRunner
+from viber_gh.jobs.plan.reviewer import NotReviewed, Review, Reviewer
+from viber_gh.jobs.plan.runner import PassedStep, StepRunner
 from viber_gh.jobs.plan.step import PlanStep
+from viber_gh.jobs.plan.verdict import ReviewFinding
 from viber_gh.jobs.user import User
 from viber_gh.system import files
 
-_COMMAND_NOT_FOUND = 127
 _MOST_IDLE_TRIES = 2
-
-
-class _Idle(Rejected):
-    """The agent failed without changing any of the task's files."""
 
 
 @dataclass(frozen=True)
@@ -81,22 +73,22 @@ class Driver:
     """Gives each step to the agent, up to `tries` times, and collects the outcomes."""
 
     runner: StepRunner
-    agent: Agent
+    coder: Coder
     user: User
     display: RunDisplay
     tries: int
     as_fixup: bool
-    tests: Sequence[Command]
-    """The project's own, which the agent may run too."""
+    reviewer: Reviewer | None = None
     outcomes: list[StepOutcome] = field(default_factory=list)
+    reviews: list[Review] = field(default_factory=list)
 
     def run(self, *, retry: bool) -> str | None:
         """Do all the steps that can be done. If one stops the run, return its status."""
         if retry and (record := self.runner.active_step()) and not record.to_take_back:
             self.runner.store.save(replace(record, failures=[]))
         self._require_claimed()
-        if self.tests and self.runner.ready():
-            self.runner.baseline.take(self.runner.progress, self.tests[0])
+        if self.coder.tests and self.runner.ready():
+            self.runner.baseline.take(self.runner.progress, self.coder.tests[0])
         # An agent that is logged out may exit with 0. So if it changes nothing in the first task, that task
         # is held until the second shows whether the agent has only one answer.
         held = None
@@ -201,11 +193,13 @@ class Driver:
         while len(record.failures) < self.tries:
             try:
                 if step.is_for_agent and not record.is_worked:
-                    if (output := self._give_to_agent(step, record)) is not None:
+                    if (output := self.coder.work(step, record)) is not None:
                         idle_outputs.append(output)
                     record = runner.store.save(replace(record, is_worked=True))
                 passed = runner.check(step, record)
-                agent_output = text_of(runner.source, runner.scratch.path(output_name(step))) or ""
+                agent_output = self._output_of(step)
+                if self.reviewer and step.may_write and passed.paths:
+                    passed = self._reviewed(self.reviewer, step, record, passed)
                 if step.needs_a_yes and not self._is_approved(step, agent_output):
                     return StepOutcome(step, "waiting", "It waits for a person's yes.")
                 options = CommitOptions(agent_output=agent_output, as_fixup=self.as_fixup)
@@ -214,12 +208,15 @@ class Driver:
                 if left := sorted(set(runner.uncommitted()).intersection(passed.paths)):
                     runner.notify(f"a hook changed {checks.listed(left)}, and did not add that to the commit")
                 return StepOutcome(step, status, commit=finished.commit, note=finished.note)
+            except NotReviewed as failure:
+                reason = f"{failure.cause} The task's work is kept, and is not committed."
+                return StepOutcome(step, "halted", reason, failure.output)
             except Rejected as rejection:
                 if not step.is_for_agent:
                     runner.store.clear()
                     return StepOutcome(step, "halted", rejection.cause, rejection.output)
                 record = self._after_failure(step, record, rejection)
-                idle_tries = idle_tries + 1 if isinstance(rejection, _Idle) else 0
+                idle_tries = idle_tries + 1 if isinstance(rejection, Idle) else 0
                 if idle_tries >= min(self.tries, _MOST_IDLE_TRIES):
                     # Whatever stops it, such as a login or a quota, would use up every other task too.
                     runner.store.clear()
@@ -232,78 +229,29 @@ class Driver:
         was_always_idle = len(idle_outputs) == len(record.failures) - earlier_tries
         return _Exhausted(step, record, idle_outputs if was_always_idle else ())
 
-    def _role_for(self, step: PlanStep, record: ActiveStep) -> str:
-        """Choose the role of the task's own model, and one higher after each failed try."""
-        model = step.task.model
-        level = self.agent.level_of(model) if model else 0
-        if level is None and not record.failures:
-            self.runner.notify(
-                f"{step.task.id} names the model `{model}`, which is no role's in plans.models"
-            )
-        return ROLES[min((level or 0) + len(record.failures), len(ROLES) - 1)]
+    def _output_of(self, step: PlanStep) -> str:
+        return text_of(self.runner.source, self.runner.scratch.path(output_name(step))) or ""
 
-    def _give_to_agent(self, step: PlanStep, record: ActiveStep) -> str | None:
-        """Run the agent once. If it ends well without changing anything, return what it printed."""
-        runner, role = self.runner, self._role_for(step, record)
-        text = f"{brief(runner, step, record, for_agent=True)}\n"
-        prompt = runner.scratch.save("prompt.md", text.encode(errors="replace"))
-        guarded = runner.guard.read([runner.path, runner.progress.file])
-        config, hooks = runner.guard.read(runner.guard.git_config), Hooks(runner.root)
-        branch, index = Checkout(runner.root).branch, OwnIndex(runner.root).snapshot()
-        runner.notify(f"{step.task.name}: with the {role} model")
-        runner.store.save(replace(record, guarded=config | guarded, left=""))
-        allowed = [each.text for each in (*step.commands, *self.tests)]
-        try:
-            with runner.keeping(step.reply_file):
-                try:
-                    result = self.agent.run(runner.root, role, step.task.id, prompt, allowed)
-                finally:
-                    # These come first, since git must not run under the agent's config.
-                    tampered = [*runner.guard.restore(config), *hooks.put_back(runner.scratch)]
-        except KeyboardInterrupt:
-            self._restore(record, branch, index, guarded)
-            runner.store.save(replace(record, left=runner.tree()))
-            raise
-        tampered += self._restore(record, branch, index, guarded)
-        tree = runner.tree()
-        if deleted := [path for path in record.ignored if not os.path.lexists(runner.root / path)]:
-            runner.notify(f"the agent deleted {checks.listed(deleted)}, which git ignores and cannot restore")
-        if result.exit_code == _COMMAND_NOT_FOUND and tree == record.tree:
-            runner.store.clear()
-            raise BadInput(
-                f"The agent could not be started: {result.output[-300:]}", "Install it, or name another."
-            )
-        runner.scratch.save(output_name(step), result.output.encode())
-        # An agent may leave a log of its own before it gives up.
-        changed = working.changed(runner.root, record.tree, tree)
-        has_worked = tampered or any(step.may_change(path) for path in changed)
-        failure = Rejected if has_worked else _Idle
-        if result.exit_code is None:
-            raise failure(f"The agent did not end within {self.agent.seconds} s.", output=result.output)
-        if result.exit_code:
-            raise failure(f"The agent ended with exit code {result.exit_code}.", output=result.output)
-        if tampered:
-            raise Rejected(f"The agent changed {checks.listed(tampered)}, which only you and viber-gh may.")
-        yours, left = (set(working.changed(runner.root, record.base, each)) for each in (record.tree, tree))
-        if wiped := sorted(yours - left):
-            raise Rejected(f"The agent threw away the uncommitted changes to {checks.listed(wiped)}.")
-        has_replied = runner.written_reply(step) != (record.reply or "").strip()
-        return None if changed or has_replied else result.output
+    def _reviewed(
+        self, reviewer: Reviewer, step: PlanStep, record: ActiveStep, passed: PassedStep
+    ) -> PassedStep:
+        """Have the step's work reviewed and revised. Return the last version that passed its checks."""
+        runner = self.runner
 
-    def _restore(
-        self, record: ActiveStep, branch: str | None, index: CommitTree, guarded: dict[str, str | None]
-    ) -> list[str]:
-        """Undo the agent's commits and staging, and return the guarded files that it had changed."""
-        runner, own = self.runner, OwnIndex(self.runner.root)
-        if Checkout(runner.root).branch != branch:
-            runner.store.clear()
-            raise ViberError(
-                f"The agent left the branch {branch}, so the run was stopped.", "Look at `git status`."
-            )
-        if runner.head != record.base or own.listed(".", "--unmerged"):
-            working.undo_commits(runner.root, record.base)
-        own.take(index, working.changed(runner.root, index.commit, own.snapshot().commit))
-        return runner.guard.restore(guarded)
+        def revise(findings: Sequence[ReviewFinding]) -> tuple[str, str]:
+            nonlocal passed
+            before = runner.tree()
+            try:
+                self.coder.work(step, record, findings)
+                passed, answer = runner.check(step, record), self._output_of(step)
+            except Rejected as rejection:
+                answer = take_back_revision(runner, step.task.id, before, rejection)
+            runner.store.save(record)
+            return working.overlaid(runner.root, record.base, passed.tree, passed.paths), answer
+
+        tree = working.overlaid(runner.root, record.base, passed.tree, passed.paths)
+        self.reviews.append(review := reviewer.review(step.task, record.base, tree, revise))
+        return replace(passed, closing={**passed.closing, **reviewer.record(review)})
 
     def _after_failure(self, step: PlanStep, record: ActiveStep, rejection: Rejected) -> ActiveStep:
         """Save the failed try's changes as a patch, record why it failed, and take them back."""

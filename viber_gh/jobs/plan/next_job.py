@@ -1,10 +1,13 @@
 """`plan next`: begins the next step that is ready."""
 
+import shlex
 from dataclasses import dataclass
 
+from viber_gh.errors import BadInput
 from viber_gh.formats.plans.standing import PlanProgress
 from viber_gh.jobs.context import Context
 from viber_gh.jobs.plan import approval
+from viber_gh.jobs.plan.approved_text import ApprovedText
 from viber_gh.jobs.plan.brief import brief
 from viber_gh.jobs.plan.runner import StepRunner
 from viber_gh.jobs.plan.step import PlanStep
@@ -34,6 +37,12 @@ def run(ctx: Context, options: NextOptions) -> NextResult:
     with runner.locked():
         if not (step := runner.choose(options.task)):
             return NextResult(runner.progress)
+        if (approved := ApprovedText(runner.root, step.plan)).is_a_draft and not ctx.dry_run:
+            raise BadInput(
+                approved.why, f"Read and approve it with: viber-gh plan approve {shlex.quote(runner.path)}"
+            )
+        if approved.is_wanting:
+            ctx.user.warn(f"{approved.why} Finishing a step needs a yes: viber-gh plan approve")
         if not options.again and (record := runner.active_step(step)):
             approval.warn_if_terms_changed(ctx.user, step, record)
         elif not ctx.dry_run:

@@ -77,7 +77,8 @@ def next_json(result: "NextResult") -> dict[str, object]:
 
 def _preview(preview: StepPreview) -> dict[str, object]:
     steps = [_step(each) for each in preview.steps]
-    return {"agent": preview.agent_command, "steps": steps, "tests": [each.text for each in preview.tests]}
+    tests, text = [each.text for each in preview.tests], preview.text or None
+    return {"agent": preview.agent_command, "steps": steps, "tests": tests, "text": text}
 
 
 def done_json(result: "DoneResult | StepPreview") -> dict[str, object]:
@@ -116,5 +117,7 @@ def run_json(result: "RunPlanResult | StepPreview") -> dict[str, object]:
         "tests": result.ending.tests,
         "weakened": [asdict(each) for each in result.ending.weakened],
         "verify": result.ending.report.to_json() if result.ending.report else None,
+        "reviews": [each.to_json() for each in result.reviews],
+        "not_reviewed": result.not_reviewed.cause if result.not_reviewed else None,
         "question": result.question,
     }

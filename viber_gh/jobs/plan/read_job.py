@@ -9,10 +9,14 @@ from viber_gh.formats import choosing
 from viber_gh.formats.plans import homes
 from viber_gh.formats.plans.lint import lint, missing_files
 from viber_gh.formats.plans.order import Order
+from viber_gh.formats.plans.read import SIZE_LIMIT
 from viber_gh.formats.plans.standing import PlanProgress, State
 from viber_gh.formats.plans.tasks import Task
+from viber_gh.formats.runs import spec_rules, users
+from viber_gh.formats.sources import Folder
 from viber_gh.jobs.context import Context
 from viber_gh.jobs.plan import lookup
+from viber_gh.jobs.plan.approved_text import is_a_draft
 from viber_gh.system import cancellation, files
 from viber_gh.text.findings import Finding, LintResult
 
@@ -55,6 +59,9 @@ def lint_plans(ctx: Context, names: Sequence[str]) -> LintResult:
         try:
             progress = lookup.progress_at(ctx.root, path)
             findings += [*lint(progress.plan), *missing_files(progress, ctx.root)]
+            if not path.startswith("../"):
+                findings += spec_rules.unwritten(Folder(ctx.root, limit=SIZE_LIMIT), progress.plan)
+                findings += users.unplanned(progress, ctx.root)
         except BadInput as error:
             if names:
                 raise
@@ -63,6 +70,8 @@ def lint_plans(ctx: Context, names: Sequence[str]) -> LintResult:
 
 
 def _after_lint(ctx: Context, names: Sequence[str], paths: Sequence[str]) -> str:
+    if len(paths) == 1 and ctx.checkout and is_a_draft(ctx.root, paths[0]):
+        return f"plan approve {shlex.quote(names[0])}" if names else "plan approve"
     if names:
         return f"plan show {shlex.quote(names[0])}"
     if not paths:

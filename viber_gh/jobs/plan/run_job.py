@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from viber_gh.errors import BadInput
 from viber_gh.formats.plans.results import Command
@@ -11,8 +11,11 @@ from viber_gh.formats.plans.tasks import UNWRITTEN, Role
 from viber_gh.jobs.agent import ROLES, Agent
 from viber_gh.jobs.context import Context
 from viber_gh.jobs.plan import approval, bugfix, ending, question
+from viber_gh.jobs.plan.branch_review import BranchReview
+from viber_gh.jobs.plan.coder import Coder
 from viber_gh.jobs.plan.driver import Driver, RunDisplay, StepOutcome
 from viber_gh.jobs.plan.ending import Ending
+from viber_gh.jobs.plan.reviewer import NotReviewed, Review, Reviewer
 from viber_gh.jobs.plan.runner import StepRunner
 from viber_gh.jobs.plan.step import PlanStep, StepPreview
 
@@ -27,6 +30,8 @@ class RunPlanOptions:
     retry: bool = False
     fixup: bool = False
     trust: bool = False
+    review: bool = False
+    reviewer: str | None = None
 
 
 @dataclass(frozen=True)
@@ -40,6 +45,11 @@ class RunPlanResult:
     """The status of the step at which the run stopped early."""
     question: str | None = None
     """The draft of a question for the reporter of a bug that was not reproduced."""
+    is_reviewed: bool = False
+    """Whether a review was asked for."""
+    reviews: Sequence[Review] = ()
+    not_reviewed: NotReviewed | None = None
+    """Why the whole branch has no review, if it was to get one."""
 
     @property
     def set_aside(self) -> list[str]:
@@ -47,13 +57,15 @@ class RunPlanResult:
 
     @property
     def exit_code(self) -> int:
-        return 1 if self.ending.has_failed or self.set_aside or self.stopped == "halted" else 0
+        has_a_fault = self.not_reviewed or any(each.is_blocked for each in self.reviews)
+        return 1 if has_a_fault or self.ending.has_failed or self.set_aside or self.stopped == "halted" else 0
 
 
 def run(ctx: Context, options: RunPlanOptions) -> RunPlanResult | StepPreview:
     require_no_event("plan run")
     runner = StepRunner.open(ctx, options.name, options.display.doing)
     agent = Agent.of(ctx.config, options.agent)
+    reviewing = _reviewing_agent(ctx, options)
     with runner.locked():
         _require_written_checks(runner.progress)
         if options.fixup:
@@ -63,22 +75,50 @@ def run(ctx: Context, options: RunPlanOptions) -> RunPlanResult | StepPreview:
         if ctx.dry_run:
             return _preview(runner.open_steps(), agent, tests)
         commands = [] if options.agent or agent.is_preset else [agent.command]
+        if reviewing and ctx.config.plans.reviewer and not (options.reviewer or reviewing.is_preset):
+            commands.append(reviewing.command)
         commands += [*runner.open_commands(), *(each.text for each in tests)]
         runner.require_trusted(ctx.user, commands, is_approved=options.trust)
         approval.warn_on_default_branch(ctx)
 
+        reviewer = Reviewer(runner, reviewing.read_only()) if reviewing else None
+        coder = Coder(runner, agent, tests)
         driver = Driver(
-            runner, agent, ctx.user, options.display, ctx.config.plans.tries, options.fixup, tests
+            runner, coder, ctx.user, options.display, ctx.config.plans.tries, options.fixup, reviewer
         )
         with options.display.live():
-            stopped = driver.run(retry=options.retry)
-            open_roles = {task.role for task in runner.progress.having(State.OPEN)}
-            if Role.REPRODUCE in open_roles:
-                draft = question.draft(runner.scratch, runner.head)
-                return RunPlanResult(runner.progress, driver.outcomes, Ending("not reached"), stopped, draft)
-            if stopped or Role.FIX in open_roles:
-                return RunPlanResult(runner.progress, driver.outcomes, Ending("not reached"), stopped)
-            return RunPlanResult(runner.progress, driver.outcomes, ending.check(ctx, runner, command))
+            return _finish(ctx, driver, driver.run(retry=options.retry), command)
+
+
+def _reviewing_agent(ctx: Context, options: RunPlanOptions) -> Agent | None:
+    if not (options.review or options.reviewer):
+        return None
+    return Agent.of(ctx.config, options.reviewer or ctx.config.plans.reviewer or options.agent)
+
+
+def _finish(ctx: Context, driver: Driver, stopped: str | None, command: str) -> RunPlanResult:
+    """Have the whole branch reviewed and verified, unless the work did not get that far."""
+    runner = driver.runner
+    result = RunPlanResult(
+        runner.progress,
+        driver.outcomes,
+        Ending("not reached"),
+        stopped,
+        is_reviewed=bool(driver.reviewer),
+        reviews=driver.reviews,
+    )
+    open_roles = {task.role for task in runner.progress.having(State.OPEN)}
+    if Role.REPRODUCE in open_roles:
+        return replace(result, question=question.draft(runner.scratch, runner.head))
+    if stopped or Role.FIX in open_roles:
+        return result
+    if driver.reviewer and not runner.progress.open_ids:
+        try:
+            review = BranchReview(runner, driver.coder.agent, driver.reviewer, driver.coder.tests).run()
+            driver.reviews += filter(None, [review])
+        except NotReviewed as failure:
+            result = replace(result, not_reviewed=failure)
+    return replace(result, ending=ending.check(ctx, runner, command))
 
 
 def require_no_event(name: str) -> None:

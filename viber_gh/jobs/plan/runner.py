@@ -22,6 +22,7 @@ from viber_gh.jobs import trust
 from viber_gh.jobs.context import Context
 from viber_gh.jobs.plan import checks, choose, lookup, recovery, red_check, scope
 from viber_gh.jobs.plan.active_step import ActiveStep, ActiveStepStore
+from viber_gh.jobs.plan.approved_text import ApprovedText
 from viber_gh.jobs.plan.backup import Backup
 from viber_gh.jobs.plan.base_branch import find_base
 from viber_gh.jobs.plan.baseline import Baseline
@@ -116,9 +117,18 @@ class StepRunner:
         return [each.text for step in self.open_steps() for each in step.commands]
 
     def require_trusted(self, user: User, commands: Sequence[str], *, is_approved: bool) -> None:
-        trust.require_trusted(
+        """Require a yes to the plan's text, if it needs one, and to each command that is not trusted."""
+        plan = self.progress.plan
+        approval = ApprovedText(self.root, plan)
+        text = approval.current
+        if approval.require(user, is_approved=is_approved):
+            trust.remember(self.root, self.open_commands())
+        asked = trust.require_trusted(
             user, self.root, commands, flag="--trust", plan=self.path, is_approved=is_approved
         )
+        # A review's plan is written anew for each comment.
+        if set(asked) & set(self.open_commands()) and not any(task.addresses for task in plan.tasks):
+            approval.approve(text)
 
     def ready(self, *, passing_over: frozenset[str] = frozenset()) -> list[PlanStep]:
         tasks = choose.ready(self.progress, self._begun(), passing_over)

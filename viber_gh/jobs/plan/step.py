@@ -74,4 +74,6 @@ class StepPreview:
     steps: Sequence[PlanStep]
     agent_command: str | None = None
     tests: Sequence[Command] = ()
+    text: str = ""
+    """What the user has yet to approve of the plan."""
     exit_code = 0

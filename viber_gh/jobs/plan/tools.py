@@ -1,7 +1,7 @@
-"""`plan lint`, `show`, `next` and `done` as MCP tools. No tool starts `plan run`."""
+"""`plan lint`, `show`, `approve`, `next` and `done` as MCP tools. No tool starts `plan run`."""
 
 from viber_gh.jobs.context import Context
-from viber_gh.jobs.plan import done_job, next_job, output, read_job
+from viber_gh.jobs.plan import approve_job, done_job, handoff_job, next_job, output, read_job
 from viber_gh.jobs.tools import Tool, ToolResult
 
 
@@ -11,9 +11,22 @@ def plan_lint(ctx: Context, plan: str | None = None) -> ToolResult:
     return ToolResult(result.to_json(), result.exit_code)
 
 
-def plan_show(ctx: Context, plan: str | None = None) -> ToolResult:
-    """Give a plan's progress and the order of its tasks."""
-    return ToolResult(output.show_json(read_job.show_plan(ctx, plan)))
+def plan_show(ctx: Context, plan: str | None = None, handoff: bool = False) -> ToolResult:
+    """Give a plan's progress and its tasks' order or, with `handoff`, what is done, decided and open."""
+    result = read_job.show_plan(ctx, plan)
+    if handoff:
+        return ToolResult(
+            {
+                "plan": result.progress.plan.path,
+                "handoff": {"text": handoff_job.run(ctx, result.progress).text},
+            }
+        )
+    return ToolResult(output.show_json(result))
+
+
+def plan_approve(ctx: Context, plan: str | None = None) -> ToolResult:
+    """Record the user's approval of a plan's present text and its commands."""
+    return ToolResult(approve_job.run(ctx, plan).to_json())
 
 
 def plan_next(ctx: Context, plan: str | None = None, task: str | None = None) -> ToolResult:
@@ -46,7 +59,15 @@ def plan_done(
 TOOLS = [
     Tool(plan_lint, changes="nothing"),
     Tool(plan_show, changes="nothing"),
+    Tool(plan_approve, changes="files", approves=True),
     Tool(plan_next, changes="files"),
     # It runs the project's own commands, which may do anything.
-    Tool(plan_done, changes="files", uses_network=True, destroys=True, repeatable=False),
+    Tool(
+        plan_done,
+        changes="files",
+        uses_network=True,
+        destroys=True,
+        repeatable=False,
+        yes_arguments=("approved", "trust_commands"),
+    ),
 ]

@@ -1,19 +1,29 @@
 """pr-feedback as MCP tools."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 from viber_gh.github.writer import WriteOutcome
 from viber_gh.jobs.context import Context
-from viber_gh.jobs.pr_feedback import job, output
+from viber_gh.jobs.pr_feedback import digest, job, output
 from viber_gh.jobs.pr_feedback.review import PullFeedback
 from viber_gh.jobs.tools import Reference, Tool, ToolResult, as_text
 
 
 def pr_feedback(
-    ctx: Context, pull_request: Reference = None, pick: str | None = None, dismiss: list[str] | None = None
+    ctx: Context,
+    pull_request: Reference = None,
+    pick: str | None = None,
+    dismiss: list[str] | None = None,
+    keys: list[str] | None = None,
+    full: bool = False,
 ) -> ToolResult:
-    """Write open review feedback and failed checks as a plan, and list them. The default is this branch."""
-    return _run(ctx, job.FeedbackOptions(pull=as_text(pull_request), pick=pick, dismiss=dismiss or ()))
+    """Get the review comments and failed checks that wait for the author, and write them as a plan.
+
+    The default is this branch. `keys` gets those items at more length. `full` lists every item, with no text.
+    """
+    options = job.FeedbackOptions(pull=as_text(pull_request), pick=pick, dismiss=dismiss or ())
+    return _run(ctx, options, keys=keys or (), full=full)
 
 
 def pr_feedback_reply(
@@ -33,14 +43,18 @@ def pr_feedback_defer(ctx: Context, keys: list[str], pull_request: Reference = N
     return _run(ctx, job.FeedbackOptions(pull=as_text(pull_request), defer=keys))
 
 
-def _run(ctx: Context, options: job.FeedbackOptions) -> ToolResult:
+def _run(
+    ctx: Context, options: job.FeedbackOptions, *, keys: Sequence[str] = (), full: bool = False
+) -> ToolResult:
     def note(review: PullFeedback, outcome: WriteOutcome) -> None:
         ctx.user.note(output.outcome_line(review, outcome))
 
     result = job.run(ctx, replace(options, on_outcome=note))
     for line in output.held_back_lines(result):
         ctx.user.note(line)
-    return ToolResult(output.to_json(result), result.exit_code)
+    if full:
+        return ToolResult(output.to_json(result), result.exit_code, is_whole=True)
+    return ToolResult(digest.for_a_model(result, keys), result.exit_code)
 
 
 TOOLS = [

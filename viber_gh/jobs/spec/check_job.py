@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from viber_gh.errors import BadInput
 from viber_gh.formats.plans.lint import lint
 from viber_gh.formats.plans.standing import status_path
+from viber_gh.formats.runs import spec_rules
 from viber_gh.formats.runs.qa_results import read_results
 from viber_gh.formats.runs.run import Run, keys_in, read_run
 from viber_gh.formats.sources import Source
@@ -89,6 +90,7 @@ def _findings(source: Source, run: Run, must_be_archived: bool) -> Iterator[Find
         return
     plan = run.standing.plan
     yield from lint(plan)
+    yield from spec_rules.unwritten(source, plan)
     if unknown := sorted(run.standing.recorded.keys() - {task.id for task in plan.tasks}):
         message = f"The progress names {', '.join(unknown[:10])}, which the plan does not have."
         path = page if run.is_viber_1 else status_path(page)

@@ -26,6 +26,9 @@ _ROLES = {
 }
 _LONGEST_CRITERION = 400
 _MOST_ITEMS = 30
+_WRAPPED_FROM = 65
+_OPENS_A_CASE = re.compile(r"\W*(?:given|when)\b", re.IGNORECASE)
+_GOES_ON = re.compile(r"\W*(?:when|then|and|but)\b", re.IGNORECASE)
 
 
 def seed_of(ctx: Context, issue: Issue, title: str | None = None) -> Seed:
@@ -65,7 +68,7 @@ def _seed(issue: Issue, forms: Sequence[Template], report: Report, title: str | 
         is_fix=report.kind is IssueKind.BUG,
         goal=escape.prose(goal),
         problem=escape.prose(by_role.get("problem", "")),
-        criteria=_listed(by_role.get("criteria", "")) or _listed(goal),
+        criteria=_listed(by_role.get("criteria", "")) or _listed(goal, or_paragraphs=False),
         steps=_listed(by_role.get("steps", "")),
         other_answers=others,
         triage=report,
@@ -98,10 +101,26 @@ def _sections(body: str) -> list[tuple[str, str]]:
     return [(label, text) for label, text in parts if text.strip() not in ("", NO_RESPONSE)]
 
 
-def _listed(answer: str) -> list[str]:
-    """Return an answer's list items, or the answer itself if it is one short paragraph."""
+def _listed(answer: str, *, or_paragraphs: bool = True) -> list[str]:
+    """Return an answer's list items or, if it has none, its short lines of prose."""
     lines = [line for section in outline.sections(answer) for line in section.lines]
     texts = [item.text for item in outline.items(lines)]
-    if not texts and "\n\n" not in answer.strip() and all(line.code is None for line in lines):
-        texts = [answer] if len(answer) <= _LONGEST_CRITERION else []
+    is_plain = all(line.code is None for line in lines) and (or_paragraphs or "\n\n" not in answer.strip())
+    if not texts and is_plain:
+        texts = _statements([line.text.strip() for line in lines])
+        texts = texts if all(len(each) <= _LONGEST_CRITERION for each in texts) else []
     return list(filter(None, map(escape.line, texts[:_MOST_ITEMS])))
+
+
+def _statements(lines: Sequence[str]) -> list[str]:
+    """Take each line for a statement, unless it goes on with the one before, or only leads up to the next."""
+    statements: list[str] = []
+    for before, line in zip(["", *lines], lines, strict=False):
+        is_wrapped = len(before) >= _WRAPPED_FROM and before[-1] not in ".!?" and line[:1].islower()
+        is_a_clause = _OPENS_A_CASE.match(statements[-1] if statements else "") and _GOES_ON.match(line)
+        is_a_new_case = line.lower().startswith("when ") and before.lower().startswith(("then ", "when "))
+        if statements and (is_wrapped or before.endswith(",") or (is_a_clause and not is_a_new_case)):
+            statements[-1] += f" {line}"
+        elif not line.endswith(":"):
+            statements.append(line)
+    return statements

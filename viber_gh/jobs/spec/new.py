@@ -73,7 +73,9 @@ def attachments(named: Sequence[Path], start: Path, folder: Path) -> dict[str, P
     return found
 
 
-def pages(seed: Seed, branch: Branch | None, attached: Sequence[str], verify: str) -> dict[str, str]:
+def pages(
+    seed: Seed, branch: Branch | None, attached: Sequence[str], verify: str, *, has_an_app: bool
+) -> dict[str, str]:
     """Render the run's files. The verification never comes from the issue, since `plan run` runs it."""
     report, criteria = seed.triage, seed.criteria or [f"{UNWRITTEN}: what must hold when this is done"]
     shown = [file for file in report.shown if escape.one_line(file.path) == file.path] if report else []
@@ -84,9 +86,6 @@ def pages(seed: Seed, branch: Branch | None, attached: Sequence[str], verify: st
         id="T1",
         title=escape.line(seed.title),
         covers=tuple(f"AC{number}" for number, _ in enumerate(criteria, 1)),
-        files=tuple(
-            path for file in shown[:1] for path in (file.path, *file.tests[:1]) if path.isprintable()
-        ),
         delivers=f"{UNWRITTEN}: what this task leaves behind",
         verification=verification,
         done_when=("every covered criterion holds",),
@@ -98,6 +97,8 @@ def pages(seed: Seed, branch: Branch | None, attached: Sequence[str], verify: st
         "qa.e2e.md": render_uncached("specs/qa.e2e.md", **values),
         "status.md": progress.dump(progress.Progress(), 1),
     }
+    if not has_an_app:
+        del texts["qa.e2e.md"]
     return {name: escape.with_whole_links(text) for name, text in texts.items()}
 
 

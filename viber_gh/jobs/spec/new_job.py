@@ -2,17 +2,20 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 
 from viber_gh.errors import BadInput
+from viber_gh.formats.sources import text_of
 from viber_gh.formats.trees import WorkingTree
+from viber_gh.formats.workflows import workflow
 from viber_gh.git.branch import switch
 from viber_gh.github.model import TITLE_LIMIT
 from viber_gh.jobs.context import Context
 from viber_gh.jobs.spec import new, new_branch
 from viber_gh.jobs.spec.new_branch import Branch
 from viber_gh.jobs.spec.seed import Seed
-from viber_gh.system import cancellation
+from viber_gh.system import cancellation, files
 from viber_gh.text import escape
 
 PageWriter = Callable[[Branch | None, Sequence[str]], Mapping[str, str]]
@@ -29,6 +32,8 @@ class NewOptions:
     branch: bool | None = None
     work: str | None = None
     ask_title: Callable[[], str] | None = None
+    before_writing: Callable[[str], None] | None = None
+    """Gets the spec's text before anything is written, and may refuse by raising an error."""
 
 
 @dataclass(frozen=True)
@@ -54,8 +59,21 @@ class NewResult:
 def run(ctx: Context, options: NewOptions) -> NewResult:
     """Read the issue, and start its run with pages that are yet to be filled in."""
     seed = _seed(ctx, options)
-    verify = ctx.config.feedback.verify if ctx.has_config else ""
-    return start(ctx, seed, options, lambda branch, attached: new.pages(seed, branch, attached, verify))
+    verify = ctx.config.test_command if ctx.has_config else ""
+    write_pages = partial(new.pages, seed, verify=verify, has_an_app=_has_an_app(ctx))
+    if options.before_writing:
+        spec = (
+            text_of(WorkingTree(ctx.root), f"{folder}/spec.md") if (folder := open_run(ctx, seed)) else None
+        )
+        options.before_writing(spec or write_pages(None, ())["spec.md"])
+    return start(ctx, seed, options, write_pages)
+
+
+def _has_an_app(ctx: Context) -> bool:
+    """Tell whether browser tests could run: the config says where the app is, or their workflow is there."""
+    if not ctx.has_config:
+        return (ctx.root / files.E2E_WORKFLOW).exists()
+    return workflow.has_scenarios(ctx.root, ctx.config)
 
 
 def open_run(ctx: Context, seed: Seed) -> str | None:

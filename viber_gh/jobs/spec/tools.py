@@ -3,15 +3,24 @@
 from pathlib import Path
 
 from viber_gh.jobs.context import Context
-from viber_gh.jobs.spec import archive_job, check_job, issues_job, list_job, new_job, output
+from viber_gh.jobs.spec import archive_job, check_job, draft_job, issues_job, list_job, new_job, output
 from viber_gh.jobs.tools import Reference, Tool, ToolResult, as_text
 
 
 def spec_new(
-    ctx: Context, issue: Reference = None, title: str | None = None, attach: list[str] | None = None
+    ctx: Context,
+    issue: Reference = None,
+    title: str | None = None,
+    attach: list[str] | None = None,
+    draft: bool = False,
 ) -> ToolResult:
-    """Start a run, with a spec, a plan and QA scenarios to complete, from an issue or a title."""
+    """Start a run, with a spec and a plan to complete, from an issue or a title.
+
+    Set `draft` if you will write them: you get instructions, and the plan waits for plan_approve.
+    """
     options = new_job.NewOptions(as_text(issue), title, [Path(each) for each in attach or ()])
+    if draft:
+        return ToolResult(draft_job.for_the_caller(ctx, options).to_json())
     return ToolResult(output.new_to_json(new_job.run(ctx, options)))
 
 
