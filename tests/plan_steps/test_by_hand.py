@@ -24,7 +24,8 @@ def test_by_hand_with_progress_that_another_machine_takes_up(dev, shop, someone)
     assert "were changed in the plan after it began" in dev.run("plan", "done", "--trust", code=2).err
     dev.write(f"{NEW_RUN}/plan.md", plan)
     dev.write("shop/export.py", "button\n")
-    dev.run("plan", "done", "-m", "One click.")
+    assert "has changed since you approved it" in dev.run("plan", "done", code=2).err
+    dev.run("plan", "done", "-m", "One click.", "--trust")
     dev.push()
 
     assert dev.git("show", "--name-only", "--format=%B").split("\n\n\n") == [
