@@ -60,6 +60,20 @@ def test_the_working_tree_the_index_and_the_worktrees_are_left_alone(dev):
     assert (failure["id"], "SyntaxError" in failure["message"]) == ("tests/test_cart.py", True)
 
 
+def test_an_install_in_the_test_command_leaves_the_users_environment_working(dev):
+    packages = ".venv/lib/python3/site-packages"
+    install = f"for f in {packages}/shop.pth .venv/bin/shop node_modules/.lock; do pwd -P >$f; done"
+    dev.commit("Round once", {"shop/cart.py": FIXED, "install.sh": install})
+    before = {f"{packages}/shop.pth": f"{dev.root}/src\n", "node_modules/.lock": "{}", ".venv/bin/pip": ""}
+    for path, text in before.items():
+        dev.write(path, text)
+
+    verify(dev, test="sh install.sh")
+
+    assert {path: dev.read(path) for path in before} == before
+    assert dev.read(".venv/bin/shop") == f"{dev.root}\n"
+
+
 def test_a_test_that_fails_alone_on_any_code_proves_nothing(dev):
     prepares = "\nSEEN = []\n\ndef test_first():\n    SEEN.append(1)\n    assert SEEN\n"
     on_main(dev, {"tests/test_cart.py": TESTS + prepares})

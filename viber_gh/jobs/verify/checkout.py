@@ -14,7 +14,8 @@ from viber_gh.git.staging import OwnIndex
 from viber_gh.system import files
 from viber_gh.system.encoding import encode
 
-_INSTALLED = ("node_modules", ".venv", "venv", "vendor")
+_ENVIRONMENTS = (".venv", "venv")
+_INSTALLED = ("node_modules", "vendor", *_ENVIRONMENTS)
 _COMPILED = (".so", ".pyd")
 _OWN_TO_EACH_CHECKOUT = (".cache", ".vite", ".vite-temp")
 
@@ -35,6 +36,11 @@ class ScratchCheckout:
             if path.endswith((".py", *_COMPILED)) or posixpath.basename(path).startswith(".env")
         ]
         self.generated += {".env"}.intersection(untracked).difference(self.generated)
+
+    @property
+    def environments(self) -> list[Path]:
+        """The user's virtual environments that it links to."""
+        return [self.root / path for path in self._installed if path.name in _ENVIRONMENTS]
 
     @property
     def borrows_compiled_code(self) -> bool:
@@ -131,5 +137,8 @@ def _mirror_packages(source: Path, copy: Path) -> None:
             (copy / entry.name).symlink_to(entry.readlink())
         elif entry.is_dir() and (entry.name.startswith("@") or entry.name == ".bin"):
             _mirror_packages(entry, copy / entry.name)
+        elif entry.is_file():
+            # A package manager rewrites its records here, and would do so through a link.
+            shutil.copy2(entry, copy)
         elif entry.name not in _OWN_TO_EACH_CHECKOUT:
             (copy / entry.name).symlink_to(entry)

@@ -12,7 +12,7 @@ from viber_gh.git import working
 from viber_gh.git.snapshot import CommitTree
 from viber_gh.git.staging import OwnIndex
 from viber_gh.jobs import shell
-from viber_gh.jobs.verify import suite
+from viber_gh.jobs.verify import environments, suite
 from viber_gh.jobs.verify.checkout import ScratchCheckout
 from viber_gh.jobs.verify.results import cargo, go, jest, junit
 from viber_gh.jobs.verify.results.model import Case, CommandFailure, SuiteRun, numbered
@@ -49,7 +49,10 @@ class Lab(ExitStack):
 
     @cached_property
     def checkout(self) -> ScratchCheckout:
-        return ScratchCheckout(self.root, self.enter_context(working.worktree(self.root, self._at_commit)))
+        folder = self.enter_context(working.worktree(self.root, self._at_commit))
+        checkout = ScratchCheckout(self.root, folder)
+        self.enter_context(environments.kept_pointing_at(self.root, folder, checkout.environments))
+        return checkout
 
     def run_all(self, tree: CommitTree) -> SuiteRun:
         """Run all the tests, with the package scripts that this tree has."""
@@ -60,11 +63,11 @@ class Lab(ExitStack):
         last = max(selection) if selection else len(self.stages)
         stages = {}
         for number, stage in enumerate(self.stages[: last + 1]):
+            runs_other_tests = selection and stage.runner
+            is_a_linter = stage.only_checks_the_code and len(self.stages) > 1
             if selection and number in selection:
                 stages[number] = stage.narrowed(selection[number], _reader(self._head))
-            elif not (selection and stage.runner) and not (
-                stage.only_checks_the_code and len(self.stages) > 1
-            ):
+            elif not (runs_other_tests or is_a_linter):
                 stages[number] = stage
         return self._run(tree, stages)
 
@@ -105,7 +108,8 @@ class Lab(ExitStack):
             cause = f"`{command}` gave no test's result."
         if not cause or (any(each.has_failed for each in cases) and not timed_out):
             return cases, None
-        return cases, CommandFailure(command, cause, self._from_root(result.output), timed_out)
+        output = go.as_plain_text(result.output) if stage.runner == "go test" else result.output
+        return cases, CommandFailure(command, cause, self._from_root(output), timed_out)
 
     def _from_root(self, text: str) -> str:
         return text.replace(f"{self.checkout.folder}{os.sep}", "")

@@ -42,6 +42,15 @@ def read(output: str, places: Places) -> list[Case]:
     return list(_cases(ended, texts, _modules(places)))
 
 
+def as_plain_text(output: str) -> str:
+    """Turn the events back into what Go prints without `-json`."""
+    lines = []
+    for line in output.split("\n"):
+        event = next(_events(line), None)
+        lines.append(str(event.get("Output", "")) if event else f"{line}\n")
+    return "".join(lines).strip()
+
+
 def _events(output: str) -> Iterator[dict[str, Any]]:
     for line in output.split("\n"):
         if line.startswith('{"') and '"Action"' in line:
