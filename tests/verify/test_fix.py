@@ -115,6 +115,7 @@ def test_by_hand_a_bug_that_is_not_reproduced_becomes_one_question_and_its_answe
     dev.run("plan", "done")
     dev.write("shop/cart.py", FIXED)
     assert "No task is open" in dev.run("plan", "done").out
+    assert "Next: viber-gh verify" in dev.run("fix", issue.number, "--yes").out
     assert "has been reproduced" in dev.run("fix", issue.number, "--ask", code=2).err
 
 

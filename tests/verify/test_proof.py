@@ -45,6 +45,24 @@ def test_later():
     assert (report["shown"], report["weakened"], report["new_failures"]) == (True, [], [])
 
 
+def test_a_name_that_the_old_code_itself_misses_is_a_bug_and_no_new_name(dev):
+    code = "\nclass Bag:\n    def size(self):\n        return self.count_all()\n"
+    code += "\ndef shout(name):\n    return label(name, loudly=True)\n"
+    on_main(dev, {"shop/cart.py": BUGGY + code})
+    fixed = code.replace("Bag:", "Bag:\n    def count_all(self):\n        return 0\n")
+    more = "\ndef test_size():\n    assert cart.Bag().size() == 0\n"
+    more += "\ndef test_shout():\n    assert cart.shout('a') == 'A'\n"
+    more += "\ndef test_softly():\n    assert cart.label('a', softly=True) == 'A'\n"
+    code = BUGGY.replace("(name)", "(name, loudly=False, softly=False)") + fixed
+    dev.commit("Mend", {"shop/cart.py": code, "tests/test_cart.py": TESTS + more})
+
+    assert outcomes(verify(dev)) == {
+        "test_size": "proves",
+        "test_shout": "proves",
+        "test_softly": "needs a new name",
+    }
+
+
 def test_the_working_tree_the_index_and_the_worktrees_are_left_alone(dev):
     dev.commit("Round once", {"shop/cart.py": FIXED, "tests/test_cart.py": TESTS + ROUNDS_ONCE})
     dev.write("shop/cart.py", "broken(")
@@ -183,5 +201,5 @@ def test_the_command_is_found_for_the_projects_that_changed_and_a_dry_run_runs_n
 
     preview = dev.run("verify", "work", "--dry-run", "--json").json
 
-    assert preview["command"] == "cd ./web && npm test && cd ./../api && go test ./..."
+    assert preview["command"] == "cd ./web && npm test && cd ../api && go test ./..."
     assert "Name an earlier commit with --base" in dev.run("verify", code=2).err

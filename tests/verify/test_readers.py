@@ -86,6 +86,33 @@ def test_layout_changes_no_test_and_damage_raises_nothing(path):
         assert len(tests_in(source[:start] + source[start + chance.randrange(40) :])) <= len(expected)
 
 
+@pytest.mark.parametrize(
+    ("matcher", "strength"),
+    [
+        ("toEqual({ n: 1 })", "exact"),
+        ("toEqual(expect.anything())", "loose"),
+        ("toBe(load())", "loose"),
+        ("toThrow('no name')", "exact"),
+        ("toThrow()", "loose"),
+        ("not.toThrow()", "other"),
+    ],
+)
+def test_a_matcher_that_takes_any_value_or_error_is_loose(matcher, strength):
+    source = f"it('a', () => {{ expect(load()).{matcher}; }});"
+
+    [test] = reading.read("a.test.js", source.encode()).definitions.values()
+
+    assert [each.strength.value for each in test.assertions] == [strength]
+
+
+def test_gos_events_are_quoted_as_the_text_that_they_hold():
+    events = [{"Action": "output", "Output": "? cart [no test files]\n"}, {"Action": "skip"}]
+
+    text = go.as_plain_text("\n".join(["go: a warning", *map(json.dumps, events)]))
+
+    assert text == "go: a warning\n? cart [no test files]"
+
+
 def test_deep_nesting_is_read_without_recursion():
     source = f"def test_a():\n    assert {'[' * 5000}a{']' * 5000} == 1\n"
 

@@ -35,6 +35,10 @@ JAVASCRIPT = {
         "assert.equal",
     ),
 }
+SNAPSHOT_HEADERS = {
+    "jest": "// Jest Snapshot v1, https://jestjs.io/docs/snapshot-testing",
+    "vitest": "// Vitest Snapshot v1, https://vitest.dev/guide/snapshot.html",
+}
 GO_TESTS = """\
 package cart
 
@@ -84,7 +88,12 @@ def test_javascript_in_a_workspace(dev, runner):
     before = JS_TESTS.format(imports=imports, equal=equal, skip="", six=f"{equal}(cart.half(6), 3);", more="")
     code = "exports.half = (n) => Math.floor(n / 2);\n"
     files = {"package.json": manifest, "lib/cart/index.js": code, ".gitignore": "node_modules\n"}
+    snapshots = "test/__snapshots__/look.test.js.snap"
+    if runner in SNAPSHOT_HEADERS:
+        files["test/look.test.js"] = 'it("looks", () => { expect(String(1)).toMatchSnapshot(); });\n'
+        files[snapshots] = f'{SNAPSHOT_HEADERS[runner]}\n\nexports[`looks 1`] = `"1"`;\n'
     on_main(dev, files | {"test/cart.test.js": before})
+    dev.git("rm", "-q", "--ignore-unmatch", snapshots)
     more = JS_MORE.format(equal=equal)
     after = JS_TESTS.format(imports=imports, equal=equal, skip=".skip", six="cart.half(6);", more=more)
     code = "exports.half = (n) => n / 2;\nexports.double = (n) => n * 2;\n"
@@ -103,6 +112,7 @@ def test_javascript_in_a_workspace(dev, runner):
         "halves six": "passes either way",
         "halves four": "skipped",
     }
+    assert weakened.pop("looks", None) == ("stripped" if runner in SNAPSHOT_HEADERS else None)
     assert weakened == {"half > halves four": "skipped", "half > halves six": "stripped"}
 
 

@@ -28,9 +28,13 @@ def test_each_way_to_take_force_from_a_test_is_reported(dev):
     before = {name: total(number) for number, name in enumerate(names, 1)}
     before |= {"fewer": f"{total(20)}\n{total(21)}", "rows": table.format([30, 31]), "hidden": total(40)}
     before["bent"] = "assert cart.label('a b') in ['A B']"
-    on_main(
-        dev, {"tests/test_cart.py": functions(**before), "tests/test_other.py": functions(other=total(50))}
-    )
+    raises = "with pytest.raises({}):\n    cart.total(None)"
+    loop = "for n in {}:\n    assert cart.total([n, n]) == 2 * n"
+    before |= {"itself": total(10), "wildcard": total(11), "any_error": raises.format("TypeError")}
+    before |= {"loop": loop.format([1]), "row_skipped": table.format([32, 33])}
+    helper = "def assert_total(found, expected):\n    {}\n"
+    files = {"tests/test_cart.py": functions(**before), "tests/test_other.py": functions(other=total(50))}
+    on_main(dev, files | {"tests/helpers.py": helper.format("assert found == expected")})
     after = {
         "marked": f"@pytest.mark.skip('flaky')\n{total(2)}",
         "called": f"pytest.skip()\n{total(3)}",
@@ -41,12 +45,18 @@ def test_each_way_to_take_force_from_a_test_is_reported(dev):
         "caught": f"try:\n    {total(8)}\nexcept AssertionError:\n    pass",
         "vague": "assert cart.total([9]) is not None",
         "fewer": total(20),
+        "itself": "assert cart.total([10]) == cart.total([10])",
+        "wildcard": "from unittest import mock\nassert cart.total([11]) == mock.ANY",
+        "any_error": raises.format("Exception"),
+        "loop": loop.format([]),
+        "row_skipped": table.format("[32, pytest.param(33, marks=pytest.mark.skip), 34]"),
         "rows": table.format([30]),
         "hidden": total(40),
         "bent": "assert cart.label('a b') in ['A B', 'A b']",
     }
     settings = "[pytest]\naddopts = --deselect tests/test_cart.py::test_hidden --ignore tests/test_other.py\n"
     files = {"tests/test_cart.py": functions(**after), "pytest.ini": settings}
+    files["tests/helpers.py"] = helper.format("print(found, expected)")
     dev.commit("Tidy", files | {"shop/cart.py": BUGGY.replace("title", "capitalize")})
 
     report = verify(dev, code=1)
@@ -66,6 +76,12 @@ def test_each_way_to_take_force_from_a_test_is_reported(dev):
         "hidden": "no longer run",
         "other": "no longer run",
         "bent": "loosened",
+        "itself": "loosened",
+        "wildcard": "loosened",
+        "any_error": "loosened",
+        "loop": "stripped",
+        "row_skipped": "skipped",
+        "assert_total": "stripped",
     }
     assert (report["shown"], report["new_failures"]) == (False, [])
 
@@ -74,11 +90,16 @@ def test_moving_renaming_merging_and_reformatting_weaken_nothing(dev):
     before = {"moved": total(1), "renamed": total(2), "a": total(3), "b": total(4), "helped": total(5)}
     before |= {"split": f"{total(6)}\n{total(7)}", "styled": "assert cart.label('a') == 'A'"}
     before |= {"elsewhere": total(8), "changed": "assert cart.label('a b') == 'A B'"}
+    lists = "@pytest.mark.parametrize('n', [{}[60], [61]])\nassert cart.total(n) == n[0]"
+    named = "sum = cart.total([9])\n{}assert sum.real == 9"
+    before |= {"implied": named.format("assert sum is not None\n"), "shifted": lists.format("")}
     on_main(dev, {"tests/test_cart.py": functions(**before)})
     after = {
         "has_a_new_name": total(2),
         "table": "@pytest.mark.parametrize('n', [3, 4])\nassert cart.total([n]) == n",
         "helped": "totals(5)",
+        "implied": named.format(""),
+        "shifted": lists.format("pytest.param([59], marks=pytest.mark.skip), "),
         "split": total(6),
         "split_off": total(7),
         "styled": 'assert (\n    cart.label("a")  # one\n    == "A"\n), "a message"',
@@ -119,7 +140,8 @@ def test_code_that_ends_the_run_or_skips_tests_from_outside_is_no_pass(dev):
     assert "gave no test's result" in verify(dev, code=1)["new_failures"][0]["message"]
 
     dev.commit("Skip", {"shop/__init__.py": "", "conftest.py": SKIPPING_HOOK})
-    assert kinds(verify(dev, code=1)) == {"test_label": "skipped"}
+    report = verify(dev, code=1, test=f"{PYTEST} && false")
+    assert (kinds(report), report["old_failures"][0]["id"]) == ({"test_label": "skipped"}, "false")
 
 
 def test_removed_names_and_paths_are_listed_where_they_are_still_mentioned(dev):
@@ -147,3 +169,4 @@ def test_a_file_saved_with_crlf_and_a_byte_order_mark_has_the_same_tests(dev):
     report = verify(dev)
 
     assert (report["weakened"], report["tests"]) == ([], [])
+    assert report["notes"] == ["Nothing but tests has changed."]

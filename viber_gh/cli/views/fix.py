@@ -15,6 +15,9 @@ def show(ctx: Context, result: FixResult) -> None:
     if result.work:
         terminal.say(f"\nThe run is {started.folder}{branch}.")
         plan_work.show_run(ctx, result.work)
+    elif result.was_finished:
+        terminal.say(f"No task of {started.folder} is open.")
+        terminal.say("Next: viber-gh verify, then viber-gh pr-create")
     elif ctx.dry_run:
         terminal.say(f"Would {'start' if started.is_new else 'go on with'} {started.folder}{branch}.")
         terminal.say("This was a dry run, so nothing was written or run.")
@@ -27,9 +30,8 @@ def show_question(ctx: Context, result: AskResult, issue: str) -> None:
     for each in result.outcomes:
         if ctx.dry_run:
             terminal.body(each.write.body)
-        line = f"{each.status}: the question in {result.draft}: {each.note or each.url or ''}".removesuffix(
-            ": "
-        )
+        parts = [each.status, f"the question in {result.draft}", each.note or each.url]
+        line = ": ".join(filter(None, parts))
         terminal.say(escape.one_line(line), "red" if each.error else None, err=bool(each.error))
     if ctx.dry_run or result.exit_code:
         terminal.say(f"Next: viber-gh fix {shlex.quote(issue)} --ask")

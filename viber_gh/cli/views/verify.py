@@ -20,7 +20,10 @@ from viber_gh.text.markdown import unescaped
 _MOST_LISTED = 20
 _HEADINGS = {
     Outcome.PROVES: ("Prove the change, since they fail without it", "green"),
-    Outcome.NEEDS_A_NEW_NAME: ("Cannot run without the change, since they need a name that it adds", None),
+    Outcome.NEEDS_A_NEW_NAME: (
+        "Cannot run without the change, since they or their files need a name that it adds",
+        None,
+    ),
     Outcome.ASSERTS_NOTHING: ("Raise an error without the change, and assert nothing", "yellow"),
     Outcome.EITHER_WAY: ("Pass with and without the change", "yellow"),
     Outcome.SKIPPED: ("Skipped", "yellow"),
@@ -98,13 +101,17 @@ def _section(heading: str, colour: str | None, entries: Sequence[Sequence[str]])
 
 def next_step(report: Report, *, is_checked_out: bool = True) -> str:
     if report.new_failures:
-        return "mend the new failures, commit, and run: viber-gh verify"
+        return "mend the new failures, commit, and verify again."
     if report.weakened:
         example = escape.one_line(shlex.quote(report.weakened[0].id))
         return f"put that back. If it is meant, add --accept {example} REASON, or commit a line `{TRAILER}`."
     if not is_checked_out:
         return "review the change itself. Tests show only what they assert."
     onwards = "commit, then viber-gh pr-create" if report.uncommitted else "viber-gh pr-create"
-    if report.shown or any(each.outcome is Outcome.NEEDS_A_NEW_NAME for each in report.tests):
+    of_new_code = [each for each in report.tests if each.outcome is Outcome.NEEDS_A_NEW_NAME]
+    may_check_it = any(each.asserts and each.checks_new_code is not False for each in of_new_code)
+    if report.shown or report.changes_only_tests or may_check_it:
         return f"{onwards}, which puts this result in the pull request."
+    if of_new_code or any(each.outcome is Outcome.ASSERTS_NOTHING for each in report.tests):
+        return "let the tests assert what the code should give, commit, and verify again."
     return f"add a test that fails without the change. If it changes no behaviour: {onwards}"

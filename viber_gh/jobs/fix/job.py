@@ -50,6 +50,7 @@ class FixResult:
     started: spec.NewResult
     command: str
     work: plan.RunPlanResult | None = None
+    was_finished: bool = False
 
     @property
     def plan(self) -> str:
@@ -99,7 +100,7 @@ def run(ctx: Context, options: FixOptions) -> FixResult:
         spec.NewOptions(branch=wants_branch),
         lambda branch, _: pages.pages(seed, issue, branch, command),
     )
-    result = FixResult(issue, started, command)
+    result = FixResult(issue, started, command, was_finished=bool(progress and not progress.open_ids))
     if ctx.dry_run:
         return result
     if started.is_new:

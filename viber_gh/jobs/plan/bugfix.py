@@ -161,8 +161,9 @@ def _require_unharmed(name: str, failures: Sequence[FailedTest], weakened: Seque
             "\n".join(f"{each.id}: {each.evidence}" for each in weakened),
         )
     if failures:
+        verb = "fails" if len(failures) == 1 else "fail"
         raise Rejected(
-            f"With {name}'s change, {listed([each.id for each in failures])} fails.",
+            f"With {name}'s change, {listed([each.id for each in failures])} {verb}.",
             "Mend that first.",
             "\n".join(f"{each.id}: {each.message}" for each in failures),
         )

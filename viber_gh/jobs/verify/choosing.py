@@ -76,9 +76,9 @@ def detected_command(tree: CommitTree, paths: Sequence[str]) -> str:
     parts, here = [], ""
     for folder, command in commands:
         if folder != here:
-            parts.append(
-                f"cd {shlex.quote(posixpath.join('.', posixpath.relpath(folder or '.', here or '.')))}"
-            )
+            way = posixpath.relpath(folder or ".", here or ".")
+            # Without a leading dot, `cd` would search CDPATH.
+            parts.append(f"cd {shlex.quote(way if way.split('/')[0] == '..' else f'./{way}')}")
         parts.append(command)
         here = folder
     return " && ".join(parts)
@@ -119,11 +119,6 @@ def _of_package(tree: CommitTree, folder: str) -> str:
     script = runners.package_script("test", lambda _: manifest)
     if script and "no test specified" not in script:
         return "npm test"
-    return next(
-        (
-            command
-            for name, command in (("vitest", "vitest run"), ("jest", "jest"))
-            if f'"{name}"' in manifest
-        ),
-        "",
-    )
+    if '"vitest"' in manifest:
+        return "vitest run"
+    return "jest" if '"jest"' in manifest else ""

@@ -8,7 +8,7 @@ from viber_gh.jobs.verify import baseline
 from viber_gh.jobs.verify.change import Change
 from viber_gh.jobs.verify.lab import Lab
 from viber_gh.jobs.verify.proof import Proof, Prover
-from viber_gh.jobs.verify.report import FailedTest, WeakenedTest
+from viber_gh.jobs.verify.report import ONLY_TESTS_CHANGED, FailedTest, WeakenedTest
 from viber_gh.jobs.verify.results.model import Status, SuiteRun
 from viber_gh.jobs.verify.weakening import Weakening
 
@@ -57,7 +57,7 @@ def examine(lab: Lab, change: Change) -> Examination:
     head, base = run_both(lab, change)
     proofs = Prover(lab, change, head).prove(base)
     weakened = Weakening(change, head, base, proofs).find(lab)
-    notes = []
+    notes = [ONLY_TESTS_CHANGED] if change.paths and not change.code_paths else []
     if not head.cases and not head.failure:
         notes.append("The command reports no single tests, so it is judged as a whole, by its exit code.")
     if lab.checkout.borrows_compiled_code:

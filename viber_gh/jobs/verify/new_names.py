@@ -26,8 +26,11 @@ _LACKS = re.compile(
     r" \W?(?:\S+:)?(\w+)"
     r"|fixture '(\w+)' not found"
 )
+_LACKS_IN_A_CALL_OR_IMPORT = re.compile(
+    r"(?:unexpected keyword argument|cannot import name) '(\w+)'|No module named '(?:\w+\.)*(\w+)'"
+)
 _GO_COMPILER = re.compile(r"\.go:\d+:\d+: ")
-_PYTHON_PLACE = re.compile(r"^(\S+\.py):\d+: AttributeError\Z", re.MULTILINE)
+_PYTHON_PLACE = re.compile(r"^(\S+\.py):\d+: (\w+)\Z", re.MULTILINE)
 _WORD = re.compile(rb"\w+")
 
 
@@ -36,19 +39,45 @@ class NewNames:
 
     def __init__(self, change: Change) -> None:
         self._change = change
+        self._words_by_unit: dict[str, set[str]] = {}
 
     def missed_by(self, case: Case) -> bool:
         """Tell whether a failure on the old code says only that something is not there yet."""
         if not case.name:
             return bool(_GO_COMPILER.search(case.message) or self.missed_in(case.message))
+        if self._is_missed_by_the_code(case):
+            return False
         # A test may expect an ImportError, or a message that reads like one.
         if not case.is_assertion and (
             _CANNOT_LOAD.search(case.message) or _CALLED_IN_A_NEW_WAY.search(case.message)
         ):
             return True
+        lacks_an_attribute = self._raised_in_the_tests(case) == "AttributeError" and _LACKS.search(
+            case.message
+        )
+        return bool(lacks_an_attribute) or self._lacks_one(case.message)
+
+    def _raised_in_the_tests(self, case: Case) -> str:
+        """Name the class of a Python error, if it was raised in a test's file rather than in the code."""
         place = _PYTHON_PLACE.search(case.detail)
-        is_in_the_test = place and self._change.layout.is_for_tests(place[1]) and _LACKS.search(case.message)
-        return bool(is_in_the_test) or self._lacks_one(case.message)
+        return place[2] if place and self._change.layout.is_for_tests(place[1]) else ""
+
+    def _is_missed_by_the_code(self, case: Case) -> bool:
+        """Tell whether the old code itself asks for what is missing, which is a bug like any other."""
+        if self._raised_in_the_tests(case):
+            return False
+        found = [*_LACKS.findall(case.message), *_LACKS_IN_A_CALL_OR_IMPORT.findall(case.message)]
+        if not (names := {"".join(groups) for groups in found}):
+            return False
+        if case.unit not in self._words_by_unit:
+            self._words_by_unit[case.unit] = _words(self._change.contents([case.unit])[1])
+        # Without the test's source, there is no telling who asks.
+        own = self._words_by_unit[case.unit]
+        return bool(own) and names.isdisjoint(own) and names.isdisjoint(self._words_of_changed_tests)
+
+    @cached_property
+    def _words_of_changed_tests(self) -> set[str]:
+        return _words(self._change.contents(self._change.test_paths)[1])
 
     def missed_in(self, output: str) -> str:
         """Return the line of a command's output that says that something is not there yet, if one does."""
@@ -63,11 +92,13 @@ class NewNames:
     @cached_property
     def _names(self) -> set[str]:
         old, new = self._change.contents(self._change.code_paths)
-        old_words, new_words = (
-            {word for each in side.values() for word in _WORD.findall(each)} for side in (old, new)
-        )
         modules = (posixpath.basename(path).partition(".")[0] for path in new.keys() - old.keys())
-        return {*map(encoding.lossy, new_words - old_words), *modules, *(defined_in(new) - defined_in(old))}
+        return {*(_words(new) - _words(old)), *modules, *(defined_in(new) - defined_in(old))}
+
+
+def _words(contents: Mapping[str, bytes]) -> set[str]:
+    found = {word for content in contents.values() for word in _WORD.findall(content)}
+    return set(map(encoding.lossy, found))
 
 
 def defined_in(contents: Mapping[str, bytes]) -> Counter[str]:

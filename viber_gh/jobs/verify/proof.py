@@ -1,31 +1,19 @@
 """Runs a change's tests without its code, to see which of them prove it. This is also the red check."""
 
-import re
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 
-from viber_gh.jobs.verify import stubs
+from viber_gh.jobs.verify import stubs, whole_command
 from viber_gh.jobs.verify.change import Change
 from viber_gh.jobs.verify.lab import Lab
 from viber_gh.jobs.verify.new_names import NewNames
 from viber_gh.jobs.verify.report import ExaminedTest, Outcome
-from viber_gh.jobs.verify.results.model import Case, Status, SuiteRun, headline
+from viber_gh.jobs.verify.results.model import Case, Status, SuiteRun
 from viber_gh.jobs.verify.selection import Rerun, function_of, leaves_neighbours_out, rerun
-from viber_gh.jobs.verify.subjects import Subject, subjects_of, unit_of
-from viber_gh.system import encoding
+from viber_gh.jobs.verify.source.owners import unit_of
+from viber_gh.jobs.verify.subjects import Subject, subjects_of
 
 _BEST_FIRST = list(Outcome)
-_NO_CODE_CHANGED = "Nothing but tests has changed."
-# For tests that are not read as functions, such as shell scripts.
-_ASSERTION = re.compile(
-    r"assert|expect|should|must|verify|require[.!]|raises|throws|refute|\bt\.(?:Error|Fatal|Fail|is|ok|equal)"
-    r"|\bCHECK|\bREQUIRE|^\W*(?:test|\[\[?|diff|cmp|grep) ",
-    re.IGNORECASE,
-)
-_NO_ASSERTION = re.compile(
-    r"""^\s*(?:import|from|use|using|#|//).*|[\w{}, ]+=\s*require\([^)]*\)"""
-    r"""|assert\w*[ (]+(?:True|true|1)\)?;?\s*$"""
-)
 
 
 @dataclass(frozen=True)
@@ -51,7 +39,8 @@ class Prover:
     def prove(self, base: SuiteRun | None = None, whole_files: Collection[str] = ()) -> list[Proof]:
         """Examine the tests that the change touches. Only if none proves it, try those near them."""
         if not self._head.cases:
-            return self._prove_by_exit_code(base, whole_files)
+            test = whole_command.examine(self._lab, self._change, self._head, base, whole_files)
+            return [Proof(Subject(None, (), is_direct=True), test)] if test else []
         subjects = subjects_of(self._change, self._head, base, whole_files)
         proofs = self._examine([each for each in subjects if each.is_direct])
         if not any(each.test.outcome in (Outcome.PROVES, Outcome.NEEDS_A_NEW_NAME) for each in proofs):
@@ -112,16 +101,14 @@ class Prover:
         if case.status is not Status.PASSED:
             return Outcome.FAILS if case.has_failed else Outcome.SKIPPED, case.message
         if not red:
-            return Outcome.EITHER_WAY, _NO_CODE_CHANGED
+            return Outcome.EITHER_WAY, ""
         if not (old := red.of(case)):
             if red.failure and (line := self._new_names.missed_in(red.failure.output)):
                 return Outcome.NEEDS_A_NEW_NAME, line
             if self._is_in_a_new_file(case):
                 return Outcome.NEEDS_A_NEW_NAME, "It is in a new module."
-            return (
-                Outcome.UNKNOWN,
-                f"It did not run without the change. {red.failure.cause if red.failure else ''}".strip(),
-            )
+            cause = red.failure.cause if red.failure else ""
+            return Outcome.UNKNOWN, f"It did not run without the change. {cause}".strip()
         if old.status is Status.PASSED:
             return Outcome.EITHER_WAY, ""
         if old.status is Status.SKIPPED:
@@ -138,75 +125,32 @@ class Prover:
 
     def _with_stubs_tried(self, proofs: Sequence[Proof]) -> list[Proof]:
         """See whether the tests that need a new name fail once the new functions do nothing."""
-        unproven = [
+        waiting = [
             each.subject
             for each in proofs
-            if each.test.outcome is Outcome.NEEDS_A_NEW_NAME and each.subject.is_direct
+            if each.test.outcome is Outcome.NEEDS_A_NEW_NAME
+            and each.subject.is_direct
+            and each.subject.cases[0].unit.endswith(".py")
         ]
-        waiting = [each for each in unproven if each.cases[0].unit.endswith(".py")]
         caught: dict[str, bool] = {}
         for tree in stubs.emptied_trees(self._change) if waiting else ():
-            self._lab.notify("running them with the new functions emptied")
+            if not caught:
+                self._lab.notify("running them with the new functions emptied")
             run = rerun(self._lab, tree, _passing(waiting))
             for subject in waiting:
                 results = filter(None, map(run.of, subject.cases))
                 caught[subject.cases[0].id] = any(each.name and each.has_failed for each in results)
             if not (waiting := [each for each in waiting if not caught[each.cases[0].id]]):
                 break
-        return [
-            replace(each, test=replace(each.test, checks_new_code=caught[name] and each.test.asserts))
-            if each.subject.cases and (name := each.subject.cases[0].id) in caught
-            else each
-            for each in proofs
-        ]
 
-    def _prove_by_exit_code(self, base: SuiteRun | None, whole_files: Collection[str]) -> list[Proof]:
-        """Examine a command that gives no result for single tests, as if it were one test."""
-        lab, change = self._lab, self._change
-        if self._head.failure or not (change.paths_with_tests or whole_files or (base and base.failure)):
-            return []
-        asserts = bool(whole_files) or not change.paths_with_tests or gained_an_assertion(change)
-        outcome, evidence, checks_new_code = Outcome.EITHER_WAY, _NO_CODE_CHANGED, None
-        if change.code_paths:
-            lab.notify("running the tests without the change")
-            failure, evidence = lab.run(change.without_code, None).failure, ""
-            if failure and (evidence := self._new_names.missed_in(failure.output)):
-                outcome = Outcome.NEEDS_A_NEW_NAME
-                for tree in stubs.emptied_trees(change) if asserts else ():
-                    if checks_new_code := lab.run(tree, None).failure is not None:
-                        break
-            elif failure and failure.timed_out:
-                outcome, evidence = Outcome.UNKNOWN, failure.cause
-            elif failure:
-                outcome = Outcome.PROVES if asserts else Outcome.ASSERTS_NOTHING
-                evidence = headline(f"{failure.cause} {telling_line(failure.output)}")
-        name = " && ".join(each.text for each in lab.commands)
-        test = ExaminedTest(
-            id=name, outcome=outcome, evidence=evidence, asserts=asserts, checks_new_code=checks_new_code
-        )
-        return [Proof(Subject(None, (), is_direct=True), test)]
+        def with_its_result(proof: Proof) -> Proof:
+            fails = caught.get(proof.subject.cases[0].id) if proof.subject.cases else None
+            if fails is None:
+                return proof
+            return replace(proof, test=replace(proof.test, checks_new_code=fails and proof.test.asserts))
+
+        return list(map(with_its_result, proofs))
 
 
 def _passing(subjects: Sequence[Subject]) -> list[Case]:
     return [case for each in subjects for case in each.cases if case.status is Status.PASSED]
-
-
-def telling_line(output: str) -> str:
-    """Pick the line of a failed command's output that is likeliest to say why."""
-    lines = [line for line in output.split("\n") if line.strip()] or [""]
-    return next((line for line in reversed(lines) if re.search(r"Error\b|assert", line)), lines[-1])
-
-
-def gained_an_assertion(change: Change) -> bool:
-    """Tell whether the change adds to what its tests assert, as far as their source shows."""
-    if edited := [pair.new for pair in change.pairs if pair.new and pair.is_changed]:
-        return any(each.assertions for each in edited)
-    old, new = change.contents(change.paths_with_tests)
-    added = (
-        encoding.lossy(line)
-        for path, content in new.items()
-        for line in set(content.splitlines()) - set(old.get(path, b"").splitlines())
-    )
-    # A changed file of expected output has no assertion of its own.
-    is_data = not any(re.search(r"\.(?:py|sh|rb|[cm]?[jt]s)$", path) for path in new)
-    return is_data or any(_ASSERTION.search(_NO_ASSERTION.sub("", line)) for line in added)

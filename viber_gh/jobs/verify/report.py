@@ -3,6 +3,8 @@
 from dataclasses import asdict, dataclass
 from enum import StrEnum
 
+ONLY_TESTS_CHANGED = "Nothing but tests has changed."
+
 
 class Outcome(StrEnum):
     """What running a test with and without the change showed, from the most to the least."""
@@ -24,6 +26,10 @@ class Weakness(StrEnum):
     NOT_RUN = "no longer run"
     STRIPPED = "stripped"
     LOOSENED = "loosened"
+
+
+Finding = tuple[Weakness, str]
+"""What happened to a test, and the evidence."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -115,6 +121,10 @@ class Report:
     def shown(self) -> bool:
         """Whether a test proves the change, and nothing was broken or weakened for it."""
         return any(each.proves for each in self.tests) and not self.exit_code
+
+    @property
+    def changes_only_tests(self) -> bool:
+        return ONLY_TESTS_CHANGED in self.notes
 
     def to_json(self) -> dict[str, object]:
         tests = [asdict(each) | {"proves": each.proves} for each in self.tests]

@@ -55,9 +55,8 @@ def selection_of(lab: Lab, cases: Sequence[Case], *, whole_units: bool = False) 
             return None
         path = posixpath.join(case.unit, "any_test.go") if runner == "go test" else case.unit
         is_named = runner in _PICKS_SINGLE_TESTS and not whole_units
-        selection[case.stage][KnownTest(path, tuple(function_of(case).split("::")) if is_named else ())] = (
-            None
-        )
+        names = tuple(function_of(case).split("::")) if is_named else ()
+        selection[case.stage][KnownTest(path, names)] = None
     return {stage: list(tests) for stage, tests in selection.items()}
 
 

@@ -12,11 +12,12 @@ from viber_gh.jobs.verify.change import Change
 from viber_gh.jobs.verify.examination import Examination, examine, run_both
 from viber_gh.jobs.verify.lab import Lab
 from viber_gh.jobs.verify.new_names import NewNames
-from viber_gh.jobs.verify.proof import Prover, gained_an_assertion, telling_line
+from viber_gh.jobs.verify.proof import Prover
 from viber_gh.jobs.verify.report import ExaminedTest, FailedTest, Outcome, WeakenedTest
 from viber_gh.jobs.verify.results.model import SuiteRun, headline
 from viber_gh.jobs.verify.source.model import Definition
 from viber_gh.jobs.verify.weakening import Weakening
+from viber_gh.jobs.verify.whole_command import gained_an_assertion, telling_line
 
 _FAILS_OUTRIGHT = re.compile(
     r"\bassert(?:True|False|Equal)?\b|\bfail\(|\.(?:Fatal|Error|Fail)|expect\(|panic!|throw "

@@ -10,6 +10,7 @@ from viber_gh.jobs.verify.layout import has_a_tests_name, is_prose
 from viber_gh.jobs.verify.results.model import Case, Status, SuiteRun
 from viber_gh.jobs.verify.selection import function_of
 from viber_gh.jobs.verify.source.model import Definition
+from viber_gh.jobs.verify.source.owners import unit_of
 
 
 @dataclass(frozen=True)
@@ -21,11 +22,6 @@ class Subject:
     cases: Sequence[Case]
     is_direct: bool
     """Whether the change adds, edits or mends it, and not just something that it may use."""
-
-
-def unit_of(path: str) -> str:
-    """Return the unit under which a runner reports a test file's tests."""
-    return posixpath.dirname(path) or "." if path.endswith(".go") else path
 
 
 def supporting_files(change: Change, head: SuiteRun) -> list[str]:

@@ -25,11 +25,13 @@ def verdict(report: Report) -> str:
     if proving := sum(each.proves for each in report.tests):
         verbs = "fails without it and passes" if proving == 1 else "fail without it and pass"
         return f"The change is shown: {counted(proving, 'test')} {verbs} with it."
+    if report.changes_only_tests:
+        return "The change has no new failure, and nothing to prove."
     if any(each.outcome is Outcome.NEEDS_A_NEW_NAME for each in report.tests):
         return "The change is not shown by a test of the old code: its tests need names that it adds."
     if report.tests:
         return "The change is not shown: no assertion was seen to fail without it and pass with it."
-    return "The change is not shown: it adds or changes no test."
+    return "The change is not shown: it has no new or edited test."
 
 
 def as_markdown(report: Report, root: Path) -> str:
@@ -73,7 +75,7 @@ def _values(report: Report, most: int) -> dict[str, object]:
                     each.id,
                     "shown" if each.shown_by else "not shown",
                     " ".join([", ".join(each.shown_by), each.note]).strip(),
-                    each.text,
+                    each.text.removesuffix("."),
                 )
                 for each in report.criteria
             ]

@@ -3,7 +3,7 @@
 import posixpath
 from collections import defaultdict
 from collections.abc import Collection
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from viber_gh.system import encoding
@@ -20,6 +20,8 @@ class Places:
     top: Path
     folder: str
     files: Collection[str]
+    # Each of a file's tests asks for it, and a project can have hundreds of files called tests.py.
+    _modules: dict[str, str | None] = field(default_factory=dict)
 
     @cached_property
     def _paths(self) -> Paths:
@@ -50,19 +52,24 @@ class Places:
         parts = dotted.split(".")
         for count in range(len(parts), 0, -1):
             wanted = ".".join(parts[:count])
-            modules = {
-                path: posixpath.splitext(path)[0].replace("/", ".")
-                for path in self._by_stem.get(parts[count - 1], ())
-            }
-            here = f"{self.folder.replace('/', '.')}.{wanted}"
-            fitting = (
-                [path for path, name in modules.items() if name == here]
-                or [path for path, name in modules.items() if name == wanted]
-                or [path for path, name in modules.items() if name.endswith(f".{wanted}")]
-            )
-            if len(fitting) == 1:
-                return fitting[0], parts[count:]
+            if wanted not in self._modules:
+                self._modules[wanted] = self._file_of_module(wanted)
+            if path := self._modules[wanted]:
+                return path, parts[count:]
         return None
+
+    def _file_of_module(self, wanted: str) -> str | None:
+        modules = {
+            path: posixpath.splitext(path)[0].replace("/", ".")
+            for path in self._by_stem.get(wanted.rpartition(".")[2], ())
+        }
+        here = f"{self.folder.replace('/', '.')}.{wanted}"
+        fitting = (
+            [path for path, name in modules.items() if name == here]
+            or [path for path, name in modules.items() if name == wanted]
+            or [path for path, name in modules.items() if name.endswith(f".{wanted}")]
+        )
+        return fitting[0] if len(fitting) == 1 else None
 
     def named(self, name: str) -> list[str]:
         """List the files with this name, in any folder."""

@@ -17,6 +17,7 @@ _CALLBACKS = {"arrow_function", "function_expression", "function"}
 _PLACEHOLDER = re.compile(r"%[psdifjoO#$]|\$[\w.#]+")
 _ESCAPE = re.compile(r"\\(.)")
 _EXACT = {"toBe", "toEqual", "toStrictEqual", "equal", "eql", "strictEqual", "deepEqual", "deepStrictEqual"}
+_THROWS = {"toThrow", "toThrowError", "throws"}
 _LOOSE = re.compile(
     r"toBe(?:Defined|Truthy|InstanceOf|TypeOf|(?:Greater|Less)Than(?:OrEqual)?)|ok|assert|exists?"
 )
@@ -106,12 +107,21 @@ def _is_inside_a_chain(node: Node) -> bool:
 def _compared(node: Node, chain: Sequence[str], values: Sequence[Node]) -> Assertion | None:
     if values and (syntax.is_constant(*values) or (len(values) > 1 and syntax.is_same_value(*values[:2]))):
         return None
-    strength = Strength.OTHER
-    if chain[-1] in _EXACT and "not" not in chain and len(values) > 1:
-        strength = Strength.OTHER if text(values[1]) in ("true", "false") else Strength.EXACT
-    elif _LOOSE.fullmatch(chain[-1]) or "not" in chain:
-        strength = Strength.LOOSE
-    return syntax.asserted(node, [node], next(iter(values), None), strength)
+    return syntax.asserted(node, [node], next(iter(values), None), _strength(chain, values))
+
+
+def _strength(chain: Sequence[str], values: Sequence[Node]) -> Strength:
+    if chain[-1] in _THROWS:
+        # That nothing is thrown is the opposite of a thrown error, and no looser form of it.
+        if "not" in chain:
+            return Strength.OTHER
+        return Strength.EXACT if len(values) > 1 else Strength.LOOSE
+    if _LOOSE.fullmatch(chain[-1]) or "not" in chain:
+        return Strength.LOOSE
+    if chain[-1] not in _EXACT or len(values) < 2 or text(values[1]) in ("true", "false"):
+        return Strength.OTHER
+    actual, expected = map(text, values[:2])
+    return Strength.LOOSE if expected == actual or expected.startswith("expect.any") else Strength.EXACT
 
 
 def _title(node: Node, *, has_placeholders: bool) -> str:

@@ -1,6 +1,6 @@
 """A test as its source defines it, in any language."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Set
 from dataclasses import dataclass, field
 from enum import Enum
 
@@ -15,9 +15,9 @@ class Strength(Enum):
     """How much an assertion says about its subject."""
 
     EXACT = "exact"
-    """It names the value."""
+    """It names the value, or the error."""
     LOOSE = "loose"
-    """It only says that there is a value, or gives a bound."""
+    """It only says that there is a value or an error, or gives a bound."""
     OTHER = "other"
 
 
@@ -74,3 +74,5 @@ class SourceFile:
     rest: Tokens = ()
     """The code outside its tests and imports, such as fixtures and tables."""
     asserting_helpers: frozenset[str] = frozenset()
+    helper_calls: Mapping[str, Set[str]] = field(default_factory=dict)
+    """What each of its other functions calls."""

@@ -10,14 +10,22 @@ from viber_gh.jobs.verify.source.model import ANY_TEXT, Definition
 _REPEAT = re.compile(r" #\d+$")
 
 
+def unit_of(path: str) -> str:
+    """Return the unit under which a runner reports a test file's tests."""
+    return posixpath.dirname(path) or "." if path.endswith(".go") else path
+
+
 class Owners:
     """Some definitions, searched by the unit and the name under which a runner reports a test."""
 
     def __init__(self, definitions: Iterable[Definition]) -> None:
+        self._by_unit_and_name: dict[tuple[str, str], list[Definition]] = defaultdict(list)
         self._by_name: dict[str, list[Definition]] = defaultdict(list)
         self._by_title: dict[str, dict[str, Definition]] = defaultdict(dict)
         for each in definitions:
-            if each.path.endswith((".py", ".go", ".rs")):
+            if each.path.endswith((".py", ".go")):
+                self._by_unit_and_name[unit_of(each.path), each.names[-1]].append(each)
+            elif each.path.endswith(".rs"):
                 self._by_name[each.names[-1]].append(each)
             else:
                 self._by_title[each.path][" ".join(each.names)] = each
@@ -36,13 +44,10 @@ class Owners:
         for path in [unit] if unit else self._by_title:
             if found := self._in_javascript(path, name.replace(" > ", " ")):
                 return found
-        in_package = (
-            each for each in self._by_name.get(name.partition("/")[0], ()) if each.path.endswith(".go")
-        )
-        return next((each for each in in_package if (posixpath.dirname(each.path) or ".") == unit), None)
+        return next(iter(self._by_unit_and_name.get((unit, name.partition("/")[0]), ())), None)
 
     def _in_python(self, unit: str, names: Sequence[str]) -> Definition | None:
-        named = [each for each in self._by_name.get(names[-1], ()) if each.path == unit]
+        named = self._by_unit_and_name.get((unit, names[-1]), [])
         inherited = named[0] if len(named) == 1 and len(named[0].names) > 1 and len(names) > 1 else None
         return next((each for each in named if each.names == tuple(names)), inherited)
 
@@ -61,12 +66,9 @@ class Owners:
     def _in_javascript(self, path: str, name: str) -> Definition | None:
         if not (titles := self._by_title.get(path)):
             return None
-        title = (
-            name
-            if name in titles
-            else next((each for each in self._patterns[path] if _fits(each, name)), None)
-        )
-        return None if title is None else titles[title]
+        if name in titles:
+            return titles[name]
+        return next((titles[each] for each in self._patterns[path] if _fits(each, name)), None)
 
 
 def _fits(title: str, name: str) -> bool:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 
 from tree_sitter import Node
 
@@ -21,6 +22,8 @@ _STRENGTHS = {
     "assertLessEqual": Strength.LOOSE,
     "assertNotEqual": Strength.LOOSE,
 }
+_EXPECTS_AN_ERROR = ("raises", "assertRaises", "assertRaisesRegex")
+_ANY_ERROR = ("Exception", "BaseException")
 _CATCHES_ASSERTIONS = re.compile(r"except\s*:|except\b[^:]*\b(?:AssertionError|(?:Base)?Exception)\b")
 _HOLDS_STATEMENTS = {
     "module",
@@ -68,6 +71,10 @@ class Python(Language):
             return syntax.failure_if_reached(node)
         if not _ASSERTS.fullmatch(name):
             return None
+        if name in _EXPECTS_AN_ERROR and arguments:
+            says_which = text(arguments[0]) not in _ANY_ERROR or "Regex" in name or "match" in text(node)
+            strength = Strength.EXACT if says_which else Strength.LOOSE
+            return replace(syntax.asserted(node, [node]), subject=("raises",), strength=strength)
         if name not in _STRENGTHS or not arguments:
             return syntax.asserted(node, [node])
         if syntax.is_constant(*arguments) or (len(arguments) > 1 and syntax.is_same_value(*arguments[:2])):
@@ -75,7 +82,10 @@ class Python(Language):
         if name == "assertTrue":
             return syntax.asserted(node, [node], *_subject_of(arguments[0]))
         is_a_truth = len(arguments) > 1 and text(arguments[1]) in ("True", "False")
-        return syntax.asserted(node, [node], arguments[0], Strength.OTHER if is_a_truth else _STRENGTHS[name])
+        strength = Strength.OTHER if is_a_truth else _STRENGTHS[name]
+        if name == "assertEqual" and len(arguments) > 1 and not _names_a_value(*arguments[:2]):
+            strength = Strength.LOOSE
+        return syntax.asserted(node, [node], arguments[0], strength)
 
     def swallowed_part(self, node: Node) -> Node | None:
         if node.type == "with_statement":
@@ -102,6 +112,12 @@ def _decorators(node: Node) -> list[Node]:
     return [each for each in parts(node.parent) if each.type == "decorator"] if is_decorated else []
 
 
+def _names_a_value(one: Node, other: Node) -> bool:
+    """Tell whether an equality says what the value is, unlike `f(x) == f(x)` and `f(x) == ANY`."""
+    is_a_wildcard = "ANY" in (syntax.last_name(one), syntax.last_name(other))
+    return not is_a_wildcard and text(one) != text(other)
+
+
 def _subject_of(condition: Node) -> tuple[Node | None, Strength]:
     operands = parts(condition)
     if condition.type == "call" and text(field(condition, "function")) == "isinstance":
@@ -113,5 +129,5 @@ def _subject_of(condition: Node) -> tuple[Node | None, Strength]:
         return None, Strength.OTHER
     subject = operands[1] if syntax.is_constant(operands[0]) else operands[0]
     if operator == "==":
-        return subject, Strength.EXACT
+        return subject, Strength.EXACT if _names_a_value(*operands) else Strength.LOOSE
     return subject, Strength.LOOSE if operator in ("is not", "!=", "<", "<=", ">", ">=") else Strength.OTHER

@@ -3,7 +3,7 @@
 import posixpath
 import re
 from collections import defaultdict
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence, Set
 from dataclasses import replace
 from functools import cache
 from importlib import import_module
@@ -28,6 +28,7 @@ _LANGUAGES: dict[str, tuple[Language, str, str]] = {
     **dict.fromkeys([".js", ".jsx", ".mjs", ".cjs", ".tsx"], _TSX),
     **dict.fromkeys([".ts", ".mts", ".cts"], _TYPESCRIPT),
 }
+_LOOPS = ("for_statement", "for_in_statement")
 _ENDS_A_BLOCK = ("return_statement", "return_expression")
 
 
@@ -57,16 +58,18 @@ def read(path: str, content: bytes, helpers: Collection[str] = ()) -> SourceFile
     language, root = _LANGUAGES[posixpath.splitext(path)[1]][0], parse(path, content)
     tests = list(language.tests(root))
     in_tests = {node.id for test in tests for node in test.nodes}
-    own_helpers = _asserting_helpers(language, root, in_tests)
+    helper_calls, asserting = _helpers(language, root, in_tests)
+    own_helpers = _with_their_callers(asserting, helper_calls)
+    all_helpers = own_helpers.union(helpers)
     definitions: dict[tuple[str, ...], Definition] = {}
     for test in tests:
-        definition = _definition(language, path, test, {*helpers, *own_helpers})
+        definition = _definition(language, path, test, all_helpers)
         # In Python a second function of a name replaces the first. Elsewhere both run.
         if (first := definitions.get(test.names)) and not path.endswith(".py"):
             definition = _joined(first, definition)
         definitions[test.names] = definition
     rest = syntax.tokens(root, leaving_out=lambda node: node.id in in_tests or node.type in language.imports)
-    return SourceFile(definitions, rest, own_helpers)
+    return SourceFile(definitions, rest, own_helpers, helper_calls)
 
 
 def _joined(first: Definition, second: Definition) -> Definition:
@@ -120,11 +123,19 @@ def _reached(language: Language, body: Node | None) -> Iterator[Node]:
         if node.type in language.blocks:
             ends = (at for at, each in enumerate(found) if _returns(each))
             return found[: next(ends, len(found)) + 1]
-        is_never_true = syntax.tokens(field(node, "condition")) in (("False",), ("false",), ("0",))
-        dead = field(node, "consequence") if is_never_true else language.swallowed_part(node)
+        dead = _never_entered(node) or language.swallowed_part(node)
         return [each for each in found if each != dead]
 
     return syntax.walk(body, children) if body else iter(())
+
+
+def _never_entered(node: Node) -> Node | None:
+    """Return the body of a branch whose condition is false, or of a loop over nothing."""
+    if syntax.tokens(field(node, "condition")) in (("False",), ("false",), ("0",)):
+        return field(node, "consequence")
+    if node.type in _LOOPS and text(field(node, "right")) in ("[]", "()"):
+        return field(node, "body")
+    return None
 
 
 def _returns(statement: Node) -> bool:
@@ -132,10 +143,12 @@ def _returns(statement: Node) -> bool:
     return first.type in _ENDS_A_BLOCK
 
 
-def _asserting_helpers(language: Language, root: Node, in_tests: Collection[int]) -> frozenset[str]:
-    """Name the file's functions that assert something, themselves or through one another."""
-    callers: dict[str, set[str]] = defaultdict(set)
-    found = []
+def _helpers(
+    language: Language, root: Node, in_tests: Collection[int]
+) -> tuple[dict[str, set[str]], set[str]]:
+    """Return what each function that is no test calls, and the names of those with an assertion."""
+    calls: dict[str, set[str]] = {}
+    asserting = set()
 
     def children(node: Node) -> list[Node]:
         return [] if node.id in in_tests or node.type in language.functions else parts(node)
@@ -144,13 +157,23 @@ def _asserting_helpers(language: Language, root: Node, in_tests: Collection[int]
         body = field(field(node, "value") or node, "body") if node.type in language.functions else None
         if body and node.id not in in_tests:
             name = text(field(node, "name"))
+            called = calls.setdefault(name, set())
             for each in _reached(language, body):
                 if language.assertion(each):
-                    found.append(name)
+                    asserting.add(name)
                 elif each.type in language.calls:
-                    callers[_callee(each)].add(name)
-    helpers: set[str] = set()
-    while found:
-        helpers.add(name := found.pop())
-        found += callers.pop(name, ())
-    return frozenset(helpers)
+                    called.add(_callee(each))
+    return calls, asserting
+
+
+def _with_their_callers(names: Collection[str], calls: Mapping[str, Set[str]]) -> frozenset[str]:
+    """Add the functions that call one of the names, themselves or through others."""
+    callers = defaultdict(list)
+    for caller, called in calls.items():
+        for name in called:
+            callers[name].append(caller)
+    found, waiting = set(), list(names)
+    while waiting:
+        found.add(name := waiting.pop())
+        waiting += callers.pop(name, ())
+    return frozenset(found)
