@@ -152,6 +152,15 @@ def test_a_cached_failure_that_the_machine_caused_does_not_excuse_a_new_one(dev,
     ]
 
 
+def test_a_command_that_cannot_be_narrowed_runs_twice_for_a_new_test_and_then_once(dev):
+    on_main(dev, {"check": f"echo >>{dev.root}/../runs\n{PYTEST}\n"})
+    dev.commit("Round once", {"shop/cart.py": FIXED, "tests/test_cart.py": TESTS + ROUNDS_ONCE})
+
+    for runs in (2, 3):
+        assert outcomes(verify(dev, test="sh check")) == {"test_rounds_once": "proves"}
+        assert len(dev.read("../runs")) == runs
+
+
 def test_a_command_with_no_report_is_judged_as_one_test(dev):
     on_main(dev, {"tests/run.sh": "true\n", "VERSION": "1\n"})
     dev.commit("Bump", {"tests/run.sh": "grep -q 2 VERSION\n", "VERSION": "2\n"})

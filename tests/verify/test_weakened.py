@@ -116,6 +116,9 @@ def test_moving_renaming_merging_and_reformatting_weaken_nothing(dev):
     report = verify(dev)
 
     assert (report["weakened"], report["shown"]) == ([], True)
+    assert [each["replaces"] for each in report["tests"] if each["proves"]] == [
+        "assert cart.label('a b') == 'A B'"
+    ]
 
 
 def test_a_removal_is_accepted_by_a_flag_or_a_commit_and_its_reason_is_shown(dev):

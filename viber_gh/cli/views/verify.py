@@ -79,11 +79,12 @@ def show_weakened(tests: Sequence[WeakenedTest]) -> None:
 
 
 def _details(test: ExaminedTest) -> list[str]:
-    return (
-        [test.evidence]
-        if test.checks_new_code is None
-        else [test.evidence, _WITH_STUBS[test.checks_new_code]]
-    )
+    details = [test.evidence]
+    if test.checks_new_code is not None:
+        details.append(_WITH_STUBS[test.checks_new_code])
+    if test.replaces and test.proves:
+        details.append(f"What it expects has changed. It had: {test.replaces}")
+    return details
 
 
 def _section(heading: str, colour: str | None, entries: Sequence[Sequence[str]]) -> None:

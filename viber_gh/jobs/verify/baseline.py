@@ -1,27 +1,18 @@
 """Gets the base's results, from the cache if possible, and tells new failures from old ones."""
 
-import hashlib
-import json
-import os
-import time
-from collections.abc import Collection
-from contextlib import suppress
-from dataclasses import asdict, replace
-from pathlib import Path
+import posixpath
+from collections import Counter
+from dataclasses import replace
 
-from viber_gh import __version__
-from viber_gh.git.snapshot import CommitTree
-from viber_gh.git.staging import tree_of
+from viber_gh.jobs.verify import cache
 from viber_gh.jobs.verify.change import Change
 from viber_gh.jobs.verify.lab import Lab
 from viber_gh.jobs.verify.layout import is_a_setting
 from viber_gh.jobs.verify.report import FailedTest
-from viber_gh.jobs.verify.results.model import Case, CommandFailure, Status, SuiteRun, headline
+from viber_gh.jobs.verify.results.model import Status, SuiteRun, headline
 from viber_gh.jobs.verify.selection import rerun, selection_of
 from viber_gh.jobs.verify.subjects import supporting_files
-from viber_gh.system import files
 
-_KEPT_SECONDS = 7 * 24 * 3600
 _CAN_RUN_SOME_FILES = ("pytest", "jest", "vitest")
 
 
@@ -29,7 +20,7 @@ def run_base(lab: Lab, change: Change, head: SuiteRun) -> SuiteRun:
     """Return the base's results, for at least those tests whose result there can matter."""
     units = _units_that_matter(lab, change, head)
     for scope in dict.fromkeys([None, units]):
-        if (cached := load(lab, change.base, scope)) and _still_holds(lab, change, cached, head):
+        if (cached := cache.load(lab, change.base, scope)) and _still_holds(lab, change, cached, head):
             return cached
     if units is None:
         lab.notify("running the tests on the base")
@@ -39,7 +30,7 @@ def run_base(lab: Lab, change: Change, head: SuiteRun) -> SuiteRun:
         run = replace(lab.run(change.base, selection_of(lab, existing, whole_units=True)), units=units)
     else:
         return SuiteRun(units=units)
-    save(lab, change.base, run)
+    cache.save(lab, change.base, run)
     return run
 
 
@@ -48,6 +39,10 @@ def _units_that_matter(lab: Lab, change: Change, head: SuiteRun) -> frozenset[st
 
     If every test passes and only test files can have changed which tests run, the others tell nothing new.
     """
+    words = {posixpath.basename(word) for each in lab.commands for word in each.text.split()}
+    edits_the_command = any(posixpath.basename(path) in words for path in change.code_paths)
+    if head.is_green and not edits_the_command and _only_adds_tests(change, head):
+        return frozenset()
     reported = {each.unit for each in head.cases}
     with_tests = {path for side in change.sources for path, source in side.items() if source.definitions}
     if (
@@ -61,6 +56,22 @@ def _units_that_matter(lab: Lab, change: Change, head: SuiteRun) -> frozenset[st
         return None
     skipped = {each.unit for each in head.cases if each.status is Status.SKIPPED}
     return frozenset(skipped | reported.intersection(change.paths))
+
+
+def _only_adds_tests(change: Change, head: SuiteRun) -> bool:
+    """Tell whether the change adds test functions, and leaves the base's as they were, and running."""
+    old, new = change.sources
+    ran = {owner.key for each in head.cases if (owner := change.owners[1].of(each.unit, each.name))}
+    return (
+        any(not pair.old for pair in change.pairs)
+        and not any(pair.old and pair.is_changed for pair in change.pairs)
+        and not any(each.status is Status.SKIPPED for each in head.cases)
+        and all(pair.new and pair.new.key in ran for pair in change.pairs if head.cases)
+        and all(path in new and new[path].definitions for path in change.paths_with_tests)
+        and not any(Counter(old[path].rest) - Counter(new[path].rest) for path in old)
+        # In Rust, a line of a source file can take a whole module's tests away.
+        and not any(is_a_setting(path) or path.endswith((".rs", ".sh")) for path in change.paths)
+    )
 
 
 def _still_holds(lab: Lab, change: Change, cached: SuiteRun, head: SuiteRun) -> bool:
@@ -107,40 +118,3 @@ def failures(head: SuiteRun, base: SuiteRun) -> tuple[list[FailedTest], list[Fai
 def _last_words(output: str) -> str:
     lines = [line for line in output.split("\n") if line.strip()]
     return next((line for line in lines if line.lower().startswith("error")), " ".join(lines[-2:]))
-
-
-def _file(lab: Lab, tree: CommitTree, units: Collection[str] | None) -> Path | None:
-    environment = [os.environ.get(name) for name in ("PATH", "VIRTUAL_ENV", "PYTEST_ADDOPTS")]
-    scope = None if units is None else sorted(units)
-    facts = [
-        __version__,
-        str(lab.root),
-        tree_of(tree),
-        [each.text for each in lab.commands],
-        scope,
-        environment,
-    ]
-    folder = files.cache_folder("test-results")
-    return folder / f"{hashlib.sha256(json.dumps(facts).encode()).hexdigest()}.json" if folder else None
-
-
-def load(lab: Lab, tree: CommitTree, units: frozenset[str] | None = None) -> SuiteRun | None:
-    """Read a tree's results from the cache."""
-    with suppress(OSError, ValueError, KeyError, TypeError):
-        if (file := _file(lab, tree, units)) and time.time() - file.stat().st_mtime < _KEPT_SECONDS:
-            stored = json.loads(file.read_bytes())
-            cases = tuple(Case(**each | {"status": Status(each["status"])}) for each in stored["cases"])
-            return SuiteRun(cases, stored["failure"] and CommandFailure(**stored["failure"]), units)
-    return None
-
-
-def save(lab: Lab, tree: CommitTree, run: SuiteRun) -> None:
-    """Cache a tree's results, and delete those that are too old to be used."""
-    if not (file := _file(lab, tree, run.units)):
-        return
-    cases = [vars(each) | {"detail": ""} for each in run.cases]
-    with suppress(OSError):
-        files.write_text(file, json.dumps({"cases": cases, "failure": run.failure and asdict(run.failure)}))
-        for other in file.parent.glob("*.json"):
-            if time.time() - other.stat().st_mtime > _KEPT_SECONDS:
-                other.unlink()

@@ -31,6 +31,14 @@ class Pair:
         return {each.path for each in (self.old, self.new) if each}
 
     @property
+    def replaced_assertion(self) -> str:
+        """The first assertion that the test no longer makes, if it is kept and has lost one."""
+        if not (self.old and self.new) or not self.is_changed:
+            return ""
+        kept = set(self.new.assertions)
+        return next((each.text for each in self.old.assertions if each not in kept), "")
+
+    @property
     def is_changed(self) -> bool:
         if not (self.old and self.new):
             return True

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from viber_gh.errors import ViberError
-from viber_gh.jobs.verify import baseline
+from viber_gh.jobs.verify import baseline, cache
 from viber_gh.jobs.verify.change import Change
 from viber_gh.jobs.verify.lab import Lab
 from viber_gh.jobs.verify.proof import Proof, Prover
@@ -46,7 +46,7 @@ def run_both(lab: Lab, change: Change) -> tuple[SuiteRun, SuiteRun]:
     if head.failure and head.failure.timed_out:
         raise ViberError(head.failure.cause, "Mend that, or raise plans.verify-timeout.")
     # The head may be a later change's base.
-    baseline.save(lab, change.head, head)
+    cache.save(lab, change.head, head)
     base = baseline.run_base(lab, change, head) if change.paths else head
     if not (head.is_green or head.ran_a_test or base.is_green or base.ran_a_test):
         raise CannotRun(head)

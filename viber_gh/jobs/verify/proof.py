@@ -34,6 +34,7 @@ class Prover:
     def __init__(self, lab: Lab, change: Change, head: SuiteRun) -> None:
         self._lab, self._change, self._head = lab, change, head
         self._new_names = NewNames(change)
+        self._replaced = {pair.new.key: pair.replaced_assertion for pair in change.pairs if pair.new}
         self._of_units = {each.unit: each for each in head.cases if not each.name}
 
     def prove(self, base: SuiteRun | None = None, whole_files: Collection[str] = ()) -> list[Proof]:
@@ -52,7 +53,7 @@ class Prover:
         if not (passing := _passing(subjects)) or not change.code_paths:
             return [self._proof(each, None) for each in subjects]
         lab.notify("running the change's tests without the change")
-        red = rerun(lab, change.without_code, passing)
+        red = rerun(lab, change.without_code, passing, may_reuse=True)
         proofs = [self._proof(each, red) for each in subjects]
         # A test that relies on an earlier one fails by itself on any code.
         failed = [
@@ -88,6 +89,7 @@ class Prover:
             outcome=outcome,
             evidence=evidence,
             asserts=asserts,
+            replaces=self._replaced.get(definition.key, "") if definition else "",
         )
         return Proof(subject, test)
 

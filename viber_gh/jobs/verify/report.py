@@ -42,6 +42,8 @@ class ExaminedTest:
     outcome: Outcome
     evidence: str = ""
     asserts: bool = True
+    replaces: str = ""
+    """An assertion that it made at the base and no longer makes, which a reviewer should see."""
     checks_new_code: bool | None = None
     """For a test that needs a new name, whether it fails once the new functions are emptied, if known."""
 

@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 
 from viber_gh.formats.runners import KnownTest
 from viber_gh.git.snapshot import CommitTree
+from viber_gh.jobs.verify import cache
 from viber_gh.jobs.verify.lab import Lab, Selection
 from viber_gh.jobs.verify.results.model import Case, CommandFailure, Status
 
@@ -60,12 +61,19 @@ def selection_of(lab: Lab, cases: Sequence[Case], *, whole_units: bool = False) 
     return {stage: list(tests) for stage, tests in selection.items()}
 
 
-def rerun(lab: Lab, tree: CommitTree, cases: Sequence[Case], *, with_all_others: bool = False) -> Rerun:
+def rerun(
+    lab: Lab,
+    tree: CommitTree,
+    cases: Sequence[Case],
+    *,
+    with_all_others: bool = False,
+    may_reuse: bool = False,
+) -> Rerun:
     """Run the tests on a tree. A crash or a broken file can end a run, so the rest then run again."""
     found, waiting = Rerun(), list(cases)
     for _ in range(_MOST_ROUNDS):
         selection = None if with_all_others else selection_of(lab, waiting)
-        run = lab.run(tree, selection)
+        run = cache.run_every_test(lab, tree) if may_reuse and not selection else lab.run(tree, selection)
         found.by_id |= run.by_id()
         found.failure = run.failure
         broken = {each.unit for each in run.cases if not each.name and each.status is Status.BROKEN}

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from viber_gh.formats.plans.results import Command
 from viber_gh.git.snapshot import CommitTree
-from viber_gh.jobs.verify import baseline
+from viber_gh.jobs.verify import baseline, cache
 from viber_gh.jobs.verify.change import Change
 from viber_gh.jobs.verify.examination import Examination, examine, run_both
 from viber_gh.jobs.verify.lab import Lab
@@ -80,9 +80,9 @@ class StepTests:
     def take_baseline(self, commit: str, command: Command) -> list[str]:
         """Run all tests at a commit, unless the cache has their results. Name what fails."""
         with self.lab(self.change(commit, commit), [command]) as lab:
-            if not (run := baseline.load(lab, tree := CommitTree(self.root, commit))):
+            if not (run := cache.load(lab, tree := CommitTree(self.root, commit))):
                 self.notify(f"taking the baseline: {command.text}")
-                baseline.save(lab, tree, run := lab.run_all(tree))
+                cache.save(lab, tree, run := lab.run_all(tree))
         return [each.id for each in baseline.failures(run, SuiteRun())[0]]
 
     def failures(self, change: Change, command: Command) -> tuple[list[FailedTest], list[FailedTest]]:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection
 from dataclasses import replace
 
-from viber_gh.jobs.verify import stubs
+from viber_gh.jobs.verify import cache, stubs
 from viber_gh.jobs.verify.change import Change
 from viber_gh.jobs.verify.lab import Lab
 from viber_gh.jobs.verify.new_names import NewNames
@@ -37,7 +37,7 @@ def examine(
     if not change.code_paths:
         return test
     lab.notify("running the tests without the change")
-    if not (failure := lab.run(change.without_code, None).failure):
+    if not (failure := cache.run_every_test(lab, change.without_code).failure):
         return test
     if line := NewNames(change).missed_in(failure.output):
         checks = _fails_with_stubs(lab, change) if asserts else None

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from viber_gh.jobs.verify.report import Outcome, Report
+from viber_gh.jobs.verify.report import ExaminedTest, Outcome, Report
 from viber_gh.templating.render import render_comment
 from viber_gh.text import escape
 from viber_gh.text.counts import counted
@@ -43,6 +43,10 @@ def as_markdown(report: Report, root: Path) -> str:
     return text
 
 
+def _label(test: ExaminedTest) -> str:
+    return f"{test.outcome}, with a changed expectation" if test.proves and test.replaces else test.outcome
+
+
 def _values(report: Report, most: int) -> dict[str, object]:
     def entry(name: str, label: str = "", detail: str = "", words: str = "") -> dict[str, str]:
         return {
@@ -61,7 +65,7 @@ def _values(report: Report, most: int) -> dict[str, object]:
         "base": escape.code(report.base[:7]),
         "head": escape.code(report.head[:7]),
         "passed": report.passed,
-        "tests": cut([entry(each.id, each.outcome, each.evidence) for each in report.tests]),
+        "tests": cut([entry(each.id, _label(each), each.evidence) for each in report.tests]),
         "weakened": cut([entry(each.id, each.kind, each.evidence) for each in report.weakened]),
         "accepted": cut([entry(each.id, each.kind, words=each.reason) for each in report.accepted]),
         "new_failures": cut([entry(each.id, detail=each.message) for each in report.new_failures]),
