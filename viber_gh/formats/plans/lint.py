@@ -14,6 +14,8 @@ def lint(plan: Plan) -> list[Finding]:
     found = list(plan.flaws)
     if not plan.tasks:
         remedy = "Head each `### T1 - Title` or `### Step 1 - Explore: …`, or number them under `## Steps`."
+        if plan.is_checklist:
+            remedy = "Start each task with a checkbox: `- [ ]`."
         return [Finding(plan.path, 1, "error", "The plan has no tasks or steps.", remedy)]
     remedy = "Give it a heading like the others', with a blank line above, and close any fence before it."
     found += (
@@ -30,7 +32,7 @@ def lint(plan: Plan) -> list[Finding]:
             for step in plan.tasks
             if not step.files
         )
-    else:
+    elif not plan.is_checklist:
         found += task_rules.check(plan)
     return sorted(found, key=lambda each: (each.path, each.line))
 

@@ -18,7 +18,7 @@ class Order:
     def __init__(self, plan: Plan) -> None:
         self.tasks = {task.id: task for task in reversed(plan.tasks)}
         self.needs = {
-            task.id: [each for each in task.depends_on if each in self.tasks]
+            task.id: [each for each in dict.fromkeys(task.depends_on + task.follows) if each in self.tasks]
             for task in reversed(self.tasks.values())
         }
         if plan.has_steps:

@@ -6,14 +6,14 @@ from bisect import bisect_right
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
-from viber_gh.errors import BadInput
 from viber_gh.formats.plans import header, read_steps, read_tasks
-from viber_gh.formats.plans.tasks import Plan, Task
+from viber_gh.formats.plans.checklists import folders
+from viber_gh.formats.plans.checklists.read import read_checklist
+from viber_gh.formats.plans.tasks import Plan, Task, require_few_enough
 from viber_gh.formats.sources import Source, text_of
 from viber_gh.text import escape, markdown, outline
 
 SIZE_LIMIT = 5_000_000
-_TASK_LIMIT = 5_000
 _TASK_IN_A_FENCE = re.compile(r"^(?:##|\d+[.)] )", re.MULTILINE)
 
 
@@ -32,8 +32,7 @@ def parse(text: str, path: str) -> Plan:
         plan = read_steps.read_typed(sections, path, title)
     else:
         plan = read_steps.read_plain(sections, path, title)
-    if len(plan.tasks) > _TASK_LIMIT:
-        raise BadInput(f"{path} has more than {_TASK_LIMIT:,} tasks.", "Split it.")
+    require_few_enough(plan)
     plan = _with_texts(plan, body, sections)
     swallowed = tuple(
         Task(id="", title="the rest, after an unclosed fence", line=fence.lines.start + 1)
@@ -67,9 +66,13 @@ def _without_markers(lines: Iterable[str]) -> str:
 
 def read_plan(source: Source, path: str) -> Plan | None:
     """Read a plan's file, if it exists. A plan that lists no criteria gets those of the spec beside it."""
+    folder, name = posixpath.split(path)
+    if name == folders.TASKS and (layout := folders.layout_of(source, folder)):
+        content = source.read(path)
+        return None if content is None else read_checklist(source, path, content, layout)
     if (text := text_of(source, path)) is None:
         return None
-    plan, spec_path = parse(text, path), posixpath.join(posixpath.dirname(path), "spec.md")
-    if plan.criteria or posixpath.basename(path) != "plan.md" or not (spec := text_of(source, spec_path)):
+    plan, spec_path = parse(text, path), posixpath.join(folder, "spec.md")
+    if plan.criteria or name != "plan.md" or not (spec := text_of(source, spec_path)):
         return plan
     return replace(plan, criteria=read_tasks.criteria(outline.sections(header.split(spec)[1]), spec_path))

@@ -16,6 +16,7 @@ from viber_gh.text.outline import ITEM, Line, Section, items, section_lines
 _STEP = re.compile(r"step ?(\d{1,5})(?:[a-z]|\.\d+)?\b[\s.:)*–—-]*+(\w*+)[\s.:*–—-]*+(.*)", re.IGNORECASE)
 _TYPES = {each.lower(): each for each in StepType}
 _ARROW = re.compile(r"→|->|=>|⟶|➔|➡\ufe0f?")
+_LINE_NUMBERS = re.compile(r"(?<=\w):L?\d++(?>[-–:,]L?\d++)*+(?![\w/])")
 _CODE = re.compile(r"`([^`]++)`")
 _BOX = re.compile(r"\s*+(?:[-*+•–]|\d{1,3}[.)])\s++\[([ xX])\]")
 _CRAMPED = re.compile(r"^(\s?(?:\d{1,3}[.)]|[-•]))(?=[^\s\d>-])")
@@ -100,6 +101,7 @@ def read_plain(sections: Sequence[Section], path: str, title: str) -> Plan:
         action, target = item.text, ""
         if arrows:
             action, target = item.text[: arrows[-1].start()], item.text[arrows[-1].end() :]
+        target = _LINE_NUMBERS.sub("", target)
         steps.append(
             Task(
                 id=f"T{place}",

@@ -2,18 +2,20 @@
 
 import json
 import posixpath
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 from enum import StrEnum
 
 from viber_gh.errors import BadInput
-from viber_gh.formats.plans import progress
+from viber_gh.formats.plans import homes, progress
 from viber_gh.formats.plans.tasks import Layout, Plan, Task
 from viber_gh.formats.sources import Source, text_of
 from viber_gh.system.lazy import cached_property
 
 VIBER_1_STATE = "work/state.json"
 HELD = "held"
+_SET_ASIDE = re.compile(r"^- (\S+): set aside", re.MULTILINE)
 
 
 class State(StrEnum):
@@ -44,6 +46,8 @@ class PlanProgress:
         """Return the task's state. If two tasks share an id, what is recorded counts for the first alone."""
         if task.is_ticked:
             return State.DONE
+        if task.is_optional:
+            return State.SKIPPED
         return self.recorded.get(task.id, State.OPEN) if self._first_with.get(task.id) is task else State.OPEN
 
     def having(self, *states: State) -> list[Task]:
@@ -52,11 +56,13 @@ class PlanProgress:
     @property
     def file(self) -> str:
         """The path of the file in which progress is recorded."""
+        if self.plan.is_checklist:
+            return self.plan.path
         return self.plan.beside(VIBER_1_STATE) if self.is_viber_1 else status_path(self.plan.path)
 
     @property
     def rulings_file(self) -> str:
-        return self.plan.beside("rulings.md")
+        return rulings_path(self.plan)
 
     @property
     def open_ids(self) -> list[str]:
@@ -81,7 +87,17 @@ def status_path(plan_path: str) -> str:
     )
 
 
+def rulings_path(plan: Plan) -> str:
+    """Return the path of the notes on tasks that were set aside. Another tool's folder gets none."""
+    if plan.is_checklist:
+        return (homes.scratch_of(plan.path) / "rulings.md").as_posix()
+    return plan.beside("rulings.md")
+
+
 def read_standing(source: Source, plan: Plan) -> PlanProgress:
+    if plan.is_checklist:
+        noted = _SET_ASIDE.findall(text_of(source, rulings_path(plan)) or "")
+        return PlanProgress(plan, {}, (), is_viber_1=False, set_aside=frozenset(noted))
     path = status_path(plan.path)
     try:
         found = progress.parse((status := text_of(source, path)) or "")

@@ -1,4 +1,4 @@
-"""Stores VIPER's plans as files that an agent reads and edits over MCP."""
+"""Stores the plans of VIPER and Complex Plan as files that an agent reads and edits over MCP."""
 
 import hashlib
 import re
@@ -9,9 +9,12 @@ from pathlib import Path
 
 from viber_gh.errors import ViberError
 from viber_gh.formats.plans import progress
-from viber_gh.formats.plans.homes import VIPER_PLANS
+from viber_gh.formats.plans.homes import PLAIN_HOMES, VIPER_PLANS
+from viber_gh.formats.plans.lint import lint
 from viber_gh.formats.plans.read import SIZE_LIMIT, parse
+from viber_gh.formats.plans.standing import status_path
 from viber_gh.system import encoding, files
+from viber_gh.text.findings import Finding
 from viber_gh.text.markdown import normalise
 
 _NAME = re.compile(r"[A-Za-z0-9][A-Za-z0-9_-]*")
@@ -34,15 +37,49 @@ class Storage:
         self._seen: dict[Path, str] = {}
         """The digest of what the agent last read or wrote."""
 
+    @property
+    def workspace(self) -> Path:
+        return self._workspace
+
     def write(self, plan: str, artifact: str, content: str) -> Facts:
-        if not content.strip():
-            raise StorageFailure("empty_content", "The content is empty.")
+        _require_content(content)
         file = self._file(plan, artifact)
-        # VIPER overwrites whatever is there. So does this, but what the agent never saw is kept.
-        facts = self._facts(file)
-        if file.is_file() and _digest(file.read_bytes()) != self._seen.get(file):
-            facts["replaced"] = self._keep_copy(file)
+        return self._facts(file) | self._replace(file, content)
+
+    def create_plain(self, plan: str, content: str, folder: Path) -> Facts:
+        """Write a plain plan below `folder`, in the place where it is already if there is one."""
+        _require_content(content)
+        places = self._plain_places(plan, folder)
+        file = next(filter(Path.is_file, places), places[0])
+        return {"plan": plan, "path": str(file)} | self._replace(file, content)
+
+    def delete_plain(self, plan: str, folder: Path) -> Facts:
+        """Delete a plain plan and its progress. Other files in its folder stay."""
+        if not (file := next(filter(Path.is_file, self._plain_places(plan, folder)), None)):
+            raise StorageFailure("plan_not_found", f"There is no plan {plan}.")
+        facts: Facts = {"plan": plan, "path": str(file)}
+        if self._is_unseen(file):
+            facts["saved"] = self._keep_copy(file)
+        file.unlink()
+        _status_of(file).unlink(missing_ok=True)
+        with suppress(OSError):
+            file.parent.rmdir()
+        return facts
+
+    def _plain_places(self, plan: str, folder: Path) -> list[Path]:
+        _require_safe(plan)
+        homes = [self._safe(folder / home, folder) for home in PLAIN_HOMES]
+        return [self._safe(home / name, home) for home in homes for name in (f"{plan}/plan.md", f"{plan}.md")]
+
+    def _is_unseen(self, file: Path) -> bool:
+        return file.is_file() and _digest(file.read_bytes()) != self._seen.get(file)
+
+    def _replace(self, file: Path, content: str) -> Facts:
+        # VIPER and Complex Plan overwrite what is there. So does this, but what the agent never saw is kept.
+        facts: Facts = {"replaced": self._keep_copy(file)} if self._is_unseen(file) else {}
         self._save(file, content)
+        if _is_a_plan(file) and (findings := _findings(content, files.relative(file, self._workspace))):
+            facts["findings"] = [each.to_json() for each in findings]
         return facts
 
     def read(self, plan: str, artifact: str) -> Facts:
@@ -100,8 +137,7 @@ class Storage:
         return path
 
     def _folder(self, plan: str) -> Path:
-        if not _NAME.fullmatch(plan):
-            raise StorageFailure("invalid_name", "A plan's name has letters, digits, `-` and `_`.")
+        _require_safe(plan)
         return self._safe(self._home / plan, self._safe(self._home, self._workspace))
 
     def _file(self, plan: str, artifact: str) -> Path:
@@ -120,7 +156,7 @@ class Storage:
     def _save(self, file: Path, text: str) -> None:
         if len(content := text.encode()) > SIZE_LIMIT:
             raise _too_large()
-        if file.name == "plan.md" and self._is_outdated(status := file.with_name("status.md"), file, text):
+        if _is_a_plan(file) and self._is_outdated(status := _status_of(file), file, text):
             self._keep_copy(status)
             status.unlink()
         files.write_bytes(file, content)
@@ -146,6 +182,31 @@ class Storage:
 
     def _facts(self, file: Path) -> Facts:
         return {"plan": file.parent.name, "artifact": file.stem, "path": str(file)}
+
+
+def _require_content(content: str) -> None:
+    if not content.strip():
+        raise StorageFailure("empty_content", "The content is empty.")
+
+
+def _require_safe(plan: str) -> None:
+    if not _NAME.fullmatch(plan):
+        raise StorageFailure("invalid_name", "A plan's name has letters, digits, `-` and `_`.")
+
+
+def _is_a_plan(file: Path) -> bool:
+    return file.name == "plan.md" or file.parent.name in PLAIN_HOMES
+
+
+def _status_of(plan: Path) -> Path:
+    return plan.with_name(status_path(plan.name))
+
+
+def _findings(text: str, path: str) -> list[Finding]:
+    try:
+        return lint(parse(normalise(text), path))
+    except ViberError as error:
+        return [Finding.of(error, path)]
 
 
 def _steps(text: str, ids: Container[str]) -> list[tuple[str | None, str]]:

@@ -1,4 +1,4 @@
-"""The one plan model. viber's tasks, VIPER's typed steps and plain numbered steps are all tasks."""
+"""The one plan model. viber's tasks, typed or numbered steps, and a checklist's boxes are all tasks."""
 
 import posixpath
 import re
@@ -6,6 +6,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
 
+from viber_gh.errors import BadInput
 from viber_gh.formats.plans.results import Command
 from viber_gh.text import markdown
 from viber_gh.text.findings import Finding
@@ -14,6 +15,8 @@ UNWRITTEN = "TODO"
 """Starts what `spec new` left for a person to write."""
 _REVIEW_KEY = re.compile(r"\d+|(?:comment|review)-\d+(?:-\d+)?")
 _CHECK_KEY = re.compile(r"check-[0-9a-f]+")
+_TASK_LIMIT = 5_000
+_LONGEST_NAME = 72
 
 
 class Layout(StrEnum):
@@ -23,6 +26,9 @@ class Layout(StrEnum):
     VIBER_1 = "viber 1.0"
     VIPER = "VIPER"
     PLAIN = "plain"
+    SPEC_KIT = "spec-kit"
+    OPENSPEC = "OpenSpec"
+    KIRO = "Kiro"
 
 
 class StepType(StrEnum):
@@ -50,7 +56,7 @@ class Task:
     """One unit of work in a plan."""
 
     id: str
-    """A step's is T and its place, so that every layout records progress alike."""
+    """A step's is T and its place, so that every layout records progress alike. A checklist's is its own."""
     title: str
     delivers: str = ""
     verification: str = ""
@@ -79,12 +85,30 @@ class Task:
     is_ticked: bool = False
     line: int = 0
     field_lines: Mapping[str, int] = field(default_factory=dict)
+    has_box: bool = False
+    """It is an item of a checklist. The fields below are for such tasks alone."""
+    groups: tuple[str, ...] = ()
+    """The headings that it stands under, such as its phase."""
+    parents: tuple[str, ...] = ()
+    """The tasks that it is a part of, outermost first."""
+    parts: tuple[str, ...] = ()
+    """Its subtasks that are not optional."""
+    follows: tuple[str, ...] = ()
+    """The tasks that it waits for only because they are written before it."""
+    is_parallel: bool = False
+    is_optional: bool = False
+    is_begun: bool = False
 
     @property
     def name(self) -> str:
         """Its id and title. Except for a review task, that is also the subject of its commit."""
         kind = f"{self.type}: " if self.type else ""
-        return f"{self.id} - {kind}{markdown.unescaped(self.title)}"
+        name = f"{self.id} - {kind}{markdown.unescaped(self.title)}"
+        if not self.has_box or len(name) <= _LONGEST_NAME:
+            return name
+        # A checklist's item has no title of its own, and may be a whole paragraph.
+        words = name[:_LONGEST_NAME].rpartition(" ")[0].rstrip(" ,;:")
+        return f"{words if len(words) > _LONGEST_NAME // 2 else name[: _LONGEST_NAME - 1]}…"
 
     @property
     def review_keys(self) -> tuple[str, ...]:
@@ -106,6 +130,11 @@ class Task:
     def may_change_any_file(self) -> bool:
         """Whether its Files set no limit. Those of a review task only say where the comment is."""
         return self.type in (None, StepType.IMPLEMENT) and (bool(self.review_keys) or not self.files)
+
+    def is_called(self, typed: str) -> bool:
+        """Tell whether that is its id as people type it: `t12` and `12` stand for T012."""
+        own, other = (re.sub(r"^T?0*(?=\d)", "", each.upper().rstrip(".")) for each in (self.id, typed))
+        return own == other
 
     def claims(self, path: str) -> bool:
         """Tell whether it names this file, or a folder that holds it."""
@@ -145,6 +174,13 @@ class Plan:
     """What its file map says to modify or delete, with the line of each."""
     flaws: tuple[Finding, ...] = ()
     """What could not be read, or was not there."""
+    documents: tuple[str, ...] = ()
+    """The paths of the spec and the design that go with a checklist."""
+
+    @property
+    def is_checklist(self) -> bool:
+        """Whether it is another tool's tasks.md, whose checkboxes are its progress."""
+        return self.layout in (Layout.SPEC_KIT, Layout.OPENSPEC, Layout.KIRO)
 
     @property
     def has_steps(self) -> bool:
@@ -154,6 +190,11 @@ class Plan:
     def beside(self, name: str) -> str:
         """Return the path of a file in the plan's folder."""
         return posixpath.join(posixpath.dirname(self.path), name)
+
+
+def require_few_enough(plan: Plan) -> None:
+    if len(plan.tasks) > _TASK_LIMIT:
+        raise BadInput(f"{plan.path} has more than {_TASK_LIMIT:,} tasks.", "Split it.")
 
 
 def in_file_order(tasks: Iterable[Task]) -> list[Task]:

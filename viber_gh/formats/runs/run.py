@@ -5,10 +5,12 @@ import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 
+from viber_gh.formats.plans.checklists import folders
+from viber_gh.formats.plans.checklists import read as checklists
 from viber_gh.formats.plans.header import header_of, title_of
 from viber_gh.formats.plans.read import read_plan
 from viber_gh.formats.plans.standing import PlanProgress, State, read_standing
-from viber_gh.formats.plans.tasks import Task
+from viber_gh.formats.plans.tasks import Layout, Task
 from viber_gh.formats.runs import spec_rules
 from viber_gh.formats.sources import Source, text_of
 from viber_gh.text import outline
@@ -33,6 +35,13 @@ class Run:
     """None where there is no plan."""
     unwritten: Sequence[Finding] = ()
     """The parts of the spec that are not filled in. They are looked for only once the tasks are done."""
+    tool: Layout | None = None
+    """spec-kit, OpenSpec or Kiro, if the folder is theirs."""
+
+    @property
+    def stays_in_place(self) -> bool:
+        """Whether its tool has no archive, and looks for the folder where it is."""
+        return self.tool in (Layout.SPEC_KIT, Layout.KIRO)
 
     @property
     def key(self) -> str:
@@ -52,7 +61,7 @@ class Run:
         """What is left to do, in words. It is empty for a finished run."""
         if not self.standing or not self.standing.plan.tasks:
             return "it has no plan with tasks"
-        names = [f"{task.id} ({task.title})" if task.id else task.title for task in self.standing.unfinished]
+        names = [_named(task) for task in self.standing.unfinished]
         names += (
             f"{task.id} ({box})" for task in self.standing.having(State.DONE) for box in open_boxes(task)
         )
@@ -64,9 +73,15 @@ class Run:
         )
 
 
+def _named(task: Task) -> str:
+    if task.has_box:
+        return task.id  # Its title may be a paragraph.
+    return f"{task.id} ({task.title})" if task.id else task.title
+
+
 def open_boxes(task: Task) -> list[str]:
     """List the unticked boxes of a task that has a ticked one. With no tick, boxes are just a list."""
-    if "[x]" not in task.text.lower():
+    if task.has_box or "[x]" not in task.text.lower():
         return []
     lines = (line for section in outline.sections(task.text) for line in section.lines)
     boxes = [box for line in lines if (box := _BOX.fullmatch(line.text))]
@@ -87,6 +102,16 @@ def read_run(source: Source, folder: str) -> Run | None:
     if plan and not run.why_unfinished:
         return replace(run, unwritten=list(spec_rules.unwritten(source, plan)))
     return run
+
+
+def read_any_run(source: Source, folder: str, home: str) -> Run | None:
+    """Read a run of ours, which is one in `home`, or a folder of spec-kit, OpenSpec or Kiro."""
+    if posixpath.dirname(folder) == home or not (tool := folders.layout_of(source, folder)):
+        return read_run(source, folder)
+    plan = read_plan(source, f"{folder}/{folders.TASKS}")
+    spec = checklists.page(source, f"{folder}/{folders.SPEC_OF[tool]}")
+    title = (plan.title if plan else checklists.title_of(spec)) or posixpath.basename(folder)
+    return Run(folder, title, {}, read_standing(source, plan) if plan else None, tool=tool)
 
 
 def keys_in(home: str, paths: Iterable[str]) -> list[str]:

@@ -13,8 +13,8 @@ def ready(progress: PlanProgress, begun: str | None, passing_over: Set[str] = fr
     closed = progress.closed_ids
     closed += (task.id for task in _open_review_tasks(progress) if task.id in passing_over)
     tasks = list(Order(progress.plan).ready(closed))
-    tasks += (task for task in _open_review_tasks(progress) if task.id == begun and task not in tasks)
-    tasks.sort(key=lambda task: (task.id != begun, task.id in progress.set_aside))
+    tasks += (task for task in _out_of_turn(progress, begun) if task.id == begun and task not in tasks)
+    tasks.sort(key=lambda task: (task.id != begun, task.id in progress.set_aside, not task.is_begun))
     return [task for task in tasks if task.id not in passing_over]
 
 
@@ -30,21 +30,36 @@ def first(progress: PlanProgress, begun: str | None) -> Task | None:
 
 
 def named(progress: PlanProgress, begun: str | None, name: str) -> Task:
-    wanted, tasks = f"T{name.upper().removeprefix('T')}", ready(progress, begun)
-    for task in (*tasks, *_open_review_tasks(progress)):
+    fitting = [task.id for task in progress.plan.tasks if task.is_called(name)]
+    wanted, tasks = name if name in fitting else next(iter(fitting), None), ready(progress, begun)
+    for task in (*tasks, *_out_of_turn(progress, begun)):
         if task.id == wanted:
             return task
-    if wanted in progress.closed_ids:
+    if wanted in progress.closed_ids and wanted not in _optional_ids(progress):
+        reopen = "untick it in" if progress.plan.is_checklist else "take it out of"
         raise BadInput(
-            f"{wanted} is not ready, because it is closed.",
-            f"To do it again, take it out of {progress.file}.",
+            f"{wanted} is not ready, because it is closed.", f"To do it again, {reopen} {progress.file}."
         )
-    is_known = any(task.id == wanted for task in progress.plan.tasks)
-    why = "it waits for another task" if is_known else "the plan has no such task"
+    why = "it waits for another task" if wanted else "the plan has no such task"
     raise BadInput(
         f"{name} is not ready, because {why}.",
         f"These are: {', '.join(task.id for task in tasks) or 'none'}.",
     )
+
+
+def _out_of_turn(progress: PlanProgress, begun: str | None) -> list[Task]:
+    """List the tasks that can be asked for by name, ready or not.
+
+    A checklist's order is only that of its lines, so just what a task says that it depends on must be done.
+    """
+    if not progress.plan.is_checklist:
+        return _open_review_tasks(progress)
+    unticked, open_ids = progress.having(State.OPEN, State.SKIPPED), set(progress.open_ids)
+    return [task for task in unticked if task.id == begun or open_ids.isdisjoint(task.depends_on)]
+
+
+def _optional_ids(progress: PlanProgress) -> list[str]:
+    return [task.id for task in progress.having(State.SKIPPED) if task.is_optional]
 
 
 def _open_review_tasks(progress: PlanProgress) -> list[Task]:

@@ -16,7 +16,7 @@ from viber_gh.git.staging import Index
 from viber_gh.jobs.plan import recovery
 from viber_gh.jobs.plan.active_step import ActiveStep
 from viber_gh.jobs.plan.checks import Rejected, listed
-from viber_gh.jobs.plan.message import CommitMessage, CommitOptions, compose
+from viber_gh.jobs.plan.message import CommitMessage, CommitOptions, CommitWording, compose
 from viber_gh.jobs.plan.runner import PassedStep, StepRunner
 from viber_gh.jobs.plan.step import PlanStep
 from viber_gh.system import cancellation
@@ -37,6 +37,8 @@ def finish(
     """Commit a step that has passed, and mark it as done."""
     tree = working.overlaid(runner.root, runner.head, passed.tree, passed.paths)
     wording = compose(runner.root, step, tree, passed.reply, options)
+    if step.plan.is_checklist:
+        return _finish_with_a_tick(runner, step, record, passed, wording)
     closing = _with_state(runner, step.task.id, is_done=True) | dict(passed.closing)
     note = wording.note
     if step.reply_file and wording.for_the_reply_file:
@@ -48,11 +50,32 @@ def finish(
     return FinishedStep(_close(runner, record, passed, closing, message, check), note)
 
 
+def _finish_with_a_tick(
+    runner: StepRunner, step: PlanStep, record: ActiveStep, passed: PassedStep, wording: CommitWording
+) -> FinishedStep:
+    """Tick the box in the working tree, and then commit, so that the user's file passes git's filters.
+
+    While the step is active its tick does not count, so a kill in between loses nothing.
+    """
+    note = wording.note
+    if not (note or passed.paths or step.task.parts):
+        note = "It changed no file, and nothing checked that it was done."
+    runner.store.save(record)
+    with runner.ticks.ticking(step):
+        passed = replace(passed, tree=runner.tree())
+        check = partial(_check_hooks_work, runner, step, record, passed)
+        is_worth_a_commit = passed.paths or runner.commits_progress()
+        message = wording.message if is_worth_a_commit else None
+        return FinishedStep(_close(runner, record, passed, dict(passed.closing), message, check), note)
+
+
 def set_aside(runner: StepRunner, record: ActiveStep) -> None:
     """Record that the step's tries are used up, and why."""
-    closing = _with_state(runner, record.task, is_done=False)
-    closing |= _with_ruling(runner, record)
-    message = CommitMessage(f"chore(viber): set {record.task} aside") if runner.commits_progress() else None
+    closing, message = _with_ruling(runner, record), None
+    if not runner.progress.plan.is_checklist:
+        closing = _with_state(runner, record.task, is_done=False) | closing
+    if _commits_notes(runner):
+        message = CommitMessage(f"chore(viber): set {record.task} aside")
     no_work = PassedStep(runner.tree(), (), "")
     _close(runner, record, no_work, closing, message, partial(_refuse_hooks_work, runner))
 
@@ -62,7 +85,7 @@ def apart_from_tasks(
 ) -> None:
     """Commit checked work that belongs to no task, and write the `closing` files."""
     tree = runner.tree()
-    message = CommitMessage(subject, body) if paths or runner.commits_progress() else None
+    message = CommitMessage(subject, body) if paths or _commits_notes(runner) else None
     record = ActiveStep(runner.path, name, runner.head, tree)
 
     def check_hooks_work(changed: Sequence[str]) -> None:
@@ -73,6 +96,11 @@ def apart_from_tasks(
     except ViberError:
         runner.store.clear()
         raise
+
+
+def _commits_notes(runner: StepRunner) -> bool:
+    """Tell whether the files that we keep for the plan belong in commits. A checklist's never do."""
+    return not runner.progress.plan.is_checklist and runner.commits_progress()
 
 
 def _close(
@@ -113,7 +141,7 @@ def _commit(
     root, paths, texts = runner.root, list(passed.paths), {}
     if runner.commits_progress():
         paths += filter(runner.is_own, working.changed(root, pending.commit_parent, passed.tree))
-        texts = pending.closing
+        texts = pending.closing if _commits_notes(runner) else {}
     with Index.for_a_commit(CommitTree(root, pending.commit_parent)) as index:
         index.take(CommitTree(root, passed.tree), paths)
         index.write({path: text.encode() for path, text in texts.items()}, {})

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from viber_gh.errors import BadInput
 from viber_gh.formats.plans import homes
+from viber_gh.formats.plans.checklists import folders
 from viber_gh.formats.plans.standing import VIBER_1_STATE, status_path
 from viber_gh.formats.plans.tasks import Layout
 from viber_gh.formats.trees import WorkingTree
@@ -37,6 +38,11 @@ def _require_a_plan(ctx: Context, path: str) -> None:
     if homes.is_plan(path, ctx.conventions):
         return
     plan = lookup.progress_at(ctx.root, path).plan
+    if plan.is_checklist:
+        return
+    source = WorkingTree(ctx.root)
+    if any(folders.layout_of(source, each.as_posix()) for each in Path(path).parents[:-1]):
+        raise BadInput(f"{path} is part of a spec, so it was not deleted.", f"Its plan is {folders.TASKS}.")
     # Any how-to has numbered steps, so those alone do not make a plan.
     if not plan.tasks or (plan.layout is Layout.PLAIN and "plan" not in path.lower()):
         remedy = "`viber-gh plan list` shows the plans."

@@ -1,5 +1,6 @@
 """Finds the plan that the user means, and reads it with its progress."""
 
+import posixpath
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -7,6 +8,7 @@ from pathlib import Path
 from viber_gh.errors import BadInput
 from viber_gh.formats import choosing
 from viber_gh.formats.plans import homes
+from viber_gh.formats.plans.checklists import folders
 from viber_gh.formats.plans.read import SIZE_LIMIT, read_plan
 from viber_gh.formats.plans.standing import PlanProgress, State, read_standing
 from viber_gh.formats.plans.tasks import Plan
@@ -29,7 +31,7 @@ class _Anywhere(Folder):
 
 def plan_path(ctx: Context, name: str | None) -> str:
     """Return the path from the root of the plan that a file, a folder or part of a name stands for."""
-    given = choosing.plan_at(ctx.root, ctx.folder, name)
+    given = choosing.plan_at(ctx.root, ctx.conventions, ctx.folder, name)
     return given or choosing.plan_named(ctx.root, ctx.conventions, ctx.branch, name)
 
 
@@ -40,14 +42,14 @@ def unfinished_plan(ctx: Context) -> str | None:
         with suppress(BadInput):
             if progress_at(ctx.root, path).having(State.OPEN):
                 paths.append(path)
-    if not paths:
-        return None
-    own = f"{choosing.branch_run(ctx.root, ctx.conventions, ctx.branch)}/plan.md"
-    return own if own in paths else choosing.one_of(paths, None, "plan", "")
+    paths = choosing.likeliest(ctx.root, ctx.conventions, ctx.branch, paths)
+    return choosing.one_of(paths, None, "plan", "") if paths else None
 
 
 def is_in_a_run(ctx: Context, path: str) -> bool:
-    return path.startswith(f"{ctx.conventions.runs}/")
+    """Tell whether the plan is in a folder that `spec archive` takes."""
+    is_an_open_change = posixpath.dirname(posixpath.dirname(path)) == folders.OPENSPEC_CHANGES
+    return is_an_open_change or path.startswith(f"{ctx.conventions.runs}/")
 
 
 def plan_at(root: Path, path: str) -> Plan:

@@ -27,14 +27,14 @@ class TaskRow:
 
     task: Task
     state: str
-    """`done`, `skipped`, `ready` or `waiting`."""
+    """`done`, `skipped`, `ready` or `waiting`. A checklist's task may also be `optional` or `begun`."""
     round: int
     waits_for: Sequence[str]
 
 
 @dataclass(frozen=True)
 class ShowPlanResult:
-    """A plan's progress, with its tasks in the order in which they can be done."""
+    """A plan's progress, with its tasks in the order of work. A checklist's stay as they are written."""
 
     progress: PlanProgress
     rows: Sequence[TaskRow]
@@ -76,7 +76,7 @@ def _after_lint(ctx: Context, names: Sequence[str], paths: Sequence[str]) -> str
         return f"plan show {shlex.quote(names[0])}"
     if not paths:
         return "spec new"
-    if len(paths) == 1 or choosing.branch_run(ctx.root, ctx.conventions, ctx.branch):
+    if len(choosing.likeliest(ctx.root, ctx.conventions, ctx.branch, paths)) == 1:
         return "plan show"
     return "plan list"
 
@@ -98,10 +98,12 @@ def show_plan(ctx: Context, name: str | None) -> ShowPlanResult:
     plan, order = progress.plan, Order(progress.plan)
     ready = {task.id for task in order.ready(progress.closed_ids)}
     rows = []
-    for task in order.arranged(plan.tasks):
+    for task in plan.tasks if plan.is_checklist else order.arranged(plan.tasks):
         state: str = progress.state_of(task)
         if state is State.OPEN:
-            state = "ready" if task.id in ready else "waiting"
+            state = "begun" if task.is_begun else "ready" if task.id in ready else "waiting"
+        elif state is State.SKIPPED and task.is_optional:
+            state = "optional"
         rows.append(TaskRow(task, state, order.rounds[task.id], order.needs[task.id]))
     error_count = sum(each.level == "error" for each in lint(plan))
     return ShowPlanResult(progress, rows, error_count, lookup.is_in_a_run(ctx, plan.path))

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field, replace
 
 from viber_gh.errors import BadInput, ViberError, unless_damaged
 from viber_gh.formats.plans import homes
+from viber_gh.formats.plans.checklists import folders
 from viber_gh.formats.plans.lint import lint
 from viber_gh.formats.plans.read import SIZE_LIMIT
 from viber_gh.formats.plans.results import Command
@@ -20,7 +21,7 @@ from viber_gh.git.snapshot import CommitTree
 from viber_gh.git.staging import OwnIndex
 from viber_gh.jobs import trust
 from viber_gh.jobs.context import Context
-from viber_gh.jobs.plan import checks, choose, lookup, recovery, red_check, scope
+from viber_gh.jobs.plan import checks, choose, lookup, recovery, red_check, scope, ticks
 from viber_gh.jobs.plan.active_step import ActiveStep, ActiveStepStore
 from viber_gh.jobs.plan.approved_text import ApprovedText
 from viber_gh.jobs.plan.backup import Backup
@@ -63,7 +64,8 @@ class StepRunner:
         self.scratch = Scratch.of(ctx.root, path)
         self.guard = Guard(self.source, self.scratch, notify)
         self._dry_run = ctx.dry_run
-        self._is_run = lookup.is_in_a_run(ctx, path)
+        self.ticks = ticks.Ticks(ctx.root, path)
+        self._is_run = lookup.is_in_a_run(ctx, path) or folders.is_open(posixpath.dirname(path))
         has_own_folder = self._is_run or path.startswith(homes.VIPER_PLANS)
         self._folder = f"{posixpath.dirname(path)}/" if has_own_folder else None
 
@@ -100,6 +102,12 @@ class StepRunner:
                 f"The plan fails lint, so it was not started. {errors[0]}",
                 f"See all with: viber-gh plan lint {self.path}",
             )
+        if (
+            plan.is_checklist
+            and (record := self.active_step())
+            and self.ticks.is_under_way(record, self.head)
+        ):
+            plan = ticks.reopened(plan, record.task)
         return read_standing(self.source, plan)
 
     def forget_progress(self) -> None:
@@ -138,6 +146,14 @@ class StepRunner:
         progress, begun = self.progress, self._begun()
         task = choose.named(progress, begun, name) if name else choose.first(progress, begun)
         return PlanStep(progress.plan, task) if task else None
+
+    def choose_to_finish(self, name: str | None) -> PlanStep | None:
+        """Choose as `choose` does. But with no step begun, take the task whose box was just ticked."""
+        plan = self.progress.plan
+        is_unannounced = plan.is_checklist and self._begun() not in self.progress.open_ids
+        if is_unannounced and (task := self.ticks.finished_by_hand(self.head, name)):
+            return PlanStep(plan, task)
+        return self.choose(name)
 
     def _begun(self) -> str | None:
         record = self.active_step()
@@ -209,11 +225,15 @@ class StepRunner:
         `message` is the one for its commit, in which a person may accept a weakened test.
         """
         root, tree = self.root, self.tree()
+        # A checklist's task may well be to write a page in its folder.
+        spares_its_folder = step.may_write and not step.plan.is_checklist
         changed = [
             path
             for path in working.changed(root, record.tree, tree)
-            if not self.is_own(path, or_in_its_folder=step.may_write and (root / path).exists())
+            if not self.is_own(path, or_in_its_folder=spares_its_folder and (root / path).exists())
         ]
+        if step.plan.is_checklist and record.terms is not None:
+            self.ticks.require_no_other(step, record)
         checks.require_in_scope(step, changed)
         checks.require_nothing_hidden(step, record, working.repositories(root))
         # Work on the task's own files may have begun before the step did.
@@ -234,9 +254,7 @@ class StepRunner:
                 f"{step.task.id} is a question, and has no answer.",
                 f"Write it in {step.reply_file}. Words of an earlier round do not count.",
             )
-        # An earlier task may have fixed the check too, which its command then shows.
-        may_be_fixed = step.task.fixes_a_check and bool(step.commands)
-        if step.may_write and not (paths or reply or allow_empty or may_be_fixed):
+        if step.may_write and not (paths or reply or allow_empty or self._may_be_empty(step)):
             other = "add --allow-empty"
             if step.reply_file:
                 other = f"write why not, in new words, in {step.reply_file}"
@@ -255,15 +273,22 @@ class StepRunner:
             red_check.require_new_tests(self.tests, step, record.base, result, paths)
         return PassedStep(result, paths, reply)
 
+    def _may_be_empty(self, step: PlanStep) -> bool:
+        if step.plan.is_checklist:
+            # Many of these only have the tests run, and a tick is the one sign that the agent did anything.
+            return bool(step.task.parts) or self.ticks.is_claimed(step)
+        # An earlier task may have fixed the check too, which its command then shows.
+        return step.task.fixes_a_check and bool(step.commands)
+
     def written_reply(self, step: PlanStep) -> str:
         return (text_of(self.source, step.reply_file) or "").strip() if step.reply_file else ""
 
     def keeping(self, own_reply: str | None) -> AbstractContextManager[None]:
         """Protect the ignored files of plans during the block. Only `own_reply` may change among replies."""
-        folders = [files.SCRATCH.as_posix(), homes.VIPER_PLANS, homes.PLAIN_PLANS]
+        kept = [files.SCRATCH.as_posix(), homes.VIPER_PLANS, *homes.PLAIN_HOMES]
         if self._folder:
-            folders.append(self._folder)
-        return Backup(self.root, self.notify).keeping(folders, self.scratch, own_reply)
+            kept.append(self._folder)
+        return Backup(self.root, self.notify).keeping(kept, self.scratch, own_reply)
 
     def run_checks(self, commands: Sequence[Command], tree: str, step: PlanStep | None = None) -> None:
         """Require the commands to pass. Undo what they write, which would be blamed on the next step."""
@@ -306,5 +331,7 @@ class StepRunner:
                     "and there are new commits, which nothing has checked.",
                     f"If they are the agent's, run `git reset {record.base[:10]}`. Then run this again.",
                 )
-        if record and record.closing:
+        if record:
+            files.remove_drafts(self.root / record.plan)
+        if record and (record.closing or record.commit_subject):
             recovery.resume(self.store, record)

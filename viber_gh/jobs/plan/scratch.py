@@ -18,7 +18,7 @@ class Scratch:
 
     @classmethod
     def of(cls, root: Path, plan: str) -> "Scratch":
-        return cls(root, files.SCRATCH / "work" / homes.name_of(plan))
+        return cls(root, homes.scratch_of(plan))
 
     def path(self, name: str) -> str:
         return (self.folder / name).as_posix()

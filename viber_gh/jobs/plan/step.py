@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from viber_gh.formats.plans.results import Command
-from viber_gh.formats.plans.tasks import Plan, StepType, Task
+from viber_gh.formats.plans.tasks import Criterion, Layout, Plan, StepType, Task
 
 
 @dataclass(frozen=True)
@@ -24,7 +24,22 @@ class PlanStep:
 
     @property
     def is_for_agent(self) -> bool:
-        return self.type not in (StepType.VERIFY, StepType.PAUSE)
+        return self.type not in (StepType.VERIFY, StepType.PAUSE) and not self.only_sums_up
+
+    @property
+    def only_sums_up(self) -> bool:
+        """Whether it is no more than a title above its subtasks, and so is done when they are."""
+        return bool(self.task.parts) and "\n" not in self.task.text
+
+    @property
+    def parents(self) -> list[Task]:
+        return [task for task in self.plan.tasks if task.id in self.task.parents]
+
+    @property
+    def criteria(self) -> list[Criterion]:
+        """Those that it covers. OpenSpec ties none to a task, so there it is all of the change's."""
+        own = [each for each in self.plan.criteria if each.id in self.task.covers]
+        return own or (list(self.plan.criteria) if self.plan.layout is Layout.OPENSPEC else [])
 
     @property
     def needs_a_yes(self) -> bool:
@@ -61,6 +76,7 @@ class PlanStep:
         if not self.is_review:
             checks += (f"prints {each.prints}" for each in self.commands if each.prints is not None)
         checks += [task.role] if task.role else []
+        checks += [task.title] if task.has_box else []  # Its words are all that it demands.
         return [self.type, str(task.needs_red_check), *task.files, *task.repro, *checks]
 
     def may_change(self, path: str) -> bool:

@@ -1,11 +1,13 @@
 """Moves a finished run to the archive in a clone, with its trail, and commits just that."""
 
+import posixpath
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import nullcontext, suppress
 from dataclasses import dataclass
 
 from viber_gh.errors import BadInput, ViberError
+from viber_gh.formats.plans.checklists import folders
 from viber_gh.formats.runs.run import Run
 from viber_gh.formats.trees import WorkingTree
 from viber_gh.git.snapshot import CommitTree
@@ -15,8 +17,9 @@ from viber_gh.jobs.spec.archive import packing
 from viber_gh.jobs.spec.archive.commits import History, read_history
 from viber_gh.jobs.spec.archive.in_clone import ArchiveCommit, Archiver, Journal
 from viber_gh.jobs.spec.archive.move import Move
+from viber_gh.jobs.spec.archive.openspec import OpenSpecArchiver
 from viber_gh.jobs.spec.archive.trail import ReviewedPull, trail
-from viber_gh.jobs.spec.chosen import chosen_run
+from viber_gh.jobs.spec.chosen import chosen_run, every_open_folder
 from viber_gh.system import cancellation
 
 
@@ -39,6 +42,8 @@ class ArchiveResult:
     dropped: Sequence[str] = ()
     trail_preview: str = ""
     was_archived: bool = False
+    merged: Sequence[str] | None = None
+    """The main specs that an OpenSpec change goes into. It is None for a run of ours."""
 
 
 def run(ctx: Context, options: ArchiveOptions) -> ArchiveResult:
@@ -48,13 +53,42 @@ def run(ctx: Context, options: ArchiveOptions) -> ArchiveResult:
         cancellation.check()
         if journal := archiver.unfinished():
             return _resume(ctx, archiver, journal, options.name)
+        openspec = OpenSpecArchiver(ctx.root)
+        if interrupted := openspec.unfinished():
+            change, made = interrupted
+            _require_the_same(made, options.name)
+            return ArchiveResult(
+                made, None if ctx.dry_run else openspec.finish(change, made), merged=change.specs
+            )
         if move := _archived_already(ctx, options.name):
             return ArchiveResult(move, was_archived=True)
-        return _archive(ctx, archiver, head, options)
+        chosen = chosen_run(ctx, options.name)
+        if chosen.tool:
+            return _archive_theirs(ctx, openspec, chosen, options)
+        return _archive(ctx, archiver, head, chosen, options)
 
 
-def _archive(ctx: Context, archiver: Archiver, head: CommitTree, options: ArchiveOptions) -> ArchiveResult:
-    tree, chosen = WorkingTree(ctx.root), chosen_run(ctx, options.name)
+def _archive_theirs(
+    ctx: Context, openspec: OpenSpecArchiver, chosen: Run, options: ArchiveOptions
+) -> ArchiveResult:
+    if chosen.stays_in_place:
+        raise BadInput(
+            f"{chosen.tool} has no archive, and looks for {chosen.folder} where it is, so it was not moved.",
+            "Leave it there: `viber-gh spec list` shows it as finished once its tasks are ticked.",
+        )
+    if not options.force:
+        packing.require_finished(chosen)
+    change = openspec.prepare(chosen)
+    if ctx.dry_run:
+        return ArchiveResult(change.expected_move, merged=change.specs)
+    move = openspec.start(change, ctx.user)
+    return ArchiveResult(move, openspec.finish(change, move), merged=change.specs)
+
+
+def _archive(
+    ctx: Context, archiver: Archiver, head: CommitTree, chosen: Run, options: ArchiveOptions
+) -> ArchiveResult:
+    tree = WorkingTree(ctx.root)
     move = packing.require_archivable(tree, chosen, ctx.conventions, force=options.force)
     with ThreadPoolExecutor(1) as pool:
         # git searches every page while GitHub is being asked.
@@ -70,12 +104,17 @@ def _archive(ctx: Context, archiver: Archiver, head: CommitTree, options: Archiv
     return ArchiveResult(move, done, done.repaired, packed.dropped)
 
 
-def _resume(ctx: Context, archiver: Archiver, journal: Journal, name: str | None) -> ArchiveResult:
-    move = journal.move
+def _require_the_same(move: Move, name: str | None) -> None:
+    """Refuse to archive another run while that move is not completed."""
     if name and name.lower() not in move.key.lower() and move.key not in name:
         raise ViberError(
             f"Archiving {move.key} was interrupted.", "Complete that first: viber-gh spec archive"
         )
+
+
+def _resume(ctx: Context, archiver: Archiver, journal: Journal, name: str | None) -> ArchiveResult:
+    move = journal.move
+    _require_the_same(move, name)
     if ctx.dry_run:
         return ArchiveResult(move)
     done = archiver.finish(journal, packing.linking_pages(WorkingTree(ctx.root), move))
@@ -86,12 +125,20 @@ def _archived_already(ctx: Context, name: str | None) -> Move | None:
     """Find the one archived run of that name, unless an open run fits it too."""
     tree, conventions = WorkingTree(ctx.root), ctx.conventions
     word = (name or "").rstrip("/").rpartition("/")[2].lower()
-    if word in ("", ".", "..") or any(word in key.lower() for key in tree.names(conventions.runs)):
+    open_keys = [
+        *tree.names(conventions.runs),
+        *map(posixpath.basename, every_open_folder(tree, conventions)),
+    ]
+    if word in ("", ".", "..") or word.endswith(".md") or any(word in key.lower() for key in open_keys):
         return None
-    keys = [key for key in tree.names(conventions.archive) if word in key.lower() and not key.endswith(".md")]
-    if len(keys) != 1:
-        return None
-    return Move(f"{conventions.runs}/{keys[0]}", f"{conventions.archive}/{keys[0]}", is_viber_1=False)
+    homes = {conventions.runs: conventions.archive, folders.OPENSPEC_CHANGES: folders.OPENSPEC_ARCHIVE}
+    moves = [
+        Move(f"{home}/{key}", f"{archive}/{key}", is_viber_1=False)
+        for home, archive in homes.items()
+        for key in tree.names(archive)
+        if word in key.lower() and not key.endswith(".md")
+    ]
+    return moves[0] if len(moves) == 1 else None
 
 
 def _trail(ctx: Context, head: CommitTree, chosen: Run, *, offline: bool) -> str:

@@ -5,18 +5,20 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from viber_gh.errors import BadInput
+from viber_gh.formats.plans.checklists.folders import SPEC_OF
 from viber_gh.formats.plans.lint import lint
 from viber_gh.formats.plans.standing import status_path
+from viber_gh.formats.plans.tasks import Layout
 from viber_gh.formats.runs import spec_rules
 from viber_gh.formats.runs.qa_results import read_results
-from viber_gh.formats.runs.run import Run, keys_in, read_run
+from viber_gh.formats.runs.run import Run, read_any_run
 from viber_gh.formats.sources import Source
 from viber_gh.formats.trees import WorkingTree
 from viber_gh.git import branch
 from viber_gh.jobs.context import Context
 from viber_gh.jobs.spec.archive import index
 from viber_gh.jobs.spec.archive.move import INDEX, Move, obstacles
-from viber_gh.jobs.spec.chosen import chosen_folder, open_folders
+from viber_gh.jobs.spec.chosen import chosen_folder, every_open_folder
 from viber_gh.text.findings import Finding, LintResult
 
 _KEY = re.compile(r"\d{4}(?:-\d\d){5}_.+")
@@ -35,7 +37,7 @@ class SpecCheckOptions:
 def run(ctx: Context, options: SpecCheckOptions) -> LintResult:
     """Lint the runs, and warn if the archive's index is out of date."""
     tree, conventions = WorkingTree(ctx.root), ctx.conventions
-    folders = [chosen_folder(ctx, name) for name in options.names] or open_folders(tree, conventions)
+    folders = [chosen_folder(ctx, name) for name in options.names] or every_open_folder(tree, conventions)
     if options.base:
         folders = _changed_since(ctx, options.base, folders)
     runs, found = check_runs(ctx, tree, folders, require_archived=options.require_archived)
@@ -43,7 +45,7 @@ def run(ctx: Context, options: SpecCheckOptions) -> LintResult:
     if not options.names and index.rebuilt(tree, conventions.archive) and (ctx.root / readme).exists():
         found.append(Finding(readme, 1, "warning", "The index is out of date.", "Run: viber-gh spec index"))
 
-    if any(not each.why_unfinished for each in runs):
+    if any(not (each.why_unfinished or each.stays_in_place) for each in runs):
         step = "spec archive"
     else:
         step = "plan show" if folders else "spec new ISSUE"
@@ -52,8 +54,7 @@ def run(ctx: Context, options: SpecCheckOptions) -> LintResult:
 
 def _changed_since(ctx: Context, base: str, folders: Sequence[str]) -> list[str]:
     paths = branch.changed_paths(ctx.root, ctx.code(base).commit, ctx.code().commit, or_directly=True)
-    keys = keys_in(ctx.conventions.runs, paths)
-    return [each for each in folders if each.rpartition("/")[2] in keys]
+    return [each for each in folders if any(path.startswith(f"{each}/") for path in paths)]
 
 
 def check_runs(
@@ -65,17 +66,31 @@ def check_runs(
     for folder in folders:
         plan = f"{folder}/plan.md"
         try:
-            if not (run := read_run(source, folder)):
+            if not (run := read_any_run(source, folder, ctx.conventions.runs)):
                 continue
-            found += list(_findings(source, run, must_be_archived))
+            if run.tool:
+                found += list(_findings_in_theirs(run, run.tool, must_be_archived))
+            else:
+                found += list(_findings(source, run, must_be_archived))
         except BadInput as error:
             found.append(Finding.of(error, plan))
             continue
         runs.append(run)
         # Files that are read one by one from GitHub do not show what would stop the archiving.
-        if isinstance(source, WorkingTree):
+        if isinstance(source, WorkingTree) and not run.tool:
             found += (Finding.of(each, plan) for each in obstacles(source, Move.of(run, ctx.conventions)))
     return runs, found
+
+
+def _findings_in_theirs(run: Run, tool: Layout, must_be_archived: bool) -> Iterator[Finding]:
+    if not run.standing:
+        page = f"{run.folder}/{SPEC_OF[tool]}"
+        yield Finding(page, 1, "warning", "The spec has no tasks.md yet.", f"Have {tool} write the tasks.")
+        return
+    yield from lint(run.standing.plan)
+    if not (run.why_unfinished or run.stays_in_place):
+        message, remedy = "The change is finished, and not archived.", f"Run: viber-gh spec archive {run.key}"
+        yield Finding(run.standing.plan.path, 1, "error" if must_be_archived else "warning", message, remedy)
 
 
 def _findings(source: Source, run: Run, must_be_archived: bool) -> Iterator[Finding]:

@@ -64,7 +64,7 @@ class IssuesResult:
 
 def run(ctx: Context, options: IssuesOptions) -> IssuesResult:
     """Find the parts that lack an issue, ask once for all of them, and open their issues."""
-    chosen = chosen_run(ctx, options.name)
+    chosen = chosen_run(ctx, options.name, only_ours=True)
     roadmap = read_roadmap(WorkingTree(ctx.root), chosen.folder)
     if not (reference := options.parent or chosen.issue):
         raise BadInput(f"{chosen.key} names no issue to be the parent.", "Give one with --parent.")

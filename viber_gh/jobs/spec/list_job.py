@@ -2,24 +2,27 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from viber_gh.config.conventions import Conventions
 from viber_gh.errors import BadInput
+from viber_gh.formats.plans.checklists import folders
 from viber_gh.formats.plans.standing import State
-from viber_gh.formats.runs.run import HISTORY_DEPTH, read_run
+from viber_gh.formats.runs.run import HISTORY_DEPTH, read_any_run
 from viber_gh.formats.trees import WorkingTree
 from viber_gh.git import history
 from viber_gh.git.snapshot import CommitTree
 from viber_gh.jobs.context import Context
 from viber_gh.jobs.spec.archive.index import read_archive
 from viber_gh.jobs.spec.archive.move import OUTCOME
-from viber_gh.jobs.spec.chosen import open_folders
+from viber_gh.jobs.spec.chosen import every_open_folder
 from viber_gh.system.encoding import lossy
 from viber_gh.text import markdown
 
 _COMMIT = re.compile(r"\b([0-9a-f]{7})[0-9a-f]{0,57}\b")
+_OUR_PAGES = ("spec.md", "plan.md", OUTCOME)
+_THEIR_PAGES = (*folders.SPEC_OF.values(), "plan.md", "design.md", folders.TASKS)
 
 
 @dataclass(frozen=True)
@@ -43,6 +46,8 @@ class RunSummary:
     done: int
     total: int
     issue: str
+    tool: str | None = None
+    """`spec-kit`, `OpenSpec` or `Kiro`, if the folder is theirs."""
 
 
 @dataclass(frozen=True)
@@ -68,18 +73,20 @@ def run(ctx: Context, options: SpecListOptions) -> SpecListResult:
 def _every_run(tree: WorkingTree, conventions: Conventions) -> list[RunSummary]:
     """List the archive and then the open runs, each oldest first."""
     archive = read_archive(tree, conventions.archive, tree.names(conventions.archive))
+    theirs = filter(None, (_summary(tree, each, conventions) for each in folders.archived_folders(tree)))
     return [
         *(
             RunSummary(each.key, each.folder, each.title, "archived", each.done, each.total, each.issue)
             for each in archive
         ),
-        *filter(None, (_open(tree, folder) for folder in open_folders(tree, conventions))),
+        *(replace(each, state="archived") for each in theirs),
+        *filter(None, (_summary(tree, each, conventions) for each in every_open_folder(tree, conventions))),
     ]
 
 
-def _open(tree: WorkingTree, folder: str) -> RunSummary | None:
+def _summary(tree: WorkingTree, folder: str, conventions: Conventions) -> RunSummary | None:
     try:
-        run = read_run(tree, folder)
+        run = read_any_run(tree, folder, conventions.runs)
     except BadInput as error:
         return RunSummary(Path(folder).name, folder, error.cause, "unreadable", 0, 0, "")
     if not run:
@@ -87,7 +94,7 @@ def _open(tree: WorkingTree, folder: str) -> RunSummary | None:
     done = len(run.standing.having(State.DONE)) if run.standing else 0
     total = len(run.standing.plan.tasks) if run.standing else 0
     state = "open" if run.why_unfinished else "finished"
-    return RunSummary(run.key, folder, run.title, state, done, total, run.issue)
+    return RunSummary(run.key, folder, run.title, state, done, total, run.issue, run.tool)
 
 
 def _touching(tree: WorkingTree, runs: Sequence[RunSummary], paths: Sequence[str]) -> list[RunSummary]:
@@ -100,7 +107,9 @@ def _touching(tree: WorkingTree, runs: Sequence[RunSummary], paths: Sequence[str
         changes = {each.sha[:7] for each in history.log(head, HISTORY_DEPTH, *paths) if each.parents}
     except BadInput:
         changes = set()  # This is no clone, or it has no commit yet.
-    pages = tree.contents([f"{run.path}/{name}" for run in runs for name in ("spec.md", "plan.md", OUTCOME)])
+    pages = tree.contents(
+        [f"{run.path}/{name}" for run in runs for name in (_THEIR_PAGES if run.tool else _OUR_PAGES)]
+    )
     found = set()
     for page, content in pages.items():
         text = lossy(content)

@@ -35,9 +35,10 @@ def archive_to_json(result: "ArchiveResult") -> dict[str, object]:
     return {
         "key": result.move.key,
         "archive": result.move.destination,
-        "commit": done.commit if done else None,
+        "commit": (done.commit or None) if done else None,
         "dropped": list(result.dropped),
         "repaired": list(result.repaired),
+        "merged": list(result.merged or ()),
         "stale": done.stale if done else [],
         "saved": done.saved_in if done else None,
     }

@@ -39,10 +39,16 @@ def require_archivable(tree: Tree, run: Run, conventions: Conventions, *, force:
     move = Move.of(run, conventions)
     if obstacle := next(obstacles(tree, move), None):
         raise obstacle
-    if run.why_unfinished and not force:
-        remedy = "Finish it first, or add --force to record that as not delivered."
-        raise ViberError(f"{run.key} is not finished: {run.why_unfinished}.", remedy)
+    if not force:
+        require_finished(run)
     return move
+
+
+def require_finished(run: Run) -> None:
+    if run.why_unfinished:
+        effect = "archive it as it is" if run.tool else "record that as not delivered"
+        remedy = f"Finish it first, or add --force to {effect}."
+        raise ViberError(f"{run.key} is not finished: {run.why_unfinished}.", remedy)
 
 
 def pack(tree: Tree, run: Run, move: Move, trail: str, linking: Sequence[str]) -> PackedRun:
