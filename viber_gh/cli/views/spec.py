@@ -60,7 +60,9 @@ def show_list(result: "SpecListResult") -> None:
         summary = f"\n{len(states) - archived} open, {archived} archived"
     else:
         summary = "No run fits" if result.total else "There are no runs"
-    step = next((step for state, step in _STEP_BY_STATE.items() if state in states), "spec new ISSUE")
+    # spec-kit and Kiro have no archive.
+    due = {each.state for each in result.runs if each.state != "finished" or each.tool in (None, "OpenSpec")}
+    step = next((step for state, step in _STEP_BY_STATE.items() if state in due), "spec new ISSUE")
     terminal.say(f"{summary}. Next: viber-gh {step}")
 
 
@@ -84,13 +86,14 @@ def show_archive(result: "ArchiveResult") -> None:
     dropped = (path.removeprefix(f"{move.source}/").partition("/") for path in result.dropped)
     _list("dropped", sorted({name + slash for name, slash, _ in dropped}))
     _list("links in", result.repaired)
+    _list("specs", result.merged or ())
     if done:
         _list("check", done.stale, "the old folder is still named in ")
         _list("added", [path.removeprefix(f"{move.destination}/") for path in done.new_to_git])
         if done.saved_in:
             _list("saved", [done.saved_in], "what git did not hold, in ")
-        _list("trail", [f"{move.destination}/{OUTCOME}"])
-        _list("commit", [f"{done.commit[:7]} {move.subject}"])
+        _list("trail", [f"{move.destination}/{OUTCOME}"] if result.merged is None else [])
+        _list("commit", [f"{done.commit[:7]} {move.subject}"] if done.commit else [])
     terminal.say(f"Next: {step}")
 
 

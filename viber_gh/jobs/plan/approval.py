@@ -24,7 +24,7 @@ def warn_if_terms_changed(user: User, step: PlanStep, record: ActiveStep) -> boo
     """Warn if the step's files or checks were edited after it began, and return whether they were."""
     if was_changed := record.terms not in (None, step.terms):
         user.warn(
-            f"The files or the check of {step.task.id} were changed in the plan after it began, "
-            "so finishing it needs a yes."
+            f"The {'words' if step.task.has_box else 'files or the check'} of {step.task.id} "
+            "were changed in the plan after it began, so finishing it needs a yes."
         )
     return was_changed

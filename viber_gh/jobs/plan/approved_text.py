@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from viber_gh.errors import BadInput, ViberError
+from viber_gh.formats.plans.checklists.read import page
 from viber_gh.formats.plans.read import SIZE_LIMIT
 from viber_gh.formats.plans.tasks import Plan
 from viber_gh.formats.sources import Folder, text_of
@@ -50,7 +51,8 @@ class ApprovedText:
         source, paths = Folder(self.root, limit=SIZE_LIMIT), [self.plan.path]
         if self.plan.path.endswith("/plan.md"):
             paths.insert(0, self.plan.beside("spec.md"))
-        texts = {path: text_of(source, path) for path in paths}
+        read = page if self.plan.is_checklist else text_of  # Another tool's file need not be UTF-8.
+        texts = {path: read(source, path) for path in paths}
         return "\n".join(f"==> {path}\n{text.strip()}\n" for path, text in texts.items() if text)
 
     @property

@@ -23,6 +23,8 @@ def output_name(step: PlanStep) -> str:
 
 def spec_of(root: Path, plan: Plan) -> str | None:
     """Return the path of the spec beside a plan, if it has one."""
+    if plan.is_checklist:
+        return next(iter(plan.documents), None)
     spec = plan.beside("spec.md")
     return spec if plan.path.endswith("plan.md") and (root / spec).is_file() else None
 
@@ -52,10 +54,10 @@ def brief(
         for_agent=for_agent,
         # A review's preamble tells how to do by hand what is done for you here.
         context="" if step.is_feedback else plan.preamble[:_CONTEXT_LIMIT],
-        spec=spec_of(runner.root, plan),
+        spec=None if plan.is_checklist else spec_of(runner.root, plan),
         rules=rules.for_paths(runner.root, [*step.task.files, *step.task.repro]),
         review=review,
-        criteria=[each for each in plan.criteria if each.id in step.task.covers],
+        criteria=step.criteria,
         findings=[(name, text) for name, text in findings if text],
         record=record,
         placeholder=PLACEHOLDER,

@@ -61,10 +61,10 @@ class Coder:
                     # These come first, since git must not run under the agent's config.
                     tampered = [*runner.guard.restore(config), *hooks.put_back(runner.scratch)]
         except KeyboardInterrupt:
-            self._restore(state, guarded)
+            self._restore(step, state, guarded)
             runner.store.save(replace(record, left=runner.tree()))
             raise
-        tampered += self._restore(state, guarded)
+        tampered += self._restore(step, state, guarded)
         tree = runner.tree()
         if deleted := [path for path in record.ignored if not os.path.lexists(runner.root / path)]:
             runner.notify(f"the agent deleted {checks.listed(deleted)}, which git ignores and cannot restore")
@@ -85,11 +85,12 @@ class Coder:
         has_replied = runner.written_reply(step) != (record.reply or "").strip()
         return None if changed or has_replied else result.output
 
-    def _restore(self, state: GitState, guarded: dict[str, str | None]) -> list[str]:
+    def _restore(self, step: PlanStep, state: GitState, guarded: dict[str, str | None]) -> list[str]:
         """Undo the agent's commits and staging, and return the guarded files that it had changed."""
         try:
             state.restore()
         except ViberError:
             self.runner.store.clear()
             raise
+        self.runner.ticks.take_back_own(step, guarded)
         return self.runner.guard.restore(guarded)

@@ -44,7 +44,7 @@ class DoneResult:
 def run(ctx: Context, options: DoneOptions) -> DoneResult | StepPreview:
     runner = StepRunner.open(ctx, options.name, ctx.user.note)
     with runner.locked():
-        if not (step := runner.choose(options.task)):
+        if not (step := runner.choose_to_finish(options.task)):
             return DoneResult(runner.progress)
         if not options.task and (begun := runner.active_step()) and begun.task != step.task.id:
             raise BadInput(

@@ -60,6 +60,8 @@ def show_json(result: "ShowPlanResult") -> dict[str, object]:
             "covers": list(row.task.covers),
             "files": list(row.task.files),
             "line": row.task.line,
+            "group": next(iter(row.task.groups), None),
+            "parent": next(reversed(row.task.parents), None),
         }
         for row in result.rows
     ]

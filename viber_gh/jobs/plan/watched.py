@@ -91,7 +91,7 @@ class Watch:
         state, ignored = GitState.of(root), working.ignored(root)
         before = working.tree_now(root)
         variables = {"VIBER_GH_PART": self.name} | ({} if self.may_change else {"VIBER_GH_READ_ONLY": "1"})
-        kept = [files.SCRATCH.as_posix(), homes.VIPER_PLANS, homes.PLAIN_PLANS]
+        kept = [files.SCRATCH.as_posix(), homes.VIPER_PLANS, *homes.PLAIN_HOMES]
         try:
             with Backup(root, self.notify).keeping(kept, scratch, None):
                 try:
