@@ -108,6 +108,8 @@ def test_the_official_client_drives_every_job(dev, shop, github):  # noqa: F811
             assert (await call("e2e_check", files=["e2e/scenarios/wishes/qa.md"]))["exit_code"] == 0
             assert (await call("e2e_bind", files=["e2e/scenarios/wishes/qa.md"]))["state"] == "done"
             assert (await call("e2e_answer"))["scenarios"][0]["status"] == "passed"
+            await call("create_plan", plan_name="idea", plan_content="## Steps\n1. Round → a.py\n")
+            await call("delete_plan", plan_name="idea")
             assert called == {name for name in tools if not name.startswith("viper-")}
 
     anyio.run(drive)

@@ -1,0 +1,3 @@
+from tests.plan_steps.conftest import dev
+
+__all__ = ["dev"]
