@@ -43,6 +43,16 @@ def test_each_criterion_gets_what_shows_it_and_files_outside_the_plan_are_named(
     assert report["outside_plan"] == ["notes.txt"]
 
 
+def test_the_criteria_of_another_tools_folder_are_found_and_named_in_its_own_way(dev):
+    criteria = "### Requirement 1\n\n#### Acceptance Criteria\n\n1. THE cart SHALL round once\n2. IT SHALL be quick\n"
+    folder = {"requirements.md": criteria, "tasks.md": "- [x] 1. Round\n  - _Requirements: 1.1, 1.2_\n"}
+    test = ROUNDS_ONCE.replace("def test", "# Validates: Requirements 1.1\ndef test")
+    files = {f".kiro/specs/rounding/{name}": text for name, text in folder.items()}
+    dev.commit("1 - Round", files | {"shop/cart.py": FIXED, "tests/test_cart.py": TESTS + test})
+
+    assert {each["id"]: each["shown"] for each in verify(dev)["criteria"]} == {"1.1": True, "1.2": False}
+
+
 def test_a_run_blames_no_task_for_an_old_failure_and_its_result_goes_into_the_pull_request(dev):
     configure(dev, OLD_FAILURE | {".github/pull_request_template.md": "## Summary\n\n## Testing\n"})
     dev.commit("Plan", {PLAN: tasks(("shop/cart.py, tests/test_cart.py", PYTEST, "TDD: required"))})

@@ -37,7 +37,7 @@ def plan() -> None:
     """Work with plans: viber's tasks, VIPER's typed steps, or plain numbered steps.
 
     PLAN is a file, a folder, or part of a plan's name. Plans are looked for in docs/_specs, .opencode/plans,
-    .ai_plans and pr-feedback's folder.
+    .ai_plans and pr-feedback's folder, and where spec-kit, OpenSpec, Kiro and Complex Plan keep theirs.
     """
 
 

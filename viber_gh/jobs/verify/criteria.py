@@ -8,8 +8,8 @@ from viber_gh.config.conventions import Conventions
 from viber_gh.errors import BadInput
 from viber_gh.formats.plans.read import SIZE_LIMIT, read_plan
 from viber_gh.formats.plans.read_tasks import criteria_in
-from viber_gh.formats.plans.tasks import UNWRITTEN, Criterion, Plan, Task
-from viber_gh.formats.runs.of_branch import run_naming
+from viber_gh.formats.plans.tasks import UNWRITTEN, Criterion, Layout, Plan, Task
+from viber_gh.formats.runs.of_branch import as_committed, run_naming, spec_of
 from viber_gh.formats.runs.qa_results import read_results
 from viber_gh.formats.runs.run import keys_in
 from viber_gh.formats.sources import Committed, Folder, Source
@@ -30,6 +30,10 @@ def plan_of(change: Change, conventions: Conventions, branch: str | None) -> Pla
         with suppress(BadInput):
             if plan := read_plan(_source(change, f"{folder}/plan.md"), f"{folder}/plan.md"):
                 return plan
+    # Another tool's folder is found as `pr-create` finds it.
+    spec = spec_of(change.root, conventions, branch or "", change.paths)
+    if spec and spec.tool and (progress := as_committed(spec, change.head).standing):
+        return progress.plan
     return None
 
 
@@ -65,16 +69,17 @@ def shown(plan: Plan, change: Change, commit: str, proofs: Sequence[Proof]) -> I
         for task in plan.tasks
         if task.covers
     }
+    named = {each.test.id: _named_in(each, plan) for each in proofs}
     for criterion in (each for each in plan.criteria if not each.text.startswith(UNWRITTEN)):
         tasks = [task for task in plan.tasks if criterion.id in task.covers]
         # A task's test shows its criterion only if the task has no other, or if the test names it.
-        own = [each for each in proofs if criterion.id in _named_in(each)]
+        own = [each for each in proofs if criterion.id in named[each.test.id]]
         own += (
             each
             for task in tasks
             if len(task.covers) == 1
             for each in of_tasks[task.id]
-            if not _named_in(each)
+            if not named[each.test.id]
         )
         passed = [
             each
@@ -83,7 +88,7 @@ def shown(plan: Plan, change: Change, commit: str, proofs: Sequence[Proof]) -> I
         ]
         names = [each.test.id for each in own if each.test.proves or each.test.checks_new_code]
         names += (f"{each.id}, {each.result}" for each in passed)
-        others = [each for task in tasks for each in of_tasks[task.id] if not _named_in(each)]
+        others = [each for task in tasks for each in of_tasks[task.id] if not named[each.test.id]]
         unpassed = [
             f"{each.id}: {each.result}."
             for each in scenarios
@@ -99,15 +104,38 @@ def _why_not(criterion: Criterion, own: Sequence[Proof], others: Sequence[Proof]
     if own:
         return f"{own[0].test.id}: {own[0].test.outcome}."
     if others:
-        return f"Its task covers other criteria too. Put {criterion.id} in its test's name or comment."
+        return (
+            f"Its task covers other criteria too. Put {_spelling(criterion)} in its test's name or comment."
+        )
     return "No test or passed scenario is tied to it."
 
 
-def _named_in(proof: Proof) -> tuple[str, ...]:
+def _spelling(criterion: Criterion) -> str:
+    """Give the id by which a test names a criterion. Kiro's `1.2` alone could be any number."""
+    return f"Requirement {criterion.id}" if criterion.id[:1].isdigit() else criterion.id
+
+
+def _named_in(proof: Proof, plan: Plan) -> set[str]:
     definition = proof.subject.definition
-    text = f"{proof.test.id}\n{definition.text if definition else ''}"
-    # In code, `#1` and `r1` mean other things.
-    return criteria_in(re.sub(r"#|(?<![A-Za-z])r(?=[ -]?\d)", " ", text.replace("_", " ")))
+    text = f"{proof.test.id}\n{definition.text if definition else ''}".replace("_", " ")
+    if plan.layout in (Layout.VIBER_0, Layout.VIBER_1):
+        # In code, `#1` and `r1` mean other things.
+        return set(criteria_in(re.sub(r"#|(?<![A-Za-z])r(?=[ -]?\d)", " ", text)))
+    listed = " ".join(re.findall(r"(?i)\brequirements?\W+(\d[\d., ]*)", text)).replace(",", " ").split()
+    words = _words(text)
+    return {
+        each.id
+        for each in plan.criteria
+        if (
+            each.id in (number.rstrip(".") for number in listed)
+            if each.id[:1].isdigit()
+            else _words(each.id) in words
+        )
+    }
+
+
+def _words(text: str) -> str:
+    return f" {' '.join(re.findall(r'[a-z]+|[0-9]+', text.lower()))} "
 
 
 def _tests_of(

@@ -9,7 +9,7 @@ from viber_gh.jobs.verify.lab import Lab
 from viber_gh.jobs.verify.new_names import NewNames
 from viber_gh.jobs.verify.report import ExaminedTest, Outcome
 from viber_gh.jobs.verify.results.model import Case, Status, SuiteRun
-from viber_gh.jobs.verify.selection import Rerun, function_of, leaves_neighbours_out, rerun
+from viber_gh.jobs.verify.selection import Rerun, function_of, leaves_neighbours_out, quick_packages, rerun
 from viber_gh.jobs.verify.source.owners import unit_of
 from viber_gh.jobs.verify.subjects import Subject, subjects_of
 
@@ -53,13 +53,14 @@ class Prover:
         if not (passing := _passing(subjects)) or not change.code_paths:
             return [self._proof(each, None) for each in subjects]
         lab.notify("running the change's tests without the change")
-        red = rerun(lab, change.without_code, passing, may_reuse=True)
+        neighbours = quick_packages(self._head, passing)
+        red = rerun(lab, change.without_code, [*passing, *neighbours], may_reuse=True)
         proofs = [self._proof(each, red) for each in subjects]
         # A test that relies on an earlier one fails by itself on any code.
         failed = [
             each.subject for each in proofs if each.test.outcome in (Outcome.PROVES, Outcome.ASSERTS_NOTHING)
         ]
-        if leaves_neighbours_out(lab, cases := _passing(failed)):
+        if not neighbours and leaves_neighbours_out(lab, cases := _passing(failed)):
             alone = rerun(lab, change.head, cases)
             if any(not (found := alone.of(each)) or found.status is not Status.PASSED for each in cases):
                 lab.notify("one of them needs the other tests, so all run without the change")

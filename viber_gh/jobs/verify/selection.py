@@ -10,9 +10,11 @@ from viber_gh.formats.runners import KnownTest
 from viber_gh.git.snapshot import CommitTree
 from viber_gh.jobs.verify import cache
 from viber_gh.jobs.verify.lab import Lab, Selection
-from viber_gh.jobs.verify.results.model import Case, CommandFailure, Status
+from viber_gh.jobs.verify.results.model import Case, CommandFailure, Status, SuiteRun
 
 _MOST_ROUNDS = 4
+_QUICK_SECONDS = 0.5
+_MOST_QUICK_TESTS = 500
 _REPEAT = re.compile(r" #\d+$")
 # The others are given whole files, each of which they load by itself.
 _PICKS_SINGLE_TESTS = ("pytest", "go test", "cargo test")
@@ -41,6 +43,15 @@ def function_of(case: Case) -> str:
 def leaves_neighbours_out(lab: Lab, cases: Sequence[Case]) -> bool:
     """Tell whether these tests would run without others that may prepare something for them."""
     return any(_runner_of(lab, each) in _PICKS_SINGLE_TESTS for each in cases)
+
+
+def quick_packages(head: SuiteRun, cases: Sequence[Case]) -> list[Case]:
+    """Return all tests of these tests' packages, if running those costs less than building them once more."""
+    units = {each.unit for each in cases}
+    tests = [each for each in head.cases if each.unit in units and each.name == function_of(each) != ""]
+    seconds = [each.seconds for each in tests if each.seconds is not None]
+    is_quick = len(seconds) == len(tests) <= _MOST_QUICK_TESTS and sum(seconds) < _QUICK_SECONDS
+    return tests if is_quick else []
 
 
 def _runner_of(lab: Lab, case: Case) -> str | None:

@@ -6,6 +6,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from typing import Any
 
 from viber_gh.jobs.verify.results.model import DETAIL_LIMIT, Case, Status, headline
@@ -22,6 +23,7 @@ def read(output: str, places: Places) -> list[Case]:
     printed: dict[tuple[str, str], list[str]] = defaultdict(list)
     ended: dict[tuple[str, str], Status | None] = {}
     built: dict[str, str] = {}
+    seconds: dict[tuple[str, str], float] = {}
     for event in _events(output):
         key, action = (str(event.get("Package", "")), str(event.get("Test", ""))), str(event.get("Action"))
         if action == "build-output":
@@ -32,6 +34,8 @@ def read(output: str, places: Places) -> list[Case]:
             ended[key] = None
         elif action in _STATUSES:
             ended[key] = _STATUSES[action]
+            if isinstance(elapsed := event.get("Elapsed"), int | float):
+                seconds[key] = elapsed
             if "FailedBuild" in event:
                 built[key[0]] = str(event["FailedBuild"])
     # Before Go 1.24, what the compiler says is plain text between the events.
@@ -39,7 +43,11 @@ def read(output: str, places: Places) -> list[Case]:
     for package in _BEFORE_1_24.findall(plain):
         ended[package, ""], printed[package, ""] = Status.FAILED, [f"{each}\n" for each in plain.split("\n")]
     texts = {key: _said(printed[built.get(key[0], key[0]), key[1]]) for key in ended}
-    return list(_cases(ended, texts, _modules(places)))
+    modules = _modules(places)
+    by_name = {(_folder(package, modules), test): each for (package, test), each in seconds.items()}
+    return [
+        replace(each, seconds=by_name.get((each.unit, each.name))) for each in _cases(ended, texts, modules)
+    ]
 
 
 def as_plain_text(output: str) -> str:

@@ -34,6 +34,8 @@ class Case:
     """More of what the failure printed."""
     is_assertion: bool = False
     """Whether an assertion failed, rather than an error being raised."""
+    seconds: float | None = None
+    """How long it took, where that decides how it is run again."""
     stage: int = 0
     """Which part of the test command ran it."""
 
