@@ -14,6 +14,7 @@ from viber_gh.cli.options import SharedFlags, debug_option, json_option, pass_fl
 Examples:
   viber-gh setup --uses acme/viber-gh@COMMIT   the first time
   viber-gh setup --forms --pr-template         add starter issue forms and a pull request template
+  viber-gh setup --skills --hook               teach coding agents the commands, and guard their edits
   viber-gh setup                               upgrade, also after a change to the config""",
 )
 @click.option(
@@ -29,8 +30,19 @@ Examples:
     type=click.Choice(["claude", "codex", "opencode"], case_sensitive=False),
     help="Tell this client of `viber-gh mcp`.",
 )
-@click.option("--force", is_flag=True, help="Replace a workflow that was edited, after showing the diff.")
-@shared_flag("-y", "--yes", help="Do not ask. An edited workflow is then kept.")
+@click.option("--skills", is_flag=True, help="Add the skills for coding agents.")
+@click.option(
+    "--hook",
+    multiple=True,
+    is_flag=False,
+    flag_value="all",
+    type=click.Choice(["all", "claude", "codex", "copilot", "cursor"], case_sensitive=False),
+    help="Have this agent, or by default all, call `viber-gh hook` before each edit.",
+)
+@click.option(
+    "--force", is_flag=True, help="Replace a workflow or skill that was edited, after showing the diff."
+)
+@shared_flag("-y", "--yes", help="Do not ask. An edited file is then kept.")
 @shared_flag("--dry-run", help="Show what would be written, and write nothing.")
 @json_option
 @debug_option
@@ -43,6 +55,8 @@ def setup(
     e2e: bool,
     verify: bool,
     mcp: tuple[str, ...],
+    skills: bool,
+    hook: tuple[str, ...],
     force: bool,
 ) -> None:
     """Put viber-gh into this repository. It needs no token, and commits nothing."""
@@ -57,6 +71,8 @@ def setup(
         e2e=e2e,
         verify=verify,
         mcp=mcp,
+        skills=skills,
+        hook=hook,
         force=force,
         ask_uses=view.ask_uses,
         show_diff=lambda diff: view.show_diff(diff, err=flags.as_json),

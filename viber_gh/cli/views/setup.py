@@ -33,8 +33,10 @@ def show(result: SetupResult, *, dry_run: bool) -> None:
         terminal.say(f"{status}: {change.path.as_posix()}", "green" if change.is_written else None)
         if dry_run and change.status in (FileStatus.NEW, FileStatus.UPGRADE):
             terminal.body(change.diff if change.old else change.new)
-    if result.has_conflict:
-        terminal.say("Your workflow is unchanged. Take from the diff, or replace it: viber-gh setup --force")
+    differing = {each.path.suffix for each in result.files if each.status is FileStatus.CONFLICT}
+    for suffix in sorted(differing):
+        kind, flags = ("skill", "--skills --force") if suffix == ".md" else ("workflow", "--force")
+        terminal.say(f"Your {kind} is unchanged. Take from the diff, or replace it: viber-gh setup {flags}")
     if dry_run:
         terminal.say("This was a dry run, so nothing was written.")
     elif result.uses is None:

@@ -8,7 +8,7 @@ from viber_gh.formats.workflows import workflow
 from viber_gh.formats.workflows.workflow import Uses
 from viber_gh.github.failures import ALLOW_PULLS
 from viber_gh.jobs.context import Context
-from viber_gh.jobs.setup import changes, mcp_entry
+from viber_gh.jobs.setup import changes, hook_entry, mcp_entry, skills
 from viber_gh.jobs.setup.changes import FileChange, FileStatus
 from viber_gh.jobs.user import User
 
@@ -23,6 +23,9 @@ class SetupOptions:
     e2e: bool
     verify: bool
     mcp: Sequence[str]
+    skills: bool
+    hook: Sequence[str]
+    """The agents that are to call the hook, or `all`."""
     force: bool
     ask_uses: Callable[[User], Uses]
     show_diff: Callable[[str], None]
@@ -30,7 +33,7 @@ class SetupOptions:
 
 @dataclass(frozen=True)
 class SetupResult:
-    """What became of each file. `uses` is None if only MCP entries were asked for."""
+    """What became of each file. `uses` is None if only files for coding agents were asked for."""
 
     uses: Uses | None
     files: Sequence[FileChange]
@@ -47,10 +50,14 @@ class SetupResult:
 def run(ctx: Context, options: SetupOptions) -> SetupResult:
     """Decide what each file needs, ask before replacing an edited one, and write them."""
     root, config = ctx.clone.root, ctx.config
-    proposed = [mcp_entry.entry_for(root, client) for client in dict.fromkeys(options.mcp)]
     wants_more = options.uses or options.forms or options.pull_template or options.e2e or options.verify
-    is_only_mcp = options.mcp and not wants_more
-    uses = None if is_only_mcp else _choose_uses(ctx, options)
+    is_only_for_agents = (options.mcp or options.skills or options.hook) and not wants_more
+    uses = None if is_only_for_agents else _choose_uses(ctx, options)
+    proposed = [mcp_entry.entry_for(root, client) for client in dict.fromkeys(options.mcp)]
+    hooked = hook_entry.CLIENTS if "all" in options.hook else dict.fromkeys(options.hook)
+    proposed += [hook_entry.entry_for(root, client) for client in hooked]
+    if options.skills or uses:
+        proposed += skills.decide(root, add_missing=options.skills)
     if uses:
         own = changes.decide(
             root,
@@ -71,6 +78,10 @@ def run(ctx: Context, options: SetupOptions) -> SetupResult:
         _advise(ctx, uses, decided[0].new)
     if any(each.path == workflow.VERIFY_PATH and each.status is FileStatus.NEW for each in decided):
         ctx.user.note(f"{workflow.VERIFY_PATH.as_posix()} marks the place to install what your tests need.")
+    if {"codex", "copilot"}.intersection(hooked):
+        ctx.user.note(
+            "Codex and Copilot run hooks only in a folder that you trust. Codex also asks, in /hooks."
+        )
     return SetupResult(uses, decided)
 
 
@@ -91,7 +102,7 @@ def _choose_uses(ctx: Context, options: SetupOptions) -> Uses:
 
 
 def _resolve_conflict(ctx: Context, change: FileChange, options: SetupOptions) -> FileChange:
-    """Show the diff of an edited workflow, and replace it on a yes or with `force`."""
+    """Show the diff of an edited file, and replace it on a yes or with `force`."""
     is_forced = options.force and change.status is FileStatus.THEIRS and change.new
     if change.status is not FileStatus.CONFLICT and not is_forced:
         return change
