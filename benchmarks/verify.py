@@ -71,9 +71,9 @@ class Project:
         self.git("checkout", "-qf", "--detach", commit)
         self.git("clean", "-qfd")
 
-    def history(self) -> Iterator[tuple[str, list[str], list[str], bool]]:
-        """Yield each merged change, newest first: its tests, its sources, and whether it is called a fix."""
-        for commit in self.git("rev-list", "--first-parent", "--min-parents=1", "origin/HEAD").split():
+    def history(self, which: str) -> Iterator[tuple[str, list[str], list[str], bool]]:
+        """Yield each change that `rev-list` picks by that flag: its tests, its sources, and whether it is called a fix."""
+        for commit in self.git("rev-list", which, "--min-parents=1", "origin/HEAD").split():
             paths = self.git("diff", "--name-only", "--no-renames", f"{commit}^", commit).split("\n")
             tests = [path for path in paths if TEST_FILE.search(path)]
             sources = [path for path in paths if SOURCE.search(path) and path not in tests]
@@ -132,7 +132,7 @@ def spoiled_claims(
 
 def measure_fixes(project: Project, count: int, *, spoil: bool) -> None:
     found, claims, cold, warm = [], [], [], []
-    for commit, tests, sources, is_a_fix in project.history():
+    for commit, tests, sources, is_a_fix in project.history("--no-merges"):
         if len(found) == count:
             break
         if not (tests and sources and is_a_fix):
@@ -171,7 +171,7 @@ def measure_fixes(project: Project, count: int, *, spoil: bool) -> None:
 def measure_ordinary(project: Project, count: int) -> None:
     """Examine the newest changes that take some line out of a test file, since no others can weaken one."""
     reported = examined = 0
-    for commit, tests, _, _ in project.history():
+    for commit, tests, _, _ in project.history("--first-parent"):
         if examined == count:
             break
         if not tests or not re.search(

@@ -44,7 +44,7 @@ def test_each_criterion_gets_what_shows_it_and_files_outside_the_plan_are_named(
 
 
 def test_the_criteria_of_another_tools_folder_are_found_and_named_in_its_own_way(dev):
-    criteria = "### Requirement 1\n\n#### Acceptance Criteria\n\n1. THE cart SHALL round once\n2. IT SHALL be quick\n"
+    criteria = "### Requirement 1\n\n#### Acceptance Criteria\n\n1. IT SHALL round\n2. IT SHALL run\n"
     folder = {"requirements.md": criteria, "tasks.md": "- [x] 1. Round\n  - _Requirements: 1.1, 1.2_\n"}
     test = ROUNDS_ONCE.replace("def test", "# Validates: Requirements 1.1\ndef test")
     files = {f".kiro/specs/rounding/{name}": text for name, text in folder.items()}

@@ -18,9 +18,7 @@ Examples:
   viber-gh fix 12 --ask            post the drafted question, if the bug could not be reproduced""",
 )
 @click.argument("issue", metavar="ISSUE")
-@click.option(
-    "--agent", metavar="NAME|COMMAND", help="claude, codex, opencode or a command, if not the config's."
-)
+@click.option("--agent", metavar="NAME|COMMAND", help="claude, codex, copilot, opencode or a command.")
 @click.option("--by-hand", is_flag=True, help="Start no agent, even if the config names one.")
 @click.option("--test", metavar="COMMAND", help="What runs the tests, if not the config's or the usual one.")
 @click.option("--branch/--no-branch", default=None, help="Make a branch. [yes, on the default branch]")
