@@ -72,7 +72,7 @@ class Project:
         self.git("clean", "-qfd")
 
     def history(self, which: str) -> Iterator[tuple[str, list[str], list[str], bool]]:
-        """Yield each change that `rev-list` picks by that flag: its tests, its sources, and whether it is called a fix."""
+        """Yield each change that the flag picks: its tests, its sources, and whether it is called a fix."""
         for commit in self.git("rev-list", which, "--min-parents=1", "origin/HEAD").split():
             paths = self.git("diff", "--name-only", "--no-renames", f"{commit}^", commit).split("\n")
             tests = [path for path in paths if TEST_FILE.search(path)]
