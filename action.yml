@@ -21,7 +21,7 @@ inputs:
     description: With `false`, runs share neither their downloads nor triage's copy of the issues.
     default: "true"
   job:
-    description: "`event` handles the event. `specs` only checks the changed plans and runs. `e2e` checks and runs the QA scenarios' tests, and `e2e-comment` posts their results. `verify` runs the project's tests with and without a pull request's change, and `verify-comment` posts its result."
+    description: "`event` handles the event. `specs` only checks the changed plans and runs. `e2e` checks and runs the QA scenarios' tests, and `e2e-comment` posts their results. `verify` runs the project's tests with and without a pull request's change, and `verify-comment` posts its result. After a fork's run, `relay` posts what that run could not, and `relay-results` its test results."
     default: event
   e2e-results:
     description: For `e2e-comment`, the output of the same name.
@@ -89,11 +89,10 @@ runs:
       run: bash "$GITHUB_ACTION_PATH/scripts/action" cache-key
 
     - name: Cache the dependencies
-      # GitHub lets these events write no cache, and warns of each try.
-      # The tests that `verify` runs could change what is saved, and a job that can write would then run it.
+      # A run for a pull request looks in that pull request's cache first, which its code can write.
       if: >-
-        inputs.cache == 'true' && inputs.job != 'verify' && inputs.job != 'verify-comment'
-        && !contains(fromJSON('["issues", "issue_comment", "pull_request_target", "workflow_run"]'), github.event_name)
+        inputs.cache == 'true' && inputs.job == 'event'
+        && (github.event_name == 'schedule' || github.event_name == 'workflow_dispatch')
       uses: actions/cache@27d5ce7f107fe9357f9df03efb73ab90386fccae # v5.0.5
       with:
         path: ${{ runner.temp }}/viber-gh/cache
@@ -138,6 +137,30 @@ runs:
       if: inputs.job == 'verify'
       shell: bash
       run: bash "$GITHUB_ACTION_PATH/scripts/action" verify
+
+    # A fork's token cannot post, and a job's outputs do not reach another workflow.
+    - name: Write the results for the relay
+      id: hand-over
+      if: >-
+        !cancelled() && (inputs.job == 'e2e' || inputs.job == 'verify') && github.event_name == 'pull_request'
+        && (github.event.pull_request.head.repo.full_name != github.repository
+        || github.event.sender.login == 'dependabot[bot]')
+      shell: bash
+      env:
+        VIBER_GH_COMMIT: ${{ github.event.pull_request.head.sha }}
+        VIBER_GH_RESULTS: ${{ steps.e2e.outputs.e2e-results || steps.verify.outputs.verify-results }}
+      run: bash "$GITHUB_ACTION_PATH/scripts/action" hand-over
+
+    - name: Upload the results for the relay
+      if: ${{ !cancelled() && steps.hand-over.outcome == 'success' }}
+      # Enterprise Server does not take this version. The summary still has the results.
+      continue-on-error: true
+      uses: actions/upload-artifact@043fb46d1a93c77aae656e7c1c64a875d1fc6a0a # v7.0.1
+      with:
+        name: viber-gh-${{ inputs.job }}-results
+        path: ${{ runner.temp }}/viber-gh/results
+        retention-days: 7
+        overwrite: true
 
     - name: Handle the event
       id: event

@@ -41,12 +41,13 @@ jobs:
           if-no-files-found: ignore
           overwrite: true
 
-  # A fork's token cannot post, so its results stay in the first job's summary.
+  # For a fork or Dependabot, the relay workflow posts the results.
   comment:
     name: Results comment
     needs: test
     if: >-
       !cancelled() && github.event.pull_request.head.repo.full_name == github.repository
+      && github.event.sender.login != 'dependabot[bot]'
     runs-on: ubuntu-latest
     timeout-minutes: 10
     permissions:
@@ -63,4 +64,4 @@ jobs:
           job: e2e-comment
           e2e-results: ${{ needs.test.outputs.results }}
 
-# viber-gh:setup 458643014cd7
+# viber-gh:setup 5f6a93f90d23

@@ -97,9 +97,12 @@ jobs:
   # Commands are in no concurrency group, because a group drops waiting runs.
   command:
     name: Command
+    # On a fork's pull request, the relay finds the commands in new thread comments after their review's run.
     if: >-
       (github.event.pull_request || github.event.issue.pull_request) && github.event.sender.type != 'Bot'
       && contains(github.event.comment.body || github.event.review.body, '/viber')
+      && (github.event_name != 'pull_request_review_comment' || github.event.action != 'created'
+      || github.event.pull_request.head.repo.full_name == github.repository)
     permissions:
       actions: write # /viber e2e and /viber ci
       checks: read # /viber ci
@@ -135,4 +138,4 @@ jobs:
       # zizmor prefers `$/`, which actionlint does not know yet.
       - uses: ./ # zizmor: ignore[self-repository]
 
-# viber-gh:setup 6fc06dcc6a40
+# viber-gh:setup d3a9408f40cb

@@ -112,7 +112,7 @@ def test_the_scheduled_job_only_reads_has_no_secret_and_installs_what_triage_doe
 def test_no_expression_reaches_a_shell_line():
     steps = load((PROJECT / "action.yml").read_text())["runs"]["steps"]
 
-    assert ["${{" in step["run"] for step in steps if "run" in step] == [False] * 5
+    assert ["${{" in step["run"] for step in steps if "run" in step] == [False] * 6
 
 
 def test_our_own_workflow_and_the_manuals_are_what_setup_writes(ada):

@@ -14,6 +14,7 @@ from viber_gh.formats.workflows.workflow import Uses
 USES = "acme/viber-gh@" + "5a" * 20
 WORKFLOW, CONFIG = ".github/workflows/viber-gh.yml", ".github/viber-gh.yml"
 HISTORY = ".github/workflows/viber-gh-history.yml"
+RELAY = ".github/workflows/viber-gh-relay.yml"
 
 
 def setup(developer, *arguments, **options):
@@ -28,7 +29,7 @@ def edit(developer, old, new, path=WORKFLOW):
 
 
 def test_it_needs_no_token_and_a_second_run_changes_nothing(ada, github):
-    written = (WORKFLOW, HISTORY, CONFIG)
+    written = (WORKFLOW, HISTORY, RELAY, CONFIG)
     assert setup(ada, "--uses", USES, env={"GH_TOKEN": None}) == dict.fromkeys(written, "created")
     ada.commit("Set up")
 
@@ -53,7 +54,7 @@ def test_it_upgrades_its_own_workflow_and_keeps_an_edited_config(ada):
     edit(ada, USES, bumped)
     edit(ada, "\n", "\r\n")
 
-    assert setup(ada) == {WORKFLOW: "upgraded", HISTORY: "upgraded", CONFIG: "kept"}
+    assert setup(ada) == {WORKFLOW: "upgraded", HISTORY: "upgraded", RELAY: "upgraded", CONFIG: "kept"}
     assert (ada.read(WORKFLOW).count("statuses: write"), ada.read(WORKFLOW).count(bumped)) == (2, 4)
     assert ada.read(CONFIG) == config
 
@@ -94,7 +95,7 @@ def test_in_a_terminal_it_asks_for_the_reference_and_before_it_replaces(ada):
 def test_starters_come_on_request_and_never_beside_the_projects_own(ada):
     ada.write(".github/ISSUE_TEMPLATE/bug-report.md", "Ours")
     ada.write("docs/PULL_REQUEST_TEMPLATE.md", "Ours")
-    assert list(setup(ada, "--uses", USES, "--forms", "--pr-template").items())[3:] == [
+    assert list(setup(ada, "--uses", USES, "--forms", "--pr-template").items())[4:] == [
         (".github/ISSUE_TEMPLATE/bug-report.md", "kept"),
         (".github/ISSUE_TEMPLATE/feature_request.yml", "created"),
         ("docs/PULL_REQUEST_TEMPLATE.md", "kept"),
@@ -164,4 +165,4 @@ def test_a_renamed_workflow_gets_no_twin(ada):
     (ada.root / HISTORY).rename(ada.root / ".github/workflows/at-night.yml")
 
     renamed = (".github/workflows/bot.yaml", ".github/workflows/at-night.yml")
-    assert setup(ada) == dict.fromkeys([*renamed, CONFIG], "up to date")
+    assert setup(ada) == dict.fromkeys([*renamed, RELAY, CONFIG], "up to date")

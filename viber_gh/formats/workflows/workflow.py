@@ -18,6 +18,8 @@ PATH = Path(".github", "workflows", "viber-gh.yml")
 SPECS_PATH = PATH.with_name("viber-gh-specs.yml")
 HISTORY_PATH = PATH.with_name("viber-gh-history.yml")
 VERIFY_PATH = PATH.with_name("viber-gh-verify.yml")
+RELAY_PATH = PATH.with_name("viber-gh-relay.yml")
+RELAY_NAME = "viber-gh relay"
 VERIFY_CHECK = "Tests with and without the change"
 SCHEDULED = ("schedule", "workflow_dispatch")
 """The events of the history workflow. They are about no issue, and may write the default branch's cache."""
@@ -81,6 +83,11 @@ def history_path(root: Path) -> Path:
     return _find(root, HISTORY_PATH, is_for_history)
 
 
+def relay_path(root: Path) -> Path:
+    """Find the workflow that posts for forks, which may be renamed too."""
+    return _find(root, RELAY_PATH, lambda text: "relay" in own_jobs(text))
+
+
 def _find(root: Path, usual: Path, is_wanted: Callable[[str], bool]) -> Path:
     if not (root / usual).exists():
         for path in all_paths(root):
@@ -114,7 +121,7 @@ def has_scenarios(root: Path, config: Config) -> bool:
 
 def own_jobs(workflow: str) -> list[str]:
     """List the values of the Action's `job` input, which mark a workflow that does not handle events."""
-    return re.findall(r"^ +job: *['\"]?(e2e|specs|verify)\b", workflow, re.MULTILINE)
+    return re.findall(r"^ +job: *['\"]?(e2e|relay|specs|verify)\b", workflow, re.MULTILINE)
 
 
 def opens_pulls(workflow: str, config: Config) -> bool:
@@ -173,6 +180,38 @@ def checking_workflows(root: Path, config: Config, *, has_e2e: bool, adds_verify
 def as_filter(name: str) -> str:
     """Escape a workflow's name, since GitHub reads `C++` under `workflows:` as a pattern."""
     return re.sub(r"[*?+\[\]\\]|^!", r"\\\g<0>", name)
+
+
+def relay_text_for(
+    root: Path, uses: Uses, config: Config, *, has_e2e: bool, adds_verify: bool = False
+) -> str:
+    """Render the workflow that posts after each of ours that had a fork's read-only token."""
+    names = [_name_of(root, main_path(root), "viber-gh")]
+    if has_e2e:
+        names.append(_name_of(root, files.E2E_WORKFLOW, _E2E_NAME))
+    if adds_verify or (root / VERIFY_PATH).exists():
+        names.append(_name_of(root, VERIFY_PATH, _VERIFY_NAME))
+    return stamps.stamped(
+        render_uncached(
+            "setup/relay.yml",
+            uses=uses.reference,
+            remark=uses.remark,
+            main_name="'" + names[0].replace("'", "''") + "'",
+            followed=[json.dumps(as_filter(each), ensure_ascii=False) for each in names],
+            has_e2e=has_e2e,
+            archives=config.specs.on_merge != "off" or config.commands.archive != "off",
+            sets_status=config.feedback.status,
+        )
+    )
+
+
+def _name_of(root: Path, path: Path, usual: str) -> str:
+    """Return the name of one of our workflows, which its owner may have changed."""
+    with suppress(BadInput):
+        document = yamltree.plain(yamltree.load(read(root, path) or "", path.name))
+        if isinstance(document, dict) and "jobs" in document:
+            return " ".join(str(document.get("name") or path.as_posix()).split())
+    return usual
 
 
 def text_for(root: Path, uses: Uses, config: Config, *, has_e2e: bool, adds_verify: bool = False) -> str:

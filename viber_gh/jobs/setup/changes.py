@@ -57,6 +57,8 @@ def decide(
     main = workflow.text_for(root, uses, config, has_e2e=has_e2e, adds_verify=verify and not has_verify)
     yield _workflow_change(root, workflow.main_path(root), uses, main)
     yield _workflow_change(root, workflow.history_path(root), uses, workflow.history_text_for(uses, config))
+    relay = workflow.relay_text_for(root, uses, config, has_e2e=has_e2e, adds_verify=verify)
+    yield _workflow_change(root, workflow.relay_path(root), uses, relay)
     if has_e2e:
         yield _workflow_change(root, files.E2E_WORKFLOW, uses, workflow.e2e_text_for(uses, config))
     if verify or has_verify:
