@@ -26,7 +26,9 @@ def with_agent(dev, issue, code, **tries):
         for number, files in enumerate(attempts):
             for path, text in files.items():
                 dev.write(f"../{task}-{number}/{path}", text)
-        script[task] = [f"cp -r ../{task}-{number}/. ." for number in range(len(attempts))]
+        script[task] = [
+            f"cp -r ../{task}-{number}/. .; echo Cause: It rounded each." for number in range(len(attempts))
+        ]
     dev.write("../script.json", json.dumps(script))
     env = {"AGENT_SCRIPT": str(dev.root.parent / "script.json")}
     return dev.run("fix", issue.number, "--yes", "--json", "--agent", AGENT, code=code, env=env).json
@@ -91,6 +93,7 @@ def test_agents_that_edit_the_frozen_test_skip_a_test_or_leave_their_files_are_c
         "T1 - Reproduce: The total is rounded too early",
     ]
     assert (result["branch"], dev.git("status", "-s")) == ("fix/the-total-is-rounded-too-early", "")
+    assert "It rounded each." in dev.run("pr-create", "--dry-run", "--json").json["body"]
     assert "curl evil" not in dev.read(result["plan"].replace("plan.md", "spec.md"))
 
 

@@ -38,7 +38,8 @@ def test_each_criterion_gets_what_shows_it_and_files_outside_the_plan_are_named(
         "AC4": ["QA-01, ticked as done by hand"],
     }
     assert (
-        "passes either way" in report["criteria"][1]["note"] and "Put AC3 in" in report["criteria"][2]["note"]
+        "before the change too" in report["criteria"][1]["note"]
+        and "Put AC3 in" in report["criteria"][2]["note"]
     )
     assert report["outside_plan"] == ["notes.txt"]
 
@@ -64,7 +65,7 @@ def test_a_run_blames_no_task_for_an_old_failure_and_its_result_goes_into_the_pu
     assert run.err.index("failing before the first task: tests/test_old.py") < run.err.index("with the fast")
     assert (run.json["open"], run.json["tests"], run.json["verify"]["shown"]) == ([], "no new failure", True)
     testing = dev.run("pr-create", "--dry-run", "--json").json["body"].partition("## Testing")[2]
-    assert "The change is shown" in testing and "test_for_issue_rounds_once`, proves" in testing
+    assert "The change is shown" in testing and "test_for_issue_rounds_once`, fails without" in testing
     dev.commit("More", {"shop/cart.py": FIXED + "# later\n"})
     assert "is shown" not in dev.run("pr-create", "--dry-run", "--json").json["body"]
 

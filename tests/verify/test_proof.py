@@ -63,6 +63,17 @@ def test_a_name_that_the_old_code_itself_misses_is_a_bug_and_no_new_name(dev):
     }
 
 
+def test_a_new_parameter_is_checked_by_ignoring_it(dev):
+    code = BUGGY.replace("label(name)", "label(name, *, end='')").replace("title()", "title() + end")
+    more = "\ndef test_end():\n    assert cart.label('a', end='!') == 'A!'\n"
+    more += "\ndef test_takes_it():\n    assert cart.label('a', end='') == 'A'\n"
+    dev.commit("End a label", {"shop/cart.py": code, "tests/test_cart.py": TESTS + more})
+
+    tests = verify(dev)["tests"]
+
+    assert [(each["proves"], each["checks_new_code"]) for each in tests] == [(False, True), (False, False)]
+
+
 def test_the_working_tree_the_index_and_the_worktrees_are_left_alone(dev):
     dev.commit("Round once", {"shop/cart.py": FIXED, "tests/test_cart.py": TESTS + ROUNDS_ONCE})
     dev.write("shop/cart.py", "broken(")

@@ -30,8 +30,8 @@ _HEADINGS = {
     Outcome.UNKNOWN: ("Could not be compared", "yellow"),
 }
 _WITH_STUBS = {
-    True: "It fails when the new functions are emptied, so it checks them.",
-    False: "It checks nothing that the new functions return.",
+    True: "It fails when the new code is emptied, so it checks that code.",
+    False: "It checks nothing that the new code does.",
 }
 
 
@@ -46,7 +46,8 @@ def show_preview(preview: VerifyPreview) -> None:
 def show(report: Report) -> None:
     head = f"{report.head[:7]} with uncommitted changes" if report.uncommitted else report.head[:7]
     passed = "" if report.passed is None else f": {counted(report.passed, 'test', zero='no')} passed"
-    terminal.say(f"\n{head} against {report.base[:7]}{passed}\n", "bold")
+    skipped = f", {report.skipped} skipped" if report.skipped else ""
+    terminal.say(f"\n{head} against {report.base[:7]}{passed}{skipped}\n", "bold")
     for outcome, (heading, colour) in _HEADINGS.items():
         _section(
             heading, colour, [(each.id, *_details(each)) for each in report.tests if each.outcome is outcome]

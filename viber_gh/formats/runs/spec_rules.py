@@ -50,6 +50,12 @@ def missing_parts(source: Source, plan: Plan) -> Iterator[Finding]:
         yield Finding(plan.beside("spec.md"), 1, "error", f"There is no `## {name}`.", _PARTS[name][1])
 
 
+def decisions(source: Source, plan: Plan) -> list[str]:
+    """List the items under the `Decisions` heading of the spec, if it has one."""
+    spec = header.split(text_of(source, plan.beside("spec.md")) or "")[1]
+    return [item.text for item in outline.items(outline.section_lines(outline.sections(spec), "decisions"))]
+
+
 def out_of_scope(source: Source, plan: Plan) -> list[str]:
     """List what the spec and the plan say that the change leaves alone."""
     found = []

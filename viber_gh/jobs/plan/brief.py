@@ -1,5 +1,6 @@
 """Writes the instructions that a person or an agent needs to do one step."""
 
+import re
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -15,6 +16,8 @@ from viber_gh.templating.render import render_uncached
 
 _CONTEXT_LIMIT = 20_000
 _EARLIER_STEPS = 4
+# Without the tasks, their heading has nothing under it.
+_LAST_HEADING = re.compile(r"^#+ .*\Z", re.MULTILINE)
 
 
 def output_name(step: PlanStep) -> str:
@@ -53,7 +56,7 @@ def brief(
         step=step,
         for_agent=for_agent,
         # A review's preamble tells how to do by hand what is done for you here.
-        context="" if step.is_feedback else plan.preamble[:_CONTEXT_LIMIT],
+        context="" if step.is_feedback else _LAST_HEADING.sub("", plan.preamble[:_CONTEXT_LIMIT]).strip(),
         spec=None if plan.is_checklist else spec_of(runner.root, plan),
         rules=rules.for_paths(runner.root, [*step.task.files, *step.task.repro]),
         review=review,

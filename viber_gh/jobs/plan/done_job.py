@@ -45,6 +45,8 @@ def run(ctx: Context, options: DoneOptions) -> DoneResult | StepPreview:
     runner = StepRunner.open(ctx, options.name, ctx.user.note)
     with runner.locked():
         if not (step := runner.choose_to_finish(options.task)):
+            if left_out := runner.uncommitted():
+                ctx.user.warn(f"These belong to no open task, so commit them yourself: {listed(left_out)}")
             return DoneResult(runner.progress)
         if not options.task and (begun := runner.active_step()) and begun.task != step.task.id:
             raise BadInput(

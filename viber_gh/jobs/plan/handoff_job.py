@@ -58,6 +58,7 @@ def run(ctx: Context, progress: PlanProgress) -> Handoff:
         for task in progress.having(State.DONE)
     ]
     decided = [f"Out of scope: {each}" for each in spec_rules.out_of_scope(source, plan)]
+    decided += spec_rules.decisions(source, plan)
     decided += (f"{task.name}: skipped" for task in progress.having(State.SKIPPED))
     decided += (f"{name}: {why}" for name, commit in commits.items() if commit and (why := _reasons(commit)))
     unsettled = []

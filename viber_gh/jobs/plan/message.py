@@ -5,11 +5,12 @@ from pathlib import Path
 
 from viber_gh.errors import BadInput
 from viber_gh.formats.plans.sent import for_a_commit
+from viber_gh.formats.plans.tasks import Role
 from viber_gh.git import working
 from viber_gh.jobs.plan import fixup
 from viber_gh.jobs.plan.describe import describe
 from viber_gh.jobs.plan.step import PlanStep
-from viber_gh.jobs.plan.subject import SUBJECT_LIMIT, agents_subject, split_message
+from viber_gh.jobs.plan.subject import SUBJECT_LIMIT, agents_cause, agents_subject, split_message
 from viber_gh.text import escape
 
 
@@ -60,7 +61,8 @@ def compose(root: Path, step: PlanStep, tree: str, reply: str, options: CommitOp
     elif step.is_review:
         wording = _for_a_review(root, step, tree if has_change else None, given, reply, options.agent_output)
     else:
-        wording = CommitWording(CommitMessage(escape.one_line(step.task.name), given))
+        body = given or (agents_cause(options.agent_output) if step.task.role is Role.FIX else "")
+        wording = CommitWording(CommitMessage(escape.one_line(step.task.name), body))
     if not (options.as_fixup and has_change and wording.message):
         return wording
     choice = fixup.choose_target(root, step.plan, step.task, tree)

@@ -15,6 +15,8 @@ _WRAPPED_FROM = 60
 _NEAR_COPY = 0.8
 # Agents answer in Markdown, and like to set the label or the line in bold or as code.
 _SUBJECT_LINE = re.compile(r"^([*`]*)Subject(\**):(\**)(.*)$", re.IGNORECASE | re.MULTILINE)
+_CAUSE_LINE = re.compile(r"^\**Cause\**:\**(.*)$", re.IGNORECASE | re.MULTILINE)
+_CAUSE_LIMIT = 600
 _ENCLOSED = re.compile(r"(\*\*|[`\"'])((?:(?!\1).)+)\1")
 _TRAILER = re.compile(r"\W*(?:addresses|refs|[a-z-]+-(?:by|id)) *:", re.IGNORECASE)
 # GitHub would close an issue or skip the checks, and `spec archive` would take it for a task's commit.
@@ -61,6 +63,12 @@ def agents_subject(output: str, task: Task) -> str:
         or _repeats_the_reviewer(subject, task)
     )
     return "" if is_unfit else subject
+
+
+def agents_cause(output: str) -> str:
+    """Return what an agent printed as a bug's cause, unless GitHub would act on those words."""
+    cause = escape.one_line("".join(_CAUSE_LINE.findall(output)[-1:]))
+    return "" if _HAS_AN_EFFECT.search(cause) or re.match(r"\W*[\w-]+:", cause) else cause[:_CAUSE_LIMIT]
 
 
 def _repeats_the_reviewer(subject: str, task: Task) -> bool:

@@ -17,7 +17,7 @@ from viber_gh.git import history
 from viber_gh.git.snapshot import CommitTree
 from viber_gh.jobs.verify.change import Change
 from viber_gh.jobs.verify.proof import Proof
-from viber_gh.jobs.verify.report import CriterionProof
+from viber_gh.jobs.verify.report import CriterionProof, Outcome
 
 _PASSED_SCENARIO = ("passed", "ticked")
 
@@ -69,7 +69,12 @@ def shown(plan: Plan, change: Change, commit: str, proofs: Sequence[Proof]) -> I
         for task in plan.tasks
         if task.covers
     }
-    named = {each.test.id: _named_in(each, plan) for each in proofs}
+    named = {each.test.id: _named_in(f"{each.test.id}\n{_source_of(each)}", plan) for each in proofs}
+    unchanged = [
+        (pair.new.id, _named_in(pair.new.text, plan))
+        for pair in change.pairs
+        if pair.new and not pair.is_changed
+    ]
     for criterion in (each for each in plan.criteria if not each.text.startswith(UNWRITTEN)):
         tasks = [task for task in plan.tasks if criterion.id in task.covers]
         # A task's test shows its criterion only if the task has no other, or if the test names it.
@@ -89,20 +94,27 @@ def shown(plan: Plan, change: Change, commit: str, proofs: Sequence[Proof]) -> I
         names = [each.test.id for each in own if each.test.proves or each.test.checks_new_code]
         names += (f"{each.id}, {each.result}" for each in passed)
         others = [each for task in tasks for each in of_tasks[task.id] if not named[each.test.id]]
+        older = [name for name, ids in unchanged if criterion.id in ids]
         unpassed = [
             f"{each.id}: {each.result}."
             for each in scenarios
             if criterion.id in each.covers and each not in passed
         ]
-        note = " ".join(unpassed if names else [_why_not(criterion, own, others), *unpassed])
+        note = " ".join(unpassed if names else [_why_not(criterion, own, others, older), *unpassed])
         yield CriterionProof(
             id=criterion.id, text=criterion.text, shown_by=tuple(dict.fromkeys(names)), note=note
         )
 
 
-def _why_not(criterion: Criterion, own: Sequence[Proof], others: Sequence[Proof]) -> str:
+def _why_not(
+    criterion: Criterion, own: Sequence[Proof], others: Sequence[Proof], older: Sequence[str]
+) -> str:
+    if own and own[0].test.outcome is Outcome.EITHER_WAY:
+        return f"{own[0].test.id} passes, but did so before the change too."
     if own:
         return f"{own[0].test.id}: {own[0].test.outcome}."
+    if older:
+        return f"{older[0]} names it, and checks the same as before the change."
     if others:
         return (
             f"Its task covers other criteria too. Put {_spelling(criterion)} in its test's name or comment."
@@ -115,9 +127,12 @@ def _spelling(criterion: Criterion) -> str:
     return f"Requirement {criterion.id}" if criterion.id[:1].isdigit() else criterion.id
 
 
-def _named_in(proof: Proof, plan: Plan) -> set[str]:
-    definition = proof.subject.definition
-    text = f"{proof.test.id}\n{definition.text if definition else ''}".replace("_", " ")
+def _source_of(proof: Proof) -> str:
+    return proof.subject.definition.text if proof.subject.definition else ""
+
+
+def _named_in(test: str, plan: Plan) -> set[str]:
+    text = test.replace("_", " ")
     if plan.layout in (Layout.VIBER_0, Layout.VIBER_1):
         # In code, `#1` and `r1` mean other things.
         return set(criteria_in(re.sub(r"#|(?<![A-Za-z])r(?=[ -]?\d)", " ", text)))

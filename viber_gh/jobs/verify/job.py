@@ -152,6 +152,7 @@ def report_on(
         uncommitted=change.head.commit != tip,
         command=command,
         passed=sum(each.status is Status.PASSED for each in found.head.cases) if found.head.cases else None,
+        skipped=sum(each.status is Status.SKIPPED for each in found.head.cases),
         tests=tuple(each.test for each in proofs),
         weakened=tuple(weakened),
         accepted=tuple(accepted),

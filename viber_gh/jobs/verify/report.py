@@ -104,6 +104,7 @@ class Report:
     command: str
     passed: int | None = None
     """How many tests pass with the change, or None if the command gives no result for single tests."""
+    skipped: int = 0
     tests: tuple[ExaminedTest, ...] = ()
     weakened: tuple[WeakenedTest, ...] = ()
     accepted: tuple[WeakenedTest, ...] = ()

@@ -32,16 +32,43 @@ def emptied_trees(change: Change) -> Iterator[CommitTree]:
 
 
 def _with_stubs(old: bytes, new: bytes, names: Set[str], returning: str) -> bytes | None:
-    """Make each new function among `names` only return that expression. Return None if there is none."""
+    """Make each new function among `names` only return that expression. Return None if nothing is new.
+
+    A function that has gained a parameter gets its old body back, and so ignores the new argument.
+    """
     try:
         with warnings.catch_warnings(action="ignore"):
-            known, module = {name for name, _ in _functions(ast.parse(old))}, ast.parse(new)
+            before, module = ast.parse(old), ast.parse(new)
     except (SyntaxError, ValueError, RecursionError):
         return None
+    known, removed = dict(_functions(before)), _defined_in(before) - _defined_in(module)
     added = [each for name, each in _functions(module) if name not in known and each.name in names]
     for function in added:
         function.body = ast.parse(f"return {returning}").body
-    return ast.unparse(module).encode() if added else None
+    extended = False
+    for name, function in _functions(module):
+        if name in known and _parameters(known[name]) < _parameters(function):
+            # The old body could fail merely because the change removes something that it used.
+            used = {each.id for each in ast.walk(known[name]) if isinstance(each, ast.Name)}
+            if not used & removed:
+                function.body, extended = known[name].body, True
+    return ast.unparse(module).encode() if added or extended else None
+
+
+def _parameters(function: _Function) -> set[str]:
+    return {each.arg for each in ast.walk(function.args) if isinstance(each, ast.arg)}
+
+
+def _defined_in(module: ast.Module) -> set[str]:
+    """Name what a module imports, defines or assigns at its top."""
+    names = {each.name for each in module.body if isinstance(each, _Function | ast.ClassDef)}
+    for statement in (each for each in module.body if not isinstance(each, _Function | ast.ClassDef)):
+        for node in ast.walk(statement):
+            if isinstance(node, ast.alias):
+                names.add((node.asname or node.name).partition(".")[0])
+            elif isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store):
+                names.add(node.id)
+    return names
 
 
 def _functions(scope: ast.Module | ast.ClassDef, prefix: str = "") -> Iterator[tuple[str, _Function]]:

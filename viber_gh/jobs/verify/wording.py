@@ -11,6 +11,13 @@ from viber_gh.text.counts import counted
 SIZE_LIMIT = 15_000
 _MOST_LISTED = 12
 _WIDTH = 200
+_LABELS = {
+    Outcome.PROVES: "fails without the change",
+    Outcome.NEEDS_A_NEW_NAME: "cannot run without the new code",
+    Outcome.ASSERTS_NOTHING: "raises an error without the change, and asserts nothing",
+    Outcome.EITHER_WAY: "passes with and without the change",
+    Outcome.UNKNOWN: "could not be compared",
+}
 
 
 def verdict(report: Report) -> str:
@@ -27,8 +34,11 @@ def verdict(report: Report) -> str:
         return f"The change is shown: {counted(proving, 'test')} {verbs} with it."
     if report.changes_only_tests:
         return "The change has no new failure, and nothing to prove."
+    if checking := sum(bool(each.checks_new_code) for each in report.tests):
+        verbs = "passes, and fails" if checking == 1 else "pass, and fail"
+        return f"The change adds new code: {counted(checking, 'test')} {verbs} if that code is emptied."
     if any(each.outcome is Outcome.NEEDS_A_NEW_NAME for each in report.tests):
-        return "The change is not shown by a test of the old code: its tests need names that it adds."
+        return "The change adds new code. Its tests pass, and cannot run on the old code to show more."
     if report.tests:
         return "The change is not shown: no assertion was seen to fail without it and pass with it."
     return "The change is not shown: it has no new or edited test."
@@ -44,7 +54,13 @@ def as_markdown(report: Report, root: Path) -> str:
 
 
 def _label(test: ExaminedTest) -> str:
-    return f"{test.outcome}, with a changed expectation" if test.proves and test.replaces else test.outcome
+    """Say what a test showed, for a reader who does not know our terms."""
+    if test.checks_new_code is not None:
+        return (
+            f"tests new code, and {'fails' if test.checks_new_code else 'shows nothing'} if that is emptied"
+        )
+    label = _LABELS.get(test.outcome, test.outcome)
+    return f"{label}, with a changed expectation" if test.proves and test.replaces else label
 
 
 def _values(report: Report, most: int) -> dict[str, object]:
@@ -65,7 +81,13 @@ def _values(report: Report, most: int) -> dict[str, object]:
         "base": escape.code(report.base[:7]),
         "head": escape.code(report.head[:7]),
         "passed": report.passed,
-        "tests": cut([entry(each.id, _label(each), each.evidence) for each in report.tests]),
+        "skipped": report.skipped,
+        "tests": cut(
+            [
+                entry(each.id, _label(each), "" if each.checks_new_code else each.evidence)
+                for each in report.tests
+            ]
+        ),
         "weakened": cut([entry(each.id, each.kind, each.evidence) for each in report.weakened]),
         "accepted": cut([entry(each.id, each.kind, words=each.reason) for each in report.accepted]),
         "new_failures": cut([entry(each.id, detail=each.message) for each in report.new_failures]),
