@@ -1,11 +1,16 @@
 """`plan run --review`: a second agent that may only read, and whose word is checked."""
 
 import json
+import random
+from contextlib import suppress
 
 import pytest
 
 from tests.plan_steps.conftest import AGENT, PLAN, committed, tasks
 from tests.spec.samples import RUN
+from viber_gh.git.snapshot import CommitTree
+from viber_gh.jobs.plan import verdict
+from viber_gh.jobs.plan.verdict import ReviewFinding
 
 PASS = "echo 'VERDICT: PASS'"
 
@@ -110,3 +115,28 @@ def test_a_handoff_says_what_is_done_decided_next_and_open(dev):
         ["T2 - Task 2: begun", "After that: T3"],
         ["Not committed: b"],
     )
+
+
+def test_a_finding_is_read_the_same_in_any_dress_and_a_cut_answer_never_passes_for_more(dev):
+    chance, tree = random.Random(3), CommitTree.of(dev.root, None)
+    kinds = [
+        "- Blocking ",
+        "* **Blocking** ",
+        "1. blocking: ",
+        "- [Blocking] ",
+        "• Blocking [task] ",
+        "**Blocking:** ",
+    ]
+    places = ["shop/cart.py:2", "`shop/cart.py:2`", "./shop/cart.py:2-4", f"{dev.root}/shop/cart.py:L2"]
+    verdicts = ["VERDICT: FAIL", "**Verdict:** fail", "## VERDICT: **FAIL**", "`VERDICT: FAIL`"]
+    for _ in range(200):
+        finding = (
+            f"{chance.choice(kinds)}{chance.choice(places)}{chance.choice([' - ', ': ', ' — '])}It rounds."
+        )
+        lines = [finding, chance.choice(verdicts), chance.choice(["", "Minor: none", "Minor findings:"])]
+        chance.shuffle(lines)
+        answer = "\n".join(["VERDICT: <PASS or FAIL>", "I read it.", *lines])
+
+        assert verdict.read(answer, tree, tree) == [ReviewFinding(True, "shop/cart.py", 2, "It rounds.")]
+        with suppress(verdict.Unusable):
+            assert verdict.read(answer[: chance.randrange(len(answer))], tree, tree)[0].is_blocking
