@@ -11,6 +11,7 @@ from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 from contextlib import nullcontext, suppress
 from pathlib import Path
 
+from benchmarks import app_jobs
 from tests.app.servers import Server, children_of, running_postgres, wait_until
 from tests.conftest import CART
 from tests.events.conftest import CRASH, ours
@@ -23,7 +24,7 @@ from tests.standin.server import StandIn
 PADDING = {"installation": {"id": 1}, "organization": {f"url_{number}": "x" * 80 for number in range(100)}}
 
 
-def send(port, events, count, rate):
+def send(port, events, count, rate, prefix="load"):
     """Each is timed from when it was due, so a stall counts against all that queue behind it."""
     bodies, start = (
         [(name, json.dumps(PADDING | payload).encode()) for name, payload in events],
@@ -32,7 +33,7 @@ def send(port, events, count, rate):
 
     def one(number):
         name, body = bodies[number % len(bodies)]
-        status = post(port, body, headers_for(name, body, f"load-{number}"))
+        status = post(port, body, headers_for(name, body, f"{prefix}-{number}"))
         return status, time.perf_counter() - start - number / rate
 
     with ThreadPoolExecutor(64) as pool:
@@ -118,6 +119,10 @@ def main():
     parser.add_argument("--count", type=int, default=5000)
     parser.add_argument("--rate", type=int, default=100)
     parser.add_argument("--postgres", action="store_true")
+    parser.add_argument("--jobs", type=int, help="measure jobs a second, on this many pull requests")
+    parser.add_argument("--installations", type=int, default=50, help="with --jobs")
+    parser.add_argument("--kill", action="store_true", help="with --jobs: kill the server halfway")
+    parser.add_argument("--source", type=Path, help="serve the code of another checkout")
     options = parser.parse_args()
     Developer.forks = False
     with (
@@ -132,9 +137,14 @@ def main():
         ada.push()
         server = Server(github, Path(folder, "server"), *(["--database", database.url] if database else []))
         del server.environment["VIBER_GH_WRITE_INTERVAL"]
+        if options.source:
+            server.environment["PYTHONPATH"] = str(options.source.resolve())
         try:
-            answer_times(github, shop, server.launch().ready())
-            load(shop, server, options.count, options.rate)
+            if options.jobs:
+                app_jobs.measure(github, ada, shop, server, send, options)
+            else:
+                answer_times(github, shop, server.launch().ready())
+                load(shop, server, options.count, options.rate)
         finally:
             server.kill()
 
