@@ -59,7 +59,7 @@ def processor_seconds(pid):
 
 def kind_of(request):
     if request.path.endswith("/graphql"):
-        return re.search(r"(query|mutation) \w+", request.body["query"])[0]
+        return re.search(r"^(query|mutation) \w+", request.body["query"], re.MULTILINE)[0]
     path = re.sub(r"^/api/v3(/repos/[^/]+/[^/]+)?", "", request.path)
     return f"{request.method} {re.sub(r'/[0-9a-f]+(?=/|$)', '/N', path)}"
 

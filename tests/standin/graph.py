@@ -6,7 +6,7 @@ from operator import attrgetter
 
 from graphql import GraphQLError, NoDeprecatedCustomRule, execute, parse, specified_rules, validate
 
-from tests.standin import graph_checks
+from tests.standin import graph_checks, graph_files
 from tests.standin.graph_basics import TypedError, connection
 from tests.standin.schemas import graphql_schema
 from tests.standin.world import git
@@ -47,7 +47,7 @@ class Root:
 
     def repository(self, info, owner, name, **defaults):
         repo = self.world.repos.get(f"{owner}/{name}".lower())
-        if repo is None:
+        if repo is None or (repo.is_private and name not in (self.identity.repositories or [name])):
             raise TypedError(
                 "NOT_FOUND", f"Could not resolve to a Repository with the name '{owner}/{name}'."
             )
@@ -147,7 +147,9 @@ class Root:
             pulls = [pull for pull in repo.pulls.values() if pull.head_branch == headRefName]
             return connection(pulls, self._pull)(info, **paging)
 
-        def git_object(info, oid):
+        def git_object(info, oid=None, expression=None):
+            if expression:
+                return graph_files.folder(repo, expression)
             pulls = [
                 pull
                 for pull in repo.pulls.values()
@@ -211,7 +213,8 @@ class Root:
 
         def pull_commit(facts):
             names = ("oid", "authoredDate", "committedDate", "message", "changedFilesIfAvailable")
-            return {"commit": dict(zip(names, facts, strict=False))}
+            checks = graph_checks.of_commit(pull.repo, facts[0], self.identity)
+            return {"commit": dict(zip(names, facts, strict=False)) | checks}
 
         return {
             "number": pull.number,
@@ -235,6 +238,7 @@ class Root:
                 pull.conversation, lambda each: self._comment(each, f"{pull.url}#issuecomment-{each.id}")
             ),
             "reviews": reviews,
+            "files": graph_files.changes(pull),
             "commits": connection(pull.commits[:250], pull_commit),
         }
 

@@ -94,6 +94,7 @@ def _check_run(run):
     return {
         "__typename": "CheckRun",
         "databaseId": run["id"],
+        "externalId": run.get("external_id"),
         "name": run["name"],
         "status": "COMPLETED",
         "conclusion": _upper(run["conclusion"]),

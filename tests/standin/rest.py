@@ -271,6 +271,8 @@ def contents(repo, viewer, given, path):
         return Answer(
             200, [{"name": each, "type": "dir" if " tree " in facts else "file"} for facts, each in entries]
         )
+    if not kind and "ref" in given and not git(repo.path, "cat-file", "-t", given["ref"], check=False):
+        return refusal(404, f"No commit found for the ref {given['ref']}")
     if kind != "blob":
         return refusal(404, "Not Found")
     content = _stored(repo, name)

@@ -133,9 +133,7 @@ def changed_files(repo, viewer, given, pull_number):
     pull = repo.pulls.get(int(pull_number))
     if pull is None:
         return refusal(404, "Not Found")
-    span = f"{pull.merged_onto or pull.base_branch}...{pull.head}"
-    fields = git(repo.path, "diff", "-z", "--name-status", "--no-renames", span, check=False).split("\0")
-    changes = zip(fields[::2], fields[1::2], strict=False)
+    changes = pull.changes
     return Answer(
         200,
         [{"filename": path, "status": "removed" if kind == "D" else "modified"} for kind, path in changes],

@@ -194,6 +194,15 @@ class Pull:
         git(path, "update-ref", base, self.merge_commit)
         return self
 
+    @property
+    def changes(self):
+        """Git's letter and the path of each changed file."""
+        span = f"{self.merged_onto or self.base_branch}...{self.head}"
+        fields = git(self.repo.path, "diff", "-z", "--name-status", "--no-renames", span, check=False).split(
+            "\0"
+        )
+        return list(zip(fields[::2], fields[1::2], strict=False))
+
     def sync(self):
         """Follow the head branch, as GitHub does after a push."""
         if self.state != "OPEN" or self.head_repo is None or self.lags:
@@ -255,6 +264,8 @@ class Repo:
     parent: "Repo | None" = None
     roles: dict = field(default_factory=dict)
     has_issues: bool = True
+    is_private: bool = False
+    """GraphQL then hides it from a token that is narrowed to others."""
     labels: list = field(default_factory=list)
     pulls: dict = field(default_factory=dict)
     issues: dict = field(default_factory=dict)

@@ -11,7 +11,7 @@ from cryptography.hazmat.primitives.serialization import load_pem_private_key
 from viber_gh.app import logs
 from viber_gh.app.settings import ServerSettings
 from viber_gh.github import apps
-from viber_gh.github.client import Client
+from viber_gh.github.client import AnswerCache, Client
 from viber_gh.github.failures import Refused
 from viber_gh.github.host import Token
 from viber_gh.text import redact
@@ -32,9 +32,22 @@ class Tokens:
         self._lock = threading.Lock()
         self._known: dict[tuple[int, str, bool], tuple[Token | None, float]] = {}
 
-    def client(self, token: Token, notify: Callable[[str], None] = logs.warning) -> Client:
+    def client(
+        self,
+        token: Token,
+        notify: Callable[[str], None] = logs.warning,
+        *,
+        answers: AnswerCache | None = None,
+    ) -> Client:
         settings = self._settings
-        return Client(settings.host, token, timeout=settings.timeout, notify=notify, waits_for_limits=False)
+        return Client(
+            settings.host,
+            token,
+            timeout=settings.timeout,
+            notify=notify,
+            waits_for_limits=False,
+            answers=answers,
+        )
 
     def as_app(self) -> Client:
         """Return a client that acts as the App itself."""

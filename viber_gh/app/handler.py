@@ -9,16 +9,16 @@ from viber_gh.app import logs
 from viber_gh.app.auth import Tokens
 from viber_gh.app.clones import Clones
 from viber_gh.app.delivery import CHANGES_OF_ACCESS, Delivery
+from viber_gh.app.file_cache import FileCache
 from viber_gh.app.refreshes import Refreshes
 from viber_gh.app.settings import ServerSettings
 from viber_gh.app.store import Store
 from viber_gh.config.schema import ModelConfig, ModelsConfig
 from viber_gh.errors import BadInput, NotAuthenticated, ViberError
 from viber_gh.events import dispatch
+from viber_gh.github.client import Client
 from viber_gh.github.failures import RateLimited, Refused, TimedOut
-from viber_gh.github.model import Repo
 from viber_gh.github.payload import read_event
-from viber_gh.github.reads import contents
 from viber_gh.github.writer import WriteOutcome, WriteStatus
 from viber_gh.github.writes.acknowledgements import React
 from viber_gh.github.writes.checks import ReportCheck
@@ -43,11 +43,12 @@ class DeliveryResult:
 
 
 class DeliveryHandler:
-    """Runs deliveries, and holds what they share: tokens, clones and the store."""
+    """Runs deliveries, and holds what they share: tokens, files, clones and the store."""
 
     def __init__(self, settings: ServerSettings) -> None:
         self.tokens = Tokens(settings)
         self.clones = Clones(settings)
+        self.files = FileCache()
         self.refreshes = Refreshes()
         self.store = Store(settings.database)
         self._settings = settings
@@ -86,6 +87,7 @@ class DeliveryHandler:
         """Remove what we hold for an installation or for repositories that the App has lost."""
         repositories = delivery.payload["repositories"] if delivery.event != "installation" else None
         self.tokens.forget(delivery.installation)
+        self.files.forget(delivery.installation)
         self.clones.remove(delivery.installation, repositories)
         # A suspension can be lifted, and its deliveries can then be retried.
         if delivery.payload["action"] in ("deleted", "removed"):
@@ -103,7 +105,7 @@ class DeliveryHandler:
     def _handle(self, delivery: Delivery) -> EventResult:
         repo = read_event(delivery.event, delivery.payload).repo
         token = self.tokens.for_repository(delivery.installation, repo.name)
-        connect = partial(self.tokens.client, token)
+        connect = partial(self.tokens.client, token, answers=self.files.of(delivery.installation))
         with self.clones.lend(delivery.installation, connect) as fetch:
             settings = EventSettings(
                 dry_run=False,
@@ -111,7 +113,7 @@ class DeliveryHandler:
                 model_timeout=self._settings.model_timeout,
                 config_path=None,
                 clone=None,
-                app=AppServices(fetch, partial(self._owners_config, delivery), self._models),
+                app=AppServices(fetch, partial(self._connect_to_owners, delivery), self._models),
             )
             return dispatch.handle(delivery.event, delivery.payload, connect, settings)
 
@@ -127,11 +129,9 @@ class DeliveryHandler:
             return DeliveryResult("done", f"{_describe(result)} {_NO_CHECKS}")
         return DeliveryResult("done", _describe(result))
 
-    def _owners_config(self, delivery: Delivery, path: str) -> bytes | None:
-        if not (token := self.tokens.to_read(delivery.installation, ".github")):
-            return None
-        with self.tokens.client(token) as client:
-            return contents.read_file(client, Repo(delivery.owner, ".github"), path)
+    def _connect_to_owners(self, delivery: Delivery) -> Client | None:
+        token = self.tokens.to_read(delivery.installation, ".github")
+        return self.tokens.client(token, answers=self.files.of(delivery.installation)) if token else None
 
     def _failed(self, delivery: Delivery, errors: list[ViberError]) -> DeliveryResult:
         """Decide from an attempt's errors whether and when to try again."""

@@ -30,6 +30,8 @@ _TRIES = 12
 _LONGEST_BACK_OFF = 120
 # A review arrives as one event for each of its comments.
 _SETTLE_SECONDS = 1
+# A refresh needs no clone, and spends nearly all its time waiting for GitHub or between two writes.
+_REFRESHES_PER_WORKER = 8
 # Lanes that only wait are coroutines, and cost next to nothing.
 _OPEN_LANES = 1_000
 _POLL_SECONDS = 0.5
@@ -46,7 +48,10 @@ class Parked(Exception):
 
 
 def _define_workflow(handler: DeliveryHandler, workers: int) -> None:
-    threads = ThreadPoolExecutor(workers)
+    threads, refresh_threads = (
+        ThreadPoolExecutor(workers),
+        ThreadPoolExecutor(workers * _REFRESHES_PER_WORKER),
+    )
     # However slow its jobs are, an installation leaves half of the threads to the others.
     shares: dict[int, asyncio.Semaphore] = defaultdict(lambda: asyncio.Semaphore(max(workers // 2, 1)))
 
@@ -58,7 +63,8 @@ def _define_workflow(handler: DeliveryHandler, workers: int) -> None:
                 return asdict(DeliveryResult("done", "An earlier refresh covered it."))
             await asyncio.sleep(min(delivery.received_at - time.time(), 0) + _SETTLE_SECONDS)
         async with shares[delivery.installation]:
-            return asdict(await asyncio.wrap_future(threads.submit(handler.attempt, delivery)))
+            pool = refresh_threads if refreshes else threads
+            return asdict(await asyncio.wrap_future(pool.submit(handler.attempt, delivery)))
 
     @DBOS.workflow(name=store.WORKFLOW, max_recovery_attempts=20)
     async def deliver(stored: dict[str, Any]) -> str:

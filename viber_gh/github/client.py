@@ -8,7 +8,7 @@ from datetime import datetime
 from functools import cache, partial
 from pathlib import Path
 from types import ModuleType
-from typing import Any, ParamSpec, Self, TypeVar
+from typing import Any, ParamSpec, Protocol, Self, TypeVar
 from urllib.parse import urlsplit
 
 import httpx
@@ -35,11 +35,21 @@ _LONGEST_READ_WAIT = 10
 _MAY_BE_HIDDEN = {"parent", "headRepository", "closer", "source", "duplicateOf", "canonical", "issueType"}
 # Nor need it have the permissions for checks, for workflows or for a branch's protection.
 _MAY_BE_HIDDEN |= {"checksSummary", "workflowRun", "refUpdateRule", "app"}
+# What a snapshot of a pull request may not see is asked for again, by the job that needs it.
+_MAY_BE_HIDDEN |= {"ownersRepository", "configFolder", "templateFolder", "viberFolder", "lastCommit"}
 _PIECE_BYTES = 1 << 18
 _NEWER_FIELD = re.compile(r".*# not on older servers")
 
 # Making one takes longer than most requests.
 _ssl_context = cache(httpx.create_ssl_context)
+
+
+class AnswerCache(Protocol):
+    """Keeps the answers that can never change, because their keys hold a git hash."""
+
+    def get(self, key: str) -> Any: ...
+
+    def put(self, key: str, answer: Any) -> None: ...
 
 
 class _NoModels(ModuleType):
@@ -86,6 +96,7 @@ class Client(GitHub[UnauthAuthStrategy]):
         notify: Callable[[str], None],
         sleep: Callable[[float], None] = time.sleep,
         waits_for_limits: bool = True,
+        answers: AnswerCache | None = None,
     ) -> None:
         super().__init__(
             ssl_verify=_ssl_context(),
@@ -102,6 +113,7 @@ class Client(GitHub[UnauthAuthStrategy]):
         self.sleep = sleep
         self._timeout = timeout
         self._waits_for_limits = waits_for_limits
+        self._answers = answers
         self._api_name = urlsplit(host.rest_url).netloc
         self._is_older_server = False
 
@@ -122,6 +134,15 @@ class Client(GitHub[UnauthAuthStrategy]):
                 raise
             self._is_older_server = True
             return self._with_retries(read)
+
+    def read_once(self, key: str, read: Callable[[], T]) -> T:
+        """Make a read whose answer can never change, or take that from the cache if there is one."""
+        if not self._answers:
+            return read()
+        answer: T | None = self._answers.get(key)
+        if answer is None:
+            self._answers.put(key, answer := read())
+        return answer
 
     def mutate(self, document: str, /, **variables: object) -> Json:
         """Send a mutation from `queries/`, once."""

@@ -9,7 +9,7 @@ from tempfile import TemporaryDirectory, mkdtemp
 from viber_gh.config import conventions, loading
 from viber_gh.config.schema import Config, ModelsConfig
 from viber_gh.errors import BadInput
-from viber_gh.formats.sources import OnGitHub, text_of
+from viber_gh.formats.sources import SIZE_LIMIT
 from viber_gh.git.fetch import fetch_branch, is_shallow
 from viber_gh.git.snapshot import CommitTree
 from viber_gh.github.client import Client
@@ -17,11 +17,11 @@ from viber_gh.github.failures import Gone, NotFound
 from viber_gh.github.host import Host
 from viber_gh.github.model import Issue, PullRequest, Repo, Subject
 from viber_gh.github.payload import Event
-from viber_gh.github.reads import contents
 from viber_gh.github.reads.issues import read_issue
 from viber_gh.github.reads.pulls import read_pull
 from viber_gh.github.reads.pushes import wait_for_push
 from viber_gh.github.reads.repos import LISTED_FILES, Changes, read_changes
+from viber_gh.github.reads.snapshot import Listings, PullSnapshot, read_snapshot
 from viber_gh.github.target import parse_reference
 from viber_gh.github.trust import MarkerTrust
 from viber_gh.github.writer import WriteOutcome, WriteStatus
@@ -40,8 +40,8 @@ class AppServices:
 
     fetch: Callable[[Repo, str | None, str | None], CommitTree]
     """Takes a branch, and its tip if that is known."""
-    owners_config: Callable[[str], bytes | None]
-    """Reads a path in the owner's `.github` repository."""
+    connect_to_owners: Callable[[], Client | None]
+    """Makes a client that can read the owner's `.github` repository, if the App is installed there."""
     models: ModelsConfig
 
 
@@ -90,6 +90,7 @@ class EventContext(Context):
         self.event, self.settings, self.result = event, settings, result
         self._client = client
         self.checkout = None
+        self._may_have_written = False
 
     @property
     def write_interval(self) -> float:
@@ -115,25 +116,37 @@ class EventContext(Context):
         return found.model_copy(update={"models": app.models}) if app else found
 
     def _owners_config(self, app: AppServices) -> Config | None:
-        for path in (each.as_posix() for each in files.CONFIG_PATHS):
-            if (content := app.owners_config(path)) is not None:
-                name = f"{self.event.repo.owner}/.github/{path}"
-                return loading.parse(encoding.strict(content, name), name)
+        listing = self._listings.owners
+        paths = [each.as_posix() for each in files.CONFIG_PATHS if listing.may_have(each.as_posix())]
+        if not paths or not (client := app.connect_to_owners()):
+            return None
+        repo = Repo(self.event.repo.owner, ".github")
+        with client:
+            for path in paths:
+                if (content := listing.read_file(client, repo, path)) is not None:
+                    return loading.parse(encoding.strict(content, f"{repo}/{path}"), f"{repo}/{path}")
         return None
 
     def _own_config(self) -> Config | None:
         named = self.settings.config_path
         for path in [named] if named else [each.as_posix() for each in files.CONFIG_PATHS]:
-            if (content := contents.read_file(self.client, self.event.repo, path)) is not None:
+            if (content := self._read_file(path)) is not None:
                 return loading.parse(encoding.strict(content, path), path)
         if named:
             raise BadInput(f"The default branch has no {named}.", "Commit it there, or leave `config` empty.")
         return None
 
+    def _read_file(self, path: str, limit: int = files.CONFIG_LIMIT) -> bytes | None:
+        return self._listings.own.read_file(self.client, self.event.repo, path, limit)
+
+    @cached_property
+    def _listings(self) -> Listings:
+        return self.snapshot.listings if self.snapshot else Listings()
+
     @cached_property
     def conventions(self) -> conventions.Conventions:
-        vibers = text_of(OnGitHub(self.client, self.event.repo), conventions.VIBER_CONFIG.as_posix())
-        return conventions.of(vibers or "", self.config)
+        path = conventions.VIBER_CONFIG.as_posix()
+        return conventions.of(encoding.strict(self._read_file(path, SIZE_LIMIT) or b"", path), self.config)
 
     @property
     def run_url(self) -> str | None:
@@ -142,6 +155,8 @@ class EventContext(Context):
 
     @cached_property
     def changes(self) -> Changes:
+        if self.snapshot and self.snapshot.changes:
+            return self.snapshot.changes
         try:
             found = read_changes(self.client, self.event.repo, self.event.number)
         except NotFound as missing:
@@ -157,20 +172,34 @@ class EventContext(Context):
         """A folder that holds the default branch's comment templates, and nothing else."""
         root, repo = self.folder / "repository", self.event.repo
         for name in comment_templates().intersection(
-            contents.file_names(self.client, repo, OVERRIDES.as_posix())
+            self._listings.own.file_names(self.client, repo, OVERRIDES.as_posix())
         ):
-            if content := contents.read_file(self.client, repo, (OVERRIDES / name).as_posix()):
+            if content := self._read_file((OVERRIDES / name).as_posix()):
                 files.write_bytes(root / OVERRIDES / name, content)
         return root
 
     @cached_property
+    def snapshot(self) -> PullSnapshot | None:
+        """All that the App's jobs read first. It is None in a workflow, and for an issue."""
+        event = self.event
+        if not (self.settings.app and event.is_pull):
+            return None
+        return read_snapshot(self.client, event.repo, event.number, with_changes=bool(event.pushed))
+
+    @cached_property
     def pull(self) -> PullRequest:
-        return read_pull(self.client, self.event.repo, self.event.number)
+        return (
+            self.snapshot.pull
+            if self.snapshot
+            else read_pull(self.client, self.event.repo, self.event.number)
+        )
 
     def wait_for_push(self, pushed: str) -> None:
         """Hold the jobs back until GitHub shows the push, or they would pass judgement on older code."""
         interval, before = self.settings.write_interval, self.event.head_before
         self.pull = wait_for_push(self.client, self.pull, pushed, interval=interval, before=before)
+        if self.snapshot and self.snapshot.pull is not self.pull:
+            self.snapshot = None
 
     @cached_property
     def issue(self) -> Issue:
@@ -198,7 +227,7 @@ class EventContext(Context):
 
     def forget_subject(self) -> None:
         """Make the next use of `pull` or `issue` read it from GitHub again."""
-        for name in ("pull", "issue"):
+        for name in ("pull", "issue", "snapshot"):
             vars(self).pop(name, None)
 
     def read_issue(self, reference: str, *, commit: str | None = None, for_labels: bool = False) -> Issue:
@@ -250,7 +279,10 @@ class EventContext(Context):
         for write in writes:
             if self.event.expects_read_only and self.result.is_read_only:
                 new = [WriteOutcome(write, WriteStatus.SKIPPED, note="the token is read-only")]
+            elif self._is_in_snapshot(write):
+                new = [WriteOutcome(write, WriteStatus.ALREADY)]
             else:
+                self._may_have_written = True
                 new = super().apply([write], on_outcome=on_outcome)
             outcomes += new
             self.result.outcomes += new
@@ -259,3 +291,7 @@ class EventContext(Context):
         ):
             self.forget_subject()
         return outcomes
+
+    def _is_in_snapshot(self, write: Write) -> bool:
+        """Tell whether a write needs no look of its own. After any other, the snapshot may be out of date."""
+        return not self._may_have_written and self.snapshot is not None and write.shown_by(self.snapshot)

@@ -4,6 +4,7 @@ import json
 import os
 import subprocess
 import sys
+import threading
 from collections.abc import Mapping
 from contextlib import suppress
 from contextvars import ContextVar
@@ -20,6 +21,8 @@ OVERRIDES = Path(".github", "viber-gh")
 _OVERRIDE_LIMIT = 100_000
 _CONFINED_SECONDS = 20
 _NEEDED_TO_START = ("LD_LIBRARY_PATH", "SYSTEMROOT")
+# Each process may take 300 MB, and too many at once would all run out of time.
+_confined_processes = threading.BoundedSemaphore(8)
 is_confined = ContextVar("is_confined", default=False)
 """Set where a repository must not be able to wear the machine out."""
 
@@ -107,7 +110,7 @@ def fill_override(source: str, values: Mapping[str, object]) -> tuple[str, str]:
 
 def _fill_confined(source: str, values: Mapping[str, object]) -> tuple[str, str]:
     """Fill it in a process of its own, since Jinja's sandbox limits neither time nor memory."""
-    with suppress(subprocess.SubprocessError):
+    with _confined_processes, suppress(subprocess.SubprocessError):
         answer = subprocess.run(
             [sys.executable, "-I", "-m", "viber_gh.templating.sandbox"],
             input=json.dumps([source, values]).encode(),

@@ -105,7 +105,7 @@ def register(
     default=8,
     show_default=True,
     metavar="N",
-    help="How many jobs run at once.",
+    help="How many jobs run at once, besides eight times as many that only update a pull request.",
 )
 @click.option(
     "--clone-cache",

@@ -50,6 +50,7 @@ class Check:
     is_required: bool
     id: int = 0
     """A status has none."""
+    external_id: str = ""
     service: str = ""
     run: Run | None = None
     started_at: str = ""
@@ -103,10 +104,16 @@ def read_checks(client: Client, repo: Repo, commit: str, pull: int | None) -> Co
                 refusal.cause, refusal.remedy = "This token may not read the checks.", TO_READ_CHECKS
             raise
         found = repository_in(answer, repo)["object"] or {}
-        rollup = found.get("statusCheckRollup") or {}
-        checks += map(_check, nodes(rollup, "contexts"))
-        if not (cursor := next_cursor(rollup.get("contexts"))):
-            return CommitChecks(checks, list(filter(None, map(_run, nodes(found, "checkSuites")))))
+        page = checks_of(found)
+        checks += page.checks
+        if not (cursor := next_cursor((found.get("statusCheckRollup") or {}).get("contexts"))):
+            return CommitChecks(checks, page.runs)
+
+
+def checks_of(commit: Json) -> CommitChecks:
+    """Return the checks on one page of a commit."""
+    checks = map(_check, nodes(commit.get("statusCheckRollup"), "contexts"))
+    return CommitChecks(list(checks), list(filter(None, map(_run, nodes(commit, "checkSuites")))))
 
 
 def can_read_checks(client: Client, repo: Repo) -> bool:
@@ -181,11 +188,12 @@ def _check(node: Json) -> Check:
         url=node["detailsUrl"] or "",
         is_required=is_required,
         id=node["databaseId"],
+        external_id=node.get("externalId") or "",
         service=(node["checkSuite"]["app"] or {}).get("slug", ""),
         run=_run(node["checkSuite"]),
-        started_at=node["startedAt"] or "",
-        completed_at=node["completedAt"] or "",
-        summary="\n".join(filter(None, [node["title"], node["summary"]])),
+        started_at=node.get("startedAt") or "",
+        completed_at=node.get("completedAt") or "",
+        summary="\n".join(filter(None, [node.get("title"), node.get("summary")])),
         step=step.get("name", ""),
         step_number=step.get("number", 0),
         annotations=tuple(

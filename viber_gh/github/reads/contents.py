@@ -1,5 +1,6 @@
 """Reads small files from a repository: from its default branch, unless a commit is named."""
 
+import re
 from base64 import b64decode
 from typing import TYPE_CHECKING
 from urllib.parse import quote
@@ -21,6 +22,8 @@ if TYPE_CHECKING:
         | types.ContentSubmoduleTypeForResponse
     )
 
+_HASH = re.compile("[0-9a-f]{40}")
+
 
 def read_file(
     client: Client, repo: Repo, path: str, *, commit: str | None = None, limit: int = files.CONFIG_LIMIT
@@ -32,8 +35,15 @@ def read_file(
     files.require_within(limit, entry["size"], path)
     # Past 1 MB, the content is left out.
     if entry.get("encoding") == "none":
-        return b64decode(client.rest.git.get_blob(repo.owner, repo.name, entry["sha"]).json()["content"])
+        return read_blob(client, repo, entry["sha"])
     return b64decode(entry["content"])
+
+
+def read_blob(client: Client, repo: Repo, sha: str) -> bytes:
+    def read() -> str:
+        return client.rest.git.get_blob(repo.owner, repo.name, sha).json()["content"]
+
+    return b64decode(client.read_once(f"{repo} {sha}", read))
 
 
 def file_names(client: Client, repo: Repo, folder: str, *, commit: str | None = None) -> list[str]:
@@ -48,8 +58,19 @@ def all_paths(client: Client, repo: Repo, commit: str) -> list[str]:
 
 
 def _entry(client: Client, repo: Repo, path: str, commit: str | None) -> "_Entry | None":
+    def read() -> "_Entry":
+        try:
+            return client.rest.repos.get_content(
+                repo.owner, repo.name, quote(path), ref=commit or UNSET
+            ).json()
+        except NotFound as missing:
+            # A commit that was just pushed may yet appear, but it never gains a file.
+            if "No commit found" in missing.cause:
+                raise
+            return []
+
     try:
-        return client.rest.repos.get_content(repo.owner, repo.name, quote(path), ref=commit or UNSET).json()
+        return client.read_once(f"{repo} {commit}:{path}", read) if _HASH.fullmatch(commit or "") else read()
     except NotFound:
         return None
     except Refused as refusal:

@@ -1,6 +1,6 @@
 """Reads a pull request and all of its feedback, across every page."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from datetime import datetime
 
@@ -10,6 +10,7 @@ from viber_gh.github.failures import Gone, ServerFault
 from viber_gh.github.model import GHOST, Anchor, Author, Comment, Commit, PullRequest, Repo, Review, Thread
 from viber_gh.text.markdown import normalise
 
+_QUERY = "pull_request"
 _LISTS = ("reviewThreads", "comments", "reviews", "commits")
 _SMALL_PAGE = 25
 _LISTED_COMMITS = 250
@@ -27,11 +28,21 @@ class NoSuchPull(Gone):
 
 
 def read_pull(client: Client, repo: Repo, number: int) -> PullRequest:
+    return pull_of(client, repo, number, _pages(client, repo, number, _LISTS))
+
+
+def pull_pages(client: Client, repo: Repo, number: int, first_query: str, **variables: object) -> list[Json]:
+    """Read all pages of a pull request. The first comes from a query that asks for more besides."""
+    return list(_pages(client, repo, number, _LISTS, first_query, **variables))
+
+
+def pull_of(client: Client, repo: Repo, number: int, pages: Iterable[Json]) -> PullRequest:
+    """Make a pull request of its pages, and read the rest of its long threads."""
     threads: list[Thread] = []
     conversation: list[Comment] = []
     reviews: list[Review] = []
     commits: list[Commit] = []
-    for answer in _pages(client, repo, number, _LISTS):
+    for answer in pages:
         pull = answer["repository"]["pullRequest"]
         # A resolved thread owes nothing, so its further pages are not worth a request.
         threads += (
@@ -103,19 +114,22 @@ def nodes(parent: Json | None, connection: str) -> list[Json]:
     return [node for node in ((parent or {}).get(connection) or {}).get("nodes") or [] if node]
 
 
-def _pages(client: Client, repo: Repo, number: int, lists: Sequence[str]) -> Iterator[Json]:
+def _pages(
+    client: Client, repo: Repo, number: int, lists: Sequence[str], query: str = _QUERY, **variables: object
+) -> Iterator[Json]:
     cursors: dict[str, str | None] = dict.fromkeys(lists)
     threads_per_page = PAGE_SIZE
     while cursors:
         try:
             answer = client.query(
-                "pull_request",
+                query,
                 owner=repo.owner,
                 name=repo.name,
                 number=number,
                 threadsPerPage=threads_per_page,
                 **{name: name in cursors for name in _LISTS},
                 **{f"{name}After": cursor for name, cursor in cursors.items()},
+                **variables,
             )
         except ServerFault:
             # GitHub gives up on a query after 10 s, and a page of long threads can take longer.
@@ -127,6 +141,7 @@ def _pages(client: Client, repo: Repo, number: int, lists: Sequence[str]) -> Ite
         if not (pull := repository["pullRequest"]):
             raise NoSuchPull(repo, number, repo_of(repository["parent"]))
         yield answer
+        query, variables = _QUERY, {}
         cursors = {name: cursor for name in cursors if (cursor := next_cursor(pull[name]))}
 
 

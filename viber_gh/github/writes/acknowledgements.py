@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from viber_gh.github.client import PAGE_SIZE, Client
+from viber_gh.github.reads.snapshot import PullSnapshot
 from viber_gh.github.trust import MarkerTrust
 from viber_gh.github.writes.base import Existing, Posted, Write
 
@@ -60,6 +61,13 @@ class SetStatus(Write):
                 if (each["context"], each["state"], each["description"])
                 == (self.key, self.state, self.description)
             )
+        )
+
+    def shown_by(self, snapshot: PullSnapshot) -> bool:
+        return any(
+            (each.id, each.name, each.state.lower(), each.summary)
+            == (0, self.key, self.state, self.description)
+            for each in snapshot.checks_on(self.commit)
         )
 
     def send(self, client: Client) -> Posted:

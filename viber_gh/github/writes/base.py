@@ -7,6 +7,7 @@ from typing import ClassVar
 from viber_gh.github.client import Client
 from viber_gh.github.model import Author, Comment, Repo, Subject
 from viber_gh.github.reads.repos import IssueRecord
+from viber_gh.github.reads.snapshot import PullSnapshot
 from viber_gh.github.trust import MarkerTrust
 
 
@@ -65,6 +66,10 @@ class Write(ABC):
 
     @abstractmethod
     def send(self, client: Client) -> Posted: ...
+
+    def shown_by(self, snapshot: PullSnapshot) -> bool:
+        """Tell whether a snapshot shows it to be there already. If not, `find_existing` decides."""
+        return False
 
     def undo(self, copy: Posted) -> "Write | None":
         """Return the write that takes a surplus copy back."""

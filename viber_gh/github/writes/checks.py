@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Literal
 
 from viber_gh.github.client import Client
+from viber_gh.github.reads.snapshot import PullSnapshot
 from viber_gh.github.trust import MarkerTrust
 from viber_gh.github.writes.base import Existing, Posted, Write
 from viber_gh.system import encoding
@@ -65,7 +66,8 @@ class ReportCheck(Write):
         return {"title": self.title, "summary": summary, "annotations": annotations}
 
     @property
-    def _digest(self) -> str:
+    def external_id(self) -> str:
+        """Names the pull request, and has a digest of all that the run says."""
         content = ascii([self.conclusion, self._output, self.occasion])
         return f"viber-gh:{self.subject.number}:{hashlib.sha256(content.encode()).hexdigest()[:16]}"
 
@@ -74,9 +76,14 @@ class ReportCheck(Write):
             self.repo.owner, self.repo.name, self.commit, check_name=self.key
         )
         newest = max(listed.json()["check_runs"], key=lambda run: run["id"], default=None)
-        if newest and newest.get("external_id") == self._digest:
+        if newest and newest.get("external_id") == self.external_id:
             return Existing((Posted(newest["id"], newest["html_url"] or ""),))
         return Existing()
+
+    def shown_by(self, snapshot: PullSnapshot) -> bool:
+        runs = (each for each in snapshot.checks_on(self.commit) if each.id and each.name == self.key)
+        newest = max(runs, key=lambda run: run.id, default=None)
+        return newest is not None and newest.external_id == self.external_id
 
     def send(self, client: Client) -> Posted:
         run = client.rest.checks.create(
@@ -84,7 +91,7 @@ class ReportCheck(Write):
             self.repo.name,
             name=self.key,
             head_sha=self.commit,
-            external_id=self._digest,
+            external_id=self.external_id,
             status="completed",
             conclusion=self.conclusion,
             output=self._output,

@@ -52,6 +52,13 @@ def section_for(
     pull = ctx.pull
     if not (pull.may_have_failed_checks and (ctx.config.ci.comment or was_asked_for or old)):
         return None
+    if not was_asked_for and ctx.snapshot and ctx.snapshot.checks:
+        # The whole checks are read only if there is something new to explain.
+        seen = [each for each in standing_of(ctx.snapshot.checks).failed if each.name not in explained]
+        if old and (old.commit, old.digest) == (pull.head_sha, _digest(seen)):
+            return old
+        if not any(each.run for each in seen):
+            return None
     try:
         failed = standing_of(read_checks(ctx.client, pull.repo, pull.head_sha, pull.number)).failed
     except Refused as refusal:
