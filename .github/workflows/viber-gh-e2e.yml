@@ -59,9 +59,10 @@ jobs:
         with:
           ref: ${{ github.event.repository.default_branch }}
           persist-credentials: false
+      # zizmor prefers `$/`, which actionlint does not know yet.
       - uses: ./ # zizmor: ignore[self-repository]
         with:
           job: e2e-comment
           e2e-results: ${{ needs.test.outputs.results }}
 
-# viber-gh:setup 5f6a93f90d23
+# viber-gh:setup 6340a9dc32bc

@@ -19,7 +19,7 @@ on:
   # Safe here: only the run's log is read, as text. After adding or renaming a workflow, run setup again.
   workflow_run: # zizmor: ignore[dangerous-triggers]
     types: [completed]
-    workflows: ["Test", "viber-gh e2e"]
+    workflows: ["Release", "Test", "viber-gh e2e"]
 
 permissions: {}
 
@@ -138,4 +138,4 @@ jobs:
       # zizmor prefers `$/`, which actionlint does not know yet.
       - uses: ./ # zizmor: ignore[self-repository]
 
-# viber-gh:setup d3a9408f40cb
+# viber-gh:setup 0ef7225e1a29

@@ -62,7 +62,7 @@ def test_the_linters_pass_what_setup_writes(ada, config, uses):
 
 def test_the_workflow_hears_what_the_table_handles_and_drops_no_command(ada):
     ada.write(".github/viber-gh.yml", EVERYTHING_ON)
-    ada.run("setup", "--uses", USES)
+    ada.run("setup", "--uses", USES, "--jobs", "triage,feedback,checks,archive,e2e")
     workflow = load(ada.read(WORKFLOW))
 
     handled = {}
@@ -121,7 +121,7 @@ def test_our_own_workflow_and_the_manuals_are_what_setup_writes(ada):
 
     shutil.rmtree(ada.root / ".github")
     ada.write(".github/workflows/ci.yml", "name: CI\non: pull_request\n")
-    ada.run("setup", "--uses", "OWNER/viber-gh@COMMIT")
+    ada.run("setup", "--uses", "OWNER/viber-gh@COMMIT", "--jobs", "triage,feedback,checks,archive")
     page = (PROJECT / "docs/action.md").read_text(encoding="utf-8")
     manual = re.search(r"```yaml\n(name: viber-gh\n.*?)```", page, re.DOTALL)
     assert load(manual[1]) == load(ada.read(WORKFLOW))

@@ -129,7 +129,7 @@ def only_loopback():
 @pytest.fixture
 def act(github, shop, ada, tmp_path):
     ada.git("switch", "-q", "main")
-    ada.run("setup", "--uses", USES)
+    ada.run("setup", "--uses", USES, "--no-preview", "--jobs", "triage,feedback,checks,archive")
     ada.commit("Set viber-gh up", {"shop/cart.py": ada.git("show", "totals:shop/cart.py") + "\n"})
     ada.push()
     ada.git("switch", "-q", "totals")
@@ -376,7 +376,7 @@ def test_the_inputs_work_and_a_checkout_is_neither_imported_nor_changed(act, ada
 
 def test_the_sample_scenarios_run_and_their_results_are_posted(act, ada, pull):
     copy_the_sample(ada.root, port=8642)
-    ada.run("setup")
+    ada.run("setup", "--e2e")
     ada.commit("Add scenarios")
     ada.push()
 

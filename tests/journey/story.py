@@ -118,7 +118,8 @@ class Journey:
         config = ada.read(".github/viber-gh.yml")
         ada.write(".github/viber-gh.yml", f"{config}feedback:\n  verify: python3 -m py_compile {SHOP}\n")
         ada.commit("Open the shop", {".gitignore": "__pycache__\n"})
-        self.run("setup", "--forms", "--pr-template", "--uses", "acme/viber-gh@main", "--yes")
+        jobs = ("--jobs", "triage,feedback,checks,archive,e2e")
+        self.run("setup", *jobs, "--forms", "--pr-template", "--uses", "acme/viber-gh@main", "--yes")
         ada.commit("Set up viber-gh")
         self.push()
 

@@ -37,7 +37,10 @@ def test_setup_leaves_edited_files_as_they_are(ada, github):
     for path, text in edited.items():
         ada.write(path, text)
 
-    others = {CONFIG: "kept", ".github/workflows/viber-gh-history.yml": "created"}
+    others = {
+        CONFIG: "kept",
+        **{f".github/workflows/viber-gh-{each}.yml": "created" for each in ("history", "relay")},
+    }
     assert upgrade(ada, code=1) == dict.fromkeys(WORKFLOWS, "differs") | others
     assert {path: ada.read(path) for path in edited} == edited
 

@@ -15,7 +15,7 @@ def with_a_browser(ada):
 def ready(ada, shop):
     shop.roles["ada"] = "admin"
     ada.git("switch", "-q", "main")
-    ada.run("setup", "--uses", USES)
+    ada.run("setup", "--uses", USES, "--no-preview", "--jobs", "triage,feedback,checks,archive")
     ada.commit("Set up")
     ada.push()
     return ada
@@ -90,8 +90,8 @@ def test_token_problems(ready, github):
 @pytest.mark.parametrize(
     ("path", "old", "new", "check", "message"),
     [
-        (CONFIG, "# on-open: false", "on-opne: true", "config", "Did you mean `triage.on-open`"),
-        (CONFIG, "# on-open: false", "on-open: maybe", "config", "true or false"),
+        (CONFIG, "on-open: true", "on-opne: true", "config", "Did you mean `triage.on-open`"),
+        (CONFIG, "on-open: true", "on-open: maybe", "config", "true or false"),
         (CONFIG, "# status: false", "status: true", "workflows", "Run: viber-gh setup"),
         (
             WORKFLOW,

@@ -38,7 +38,7 @@ def test_it_needs_no_token_and_a_second_run_changes_nothing(ada, github):
 
 
 def test_the_configs_commented_lines_are_the_defaults(ada):
-    setup(ada, "--uses", USES)
+    setup(ada, "--uses", USES, "--jobs", "feedback")
 
     uncommented = re.sub(r"# (?=[a-z-]+: )", "", ada.read(CONFIG))
 
@@ -55,7 +55,7 @@ def test_it_upgrades_its_own_workflow_and_keeps_an_edited_config(ada):
     edit(ada, "\n", "\r\n")
 
     assert setup(ada) == {WORKFLOW: "upgraded", HISTORY: "upgraded", RELAY: "upgraded", CONFIG: "kept"}
-    assert (ada.read(WORKFLOW).count("statuses: write"), ada.read(WORKFLOW).count(bumped)) == (2, 4)
+    assert (ada.read(WORKFLOW).count("statuses: write"), ada.read(WORKFLOW).count(bumped)) == (2, 3)
     assert ada.read(CONFIG) == config
 
 
@@ -76,20 +76,17 @@ def test_an_edited_workflow_is_replaced_only_on_request_after_its_diff_and_is_sa
     assert ada.read(re.search(r"saved as (\S+)", run.err)[1]) == mine
 
 
-def test_in_a_terminal_it_asks_for_the_reference_and_before_it_replaces(ada):
+def test_in_a_terminal_it_previews_asks_for_the_jobs_and_asks_before_it_replaces(ada):
     ada.write(WORKFLOW, "name: Mine\n")
-    terminal = pexpect.spawn(ada.command, ["setup"], cwd=ada.root, env=ada.env(), encoding="utf-8")
+    terminal = ada.in_terminal("setup", "--uses", USES)
 
-    for prompt, answer in (
-        ("Where is it", "acme"),
-        ("(?s)not a reference.*Where", USES),
-        ("(?s)-name: Mine.*Replace", "y"),
-    ):
-        terminal.expect(prompt)
-        terminal.sendline(answer)
+    terminal.expect("(?s)No issue is closed yet.*Which jobs.*e2e: run")
+    terminal.send(" \r")
+    terminal.expect("(?s)-name: Mine.*Replace")
+    terminal.sendline("y")
     terminal.expect(pexpect.EOF)
 
-    assert USES in ada.read(WORKFLOW)
+    assert "VIBER_GH_JOBS: feedback,checks\n" in ada.read(WORKFLOW)
 
 
 def test_starters_come_on_request_and_never_beside_the_projects_own(ada):
@@ -114,7 +111,11 @@ def test_a_dry_run_shows_the_files_and_writes_nothing(ada):
 
 @pytest.mark.parametrize(
     ("arguments", "message"),
-    [([], "--uses OWNER/NAME@COMMIT"), (["--uses", "a/b@v1\n      - run: x"], "not a reference")],
+    [
+        (["--jobs", "triage,feedbak"], "`feedbak` is not a job"),
+        (["--jobs", ""], "names no job"),
+        (["--uses", "a/b@v1\n      - run: x"], "not a reference"),
+    ],
 )
 def test_bad_input_writes_nothing(ada, arguments, message):
     assert message in ada.run("setup", *arguments, code=2).err

@@ -8,6 +8,7 @@ from pathlib import Path, PurePosixPath
 from viber_gh.action import account, runner, verify
 from viber_gh.errors import BadInput, ViberError
 from viber_gh.events import dispatch, scheduled
+from viber_gh.formats.workflows import choice
 from viber_gh.formats.workflows.workflow import SCHEDULED
 from viber_gh.github import host as hosts
 from viber_gh.github.client import Client
@@ -53,6 +54,7 @@ def run(ctx: Context, options: ActionOptions) -> EventResult:
 def _settings(ctx: Context, options: ActionOptions) -> EventSettings:
     workspace = Path(os.environ.get("GITHUB_WORKSPACE") or ctx.folder)
     run_id = os.environ.get("GITHUB_RUN_ID", "")
+    jobs = os.environ.get(choice.VARIABLE)
     return EventSettings(
         dry_run=ctx.dry_run,
         write_interval=ctx.write_interval,
@@ -62,6 +64,7 @@ def _settings(ctx: Context, options: ActionOptions) -> EventSettings:
         e2e_results=options.e2e_results,
         verify_results=options.verify_results,
         only_specs=options.only_specs,
+        chosen=choice.parse(jobs, choice.VARIABLE) if jobs else None,
         run_id=run_id if run_id.isdecimal() else "",
     )
 

@@ -9,6 +9,7 @@ from viber_gh.config.schema import CommandsConfig
 from viber_gh.errors import BadInput, ViberError
 from viber_gh.events.retries import until_current
 from viber_gh.events.table import CARRY_COMMANDS, COMMANDS
+from viber_gh.formats.workflows import choice
 from viber_gh.github.failures import Gone, Refused
 from viber_gh.github.payload import CommentLocation, Event, EventComment
 from viber_gh.github.reads.access import Role, role_of
@@ -117,6 +118,12 @@ def _check(ctx: EventContext, name: str, role: Callable[[], Role]) -> None:
         raise CommandError(f"{typed} is not a command.", remedy)
     if command.on not in (None, "a pull request" if event.is_pull else "an issue"):
         raise CommandError(f"{typed} works only on {command.on}.", "`/viber help` lists the commands.")
+    if job := choice.lacking_for(name, ctx.settings.chosen):
+        wanted = choice.listed({job, *(ctx.settings.chosen or ())})
+        raise NotAllowed(
+            f"{typed} was not run, because the job `{job}` is not set up in this repository.",
+            f"A maintainer can add it with `viber-gh setup --jobs {wanted}`.",
+        )
     if (least := command.least_role(config)) == "off":
         raise NotAllowed(f"{typed} is turned off in this repository.")
     # Whoever can comment can read.

@@ -9,6 +9,7 @@ from typing import Any
 from viber_gh.errors import ViberError
 from viber_gh.events import check_runs, commands, table
 from viber_gh.events.retries import until_current
+from viber_gh.formats.workflows import choice
 from viber_gh.github.client import Client
 from viber_gh.github.failures import Gone
 from viber_gh.github.payload import RERUNS, Event, read_event
@@ -89,6 +90,8 @@ def _run(
         for job in jobs:
             if has_failed or result.is_gone:
                 break
+            if choice.lacking_for(job.name, settings.chosen):
+                continue
             with _recording(result):
                 until_current(ctx, partial(job.run, ctx))
                 if job.name in result.reports and job.name not in result.jobs:

@@ -10,6 +10,7 @@ from viber_gh.config import conventions, loading
 from viber_gh.config.schema import Config, ModelsConfig
 from viber_gh.errors import BadInput
 from viber_gh.formats.sources import SIZE_LIMIT
+from viber_gh.formats.workflows import choice
 from viber_gh.git.fetch import fetch_branch, is_shallow
 from viber_gh.git.snapshot import CommitTree
 from viber_gh.github.client import Client
@@ -62,6 +63,8 @@ class EventSettings:
     """Given only to the job that posts the result of `verify`. Empty if there is no report."""
     run_id: str = ""
     only_specs: bool = False
+    chosen: choice.Choice = None
+    """The jobs that the workflow was set up for."""
     app: AppServices | None = None
     """Given only by the App."""
 
@@ -113,6 +116,7 @@ class EventContext(Context):
     def config(self) -> Config:
         app = self.settings.app
         found = self._own_config() or (self._owners_config(app) if app else None) or Config.model_construct()
+        found = choice.narrowed(found, self.settings.chosen)
         return found.model_copy(update={"models": app.models}) if app else found
 
     def _owners_config(self, app: AppServices) -> Config | None:

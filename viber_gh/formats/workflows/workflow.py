@@ -2,14 +2,15 @@
 
 import json
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Set
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
 from viber_gh.config.schema import Config
 from viber_gh.errors import BadInput
-from viber_gh.formats.workflows import stamps
+from viber_gh.formats.workflows import choice, stamps
+from viber_gh.formats.workflows.choice import Choice, Job
 from viber_gh.system import files
 from viber_gh.templating.render import render_uncached
 from viber_gh.text import yamltree
@@ -20,12 +21,18 @@ HISTORY_PATH = PATH.with_name("viber-gh-history.yml")
 VERIFY_PATH = PATH.with_name("viber-gh-verify.yml")
 RELAY_PATH = PATH.with_name("viber-gh-relay.yml")
 RELAY_NAME = "viber-gh relay"
+OWN_FILES = {Job.VERIFY: VERIFY_PATH, Job.E2E: files.E2E_WORKFLOW}
+"""The jobs that have a workflow to themselves."""
+PACKED_FOLDER = Path(".github", "actions", "viber-gh")
+"""Holds the copy of the Action that setup packs."""
 VERIFY_CHECK = "Tests with and without the change"
 SCHEDULED = ("schedule", "workflow_dispatch")
 """The events of the history workflow. They are about no issue, and may write the default branch's cache."""
 _CHECKING_EVENTS = ("pull_request", "pull_request_target", "push")
 _E2E_NAME, _SPECS_NAME, _VERIFY_NAME = "viber-gh e2e", "viber-gh spec check", "viber-gh verify"
 _REQUIREMENTS = ("requirements.txt", "requirements-dev.txt", "requirements-test.txt", "dev-requirements.txt")
+# The job `verify` checks the packed copy out here, where neither git nor a test runner looks.
+_ASIDE = ".git/viber-gh"
 _FILE_LIMIT = 1_000_000
 _REFERENCE = re.compile(r"[\w-]+/[\w.-]+(?:/[\w./-]+)?@\w[\w./+-]*|\./[\w./-]*", re.ASCII)
 _USES = re.compile(r"^[ \t-]+uses: *['\"]?([^\s'\"]+)['\"]?(?: +# *(.*))?", re.MULTILINE)
@@ -52,8 +59,11 @@ class Uses:
     @classmethod
     def found_in(cls, workflow: str) -> "Uses | None":
         """Find the reference to this action among a workflow's steps."""
-        found = [Uses(*each) for each in _USES.findall(workflow) if _REFERENCE.fullmatch(each[0])]
+        steps = _USES.findall(workflow.replace(f"./{_ASIDE}/", "./"))
+        found = [Uses(*each) for each in steps if _REFERENCE.fullmatch(each[0])]
         others = [each for each in found if not each.reference.startswith("actions/")]
+        # A local action has no version, so its comment is only for zizmor.
+        others = [Uses(each.reference) if each.reference.startswith("./") else each for each in others]
         # A copy may have any name, but where people added steps only ours is likely to have this one.
         return next((each for each in others if "viber" in each.reference.lower()), next(iter(others), None))
 
@@ -61,6 +71,47 @@ class Uses:
     def can_change(self) -> bool:
         """Whether it names a branch or a tag, which can be moved to other code."""
         return not re.fullmatch(r"\./.*|.*@[0-9a-f]{40}", self.reference)
+
+
+PACKED = Uses(f"./{PACKED_FOLDER.as_posix()}")
+
+
+@dataclass(frozen=True)
+class Parts:
+    """Which jobs the workflows have."""
+
+    chosen: Choice
+    has_e2e: bool
+    has_verify: bool
+
+    @classmethod
+    def of(cls, root: Path, config: Config, chosen: Choice, added: Set[Job] = frozenset()) -> "Parts":
+        """Take them from the choice, or where there is none from the repository and the `added` jobs."""
+        if chosen is not None:
+            return cls(chosen, Job.E2E in chosen, Job.VERIFY in chosen)
+        own = added | jobs_with_own_file(root)
+        return cls(None, Job.E2E in own or has_scenarios(root, config), Job.VERIFY in own)
+
+    @property
+    def jobs(self) -> list[Job]:
+        own = {Job.E2E: self.has_e2e, Job.VERIFY: self.has_verify}
+        return [job for job in Job if own.get(job, choice.has(self.chosen, job))]
+
+    @property
+    def has_relay(self) -> bool:
+        """Whether any job is about pull requests, which may come from forks."""
+        return self.jobs != [Job.TRIAGE]
+
+
+def chosen_in(root: Path) -> Choice:
+    """Read the jobs that were chosen. One with a workflow to itself is on as long as that file exists."""
+    path = main_path(root)
+    recorded = choice.recorded_in(read(root, path) or "", path.as_posix())
+    return None if recorded is None else recorded.difference(OWN_FILES) | jobs_with_own_file(root)
+
+
+def jobs_with_own_file(root: Path) -> set[Job]:
+    return {job for job, path in OWN_FILES.items() if (root / path).exists()}
 
 
 def read(root: Path, path: Path) -> str | None:
@@ -130,46 +181,56 @@ def opens_pulls(workflow: str, config: Config) -> bool:
     return config.specs.on_merge == "pull-request" and not has_other_token
 
 
+def _render(name: str, uses: Uses, **values: object) -> str:
+    packed = PACKED_FOLDER.as_posix() if uses == PACKED else ""
+    text = render_uncached(f"setup/{name}", uses=uses.reference, remark=uses.remark, packed=packed, **values)
+    return stamps.stamped(text)
+
+
+def _choice_values(parts: Parts) -> dict[str, object]:
+    return {"jobs": parts.jobs, "recorded": choice.listed(parts.chosen or ()), "has_e2e": parts.has_e2e}
+
+
 def specs_text_for(uses: Uses) -> str:
-    return stamps.stamped(render_uncached("setup/specs.yml", uses=uses.reference, remark=uses.remark))
+    return _render("specs.yml", uses)
 
 
 def history_text_for(uses: Uses, config: Config) -> str:
-    values = {"uses": uses.reference, "remark": uses.remark, "wants_model": bool(config.models.any)}
-    return stamps.stamped(render_uncached("setup/history.yml", **values))
+    return _render("history.yml", uses, wants_model=bool(config.models.any))
 
 
 def e2e_text_for(uses: Uses, config: Config) -> str:
-    values = {"uses": uses.reference, "remark": uses.remark, "is_typescript": config.e2e.lang == "ts"}
-    return stamps.stamped(render_uncached("setup/e2e.yml", **values))
+    return _render("e2e.yml", uses, is_typescript=config.e2e.lang == "ts")
 
 
-def verify_text_for(root: Path, uses: Uses) -> str:
+def verify_text_for(root: Path, uses: Uses, parts: Parts) -> str:
     """Render the workflow for `verify`, with the install steps that the project's files call for."""
-    return stamps.stamped(
-        render_uncached(
-            "setup/verify.yml",
-            uses=uses.reference,
-            remark=uses.remark,
-            title=_VERIFY_NAME,
-            check=VERIFY_CHECK,
-            has_npm_lock=(root / "package-lock.json").is_file(),
-            has_uv_lock=(root / "uv.lock").is_file(),
-            requirements=[name for name in _REQUIREMENTS if (root / name).is_file()],
-        )
+    has_checks = Job.CHECKS in parts.jobs
+    return _render(
+        "verify.yml",
+        uses,
+        title=_VERIFY_NAME,
+        check=VERIFY_CHECK,
+        aside=_ASIDE,
+        has_checks=has_checks,
+        # People edit this file, so it changes only with the one other job that matters to it.
+        recorded="" if has_checks else choice.listed([Job.FEEDBACK, Job.VERIFY]),
+        has_npm_lock=(root / "package-lock.json").is_file(),
+        has_uv_lock=(root / "uv.lock").is_file(),
+        requirements=[name for name in _REQUIREMENTS if (root / name).is_file()],
     )
 
 
-def checking_workflows(root: Path, config: Config, *, has_e2e: bool, adds_verify: bool) -> list[str]:
+def checking_workflows(root: Path, config: Config, parts: Parts) -> list[str]:
     """Name the workflows that check pull requests, after each of which ours must run."""
     if not config.ci.comment:
         return []
-    # Setup may be about to write these.
-    names = {_E2E_NAME} if has_e2e else set()
+    # Setup may be about to write or to remove these.
+    names = {_E2E_NAME} if parts.has_e2e else set()
     names |= {_SPECS_NAME} if config.specs.require_archived else set()
-    names |= {_VERIFY_NAME} if adds_verify else set()
-    main = main_path(root)
-    for path in (each for each in all_paths(root) if each != main):
+    names |= {_VERIFY_NAME} if parts.has_verify and not (root / VERIFY_PATH).exists() else set()
+    left_out = {main_path(root), *(path for job, path in OWN_FILES.items() if job not in parts.jobs)}
+    for path in (each for each in all_paths(root) if each not in left_out):
         with suppress(BadInput):
             document = yamltree.plain(yamltree.load(read(root, path) or "", path.name))
             if isinstance(document, dict) and set(events_of(document)).intersection(_CHECKING_EVENTS):
@@ -182,26 +243,24 @@ def as_filter(name: str) -> str:
     return re.sub(r"[*?+\[\]\\]|^!", r"\\\g<0>", name)
 
 
-def relay_text_for(
-    root: Path, uses: Uses, config: Config, *, has_e2e: bool, adds_verify: bool = False
-) -> str:
+def relay_text_for(root: Path, uses: Uses, config: Config, parts: Parts) -> str:
     """Render the workflow that posts after each of ours that had a fork's read-only token."""
-    names = [_name_of(root, main_path(root), "viber-gh")]
-    if has_e2e:
+    main_name = _name_of(root, main_path(root), "viber-gh")
+    follows_main = Job.FEEDBACK in parts.jobs or Job.ARCHIVE in parts.jobs
+    names = [main_name] if follows_main else []
+    if parts.has_e2e:
         names.append(_name_of(root, files.E2E_WORKFLOW, _E2E_NAME))
-    if adds_verify or (root / VERIFY_PATH).exists():
+    if parts.has_verify:
         names.append(_name_of(root, VERIFY_PATH, _VERIFY_NAME))
-    return stamps.stamped(
-        render_uncached(
-            "setup/relay.yml",
-            uses=uses.reference,
-            remark=uses.remark,
-            main_name="'" + names[0].replace("'", "''") + "'",
-            followed=[json.dumps(as_filter(each), ensure_ascii=False) for each in names],
-            has_e2e=has_e2e,
-            archives=config.specs.on_merge != "off" or config.commands.archive != "off",
-            sets_status=config.feedback.status,
-        )
+    return _render(
+        "relay.yml",
+        uses,
+        **_choice_values(parts),
+        main_name="'" + main_name.replace("'", "''") + "'",
+        follows_main=follows_main,
+        followed=[json.dumps(as_filter(each), ensure_ascii=False) for each in names],
+        archives=config.specs.on_merge != "off" or config.commands.archive != "off",
+        sets_status=config.feedback.status,
     )
 
 
@@ -214,18 +273,16 @@ def _name_of(root: Path, path: Path, usual: str) -> str:
     return usual
 
 
-def text_for(root: Path, uses: Uses, config: Config, *, has_e2e: bool, adds_verify: bool = False) -> str:
-    followed = checking_workflows(root, config, has_e2e=has_e2e, adds_verify=adds_verify)
-    return stamps.stamped(
-        render_uncached(
-            "setup/workflow.yml",
-            uses=uses.reference,
-            remark=uses.remark,
-            has_e2e=has_e2e,
-            followed=[json.dumps(as_filter(each), ensure_ascii=False) for each in followed],
-            archives=config.specs.on_merge != "off",
-            has_archive_command=config.commands.archive != "off",
-            sets_status=config.feedback.status,
-            wants_model=bool(config.models.any),
-        )
+def text_for(root: Path, uses: Uses, config: Config, parts: Parts) -> str:
+    """Render the main workflow. The config must be narrowed to the chosen jobs."""
+    followed = checking_workflows(root, config, parts)
+    return _render(
+        "workflow.yml",
+        uses,
+        **_choice_values(parts),
+        followed=[json.dumps(as_filter(each), ensure_ascii=False) for each in followed],
+        archives=config.specs.on_merge != "off",
+        has_archive_command=config.commands.archive != "off",
+        sets_status=config.feedback.status,
+        wants_model=bool(config.models.any),
     )

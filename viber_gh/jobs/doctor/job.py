@@ -6,11 +6,12 @@ from dataclasses import dataclass
 
 from viber_gh.config.schema import Config
 from viber_gh.errors import ViberError
-from viber_gh.formats.workflows import workflow
+from viber_gh.formats.workflows import choice, workflow
 from viber_gh.github import host as hosts
 from viber_gh.github.failures import RateLimited
 from viber_gh.jobs.context import Context
 from viber_gh.jobs.doctor import github_checks, local_checks
+from viber_gh.jobs.doctor.copy_checks import check_packed_copy
 from viber_gh.jobs.doctor.diagnosis import Diagnosis, Health
 from viber_gh.jobs.doctor.workflow_checks import check_workflows
 
@@ -44,13 +45,14 @@ def _diagnose(ctx: Context) -> Iterator[Diagnosis]:
     yield local_checks.check_git(ctx.folder, in_clone=ctx.checkout is not None)
     config = Config.model_construct()
     try:
-        config = ctx.config
+        config = choice.narrowed(ctx.config, workflow.chosen_in(ctx.root))
     except ViberError as error:
         yield Diagnosis.of("config", error)
         yield Diagnosis("workflows", Health.UNCHECKED, "What they need depends on the config.")
     else:
         yield from local_checks.check_config_files(ctx.root)
         yield from check_workflows(ctx.root, config)
+        yield from check_packed_copy(ctx)
     yield from _on_github(ctx, config)
     yield local_checks.check_extras(config)
     yield local_checks.check_browser()

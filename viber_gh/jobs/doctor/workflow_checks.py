@@ -7,8 +7,9 @@ from typing import Any
 from viber_gh.config.loading import parse as parse_config
 from viber_gh.config.schema import Config
 from viber_gh.errors import BadInput, ViberError
-from viber_gh.formats.workflows import stamps, workflow
-from viber_gh.formats.workflows.workflow import Uses
+from viber_gh.formats.workflows import choice, stamps, workflow
+from viber_gh.formats.workflows.choice import Job
+from viber_gh.formats.workflows.workflow import PACKED, Uses
 from viber_gh.jobs.doctor.diagnosis import Diagnosis, Health
 from viber_gh.text import yamltree
 
@@ -37,7 +38,7 @@ def check_workflows(root: Path, config: Config) -> Iterator[Diagnosis]:
     if found and config.specs.require_archived and not has_gate:
         detail = "specs.require-archived is set, and no workflow has the Specs check."
         found.append(Diagnosis("workflows", Health.PROBLEM, detail, _RUN_SETUP))
-    if found and not has_history:
+    if found and not has_history and choice.has(workflow.chosen_in(root), Job.TRIAGE):
         detail = "No workflow keeps a copy of the issues, so each triage reads the newest ones again."
         found.append(Diagnosis("workflows", Health.NOTE, detail, _RUN_SETUP))
     yield from found or [Diagnosis("workflows", Health.PROBLEM, "No workflow runs viber-gh.", _RUN_SETUP)]
@@ -71,9 +72,8 @@ def _check(root: Path, path: Path, text: str, config: Config) -> list[Diagnosis]
         present, fresh = text, workflow.history_text_for(uses or Uses("./"), config)
     else:
         present = workflow.read(root, workflow.main_path(root)) or ""
-        fresh = workflow.text_for(
-            root, uses or Uses("./"), config, has_e2e=workflow.has_scenarios(root, config)
-        )
+        parts = workflow.Parts.of(root, config, workflow.chosen_in(root))
+        fresh = workflow.text_for(root, uses or Uses("./"), config, parts)
     if uses and is_setups and _is_outdated(present, fresh):
         if unfollowed := _unfollowed(_parsed(present, name), _parsed(fresh, name)):
             return [problem(f"it does not run after {unfollowed}, so it misses failed checks.", _RUN_SETUP)]
@@ -112,7 +112,7 @@ def _is_outdated(present: str, fresh: str) -> bool:
 
 
 def _step_faults(root: Path, step: dict[str, Any]) -> Iterator[tuple[str, str]]:
-    reference, remedy = str(step.get("uses")), "Name your copy: viber-gh setup --uses OWNER/NAME@COMMIT"
+    reference, remedy = str(step.get("uses")), f"Have it packed: viber-gh setup --uses {PACKED.reference}"
     if reference.startswith("OWNER/") or reference.endswith("@COMMIT"):
         yield f"{reference} is only the manual's example.", remedy
     if reference.startswith("./") and not any((root / reference).glob("action.y*ml")):
