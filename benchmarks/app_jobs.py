@@ -79,10 +79,8 @@ def run_round(title, github, server, send, events, *, kill=False):
         assert {status for status, _ in answers} == {202}
         if kill:
             wait_until(lambda: finished(server) - before >= len(events) / 2, _PATIENCE)
-            spent = processor_seconds(server.process.pid)
             server.kill()
             print(f"killed with SIGKILL after {finished(server) - before} jobs")
-            app -= spent
             server.launch().ready()
         while (counts := server.counts)["waiting"] + counts["running"]:
             assert time.perf_counter() < start + _PATIENCE, counts
@@ -91,7 +89,8 @@ def run_round(title, github, server, send, events, *, kill=False):
         app, own = processor_seconds(server.process.pid) - app, sum(os.times()[:4]) - own
     count, kinds = len(events), Counter(map(kind_of, github.requests))
     print(f"{title}: {count} jobs in {seconds:.1f} s, {count / seconds:.1f} jobs/s; {counts}")
-    print(f"  processor ms a job: App {app / count * 1000:.1f}, stand-in {own / count * 1000:.1f}")
+    if not kill:
+        print(f"  processor ms a job: App {app / count * 1000:.1f}, stand-in {own / count * 1000:.1f}")
     print(f"  slowest answer to a delivery: {max(delay for _, delay in answers) * 1000:.0f} ms")
     print(f"  requests a job: {kinds.total() / count:.2f}")
     for kind, number in kinds.most_common():

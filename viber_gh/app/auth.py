@@ -3,6 +3,7 @@
 import threading
 import time
 from collections.abc import Callable
+from weakref import WeakValueDictionary
 
 import jwt
 from cryptography.hazmat.primitives.asymmetric.rsa import RSAPrivateKey
@@ -30,6 +31,7 @@ class Tokens:
         assert isinstance(key, RSAPrivateKey)
         self._key = key
         self._lock = threading.Lock()
+        self._turns: WeakValueDictionary[tuple[int, str], threading.Lock] = WeakValueDictionary()
         self._known: dict[tuple[int, str, bool], tuple[Token | None, float]] = {}
 
     def client(
@@ -73,6 +75,13 @@ class Tokens:
             self._known = {key: each for key, each in self._known.items() if key[0] != installation}
 
     def _cached(self, installation: int, name: str, *, only_reads: bool) -> Token | None:
+        """Return the known token, or a new one. Jobs that start together wait for the first to get it."""
+        with self._lock:
+            turn = self._turns.setdefault((installation, name.lower()), threading.Lock())
+        with turn:
+            return self._known_or_new(installation, name, only_reads=only_reads)
+
+    def _known_or_new(self, installation: int, name: str, *, only_reads: bool) -> Token | None:
         key = (installation, name.lower(), only_reads)
         token, until = self._known.get(key, (None, 0))
         if until > time.time():

@@ -35,6 +35,8 @@ _REFRESHES_PER_WORKER = 8
 # Lanes that only wait are coroutines, and cost next to nothing.
 _OPEN_LANES = 1_000
 _POLL_SECONDS = 0.5
+# A look at the queue costs about as much for one new delivery as for ten.
+_BETWEEN_WAKES = 0.1
 _WATCH_SECONDS = 2
 _GRACE_SECONDS = 8
 # GitHub may apply a dead worker's last write for up to ten seconds more.
@@ -119,6 +121,7 @@ def run(settings: ServerSettings, channel: socket.socket) -> NoReturn:
         channel.send(b"r")
         while channel.recv(4096):
             DBOS.wake_queue(store.QUEUE)
+            time.sleep(_BETWEEN_WAKES)
     finally:
         threading.Timer(_GRACE_SECONDS + 1, os._exit, [0]).start()
         DBOS.destroy(workflow_completion_timeout_sec=_GRACE_SECONDS)

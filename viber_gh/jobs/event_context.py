@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from functools import cache
 from pathlib import Path
 from tempfile import TemporaryDirectory, mkdtemp
 
@@ -33,6 +34,9 @@ from viber_gh.jobs.user import User
 from viber_gh.system import encoding, files
 from viber_gh.system.lazy import cached_property
 from viber_gh.templating.render import OVERRIDES, comment_templates
+
+# Making one takes a twentieth of a job's processor time.
+_default_config = cache(Config.model_construct)
 
 
 @dataclass(frozen=True)
@@ -115,7 +119,7 @@ class EventContext(Context):
     @cached_property
     def config(self) -> Config:
         app = self.settings.app
-        found = self._own_config() or (self._owners_config(app) if app else None) or Config.model_construct()
+        found = self._own_config() or (self._owners_config(app) if app else None) or _default_config()
         found = choice.narrowed(found, self.settings.chosen)
         return found.model_copy(update={"models": app.models}) if app else found
 
