@@ -82,6 +82,15 @@ def test_the_official_client_drives_every_job(dev, shop, github):  # noqa: F811
             await call("pr_feedback_defer", keys=[deferred.key])
             assert (len(fixed.replies), len(deferred.replies), len(ours(issue))) == (1, 1, 1)
 
+            theirs = shop.open_pull("totals", author="tom", number=2_000)
+            asked = theirs.thread("Round later.", author="ada")
+            asked.say("tom", "Done.")
+            assert (await call("inbox"))["pull_requests"][0]["why"] == "1 comment answered"
+            [seen] = (await call("pr_feedback_as_reviewer", pull_request=2_000))["threads"]
+            assert (seen["asked"], seen["answer"], "flag" in seen) == ("Round later.", "Done.", True)
+            await call("pr_feedback_resolve", pull_request=2_000, keys=[asked.key])
+            assert shop.pulls.pop(2_000).threads[0].resolved
+
             start_run(shop, pull.head, "totals").fail("build", "error: No space left on device")
             assert (await call("ci"))["failures"][0]["cause"] == "infrastructure"
             github.world.identities[dev.environment["GH_TOKEN"]].permissions |= {"actions"}

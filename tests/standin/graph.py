@@ -6,7 +6,7 @@ from operator import attrgetter
 
 from graphql import GraphQLError, NoDeprecatedCustomRule, execute, parse, specified_rules, validate
 
-from tests.standin import graph_checks, graph_files
+from tests.standin import graph_checks, graph_files, graph_pulls
 from tests.standin.graph_basics import TypedError, connection
 from tests.standin.schemas import graphql_schema
 from tests.standin.world import git
@@ -59,7 +59,16 @@ class Root:
             raise TypedError("NOT_FOUND", f"Could not resolve to a node with the global id of '{id}'")
         return self._thread(thread)
 
+    def nodes(self, info, ids):
+        assert len(ids) <= 100, "GitHub allows 100 ids"
+        pulls = {graph_pulls.node_id(each): each for each in graph_pulls.all_pulls(self.world)}
+        return [self._pull(pulls[each]) for each in ids]
+
     def search(self, info, query, type, **paging):
+        if query.startswith("is:pr "):
+            pulls = graph_pulls.search(self.world, self.identity, query)
+            found = connection(pulls, graph_pulls.identity_of)(info, **paging)
+            return found | {"issueCount": len(pulls)}
         scope, kind, terms = query.split(" ", 2)
         words = [word.strip('"').lower() for word in terms.split(" OR ")]
         assert (type, kind) == ("ISSUE", "is:issue")
@@ -123,7 +132,7 @@ class Root:
         thread = self.world.threads[input["threadId"]]
         if not self._can_resolve(thread) or "contents" not in self.identity.permissions:
             raise TypedError("FORBIDDEN", "Resource not accessible by integration")
-        thread.resolved = True
+        thread.resolved, thread.resolved_by = True, self.identity.login
         return {"thread": self._thread(thread)}
 
     def _can_resolve(self, thread):
@@ -217,6 +226,7 @@ class Root:
             return {"commit": dict(zip(names, facts, strict=False)) | checks}
 
         return {
+            **graph_pulls.facts_of(pull),
             "number": pull.number,
             "url": pull.url,
             "title": pull.title,
@@ -254,6 +264,7 @@ class Root:
             "__typename": "PullRequestReviewThread",
             "id": thread.node_id,
             "isResolved": thread.resolved,
+            "resolvedBy": actor(thread.resolved_by),
             "isOutdated": thread.outdated,
             "viewerCanResolve": self._can_resolve(thread) and not thread.resolved,
             "path": thread.path,

@@ -86,6 +86,7 @@ class Thread:
     whole_file: bool = False
     resolved: bool = False
     outdated: bool = False
+    resolved_by: str | None = None
 
     def __post_init__(self):
         self.key = str(self.comments[0].id)
@@ -179,6 +180,13 @@ class Pull:
     reviewers: list = field(default_factory=list)
     lags: bool = False
     """While this is set, it does not follow its branch."""
+    force_pushes: list = field(default_factory=list)
+    """Each a time, the head before and the head after."""
+    team_reviewers: list = field(default_factory=list)
+    """The members of the teams that are asked to review."""
+    has_conflicts: bool = False
+    base_sha: str | None = None
+    """In place of the base branch's tip."""
 
     @property
     def url(self):
@@ -222,6 +230,8 @@ class Pull:
             for facts, paths in zip(fields[::2], fields[1::2], strict=True)
         ]
         if previous and previous != self.head:
+            if previous not in (facts[0] for facts in self.commits):
+                self.force_pushes.append((now(), previous, self.head))
             changed = git(
                 self.repo.path, "diff", "-z", "--name-only", "--no-renames", previous, self.head
             ).split("\0")

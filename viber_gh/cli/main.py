@@ -33,6 +33,7 @@ Examples:
   viber-gh pr-feedback           what its reviewers and its checks still wait for
   viber-gh plan run              have your coding agent work that off
   viber-gh pr-feedback --reply   answer them, once the fixes are pushed
+  viber-gh inbox                 the pull requests that wait for you, also as a reviewer
   viber-gh spec archive          move the finished spec to docs/specs
   viber-gh setup                 let a workflow triage issues and list feedback
 

@@ -234,5 +234,5 @@ def _commit(node: Json) -> Commit:
         message=normalise(node["message"]),
         authored_at=datetime.fromisoformat(node["authoredDate"]),
         committed_at=datetime.fromisoformat(node["committedDate"]),
-        changed_files=node["changedFilesIfAvailable"],
+        changed_files=node.get("changedFilesIfAvailable"),
     )

@@ -22,9 +22,20 @@ from viber_gh.jobs.pr_feedback.posting import replies
 from viber_gh.jobs.pr_feedback.reading.boilerplate import fold
 from viber_gh.jobs.pr_feedback.reading.items import read_items
 from viber_gh.jobs.pr_feedback.review import PullFeedback, read_review
+from viber_gh.jobs.pr_feedback.reviewer.standing import owed_by_author, reviewer_standing
 from viber_gh.system import cancellation
 
-__all__ = ["FeedbackOptions", "FeedbackResult", "PlanResult", "ReplyResult", "fold", "read_items", "run"]
+__all__ = [
+    "FeedbackOptions",
+    "FeedbackResult",
+    "PlanResult",
+    "ReplyResult",
+    "fold",
+    "owed_by_author",
+    "read_items",
+    "reviewer_standing",
+    "run",
+]
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -7,6 +7,8 @@ from viber_gh.github.writer import WriteOutcome
 from viber_gh.jobs.context import Context
 from viber_gh.jobs.pr_feedback import digest, job, output
 from viber_gh.jobs.pr_feedback.review import PullFeedback
+from viber_gh.jobs.pr_feedback.reviewer import output as reviewer_output
+from viber_gh.jobs.pr_feedback.reviewer import view_job
 from viber_gh.jobs.tools import Reference, Tool, ToolResult, as_text
 
 
@@ -43,6 +45,29 @@ def pr_feedback_defer(ctx: Context, keys: list[str], pull_request: Reference = N
     return _run(ctx, job.FeedbackOptions(pull=as_text(pull_request), defer=keys))
 
 
+def pr_feedback_as_reviewer(
+    ctx: Context,
+    pull_request: Reference = None,
+    keys: list[str] | None = None,
+    paths: list[str] | None = None,
+) -> ToolResult:
+    """For a reviewer: get their threads with the author's answers, and what changed since their last review.
+
+    A `flag` marks a "done" whose file did not change. `keys` gets those threads at more length, and `paths`
+    gets the patches of those files. It may fetch commits, but changes no branch and no working file.
+    """
+    options = view_job.ReviewerOptions(pull=as_text(pull_request), pick=",".join(keys) if keys else None)
+    result = view_job.run(ctx, options)
+    return ToolResult(reviewer_output.for_a_model(result, at_length=bool(keys), paths=paths or ()))
+
+
+def pr_feedback_resolve(ctx: Context, keys: list[str], pull_request: Reference = None) -> ToolResult:
+    """For a reviewer: resolve those of their threads that `keys` names."""
+    options = view_job.ReviewerOptions(pull=as_text(pull_request), pick=",".join(keys), resolve=True)
+    result = view_job.run(ctx, options)
+    return ToolResult(reviewer_output.resolutions(result), result.exit_code)
+
+
 def _run(
     ctx: Context, options: job.FeedbackOptions, *, keys: Sequence[str] = (), full: bool = False
 ) -> ToolResult:
@@ -61,4 +86,6 @@ TOOLS = [
     Tool(pr_feedback, changes="files", uses_network=True),
     Tool(pr_feedback_reply, changes="github"),
     Tool(pr_feedback_defer, changes="github"),
+    Tool(pr_feedback_as_reviewer, changes="files", uses_network=True),
+    Tool(pr_feedback_resolve, changes="github"),
 ]

@@ -1,0 +1,1 @@
+"""inbox: the open pull requests that wait for the user, as their author or as a reviewer."""
