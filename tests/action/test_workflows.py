@@ -14,6 +14,7 @@ from viber_gh.events.table import EVENTS
 USES = "acme/viber-gh@" + "5a" * 20
 WORKFLOW = ".github/workflows/viber-gh.yml"
 HISTORY = ".github/workflows/viber-gh-history.yml"
+RELAY = ".github/workflows/viber-gh-relay.yml"
 EVERYTHING_ON = (
     "specs:\n  require-archived: true\n"
     "e2e:\n  launch: make\n  lang: ts\nfeedback:\n  status: true\nmodels:\n  default:\n    model: small\n"
@@ -74,7 +75,7 @@ def test_the_workflow_hears_what_the_table_handles_and_drops_no_command(ada):
     # These only give outputs, for workflows of the user's own.
     handled["issues"] -= {"reopened", "labeled"}
     assert {name: set(trigger["types"]) for name, trigger in workflow["on"].items()} == handled
-    assert "concurrency" not in workflow
+    assert "concurrency" not in workflow and "concurrency:" not in ada.read(RELAY)
     assert [name for name, job in workflow["jobs"].items() if "concurrency" in job] == ["feedback"]
     # Only a later push may cancel a run, since the commit that it marks is then no longer the head.
     assert workflow["jobs"]["feedback"]["concurrency"]["group"].endswith(

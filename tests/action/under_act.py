@@ -15,14 +15,14 @@ from pathlib import Path
 import pytest
 import yaml
 
-from tests.action.test_workflows import HISTORY, USES, VERIFY, WORKFLOW
+from tests.action.test_workflows import HISTORY, RELAY, USES, VERIFY, WORKFLOW
 from tests.action.tools import PROJECT, WHEELS, program
 from tests.e2e.conftest import copy_the_sample
 from tests.events.conftest import BOT, CRASH, ours
 from tests.plan_steps.conftest import AGENT
 from tests.spec.samples import ARCHIVE, old_run
 from tests.standin import payloads
-from tests.standin.actions import start_run
+from tests.standin.actions import start_run, zipped
 from tests.triage.conftest import TRACE
 
 SET_INTERFACE_FLAGS, UP = 0x8914, 1
@@ -71,7 +71,9 @@ inputs: {name: {description: a}, path: {description: b}}
 runs:
   using: composite
   steps:
-    - {shell: bash, env: {FOLDER: "${{ inputs.path }}"}, run: 'echo uploaded $(ls "$FOLDER")'}
+    - shell: bash
+      env: {FOLDER: "${{ inputs.path }}", NAME: "${{ inputs.name }}"}
+      run: echo uploaded $(ls "$FOLDER"); mkdir -p "$STORE/$NAME"; cp -R "$FOLDER/." "$STORE/$NAME"
 """
 CHECKOUT = "actions/checkout@3d3c42e5aac5ba805825da76410c181273ba90b1"
 # act copies the clone itself, unless the step names a `ref`.
@@ -146,7 +148,7 @@ def act(github, shop, ada, tmp_path):
     [cache_reference] = {
         re.sub("/(restore|save)@", "@", step["uses"])
         for step in yaml.safe_load((action / "action.yml").read_text())["runs"]["steps"]
-        if "uses" in step
+        if step.get("uses", "").startswith("actions/cache")
     }
     # Like GitHub's runners, this has Python and pip but no uv.
     path = os.pathsep.join([str(Path(sys.executable).parent), "/usr/bin", "/bin"])
@@ -193,9 +195,9 @@ def act(github, shop, ada, tmp_path):
     return run
 
 
-def granted(ada, job):
+def granted(ada, job, workflow=WORKFLOW):
     """act hands over one fixed token, so the test gives it what the workflow would."""
-    permissions = yaml.safe_load(ada.read(WORKFLOW))["jobs"][job]["permissions"]
+    permissions = yaml.safe_load(ada.read(workflow))["jobs"][job]["permissions"]
     return [scope.replace("-", "_") for scope, level in permissions.items() if level == "write"]
 
 
@@ -245,7 +247,7 @@ def test_a_review_then_a_push_with_a_trailer_then_a_command(act, ada, pull, shop
 
     log = act(payloads.reviewed(pull, "mira"), granted(ada, "feedback"))
     assert ("2 open" in ours(pull)[0], log.count("Job succeeded")) == (True, 1)
-    assert "cached as viber-gh-Linux-" in log
+    assert "cached as" not in log and "looked for" not in log
 
     sha = ada.commit(f"Round once\n\nAddresses: {thread.key}", {"shop/round.py": "pass\n"})
     ada.push()
@@ -332,16 +334,85 @@ def test_a_merge_archives_its_run(act, ada, pull, shop):
     assert (ARCHIVE in link, shop.pulls[10].url in link, log.count("Job succeeded")) == (True, True, 1)
 
 
-def test_a_fork(act, ada, shop, github):
+def fork_of(ada, shop, github):
+    fork = github.world.create_repo("kim/shop", parent=shop)
+    ada.git("push", "-q", str(fork.path), "totals")
+    return shop.open_pull("totals", head_repo=fork, author="kim")
+
+
+def ended(pull, event="pull_request", workflow="viber-gh", conclusion="success", actor="kim"):
+    """Record a run as GitHub would, and return the event of its end."""
+    run = start_run(pull.repo, pull.head, pull.head_branch, event, workflow=workflow, actor=actor)
+    run.job("Job", conclusion)
+    return payloads.finished(run, pull)
+
+
+def test_a_forks_review_of_twenty_comments_gets_its_list_from_the_relay(act, ada, shop, github):
     ada.commit("Work", {"shop/round.py": "pass\n"})
-    ada.push()
-    pull = shop.open_pull("totals", head_repo=github.world.create_repo("kim/shop", parent=shop), author="kim")
-    pull.thread("This rounds too early.")
+    pull = fork_of(ada, shop, github)
+    threads = [pull.thread(f"Case {number}: this rounds too early.") for number in range(20)]
 
+    # The run of each new comment is skipped, even with a command in it, and so is the relay after it.
+    assert "Set up job" not in act(payloads.replied(threads[0], "ada", "/viber defer"), [])
+    assert "Set up job" not in act(
+        ended(pull, "pull_request_review_comment", conclusion="skipped"), [], RELAY
+    )
     log = act(payloads.reviewed(pull, "mira"), [])
-
-    assert "The token is read-only" in log and "This rounds too early." in log and "Job succeeded" in log
+    assert "The token is read-only" in log and "this rounds too early." in log and "Job succeeded" in log
     assert ours(pull) == []
+
+    name, payload = ended(pull, "pull_request_review", actor="mira")
+    payload["workflow_run"]["head_repository"] = {"full_name": shop.name}
+    log = act((name, payload), granted(ada, "relay", RELAY), RELAY)
+
+    assert ["19 open, 1 deferred" in each for each in ours(pull)] == [True]
+    assert (log.count("Job succeeded"), len(shop.issues), "looked for" in log) == (1, 1, False)
+
+
+def test_the_relay_starts_no_runner_for_a_run_that_could_post(act, ada, pull):
+    ada.run("setup", "--verify")
+    for event in (
+        ended(pull),
+        ended(pull, "pull_request_review"),
+        ended(pull, workflow="viber-gh verify"),
+        ended(pull, "workflow_run"),
+        ended(pull, "issue_comment"),
+    ):
+        assert "Set up job" not in act(event, [], RELAY)
+
+
+def test_a_forks_results_reach_its_own_pull_request_however_it_edits_the_workflow(
+    act, ada, pull, shop, github, tmp_path
+):
+    def relay(files):
+        event = ended(forked, workflow="viber-gh verify")
+        shop.runs[-1].upload(artifact.name, zipped(files))
+        return act(event, granted(ada, "results", RELAY), RELAY)
+
+    ada.run("setup", "--verify")
+    ada.write(".github/viber-gh.yml", f"plans: {{test: {sys.executable} -m pytest -q tests}}\n")
+    ada.commit("Test the discount", {"tests/test_cart.py": DISCOUNT_TEST})
+    forked, artifact = fork_of(ada, shop, github), tmp_path / "store/viber-gh-verify-results"
+    # The checkout's stand-in clones branches only.
+    ada.git("push", "-q", "origin", "totals:refs/heads/for-checkout")
+    name, payload = payloads.pushed(forked)
+    payload["pull_request"]["base"] = {"ref": "main"}
+
+    log = act((name, payload), [], VERIFY, code=1)
+    assert (log.count("Job succeeded"), "cached as" in log, ours(forked)) == (0, False, [])
+    files = {each.name: each.read_text() for each in artifact.iterdir()}
+    relay(files)
+    [comment] = ours(forked)
+    assert "the pull request's own report" in comment and "1 new failure" in comment
+
+    # The fork's copy of the workflow now tries to post by itself, and uploads a report on another's commit.
+    edited = ada.read(VERIFY).replace("head.repo.full_name == github.repository", "number")
+    ada.write(VERIFY, edited.replace("contents: read", "contents: write"))
+    payload["pull_request"]["number"] = pull.number
+    act((name, payload), [], VERIFY, code=1)
+    forged = {path: text.replace(forked.head, pull.head) for path, text in files.items()}
+    assert "The results were not posted" in relay(forged | {"number": str(pull.number)})
+    assert (ours(forked), ours(pull), shop.statuses) == ([comment], [], [])
 
 
 def test_an_ordinary_comment_starts_no_runner(act, shop, pull, github):
@@ -385,4 +456,4 @@ def test_the_sample_scenarios_run_and_their_results_are_posted(act, ada, pull):
     [comment] = ours(pull)
     assert "**QA scenarios:** 11 passed, 1 manual." in comment
     assert ("uploaded junit.xml report.html" in log, log.count("Job succeeded")) == (True, 2)
-    assert "viber-gh-issues-" not in log
+    assert "looked for" not in log and "cached as" not in log

@@ -61,3 +61,23 @@ def issue(shop, ada, on_main):
 
 def ours(subject):
     return [each.body for each in subject.conversation if each.body.startswith("<!-- viber")]
+
+
+@pytest.fixture
+def forked(github, shop, ada):
+    """Kim's pull request from a fork. Its branch has the name of Ada's, and one more commit."""
+    fork = github.world.create_repo("kim/shop", parent=shop)
+    ada.commit("Note the rounding", {"NOTES": "Round once.\n"})
+    ada.git("push", "-q", str(fork.path), "totals")
+    return shop.open_pull("totals", head_repo=fork, author="kim")
+
+
+@pytest.fixture
+def push_to_fork(ada, forked):
+    def push(message, files):
+        head = ada.commit(message, files)
+        ada.git("push", "-q", str(forked.head_repo.path), "totals")
+        forked.sync()
+        return head
+
+    return push

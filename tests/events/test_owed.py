@@ -44,7 +44,7 @@ def test_a_dismissed_item_stays_visible_and_only_someone_elses_dismissal_clears_
     runner.deliver(payloads.commented(pull, "ada", f"/viber dismiss {thread.key}"))
     [listed] = ours(pull)
     assert "This loses a cent." in listed
-    assert "Dismissed by ada. It is blocking" in listed
+    assert "Dismissed by ada, the author. It is blocking" in listed
     assert status() == "failure"
 
     runner.deliver(payloads.replied(thread, "mira", "/viber dismiss"))
@@ -62,7 +62,7 @@ def test_the_authors_copy_of_the_list_dismisses_nothing(runner, pull, status):
     thread = pull.thread("This loses a cent.")
     runner.deliver(payloads.commented(pull, "ada", f"/viber dismiss {thread.key}"))
 
-    pull.comment("ada", ours(pull)[0].replace(":ada ", ":mira "))
+    pull.comment("ada", ours(pull)[0].replace(":(author) ", ":mira "))
     runner.deliver(payloads.pushed(pull))
 
     assert ":mira " in pull.conversation[-1].body

@@ -159,3 +159,17 @@ def test_machine_problems(ready, tmp_path):
         and ".[llm]" in found["extras"]
         and "install chromium" in found["browser"]
     )
+
+
+def test_the_relay_must_follow_our_workflow_and_have_its_permissions(ready):
+    relay, main = ".github/workflows/viber-gh-relay.yml", ".github/workflows/viber-gh.yml"
+    ready.write(main, ready.read(main).replace("name: viber-gh\n", "name: Ada's bot\n"))
+    assert "after `Ada's bot`, so it misses pull requests from forks" in problems(ready)["workflows"]
+
+    ready.run("setup")
+    assert "workflow_run.name == 'Ada''s bot'" in ready.read(relay)
+    ready.write(relay, ready.read(relay).replace("pull-requests: write", "pull-requests: read"))
+    assert "the job `relay` lacks `pull-requests: write`" in problems(ready)["workflows"]
+
+    (ready.root / relay).unlink()
+    assert "No workflow relays the runs of forks" in ready.run("doctor").out

@@ -1,9 +1,11 @@
 """Workflow runs and their jobs, as the stand-in remembers them."""
 
+import io
+import zipfile
 import zlib
 from dataclasses import dataclass, field, replace
 
-from tests.standin.world import Repo
+from tests.standin.world import Repo, now
 
 STAMP = "2026-05-06T19:22:25.6229519Z"
 
@@ -25,6 +27,23 @@ def job_log(name, command, output, exit_code=1):
         *("Post job cleanup.", "[command]/usr/bin/git version", "Cleaning up orphan processes"),
     ]
     return "\ufeff" + "".join(f"{STAMP} {line}\n" for line in lines)
+
+
+def zipped(files, method=zipfile.ZIP_DEFLATED):
+    with zipfile.ZipFile(content := io.BytesIO(), "w", method) as archive:
+        for path, text in files.items():
+            archive.writestr(path, text)
+    return content.getvalue()
+
+
+@dataclass
+class Artifact:
+    id: int
+    name: str
+    content: bytes
+    size: int
+    """As it is listed."""
+    expired: bool = False
 
 
 @dataclass(eq=False)
@@ -73,6 +92,9 @@ class Run:
     attempt: int = 1
     jobs: list = field(default_factory=list)
     """Of all attempts."""
+    actor: str = "ada"
+    created_at: str = field(default_factory=now)
+    artifacts: list = field(default_factory=list)
 
     @property
     def url(self):
@@ -106,6 +128,10 @@ class Run:
 
     def succeed(self, name, output="1 passed", command="pytest", **facts):
         return self.job(name, "success", job_log(name, command, output, 0), **facts)
+
+    def upload(self, name, content):
+        self.artifacts.append(Artifact(next(self.repo.world.ids), name, content, len(content)))
+        return self.artifacts[-1]
 
     def again(self, *jobs):
         """Start jobs again. The others are copied into the new attempt, with their old times."""

@@ -12,6 +12,7 @@ from tests.standin.schemas import graphql_schema
 from tests.standin.world import git
 
 NODE_LIMIT = 500_000
+COMMENT_TYPES = {"PRR": "PullRequestReview", "PRRC": "PullRequestReviewComment"}
 
 
 def actor(login):
@@ -54,6 +55,9 @@ class Root:
         return self._repo(repo)
 
     def node(self, info, id):
+        kind, _, number = id.partition("_")
+        if kind in COMMENT_TYPES and (comment := self.world.review_comment(number)):
+            return self._trail(comment) | {"__typename": COMMENT_TYPES[kind]}
         thread = self.world.threads.get(id)
         if thread is None or thread not in thread.pull.threads:
             raise TypedError("NOT_FOUND", f"Could not resolve to a node with the global id of '{id}'")
@@ -134,6 +138,28 @@ class Root:
             raise TypedError("FORBIDDEN", "Resource not accessible by integration")
         thread.resolved, thread.resolved_by = True, self.identity.login
         return {"thread": self._thread(thread)}
+
+    def addReaction(self, info, input):  # noqa: N802
+        if "pull_requests" not in self.identity.permissions:
+            raise TypedError("FORBIDDEN", "Resource not accessible by integration")
+        comment = self.world.review_comment(input["subjectId"].partition("_")[2])
+        if (reaction := (self.identity.login, input["content"].lower())) not in comment.reactions:
+            comment.reactions.append(reaction)
+        return {"reaction": {"content": input["content"]}}
+
+    def _trail(self, comment):
+        versions = [comment.body, *reversed(comment.earlier_bodies)] if comment.edited_at else []
+        return self._comment(comment, "") | {
+            "editor": actor(comment.editor),
+            "userContentEdits": connection(versions, lambda body: {"diff": body}),
+            "reactionGroups": [
+                {
+                    "content": each.upper(),
+                    "viewerHasReacted": (self.identity.login, each) in comment.reactions,
+                }
+                for each in ("eyes", "confused", "heart")
+            ],
+        }
 
     def _can_resolve(self, thread):
         return thread.pull.repo.can_push(self.identity.login) or thread.pull.author == self.identity.login
@@ -241,6 +267,9 @@ class Root:
             ],
             "repository": self._repo(pull.repo),
             "headRepository": self._repo(pull.head_repo),
+            "headRepositoryOwner": actor(
+                pull.head_repo.name.split("/")[0] if pull.head_repo else pull.author
+            ),
             "reviewThreads": connection(
                 [each for each in pull.threads if self._visible(each.comments)], self._thread
             ),

@@ -85,10 +85,11 @@ def rerequested(pull, run):
 
 def finished(run, pull=None):
     """It names a pull request only if that comes from the repository itself."""
-    side = {"repo": {"id": 1, "name": "shop"}}
+    side = {"sha": run.commit, "repo": {"id": 1, "name": "shop"}}
     listed = (
         [{"number": pull.number, "head": side, "base": side}] if pull and pull.head_repo is pull.repo else []
     )
+    head_repo = pull.head_repo if pull else run.repo
     facts = {
         "id": run.id,
         "name": run.workflow,
@@ -96,7 +97,9 @@ def finished(run, pull=None):
         "conclusion": run.conclusion,
         "head_sha": run.commit,
         "head_branch": run.branch,
-        "head_repository": {"full_name": (pull.head_repo if pull else run.repo).name},
+        "head_repository": head_repo and {"full_name": head_repo.name},
+        "actor": user(run.actor),
+        "created_at": run.created_at,
         "pull_requests": listed,
     }
     repository = {"full_name": run.repo.name, "default_branch": "main"}

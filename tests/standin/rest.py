@@ -242,14 +242,15 @@ def add_labels(repo, viewer, given, issue_number):
 def reactions(repo, viewer, given, comment_id, *, in_thread, adds):
     if not (comment := find_comment(repo, comment_id, in_thread=in_thread)):
         return refusal(404, "Not Found")
-    if adds and (viewer.login, given["content"]) not in comment.reactions:
+    is_new = (viewer.login, given["content"]) not in comment.reactions
+    if adds and is_new:
         comment.reactions.append((viewer.login, given["content"]))
     found = [
         {"id": number, "user": {"login": login}, "content": content}
         for number, (login, content) in enumerate(comment.reactions)
         if content == given["content"]
     ]
-    return Answer(201, found[-1]) if adds else Answer(200, found)
+    return Answer(201 if is_new else 200, found[-1]) if adds else Answer(200, found)
 
 
 for kind, needs in (("issues", EITHER), ("pulls", "pull_requests")):
@@ -259,6 +260,18 @@ for kind, needs in (("issues", EITHER), ("pulls", "pull_requests")):
     )
     route("GET", where)(partial(handler, adds=False))
     route("POST", where, needs)(partial(handler, adds=True))
+
+
+@route("GET", "/pulls/comments/{comment_id}")
+def get_review_comment(repo, viewer, given, comment_id):
+    found = find_comment(repo, comment_id, in_thread=True)
+    return Answer(200, {"node_id": f"PRRC_{comment_id}"}) if found else refusal(404, "Not Found")
+
+
+@route("GET", "/pulls/{pull_number}/reviews/{review_id}")
+def get_review(repo, viewer, given, pull_number, review_id):
+    found = any(each.id == int(review_id) for each in repo.pulls[int(pull_number)].reviews)
+    return Answer(200, {"node_id": f"PRR_{review_id}"}) if found else refusal(404, "Not Found")
 
 
 @route("GET", "/contents/{path}")

@@ -1,9 +1,9 @@
-"""The REST routes for workflow runs, their jobs and their logs."""
+"""The REST routes for workflow runs, their jobs, their logs and their artifacts."""
 
 from tests.standin.rest import Answer, refusal, route
 from tests.standin.world import now
 
-STORAGE = "/storage/logs/"
+STORAGE = "/storage/"
 
 
 @route("GET", "/actions/permissions/workflow")
@@ -75,13 +75,34 @@ def job_log(repo, viewer, given, job_id):
     if job.log is None:
         return refusal(410, "Gone")
     # To a client this is another host, as GitHub's storage is.
-    return Answer(302, None, {"Location": f"{repo.world.storage_url}{STORAGE}{job.id}?signature=1"})
+    return Answer(302, None, {"Location": f"{repo.world.storage_url}{STORAGE}logs/{job.id}?signature=1"})
 
 
-def stored_log(world, request):
+@route("GET", "/actions/runs/{run_id}/artifacts")
+def list_artifacts(repo, viewer, given, run_id):
+    listed = [
+        {"id": each.id, "name": each.name, "size_in_bytes": each.size, "expired": each.expired}
+        for each in run_named(repo, run_id).artifacts
+        if each.name == given["name"]
+    ]
+    return Answer(200, {"artifacts": listed})
+
+
+@route("GET", "/actions/artifacts/{artifact_id}/{archive_format}")
+def download_artifact(repo, viewer, given, artifact_id, archive_format):
+    address = f"{repo.world.storage_url}{STORAGE}artifacts/{artifact_id}?signature=1"
+    return Answer(302, None, {"Location": address})
+
+
+def stored_file(world, request):
     if request.authorization:
         return Answer(403, "<Error>AuthenticationFailed</Error>")
-    log = job_named(world.repos.values(), request.path.removeprefix(STORAGE)).log
+    kind, number = request.path.removeprefix(STORAGE).split("/")
+    if kind == "artifacts":
+        runs = (run for repo in world.repos.values() for run in repo.runs)
+        [content] = (each.content for run in runs for each in run.artifacts if each.id == int(number))
+        return Answer(200, content, {"Content-Type": "application/zip"})
+    log = job_named(world.repos.values(), number).log
     return Answer(200, log, {"Content-Type": "text/plain"})
 
 

@@ -102,7 +102,7 @@ class StandIn:
             with self._lock:
                 return self.app.answer(request, path)
         if path.startswith(rest_actions.STORAGE):
-            return rest_actions.stored_log(self.world, request)
+            return rest_actions.stored_file(self.world, request)
         viewer = self.world.identities.get(request.authorization.rpartition(" ")[2])
         if viewer is None:
             return refusal(401, "Bad credentials")

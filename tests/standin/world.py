@@ -63,8 +63,11 @@ class Comment:
     review_id: int | None = None
     commit: str | None = None
     """What a review is of."""
+    editor: str | None = None
+    earlier_bodies: list = field(default_factory=list)
 
-    def edit(self, body, at=None):
+    def edit(self, body, at=None, by=None):
+        self.earlier_bodies, self.editor = [*self.earlier_bodies, self.body], by or self.author
         self.body, self.edited_at = body, at or now()
 
     def visible_to(self, viewer):
@@ -341,6 +344,12 @@ class World:
 
     def comment(self, author, body, **facts):
         return Comment(next(self.ids), author, body, **facts)
+
+    def review_comment(self, comment_id):
+        """Find a review, or a comment in a thread."""
+        pulls = [pull for repo in self.repos.values() for pull in repo.pulls.values()]
+        lists = [each for pull in pulls for each in (pull.reviews, *(t.comments for t in pull.threads))]
+        return next((each for comments in lists for each in comments if each.id == int(comment_id)), None)
 
     def token(self, login, **facts):
         token = f"stand-in-token-{len(self.identities)}-of-{login}"

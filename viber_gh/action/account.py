@@ -34,10 +34,11 @@ def remarks(result: EventResult) -> list[Remark]:
     if result.is_read_only:
         cause = "The token is read-only, so nothing was posted and the result is in the job summary."
         if result.expects_read_only:
-            remedy = "That is usual for a fork. A comment `/viber feedback` posts the list."
+            remedy = "A comment `/viber feedback` posts the list"
             if any(isinstance(each.write, PushCommit) for each in result.denied):
-                remedy = "That is usual for a fork. A comment `/viber archive` archives the run."
-            found.append(Remark("notice", f"{cause} {remedy}"))
+                remedy = "A comment `/viber archive` archives the run"
+            usual = "That is usual for a fork, and the relay workflow posts next."
+            found.append(Remark("notice", f"{cause} {usual} {remedy} if you have no such workflow."))
         else:
             found += [Remark("notice", cause), Remark("warning", result.denied[0].note)]
     found += (Remark("warning", warning) for warning in result.warnings)

@@ -7,7 +7,7 @@ from pathlib import Path, PurePosixPath
 
 from viber_gh.action import account, runner, verify
 from viber_gh.errors import BadInput, ViberError
-from viber_gh.events import dispatch, scheduled
+from viber_gh.events import dispatch, relay, scheduled
 from viber_gh.formats.workflows import choice
 from viber_gh.formats.workflows.workflow import SCHEDULED
 from viber_gh.github import host as hosts
@@ -26,6 +26,8 @@ class ActionOptions:
     only_specs: bool
     verify: bool
     verify_results: str | None
+    relay: bool
+    relay_results: bool
 
 
 def run(ctx: Context, options: ActionOptions) -> EventResult:
@@ -40,6 +42,9 @@ def run(ctx: Context, options: ActionOptions) -> EventResult:
     try:
         if options.verify:
             result = verify.examine(ctx, name, payload)
+        elif options.relay or options.relay_results:
+            settings = _settings(ctx, options)
+            result = relay.handle(name, payload, connect, settings, only_results=options.relay_results)
         elif name in SCHEDULED and not has_results and not options.only_specs:
             result = scheduled.handle(ctx.folder, runner.repository(os.environ, payload), dry_run=ctx.dry_run)
         else:

@@ -70,7 +70,7 @@ class CommandsConfig(_Section):
     for_authors: bool = Field(
         True,
         alias="for-authors",
-        description="Whether an author needs no role for `triage`, `feedback` and `ci`.",
+        description="Whether an author needs no role for `triage`, `feedback`, `ci`, `reply` and `dismiss`.",
     )
 
 

@@ -11,9 +11,12 @@ from viber_gh.events.retries import until_current
 from viber_gh.events.table import CARRY_COMMANDS, COMMANDS
 from viber_gh.formats.workflows import choice
 from viber_gh.github.failures import Gone, Refused
+from viber_gh.github.model import Author
 from viber_gh.github.payload import CommentLocation, Event, EventComment
 from viber_gh.github.reads.access import Role, role_of
-from viber_gh.github.writes.acknowledgements import React
+from viber_gh.github.writer import WriteStatus
+from viber_gh.github.writes.acknowledgements import React, Reaction, ReactToReview
+from viber_gh.github.writes.base import Write
 from viber_gh.github.writes.comments import PostComment
 from viber_gh.github.writes.replies import NoteInThread
 from viber_gh.github.writes.sticky import EditedByHand
@@ -33,11 +36,13 @@ class NotAllowed(CommandError):
 
 def given_in(event: Event) -> list[SlashCommand]:
     """Return the commands that the event's comment gives. After an edit, only the added ones count."""
-    said = event.said
-    if not said or event.full_name not in CARRY_COMMANDS:
-        return []
+    return added_by(event.sender, event.said) if event.said and event.full_name in CARRY_COMMANDS else []
+
+
+def added_by(sender: Author, said: EventComment) -> list[SlashCommand]:
+    """Return the commands that someone gave by writing or editing a comment."""
     # With a personal token, only the marker shows that a comment is our own.
-    if event.sender.is_bot or said.author.is_bot or said.body.startswith("<!-- viber"):
+    if sender.is_bot or said.author.is_bot or said.body.startswith("<!-- viber"):
         return []
     earlier = set(map(_identity, slash.commands(said.body_before)))
     added = {_identity(each): each for each in slash.commands(said.body) if _identity(each) not in earlier}
@@ -49,24 +54,23 @@ def _identity(command: SlashCommand) -> tuple[str, ...]:
     return command.name, *(word for word in command.words if any(map(str.isdigit, word)))
 
 
-def obey(ctx: EventContext, said: EventComment, commands: Sequence[SlashCommand]) -> None:
-    """Check each command's role, react to the comment, run the commands, and answer any mistake once."""
+def obey(
+    ctx: EventContext, said: EventComment, commands: Sequence[SlashCommand], *, claim: str | None = None
+) -> None:
+    """Check each command's role, react to the comment, run the commands, and answer any mistake once.
+
+    Where several runs may find the comment, `claim` is its node id. Only the run that reacts goes on.
+    """
+    earlier_failures = len(ctx.result.failures)
     mistakes: list[ViberError] = []
     accepted: list[SlashCommand] = []
     try:
         accepted = _accepted(ctx, commands, mistakes)
     except BadInput as error:
         _note(ctx, error, mistakes)
-    # A review itself takes no reaction through the REST API.
-    if said.spot is not CommentLocation.REVIEW:
-        reaction = React(
-            subject=ctx.subject,
-            key=str(said.id),
-            comment_id=said.id,
-            in_thread=said.spot is CommentLocation.THREAD,
-            content="eyes" if accepted else "confused",
-        )
-        ctx.apply([reaction])
+    is_first = _react(ctx, said, "eyes" if accepted else "confused", claim)
+    if claim and not is_first:
+        return
     for command in accepted:
         ctx.result.jobs.append(command.name)
         try:
@@ -75,12 +79,32 @@ def obey(ctx: EventContext, said: EventComment, commands: Sequence[SlashCommand]
             _note(ctx, error, mistakes)
     mistakes += (
         ViberError(f"Could not {each.write.action}.", each.note)
-        for each in ctx.result.failures
+        for each in ctx.result.failures[earlier_failures:]
         if isinstance(each.error, Refused)
     )
     wants_help = any(each.name == "help" for each in accepted)
     if mistakes or wants_help:
         _answer(ctx, said, commands, mistakes, wants_help=wants_help)
+
+
+def _react(ctx: EventContext, said: EventComment, content: Reaction, node_id: str | None) -> bool:
+    """React to a comment, and tell whether this run was the first to."""
+    subject, key = ctx.subject, str(said.id)
+    if said.spot is not CommentLocation.REVIEW:
+        in_thread = said.spot is CommentLocation.THREAD
+        write: Write = React(
+            subject=subject, key=key, comment_id=said.id, in_thread=in_thread, content=content
+        )
+    elif node_id:
+        write = ReactToReview(subject=subject, key=key, node_id=node_id, content=content)
+    else:
+        return True
+    outcome, *_ = ctx.apply([write])
+    if outcome.error and node_id:
+        ctx.user.warn(f"The commands in comment {said.id} wait, since it took no reaction. {outcome.note}")
+    if outcome.status is WriteStatus.DONE:
+        return bool(outcome.posted and outcome.posted.by_viewer)
+    return outcome.status is WriteStatus.PLANNED
 
 
 def _note(ctx: EventContext, error: ViberError, mistakes: list[ViberError]) -> None:

@@ -64,7 +64,9 @@ def _for_each_pull(event: Event, client: Client, result: EventResult) -> list[Ev
     """Give a workflow run's event its number. GitHub names no pull request that comes from a fork."""
     if event.number or not (run := event.finished_run):
         return [event]
-    with _recording(result):
+    if not run.head_repo:
+        return []
+    with recording(result):
         pulls = pulls_from(client, event.repo, run.head_repo, branch=run.branch)
         return [replace(event, number=pull.id) for _, pull in pulls]
     return []
@@ -80,31 +82,37 @@ def _run(
 ) -> None:
     with EventContext(event, client, settings, result) as ctx:
         if event.pushed:
-            with _recording(result):
+            with recording(result):
                 ctx.wait_for_push(event.pushed)
                 result.head = ctx.pull.head_sha
         if event.said and given:
-            with _recording(result):
+            with recording(result):
                 commands.obey(ctx, event.said, given)
         has_failed = bool(result.errors)
         for job in jobs:
             if has_failed or result.is_gone:
                 break
-            if choice.lacking_for(job.name, settings.chosen):
-                continue
-            with _recording(result):
-                until_current(ctx, partial(job.run, ctx))
-                if job.name in result.reports and job.name not in result.jobs:
-                    result.jobs.append(job.name)
+            with recording(result):
+                run_job(ctx, job)
         if settings.app and event.is_pull and not result.is_gone:
-            with _recording(result):
+            with recording(result):
                 check_runs.report(
                     ctx, has_linted=spec_events.CHECK in jobs, is_refresh=any(job.is_refresh for job in jobs)
                 )
 
 
+def run_job(ctx: EventContext, job: OnEvent) -> None:
+    """Run a job if it was chosen in `setup`, and list it in the result if it has left a report."""
+    if choice.lacking_for(job.name, ctx.settings.chosen):
+        return
+    until_current(ctx, partial(job.run, ctx))
+    if job.name in ctx.result.reports and job.name not in ctx.result.jobs:
+        ctx.result.jobs.append(job.name)
+
+
 @contextmanager
-def _recording(result: EventResult) -> Iterator[None]:
+def recording(result: EventResult) -> Iterator[None]:
+    """Put an error into the result, and go on."""
     try:
         yield
     except Gone as gone:

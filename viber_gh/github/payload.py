@@ -45,9 +45,19 @@ class EventComment:
 class FinishedRun:
     """The workflow run whose end an event tells of."""
 
+    id: int
+    event: str
+    """What started it."""
+    actor: Author
+    created_at: datetime
     commit: str
     branch: str
-    head_repo: Repo
+    head_repo: Repo | None
+    """None if the fork is deleted."""
+
+    @property
+    def is_for_review(self) -> bool:
+        return self.event.startswith("pull_request_review")
 
 
 @dataclass(frozen=True)
@@ -153,7 +163,10 @@ class _PullOfRun(_Numbered):
 
 
 class _WorkflowRun(BaseModel):
+    id: int = 0
     event: str
+    actor: _User | None = None
+    created_at: AwareDatetime | None = None
     head_sha: str = Field(pattern=r"^[0-9a-f]+$")
     head_branch: str | None = None
     head_repository: _Repository | None = None
@@ -257,12 +270,20 @@ def read_event(name: str, payload: Mapping[str, Any]) -> Event:
 
 
 def _finished_run(run: _WorkflowRun | None) -> FinishedRun | None:
-    if not (run and run.head_branch and run.head_repository):
+    if not (run and run.head_branch):
         return None
     # A push's run counts only where GitHub names its pull request, which spares a lookup for each merge.
     if not (run.event.startswith("pull_request") or (run.event == "push" and run.number)):
         return None
-    return FinishedRun(run.head_sha, run.head_branch, Repo.named(run.head_repository.full_name))
+    return FinishedRun(
+        id=run.id,
+        event=run.event,
+        actor=_author(run.actor),
+        created_at=run.created_at or datetime.now(UTC),
+        commit=run.head_sha,
+        branch=run.head_branch,
+        head_repo=Repo.named(run.head_repository.full_name) if run.head_repository else None,
+    )
 
 
 def _author(user: _User | None) -> Author:

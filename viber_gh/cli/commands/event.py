@@ -33,6 +33,8 @@ Example:
 @click.option("--verify", is_flag=True, help="Only verify the pull request. This runs its code, unasked.")
 @click.option("--verify-results", metavar="JSON", help="Only put this result of --verify into the list.")
 @click.option("--only-specs", is_flag=True, help="Only check the plans and runs that were changed.")
+@click.option("--relay", is_flag=True, help="Only post what a fork's finished run could not.")
+@click.option("--relay-results", is_flag=True, help="Only post the test results in that run's artifact.")
 @shared_flag("--dry-run", help="Show what would be sent, and send nothing.")
 @json_option
 @debug_option
@@ -45,6 +47,8 @@ def event(
     verify: bool,
     verify_results: str | None,
     only_specs: bool,
+    relay: bool,
+    relay_results: bool,
 ) -> None:
     """Run the jobs and slash commands that an event calls for. It never asks before it posts.
 
@@ -57,7 +61,10 @@ def event(
 
     flags.yes = True  # Nobody is there to approve a test command that the pull request has added.
     with flags.context() as ctx:
-        result = run(ctx, ActionOptions(config_path, e2e_results, only_specs, verify, verify_results))
+        options = ActionOptions(
+            config_path, e2e_results, only_specs, verify, verify_results, relay, relay_results
+        )
+        result = run(ctx, options)
         if flags.as_json:
             terminal.print_json(account.to_json(result))
         else:

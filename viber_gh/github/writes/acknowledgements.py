@@ -4,9 +4,12 @@ from dataclasses import dataclass
 from typing import Literal
 
 from viber_gh.github.client import PAGE_SIZE, Client
+from viber_gh.github.reads.comment_trail import read_trail
 from viber_gh.github.reads.snapshot import PullSnapshot
 from viber_gh.github.trust import MarkerTrust
 from viber_gh.github.writes.base import Existing, Posted, Write
+
+Reaction = Literal["eyes", "confused"]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -18,7 +21,7 @@ class React(Write):
 
     comment_id: int
     in_thread: bool
-    content: Literal["eyes", "confused"]
+    content: Reaction
 
     def find_existing(self, client: Client, trust: MarkerTrust) -> Existing:
         api = client.rest.reactions
@@ -35,8 +38,29 @@ class React(Write):
         create = (
             api.create_for_pull_request_review_comment if self.in_thread else api.create_for_issue_comment
         )
-        reaction = create(self.repo.owner, self.repo.name, self.comment_id, content=self.content).json()
-        return Posted(reaction["id"], self.subject.url)
+        response = create(self.repo.owner, self.repo.name, self.comment_id, content=self.content)
+        # GitHub answers 200 if another run has added it since we looked.
+        return Posted(response.json()["id"], self.subject.url, by_viewer=response.status_code == 201)
+
+
+@dataclass(frozen=True, kw_only=True)
+class ReactToReview(Write):
+    """Adds a reaction to the text of a review, for which REST has no route."""
+
+    action = "react"
+    permission = "pull-requests: write"
+
+    node_id: str
+    content: Reaction
+
+    def find_existing(self, client: Client, trust: MarkerTrust) -> Existing:
+        if not (trail := read_trail(client, self.node_id)):
+            return Existing(obstacle="the review is gone")
+        return Existing((Posted(0, self.subject.url),) if self.content in trail.own_reactions else ())
+
+    def send(self, client: Client) -> Posted:
+        client.mutate("add_reaction", id=self.node_id, content=self.content.upper())
+        return Posted(0, self.subject.url)
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from urllib.parse import quote
 
+from viber_gh.formats.workflows.workflow import RELAY_NAME
 from viber_gh.github.failures import Refused
 from viber_gh.github.reads.checks import Check, read_checks
 from viber_gh.jobs.ci.diagnosis import Diagnoser
@@ -54,7 +55,7 @@ def section_for(
         return None
     if not was_asked_for and ctx.snapshot and ctx.snapshot.checks:
         # The whole checks are read only if there is something new to explain.
-        seen = [each for each in standing_of(ctx.snapshot.checks).failed if each.name not in explained]
+        seen = _to_explain(standing_of(ctx.snapshot.checks).failed, explained)
         if old and (old.commit, old.digest) == (pull.head_sha, _digest(seen)):
             return old
         if not any(each.run for each in seen):
@@ -66,7 +67,7 @@ def section_for(
             raise
         ctx.user.warn(f"{refusal.cause} {refusal.remedy}")
         return old if old and old.commit == pull.head_sha else None
-    failed = [each for each in failed if each.name not in explained]
+    failed = _to_explain(failed, explained)
     digest = _digest(failed)
     if old and (old.commit, old.digest) == (pull.head_sha, digest) and not was_asked_for:
         return old
@@ -77,6 +78,15 @@ def section_for(
     # Our comment must not recommend a command that the pull request's author wrote.
     failures = Diagnoser(ctx, Revision.of(pull), trusts_workflow=False).diagnose(failed).failures
     return ChecksSection(pull.head_sha, digest, _text(ctx, failures))
+
+
+def _to_explain(failed: Sequence[Check], explained: Sequence[str]) -> list[Check]:
+    return [each for each in failed if each.name not in explained and not _is_the_relays(each)]
+
+
+def _is_the_relays(check: Check) -> bool:
+    """The relay's checks land on the default branch's commit, which can be a pull request's head too."""
+    return bool(check.run and (check.run.event, check.run.workflow) == ("workflow_run", RELAY_NAME))
 
 
 def _digest(failed: Sequence[Check]) -> str:

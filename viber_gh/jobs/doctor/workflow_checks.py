@@ -19,18 +19,22 @@ _LEVELS = ("none", "read", "write")
 
 def check_workflows(root: Path, config: Config) -> Iterator[Diagnosis]:
     found: list[Diagnosis] = []
-    for_history: list[Diagnosis] = []
-    has_gate = has_history = False
+    for_others: list[Diagnosis] = []
+    has_gate = has_history = has_relay = False
     for path in workflow.all_paths(root):
         try:
             text = workflow.read(root, path) or ""
-            if jobs := workflow.own_jobs(text):
+            if "relay" in (jobs := workflow.own_jobs(text)):
+                has_relay = True
+                checked = _check(root, path, text, config)
+                for_others += (each for each in checked if each.health is not Health.OK)
+            elif jobs:
                 _parsed(text, path.as_posix())
                 has_gate = has_gate or "specs" in jobs
             elif "viber-gh" in text and workflow.is_for_history(text):
                 checked = _check(root, path, text, config)
                 has_history = has_history or bool(checked)
-                for_history += (each for each in checked if each.health is not Health.OK)
+                for_others += (each for each in checked if each.health is not Health.OK)
             elif path == workflow.PATH or "viber-gh" in text:
                 found += _check(root, path, text, config)
         except ViberError as error:
@@ -41,8 +45,11 @@ def check_workflows(root: Path, config: Config) -> Iterator[Diagnosis]:
     if found and not has_history and choice.has(workflow.chosen_in(root), Job.TRIAGE):
         detail = "No workflow keeps a copy of the issues, so each triage reads the newest ones again."
         found.append(Diagnosis("workflows", Health.NOTE, detail, _RUN_SETUP))
+    if found and not has_relay and workflow.Parts.of(root, config, workflow.chosen_in(root)).has_relay:
+        detail = "No workflow relays the runs of forks, so reviews and pushes there get only a job summary."
+        found.append(Diagnosis("workflows", Health.NOTE, detail, _RUN_SETUP))
     yield from found or [Diagnosis("workflows", Health.PROBLEM, "No workflow runs viber-gh.", _RUN_SETUP)]
-    yield from for_history
+    yield from for_others
 
 
 def _parsed(text: str, name: str) -> dict[str, Any]:
@@ -68,15 +75,18 @@ def _check(root: Path, path: Path, text: str, config: Config) -> list[Diagnosis]
     def problem(detail: str, remedy: str) -> Diagnosis:
         return Diagnosis("workflows", Health.PROBLEM, f"{name}: {detail}", remedy)
 
-    if workflow.is_for_history(text):
+    parts, missed = workflow.Parts.of(root, config, workflow.chosen_in(root)), "failed checks"
+    if "relay" in workflow.own_jobs(text):
+        present, fresh = text, workflow.relay_text_for(root, uses or Uses("./"), config, parts)
+        missed = "pull requests from forks"
+    elif workflow.is_for_history(text):
         present, fresh = text, workflow.history_text_for(uses or Uses("./"), config)
     else:
         present = workflow.read(root, workflow.main_path(root)) or ""
-        parts = workflow.Parts.of(root, config, workflow.chosen_in(root))
         fresh = workflow.text_for(root, uses or Uses("./"), config, parts)
     if uses and is_setups and _is_outdated(present, fresh):
         if unfollowed := _unfollowed(_parsed(present, name), _parsed(fresh, name)):
-            return [problem(f"it does not run after {unfollowed}, so it misses failed checks.", _RUN_SETUP)]
+            return [problem(f"it does not run after {unfollowed}, so it misses {missed}.", _RUN_SETUP)]
         return [problem("it was written for another config or release.", _RUN_SETUP)]
     expected = _parsed(fresh, name)
     faults = []

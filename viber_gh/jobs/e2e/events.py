@@ -21,6 +21,7 @@ from viber_gh.jobs.triggers import (
     Trigger,
 )
 from viber_gh.system import encoding, files
+from viber_gh.templating.render import render_comment
 from viber_gh.text import escape, markdown
 
 _QA_DOCUMENT = re.compile(r"(.+)/[\d-]{19}_[^\s/`<>]+/qa\.md")
@@ -31,7 +32,10 @@ def report(ctx: EventContext) -> None:
     """Put the results that the test job handed over into the pull request's comment."""
     settings, pull, commit = ctx.settings, ctx.pull, ctx.event.head_sha
     results = summary.Summary.read(settings.e2e_results) if settings.e2e_results else None
-    ctx.result.reports["e2e"] = text = summary.text(results, commit, ctx.run_url, ctx.root)
+    text = summary.text(results, commit, ctx.run_url, ctx.root)
+    if ctx.event.finished_run:
+        text = f"{render_comment('relayed.md', ctx.root).strip()}\n\n{text}"
+    ctx.result.reports["e2e"] = text
     # The results of an older commit must not replace a newer one's.
     if commit == pull.head_sha:
         ctx.apply(sticky.upsert(pull, pull.conversation, "e2e", text, create=True))
@@ -82,7 +86,8 @@ def run_again(ctx: EventContext, words: Sequence[str]) -> None:
     ctx.apply([RunAgain(subject=pull, key="e2e", run_id=run.id, asked_at=comment.at)])
 
 
-AFTER_TESTS = [OnEvent("e2e", (), report), OnEvent("qa", (), post_qa_documents)]
+REPORT = OnEvent("e2e", (), report)
+AFTER_TESTS = [REPORT, OnEvent("qa", (), post_qa_documents)]
 """These run in place of any other job when the Action is given the results of `e2e run`."""
 TRIGGERS: list[Trigger] = [
     OnCommand(

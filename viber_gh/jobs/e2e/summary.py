@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Self
+from typing import Annotated, Self
 
 from pydantic import BaseModel, Field, ValidationError
 
@@ -14,6 +14,8 @@ from viber_gh.text import escape
 
 _LISTED = 60
 _TEXT = 200
+# Escaping can make a text several times as long, and a comment may have 65,536 characters.
+_ROWS_LIMIT = 50_000
 
 
 class ScenarioSummary(BaseModel):
@@ -28,7 +30,7 @@ class ScenarioSummary(BaseModel):
 class Summary(BaseModel):
     """A run's results, small enough for a job's output. They come from a pull request, so are validated."""
 
-    counts: dict[Status, int]
+    counts: dict[Status, Annotated[int, Field(ge=0, le=100_000)]]
     entries: list[ScenarioSummary] = Field(max_length=_LISTED)
 
     @classmethod
@@ -58,12 +60,13 @@ class Summary(BaseModel):
 def text(summary: Summary | None, commit: str | None, run_url: str | None, root: Path | None) -> str:
     """Render the comment. Without a summary, it says that the tests did not run."""
     entries = summary.entries if summary else []
+    rows = [{key: escape.cell(value) for key, value in each.model_dump().items()} for each in entries]
+    while sum(len(cell) for row in rows for cell in row.values()) > _ROWS_LIMIT:
+        rows.pop()
     values = {
         "counts": tally(summary.counts) if summary else "",
-        "scenarios": [
-            {key: escape.cell(value) for key, value in each.model_dump().items()} for each in entries
-        ],
-        "left_out": max(sum(summary.counts.values()) - len(entries), 0) if summary else 0,
+        "scenarios": rows,
+        "left_out": max(sum(summary.counts.values()) - len(rows), 0) if summary else 0,
         "commit": commit,
         "run_url": run_url,
     }

@@ -55,20 +55,18 @@ def check_deferred(keys: Sequence[str], before: PullFeedback, after: PullFeedbac
 def dismiss(review: PullFeedback, words: Sequence[str], event: Event) -> PullFeedback:
     """Return the review with the items that `/viber dismiss` names recorded as dismissed."""
     keys, _ = _keys_and_reason("dismiss", review.keys, words, event)
-    dismissed = dict(review.record.dismissed)
+    dismissed, is_author = dict(review.record.dismissed), event.sender.same_as(review.pull.author)
     for key in keys:
         if not (entry := review.entry(key)):
             raise CommandError(f"`{key}` is already answered or resolved, so nothing was dismissed.")
-        if entry.dismissed_by and (
-            event.sender.same_as(review.pull.author) or entry.dismissed_by == event.sender.login
-        ):
+        if entry.dismissed_by and (is_author or entry.dismissed_by == event.sender.login):
             continue  # The author's word must not replace a maintainer's, which counts for more.
         if event.said and any(each.written_at > event.said.at for each in entry.item.unmarked):
             raise CommandError(
                 f"`{key}` has had a comment since this command, so nothing was dismissed.",
                 "Read it, then give the command again.",
             )
-        dismissed[key] = Dismissal(event.sender.login, entry.item.digest)
+        dismissed[key] = Dismissal(event.sender.login, entry.item.digest, is_authors=is_author)
     return replace(review, record=replace(review.record, dismissed=dismissed))
 
 

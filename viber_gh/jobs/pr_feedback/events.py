@@ -54,7 +54,8 @@ def after_workflow(ctx: EventContext) -> None:
 def after_verify(ctx: EventContext) -> None:
     """Put the result that the test job handed over into the list, if it is about the pull request's head."""
     text, commit = ctx.settings.verify_results, ctx.event.head_sha or ""
-    section = verify.VerifySection.of(verify.from_output(text, commit), ctx.root) if text else None
+    report, is_relayed = verify.from_output(text, commit) if text else None, bool(ctx.event.finished_run)
+    section = verify.VerifySection.of(report, ctx.root, is_relayed=is_relayed) if report else None
     ctx.result.reports["verify"] = section.text if section else "The job `verify` gave no report."
     if commit != ctx.pull.head_sha:
         ctx.user.warn(f"The result was not posted, because a later push has replaced {commit[:7]}.")
@@ -96,7 +97,8 @@ def _compose(ctx: EventContext, defer: Sequence[str] = (), reason: str = "") -> 
 def _yield_to_push(ctx: EventContext) -> None:
     """Give a push's run the time to post its replies. A review's run does not queue behind it."""
     settings, event = ctx.settings, ctx.event
-    if settings.app or settings.dry_run or event.pushed or event.expects_read_only:
+    is_for_push = event.pushed or (event.finished_run and not event.finished_run.is_for_review)
+    if settings.app or settings.dry_run or is_for_push or event.expects_read_only:
         return
     if _compose(ctx).writes:
         ctx.client.sleep(_HEAD_START * settings.write_interval)
@@ -113,8 +115,9 @@ AFTER_VERIFY = OnEvent("verify", (), after_verify)
 """This runs in place of any other job when the Action is given the result of `verify`."""
 _THREADS = ("pull_request_review_thread.resolved", "pull_request_review_thread.unresolved")
 _COMMENTS = ("issue_comment.created", "issue_comment.edited")
+CATCH_UP = OnEvent("feedback", [*PUSHES, *REVIEWS, *_THREADS], catch_up, is_refresh=True)
 TRIGGERS: list[Trigger] = [
-    OnEvent("feedback", [*PUSHES, *REVIEWS, *_THREADS], catch_up, is_refresh=True),
+    CATCH_UP,
     OnEvent("feedback", _COMMENTS, catch_up, when=_is_remark, is_refresh=True),
     OnEvent("ci", ["workflow_run.completed"], after_workflow, when=lambda event: bool(event.finished_run)),
     OnEvent("feedback", [MERGE_QUEUE], report_to_queue),
@@ -140,6 +143,7 @@ TRIGGERS: list[Trigger] = [
         reply,
         least_role=lambda roles: roles.reply,
         on="a pull request",
+        for_author=True,
     ),
     OnCommand(
         "defer",
@@ -154,5 +158,6 @@ TRIGGERS: list[Trigger] = [
         dismiss,
         least_role=lambda roles: roles.dismiss,
         on="a pull request",
+        for_author=True,
     ),
 ]

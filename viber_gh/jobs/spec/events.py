@@ -16,16 +16,17 @@ def check_changed(ctx: EventContext) -> None:
 
 
 CHECK = OnEvent("specs", [*PUSHES, MERGE_QUEUE], check_changed, is_refresh=True)
+ARCHIVE = OnEvent(
+    "archive",
+    [f"{name}.closed" for name in PULL_EVENTS],
+    archive_pull_job.on_merge,
+    when=lambda event: event.is_merged,
+)
 TRIGGERS: list[Trigger] = [
     CHECK,
     # A review's run reports under the same name as a push's, so it must not pass where that one failed.
     replace(CHECK, events=REVIEWS, only_in_workflows=True),
-    OnEvent(
-        "archive",
-        [f"{name}.closed" for name in PULL_EVENTS],
-        archive_pull_job.on_merge,
-        when=lambda event: event.is_merged,
-    ),
+    ARCHIVE,
     OnCommand(
         "archive",
         "On a pull request: archive the finished run that it carries",

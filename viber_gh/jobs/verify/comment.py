@@ -6,6 +6,7 @@ from pathlib import Path
 
 from viber_gh.jobs.verify.report import Report
 from viber_gh.jobs.verify.wording import as_markdown
+from viber_gh.templating.render import render_comment
 
 _SECTION = re.compile(
     r"^<!-- viber-gh:verify (\w+) (passed|failed) -->\n(.*?)\n<!-- /viber-gh:verify -->$", re.M | re.S
@@ -22,9 +23,11 @@ class VerifySection:
     text: str
 
     @classmethod
-    def of(cls, report: Report, root: Path) -> "VerifySection":
+    def of(cls, report: Report, root: Path, *, is_relayed: bool) -> "VerifySection":
         # Escaping leaves a code span as it is, so a test's name could still spell one of our markers.
         text = _MARKER_START.sub("<!--\u200b", as_markdown(report, root))
+        if is_relayed:
+            text = f"{render_comment('relayed.md', root).strip()}\n\n{text}"
         return cls(report.head, bool(report.exit_code), text)
 
     @classmethod

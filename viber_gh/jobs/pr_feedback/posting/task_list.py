@@ -76,8 +76,11 @@ class TaskList:
 
     def _fails_the_status(self, entry: FeedbackEntry) -> bool:
         """Tell whether an item fails the status. The author's own dismissal does not lift that."""
-        is_waived = entry.dismissed_by not in (None, self.review.pull.author.login)
+        is_waived = entry.dismissed_by and not self._is_dismissed_by_author(entry)
         return entry.item_class is ItemClass.PROBLEM and entry.is_blocking and not is_waived
+
+    def _is_dismissed_by_author(self, entry: FeedbackEntry) -> bool:
+        return entry.dismissed_by == self.review.pull.author.login
 
     def text(self, limit: int, run_url: str | None = None) -> str:
         """Render the list. If it is too long, items are dropped from its end, and the open ones last."""
@@ -90,6 +93,9 @@ class TaskList:
         }
         counts = {name: len(items) for name, items in groups.items()}
         counts["blocking"] = sum(entry.is_blocking for entry in self.open)
+        counts["disputed"] = sum(
+            entry.is_blocking and self._is_dismissed_by_author(entry) for entry in self.dismissed
+        )
         counts["resolved"] = len(self.review.items.resolved)
         room = len(self)
         while True:
@@ -122,6 +128,8 @@ class TaskList:
     def _dismissed_facts(self, entry: FeedbackEntry) -> dict[str, object]:
         return _facts(entry.item, entry.headline) | {
             "dismissed_by": escape.line(entry.dismissed_by or ""),
+            "by_author": self._is_dismissed_by_author(entry),
+            "blocking": entry.is_blocking,
             "still_counts": self._fails_the_status(entry),
         }
 

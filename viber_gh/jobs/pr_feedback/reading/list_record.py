@@ -12,6 +12,8 @@ from viber_gh.jobs.pr_feedback.reading import markers
 SIZE_LIMIT = 20_000
 _HAD_FAILURES = "checks"
 _HAD_RESULT = "verify"
+# Under their login, an author who renamed their account would pass for someone else.
+_AUTHOR = "(author)"
 _DISMISSED = re.compile(r"dismissed:([a-z\d-]+):([0-9a-f]+):(\S+)")
 _SENT = re.compile(r"sent:([a-z\d-]+):([0-9a-f]+):([0-9a-f]+)")
 
@@ -23,6 +25,7 @@ class Dismissal:
     login: str
     digest: str
     """Of the item's comments at that time. It lapses when they change."""
+    is_authors: bool = False
 
 
 @dataclass
@@ -50,7 +53,10 @@ class ListRecord:
                 elif word == _HAD_RESULT:
                     record.had_result = True
                 elif dismissed := _DISMISSED.fullmatch(word):
-                    record.dismissed[dismissed[1]] = Dismissal(dismissed[3], dismissed[2])
+                    key, digest, login = dismissed.groups()
+                    is_authors = login == _AUTHOR
+                    login = pull.author.login if is_authors else login
+                    record.dismissed[key] = Dismissal(login, digest, is_authors)
                 elif sent := _SENT.fullmatch(word):
                     record.sent.setdefault(sent[1], {})[sent[2]] = sent[3]
         return record
@@ -66,7 +72,8 @@ class ListRecord:
         words = [_HAD_FAILURES] if self.had_failures else []
         words += [_HAD_RESULT] if self.had_result else []
         words += (
-            f"dismissed:{key}:{each.digest}:{each.login}" for key, each in sorted(self.dismissed.items())
+            f"dismissed:{key}:{each.digest}:{_AUTHOR if each.is_authors else each.login}"
+            for key, each in sorted(self.dismissed.items())
         )
         words += (
             f"sent:{key}:{sha}:{mark}" for key, cited in self.sent.items() for sha, mark in cited.items()
