@@ -1,7 +1,7 @@
 # Written by `viber-gh setup`. Run that again to upgrade this file; it shows a diff before it replaces your edits.
 # A run for a fork's pull request cannot post. This workflow follows it, from the default branch, and posts for it.
 # It is a file of its own, since a workflow cannot follow itself.
-name: viber-gh relay
+name: Relay for viber-gh
 
 on:
   # Safe here: none of the fork's code is checked out or run, and the pull request is read from GitHub again.
@@ -69,4 +69,4 @@ jobs:
         with:
           job: relay-results
 
-# viber-gh:setup f07260442345
+# viber-gh:setup d72b222a878b

@@ -219,3 +219,15 @@ def test_a_failed_workflow_run_gets_into_the_list_and_out_again(server, github, 
     github.app.deliver(payloads.finished(run, pull))
     server.settle()
     assert ["no such name" in each for each in ours(pull)] == [False]
+
+
+def test_an_author_with_no_role_may_dismiss_and_the_problem_still_counts(new_server, github, shop, pull):
+    server = new_server().launch().ready()
+    pull.author = "kim"
+    thread = pull.thread("This rounds too early.")
+
+    github.app.deliver(payloads.replied(thread, "kim", "/viber dismiss"))
+    server.settle()
+
+    assert ["Dismissed by kim, the author." in each for each in ours(pull)] == [True]
+    assert shop.check_runs[-1]["output"]["title"] == "1 unanswered problem"

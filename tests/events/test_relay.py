@@ -194,7 +194,7 @@ def test_the_author_may_reply_and_dismiss_but_cannot_clear_the_status(
 
 
 def test_the_relays_own_failure_is_no_failed_check(runner, shop, pull):
-    start_run(shop, pull.head, "totals", "workflow_run", workflow="viber-gh relay").fail("Relay", "Error")
+    start_run(shop, pull.head, "totals", "workflow_run", workflow="Relay for viber-gh").fail("Relay", "Error")
 
     runner.deliver(payloads.pushed(pull))
 

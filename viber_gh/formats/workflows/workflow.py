@@ -20,7 +20,7 @@ SPECS_PATH = PATH.with_name("viber-gh-specs.yml")
 HISTORY_PATH = PATH.with_name("viber-gh-history.yml")
 VERIFY_PATH = PATH.with_name("viber-gh-verify.yml")
 RELAY_PATH = PATH.with_name("viber-gh-relay.yml")
-RELAY_NAME = "viber-gh relay"
+RELAY_NAME = "Relay for viber-gh"
 OWN_FILES = {Job.VERIFY: VERIFY_PATH, Job.E2E: files.E2E_WORKFLOW}
 """The jobs that have a workflow to themselves."""
 PACKED_FOLDER = Path(".github", "actions", "viber-gh")
