@@ -33,7 +33,9 @@ def test_across_a_force_push_each_thread_has_its_answer_and_the_base_is_left_out
     ada.push()
     pull.thread("This rounds too early.").say("ada", "Done.")
     pull.thread("Make it a Decimal.", "shop/tax.py", 1).say("ada", "Good catch, fixed.")
-    pull.thread("Why two?", "shop/tax.py", 1).say("ada", "It is removed by the caller.")
+    pull.thread("Why two?", "shop/tax.py", 1).say(
+        "ada", "It is removed by the caller of this function, based on the country."
+    )
     pull.thread("Sort the names.", line=14)
     pull.thread("Not mine.", author="tom")
     files = {"shop/cart.py": ROUNDED_LATE, "shop/tax.py": "RATE = 2\n"}
@@ -79,6 +81,20 @@ def test_a_pruned_commit_is_reported_and_no_done_is_flagged(pull, ada, mira):
     [thread] = seen["threads"]
     assert (thread["code"], thread["file_changed"], thread["flag"]) == ("lines unchanged", None, None)
     assert seen["changes"]["unknown"] == "GitHub no longer has commit 1111111"
+
+
+def test_a_shallow_clone_and_a_fetch_that_fails_are_each_named(shop, pull, ada, mira, someone):
+    pull.thread("```suggestion\n    prices = []\n```").say("ada", "Done.")
+    rebase(ada, {"LICENSE": "MIT\n"}, {"shop/cart.py": ROUNDED_LATE})
+    ada.git("switch", "-q", "main")
+    ada.commit("Move on again")
+    ada.push()
+
+    seen = view(someone("mira").clone(shop, "--depth=1"))
+    assert "--unshallow" in seen["changes"]["unknown"]
+    assert seen["threads"][0]["title"] == "suggested: prices = []"
+    mira.git("config", "protocol.http.allow", "never")
+    assert "nothing could be fetched from origin" in view(mira)["changes"]["unknown"]
 
 
 def test_outside_a_clone_it_shows_the_answers_and_says_what_it_cannot_know(pull, ada, someone):

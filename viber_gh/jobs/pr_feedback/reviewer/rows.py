@@ -66,7 +66,10 @@ class Row:
 
     @property
     def title(self) -> str:
-        return headline(self.item.request.text)
+        text = self.item.request.text
+        if text.startswith("```suggestion"):
+            return f"suggested: {headline(text).removesuffix('```').strip()}"
+        return headline(text)
 
     @property
     def answer_text(self) -> str:

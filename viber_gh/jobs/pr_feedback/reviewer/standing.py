@@ -20,6 +20,7 @@ from viber_gh.jobs.pr_feedback.review import PullFeedback
 from viber_gh.jobs.pr_feedback.reviewer.last_review import Look, Looks, was_pushed_to
 from viber_gh.jobs.pr_feedback.workspace import Workspace
 
+_LONGEST_OPENING = 6
 _CLAUSE_BREAK = re.compile(r"[,;:(—]| - ")
 _LEAD_IN = re.compile(r"^\W*+(?>(?:i|we|i've|we've|have|now|and|so|just|also|ok|yes|both|all)\s++)*+")
 
@@ -184,8 +185,14 @@ def _says_done(answer: Comment) -> bool:
 
 def _reports(sentence: str) -> bool:
     """Tell a report such as "Thanks, renamed" from an explanation such as "It is removed by the caller"."""
-    clauses = (_LEAD_IN.sub("", each) for each in _CLAUSE_BREAK.split(sentence))
-    if any(phrases.pattern("report").match(each) for each in clauses):
-        return True
+    words_before = 0
+    for clause in _CLAUSE_BREAK.split(sentence):
+        # Far into a sentence, a participle with no subject mostly describes something.
+        may_report = words_before <= _LONGEST_OPENING or clause.lstrip().startswith(
+            ("i ", "i'", "we ", "we'")
+        )
+        if may_report and phrases.pattern("report").match(_LEAD_IN.sub("", clause)):
+            return True
+        words_before += len(clause.split())
     is_hedged = any(phrases.pattern(name).search(sentence) for name in ("objection", "contrast", "future"))
     return not is_hedged and "n't" not in sentence and bool(phrases.pattern("fix_report").search(sentence))
