@@ -94,7 +94,8 @@ def test_an_earlier_set_up_keeps_its_jobs_and_triages_only_once_that_is_chosen(a
     restore("setup", ada, github)
     github.requests.clear()
 
-    assert "triage, feedback, checks, archive, e2e" in ada.run("setup", "--yes").out
+    run = ada.run("setup", "--yes")
+    assert "triage, feedback, checks, archive, e2e" in run.out and "as new as this viber-gh" in run.err
     assert (triages_on_open(ada), github.requests) == (False, [])
     (ada.root / CONFIG).unlink()
     setup(ada)

@@ -121,6 +121,14 @@ def test_an_upgrade_replaces_the_copy_but_not_behind_an_edit(ada):
     assert (setup(ada, "--force")[SCRIPT], wheels()) == ("replaced", [wheel.NAME])
 
 
+def test_a_copy_of_the_source_in_that_folder_is_left_alone(ada):
+    for name in ("action.yml", "viber_gh/__init__.py"):
+        ada.write(f"{COPY}/{name}", "# Ours\n")
+
+    assert [path for path in setup(ada, "--uses", f"./{COPY}") if COPY in path] == []
+    assert workflow_checks(ada) == []
+
+
 def test_a_dry_run_names_the_copy_and_writes_nothing(ada):
     out = ada.run("setup", "--dry-run", "--no-preview").out
 

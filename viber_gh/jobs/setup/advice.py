@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from viber_gh.formats.workflows import choice, workflow
 from viber_gh.formats.workflows.choice import Job
-from viber_gh.formats.workflows.workflow import PACKED, PACKED_FOLDER
+from viber_gh.formats.workflows.workflow import PACKED, PACKED_FOLDER, Uses
 from viber_gh.git import working
 from viber_gh.github.failures import ALLOW_PULLS
 from viber_gh.jobs.context import Context
@@ -36,6 +36,12 @@ def on_files(ctx: Context, wanted: Wanted, decided: Sequence[FileChange]) -> Non
     if uses.can_change and decided[0].is_written:
         ctx.user.warn(
             f"{uses.reference} can be moved to other code. A full commit hash after the @ is safer."
+        )
+    is_kept = Uses.found_in(decided[0].old) == uses and uses != PACKED
+    if is_kept and workflow.RELAY_PATH in created and wanted.parts.chosen is None:
+        ctx.user.warn(
+            f"These workflows need an Action as new as this viber-gh. If {uses.reference} is older, "
+            f"name a newer one with --uses, or have this one packed: viber-gh setup --uses {PACKED.reference}"
         )
     if PACKED_FOLDER / "action.yml" in created:
         ctx.user.note(f"The workflows run a copy of this installation, which is packed into {folder}.")

@@ -15,6 +15,8 @@ WHEEL_PATH = PACKED_FOLDER / wheel.NAME
 
 def decide(root: Path) -> Iterator[FileChange]:
     """Yield the change to each file of the copy. Earlier wheels are removed last."""
+    if _is_source(root):
+        return
     members = wheel.installed_members()
     folder = files.inside(root, root / PACKED_FOLDER)
     present = {file.name: wheel.members_of(file) for file in sorted(folder.glob(wheel.PATTERN))}
@@ -38,6 +40,8 @@ def decide(root: Path) -> Iterator[FileChange]:
 
 def fault(root: Path) -> str | None:
     """Say what is missing from the copy, whichever version it was packed from."""
+    if _is_source(root):
+        return None
     wheels = list((root / PACKED_FOLDER).glob(wheel.PATTERN))
     if len(wheels) != 1:
         return "has more than one wheel" if wheels else "has no wheel"
@@ -45,6 +49,11 @@ def fault(root: Path) -> str | None:
         return "has a damaged wheel"
     missing = (path.relative_to(PACKED_FOLDER) for path in paths if not (root / path).is_file())
     return next((f"lacks {path.as_posix()}" for path in missing), None)
+
+
+def _is_source(root: Path) -> bool:
+    """Tell whether someone keeps viber-gh's source in that folder, which is then theirs to upgrade."""
+    return (root / PACKED_FOLDER / "viber_gh").is_dir()
 
 
 def _action_files(members: wheel.Members) -> dict[Path, str]:
