@@ -28,6 +28,7 @@ __all__ = [
     "failures_of",
     "run",
     "section_for",
+    "standing_of",
     "task_for",
     "title_of",
 ]

@@ -6,7 +6,7 @@ from enum import StrEnum
 
 from viber_gh.github.reads.checks import CommitChecks
 from viber_gh.github.reads.inbox import Involvement, ListedPull
-from viber_gh.jobs.ci.job import standing_of  # type: ignore[attr-defined]
+from viber_gh.jobs.ci.job import standing_of
 from viber_gh.jobs.context import Context
 from viber_gh.jobs.pr_feedback import job as feedback
 from viber_gh.text.counts import counted, first_of
