@@ -41,7 +41,10 @@ _WATCH_SECONDS = 2
 _GRACE_SECONDS = 8
 # GitHub may apply a dead worker's last write for up to ten seconds more.
 _WRITE_IN_FLIGHT_SECONDS = 10
+# DBOS claims a delivery in each lane at once, and a busy machine is slow to start hundreds.
+_STARTING_SECONDS = 120
 _running_here: set[str] = set()
+_ended_here: set[str] = set()
 _load_result = TypeAdapter(DeliveryResult).validate_python
 
 
@@ -75,6 +78,7 @@ def _define_workflow(handler: DeliveryHandler, workers: int) -> None:
         # The lane is free only once DBOS has recorded the end.
         if task := asyncio.current_task():
             _running_here.add(stored["id"])
+            _ended_here.discard(stored["id"])
             task.add_done_callback(partial(_ended, stored["id"]))
         if refreshes_of(load(stored)) == []:
             return "Nothing to do."
@@ -94,6 +98,7 @@ def _note_discarded() -> None:
 
 
 def _ended(identifier: str, _: object) -> None:
+    _ended_here.add(identifier)
     _running_here.discard(identifier)
     DBOS.wake_queue(store.QUEUE)
 
@@ -161,26 +166,30 @@ def _start(settings: ServerSettings) -> None:
 
 def _take_over_forever(present: presence.FilePresence | presence.PostgresPresence, name: str) -> NoReturn:
     """Take over the deliveries of dead workers, and end this process if it loses the database."""
-    # It holds dead workers, and our own jobs whose end could not be recorded.
+    # It holds dead workers, and our own jobs that have not started or whose end is not recorded.
     orphaned_since: dict[str, float] = {}
     try:
         while True:
             time.sleep(_WATCH_SECONDS)
             present.confirm()
+            ended = set(_ended_here)
             running = DBOS.list_workflows(status="PENDING", load_input=False, load_output=False)
             own = {
                 each.workflow_id
                 for each in running
                 if (each.executor_id, each.name) == (name, store.WORKFLOW)
             } - _running_here
+            _ended_here.difference_update(ended - own)
             others = {each.executor_id for each in running if each.executor_id} - {name}
             now, dead = time.monotonic(), set(filter(present.has_died, others))
             orphaned_since = {each: orphaned_since.get(each, now) for each in own | dead}
             due = {each for each, since in orphaned_since.items() if now - since >= _WRITE_IN_FLIGHT_SECONDS}
-            if due & own:
+            if due & own & ended:
                 raise RuntimeError("A job has ended, and the database does not know.")
-            if due:
-                logs.info("Took over from a dead worker.", count=len(DBOS.recover_workflows(sorted(due))))
+            if any(now - orphaned_since[each] >= _STARTING_SECONDS for each in own):
+                raise RuntimeError("A job was taken from the queue, and has not started.")
+            if lost := sorted(due & dead):
+                logs.info("Took over from a dead worker.", count=len(DBOS.recover_workflows(lost)))
     except Exception as error:
         logs.warning(
             "The worker lost the database, and stops so that a new one takes over.", error=str(error)
