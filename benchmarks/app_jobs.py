@@ -120,6 +120,14 @@ def measure(github, ada, shop, server, send, options):
     check(github, pulls)
     run_round("duplicates", github, server, send, events[-200:])
     check(github, pulls)
+    print(
+        "warnings:",
+        dict(
+            Counter(
+                f"{each['message']} {each.get('error', '')}" for each in server.log if each["level"] != "info"
+            )
+        ),
+    )
     print("peak MB:", round(peak_megabytes(server.process.pid)))
 
 
