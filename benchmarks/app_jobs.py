@@ -95,6 +95,8 @@ def run_round(title, github, server, send, events, *, kill=False):
     print(f"  requests a job: {kinds.total() / count:.2f}")
     for kind, number in kinds.most_common():
         print(f"    {number / count:5.2f}  {kind}")
+    if counts["parked"]:
+        sys.exit(f"FAILED: {[each['detail'] for each in server.deliveries('--state', 'parked')][:3]}")
 
 
 def check(github, pulls):
