@@ -92,7 +92,7 @@ def test_a_shallow_clone_and_a_fetch_that_fails_are_each_named(shop, pull, ada, 
 
     seen = view(someone("mira").clone(shop, "--depth=1"))
     assert "--unshallow" in seen["changes"]["unknown"]
-    assert seen["threads"][0]["title"] == "suggested: prices = []"
+    assert seen["threads"][0]["title"] == "Suggested: `prices = []`"
     mira.git("config", "protocol.http.allow", "never")
     assert "nothing could be fetched from origin" in view(mira)["changes"]["unknown"]
 

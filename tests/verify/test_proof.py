@@ -172,6 +172,18 @@ def test_a_command_that_cannot_be_narrowed_runs_twice_for_a_new_test_and_then_on
         assert len(dev.read("../runs")) == runs
 
 
+def test_all_tests_run_if_the_project_refuses_to_run_only_some(dev):
+    refuses = "import pytest\n\ndef pytest_configure(config):\n    if config.option.file_or_dir:\n"
+    on_main(dev, {"conftest.py": f"{refuses}        raise pytest.UsageError('all or none')\n"})
+    tests = TESTS.replace("def test_label", "@pytest.mark.skip\ndef test_label") + ROUNDS_ONCE
+    dev.commit("Round once", {"shop/cart.py": FIXED, "tests/test_cart.py": tests})
+
+    report = verify(dev, code=1)
+
+    assert outcomes(report)["test_rounds_once"] == "proves"
+    assert "ran at the base" in report["weakened"][0]["evidence"]
+
+
 def test_a_command_with_no_report_is_judged_as_one_test(dev):
     on_main(dev, {"tests/run.sh": "true\n", "VERSION": "1\n"})
     dev.commit("Bump", {"tests/run.sh": "grep -q 2 VERSION\n", "VERSION": "2\n"})

@@ -25,7 +25,6 @@ from viber_gh.app.delivery import load
 from viber_gh.app.handler import DeliveryHandler, DeliveryResult
 from viber_gh.app.refreshes import refreshes_of
 from viber_gh.app.settings import ServerSettings
-from viber_gh.text import markdown
 
 _TRIES = 12
 _LONGEST_BACK_OFF = 120
@@ -137,9 +136,6 @@ def run(settings: ServerSettings, channel: socket.socket) -> NoReturn:
 def _start(settings: ServerSettings) -> None:
     # A thread that holds the database's lock must not queue for the interpreter behind busy jobs.
     sys.setswitchinterval(0.001)
-    # markdown-it lists its rules on first use, and another thread would meanwhile parse with half of them.
-    for inline in (False, True):
-        markdown.tokens("A *first* text.", inline=inline)
     (scratch := settings.folder / "tmp").mkdir(exist_ok=True)
     os.environ["XDG_CACHE_HOME"], tempfile.tempdir = str(settings.folder / "cache"), str(scratch)
     name, handler = uuid.uuid4().hex, DeliveryHandler(settings)

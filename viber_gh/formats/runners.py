@@ -25,6 +25,10 @@ _SELECTING_FLAGS = re.compile(
     r"--|-run|-R|--filter|--no-cov|-Dtest=[\w.#,]+|-Dsurefire\.failIfNoSpecifiedTests=false"
 )
 _PYTEST_SETTINGS = ("pyproject.toml", "pytest.ini", "setup.cfg", "tox.ini")
+# A list in TOML, or a line with the indented ones after it.
+_PYTEST_OPTIONS = re.compile(
+    r"^[ \t]*addopts\s*=\s*(?:\[[^\]]*\]|\"{3}[^\"]*|.*(?:\n[ \t]+.*)*)", re.MULTILINE
+)
 _PACKAGE_SCRIPT = re.compile(r"(?:npm|pnpm|yarn) (?:run )?(test[\w:-]*)")
 _SCRIPT_FILES = (".js", ".jsx", ".ts", ".tsx", ".mjs", ".cjs", ".mts")
 
@@ -137,9 +141,15 @@ def narrowed(command: str, tests: Sequence[KnownTest], read: ReadFile) -> str | 
     if "--" in kept and selection[0] == "--":
         del selection[0]
     # A few tests alone would miss the project's least coverage.
-    if runner is _PYTEST and any("--cov" in (each or "") for each in (command, *map(read, _PYTEST_SETTINGS))):
+    if runner is _PYTEST and _measures_coverage(command, read):
         selection.append("--no-cov")
     return " ".join([*kept, shlex.join(selection)])
+
+
+def _measures_coverage(command: str, read: ReadFile) -> bool:
+    """Tell whether pytest gets `--cov`. Where only tox passes it, the plugin may not even be installed."""
+    options = (found for name in _PYTEST_SETTINGS for found in _PYTEST_OPTIONS.findall(read(name) or ""))
+    return any("--cov" in each for each in (command, *options))
 
 
 def started_by(words: Sequence[str]) -> tuple[str, int] | None:

@@ -62,7 +62,11 @@ def _parser(*, inline: bool) -> "MarkdownIt":
     from markdown_it import MarkdownIt
 
     parser = MarkdownIt("commonmark")
-    return parser if inline else parser.disable("inline")
+    if not inline:
+        parser.disable("inline")
+    # markdown-it lists its rules on first use, and another thread would meanwhile parse with half of them.
+    parser.parse("A *first* text.")
+    return parser
 
 
 @lru_cache(maxsize=1)  # A reader often wants the headings and the fences of one text.

@@ -69,7 +69,12 @@ class Lab(ExitStack):
                 stages[number] = stage.narrowed(selection[number], _reader(self._head))
             elif not (runs_other_tests or is_a_linter):
                 stages[number] = stage
-        return self._run(tree, stages)
+        run = self._run(tree, stages)
+        whole = {number: self.stages[number] for number in stages}
+        reported = {each.stage for each in run.cases}
+        is_refused = run.failure and not run.failure.timed_out and not reported.issuperset(selection or ())
+        # A project's set-up may not take the arguments that pick tests.
+        return self._run(tree, whole) if is_refused and whole != stages else run
 
     def _run(self, tree: CommitTree, stages: Mapping[int, Stage]) -> SuiteRun:
         self.checkout.move_to(tree)

@@ -93,7 +93,7 @@ def without_logs(body: str) -> str:
 def is_banner(line: str) -> bool:
     """Whether a line only grades a finding: a row of labels, or one such as "Medium Severity"."""
     line = line.strip()
-    if len(line) > 200:
+    if len(line) > 200 or line.startswith(("```", "~~~")):
         return False
     if title := _TITLE_AFTER_BADGES.fullmatch(line):
         return bool(_rules().grade.fullmatch(title[1]))

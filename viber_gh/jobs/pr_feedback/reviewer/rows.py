@@ -66,10 +66,7 @@ class Row:
 
     @property
     def title(self) -> str:
-        text = self.item.request.text
-        if text.startswith("```suggestion"):
-            return f"suggested: {headline(text).removesuffix('```').strip()}"
-        return headline(text)
+        return headline(self.item.request.text)
 
     @property
     def answer_text(self) -> str:
