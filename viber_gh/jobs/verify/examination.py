@@ -1,6 +1,7 @@
 """Runs a change's tests at its head, at its base and without its code, and collects what that shows."""
 
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 
 from viber_gh.errors import ViberError
@@ -42,7 +43,11 @@ class Examination:
 def run_both(lab: Lab, change: Change) -> tuple[SuiteRun, SuiteRun]:
     """Return the results at the head and at the base. Raise `CannotRun` if neither says anything."""
     lab.notify(f"running {' && '.join(each.text for each in lab.commands)}")
-    head = lab.run_all(change.head)
+    # Reading a large file of tests can take as long as running them, and needs no result.
+    with ThreadPoolExecutor(1) as pool:
+        reading = pool.submit(lambda: change.pairs)
+        head = lab.run_all(change.head)
+        reading.result()
     if head.failure and head.failure.timed_out:
         raise ViberError(head.failure.cause, "Mend that, or raise plans.verify-timeout.")
     # The head may be a later change's base.
