@@ -19,6 +19,7 @@ from tests.plan_steps.conftest import AGENT, PLAN, dev, tasks  # noqa: F401 - It
 from tests.spec.samples import RUN
 from tests.standin import payloads
 from tests.standin.actions import start_run
+from tests.standin.developer import Developer
 from viber_gh.cli.main import main
 
 VARYING = {
@@ -79,11 +80,11 @@ def test_the_mcp_tools_keep_their_arguments_and_hints(ada):
 def test_each_job_keeps_its_output_and_its_json_keys(dev, shop, github, tmp_path):  # noqa: F811
     lines = []
 
-    def run(command, stdin="", first=""):
+    def run(command, stdin="", first="", by=dev):
         """Runs it for its text, and then again for its JSON. `first` is a flag of the first run alone."""
         words = shlex.split(command)
-        text = dev.run(*words, *first.split(), stdin=stdin, code=None)
-        keys = sorted(key_paths(dev.run(*words, "--json", stdin=stdin, code=None).json))
+        text = by.run(*words, *first.split(), stdin=stdin, code=None)
+        keys = sorted(key_paths(by.run(*words, "--json", stdin=stdin, code=None).json))
         lines.extend([f"$ {command} {first}", text.out + text.err, f"exit {text.code}: {' '.join(keys)}\n"])
 
     dev.commit("Form", {f"{FOLDER}/bug.yml": BUG, "answers.json": json.dumps(ANSWERS)})
@@ -111,11 +112,20 @@ def test_each_job_keeps_its_output_and_its_json_keys(dev, shop, github, tmp_path
     run("ci")
     run("ci --log -", failed.log)
     run("pr-feedback --dry-run")
+    run("inbox --dry-run")
+    run("verify --test true")
+    run("verify 3")
+    mira = Developer(github, tmp_path / "mira", "mira").clone(shop)
+    run("inbox", by=mira)
+    run("pr-feedback 3 --as-reviewer", by=mira)
     dev.commit("Plan", {PLAN: tasks(("a", "true")), f"{RUN}/roadmap.md": "1. API\n"})
     run("plan list")
     run(f"plan show {PLAN}")
     run("plan lint")
+    run(f"plan show {PLAN} --handoff")
+    run(f"plan approve {PLAN} --dry-run")
     run(f"plan run {PLAN} --dry-run")
+    run("fix 1 --test true --dry-run --agent")
     run("spec check")
     run("spec issues round --parent 1 --yes", first="--dry-run")
     run("spec archive round --force", first="--dry-run")
@@ -124,6 +134,7 @@ def test_each_job_keeps_its_output_and_its_json_keys(dev, shop, github, tmp_path
     run("e2e check --all")
     dev.write("cases.csv", "ID,Title,Steps,Data,Expected\nShop\nC1,Paying,Type a name,Ada,It is shown\n")
     run("e2e list cases.csv")
+    run("e2e generate --agent claude")
     run("setup --uses acme/viber-gh@main --yes")
 
     runner = Runner(github, tmp_path / "runner", BOT)

@@ -34,6 +34,11 @@ def with_agent(dev, issue, code, **tries):
     return dev.run("fix", issue.number, "--yes", "--json", "--agent", AGENT, code=code, env=env).json
 
 
+def test_a_bare_agent_flag_needs_a_configured_agent(dev, issue):
+    assert "No agent is configured" in dev.run("fix", issue.number, "--yes", "--agent", code=2).err
+    assert not (dev.root / "docs/_specs").exists()
+
+
 def cart_tests(text):
     return {"tests/test_cart.py": text}
 

@@ -60,8 +60,20 @@ repo_option = click.option(
 )
 json_option = shared_flag("--json", "as_json", help="Print one JSON object.")
 debug_option = shared_flag("--debug", help="Show the traceback of an error.")
-# Scripts add it from habit, also to a command that never asks.
+# Scripts add these from habit, also to a command that never asks or never writes.
 idle_yes_option = shared_flag("-y", "--yes", help=None)
+idle_dry_run_option = shared_flag("--dry-run", help=None)
+
+
+def agent_option(help: str) -> Callable[[Command], Command]:
+    """Declare `--agent`. Given without a value it is the empty string, which means the configured agent."""
+    return click.option(
+        "--agent",
+        is_flag=False,
+        flag_value="",
+        metavar="[NAME|COMMAND]",
+        help=f"{help}: claude, codex, copilot, opencode or a command, if not plans.agent.",
+    )
 
 
 def shared_options(command: Command) -> Command:

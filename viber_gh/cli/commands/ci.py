@@ -17,13 +17,13 @@ if TYPE_CHECKING:
     short_help="Say why the checks are red, and whose failure it is.",
     epilog="""\b
 Examples:
-  viber-gh ci                     this branch's failed checks, each with the lines that matter
-  git push && viber-gh ci --watch wait, and report the first failure as it comes
-  viber-gh ci 12 --rerun          start the jobs again that are flaky or lost their runner
-  viber-gh ci --log build.log     read a saved log from any CI, with no token
+  viber-gh ci                   this branch's failed checks, each with the lines that matter
+  viber-gh ci --watch           after a push: wait, and report the first failure as it comes
+  viber-gh ci 12 --rerun        start the jobs again that are flaky or lost their runner
+  viber-gh ci --log build.log   read a saved log from any CI, with no token
 
 \b
-It exits with 0 if the checks pass, 1 if one failed, and 8 while some are pending.
+It exits with 0 if the checks pass, 1 if one failed or there is none, and 8 while some are pending.
 With --log it exits with 0.""",
 )
 @click.argument("reference", metavar="[PR]", required=False)
@@ -36,7 +36,8 @@ With --log it exits with 0.""",
     type=click.FloatRange(0.01, 3600),
     default=10,
     metavar="SECONDS",
-    help="Between looks, when watching. [10]",
+    show_default=True,
+    help="The time between looks, with --watch.",
 )
 @click.option(
     "--rerun", is_flag=True, help="Start flaky and infrastructure failures again, once for a commit."

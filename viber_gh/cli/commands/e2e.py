@@ -102,6 +102,19 @@ _repair = click.option(
 )
 
 
+def _refuse_an_agents_name(paths: tuple[Path, ...]) -> None:
+    """Catch `--agent claude`, which other commands take. Here the name would be read as a scenario file."""
+    from viber_gh.errors import BadInput
+    from viber_gh.jobs.agent import PRESETS
+
+    for path in paths:
+        if str(path) in PRESETS and not path.exists():
+            raise BadInput(
+                "Here --agent takes no name.",
+                f"Set `plans.agent: {path}` in the config, and leave the name out.",
+            )
+
+
 @e2e.command(
     epilog="\b\nExamples:\n  viber-gh e2e generate\n  viber-gh e2e generate --agent\n"
     "  viber-gh e2e generate cart.feature --lang ts --out tests/e2e"
@@ -144,6 +157,8 @@ def generate(
 
     selection = ScenarioSelection(paths, every, base_url, out, language)
     with flags.context() as ctx:
+        if agent:
+            _refuse_an_agents_name(paths)
         options = generate_job.GenerateOptions(
             selection,
             force,

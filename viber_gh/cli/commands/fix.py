@@ -4,7 +4,7 @@ import sys
 
 import click
 
-from viber_gh.cli.options import SharedFlags, pass_flags, shared_options
+from viber_gh.cli.options import SharedFlags, agent_option, pass_flags, shared_options
 from viber_gh.errors import BadInput
 
 
@@ -18,10 +18,12 @@ Examples:
   viber-gh fix 12 --ask            post the drafted question, if the bug could not be reproduced""",
 )
 @click.argument("issue", metavar="ISSUE")
-@click.option("--agent", metavar="NAME|COMMAND", help="claude, codex, copilot, opencode or a command.")
+@agent_option("The coding agent")
 @click.option("--by-hand", is_flag=True, help="Start no agent, even if the config names one.")
 @click.option("--test", metavar="COMMAND", help="What runs the tests, if not the config's or the usual one.")
-@click.option("--branch/--no-branch", default=None, help="Make a branch. [yes, on the default branch]")
+@click.option(
+    "--branch/--no-branch", default=None, help="Make a branch or not. On the default branch it does."
+)
 @click.option("--ask", is_flag=True, help="Post the drafted question for the reporter.")
 @shared_options
 @pass_flags
@@ -44,10 +46,12 @@ def fix(
     from viber_gh.jobs.fix import job, output
 
     with flags.context() as ctx:
-        if agent and by_hand:
+        if agent is not None and by_hand:
             raise BadInput("--agent cannot be combined with --by-hand.", "Leave one out.")
-        if ask and (agent or by_hand or test or branch is not None):
+        if ask and (agent is not None or by_hand or test or branch is not None):
             raise BadInput("--ask only posts the question.", "Leave the other flags out.")
+        if agent == "" and not ctx.config.plans.agent:
+            raise BadInput("No agent is configured.", "Name one, as in --agent claude, or set `plans.agent`.")
         if ask:
             asked = job.ask(ctx, issue)
             if flags.as_json:

@@ -5,6 +5,7 @@ import click
 from viber_gh.cli.options import (
     SharedFlags,
     debug_option,
+    idle_dry_run_option,
     idle_yes_option,
     json_option,
     pass_flags,
@@ -33,6 +34,7 @@ Examples:
 )
 @repo_option
 @idle_yes_option
+@idle_dry_run_option
 @json_option
 @debug_option
 @pass_flags

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import click
 
-from viber_gh.cli.options import SharedFlags, pass_flags, shared_options
+from viber_gh.cli.options import SharedFlags, agent_option, pass_flags, shared_options
 from viber_gh.errors import BadInput, ViberError
 
 _plan = click.argument("name", metavar="[PLAN]", required=False)
@@ -35,6 +35,8 @@ Examples:
 )
 def plan() -> None:
     """Work with plans: viber's tasks, VIPER's typed steps, or plain numbered steps.
+
+    A plan lists tasks. A step is one task as `next`, `done` and `run` carry it out.
 
     PLAN is a file, a folder, or part of a plan's name. Plans are looked for in docs/_specs, .opencode/plans,
     .ai_plans and pr-feedback's folder, and where spec-kit, OpenSpec, Kiro and Complex Plan keep theirs.
@@ -73,7 +75,14 @@ def list_plans(flags: SharedFlags) -> None:
             view.show_list(plans)
 
 
-@plan.command("show", epilog="\b\nExamples:\n  viber-gh plan show\n  viber-gh plan show round-cart --json")
+@plan.command(
+    "show",
+    epilog="""\b
+Examples:
+  viber-gh plan show
+  viber-gh plan show round-cart --json
+  viber-gh plan show --handoff""",
+)
 @_plan
 @click.option(
     "--handoff", is_flag=True, help="Say what is done, decided, next and open, for a fresh conversation."
@@ -199,7 +208,7 @@ def next_step(flags: SharedFlags, name: str | None, task: str | None, again: boo
 )
 @_fixup
 @click.option("--allow-empty", is_flag=True, help="Accept a task that needed no change.")
-@click.option("--approve", is_flag=True, help="A person has said yes to this Propose or Review.")
+@click.option("--approve", is_flag=True, help="A person has said yes to this Propose or Review step.")
 @_trust
 @shared_options
 @pass_flags
@@ -230,12 +239,19 @@ def done(
             view.show_preview(result)
 
 
-@plan.command("run", epilog="\b\nExamples:\n  viber-gh plan run --agent claude\n  viber-gh plan run --retry")
+@plan.command(
+    "run",
+    epilog="""\b
+Examples:
+  viber-gh plan run --agent claude
+  viber-gh plan run --retry
+  viber-gh plan run --agent claude --reviewer codex""",
+)
 @_plan
-@click.option("--agent", metavar="NAME|COMMAND", help="claude, codex, copilot, opencode or a command.")
+@agent_option("The coding agent")
 @click.option("--retry", is_flag=True, help="Also try the tasks that were set aside.")
 @click.option("--review", is_flag=True, help="Have a second agent judge each task, and then the branch.")
-@click.option("--reviewer", metavar="NAME|COMMAND", help="That second agent, if it is not the same program.")
+@click.option("--reviewer", metavar="NAME|COMMAND", help="Review with this agent, and not the same one.")
 @_fixup
 @_trust
 @shared_options

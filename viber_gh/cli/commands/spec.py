@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from viber_gh.cli.options import SharedFlags, pass_flags, shared_options
+from viber_gh.cli.options import SharedFlags, agent_option, pass_flags, shared_options
 from viber_gh.errors import BadInput
 
 if TYPE_CHECKING:
@@ -36,7 +36,11 @@ def spec() -> None:
 
 @spec.command(
     "new",
-    epilog='\b\nExamples:\n  viber-gh spec new 12 --attach sketch.png\n  viber-gh spec new -t "Round once"',
+    epilog="""\b
+Examples:
+  viber-gh spec new 12 --attach sketch.png
+  viber-gh spec new -t "Round once"
+  viber-gh spec new 12 --agent claude""",
 )
 @click.argument("reference", metavar="[ISSUE]", required=False)
 @click.option("-t", "--title", metavar="TEXT", help="The title. With no issue, no token is needed.")
@@ -49,13 +53,7 @@ def spec() -> None:
 )
 @click.option("--branch/--no-branch", default=None, help="Make a branch for it or not, whatever config says.")
 @click.option("--work", metavar="NAME", help="The kind of branch, from `branching.work`.")
-@click.option(
-    "--agent",
-    is_flag=False,
-    flag_value="",
-    metavar="[NAME|COMMAND]",
-    help="Have your coding agent write the spec and the plan.",
-)
+@agent_option("Have a coding agent write the spec and the plan")
 @click.option(
     "--draft", is_flag=True, help="For an agent that writes them itself: print how, and await approval."
 )
@@ -71,7 +69,10 @@ def new(
     agent: str | None,
     draft: bool,
 ) -> None:
-    """Start a run, filled from an issue's answers and its triage. Nothing is written to GitHub."""
+    """Start a run, filled from an issue's answers and its triage. Nothing is written to GitHub.
+
+    A run is a folder that holds a change's spec and plan. ISSUE is a number or a URL.
+    """
     from viber_gh.cli import terminal
     from viber_gh.cli.views import spec as view
     from viber_gh.jobs.spec import new_job, output
@@ -133,7 +134,7 @@ def list_runs(flags: SharedFlags, paths: tuple[str, ...], only_open: bool | None
 @spec.command("check", epilog="\b\nExample:\n  viber-gh spec check --require-archived --base origin/main")
 @click.argument("names", metavar="[RUN]...", nargs=-1)
 @click.option("--require-archived", is_flag=True, help="Fail if a finished run is not archived.")
-@click.option("--base", metavar="REV", help="Only the runs that were changed since this.")
+@click.option("--base", metavar="REV", help="Only the runs changed since this branch or commit.")
 @shared_options
 @pass_flags
 def check(flags: SharedFlags, names: tuple[str, ...], require_archived: bool, base: str | None) -> None:

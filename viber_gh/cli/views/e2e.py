@@ -127,7 +127,7 @@ def show_run(result: RunTestsResult) -> None:
     if "unresolved" in statuses:
         terminal.say("Next: viber-gh e2e generate")
     elif not result.exit_code:
-        terminal.say("Next: viber-gh pr-create")
+        terminal.say("Next: viber-gh verify, then viber-gh pr-create")
 
 
 def tell_workflow(result: RunTestsResult) -> None:

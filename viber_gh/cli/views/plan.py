@@ -46,7 +46,7 @@ def show_plan(result: ShowPlanResult) -> None:
     elif any(row.state in ("ready", "begun") for row in result.rows):
         terminal.say(f"\nNext: viber-gh plan next {path} (or plan run)")
     else:
-        step = f"spec archive {shlex.quote(name)}" if result.is_run else "pr-create"
+        step = f"spec archive {shlex.quote(name)}" if result.is_run else "verify, then viber-gh pr-create"
         terminal.say(f"\nNo task is open. Next: viber-gh {step}")
 
 

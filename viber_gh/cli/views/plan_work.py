@@ -94,7 +94,7 @@ def _squash_commands(ctx: Context, plan: Plan) -> str:
     return f"git rebase -i --autosquash {shlex.quote(base.name)}{keep}, git push --force-with-lease"
 
 
-def _afterwards(ctx: Context, plan: Plan) -> str:
+def _afterwards(ctx: Context, plan: Plan, *, is_verified: bool = False) -> str:
     """Return what to run once the work on the plan is over."""
     squash = _squash_commands(ctx, plan)
     if plan.tasks and all(task.fixes_a_check for task in plan.tasks):
@@ -107,11 +107,12 @@ def _afterwards(ctx: Context, plan: Plan) -> str:
         return f"{command}, to see what is still owed" if is_pushed else f"git push, then {command} --reply"
     if squash:
         return squash
+    to_a_pull_request = "viber-gh pr-create" if is_verified else "viber-gh verify, then viber-gh pr-create"
     if not lookup.is_in_a_run(ctx, plan.path):
-        return "viber-gh pr-create"
+        return to_a_pull_request
     if (ctx.root / plan.path).with_name("qa.e2e.md").is_file():
-        return "viber-gh e2e generate, commit what it writes, then viber-gh pr-create"
-    return f"viber-gh pr-create, or viber-gh spec archive {shlex.quote(homes.name_of(plan.path))}"
+        return f"viber-gh e2e generate, commit what it writes, then {to_a_pull_request}"
+    return f"{to_a_pull_request}, or viber-gh spec archive {shlex.quote(homes.name_of(plan.path))}"
 
 
 def show_approval(result: ApproveResult) -> None:
@@ -140,9 +141,7 @@ def show_done(ctx: Context, result: DoneResult) -> None:
             terminal.say(f"  {escape.one_line(detail)}")
     plan, left = result.progress.plan, result.progress.open_ids
     if not left:
-        onwards = _afterwards(ctx, plan)
-        first = "viber-gh verify, then " if onwards.startswith("viber-gh pr-create") else ""
-        terminal.say(f"No task is open. Next: {first}{onwards}")
+        terminal.say(f"No task is open. Next: {_afterwards(ctx, plan)}")
         return
     terminal.say(f"{len(left)} open. Next: viber-gh plan next {shlex.quote(plan.path)}")
     if _squash_commands(ctx, plan):
@@ -227,6 +226,7 @@ def _after_run(ctx: Context, result: RunPlanResult) -> str:
         return f"mend the tests, commit, and run: {again}"
     if result.not_reviewed:
         return again
+    onwards = _afterwards(ctx, result.progress.plan, is_verified=result.ending.report is not None)
     if any(each.is_blocked for each in result.reviews):
-        return f"weigh the blocking findings yourself, then: {_afterwards(ctx, result.progress.plan)}"
-    return _afterwards(ctx, result.progress.plan)
+        return f"weigh the blocking findings yourself, then: {onwards}"
+    return onwards

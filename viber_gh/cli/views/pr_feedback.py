@@ -94,6 +94,10 @@ def _show_list(result: PlanResult, options: FeedbackOptions, command: str) -> No
     if result.checks.failures:
         _show_checks(result)
     terminal.say(_summary(review))
+    if failures := result.checks.failures:
+        # Without a task, the next step names that command.
+        why = f" To read why: {_ci(command)}" if result.task_ids else ""
+        terminal.say(f"{counted(len(failures), 'failure')} in the checks.{why}")
     if len(to_do) + len(others) < len(review.entries):
         terminal.say(f"To list what is not your turn: {command} --all")
     of_checks = {result.task_ids[each.key] for each in result.checks.picked}
@@ -101,6 +105,11 @@ def _show_list(result: PlanResult, options: FeedbackOptions, command: str) -> No
         terminal.say(f"Reopened by a follow-up: {', '.join(followed_up)}.", "yellow")
     if still_red := [each for each in result.update.reopened if each in of_checks]:
         terminal.say(f"Reopened, since the check is still red: {', '.join(still_red)}.", "yellow")
+
+
+def _ci(command: str) -> str:
+    """Turn a `pr-feedback` command into the `ci` command for the same pull request."""
+    return command.replace("pr-feedback", "ci", 1)
 
 
 def _show_checks(result: PlanResult) -> None:
@@ -127,7 +136,7 @@ def _show_checks(result: PlanResult) -> None:
 
 def _show_next_step(result: PlanResult, options: FeedbackOptions, command: str) -> None:
     review, pull, tasks = result.review, result.review.pull, result.task_ids
-    checks_command = command.replace("pr-feedback", "ci", 1)
+    checks_command = _ci(command)
     if result.plan is None:
         terminal.say("This was a dry run, so no file was written.")
     elif tasks:

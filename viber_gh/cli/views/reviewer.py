@@ -1,5 +1,6 @@
 """Shows `pr-feedback --as-reviewer` in a terminal: the threads, the changes, and what to do next."""
 
+import re
 import shlex
 from collections import Counter
 from collections.abc import Sequence
@@ -20,6 +21,7 @@ _INDENT = "    "
 _ANSWER_WIDTH = 200
 _EXCERPT_LINES = 4
 _SHORT_DIFF = 60
+_COMMIT_LINK = re.compile(r"\[`([0-9a-f]{7,40})`\]\([^()\s]{1,500}\)")
 _STATUS_COLOURS = {WriteStatus.DONE: "green", WriteStatus.FAILED: "red"}
 _LINE_COLOURS = {"+": "green", "-": "red", "@": "cyan"}
 
@@ -104,8 +106,8 @@ def _show_row(row: Row, *, at_length: bool) -> None:
 
 
 def _show_words(name: str, text: str) -> None:
-    """Print the start of a comment on one line, without what it quotes."""
-    lines = text.split("\n")
+    """Print the start of a comment on one line, without what it quotes or the addresses of its commits."""
+    lines = _COMMIT_LINK.sub(r"\1", text).split("\n")
     words = " ".join([line for line in lines if not line.startswith(">")] or lines)
     terminal.say(f"{_INDENT}{name}: {terminal.cut(escape.one_line(words), _ANSWER_WIDTH)}")
 

@@ -9,7 +9,7 @@ def fix_json(result: FixResult) -> dict[str, object]:
     return {
         "issue": result.issue.url,
         "plan": result.plan,
-        "created": result.started.is_new,
+        "is_new": result.started.is_new,
         "branch": branch.name if branch else None,
         "command": result.command,
     } | (run_json(result.work) if result.work else {})

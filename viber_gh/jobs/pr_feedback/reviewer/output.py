@@ -65,7 +65,7 @@ def _heading(result: ReviewerResult) -> dict[str, object]:
         "repository": str(pull.repo),
         "url": pull.url,
         "state": pull.state.lower(),
-        "head": pull.head_sha,
+        "commit": pull.head_sha,
         "last_review": last
         and {"at": last.at.isoformat(), "commit": last.commit, "inferred": last.is_inferred},
         "pushed": result.standing.was_pushed_to,
