@@ -1,4 +1,4 @@
-"""Carries a change to the sample shop from its issue to its archive, with a stand-in for GitHub."""
+"""Carries a change to the sample shop from its issue to its archive, and then reviews one from a fork."""
 
 import argparse
 import sys

@@ -9,6 +9,7 @@ from playwright.sync_api import sync_playwright
 from tests.action.tools import PROJECT
 from tests.e2e.conftest import copy_the_sample
 from tests.events.conftest import BOT, Runner, ours
+from tests.journey.checks import run_checks
 from tests.journey.story import ANSWERS, RIGHT, SHOP, TITLE, WRONG, Journey
 from tests.standin import payloads
 from tests.standin.ports import reserve_port
@@ -33,13 +34,13 @@ def comments(journey):
     ada.push()
     pull = journey.shop.open_pull("totals")
     fixed = pull.thread("This rounds each price before the sum.", SHOP, 21)
-    ada.commit(
-        f"Round once\n\nAddresses: {fixed.comments[0].id}", {SHOP: ada.read(SHOP).replace(WRONG, RIGHT)}
-    )
+    mended = ada.read(SHOP).replace(WRONG, RIGHT).replace("import os\n", "import math\nimport os\n")
+    ada.commit(f"Round once\n\nAddresses: {fixed.comments[0].id}", {SHOP: mended})
     ada.push()
-    pull.thread("Why does half a cent round up?", SHOP, 22)
-    pull.thread("An unknown product raises KeyError here. Answer 404 instead.", SHOP, 32)
+    pull.thread("Why does half a cent round up?", SHOP, 23)
+    pull.thread("An unknown product raises KeyError here. Answer 404 instead.", SHOP, 33)
     runner.deliver(payloads.pushed(pull))
+    runner.deliver(payloads.finished(run_checks(pull, ada.env()), pull))
     yield "task-list", ours(pull)[0]
 
 
@@ -49,6 +50,12 @@ def report(journey):
     tester.write(f"e2e/{SHOP}", tester.read(f"e2e/{SHOP}").replace(RIGHT, WRONG))
     tester.run("e2e", "run", "e2e/scenarios/qa.e2e.md", code=1)
     return tester.read(".temp/viber/e2e/report.html")
+
+
+def height_to_show(page):
+    """The report is long, so it is cut below the second step of its first scenario."""
+    rows = page.locator("tr")
+    return rows.nth(3).bounding_box()["y"] + 1 if rows.count() else 1000
 
 
 def main():
@@ -61,7 +68,7 @@ def main():
         page = chromium.new_page(viewport={"width": 760, "height": 100}, device_scale_factor=1.5)
         for name, html in pages.items():
             page.set_content(html)
-            top = {"x": 0, "y": 0, "width": 760, "height": 1000}
+            top = {"x": 0, "y": 0, "width": 760, "height": height_to_show(page)}
             page.screenshot(path=PROJECT / f"docs/pictures/{name}.png", full_page=True, clip=top)
 
 

@@ -21,17 +21,24 @@ def test_a_change_goes_from_its_issue_to_its_archive(github, tmp_path, surface, 
         # It takes half the time, and the run under act covers browser tests in a workflow.
         journey.chromium = None
 
-    issue, pull, thread, archive = journey.travel(SURFACES[surface])
+    issue, pull, thread, archive, contribution = journey.travel(SURFACES[surface])
 
     [triage] = [each for each in issue.conversation if "viber-gh:triage" in each.body]
     assert (triage.author, f"`{SHOP}:20`" in triage.body) == (AUTHORS[surface], True)
     assert (pull.title, "Closes #1" in pull.body, "TODO" in pull.body) == (TITLE, True, False)
-    [reply] = thread.comments[1:]
-    assert (reply.author, pull.head[:7] in reply.body) == (AUTHORS[surface], True)
+    [reply], answer = thread.comments[1:], pull.commits[-2][0]
+    assert (reply.author, answer[:7] in reply.body) == (AUTHORS[surface], True)
+    assert [run.conclusion for run in pull.repo.runs if run.workflow == "CI"] == ["failure", "success"]
+    assert "The change is shown" in pull.body
     ada = journey.ada
     assert RIGHT in ada.read(SHOP) and ada.git("ls-files", "docs/_specs") == ""
     assert ANSWERS["what-happened"] in ada.read(f"{archive}/spec.md")
     trail = ada.read(f"{archive}/outcome.md")
     assert [each in trail for each in (issue.url, pull.url, "QA-01", "Say why", "Addressed in")] == [True] * 5
-    assert f"({pull.url}/commits/{pull.head}): Update " in trail
+    assert f"({pull.url}/commits/{answer}): Say why the sum comes first" in trail
     assert TITLE in ada.read("docs/specs/README.md") and broken_links(ada.root) == []
+
+    [asked] = contribution.threads
+    [reply] = asked.comments[1:]
+    assert reply.author == ("kim" if surface == "cli" else AUTHORS[surface])
+    assert contribution.head[:7] in reply.body and asked.resolved
