@@ -43,8 +43,8 @@ NEW_TEST = """
 """
 
 
-def _output_of(person, arguments, code):
-    if person.can_fork():
+def _output_of(person, arguments, code, *, may_fork):
+    if may_fork and person.can_fork():
         # This is quicker, but does not keep the order in which the two streams were written.
         run = person.run(*arguments, code=code)
         return run.err + run.out
@@ -67,6 +67,7 @@ class Journey:
         self.shop = github.world.create_repo("acme/shop", roles={"ada": "write", "mira": "maintain"})
         self.chromium = browser.system_chromium()
         self.ada, self.last_output, self._shown = self.machine("ada"), "", set()
+        self.starts_each_command_once, self._used = False, set()
 
     def machine(self, name, login="ada"):
         machine = Developer(self.github, self.folder / name, login)
@@ -82,7 +83,10 @@ class Journey:
         command = " ".join(takewhile(re.compile(r"[a-z][a-z\d-]*").fullmatch, arguments))
         if is_named and self.last_output:
             assert command in self.last_output[self.last_output.rindex("Next") :], self.last_output
-        self.last_output = _output_of(by or self.ada, arguments, code)
+        usage = (command, *(each for each in arguments if each.startswith("--")))
+        may_fork = usage in self._used or not self.starts_each_command_once
+        self._used.add(usage)
+        self.last_output = _output_of(by or self.ada, arguments, code, may_fork=may_fork)
         self.show(f"$ viber-gh {shlex.join(arguments)}", self.last_output)
         self.show_new_posts()
 

@@ -4,19 +4,17 @@ from tests.action.tools import require
 from tests.journey.story import ANSWERS, RIGHT, SHOP, TITLE, Journey
 from tests.journey.surfaces import SURFACES
 from tests.spec.conftest import broken_links
-from tests.standin.developer import Developer
 from viber_gh.system import browser
 
 AUTHORS = {"cli": "ada", "action": "github-actions[bot]", "app": "shopkeeper[bot]"}
 
 
 @pytest.mark.parametrize("surface", SURFACES)
-def test_a_change_goes_from_its_issue_to_its_archive(github, tmp_path, surface, monkeypatch):
+def test_a_change_goes_from_its_issue_to_its_archive(github, tmp_path, surface):
     require(browser.system_chromium(), "Chromium is missing: run scripts/system chromium.")
-    if surface == "cli":
-        # In a fork, no command would have to make its own imports.
-        monkeypatch.setattr(Developer, "forks", False)
     journey = Journey(github, tmp_path)
+    # In a forked process, no command would have to make its own imports.
+    journey.starts_each_command_once = surface == "cli"
     if surface != "cli":
         # It takes half the time, and the run under act covers browser tests in a workflow.
         journey.chromium = None
