@@ -112,3 +112,12 @@ def test_what_a_hook_changes_in_the_commit_must_be_the_tasks_and_pass_its_check(
     done(f"echo GOOD >a; git add a {RUN}/status.md", 0)
     assert "done: T1" in dev.git("show", f"HEAD:{RUN}/status.md")
     assert (dev.git("show", "HEAD:a"), dev.git("status", "-s")) == ("GOOD", "")
+
+
+def test_a_review_that_asks_for_nothing_is_no_faulty_plan_and_hides_no_other(dev, pull):
+    dev.feedback()
+    assert "No task is open" in dev.run("plan", "next").out
+    dev.commit("Plan", {PLAN: tasks(("a", "true"))})
+
+    assert dev.run("plan", "lint", "--json").json["errors"] == 0
+    assert dev.run("plan", "show", "--json").json["plan"] == PLAN

@@ -36,6 +36,7 @@ def test_lints_findings_go_back_to_the_agent_and_nothing_runs_until_that_text_is
     terminal.sendline("y")
     assert "Approved" in finish(terminal)
 
+    writer.run("plan", "next")
     edit(writer, drafted["plan"], "Files: shop/cart.py", "Files: shop/cart.py, README.md")
     writer.write("shop/cart.py", "pass\n")
     assert "has changed since you approved it" in writer.run("plan", "done", code=2).err

@@ -234,4 +234,5 @@ def test_the_command_is_found_for_the_projects_that_changed_and_a_dry_run_runs_n
     preview = dev.run("verify", "work", "--dry-run", "--json").json
 
     assert preview["command"] == "cd ./web && npm test && cd ../api && go test ./..."
+    assert "git fetch origin pull/12/head" in dev.run("verify", "12", code=2).err
     assert "Name an earlier commit with --base" in dev.run("verify", code=2).err

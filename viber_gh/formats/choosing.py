@@ -6,12 +6,12 @@ from pathlib import Path
 
 from viber_gh.config.conventions import Conventions
 from viber_gh.errors import BadInput
-from viber_gh.formats.plans import homes
+from viber_gh.formats.plans import edits, homes
 from viber_gh.formats.plans.checklists import folders
 from viber_gh.formats.plans.tasks import Layout
 from viber_gh.formats.runs.of_branch import run_naming
 from viber_gh.formats.sources import Folder
-from viber_gh.system import files
+from viber_gh.system import encoding, files
 
 _MOST_LISTED = 8
 
@@ -97,8 +97,16 @@ def plan_named(root: Path, conventions: Conventions, branch: str | None, typed: 
     """Return the path of the plan with that name, or without one, the branch's plan or the only plan."""
     paths, source = homes.every_plan(root, conventions), Folder(root)
     if not typed:
-        paths = likeliest(root, conventions, branch, paths)
+        with_tasks = [path for path in paths if not _is_an_empty_review(root, path)]
+        paths = likeliest(root, conventions, branch, with_tasks or paths)
     elif not fitting(paths, typed):
         paths = homes.checklists_in(root, folders.archived_folders(source))
     remedy = "`viber-gh plan list` shows them, and `viber-gh spec new` starts one."
     return one_of(paths, typed, "plan", remedy)
+
+
+def _is_an_empty_review(root: Path, path: str) -> bool:
+    """Tell whether `pr-feedback` wrote the plan for a pull request on which nothing was owed."""
+    if not path.startswith(files.SCRATCH.as_posix()):
+        return False
+    return not edits.task_ids(encoding.lossy((root / path).read_bytes()))

@@ -280,6 +280,8 @@ def _show_replies(ctx: Context, result: ReplyResult, command: str) -> None:
         terminal.say(
             "Nothing to send" + (f"; {counted(answered, 'item')} already answered." if answered else ".")
         )
+        if not review.pull.viewer.same_as(review.pull.author):
+            terminal.say("To resolve threads that you opened as a reviewer, add --as-reviewer.")
     elif ctx.dry_run:
         terminal.say("This was a dry run, so nothing was sent. Next: run it again without --dry-run.")
         return

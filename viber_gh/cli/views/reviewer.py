@@ -182,14 +182,16 @@ def _show_file(change: FileChange, *, with_patch: bool) -> None:
 def _show_next_step(result: ReviewerResult, command: str) -> None:
     pull = result.standing.pull
     ready = [row for row in open_threads(result.rows) if row.item.turn is not Turn.AUTHOR and not row.flag]
-    allowed = [str(row.number) for row in ready if row.item.thread and row.item.thread.can_resolve]
+    allowed = [row for row in ready if row.item.thread and row.item.thread.can_resolve]
     terminal.say()
     if ready and not allowed:
         terminal.say(
             f"GitHub would not let you resolve threads here: that takes write access to {pull.repo}."
         )
     if allowed:
-        terminal.say(f"Next: resolve those that you accept: {command} --resolve --pick {','.join(allowed)}")
+        # An answer alone is no reason to put a thread into a command that is ready to paste.
+        picked = ",".join(str(row.number) for row in allowed if row.is_fixed) or "NUMBERS"
+        terminal.say(f"Next: resolve those that you accept: {command} --resolve --pick {picked}")
     elif result.standing.was_pushed_to or result.standing.answered or not result.standing.last_review:
         terminal.say(f"Next: review it at {pull.url}/files")
     else:

@@ -12,6 +12,8 @@ from viber_gh.text.findings import Finding
 
 def lint(plan: Plan) -> list[Finding]:
     found = list(plan.flaws)
+    if not (plan.tasks or plan.unread) and "pull-request" in plan.header:
+        return []  # A review may ask for nothing.
     if not plan.tasks:
         remedy = "Head each `### T1 - Title` or `### Step 1 - Explore: …`, or number them under `## Steps`."
         if plan.is_checklist:

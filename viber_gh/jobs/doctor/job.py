@@ -50,12 +50,20 @@ def _diagnose(ctx: Context) -> Iterator[Diagnosis]:
         yield Diagnosis.of("config", error)
         yield Diagnosis("workflows", Health.UNCHECKED, "What they need depends on the config.")
     else:
-        yield from local_checks.check_config_files(ctx.root)
-        yield from check_workflows(ctx.root, config)
-        yield from check_packed_copy(ctx)
+        yield from _of_the_files(ctx, config)
     yield from _on_github(ctx, config)
     yield local_checks.check_extras(config)
     yield local_checks.check_browser()
+
+
+def _of_the_files(ctx: Context, config: Config) -> Iterator[Diagnosis]:
+    if not ctx.checkout and not (ctx.root / ".github").is_dir():
+        for check in ("config", "workflows"):
+            yield Diagnosis(check, Health.UNCHECKED, "This is read from a clone, and here is none.")
+        return
+    yield from local_checks.check_config_files(ctx.root)
+    yield from check_workflows(ctx.root, config)
+    yield from check_packed_copy(ctx)
 
 
 def _on_github(ctx: Context, config: Config) -> Iterator[Diagnosis]:

@@ -1,13 +1,16 @@
 """`plan approve`: shows a plan with its commands, and records the user's yes to that text."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from pathlib import Path
 
 from viber_gh.errors import ViberError
 from viber_gh.formats.plans.standing import State
+from viber_gh.formats.plans.tasks import Plan
 from viber_gh.jobs import trust
 from viber_gh.jobs.context import Context
 from viber_gh.jobs.plan import lookup, read_job
+from viber_gh.jobs.plan.active_step import ActiveStepStore
 from viber_gh.jobs.plan.approved_text import ApprovedText
 from viber_gh.jobs.plan.step import PlanStep
 
@@ -45,4 +48,14 @@ def run(ctx: Context, name: str | None) -> ApproveResult:
         ctx.user.confirm("Approve this plan, with its commands?", "approve")
         approval.approve(text)
         trust.remember(ctx.root, commands)
+        _renew_terms(ctx.root, progress.plan)
     return ApproveResult(path, shown, commands, is_approved=not ctx.dry_run)
+
+
+def _renew_terms(root: Path, plan: Plan) -> None:
+    """Let the yes stand for the active step's new files and checks, so that it is not asked twice."""
+    store = ActiveStepStore(root)
+    with store.locked():
+        if (record := store.load()) and record.plan == plan.path:
+            for task in (each for each in plan.tasks if each.id == record.task):
+                store.save(replace(record, terms=PlanStep(plan, task).terms))

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from viber_gh.errors import BadInput
 from viber_gh.formats.plans.standing import PlanProgress
+from viber_gh.formats.runs import spec_rules
 from viber_gh.jobs.context import Context
 from viber_gh.jobs.plan import approval
 from viber_gh.jobs.plan.approved_text import ApprovedText
@@ -41,6 +42,8 @@ def run(ctx: Context, options: NextOptions) -> NextResult:
             raise BadInput(
                 approved.why, f"Read and approve it with: viber-gh plan approve {shlex.quote(runner.path)}"
             )
+        if unwritten := next(spec_rules.unwritten(runner.source, step.plan), None):
+            ctx.user.warn(f"{unwritten} Until then, the spec fails lint and is not archived.")
         if approved.is_wanting:
             ctx.user.warn(f"{approved.why} Finishing a step needs a yes: viber-gh plan approve")
         if not options.again and (record := runner.active_step(step)):

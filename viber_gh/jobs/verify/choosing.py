@@ -1,6 +1,7 @@
 """Chooses the base to compare with, and the command that runs the project's tests."""
 
 import posixpath
+import re
 import shlex
 import shutil
 from collections.abc import Iterator, Sequence
@@ -26,6 +27,22 @@ _MANIFESTS = {
     (".go",): ("go.mod",),
     (".rs",): ("Cargo.toml",),
 }
+
+
+def head_named(checkout: Checkout, revision: str | None) -> CommitTree:
+    """Open the commit to examine. If the clone lacks it, say how to get a pull request's."""
+    number = re.fullmatch(r"(?:#|\S+/pull/)?(\d{1,6})", revision or "")
+    # A few digits could also be the start of some commit's hash.
+    is_there = checkout.commit_of(f"refs/heads/{revision}" if number else revision or "HEAD")
+    if revision and not is_there:
+        remotes = [each.name for each in checkout.remotes]
+        remote = next((each for each in ("upstream", "origin") if each in remotes), "REMOTE")
+        raise BadInput(
+            f"This clone has no branch or commit `{revision}`.",
+            f"For a pull request, read its code, then run: git fetch {remote} "
+            f"pull/{number[1] if number else 'NUMBER'}/head && viber-gh verify FETCH_HEAD",
+        )
+    return CommitTree.of(checkout.root, revision)
 
 
 def fork_point(checkout: Checkout, head: str, named: str | None, bases: Sequence[str] = ()) -> str:

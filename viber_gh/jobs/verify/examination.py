@@ -22,8 +22,8 @@ class CannotRun(ViberError):
         how = run.failure.cause if run.failure else "No test file loads."
         super().__init__(
             f"{how} That is so at the base too, so nothing can be compared.",
-            "The tests run in a fresh copy of the commit. Give --test a command that builds what they need, "
-            "and that reports each test.",
+            "Install the dependencies, and activate their environment. The tests run in a fresh copy, "
+            "so their command (--test or plans.test) must build what they need, and report each test.",
         )
         self.output = run.failure.output if run.failure else "\n".join(broken[:10])
 

@@ -77,7 +77,7 @@ class VerifyPreview:
 
 def run(ctx: Context, options: VerifyOptions) -> Report | VerifyPreview:
     """Find the change and its test command, and examine it."""
-    checkout, tip = ctx.clone, CommitTree.of(ctx.clone.root, options.revision)
+    checkout, tip = ctx.clone, choosing.head_named(ctx.clone, options.revision)
     is_checked_out = tip.commit == checkout.head
     if options.uncommitted and not is_checked_out:
         raise BadInput("--uncommitted cannot be combined with another branch.", "Leave one out.")

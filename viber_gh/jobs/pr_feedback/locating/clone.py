@@ -37,9 +37,7 @@ def current_code(checkout: Checkout | None, pull: PullRequest) -> CurrentCode | 
 
 def caveat(code: CurrentCode | None, pull: PullRequest) -> str | None:
     """Return a warning if the listed lines may not be those of the pull request's newest code."""
-    remedy = (
-        f"Check it out with `git fetch REMOTE pull/{pull.number}/head` or `gh pr checkout {pull.number}`."
-    )
+    remedy = f"Check it out with `gh pr checkout {pull.number}`, or fetch `pull/{pull.number}/head`."
     if code is None:
         return f"The pull request's code is not here, so lines are GitHub's and were not checked. {remedy}"
     if code.commit:
