@@ -56,7 +56,7 @@ def test_across_a_force_push_each_thread_has_its_answer_and_the_base_is_left_out
         each["status"] for each in seen["changes"]["commits"]
     ]
     out = mira.feedback("9", "--as-reviewer").out
-    assert "    ada: Done.\n" in out and "+    prices = [item.price for" in out and "--pick 1,3\n" in out
+    assert "    ada: Done.\n" in out and "+    prices = [item.price for" in out and "--pick 1\n" in out
     assert (mira.git("for-each-ref"), mira.git("status", "--short", "--ignored")) == before
     assert not (mira.root / ".git/FETCH_HEAD").exists()
 

@@ -1,8 +1,6 @@
 """`viber-gh verify`: its flags, its help, and the call of its job."""
 
-import re
 import sys
-from pathlib import Path
 
 import click
 
@@ -63,8 +61,6 @@ def verify(
             raise BadInput(
                 "--accept needs a reason.", 'Write it like: --accept test_total "total is removed"'
             )
-        if revision and re.fullmatch(r"#?\d{1,6}|https?://\S+", revision):
-            _refuse_a_pull_request(ctx.root, revision)
         accepted = [job.Acceptance(*each) for each in accept]
         result = job.run(ctx, job.VerifyOptions(revision, base, test, uncommitted, accepted))
         if flags.as_json:
@@ -75,19 +71,6 @@ def verify(
         else:
             view.show_preview(result)
     sys.exit(result.exit_code)
-
-
-def _refuse_a_pull_request(root: Path, revision: str) -> None:
-    """Explain that a number or a URL, which `ci` and `pr-feedback` take, must be a revision here."""
-    from viber_gh.git.snapshot import CommitTree
-
-    try:
-        CommitTree.of(root, revision)
-    except BadInput as error:
-        raise BadInput(
-            f"{error.cause} verify takes a branch or a commit, and not a pull request.",
-            "Read its code, check it out, as with `gh pr checkout`, and run: viber-gh verify",
-        ) from error
 
 
 COMMAND = verify
