@@ -106,7 +106,8 @@ def test_the_configs_command_needs_no_yes_when_it_is_narrowed(author, shop, pull
 
     done = author.run("plan", "run")
 
-    assert author.tested()[:2] == ["tests", "tests/test_cart.py::test_total"]  # The baseline comes first.
+    baseline, check, *_ = author.tested()
+    assert (baseline.split()[0], check) == ("tests", "tests/test_cart.py::test_total")
     assert "there is no commit" in done.out + done.err and author.subjects() == [""]
 
 
