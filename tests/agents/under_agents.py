@@ -9,8 +9,8 @@ from pathlib import Path
 
 import pytest
 
+from tests.action.acting import only_loopback  # noqa: F401
 from tests.action.tools import PROJECT
-from tests.action.under_act import only_loopback  # noqa: F401
 from tests.agents.model import Create, Model, Shell
 from tests.agents.programs import AGENTSKILLS, FOLDER
 from tests.agents.test_skills import PLUGIN, SKILLS

@@ -9,9 +9,10 @@ from pathlib import Path
 
 import pytest
 
+from tests.action.acting import CHECKOUT, only_loopback  # noqa: F401
 from tests.action.test_workflows import VERIFY, assert_linters_pass, load
 from tests.action.tools import WHEELS, program
-from tests.action.under_act import CHECKOUT, DISCOUNT_TEST, only_loopback  # noqa: F401
+from tests.action.under_act import DISCOUNT_TEST
 from tests.conftest import CART
 from tests.events.conftest import BOT, CRASH, ours
 from tests.setup.test_packed_copy import COPY, SCRIPT
