@@ -65,7 +65,9 @@ def running(user: TerminalUser, *, repo: str | None, dry_run: bool, debug: bool)
     try:
         # git's paths are UTF-8 in every locale, so with any other encoding we would miss or misname files.
         if (charset := sys.getfilesystemencoding()) != "utf-8":
-            raise BadInput(f"This locale spells file names in {charset}, not UTF-8.", "Set PYTHONUTF8=1.")
+            # pipx starts Python with -E, which makes it ignore its own variables.
+            remedy = "Set LC_ALL=C.UTF-8." if sys.flags.ignore_environment else "Set PYTHONUTF8=1."
+            raise BadInput(f"This locale spells file names in {charset}, not UTF-8.", remedy)
         with Context(Path.cwd(), user, repo=repo, dry_run=dry_run) as ctx:
             yield ctx
     except (KeyboardInterrupt, click.Abort):
