@@ -226,3 +226,14 @@ def test_a_token_that_may_not_read_checks_is_told_what_it_needs(run, someone):
     kim = someone("kim", unreadable={"checks"})
 
     assert "`checks: read`" in kim.run("ci", "9", "-R", "acme/shop", code=1).err
+
+
+def test_our_own_green_checks_do_not_make_a_commit_pass(ada, shop, pull):
+    output = {"title": "Nothing to report", "summary": ""}
+    facts = {"head_sha": pull.head, "conclusion": "success", "html_url": "", "output": output}
+    for number, name in enumerate(("viber-gh / Review feedback", "viber-gh / Specs and forms"), 1):
+        shop.check_runs.append(facts | {"id": number, "name": name})
+
+    result = ada.run("ci", "--json", code=1).json
+
+    assert (result["state"], result["passed"]) == ("none", 0)

@@ -10,6 +10,8 @@ _FAILED = ("FAILURE", "ERROR", "TIMED_OUT", "STARTUP_FAILURE", "ACTION_REQUIRED"
 _PASSED = ("SUCCESS", "NEUTRAL", "SKIPPED")
 # These are red while reviewers wait for an answer, which is pr-feedback's to report.
 _OUR_OWN = ("viber-gh/feedback", "viber-gh / Review feedback")
+# These can pass before the project's checks have started, so they do not show that the commit has passed.
+_NOT_THE_PROJECTS = (*_OUR_OWN, "viber-gh / Specs and forms")
 # GitHub calls a job cancelled also when its time ran out or its runner went away.
 _NOT_BY_A_PERSON = (
     "exceeded the maximum execution time",
@@ -94,7 +96,7 @@ def standing_of(found: CommitChecks, required: Sequence[str] = ()) -> Standing:
     return Standing(
         failed=failed,
         unfinished=sorted(unfinished, key=lambda each: not each.is_required),
-        passed=sum(each.state in _PASSED for each in checks),
+        passed=sum(each.state in _PASSED and each.name not in _NOT_THE_PROJECTS for each in checks),
         knocked_out=knocked_out,
         awaits_replies=any(_has_failed(each) and each.name in _OUR_OWN for each in checks),
     )
